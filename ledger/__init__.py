@@ -1,0 +1,19 @@
+"""The write side: decisions, events, the Campaign aggregate, corrections and the store."""
+
+from typing import TYPE_CHECKING, Any
+
+from ledger.errors import BadInput, DowntimeError, Refused, StoreError
+
+if TYPE_CHECKING:
+    from ledger.ledger import Ledger
+
+__all__ = ["BadInput", "DowntimeError", "Ledger", "Refused", "StoreError"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on demand, so that `downtime --help` does not pay for pydantic.
+    if name == "Ledger":
+        from ledger.ledger import Ledger
+
+        return Ledger
+    raise AttributeError(name)

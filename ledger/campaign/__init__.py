@@ -1,0 +1,35 @@
+"""The Campaign aggregate and the entities within it."""
+
+from ledger.campaign.aggregate import KINDS, Campaign, Missing
+from ledger.campaign.change import EXISTS, Cell, Change
+from ledger.campaign.character import PARTY, Character
+from ledger.campaign.choice import Choice
+from ledger.campaign.entity import Condition, Entity, Holding, Memo, Secret, origin
+from ledger.campaign.faction import Faction
+from ledger.campaign.project import Project, ProjectStatus
+from ledger.campaign.table import TABLE, Table
+from ledger.campaign.thread import Thread
+
+__all__ = [
+    "EXISTS",
+    "KINDS",
+    "PARTY",
+    "TABLE",
+    "Campaign",
+    "Cell",
+    "Change",
+    "Character",
+    "Choice",
+    "Condition",
+    "Entity",
+    "Faction",
+    "Holding",
+    "Memo",
+    "Missing",
+    "Project",
+    "ProjectStatus",
+    "Secret",
+    "Table",
+    "Thread",
+    "origin",
+]

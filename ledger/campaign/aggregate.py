@@ -1,0 +1,192 @@
+"""The Campaign aggregate: the one boundary within which decisions are consistent."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic_core import from_json, to_json
+
+from ledger.campaign.change import EXISTS, Change, between, reverse
+from ledger.campaign.character import PARTY, Character
+from ledger.campaign.choice import Choice
+from ledger.campaign.entity import RECORDS, Entity, origin
+from ledger.campaign.faction import Faction
+from ledger.campaign.project import Project
+from ledger.campaign.register import Register
+from ledger.campaign.table import TABLE, Table
+from ledger.campaign.thread import Thread
+from ledger.errors import Refused
+
+E = TypeVar("E", bound=Entity)
+
+# The first letter of an id.
+KINDS = {
+    "g": "campaign",
+    "c": "character",
+    "p": "project",
+    "f": "faction",
+    "t": "thread",
+    "q": "choice",
+}
+
+
+class Missing(Refused):
+    def __init__(self, subject: str) -> None:
+        super().__init__(
+            f"It concerns the {KINDS[subject[0]]} from entry {origin(subject)}, "
+            "which does not exist at that point."
+        )
+
+
+class Campaign:
+    def __init__(self) -> None:
+        self.characters = Register(Character)
+        self.projects = Register(Project)
+        self.factions = Register(Faction)
+        self.threads = Register(Thread)
+        self.choices = Register(Choice)
+        self._tables = Register(Table)
+        self.registers: dict[str, Register[Any]] = {
+            "g": self._tables,
+            "c": self.characters,
+            "p": self.projects,
+            "f": self.factions,
+            "t": self.threads,
+            "q": self.choices,
+        }
+        self.table = Table(TABLE)
+        self._tables.file(self.table)
+        self.characters.file(Character(PARTY, "Party"))
+        self._journal: list[Change] | None = None
+
+    def find(self, subject: str) -> Entity | None:
+        return self.registers[subject[0]].get(subject)
+
+    def has(self, subject: str) -> bool:
+        return subject[:1] in KINDS and self.find(subject) is not None
+
+    def entity(self, subject: str) -> Any:
+        return _present(self.find(subject), subject)
+
+    def character(self, subject: str) -> Character:
+        return _present(self.characters.get(subject), subject)
+
+    def project(self, subject: str) -> Project:
+        return _present(self.projects.get(subject), subject)
+
+    def faction(self, subject: str) -> Faction:
+        return _present(self.factions.get(subject), subject)
+
+    def thread(self, subject: str) -> Thread:
+        return _present(self.threads.get(subject), subject)
+
+    @property
+    def party(self) -> Character:
+        return self.character(PARTY)
+
+    def roster(self) -> list[Character]:
+        """Every character, retired ones too."""
+        return [it for it in self.characters.live() if it.id != PARTY]
+
+    def crew(self) -> list[Character]:
+        """The characters still in play."""
+        return [it for it in self.roster() if not it.retired]
+
+    def create(self, subject: str, **fields: Any) -> None:
+        register = self.registers[subject[0]]
+        entity = register.kind(subject)
+        register.file(entity)
+        if self._journal is not None:
+            self._journal.append(Change(subject, EXISTS, None, False, True))
+        self.update(entity, **fields)
+
+    def update(self, entity: Entity, **fields: Any) -> None:
+        for field, value in fields.items():
+            if isinstance(value, dict):
+                for key, item in value.items():
+                    self.put(entity, field, key, item)
+            else:
+                self.put(entity, field, None, value)
+
+    def put(self, entity: Entity, field: str, key: str | None, value: Any) -> None:
+        """Sets one cell; None empties a keyed one. All change passes through here."""
+        before = getattr(entity, field)
+        if key is None:
+            setattr(entity, field, value)
+            if field == "status":
+                self.registers[entity.id[0]].file(entity)
+        else:
+            cells, before = before, before.get(key)
+            if value is None:
+                cells.pop(key, None)
+            else:
+                cells[key] = value
+        if self._journal is not None and before != value:
+            self._journal.append(Change(entity.id, field, key, before, value))
+
+    def add(self, entity: Entity, field: str, key: str | None, amount: int) -> None:
+        cell = getattr(entity, field)
+        self.put(entity, field, key, amount + (cell if key is None else cell.get(key, 0)))
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        for subject, field, key, before, after in changes:
+            if field != EXISTS:
+                if after is not None and field in RECORDS:
+                    after = RECORDS[field](*after)
+                self.put(self.entity(subject), field, key, after)
+            elif after:
+                self.create(subject)
+            else:
+                self.registers[subject[0]].remove(subject)
+                if self._journal is not None:
+                    self._journal.append(Change(subject, field, key, before, after))
+
+    @contextmanager
+    def watched(self) -> Iterator[list[Change]]:
+        """Collects the changes made within, and takes them back if the block fails."""
+        journal: list[Change] = []
+        self._journal = journal
+        try:
+            yield journal
+        except BaseException:
+            self._journal = None
+            self.revert(journal)
+            raise
+        finally:
+            self._journal = None
+
+    def revert(self, changes: list[Change]) -> None:
+        self.apply(reverse(changes))
+
+    def changes_to(self, other: "Campaign") -> list[Change]:
+        return [
+            change
+            for kind, register in self.registers.items()
+            for subject in register.may_differ(other.registers[kind])
+            for change in between(register.get(subject), other.find(subject))
+        ]
+
+    def dump(self) -> bytes:
+        parts = [register.dump() for register in self.registers.values()]
+        shelves = (shelf.encode() for _, shelf in parts)
+        return b"\0".join([to_json([live for live, _ in parts]), *shelves])
+
+    @classmethod
+    def load(cls, dumped: bytes) -> "Campaign":
+        campaign = cls()
+        live, *shelves = dumped.split(b"\0")
+        for register, entities, shelf in zip(
+            campaign.registers.values(), from_json(live), shelves, strict=True
+        ):
+            register.load(entities, shelf.decode())
+        campaign.table = campaign.entity(TABLE)
+        return campaign
+
+    def copy(self) -> "Campaign":
+        return self.load(self.dump())
+
+
+def _present(entity: E | None, subject: str) -> E:
+    if entity is None:
+        raise Missing(subject)
+    return entity

@@ -1,0 +1,46 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger.campaign.entity import Entity
+from ledger.errors import BadInput
+from ledger.mentions import mention
+from ledger.names import listing
+
+
+@dataclass
+class Choice(Entity):
+    """A question that a recorded roll has left open."""
+
+    who: str = ""
+    prompt: str = ""
+    # Pairs of key and meaning, in the order they are offered.
+    options: list[list[str]] = field(default_factory=list)
+    least: int = 1
+    most: int = 1
+    # A kind of entity, any one of which is an answer too.
+    refers: str = ""
+    # The decision that asked, which also knows what to do with the answer.
+    command: str = ""
+    given: dict[str, Any] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for key, _ in self.options]
+
+    @property
+    def ask(self) -> str:
+        count = self.least if self.least == self.most else f"{self.least} to {self.most}"
+        answers = [*self.keys, f"a {self.refers}"] if self.refers else self.keys
+        return f"{count} of {', '.join(answers)}"
+
+    def spell(self, picks: list[str]) -> str:
+        return listing(pick if pick in self.keys else mention(pick) for pick in picks)
+
+    def check(self, picks: list[str]) -> None:
+        unknown = [pick for pick in picks if pick not in self.keys and not self.refers]
+        if unknown or len(set(picks)) < len(picks) or not self.least <= len(picks) <= self.most:
+            raise BadInput(
+                f"{listing(picks) or 'Nothing'} does not answer this. {self.prompt}.",
+                f"Choose {self.ask}" + (", each once, with commas." if self.most > 1 else "."),
+            )

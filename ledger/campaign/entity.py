@@ -1,0 +1,88 @@
+"""What the entities of a campaign have in common."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from ledger.mentions import mention
+
+# The numbers of the secret entries that a thing stems from. It is hidden until all are revealed.
+Secret = list[int]
+
+
+class Holding(NamedTuple):
+    name: str
+    kind: str
+    quantity: int
+    note: str
+    data: dict[str, Any]
+    secret: Secret
+
+
+class Condition(NamedTuple):
+    name: str
+    kind: str
+    note: str
+    data: dict[str, Any]
+    secret: Secret
+
+
+class Memo(NamedTuple):
+    """Something that a game has to remember, and that is no number on a sheet."""
+
+    value: Any
+    secret: Secret
+
+
+# The fields whose values are records. JSON gives them back as plain lists.
+RECORDS: dict[str, Any] = {
+    "holdings": Holding,
+    "conditions": Condition,
+    "memory": Memo,
+    "homebrew": Memo,
+    "covers": Memo,
+}
+
+
+@dataclass
+class Entity:
+    """Changed only through `Campaign.put`, and with JSON values only."""
+
+    id: str
+    name: str = ""
+    status: str = "open"
+    secret: Secret = field(default_factory=list)
+    memory: dict[str, Memo] = field(default_factory=dict)
+    # What players go on seeing of a field that a secret entry has changed.
+    covers: dict[str, Memo] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return mention(self.id)
+
+    @property
+    def finished(self) -> bool:
+        return self.status in ("done", "abandoned", "resolved", "settled")
+
+    @property
+    def known_as(self) -> str:
+        """Its name, leaving aside a rename that was made in secret."""
+        return str(self.covers["name"].value) if "name" in self.covers else self.name
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        memo = self.memory.get(key)
+        return default if memo is None else memo.value
+
+    @classmethod
+    def load(cls, fields: dict[str, Any]) -> Self:
+        for name, record in RECORDS.items():
+            if values := fields.get(name):
+                fields[name] = {key: record(*value) for key, value in values.items()}
+        return cls(**fields)
+
+
+@lru_cache(maxsize=65536)
+def origin(subject: str) -> int:
+    """The entry that made a thing. An id is a letter for its kind, that number, and a role."""
+    digits = re.match(r".(\d+)", subject)
+    return int(digits[1]) if digits else 0

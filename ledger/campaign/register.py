@@ -1,0 +1,99 @@
+"""All of a campaign's entities of one kind."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+from ledger.campaign.entity import Entity, origin
+from ledger.names import fold
+
+E = TypeVar("E", bound=Entity)
+
+
+class Register(Generic[E]):
+    """Finished entities pile up for ever, so a snapshot keeps them on a shelf: lines of text
+    that are parsed only when asked for. A command then costs the same in an old campaign."""
+
+    def __init__(self, kind: type[E]) -> None:
+        self.kind = kind
+        self._live: dict[str, E] = {}
+        # None marks an entity that a correction took away.
+        self._finished: dict[str, E | None] = {}
+        self._shelf = ""
+
+    def get(self, subject: str) -> E | None:
+        if (entity := self._live.get(subject)) is not None:
+            return entity
+        if subject not in self._finished and (at := self._shelf.rfind(f"\n{subject}\t")) >= 0:
+            end = self._shelf.find("\n", at + 1)
+            self._finished[subject] = self._parse(self._shelf[at + 1 : end if end > 0 else None])
+        return self._finished.get(subject)
+
+    def file(self, entity: E) -> None:
+        if entity.finished:
+            self._live.pop(entity.id, None)
+            self._finished[entity.id] = entity
+        else:
+            self._finished.pop(entity.id, None)
+            self._live[entity.id] = entity
+
+    def remove(self, subject: str) -> None:
+        self._live.pop(subject, None)
+        self._finished[subject] = None
+
+    def unordered(self) -> Iterable[E]:
+        """The unfinished ones, for a search whose answer does not depend on their order."""
+        return self._live.values()
+
+    def live(self) -> list[E]:
+        """The unfinished ones, oldest first."""
+        return _in_order(self._live.values())
+
+    def all(self) -> list[E]:
+        self._unshelve()
+        return _in_order([*self._live.values(), *filter(None, self._finished.values())])
+
+    def may_have_finished(self, name: str) -> bool:
+        wanted = fold(name)
+        return f"\t{wanted}\t" in self._shelf or any(
+            entity and fold(entity.name) == wanted for entity in self._finished.values()
+        )
+
+    def may_differ(self, other: "Register[E]") -> list[str]:
+        if self._shelf != other._shelf:
+            self._unshelve()
+            other._unshelve()
+        subjects = {*self._live, *self._finished, *other._live, *other._finished}
+        return sorted(subjects, key=lambda subject: (origin(subject), subject))
+
+    def dump(self) -> tuple[list[dict[str, Any]], str]:
+        # A later line for the same id overrides an earlier one.
+        self._shelf += "".join(
+            f"\n{subject}\t{fold(it.name)}\t{json.dumps(_filled(it))}" if it else f"\n{subject}\t\t"
+            for subject, it in self._finished.items()
+        )
+        self._finished = {}
+        return [_filled(entity) for entity in self._live.values()], self._shelf
+
+    def load(self, live: list[dict[str, Any]], shelf: str) -> None:
+        self._live = {fields["id"]: self.kind.load(fields) for fields in live}
+        self._shelf = shelf
+
+    def _parse(self, line: str) -> E | None:
+        fields = line.split("\t", 2)[2]
+        return self.kind.load(json.loads(fields)) if fields else None
+
+    def _unshelve(self) -> None:
+        for line in reversed(self._shelf.split("\n")[1:]):
+            subject = line[: line.index("\t")]
+            if subject not in self._live and subject not in self._finished:
+                self._finished[subject] = self._parse(line)
+        self._shelf = ""
+
+
+def _filled(entity: Entity) -> dict[str, Any]:
+    return {name: value for name, value in vars(entity).items() if value not in ("", [], {})}
+
+
+def _in_order(entities: Iterable[E]) -> list[E]:
+    return sorted(entities, key=lambda entity: (origin(entity.id), entity.id))

@@ -1,0 +1,22 @@
+from dataclasses import dataclass, field
+
+from ledger.campaign.entity import Entity, Memo
+
+TABLE = "g0"
+
+
+@dataclass
+class Table(Entity):
+    """What belongs to the whole campaign: its game, house rules and calendar."""
+
+    game: str = ""
+    rules: dict[str, str] = field(default_factory=dict)
+    homebrew: dict[str, Memo] = field(default_factory=dict)
+    revealed: dict[str, bool] = field(default_factory=dict)
+    session: int = 0
+    # Days that have passed. An open period's days are added when it closes.
+    day: int = 0
+    period: int = 0
+    in_period: bool = False
+    period_days: int = 0
+    period_actions: int = 0

@@ -1,0 +1,51 @@
+"""Events about the campaign as a whole."""
+
+from ledger.campaign import Campaign, Memo
+from ledger.events.base import Event, Json
+
+
+class CampaignStarted(Event):
+    name: str
+    game: str
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.update(campaign.table, name=self.name, game=self.game)
+
+
+class RuleSet(Event):
+    rule: str
+    value: str
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.put(campaign.table, "rules", self.rule, self.value)
+
+
+class HomebrewAdded(Event):
+    """Replaces an earlier definition of the same name from here on."""
+
+    name: str
+    definition: dict[str, Json]
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.put(campaign.table, "homebrew", self.name, Memo(self.definition, [*self.secret]))
+
+
+class Remembered(Event):
+    """A value of None forgets."""
+
+    subject: str
+    key: str
+    value: Json = None
+
+    about = ("subject",)
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        memo = None if self.value is None else Memo(self.value, [*self.secret])
+        campaign.put(campaign.entity(self.subject), "memory", self.key, memo)
+
+
+class Revealed(Event):
+    entry: int
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.put(campaign.table, "revealed", str(self.entry), True)

@@ -1,0 +1,11 @@
+"""The sizes past which input is refused at once."""
+
+NAME_LENGTH = 200
+TEXT_LENGTH = 20_000
+DICE = 100
+NUMBER = 10**12
+STEP_YEARS = 100
+STEP_DAYS = STEP_YEARS * 365
+FILE_BYTES = 50 * 2**20
+FILE_ROWS = 200_000
+HOMEBREW_BYTES = 2**20

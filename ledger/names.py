@@ -1,0 +1,90 @@
+"""Matching what people type to the names in a campaign."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+from ledger.errors import BadInput
+
+T = TypeVar("T")
+
+# Letters with a stroke have no decomposition, and phones curl apostrophes.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LISTED = 8
+
+
+class NoMatch(BadInput):
+    pass
+
+
+@lru_cache(maxsize=65536)
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, no accents, single spaces."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return " ".join(unicodedata.normalize("NFC", bare).translate(_PLAIN).split())
+
+
+@lru_cache(maxsize=4096)
+def slug(name: str) -> str:
+    """`Max HP`, `max_hp` and `max-hp` all give `max-hp`."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(name).replace("'", ""))
+    return "-".join("".join(kept).split())
+
+
+def match(typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str = "") -> T:
+    """The candidate with this name, or the only one that begins with it."""
+    named = list(candidates)
+    wanted = fold(typed)
+    found = [pair for pair in named if fold(pair[0]) == wanted]
+    if not found and wanted:
+        found = [pair for pair in named if fold(pair[0]).startswith(wanted)]
+    if len(found) == 1:
+        return found[0][1]
+    if found:
+        raise BadInput(
+            f'"{typed}" could be {listing([name for name, _ in found], "or")}.',
+            "Type more of the name.",
+        )
+    names = [name for name, _ in named]
+    if near := nearest(typed, names):
+        hint = f"Did you mean {listing(near, 'or')}?"
+    elif names:
+        hint = f"Choose from {listing(names, 'or')}. {hint}".strip()
+    raise NoMatch(f'There is no {what} "{typed}".', hint)
+
+
+def match_word(typed: str, words: Iterable[str], what: str) -> str:
+    """As `match`, for keys such as `critical-failure`."""
+    return match(slug(typed) or typed, ((word, word) for word in words), what)
+
+
+def nearest(typed: str, names: Iterable[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    wanted = fold(typed)
+    by_fold = {fold(name): name for name in names}
+    close = get_close_matches(wanted, by_fold, n=3)
+    close += [name for name in by_fold if len(wanted) > 2 and wanted in name and name not in close]
+    return [by_fold[name] for name in close[:3]]
+
+
+def one_slip_apart(a: str, b: str) -> bool:
+    """Whether one letter added, dropped, changed or swapped turns `a` into `b`."""
+    while a and b and a[0] == b[0]:
+        a, b = a[1:], b[1:]
+    swapped = a[:2] == b[1::-1] and a[2:] == b[2:]
+    return a != b and (a[1:] in (b, b[1:]) or a == b[1:] or swapped)
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    if len(words) > _LISTED:
+        words[_LISTED - 1 :] = [f"{len(words) - _LISTED + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
