@@ -1,0 +1,200 @@
+"""The kinds of roll that rules call for: which dice, how they are read, and the exact odds."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ledger.errors import BadInput
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+
+class Band(NamedTuple):
+    key: str
+    label: str
+    # The lowest total in the band. The lowest band has none.
+    least: int | None = None
+
+
+class Reading(NamedTuple):
+    band: str
+    total: int | None = None
+    # The arithmetic, as it is shown.
+    working: str = ""
+
+
+class Check(ABC):
+    """`bands` run from worst to best. A roll for an amount, such as damage, has none."""
+
+    bands: tuple[Band, ...]
+
+    @property
+    def lacks_dice(self) -> str:
+        """Why the ledger cannot roll this or read its faces, if it cannot."""
+        return ""
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[int, ...]:
+        """The sides of each die, in the order that faces are given."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The pool in a few words."""
+
+    @abstractmethod
+    def read(self, faces: Sequence[int]) -> Reading: ...
+
+    @abstractmethod
+    def outcomes(self) -> Any:
+        """An icepool die whose outcomes are this check's bands."""
+
+    def read_total(self, total: int) -> Reading:
+        return Reading(self.band_of(total), total, f"total {total}")
+
+    def band_of(self, total: int) -> str:
+        reached = [it.key for it in self.bands if it.least is None or total >= it.least]
+        return reached[-1] if reached else ""
+
+    def label_of(self, band: str) -> str:
+        return next((it.label for it in self.bands if it.key == band), band)
+
+    def odds(self) -> dict[str, "Fraction"]:
+        die = self.outcomes()
+        return {band.key: die.probability(band.key) for band in self.bands}
+
+
+@dataclass(frozen=True)
+class Sum(Check):
+    """Dice added up, plus named bonuses. `edge` adds the highest of that many d6, or if it is
+    negative takes it off."""
+
+    dice: tuple[int, ...]
+    bands: tuple[Band, ...] = ()
+    bonuses: Mapping[str, int] | None = None
+    edge: int = 0
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self.dice + (6,) * abs(self.edge)
+
+    @property
+    def bonus(self) -> int:
+        return sum((self.bonuses or {}).values())
+
+    def describe(self) -> str:
+        edge = f" {_sign(self.edge)} highest of {abs(self.edge)}d6" if self.edge else ""
+        return f"{notation(self.dice)}{edge}{self._bonuses()}"
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        plain, extra = faces[: len(self.dice)], faces[len(self.dice) :]
+        working, total = f"{notation(self.dice)} {shown(plain)}", sum(plain) + self.bonus
+        if extra:
+            working += f" {_sign(self.edge)} highest of {shown(extra)}"
+            total += max(extra) if self.edge > 0 else -max(extra)
+        return Reading(self.band_of(total), total, f"{working}{self._bonuses()} = {total}")
+
+    def outcomes(self) -> Any:
+        from icepool import Die, d
+
+        total = Die([self.bonus])
+        for sides, count in Counter(self.dice).items():
+            total += count @ d(sides)
+        if self.edge:
+            total += d(6).highest(abs(self.edge)) * (1 if self.edge > 0 else -1)
+        return total.map(self.band_of)
+
+    def _bonuses(self) -> str:
+        bonuses = (self.bonuses or {}).items()
+        return "".join(f" {_sign(n)} {abs(n)} {name}".rstrip() for name, n in bonuses if n)
+
+
+@dataclass(frozen=True)
+class Highest(Check):
+    """The highest die of a pool; with no dice, the lower of two. With `critical`, the best band
+    is reached by two top faces alone."""
+
+    count: int
+    die: int
+    bands: tuple[Band, ...]
+    critical: bool = False
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (self.die,) * (self.count if self.count > 0 else 2)
+
+    def describe(self) -> str:
+        return f"{'highest' if self.count > 0 else 'lower'} of {notation(self.sides)}"
+
+    def band_of(self, total: int) -> str:
+        ladder = self.bands[:-1] if self.critical else self.bands
+        return [it.key for it in ladder if it.least is None or total >= it.least][-1]
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        kept = max(faces) if self.count > 0 else min(faces)
+        doubled = self.critical and self.count > 0 and faces.count(self.die) > 1
+        working = f"{self.describe()} {shown(faces)} = {kept}{', twice' if doubled else ''}"
+        return Reading(self.bands[-1].key if doubled else self.band_of(kept), kept, working)
+
+    def read_total(self, total: int) -> Reading:
+        if not 1 <= total <= self.die:
+            raise BadInput(
+                f"The {self.describe()} cannot be {total}.", "Give the die that counts, or --dice."
+            )
+        return Reading(self.band_of(total), total, f"{self.describe()} = {total}")
+
+    def outcomes(self) -> Any:
+        from icepool import d
+
+        best_two = d(self.die).pool(len(self.sides)).highest(min(2, len(self.sides))).expand()
+        return best_two.map(lambda faces: self.read(faces).band, star=False)
+
+
+@dataclass(frozen=True)
+class Hits(Check):
+    """A count of the dice that show `hit` or more."""
+
+    count: int
+    die: int
+    hit: int
+    bands: tuple[Band, ...]
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (self.die,) * max(self.count, 0)
+
+    def describe(self) -> str:
+        return f"{notation(self.sides)}, counting {self.hit}+"
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        hits = sum(face >= self.hit for face in faces)
+        return Reading(self.band_of(hits), hits, f"{self.describe()} {shown(faces)} = {hits}")
+
+    def read_total(self, total: int) -> Reading:
+        if not 0 <= total <= len(self.sides):
+            raise BadInput(
+                f"{self.describe()} cannot give {total}.", "Give the count of successes, or --dice."
+            )
+        return super().read_total(total)
+
+    def outcomes(self) -> Any:
+        from icepool import d
+
+        one = d(self.die).map(lambda face: int(face >= self.hit))
+        return (len(self.sides) @ one).map(self.band_of)
+
+
+def notation(sides: Sequence[int]) -> str:
+    groups = Counter(sides).items()
+    return " + ".join(f"{count if count > 1 else ''}d{die}" for die, count in groups) or "no dice"
+
+
+def shown(faces: Sequence[int]) -> str:
+    return f"[{' '.join(map(str, faces))}]"
+
+
+def _sign(number: int) -> str:
+    return "+" if number > 0 else "−"

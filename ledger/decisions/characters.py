@@ -1,0 +1,103 @@
+from pydantic import Field
+
+from ledger.campaign import PARTY
+from ledger.decision import Decision
+from ledger.decisions.calendar import join_period
+from ledger.decisions.sheets import check_stat_names
+from ledger.effects import forfeit_budget, set_stat
+from ledger.errors import BadInput, Refused
+from ledger.events import CharacterAdded, CharacterRetired, PlayerChanged, Renamed
+from ledger.fields import EVERYONE, Name, Stats, Who
+from ledger.names import fold
+from ledger.play import Play
+
+
+def _check_not_reserved(name: str) -> None:
+    if fold(name) in (EVERYONE, "party"):
+        raise BadInput(f'"{name}" stands for the whole crew in commands.', "Choose another name.")
+
+
+class AddCharacter(Decision):
+    """Add a character, with any opening stats.
+
+    Someone added during a period gets its full budget.
+    """
+
+    command = "character add"
+    positional = ("name", "stats")
+    example = "Mara wounds=3 --player Sam"
+
+    name: Name = Field(description="The character's name.")
+    stats: Stats = Field({}, description="STAT=N for each. 3D and d8 are read as 3 and 8.")
+    player: Name | None = Field(None, description="Who plays the character.")
+
+    def decide(self, play: Play) -> str:
+        _check_not_reserved(self.name)
+        check_stat_names(play, self.stats)
+        play.emit(CharacterAdded(id=play.new_id("c"), name=self.name, player=self.player or ""))
+        character = play.campaign.character(play.new_id("c"))
+        for stat, value in self.stats.items():
+            set_stat(play, character, stat, value)
+        if play.table.in_period:
+            join_period(play, character)
+        return f"{character} joins" + (f", played by {self.player}" if self.player else "")
+
+
+class RenameCharacter(Decision):
+    """Rename a character. History follows the new name."""
+
+    command = "character rename"
+    positional = ("who", "name")
+    example = 'Mara "Mara Voss"'
+
+    who: Who = Field(description="The character.")
+    name: Name = Field(description="The new name.")
+
+    def decide(self, play: Play) -> str:
+        character = play.campaign.character(self.who)
+        if character.id == PARTY:
+            raise Refused("The party's sheet keeps its name.")
+        _check_not_reserved(self.name)
+        was = character.known_as
+        play.emit(Renamed(subject=character.id, name=self.name))
+        return f"{was} is renamed {self.name}"
+
+
+class SetPlayer(Decision):
+    """Say who plays a character from now on."""
+
+    command = "character player"
+    positional = ("who", "player")
+    example = "Mara Alex"
+
+    who: Who = Field(description="The character.")
+    player: Name = Field(description="The player.")
+
+    def decide(self, play: Play) -> str:
+        play.emit(PlayerChanged(who=self.who, player=self.player))
+        return f"{play.campaign.character(self.who)} is played by {self.player}"
+
+
+class RetireCharacter(Decision):
+    """Take a character out of play. The sheet and its history stay."""
+
+    command = "character retire"
+    positional = ("who",)
+    example = "Mara"
+
+    who: Who = Field(description="The character.")
+    back: bool = Field(False, description="Bring a retired character back.")
+
+    def decide(self, play: Play) -> str:
+        character = play.campaign.character(self.who)
+        if character.id == PARTY or character.retired != self.back:
+            raise Refused(
+                f"{character} {'has already retired' if character.retired else 'is in play'}.",
+                "`downtime character retire WHO --back` brings a retired character back.",
+            )
+        play.emit(CharacterRetired(who=character.id, retired=not self.back))
+        if not self.back:
+            forfeit_budget(play, character, "retired")
+        elif play.table.in_period:
+            join_period(play, character)
+        return f"{character} {'returns' if self.back else 'retires'}"

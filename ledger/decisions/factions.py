@@ -1,0 +1,55 @@
+from pydantic import Field
+
+from ledger.decision import Decision
+from ledger.events import FactionAdded, Renamed
+from ledger.fields import Crew, FactionRef, Name, Number, Text
+from ledger.play import Play
+
+
+class AddFaction(Decision):
+    """Add a faction, or anyone else that characters have standing with."""
+
+    command = "faction add"
+    positional = ("name",)
+    example = '"Dock Union"'
+
+    name: Name = Field(description="The faction's name.")
+    note: Text | None = Field(None, description="A line about it.")
+
+    def decide(self, play: Play) -> str:
+        play.emit(FactionAdded(id=play.new_id("f"), name=self.name, note=self.note or ""))
+        return f"New faction: {play.campaign.faction(play.new_id('f'))}"
+
+
+class RenameFaction(Decision):
+    """Rename a faction. History follows the new name."""
+
+    command = "faction rename"
+    positional = ("faction", "name")
+    example = 'Dock "Harbour Union"'
+
+    faction: FactionRef = Field(description="The faction.")
+    name: Name = Field(description="The new name.")
+
+    def decide(self, play: Play) -> str:
+        was = play.campaign.faction(self.faction).known_as
+        play.emit(Renamed(subject=self.faction, name=self.name))
+        return f"{was} is renamed {self.name}"
+
+
+class AdjustStanding(Decision):
+    """Raise or lower standing with a faction."""
+
+    command = "standing"
+    positional = ("who", "faction", "change")
+    example = 'Mara Dock -5 --why "crossed the picket line"'
+
+    who: Crew = Field(description="A character, several with commas, `all`, or `party`.")
+    faction: FactionRef = Field(description="The faction.")
+    change: Number = Field(description="How much, up or down.")
+
+    def decide(self, play: Play) -> str:
+        faction = play.campaign.faction(self.faction)
+        for character in play.crew(self.who):
+            play.rules.game.adjust_standing(play, character, faction, self.change)
+        return f"Standing of {play.named_crew(self.who)} with {faction}: {self.change:+,}"

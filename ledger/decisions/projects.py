@@ -1,0 +1,134 @@
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Project
+from ledger.decision import Decision
+from ledger.errors import BadInput, Refused
+from ledger.events import ProjectEdited, Renamed
+from ledger.fields import Name, Number, Positive, ProjectRef, Text, Who
+from ledger.play import Play
+
+
+class AddProject(Decision):
+    """Add a project or a clock."""
+
+    command = "project add"
+    positional = ("name",)
+    example = '"Refit the tug" --target 5'
+
+    name: Name = Field(description="The project's name.")
+    target: Positive = Field(description="The progress that finishes it.")
+    owner: Who | None = Field(None, description="Makes it personal to this character.")
+    note: Text | None = Field(None, description="A line about it.")
+    hide_progress: bool = Field(False, description="Show players its name, and not its progress.")
+
+    def decide(self, play: Play) -> str:
+        project = self.start(play, self.target)
+        return f"New project: {project}"
+
+    def start(self, play: Play, target: int) -> Project:
+        owner = play.campaign.character(self.owner) if self.owner else None
+        project = effects.start_project(play, self.name, target, owner, note=self.note or "")
+        if self.hide_progress:
+            play.emit(ProjectEdited(project=project.id, hide_progress=True))
+        return project
+
+
+class TickProject(Decision):
+    """Move a project's progress by hand."""
+
+    command = "project tick"
+    positional = ("project", "change")
+    example = "Refit +2"
+
+    project: ProjectRef = Field(description="The project.")
+    change: Number = Field(1, description="How much, up or down.")
+    who: Who | None = Field(None, description="The character to credit it to.")
+
+    def decide(self, play: Play) -> str:
+        project = play.campaign.project(self.project)
+        effects.require_unfinished(project)
+        who = play.campaign.character(self.who) if self.who else None
+        if lost := effects.advance_project(play, project, self.change, who):
+            play.note(f"{lost:,} past the target, which is lost.")
+        if project.status == "ready" and self.change < 0:
+            effects.set_status(play, project, "open")
+        return f"Progress on {project}: {self.change:+,}"
+
+
+class EditProject(Decision):
+    """Change a project's name, target or note, or hide its progress."""
+
+    command = "project edit"
+    positional = ("project",)
+    example = "Refit --target 8"
+    alternatives = (("hide_progress", "show_progress"),)
+
+    project: ProjectRef = Field(description="The project.")
+    name: Name | None = Field(None, description="A new name.")
+    target: Positive | None = Field(None, description="A new target.")
+    note: Text | None = Field(None, description="A new line about it.")
+    hide_progress: bool = Field(False, description="Show players its name, and not its progress.")
+    show_progress: bool = Field(False, description="Show players its progress again.")
+
+    def decide(self, play: Play) -> str:
+        project = play.campaign.project(self.project)
+        hide = self.hide_progress if self.hide_progress or self.show_progress else None
+        if (self.name, self.target, self.note, hide) == (None,) * 4:
+            raise BadInput(
+                "Nothing to change.", "Give --name, --target, --note or --hide-progress."
+            )
+        if self.name:
+            play.emit(Renamed(subject=project.id, name=self.name))
+        was_full = not project.remaining
+        if self.target is not None:
+            effects.require_unfinished(project)
+        if (self.target, self.note, hide) != (None,) * 3:
+            play.emit(
+                ProjectEdited(
+                    project=project.id, target=self.target, note=self.note, hide_progress=hide
+                )
+            )
+        if not was_full and not project.remaining:
+            play.rules.game.project_filled(play, project)
+        elif was_full and project.remaining and project.status == "ready":
+            effects.set_status(play, project, "open")
+        return f"{project} is edited"
+
+
+class AbandonProject(Decision):
+    """Give a project up."""
+
+    command = "project abandon"
+    positional = ("project",)
+    example = "Refit"
+
+    project: ProjectRef = Field(description="The project.")
+
+    def decide(self, play: Play) -> str:
+        project = play.campaign.project(self.project)
+        effects.require_unfinished(project)
+        effects.set_status(play, project, "abandoned")
+        play.rules.game.project_abandoned(play, project)
+        return f"{project} is abandoned"
+
+
+class ReopenProject(Decision):
+    """Take up a finished, abandoned or blocked project again."""
+
+    command = "project reopen"
+    positional = ("project",)
+    example = "Refit"
+
+    project: ProjectRef = Field(description="The project.")
+
+    def decide(self, play: Play) -> str:
+        project = play.campaign.project(self.project)
+        if project.status == "open":
+            raise Refused(f"{project} is already open.")
+        effects.set_status(play, project, "open")
+        if not project.remaining:
+            play.warnings.append(
+                "It is at its target. `project edit --target` or `project tick` makes room."
+            )
+        return f"{project} is open again"

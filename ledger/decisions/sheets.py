@@ -1,0 +1,230 @@
+"""Writing down what happened in play: stats, holdings and conditions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.decision import Decision
+from ledger.errors import BadInput, Refused
+from ledger.fields import (
+    EVERYONE,
+    ConditionRef,
+    Crew,
+    HoldingRef,
+    Key,
+    Name,
+    Positive,
+    Stats,
+    Text,
+    Who,
+    read_number,
+)
+from ledger.names import match, one_slip_apart
+from ledger.play import Play
+from ledger.resolve import BadField, Resolver, find_stat
+
+_WHO = "A character, several with commas, `all`, or `party`."
+# They would shadow a sheet's own fields in `why` and in the columns of an export.
+_NOT_STATS = {
+    "name": "`downtime character rename`",
+    "player": "--player, or `downtime character player`",
+    "actions": "`downtime grant`",
+    "actions-left": "`downtime grant`",
+    "days-left": "`downtime grant`",
+}
+
+
+def check_stat_names(play: Play, stats: Iterable[str]) -> None:
+    for key in stats:
+        if key in _NOT_STATS:
+            raise BadInput(f"{key} is not a stat.", f"Use {_NOT_STATS[key]}.")
+        everyone = play.campaign.characters.unordered()
+        if key in play.rules.known_stats or any(key in it.stats for it in everyone):
+            continue
+        known = {*play.rules.known_stats, *(stat for it in everyone for stat in it.stats)}
+        if near := sorted(stat for stat in known if len(stat) > 1 and one_slip_apart(key, stat)):
+            play.warnings.append(
+                f'"{key}" is a new stat. If you meant "{near[0]}", `downtime undo` takes this back.'
+            )
+
+
+class SetStats(Decision):
+    """Set stats to given values."""
+
+    command = "set"
+    positional = ("who", "stats")
+    example = "Mara medicine=2 wounds=0"
+
+    who: Crew = Field(description=_WHO)
+    stats: Stats = Field(description="STAT=N for each.")
+
+    def decide(self, play: Play) -> str:
+        check_stat_names(play, self.stats)
+        for character in play.crew(self.who):
+            for stat, value in self.stats.items():
+                with play.aside(character):
+                    effects.set_stat(play, character, stat, value)
+        stats = ", ".join(f"{stat} to {value:,}" for stat, value in self.stats.items())
+        return f"Set for {play.named_crew(self.who)}: {stats}"
+
+
+class AdjustStats(Decision):
+    """Raise or lower stats."""
+
+    command = "adjust"
+    positional = ("who", "stats")
+    example = 'Mara wounds=+2 --why "the coolant line burst"'
+
+    who: Crew = Field(description=_WHO)
+    stats: Stats = Field(description="STAT=±N for each.")
+
+    def decide(self, play: Play) -> str:
+        check_stat_names(play, self.stats)
+        for character in play.crew(self.who):
+            for stat, by in self.stats.items():
+                effects.change_stat(play, character, stat, by)
+        stats = ", ".join(f"{stat} {by:+,}" for stat, by in self.stats.items())
+        return f"Adjusted for {play.named_crew(self.who)}: {stats}"
+
+
+def _things(count: int, name: str) -> str:
+    return name if count == 1 else f"{name} ×{count:,}"
+
+
+class Give(Decision):
+    """Put a thing on a sheet."""
+
+    command = "give"
+    positional = ("who", "thing")
+    example = 'Mara "Plasma cutter" --count 2'
+
+    who: Crew = Field(description=_WHO)
+    thing: Name = Field(description="What is gained.")
+    kind: Key | None = Field(None, description="Its kind, such as contact. [default: item]")
+    count: Positive = Field(1, description="How many.")
+    note: Text | None = Field(None, description="A line to keep with it on the sheet.")
+
+    def decide(self, play: Play) -> str:
+        for character in play.crew(self.who):
+            held = character.holding(self.thing, self.kind)
+            name, kind = (held.name, held.kind) if held else (self.thing, self.kind or "item")
+            effects.give(play, character, name, kind, self.count, self.note or "")
+        return f"Given to {play.named_crew(self.who)}: {_things(self.count, self.thing)}"
+
+
+class Take(Decision):
+    """Take a thing off a sheet."""
+
+    command = "take"
+    positional = ("who", "thing")
+    example = "Mara plasma"
+
+    who: Crew = Field(description=_WHO)
+    thing: HoldingRef = Field(description="What is lost or used up.")
+    kind: Key | None = Field(None, description="Its kind, if two things share the name.")
+    count: Positive = Field(1, description="How many.")
+
+    def decide(self, play: Play) -> str:
+        crew = play.crew(self.who)
+        if EVERYONE in self.who:
+            crew = [it for it in crew if it.holding(self.thing, self.kind)] or crew
+        for character in crew:
+            holding = effects.find_holding(character, self.thing, self.kind)
+            effects.take(play, character, holding, self.count)
+        return f"Taken from {play.named_crew(self.who)}: {_things(self.count, self.thing)}"
+
+
+class Transfer(Decision):
+    """Move an amount of a stat, or a thing, from one sheet to another."""
+
+    command = "transfer"
+    positional = ("from_", "to", "thing")
+    example = "Mara Odo credits=200"
+
+    from_: Who = Field(description="Who gives.")
+    to: Who = Field(description="Who receives.")
+    thing: Name = Field(description="STAT=N, or the name of a thing.")
+    count: Positive = Field(1, description="How many of the thing.")
+    stat: Key | None = None
+
+    internal = ("stat",)
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if "from_" not in fields or "thing" not in fields:
+            return fields
+        giver, typed = resolver.then.character(fields["from_"]), str(fields["thing"])
+        if "=" not in typed or giver.holding(typed):
+            held = {it.name: it.name for it in giver.held()}.items()
+            thing = match(typed, held, f"holding on {giver.name}'s sheet called")
+            return {**fields, "thing": thing, "stat": None}
+        stat, amount = typed.rsplit("=", 1)
+        stat = find_stat(resolver.then, [giver], stat)
+        try:
+            return {**fields, "thing": f"{stat}={read_number(amount)}", "stat": stat}
+        except ValueError as error:
+            raise BadField("thing", f"Bad amount: {error}.", f"Write {stat}=N.") from None
+
+    def decide(self, play: Play) -> str:
+        giver, taker = play.campaign.character(self.from_), play.campaign.character(self.to)
+        if giver is taker:
+            raise BadInput(f"{giver} is both giver and receiver.", "Name two characters.")
+        if self.stat is None:
+            held = effects.find_holding(giver, self.thing)
+            effects.take(play, giver, held, self.count)
+            effects.give(
+                play, taker, held.name, held.kind, self.count, held.note, held.data or None
+            )
+            return f"{giver} hands {taker} {_things(self.count, held.name)}"
+        amount, stat = int(self.thing.rsplit("=", 1)[1]), play.rules.stat(self.stat)
+        if amount < 1:
+            raise BadInput(
+                "A transfer moves 1 or more.", "Swap the names to move it the other way."
+            )
+        if stat.least is None:
+            has = giver.stat(stat.key)
+            play.require(has >= amount, f"{giver} has {has:,} {stat.label}, not {amount:,}.")
+        effects.change_stat(play, giver, stat.key, -amount)
+        effects.change_stat(play, taker, stat.key, amount)
+        return f"{giver} hands {taker} {amount:,} {stat.label}"
+
+
+class AddCondition(Decision):
+    """Put a condition on a sheet."""
+
+    command = "condition add"
+    positional = ("who", "name")
+    example = "Mara Wanted"
+
+    who: Crew = Field(description=_WHO)
+    name: Name = Field(description="The condition.")
+    kind: Key = Field("condition", description="Its kind, such as scar.")
+    note: Text | None = Field(None, description="A line to keep with it on the sheet.")
+
+    def decide(self, play: Play) -> str:
+        for character in play.crew(self.who):
+            effects.add_condition(play, character, self.name, self.kind, self.note or "")
+        return f"Condition for {play.named_crew(self.who)}: {self.name}"
+
+
+class RemoveCondition(Decision):
+    """Take a condition off a sheet."""
+
+    command = "condition remove"
+    positional = ("who", "name")
+    example = "Mara Wanted"
+
+    who: Crew = Field(description=_WHO)
+    name: ConditionRef = Field(description="The condition.")
+
+    def decide(self, play: Play) -> str:
+        crew = play.crew(self.who)
+        if EVERYONE in self.who:
+            crew = [it for it in crew if it.condition(self.name)] or crew
+        for character in crew:
+            if (condition := character.condition(self.name)) is None:
+                raise Refused(f"{character} does not have the condition {self.name}.")
+            effects.remove_condition(play, character, condition)
+        return f"Condition ended for {play.named_crew(self.who)}: {self.name}"

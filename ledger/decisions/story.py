@@ -1,0 +1,148 @@
+"""Threads, notes, answers to choices, and secrets coming out."""
+
+from typing import Any
+
+from pydantic import Field
+
+from ledger.campaign import Choice, origin
+from ledger.decision import Decision
+from ledger.effects import open_thread
+from ledger.errors import BadInput
+from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, ThreadResolved
+from ledger.fields import Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.names import listing
+from ledger.play import Play, name_things
+from ledger.resolve import Resolver, resolve_picks, validated
+
+
+class AddThread(Decision):
+    """Open a thread: a complication, debt or hook that comes back later."""
+
+    command = "thread add"
+    positional = ("text",)
+    example = '"The yard boss wants a favour"'
+
+    text: Text = Field(description="What is hanging over them.")
+    who: Who | None = Field(None, description="The character that it concerns.")
+
+    def decide(self, play: Play) -> str:
+        open_thread(play, self.text, play.campaign.character(self.who) if self.who else None)
+        return f"New thread: {self.text}"
+
+
+class ResolveThread(Decision):
+    """Close a thread."""
+
+    command = "thread resolve"
+    positional = ("id",)
+    example = '14 --why "favour repaid"'
+
+    id: ThreadRef = Field(description="The thread's id, or the beginning of its text.")
+
+    def decide(self, play: Play) -> str:
+        thread = play.campaign.thread(self.id)
+        play.emit(ThreadResolved(thread=thread.id))
+        play.rules.game.thread_resolved(play, thread)
+        return f"Thread {thread.label} is resolved: {thread.text}"
+
+
+class Note(Decision):
+    """Write something down that changes no number."""
+
+    command = "note"
+    positional = ("text",)
+    example = '"The crew lies low at Tern Quay"'
+
+    text: Text = Field(description="The note.")
+    who: Who | None = Field(None, description="The character that it concerns.")
+
+    def decide(self, play: Play) -> str:
+        play.emit(NoteMade(text=self.text, who=self.who))
+        return f"Note on {play.named_crew([self.who])}: {self.text}" if self.who else self.text
+
+
+class Choose(Decision):
+    """Answer a choice that a roll has left waiting.
+
+    `downtime status` lists the choices that wait.
+    """
+
+    command = "choose"
+    positional = ("who", "options")
+    example = "Mara materials,tools"
+    internal = ("choice",)
+
+    who: Who = Field(description="The character whose choice it is.")
+    options: Names = Field(description="The answer; several with commas.")
+    entry: Positive | None = Field(None, description="The entry that asked, if several wait.")
+    choice: str = ""
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        given = validated(cls, fields)
+        who = resolver.then.character(given.who)
+        waiting = [it for it in resolver.then.choices.live() if it.who == who.id]
+        asked = [it for it in waiting if given.entry in (None, origin(it.id))]
+        entries = sorted({origin(it.id) for it in asked or waiting})
+        if not asked:
+            raise BadInput(
+                f"{who.name} has no choice waiting"
+                + (f" from entry {given.entry}." if given.entry else "."),
+                "`downtime status` lists the choices that wait.",
+            )
+        if len(entries) > 1:
+            raise BadInput(
+                f"{who.name} has choices waiting from entries {listing(entries)}.",
+                "Say which with --entry N.",
+            )
+        typed = split_list(fields["options"])
+        if given.choice and asked[0].refers and all(map(resolver.then.has, typed)):
+            return fields
+        try:
+            picks = resolve_picks(resolver.then, asked[0], typed)
+        except BadInput as error:
+            name_things(error, resolver.then)
+            raise
+        return {**fields, "options": picks, "choice": asked[0].id}
+
+    def decide(self, play: Play) -> str:
+        who, picks = play.campaign.character(self.who), list(self.options)
+        choice = play.campaign.choices.get(self.choice)
+        if choice is None or not self._answers(choice):
+            play.note("That choice no longer applies, and is ignored.")
+            return f"{who} chooses"
+        play.draw_on(choice)
+        for pick in picks:
+            if pick not in choice.keys:
+                play.draw_on(play.campaign.entity(pick))
+        play.emit(ChoiceMade(who=who.id, choice=choice.id, picks=self.options))
+        asker = validated(play.rules.decision(choice.command), choice.given)
+        asker.settle(play, choice, picks)
+        return f"{who} chooses {choice.spell(picks)}, for entry {origin(choice.id)}"
+
+    def _answers(self, choice: Choice) -> bool:
+        try:
+            choice.check(list(self.options))
+        except BadInput:
+            return False
+        return not choice.finished and choice.who == self.who
+
+
+class Reveal(Decision):
+    """Make a secret entry public, with whatever it made.
+
+    For the entry that made a project, it shows hidden progress too.
+    """
+
+    command = "reveal"
+    positional = ("entry",)
+    example = "12"
+
+    entry: Positive = Field(description="The secret entry's number.")
+
+    def decide(self, play: Play) -> str:
+        play.emit(Revealed(entry=self.entry))
+        for project in play.campaign.projects.all():
+            if project.hidden_by and self.entry in (project.hidden_by, origin(project.id)):
+                play.emit(ProjectEdited(project=project.id, hide_progress=False))
+        return f"Entry {self.entry} is revealed"

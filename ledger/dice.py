@@ -1,0 +1,150 @@
+"""Where the faces of a roll come from: the table, the record, or the ledger's own dice."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ledger import limits
+from ledger.campaign import Change
+from ledger.checks import Check, Reading, shown
+from ledger.errors import BadInput
+from ledger.events.story import RollMade, RollSource
+from ledger.names import counted, match_word
+
+# Takes a die's sides and gives a face.
+Roller = Callable[[int], int]
+
+
+def roll_die(sides: int) -> int:
+    from random import SystemRandom
+
+    return SystemRandom().randint(1, sides)
+
+
+class RollNeeded(BadInput):
+    """The rules call for a roll that nobody has made, and that the ledger may not make."""
+
+    def __init__(self, check: Check) -> None:
+        bands = ", ".join(band.key for band in reversed(check.bands))
+        super().__init__(
+            f"This needs a roll: {check.describe()}.",
+            f"Roll at the table and add --result with one of: {bands}. {check.lacks_dice}".strip()
+            if bands
+            else "Roll at the table and add --dice with the faces.",
+        )
+        self.check = check
+        # What the decision had done by the time it came to the roll.
+        self.changes: list[Change] = []
+
+
+class Throw(NamedTuple):
+    source: RollSource
+    sides: tuple[int, ...]
+    faces: tuple[int, ...]
+    reading: Reading
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Dice:
+    """With no roller, nothing is rolled. That is how previews and corrections run."""
+
+    roller: Roller | None = None
+    # By role, the rolls of the entry that is being decided again.
+    recorded: Mapping[str, RollMade] = field(default_factory=dict)
+    # Whether the decision's own dice have just been typed, and so must fit the pool.
+    fresh: bool = True
+    # Whether the recorded results stand, whatever has changed around them.
+    held: bool = False
+
+
+class Cup:
+    """Serves the rolls of one decision in turn. Table faces are used up from the left."""
+
+    def __init__(self, dice: Dice, given: Mapping[str, Any]) -> None:
+        self._dice = dice
+        self._faces: list[int] = list(given.get("dice") or ())
+        self._total: int | None = given.get("total")
+        self._result: str | None = given.get("result")
+        self._given = len(self._faces)
+        self._pools: list[Check] = []
+
+    def throw(self, role: str, check: Check) -> Throw:
+        if len(check.sides) > limits.DICE:
+            raise BadInput(
+                f"That is {len(check.sides):,} dice, and the limit is {limits.DICE} in a roll.",
+                "Check the stats and options that make up the pool.",
+            )
+        self._pools.append(check)
+        recorded = self._dice.recorded.get(role)
+        if recorded and not (self._dice.fresh and self._has_unused()):
+            self._faces, self._total, self._result = [], None, None
+            return self._again(recorded, check)
+        if self._has_unused():
+            return self._from_table(check)
+        if self._dice.roller is None or check.lacks_dice:
+            raise RollNeeded(check)
+        faces = tuple(self._dice.roller(sides) for sides in check.sides)
+        return Throw("ledger", check.sides, faces, check.read(faces))
+
+    def finish(self) -> None:
+        if not self._dice.fresh or not self._has_unused():
+            return
+        if self._pools and self._faces:
+            raise self._wrong_count()
+        raise BadInput("This calls for no such roll.", "Leave out --dice, --total and --result.")
+
+    def _has_unused(self) -> bool:
+        return bool(self._faces) or self._total is not None or self._result is not None
+
+    def _from_table(self, check: Check) -> Throw:
+        if self._result is not None:
+            if not check.bands:
+                raise BadInput(
+                    f"This roll ({check.describe()}) gives an amount, not a result.",
+                    "Give --dice or --total.",
+                )
+            typed, self._result = self._result, None
+            band = match_word(typed, (it.key for it in check.bands), "result")
+            return Throw("result", (), (), Reading(band))
+        if self._total is not None:
+            total, self._total = self._total, None
+            return Throw("total", (), (), check.read_total(total))
+        if check.lacks_dice:
+            raise BadInput("The ledger cannot read these faces.", RollNeeded(check).hint)
+        count = len(check.sides)
+        faces, self._faces = tuple(self._faces[:count]), self._faces[count:]
+        if len(faces) < count:
+            raise self._wrong_count()
+        for face, sides in zip(faces, check.sides, strict=True):
+            if not 1 <= face <= sides:
+                raise BadInput(
+                    f"A d{sides} cannot show {face}. The pool is {check.describe()}.",
+                    "Give the faces in the pool's order, with commas.",
+                )
+        return Throw("dice", check.sides, faces, check.read(faces))
+
+    def _again(self, roll: RollMade, check: Check) -> Throw:
+        as_recorded = Throw(
+            roll.source, roll.sides, roll.faces, Reading(roll.rolled, roll.total, roll.working)
+        )
+        if check.bands and all(band.key != roll.rolled for band in check.bands):
+            raise RollNeeded(check)
+        if self._dice.held or roll.source == "result":
+            return as_recorded
+        if roll.source == "total" and roll.total is not None:
+            return as_recorded._replace(reading=check.read_total(roll.total))
+        if roll.sides == check.sides and not check.lacks_dice:
+            return as_recorded._replace(reading=check.read(roll.faces))
+        return as_recorded._replace(
+            remark=f"The pool would now be {check.describe()}. Dice are never rolled again, "
+            f"so the recorded result of {shown(roll.faces)} stands."
+        )
+
+    def _wrong_count(self) -> BadInput:
+        pools = ", then ".join(check.describe() for check in self._pools)
+        needed = counted(sum(len(check.sides) for check in self._pools), "die", "dice")
+        return BadInput(
+            f"The pool is {pools}: {needed}, but --dice has {counted(self._given, 'face')}.",
+            "Give one face for each die, with commas.",
+        )

@@ -1,0 +1,203 @@
+"""The steps that rules are made of. Each emits events through a `Play`."""
+
+from typing import Any
+
+from ledger import events
+from ledger.campaign import (
+    PARTY,
+    Character,
+    Condition,
+    Entity,
+    Faction,
+    Holding,
+    Project,
+    ProjectStatus,
+    Thread,
+)
+from ledger.errors import Refused
+from ledger.names import counted, listing
+from ledger.play import Play
+
+
+def require_period(play: Play) -> None:
+    play.require(
+        play.table.in_period, "No downtime period is open.", "start one with `downtime open`"
+    )
+
+
+def spend(play: Play, who: Character, count: int = 1) -> None:
+    """Takes actions, or days in a game that counts days, from this period's budget."""
+    if who.id == PARTY:
+        raise Refused("The party takes no actions.", "Name a character.")
+    require_period(play)
+    play.require(not who.retired, f"{who} has retired.")
+    unit = play.rules.game.budget
+    left = getattr(who, unit)
+    if left < count:
+        if play.table.in_period and not who.retired:
+            play.require(False, _short(who, unit, left, count), _MORE_TIME)
+        change_budget(play, who, count - left, "allowed by override")
+    if count:
+        spent = events.DaysSpent if unit == "days" else events.ActionSpent
+        play.emit(spent(who=who.id, by=-count))
+
+
+_MORE_TIME = "start the next period with `downtime open`, give more with `downtime grant`"
+
+
+def _short(who: Character, unit: str, left: int, count: int) -> str:
+    entries = "entry" if len(who.spent) == 1 else "entries"
+    spent = f" (spent in {entries} {listing(who.spent)})" if who.spent else ""
+    if left:
+        return f"{who} has {counted(left, unit[:-1])} left{spent}, and this takes {count}."
+    return f"{who} has no downtime {unit} left{spent}."
+
+
+def change_budget(play: Play, who: Character, by: int, reason: str = "") -> None:
+    if by:
+        changed = events.DaysChanged if play.rules.game.budget == "days" else events.ActionsChanged
+        play.emit(changed(who=who.id, by=by, reason=reason))
+
+
+def forfeit_budget(play: Play, who: Character, reason: str) -> None:
+    change_budget(play, who, -getattr(who, play.rules.game.budget), reason)
+
+
+def change_stat(play: Play, who: Character | Faction, stat: str, by: int, reason: str = "") -> None:
+    """Give a `reason` where the entry's summary would not explain this row of `why`."""
+    if by:
+        play.emit(events.StatChanged(who=who.id, stat=stat, by=by, reason=reason))
+
+
+def set_stat(play: Play, who: Character | Faction, stat: str, to: int, reason: str = "") -> None:
+    if to != who.stats.get(stat):
+        play.emit(events.StatChanged(who=who.id, stat=stat, by=to - who.stat(stat), reason=reason))
+
+
+def pay(play: Play, who: Character, stat: str, price: int, what: str, reason: str = "") -> None:
+    """Refuses with the price and the balance. `what` begins that sentence."""
+    spec, has = play.rules.stat(stat), who.stat(stat)
+    if price > max(has, 0) and not play.override:
+        play.require(False, f"{what} costs {price:,} {spec.label}, and {who} has {has:,}.")
+    change_stat(play, who, stat, -price, reason)
+
+
+def give(
+    play: Play,
+    who: Character,
+    name: str,
+    kind: str = "item",
+    count: int = 1,
+    note: str = "",
+    data: dict[str, Any] | None = None,
+) -> None:
+    play.emit(
+        events.HoldingGained(who=who.id, name=name, kind=kind, count=count, note=note, data=data)
+    )
+
+
+def find_holding(who: Character, name: str, kind: str | None = None) -> Holding:
+    if (holding := who.holding(name, kind)) is None:
+        raise Refused(f'{who} has no {kind or "holding"} "{name}".', "See `downtime sheet`.")
+    return holding
+
+
+def take(play: Play, who: Character, holding: Holding, count: int = 1) -> None:
+    play.draw_on(holding)
+    play.emit(events.HoldingLost(who=who.id, name=holding.name, kind=holding.kind, count=count))
+
+
+def add_condition(
+    play: Play,
+    who: Character,
+    name: str,
+    kind: str = "condition",
+    note: str = "",
+    data: dict[str, Any] | None = None,
+) -> None:
+    play.emit(events.ConditionAdded(who=who.id, name=name, kind=kind, note=note, data=data))
+
+
+def remove_condition(play: Play, who: Character, condition: Condition) -> None:
+    play.draw_on(condition)
+    play.emit(events.ConditionRemoved(who=who.id, name=condition.name, kind=condition.kind))
+
+
+def change_standing(
+    play: Play, who: Character, faction: Faction, by: int, reason: str = ""
+) -> None:
+    if by:
+        play.emit(events.StandingChanged(who=who.id, faction=faction.id, by=by, reason=reason))
+
+
+def start_project(
+    play: Play,
+    name: str,
+    target: int,
+    owner: Character | None = None,
+    kind: str = "",
+    note: str = "",
+    role: str = "",
+) -> Project:
+    made, owner_id = play.new_id("p", role), owner.id if owner else None
+    play.emit(
+        events.ProjectStarted(
+            id=made, name=name, target=target, owner=owner_id, kind=kind, note=note
+        )
+    )
+    return play.campaign.project(made)
+
+
+def require_unfinished(project: Project) -> None:
+    if project.finished:
+        raise Refused(
+            f"{project} is {project.status}.", "`downtime project reopen` takes it up again."
+        )
+
+
+def require_workable(play: Play, project: Project, who: Character) -> None:
+    """Call it before the roll."""
+    play.require(
+        project.status == "open",
+        f"{project} is {project.status}, at {project.progress} of {project.target}.",
+        "take it up again with `downtime project reopen`",
+    )
+    if project.owner not in (None, who.id):
+        play.require(
+            False, f"{project} is personal to {play.campaign.character(project.owner or '')}."
+        )
+
+
+def advance_project(
+    play: Play, project: Project, by: int, who: Character | None = None, reason: str = ""
+) -> int:
+    """Stops at the target, and returns what was left over."""
+    step = min(by, project.remaining)
+    if step:
+        contributor = who.id if who else None
+        play.emit(
+            events.ProjectAdvanced(project=project.id, by=step, who=contributor, reason=reason)
+        )
+        if not project.remaining and not project.finished:
+            play.rules.game.project_filled(play, project)
+    return by - step
+
+
+def set_status(play: Play, project: Project, status: ProjectStatus) -> None:
+    if project.status != status:
+        play.emit(events.ProjectStatusChanged(project=project.id, status=status))
+
+
+def open_thread(
+    play: Play, text: str, who: Character | None = None, kind: str = "", role: str = ""
+) -> Thread:
+    """An entry that may open several threads gives each but one a `role`."""
+    made = play.new_id("t", role)
+    play.emit(events.ThreadOpened(id=made, text=text, kind=kind, who=who.id if who else None))
+    return play.campaign.thread(made)
+
+
+def remember(play: Play, entity: Entity, key: str, value: Any) -> None:
+    """None forgets. Read it back with `entity.recall`."""
+    if entity.recall(key) != value:
+        play.emit(events.Remembered(subject=entity.id, key=key, value=value))

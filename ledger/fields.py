@@ -1,0 +1,131 @@
+"""The types of a decision's fields: how each is read from what people type."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from ledger import limits
+from ledger.mentions import CLOSE, OPEN
+from ledger.names import slug
+
+EVERYONE = "all"
+
+_NOT_TEXT = re.compile(f"[\0{OPEN}{CLOSE}\ud800-\udfff]")
+_NUMBER = re.compile(r"([+-]?)(?:d(\d+)|(\d+)d?|(\d{1,3}(?:,\d{3})+))", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Ref:
+    """Marks a field that is typed as a name, and matched against the campaign.
+
+    Entities (`character`, `project`, `faction`, `thread`) are stored as ids. A `holding`,
+    `condition` or `stat` belongs to the character in the field `of`, and is stored by its full
+    name; `only` narrows the search to one kind of holding or condition.
+    """
+
+    kind: str
+    of: str = "who"
+    only: str | None = None
+
+
+def clean_text(text: str, limit: int = limits.TEXT_LENGTH) -> str:
+    if len(text) > limit:
+        raise ValueError(f"it has {len(text):,} characters, and the limit is {limit:,}")
+    if _NOT_TEXT.search(text):
+        raise ValueError("it holds bytes that are not text")
+    if not text.strip():
+        raise ValueError("it is empty")
+    return text.strip()
+
+
+def clean_name(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(clean_text(name, limits.NAME_LENGTH).split()))
+
+
+def stat_key(name: str) -> str:
+    if not (key := slug(clean_name(name))):
+        raise ValueError(f'"{name}" has no letter or digit to name a stat by')
+    return key
+
+
+def read_number(value: object) -> int:
+    """Takes `-5`, `+2`, `1,200`, and dice as sheets print them: `3D` is 3 and `d8` is 8."""
+    text = str(value).strip().replace("−", "-")
+    if not (found := _NUMBER.fullmatch(text)):
+        raise ValueError(f'"{text[:40]}" is not a whole number')
+    digits = (found[2] or found[3] or found[4]).replace(",", "")
+    if len(digits) > 40 or int(digits) > limits.NUMBER:
+        raise ValueError(f"the limit for a number is 10^12 ({limits.NUMBER:,})")
+    return int(found[1] + digits)
+
+
+def within(least: int, most: int = limits.NUMBER) -> BeforeValidator:
+    """For `Annotated[int, within(1, 5)]`."""
+
+    def read(value: object) -> int:
+        if not least <= (number := read_number(value)) <= most:
+            span = f"{least} or more" if most == limits.NUMBER else f"from {least} to {most:,}"
+            raise ValueError(f"it must be {span}, not {number}")
+        return number
+
+    return BeforeValidator(read)
+
+
+def split_list(value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return list(value) if isinstance(value, Iterable) else [value]
+
+
+def _read_faces(value: Any) -> list[Any]:
+    faces = value.replace(",", " ").split() if isinstance(value, str) else split_list(value)
+    if not 1 <= len(faces) <= limits.DICE:
+        raise ValueError(f"a roll has from 1 die to the limit of {limits.DICE}, not {len(faces)}")
+    return faces
+
+
+def read_pairs(value: Any, read_value: Callable[[Any], Any]) -> dict[str, Any]:
+    pairs: dict[str, Any] = {}
+    if isinstance(value, str):
+        value = [value]
+    for item in value.items() if isinstance(value, dict) else split_list(value):
+        if isinstance(item, str):
+            if "=" not in item:
+                raise ValueError(f'"{item[:40]}" is not NAME=VALUE; quote a name that has spaces')
+            item = item.split("=", 1)
+        if (key := stat_key(item[0])) in pairs:
+            raise ValueError(f"{key} is given twice")
+        try:
+            pairs[key] = read_value(item[1])
+        except ValueError as error:
+            raise ValueError(f"for {key}, {error}") from None
+    return pairs
+
+
+Name = Annotated[str, AfterValidator(clean_name)]
+Text = Annotated[str, AfterValidator(clean_text)]
+Key = Annotated[str, AfterValidator(stat_key)]
+Number = Annotated[int, BeforeValidator(read_number)]
+Count = Annotated[int, within(0)]
+Positive = Annotated[int, within(1)]
+DiceCount = Annotated[int, within(0, limits.DICE)]
+Faces = Annotated[tuple[Number, ...], BeforeValidator(_read_faces)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(split_list)]
+Keys = Annotated[tuple[Key, ...], BeforeValidator(split_list)]
+Stats = Annotated[dict[str, int], BeforeValidator(lambda it: read_pairs(it, read_number))]
+Settings = Annotated[dict[str, str], BeforeValidator(lambda it: read_pairs(it, str))]
+
+Who = Annotated[str, Ref("character")]
+# Several characters, or `all`, which is stored as it is and so follows corrections to the crew.
+Crew = Annotated[tuple[str, ...], Ref("character")]
+ProjectRef = Annotated[str, Ref("project")]
+FactionRef = Annotated[str, Ref("faction")]
+ThreadRef = Annotated[str, Ref("thread")]
+HoldingRef = Annotated[Name, Ref("holding")]
+ConditionRef = Annotated[Name, Ref("condition")]
+# A stat of the character's, or a number in its place. `Play.rating` gives its value.
+Rating = Annotated[str, Ref("stat")]

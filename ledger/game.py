@@ -1,0 +1,96 @@
+"""The shape of a game. The core knows games through this class alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from ledger.campaign import Campaign, Character, Faction, Project, Thread
+from ledger.events import ProjectStatusChanged, StandingChanged
+
+if TYPE_CHECKING:
+    from ledger.decision import Decision
+    from ledger.play import Play
+
+
+@dataclass(frozen=True)
+class Stat:
+    key: str
+    label: str
+    # The heading that it stands under on a sheet.
+    group: str = "Stats"
+    # How a value is printed: "{:,}", "{:+}", "{}D", "d{}".
+    format: str = "{:,}"
+    least: int | None = None
+    most: int | None = None
+    # Whether an override may take it below `least`. If not, `least` is an invariant.
+    debt: bool = False
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    key: str
+    help: str
+    values: tuple[str, ...]
+    # Empty while nobody has settled it.
+    default: str = ""
+
+
+class Line(NamedTuple):
+    """A line that a game adds to a sheet. Its text may mention entities."""
+
+    heading: str
+    text: str
+
+
+class Game:
+    title = ""
+    # One line on what its downtime runs on.
+    blurb = ""
+    credit = ""
+    budget: Literal["actions", "days"] = "actions"
+    # On every sheet, even at 0, in this order. A stat `max-x` is shown beside `x`.
+    stats: tuple[Stat, ...] = ()
+    # Stats that the game knows by name, which a sheet shows once they are set.
+    known_stats: tuple[Stat, ...] = ()
+    # How any other stat is shown.
+    other_stats = Stat("", "")
+    # Kinds of condition that stay for good, which `status` leaves to the sheet.
+    lasting: tuple[str, ...] = ("scar",)
+    house_rules: tuple[HouseRule, ...] = ()
+
+    def decisions(self) -> Sequence[type["Decision"]]:
+        """Its actions, and its own versions of core commands. Import them here, on demand."""
+        return ()
+
+    def join_period(self, play: "Play", character: Character) -> None:
+        """A character has just been given this period's budget, at `open` or on being added."""
+
+    def close_period(self, play: "Play") -> None:
+        """The period is about to close. Budgets have not lapsed, and its days have not passed."""
+
+    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+        """`days` are about to be added to the calendar: a period's, or else an `advance`."""
+
+    def project_filled(self, play: "Play", project: Project) -> None:
+        play.emit(ProjectStatusChanged(project=project.id, status="done"))
+
+    def project_abandoned(self, play: "Play", project: Project) -> None:
+        """The project has just been given up."""
+
+    def thread_resolved(self, play: "Play", thread: Thread) -> None:
+        """The thread has just been resolved."""
+
+    def adjust_standing(self, play: "Play", who: Character, faction: Faction, by: int) -> None:
+        """The GM changes a standing by hand."""
+        play.emit(StandingChanged(who=who.id, faction=faction.id, by=by))
+
+    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+        return []
+
+    def scope_of(self, campaign: Campaign, project: Project) -> str:
+        """A few words that follow a project's name in a list."""
+        return project.kind
+
+    def warnings(self, campaign: Campaign) -> list[str]:
+        """What `status` should put before the GM. The sentences may mention entities."""
+        return []

@@ -1,0 +1,57 @@
+"""What came of a decision, in the form that is stored."""
+
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator
+
+from ledger import events
+from ledger.campaign import Campaign
+from ledger.events import Event, RollMade
+from ledger.events.base import Record
+from ledger.mentions import mentioned
+
+# A closed table: a stored name can only ever select one of these.
+_ABSTRACT = {"Creation", "Event", "Posting", "Record"}
+VOCABULARY: dict[str, type[Event]] = {
+    name: getattr(events, name) for name in events.__all__ if name not in _ABSTRACT
+}
+
+
+def read_event(stored: Any) -> Event:
+    if isinstance(stored, Event):
+        return stored
+    try:
+        kind = VOCABULARY[stored.pop("type")]
+    except (AttributeError, KeyError, TypeError) as error:
+        raise ValueError(f"unknown kind of event {error}") from None
+    event: Event = kind.__pydantic_validator__.validate_python(stored)
+    return event
+
+
+def write_event(event: Event) -> dict[str, Any]:
+    return {"type": event.type, **event.model_dump(mode="json", exclude_defaults=True)}
+
+
+class Outcome(Record):
+    summary: str
+    events: tuple[
+        Annotated[Event, PlainValidator(read_event), PlainSerializer(write_event)], ...
+    ] = ()
+    # What the ledger has to say of its own workings.
+    notes: tuple[str, ...] = ()
+    # The refusals that an override or a keep lifted.
+    lifted: tuple[str, ...] = ()
+    secret: tuple[int, ...] = ()
+
+    @property
+    def rolls(self) -> list[RollMade]:
+        return [event for event in self.events if isinstance(event, RollMade)]
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        for event in self.events:
+            event.apply(campaign, entry)
+
+    def subjects(self) -> set[str]:
+        """The ids of all that it changed or speaks of."""
+        touched = {subject for event in self.events for subject in event.subjects()}
+        return touched.union(mentioned(self.summary))

@@ -1,0 +1,283 @@
+"""One decision being decided: what a rule may look at, and how it says what happens."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from ledger import limits
+from ledger.campaign import Campaign, Change, Character, Choice, Entity
+from ledger.checks import Check
+from ledger.decision import Decision, specs
+from ledger.dice import Cup, Dice, RollNeeded
+from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
+from ledger.events import ChoiceMade, ChoiceOffered, Event, RollMade, StatChanged
+from ledger.fields import EVERYONE
+from ledger.game import Stat
+from ledger.mentions import mention, spell_out
+from ledger.names import listing
+from ledger.outcome import Outcome
+from ledger.resolve import ENTITY_REFS, resolve_picks
+from ledger.rulebook import Rulebook
+
+OVERRIDE_HINT = 'allow it with --override "reason".'
+
+
+class Decided(NamedTuple):
+    outcome: Outcome
+    changes: list[Change]
+    # For whoever is typing now. They are not stored.
+    warnings: list[str]
+
+
+def decide(
+    campaign: Campaign,
+    decision: Decision,
+    entry: int,
+    dice: Dice,
+    *,
+    override: bool = False,
+    secret: bool = False,
+) -> Decided:
+    """Moves the campaign on by one decision. If that fails, the campaign is left as it was."""
+    play = Play(campaign, decision, entry, dice, override, secret)
+    with campaign.watched() as changes:
+        try:
+            outcome = play.run()
+        except DowntimeError as error:
+            if isinstance(error, RollNeeded):
+                error.changes = list(changes)
+            name_things(error, campaign)
+            raise
+    return Decided(outcome, changes, [named(it, campaign) for it in play.warnings])
+
+
+def named(text: str, campaign: Campaign) -> str:
+    return spell_out(text, lambda subject: getattr(campaign.find(subject), "name", subject))
+
+
+def name_things(error: DowntimeError, campaign: Campaign) -> None:
+    error.message, error.hint = named(error.message, campaign), named(error.hint, campaign)
+
+
+class Play:
+    """Events take effect as they are emitted, so a rule sees the results of its own steps.
+
+    In a sentence, write an entity as `f"{character}"`: that stores its id and shows its name.
+    """
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        decision: Decision,
+        entry: int,
+        dice: Dice,
+        override: bool,
+        secret: bool,
+    ) -> None:
+        self.campaign = campaign
+        self.table = campaign.table
+        self.entry = entry
+        self.override = override
+        self.warnings: list[str] = []
+        self._decision = decision
+        self._dice = dice
+        self._cup = Cup(dice, vars(decision))
+        self._events: list[Event] = []
+        self._notes: list[str] = []
+        self._lifted: list[str] = []
+        self._secret: tuple[int, ...] = (entry,) if secret else ()
+        self._answer = getattr(decision, "choose", None)
+
+    @property
+    def rules(self) -> Rulebook:
+        return Rulebook.of(self.campaign)
+
+    def run(self) -> Outcome:
+        for spec in specs(type(self._decision)).values():
+            value = getattr(self._decision, spec.name)
+            if value and spec.ref and spec.ref.kind in ENTITY_REFS:
+                for subject in [value] if isinstance(value, str) else value:
+                    if subject != EVERYONE:
+                        self.draw_on(self.campaign.entity(subject))
+        summary = self._decision.decide(self)
+        self._cup.finish()
+        if self._answer:
+            self.note(f"The choice of {listing(self._answer)} does not apply, and is ignored.")
+        return Outcome(
+            summary=summary,
+            events=tuple(self._events),
+            notes=tuple(self._notes),
+            lifted=tuple(self._lifted),
+            secret=self._secret,
+        )
+
+    def emit(self, event: Event) -> None:
+        check_invariants(self.campaign, event)
+        if isinstance(event, StatChanged):
+            self._check_range(event)
+        if self._secret:
+            event = event.model_copy(update={"secret": self._secret})
+        event.apply(self.campaign, self.entry)
+        self._events.append(event)
+
+    def require(self, allowed: object, refusal: str, hint: str = "") -> None:
+        """A game rule, which an override lifts. `hint` is the other way out, in lower case."""
+        if allowed:
+            return
+        if not self.override:
+            way_out = f"{hint}, or {OVERRIDE_HINT}" if hint else f"The GM can {OVERRIDE_HINT}"
+            raise RuleRefused(refusal, way_out[0].upper() + way_out[1:])
+        self._lifted.append(refusal)
+
+    def note(self, text: str) -> None:
+        """Explains a step that the changes alone do not. A secret step goes unexplained."""
+        self._notes.append(text)
+
+    def setting(self, key: str) -> str:
+        return self.rules.setting(self.campaign, key)
+
+    def new_id(self, letter: str, role: str = "") -> str:
+        """The same entry and role give the same id, however often it is decided."""
+        return f"{letter}{self.entry}.{role}" if role else f"{letter}{self.entry}"
+
+    def crew(self, who: Iterable[str]) -> list[Character]:
+        if EVERYONE not in who:
+            return [self.campaign.character(subject) for subject in who]
+        if not (crew := self.campaign.crew()):
+            raise Refused("There are no characters yet.", "Add one with `downtime character add`.")
+        return crew
+
+    def named_crew(self, who: Sequence[str]) -> str:
+        return "everyone" if EVERYONE in who else listing(map(mention, who))
+
+    def rating(self, character: Character, rating: str | None) -> int:
+        """The value of a `Rating` field: 0 if it was left out, or the character lacks the stat."""
+        if rating is None:
+            return 0
+        return int(rating) if rating.lstrip("-").isdecimal() else character.stat(rating)
+
+    def draw_on(self, thing: Any) -> None:
+        """Says that the rest of this entry concerns a thing. If that is secret, so is this."""
+        hidden = [entry for entry in thing.secret if str(entry) not in self.table.revealed]
+        if hidden:
+            self._secret = tuple(sorted({*self._secret, *hidden}))
+
+    @contextmanager
+    def aside(self, *things: Any) -> Iterator[None]:
+        """As `draw_on`, for the steps within alone: the upkeep that a public `close` charges."""
+        secret, notes = self._secret, len(self._notes)
+        for thing in things:
+            self.draw_on(thing)
+        yield
+        if self._secret != secret:
+            del self._notes[notes:]
+        self._secret = secret
+
+    def roll(
+        self,
+        check: Check,
+        who: Entity | None = None,
+        role: str = "roll",
+        shifts: Mapping[str, str] | None = None,
+    ) -> RollMade:
+        """`shifts` names the bands that count as another this time."""
+        throw = self._cup.throw(role, check)
+        rolled = throw.reading.band
+        band = (shifts or {}).get(rolled, rolled)
+        if self._dice.held and role in self._dice.recorded:
+            band = self._dice.recorded[role].band
+        if throw.remark:
+            self.note(throw.remark)
+        if band != rolled:
+            self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")
+        roll = RollMade(
+            role=role,
+            who=who.id if who else None,
+            source=throw.source,
+            pool=check.describe(),
+            sides=throw.sides,
+            faces=throw.faces,
+            total=throw.reading.total,
+            working=throw.reading.working,
+            rolled=rolled,
+            band=band,
+            label=check.label_of(band),
+        )
+        self.emit(roll)
+        return roll
+
+    def offer(
+        self,
+        who: Character,
+        prompt: str,
+        options: Mapping[str, str],
+        least: int = 1,
+        most: int | None = None,
+        *,
+        role: str = "",
+        refers: str = "",
+        data: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Puts a choice. The decision's `settle` gets the answer, now or when it is given."""
+        question: dict[str, Any] = {
+            "id": self.new_id("q", role),
+            "who": who.id,
+            "prompt": prompt,
+            "options": [list(option) for option in options.items()],
+            "least": least,
+            "most": most or least,
+            "refers": refers,
+            "command": self._decision.command,
+            "given": self._decision.given(),
+            "data": dict(data or {}),
+        }
+        choice = Choice(**question)
+        if picks := self._take_answer(choice):
+            self.emit(ChoiceMade(who=who.id, picks=tuple(picks)))
+            self.note(f"Chosen: {choice.spell(picks)}.")
+            self._decision.settle(self, choice, picks)
+        else:
+            self.emit(ChoiceOffered(**question))
+
+    def _take_answer(self, choice: Choice) -> list[str]:
+        typed, self._answer = self._answer, None
+        if not typed:
+            return []
+        try:
+            return resolve_picks(self.campaign, choice, typed)
+        except BadInput as error:
+            rolled = any(isinstance(it, RollMade) and it.source == "ledger" for it in self._events)
+            if self._dice.fresh and not self._dice.recorded and not rolled:
+                raise
+            self.warnings.append(f"{error.message} The roll stands, and the choice waits.")
+            self.note(f"The choice of {listing(typed)} does not fit this result, and is ignored.")
+            return []
+
+    def _check_range(self, event: StatChanged) -> None:
+        owner, stat = self.campaign.entity(event.who), self.rules.stat(event.stat)
+        value = owner.stat(event.stat) + event.by
+        if stat.least is not None and value < stat.least and event.by < 0:
+            self.require(False, _too_little(owner, stat, event))
+        if stat.most is not None and value > stat.most and event.by > 0:
+            self.require(
+                False, f"{owner}'s {stat.label} would be {value}; it stops at {stat.most}."
+            )
+
+
+def check_invariants(campaign: Campaign, event: Event) -> None:
+    """What must hold whatever the GM says."""
+    for subject in event.subjects():
+        if subject != getattr(event, "id", None):
+            campaign.entity(subject)
+    event.check(campaign)
+    if isinstance(event, StatChanged):
+        owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
+        value = owner.stat(event.stat) + event.by
+        if abs(value) > limits.NUMBER:
+            raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
+        if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
+            raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.")
+
+
+def _too_little(owner: Character, stat: Stat, event: StatChanged) -> str:
+    return f"{owner} has {owner.stat(stat.key):,} {stat.label}, and this takes {-event.by:,}."

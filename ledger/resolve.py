@@ -1,0 +1,227 @@
+"""Turning what was typed into a decision: names become ids, and text becomes values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from ledger.campaign import PARTY, Campaign, Character, Choice, Entity, Thread
+from ledger.campaign.register import Register
+from ledger.decision import Decision, FieldSpec, specs
+from ledger.errors import BadInput
+from ledger.fields import EVERYONE, Ref, read_number, split_list
+from ledger.names import NoMatch, fold, listing, match, match_word, slug
+from ledger.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+E = TypeVar("E", bound=Entity)
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+
+ENTITY_REFS = ("character", "project", "faction", "thread")
+
+
+class BadField(BadInput):
+    """Bad input that can be pinned on one field, which an import reports as a column."""
+
+    def __init__(self, field: str, message: str, hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.field = field
+
+
+class Resolver:
+    """`then` is the campaign where the decision belongs; people know things by `today`'s names.
+    With `exact`, the beginning of a name does not match."""
+
+    def __init__(self, then: Campaign, today: Campaign | None = None, exact: bool = False) -> None:
+        self.then, self.today, self.exact = then, today or then, exact
+
+    def read(
+        self,
+        kind: type[Decision],
+        typed: Mapping[str, Any],
+        settled: Mapping[str, Any] | None = None,
+    ) -> Decision:
+        """`settled` holds fields that were resolved earlier, as when an entry is amended."""
+        fields, known = dict(settled or {}), specs(kind)
+        for name in typed.keys() - known.keys():
+            match_word(name, (), f"field of `{kind.command}` called")
+        for name, spec in known.items():
+            if typed.get(name) is not None:
+                try:
+                    fields[name] = self._value(spec, typed[name], fields)
+                except BadInput as error:
+                    raise BadField(name, error.message, error.hint) from None
+        for group in kind.alternatives:
+            if len(both := [name for name in group if name in fields]) > 1:
+                options = listing(f"--{known[name].label}" for name in both)
+                raise BadField(both[-1], f"{options} do not go together.", "Give one of them.")
+        return validated(kind, kind.resolved(fields, self))
+
+    def entity(self, kind: str, typed: str) -> str:
+        try:
+            subject = find(self.today, kind, typed, self.exact).id
+        except NoMatch:
+            if self.then is self.today:
+                raise
+            subject = None
+        if subject and self.then.find(subject):
+            return subject
+        try:
+            return find(self.then, kind, typed, self.exact).id
+        except NoMatch:
+            if subject is None:
+                raise
+            return subject
+
+    def _value(self, spec: FieldSpec, typed: Any, fields: Mapping[str, Any]) -> Any:
+        if spec.choices and spec.shape == "list":
+            return [match_word(str(it), spec.choices, spec.label) for it in split_list(typed)]
+        if spec.choices:
+            return match_word(str(typed), spec.choices, spec.label)
+        if spec.ref is None:
+            return typed
+        if spec.shape != "list":
+            return self._refer(spec.ref, str(typed), fields)
+        if spec.ref.kind == "character" and isinstance(typed, str):
+            if fold(typed) == EVERYONE:
+                return [EVERYONE]
+            if any(fold(it.name) == fold(typed) for it in self.today.characters.unordered()):
+                typed = [typed]
+        names = split_list(typed) or [""]
+        return list(dict.fromkeys(self._refer(spec.ref, str(it), fields) for it in names))
+
+    def _refer(self, ref: Ref, typed: str, fields: Mapping[str, Any]) -> str:
+        if ref.kind in ENTITY_REFS:
+            return self.entity(ref.kind, typed)
+        owners = self._owners(fields.get(ref.of))
+        if ref.kind == "stat":
+            try:
+                return str(read_number(typed))
+            except ValueError:
+                return find_stat(self.then, owners, typed, others=True)
+        things: list[Any] = [
+            thing
+            for owner in owners
+            for thing in (owner.held if ref.kind == "holding" else owner.suffered)(ref.only)
+        ]
+        whose = f" on {owners[0].name}'s sheet" if len(owners) == 1 else ""
+        names: Iterable[str] = {fold(thing.name): thing.name for thing in things}.values()
+        what = f"{ref.only or ref.kind}{whose} called"
+        return _match(typed, ((name, name) for name in names), what, "", self.exact)
+
+    def _owners(self, who: Any) -> list[Character]:
+        subjects = [who] if isinstance(who, str) else who or [EVERYONE]
+        if EVERYONE in subjects:
+            return self.then.crew()
+        return [self.then.character(subject) for subject in subjects]
+
+
+def validated(kind: type[M], fields: Mapping[str, Any]) -> M:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        problems = error.errors()
+        field = str(problems[0]["loc"][0]) if problems[0]["loc"] else ""
+        command = getattr(kind, "command", "")
+        example = f"downtime {command} {getattr(kind, 'example', '')}".strip()
+        hint = f"For example: {example}" if command else ""
+        raise BadField(field, " ".join(map(_problem, problems)), hint) from None
+
+
+def _problem(problem: "ErrorDetails") -> str:
+    cause = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
+        return f"{cause[0].upper()}{cause[1:]}."
+    field = str(problem["loc"][0]).rstrip("_").replace("_", "-")
+    if problem["type"] == "missing":
+        return f"The {field} is missing."
+    return f"Bad {field}: {cause[0].lower()}{cause[1:]}."
+
+
+def find(campaign: Campaign, kind: str, typed: str, exact: bool = False) -> Entity:
+    if kind == "thread":
+        return _find_thread(campaign, typed)
+    if kind != "character":
+        register: Register[Any] = campaign.projects if kind == "project" else campaign.factions
+        found: Entity = _find_in(register, kind, typed, exact)
+        return found
+    wanted = fold(typed)
+    for character in campaign.characters.unordered():
+        if fold(character.name) == wanted:
+            return character
+    named = ((it.name, it) for it in campaign.characters.live() if it.id != PARTY)
+    return _match(typed, named, kind, "Add one with `downtime character add`.", exact)
+
+
+def _find_in(register: Register[E], kind: str, typed: str, exact: bool) -> E:
+    """A name can be used again once its bearer is finished, so unfinished ones come first."""
+    wanted, hint = fold(typed), f"Add one with `downtime {kind} add`."
+    begun = [it for it in register.unordered() if fold(it.name).startswith(wanted)]
+    for entity in begun:
+        if fold(entity.name) == wanted:
+            return entity
+    if begun and not register.may_have_finished(typed):
+        return _match(typed, ((it.name, it) for it in begun), kind, hint, exact)
+    newest = {fold(it.name): it for it in [*register.all(), *register.live()]}
+    return _match(typed, ((it.name, it) for it in newest.values()), kind, hint, exact)
+
+
+def _find_thread(campaign: Campaign, typed: str) -> Thread:
+    label = typed.strip().lstrip("#")
+    if label.isprintable() and (thread := campaign.threads.get(f"t{label}")):
+        return thread
+    threads = campaign.threads.live()
+    named = [(it.label, it) for it in threads if it.label.startswith(f"{label}.")]
+    if not named and not label.isdecimal():
+        named = [(it.text, it) for it in threads]
+    try:
+        return match(label, named, "thread")
+    except NoMatch:
+        raise NoMatch(f'There is no thread "{typed}".', "`downtime threads` lists them.") from None
+
+
+def _match(typed: str, named: Iterable[tuple[str, T]], what: str, hint: str, exact: bool) -> T:
+    candidates = list(named)
+    found = match(typed, candidates, what, hint)
+    name = next(name for name, candidate in candidates if candidate is found)
+    if exact and fold(name) != fold(typed):
+        raise NoMatch(f'There is no {what} "{typed}".', f"Did you mean {name}? Write it in full.")
+    return found
+
+
+def find_stat(campaign: Campaign, owners: Iterable[Any], typed: str, others: bool = False) -> str:
+    """With `others`, a stat that the owner lacks but the game or anyone else has, counts too."""
+    rules = Rulebook.of(campaign)
+    keys = {*rules.stats, *(key for owner in owners for key in owner.stats)}
+    wanted = slug(typed)
+    if others and not any(key.startswith(wanted) for key in keys):
+        keys |= {*rules.known_stats, *(key for it in campaign.roster() for key in it.stats)}
+    if others and wanted in rules.known_stats:
+        return wanted
+    hint = "`downtime set` puts a stat on a sheet."
+    return match(wanted or typed, ((key, key) for key in sorted(keys)), "stat", hint)
+
+
+def spell(spec: FieldSpec | None, value: Any, name_of: Callable[[str], str]) -> str:
+    """A stored field's value as someone would type it."""
+    if isinstance(value, dict):
+        return " ".join(f"{key}={'' if it is None else it}" for key, it in value.items())
+    values = value if isinstance(value, list) else [] if value is None else [value]
+    if spec and spec.ref and spec.ref.kind in ENTITY_REFS:
+        values = [it if it == EVERYONE else name_of(it) for it in values]
+    return ",".join(str(it).lower() if isinstance(it, bool) else str(it) for it in values)
+
+
+def resolve_picks(campaign: Campaign, choice: Choice, typed: Iterable[str]) -> list[str]:
+    picks = []
+    for word in typed:
+        if choice.refers and slug(word) not in choice.keys:
+            picks.append(find(campaign, choice.refers, word).id)
+        else:
+            begun = [key for key in choice.keys if key.startswith(slug(word))]
+            picks.append(begun[0] if len(begun) == 1 else slug(word))
+    choice.check(picks)
+    return picks
