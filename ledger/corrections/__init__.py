@@ -1,0 +1,1 @@
+"""Changing what history says without changing what is stored."""

@@ -1,0 +1,83 @@
+"""Reading `FIELD=VALUE` against the decision that is being amended."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ledger.corrections.revision import with_fields
+from ledger.decision import Decision, FieldSpec, specs
+from ledger.entry import Entry, Stamp
+from ledger.errors import BadInput
+from ledger.names import listing, nearest, slug
+from ledger.resolve import Resolver, validated
+from ledger.rulebook import Rulebook
+
+_STAMP_FIELDS = ("why", "by", "override", "secret")
+
+
+def read_amendment(
+    entry: Entry, pairs: Mapping[str, Any], resolver: Resolver
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The new values for the decision's fields and for its stamp. An empty value clears one."""
+    kind = Rulebook.of(resolver.then).decision(entry.command)
+    by_label = {spec.label: spec for spec in specs(kind).values()}
+    typed: dict[str, Any] = {}
+    stamp: dict[str, Any] = {}
+    items: dict[str, Any] = {}
+    for name, value in pairs.items():
+        label, value = slug(name), None if value == "" else value
+        if label in by_label:
+            typed[by_label[label].name] = value
+        elif label in _STAMP_FIELDS:
+            stamp[label] = value
+        else:
+            items[_item_key(label, entry, by_label, resolver)] = value
+    if entry.command == "init" and ("game" in typed or "secret" in stamp):
+        raise BadInput("Only a campaign's name can be amended.", "`downtime init` starts another.")
+    checked = validated(Stamp, {name: value for name, value in stamp.items() if value is not None})
+    stamp = {name: getattr(checked, name) for name in stamp}
+    return _read_fields(kind, entry.given, typed, items, resolver), stamp
+
+
+def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver: Resolver) -> str:
+    """A name that is no field may be a stat or a house rule that the entry set, or could have."""
+    names = [*by_label, *_STAMP_FIELDS]
+    for spec in by_label.values():
+        if spec.shape == "pairs":
+            rules = Rulebook.of(resolver.then)
+            known = {*rules.known_stats, *(rule.key for rule in rules.game.house_rules)}
+            known.update(key for it in resolver.today.roster() for key in it.stats)
+            if label in known or label in entry.given.get(spec.name, {}):
+                return label
+            names = [*entry.given.get(spec.name, {}), *(it for it in names if it != spec.label)]
+    near = nearest(label, names)
+    raise BadInput(
+        f'Entry {entry.number} (`{entry.command}`) has no field "{label}".',
+        f"Did you mean {listing(near, 'or')}?" if near else f"Its fields are {', '.join(names)}.",
+    )
+
+
+def _read_fields(
+    kind: type[Decision],
+    given: dict[str, Any],
+    typed: dict[str, Any],
+    items: dict[str, Any],
+    resolver: Resolver,
+) -> dict[str, Any]:
+    if not typed and not items:
+        return {}
+    named = set(typed)
+    for group in (*kind.alternatives, *kind.parts):
+        if any(typed.get(name) is not None for name in group):
+            named.update(name for name in group if name in kind.model_fields)
+    settled = {name: value for name, value in given.items() if name not in named}
+    mapping = next((it.name for it in specs(kind).values() if it.shape == "pairs"), "")
+    if items:
+        settled = with_fields(settled, {mapping: items})
+    now = resolver.read(kind, typed, settled).given()
+    fields = {name: now.get(name) for name in sorted(named)}
+    fields |= {name: now.get(name) for name in kind.internal if now.get(name) != given.get(name)}
+    if mapping in named:
+        fields[mapping] = dict.fromkeys(given.get(mapping, {})) | now.get(mapping, {})
+    elif items:
+        fields[mapping] = {key: now[mapping].get(key) for key in items}
+    return fields

@@ -1,0 +1,223 @@
+"""Working out the entry that a void, an amend or a late decision would append."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from ledger.campaign import Campaign
+from ledger.corrections.amendment import read_amendment
+from ledger.corrections.restate import Restatement, decide_as_typed
+from ledger.corrections.revision import Revision
+from ledger.decision import ROLL_FIELDS, specs
+from ledger.dice import Dice, Roller, RollNeeded
+from ledger.entry import Correction, Entry, Place
+from ledger.errors import BadInput, Refused, RuleRefused
+from ledger.events import RollMade
+from ledger.forecast import forecast
+from ledger.history import History
+from ledger.mentions import mention
+from ledger.names import listing
+from ledger.outcome import Outcome
+from ledger.receipt import Receipt
+from ledger.resolve import Resolver, spell
+from ledger.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Void:
+    entry: int
+
+
+@dataclass(frozen=True)
+class Amend:
+    entry: int
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Insert:
+    before: int
+    command: str
+    fields: Mapping[str, Any]
+    # Rolls that an earlier try at this has made, so that settling a conflict is no new roll.
+    rolls: Mapping[str, RollMade] = field(default_factory=dict)
+
+
+Request = Void | Amend | Insert
+
+
+@dataclass
+class Planner:
+    history: History
+    today: Campaign
+    # The entry to be, so far with only its number and its stamp.
+    blank: Entry
+    keep: Collection[int]
+    drop: Collection[int]
+    roller: Roller | None
+
+    def plan(self, request: Request) -> Receipt:
+        if both := set(self.keep) & set(self.drop):
+            raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
+        if isinstance(request, Void):
+            return self._void(request)
+        return self._amend(request) if isinstance(request, Amend) else self._insert(request)
+
+    def _void(self, request: Void) -> Receipt:
+        target = self._standing(request.entry, "voided")
+        if target.number == 1:
+            raise Refused("Entry 1 starts the campaign, and cannot be voided.")
+        if target.command in ("undo", "redo"):
+            raise Refused(
+                f"Entry {target.number} only moves along the undo stack, and cannot be voided.",
+                "Use `downtime undo` or `downtime redo`, or void the entry itself.",
+            )
+        then, before = self.history.corrected_before(target.place)
+        draft = self._draft("void", f"Voids entry {target.number}", target.place, target.number)
+        work = self._work(then, before, draft)
+        work.walk(self.history.onward(before, target.place, "Deciding again"))
+        return self._finish(draft, work)
+
+    def _amend(self, request: Amend) -> Receipt:
+        target = self._standing(request.entry, "amended")
+        if not target.decides:
+            raise Refused(
+                f"Entry {target.number} is a correction, and cannot be amended.",
+                f"Void it with `downtime void {target.number}`, or amend the entry it corrects.",
+            )
+        then, before = self.history.corrected_before(target.place)
+        was = before.amended(target)
+        fields, stamp = read_amendment(was, request.fields, Resolver(then, self.today))
+        if self.blank.override:
+            stamp["override"] = self.blank.override
+        said = _spelt(fields | stamp, was, then)
+        summary = f"Amends entry {target.number}: {said}"
+        draft = self._draft(
+            "amend", summary, target.place, target.number, fields=fields, stamp=stamp
+        )
+        work = self._work(then, before, draft)
+        typed = work.after.amended(target)
+        if typed == was:
+            raise BadInput(
+                f"Entry {target.number} already says that.", "Give a value that differs."
+            )
+        later = self.history.onward(before, target.place, "Deciding again")
+        if fields:
+            new_dice = any(fields.get(name) is not None for name in ROLL_FIELDS)
+            dice = Dice(recorded=before.as_given(target)[1], fresh=new_dice)
+            outcome = self._decide_amended(work, typed, dice)
+            work.restated[target.number] = outcome
+            work.remark_on(target.number, before.outcome(target), outcome)
+            work.pass_old(next(later))
+        work.walk(later)
+        return self._finish(draft, work)
+
+    def _decide_amended(self, work: Restatement, typed: Entry, dice: Dice) -> Outcome:
+        kept = work.before.is_kept(typed.number)
+        try:
+            return decide_as_typed(work.new, typed, dice, kept).outcome
+        except RollNeeded as error:
+            error.hint = "A correction never rolls. Add result=, total= or dice= from the table."
+            raise
+        except RuleRefused:
+            if typed.number not in self.keep:
+                raise
+        work.keeps.append(typed.number)
+        return decide_as_typed(work.new, typed, dice, kept=True).outcome
+
+    def _insert(self, request: Insert) -> Receipt:
+        anchor = self.history.entry(request.before)
+        if anchor.number == 1:
+            raise BadInput("Nothing comes before entry 1.", "The earliest is --before 2.")
+        place = (*(anchor.place if anchor.decides else (anchor.number,)), self.blank.number)
+        then, before = self.history.corrected_before(place)
+        kind = Rulebook.of(then).decision(request.command)
+        decision = Resolver(then, self.today).read(kind, request.fields)
+        draft = self._draft(request.command, "", place).model_copy(
+            update={"given": decision.given()}
+        )
+        work = self._work(then, before, draft)
+        try:
+            decided = decide_as_typed(work.new, draft, Dice(self.roller, request.rolls))
+        except RollNeeded as needed:
+            if self.roller or needed.check.lacks_dice:
+                raise
+            return Receipt(
+                None,
+                then,
+                forecast=forecast(then, decision, draft.number, draft, needed),
+                late=True,
+            )
+        work.walk(self.history.onward(before, place, "Deciding again"))
+        receipt = self._finish(draft.model_copy(update={"outcome": decided.outcome}), work)
+        receipt.warnings += decided.warnings
+        return receipt
+
+    def _standing(self, number: int, done: str) -> Entry:
+        entry, revision = self.history.entry(number), self.history.revision(number)
+        if not revision.stands(number):
+            verb, by = revision.marks(number)[-1]
+            back = "downtime redo" if verb == "undone" else f"downtime void {by}"
+            raise Refused(
+                f"Entry {number} was {verb} by entry {by}, so it cannot be {done}.",
+                f"`{back}` brings it back"
+                + (", if nothing has been written since." if verb == "undone" else "."),
+            )
+        return entry
+
+    def _draft(self, command: str, summary: str, reach: Place, *targets: int, **said: Any) -> Entry:
+        secret = (self.blank.number,) if self.blank.secret else ()
+        drops = tuple(sorted(set(self.drop)))
+        return self.blank.model_copy(
+            update={
+                "command": command,
+                "outcome": Outcome(summary=summary, secret=secret),
+                "correction": Correction(targets=targets, reach=reach, drops=drops, **said),
+            }
+        )
+
+    def _work(self, then: Campaign, before: Revision, draft: Entry) -> Restatement:
+        after = Revision([*before.corrections, draft])
+        return Restatement(then, then.copy(), before, after, self.keep)
+
+    def _finish(self, draft: Entry, work: Restatement) -> Receipt:
+        assert draft.correction is not None
+        if stray := sorted(set(self.drop) - work.seen | {*self.drop} & {1}):
+            raise BadInput(
+                f"Entry {listing(stray)} is not a decision that follows from this correction.",
+                "Leave out --drop to see the conflicts.",
+            )
+        net = work.net()
+        correction = draft.correction.model_copy(
+            update={
+                "keeps": tuple(work.keeps),
+                "restated": work.restated,
+                "reworded": work.reworded,
+                "net": tuple(map(tuple, to_jsonable_python(net))),
+            }
+        )
+        unsettled = {conflict.entry for conflict in work.conflicts}
+        idle = sorted(set(self.keep) - set(work.keeps) - unsettled)
+        return Receipt(
+            draft.model_copy(update={"correction": correction}),
+            work.new,
+            net,
+            warnings=[f"Entry {it} is in no conflict, and needs no --keep." for it in idle],
+            restated=[it for it in work.restated if it not in {*correction.targets, *unsettled}],
+            conflicts=work.conflicts,
+            remarks=work.remarks,
+        )
+
+
+def _spelt(fields: Mapping[str, Any], was: Entry, then: Campaign) -> str:
+    """An amend's fields as someone would type them."""
+    kind, words = Rulebook.of(then).decision(was.command), []
+    for name, value in fields.items():
+        spec = specs(kind).get(name)
+        if isinstance(value, dict):
+            words.append(spell(spec, value, mention))
+        elif name not in kind.internal and (value is not None or name in was.given or not spec):
+            words.append(f"{spec.label if spec else name}={spell(spec, value, mention)}")
+    return " ".join(words)

@@ -1,0 +1,113 @@
+"""Reading the stream: the campaign at any point, as recorded or as corrected."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ledger.campaign import Campaign
+from ledger.corrections.revision import Revision
+from ledger.entry import Entry, Place, order
+from ledger.errors import BadInput, Refused, StoreError
+from ledger.store import Store
+from ledger.store.index import CORRECTIONS, Index
+from ledger.store.snapshots import Snapshots
+
+# Wraps a long run of entries, given what is being done and how many there are.
+Progress = Callable[[Iterable[Entry], str, int], Iterable[Entry]]
+
+
+def silently(entries: Iterable[Entry], doing: str, count: int) -> Iterable[Entry]:
+    return entries
+
+
+class History:
+    """It ends at `head`, so a reader is not disturbed by what others append meanwhile."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.snapshots = Snapshots(store)
+        self.index = Index(store)
+        self.progress: Progress = silently
+        self.head, self.head_hash = store.head()
+        self._corrections: dict[int, Entry] = {}
+
+    def forget(self) -> None:
+        self.index.forget()
+        self._corrections.clear()
+
+    def entry(self, number: int) -> Entry:
+        if not 1 <= number <= self.head:
+            raise BadInput(
+                f"There is no entry {number}: they run from 1 to {self.head}.",
+                "`downtime log` lists them.",
+            )
+        return self._corrections.get(number) or self.store.entry(number)
+
+    def stream(
+        self, after: int = 0, until: int | None = None, doing: str = "Reading"
+    ) -> Iterable[Entry]:
+        until = self.head if until is None else until
+        return self.progress(self.store.entries(after, until), doing, until - after)
+
+    def some(self, numbers: Sequence[int]) -> Iterable[Entry]:
+        """The entries with these numbers, which are in order."""
+        if numbers and numbers[-1] - numbers[0] + 1 == len(numbers):
+            return self.stream(numbers[0] - 1, numbers[-1])
+        return self.progress(map(self.entry, numbers), "Reading", len(numbers))
+
+    def tagged(self, tag: str, after: int = 0) -> list[int]:
+        return self.index.find(tag, self.head, after)
+
+    def revision(self, after: int = 0, until: int | None = None) -> Revision:
+        """It holds good for the entries from `after` on, and for the places beyond it."""
+        numbers = [it for it in self.tagged(CORRECTIONS, after) if until is None or it <= until]
+        for number in numbers:
+            self._corrections[number] = self.entry(number)
+        return Revision(self._corrections[number] for number in numbers)
+
+    def recorded(self, until: int) -> Campaign:
+        """The campaign as the books had it just after entry `until`."""
+        base, campaign = self.snapshots.latest(until)
+        self.fold(campaign, base, until)
+        return campaign
+
+    def fold(self, campaign: Campaign, after: int, until: int) -> None:
+        for entry in self.stream(after, until):
+            replay(campaign, entry)
+
+    def corrected_before(self, place: Place) -> tuple[Campaign, Revision]:
+        """The campaign just ahead of a place, under all of today's corrections."""
+        limit = place[0] - 1
+        while True:
+            base = max((it for it in self.snapshots.numbers() if it <= limit), default=0)
+            revision = self.revision(base)
+            # A snapshot serves unless a later entry reaches back to it, or beyond.
+            reach = min((entry.place[0] for entry in revision.corrections), default=base + 1)
+            if reach > base and (campaign := self.snapshots.load(base) if base else Campaign()):
+                break
+            limit = min(reach, base) - 1
+        for entry in revision.in_place(self.stream(base, min(place[0], self.head))):
+            if order(entry.place) >= order(place):
+                break
+            if revision.stands(entry.number):
+                replay(campaign, entry, revision)
+        return campaign, revision
+
+    def onward(self, revision: Revision, place: Place, doing: str = "Reading") -> Iterator[Entry]:
+        """The decisions from a place on, in their corrected order."""
+        start = order(place)
+        for entry in revision.in_place(self.stream(place[0] - 1, doing=doing)):
+            if order(entry.place) >= start:
+                yield entry
+
+
+def replay(campaign: Campaign, entry: Entry, revision: Revision | None = None) -> None:
+    """Applies an entry as it was recorded, or with a revision, as that has it."""
+    try:
+        if revision is None:
+            entry.apply(campaign)
+        else:
+            revision.outcome(entry).apply(campaign, entry.number)
+    except (Refused, LookupError, TypeError, AttributeError) as error:
+        raise StoreError(
+            f"Entry {entry.number} does not fit the entries before it.",
+            "`downtime verify` checks the campaign for damage.",
+        ) from error

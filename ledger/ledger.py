@@ -1,0 +1,305 @@
+"""An open campaign: the one door through which entries are written."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ledger.campaign import Campaign, origin
+from ledger.campaign.change import merge
+from ledger.decision import Decision
+from ledger.dice import Dice, Roller, RollNeeded, roll_die
+from ledger.entry import Entry, Stamp
+from ledger.errors import BadInput, Refused, StoreError
+from ledger.history import History
+from ledger.outcome import Outcome
+from ledger.play import decide
+from ledger.receipt import Receipt
+from ledger.resolve import Resolver, validated
+from ledger.rulebook import Rulebook
+from ledger.store import Store, new_store, open_store
+from ledger.store.index import key_tag
+from ledger.store.snapshots import INTERVAL, spacing
+
+if TYPE_CHECKING:
+    from ledger.corrections.plan import Request
+
+# A stamp, or its fields: by, why, override, secret, key.
+Stamped = Stamp | Mapping[str, Any] | None
+
+
+class Ledger:
+    """Use one from one thread at a time. Any number may be open on the same campaign."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.history = History(store)
+        # None makes every roll one that nobody has made, as a rehearsal needs.
+        self.roller: Roller | None = roll_die
+        self._campaign: Campaign | None = None
+        self._snapshot = 0
+        self._writing = False
+        self._batch: int | None = None
+
+    @classmethod
+    def open(cls, location: str | Path) -> Self:
+        store = open_store(location)
+        try:
+            ledger = cls(store)
+            if not ledger.history.head:
+                raise StoreError(f"{store.label} holds no entries.", "Go back to a backup.")
+        except StoreError:
+            store.close()
+            raise
+        return ledger
+
+    @classmethod
+    def create(cls, location: str | Path, name: str, game: str, stamp: Stamped = None) -> Self:
+        with cls.founding(location) as ledger:
+            ledger.decide("init", {"name": name, "game": game}, stamp)
+        return cls.open(location)
+
+    @classmethod
+    @contextmanager
+    def founding(cls, location: str | Path) -> Iterator[Self]:
+        """A ledger that awaits its `init`. The campaign comes to exist if the block succeeds."""
+        with new_store(location) as store:
+            ledger = cls(store)
+            ledger._writing = True
+            yield ledger
+            if ledger.history.head >= INTERVAL:
+                ledger._save_caches()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def campaign(self) -> Campaign:
+        """As of the last `refresh` or write. Treat it as read-only."""
+        if self._campaign is None:
+            self._snapshot, campaign = self.history.snapshots.latest(self.history.head)
+            self.history.fold(campaign, self._snapshot, self.history.head)
+            self._campaign = campaign
+        return self._campaign
+
+    @property
+    def rules(self) -> Rulebook:
+        return Rulebook.of(self.campaign)
+
+    def refresh(self) -> None:
+        """Takes in what other writers have appended."""
+        if self._writing:
+            return
+        history, known = self.history, self.history.head
+        history.head, history.head_hash = self.store.head()
+        campaign, self._campaign = self._campaign, None
+        if campaign and 0 <= history.head - known <= INTERVAL:
+            history.fold(campaign, known, history.head)
+            self._campaign = campaign
+
+    @contextmanager
+    def writing(self, *, batch: bool = False) -> Iterator[None]:
+        """Holds the writer lock. The entries made within are stored together or not at all.
+        With `batch`, one `undo` takes them all back."""
+        with self._transaction():
+            outer = self._batch
+            self._batch = outer or (self.history.head + 1 if batch else None)
+            try:
+                yield
+            finally:
+                self._batch = outer
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """As `writing`, but nothing is kept, and nothing is rolled."""
+        roller, self.roller = self.roller, None
+        try:
+            with suppress(_Rehearsed), self._transaction():
+                yield
+                raise _Rehearsed
+        finally:
+            self.roller = roller
+
+    def decide(
+        self,
+        command: str,
+        fields: Mapping[str, Any] | None = None,
+        stamp: Stamped = None,
+        *,
+        dry_run: bool = False,
+        exact: bool = False,
+    ) -> Receipt:
+        """Records one decision, such as `do heal`. With `exact`, names must be typed in full."""
+
+        def plan(blank: Entry) -> Receipt:
+            kind = self.rules.decision(command)
+            decision = Resolver(self.campaign, exact=exact).read(kind, fields or {})
+            self._vet(command, decision.given())
+            return self._decide(decision, blank, None if dry_run else self.roller)
+
+        return self._write(plan, stamp, dry_run)
+
+    def correct(
+        self,
+        request: "Request",
+        stamp: Stamped = None,
+        *,
+        keep: Collection[int] = (),
+        drop: Collection[int] = (),
+        dry_run: bool = False,
+    ) -> Receipt:
+        """Voids, amends or inserts. While the receipt has conflicts, nothing is written."""
+        from ledger.corrections.plan import Planner
+
+        def plan(blank: Entry) -> Receipt:
+            roller = None if dry_run else self.roller
+            return Planner(self.history, self.campaign, blank, keep, drop, roller).plan(request)
+
+        return self._write(plan, stamp, dry_run)
+
+    def undo(self, stamp: Stamped = None, *, dry_run: bool = False) -> Receipt:
+        from ledger.corrections.undo import plan_undo
+
+        return self._write(lambda it: plan_undo(self.history, self.campaign, it), stamp, dry_run)
+
+    def redo(self, stamp: Stamped = None, *, dry_run: bool = False) -> Receipt:
+        from ledger.corrections.undo import plan_redo
+
+        return self._write(lambda it: plan_redo(self.history, self.campaign, it), stamp, dry_run)
+
+    def keyed(self, key: str) -> Entry | None:
+        """The entry that was written with this key."""
+        numbers = self.history.tagged(key_tag(key))
+        return self.history.entry(numbers[0]) if numbers else None
+
+    def _decide(self, decision: Decision, blank: Entry, roller: Roller | None) -> Receipt:
+        """Leaves the campaign as it was: an entry takes effect by being appended."""
+        campaign, number = self.campaign, blank.number
+        try:
+            decided = decide(
+                campaign,
+                decision,
+                number,
+                Dice(roller),
+                override=blank.override is not None,
+                secret=blank.secret,
+            )
+        except RollNeeded as needed:
+            if roller:
+                raise
+            from ledger.forecast import forecast
+
+            return Receipt(
+                None, campaign, forecast=forecast(campaign, decision, number, blank, needed)
+            )
+        campaign.revert(decided.changes)
+        made = {"command": decision.command, "given": decision.given(), "outcome": decided.outcome}
+        changes = merge(decided.changes)
+        return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
+
+    def _vet(self, command: str, given: Mapping[str, Any]) -> None:
+        """The checks that need history, which a rule cannot see."""
+        if command == "init" and self.history.head:
+            raise BadInput("This campaign has already begun.")
+        if command != "reveal":
+            return
+        number, campaign = given["entry"], self.campaign
+        secret = self.history.revision(number).outcome(self.history.entry(number)).secret
+        hidden = [it for it in secret if str(it) not in campaign.table.revealed]
+        projects = (it for it in campaign.projects.all() if it.hidden_by)
+        if number in hidden or any(number in (it.hidden_by, origin(it.id)) for it in projects):
+            return
+        if hidden:
+            raise Refused(
+                f"Entry {number} is secret only because it concerns entry {hidden[0]}.",
+                f"`downtime reveal {hidden[0]}` makes both public.",
+            )
+        raise Refused(f"Entry {number} is public already.")
+
+    def _write(self, plan: Callable[[Entry], Receipt], stamped: Stamped, dry_run: bool) -> Receipt:
+        stamp = stamped if isinstance(stamped, Stamp) else validated(Stamp, stamped or {})
+        if dry_run:
+            self.refresh()
+            return self.repeat(stamp) or plan(self._blank(stamp))
+        with self._transaction():
+            receipt = self.repeat(stamp) or plan(self._blank(stamp))
+            if receipt.entry and not receipt.repeat and not receipt.conflicts:
+                self._append(receipt.entry)
+                receipt.written, receipt.campaign = True, self.campaign
+        return receipt
+
+    def repeat(self, stamp: Stamp) -> Receipt | None:
+        """The report of the first entry with this stamp's key, if there is one."""
+        if stamp.key is None or (first := self.keyed(stamp.key)) is None:
+            return None
+        status = self.history.revision(first.number).status(first.number)
+        return Receipt(first, self.campaign, repeat=status)
+
+    def _blank(self, stamp: Stamp) -> Entry:
+        return Entry(
+            **{name: getattr(stamp, name) for name in Stamp.model_fields},
+            number=self.history.head + 1,
+            previous=self.history.head_hash,
+            time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            batch=self._batch,
+            command="",
+            outcome=Outcome(summary=""),
+        )
+
+    def _append(self, entry: Entry) -> None:
+        history, campaign = self.history, self.campaign
+        history.head_hash = self.store.append(entry)
+        history.head = entry.number
+        entry.apply(campaign)
+        history.index.note(entry)
+        if history.head - self._snapshot >= max(spacing(history.head), 10 * INTERVAL):
+            self._save_caches()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        if self._writing:
+            yield
+            return
+        start = None
+        try:
+            with self.store.locked():
+                self.refresh()
+                start, self._writing = self.history.head, True
+                yield
+        except BaseException:
+            if start is not None and self.history.head != start:
+                self._campaign, self.history.head = None, start
+                self.history.forget()
+            raise
+        finally:
+            self._writing = False
+        if self._campaign and self.history.head - self._snapshot >= INTERVAL:
+            # Apart from the entries, so that trouble with a cache cannot cost one.
+            try:
+                with self.store.locked():
+                    self.refresh()
+                    self._save_caches()
+            except StoreError:
+                self.history.forget()
+
+    def _save_caches(self) -> None:
+        history, campaign, saved = self.history, self.campaign, False
+        with self.store.optional():
+            self.store.create_caches()
+            history.snapshots.take(history.head, history.head_hash, campaign)
+            history.index.save(history.head)
+            saved = True
+        if not saved:
+            history.forget()
+        self._snapshot = history.head
+
+
+class _Rehearsed(Exception):
+    pass

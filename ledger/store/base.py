@@ -1,0 +1,125 @@
+"""What a store does, whichever database is under it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.application import Application
+from eventsourcing.persistence import AggregateRecorder, Mapper, StoredEvent
+from eventsourcing.utils import Environment, EnvType
+
+from ledger.entry import Entry
+from ledger.errors import StoreError
+from ledger.store.mapper import EntryMapper, stated_hash
+
+PAGE = 500
+# How long a writer waits for its turn.
+LOCK_SECONDS = 60
+
+
+class Store(Application[str]):
+    """One campaign's stream, whose version numbers are its entry numbers."""
+
+    # The file that holds it, if it is a file.
+    path: Path | None = None
+    snapshots_table: str
+    index_table: str
+
+    def __init__(self, label: str, stream: str, env: EnvType) -> None:
+        # How messages name it. It never holds a password.
+        self.label = label
+        self.stream = stream
+        with self.guarded():
+            super().__init__(env)
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # The library would mix in the process's environment, which can redirect the store.
+        fixed = {"IS_SNAPSHOTTING_ENABLED": "y", "CREATE_TABLE": "n", "ORIGINATOR_ID_TYPE": "text"}
+        return Environment(name, {**fixed, **(env or {})})
+
+    def construct_mapper(self) -> Mapper[str]:
+        return EntryMapper(self.stream)
+
+    def guarded(self) -> AbstractContextManager[None]:
+        """Turns the database's own errors into StoreError."""
+        raise NotImplementedError
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Holds the campaign's writer lock, and keeps all that is written within or none."""
+        raise NotImplementedError
+
+    def sql(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        """For the caches alone. Values stand as `?`."""
+        raise NotImplementedError
+
+    def sql_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        raise NotImplementedError
+
+    def create_caches(self) -> None:
+        """Makes the caches' tables if they are missing."""
+        raise NotImplementedError
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """For work on a cache, whose failure must not fail a command."""
+        self.sql("SAVEPOINT cache")
+        try:
+            yield
+        except StoreError:
+            # If the database has given up the whole transaction, this fails too, as it should.
+            self.sql("ROLLBACK TO cache")
+        finally:
+            self.sql("RELEASE cache")
+
+    @property
+    def snapshot_recorder(self) -> AggregateRecorder:
+        assert self.snapshots is not None
+        return self.snapshots.recorder
+
+    def head(self) -> tuple[int, str]:
+        """The newest entry's number and hash."""
+        with self.guarded():
+            newest = self.recorder.select_events(self.stream, desc=True, limit=1)
+        return (newest[0].originator_version, stated_hash(newest[0])) if newest else (0, "")
+
+    def rows(self, after: int = 0, until: int | None = None) -> Iterator[StoredEvent]:
+        while until is None or after < until:
+            with self.guarded():
+                page = self.recorder.select_events(self.stream, gt=after, lte=until, limit=PAGE)
+            yield from page
+            if len(page) < PAGE:
+                return
+            after = page[-1].originator_version
+
+    def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
+        for row in self.rows(after, until):
+            after += 1
+            if row.originator_version != after:
+                raise self._gap(after)
+            yield self.mapper.to_domain_event(row)  # type: ignore[misc]
+        if until is not None and after < until:
+            raise self._gap(after + 1)
+
+    def entry(self, number: int) -> Entry:
+        [entry] = self.entries(number - 1, number)
+        return entry
+
+    def hash_of(self, number: int) -> str | None:
+        return next(map(stated_hash, self.rows(number - 1, number)), None)
+
+    def append(self, entry: Entry) -> str:
+        """Returns its hash. The stream's key refuses a number that is already taken."""
+        stored = self.mapper.to_stored_event(entry)  # type: ignore[arg-type]
+        self.append_rows([stored])
+        return stated_hash(stored)
+
+    def append_rows(self, rows: Sequence[StoredEvent]) -> None:
+        with self.guarded():
+            self.recorder.insert_events(rows)
+
+    def _gap(self, number: int) -> StoreError:
+        return StoreError(
+            f"Entry {number} is missing from {self.label}.",
+            "Something else has changed the campaign. Go back to a backup or an archive.",
+        )

@@ -1,0 +1,85 @@
+"""Entries as stored bytes: plain JSON, under a closed table of topics, chained by hashes."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any
+
+from eventsourcing.persistence import Mapper, StoredEvent
+from pydantic_core import from_json
+
+from ledger.entry import Entry
+from ledger.errors import StoreError
+
+# The version of everything that is stored: tables, topics and archives.
+FORMAT = 1
+
+# The topic that each kind of entry is written under. A stored topic is never renamed.
+TOPICS = {
+    "decision": "decision.v1",
+    "late": "late.v1",
+    "void": "void.v1",
+    "amend": "amend.v1",
+    "undo": "undo.v1",
+    "redo": "redo.v1",
+}
+
+# Every topic that can be read, with the function that brings its JSON up to today's shape.
+UPCASTERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = dict.fromkeys(
+    TOPICS.values(), lambda fields: fields
+)
+
+_HEAD = b'{"hash":"'
+_BODY = len(_HEAD) + 64 + len(b'",')
+
+
+class UnreadableEntry(StoreError):
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(
+            f"Entry {number} cannot be read: {cause}.",
+            "Upgrade Downtime if a newer version wrote it, or else run `downtime verify`.",
+        )
+
+
+class EntryMapper(Mapper[str]):
+    def __init__(self, stream: str) -> None:
+        self.stream = stream
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        entry: Entry = domain_event
+        topic = TOPICS[entry.kind]
+        body = entry.model_dump_json(exclude_defaults=True).encode()[1:]
+        state = _HEAD + _digest(topic, body).encode() + b'",' + body
+        return StoredEvent(self.stream, entry.number, topic, state)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        number, topic = stored_event.originator_version, stored_event.topic
+        if topic not in UPCASTERS:
+            raise UnreadableEntry(number, f'"{topic}" is a topic that this version does not know')
+        try:
+            fields = from_json(stored_event.state)
+            del fields["hash"]
+            return Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
+        except (ValueError, TypeError, KeyError) as error:
+            raise UnreadableEntry(
+                number, "its contents are not what this version expects"
+            ) from error
+
+
+def stated_hash(stored: StoredEvent) -> str:
+    return _bytes(stored)[len(_HEAD) : len(_HEAD) + 64].decode(errors="replace")
+
+
+def is_intact(stored: StoredEvent) -> bool:
+    """Whether the bytes are still those that its hash was taken over."""
+    state = _bytes(stored)
+    return state[:_BODY] == _HEAD + _digest(stored.topic, state[_BODY:]).encode() + b'",'
+
+
+def _bytes(stored: StoredEvent) -> bytes:
+    # SQLite lets whoever edits a row by hand put a value of any type in it.
+    state: object = stored.state
+    return state if isinstance(state, bytes) else str(state).encode()
+
+
+def _digest(topic: str, body: bytes) -> str:
+    return sha256(f"{topic}\n".encode() + body).hexdigest()

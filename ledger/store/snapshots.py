@@ -1,0 +1,97 @@
+"""Saved states of the campaign as it was recorded. They are a cache, and never fail a command."""
+
+import zlib
+from contextlib import suppress
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.campaign import Campaign
+from ledger.store.base import Store
+
+# Change it whenever an entity's fields change: snapshots under another topic are passed over.
+TOPIC = "snapshot.v1"
+INTERVAL = 100
+_RECENT = 4
+_SPREAD = 32
+
+
+class Snapshots:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def numbers(self) -> list[int]:
+        store, rows = self._store, []
+        with store.optional():
+            rows = store.sql(
+                f"SELECT originator_version FROM {store.snapshots_table} WHERE originator_id = ?",
+                [store.stream],
+            )
+        return sorted(number for (number,) in rows if isinstance(number, int))
+
+    def load(self, number: int) -> Campaign | None:
+        """None if it is damaged, outdated, or was taken of another history."""
+        row = self._row(number)
+        with suppress(AttributeError, TypeError, ValueError, KeyError, zlib.error):
+            if (
+                row
+                and row.topic == TOPIC
+                and row.state[:64].decode() == self._store.hash_of(number)
+            ):
+                return Campaign.load(zlib.decompress(row.state[64:]))
+        return None
+
+    def topic_of(self, number: int) -> str | None:
+        return row.topic if (row := self._row(number)) else None
+
+    def _row(self, number: int) -> StoredEvent | None:
+        store, rows = self._store, []
+        with store.optional(), store.guarded():
+            rows = [*store.snapshot_recorder.select_events(store.stream, gt=number - 1, lte=number)]
+        return rows[0] if rows else None
+
+    def latest(self, until: int) -> tuple[int, Campaign]:
+        """The newest good one that is no later than `until`, or else the empty campaign."""
+        for number in reversed(self.numbers()):
+            if number <= until and (campaign := self.load(number)):
+                return number, campaign
+        return 0, Campaign()
+
+    def take(self, number: int, entry_hash: str, campaign: Campaign) -> None:
+        store, numbers = self._store, self.numbers()
+        kept = worth_keeping([*(it for it in numbers if it < number), number])
+        self._delete([it for it in numbers if it not in kept or it == number])
+        state = entry_hash.encode() + zlib.compress(campaign.dump(), 1)
+        with store.guarded():
+            store.snapshot_recorder.insert_events([StoredEvent(store.stream, number, TOPIC, state)])
+
+    def clear(self) -> None:
+        store = self._store
+        store.sql(f"DELETE FROM {store.snapshots_table} WHERE originator_id = ?", [store.stream])
+
+    def _delete(self, numbers: list[int]) -> None:
+        store = self._store
+        store.sql_many(
+            f"DELETE FROM {store.snapshots_table}"
+            " WHERE originator_id = ? AND originator_version = ?",
+            [(store.stream, number) for number in numbers],
+        )
+
+
+def spacing(head: int) -> int:
+    """The gap between old snapshots. It doubles, so that those already kept still fit."""
+    gap = 5 * INTERVAL
+    while gap * _SPREAD < head:
+        gap *= 2
+    return gap
+
+
+def worth_keeping(numbers: list[int]) -> set[int]:
+    """The newest few, then ever fewer, then an even spread over the whole of history."""
+    head, widest = numbers[-1], spacing(numbers[-1])
+    oldest_in_span: dict[tuple[int, int], int] = {}
+    for number in numbers:
+        gap = INTERVAL
+        while gap * _RECENT < head - number and gap < widest:
+            gap = gap * 2 if gap > INTERVAL else 5 * INTERVAL
+        oldest_in_span.setdefault((gap, number // gap), number)
+    return {*oldest_in_span.values(), head}

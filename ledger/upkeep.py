@@ -1,0 +1,58 @@
+"""Remaking the caches, and copying a campaign whole."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.campaign import Campaign
+from ledger.history import History, Progress, replay, silently
+from ledger.seal import Seal
+from ledger.store import new_store
+from ledger.store.base import PAGE
+from ledger.store.snapshots import INTERVAL, spacing, worth_keeping
+from ledger.verify import Verified, check_chain, verify
+
+
+def rebuild(history: History) -> None:
+    """Call it under the writer lock."""
+    store, head, campaign = history.store, history.head, Campaign()
+    store.create_caches()
+    history.snapshots.clear()
+    history.index.clear()
+    recent = range(max(head - 2 * spacing(head), 0) // INTERVAL * INTERVAL, head, INTERVAL)
+    due = worth_keeping(sorted({*range(0, head, spacing(head)), *recent, head}))
+    for entry in history.stream(doing="Rebuilding"):
+        replay(campaign, entry)
+        history.index.note(entry)
+        if entry.number in due:
+            history.snapshots.take(entry.number, store.hash_of(entry.number) or "", campaign)
+        if entry.number in due or entry.number % 10_000 == 0:
+            history.index.save(entry.number)
+
+
+def copy_campaign(
+    rows: Iterable[StoredEvent],
+    location: str | Path,
+    seal: Seal,
+    progress: Progress = silently,
+) -> Verified:
+    """Makes a new campaign of these stored entries, which `seal` must cover. It comes to exist
+    only once it has passed `verify`."""
+    with new_store(location) as store:
+        rows = iter(rows)
+        while page := [replace(row, originator_id=store.stream) for row in islice(rows, PAGE)]:
+            store.append_rows(page)
+        history = History(store)
+        history.progress = progress
+        check_chain(history, seal)
+        rebuild(history)
+        return verify(history, seal)
+
+
+def backup(history: History, path: str | Path) -> Verified:
+    """Entries never change, so those up to the head can be copied while others write."""
+    seal = Seal.of(history.head, history.head_hash)
+    return copy_campaign(history.store.rows(0, history.head), path, seal, history.progress)
