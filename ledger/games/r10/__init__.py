@@ -1,0 +1,81 @@
+"""R10: actions by the week, healing rolls, and projects as tallies of Successes."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ledger.campaign import Campaign, Project
+from ledger.game import Game, HouseRule, Stat
+
+if TYPE_CHECKING:
+    from ledger.decision import Decision
+    from ledger.play import Play
+
+# The highest target of each scope.
+SCOPES = {"Minor": 2, "Standard": 5, "Major": 10}
+
+
+class R10(Game):
+    title = "R10"
+    blurb = "actions by the week, healing rolls, tallies of Successes"
+    credit = "Mechanics from the downtime chapter of R10. No affiliation."
+    stats = (
+        Stat("wounds", "Wounds", "Condition", least=0),
+        Stat("xp", "XP", "Condition", least=0, debt=True),
+    )
+    known_stats = (Stat("medicine", "Medicine", "Ratings", least=0),)
+    other_stats = Stat("", "", "Ratings")
+    house_rules = (
+        HouseRule(
+            "dice",
+            "Who rolls: the table, or a stand-in roller of our own that is not R10's.",
+            ("table", "stand-in"),
+            "table",
+        ),
+        HouseRule(
+            "healing",
+            "Whether a failed healing roll still heals one Wound (standard) or none (gritty).",
+            ("standard", "gritty"),
+            "standard",
+        ),
+        HouseRule(
+            "xp", "How XP is paced. If unset, the first award settles it.", ("act", "mission")
+        ),
+    )
+
+    def decisions(self) -> Sequence[type["Decision"]]:
+        from ledger.games.r10 import advancement, healing, period, projects
+
+        return (
+            period.Open,
+            projects.AddProject,
+            healing.Heal,
+            projects.Work,
+            projects.FinalScene,
+            advancement.AwardAct,
+            advancement.AwardMission,
+            advancement.Nominate,
+            advancement.SpendXp,
+            advancement.Acquire,
+        )
+
+    def project_filled(self, play: "Play", project: Project) -> None:
+        from ledger.games.r10.projects import reach_target
+
+        reach_target(play, project)
+
+    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+        from ledger.games.r10.projects import release_due
+
+        release_due(play, play.table.day + days)
+
+    def scope_of(self, campaign: Campaign, project: Project) -> str:
+        words = [next((name for name, top in SCOPES.items() if project.target <= top), "Vast")]
+        if not project.finished:
+            if (day := project.recall("earliest-day", 0)) > campaign.table.day:
+                words.append(f"not before day {day}")
+            if project.recall("final-scene"):
+                words.append("ends in a scene")
+        return ", ".join(words)
+
+
+GAME = R10()

@@ -1,0 +1,138 @@
+"""Earning and spending XP, and getting hold of things."""
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.decision import Decision
+from ledger.events import RuleSet
+from ledger.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
+from ledger.names import fold
+from ledger.play import Play
+from ledger.resolve import Resolver
+
+XP_FOR_AN_ACT = 5
+XP_FOR_A_MISSION = range(10, 21)
+XP_FOR_A_NOMINATION = 2
+GM = "GM"
+
+
+class Award(Decision):
+    to: Crew = Field((EVERYONE,), description="Who earns it, with commas.")
+
+    def award(self, play: Play, pacing: str, xp: int) -> str:
+        settled = play.setting("xp")
+        play.require(
+            settled in ("", pacing),
+            f"This campaign awards XP by the {settled}, and the two ways do not mix.",
+            f"switch with `downtime rules set xp={pacing}`",
+        )
+        if not settled:
+            play.emit(RuleSet(rule="xp", value=pacing))
+        for character in play.crew(self.to):
+            effects.change_stat(play, character, "xp", xp)
+        return f"End of the {pacing}: {xp} XP for {play.named_crew(self.to)}"
+
+
+class AwardAct(Award):
+    """Award 5 XP for the end of an act."""
+
+    command = "do award-act"
+
+    def decide(self, play: Play) -> str:
+        return self.award(play, "act", XP_FOR_AN_ACT)
+
+
+class AwardMission(Award):
+    """Award 10 to 20 XP for a finished mission."""
+
+    command = "do award-mission"
+    example = "--xp 15"
+
+    xp: Positive | None = Field(None, description="From 10, for a short job, to 20. [default: 10]")
+
+    def decide(self, play: Play) -> str:
+        xp = self.xp or XP_FOR_A_MISSION[0]
+        play.require(xp in XP_FOR_A_MISSION, f"A mission is worth 10 to 20 XP, not {xp}.")
+        if self.xp is None:
+            play.note(f"No --xp was given, so it is the lowest, {xp}.")
+        return self.award(play, "mission", xp)
+
+
+class Nominate(Decision):
+    """Give 2 XP for a memorable moment. Each player, and the GM, may once a session."""
+
+    command = "do nominate"
+    positional = ("who",)
+    example = 'Odo --from Sam --why "talked the crane down"'
+
+    who: Who = Field(description="The character who is nominated.")
+    from_: Name = Field(description="The player who nominates, or GM.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
+        """Anyone may be named, as the GM often is; but a known player has one spelling."""
+        typed = fold(str(fields.get("from_", "")))
+        roster = resolver.then.roster()
+        players = {fold(name): name for name in (GM, *(it.player for it in roster)) if name}
+        # People also say the character's name when they mean its player.
+        players = {fold(it.name): it.player or it.name for it in roster} | players
+        begun = {name for key, name in players.items() if typed and key.startswith(typed)}
+        if typed in players or (len(begun) == 1 and not resolver.exact):
+            return {**fields, "from_": players.get(typed) or begun.pop()}
+        return fields
+
+    def decide(self, play: Play) -> str:
+        who, player = play.campaign.character(self.who), fold(self.from_)
+        play.require(
+            player != fold(who.player or who.name),
+            f"{self.from_} plays {who}, and can only nominate someone else.",
+        )
+        session, entry = play.table.recall(f"nominated:{player}", (None, None))
+        play.require(
+            session != play.table.session,
+            f"{self.from_} has already nominated this session, in entry {entry}.",
+            "begin the next with `downtime session start`",
+        )
+        effects.remember(play, play.table, f"nominated:{player}", (play.table.session, play.entry))
+        effects.change_stat(play, who, "xp", XP_FOR_A_NOMINATION)
+        return f"{self.from_} nominates {who}"
+
+
+class SpendXp(Decision):
+    """Spend XP, at the cost that the GM reads from character creation."""
+
+    command = "do spend-xp"
+    positional = ("who", "stats")
+    example = 'Mara medicine=3 --xp 6 --on "Medicine 3"'
+
+    who: Who = Field(description="The character.")
+    stats: Stats = Field({}, description="STAT=N for any rating that this raises.")
+    xp: Positive = Field(description="The cost.")
+    on: Text = Field(description="What it buys.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        effects.pay(play, who, "xp", self.xp, "That")
+        for stat, value in self.stats.items():
+            effects.set_stat(play, who, stat, value)
+        return f"{who} spends {self.xp} XP on {self.on}"
+
+
+class Acquire(Decision):
+    """Record something got through a scene. It takes no action and has no price."""
+
+    command = "do acquire"
+    positional = ("who", "item")
+    example = 'Mara "Boarding axe" --why "haggled for it"'
+
+    who: Who = Field(description="The character, or `party`.")
+    item: Name = Field(description="What is acquired.")
+    count: Positive = Field(1, description="How many.")
+    cost: Text | None = Field(None, description="A cost that lands later; it opens a thread.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        effects.give(play, who, self.item, count=self.count)
+        if self.cost:
+            effects.open_thread(play, self.cost, who, "complication")
+        return f"{who} acquires {self.item}"

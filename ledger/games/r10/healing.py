@@ -1,0 +1,103 @@
+"""Healing rolls."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger import effects, limits
+from ledger.campaign import Character
+from ledger.decision import ROLL_FIELDS
+from ledger.events import WoundsHealed
+from ledger.fields import DiceCount, Who, within
+from ledger.games.r10.period import end_downtime, take_action
+from ledger.games.r10.pool import Pool, R10Roll
+from ledger.names import counted
+from ledger.play import Play
+
+FACILITIES = {1: "Improvised", 2: "Basic", 3: "Standard", 4: "Advanced", 5: "Cutting-edge"}
+
+# For each result: how many of the patient's Wounds heal, and how the entry explains it.
+HEALED: dict[str, tuple[Callable[[int], int], str]] = {
+    "critical": (lambda wounds: wounds, "Every Wound heals."),
+    "success": (lambda wounds: (wounds + 1) // 2, "Half of {} heals, rounded up."),
+    "costly": (
+        lambda wounds: (wounds + 1) // 2,
+        "Half of {} heals, rounded up; one leaves a mark.",
+    ),
+    "failure": (lambda wounds: min(wounds, 1), "A failure still heals one Wound."),
+    "critical-failure": (lambda wounds: 0, ""),
+}
+
+
+class Heal(R10Roll):
+    """Spend an action on a healing roll.
+
+    The pool is the facility's rating, the physician's Medicine, and the patient's Wounds as Risk.
+    Without --medicine or --physician, patients treat themselves.
+    """
+
+    command = "do heal"
+    positional = ("who",)
+    example = "Mara --facility 2 --medicine 2 --result success"
+    alternatives = (ROLL_FIELDS, ("medicine", "physician"))
+
+    who: Who = Field(description="The patient, who spends the action.")
+    facility: Annotated[int, within(1, 5)] | None = Field(
+        None, description="From 1, a field dressing, to 5, the best there is. [default: 1]"
+    )
+    medicine: DiceCount | None = Field(None, description="An NPC physician's Medicine; 0 for none.")
+    physician: Who | None = Field(None, description="The character who treats the patient.")
+
+    def decide(self, play: Play) -> str:
+        patient, facility = play.campaign.character(self.who), self.facility or 1
+        physician = play.campaign.character(self.physician or self.who)
+        medicine = physician.stat("medicine") if self.medicine is None else self.medicine
+        wounds = patient.stat("wounds")
+        take_action(play, patient)
+        play.require(wounds > 0, f"{patient} has no Wounds to heal.")
+        self._require_new_hope(play, patient, facility)
+        if self.facility is None:
+            play.note("No --facility was given, so it is the lowest, 1.")
+        roll = play.roll(Pool.build(play, facility, medicine, wounds), patient)
+        self._heal(play, patient, facility, roll.band)
+        treated = f"is treated by {physician}" if physician is not patient else "heals"
+        return f"{patient} {treated} ({FACILITIES[facility]} facility): {roll.label}"
+
+    def _require_new_hope(self, play: Play, patient: Character, facility: int) -> None:
+        period, failed_at = patient.recall("failed-healing", (None, 0))
+        gritty = play.setting("healing") == "gritty"
+        play.require(
+            not gritty or period != play.table.period or facility > failed_at,
+            f"Under the gritty rule, {patient}'s healing has failed at facility {failed_at} "
+            "this period.",
+            "find a better facility, wait for the next period",
+        )
+
+    def _heal(self, play: Play, patient: Character, facility: int, band: str) -> None:
+        wounds = patient.stat("wounds")
+        healed, explanation = HEALED[band][0](wounds), HEALED[band][1]
+        if band == "critical-failure":
+            end_downtime(play, patient)
+        elif band == "failure" and play.setting("healing") == "gritty":
+            effects.remember(play, patient, "failed-healing", (play.table.period, facility))
+            play.note("Under the gritty rule a failure heals nothing.")
+        elif healed:
+            play.emit(WoundsHealed(who=patient.id, by=-healed))
+            play.note(explanation.format(counted(wounds, "Wound")))
+            if band == "costly":
+                self._scar(play, patient)
+        if self.complication and band != "costly":
+            play.note("The complication applies only to a Costly Success.")
+
+    def _scar(self, play: Play, patient: Character) -> None:
+        told = " ".join((self.complication or "").split())
+        fits = 0 < len(told) <= limits.NAME_LENGTH
+        name = told if fits else f"Scar from entry {play.entry}"
+        if patient.condition(name, "scar"):
+            name = f"{name} (entry {play.entry})"
+        effects.add_condition(play, patient, name, "scar", "" if fits else told)
+        if not told:
+            play.warnings.append(
+                f'Name the scar with `downtime amend {play.entry} complication="..."`.'
+            )

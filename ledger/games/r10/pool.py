@@ -1,0 +1,105 @@
+"""R10's pool of Ability, Skill and Risk dice, and our stand-in for reading it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ledger.checks import Band, Check, Reading, shown
+from ledger.decision import Rolled
+from ledger.errors import BadInput
+from ledger.fields import Text
+from ledger.names import counted
+from ledger.play import Play
+
+BANDS = (
+    Band("critical-failure", "Critical Failure"),
+    Band("failure", "Failure"),
+    Band("costly", "Costly Success"),
+    Band("success", "Success"),
+    Band("critical", "Critical Success"),
+)
+SUCCESSFUL = ("costly", "success", "critical")
+
+# The stand-in's numbers. They are ours: the chapter gives neither faces nor thresholds.
+DIE = 10
+SUCCESS_FROM = 6
+HIT_UP_TO = 3
+CRITICAL_FROM = 3
+
+
+class R10Roll(Rolled):
+    result: Literal["critical", "success", "costly", "failure", "critical-failure"] | None = Field(
+        None, description="The outcome, as the table read it."
+    )
+    complication: Text | None = Field(None, description="What a Costly Success costs.")
+
+
+def stand_in_band(successes: int, hits: int) -> str:
+    if not successes:
+        return "critical-failure" if hits else "failure"
+    if hits:
+        return "costly"
+    return "critical" if successes >= CRITICAL_FROM else "success"
+
+
+@dataclass(frozen=True)
+class Pool(Check):
+    # None when nobody has said which Ability rolls.
+    ability: int | None
+    skill: int
+    risk: int
+    stand_in: bool
+
+    bands = BANDS
+
+    @classmethod
+    def build(cls, play: Play, ability: int | None, skill: int | None, risk: int) -> "Pool":
+        """A Skill of 0 is untrained, which adds 1 Risk. Then Skill and Risk cancel."""
+        skill, risk = skill or 0, risk + (skill == 0)
+        cancelled = min(skill, risk)
+        return cls(ability, skill - cancelled, risk - cancelled, play.setting("dice") == "stand-in")
+
+    @property
+    def lacks_dice(self) -> str:
+        if not self.stand_in:
+            return "The ledger lacks R10's dice; `downtime rules set dice=stand-in` lends it ours."
+        return "The stand-in roller needs --ability." if self.ability is None else ""
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return () if self.lacks_dice else (DIE,) * ((self.ability or 0) + self.skill + self.risk)
+
+    def describe(self) -> str:
+        if self.ability is None:
+            return " + ".join(["Ability", f"{self.skill} Skill" if self.skill else "Skill"]) + (
+                f" against Risk {self.risk}" if self.risk else ""
+            )
+        dice = {"Ability": self.ability, "Skill": self.skill, "Risk": self.risk}
+        return " + ".join(f"{count} {name}" for name, count in dice.items() if count) or "no dice"
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        split = len(faces) - self.risk
+        successes = sum(face >= SUCCESS_FROM for face in faces[:split])
+        hits = sum(face <= HIT_UP_TO for face in faces[split:])
+        working = (
+            f"stand-in d10s {shown(faces[:split])}: {counted(successes, 'Success', 'Successes')}"
+        )
+        if self.risk:
+            working += f"; Risk {shown(faces[split:])}: {counted(hits, 'hit')}"
+        return Reading(stand_in_band(successes, hits), successes, working)
+
+    def read_total(self, total: int) -> Reading:
+        raise BadInput("An R10 roll has no total.", "Give --result, and for a project --successes.")
+
+    def outcomes(self) -> Any:
+        return self._counts().map(stand_in_band, star=True)
+
+    def _counts(self) -> Any:
+        """An icepool die of pairs: Successes and hits."""
+        from icepool import Die, d, tupleize
+
+        success = d(DIE).map(lambda face: int(face >= SUCCESS_FROM))
+        hit = d(DIE).map(lambda face: int(face <= HIT_UP_TO))
+        return Die([tupleize((len(self.sides) - self.risk) @ success, self.risk @ hit)])

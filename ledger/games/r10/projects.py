@@ -1,0 +1,148 @@
+"""Projects: Successes towards a target, costs that land later, and final scenes."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import PARTY, Character, Project
+from ledger.decision import Decision
+from ledger.decisions import projects
+from ledger.errors import BadInput
+from ledger.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
+from ledger.games.r10.period import end_downtime, take_action
+from ledger.games.r10.pool import SUCCESSFUL, Pool, R10Roll
+from ledger.names import counted
+from ledger.play import Play
+
+
+class AddProject(projects.AddProject):
+    """Add a project. A target of 1–2 is Minor, 3–5 Standard, 6–10 Major, and more is Vast."""
+
+    final_scene: bool = Field(False, description="At its target, it waits for a final scene.")
+    item: Name | None = Field(None, description="What it delivers, to its owner or the party.")
+    earliest_day: Positive | None = Field(
+        None, description="The day of the campaign before which it cannot finish."
+    )
+
+    def decide(self, play: Play) -> str:
+        project = self.start(play, self.target)
+        effects.remember(play, project, "final-scene", self.final_scene or None)
+        effects.remember(play, project, "item", self.item)
+        effects.remember(play, project, "earliest-day", self.earliest_day)
+        return f"New project: {project} ({play.rules.game.scope_of(play.campaign, project)})"
+
+
+class Work(R10Roll):
+    """Spend an action on a project roll."""
+
+    command = "do work"
+    positional = ("who", "project")
+    example = "Odo Refit --risk 2 --result success"
+
+    who: Who = Field(description="The character who does the work.")
+    project: ProjectRef = Field(description="The project.")
+    risk: DiceCount | None = Field(None, description="The Risk of this approach. [default: 0]")
+    ability: Rating | None = Field(None, description="The Ability: a stat's name, or a number.")
+    skill: Rating | None = Field(None, description="The Skill: a stat's name, or a number.")
+    successes: Count | None = Field(None, description="Successes scored, if more than one.")
+
+    def decide(self, play: Play) -> str:
+        who, project = play.campaign.character(self.who), play.campaign.project(self.project)
+        play.require(
+            project.remaining or project.status != "blocked",
+            f"{project} has its Successes, and waits for day {project.recall('earliest-day')}.",
+        )
+        effects.require_workable(play, project, who)
+        take_action(play, who)
+        if self.risk is None:
+            play.note("No --risk was given, so it is 0.")
+        roll = play.roll(self._pool(play, who), who)
+        successes = 0
+        if roll.band in SUCCESSFUL:
+            successes = (roll.total or 1) if self.successes is None else self.successes
+        elif self.successes:
+            play.note("A failed roll scores no Successes.")
+        if lost := effects.advance_project(play, project, successes, who):
+            play.note(f"{counted(lost, 'Success', 'Successes')} past the target, and lost.")
+        if roll.band == "costly":
+            cost = self.complication or f"A cost of {who}'s work on {project} is still to land"
+            effects.open_thread(play, cost, who, "complication")
+        elif self.complication:
+            play.note("The complication applies only to a Costly Success.")
+        if roll.band == "critical-failure":
+            end_downtime(play, who)
+        return f"{who} works on {project} (Risk {self.risk or 0}): {roll.label}"
+
+    def _pool(self, play: Play, who: Character) -> Pool:
+        ability = None if self.ability is None else play.rating(who, self.ability)
+        # With no Ability named the pool is the table's own, and only its Risk is known.
+        skill = None if (self.skill, ability) == (None, None) else play.rating(who, self.skill)
+        if min(ability or 0, skill or 0) < 0:
+            raise BadInput("An Ability or a Skill is a number of dice.", "Give 0 or more.")
+        return Pool.build(play, ability, skill, self.risk or 0)
+
+
+class FinalScene(Decision):
+    """Record the scene that settles whether a full project pays off."""
+
+    command = "do final-scene"
+    positional = ("project",)
+    example = "Refit --outcome pays-off"
+
+    project: ProjectRef = Field(description="The project.")
+    outcome: Literal["pays-off", "falls-through"] = Field(description="How the scene went.")
+
+    def decide(self, play: Play) -> str:
+        project = play.campaign.project(self.project)
+        # The GM may also call for a scene once a project has closed quietly.
+        full = project.status in ("ready", "done") and not project.recall("scene-played")
+        play.require(
+            full,
+            f"{project} has had its final scene."
+            if project.recall("scene-played") and project.finished
+            else f"{project} is {project.status}, at {project.progress} of {project.target}.",
+        )
+        effects.remember(play, project, "scene-played", True)
+        if self.outcome == "pays-off":
+            pay_off(play, project)
+        else:
+            effects.set_status(play, project, "abandoned")
+            take_back(play, project)
+        return f"The final scene of {project}: it {self.outcome.replace('-', ' ')}"
+
+
+def reach_target(play: Play, project: Project, today: int | None = None) -> None:
+    """Work done in a period may finish on its last day."""
+    today = play.table.day + play.table.period_days if today is None else today
+    effects.remember(play, project, "scene-played", None)
+    if (earliest := project.recall("earliest-day", 0)) > today:
+        effects.set_status(play, project, "blocked")
+        play.note(f"{project} cannot finish before day {earliest}.")
+    elif project.recall("final-scene"):
+        effects.set_status(play, project, "ready")
+        play.note(f"{project} waits for `downtime do final-scene`.")
+    else:
+        pay_off(play, project)
+
+
+def release_due(play: Play, today: int) -> None:
+    for project in play.campaign.projects.live():
+        waits = project.status == "blocked" and not project.remaining
+        if waits and project.recall("earliest-day", 0) <= today:
+            with play.aside(project):
+                reach_target(play, project, today)
+
+
+def pay_off(play: Play, project: Project) -> None:
+    effects.set_status(play, project, "done")
+    if (item := project.recall("item")) and not project.recall("delivered"):
+        effects.give(play, play.campaign.character(project.owner or PARTY), item)
+        effects.remember(play, project, "delivered", True)
+
+
+def take_back(play: Play, project: Project) -> None:
+    owner = play.campaign.character(project.owner or PARTY)
+    if project.recall("delivered") and (held := owner.holding(project.recall("item"), "item")):
+        effects.take(play, owner, held)
+        effects.remember(play, project, "delivered", None)
