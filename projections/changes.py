@@ -1,0 +1,144 @@
+"""Changes as people read them: whose, what, before and after."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.campaign import EXISTS, KINDS, Change, origin
+from projections.view import View
+
+BAR = 10
+
+
+@dataclass(frozen=True)
+class Shown:
+    subject: str
+    # What the subject is: a character, project, faction, thread or choice, or the campaign.
+    kind: str
+    field: str
+    before: Any
+    after: Any
+    phrase: str
+
+
+def bar(progress: int, target: int) -> str:
+    width = min(target, BAR)
+    filled = max(progress * width // max(target, 1), min(progress, 1))
+    return "█" * filled + "░" * (width - filled)
+
+
+def describe(view: View, changes: list[Change]) -> list[Shown]:
+    """Bookkeeping that is on no sheet, such as a game's memory, is left out."""
+    by_subject: dict[str, list[Change]] = defaultdict(list)
+    for change in changes:
+        by_subject[change.subject].append(change)
+    # What an entry achieved comes before what it cost.
+    ordered = sorted(by_subject.values(), key=lambda cells: "pcfgtq".index(cells[0].subject[0]))
+    return [shown for cells in ordered for shown in _Subject(view, cells).shown()]
+
+
+class _Subject:
+    def __init__(self, view: View, cells: list[Change]) -> None:
+        self.view, self.cells, self.id = view, cells, cells[0].subject
+        self.kind = KINDS[self.id[0]]
+        self.whole = {change.field: change for change in cells if change.key is None}
+        labels = {
+            "campaign": "Campaign",
+            "thread": f"Thread {self.id[1:]}",
+            "choice": f"Choice {origin(self.id)}",
+        }
+        self.name = labels.get(self.kind) or view.name(self.id)
+
+    def value(self, field: str) -> Any:
+        if change := self.whole.get(field):
+            return change.after or change.before
+        entity = self.view.lookup(self.id)
+        return self.view.screen.word(entity, field) if entity else ""
+
+    def row(self, field: str, before: Any, after: Any, phrase: str) -> Shown:
+        return Shown(self.name, self.kind, field, before, after, self.view.say(phrase))
+
+    def shown(self) -> list[Shown]:
+        exists = self.whole.get(EXISTS)
+        rows = [self._arrival(exists)] if exists else []
+        if exists and not exists.after:
+            return rows
+        for change in self.cells:
+            if change.key is not None:
+                rows += self._keyed(change, change.key)
+            elif not exists or change.field in ("actions", "days", "progress", "status"):
+                rows += self._whole(change)
+        # A project's bar leads its line, and a budget closes a character's.
+        return sorted(rows, key=lambda it: (it.field.endswith("_left"), it.field == "status"))
+
+    def _arrival(self, change: Change) -> Shown:
+        if self.kind == "thread":
+            phrase = f"{'new' if change.after else 'gone'}: {self.value('text')}"
+        elif self.kind == "choice":
+            phrase = "waits" if change.after else "no longer waits"
+        elif self.kind == "project" and change.after:
+            phrase = f"new project, target {self.value('target'):,}"
+        else:
+            phrase = f"new {self.kind}" if change.after else "gone"
+        return self.row(EXISTS, change.before, change.after, phrase)
+
+    def _whole(self, change: Change) -> list[Shown]:
+        _, field, _, before, after = change
+        if field in ("actions", "days"):
+            return [self.row(f"{field}_left", before, after, f"{field} {before:,} → {after:,}")]
+        if field == "progress":
+            target = self.value("target") or max(before, after)
+            phrase = f"{bar(after, target)} {before:,} → {after:,} of {target:,}"
+        elif field == "status":
+            reopened = "back in play" if self.kind == "character" else "open again"
+            phrase = reopened if after == "open" else after
+        elif field == "hidden_by":
+            field, before, after = "hide_progress", bool(before), bool(after)
+            phrase = "progress hidden" if after else "progress shown"
+        elif field == "in_period":
+            phrase = "period open" if after else "period closed"
+        elif field == "owner":
+            before, after = (it and self.view.name(it) for it in (before, after))
+            phrase = f"owner {before or 'none'} → {after or 'none'}"
+        elif field in ("target", "day", "session", "period"):
+            phrase = f"{field} {before:,} → {after:,}"
+        elif field in ("name", "player", "note", "text") and (before or self.kind != "campaign"):
+            before, after = self.view.say(before), self.view.say(after)
+            phrase = f"{field} {before or 'none'} → {after or 'none'}"
+        else:
+            return []
+        if field == "in_period" and "period" in self.whole:
+            return []
+        return [self.row(field, before, after, phrase)] if before != after else []
+
+    def _keyed(self, change: Change, key: str) -> list[Shown]:
+        _, field, _, before, after = change
+        if field in ("stats", "standings"):
+            if (before or 0) == (after or 0):
+                return []
+            label = key if field == "stats" else f"standing with {self.view.name(key)}"
+            phrase = f"{label} {before or 0:,} → {after or 0:,}"
+            return [self.row(label, before or 0, after or 0, phrase)]
+        if field == "rules":
+            phrase = f"{key} {before or 'unset'} → {after or 'unset'}"
+            return [self.row(f"rule {key}", before, after, phrase)]
+        if field not in ("holdings", "conditions"):
+            return []
+        thing = after or before
+        label, plain = f"{thing.kind} {thing.name}", thing.kind in ("item", "condition")
+        name = thing.name if plain else f"{thing.name} ({thing.kind})"
+        was, now = (getattr(it, "quantity", int(it is not None)) for it in (before, after))
+        if was == now:
+            note = self.view.say(after.note)
+            changed = before.note != after.note and note
+            return (
+                [self.row(label, self.view.say(before.note), note, f"{name}: {note}")]
+                if changed
+                else []
+            )
+        if was + now > 1:
+            phrase = f"{name} {was:,} → {now:,}"
+        else:
+            gain, loss = ("gains", "loses") if field == "holdings" else ("now has", "is rid of")
+            phrase = f"{gain if now else loss} {name}"
+        return [self.row(label, was, now, phrase)]

@@ -1,0 +1,1 @@
+"""The projections, rendered for spreadsheets and browsers."""

@@ -1,0 +1,104 @@
+"""The list of entries, in the order that they were entered."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ledger.campaign import Change
+from ledger.entry import Entry
+from ledger.events import Posting
+from ledger.mentions import mentioned
+from ledger.names import fold, slug
+from projections.telling import Teller, Telling
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Entries must meet all that is given."""
+
+    who: str | None = None
+    project: str | None = None
+    faction: str | None = None
+    by: str | None = None
+    session: int | None = None
+    # A command (`heal`, `project tick`), the first word of one, a status, or `correction`.
+    kind: str | None = None
+    text: str | None = None
+
+
+def log(view: View, only: Filter | None = None, limit: int | None = None) -> Iterator[Telling]:
+    """Oldest first. With a limit, the latest that many."""
+    search = _Search(view, only or Filter())
+    numbers = search.candidates()
+    if limit is None:
+        return search.among(numbers)
+    found: list[Telling] = []
+    end, step = len(numbers), limit
+    while end and len(found) < limit:
+        start = max(end - step, 0)
+        found[:0] = search.among(numbers[start:end])
+        end, step = start, step * 4
+    return iter(found[-limit:])
+
+
+class _Search:
+    def __init__(self, view: View, only: Filter) -> None:
+        self.view, self.only = view, only
+        named = {"character": only.who, "project": only.project, "faction": only.faction}
+        self.subjects = {view.find_id(kind, it) for kind, it in named.items() if it is not None}
+
+    def candidates(self) -> Sequence[int]:
+        view, history = self.view, self.view.history
+        later = view.revision(view.last).corrections
+        late = [entry.number for entry in later if view.includes(entry)]
+        if self.subjects:
+            tagged = set.intersection(*(set(history.tagged(it)) for it in self.subjects))
+            return sorted(it for it in tagged if it <= view.last or it in late)
+        return [*range(1, view.last + 1), *late] if late else range(1, view.last + 1)
+
+    def among(self, numbers: Sequence[int]) -> Iterator[Telling]:
+        if not numbers:
+            return
+        teller = Teller(self.view, numbers[0] - 1)
+        for entry in self.view.history.some(numbers):
+            telling = teller.tell(entry)
+            if self._concerns(teller, entry, telling) and self._fits(telling):
+                yield telling
+
+    def _concerns(self, teller: Teller, entry: Entry, telling: Telling) -> bool:
+        if not self.subjects:
+            return True
+        screen, outcome = self.view.screen, teller.outcome(entry)
+        if telling.command:
+            about = set(mentioned(outcome.summary))
+            about.update(subject for event in telling.events for subject in event.subjects())
+        else:
+            # A veiled entry is tied to someone only by a number that it visibly moved.
+            cells = (it.cell for it in outcome.events if isinstance(it, Posting))
+            about = {it[0] for it in cells if screen.changes([Change(*it, 0, 1)], veiled=True)}
+        if entry.correction:
+            about.update(it.subject for it in screen.changes(entry.correction.changes, veiled=True))
+        return self.subjects <= about
+
+    def _fits(self, telling: Telling) -> bool:
+        only = self.only
+        if only.by is not None and not fold(telling.by).startswith(fold(only.by)):
+            return False
+        if only.session is not None and telling.session != only.session:
+            return False
+        if only.kind is not None and slug(only.kind) not in _kinds(telling):
+            return False
+        said = [telling.summary, telling.why, telling.override, *telling.notes]
+        said += [getattr(it, "text", None) or getattr(it, "name", None) for it in telling.events]
+        return only.text is None or any(fold(only.text) in fold(it) for it in said if it)
+
+
+def _kinds(telling: Telling) -> set[str]:
+    kinds = {slug(telling.command), *telling.command.split(), telling.kind, telling.status}
+    flags = {
+        "correction": telling.kind != "decision",
+        "roll": telling.rolls,
+        "override": telling.override,
+        "secret": telling.secret,
+    }
+    return kinds | {kind for kind, applies in flags.items() if applies}

@@ -1,0 +1,92 @@
+"""History told again with its numbers: each entry, before → after."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.campaign import Campaign, Change
+from ledger.campaign.change import merge
+from ledger.corrections.revision import Revision
+from ledger.decision import specs
+from ledger.entry import Entry, Place, order
+from ledger.errors import BadInput
+from ledger.history import replay as apply
+from ledger.resolve import spell
+from projections.changes import Shown, describe
+from projections.telling import Teller, Telling
+from projections.view import View
+
+
+def replay(view: View, start: Place = (1,), end: Place | None = None) -> Iterator[Telling]:
+    """As corrected: decisions in their places, struck ones changing nothing. As recorded: the
+    stream, with each correction's net change."""
+    history, end = view.history, min(end or view.end, view.end, key=order)
+    if view.as_recorded:
+        campaign, teller = history.recorded(start[0] - 1), Teller(view, start[0] - 1)
+        for entry in history.stream(start[0] - 1, end[0] - 1):
+            yield teller.tell(entry, _effect(campaign, entry))
+        return
+    campaign, revision = history.corrected_before(start)
+    teller = Teller(view, start[0] - 1, revision)
+    for entry in history.onward(revision, start):
+        if order(entry.place) >= order(end):
+            return
+        stands = revision.stands(entry.number)
+        yield teller.tell(entry, _effect(campaign, entry, revision) if stands else [])
+
+
+def _effect(campaign: Campaign, entry: Entry, revision: Revision | None = None) -> list[Change]:
+    with campaign.watched() as changes:
+        apply(campaign, entry, revision)
+    return merge(changes)
+
+
+@dataclass
+class Account:
+    """All that there is to say about one entry."""
+
+    telling: Telling
+    # As it was first written, if a correction has changed that.
+    original: Telling | None
+    # The corrections that touched it, or the entries that it corrects and restates.
+    related: list[Telling]
+    # Its options and arguments, by the names that `amend` takes.
+    fields: dict[str, Any]
+
+
+def show(view: View, number: int) -> Account:
+    history = view.history
+    entry = history.entry(number)
+    if not view.includes(entry):
+        raise BadInput(f"Entry {number} comes after that point.", "Leave out --at.")
+    teller = Teller(view, entry.place[0] - 1)
+    telling = teller.tell(entry)
+    recorded = _effect(history.recorded(number - 1), entry)
+    original = None
+    if entry.decides and telling.stands and not view.as_recorded:
+        campaign, revision = history.corrected_before(entry.place)
+        telling = teller.tell(entry, _effect(campaign, entry, revision))
+        if telling.marks:
+            original = Teller(view, revision=Revision(())).tell(entry, recorded)
+    else:
+        telling = teller.tell(entry, recorded)
+    numbers = {mark.by for mark in telling.marks}
+    if said := entry.correction:
+        numbers |= {*said.targets, *said.restated, *said.keeps, *said.drops}
+    related = [teller.tell(it) for it in history.some(sorted(numbers))]
+    typed = entry if view.as_recorded else teller.revision.amended(entry)
+    # A field can name a secret that the entry's own words do not.
+    return Account(telling, original, related, {} if view.screen.public else _fields(view, typed))
+
+
+def _fields(view: View, typed: Entry) -> dict[str, Any]:
+    kind = view.rules.decisions.get(typed.command)
+    return {
+        spec.label: spell(spec, typed.given[name], view.name)
+        for name, spec in (specs(kind) if kind else {}).items()
+        if name in typed.given
+    }
+
+
+def diff(old: View, new: View) -> list[Shown]:
+    return describe(new, old.campaign.changes_to(new.campaign))

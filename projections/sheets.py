@@ -1,0 +1,111 @@
+"""Character sheets."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.campaign import PARTY, Character
+from ledger.game import Line
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Thing:
+    name: str
+    kind: str
+    count: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    player: str | None
+    retired: bool
+    # None outside a period, and in a game that counts the other.
+    actions_left: int | None
+    days_left: int | None
+    stats: dict[str, int]
+    holdings: list[Thing]
+    conditions: list[Thing]
+    standings: dict[str, int]
+    # The sheet as its game lays it out: for each heading, the items under it.
+    layout: dict[str, list[str]]
+
+    def as_json(self) -> dict[str, Any]:
+        things = {
+            name: [vars(it) for it in getattr(self, name)] for name in ("holdings", "conditions")
+        }
+        return vars(self) | things
+
+
+def sheet(view: View, who: str) -> Sheet:
+    return sheet_of(view, view.find("character", who))
+
+
+def sheets(view: View) -> list[Sheet]:
+    return [sheet_of(view, character) for character in view.campaign.roster()]
+
+
+def party_sheet(view: View) -> Sheet | None:
+    """What the crew has in common, if there is anything."""
+    party = view.campaign.party
+    has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
+    return sheet_of(view, party) if has_any else None
+
+
+def budget_left(view: View, character: Character) -> int | None:
+    in_play = view.campaign.table.in_period and not character.retired and character.id != PARTY
+    return getattr(character, view.rules.game.budget) if in_play else None
+
+
+def sheet_of(view: View, character: Character) -> Sheet:
+    rules, left = view.rules, budget_left(view, character)
+    usual = dict.fromkeys(() if character.id == PARTY else rules.stats, 0)
+    known = {key: 0 for key in rules.known_stats if key in character.stats}
+    stats = usual | known | dict(sorted(character.stats.items()))
+    holdings = [Thing(it.name, it.kind, it.quantity, view.say(it.note)) for it in character.held()]
+    conditions = [Thing(it.name, it.kind, 1, view.say(it.note)) for it in character.suffered()]
+    standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
+    lines = _stat_lines(view, stats)
+    if character.id != PARTY:
+        lines += rules.game.sheet_lines(view.campaign, character)
+    lines += [Line(_heading(it.kind), _thing(it)) for it in (*conditions, *holdings)]
+    lines += [Line("Standing", f"{name} {value:+,}") for name, value in standings.items()]
+    layout: dict[str, list[str]] = {}
+    for heading, text in lines:
+        layout.setdefault(heading, []).append(view.say(text))
+    return Sheet(
+        name=character.name,
+        player=character.player or None,
+        retired=character.retired,
+        actions_left=left if rules.game.budget == "actions" else None,
+        days_left=left if rules.game.budget == "days" else None,
+        stats=stats,
+        holdings=holdings,
+        conditions=conditions,
+        standings=standings,
+        layout=layout,
+    )
+
+
+def _stat_lines(view: View, stats: dict[str, int]) -> list[Line]:
+    lines = []
+    for key, value in stats.items():
+        if key.startswith("max-") and key.removeprefix("max-") in stats:
+            continue
+        stat = view.rules.stat(key)
+        top = f"/{stats[f'max-{key}']:,}" if stats.get(f"max-{key}") else ""
+        lines.append(Line(stat.group, f"{stat.label} {stat.format.format(value)}{top}"))
+    return lines
+
+
+def _heading(kind: str) -> str:
+    words = kind.replace("-", " ").capitalize()
+    if words.endswith("y") and words[-2:-1] not in "aeiou":
+        return f"{words[:-1]}ies"
+    return words if words.endswith("s") else f"{words}s"
+
+
+def _thing(thing: Thing) -> str:
+    count = f" ×{thing.count:,}" if thing.count > 1 else ""
+    return f"{thing.name}{count}" + (f" ({thing.note})" if thing.note else "")

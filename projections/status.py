@@ -1,0 +1,77 @@
+"""What the GM needs to see at a glance."""
+
+from dataclasses import dataclass
+
+from ledger.campaign import Choice, origin
+from projections.sheets import budget_left
+from projections.tallies import Tally, projects
+from projections.threads import Hook, threads
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Waiting:
+    entry: int
+    who: str
+    prompt: str
+    # How many to pick, and from what.
+    ask: str
+    options: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    player: str | None
+    actions_left: int | None
+    days_left: int | None
+    conditions: list[str]
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    game: str
+    entry: int
+    session: int
+    day: int
+    period: int
+    in_period: bool
+    period_days: int
+    characters: list[Member]
+    choices: list[Waiting]
+    projects: list[Tally]
+    threads: list[Hook]
+    warnings: list[str]
+
+
+def waiting(view: View, choice: Choice) -> Waiting:
+    options = {key: view.say(meaning) for key, meaning in choice.options}
+    return Waiting(
+        origin(choice.id), view.name(choice.who), view.say(choice.prompt), choice.ask, options
+    )
+
+
+def status(view: View) -> Status:
+    campaign, table, game = view.campaign, view.campaign.table, view.rules.game
+    members = []
+    for character in campaign.crew():
+        left = budget_left(view, character)
+        actions, days = (None, left) if game.budget == "days" else (left, None)
+        conditions = [it.name for it in character.suffered() if it.kind not in game.lasting]
+        members.append(Member(character.name, character.player or None, actions, days, conditions))
+    return Status(
+        name=table.name,
+        game=table.game,
+        entry=view.last,
+        session=table.session,
+        day=table.day,
+        period=table.period,
+        in_period=table.in_period,
+        period_days=table.period_days,
+        characters=members,
+        choices=[waiting(view, choice) for choice in campaign.choices.live()],
+        projects=projects(view, unfinished=True),
+        threads=threads(view, unresolved=True),
+        warnings=[view.say(it) for it in game.warnings(campaign) if not view.screen.hides_text(it)],
+    )

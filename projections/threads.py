@@ -1,0 +1,33 @@
+"""Complications, debts and hooks."""
+
+from dataclasses import dataclass
+
+from ledger.campaign import origin
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Hook:
+    id: str
+    text: str
+    status: str
+    who: str | None
+    kind: str
+    entry: int
+    secret: bool
+
+
+def threads(view: View, unresolved: bool = False) -> list[Hook]:
+    register = view.campaign.threads
+    return [
+        Hook(
+            id=thread.label,
+            text=view.say(thread.text),
+            status=thread.status,
+            who=thread.who and view.name(thread.who),
+            kind=thread.kind,
+            entry=origin(thread.id),
+            secret=view.is_secret(thread.secret),
+        )
+        for thread in (register.live() if unresolved else register.all())
+    ]

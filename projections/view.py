@@ -1,0 +1,134 @@
+"""One reading of a campaign. Every projection takes a View, and reads nothing else."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from ledger.campaign import KINDS, Campaign, Entity, origin
+from ledger.corrections.revision import Revision
+from ledger.entry import Entry, Place, just_after, order
+from ledger.errors import BadInput
+from ledger.events import Creation, ProjectEdited
+from ledger.ledger import Ledger
+from ledger.mentions import spell_out
+from ledger.resolve import Resolver
+from ledger.rulebook import Rulebook
+from projections.points import find_point
+from projections.screen import SECRET, Screen
+
+
+class View:
+    """Make a new one after each write."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        at: int | str | None = None,
+        *,
+        as_recorded: bool = False,
+        public: bool = False,
+        campaign: Campaign | None = None,
+    ) -> None:
+        """`campaign` stands in for the state, to describe one that is only being previewed."""
+        if campaign is None:
+            ledger.refresh()
+        self.history = ledger.history
+        self.today = ledger.campaign
+        self.as_recorded = as_recorded
+        now = just_after((self.history.head,))
+        # The place just beyond the point that is being read.
+        self.end: Place = now if at is None else find_point(self.history, at)
+        self.is_current = self.end == now
+        self.screen = Screen(self.history, self.today, self._find_anywhere, public)
+        self._previewed = campaign
+        self._gone: dict[str, Entity | None] = {}
+
+    @property
+    def last(self) -> int:
+        """The last entry of the stream that this view takes in."""
+        return self.end[0] - 1
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        return self.screen.campaign(self._unscreened)
+
+    @property
+    def rules(self) -> Rulebook:
+        return Rulebook.of(self.campaign)
+
+    def revision(self, after: int = 0) -> Revision:
+        return self.history.revision(after, self.last if self.as_recorded else None)
+
+    def includes(self, entry: Entry) -> bool:
+        if entry.number <= self.last:
+            return True
+        return (
+            not self.as_recorded and entry.kind == "late" and order(entry.place) < order(self.end)
+        )
+
+    def find(self, kind: str, typed: str) -> Any:
+        """A character, project, faction or thread, by its name then or its name today."""
+        return self.campaign.entity(self.find_id(kind, typed, present=True))
+
+    def find_id(self, kind: str, typed: str, present: bool = False) -> str:
+        today = self.campaign if self.is_current else self.screen.campaign(self.today)
+        subject = Resolver(self.campaign, today).entity(kind, typed)
+        if present and not self.campaign.find(subject):
+            raise BadInput(
+                f"{today.entity(subject).name} is not there yet at that point.",
+                f"Entry {origin(subject)} adds this {kind}; try a later --at.",
+            )
+        return subject
+
+    def name(self, subject: str) -> str:
+        if self.screen.hides_subject(subject):
+            return SECRET
+        if subject[0] == "t":
+            return f"thread {subject[1:]}"
+        entity = self._find_anywhere(subject)
+        if entity is None:
+            return f"the {KINDS[subject[0]]} of entry {origin(subject)}"
+        return str(self.screen.word(entity, "name"))
+
+    def say(self, text: str) -> str:
+        """Spells out the names in a stored sentence."""
+        return spell_out(text, self.name)
+
+    def is_secret(self, secret: Iterable[int]) -> bool:
+        """Whether a public view would hide it."""
+        return any(str(entry) not in self.today.table.revealed for entry in secret)
+
+    def lookup(self, subject: str) -> Any:
+        """An entity wherever in history it is found, for wording a change. It is not screened."""
+        return self._find_anywhere(subject)
+
+    @cached_property
+    def _unscreened(self) -> Campaign:
+        if self._previewed or self.is_current:
+            return self._previewed or self.today
+        if self.as_recorded:
+            return self.history.recorded(self.last)
+        return self.history.corrected_before(self.end)[0]
+
+    def _find_anywhere(self, subject: str) -> Entity | None:
+        found = self._unscreened.find(subject) or self.today.find(subject)
+        if found is None and subject not in self._gone:
+            self._gone[subject] = self._as_made(subject)
+        return found or self._gone[subject]
+
+    def _as_made(self, subject: str) -> Entity | None:
+        """A thing whose entry has been struck out, as that entry last had it."""
+        with suppress(BadInput):
+            entry = self.history.entry(origin(subject))
+            latest = self.history.revision(entry.number).outcome(entry)
+            for event in (*latest.events, *entry.outcome.events):
+                if isinstance(event, Creation) and event.id == subject:
+                    scratch = Campaign()
+                    event.apply(scratch, entry.number)
+                    scratch.entity(subject).secret += latest.secret
+                    if subject[0] == "p":
+                        edits = (it for it in latest.events if isinstance(it, ProjectEdited))
+                        scratch.project(subject).hidden_by = any(it.hide_progress for it in edits)
+                    return scratch.find(subject)
+        return None

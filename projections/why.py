@@ -1,0 +1,137 @@
+"""Why a number is what it is: the rows that add up to it."""
+
+from dataclasses import dataclass
+
+from ledger.campaign import Cell, Entity
+from ledger.entry import Entry, order
+from ledger.errors import BadInput
+from ledger.events import Posting
+from ledger.names import NoMatch, slug
+from ledger.resolve import find_stat
+from ledger.store.index import cell_tag
+from projections.screen import SECRET
+from projections.telling import Teller
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Row:
+    entry: int
+    change: int
+    balance: int
+    reason: str
+    by: str
+    time: str
+    session: int
+    # The corrections that touched the entry, and the same in words.
+    corrected_by: list[int]
+    history: str
+
+
+@dataclass
+class Why:
+    subject: str
+    field: str
+    value: int
+    rows: list[Row]
+    # Entries that once moved the number and no longer count. `change` is what they did then.
+    struck: list[Row]
+
+
+def why(
+    view: View,
+    who: str | None = None,
+    stat: str | None = None,
+    *,
+    project: str | None = None,
+    faction: str | None = None,
+) -> Why:
+    if project is not None and (who, stat, faction) == (None, None, None):
+        return explain(view, (view.find("project", project).id, "progress", None))
+    if who is not None and faction is not None and (stat, project) == (None, None):
+        subject = view.find("character", who).id
+        return explain(view, (subject, "standings", view.find("faction", faction).id))
+    if who is None or stat is None or (project, faction) != (None, None):
+        raise BadInput(
+            "Which number?", "Give WHO and a stat, WHO with --faction F, or --project P alone."
+        )
+    owner, budget = _owner(view, who), view.rules.game.budget
+    if slug(stat) in (budget, f"{budget}-left") and owner.id[0] == "c":
+        return explain(view, (owner.id, budget, None))
+    return explain(view, (owner.id, "stats", find_stat(view.campaign, [owner], stat)))
+
+
+def _owner(view: View, typed: str) -> Entity:
+    """A character, or else a faction with numbers of its own."""
+    try:
+        subject = view.find_id("character", typed, present=True)
+    except NoMatch as error:
+        try:
+            subject = view.find_id("faction", typed, present=True)
+        except BadInput:
+            raise error from None
+    owner: Entity = view.campaign.entity(subject)
+    return owner
+
+
+def explain(view: View, cell: Cell) -> Why:
+    subject, attribute, key = cell
+    if view.screen.hides_progress(subject):
+        raise BadInput(f"The progress of {view.name(subject)} is hidden.", "Leave out --public.")
+    cells = getattr(view.campaign.entity(subject), attribute)
+    label = f"standing with {view.name(key)}" if key and attribute == "standings" else key
+    found = Why(view.name(subject), label or attribute, cells.get(key, 0) if key else cells, [], [])
+    numbers = view.history.tagged(cell_tag(cell))
+    if not numbers:
+        return found
+    teller = Teller(view, numbers[0] - 1)
+    if view.as_recorded:
+        numbers = sorted({*numbers, *(it.number for it in teller.revision.corrections)})
+    entries = [entry for entry in view.history.some(numbers) if view.includes(entry)]
+    if not view.as_recorded:
+        entries.sort(key=lambda entry: order(entry.place))
+    for entry in entries:
+        _add_rows(found, teller, entry, cell)
+    return found
+
+
+def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
+    view, outcome = teller.view, teller.outcome(entry)
+    moves: list[tuple[int, Posting | None]]
+    if view.as_recorded and entry.correction:
+        net = (it for it in entry.correction.changes if it[:3] == cell)
+        moves = [((it.after or 0) - (it.before or 0), None) for it in net]
+    else:
+        moves = [
+            (it.by, it) for it in outcome.events if isinstance(it, Posting) and it.cell == cell
+        ]
+    counts = view.as_recorded or teller.revision.stands(entry.number)
+    if not moves and outcome is not entry.outcome:
+        first = entry.outcome.events
+        moves = [(it.by, None) for it in first if isinstance(it, Posting) and it.cell == cell]
+        counts = False
+    if not moves:
+        return
+    told = teller.tell(entry, with_events=False)
+    for by, posting in moves:
+        reason = told.summary
+        if posting and view.screen.hides(posting.secret):
+            reason = SECRET
+        elif posting and posting.reason and told.command:
+            reason += f" ({view.say(posting.reason)})"
+        if told.why and reason != SECRET:
+            reason += f" — {told.why}"
+        balance = (found.rows[-1].balance if found.rows else 0) + (by if counts else 0)
+        corrected_by = [mark.by for mark in told.marks]
+        row = Row(
+            told.entry,
+            by,
+            balance,
+            reason,
+            told.by,
+            told.time,
+            told.session,
+            corrected_by,
+            told.history,
+        )
+        (found.rows if counts else found.struck).append(row)
