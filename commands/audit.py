@@ -1,0 +1,96 @@
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from commands.base import command, reads
+from commands.desk import Desk
+from commands.narration import one_line
+from commands.terminal import bold, dim, paragraph, table
+from projections.audit import Audit, Reroll, Spread, audit
+from projections.telling import Telling
+from projections.view import View
+
+_LATEST = 20
+_LEVELS = "▁▂▃▄▅▆▇█"
+_ENTRY_LISTS = ("overrides", "adjustments", "corrections")
+
+
+@command("audit", "audit")
+@click.option(
+    "--all", "everything", is_flag=True, help=f"Every one, not the latest {_LATEST} of each."
+)
+@reads
+def show_audit(desk: Desk, view: View, everything: bool) -> None:
+    """List overrides, adjustments by hand, corrections, rolls made again, and everyone's dice."""
+    found = audit(view)
+    desk.answer(lambda: _data(view, found), lambda: _lines(found, None if everything else _LATEST))
+
+
+def _data(view: View, found: Audit) -> dict[str, Any]:
+    entries = {name: [it.as_json(view) for it in getattr(found, name)] for name in _ENTRY_LISTS}
+    return vars(found) | entries | {"faces": [vars(it) | {"mean": it.mean} for it in found.faces]}
+
+
+def _lines(found: Audit, latest: int | None) -> list[str]:
+    def section(title: str, rows: list[Sequence[str]], header: Sequence[str] = ()) -> list[str]:
+        shown = rows if header or not latest else rows[-latest:]
+        numbers = range(1, len(header) - ("faces, low to high" in header)) if header else [0]
+        left_out = len(rows) - len(shown)
+        return [
+            "",
+            *paragraph(bold(title)),
+            *(
+                paragraph(dim(f"{left_out:,} earlier ones: --all lists them"), 2)
+                if left_out
+                else []
+            ),
+            *(table(shown, header, numbers, indent=2) or paragraph(dim("none"), 2)),
+        ]
+
+    counts = [
+        (it.player, *(f"{n:,}" for n in (it.ledger, it.dice, it.total, it.result)))
+        for it in found.players
+    ]
+    return [
+        *section("Overrides", [_override(it) for it in found.overrides]),
+        *section("Adjustments by hand", [_entry(it) for it in found.adjustments]),
+        *section("Corrections", [_entry(it) for it in found.corrections]),
+        *section("Rolls taken back", [_reroll(it) for it in found.rerolls]),
+        *section(
+            "Who rolled where",
+            list(counts),
+            ["player", "ledger", "table: faces", "total", "result alone"],
+        ),
+        *section(
+            "How the faces fell",
+            [_spread(it) for it in found.faces],
+            ["player", "rolled at", "dice", "mean", "fair", "faces, low to high"],
+        ),
+    ][1:]
+
+
+def _entry(told: Telling) -> Sequence[str]:
+    return f"#{told.entry}", dim(told.by), one_line(told)
+
+
+def _override(told: Telling) -> Sequence[str]:
+    reason = f"Reason: {told.override}" if told.override else "Kept in a correction."
+    lifted = [f"Lifted: {it}" for it in told.lifted] or ["No rule needed lifting."]
+    return f"#{told.entry}", dim(told.by), "\n".join([one_line(told), reason, *lifted])
+
+
+def _reroll(it: Reroll) -> Sequence[str]:
+    said = f"{it.command.removeprefix('do ')}: {it.result}, {it.how} by {it.correction}"
+    if it.how == "amended":
+        said += f" to {it.new_result}"
+    elif it.again:
+        said += f"; rolled again in {it.again}: {it.new_result}"
+    return f"#{it.entry}", it.who or "", said
+
+
+def _spread(it: Spread) -> Sequence[str]:
+    top = max(it.counts)
+    chart = "".join(_LEVELS[(n * len(_LEVELS) - 1) // top] if n else "·" for n in it.counts[:20])
+    dice = f"{sum(it.counts):,} d{it.sides}"
+    return it.player, it.source, dice, f"{it.mean:.1f}", f"{(it.sides + 1) / 2:.1f}", chart

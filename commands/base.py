@@ -1,0 +1,197 @@
+"""The click classes and options that all commands are made of."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from commands.desk import Desk
+
+if TYPE_CHECKING:
+    from ledger.entry import Stamp
+
+# Put before an argument such as -5 while click parses, so that it is not taken for an option.
+_SHIELD = "\0"
+_NOT_AN_OPTION = re.compile(r"-[^-a-zA-Z]|-[^=]*\s")
+
+
+class Word(click.types.StringParamType):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value.removeprefix(_SHIELD) if isinstance(value, str) else value
+
+
+class EntryNumber(click.types.IntParamType):
+    name = "entry number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        typed: Any = str(value).removeprefix(_SHIELD).removeprefix("#")
+        return super().convert(typed, param, ctx)
+
+
+WORD, ENTRY = Word(), EntryNumber()
+
+
+class Option(click.Option):
+    """`section` is its heading in the help. Shared options stand apart from a command's own."""
+
+    def __init__(self, *args: Any, section: str = "Options", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.section = section
+
+
+def everywhere() -> list[click.Parameter]:
+    # `main.dispatch` has read these already: a game's commands depend on the campaign.
+    shared: dict[str, Any] = {"section": "Everywhere", "expose_value": False}
+    return [
+        Option(
+            ["-c", "--campaign"],
+            metavar="PATH_OR_URL",
+            help="The campaign; else DOWNTIME_CAMPAIGN, else the one in this folder.",
+            **shared,
+        ),
+        Option(["--json"], is_flag=True, help="Print one JSON value.", **shared),
+    ]
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.example = example
+        self.params = [*self.params, *everywhere()]
+        # What each argument means. Click has no place for that.
+        self.arguments: list[tuple[str, str]] = []
+        self._takes_value = {
+            name
+            for it in self.params
+            if isinstance(it, click.Option) and not it.is_flag
+            for name in it.opts
+        }
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        shielded = [
+            _SHIELD + word if _NOT_AN_OPTION.match(word) and last not in self._takes_value else word
+            for last, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, shielded)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": self.arguments, "Options": []}
+        for param in self.params:
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                sections.setdefault(getattr(param, "section", "Options"), []).append(record)
+        if self.example:
+            with formatter.section("Example"):
+                formatter.write(f"  downtime {self.example}\n")
+        for title, records in sections.items():
+            if records:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
+
+def command(name: str, example: str) -> Callable[[Callable[..., Any]], Command]:
+    """The function is given the Desk, and then its parameters."""
+    return lambda run: click.command(name, cls=Command, example=example)(click.pass_obj(run))
+
+
+def with_params(params: list[click.Parameter]) -> Callable[[Any], Any]:
+    def add(run: Any) -> Any:
+        run.__click_params__ = [*reversed(params), *getattr(run, "__click_params__", ())]
+        return run
+
+    return add
+
+
+def reading_options() -> list[click.Parameter]:
+    section = "Reading"
+    point = "After entry N, or at the end of session:3 or period:2."
+    return [
+        Option(["--at"], metavar="POINT", help=point, section=section),
+        Option(["--as-recorded"], is_flag=True, help="What the books said then.", section=section),
+        Option(["--public"], is_flag=True, help="Leave out secrets.", section=section),
+    ]
+
+
+def reads(run: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options for reading, and the View that they ask for."""
+
+    @wraps(run)
+    def with_view(desk: Desk, at: str | None, as_recorded: bool, public: bool, **own: Any) -> None:
+        from projections.view import View
+
+        run(desk, View(desk.ledger, at, as_recorded=as_recorded, public=public), **own)
+
+    return with_params(reading_options())(with_view)  # type: ignore[no-any-return]
+
+
+def writing_options(before: bool = True, settles: bool = True) -> list[click.Parameter]:
+    def option(name: str, metavar: str | None, help: str, **more: Any) -> Option:
+        shape: dict[str, Any] = {"metavar": metavar} if metavar else {"is_flag": True}
+        return Option([name], help=help, section="Writing", **shape, **more)
+
+    options: list[click.Parameter] = [
+        option("--why", "TEXT", "The narration or the reason."),
+        option("--by", "NAME", "The author; else DOWNTIME_USER, else the login name."),
+        option("--override", "REASON", "Go ahead where a game rule refuses."),
+        option("--secret", None, "For the GM only."),
+        option("--dry-run", None, "Show the effect, and neither write nor roll."),
+        option("--key", "TEXT", "A second command with this key writes nothing."),
+    ]
+    if before:
+        options.append(option("--before", "N", "Put a forgotten entry before entry N.", type=ENTRY))
+    if settles:
+        options += [
+            option("--keep", "N", "Settle a conflict: entry N stands anyway.", multiple=True),
+            option("--drop", "N", "Settle a conflict: entry N is struck out.", multiple=True),
+        ]
+    options.append(
+        Option(["-y", "--yes"], is_flag=True, help="Make a correction unasked.", section="Writing")
+    )
+    return options
+
+
+class Writing:
+    """The options for writing, taken out of a command's parameters."""
+
+    def __init__(self, desk: Desk, params: dict[str, Any]) -> None:
+        def take(name: str) -> Any:
+            typed = params.pop(name, None)
+            left_out = typed is None or typed is False or typed == ()
+            return desk.defaults.get(name) if left_out else typed
+
+        self.stamp_fields = {
+            name: take(name) for name in ("why", "by", "override", "secret", "key")
+        }
+        self.dry_run = bool(take("dry_run"))
+        self.yes = bool(take("yes"))
+        self.before: int | None = take("before")
+        self.keep, self.drop = _numbers(take("keep")), _numbers(take("drop"))
+
+    @property
+    def stamp(self) -> "Stamp":
+        from ledger.entry import Stamp
+        from ledger.resolve import validated
+
+        # An empty --why, as from an unset shell variable, is no reason to lose the entry.
+        given = {name: it for name, it in self.stamp_fields.items() if it is not None}
+        if not given.get("why", "").strip():
+            given.pop("why", None)
+        given.setdefault("by", os.environ.get("DOWNTIME_USER", "").strip() or _login())
+        return validated(Stamp, given)
+
+
+def _numbers(typed: tuple[str, ...] | None) -> list[int]:
+    words = [word for item in typed or () for word in item.replace(",", " ").split()]
+    return [ENTRY.convert(word, None, None) for word in words]
+
+
+@cache
+def _login() -> str:
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"

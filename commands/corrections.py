@@ -1,0 +1,64 @@
+from typing import Any
+
+import click
+
+from commands.base import ENTRY, WORD, Writing, command, with_params, writing_options
+from commands.desk import Desk
+from commands.receipts import print_receipt
+from ledger.errors import BadInput
+
+
+@command("undo", "undo")
+@with_params(writing_options(before=False, settles=False))
+def undo(desk: Desk, /, **params: Any) -> None:
+    """Take back the newest entry that is not yet undone, or a whole import.
+
+    It acts at once, and the entry stays in the log. `redo` puts it back.
+    """
+    writing = Writing(desk, params)
+    print_receipt(desk, desk.ledger.undo(writing.stamp, dry_run=writing.dry_run))
+
+
+@command("redo", "redo")
+@with_params(writing_options(before=False, settles=False))
+def redo(desk: Desk, /, **params: Any) -> None:
+    """Put back what `undo` took, if nothing else has been written since."""
+    writing = Writing(desk, params)
+    print_receipt(desk, desk.ledger.redo(writing.stamp, dry_run=writing.dry_run))
+
+
+@command("void", 'void 14 --why "that roll was Odo\'s"')
+@click.argument("entry", type=ENTRY)
+@with_params(writing_options(before=False))
+def void(desk: Desk, /, entry: int, **params: Any) -> None:
+    """Strike out an entry of any age, and restate what follows from it.
+
+    It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
+    """
+    from commands.recording import correct
+    from ledger.corrections.plan import Void
+
+    correct(desk, Void(entry), Writing(desk, params))
+
+
+@command("amend", 'amend 4 result=failure --why "misread the dice"')
+@click.argument("entry", type=ENTRY)
+@click.argument("fields", type=WORD, nargs=-1, required=True, metavar="FIELD=VALUE...")
+@with_params(writing_options(before=False))
+def amend(desk: Desk, /, entry: int, fields: tuple[str, ...], **params: Any) -> None:
+    """Change an entry of any age, and restate what follows from it.
+
+    FIELD is an option or argument of the original command, or a stat that it set; `show` lists
+    them. An empty VALUE clears it. Dice are never rolled again.
+
+    It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
+    """
+    from commands.recording import correct
+    from ledger.corrections.plan import Amend
+
+    for field in fields:
+        if "=" not in field:
+            raise BadInput(
+                f'"{field}" is not FIELD=VALUE.', f"`downtime show {entry}` lists its fields."
+            )
+    correct(desk, Amend(entry, dict(it.split("=", 1) for it in fields)), Writing(desk, params))

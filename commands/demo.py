@@ -1,0 +1,104 @@
+import shlex
+from contextlib import chdir
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commands.base import command
+from commands.desk import Desk
+from commands.main import dispatch
+from commands.scripts import Line, read_script
+from commands.setup import founding
+from commands.terminal import Styled, bold, dim, paragraph, table
+from ledger.errors import BadInput
+from ledger.names import match_word
+
+# In an example script, this starts a comment that the demo reads out. Lines after the first
+# such comment are shown as they run.
+NARRATION = "#>"
+EXPORTS = ("spreadsheets",)
+
+
+def examples() -> dict[str, Path]:
+    """The scripts by game. A wheel has them within this package, and a checkout beside it."""
+    here = Path(__file__).parent
+    folder = here / "examples" if (here / "examples").is_dir() else here.parent / "examples"
+    return {path.stem: path for path in sorted(folder.glob("*.downtime"))}
+
+
+@command("demo", "demo")
+@click.option("--game", metavar="GAME", help=f"One of: {', '.join(examples())}.")
+def demo(desk: Desk, game: str | None) -> None:
+    """Build a played example campaign in a new folder, and show it off."""
+    scripts = examples()
+    default = next(
+        name for name, path in scripts.items() if "# The default demo" in path.read_text("utf-8")
+    )
+    game = match_word(game, scripts, "example of the game") if game else default
+    lines = read_script(scripts[game].read_text("utf-8"), game)
+    folder, stage = _new_folder(game), Desk()
+    with chdir(folder):
+        stage.held, stage.defaults = [], {"by": "GM"}
+        with founding(stage, next(it.words[1] for it in lines if it.words), dry_run=False) as file:
+            shown = _tour(stage, lines)
+        stage.location, stage.held = file, shown
+        shown += ["", *paragraph(Styled("And everything goes out to a spreadsheet.", fg="cyan"))]
+        try:
+            for path in EXPORTS:
+                _perform(stage, ["export", path])
+            entries, first = stage.ledger.history.head, stage.ledger.campaign.crew()[0].name
+        finally:
+            stage.close()
+    result = {
+        "game": game,
+        "folder": str(folder),
+        "campaign": str(folder / file),
+        "entries": entries,
+    }
+    desk.answer(lambda: result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
+
+
+def _new_folder(game: str) -> Path:
+    for number in count(1):
+        folder = Path(f"demo-{game}" + f"-{number}" * (number > 1))
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise BadInput(
+                f"Cannot make the folder {folder}: {error.strerror}.", "Run it somewhere else."
+            ) from error
+        break
+    return folder
+
+
+def _tour(stage: Desk, lines: list[Line]) -> list[Any]:
+    shown: list[Any] = []
+    for line in lines:
+        if line.text.startswith(NARRATION):
+            stage.held = shown
+            shown += ["", *paragraph(Styled(line.text.removeprefix(NARRATION).strip(), fg="cyan"))]
+        elif line.words and shown:
+            _perform(stage, line.words, line.text)
+        elif line.words:
+            dispatch(stage, line.words)
+    return shown
+
+
+def _perform(stage: Desk, words: list[str], text: str = "") -> None:
+    stage.show(["", *paragraph(bold(f"$ downtime {text or shlex.join(words)}"), hang=4)])
+    dispatch(stage, words)
+
+
+def _next_steps(folder: Path, character: str) -> list[str]:
+    steps = [
+        (f"cd {folder}", ""),
+        ("downtime status", "who can act, and what waits"),
+        (f"downtime log --who {shlex.quote(character)}", "one character's entries"),
+        ("downtime do --help", "this game's actions"),
+        ("downtime audit", "every correction and override"),
+    ]
+    return [*paragraph(bold("Try next:")), *table(((a, dim(b)) for a, b in steps), indent=2)]

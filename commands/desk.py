@@ -1,0 +1,127 @@
+"""What commands share: which campaign is in use, and where their output goes."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from commands.terminal import Styled, is_interactive, paragraph
+from ledger.errors import BadInput
+
+if TYPE_CHECKING:
+    from ledger.ledger import Ledger
+
+T = TypeVar("T")
+
+SUFFIX = ".campaign"
+# Fewer entries than this are read before a progress bar could be.
+_LONG = 10_000
+
+
+class Desk:
+    def __init__(self) -> None:
+        self.location: str | None = None
+        self.json = False
+        self.answered = False
+        # Inside a script: output is held until the script is stored, and nothing prompts.
+        self.held: list[Any] | None = None
+        # Inside a script: the options of `run`, which each of its lines falls back on.
+        self.defaults: dict[str, Any] = {}
+        self._ledger: Ledger | None = None
+
+    @property
+    def interactive(self) -> bool:
+        return is_interactive() and self.held is None and not self.json
+
+    @property
+    def named_location(self) -> str | None:
+        return self.location or os.environ.get("DOWNTIME_CAMPAIGN") or None
+
+    def locate(self) -> str:
+        if self.named_location:
+            return self.named_location
+        found = sorted(str(path) for path in Path().glob(f"*{SUFFIX}") if path.name[0] != ".")
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise BadInput(
+                f"This folder has {len(found)} campaigns: {', '.join(found)}.",
+                "Say which with -c PATH, or set DOWNTIME_CAMPAIGN.",
+            )
+        raise BadInput(
+            "There is no campaign in this folder.",
+            "Start one with `downtime init NAME --game GAME`, name one with -c PATH, "
+            "or try `downtime demo`.",
+        )
+
+    @property
+    def ledger(self) -> "Ledger":
+        if self._ledger is None:
+            from ledger.ledger import Ledger
+
+            self.use(Ledger.open(self.locate()))
+        assert self._ledger is not None
+        return self._ledger
+
+    def use(self, ledger: "Ledger | None") -> None:
+        self._ledger = ledger
+        if ledger:
+            ledger.history.progress = self.progress
+
+    def close(self) -> None:
+        if self._ledger:
+            self._ledger.close()
+        self._ledger = None
+
+    def answer(self, data: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
+        """A command's result, in whichever form was asked for. The other is never made."""
+        if not self.json:
+            self.show(lines())
+        elif self.held is not None:
+            self.held.append(data())
+        else:
+            self.answered = True
+            for piece in _json_pieces(data()):
+                sys.stdout.write(piece)
+            sys.stdout.flush()
+
+    def show(self, lines: Iterable[str]) -> None:
+        if self.held is not None:
+            self.held.extend(() if self.json else lines)
+        elif not self.json:
+            colour = False if os.environ.get("NO_COLOR") else None
+            for line in lines:
+                click.echo(line, color=colour)
+
+    def warn(self, text: str) -> None:
+        self.complain(Styled(f"Warning: {text}", fg="yellow"))
+
+    def complain(self, text: str) -> None:
+        colour = False if os.environ.get("NO_COLOR") else None
+        click.echo("\n".join(paragraph(text, wide=not sys.stderr.isatty())), err=True, color=colour)
+
+    def progress(self, items: Iterable[T], doing: str, count: int) -> Iterable[T]:
+        if count < _LONG or not sys.stderr.isatty():
+            return items
+        return _with_bar(items, doing, count)
+
+
+def _with_bar(items: Iterable[T], doing: str, count: int) -> Iterator[T]:
+    with click.progressbar(items, count, doing, file=sys.stderr, update_min_steps=500) as bar:
+        yield from bar
+
+
+def _json_pieces(data: Any) -> Iterator[str]:
+    """An iterator is written as a list, an item at a time, so that memory stays level."""
+    if not isinstance(data, Iterator):
+        yield json.dumps(data, default=vars) + "\n"
+        return
+    opening = "["
+    for item in data:
+        yield opening + json.dumps(item, default=vars)
+        opening = ",\n"
+    yield "[]\n" if opening == "[" else "]\n"

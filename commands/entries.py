@@ -1,0 +1,176 @@
+"""Commands that are made from the ledger's decisions: their options, help and dispatch."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import click
+
+from commands.base import WORD, Command, Option, Writing, everywhere, writing_options
+from commands.desk import Desk
+from commands.recording import record
+from ledger.decision import Decision, FieldSpec, specs
+from ledger.errors import BadInput, DowntimeError
+from ledger.names import listing, match_word, nearest
+from ledger.rulebook import ACTION, Rulebook
+
+_METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
+
+
+def decision_params(kind: type[Decision]) -> list[click.Parameter]:
+    """Every value reaches the ledger as typed; it is the one to read and check it."""
+    return [_argument(it) if it.positional else _option(it) for it in specs(kind).values()]
+
+
+def typed_fields(params: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: it for name, it in params.items() if it is not None and it is not False and it != ()
+    }
+
+
+def _argument(spec: FieldSpec) -> click.Argument:
+    many, label = spec.shape == "pairs", spec.label.upper()
+    name = {"STATS": "STAT=N", "SETTINGS": "KEY=VALUE"}.get(label, label) if many else label
+    return click.Argument(
+        [spec.name],
+        type=WORD,
+        nargs=-1 if many else 1,
+        required=spec.required,
+        metavar=(name if spec.required else f"[{name}]") + "..." * many,
+    )
+
+
+def _option(spec: FieldSpec) -> Option:
+    names, text = [f"--{spec.label}", spec.name], spec.help
+    if spec.shape == "flag":
+        return Option(names, is_flag=True, help=text)
+    if spec.choices:
+        text += f" {'Any' if spec.shape == 'list' else 'One'} of: {', '.join(spec.choices)}."
+    if spec.default not in (None, (), {}, ""):
+        default = ",".join(spec.default) if spec.shape == "list" else spec.default
+        text += f" [default: {default}]"
+    kind = spec.ref.kind if spec.ref else ""
+    metavar = "N" if spec.numeric else _METAVARS.get(kind, kind.upper() or "TEXT")
+    metavar = "WORD" if spec.choices else "KEY=N" if spec.shape == "pairs" else metavar
+    return Option(
+        names,
+        metavar=metavar + ",..." * (spec.shape == "list"),
+        multiple=spec.shape == "pairs",
+        required=spec.required,
+        help=text,
+    )
+
+
+def decision_command(
+    kind: type[Decision], run: Callable[..., None], shared: list[click.Parameter], prefix: str = ""
+) -> Command:
+    """`prefix` replaces the first word in its example, as `odds` does for `do`."""
+    typed = f"{prefix} {kind.command.removeprefix(ACTION)}" if prefix else kind.command
+    made = Command(
+        kind.command.split()[-1],
+        callback=click.pass_obj(run),
+        params=[*decision_params(kind), *shared],
+        help=inspect.getdoc(kind),
+        example=f"{typed} {kind.example}".strip(),
+    )
+    arguments = (it for it in made.params if isinstance(it, click.Argument))
+    for argument in arguments:
+        spec = specs(kind)[argument.name or ""]
+        choices = f" One of: {', '.join(spec.choices)}." if spec.choices else ""
+        made.arguments.append(((argument.metavar or "").strip("[]."), spec.help + choices))
+    return made
+
+
+@cache
+def entry_command(kind: type[Decision]) -> Command:
+    def run(desk: Desk, /, **params: Any) -> None:
+        writing = Writing(desk, params)
+        record(desk, kind.command, typed_fields(params), writing)
+
+    return decision_command(kind, run, writing_options())
+
+
+def rules_for(ctx: click.Context) -> Rulebook:
+    """With no campaign to be had, the core's commands, so that their help can still be read."""
+    try:
+        desk: Desk = ctx.obj
+        return desk.ledger.rules
+    except DowntimeError:
+        return Rulebook.of_game("")
+
+
+class Family(click.Group):
+    """The decisions that share a first word."""
+
+    def __init__(self, name: str, **kwargs: Any) -> None:
+        kwargs["params"] = [*kwargs.get("params", ()), *everywhere()]
+        super().__init__(name, **kwargs)
+
+    def members(self, ctx: click.Context) -> dict[str, type[Decision]]:
+        words = ((name.partition(" "), it) for name, it in rules_for(ctx).decisions.items())
+        return {rest: kind for (first, _, rest), kind in words if first == self.name}
+
+    def make(self, kind: type[Decision]) -> click.Command:
+        return entry_command(kind)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*dict.fromkeys([*self.members(ctx), *self.commands])]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        kind = self.members(ctx).get(cmd_name)
+        return self.commands.get(cmd_name) or (self.make(kind) if kind else None)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not args[0].startswith("-") and not ctx.resilient_parsing:
+            what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
+            args = [match_word(args[0], self.list_commands(ctx), what), *args[1:]]
+        return super().resolve_command(ctx, args)
+
+
+class Actions(Family):
+    """The actions of the campaign's game, and its homebrew."""
+
+    def members(self, ctx: click.Context) -> dict[str, type[Decision]]:
+        return rules_for(ctx).actions
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and not ctx.obj.ledger.rules.actions:
+            raise BadInput("This campaign has no actions.", "`downtime rules add` gives it some.")
+        return super().resolve_command(ctx, args)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        formatter.write_text(
+            f"`downtime {self.name} ACTION --help` gives an action's options and an example."
+            if self.members(ctx)
+            else "The actions are those of the campaign's game. `downtime games GAME` lists them."
+        )
+
+
+@cache
+def _family(name: str) -> Family:
+    from commands.main import COMMANDS
+
+    line = next(line for section in COMMANDS.values() for it, _, line in section if it == name)
+    if name == "do":
+        return Actions(name, help=line, subcommand_metavar="ACTION [ARGS]...")
+    return Family(name, help=line)
+
+
+def find_command(ctx: click.Context, name: str) -> click.Command:
+    if name in Rulebook.of_game("").decisions:
+        return entry_command(rules_for(ctx).decisions[name])
+    return _family(name)
+
+
+def no_such_command(ctx: click.Context, typed: str, commands: list[str]) -> BadInput:
+    near = nearest(typed, commands)
+    if typed in rules_for(ctx).actions:
+        near = [f"do {typed}"]
+    hint = f"Did you mean {listing((f'`{it}`' for it in near), 'or')}?" if near else ""
+    return BadInput(f'There is no command "{typed}".', hint or "`downtime --help` lists them.")

@@ -1,0 +1,175 @@
+import shlex
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import click
+
+from commands.base import ENTRY, WORD, command, reads
+from commands.desk import Desk
+from commands.narration import INDENT, change_lines, entry_lines, local_time, one_line
+from commands.terminal import bold, dim, paragraph, table
+from ledger.entry import Place, just_after
+from ledger.errors import BadInput
+from projections.log import Filter, log
+from projections.points import span_of
+from projections.replay import Account, diff, replay, show
+from projections.telling import Telling
+from projections.view import View
+
+LATEST = 20
+
+
+@command("log", "log --who Mara --session 3")
+@click.option("--who", metavar="WHO", help="Those that concern a character.")
+@click.option("--project", metavar="PROJECT", help="Those that concern a project.")
+@click.option("--faction", metavar="FACTION", help="Those that concern a faction.")
+@click.option("--by", "--author", "by", metavar="NAME", help="Those by one author.")
+@click.option("--session", type=click.IntRange(0), metavar="N", help="Those of one sitting.")
+@click.option(
+    "--kind",
+    metavar="WORD",
+    help="A command or action, or: correction, late, voided, amended, roll, override, secret.",
+)
+@click.option("--text", "--grep", "text", metavar="TEXT", help="Those that hold this text.")
+@click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help=f"[default: {LATEST}]")
+@click.option("--all", "everything", is_flag=True, help="Every one, not only the latest.")
+@reads
+def show_log(desk: Desk, view: View, /, limit: int | None, everything: bool, **only: Any) -> None:
+    """List the latest entries, oldest first. Voided ones are listed too."""
+    limit = limit or (None if everything else LATEST)
+    found = log(view, Filter(**only), limit)
+    desk.answer(lambda: (it.as_json(view) for it in found), lambda: _log_lines(found, limit))
+
+
+def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
+    count = first = 0
+    while page := list(islice(found, 1000)):
+        count, first = count + len(page), first or page[0].entry
+        rows = (
+            (f"#{it.entry}", dim(local_time(it.time, "%m-%d %H:%M")), dim(it.by), one_line(it))
+            for it in page
+        )
+        yield from table(rows, right=[0])
+    if not count:
+        yield "No entry matches."
+    elif count == limit and first > 1:
+        yield from paragraph(dim(f"These are the latest {count}; --all lists every one."))
+
+
+@command("show", "show 14")
+@click.argument("entry", type=ENTRY)
+@reads
+def show_entry(desk: Desk, view: View, entry: int) -> None:
+    """Show one entry in full: who made it, its dice, what it changed, and its corrections."""
+    found = show(view, entry)
+    desk.answer(
+        lambda: {
+            **found.telling.as_json(view, whole=True),
+            "fields": found.fields,
+            "original": found.original and found.original.as_json(view, whole=True),
+            "related": [it.as_json(view) for it in found.related],
+        },
+        lambda: _account_lines(found),
+    )
+
+
+def _account_lines(found: Account) -> list[str]:
+    told = found.telling
+    session = f", session {told.session}" if told.session else ""
+    lines = entry_lines(told)
+    lines += paragraph(dim(f"Entered by {told.by}, {local_time(told.time)}{session}"), INDENT)
+    if found.fields:
+        fields = (
+            it if "=" in it and name in ("stats", "settings") else f"{name}={shlex.quote(it)}"
+            for name, it in found.fields.items()
+        )
+        lines += paragraph(dim(f"{told.command}: {' '.join(fields)}"), INDENT, 2)
+    if found.original:
+        lines += ["", *paragraph(bold("As first recorded")), *entry_lines(found.original)]
+    if found.related:
+        rows = ((f"#{it.entry}", dim(it.by), one_line(it)) for it in found.related)
+        lines += ["", *paragraph(bold("Related entries")), *table(rows)]
+    return lines
+
+
+@command("replay", "replay --session 3")
+@click.option("--session", type=click.IntRange(0), metavar="N", help="One sitting.")
+@click.option("--period", type=click.IntRange(1), metavar="N", help="One downtime period.")
+@click.option("--from", "first", type=ENTRY, metavar="N", help="Start at this entry.")
+@click.option("--to", "last", type=ENTRY, metavar="N", help="End with this entry.")
+@click.option("--step", is_flag=True, help="On a terminal, wait for a key after each entry.")
+@reads
+def show_replay(
+    desk: Desk,
+    view: View,
+    session: int | None,
+    period: int | None,
+    first: int | None,
+    last: int | None,
+    step: bool,
+) -> None:
+    """Tell history again, entry by entry, with the dice and before → after."""
+    start, end = _range(view, session, period, first, last)
+    found = replay(view, start, end)
+    desk.answer(
+        lambda: (it.as_json(view, whole=True) for it in found),
+        lambda: _replay_lines(found, step and desk.interactive),
+    )
+
+
+def _range(
+    view: View, session: int | None, period: int | None, first: int | None, last: int | None
+) -> tuple[Place, Place | None]:
+    history = view.history
+    if sum(it is not None for it in (session, period, last if first is None else first)) > 1:
+        raise BadInput(
+            "That is more than one range.", "Give --session, --period, or --from and --to."
+        )
+    if session is not None:
+        return span_of(history, "session", session)
+    if period is not None:
+        return span_of(history, "period", period)
+    if first is not None and last is not None and first > last:
+        raise BadInput(f"Entry {first} comes after entry {last}.", "Swap --from and --to.")
+    # Late entries that belong just before the first are left to the range before.
+    start = (1,) if first is None else (history.entry(first).number,)
+    return start, None if last is None else just_after((history.entry(last).number,))
+
+
+def _replay_lines(found: Iterable[Telling], step: bool) -> Iterator[str]:
+    for count, told in enumerate(found):
+        if step and not count:
+            yield from paragraph(
+                dim("Any key for the next entry, c to go on to the end, q to stop.")
+            )
+        elif step:
+            if (key := click.getchar().lower()) in ("q", "\x1b"):
+                return
+            step = key != "c"
+        yield from entry_lines(told)
+
+
+@command("diff", "diff session:2 session:3")
+@click.argument("a", type=WORD)
+@click.argument("b", type=WORD, required=False)
+@reads
+def show_diff(desk: Desk, view: View, a: str, b: str | None) -> None:
+    """Show what changed between two points: entry numbers, session:N or period:N.
+
+    Without B, between A and now.
+    """
+    old = View(desk.ledger, a, as_recorded=view.as_recorded, public=view.screen.public)
+    new = (
+        view
+        if b is None
+        else View(desk.ledger, b, as_recorded=view.as_recorded, public=view.screen.public)
+    )
+    changes = diff(old, new)
+    desk.answer(
+        lambda: {"from": old.last, "to": new.last, "changes": changes},
+        lambda: [
+            *paragraph(bold(f"From entry {old.last} to entry {new.last}")),
+            *(change_lines(changes) or paragraph("Nothing changed.", INDENT)),
+        ],
+    )

@@ -1,0 +1,91 @@
+"""The lists of projects, factions and threads."""
+
+from collections.abc import Sequence
+
+import click
+
+from commands.base import command, reads
+from commands.desk import Desk
+from commands.terminal import Styled, bold, dim, paragraph, table
+from projections.changes import bar
+from projections.standings import Standings, factions
+from projections.tallies import Tally, projects
+from projections.threads import Hook, threads
+from projections.view import View
+
+_COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "green"}
+
+
+@command("projects", "projects --open")
+@click.option("--open", "unfinished", is_flag=True, help="Leave out the finished ones.")
+@reads
+def show_projects(desk: Desk, view: View, unfinished: bool) -> None:
+    """List projects and clocks, with who contributed what."""
+    found = projects(view, unfinished)
+    live_first = sorted(found, key=lambda it: it.status in ("done", "abandoned"))
+    empty = "No projects. Add one with `downtime project add NAME --target N`."
+    desk.answer(lambda: found, lambda: tally_lines(live_first) or [empty])
+
+
+def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) -> list[str]:
+    rows: list[Sequence[str]] = []
+    for it in tallies:
+        about = [
+            it.status if it.status != "open" else "",
+            it.owner and f"{it.owner}'s own",
+            it.scope,
+        ]
+        about += ["secret" * it.secret, "progress hidden" * it.hide_progress]
+        drawn = "" if it.progress is None else bar(it.progress, it.target)
+        count = f"{'?' if it.progress is None else f'{it.progress:,}'}/{it.target:,}"
+        name = dim(it.name) if it.status in ("done", "abandoned") else it.name
+        colour = _COLOURS.get(it.status)
+        rows.append((name, Styled(drawn, fg=colour), count, ", ".join(filter(None, about))))
+        shares = ", ".join(f"{who} {share:,}" for who, share in it.contributions.items())
+        rows += [("", "", "", dim(text)) for text in (shares, it.note) if text and not brief]
+    return table(rows, right=[2], indent=indent)
+
+
+@command("factions", "factions")
+@reads
+def show_factions(desk: Desk, view: View) -> None:
+    """List factions, and where each character stands with them."""
+    found = factions(view)
+    desk.answer(
+        lambda: found,
+        lambda: (
+            [line for it in found for line in _faction_lines(it)]
+            or ["No factions. Add one with `downtime faction add NAME`."]
+        ),
+    )
+
+
+def _faction_lines(faction: Standings) -> list[str]:
+    about = [faction.kind, faction.owner and f"run by {faction.owner}", faction.note]
+    about += [f"{stat} {value:+,}" for stat, value in faction.stats.items()]
+    about += ["folded" * faction.folded, "secret" * faction.secret]
+    ranked = sorted(faction.standings.items(), key=lambda it: -it[1])
+    return [
+        *paragraph(bold(faction.name)),
+        *(paragraph(dim(", ".join(filter(None, about))), 2) if any(about) else []),
+        *table(((who, f"{value:+,}") for who, value in ranked), right=[1], indent=2),
+    ]
+
+
+@command("threads", "threads --open")
+@click.option("--open", "unresolved", is_flag=True, help="Leave out the resolved ones.")
+@reads
+def show_threads(desk: Desk, view: View, unresolved: bool) -> None:
+    """List complications, debts and hooks."""
+    found = threads(view, unresolved)
+    open_first = sorted(found, key=lambda it: it.status != "open")
+    desk.answer(lambda: found, lambda: thread_lines(open_first) or ["No threads."])
+
+
+def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:
+    rows = []
+    for it in hooks:
+        tags = ", ".join(filter(None, [it.status * (it.status != "open"), "secret" * it.secret]))
+        text = it.text + (f" [{tags}]" if tags else "")
+        rows.append((it.id, dim(it.who or ""), text if it.status == "open" else dim(text)))
+    return table(rows, indent=indent)

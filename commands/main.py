@@ -1,0 +1,203 @@
+"""The `downtime` program. A command's module is imported only when that command runs."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+from commands.base import everywhere
+from commands.desk import Desk
+from commands.terminal import Styled
+from ledger.errors import BadInput, DowntimeError
+
+# For each heading of the help: a command's name, its module, and a line about it.
+# Those in `entries` are made from the ledger's decisions.
+COMMANDS = {
+    "Start": [
+        ("demo", "demo", "Build an example campaign and show it off."),
+        ("init", "setup", "Start a campaign."),
+        ("games", "setup", "List the games, or one game's actions."),
+        ("rules", "rules", "Show or set house rules, and add homebrew."),
+        ("completion", "completion", "Set up Tab completion for bash, zsh or fish."),
+    ],
+    "Record play": [
+        ("do", "entries", "Take one of the game's actions."),
+        ("choose", "entries", "Answer a choice that a roll has left waiting."),
+        ("character", "entries", "Add, rename or retire a character."),
+        ("set", "entries", "Set stats to given values."),
+        ("adjust", "entries", "Raise or lower stats."),
+        ("give", "entries", "Put a thing on a sheet."),
+        ("take", "entries", "Take a thing off a sheet."),
+        ("transfer", "entries", "Move a stat or a thing between sheets."),
+        ("condition", "entries", "Add or remove a condition."),
+        ("faction", "entries", "Add or rename a faction."),
+        ("standing", "entries", "Raise or lower standing with a faction."),
+        ("project", "entries", "Add, tick, edit, abandon or reopen a project."),
+        ("thread", "entries", "Open or resolve a complication, debt or hook."),
+        ("note", "entries", "Write something down."),
+        ("reveal", "entries", "Make a secret entry public."),
+        ("odds", "odds", "An action's exact chances, before rolling."),
+        ("run", "run", "Run a file of commands, all or none."),
+        ("shell", "shell", "Keep the campaign open at a prompt."),
+    ],
+    "Time": [
+        ("session", "entries", "Mark the start of a sitting."),
+        ("open", "entries", "Open a downtime period for everyone."),
+        ("grant", "entries", "Give someone more of this period."),
+        ("close", "entries", "Close the period."),
+        ("advance", "entries", "Let time pass between periods."),
+    ],
+    "Look": [
+        ("status", "status", "The GM's screen: who can act, and what waits."),
+        ("sheet", "sheets", "Character sheets."),
+        ("projects", "lists", "Projects, and who contributed what."),
+        ("factions", "lists", "Standing with each faction."),
+        ("threads", "lists", "Complications, debts and hooks."),
+        ("timeline", "timeline", "Who is doing what on which days."),
+    ],
+    "History": [
+        ("why", "why", "The entries that add up to a number."),
+        ("log", "history", "List entries."),
+        ("show", "history", "One entry in full."),
+        ("replay", "history", "Tell a sitting again, entry by entry."),
+        ("diff", "history", "What changed between two points."),
+    ],
+    "Correct": [
+        ("undo", "corrections", "Take back the newest entry."),
+        ("redo", "corrections", "Put back what undo took."),
+        ("void", "corrections", "Strike out an entry of any age."),
+        ("amend", "corrections", "Change an entry of any age."),
+    ],
+    "Trust": [
+        ("verify", "trust", "Check that history is whole and unedited."),
+        ("seal", "trust", "Print a token that fixes history up to now."),
+        ("audit", "audit", "Overrides, corrections, second rolls and dice."),
+        ("backup", "trust", "Make a verified copy."),
+        ("rebuild", "trust", "Remake the caches."),
+    ],
+    "Out and in": [
+        ("export", "export", "Write a workbook, a page, CSV files or an archive."),
+        ("import", "imports", "Bring in a roster, a sheet of actions, or pilots."),
+        ("restore", "restore", "Make a campaign from an archive."),
+    ],
+}
+MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
+
+
+class Downtime(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        module = import_module(f"commands.{MODULES[cmd_name]}")
+        if MODULES[cmd_name] == "entries":
+            found: click.Command | None = module.find_command(ctx, cmd_name)
+            return found
+        commands = (it for it in vars(module).values() if isinstance(it, click.Command))
+        return next(it for it in commands if it.name == cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in MODULES and args[0][:1] != "-" and not ctx.resilient_parsing:
+            from commands.entries import no_such_command
+
+            raise no_such_command(ctx, args[0], list(MODULES))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), line) for name, _, line in section])
+
+
+@click.group(
+    "downtime",
+    cls=Downtime,
+    params=everywhere(),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="downtime-ledger")
+def cli() -> None:
+    """A ledger for the time between adventures. New here? Try `downtime demo`."""
+
+
+def read_shared_options(desk: Desk, args: Sequence[str]) -> None:
+    """Reads -c and --json ahead of click, as a command's options depend on the campaign's game."""
+    words = iter(args)
+    for word in words:
+        if word == "--":
+            break
+        if word == "--json":
+            desk.json = True
+        elif word in ("-c", "--campaign"):
+            desk.location = next(words, None)
+        elif word.startswith(("--campaign=", "-c")) and (word[1] == "-" or " " not in word):
+            desk.location = word.partition("=")[2] if word[1] == "-" else word[2:]
+        elif word in ("--why", "--override", "--by", "--key"):
+            next(words, None)
+
+
+def dispatch(desk: Desk, args: Sequence[str]) -> None:
+    """Runs one command. Whatever goes wrong with it is raised as a DowntimeError."""
+    try:
+        with cli.make_context("downtime", list(args), obj=desk) as ctx:
+            cli.invoke(ctx)
+    except click.exceptions.Exit:
+        pass
+    except click.exceptions.NoArgsIsHelpError as error:
+        raise BadInput(error.format_message()) from None
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "downtime"
+        message = error.format_message().replace("\0", "")
+        raise BadInput(message, f"`{path} --help` shows how it is used.") from None
+
+
+def report(desk: Desk, error: DowntimeError) -> None:
+    desk.complain(Styled(error.message, fg="red"))
+    if error.hint:
+        desk.complain(f"Hint: {error.hint}")
+    if desk.json and not desk.answered:
+        details: dict[str, Any] = {"error": error.message, "hint": error.hint}
+        desk.answer(lambda: details | {"entry": getattr(error, "entry", None)}, list)
+
+
+def run(args: Sequence[str]) -> int:
+    desk = Desk()
+    try:
+        read_shared_options(desk, args)
+        dispatch(desk, args or ["--help"])
+    except DowntimeError as error:
+        report(desk, error)
+        return error.exit_status
+    except (KeyboardInterrupt, click.Abort):
+        desk.complain(
+            "Stopped. An entry is written whole or not at all; `downtime log` shows which."
+        )
+        return 130
+    finally:
+        desk.close()
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if instruction := os.environ.get("_DOWNTIME_COMPLETE"):
+        from click.shell_completion import shell_complete
+
+        sys.exit(
+            shell_complete(cli, {"obj": Desk()}, "downtime", "_DOWNTIME_COMPLETE", instruction)
+        )
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except BrokenPipeError:
+        # The reader has seen enough. This keeps Python from complaining as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

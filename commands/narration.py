@@ -1,0 +1,63 @@
+"""Entries and changes as lines of text."""
+
+from collections.abc import Iterable
+
+from commands.terminal import Styled, bold, dim, paragraph, table
+from projections.changes import Shown
+from projections.telling import Telling
+
+INDENT = 5
+# More subjects than this with the very same change share one line.
+_CROWD = 6
+
+
+def heading(label: str, summary: str, struck: bool = False) -> list[str]:
+    indent = max(INDENT, len(label) + 1)
+    first, *rest = paragraph(dim(summary) if struck else summary, indent)
+    return [paragraph(bold(label))[0] + first[len(label) :], *rest]
+
+
+def change_lines(changes: Iterable[Shown]) -> list[str]:
+    phrases: dict[tuple[str, str], list[str]] = {}
+    for change in changes:
+        phrases.setdefault((change.kind, change.subject), []).append(change.phrase)
+    alike: dict[tuple[str, str], list[str]] = {}
+    for (kind, subject), said in phrases.items():
+        alike.setdefault((kind, ", ".join(said)), []).append(subject)
+    rows = []
+    for (kind, text), subjects in alike.items():
+        crowd = len(subjects) > _CROWD
+        rows += [(it, text) for it in ([f"{len(subjects):,} {kind}s"] if crowd else subjects)]
+    return table(rows, indent=INDENT)
+
+
+def entry_lines(told: Telling, label: str | None = None) -> list[str]:
+    tags = [it for it in (told.history, "secret" if told.secret and told.command else "") if it]
+    summary = told.summary + (f" [{'; '.join(tags)}]" if tags else "")
+    lines = heading(label or f"#{told.entry}", summary, struck=not told.stands)
+    if told.why:
+        lines += paragraph(Styled(f"“{told.why}”", italic=True), INDENT)
+    for roll in told.rolls:
+        lines += paragraph(roll.text, INDENT, 2)
+    lines += change_lines(told.changes)
+    for note in told.notes:
+        lines += paragraph(dim(note), INDENT)
+    if told.override:
+        lines += paragraph(Styled(f"Override: {told.override}", fg="yellow"), INDENT, 2)
+    for refusal in told.lifted:
+        lines += paragraph(Styled(f"Lifted: {refusal}", fg="yellow"), INDENT, 2)
+    return lines
+
+
+def one_line(told: Telling) -> str:
+    text = told.summary + (f" — {told.why}" if told.why else "")
+    tags = [told.history, "override" if told.override else ""]
+    tags.append("secret" if told.secret and told.command else "")
+    text += f" [{'; '.join(filter(None, tags))}]" if any(tags) else ""
+    return text if told.stands else dim(text)
+
+
+def local_time(time: str, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    from datetime import datetime
+
+    return datetime.fromisoformat(time).astimezone().strftime(pattern)

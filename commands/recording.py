@@ -1,0 +1,156 @@
+"""Writing an entry from the command line, with the questions that go with it on a terminal."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from commands.base import Writing
+from commands.desk import Desk
+from commands.receipts import print_receipt
+from commands.terminal import safe
+from ledger.campaign import origin
+from ledger.dice import RollNeeded
+from ledger.errors import BadInput, Refused
+from ledger.events import ChoiceOffered
+from ledger.names import counted, listing, match_word
+from ledger.receipt import Receipt
+
+if TYPE_CHECKING:
+    from ledger.corrections.plan import Request
+
+
+class HangsOnARoll(Exception):
+    """A rehearsal has come to a roll, and cannot know what follows."""
+
+
+def record(desk: Desk, command: str, fields: Mapping[str, Any], writing: Writing) -> None:
+    if writing.before is None and (writing.keep or writing.drop) and not desk.defaults:
+        raise BadInput("--keep and --drop settle a correction's conflicts.", "Add --before N.")
+    try:
+        if writing.before is None:
+            receipt = desk.ledger.decide(command, fields, writing.stamp, dry_run=writing.dry_run)
+            print_receipt(desk, receipt)
+        else:
+            from ledger.corrections.plan import Insert
+
+            receipt = correct(desk, Insert(writing.before, command, fields), writing)
+    except RollNeeded as needed:
+        if not desk.interactive or not needed.check.bands or "result" in fields:
+            raise
+        return record(desk, command, {**fields, "result": _ask_result(desk, needed)}, writing)
+    if receipt.forecast and desk.ledger.roller is None:
+        raise HangsOnARoll
+    if receipt.written and desk.interactive:
+        _ask_choices(desk, receipt, writing)
+    return None
+
+
+def _ask_result(desk: Desk, needed: RollNeeded) -> str:
+    bands = [band.key for band in reversed(needed.check.bands)]
+    click.echo(safe(f"Roll at the table: {needed.check.describe()}"))
+    while True:
+        try:
+            return match_word(click.prompt(f"Result ({', '.join(bands)})"), bands, "result")
+        except BadInput as error:
+            desk.complain(f"{error.message} {error.hint}")
+
+
+def _ask_choices(desk: Desk, receipt: Receipt, writing: Writing) -> None:
+    """The roll is stored by now, so that nothing typed here can take it back."""
+    assert receipt.entry is not None
+    ledger = desk.ledger
+    stamp = writing.stamp.model_copy(update={"key": None, "why": None})
+    for offer in (it for it in receipt.entry.outcome.events if isinstance(it, ChoiceOffered)):
+        while (choice := ledger.campaign.choices.get(offer.id)) and not choice.finished:
+            try:
+                typed = click.prompt("Choose (Enter to leave it waiting)", "", show_default=False)
+            except click.Abort:
+                click.echo()
+                typed = ""
+            if not typed.strip():
+                desk.show(["The roll stands, and the choice waits in `downtime status`."])
+                return
+            who = ledger.campaign.character(choice.who).name
+            fields = {"who": who, "options": typed, "entry": origin(choice.id)}
+            try:
+                answered = ledger.decide("choose", fields, stamp)
+            except (BadInput, Refused) as error:
+                desk.complain(f"{error.message} {error.hint}")
+            else:
+                print_receipt(desk, answered)
+                _ask_choices(desk, answered, writing)
+
+
+def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
+    """Shows what a correction would change, and makes it once that is agreed."""
+    ledger, keep, drop = desk.ledger, list(writing.keep), list(writing.drop)
+
+    def attempt(dry_run: bool) -> Receipt:
+        return ledger.correct(request, writing.stamp, keep=keep, drop=drop, dry_run=dry_run)
+
+    if desk.held is not None and not writing.yes and not writing.dry_run:
+        raise BadInput("A script cannot be asked about a correction.", "Add --yes to the line.")
+    receipt = attempt(dry_run=writing.dry_run or not writing.yes)
+    asks = desk.interactive and not writing.yes and not writing.dry_run
+    while asks and not receipt.written and not receipt.repeat:
+        print_receipt(desk, receipt, footer=False)
+        seen, request = ledger.history.head, _with_rolls(request, receipt)
+        if receipt.conflicts:
+            if not _settle(receipt, keep, drop):
+                break
+            receipt = attempt(dry_run=True)
+        elif click.confirm("Make this correction?"):
+            # Nobody waits on the lock while a question is open, so history may have moved.
+            with ledger.writing():
+                moved = ledger.history.head != seen
+                receipt = attempt(dry_run=moved)
+            if moved:
+                desk.warn("Someone else has written meanwhile. This is how it stands now.")
+        else:
+            break
+    if asks and not receipt.written and not receipt.repeat:
+        desk.show(["Nothing was written."])
+        return receipt
+    print_receipt(desk, receipt, brief=asks and not _rolled(receipt))
+    if receipt.conflicts and writing.yes:
+        raise _unsettled(receipt)
+    return receipt
+
+
+def _rolled(receipt: Receipt) -> list[Any]:
+    rolls = receipt.entry.outcome.rolls if receipt.entry else []
+    return [roll for roll in rolls if roll.source == "ledger"]
+
+
+def _with_rolls(request: "Request", receipt: Receipt) -> "Request":
+    from ledger.corrections.plan import Insert
+
+    if isinstance(request, Insert) and (rolls := _rolled(receipt)):
+        return replace(request, rolls={roll.role: roll for roll in rolls})
+    return request
+
+
+def _settle(receipt: Receipt, keep: list[int], drop: list[int]) -> bool:
+    for conflict in receipt.conflicts:
+        ways = ["keep", "drop", "quit"] if conflict.can_keep else ["drop", "quit"]
+        way = click.prompt(f"Entry {conflict.entry}", type=click.Choice(ways, case_sensitive=False))
+        if way == "quit":
+            return False
+        if conflict.entry in keep:
+            keep.remove(conflict.entry)
+        (keep if way == "keep" else drop).append(conflict.entry)
+    return True
+
+
+def _unsettled(receipt: Receipt) -> Refused:
+    entries = [conflict.entry for conflict in receipt.conflicts]
+    hint = "Settle each with --keep N or --drop N."
+    if faces := [str(face) for roll in _rolled(receipt) for face in roll.faces]:
+        hint += f" The roll has been made, so add --dice {','.join(faces)} too."
+    return Refused(
+        f"Nothing was written: {counted(len(entries), 'conflict')} to settle "
+        f"({'entry' if len(entries) == 1 else 'entries'} {listing(entries)}).",
+        hint,
+    )

@@ -1,0 +1,107 @@
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commands.base import WORD, Writing, command, with_params, writing_options
+from commands.desk import Desk
+from commands.main import dispatch, read_shared_options
+from commands.receipts import print_receipt
+from commands.recording import HangsOnARoll
+from commands.scripts import Line, read_script
+from commands.setup import founding, init
+from commands.terminal import paragraph
+from ledger.errors import BadInput, DowntimeError
+from ledger.files import decode, read_bytes, read_stream
+from ledger.names import counted
+
+# What they do outside the campaign could not be taken back if a later line failed.
+_NOT_IN_SCRIPTS = ("backup", "demo", "export", "init", "rebuild", "restore", "run", "seal", "shell")
+
+
+@command("run", "run session-12.txt")
+@click.argument("file", type=WORD)
+@with_params(writing_options())
+def run(desk: Desk, /, file: str, **params: Any) -> None:
+    """Run a file of commands: an entry each, as if typed, and all or none.
+
+    One command a line, without the word `downtime`; # starts a comment. FILE may be - for standard
+    input. If the first line is `init`, the script starts a new campaign. The options for writing
+    apply to each line that has none of its own.
+    """
+    name = "Standard input" if file == "-" else file
+    data = read_stream(sys.stdin.buffer, name) if file == "-" else read_bytes(Path(file))
+    lines = [line for line in read_script(decode(data, name), name) if line.words]
+    if not lines:
+        raise BadInput(f"{name} holds no commands.", "Write one a line, such as: note Hello")
+    defaults, writing = dict(params), Writing(desk, params)
+    with ExitStack() as stack:
+        if lines[0].words[0] == "init":
+            stack.enter_context(founding(desk, _campaign_name(lines[0]), writing.dry_run))
+        ledger = desk.ledger
+        stack.enter_context(ledger.rehearsal() if writing.dry_run else ledger.writing())
+        if repeat := ledger.repeat(writing.stamp):
+            return print_receipt(desk, repeat)
+        first = ledger.history.head + 1
+        output, stopped = _play(desk, lines, name, defaults | {"dry_run": False})
+        entries = range(first, ledger.history.head + 1)
+    return _report(desk, output, entries, writing.dry_run, stopped)
+
+
+def _campaign_name(line: Line) -> str:
+    return str(init.make_context("init", line.words[1:], resilient_parsing=True).params["name"])
+
+
+def _play(
+    desk: Desk, lines: list[Line], name: str, defaults: dict[str, Any]
+) -> tuple[list[Any], int | None]:
+    """Returns the lines' output, and the line at which a rehearsal came to a roll."""
+    output: list[Any] = []
+    desk.held, desk.defaults = output, defaults
+    start = desk.ledger.history.head
+    try:
+        for line in desk.progress(lines, "Running", len(lines)):
+            try:
+                _check(desk, line)
+                dispatch(desk, line.words)
+            except HangsOnARoll:
+                return output, line.number
+            except DowntimeError as error:
+                error.message = f"{name}, line {line.number}: {error.message}\nNothing was written."
+                raise
+            if desk.ledger.history.head > start:
+                # The script's key goes on its first entry.
+                defaults["key"] = None
+    finally:
+        desk.held, desk.defaults = None, {}
+    return output, None
+
+
+def _check(desk: Desk, line: Line) -> None:
+    own = Desk()
+    read_shared_options(own, line.words)
+    if own.location:
+        raise BadInput("A script works on one campaign.", "Give -c to `run`, not to a line.")
+    word = next((it for it in line.words if it != "--json"), "")
+    if word in _NOT_IN_SCRIPTS and (word != "init" or desk.ledger.history.head):
+        raise BadInput(f"`{word}` cannot be a line of a script here.", "Run it by itself.")
+
+
+def _report(
+    desk: Desk, output: list[Any], entries: range, dry_run: bool, stopped: int | None
+) -> None:
+    count = counted(len(entries), "entry", "entries")
+    footer = f"{count} would be written. Nothing was." if dry_run else f"{count} written."
+    if stopped:
+        footer = f"What follows line {stopped} hangs on its roll. Nothing was written."
+    written = [] if dry_run else list(entries)
+
+    def data() -> dict[str, Any]:
+        results: list[Any] = [list(it) if hasattr(it, "__next__") else it for it in output]
+        events = [event for it in results if "repeat" in it for event in it["events"]]
+        last = written[-1] if written else None
+        return {"entry": last, "entries": written, "events": events, "results": results}
+
+    desk.answer(data, lambda: [*output, *paragraph(footer)])

@@ -1,0 +1,93 @@
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from commands.base import WORD, Writing, command, with_params, writing_options
+from commands.desk import SUFFIX, Desk
+from commands.narration import INDENT, heading
+from commands.receipts import print_receipt
+from commands.terminal import bold, dim, paragraph, table
+from ledger.errors import BadInput
+from ledger.games import game_ids, load_game
+from ledger.ledger import Ledger
+from ledger.names import match_word, slug
+from ledger.rulebook import Rulebook
+
+# File systems allow 255 bytes in a name, and a letter can take four.
+_SLUG_LENGTH = 50
+
+
+class _Rehearsed(Exception):
+    pass
+
+
+@contextmanager
+def founding(desk: Desk, name: str, dry_run: bool) -> Iterator[str]:
+    """Gives the desk a ledger that awaits its `init`, and yields where it will be."""
+    location = desk.location or f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
+    try:
+        with Ledger.founding(location) as ledger:
+            desk.use(ledger)
+            yield ledger.store.label
+            if dry_run:
+                raise _Rehearsed
+    except _Rehearsed:
+        pass
+    finally:
+        desk.use(None)
+
+
+@command("init", 'init "Long Haul" --game GAME')
+@click.argument("name", type=WORD)
+@click.option("--game", metavar="GAME", help=f"One of: {', '.join(game_ids())}.")
+@with_params(writing_options(before=False, settles=False))
+def init(desk: Desk, /, name: str, game: str | None, **params: Any) -> None:
+    """Start a campaign, in a new file named after it or at the path given with -c."""
+    writing = Writing(desk, params)
+    if game is None:
+        raise BadInput("Which game?", f"Add --game with one of: {', '.join(game_ids())}.")
+    fields, stamp = {"name": name, "game": game}, writing.stamp.model_copy(update={"secret": False})
+    if desk.held is not None:
+        return print_receipt(desk, desk.ledger.decide("init", fields, stamp))
+    with founding(desk, name, writing.dry_run) as label:
+        receipt = desk.ledger.decide("init", fields, stamp)
+    assert receipt.entry is not None
+    summary = receipt.entry.outcome.summary
+    data = {"entry": None if writing.dry_run else 1, "events": [{"type": "CampaignStarted"}]}
+    after = (
+        f"It would be kept in {label}. Nothing was written."
+        if writing.dry_run
+        else f"It is kept in {label}. Next: `downtime character add NAME`."
+    )
+    return desk.answer(
+        lambda: {**data, "summary": summary, "campaign": label},
+        lambda: [*heading("(if)" if writing.dry_run else "#1", summary), *paragraph(after, INDENT)],
+    )
+
+
+@command("games", "games")
+@click.argument("game", type=WORD, required=False)
+def games(desk: Desk, game: str | None) -> None:
+    """List the games, or with GAME its actions."""
+    if game is None:
+        listed = [
+            {"id": it, "title": load_game(it).title, "blurb": load_game(it).blurb}
+            for it in game_ids()
+        ]
+        rows = ((bold(it["id"]), it["title"], it["blurb"]) for it in listed)
+        return desk.answer(lambda: listed, lambda: table(rows))
+    rules = Rulebook.of_game(match_word(game, game_ids(), "game"))
+    actions = {
+        name: (inspect.getdoc(it) or "").split("\n")[0] for name, it in rules.actions.items()
+    }
+    return desk.answer(
+        lambda: {"title": rules.game.title, "credit": rules.game.credit, "actions": actions},
+        lambda: [
+            *paragraph(bold(f"{rules.game.title}: {rules.game.blurb}")),
+            *table(((f"do {name}", line) for name, line in actions.items()), indent=2),
+            *paragraph(dim(rules.game.credit)),
+        ],
+    )

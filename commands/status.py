@@ -1,0 +1,86 @@
+from collections.abc import Sequence
+from typing import TypeVar
+
+from commands.base import command, reads
+from commands.desk import Desk
+from commands.lists import tally_lines, thread_lines
+from commands.receipts import choice_lines
+from commands.terminal import Styled, bold, dim, paragraph, table
+from ledger.names import counted
+from projections.status import Member, Status, status
+from projections.view import View
+
+T = TypeVar("T")
+
+# A living world has hundreds of each; the screen shows the first few and says where the rest are.
+_SHOWN = 20
+
+
+@command("status", "status")
+@reads
+def show_status(desk: Desk, view: View) -> None:
+    """The GM's screen: who has actions left, choices waiting, clocks and open threads."""
+    found = status(view)
+    desk.answer(lambda: found, lambda: _lines(view, found))
+
+
+def _lines(view: View, found: Status) -> list[str]:
+    when = [f"session {found.session}"] if found.session else []
+    when += [f"day {found.day:,}"] if found.day else []
+    length = f" ({counted(found.period_days, 'day')})" if found.period_days else ""
+    when.append(
+        f"period {found.period} is open{length}" if found.in_period else "no period is open"
+    )
+    lines = paragraph(bold(f"{found.name} · {view.rules.game.title}"))
+    lines += paragraph(dim(" · ".join([*when, f"entry {found.entry}"])))
+    crew = found.characters
+    if not crew:
+        return [*lines, "", "No characters yet. Add one with `downtime character add NAME`."]
+    if len(crew) > _SHOWN:
+        crew = sorted(crew, key=lambda it: -(it.actions_left or it.days_left or 0))
+    lines += ["", *table(map(_member, crew[:_SHOWN]), indent=2), *_rest(crew, "sheet")]
+    sections = {
+        "Choices waiting": [
+            *(line for it in found.choices[:_SHOWN] for line in choice_lines(it, 2)),
+            *_rest(found.choices, "status --json"),
+        ],
+        "Projects": [
+            *tally_lines(found.projects[:_SHOWN], 2, brief=True),
+            *_rest(found.projects, "projects"),
+        ],
+        "Open threads": [
+            *thread_lines(found.threads[:_SHOWN], 2),
+            *_rest(found.threads, "threads"),
+        ],
+        "Coming up": [
+            *(
+                line
+                for it in found.warnings[:_SHOWN]
+                for line in paragraph(Styled(it, fg="yellow"), 2, 2)
+            ),
+            *_rest(found.warnings, "status --json"),
+        ],
+    }
+    for title, body in sections.items():
+        lines += ["", *paragraph(bold(title)), *body] if body else []
+    return lines
+
+
+def _member(member: Member) -> Sequence[str]:
+    left = ""
+    if member.actions_left is not None:
+        left = f"{counted(member.actions_left, 'action')} left"
+    elif member.days_left is not None:
+        left = f"{counted(member.days_left, 'day')} left"
+    spent = not (member.actions_left or member.days_left)
+    return (
+        member.name,
+        dim(member.player or ""),
+        dim(left) if spent else left,
+        ", ".join(member.conditions),
+    )
+
+
+def _rest(items: Sequence[T], command: str) -> list[str]:
+    more = len(items) - _SHOWN
+    return paragraph(dim(f"and {more:,} more: `downtime {command}`"), 2) if more > 0 else []

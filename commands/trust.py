@@ -1,0 +1,87 @@
+"""Showing that history is what it was, and keeping it safe."""
+
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import click
+
+from commands.base import WORD, command
+from commands.desk import SUFFIX, Desk
+from commands.terminal import Styled, paragraph
+from ledger import upkeep
+from ledger.errors import BadInput
+from ledger.names import counted, slug
+from ledger.seal import Seal
+from ledger.verify import check_chain, verify
+
+
+@command("verify", "verify --seal seal-31-…")
+@click.option("--seal", metavar="SEAL", help="Also check history against a seal made earlier.")
+def run_verify(desk: Desk, seal: str | None) -> None:
+    """Check the chain, the numbering, the caches, and that both readings of history agree."""
+    sealed = None if seal is None else Seal.parse(seal)
+    desk.ledger.refresh()
+    found = verify(desk.ledger.history, sealed)
+    said = (
+        f"Sound: {counted(found.entries, 'entry', 'entries')}, "
+        f"{counted(found.corrections, 'correction')} among them. The chain is whole, the caches "
+        "match a full replay, and both readings of history end in the same state."
+    )
+    lines = paragraph(Styled(said, fg="green"))
+    if sealed:
+        lines += paragraph(f"The seal holds: entries 1 to {sealed.entry} are as they were.")
+    desk.answer(lambda: {"ok": True, **found._asdict(), "seal": str(found.seal)}, lambda: lines)
+
+
+@command("seal", "seal")
+def run_seal(desk: Desk) -> None:
+    """Print a token that fixes history up to now. Paste it where the whole group can see it."""
+    desk.ledger.refresh()
+    history = desk.ledger.history
+    check_chain(history)
+    seal = Seal.of(history.head, history.head_hash)
+    desk.answer(lambda: {"entry": seal.entry, "seal": str(seal)}, lambda: [str(seal)])
+
+
+@command("rebuild", "rebuild")
+def run_rebuild(desk: Desk) -> None:
+    """Drop the snapshots and the index, and remake them from history."""
+    ledger = desk.ledger
+    with ledger.store.locked():
+        ledger.refresh()
+        upkeep.rebuild(ledger.history)
+    entries = ledger.history.head
+    said = f"The caches are remade from {counted(entries, 'entry', 'entries')}."
+    desk.answer(lambda: {"entries": entries}, lambda: [said])
+
+
+@command("backup", "backup")
+@click.argument("path", type=WORD, required=False)
+def run_backup(desk: Desk, path: str | None) -> None:
+    """Make a whole, verified copy, even while others write. It never overwrites.
+
+    PATH is a new file or a folder. Without it, the copy goes into backups/.
+    """
+    ledger = desk.ledger
+    ledger.refresh()
+    target = Path(path or "backups")
+    if path is None or target.is_dir() or path.endswith(("/", "\\")):
+        own = ledger.store.path
+        target = _free_name(target, own.stem if own else slug(ledger.campaign.table.name))
+    found = upkeep.backup(ledger.history, target)
+    said = f"{counted(found.entries, 'entry', 'entries')} copied to {target}, and verified."
+    data = {"path": str(target), "entries": found.entries, "seal": str(found.seal)}
+    desk.answer(lambda: data, lambda: paragraph(said))
+
+
+def _free_name(folder: Path, stem: str) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(
+            f"Cannot make the folder {folder}: {error.strerror}.", "Give another path."
+        ) from error
+    stem = f"{stem[:50]}-{datetime.now():%Y%m%d-%H%M%S}"
+    names = (folder / f"{stem}{f'-{number}' * (number > 1)}{SUFFIX}" for number in count(1))
+    return next(name for name in names if not name.exists())

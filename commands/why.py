@@ -1,0 +1,50 @@
+import click
+
+from commands.base import WORD, command, reads
+from commands.desk import Desk
+from commands.terminal import bold, dim, paragraph, table
+from projections.view import View
+from projections.why import Why, why
+
+
+@command("why", "why Mara wounds")
+@click.argument("who", type=WORD, required=False)
+@click.argument("stat", type=WORD, required=False)
+@click.option("--project", metavar="PROJECT", help="Explain a project's tally.")
+@click.option("--faction", metavar="FACTION", help="Explain WHO's standing with a faction.")
+@reads
+def show_why(
+    desk: Desk,
+    view: View,
+    who: str | None,
+    stat: str | None,
+    project: str | None,
+    faction: str | None,
+) -> None:
+    """List the entries that add up to a number: a stat, `actions`, a tally or a standing."""
+    found = why(view, who, stat, project=project, faction=faction)
+    desk.answer(lambda: found, lambda: _lines(found))
+
+
+def _lines(found: Why) -> list[str]:
+    lines = paragraph(bold(f"{found.subject}, {found.field}: {found.value:,}"))
+    rows = (
+        (
+            f"#{it.entry}",
+            f"{it.change:+,}",
+            f"{it.balance:,}",
+            it.reason + f" [{it.history}]" * bool(it.history),
+        )
+        for it in found.rows
+    )
+    lines += table(rows, ["entry", "change", "balance", "reason"], right=[0, 1, 2], indent=2)
+    if not found.rows:
+        lines += paragraph("No entry that stands has moved it.", 2)
+    if found.struck:
+        struck = (
+            (f"#{it.entry}", f"{it.change:+,}", f"{it.reason} [{it.history}]")
+            for it in found.struck
+        )
+        lines += paragraph(dim("No longer counted:"))
+        lines += table(([dim(cell) for cell in row] for row in struck), right=[0, 1], indent=2)
+    return lines
