@@ -77,6 +77,7 @@ def show_entry(desk: Desk, view: View, entry: int) -> None:
 def _account_lines(found: Account) -> list[str]:
     told = found.telling
     session = f", session {told.session}" if told.session else ""
+    session += f", imported from {told.imported_from}" if told.imported_from else ""
     lines = entry_lines(told)
     lines += paragraph(dim(f"Entered by {told.by}, {local_time(told.time)}{session}"), INDENT)
     if found.fields:

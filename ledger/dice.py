@@ -70,11 +70,7 @@ class Cup:
         self._pools: list[Check] = []
 
     def throw(self, role: str, check: Check) -> Throw:
-        if len(check.sides) > limits.DICE:
-            raise BadInput(
-                f"That is {len(check.sides):,} dice, and the limit is {limits.DICE} in a roll.",
-                "Check the stats and options that make up the pool.",
-            )
+        limits.pool(len(check.sides), 0)
         self._pools.append(check)
         recorded = self._dice.recorded.get(role)
         if recorded and not (self._dice.fresh and self._has_unused()):

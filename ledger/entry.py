@@ -27,6 +27,15 @@ def just_after(place: Place) -> Place:
     return (*place[:-1], place[-1] + 1, 0)
 
 
+class Source(Record):
+    """Where an imported entry came from, so that importing again can tell what is new."""
+
+    file: str
+    # A digest of what the file said, which does not depend on where or how it said it.
+    mark: str
+    period: int = 0
+
+
 class Stamp(Record):
     """What any entry may say about itself, whatever it decides."""
 
@@ -35,6 +44,7 @@ class Stamp(Record):
     override: Text | None = None
     secret: bool = False
     key: Name | None = None
+    source: Source | None = None
 
 
 class Correction(Record):

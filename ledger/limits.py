@@ -1,5 +1,7 @@
 """The sizes past which input is refused at once."""
 
+from ledger.errors import BadInput
+
 NAME_LENGTH = 200
 TEXT_LENGTH = 20_000
 DICE = 100
@@ -9,3 +11,13 @@ STEP_DAYS = STEP_YEARS * 365
 FILE_BYTES = 50 * 2**20
 FILE_ROWS = 200_000
 HOMEBREW_BYTES = 2**20
+
+
+def pool(count: int, sides: int) -> tuple[int, ...]:
+    """That many dice. A stat can be 10^12, so the count is checked before any are made."""
+    if count > DICE:
+        raise BadInput(
+            f"That is {count:,} dice, and the limit is {DICE} in a roll.",
+            "Check the stats and options that make up the pool.",
+        )
+    return (sides,) * count

@@ -88,7 +88,7 @@ class Resolver:
         if spec.ref.kind == "character" and isinstance(typed, str):
             if fold(typed) == EVERYONE:
                 return [EVERYONE]
-            if any(fold(it.name) == fold(typed) for it in self.today.characters.unordered()):
+            if self.today.characters.named(typed):
                 typed = [typed]
         names = split_list(typed) or [""]
         return list(dict.fromkeys(self._refer(spec.ref, str(it), fields) for it in names))
@@ -148,10 +148,8 @@ def find(campaign: Campaign, kind: str, typed: str, exact: bool = False) -> Enti
         register: Register[Any] = campaign.projects if kind == "project" else campaign.factions
         found: Entity = _find_in(register, kind, typed, exact)
         return found
-    wanted = fold(typed)
-    for character in campaign.characters.unordered():
-        if fold(character.name) == wanted:
-            return character
+    if character := campaign.characters.named(typed):
+        return character
     named = ((it.name, it) for it in campaign.characters.live() if it.id != PARTY)
     return _match(typed, named, kind, "Add one with `downtime character add`.", exact)
 
@@ -159,10 +157,9 @@ def find(campaign: Campaign, kind: str, typed: str, exact: bool = False) -> Enti
 def _find_in(register: Register[E], kind: str, typed: str, exact: bool) -> E:
     """A name can be used again once its bearer is finished, so unfinished ones come first."""
     wanted, hint = fold(typed), f"Add one with `downtime {kind} add`."
+    if entity := register.named(typed):
+        return entity
     begun = [it for it in register.unordered() if fold(it.name).startswith(wanted)]
-    for entity in begun:
-        if fold(entity.name) == wanted:
-            return entity
     if begun and not register.may_have_finished(typed):
         return _match(typed, ((it.name, it) for it in begun), kind, hint, exact)
     newest = {fold(it.name): it for it in [*register.all(), *register.live()]}

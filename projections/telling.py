@@ -58,6 +58,7 @@ class Telling:
     command: str = ""
     why: str | None = None
     override: str | None = None
+    imported_from: str | None = None
     lifted: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
@@ -141,6 +142,8 @@ class Teller:
             return telling
         telling.summary, telling.command = view.say(outcome.summary), entry.command
         telling.why, telling.override = typed.why, typed.override
+        if entry.source and not view.screen.public:
+            telling.imported_from = entry.source.file
         telling.lifted = [view.say(it) for it in outcome.lifted if not view.screen.hides_text(it)]
         telling.notes = [view.say(it) for it in outcome.notes if not view.screen.hides_text(it)]
         if not with_events:

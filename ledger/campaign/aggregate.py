@@ -113,7 +113,7 @@ class Campaign:
         before = getattr(entity, field)
         if key is None:
             setattr(entity, field, value)
-            if field == "status":
+            if field in ("status", "name"):
                 self.registers[entity.id[0]].file(entity)
         else:
             cells, before = before, before.get(key)

@@ -20,6 +20,8 @@ class Register(Generic[E]):
         # None marks an entity that a correction took away.
         self._finished: dict[str, E | None] = {}
         self._shelf = ""
+        # For each name, the ids that have borne it. Made when first asked for.
+        self._bearers: dict[str, dict[str, None]] | None = None
 
     def get(self, subject: str) -> E | None:
         if (entity := self._live.get(subject)) is not None:
@@ -36,6 +38,18 @@ class Register(Generic[E]):
         else:
             self._finished.pop(entity.id, None)
             self._live[entity.id] = entity
+            if self._bearers is not None:
+                self._bearers.setdefault(fold(entity.name), {})[entity.id] = None
+
+    def named(self, name: str) -> E | None:
+        """The unfinished one with this whole name."""
+        if self._bearers is None:
+            self._bearers = {}
+            for entity in self._live.values():
+                self._bearers.setdefault(fold(entity.name), {})[entity.id] = None
+        wanted = fold(name)
+        bearers = map(self._live.get, self._bearers.get(wanted, ()))
+        return next((it for it in bearers if it and fold(it.name) == wanted), None)
 
     def remove(self, subject: str) -> None:
         self._live.pop(subject, None)
@@ -77,7 +91,7 @@ class Register(Generic[E]):
 
     def load(self, live: list[dict[str, Any]], shelf: str) -> None:
         self._live = {fields["id"]: self.kind.load(fields) for fields in live}
-        self._shelf = shelf
+        self._shelf, self._bearers = shelf, None
 
     def _parse(self, line: str) -> E | None:
         fields = line.split("\t", 2)[2]

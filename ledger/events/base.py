@@ -5,7 +5,6 @@ from pydantic_core import to_jsonable_python
 
 from ledger.campaign import Campaign, Cell, Entity, Memo
 from ledger.errors import BadInput
-from ledger.names import fold
 
 # Held as it will be read back, so that a stored event equals the one that was decided.
 Json = Annotated[Any, BeforeValidator(lambda value: to_jsonable_python(value))]
@@ -65,10 +64,9 @@ class Creation(Event):
 
 
 def check_name_is_free(campaign: Campaign, subject: str, name: str) -> None:
-    wanted = fold(name)
-    for other in campaign.registers[subject[0]].unordered():
-        if fold(other.name) == wanted and other.id != subject:
-            raise BadInput(f"The name {other.name} is taken.", "Choose another name.")
+    other = campaign.registers[subject[0]].named(name)
+    if other and other.id != subject:
+        raise BadInput(f"The name {other.name} is taken.", "Choose another name.")
 
 
 def reword(campaign: Campaign, entity: Entity, event: Event, field: str, value: Any) -> None:

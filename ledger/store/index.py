@@ -11,6 +11,7 @@ from ledger.outcome import Outcome
 from ledger.store.base import Store
 
 CORRECTIONS, SESSIONS, OPENINGS, CLOSINGS = "#correction", "#session", "#open", "#close"
+IMPORTED = "#imported"
 # How far the table has got. It is kept in the table itself, so the two cannot part.
 _POSITION = "#position"
 _MARKS = {SessionStarted: SESSIONS, PeriodOpened: OPENINGS, PeriodClosed: CLOSINGS}
@@ -38,6 +39,8 @@ def own_tags(entry: Entry) -> set[str]:
     tags = outcome_tags(entry.outcome)
     if entry.key:
         tags.add(key_tag(entry.key))
+    if entry.source:
+        tags.add(IMPORTED)
     if entry.correction:
         tags.add(CORRECTIONS)
         tags.update(change[0] for change in entry.correction.net)
