@@ -1,0 +1,116 @@
+"""Random moves for any game, made from its decisions' fields and from its example campaign."""
+
+from contextlib import suppress
+
+from ledger.decision import specs
+from ledger.errors import DowntimeError
+from ledger.resolve import spell
+
+MARKER = "Zzsecret"
+WORDS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]
+NUMBERS = [0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 10, 15, 20, 500, 5000]
+
+
+class Moves:
+    def __init__(self, ledger, played):
+        self.ledger = ledger
+        # The entries of the game's example, which show what values its actions really take.
+        self.played = played
+
+    def decision(self, rng, secret):
+        rules = self.ledger.rules
+        commands = [it for it in rules.decisions if it not in ("init", "reveal", "rules add")]
+        if self.ledger.campaign.choices.live() and rng.random() < 0.4:
+            return "choose", self.answer(rng)
+        if rng.random() < 0.5:
+            command, fields = self.like_the_example(rng)
+            if command in commands:
+                spec = rng.choice(list(specs(rules.decision(command)).values()) or [None])
+                if spec and rng.random() < 0.6:
+                    fields[spec.name] = self.value(rng, spec, secret)
+                return command, fields
+        command = rng.choice([*commands, *(f"do {it}" for it in rules.actions), "open"])
+        known = specs(rules.decision(command)).values()
+        wanted = [it for it in known if it.required or rng.random() < 0.25]
+        return command, {it.name: self.value(rng, it, secret) for it in wanted}
+
+    def like_the_example(self, rng):
+        command, fields = rng.choice(self.played)
+        if rng.random() < 0.5:
+            return command, {
+                k: v for k, v in fields.items() if k not in ("dice", "total", "choose")
+            }
+        return command, dict(fields)
+
+    def answer(self, rng):
+        campaign = self.ledger.campaign
+        choice = rng.choice(campaign.choices.live())
+        picks = rng.sample(choice.keys, min(choice.least, len(choice.keys)))
+        entry = int(choice.id[1:].partition(".")[0])
+        return {"who": campaign.character(choice.who).name, "options": picks, "entry": entry}
+
+    def amendment(self, rng, entry):
+        kind = self.ledger.rules.decisions.get(entry.command)
+        known = list(specs(kind).values()) if kind and entry.command != "rules add" else []
+        rolls = [it for it in known if it.name in ("result", "total")]
+        if not known or rng.random() < 0.1:
+            return {"why": rng.choice(WORDS)}
+        spec = rng.choice(rolls if rolls and rng.random() < 0.5 else known)
+        value = self.value(rng, spec, entry.secret)
+        return value if spec.shape == "pairs" else {spec.label: value}
+
+    def value(self, rng, spec, secret):
+        campaign, rules = self.ledger.campaign, self.ledger.rules
+        stats = [*rules.known_stats, "luck"]
+        if spec.shape == "flag":
+            return True
+        if spec.choices:
+            return rng.choice(spec.choices)
+        if spec.shape == "pairs" and spec.name == "settings" and rules.game.house_rules:
+            rule = rng.choice(rules.game.house_rules)
+            return {rule.key: rng.choice(rule.values)}
+        if spec.shape == "pairs":
+            return {rng.choice(stats): rng.choice([-3, -1, *NUMBERS])}
+        if spec.numeric:
+            return rng.choice(NUMBERS)
+        if spec.ref:
+            return rng.choice(self.names(campaign, spec.ref.kind, stats) or ["nobody"])
+        seen = [fields[spec.name] for _, fields in self.played if spec.name in fields]
+        if spec.name in ("result", "choose") and seen:
+            return rng.choice(seen)
+        # A stat's name is public even when a secret entry brings it in.
+        marked = secret and spec.name not in ("skill", "skills", "kind", "stat")
+        return f"{MARKER * marked}{rng.choice(WORDS)}"
+
+    def names(self, campaign, kind, stats):
+        everyone = campaign.characters.live()
+        return {
+            "character": lambda: [it.name for it in campaign.roster()] * 4 + ["party"],
+            "project": lambda: [it.name for it in campaign.projects.all()],
+            "faction": lambda: [it.name for it in campaign.factions.all()],
+            "thread": lambda: [it.label for it in campaign.threads.live()],
+            "holding": lambda: [it.name for who in everyone for it in who.held()],
+            "condition": lambda: [it.name for who in everyone for it in who.suffered()],
+            "stat": lambda: [*stats, "2"],
+        }[kind]()
+
+
+def as_typed(ledger):
+    """Each decision in a ledger, as a command with the fields that someone would type."""
+    played = []
+    for entry in ledger.history.stream(1):
+        with suppress(DowntimeError):
+            known = specs(ledger.rules.decision(entry.command))
+            played.append((entry.command, _typed(ledger.campaign, known, entry.given)))
+    return played
+
+
+def _typed(campaign, known, given):
+    def name_of(subject):
+        return subject[1:] if subject[0] == "t" else campaign.entity(subject).name
+
+    return {
+        name: spell(known[name], value, name_of) if known[name].ref else value
+        for name, value in given.items()
+        if name in known
+    }

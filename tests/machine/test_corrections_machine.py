@@ -1,0 +1,210 @@
+"""Random decisions and corrections in every game, held against the oracle.
+
+For a longer search, set DOWNTIME_MACHINE_RUNS to the number of campaigns for each game.
+"""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from commands.desk import Desk
+from commands.main import dispatch
+from ledger import BadInput, Ledger, Refused
+from ledger.campaign import Campaign
+from ledger.corrections.plan import Amend, Insert, Void
+from ledger.games import game_ids
+from ledger.verify import verify
+from projections import View
+from projections.why import explain
+from tests.driver import EXAMPLES
+from tests.machine.moves import MARKER, Moves, as_typed
+from tests.machine.oracle import Oracle
+
+RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 12))
+SEEDS = st.integers(0, 2**32).map(Random)
+READS = ["status", "sheet", "projects", "factions", "threads", "rules"]
+READS += ["log --all", "replay", "audit", "diff 1"]
+
+
+class Table(RuleBasedStateMachine):
+    example: Path
+    played: list
+
+    def __init__(self):
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp(dir="."))
+        shutil.copy(self.example, self.folder / "table.campaign")
+        self.ledger = Ledger.open(self.folder / "table.campaign")
+        self.ledger.store.sql("PRAGMA synchronous = OFF")
+        self.moves = Moves(self.ledger, self.played)
+        self.oracle = Oracle()
+        for entry in self.ledger.history.stream():
+            self.oracle.take(entry)
+        self.stored = list(self.ledger.store.rows())
+        self.failed = False
+
+    @initialize(rng=SEEDS)
+    def load_the_dice(self, rng):
+        self.ledger.roller = lambda sides: rng.randint(1, sides)
+        self.rng = rng
+
+    @rule(rng=SEEDS)
+    def play(self, rng):
+        for _ in range(8):
+            stamp = self.stamp(rng)
+            with suppress(BadInput, Refused):
+                self.wrote(self.ledger.decide(*self.moves.decision(rng, stamp["secret"]), stamp))
+
+    @rule(rng=SEEDS)
+    def void(self, rng):
+        self.correct(rng, lambda: Void(self.pick(rng).number))
+
+    @rule(rng=SEEDS)
+    def amend(self, rng):
+        def request():
+            entry = self.pick(rng)
+            return Amend(entry.number, self.moves.amendment(rng, entry))
+
+        self.correct(rng, request)
+
+    @rule(rng=SEEDS)
+    def insert(self, rng):
+        stamp = self.stamp(rng)
+        anchors = [it for it in self.oracle.done if it.decides]
+
+        def request():
+            return Insert(rng.choice(anchors).number, *self.moves.decision(rng, stamp["secret"]))
+
+        self.correct(rng, request, stamp)
+
+    @rule(undos=st.integers(1, 3), redos=st.integers(0, 3))
+    def undo_and_redo(self, undos, redos):
+        for step in [self.ledger.undo] * undos + [self.ledger.redo] * redos:
+            if step == self.ledger.redo and not self.oracle.undone:
+                with pytest.raises(Refused):
+                    step()
+            elif len(self.oracle.done) > 1 or step == self.ledger.redo:
+                self.wrote(step())
+        self.agrees()
+
+    @rule(rng=SEEDS)
+    def void_then_undo_changes_nothing(self, rng):
+        before = self.ledger.campaign.copy()
+        if self.correct(rng, lambda: Void(self.pick(rng).number)):
+            self.wrote(self.ledger.undo())
+        assert before.changes_to(self.ledger.campaign) == []
+
+    def stamp(self, rng):
+        secret = rng.random() < 0.25
+        override = f"{MARKER * secret}because" if rng.random() < 0.3 else None
+        return {"secret": secret, "why": MARKER if secret else None, "override": override}
+
+    def pick(self, rng):
+        return rng.choice(rng.choice([self.oracle.done, self.oracle.done[-12:]]))
+
+    def correct(self, rng, make_request, stamp=None):
+        """Tries until a request is taken, settling its conflicts at random."""
+        for _ in range(6):
+            request, keep, drop = make_request(), set(), set()
+            with suppress(BadInput, Refused):
+                while not (
+                    receipt := self.ledger.correct(request, stamp, keep=keep, drop=drop)
+                ).written:
+                    assert receipt.conflicts
+                    for conflict in receipt.conflicts:
+                        keep.discard(conflict.entry)
+                        (keep if conflict.can_keep and rng.random() < 0.7 else drop).add(
+                            conflict.entry
+                        )
+                break
+        else:
+            return False
+        self.wrote(receipt)
+        self.agrees()
+        return True
+
+    def wrote(self, receipt):
+        self.oracle.take(receipt.entry)
+        self.stored += self.ledger.store.rows(len(self.stored))
+
+    def agrees(self):
+        self.failed = True
+        assert self.oracle.campaign().changes_to(self.ledger.campaign) == []
+        self.failed = False
+
+    def teardown(self):
+        with self.ledger:
+            if not self.failed:
+                self.agrees()
+                assert list(self.ledger.store.rows()) == self.stored
+                verify(self.ledger.history)
+                self.every_why_adds_up()
+                self.snapshots_change_nothing()
+                self.no_secret_shows()
+        shutil.rmtree(self.folder)
+
+    def every_why_adds_up(self):
+        point = self.rng.randint(1, self.ledger.history.head)
+        for at, as_recorded in ((None, False), (None, True), (point, False), (point, True)):
+            view = View(self.ledger, at, as_recorded=as_recorded)
+            for cell in numbers(view):
+                found = explain(view, cell)
+                assert sum(row.change for row in found.rows) == found.value, (cell, at, as_recorded)
+
+    def snapshots_change_nothing(self):
+        history, scratch = self.ledger.history, Campaign()
+        history.fold(scratch, 0, history.head)
+        assert scratch.changes_to(Ledger(self.ledger.store).campaign) == []
+        points = self.rng.sample(range(1, history.head + 1), min(4, history.head))
+        with_them = [View(self.ledger, at).campaign.copy() for at in points]
+        history.snapshots.clear()
+        for at, campaign in zip(points, with_them, strict=True):
+            assert View(self.ledger, at).campaign.changes_to(campaign) == []
+
+    def no_secret_shows(self):
+        desk = Desk()
+        desk.use(self.ledger)
+        point = self.rng.randint(1, self.ledger.history.head)
+        secrets = [it.number for it in self.oracle.done if it.outcome.secret or it.correction]
+        shows = [f"show {number}" for number in secrets[-5:]]
+        for reading in ("", "--as-recorded", f"--at {point}"):
+            for line in READS + (shows if "--at" not in reading else []):
+                desk.held, desk.json = [], line != "sheet"
+                dispatch(desk, [*line.split(), *reading.split(), "--public"])
+                text = repr([list(it) if hasattr(it, "__next__") else it for it in desk.held])
+                at = text.lower().find(MARKER.lower())
+                assert at < 0, f"{line} {reading}: {text[max(at - 400, 0) : at + 100]}"
+        view = View(self.ledger, public=True)
+        assert all(MARKER not in repr(explain(view, cell)) for cell in numbers(view))
+
+
+def numbers(view):
+    campaign = view.campaign
+    for it in campaign.characters.live():
+        yield it.id, view.rules.game.budget, None
+        yield from ((it.id, "stats", key) for key in it.stats)
+        yield from ((it.id, "standings", key) for key in it.standings)
+    for it in campaign.factions.all():
+        yield from ((it.id, "stats", key) for key in it.stats)
+    for it in campaign.projects.all():
+        if not view.screen.hides_progress(it.id):
+            yield it.id, "progress", None
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_corrections_agree_with_a_campaign_that_never_needed_them(gm, monkeypatch, game):
+    monkeypatch.setattr("ledger.ledger.INTERVAL", 7)
+    monkeypatch.setattr("ledger.store.snapshots.INTERVAL", 7)
+    gm(["run", EXAMPLES / f"{game}.downtime", "-c", "example.campaign"])
+    with Ledger.open("example.campaign") as ledger:
+        known = {"example": Path("example.campaign"), "played": as_typed(ledger)}
+    options = settings(max_examples=RUNS, stateful_step_count=20, phases=[Phase.generate])
+    run_state_machine_as_test(type("Table", (Table,), known), settings=options)
