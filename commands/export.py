@@ -1,19 +1,63 @@
+"""Each format's writer is imported only when it is asked for."""
+
 from pathlib import Path
 
 import click
 
-from commands.base import WORD, command, reads
+from commands.base import WORD, command, reading_options, with_params
 from commands.desk import Desk
 from commands.terminal import paragraph
-from projections.export.csv_folder import write_csv_folder
+from ledger.errors import BadInput
+from ledger.names import counted, listing
+from projections.export.destination import destination
 from projections.view import View
 
 
-@command("export", "export spreadsheets")
+@command("export", "export players.html --public")
 @click.argument("path", type=WORD)
-@reads
-def export(desk: Desk, view: View, path: str) -> None:
-    """Write a folder of CSV files."""
+@with_params(reading_options())
+def export(desk: Desk, path: str, at: str | None, as_recorded: bool, public: bool) -> None:
+    """Write the campaign out. The end of PATH says in what form.
+
+    \b
+      NAME.xlsx    a workbook
+      NAME.html    one page for the players; add --public to leave out secrets
+      NAME.jsonl   the complete archive, which `restore` reads
+      any other    a folder of CSV files
+    """
+    if not path.strip():
+        raise BadInput("The path is empty.", "Give a file or a folder, such as crew.xlsx.")
+    suffix = Path(path).suffix.lower()
+    if suffix == ".jsonl":
+        given = {"--at": at is not None, "--as-recorded": as_recorded, "--public": public}
+        return _archive(desk, path, [option for option, is_given in given.items() if is_given])
+    view = View(desk.ledger, at, as_recorded=as_recorded, public=public)
+    return _folder(desk, view, path)
+
+
+def _archive(desk: Desk, path: str, options: list[str]) -> None:
+    from ledger.archive import write_archive
+
+    if options:
+        raise BadInput(
+            f"An archive is always whole, secrets too, so it cannot take {listing(options, 'or')}.",
+            "Leave that out, or export a workbook, a page or CSV files.",
+        )
+    desk.ledger.refresh()
+    history = desk.ledger.history
+    with destination(history, Path(path)) as scratch, scratch.open("wb") as file:
+        seal = write_archive(history, file)
+    said = (
+        f"Wrote {path}: the whole campaign, {counted(seal.entry, 'entry', 'entries')}, with any "
+        "secrets. `downtime restore` makes a campaign of it."
+    )
+    data = {"path": path, "files": [path], "entries": seal.entry, "seal": str(seal)}
+    desk.answer(lambda: data, lambda: paragraph(said))
+
+
+def _folder(desk: Desk, view: View, path: str) -> None:
+    from projections.export.csv_folder import write_csv_folder
+
     files = write_csv_folder(view, Path(path))
     said = f"Wrote {', '.join(it.name for it in files)} in {path}."
     desk.answer(lambda: {"path": path, "files": [str(it) for it in files]}, lambda: paragraph(said))

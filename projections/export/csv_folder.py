@@ -1,11 +1,10 @@
 """A folder of CSV files."""
 
 import csv
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
-from ledger.errors import BadInput
-from ledger.files import written_whole
+from projections.export.destination import destination
 from projections.export.tables import Table, Value, all_tables
 from projections.view import View
 
@@ -15,32 +14,12 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def write_csv_folder(view: View, folder: Path) -> list[Path]:
     """Replaces its own files once all are written, and leaves any others in the folder alone."""
-    is_new = not folder.exists()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(
-            f"Cannot make the folder {folder}: {error.strerror}.", "Choose another path."
-        ) from error
     paths = []
-    try:
-        with ExitStack() as finish:
-            for table in all_tables(view):
-                paths.append(folder / f"{table.name}.csv")
-                refuse_campaign_file(view, paths[-1])
-                _write(table, finish.enter_context(written_whole(paths[-1])))
-    except BaseException:
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()
-        raise
+    with ExitStack() as finish:
+        for table in all_tables(view):
+            paths.append(folder / f"{table.name}.csv")
+            _write(table, finish.enter_context(destination(view.history, paths[-1])))
     return paths
-
-
-def refuse_campaign_file(view: View, path: Path) -> None:
-    own = view.history.store.path
-    if own and path.exists() and path.samefile(own):
-        raise BadInput(f"{path} is the campaign itself.", "Export to another path.")
 
 
 def _write(table: Table, path: Path) -> None:

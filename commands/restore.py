@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import click
+
+from commands.base import WORD, command
+from commands.desk import SUFFIX, Desk
+from commands.terminal import paragraph
+from ledger.archive import Archive
+from ledger.errors import BadInput
+from ledger.ledger import Ledger
+from ledger.names import counted, slug
+
+
+@command("restore", "restore long-haul.jsonl -c copy.campaign")
+@click.argument("archive", type=WORD)
+def restore(desk: Desk, archive: str) -> None:
+    """Make a campaign from an archive that `export NAME.jsonl` wrote. It never overwrites.
+
+    It goes where -c says, or else into a new file named after the campaign.
+    """
+    with Archive.open(Path(archive)) as source:
+        location = desk.location or f"{slug(source.name)[:50].strip('-') or 'campaign'}{SUFFIX}"
+        if os.path.lexists(location):
+            raise BadInput(f"{location} already exists.", "Name a new file with -c PATH.")
+        found = source.restore(location, desk.progress)
+    # A server's address may hold a password, and the store's label never does.
+    with Ledger.open(location) as ledger:
+        label = ledger.store.label
+    said = f"{counted(found.entries, 'entry', 'entries')} restored to {label}, and verified."
+    data = {"campaign": label, "entries": found.entries, "seal": str(found.seal)}
+    desk.answer(lambda: data, lambda: [*paragraph(said), f"Its seal is {found.seal}"])

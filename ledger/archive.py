@@ -1,0 +1,144 @@
+"""The archive: a whole campaign as JSON Lines, one stored event a line."""
+
+import json
+import re
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.errors import BadInput
+from ledger.history import History, Progress, silently
+from ledger.seal import Seal
+from ledger.store.mapper import FORMAT, UPCASTERS, EntryMapper, is_intact
+from ledger.upkeep import copy_campaign
+from ledger.verify import Unsound, Verified, check_chain
+
+# The stored bytes go last on a line, and are cut out of it rather than parsed and written again.
+_LINE = re.compile(
+    r'\{(?:"format":(?P<format>\d{1,9}),"seal":"(?P<seal>seal-[1-9]\d{0,12}-[0-9a-f]{32})",)?'
+    r'"entry":(?P<entry>\d{1,13}),"topic":"(?P<topic>[\w.-]{1,50})","state":(?P<state>\{.*\})\}',
+    re.ASCII,
+)
+_FORMAT = re.compile(r'\{"format":(\d{1,9}),', re.ASCII)
+# The first entry is short, so a huge file of another kind need not be read to its end.
+_FIRST_LINE = 2**20
+_ANOTHER_COPY = "Nothing was made. Use another copy of the archive, or export it again."
+
+
+def write_archive(history: History, file: BinaryIO) -> Seal:
+    """A campaign whose chain is broken is refused, since its archive would never restore."""
+    seal = Seal.of(history.head, history.head_hash)
+    check_chain(history)
+    opening = f'"format":{FORMAT},"seal":"{seal}",'
+    for row in history.store.rows(0, seal.entry):
+        head = f'{{{opening}"entry":{row.originator_version},"topic":{json.dumps(row.topic)}'
+        file.write(head.encode() + b',"state":' + row.state + b"}\n")
+        opening = ""
+    return seal
+
+
+class Archive:
+    """An archive that is being read. It is read once, from top to bottom."""
+
+    def __init__(self, file: TextIO, label: str) -> None:
+        self._file, self._label = file, label
+        self._line = 0
+        # The line of each entry so far. Blank lines make the two numbers differ.
+        self._lines = array("Q")
+        text = self._next_line(_FIRST_LINE)
+        self._check_format(text)
+        found = self._parse(text)
+        if not found["seal"]:
+            raise self._damaged("it has lost the seal")
+        self.seal = Seal.parse(found["seal"])
+        self._first = self._row(found)
+        # As given to `init`.
+        self.name = str(EntryMapper("").to_domain_event(self._first).given.get("name", ""))
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path) -> Iterator["Archive"]:
+        try:
+            file = path.open(encoding="utf-8-sig", errors="surrogateescape")
+        except OSError as error:
+            raise BadInput(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+        with file:
+            yield cls(file, str(path))
+
+    def restore(self, location: str | Path, progress: Progress = silently) -> Verified:
+        """Makes a new campaign, which comes to exist only once it has passed `verify`."""
+        try:
+            return copy_campaign(chain([self._first], self._rest()), location, self.seal, progress)
+        except Unsound as error:
+            line = self._lines[min(error.entry or 1, len(self._lines)) - 1]
+            raise BadInput(f"{self._label}, line {line}: {error}", _ANOTHER_COPY) from error
+
+    def _rest(self) -> Iterator[StoredEvent]:
+        while text := self._next_line():
+            yield self._row(self._parse(text))
+        if len(self._lines) < self.seal.entry:
+            raise BadInput(
+                f"{self._label} is cut off after line {self._lines[-1]}: it holds "
+                f"{len(self._lines):,} of its {self.seal.entry:,} entries.",
+                _ANOTHER_COPY,
+            )
+
+    def _next_line(self, limit: int = -1) -> str:
+        try:
+            while line := self._file.readline(limit):
+                self._line += 1
+                if text := line.strip():
+                    return text
+        except OSError as error:
+            raise BadInput(f"Cannot read {self._label}: {error.strerror}.", "Try again.") from error
+        return ""
+
+    def _check_format(self, text: str) -> None:
+        stated = _FORMAT.match(text)
+        if stated and int(stated[1]) > FORMAT:
+            raise BadInput(
+                f"{self._label} has format {stated[1]}, which is newer than this version's "
+                f"{FORMAT}.",
+                "Upgrade Downtime to restore it.",
+            )
+        if not text:
+            raise BadInput(f"{self._label} is empty.", _ANOTHER_COPY)
+        if not stated:
+            raise BadInput(
+                f"{self._label}, line {self._line}: this is not how an archive starts.",
+                "Give a file as `downtime export NAME.jsonl` wrote it: whole, in UTF-8, and not "
+                "reformatted. A campaign or a backup needs no restoring; open it with -c.",
+            )
+
+    def _parse(self, text: str) -> re.Match[str]:
+        if found := _LINE.fullmatch(text):
+            return found
+        raise self._damaged("it is cut short, or is not an entry")
+
+    def _row(self, found: re.Match[str]) -> StoredEvent:
+        number, due = int(found["entry"]), len(self._lines) + 1
+        if due > self.seal.entry:
+            raise self._damaged(f"the archive should end with entry {self.seal.entry}, and goes on")
+        if number != due:
+            raise self._damaged(f"it holds entry {number}, where entry {due} belongs")
+        try:
+            row = StoredEvent("", number, found["topic"], found["state"].encode())
+        except UnicodeEncodeError:
+            raise self._damaged("it is no longer UTF-8 text") from None
+        if not is_intact(row):
+            raise self._damaged(f"entry {number} is not as it was written")
+        if row.topic not in UPCASTERS:
+            raise BadInput(
+                f'{self._label}, line {self._line}: this version does not know "{row.topic}".',
+                "Upgrade Downtime to restore it.",
+            )
+        self._lines.append(self._line)
+        return row
+
+    def _damaged(self, cause: str) -> BadInput:
+        return BadInput(f"{self._label} is damaged at line {self._line}: {cause}.", _ANOTHER_COPY)
