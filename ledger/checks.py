@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ledger import limits
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:
@@ -34,6 +35,11 @@ class Check(ABC):
     @property
     def lacks_dice(self) -> str:
         """Why the ledger cannot roll this or read its faces, if it cannot."""
+        return ""
+
+    @property
+    def caveat(self) -> str:
+        """What anyone who is told its odds should know of these dice."""
         return ""
 
     @property
@@ -66,6 +72,14 @@ class Check(ABC):
         die = self.outcomes()
         return {band.key: die.probability(band.key) for band in self.bands}
 
+    def readings(self) -> dict[Reading, "Fraction"]:
+        """Each way that it can fall. A check whose total a rule may use tells totals apart."""
+        return {Reading(band): chance for band, chance in self.odds().items() if chance}
+
+    def _by_total(self, die: Any) -> dict[Reading, "Fraction"]:
+        chances = zip(die.outcomes(), die.probabilities(), strict=True)
+        return {Reading(self.band_of(total), total): chance for total, chance in chances}
+
 
 @dataclass(frozen=True)
 class Sum(Check):
@@ -79,7 +93,7 @@ class Sum(Check):
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return self.dice + (6,) * abs(self.edge)
+        return self.dice + limits.pool(abs(self.edge), 6)
 
     @property
     def bonus(self) -> int:
@@ -98,6 +112,12 @@ class Sum(Check):
         return Reading(self.band_of(total), total, f"{working}{self._bonuses()} = {total}")
 
     def outcomes(self) -> Any:
+        return self._totals().map(self.band_of)
+
+    def readings(self) -> dict[Reading, "Fraction"]:
+        return self._by_total(self._totals())
+
+    def _totals(self) -> Any:
         from icepool import Die, d
 
         total = Die([self.bonus])
@@ -105,11 +125,10 @@ class Sum(Check):
             total += count @ d(sides)
         if self.edge:
             total += d(6).highest(abs(self.edge)) * (1 if self.edge > 0 else -1)
-        return total.map(self.band_of)
+        return total
 
     def _bonuses(self) -> str:
-        bonuses = (self.bonuses or {}).items()
-        return "".join(f" {_sign(n)} {abs(n)} {name}".rstrip() for name, n in bonuses if n)
+        return _added(self.bonuses or {})
 
 
 @dataclass(frozen=True)
@@ -121,13 +140,16 @@ class Highest(Check):
     die: int
     bands: tuple[Band, ...]
     critical: bool = False
+    # How the count was arrived at.
+    made_of: str = ""
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return (self.die,) * (self.count if self.count > 0 else 2)
+        return limits.pool(self.count if self.count > 0 else 2, self.die)
 
     def describe(self) -> str:
-        return f"{'highest' if self.count > 0 else 'lower'} of {notation(self.sides)}"
+        kept = "highest" if self.count > 0 else "lower"
+        return f"{kept} of {notation(self.sides)}{_aside(self.made_of)}"
 
     def band_of(self, total: int) -> str:
         ladder = self.bands[:-1] if self.critical else self.bands
@@ -147,10 +169,18 @@ class Highest(Check):
         return Reading(self.band_of(total), total, f"{self.describe()} = {total}")
 
     def outcomes(self) -> Any:
+        return self._kept().marginals[0]
+
+    def readings(self) -> dict[Reading, "Fraction"]:
+        die = self._kept()
+        return {Reading(*pair): die.probability(pair) for pair in die}
+
+    def _kept(self) -> Any:
+        """An icepool die of pairs: the band, and the die that counts."""
         from icepool import d
 
         best_two = d(self.die).pool(len(self.sides)).highest(min(2, len(self.sides))).expand()
-        return best_two.map(lambda faces: self.read(faces).band, star=False)
+        return best_two.map(lambda faces: self.read(faces)[:2], star=False)
 
 
 @dataclass(frozen=True)
@@ -161,13 +191,14 @@ class Hits(Check):
     die: int
     hit: int
     bands: tuple[Band, ...]
+    made_of: str = ""
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return (self.die,) * max(self.count, 0)
+        return limits.pool(self.count, self.die)
 
     def describe(self) -> str:
-        return f"{notation(self.sides)}, counting {self.hit}+"
+        return f"{notation(self.sides)}{_aside(self.made_of)}, counting {self.hit}+"
 
     def read(self, faces: Sequence[int]) -> Reading:
         hits = sum(face >= self.hit for face in faces)
@@ -181,10 +212,21 @@ class Hits(Check):
         return super().read_total(total)
 
     def outcomes(self) -> Any:
+        return self._hits().map(self.band_of)
+
+    def readings(self) -> dict[Reading, "Fraction"]:
+        return self._by_total(self._hits())
+
+    def _hits(self) -> Any:
         from icepool import d
 
         one = d(self.die).map(lambda face: int(face >= self.hit))
-        return (len(self.sides) @ one).map(self.band_of)
+        return len(self.sides) @ one
+
+
+def spelt_sum(parts: Mapping[str, int]) -> str:
+    """Such as `1 + 2 wits`, leaving out the parts that are 0."""
+    return _added(parts).strip().removeprefix("+ ")
 
 
 def notation(sides: Sequence[int]) -> str:
@@ -198,3 +240,11 @@ def shown(faces: Sequence[int]) -> str:
 
 def _sign(number: int) -> str:
     return "+" if number > 0 else "−"
+
+
+def _added(parts: Mapping[str, int]) -> str:
+    return "".join(f" {_sign(n)} {abs(n)} {name}".rstrip() for name, n in parts.items() if n)
+
+
+def _aside(text: str) -> str:
+    return f" ({text})" if text else ""

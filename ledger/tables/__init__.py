@@ -1,0 +1,65 @@
+"""Actions that are data: costs, requirements, a roll, its bands, their effects and choices.
+
+The built-in games write them in Python, and homebrew in TOML, with the same fields:
+
+    FORAGE = Action(
+        help="Comb the marsh for herbs.",
+        summary="{who} forages",
+        options={"skill": Option(type="stat", help="The skill that helps.")},
+        roll=Roll(read="highest", dice="1 + skill", sides=6),
+        bands={
+            "poor": Result(most=3, effects=[Thread(thread="{who} was followed")]),
+            "rich": Result(least=4, effects=[Stat(stat="herbs", by=2)]),
+        },
+    )
+    Forage = decision_for("forage", FORAGE)
+
+What is particular to a game goes in either of two places. An effect may be any function of a
+`Scene`. And `decision_for` takes a subclass of `TableAction`, with fields and steps of its own.
+"""
+
+from ledger.tables.action import TableAction, decision_for
+from ledger.tables.model import Action, Option, Outcome, Pick, Question, RandomTable, Result, Roll
+from ledger.tables.needs import Need
+from ledger.tables.scene import Scene
+from ledger.tables.steps import (
+    Budget,
+    Clock,
+    Condition,
+    Cure,
+    Draw,
+    Effect,
+    Give,
+    Say,
+    Standing,
+    Stat,
+    Take,
+    Thread,
+)
+
+__all__ = [
+    "Action",
+    "Budget",
+    "Clock",
+    "Condition",
+    "Cure",
+    "Draw",
+    "Effect",
+    "Give",
+    "Need",
+    "Option",
+    "Outcome",
+    "Pick",
+    "Question",
+    "RandomTable",
+    "Result",
+    "Roll",
+    "Say",
+    "Scene",
+    "Standing",
+    "Stat",
+    "TableAction",
+    "Take",
+    "Thread",
+    "decision_for",
+]

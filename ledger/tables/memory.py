@@ -1,0 +1,55 @@
+"""The "next time" of a band: what it counts as when it comes up again for the same subject."""
+
+from typing import NamedTuple
+
+from ledger import effects
+from ledger.campaign import Entity
+from ledger.names import fold, nearest
+from ledger.play import Play
+
+PREFIX = "next-time/"
+
+
+class Shift(NamedTuple):
+    action: str
+    # As it was typed. Empty where the subject is the entity that holds the memory.
+    subject: str
+    band: str
+    counts_as: str
+    # The character whose roll left it.
+    who: str
+
+
+def shifts_on(holder: Entity) -> list[Shift]:
+    memos = sorted(holder.memory.items())
+    return [Shift(*memo.value) for key, memo in memos if key.startswith(PREFIX)]
+
+
+class Memory(NamedTuple):
+    """One action's memory of one subject: an entity, or a name that the campaign holds."""
+
+    action: str
+    holder: Entity
+    subject: str = ""
+
+    def shifts(self) -> dict[str, str]:
+        wanted = fold(self.subject)
+        return {it.band: it.counts_as for it in self._all() if fold(it.subject) == wanted}
+
+    def keep(self, play: Play, who: Entity, band: str, counts_as: str) -> None:
+        if self.shifts().get(band) != counts_as:
+            key = f"{PREFIX}{self.action}/{band}/{fold(self.subject)}"
+            shift = Shift(self.action, self.subject, band, counts_as, who.id)
+            effects.remember(play, self.holder, key, list(shift))
+
+    def warn_of_a_near_miss(self, play: Play) -> None:
+        """A name spelt another way would quietly escape its shift."""
+        if self.subject and not self.shifts():
+            for near in nearest(self.subject, [it.subject for it in self._all()])[:1]:
+                play.warnings.append(
+                    f'"{self.subject}" counts as new. If you meant "{near}", '
+                    f"`downtime amend {play.entry}` changes the name and keeps the roll."
+                )
+
+    def _all(self) -> list[Shift]:
+        return [it for it in shifts_on(self.holder) if it.action == self.action]

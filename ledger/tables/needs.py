@@ -1,0 +1,79 @@
+"""What must be so: before an action is taken, an effect applies or a pick is offered."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from ledger.names import listing
+from ledger.tables.scene import Scene
+from ledger.tables.terms import Amount, OptionName, Part, Sheet, StatName, Wording
+
+ABOUT = ("stat", "holding", "condition", "standing", "clock", "option")
+
+
+class Need(Part):
+    """Names one thing to count, which must lie from `least` to `most`. With neither, it must be
+    1 or more; so `most = 0` asks for a thing to be absent."""
+
+    stat: StatName | None = None
+    holding: Wording | None = None
+    condition: Wording | None = None
+    # A faction.
+    standing: Wording | None = None
+    # Its progress.
+    clock: Wording | None = None
+    # 1 if it was given.
+    option: OptionName | None = None
+    least: Amount | None = None
+    most: Amount | None = None
+    on: Sheet = "who"
+    # Replaces the ledger's own words.
+    refusal: Wording | None = None
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if sum(getattr(self, it) is not None for it in ABOUT) != 1:
+            raise ValueError(f"it needs exactly one of {listing(ABOUT, 'or')}")
+        return self
+
+    def unmet(self, scene: Scene) -> str:
+        """Why it does not hold, or nothing if it does."""
+        count, fact = self._count(scene)
+        least = 1 if self.least is None and self.most is None else self.least
+        if least is not None and count < (bound := scene.amount(least)):
+            wanted = f"{bound:,} or more"
+        elif self.most is not None and count > (bound := scene.amount(self.most)):
+            wanted = f"{bound:,} or less"
+        else:
+            return ""
+        if self.refusal:
+            return scene.say(self.refusal) or fact
+        return f"{fact}." if self.condition or self.option else f"{fact}, and this needs {wanted}."
+
+    def require(self, scene: Scene) -> None:
+        refusal = self.unmet(scene)
+        scene.play.require(not refusal, refusal)
+
+    def _count(self, scene: Scene) -> tuple[int, str]:
+        who = scene.sheet(self.on)
+        if self.stat:
+            key = scene.stat(self.stat)
+            count = who.stat(key) if key else scene.number(self.stat)
+            return count, f"{who} has {count:,} {scene.play.rules.stat(key or self.stat).label}"
+        if self.holding:
+            held = who.holding(name := scene.name(self.holding))
+            count = held.quantity if held else 0
+            return count, f"{who} has {count:,} of {name}"
+        if self.condition:
+            has = who.condition(name := scene.name(self.condition)) is not None
+            return has, f"{who} {'has' if has else 'does not have'} the condition {name}"
+        if self.standing:
+            faction = scene.find("faction", self.standing)
+            count = who.standings.get(faction.id, 0) if faction else 0
+            return count, f"{who} stands at {count:,} with {faction or scene.name(self.standing)}"
+        if self.clock:
+            clock = scene.find("project", self.clock)
+            count = clock.progress if clock else 0
+            return count, f"{clock or scene.name(self.clock)} is at {count:,}"
+        given = bool(scene.given(self.option or ""))
+        return given, f"This {'cannot take' if given else 'needs'} --{self.option}"
