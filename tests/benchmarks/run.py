@@ -1,0 +1,199 @@
+"""Times whole processes side by side, and prints the table in docs/performance.md.
+
+    python -m tests.benchmarks.run FOLDER [--sizes 5000 100000 1000000]
+
+FOLDER keeps the generated campaigns for the next run. The peers need `hledger` and `ledger`.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+PROGRAM = [sys.executable, "-m", "commands"]
+FLOOR = [
+    sys.executable,
+    "-c",
+    "import click, pydantic, eventsourcing.sqlite\nclass M(pydantic.BaseModel):\n    x: int",
+]
+WHO = "Hand 003"
+ROUTINE = {
+    "do": ["do", "work", WHO, "Benchmark job", "--risk", "1", "--result", "success"],
+    "sheet": ["sheet", WHO],
+    "status": ["status"],
+    "undo": ["undo"],
+}
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def once(command):
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def side_by_side(commands, rounds):
+    """Runs each in turn, round after round, so that all meet the same machine. Gives medians."""
+    costs = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            costs[name].append(once(command))
+    return {
+        name: Cost(statistics.median(it.seconds for it in runs), max(it.megabytes for it in runs))
+        for name, runs in costs.items()
+    }
+
+
+class Bench:
+    def __init__(self, folder, sizes):
+        self.folder, (self.small, self.large, self.huge) = folder, sizes
+        for size in sizes:
+            self.prepare(size)
+
+    def prepare(self, size):
+        """Works on a copy, with a period open and a project that takes any amount of work."""
+        source = self.folder / f"{size}.campaign"
+        if not source.exists():
+            # In a process of its own: a child's peak memory starts from its parent's.
+            self.helper(f"generate({str(source)!r}, {size})")
+        shutil.copy(source, self.folder / f"{size}.work")
+        once(self.on(size, "open", "--actions", "100000"))
+        once(self.on(size, "project", "add", "Benchmark job", "--target", "1000000"))
+
+    def helper(self, call):
+        code = f"from pathlib import Path; from tests.benchmarks.campaigns import *; {call}"
+        subprocess.run([sys.executable, "-c", code], check=True)
+
+    def on(self, size, *words):
+        return [*PROGRAM, "-c", str(self.folder / f"{size}.work"), *map(str, words)]
+
+    def row(self, work, cost, against, name, most, megabytes=None):
+        ratio = cost.seconds / against.seconds
+        met = ratio <= most and cost.megabytes < (megabytes or float("inf"))
+        target = f"{most} ×" + (f", {megabytes} MB" if megabytes else "")
+        cells = [
+            work,
+            f"{cost.seconds:.2f}",
+            f"{cost.megabytes:.0f}",
+            f"{ratio:.2f} × {name}",
+            target,
+        ]
+        print(f"| {' | '.join(cells)} | {'met' if met else '**missed**'} |", flush=True)
+
+    def routine(self):
+        sizes = (self.small, self.large, self.huge)
+        commands = {
+            (name, size): self.on(size, *words) for name, words in ROUTINE.items() for size in sizes
+        }
+        costs = side_by_side({"floor": FLOOR, "help": [*PROGRAM, "--help"], **commands}, 15)
+        print(
+            f"| the floor | {costs['floor'].seconds:.2f} | {costs['floor'].megabytes:.0f} | | | |"
+        )
+        self.row("`--help`", costs["help"], costs["floor"], "floor", 0.5)
+        for name in ROUTINE:
+            self.row(
+                f"`{name}` at {self.small:,}", costs[name, self.small], costs["floor"], "floor", 1.5
+            )
+        for size in sizes[1:]:
+            for name in ROUTINE:
+                base = costs[name, self.small]
+                self.row(
+                    f"`{name}` at {size:,}", costs[name, size], base, f"at {self.small:,}", 1.3, 100
+                )
+
+    def history(self):
+        size = self.large
+        # Of the entries from a third of the way in, one that is far past a snapshot.
+        commands = {
+            "why": self.on(size, "why", WHO, "wounds"),
+            "log --who": self.on(size, "log", "--who", WHO),
+            "sheet --at": self.on(size, "sheet", WHO, "--at", size * 32 // 100 - 1),
+        }
+        costs = side_by_side({"floor": FLOOR, **commands}, 9)
+        for name in commands:
+            self.row(f"`{name}` at {size:,}", costs[name], costs["floor"], "floor", 2.5)
+
+    def replay(self):
+        size, journal = self.large, self.folder / "peers.journal"
+        self.helper(f"journal(Path({str(journal)!r}), {size})")
+        peers = {name: [name, "-f", str(journal), "bal"] for name in ("hledger", "ledger")}
+        costs = side_by_side({"verify": self.on(size, "verify"), **peers}, 3)
+        self.row(f"`verify` at {size:,}", costs["verify"], costs["hledger"], "hledger", 1, 150)
+        self.row(f"`verify` at {size:,}", costs["verify"], costs["ledger"], "ledger", 4, 150)
+
+    def amend(self):
+        size, times = self.large, {"near": [], "first": [], "floor": [], "verify": []}
+        for _ in range(3):
+            self.prepare(size)
+            times["floor"].append(once(FLOOR))
+            times["verify"].append(once(self.on(size, "verify")))
+            near = self.roll_near(size, size - 1000)
+            times["near"].append(once(self.on(size, "amend", near, "risk=5", "--yes")))
+            # The opening XP of a character, which every later purchase of theirs draws on.
+            times["first"].append(once(self.on(size, "amend", 17, "xp=3", "--yes")))
+        costs = {name: sorted(runs, key=lambda it: it.seconds)[1] for name, runs in times.items()}
+        self.row(f"`amend` 1,000 back at {size:,}", costs["near"], costs["floor"], "floor", 5)
+        self.row(f"`amend` of entry 17 at {size:,}", costs["first"], costs["verify"], "`verify`", 4)
+        self.prepare(size)
+
+    def roll_near(self, size, number):
+        listing = self.on(size, "log", "--kind", "work", "-n", "9", "--at", number, "--json")
+        entries = json.loads(subprocess.check_output(listing))
+        return [it["entry"] for it in entries if it["status"] == "active"][-1]
+
+    def script(self):
+        path = self.folder / "script.txt"
+        lines = [
+            'do work "Hand 00{}" "Benchmark job" --risk 2 --result success --why "another shift"',
+            'adjust "Hand 00{}" wounds=+2',
+            'do heal "Hand 00{}" --facility 2 --medicine 2 --result success',
+            'standing "Hand 00{}" "Faction 3" +1',
+        ]
+        path.write_text("".join(lines[at % 4].format(at // 4 % 6) + "\n" for at in range(10_000)))
+        costs = side_by_side({"floor": FLOOR, "run": self.on(self.small, "run", path)}, 3)
+        self.row("`run` of 10,000 lines", costs["run"], costs["floor"], "floor", 40)
+
+    def scale(self):
+        works = {"verify": ["verify"]}
+        for name in ("csv", "out.jsonl", "out.xlsx", "out.html"):
+            works[f"export {name}"] = ["export", self.folder / name]
+        for name, words in works.items():
+            large, huge = (once(self.on(size, *words)) for size in (self.large, self.huge))
+            against = f"at {self.large:,} ({large.seconds:.1f} s, {large.megabytes:.0f} MB)"
+            # "About level" is read as less than twice the memory for ten times the entries.
+            self.row(
+                f"`{name}` at {self.huge:,}", huge, large, against, 12, round(2 * large.megabytes)
+            )
+
+
+PARTS = ("routine", "history", "replay", "amend", "script", "scale")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sizes", type=int, nargs=3, default=[5_000, 100_000, 1_000_000])
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    bench = Bench(options.folder, options.sizes)
+    print("| Work | Seconds | MB | Ratio | Target | |\n|---|--:|--:|---|---|---|")
+    for part in options.only:
+        getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
