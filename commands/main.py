@@ -190,12 +190,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    if instruction := os.environ.get("_DOWNTIME_COMPLETE"):
-        from click.shell_completion import shell_complete
-
-        sys.exit(
-            shell_complete(cli, {"obj": Desk()}, "downtime", "_DOWNTIME_COMPLETE", instruction)
-        )
     try:
         sys.exit(run(sys.argv[1:]))
     except BrokenPipeError:

@@ -24,10 +24,14 @@ class _Rehearsed(Exception):
     pass
 
 
+def file_for(name: str) -> str:
+    return f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
+
+
 @contextmanager
 def founding(desk: Desk, name: str, dry_run: bool) -> Iterator[str]:
     """Gives the desk a ledger that awaits its `init`, and yields where it will be."""
-    location = desk.location or f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
+    location = desk.location or file_for(name)
     try:
         with Ledger.founding(location) as ledger:
             desk.use(ledger)

@@ -24,7 +24,7 @@ def roll_die(sides: int) -> int:
 class RollNeeded(BadInput):
     """The rules call for a roll that nobody has made, and that the ledger may not make."""
 
-    def __init__(self, check: Check) -> None:
+    def __init__(self, check: Check, role: str = "roll") -> None:
         bands = ", ".join(band.key for band in reversed(check.bands))
         super().__init__(
             f"This needs a roll: {check.describe()}.",
@@ -32,7 +32,7 @@ class RollNeeded(BadInput):
             if bands
             else "Roll at the table and add --dice with the faces.",
         )
-        self.check = check
+        self.check, self.role = check, role
         # What the decision had done by the time it came to the roll.
         self.changes: list[Change] = []
 
@@ -79,7 +79,7 @@ class Cup:
         if self._has_unused():
             return self._from_table(check)
         if self._dice.roller is None or check.lacks_dice:
-            raise RollNeeded(check)
+            raise RollNeeded(check, role)
         faces = tuple(self._dice.roller(sides) for sides in check.sides)
         return Throw("ledger", check.sides, faces, check.read(faces))
 
@@ -125,7 +125,7 @@ class Cup:
             roll.source, roll.sides, roll.faces, Reading(roll.rolled, roll.total, roll.working)
         )
         if check.bands and all(band.key != roll.rolled for band in check.bands):
-            raise RollNeeded(check)
+            raise RollNeeded(check, roll.role)
         if self._dice.held or roll.source == "result":
             return as_recorded
         if roll.source == "total" and roll.total is not None:

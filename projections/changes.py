@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from ledger.campaign import EXISTS, KINDS, Change, origin
+from ledger.campaign import EXISTS, KINDS, Cell, Change, origin
 from projections.view import View
 
 BAR = 10
@@ -19,6 +19,8 @@ class Shown:
     before: Any
     after: Any
     phrase: str
+    # Names can repeat, and this cannot.
+    cell: Cell
 
 
 def bar(progress: int, target: int) -> str:
@@ -55,8 +57,8 @@ class _Subject:
         entity = self.view.lookup(self.id)
         return self.view.screen.word(entity, field) if entity else ""
 
-    def row(self, field: str, before: Any, after: Any, phrase: str) -> Shown:
-        return Shown(self.name, self.kind, field, before, after, self.view.say(phrase))
+    def row(self, change: Change, field: str, before: Any, after: Any, phrase: str) -> Shown:
+        return Shown(self.name, self.kind, field, before, after, self.view.say(phrase), change[:3])
 
     def shown(self) -> list[Shown]:
         exists = self.whole.get(EXISTS)
@@ -80,12 +82,14 @@ class _Subject:
             phrase = f"new project, target {self.value('target'):,}"
         else:
             phrase = f"new {self.kind}" if change.after else "gone"
-        return self.row(EXISTS, change.before, change.after, phrase)
+        return self.row(change, EXISTS, change.before, change.after, phrase)
 
     def _whole(self, change: Change) -> list[Shown]:
         _, field, _, before, after = change
         if field in ("actions", "days"):
-            return [self.row(f"{field}_left", before, after, f"{field} {before:,} → {after:,}")]
+            return [
+                self.row(change, f"{field}_left", before, after, f"{field} {before:,} → {after:,}")
+            ]
         if field == "progress":
             target = self.value("target") or max(before, after)
             phrase = f"{bar(after, target)} {before:,} → {after:,} of {target:,}"
@@ -109,7 +113,7 @@ class _Subject:
             return []
         if field == "in_period" and "period" in self.whole:
             return []
-        return [self.row(field, before, after, phrase)] if before != after else []
+        return [self.row(change, field, before, after, phrase)] if before != after else []
 
     def _keyed(self, change: Change, key: str) -> list[Shown]:
         _, field, _, before, after = change
@@ -118,10 +122,10 @@ class _Subject:
                 return []
             label = key if field == "stats" else f"standing with {self.view.name(key)}"
             phrase = f"{label} {before or 0:,} → {after or 0:,}"
-            return [self.row(label, before or 0, after or 0, phrase)]
+            return [self.row(change, label, before or 0, after or 0, phrase)]
         if field == "rules":
             phrase = f"{key} {before or 'unset'} → {after or 'unset'}"
-            return [self.row(f"rule {key}", before, after, phrase)]
+            return [self.row(change, f"rule {key}", before, after, phrase)]
         if field not in ("holdings", "conditions"):
             return []
         thing = after or before
@@ -132,7 +136,7 @@ class _Subject:
             note = self.view.say(after.note)
             changed = before.note != after.note and note
             return (
-                [self.row(label, self.view.say(before.note), note, f"{name}: {note}")]
+                [self.row(change, label, self.view.say(before.note), note, f"{name}: {note}")]
                 if changed
                 else []
             )
@@ -141,4 +145,4 @@ class _Subject:
         else:
             gain, loss = ("gains", "loses") if field == "holdings" else ("now has", "is rid of")
             phrase = f"{gain if now else loss} {name}"
-        return [self.row(label, was, now, phrase)]
+        return [self.row(change, label, was, now, phrase)]
