@@ -1,5 +1,6 @@
 """The click classes and options that all commands are made of."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import click
 from commands.desk import Desk
 
 if TYPE_CHECKING:
+    from ledger.decision import FieldSpec
     from ledger.entry import Stamp
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
@@ -63,6 +65,8 @@ class Command(click.Command):
         self.params = [*self.params, *everywhere()]
         # What each argument means. Click has no place for that.
         self.arguments: list[tuple[str, str]] = []
+        # For a command that is made from a decision, the field behind each parameter.
+        self.fields: dict[str, FieldSpec] = {}
         self._takes_value = {
             name
             for it in self.params
@@ -89,6 +93,11 @@ class Command(click.Command):
             if records:
                 with formatter.section(title):
                     formatter.write_dl(records)
+
+
+def first_line(command: click.Command) -> str:
+    """Its line in a list. Click's own would be cut short."""
+    return " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
 
 
 def command(name: str, example: str) -> Callable[[Callable[..., Any]], Command]:

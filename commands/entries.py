@@ -1,13 +1,14 @@
 """Commands that are made from the ledger's decisions: their options, help and dispatch."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import click
 
-from commands.base import WORD, Command, Option, Writing, everywhere, writing_options
+from commands.base import WORD, Command, Option, Writing, everywhere, first_line, writing_options
 from commands.desk import Desk
 from commands.recording import record
 from ledger.decision import Decision, FieldSpec, specs
@@ -16,6 +17,7 @@ from ledger.names import listing, match_word, nearest
 from ledger.rulebook import ACTION, Rulebook
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
+_ROLL = re.compile(r" --(dice|total|result|choose) (\"[^\"]*\"|\S+)")
 
 
 def decision_params(kind: type[Decision]) -> list[click.Parameter]:
@@ -65,15 +67,18 @@ def _option(spec: FieldSpec) -> Option:
 def decision_command(
     kind: type[Decision], run: Callable[..., None], shared: list[click.Parameter], prefix: str = ""
 ) -> Command:
-    """`prefix` replaces the first word in its example, as `odds` does for `do`."""
-    typed = f"{prefix} {kind.command.removeprefix(ACTION)}" if prefix else kind.command
+    """`prefix` takes the place of `do` in its example, which then goes without a roll."""
+    example = f"{kind.command} {kind.example}".strip()
+    if prefix:
+        example = _ROLL.sub("", f"{prefix} {example.removeprefix(ACTION)}")
     made = Command(
         kind.command.split()[-1],
         callback=click.pass_obj(run),
         params=[*decision_params(kind), *shared],
         help=inspect.getdoc(kind),
-        example=f"{typed} {kind.example}".strip(),
+        example=example,
     )
+    made.fields = specs(kind)
     arguments = (it for it in made.params if isinstance(it, click.Argument))
     for argument in arguments:
         spec = specs(kind)[argument.name or ""]
@@ -103,6 +108,8 @@ def rules_for(ctx: click.Context) -> Rulebook:
 class Family(click.Group):
     """The decisions that share a first word."""
 
+    heading = "Commands"
+
     def __init__(self, name: str, **kwargs: Any) -> None:
         kwargs["params"] = [*kwargs.get("params", ()), *everywhere()]
         super().__init__(name, **kwargs)
@@ -129,9 +136,24 @@ class Family(click.Group):
             args = [match_word(args[0], self.list_commands(ctx), what), *args[1:]]
         return super().resolve_command(ctx, args)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        found = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        commands = {name: it for name, it in found.items() if it}
+        if not commands:
+            return
+        with formatter.section(self.heading):
+            formatter.write_dl([(name, first_line(it)) for name, it in commands.items()])
+        with formatter.section("Example"):
+            formatter.write(f"  downtime {self.example(list(commands.values()))}\n")
+
+    def example(self, commands: list[click.Command]) -> str:
+        return next(it.example for it in commands if isinstance(it, Command))
+
 
 class Actions(Family):
     """The actions of the campaign's game, and its homebrew."""
+
+    heading = "Actions"
 
     def members(self, ctx: click.Context) -> dict[str, type[Decision]]:
         return rules_for(ctx).actions

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,9 @@ from ledger.errors import BadInput
 from ledger.fields import Text
 from ledger.names import counted
 from ledger.play import Play
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 BANDS = (
     Band("critical-failure", "Critical Failure"),
@@ -68,6 +71,10 @@ class Pool(Check):
         return "The stand-in roller needs --ability." if self.ability is None else ""
 
     @property
+    def caveat(self) -> str:
+        return "These are the odds of our stand-in d10s, not of R10's own dice."
+
+    @property
     def sides(self) -> tuple[int, ...]:
         return () if self.lacks_dice else (DIE,) * ((self.ability or 0) + self.skill + self.risk)
 
@@ -96,10 +103,16 @@ class Pool(Check):
     def outcomes(self) -> Any:
         return self._counts().map(stand_in_band, star=True)
 
+    def readings(self) -> dict[Reading, "Fraction"]:
+        die = self._counts().map(lambda won, hits: (stand_in_band(won, hits), won), star=True)
+        return {Reading(*pair): die.probability(pair) for pair in die}
+
     def _counts(self) -> Any:
-        """An icepool die of pairs: Successes and hits."""
+        """An icepool die of pairs: Successes, and 1 for any hit."""
         from icepool import Die, d, tupleize
 
         success = d(DIE).map(lambda face: int(face >= SUCCESS_FROM))
         hit = d(DIE).map(lambda face: int(face <= HIT_UP_TO))
-        return Die([tupleize((len(self.sides) - self.risk) @ success, self.risk @ hit)])
+        return Die(
+            [tupleize((len(self.sides) - self.risk) @ success, (self.risk @ hit).clip(0, 1))]
+        )

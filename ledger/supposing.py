@@ -1,0 +1,62 @@
+"""Deciding on every way that the dice could fall, without rolling them or keeping anything."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.checks import Check, Reading
+from ledger.decision import Decision
+from ledger.dice import Dice, RollNeeded
+from ledger.errors import BadInput
+from ledger.events import RollMade
+from ledger.play import Decided, decide
+
+
+class Ending(NamedTuple):
+    chance: Fraction
+    decided: Decided
+
+
+class Supposer:
+    """The rules themselves say what each reading leads to. Their refusals are lifted, and each
+    outcome lists them. The campaign is always left as it was."""
+
+    def __init__(self, decision: Decision, entry: int) -> None:
+        self.decision, self.entry = decision, entry
+        self._readings: list[tuple[Check, dict[Reading, Fraction]]] = []
+
+    def readings(self, check: Check) -> dict[Reading, Fraction]:
+        if check.lacks_dice:
+            raise BadInput("There are no odds without dice to count.", check.lacks_dice)
+        # Not a dict: a check need not be hashable.
+        found = next((readings for known, readings in self._readings if known == check), None)
+        if found is None:
+            self._readings.append((check, found := check.readings()))
+        return found
+
+    def attempt(self, campaign: Campaign, rolls: dict[str, RollMade]) -> Decided | RollNeeded:
+        dice = Dice(recorded=rolls, fresh=False)
+        try:
+            decided = decide(campaign, self.decision, self.entry, dice, override=True)
+        except RollNeeded as needed:
+            return needed
+        campaign.revert(decided.changes)
+        return decided
+
+    def endings(self, campaign: Campaign, rolls: dict[str, RollMade]) -> Iterator[Ending]:
+        """All that can follow from these rolls, through any further ones."""
+        result = self.attempt(campaign, rolls)
+        if isinstance(result, Decided):
+            yield Ending(Fraction(1), result)
+            return
+        for reading, chance in self.readings(result.check).items():
+            for rest, decided in self.endings(campaign, rolls | supposed(result, reading)):
+                yield Ending(chance * rest, decided)
+
+
+def supposed(needed: RollNeeded, reading: Reading) -> dict[str, RollMade]:
+    roll = RollMade(
+        role=needed.role, source="result", pool="", rolled=reading.band, total=reading.total
+    )
+    return {needed.role: roll}

@@ -1,0 +1,136 @@
+"""An action's exact chances, before anyone rolls."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from ledger.campaign import Campaign
+from ledger.checks import Check, Reading
+from ledger.decision import ROLL_FIELDS, Decision, specs
+from ledger.dice import Dice, RollNeeded
+from ledger.errors import DowntimeError
+from ledger.play import Decided, decide, named
+from ledger.resolve import Resolver
+from ledger.supposing import Supposer, supposed
+from projections.prospects import Prospects, prospects
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Chance:
+    # For a roll that gives an amount, the amount.
+    band: str
+    label: str
+    chance: Fraction
+
+
+@dataclass
+class Odds:
+    # None if the action calls for no roll.
+    pool: str | None = None
+    # Best first, after any shift. A roll has bands or amounts.
+    bands: list[Chance] = field(default_factory=list)
+    amounts: list[Chance] = field(default_factory=list)
+    # The bands that count as another this time.
+    shifts: dict[str, str] = field(default_factory=dict)
+    project: Prospects | None = None
+    notes: list[str] = field(default_factory=list)
+    # Where the figures are not for things as they stand.
+    assumed: list[str] = field(default_factory=list)
+
+
+def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
+    found, campaign, entry = Odds(), view.campaign.copy(), view.history.head + 1
+    if any(name in typed for name in ROLL_FIELDS):
+        found.notes.append("The roll that was typed is left out of account.")
+    fields = {name: it for name, it in typed.items() if name not in (*ROLL_FIELDS, "choose")}
+    decision = Resolver(campaign).read(view.rules.decision(command), fields)
+    supposer = Supposer(decision, entry + 1)
+    if not campaign.table.in_period:
+        campaign = _in_a_period(view, campaign, supposer, found)
+    needed = supposer.attempt(campaign, {})
+    if not isinstance(needed, RollNeeded):
+        return found
+    samples = _count(campaign, supposer, needed, found)
+    lifted = [
+        it for it in samples[0].outcome.lifted if all(it in s.outcome.lifted for s in samples)
+    ]
+    found.assumed += [f"It goes ahead, though `do` would refuse: {it}" for it in lifted]
+    found.assumed = [named(it, campaign) for it in found.assumed]
+    if subject := _project(campaign, decision, samples):
+        if campaign.has(subject) and view.screen.hides_progress(subject):
+            found.notes.append("The project's progress is hidden, and so are its prospects.")
+        else:
+            found.project = prospects(campaign, supposer, subject, samples)
+    return found
+
+
+def _in_a_period(view: View, campaign: Campaign, supposer: Supposer, found: Odds) -> Campaign:
+    """What a plain `open` would make of the campaign, if the action has a use for that."""
+    opened = campaign.copy()
+    try:
+        now = next(supposer.endings(campaign, {})).decided.outcome.lifted
+        opening = Resolver(opened).read(view.rules.decision("open"), {})
+        summary = decide(opened, opening, supposer.entry - 1, Dice()).outcome.summary
+        if len(next(supposer.endings(opened, {})).decided.outcome.lifted) >= len(now):
+            return campaign
+    except DowntimeError:
+        return campaign
+    found.assumed.append(f"No period is open, so it is as after a plain `open`. {summary}.")
+    return opened
+
+
+def _count(
+    campaign: Campaign, supposer: Supposer, needed: RollNeeded, found: Odds
+) -> list[Decided]:
+    """Fills in the chances of the first roll, and returns one ending for each of its bands."""
+    check, readings = needed.check, supposer.readings(needed.check)
+    samples = {
+        band: next(supposer.endings(campaign, supposed(needed, reading))).decided
+        for band, reading in {it.band: it for it in readings}.items()
+    }
+    counts_as = {band: it.outcome.rolls[0].band for band, it in samples.items()}
+    found.pool = check.describe()
+    found.shifts = {band: other for band, other in counts_as.items() if band != other}
+    found.notes += [
+        f"{check.label_of(band)} counts as {check.label_of(other)} this time."
+        for band, other in found.shifts.items()
+    ]
+    if check.bands:
+        found.bands = _bands(check, readings, counts_as)
+    else:
+        found.amounts = [Chance(str(it.total), f"{it.total:,}", p) for it, p in readings.items()]
+    if any(len(it.outcome.rolls) > 1 for it in samples.values()):
+        found.notes.append("This is the first roll. Another can follow it.")
+    found.notes += [check.caveat] if check.caveat else []
+    return list(samples.values())
+
+
+def _bands(
+    check: Check, readings: dict[Reading, Fraction], counts_as: dict[str, str]
+) -> list[Chance]:
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    for reading, chance in readings.items():
+        chances[counts_as[reading.band]] += chance
+    return [Chance(it.key, it.label, chances[it.key]) for it in reversed(check.bands)]
+
+
+def _project(campaign: Campaign, decision: Decision, samples: list[Decided]) -> str | None:
+    """The unfinished project that the action names, or else one that it can bring on."""
+    fields = (
+        it.name for it in specs(type(decision)).values() if it.ref and it.ref.kind == "project"
+    )
+    named_first = [it for name in fields if isinstance(it := getattr(decision, name), str)]
+    moved = [
+        it.subject
+        for sample in samples
+        for it in sample.changes
+        if it.subject[0] == "p"
+        and ((it.field == "progress" and it.after > it.before) or it.after == "ready")
+    ]
+    subject = next(iter(named_first + moved), None)
+    project = campaign.projects.get(subject) if subject else None
+    over = project and (project.finished or project.status == "ready" or not project.remaining)
+    return None if over else subject

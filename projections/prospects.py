@@ -1,0 +1,197 @@
+"""How a project fares if one action is taken on it again and again."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from ledger import limits
+from ledger.campaign import Campaign, Change, Project
+from ledger.campaign.change import merge
+from ledger.events import ActionSpent, DaysSpent
+from ledger.play import Decided
+from ledger.rulebook import Rulebook
+from ledger.supposing import Supposer
+from projections.chains import Effort, Row, TooLong, expectation
+
+# While an action is measured, progress and budget stand this far from any end, so that no step is
+# cut short. One measurement then serves every point on the way.
+_FAR = 10 * limits.NUMBER
+# What deciding once counts for, in `Effort`.
+_DECIDING = 30
+_MEASURED = ("progress", "status", "contributions")
+
+
+@dataclass(frozen=True)
+class Prospects:
+    name: str
+    progress: int
+    target: int
+    # Who does the work, and their actions or days. None if it takes neither.
+    who: str | None
+    left: int | None
+    unit: str
+    # Whether some result blocks it. `expected_actions` takes each block to be cleared at once.
+    can_block: bool
+    # False if the figures below would have taken too long, and some are missing.
+    complete: bool
+    # None if it may never be finished.
+    expected_actions: Fraction | None
+    this_period: Fraction | None
+    this_period_if_unblocked: Fraction | None
+
+
+class Step(NamedTuple):
+    gain: int
+    status: str
+    # The budget that it calls for, and what it takes: a bad result can cost the rest.
+    needs: int
+    takes: int
+    # Which of the situations it leaves for the next action.
+    situation: int
+
+
+class Point(NamedTuple):
+    progress: int
+    situation: int
+    left: int = 0
+
+
+def prospects(
+    campaign: Campaign, supposer: Supposer, subject: str, samples: list[Decided]
+) -> Prospects:
+    """`samples` are some of the action's endings. The project may be one that it starts."""
+    unit = Rulebook.of(campaign).game.budget
+    changes = (change for it in samples for change in it.changes)
+    who = next((campaign.character(it.subject) for it in changes if it.field == unit), None)
+    project = campaign.projects.get(subject) or _as_started(campaign, subject, samples)
+    work = _Work(campaign, supposer, project, who.id if who else None, unit)
+    left = getattr(who, unit) if who and campaign.table.in_period else None
+    expected = within = unblocked = None
+    complete = True
+    try:
+        if left is not None:
+            within = work.chance_within(left, clears=False)
+            unblocked = work.chance_within(left, clears=True) if work.can_block else None
+        expected = work.expected_actions()
+    except TooLong:
+        complete = False
+    return Prospects(
+        name=project.name,
+        progress=project.progress,
+        target=project.target,
+        who=who.name if who else None,
+        left=left,
+        unit=unit,
+        can_block=work.can_block,
+        complete=complete,
+        expected_actions=expected,
+        this_period=within,
+        this_period_if_unblocked=unblocked,
+    )
+
+
+def _as_started(campaign: Campaign, subject: str, samples: list[Decided]) -> Project:
+    own = ([it for it in sample.changes if it.subject == subject] for sample in samples)
+    scratch = Campaign()
+    scratch.apply(it for it in next(filter(None, own)) if it.field not in _MEASURED)
+    return scratch.project(subject)
+
+
+class _Work:
+    """A situation is what earlier actions have left for the rules to find: the project, and what
+    the game remembers, such as a shift for next time. All else stays as it is today."""
+
+    def __init__(
+        self, campaign: Campaign, supposer: Supposer, project: Project, who: str | None, unit: str
+    ) -> None:
+        self.campaign, self.supposer, self.project = campaign, supposer, project
+        self.who, self.unit = who, unit
+        self.effort = Effort()
+        self.can_block = False
+        self._situations: list[list[Change]] = [[]]
+        self._steps: dict[int, dict[Step, Fraction]] = {}
+
+    def expected_actions(self) -> Fraction | None:
+        def row_of(point: Point) -> Row[Point]:
+            onward: dict[Point, Fraction] = defaultdict(Fraction)
+            for step, chance in self.steps(point.situation).items():
+                if step.status == "abandoned":
+                    return Fraction(1), {point: Fraction(1)}
+                if not self._finishes(point, step):
+                    onward[Point(max(point.progress + step.gain, 0), step.situation)] += chance
+            return Fraction(1), onward
+
+        return expectation(Point(self.project.progress, 0), row_of, lambda it: it, self.effort)
+
+    def chance_within(self, left: int, clears: bool) -> Fraction | None:
+        stops = ("abandoned",) if clears else ("abandoned", "blocked")
+
+        def row_of(point: Point) -> Row[Point]:
+            done, onward = Fraction(), defaultdict[Point, Fraction](Fraction)
+            for step, chance in self.steps(point.situation).items():
+                if step.needs > point.left:
+                    continue
+                if self._finishes(point, step):
+                    done += chance
+                elif step.status not in stops:
+                    progress, rest = point.progress + step.gain, point.left - step.takes
+                    onward[Point(max(progress, 0), step.situation, max(rest, 0))] += chance
+            return done, onward
+
+        self.steps(0)
+        if self.project.status == "blocked" and not clears:
+            return Fraction()
+        start = Point(self.project.progress, 0, left)
+        return expectation(start, row_of, lambda it: (-it.left, it), self.effort)
+
+    def steps(self, situation: int) -> dict[Step, Fraction]:
+        if situation not in self._steps:
+            stage, steps = self._stage(situation), defaultdict[Step, Fraction](Fraction)
+            for chance, decided in self.supposer.endings(stage, {}):
+                self.effort.spend(_DECIDING)
+                steps[self._step(stage, situation, decided)] += chance
+            self.can_block |= self.project.status == "blocked"
+            self.can_block |= any(step.status == "blocked" for step in steps)
+            self._steps[situation] = steps
+        return self._steps[situation]
+
+    def _finishes(self, point: Point, step: Step) -> bool:
+        full = point.progress + step.gain >= self.project.target
+        return full or step.status in ("ready", "done")
+
+    def _stage(self, situation: int) -> Campaign:
+        stage = self.campaign.copy()
+        stage.apply(self._situations[situation])
+        if project := stage.projects.get(self.project.id):
+            stage.update(project, progress=_FAR, target=2 * _FAR, status="open")
+        if self.who:
+            stage.put(stage.character(self.who), self.unit, None, _FAR)
+        return stage
+
+    def _step(self, stage: Campaign, situation: int, decided: Decided) -> Step:
+        subject, changes = self.project.id, merge(decided.changes)
+        cells = {(it.subject, it.field): it for it in changes}
+
+        def moved(subject: str | None, field: str) -> int:
+            change = cells.get((subject or "", field))
+            return change.after - change.before if change else 0
+
+        lasting = [
+            it
+            for it in changes
+            if (it.subject == subject and it.field not in _MEASURED)
+            or (it.field == "memory" and stage.has(it.subject))
+        ]
+        after = merge([*self._situations[situation], *lasting])
+        if after not in self._situations:
+            self._situations.append(after)
+        spent = (it for it in decided.outcome.events if isinstance(it, ActionSpent | DaysSpent))
+        status = cells.get((subject, "status"))
+        return Step(
+            gain=moved(subject, "progress"),
+            status=status.after if status else "open",
+            needs=-sum(it.by for it in spent if it.who == self.who),
+            takes=-moved(self.who, self.unit),
+            situation=self._situations.index(after),
+        )
