@@ -1,0 +1,92 @@
+"""The shell's line editor: its history, and what Tab offers."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.output import create_output
+
+from commands.desk import Desk
+from commands.suggestions import Suggestion, Typing, suggest
+from commands.terminal import safe
+from ledger.errors import DowntimeError
+
+_TITLE = 24
+_OWN = (Suggestion("help", "List the commands, or explain one."), Suggestion("exit", "Leave."))
+
+
+def typed_lines(desk: Desk, title: str) -> Iterator[str]:
+    session: PromptSession[str] = PromptSession(
+        f"{safe(title)[:_TITLE].strip()}> ",
+        history=History(),
+        completer=Tab(desk),
+        complete_while_typing=False,
+        output=create_output(sys.stdout, always_prefer_tty=True),
+    )
+    while True:
+        try:
+            yield session.prompt()
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+class History(FileHistory):
+    """The user's own, and not the campaign's: lines hold secrets, and its folder gets shared.
+    Where the file cannot be had, history lasts for the sitting."""
+
+    def __init__(self) -> None:
+        state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+        self.path = Path(state, "downtime", "history")
+        super().__init__(self.path)
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            yield from super().load_history_strings()
+
+    def store_string(self, string: str) -> None:
+        # A server's address can hold a password.
+        if "://" not in string:
+            with suppress(OSError):
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.touch(0o600)
+                super().store_string(string)
+
+
+class Tab(Completer):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        typing = Typing.of(document.text_before_cursor)
+        words = typing.words[1:] if typing.words[:1] in (["downtime"], ["help"]) else typing.words
+        with suppress(DowntimeError):
+            self.desk.ledger.refresh()
+        found = suggest(self.desk, words, typing.begun, document.text_after_cursor)
+        if found is None:
+            paths = PathCompleter().get_completions(Document(typing.begun), complete_event)
+            found = [
+                Suggestion(typing.begun + it.text + "/" * it.display_text.endswith("/"))
+                for it in paths
+            ]
+        if not typing.words:
+            found += [it for it in _OWN if it.word.startswith(typing.begun)]
+        for word, about in found:
+            space = " " * (len(found) == 1 and word[-1] not in "=/")
+            yield Completion(_quoted(word) + space, -len(typing.raw), word, about)
+
+
+def _quoted(word: str) -> str:
+    if re.search(r"""[\s"'\\“]|^#""", word):
+        return '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
+    return word

@@ -1,0 +1,88 @@
+"""A prompt that keeps the campaign open between commands."""
+
+import sys
+from collections.abc import Iterator
+
+import click
+
+from commands.base import command
+from commands.desk import Desk
+from commands.main import dispatch, read_shared_options, report
+from commands.scripts import split_line
+from commands.terminal import dim, is_interactive, paragraph
+from ledger.errors import BadInput, DowntimeError, StoreError
+from ledger.files import decode
+
+LEAVE = ("exit", "quit")
+# These make a campaign, and so must not be handed the one that is open.
+_FOUNDING = ("demo", "init", "restore")
+
+
+@command("shell", "shell")
+def shell(desk: Desk) -> None:
+    """Keep the campaign open at a prompt, with history and Tab completion.
+
+    Type commands without the word `downtime`; `exit` or Ctrl-D leaves. Each line stands alone, and
+    an error does not end it. Lines can be piped in too; `run` is for all or none.
+    """
+    # Pinned, as the folder may gain another campaign meanwhile.
+    desk.location, json = desk.locate(), desk.json
+    desk.ledger.refresh()
+    for line in _typed(desk) if is_interactive() else _piped():
+        desk.json, desk.answered = json, False
+        try:
+            words = _words(line)
+            if len(words) == 1 and words[0] in LEAVE:
+                break
+            if words:
+                _perform(desk, words)
+        except DowntimeError as error:
+            report(desk, error)
+            if isinstance(error, StoreError):
+                desk.close()
+        except (KeyboardInterrupt, click.Abort):
+            desk.complain("Stopped. An entry is written whole or not at all; `log` shows which.")
+            # It may have been half way through catching up. The next line opens it afresh.
+            desk.close()
+
+
+def _typed(desk: Desk) -> Iterator[str]:
+    from commands.prompt import typed_lines
+
+    desk.show(paragraph(dim("`help` lists the commands, Tab completes, and `exit` leaves.")))
+    return typed_lines(desk, desk.ledger.campaign.table.name)
+
+
+def _piped() -> Iterator[bytes]:
+    """A line at a time, so that whoever holds the pipe has each answer before the next."""
+    return iter(sys.stdin.buffer.readline, b"") if sys.stdin else iter(())
+
+
+def _words(line: str | bytes) -> list[str]:
+    try:
+        words = split_line(line if isinstance(line, str) else decode(line, "That line"))
+    except ValueError:
+        raise BadInput(
+            "A quote is never closed, or the line ends in a backslash.",
+            "Put a name such as O'Neil in double quotes.",
+        ) from None
+    return [*words[1:], "--help"] if words[:1] == ["help"] else words
+
+
+def _perform(desk: Desk, words: list[str]) -> None:
+    own = Desk()
+    read_shared_options(own, words)
+    own.json = desk.json = desk.json or own.json
+    name = next((it for it in words if it[:1] != "-" and it != own.location), "")
+    if name == "shell" and not {"-h", "--help"} & set(words):
+        raise BadInput("This is the shell already.", "`exit` leaves it.")
+    if own.location or name in _FOUNDING:
+        try:
+            dispatch(own, words)
+        finally:
+            desk.answered = own.answered
+            own.close()
+    else:
+        # Before parsing: another writer's homebrew may be the action that is typed.
+        desk.ledger.refresh()
+        dispatch(desk, words)

@@ -1,0 +1,157 @@
+"""What could come next on a half-typed line: for the prompt, and for Tab in bash, zsh and fish."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import click
+from click.shell_completion import split_arg_string
+
+from commands.base import first_line
+from commands.desk import Desk
+from commands.main import COMMANDS, cli, read_shared_options
+from commands.terminal import safe
+from ledger.errors import DowntimeError
+from ledger.names import fold, match_word
+
+# As a shell reads a word, but its last quote may still be open.
+_WORD = re.compile(r"""(?:(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])|(["']).*$|\\$)+""")
+_PATHS = ("campaign", "file", "path", "archive")
+
+
+class Suggestion(NamedTuple):
+    word: str
+    about: str = ""
+
+
+class Typing(NamedTuple):
+    """A line up to the cursor."""
+
+    words: list[str]
+    # The word under the cursor as it was typed, what it stands for, and its open quote.
+    raw: str
+    begun: str
+    quote: str
+
+    @classmethod
+    def of(cls, text: str) -> "Typing":
+        found = list(_WORD.finditer(text))
+        last = found.pop() if found and found[-1].end() == len(text) else None
+        raw, quote = (last[0], last[1] or "") if last else ("", "")
+        return cls([unquoted(it[0]) for it in found], raw, unquoted(raw), quote)
+
+
+def unquoted(word: str) -> str:
+    return "".join(split_arg_string(word))
+
+
+def suggest(desk: Desk, words: list[str], begun: str, later: str = "") -> list[Suggestion] | None:
+    """None means a path. `later` is the rest of the line, where a -c counts as well."""
+    own, line = Desk(), [*words, *split_arg_string(later)]
+    read_shared_options(own, line)
+    if own.location:
+        own.location = os.path.expandvars(os.path.expanduser(own.location))
+    try:
+        found = _Line(own if own.location else desk, words, "--public" in line).next(begun)
+    except DowntimeError:
+        return []
+    finally:
+        own.close()
+    if found is None:
+        return None
+    fitting = {it.word: it for it in found if fold(it.word).startswith(fold(begun))}
+    return [
+        Suggestion(word, " ".join(safe(about).split()))
+        for word, about in fitting.values()
+        if safe(word) == word
+    ]
+
+
+class _Line:
+    def __init__(self, desk: Desk, words: list[str], public: bool) -> None:
+        self.desk, self.public = desk, public
+        self.ctx = click.Context(cli, obj=desk)
+        self.command: click.Command = cli
+        self.values: dict[str, Any] = {}
+        self.arguments = 0
+        # The option that waits for its value.
+        self.waiting: click.Option | None = None
+        for word in words:
+            self._read(word)
+
+    @cached_property
+    def options(self) -> dict[str, click.Option]:
+        params = self.command.get_params(self.ctx)
+        return {name: it for it in params if isinstance(it, click.Option) for name in it.opts}
+
+    def next(self, begun: str) -> list[Suggestion] | None:
+        if self.waiting:
+            return self._values(self.waiting, "", begun)
+        name, equals, value = begun.partition("=")
+        if equals and name in self.options:
+            return self._values(self.options[name], name + equals, value)
+        if begun.startswith("-"):
+            return self._unused_options()
+        if isinstance(self.command, click.Group):
+            return self._commands(self.command)
+        if argument := self._argument():
+            return self._values(argument, "", begun)
+        return self._unused_options()
+
+    def _read(self, word: str) -> None:
+        name, equals, value = word.partition("=")
+        if self.waiting:
+            self.values[self.waiting.name or ""], self.waiting = word, None
+        elif option := self.options.get(name):
+            self.values[option.name or ""] = value
+            self.waiting = None if option.is_flag or equals else option
+        elif re.match(r"-[-a-zA-Z]", word):
+            return
+        elif isinstance(group := self.command, click.Group):
+            name = match_word(word, group.list_commands(self.ctx), "command")
+            self.command = group.get_command(self.ctx, name) or group
+            del self.options
+        else:
+            if argument := self._argument():
+                self.values[argument.name or ""] = word
+            self.arguments += 1
+
+    def _argument(self) -> click.Argument | None:
+        arguments = [it for it in self.command.params if isinstance(it, click.Argument)]
+        return next(
+            (it for at, it in enumerate(arguments) if at == self.arguments or it.nargs < 0), None
+        )
+
+    def _commands(self, group: click.Group) -> list[Suggestion]:
+        if group is cli:
+            return [Suggestion(name, line) for it in COMMANDS.values() for name, _, line in it]
+        found = (
+            (name, group.get_command(self.ctx, name)) for name in group.list_commands(self.ctx)
+        )
+        return [Suggestion(name, first_line(it)) for name, it in found if it]
+
+    def _unused_options(self) -> list[Suggestion]:
+        return [
+            Suggestion(name, it.help or "")
+            for name, it in self.options.items()
+            if name[1] == "-" and not it.hidden and (it.multiple or it.name not in self.values)
+        ]
+
+    def _values(self, param: click.Parameter, head: str, begun: str) -> list[Suggestion] | None:
+        from commands.vocabulary import Vocabulary
+
+        spec = getattr(self.command, "fields", {}).get(param.name)
+        if param.name in _PATHS and not (spec and (spec.ref or spec.choices)):
+            return None
+        done: list[str] = []
+        if spec and spec.shape == "list":
+            *done, begun = begun.split(",")
+            head += "".join(f"{it}," for it in done)
+        found: Iterable[tuple[str, str]] = ()
+        with suppress(DowntimeError):
+            words = Vocabulary(self.desk, self.values, self.public)
+            found = list(words.of_field(spec, begun) if spec else words.of_param(param, begun))
+        return [Suggestion(head + word, about) for word, about in found if word not in done]

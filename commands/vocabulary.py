@@ -1,0 +1,115 @@
+"""The words that a parameter can take in this campaign, each with a few words about it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import click
+
+from commands.desk import Desk
+from ledger.campaign import Character
+from ledger.decision import FieldSpec, specs
+from ledger.fields import EVERYONE, split_list
+from ledger.games import game_ids, load_game
+from ledger.names import fold
+from projections.view import View
+
+Words = Iterable[tuple[str, str]]
+
+# What a hand-written command's parameter refers to, by its name.
+_NAMED = {"who": "character", "project": "project", "faction": "faction", "stat": "stat"}
+
+
+class Vocabulary:
+    """`values` holds what the line has said so far, by parameter."""
+
+    def __init__(self, desk: Desk, values: Mapping[str, Any], public: bool) -> None:
+        self.desk, self.values, self.public = desk, values, public
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.desk.ledger, public=self.public)
+
+    def of_param(self, param: click.Parameter, begun: str) -> Words:
+        if isinstance(param.type, click.Choice):
+            return _bare(param.type.choices)
+        if param.name == "game":
+            return [(it, load_game(it).title) for it in game_ids()]
+        if param.name == "fields":
+            return self._amendments(begun)
+        return self._named(_NAMED[param.name], begun) if param.name in _NAMED else ()
+
+    def of_field(self, spec: FieldSpec, begun: str) -> Words:
+        if spec.choices:
+            return _bare(spec.choices)
+        if spec.ref:
+            crew = spec.ref.kind == "character" and spec.shape == "list"
+            named = self._named(spec.ref.kind, begun, spec.ref.of, spec.ref.only)
+            return [*named, *[(EVERYONE, "everyone in play")] * crew]
+        if spec.name == "settings":
+            return self._settings(begun)
+        if spec.shape == "pairs":
+            return [(f"{key}=", about) for key, about in self._named("stat", begun)]
+        return self._answers() if spec.name == "options" else ()
+
+    def _named(self, kind: str, begun: str, of: str = "who", only: str | None = None) -> Words:
+        campaign = self.view.campaign
+        if kind == "character":
+            return [(it.name, it.player) for it in campaign.roster()]
+        if kind == "faction":
+            return _bare(it.name for it in campaign.factions.all())
+        if kind == "thread":
+            return [(it.label, self.view.say(it.text)) for it in campaign.threads.live()]
+        if kind == "project":
+            return self._projects(begun)
+        owners = self._owners(of)
+        if kind == "stat":
+            own = sorted(key for it in owners for key in it.stats)
+            return _bare([*self.view.rules.stats, *own])
+        things: list[Any] = [
+            thing
+            for it in owners
+            for thing in (it.held if kind == "holding" else it.suffered)(only)
+        ]
+        return [(it.name, it.kind) for it in things]
+
+    def _projects(self, begun: str) -> Words:
+        """Finished ones pile up, so they are offered only when no other fits."""
+        projects = self.view.campaign.projects
+        live = [it for it in projects.live() if fold(it.name).startswith(fold(begun))]
+        return [(it.name, it.status) for it in live or projects.all()]
+
+    def _owners(self, field: str) -> list[Character]:
+        typed = self.values.get(field, EVERYONE)
+        if typed == EVERYONE:
+            return self.view.campaign.crew()
+        return [self.view.find("character", name) for name in split_list(typed)]
+
+    def _answers(self) -> Words:
+        owners = {it.id for it in self._owners("who")}
+        waiting = (it for it in self.view.campaign.choices.live() if it.who in owners)
+        return [(key, self.view.say(text)) for it in waiting for key, text in it.options]
+
+    def _settings(self, begun: str) -> Words:
+        rules = self.view.rules.game.house_rules
+        if "=" in begun:
+            return _bare(f"{it.key}={value}" for it in rules for value in it.values)
+        return [(f"{it.key}=", it.help) for it in rules]
+
+    def _amendments(self, begun: str) -> Iterator[tuple[str, str]]:
+        number = self.values.get("entry", "").removeprefix("#")
+        if not number.isdecimal():
+            return
+        kind = self.view.rules.decision(self.view.history.entry(int(number)).command)
+        label, equals, value = begun.partition("=")
+        for spec in specs(kind).values():
+            if spec.shape == "pairs":
+                yield from self.of_field(spec, begun)
+            elif not equals:
+                yield f"{spec.label}=", spec.help
+            elif spec.label == label:
+                yield from ((f"{label}={it}", about) for it, about in self.of_field(spec, value))
+
+
+def _bare(words: Iterable[object]) -> Words:
+    return [(str(word), "") for word in words]
