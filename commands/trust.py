@@ -11,6 +11,7 @@ from commands.desk import SUFFIX, Desk
 from commands.terminal import Styled, paragraph
 from ledger import upkeep
 from ledger.errors import BadInput
+from ledger.location import locate
 from ledger.names import counted, slug
 from ledger.seal import Seal
 from ledger.verify import check_chain, verify
@@ -61,12 +62,12 @@ def run_rebuild(desk: Desk) -> None:
 def run_backup(desk: Desk, path: str | None) -> None:
     """Make a whole, verified copy, even while others write. It never overwrites.
 
-    PATH is a new file or a folder. Without it, the copy goes into backups/.
+    PATH is a new file, a folder or a PostgreSQL URL. Without it, the copy goes into backups/.
     """
     ledger = desk.ledger
     ledger.refresh()
-    target = Path(path or "backups")
-    if path is None or target.is_dir() or path.endswith(("/", "\\")):
+    target = locate(path or "backups")
+    if isinstance(target, Path) and (not path or target.is_dir() or path.endswith(("/", "\\"))):
         own = ledger.store.path
         target = _free_name(target, own.stem if own else slug(ledger.campaign.table.name))
     found = upkeep.backup(ledger.history, target)

@@ -9,6 +9,7 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import Campaign
 from ledger.history import History, Progress, replay, silently
+from ledger.location import Address
 from ledger.seal import Seal
 from ledger.store import new_store
 from ledger.store.base import PAGE
@@ -35,7 +36,7 @@ def rebuild(history: History) -> None:
 
 def copy_campaign(
     rows: Iterable[StoredEvent],
-    location: str | Path,
+    location: str | Path | Address,
     seal: Seal,
     progress: Progress = silently,
 ) -> Verified:
@@ -52,7 +53,7 @@ def copy_campaign(
         return verify(history, seal)
 
 
-def backup(history: History, path: str | Path) -> Verified:
+def backup(history: History, location: str | Path | Address) -> Verified:
     """Entries never change, so those up to the head can be copied while others write."""
     seal = Seal.of(history.head, history.head_hash)
-    return copy_campaign(history.store.rows(0, history.head), path, seal, history.progress)
+    return copy_campaign(history.store.rows(0, history.head), location, seal, history.progress)

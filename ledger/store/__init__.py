@@ -3,6 +3,13 @@
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger.errors import StoreError
+from ledger.location import Address, locate
+
+if TYPE_CHECKING:
+    from ledger.store.postgres import PostgresStore
 
 # The library resolves this variable as it is imported, and fails on a value meant for another
 # program. No setting of the store comes from the environment.
@@ -15,14 +22,29 @@ if _zone is not None:
 __all__ = ["Store", "new_store", "open_store"]
 
 
-def open_store(location: str | Path) -> Store:
+def open_store(location: str | Path | Address) -> Store:
+    if isinstance(place := locate(location), Address):
+        return _postgres().open(place)
     from ledger.store.sqlite import SqliteStore
 
-    return SqliteStore.open(Path(location))
+    return SqliteStore.open(place)
 
 
-def new_store(location: str | Path) -> AbstractContextManager[Store]:
+def new_store(location: str | Path | Address) -> AbstractContextManager[Store]:
     """An empty store, which comes to exist only if the block succeeds. Never overwrites."""
+    if isinstance(place := locate(location), Address):
+        return _postgres().create(place)
     from ledger.store.sqlite import SqliteStore
 
-    return SqliteStore.create(Path(location))
+    return SqliteStore.create(place)
+
+
+def _postgres() -> "type[PostgresStore]":
+    try:
+        from ledger.store.postgres import PostgresStore
+    except ImportError as error:
+        raise StoreError(
+            "A campaign on PostgreSQL needs Downtime's extra `postgres`, which is not installed.",
+            'Add it to the environment that Downtime is in: pip install "psycopg[binary,pool]"',
+        ) from error
+    return PostgresStore

@@ -11,7 +11,7 @@ from eventsourcing.utils import Environment, EnvType
 
 from ledger.entry import Entry
 from ledger.errors import StoreError
-from ledger.store.mapper import EntryMapper, stated_hash
+from ledger.store.mapper import FORMAT, EntryMapper, stated_hash
 
 PAGE = 500
 # How long a writer waits for its turn.
@@ -66,11 +66,24 @@ class Store(Application[str]):
         self.sql("SAVEPOINT cache")
         try:
             yield
-        except StoreError:
-            # If the database has given up the whole transaction, this fails too, as it should.
-            self.sql("ROLLBACK TO cache")
-        finally:
+        except BaseException as fault:
+            try:
+                self.sql("ROLLBACK TO cache")
+                self.sql("RELEASE cache")
+            except StoreError:
+                # The database has given up the whole transaction, and `fault` says why.
+                raise fault from None
+            if not isinstance(fault, StoreError):
+                raise
+        else:
             self.sql("RELEASE cache")
+
+    def check_format(self, version: int) -> None:
+        if version > FORMAT:
+            raise StoreError(
+                f"{self.label} has format {version}, which is newer than this version's {FORMAT}.",
+                "Upgrade Downtime to use it.",
+            )
 
     @property
     def snapshot_recorder(self) -> AggregateRecorder:

@@ -2,11 +2,11 @@
 
 import os
 import sqlite3
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from eventsourcing.persistence import InfrastructureFactory, PersistenceError
 from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore, SQLiteFactory, SQLiteRecorder
@@ -55,13 +55,14 @@ class OneConnection(SQLiteDatastore):
 
 
 class SqliteStore(Store):
+    path: Path
     snapshots_table = "stored_snapshots"
     index_table = "entry_index"
 
     def __init__(self, path: Path, label: str) -> None:
         self.path = path
         # Names are URIs here, in which ?, # and % mean something.
-        self._uri = f"file:{quote(os.fsencode(path.absolute()))}?mode=rw"
+        self._uri = f"{path.absolute().as_uri()}?mode=rw"
         super().__init__(label, "campaign", {"SQLITE_DBNAME": self._uri})
 
     def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
@@ -72,12 +73,11 @@ class SqliteStore(Store):
 
     @classmethod
     def open(cls, path: Path) -> "SqliteStore":
-        if not os.path.isfile(path):
-            cause = "is a folder, not a campaign" if os.path.isdir(path) else "does not exist"
+        if cause := _no_file(path):
             raise StoreError(f"{path} {cause}.", "Check the path, or start with `downtime init`.")
         store = cls(path, str(path))
         try:
-            store._check_format()
+            store._check_header()
         except StoreError:
             store.close()
             raise
@@ -107,8 +107,7 @@ class SqliteStore(Store):
             yield
         except (sqlite3.Error, PersistenceError) as error:
             code = getattr(error, "sqlite_errorname", "SQLITE_ERROR").split("_")[1]
-            cause, hint = _FAULTS.get(code, (f"cannot be used ({error})", _FROM_BACKUP))
-            raise StoreError(f"{self.label} {cause}.", hint) from error
+            raise self._fault(code, error) from error
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -148,12 +147,34 @@ class SqliteStore(Store):
             # Without row ids, SQLite reads every snapshot whole to get at its number.
             self.sql(statement.removesuffix(" WITHOUT ROWID"))
 
-    def _check_format(self) -> None:
-        if self.sql("PRAGMA application_id") != [(APPLICATION_ID,)]:
-            raise StoreError(f"{self.label} {_FAULTS['NOTADB'][0]}.", _FAULTS["NOTADB"][1])
-        [(version,)] = self.sql("PRAGMA user_version")
-        if version > FORMAT:
-            raise StoreError(
-                f"{self.label} has format {version}, which is newer than this version's {FORMAT}.",
-                "Upgrade Downtime to open it.",
-            )
+    def _check_header(self) -> None:
+        # In one transaction, so that no writer changes the file's size meanwhile.
+        self.sql("BEGIN")
+        [(owner,)], [(version,)], [(pages,)], [(page_size,)] = (
+            self.sql(f"PRAGMA {it}")
+            for it in ("application_id", "user_version", "page_count", "page_size")
+        )
+        size = os.path.getsize(self.path)
+        self.sql("COMMIT")
+        if owner != APPLICATION_ID:
+            raise self._fault("NOTADB")
+        self.check_format(version)
+        # SQLite misses a cut within the last page, and reads what is gone as zeros.
+        if size < pages * page_size:
+            raise self._fault("CORRUPT")
+
+    def _fault(self, code: str, said: object = "") -> StoreError:
+        cause, hint = _FAULTS.get(code, (f"cannot be used ({said})", _FROM_BACKUP))
+        return StoreError(f"{self.label} {cause}.", hint)
+
+
+def _no_file(path: Path) -> str | None:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return "does not exist"
+    except OSError as error:
+        return f"cannot be opened: {error.strerror}"
+    if stat.S_ISDIR(mode):
+        return "is a folder, not a campaign"
+    return None if stat.S_ISREG(mode) else _FAULTS["NOTADB"][0]

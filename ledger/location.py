@@ -1,0 +1,87 @@
+"""Where a campaign is: a path, or a PostgreSQL URL. A URL may hold a password, so none is quoted
+back until it has been taken apart beyond doubt."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.names import slug
+
+URL_HINT = (
+    "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS#campaign-name. "
+    "In a password, write @ as %40, / as %2F, ? as %3F, # as %23 and % as %25."
+)
+
+_SCHEME = re.compile(r"postgres(?:ql)?://", re.IGNORECASE)
+_HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
+# Stricter than libpq, which would take part of a badly escaped password for a host or a database,
+# and name it in an error.
+_URL = re.compile(
+    rf"(?P<server>(?:[^@/?#]*@)?(?P<shown>{_HOST}(?:,{_HOST})*(?:/[^@/?#:=]*)?)(?:\?[^@#]*)?)"
+    r"(?:#(?P<name>[^@/?#:=]*))?"
+)
+_URL_LIKE = re.compile(r":.*@|password=|^\W*postgres\w*(?::|\W+/|.*@)", re.IGNORECASE | re.DOTALL)
+_PATH_LIKE = re.compile(r"\.{0,2}[/\\](?!/)|[a-zA-Z]:[/\\]")
+_PASSWORD = re.compile(r"(\w+:/+)[^\s/@]*(?::.*|\S*)@|(?<![^\s\"'(])[\w.-]+:\S+@|(password=)\S+")
+
+
+@dataclass(frozen=True)
+class Address:
+    """A campaign on a server."""
+
+    # For libpq alone.
+    url: str = field(repr=False)
+    # The server and the database. The user is left out too: a mistyped colon joins the two.
+    database: str
+    campaign: str
+
+    def __str__(self) -> str:
+        return f"{self.database}#{self.campaign}"
+
+
+def locate(location: str | Path | Address) -> Path | Address:
+    if not isinstance(location, str):
+        return location
+    if scheme := _SCHEME.match(location.strip()):
+        return _address(location.strip()[scheme.end() :])
+    doubtful = "://" in location or (_URL_LIKE.search(location) and not _PATH_LIKE.match(location))
+    if doubtful and not os.path.lexists(location):
+        raise BadInput(
+            "The campaign's location looks like a mistyped URL. "
+            "It is not shown, as it may hold a password.",
+            f"{URL_HINT} If it is a file, start its path with ./",
+        )
+    return Path(location)
+
+
+def without_passwords(message: str) -> str:
+    """For a message that may quote a URL that was typed in the wrong place."""
+    return _PASSWORD.sub(lambda it: f"{it[2]}***" if it[2] else f"{it[1] or ''}***@", message)
+
+
+def _address(rest: str) -> Address:
+    parts = _URL.fullmatch(rest)
+    if not parts or not rest.isprintable():
+        raise unreadable_url()
+    name = slug(unquote(parts["name"] or ""))
+    if not name:
+        raise BadInput(
+            "The URL does not say which campaign.",
+            "End it with a name, as in postgresql://HOST/DATABASE#long-haul.",
+        )
+    if len(name) > limits.NAME_LENGTH:
+        raise BadInput(
+            f"The campaign's name is over the limit of {limits.NAME_LENGTH} characters.",
+            "Shorten it.",
+        )
+    return Address(f"postgresql://{parts['server']}", f"postgresql://{parts['shown']}", name)
+
+
+def unreadable_url() -> BadInput:
+    return BadInput(
+        "The campaign's URL cannot be read. It is not shown, as it may hold a password.", URL_HINT
+    )
