@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Choice
 from ledger.errors import BadInput
 from ledger.game import Game, Stat
 from ledger.games import load_game
@@ -51,6 +51,10 @@ class Rulebook:
                 "`downtime do --help` lists its actions.",
             )
         return self.decisions[command]
+
+    def asker(self, choice: Choice) -> type["Decision"]:
+        """The decision that put a choice, and so knows what follows from the answer."""
+        return self.decision(choice.command)
 
     def stat(self, key: str) -> Stat:
         return self.known_stats.get(key) or replace(

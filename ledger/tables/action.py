@@ -15,7 +15,7 @@ from ledger.errors import Refused
 from ledger.fields import Who
 from ledger.names import listing
 from ledger.play import Play
-from ledger.tables.memory import Memory
+from ledger.shifts import Memory
 from ledger.tables.model import Action, Option, Outcome, Question, RandomTable
 from ledger.tables.scene import Scene
 from ledger.tables.steps import Draw, Step

@@ -1,0 +1,113 @@
+"""Lancer: one action a downtime, a d20 read in three bands, choices, and reserves."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ledger.campaign import Campaign, Character, Project
+from ledger.game import Game, HouseRule, Line, Stat
+from ledger.games.lancer import sheet
+from ledger.names import slug
+
+if TYPE_CHECKING:
+    from ledger.decision import Decision
+    from ledger.play import Play
+
+TRIGGERS = (
+    "Act Unseen or Unheard",
+    "Apply Fists to Faces",
+    "Assault",
+    "Blow Something Up",
+    "Charm",
+    "Get a Hold of Something",
+    "Get Somewhere Quickly",
+    "Hack or Fix",
+    "Invent or Create",
+    "Investigate",
+    "Lead or Inspire",
+    "Patch",
+    "Pull Rank",
+    "Read a Situation",
+    "Show Off",
+    "Spot",
+    "Stay Cool",
+    "Survive",
+    "Take Control",
+    "Take Someone Out",
+    "Threaten",
+    "Word on the Street",
+)
+
+
+class Lancer(Game):
+    title = "Lancer"
+    blurb = "one action, d20 bands, choices, reserves"
+    credit = (
+        "Downtime is not an official Lancer product; it is a third party work, and is not "
+        "affiliated with Massif Press. Downtime is published via the Lancer Third Party License. "
+        "Lancer is copyright Massif Press."
+    )
+    known_stats = (
+        Stat("level", "License Level", "Pilot", least=0),
+        *(Stat(slug(it), it, "Triggers", "{:+}", 0, sheet.TOP_BONUS) for it in TRIGGERS),
+    )
+    other_stats = Stat("", "", "Triggers", "{:+}")
+    house_rules = (
+        HouseRule(
+            "reserves",
+            "Whether reserves expire at `do end-mission`, or are kept until used.",
+            ("expire", "keep"),
+            "expire",
+        ),
+    )
+
+    def decisions(self) -> Sequence[type["Decision"]]:
+        from ledger.games.lancer import actions, contacts, missions, organizations, projects
+
+        return (
+            missions.Open,
+            projects.AddProject,
+            organizations.AddFaction,
+            actions.PowerAtACost,
+            actions.BuyTime,
+            actions.GatherInformation,
+            actions.Drink,
+            projects.Create,
+            projects.Finish,
+            actions.Focus,
+            organizations.Organize,
+            organizations.RunOrganization,
+            contacts.Connect,
+            contacts.Renege,
+            actions.Scrounge,
+            missions.UseReserve,
+            missions.EndMission,
+        )
+
+    def close_period(self, play: "Play") -> None:
+        play.warnings += [
+            f"{it} has not made its roll for period {play.table.period}."
+            for it in sheet.yet_to_roll(play.campaign)
+        ]
+
+    def project_filled(self, play: "Play", project: Project) -> None:
+        from ledger.games.lancer.projects import finish
+
+        if project.kind == sheet.CREATION:
+            finish(play, project, play.campaign.character(project.owner or play.campaign.party.id))
+        else:
+            super().project_filled(play, project)
+
+    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+        return sheet.lines(campaign, character)
+
+    def scope_of(self, campaign: Campaign, project: Project) -> str:
+        return sheet.needs_of(project) or project.kind
+
+    def warnings(self, campaign: Campaign) -> list[str]:
+        return [
+            f"{it} has yet to roll this downtime: `downtime do run-organization`."
+            for it in sheet.yet_to_roll(campaign)
+        ]
+
+
+GAME = Lancer()

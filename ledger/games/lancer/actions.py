@@ -1,0 +1,315 @@
+"""The actions that leave nothing behind but reserves, threads and triggers."""
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.decision import Decision
+from ledger.decisions.sheets import check_stat_names
+from ledger.fields import Key, Who
+from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
+from ledger.games.lancer.sheet import TOP_BONUS
+from ledger.play import Play
+from ledger.tables import (
+    Action,
+    Need,
+    Option,
+    Outcome,
+    Pick,
+    Question,
+    Say,
+    Scene,
+    TableAction,
+    Thread,
+    decision_for,
+)
+
+COSTS = {
+    "time": "It takes far longer than planned",
+    "risk": "Getting it is seriously dangerous",
+    "sacrifice": "Something has to be given up for it",
+    "enemy": "It angers someone who matters",
+    "off-plan": "The plan comes apart on the way",
+    "information": "It is unsafe without knowing more",
+    "fragile": "It will not last long",
+    "resources": "It takes more supplies, from a known source",
+    "lesser": "It is a poorer or smaller version",
+}
+
+
+class FreeOnAMission(TableAction):
+    def pay(self, scene: Scene) -> None:
+        if scene.play.table.in_period:
+            super().pay(scene)
+        else:
+            scene.play.require(not scene.who.retired, f"{scene.who} has retired.")
+            scene.play.note("No downtime is open, so this is on a mission and takes no action.")
+
+
+PowerAtACost = decision_for(
+    "power-at-a-cost",
+    Action(
+        help="Power at a Cost: get what you want, at the GM's price.\n\n"
+        "There is no roll. It takes the action in downtime, and is free on a mission.",
+        summary="{who} seeks power at a cost: {want}",
+        example='Kestrel "Orbital survey" --choose enemy,fragile',
+        options={"want": Option(required=True, help="What the pilot is after.")},
+        effects=[reserve("{want}")],
+        choice=Question(
+            prompt="The GM sets the price of {want}",
+            most=2,
+            picks={
+                key: Pick(text=text, effects=[Thread(thread=f"{{want}}: {text}", kind="cost")])
+                for key, text in COSTS.items()
+            },
+        ),
+    ),
+    FreeOnAMission,
+)
+
+BuyTime = decision_for(
+    "buy-time",
+    Action(
+        help="Buy Some Time: hold off what is coming.\n\n"
+        "Each result of 10 or more counts one band lower when it comes up again for the same "
+        "situation, whoever rolls.",
+        summary="{who} buys time against {situation}",
+        example='Kestrel "The blockade" --trigger stay-cool',
+        options={
+            "situation": Option(required=True, help="What is being held off."),
+            "plan": Option(help="How."),
+        },
+        subject="situation",
+        roll=D20,
+        effects=[Say(say="The plan: {plan}", when=Need(option="plan"))],
+        bands=bands(
+            fail=Outcome(
+                choice=Question(
+                    prompt="Time is running out on {situation}",
+                    picks={
+                        "drastic": Pick(
+                            text="Do something drastic at once, and gain a little",
+                            effects=[
+                                reserve("A little time: {situation}"),
+                                Thread(thread="{who} did something drastic about {situation}"),
+                            ],
+                        ),
+                        "caught": Pick(
+                            text="Let it arrive",
+                            effects=[Thread(thread="{situation} catches up with {who}")],
+                        ),
+                    },
+                )
+            ),
+            partial=Outcome(effects=[reserve("Time: {situation}", "enough, but precarious")]),
+            full=Outcome(effects=[reserve("Time: {situation}", "until the next downtime")]),
+            next_time={"partial": "fail", "full": "partial"},
+        ),
+    ),
+    PilotRoll,
+)
+
+INFORMATION = reserve("Information: {subject}")
+
+GatherInformation = decision_for(
+    "gather-information",
+    Action(
+        help="Gather Information: look into something.",
+        summary="{who} gathers information on {subject}",
+        example='Kestrel "The governor" --trigger investigate',
+        options={
+            "subject": Option(required=True, help="What is looked into."),
+            "method": Option(help="How."),
+        },
+        roll=D20,
+        effects=[Say(say="The method: {method}", when=Need(option="method"))],
+        bands=bands(
+            fail=Outcome(
+                choice=Question(
+                    prompt="The search goes badly",
+                    picks={
+                        "trouble": Pick(
+                            text="Learn it, and land in trouble at once",
+                            effects=[
+                                INFORMATION,
+                                Thread(thread="{who} is in trouble for prying into {subject}"),
+                            ],
+                        ),
+                        "leave": Pick(text="Walk away safely, with nothing"),
+                    },
+                )
+            ),
+            partial=Outcome(
+                effects=[INFORMATION],
+                choice=Question(
+                    prompt="The search leaves a mark",
+                    picks={
+                        "evidence": Pick(
+                            text="Anyone can see that you were there",
+                            effects=[Thread(thread="{who} left traces, prying into {subject}")],
+                        ),
+                        "scapegoat": Pick(
+                            text="Someone is silenced, or takes the blame",
+                            effects=[
+                                Thread(thread="Someone paid for {who}'s prying into {subject}")
+                            ],
+                        ),
+                    },
+                ),
+            ),
+            full=Outcome(effects=[INFORMATION]),
+        ),
+    ),
+    PilotRoll,
+)
+
+# For each thing that is kept, the two that are not.
+GUTTER = {
+    "dignity": ("Your dignity", "possessions and memory"),
+    "possessions": ("Everything you carried", "dignity and memory"),
+    "memory": ("What happened last night", "dignity and possessions"),
+}
+NIGHT_OUT = {
+    "reputation": Pick(text="Reputation"),
+    "friend": Pick(text="Friend or contact"),
+    "item": Pick(text="Handy item or tip"),
+    "opportunity": Pick(text="Opportunity"),
+}
+
+
+class NeedsAVenue(PilotRoll):
+    def require(self, scene: Scene) -> None:
+        table = scene.play.table
+        scene.play.require(
+            not (table.in_period and table.recall("no-venue")),
+            "There is no drink and no entertainment to be had in this downtime.",
+            "take another action",
+        )
+        super().require(scene)
+
+
+Drink = decision_for(
+    "drink",
+    Action(
+        help="Get a Damn Drink: go out on the town.\n\n"
+        "It needs a venue, which `open --no-venue` rules out.",
+        summary="{who} gets a drink ({intention})",
+        example='Kestrel "Meet the dock crews" --trigger charm',
+        options={"intention": Option(required=True, help="What the night is for.")},
+        roll=D20,
+        bands=bands(
+            fail=Outcome(
+                choice=Question(
+                    prompt="Good night or bad, it ends in a gutter. Choose the one thing you keep",
+                    picks={
+                        key: Pick(
+                            text=kept,
+                            effects=[Thread(thread=f"{{who}} woke in a gutter, minus {lost}")],
+                        )
+                        for key, (kept, lost) in GUTTER.items()
+                    },
+                )
+            ),
+            partial=Outcome(
+                choice=Question(
+                    prompt="Choose the one you gain, and then the one you lose",
+                    count=2,
+                    picks=NIGHT_OUT,
+                    effects=[
+                        reserve("{first}", "{intention}"),
+                        Thread(thread="Lost on {who}'s night out: {second}", kind="cost"),
+                    ],
+                )
+            ),
+            full=Outcome(
+                choice=Question(
+                    prompt="Choose the two you gain",
+                    count=2,
+                    picks=NIGHT_OUT,
+                    effects=[reserve("{first}", "{intention}"), reserve("{second}", "{intention}")],
+                )
+            ),
+        ),
+    ),
+    NeedsAVenue,
+)
+
+# For each catch: its wording, the note on the reserve, and what comes of it.
+CATCHES = {
+    "stolen": ("It is hot, and its owner is looking", "stolen", "Someone wants {thing} back"),
+    "degraded": ("It is worn out or faulty", "degraded", "{thing} may fail when it counts"),
+    "held": ("Someone else has it", "in other hands", "{who} has yet to get hold of {thing}"),
+}
+PRICES = {
+    "time": "Long hours",
+    "dignity": "Swallowed pride",
+    "reputation": "A dent in your name",
+    "health": "Your health or comfort",
+}
+
+Scrounge = decision_for(
+    "scrounge",
+    Action(
+        help="Scrounge and Barter: track down a physical thing.",
+        summary="{who} scrounges for {thing}",
+        example='Kestrel "Spare coolant" --trigger get-a-hold',
+        options={"thing": Option(required=True, help="What the pilot is after.")},
+        roll=D20,
+        bands=bands(
+            fail=Outcome(
+                choice=Question(
+                    prompt="{thing} turns up, with a catch",
+                    picks={
+                        key: Pick(
+                            text=text, effects=[reserve("{thing}", note), Thread(thread=then)]
+                        )
+                        for key, (text, note, then) in CATCHES.items()
+                    },
+                )
+            ),
+            partial=Outcome(
+                effects=[reserve("{thing}")],
+                choice=Question(
+                    prompt="Choose what {thing} costs you",
+                    picks={
+                        key: Pick(
+                            text=text,
+                            effects=[Thread(thread=f"{{thing}} cost {{who}} {key}", kind="cost")],
+                        )
+                        for key, text in PRICES.items()
+                    },
+                ),
+            ),
+            full=Outcome(effects=[reserve("{thing}")]),
+        ),
+    ),
+    PilotRoll,
+)
+
+
+class Focus(Decision):
+    """Get Focused: learn a trigger at +2, or raise one by 2.
+
+    There is no roll, and a trigger stops at +6.
+    """
+
+    command = "do focus"
+    positional = ("who", "trigger")
+    example = 'Kestrel "Field cooking"'
+
+    who: Who = Field(description="The character.")
+    trigger: Key = Field(description="The trigger's whole name. It may be one of your own making.")
+
+    def decide(self, play: Play) -> str:
+        who, label = play.campaign.character(self.who), play.rules.stat(self.trigger).label
+        check_stat_names(play, [self.trigger])
+        bonus = who.stat(self.trigger)
+        play.require(bonus < TOP_BONUS, f"{who}'s {label} is {bonus:+}, and +6 is the most.")
+        effects.spend(play, who)
+        known = sorted({*who.stats, *play.rules.known_stats})
+        if self.trigger not in known and (begun := [it for it in known if self.trigger in it]):
+            play.warnings.append(
+                f'"{self.trigger}" is a new trigger. If you meant "{begun[0]}", '
+                "`downtime undo` takes this back."
+            )
+        effects.change_stat(play, who, self.trigger, 1 if bonus == TOP_BONUS - 1 else 2)
+        return f"{who} gets focused on {label}"

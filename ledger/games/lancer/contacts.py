@@ -1,0 +1,89 @@
+"""Get Connected: help from a contact, and the favours that are owed for it."""
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.decision import Decision
+from ledger.errors import Refused
+from ledger.events import ThreadResolved
+from ledger.fields import Name, Who
+from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
+from ledger.names import fold, match
+from ledger.play import Play
+from ledger.shifts import Memory
+from ledger.tables import Action, Option, Outcome, Pick, Question, Scene, Thread, decision_for
+
+HELP = reserve("Help from {contact}", "{for}")
+
+
+def owe_a_favour(scene: Scene) -> None:
+    text = scene.say("{who} owes {contact} a favour")
+    thread = effects.open_thread(scene.play, text, scene.who, "favour")
+    effects.remember(scene.play, thread, "contact", scene.given("contact"))
+
+
+Connect = decision_for(
+    "connect",
+    Action(
+        help="Get Connected: ask a contact for help.\n\n"
+        "A favour that is owed is a thread. Resolve it when it is done, or `do renege`.",
+        summary="{who} gets connected with {contact}",
+        example='Kestrel "Quartermaster Bao" --for "A berth on the mail run"',
+        options={
+            "contact": Option(required=True, help="Who is asked."),
+            "for": Option(help="The help that is asked for."),
+        },
+        subject="contact",
+        roll=D20,
+        bands=bands(
+            fail=Outcome(
+                choice=Question(
+                    prompt="{contact} wants something first",
+                    picks={
+                        "favour": Pick(
+                            text="Do them a favour now, and get the help",
+                            effects=[
+                                HELP,
+                                Thread(thread="{who} must do {contact} a favour now", kind="cost"),
+                            ],
+                        ),
+                        "decline": Pick(text="Go without"),
+                    },
+                )
+            ),
+            partial=Outcome(effects=[HELP, owe_a_favour]),
+            full=Outcome(effects=[HELP]),
+            next_time={"full": "partial"},
+        ),
+    ),
+    PilotRoll,
+)
+
+
+class Renege(Decision):
+    """Go back on a favour that is owed to a contact.
+
+    It takes no action. From then on, a 10–19 with that contact counts as 9 or less.
+    """
+
+    command = "do renege"
+    positional = ("who", "contact")
+    example = "Kestrel Quartermaster"
+
+    who: Who = Field(description="The character who owes it.")
+    contact: Name = Field(description="The contact.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        owed = [it for it in play.campaign.threads.live() if it.who == who.id]
+        oldest = {fold(it.recall("contact")): it for it in reversed(owed) if it.recall("contact")}
+        if not oldest:
+            raise Refused(f"{who} owes no contact a favour.", "`downtime threads` lists the debts.")
+        named = ((it.recall("contact"), it) for it in oldest.values())
+        thread = match(self.contact, named, "favour owed to")
+        play.draw_on(thread)
+        play.emit(ThreadResolved(thread=thread.id))
+        contact = thread.recall("contact")
+        Memory("connect", play.table, contact).keep(play, who, "partial", "fail")
+        play.note(f"From now on, 10–19 with {contact} counts as 9 or less.")
+        return f"{who} reneges on {contact}"

@@ -1,0 +1,63 @@
+"""The turn from downtime to a mission and back, and the reserves that are carried across."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.decision import Decision
+from ledger.decisions import calendar
+from ledger.fields import Name, Ref, Who
+from ledger.games.lancer.sheet import RESERVE
+from ledger.play import Play
+
+
+class Open(calendar.Open):
+    """Open a downtime for everyone: one action each.
+
+    For an especially long one, give --actions. A period that is still open is closed first.
+    """
+
+    example = "--no-venue"
+
+    no_venue: bool = Field(False, description="There is nowhere to get a drink.")
+
+    def opened(self, play: Play) -> None:
+        effects.remember(play, play.table, "no-venue", self.no_venue or None)
+        if self.no_venue:
+            play.note("There is nowhere to get a drink.")
+
+
+class UseReserve(Decision):
+    """Use up a reserve. It takes no action."""
+
+    command = "do use-reserve"
+    positional = ("who", "reserve")
+    example = 'Kestrel "Orbital survey"'
+
+    who: Who = Field(description="The character.")
+    reserve: Annotated[Name, Ref("holding", only=RESERVE)] = Field(description="The reserve.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        held = effects.find_holding(who, self.reserve, RESERVE)
+        effects.take(play, who, held)
+        return f"{who} uses a reserve: {held.name}"
+
+
+class EndMission(Decision):
+    """End the mission. Unused reserves expire.
+
+    `rules set reserves=keep` keeps them until they are used.
+    """
+
+    command = "do end-mission"
+
+    def decide(self, play: Play) -> str:
+        if play.setting("reserves") == "keep":
+            return "The mission ends, and reserves are kept"
+        for who in play.campaign.characters.live():
+            for held in who.held(RESERVE):
+                with play.aside(who):
+                    effects.take(play, who, held, held.quantity)
+        return "The mission ends, and unused reserves expire"

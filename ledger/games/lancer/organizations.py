@@ -1,0 +1,181 @@
+"""Get Organized: a pilot's organization, and the roll that it makes in each later downtime."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Faction
+from ledger.decision import Decision
+from ledger.decisions import factions
+from ledger.errors import BadInput
+from ledger.events import FactionAdded, FactionFolded
+from ledger.fields import Name, Text, Who, within
+from ledger.games.lancer.rolls import D20, RATINGS, PilotRoll, bands, require_organization
+from ledger.games.lancer.sheet import ORGANIZATION, TOP_BONUS
+from ledger.play import Play
+from ledger.tables import (
+    Action,
+    Effect,
+    Option,
+    Outcome,
+    Pick,
+    Question,
+    Scene,
+    Thread,
+    decision_for,
+)
+
+Focus = Literal[
+    "military",
+    "scientific",
+    "academic",
+    "criminal",
+    "humanitarian",
+    "industrial",
+    "entertainment",
+    "political",
+]
+Bonus = Annotated[int, within(0, TOP_BONUS)]
+
+
+def _found(
+    play: Play, name: str, owner: str, purpose: str | None, focus: str | None, **ratings: int
+) -> Faction:
+    made = play.new_id("f")
+    play.emit(FactionAdded(id=made, name=name, kind=ORGANIZATION, note=purpose or "", owner=owner))
+    organization = play.campaign.faction(made)
+    effects.remember(play, organization, "focus", focus)
+    for rating in RATINGS:
+        effects.set_stat(play, organization, rating, ratings.get(rating, 0))
+    return organization
+
+
+class Organize(Decision):
+    """Get Organized: found an organization.
+
+    There is no roll. In each later downtime it rolls with `do run-organization`.
+    """
+
+    command = "do organize"
+    positional = ("who", "name")
+    example = 'Kestrel "Lantern Relief" --focus humanitarian --strength influence'
+
+    who: Who = Field(description="The character.")
+    name: Name = Field(description="The organization's name.")
+    focus: Focus | None = Field(None, description="Its field.")
+    purpose: Text | None = Field(None, description="What it is for.")
+    strength: Literal["efficiency", "influence"] = Field(
+        "efficiency", description="Which starts at +2. The other starts at +0."
+    )
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if (taken := play.campaign.factions.named(self.name)) and taken.kind == ORGANIZATION:
+            raise BadInput(f"{taken} is already founded.", "It rolls with `do run-organization`.")
+        effects.spend(play, who)
+        founded = _found(play, self.name, who.id, self.purpose, self.focus, **{self.strength: 2})
+        effects.remember(play, founded, "period", play.table.period)
+        return f"{who} gets organized, and founds {founded}"
+
+
+class AddFaction(factions.AddFaction):
+    """Add a faction, or with --owner an organization that a pilot already runs."""
+
+    owner: Who | None = Field(None, description="The pilot whose organization it is.")
+    focus: Focus | None = Field(None, description="The organization's field.")
+    efficiency: Bonus = Field(0, description="The organization's Efficiency.")
+    influence: Bonus = Field(0, description="The organization's Influence.")
+
+    def decide(self, play: Play) -> str:
+        ratings = {"efficiency": self.efficiency, "influence": self.influence}
+        if self.owner:
+            added = _found(play, self.name, self.owner, self.note, self.focus, **ratings)
+            return f"{play.campaign.character(self.owner)} runs {added}"
+        if self.focus or any(ratings.values()):
+            raise BadInput("Whose organization is it?", "Add --owner WHO.")
+        return super().decide(play)
+
+
+def move(by: int, *ratings: str) -> Effect:
+    def effect(scene: Scene) -> None:
+        organization = scene.entity("organization")
+        for rating in ratings:
+            now = organization.stat(rating)
+            reached = max(0, min(now + by, TOP_BONUS))
+            if reached != now + by:
+                scene.play.note(f"{rating.title()} stops at {reached:+}.")
+            effects.change_stat(scene.play, organization, rating, reached - now)
+
+    return effect
+
+
+def fold(scene: Scene) -> None:
+    scene.play.emit(FactionFolded(faction=scene.given("organization")))
+
+
+SETBACKS = {
+    "fold": Pick(text="It folds", effects=[fold]),
+    "shrink": Pick(text="Efficiency and Influence both drop by 2", effects=[move(-2, *RATINGS)]),
+    "crisis": Pick(
+        text="It takes on a crisis",
+        effects=[Thread(thread="{organization} faces a crisis", kind="crisis")],
+    ),
+}
+
+
+def setback(*keys: str) -> Outcome:
+    picks = {key: SETBACKS[key] for key in keys}
+    return Outcome(choice=Question(prompt="{organization} is failing", picks=picks))
+
+
+class Upkeep(PilotRoll):
+    def require(self, scene: Scene) -> None:
+        super().require(scene)
+        require_organization(scene, "organization")
+        play, organization = scene.play, scene.entity("organization")
+        effects.require_period(play)
+        play.require(
+            organization.owner == scene.who.id,
+            f"{organization} is run by {play.campaign.character(organization.owner)}.",
+        )
+        play.require(
+            organization.recall("period") != play.table.period,
+            f"{organization} was founded or has rolled in this downtime, and rolls in the next.",
+        )
+
+    def pay(self, scene: Scene) -> None:
+        organization = scene.entity("organization")
+        effects.remember(scene.play, organization, "period", scene.play.table.period)
+        scene.data["can-shrink"] = any(organization.stat(it) for it in RATINGS)
+
+    def outcome(self, scene: Scene) -> Outcome:
+        if scene.band == "fail" and not scene.data["can-shrink"]:
+            return setback("fold", "crisis")
+        return super().outcome(scene)
+
+
+RunOrganization = decision_for(
+    "run-organization",
+    Action(
+        help="Make an organization's roll for this downtime. It takes no action.",
+        summary="{who} runs {organization}",
+        example="Kestrel Lantern --trigger lead",
+        options={"organization": Option(type="faction", required=True, help="The organization.")},
+        roll=D20,
+        bands=bands(
+            fail=setback(*SETBACKS),
+            partial=Outcome(
+                choice=Question(
+                    prompt="{organization} holds steady. Choose what gains +2",
+                    picks={
+                        "efficiency": Pick(text="Its work", effects=[move(2, "efficiency")]),
+                        "influence": Pick(text="Its reach", effects=[move(2, "influence")]),
+                    },
+                )
+            ),
+            full=Outcome(effects=[move(2, *RATINGS)]),
+        ),
+    ),
+    Upkeep,
+)

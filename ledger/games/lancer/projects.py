@@ -1,0 +1,202 @@
+"""Get Creative: a project is `open`, `ready` once its needs are chosen, and then `done`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from ledger import effects
+from ledger.campaign import Character, Project
+from ledger.decision import Decision
+from ledger.decisions import projects
+from ledger.errors import BadInput, Refused
+from ledger.events import ProjectAdvanced, ProjectEdited
+from ledger.fields import Name, Positive, Who, split_list
+from ledger.games.lancer.rolls import D20, PilotRoll, bands
+from ledger.games.lancer.sheet import CREATION, RESERVE, needs_of
+from ledger.names import nearest
+from ledger.play import Play
+from ledger.resolve import Resolver
+from ledger.shifts import Memory
+from ledger.tables import Action, Option, Outcome, Pick, Question, Say, Scene, decision_for
+
+# One step for the progress, and one for the finish.
+STEPS = 2
+NEEDS = {
+    "materials": Pick(text="Better materials"),
+    "knowledge": Pick(text="Know-how that you lack"),
+    "tools": Pick(text="The right tools"),
+    "workspace": Pick(text="Somewhere fit to work"),
+}
+
+
+def _project(scene: Scene) -> Project:
+    return scene.play.campaign.project(scene.data["project"])
+
+
+def _advance_to(play: Play, project: Project, progress: int, who: Character | None) -> None:
+    if (step := progress - project.progress) > 0:
+        play.emit(ProjectAdvanced(project=project.id, by=step, who=who.id if who else None))
+
+
+def make_progress(scene: Scene) -> None:
+    play, project = scene.play, _project(scene)
+    _advance_to(play, project, project.target - 1, scene.who)
+    effects.remember(play, project, "period", play.table.period)
+
+
+def set_needs(scene: Scene) -> None:
+    play, project = scene.play, _project(scene)
+    if project.finished:
+        return play.note(f"{project} is {project.status}, and needs nothing.")
+    effects.remember(play, project, "needs", scene.picks)
+    effects.set_status(play, project, "ready")
+    return play.note("`downtime do finish` completes it in a later downtime, with no roll.")
+
+
+def finish(play: Play, project: Project, who: Character) -> None:
+    _advance_to(play, project, project.target, who)
+    effects.set_status(play, project, "done")
+    effects.give(play, who, project.known_as, RESERVE)
+
+
+def finish_now(scene: Scene) -> None:
+    finish(scene.play, _project(scene), scene.who)
+
+
+def nearly_there(count: int, prompt: str) -> Outcome:
+    question = Question(prompt=prompt, count=count, picks=NEEDS, effects=[set_needs])
+    return Outcome(effects=[make_progress], choice=question)
+
+
+class Creative(PilotRoll):
+    """The project is kept by name, so that a second try stands if the first is voided."""
+
+    def pay(self, scene: Scene) -> None:
+        super().pay(scene)
+        play, name = scene.play, scene.given("project")
+        if (project := play.campaign.projects.named(name)) is None:
+            for near in nearest(name, [it.name for it in play.campaign.projects.live()])[:1]:
+                play.warnings.append(
+                    f'"{name}" is a new project. If you meant "{near}", '
+                    f"`downtime amend {play.entry}` changes the name and keeps the roll."
+                )
+            project = effects.start_project(play, name, STEPS, scene.who, CREATION)
+        play.draw_on(project)
+        if scene.given("complex"):
+            effects.remember(play, project, "complex", True)
+        scene.data = {"project": project.id, "complex": project.recall("complex", False)}
+
+    def memory(self, scene: Scene) -> Memory:
+        return Memory("create", _project(scene))
+
+    def outcome(self, scene: Scene) -> Outcome:
+        if scene.band == "full" and scene.data["complex"]:
+            return nearly_there(1, "It is too complex to finish yet. Choose the one thing it needs")
+        return super().outcome(scene)
+
+    def summary(self, scene: Scene) -> str:
+        return f"{scene.who} gets creative with {_project(scene)}"
+
+
+Create = decision_for(
+    "create",
+    Action(
+        help="Get Creative: make or modify a thing, or a piece of software.\n\n"
+        "Give an unfinished project's whole name to try it again.",
+        example='Kestrel "Decoy drone" --trigger invent',
+        options={
+            "project": Option(required=True, help="What is being made."),
+            "complex": Option(
+                type="flag", help="It is especially complex: 20+ does not finish it."
+            ),
+        },
+        roll=D20,
+        bands=bands(
+            fail=Outcome(effects=[Say(say="No progress is made.")]),
+            partial=nearly_there(2, "It is nearly there. Choose the two things it needs"),
+            full=Outcome(effects=[finish_now]),
+            next_time={"fail": "partial"},
+        ),
+    ),
+    Creative,
+)
+
+
+class Finish(Decision):
+    """Finish a project whose needs were chosen in an earlier downtime.
+
+    It takes no action and no roll, and gives the reserve.
+    """
+
+    command = "do finish"
+    positional = ("who", "project")
+    example = "Kestrel Decoy"
+
+    who: Who = Field(description="The character.")
+    project: Name = Field(description="The project.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if "project" not in fields:
+            return fields
+        found = resolver.then.project(resolver.entity("project", str(fields["project"])))
+        return {**fields, "project": found.name}
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if (project := play.campaign.projects.named(self.project)) is None:
+            raise Refused(
+                f"{self.project} is not an unfinished project.", "See `downtime projects`."
+            )
+        play.draw_on(project)
+        effects.require_period(play)
+        play.require(
+            project.status == "ready",
+            f"{project} is not ready: its needs have not been chosen.",
+            "answer with `downtime choose`" if project.progress else "try `downtime do create`",
+        )
+        play.require(
+            project.recall("period") != play.table.period,
+            f"{project} made its progress in this downtime, and is finished in a later one.",
+            "start the next with `downtime open`",
+        )
+        if needs := needs_of(project):
+            play.note(f"It has what it {needs.replace('needs', 'needed:', 1)}.")
+        finish(play, project, who)
+        return f"{who} finishes {project}"
+
+
+Needs = Annotated[
+    tuple[Literal["materials", "knowledge", "tools", "workspace"], ...], BeforeValidator(split_list)
+]
+
+
+class AddProject(projects.AddProject):
+    """Add a clock, or a pilot's project that is already under way.
+
+    With --target it is a clock. With --owner and no target it is a Get Creative project, and
+    with --needs too it is ready for `do finish`.
+    """
+
+    example = '"Decoy drone" --owner Kestrel --needs tools,workspace'
+    alternatives = (("target", "needs"),)
+
+    target: Positive | None = Field(None, description="The progress that finishes a clock.")  # type: ignore[assignment]
+    needs: Needs | None = Field(None, description="What it needs to be finished.")
+
+    def decide(self, play: Play) -> str:
+        if self.target:
+            return super().decide(play)
+        if not self.owner:
+            raise BadInput(
+                "Is it a clock, or a pilot's project?", "Give --target N, or --owner WHO."
+            )
+        owner, note = play.campaign.character(self.owner), self.note or ""
+        project = effects.start_project(play, self.name, STEPS, owner, CREATION, note)
+        if self.hide_progress:
+            play.emit(ProjectEdited(project=project.id, hide_progress=True))
+        if self.needs:
+            _advance_to(play, project, STEPS - 1, None)
+            effects.remember(play, project, "needs", list(dict.fromkeys(self.needs)))
+            effects.set_status(play, project, "ready")
+        return f"New project: {project}"

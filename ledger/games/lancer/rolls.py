@@ -1,0 +1,70 @@
+"""The roll that Lancer's actions share: a d20 and one trigger, with Accuracy or Difficulty."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from ledger.checks import Check, Sum
+from ledger.decision import ROLL_FIELDS
+from ledger.errors import Refused
+from ledger.fields import DiceCount, FactionRef, Rating
+from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RESERVE, TOP_BONUS
+from ledger.tables import Give, Outcome, Result, Roll, Scene, TableAction
+
+D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")
+SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}
+RATINGS = ("efficiency", "influence")
+
+
+def bands(next_time: dict[str, str] | None = None, **outcomes: Outcome) -> dict[str, Result]:
+    """Takes `fail` (9 or less), `partial` (10–19) and `full` (20+)."""
+    return {
+        band: Result(
+            label=LABELS[band],
+            least=least,
+            most=most,
+            next_time=(next_time or {}).get(band),
+            **vars(outcomes[band]),
+        )
+        for band, (least, most) in SPANS.items()
+    }
+
+
+def reserve(name: str, note: str | None = None) -> Give:
+    return Give(give=name, kind=RESERVE, note=note)
+
+
+class PilotRoll(TableAction):
+    alternatives = (ROLL_FIELDS, RATINGS)
+
+    trigger: Rating | None = Field(None, description="The trigger that applies, or its bonus.")
+    accuracy: DiceCount = Field(0, description="Accuracy: the highest of these d6s is added.")
+    difficulty: DiceCount = Field(0, description="Difficulty, which cancels Accuracy one for one.")
+    efficiency: FactionRef | None = Field(None, description="Add this organization's Efficiency.")
+    influence: FactionRef | None = Field(None, description="Add this organization's Influence.")
+
+    def require(self, scene: Scene) -> None:
+        super().require(scene)
+        play, bonus = scene.play, scene.number("trigger")
+        play.require(0 <= bonus <= TOP_BONUS, f"A trigger adds up to +{TOP_BONUS}, not {bonus:+}.")
+        if not bonus and (trigger := scene.stat("trigger")):
+            play.note(f"{scene.who} lacks {play.rules.stat(trigger).label}, so it adds nothing.")
+        for rating in RATINGS:
+            if scene.entity(rating):
+                require_organization(scene, rating)
+
+    def check(self, scene: Scene) -> Check:
+        check = super().check(scene)
+        assert isinstance(check, Sum)
+        backing = {it: org.stat(it) for it in RATINGS if (org := scene.entity(it))}
+        return replace(check, bonuses={**(check.bonuses or {}), **backing})
+
+
+def require_organization(scene: Scene, option: str) -> None:
+    faction = scene.entity(option)
+    if faction.kind != ORGANIZATION:
+        raise Refused(
+            f"{faction} is no pilot's organization.", "`downtime do organize` founds one."
+        )
+    if faction.finished:
+        raise Refused(f"{faction} has folded.", "`downtime do organize` founds another.")

@@ -1,0 +1,54 @@
+"""What a pilot's sheet shows beyond triggers and reserves."""
+
+from ledger.campaign import Campaign, Character, Faction, Project
+from ledger.game import Line
+from ledger.names import listing
+from ledger.shifts import shifts_on
+
+RESERVE, CREATION, ORGANIZATION = "reserve", "creation", "organization"
+# For a trigger, and for an organization's Efficiency and Influence.
+TOP_BONUS = 6
+LABELS = {"fail": "9 or less", "partial": "10–19", "full": "20+"}
+
+
+def organizations(campaign: Campaign) -> list[Faction]:
+    return [it for it in campaign.factions.live() if it.kind == ORGANIZATION]
+
+
+def yet_to_roll(campaign: Campaign) -> list[Faction]:
+    table, in_play = campaign.table, {it.id for it in campaign.crew()}
+    return [
+        it
+        for it in organizations(campaign)
+        if table.in_period and it.owner in in_play and it.recall("period") != table.period
+    ]
+
+
+def needs_of(project: Project) -> str:
+    needs = project.recall("needs") if project.status == "ready" else None
+    return f"needs {listing(needs)}" if needs else ""
+
+
+def lines(campaign: Campaign, pilot: Character) -> list[Line]:
+    projects = [it for it in campaign.projects.live() if it.kind == CREATION]
+    found = [
+        Line("Projects", f"{it} ({needs_of(it) or 'unfinished'})")
+        for it in projects
+        if it.owner == pilot.id
+    ]
+    found += [
+        Line("Organizations", _organization(it))
+        for it in organizations(campaign)
+        if it.owner == pilot.id
+    ]
+    return found + [
+        Line("Next time", f"{it.subject or holder}: {LABELS[it.band]} is {LABELS[it.counts_as]}")
+        for holder in (campaign.table, *projects)
+        for it in shifts_on(holder)
+        if it.who == pilot.id and {it.band, it.counts_as} <= LABELS.keys()
+    ]
+
+
+def _organization(it: Faction) -> str:
+    focus = f" ({it.recall('focus')})" if it.recall("focus") else ""
+    return f"{it}{focus}: Efficiency {it.stat('efficiency'):+}, Influence {it.stat('influence'):+}"
