@@ -1,5 +1,7 @@
 """The `downtime` program. A command's module is imported only when that command runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -187,6 +189,10 @@ def run(args: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Nearly all that a command allocates is modules that live until it exits. Searching them for
+    # garbage, as they load and again on the way out, takes a fifth of a routine command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

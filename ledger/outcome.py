@@ -18,7 +18,7 @@ VOCABULARY: dict[str, type[Event]] = {
 
 
 def read_event(stored: Any) -> Event:
-    if isinstance(stored, Event):
+    if type(stored) is not dict and isinstance(stored, Event):
         return stored
     try:
         kind = VOCABULARY[stored.pop("type")]
@@ -53,5 +53,9 @@ class Outcome(Record):
 
     def subjects(self) -> set[str]:
         """The ids of all that it changed or speaks of."""
-        touched = {subject for event in self.events for subject in event.subjects()}
-        return touched.union(mentioned(self.summary))
+        found = set(mentioned(self.summary))
+        for event in self.events:
+            for field in event.about:
+                found.add(event.__dict__[field])
+        found.discard(None)
+        return found

@@ -15,6 +15,7 @@ from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
 
 _RESTORE = "Compare with a backup or an archive from before then."
 _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
+_SHELVE_EVERY = 10_000
 
 
 class Unsound(Refused):
@@ -72,6 +73,10 @@ def verify(history: History, seal: Seal | None = None) -> Verified:
     for entry in revision.in_place(recorded.fold(history.stream(doing="Verifying"))):
         if revision.corrections and revision.stands(entry.number):
             replay(corrected, entry, revision)
+        if entry.number % _SHELVE_EVERY == 0:
+            corrected.shelve()
+    corrected.shelve()
+    recorded.campaign.shelve()
     if revision.corrections and recorded.campaign.changes_to(corrected):
         raise Unsound(
             numbers[0],
@@ -131,6 +136,7 @@ class _Recorded:
             )
 
     def _check_snapshot(self, number: int) -> None:
+        self.campaign.shelve()
         snapshot = self.history.snapshots.load(number)
         if snapshot and not self.campaign.changes_to(snapshot):
             self.snapshots += 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NoReturn
 
 from pydantic_core import from_json, to_json
 
@@ -16,8 +16,6 @@ from ledger.campaign.register import Register
 from ledger.campaign.table import TABLE, Table
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
-
-E = TypeVar("E", bound=Entity)
 
 # The first letter of an id.
 KINDS = {
@@ -66,19 +64,19 @@ class Campaign:
         return subject[:1] in KINDS and self.find(subject) is not None
 
     def entity(self, subject: str) -> Any:
-        return _present(self.find(subject), subject)
+        return self.registers[subject[0]].get(subject) or _missing(subject)
 
     def character(self, subject: str) -> Character:
-        return _present(self.characters.get(subject), subject)
+        return self.characters.get(subject) or _missing(subject)
 
     def project(self, subject: str) -> Project:
-        return _present(self.projects.get(subject), subject)
+        return self.projects.get(subject) or _missing(subject)
 
     def faction(self, subject: str) -> Faction:
-        return _present(self.factions.get(subject), subject)
+        return self.factions.get(subject) or _missing(subject)
 
     def thread(self, subject: str) -> Thread:
-        return _present(self.threads.get(subject), subject)
+        return self.threads.get(subject) or _missing(subject)
 
     @property
     def party(self) -> Character:
@@ -109,7 +107,7 @@ class Campaign:
                 self.put(entity, field, None, value)
 
     def put(self, entity: Entity, field: str, key: str | None, value: Any) -> None:
-        """Sets one cell; None empties a keyed one. All change passes through here."""
+        """Sets one cell; None empties a keyed one."""
         before = getattr(entity, field)
         if key is None:
             setattr(entity, field, value)
@@ -126,7 +124,12 @@ class Campaign:
 
     def add(self, entity: Entity, field: str, key: str | None, amount: int) -> None:
         cell = getattr(entity, field)
-        self.put(entity, field, key, amount + (cell if key is None else cell.get(key, 0)))
+        if self._journal is not None:
+            self.put(entity, field, key, amount + (cell if key is None else cell.get(key, 0)))
+        elif key is None:
+            setattr(entity, field, cell + amount)
+        else:
+            cell[key] = cell.get(key, 0) + amount
 
     def apply(self, changes: Iterable[Change]) -> None:
         for subject, field, key, before, after in changes:
@@ -166,6 +169,11 @@ class Campaign:
             for change in between(register.get(subject), other.find(subject))
         ]
 
+    def shelve(self) -> None:
+        """Packs finished entities away, which keeps a long replay's memory down."""
+        for register in self.registers.values():
+            register.shelve()
+
     def dump(self) -> bytes:
         parts = [register.dump() for register in self.registers.values()]
         shelves = (shelf.encode() for _, shelf in parts)
@@ -186,7 +194,5 @@ class Campaign:
         return self.load(self.dump())
 
 
-def _present(entity: E | None, subject: str) -> E:
-    if entity is None:
-        raise Missing(subject)
-    return entity
+def _missing(subject: str) -> NoReturn:
+    raise Missing(subject)

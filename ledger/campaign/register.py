@@ -1,13 +1,17 @@
 """All of a campaign's entities of one kind."""
 
-import json
+import re
 from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
+
+from pydantic_core import from_json, to_json
 
 from ledger.campaign.entity import Entity, origin
 from ledger.names import fold
 
 E = TypeVar("E", bound=Entity)
+
+_LINE = re.compile(r"\n([^\t]*)\t.*")
 
 
 class Register(Generic[E]):
@@ -74,20 +78,28 @@ class Register(Generic[E]):
         )
 
     def may_differ(self, other: "Register[E]") -> list[str]:
+        subjects = {*self._live, *self._finished, *other._live, *other._finished}
         if self._shelf != other._shelf:
+            ours, theirs = self._line_hashes(), other._line_hashes()
+            subjects.update(it for it, line in ours.items() if theirs.pop(it, None) != line)
+            subjects.update(theirs)
+        # Beyond a few, parsing the whole shelf is quicker than searching it for each.
+        if len(subjects) > 2000:
             self._unshelve()
             other._unshelve()
-        subjects = {*self._live, *self._finished, *other._live, *other._finished}
         return sorted(subjects, key=lambda subject: (origin(subject), subject))
 
-    def dump(self) -> tuple[list[dict[str, Any]], str]:
+    def shelve(self) -> None:
         # A later line for the same id overrides an earlier one.
         self._shelf += "".join(
-            f"\n{subject}\t{fold(it.name)}\t{json.dumps(_filled(it))}" if it else f"\n{subject}\t\t"
+            f"\n{subject}\t{fold(it.name)}\t{_text(it)}" if it else f"\n{subject}\t\t"
             for subject, it in self._finished.items()
         )
-        self._finished = {}
-        return [_filled(entity) for entity in self._live.values()], self._shelf
+        self._finished, self._bearers = {}, None
+
+    def dump(self) -> tuple[list[dict[str, Any]], str]:
+        self.shelve()
+        return [vars(entity) for entity in self._live.values()], self._shelf
 
     def load(self, live: list[dict[str, Any]], shelf: str) -> None:
         self._live = {fields["id"]: self.kind.load(fields) for fields in live}
@@ -95,7 +107,10 @@ class Register(Generic[E]):
 
     def _parse(self, line: str) -> E | None:
         fields = line.split("\t", 2)[2]
-        return self.kind.load(json.loads(fields)) if fields else None
+        return self.kind.load(from_json(fields)) if fields else None
+
+    def _line_hashes(self) -> dict[str, int]:
+        return {line[1]: hash(line[0]) for line in _LINE.finditer(self._shelf)}
 
     def _unshelve(self) -> None:
         for line in reversed(self._shelf.split("\n")[1:]):
@@ -105,8 +120,9 @@ class Register(Generic[E]):
         self._shelf = ""
 
 
-def _filled(entity: Entity) -> dict[str, Any]:
-    return {name: value for name, value in vars(entity).items() if value not in ("", [], {})}
+def _text(entity: Entity) -> str:
+    filled = {name: value for name, value in vars(entity).items() if value or value == 0}
+    return to_json(filled).decode()
 
 
 def _in_order(entities: Iterable[E]) -> list[E]:

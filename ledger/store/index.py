@@ -7,7 +7,7 @@ from hashlib import sha256
 from ledger.campaign import Cell
 from ledger.entry import Entry
 from ledger.events import PeriodClosed, PeriodOpened, Posting, SessionStarted
-from ledger.outcome import Outcome
+from ledger.outcome import VOCABULARY, Outcome
 from ledger.store.base import Store
 
 CORRECTIONS, SESSIONS, OPENINGS, CLOSINGS = "#correction", "#session", "#open", "#close"
@@ -15,6 +15,8 @@ IMPORTED = "#imported"
 # How far the table has got. It is kept in the table itself, so the two cannot part.
 _POSITION = "#position"
 _MARKS = {SessionStarted: SESSIONS, PeriodOpened: OPENINGS, PeriodClosed: CLOSINGS}
+# A set, because `isinstance` is slow on pydantic's classes and this runs for every event.
+_POSTINGS = {kind for kind in VOCABULARY.values() if issubclass(kind, Posting)}
 
 
 def cell_tag(cell: Cell) -> str:
@@ -28,10 +30,11 @@ def key_tag(key: str) -> str:
 def outcome_tags(outcome: Outcome) -> set[str]:
     tags = outcome.subjects()
     for event in outcome.events:
-        if isinstance(event, Posting):
-            tags.add(cell_tag(event.cell))
-        elif mark := _MARKS.get(type(event)):
-            tags.add(mark)
+        kind = type(event)
+        if kind in _POSTINGS:
+            tags.add(cell_tag(event.cell))  # type: ignore[attr-defined]
+        elif kind in _MARKS:
+            tags.add(_MARKS[kind])
     return tags
 
 

@@ -43,13 +43,13 @@ class Evening:
         if chance < 0.15 and campaign.characters.named(name).stat("wounds"):
             yield "do heal", {"who": name, "facility": 2, "medicine": 2, "result": result}
         else:
-            projects = campaign.projects.live()
+            projects = campaign.projects.unordered()
             if len(projects) < len(self.names) // 3 + 1:
                 yield (
                     "project add",
                     {"name": f"Job {next(self.jobs)}", "target": rng.randint(3, 10)},
                 )
-            project = rng.choice(campaign.projects.live()).name
+            project = rng.choice([*campaign.projects.unordered()]).name
             yield (
                 "do work",
                 {"who": name, "project": project, "risk": rng.randint(0, 3), "result": result},
@@ -63,18 +63,19 @@ class Evening:
             )
         elif chance > 0.72:
             yield "do spend-xp", {"who": name, "xp": 4, "on": "A new knack"}
-        if len(threads := campaign.threads.live()) > len(self.names) // 2:
-            yield "thread resolve", {"id": threads[0].label}
+        if len(threads := campaign.threads.unordered()) > len(self.names) // 2:
+            yield "thread resolve", {"id": next(iter(threads)).label}
 
 
 def generate(path, entries):
-    """About one entry in a hundred is an undo, a void or an amend of a recent one."""
+    """About one entry in 300 is an undo, a void or an amend of a recent one."""
     names = [f"Hand {number:03}" for number in range(crew_size(entries))]
     with Ledger.create(path, "Benchmark", "r10") as ledger:
+        ledger.store.sql("PRAGMA synchronous = OFF")
         moves, rng = Evening(ledger, names).moves(), Random(2)
         while ledger.history.head < entries:
             with ledger.writing():
-                stop = min(ledger.history.head + 100, entries)
+                stop = min(ledger.history.head + 200, entries)
                 while ledger.history.head < stop - 1:
                     stamp = {
                         "by": "GM",

@@ -189,6 +189,10 @@ def main():
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
+    # An installed program has its bytecode; a checkout may not.
+    subprocess.run(
+        [sys.executable, "-m", "compileall", "-q", "ledger", "projections", "commands"], check=True
+    )
     bench = Bench(options.folder, options.sizes)
     print("| Work | Seconds | MB | Ratio | Target | |\n|---|--:|--:|---|---|---|")
     for part in options.only:
