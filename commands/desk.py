@@ -31,6 +31,8 @@ class Desk:
         self.held: list[Any] | None = None
         # Inside a script: the options of `run`, which each of its lines falls back on.
         self.defaults: dict[str, Any] = {}
+        # Inside a script: its folder, where the files that its lines name are looked for first.
+        self.folder = Path()
         self._ledger: Ledger | None = None
 
     @property

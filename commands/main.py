@@ -162,6 +162,9 @@ def dispatch(desk: Desk, args: Sequence[str]) -> None:
 
 
 def report(desk: Desk, error: DowntimeError) -> None:
+    from ledger.location import without_passwords
+
+    error.message, error.hint = map(without_passwords, (error.message, error.hint))
     desk.complain(Styled(error.message, fg="red"))
     if error.hint:
         desk.complain(f"Hint: {error.hint}")

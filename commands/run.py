@@ -44,7 +44,7 @@ def run(desk: Desk, /, file: str, **params: Any) -> None:
         stack.enter_context(ledger.rehearsal() if writing.dry_run else ledger.writing())
         if repeat := ledger.repeat(writing.stamp):
             return print_receipt(desk, repeat)
-        first = ledger.history.head + 1
+        first, desk.folder = ledger.history.head + 1, Path(file).parent
         output, stopped = _play(desk, lines, name, defaults | {"dry_run": False})
         entries = range(first, ledger.history.head + 1)
     return _report(desk, output, entries, writing.dry_run, stopped)
@@ -75,7 +75,7 @@ def _play(
                 # The script's key goes on its first entry.
                 defaults["key"] = None
     finally:
-        desk.held, desk.defaults = None, {}
+        desk.held, desk.defaults, desk.folder = None, {}, Path()
     return output, None
 
 

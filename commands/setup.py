@@ -31,6 +31,8 @@ def file_for(name: str) -> str:
 @contextmanager
 def founding(desk: Desk, name: str, dry_run: bool) -> Iterator[str]:
     """Gives the desk a ledger that awaits its `init`, and yields where it will be."""
+    if "://" in name:
+        raise BadInput("A campaign's name cannot be a URL.", "Give it as `init NAME -c URL`.")
     location = desk.location or file_for(name)
     try:
         with Ledger.founding(location) as ledger:

@@ -41,6 +41,12 @@ class Decision(Record):
         """
         raise NotImplementedError
 
+    def accept(self, play: "Play", choice: Choice, picks: list[str]) -> None:
+        """Refuses an answer that cannot be carried out, such as a fine that nobody can pay.
+
+        It is asked before `settle`, so that a refusal leaves the choice waiting and the roll made.
+        """
+
     def settle(self, play: "Play", choice: Choice, picks: list[str]) -> None:
         """Emits what follows from the answer to a choice that `decide` offered."""
         raise NotImplementedError

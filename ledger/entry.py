@@ -74,6 +74,11 @@ def _thaw(field: str, value: Any) -> Any:
 
 
 class Entry(Stamp):
+    # Plain text: what has been stored must stay readable whatever input is later allowed.
+    by: str = "unknown"
+    why: str | None = None
+    override: str | None = None
+    key: str | None = None
     number: int
     # The hash of the entry before.
     previous: str = ""

@@ -1,6 +1,7 @@
 """Reading the stream: the campaign at any point, as recorded or as corrected."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from ledger.campaign import Campaign
 from ledger.corrections.revision import Revision
@@ -11,7 +12,7 @@ from ledger.store.index import CORRECTIONS, Index
 from ledger.store.snapshots import Snapshots
 
 # Wraps a long run of entries, given what is being done and how many there are.
-Progress = Callable[[Iterable[Entry], str, int], Iterable[Entry]]
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
 
 def silently(entries: Iterable[Entry], doing: str, count: int) -> Iterable[Entry]:

@@ -271,6 +271,7 @@ class Ledger:
         try:
             with self.store.locked():
                 self.refresh()
+                self.history.index.drop_if_ahead(self.history.head)
                 start, self._writing = self.history.head, True
                 yield
         except BaseException:

@@ -239,13 +239,22 @@ class Play:
         else:
             self.emit(ChoiceOffered(**question))
 
+    def settle(self, asker: Decision, choice: Choice, picks: list[str]) -> None:
+        """Answers a choice that has waited. A further choice that follows is the asker's too."""
+        answering, self._decision = self._decision, asker
+        asker.accept(self, choice, picks)
+        asker.settle(self, choice, picks)
+        self._decision = answering
+
     def _take_answer(self, choice: Choice) -> list[str]:
         typed, self._answer = self._answer, None
         if not typed:
             return []
         try:
-            return resolve_picks(self.campaign, choice, typed)
-        except BadInput as error:
+            picks = resolve_picks(self.campaign, choice, typed)
+            self._decision.accept(self, choice, picks)
+            return picks
+        except (BadInput, Refused) as error:
             rolled = any(isinstance(it, RollMade) and it.source == "ledger" for it in self._events)
             if self._dice.fresh and not self._dice.recorded and not rolled:
                 raise

@@ -43,6 +43,8 @@ class Insert:
     fields: Mapping[str, Any]
     # Rolls that an earlier try at this has made, so that settling a conflict is no new roll.
     rolls: Mapping[str, RollMade] = field(default_factory=dict)
+    # Whether names must be typed in full.
+    exact: bool = False
 
 
 Request = Void | Amend | Insert
@@ -134,7 +136,7 @@ class Planner:
         place = (*(anchor.place if anchor.decides else (anchor.number,)), self.blank.number)
         then, before = self.history.corrected_before(place)
         kind = Rulebook.of(then).decision(request.command)
-        decision = Resolver(then, self.today).read(kind, request.fields)
+        decision = Resolver(then, self.today, request.exact).read(kind, request.fields)
         draft = self._draft(request.command, "", place).model_copy(
             update={"given": decision.given()}
         )

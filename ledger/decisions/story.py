@@ -116,8 +116,8 @@ class Choose(Decision):
             if pick not in choice.keys:
                 play.draw_on(play.campaign.entity(pick))
         play.emit(ChoiceMade(who=who.id, choice=choice.id, picks=self.options))
-        asker = validated(play.rules.decision(choice.command), choice.given)
-        asker.settle(play, choice, picks)
+        asker = validated(play.rules.asker(choice), choice.given)
+        play.settle(asker, choice, picks)
         return f"{who} chooses {choice.spell(picks)}, for entry {origin(choice.id)}"
 
     def _answers(self, choice: Choice) -> bool:

@@ -66,12 +66,16 @@ class Index:
         self._seen: int | None = None
 
     def position(self) -> int:
-        return max(self._saved(_POSITION), default=0)
+        return max(self._saved(_POSITION) or (), default=0)
 
     def find(self, tag: str, head: int, after: int = 0) -> list[int]:
         """Every entry that has ever borne the tag, whether it still stands or not."""
         self._catch_up(head)
-        numbers = {*self._saved(tag, after), *self._unsaved.get(tag, ())}
+        saved = self._saved(tag, after) if self._base else []
+        if saved is None:
+            self._restart(0)
+            self._catch_up(head)
+        numbers = {*(saved or ()), *self._unsaved.get(tag, ())}
         return sorted(number for number in numbers if after < number <= head)
 
     def note(self, entry: Entry) -> None:
@@ -86,10 +90,9 @@ class Index:
     def save(self, head: int) -> None:
         """Call it under the writer lock."""
         store = self._store
-        if (position := self.position()) > head:
-            self.clear()
+        position = self.position()
         if self._seen is None or position < self._base:
-            self._restart(position if position <= head else 0)
+            self._restart(position)
         self._catch_up(head)
         store.sql(
             f"DELETE FROM {store.index_table} WHERE stream = ? AND tag = ?",
@@ -101,6 +104,12 @@ class Index:
             [(store.stream, tag, number) for tag, numbers in tagged for number in numbers],
         )
         self._restart(head)
+
+    def drop_if_ahead(self, head: int) -> None:
+        """Under the writer lock, a table that is past the head was made of another history."""
+        if self.position() > head:
+            with self._store.optional():
+                self.clear()
 
     def clear(self) -> None:
         self._store.sql(
@@ -140,11 +149,12 @@ class Index:
         for entry in self._store.entries(self._seen or 0, head):
             self.note(entry)
 
-    def _saved(self, tag: str, after: int = 0) -> list[int]:
-        store, rows = self._store, []
+    def _saved(self, tag: str, after: int = 0) -> list[int] | None:
+        """None if the table cannot be read."""
+        store, rows = self._store, None
         with store.optional():
             rows = store.sql(
                 f"SELECT entry FROM {store.index_table} WHERE stream = ? AND tag = ? AND entry > ?",
                 [store.stream, tag, after],
             )
-        return [number for (number,) in rows]
+        return None if rows is None else [number for (number,) in rows]

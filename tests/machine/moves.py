@@ -79,7 +79,7 @@ class Moves:
         if spec.name in ("result", "choose") and seen:
             return rng.choice(seen)
         # A stat's name is public even when a secret entry brings it in.
-        marked = secret and spec.name not in ("skill", "skills", "kind", "stat")
+        marked = secret and spec.name not in ("skill", "skills", "kind", "stat", "trigger")
         return f"{MARKER * marked}{rng.choice(WORDS)}"
 
     def names(self, campaign, kind, stats):
