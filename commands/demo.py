@@ -18,7 +18,7 @@ from ledger.names import match_word
 # In an example script, this starts a comment that the demo reads out. Lines after the first
 # such comment are shown as they run.
 NARRATION = "#>"
-EXPORTS = ("spreadsheets",)
+EXPORTS = (["spreadsheets"], ["workbook.xlsx"], ["players.html", "--public"])
 
 
 def examples() -> dict[str, Path]:
@@ -44,10 +44,11 @@ def demo(desk: Desk, game: str | None) -> None:
         with founding(stage, next(it.words[1] for it in lines if it.words), dry_run=False) as file:
             shown = _tour(stage, lines)
         stage.location, stage.held = file, shown
-        shown += ["", *paragraph(Styled("And everything goes out to a spreadsheet.", fg="cyan"))]
+        closing = "It all goes out to CSV files, to a workbook, and to a page for the players."
+        shown += ["", *paragraph(Styled(closing, fg="cyan"))]
         try:
-            for path in EXPORTS:
-                _perform(stage, ["export", path])
+            for words in EXPORTS:
+                _perform(stage, ["export", *words])
             entries, first = stage.ledger.history.head, stage.ledger.campaign.crew()[0].name
         finally:
             stage.close()

@@ -32,7 +32,28 @@ def export(desk: Desk, path: str, at: str | None, as_recorded: bool, public: boo
         given = {"--at": at is not None, "--as-recorded": as_recorded, "--public": public}
         return _archive(desk, path, [option for option, is_given in given.items() if is_given])
     view = View(desk.ledger, at, as_recorded=as_recorded, public=public)
-    return _folder(desk, view, path)
+    return {".xlsx": _workbook, ".html": _page}.get(suffix, _folder)(desk, view, path)
+
+
+def _workbook(desk: Desk, view: View, path: str) -> None:
+    from projections.export.workbook import write_workbook
+
+    with destination(view.history, Path(path)) as scratch:
+        write_workbook(view, scratch)
+    copy = "without secrets" if view.screen.public else "with any secrets"
+    said = f"Wrote {path}: a workbook for Excel or LibreOffice, {copy}."
+    desk.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
+
+
+def _page(desk: Desk, view: View, path: str) -> None:
+    from projections.export.page import write_page
+
+    with destination(view.history, Path(path)) as scratch:
+        has_secrets = write_page(view, scratch)
+    said = f"Wrote {path}: one page, which opens in any browser and works offline."
+    desk.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
+    if has_secrets:
+        desk.warn("The page shows secrets. Add --public for one to post to the players.")
 
 
 def _archive(desk: Desk, path: str, options: list[str]) -> None:

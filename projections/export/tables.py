@@ -1,18 +1,27 @@
 """The projections as plain tables, which every export format draws on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from projections.changes import Shown
 from projections.log import log
 from projections.replay import replay
 from projections.sheets import party_sheet, sheets
 from projections.standings import factions
-from projections.tallies import projects
+from projections.tallies import Tally, projects
+from projections.telling import Telling
 from projections.threads import threads
 from projections.view import View
 
-Value = str | int | datetime | None
+Value = str | int | float | datetime | None
+
+_ROLLED = {
+    "ledger": "by the ledger",
+    "dice": "at the table: faces",
+    "total": "at the table: total",
+    "result": "at the table: result",
+}
 
 
 class Table(NamedTuple):
@@ -49,6 +58,10 @@ def tallies(view: View) -> Table:
     return Table("projects", columns, ([getattr(it, c) for c in columns] for it in projects(view)))
 
 
+def share_done(tally: Tally) -> float | None:
+    return None if tally.progress is None else tally.progress / max(tally.target, 1)
+
+
 def contributions(view: View) -> Table:
     rows = ((it.name, *share) for it in projects(view) for share in it.contributions.items())
     return Table("contributions", ["project", "character", "progress"], rows)
@@ -69,33 +82,73 @@ def moment(time: str) -> datetime:
     return datetime.fromisoformat(time).replace(tzinfo=None)
 
 
-def history(view: View) -> Table:
-    """One entry a row, struck ones and corrections included."""
-    columns = "entry time by session command summary why status corrections override dice"
-    rows = (
-        (
-            *(it.entry, moment(it.time), it.by, it.session, it.command, it.summary, it.why),
-            *(it.status, it.history, it.override, "; ".join(roll.text for roll in it.rolls)),
+class Journal(NamedTuple):
+    """A table that grows with history. Several can share one pass over the entries."""
+
+    name: str
+    heading: str
+    rows_of: Callable[[Telling], Iterable[Sequence[Value]]]
+
+    @property
+    def columns(self) -> list[str]:
+        return ["entry", "time", "by", "session", *self.heading.split()]
+
+    def rows(self, told: Telling) -> Iterator[Sequence[Value]]:
+        for row in self.rows_of(told):
+            yield (told.entry, moment(told.time), told.by, told.session, *row)
+
+    def table(self, entries: Iterable[Telling]) -> Table:
+        return Table(self.name, self.columns, (row for told in entries for row in self.rows(told)))
+
+
+def _entry(it: Telling) -> Iterator[Sequence[Value]]:
+    dice = "; ".join(roll.text for roll in it.rolls)
+    yield it.command, it.summary, it.why, it.status, it.history, it.override, dice
+
+
+def _changes(it: Telling) -> Iterator[Sequence[Value]]:
+    for change in it.changes:
+        yield (
+            *(it.command, change.kind, change.subject, change.field),
+            *(_cell(change.before), _cell(change.after), change_in(change), it.summary, it.why),
         )
-        for it in log(view)
-    )
-    return Table("history", columns.split(), rows)
+
+
+def _rolls(it: Telling) -> Iterator[Sequence[Value]]:
+    for roll in it.rolls:
+        yield (
+            *(roll.who, roll.player, it.command, _ROLLED[roll.source], roll.pool),
+            *(", ".join(map(str, roll.faces)), roll.total, roll.label, roll.working, it.status),
+        )
+
+
+def _correction(it: Telling) -> Iterator[Sequence[Value]]:
+    if it.kind != "decision":
+        target = it.before or min(it.targets, default=None)
+        yield it.kind, target, it.summary, it.why, it.status
+
+
+# Struck entries and corrections included.
+ENTRIES = Journal("history", "command summary why status corrections override dice", _entry)
+# For any number, its rows' `change` adds up to its value.
+CHANGES = Journal("changes", "command type subject field before after change summary why", _changes)
+ROLLS = Journal(
+    "rolls", "character player command rolled pool faces total result working status", _rolls
+)
+CORRECTIONS = Journal("corrections", "kind target summary why status", _correction)
+
+
+def history(view: View) -> Table:
+    return ENTRIES.table(log(view))
 
 
 def changes(view: View) -> Table:
-    """One change a row. For any number, its rows' `change` adds up to its value."""
-    columns = "entry time by session command type subject field before after change summary why"
-    rows = (
-        (
-            *(it.entry, moment(it.time), it.by, it.session, it.command),
-            *(change.kind, change.subject, change.field, _cell(change.before), _cell(change.after)),
-            change.after - change.before if type(change.after) is int else None,
-            *(it.summary, it.why),
-        )
-        for it in replay(view)
-        for change in it.changes
-    )
-    return Table("changes", columns.split(), rows)
+    return CHANGES.table(replay(view))
+
+
+def change_in(change: Shown) -> int | None:
+    """By how much it moved a number, if it is about one."""
+    return change.after - change.before if type(change.after) is int else None
 
 
 def _cell(value: Value | bool) -> Value:

@@ -1,0 +1,74 @@
+"""The page for the players: one HTML file that needs nothing else."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ledger.names import counted
+from projections.export.caption import caption
+from projections.export.page import drawing
+from projections.export.page.cards import Numbers, faction_cards, project_cards, sheet_cards
+from projections.export.page.entries import Entries, script_json
+from projections.export.trends import Trends
+from projections.status import waiting
+from projections.threads import threads
+from projections.view import View
+
+# Entries to a block of data, so that no one string in the browser gets huge.
+_BLOCK = 1000
+
+
+def write_page(view: View, path: Path) -> bool:
+    """Returns whether the page holds anything that a public one would not."""
+    numbers, trends = Numbers(), Trends(view)
+    sheets, projects = sheet_cards(view, numbers), project_cards(view, numbers)
+    factions = faction_cards(view, numbers)
+    # The charts need all of history and stand above the log, so the log waits in a file.
+    with TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
+        entries = Entries(view, numbers, trends)
+        spool.writelines(f"{script_json(record)}\n" for record in entries.records())
+        spool.seek(0)
+        is_hidden = any(it.tally.hide_progress for it in projects)
+        has_secrets = not view.screen.public and (entries.has_secrets or is_hidden)
+        page = _template_folder().get_template("page.html")
+        pieces = page.generate(
+            name=view.campaign.table.name,
+            caption=caption(view),
+            credit=view.rules.game.credit,
+            has_secrets=has_secrets,
+            sheets=sheets,
+            choices=[waiting(view, it) for it in view.campaign.choices.live()],
+            projects=projects,
+            factions=factions,
+            trends=trends,
+            threads=threads(view),
+            latest=entries.latest,
+            numbers=script_json(numbers.listed),
+            blocks=_blocks(spool),
+        )
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(pieces)
+    return has_secrets
+
+
+def _template_folder() -> Environment:
+    folder = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    folder.globals.update(drawing=drawing, counted=counted)
+    folder.filters.update(grouped="{:,}".format, signed=drawing.signed)
+    return folder
+
+
+def _blocks(spool: IO[str]) -> Iterator[Markup]:
+    while lines := list(islice(spool, _BLOCK)):
+        yield Markup(f"[{','.join(lines)}]")

@@ -1,0 +1,72 @@
+"""The log as data, which the page's script searches and draws a screenful at a time."""
+
+import json
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup
+
+from projections.changes import Shown
+from projections.export.page.cards import Numbers
+from projections.export.tables import change_in
+from projections.export.trends import Trends
+from projections.replay import replay
+from projections.telling import Teller, Telling
+from projections.view import View
+
+# How many entries a viewer that runs no scripts is shown.
+_WITHOUT_SCRIPTS = 100
+
+
+class Entries:
+    def __init__(self, view: View, numbers: Numbers, trends: Trends) -> None:
+        self._view, self._numbers, self._trends = view, numbers, trends
+        # These two are known once the records have been read.
+        self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
+        self.has_secrets = False
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """In the order in which they moved the numbers."""
+        view = self._view
+        for told in replay(view):
+            self._trends.note(told)
+            self.latest.append(told)
+            yield self._record(told)
+        # As corrected, a void or an amend has no place of its own, but it belongs in a log.
+        teller = Teller(view)
+        for entry in () if view.as_recorded else teller.revision.corrections:
+            if not entry.decides and view.includes(entry):
+                yield self._record(teller.tell(entry))
+
+    def _record(self, told: Telling) -> dict[str, Any]:
+        self.has_secrets |= told.secret or any(self._view.is_secret(e.secret) for e in told.events)
+        rulings = [f"Override: {told.override}"] if told.override else []
+        record = {
+            "entry": told.entry,
+            "time": told.time,
+            "by": told.by,
+            "session": told.session,
+            "summary": told.summary,
+            "why": told.why,
+            "struck": not told.stands,
+            "secret": told.secret and bool(told.command),
+            "before": told.before,
+            "marks": told.marks,
+            "targets": told.targets,
+            "notes": [*(roll.text for roll in told.rolls), *told.notes],
+            "rulings": [*rulings, *(f"Lifted: {it}" for it in told.lifted)],
+            "changes": [self._change(it) for it in told.changes],
+        }
+        return {key: value for key, value in record.items() if value}
+
+    def _change(self, change: Shown) -> list[Any]:
+        number, by = self._numbers.places.get(change.cell), change_in(change)
+        moved = [] if number is None or by is None else [number, by, change.after]
+        return [change.subject, change.phrase, *moved]
+
+
+def script_json(data: Any) -> Markup:
+    """JSON with no `<` in it, which no text can therefore use to end a script element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))

@@ -1,0 +1,144 @@
+"""How the workbook's sheets look, and how a value goes into a cell."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+from xlsxwriter.utility import xl_col_to_name
+
+from projections.export.tables import Value
+
+# Excel's limit, the header included.
+ROW_LIMIT = 1_048_576
+INK, ACCENT, FAINT, RULE = "#1F2A37", "#1F4E5F", "#6B7280", "#DDE2E6"
+_WIDEST = 60
+# Widths are judged from this many rows.
+_MEASURED = 2000
+
+_BODY = {"valign": "top", "font_color": INK, "bottom": 1, "bottom_color": RULE}
+_LOOKS: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 22, "font_color": ACCENT},
+    "remark": {"font_color": FAINT},
+    "header": {"bold": True, "font_color": "white", "bg_color": ACCENT, "valign": "vcenter"},
+    "text": _BODY | {"text_wrap": True},
+    "line": _BODY,
+    "name": _BODY | {"text_wrap": True, "bold": True},
+    "link": _BODY | {"font_color": ACCENT, "underline": 1},
+    "number": _BODY | {"num_format": "#,##0"},
+    "entry": _BODY | {"num_format": "0"},
+    "signed": _BODY | {"num_format": "+#,##0;-#,##0;0"},
+    "share": _BODY | {"num_format": "0%"},
+    "time": _BODY | {"num_format": "yyyy-mm-dd hh:mm"},
+    "struck": {"font_color": FAINT, "font_strikeout": True},
+    "above": {"font_color": "#14663F", "bg_color": "#E2F3E8"},
+    "below": {"font_color": "#A12A22", "bg_color": "#FBE5E2"},
+}
+_BY_TYPE = {int: "number", float: "share", datetime: "time"}
+
+
+class Book:
+    def __init__(self, workbook: Any) -> None:
+        self.workbook = workbook
+        self.looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
+        # Text stands clear of a number in the column before it.
+        for name in ("header", "text", "line", "name", "link", "time"):
+            self.looks[name].set_align("left")
+            self.looks[name].set_indent(1)
+        for name in ("number", "entry", "signed", "share"):
+            self.looks[name].set_align("right")
+            self.looks[name].set_indent(1)
+
+    def sheet(self, title: str) -> Any:
+        sheet = self.workbook.add_worksheet(title)
+        sheet.hide_gridlines(2)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        sheet.set_footer("&L&A&R&P / &N")
+        return sheet
+
+    def put(self, sheet: Any, row: int, column: int, value: Value, look: str = "") -> None:
+        """Never by the library's `write`, which takes some text for a formula or a link."""
+        style = self.looks[look or _BY_TYPE.get(type(value), "text")]
+        if value is None or value == "":
+            sheet.write_blank(row, column, None, style)
+        elif isinstance(value, datetime):
+            sheet.write_datetime(row, column, value, style)
+        elif not isinstance(value, str):
+            sheet.write_number(row, column, value, style)
+        elif value.startswith("<r>") and value.endswith("</r>"):
+            # The library would take it for its own markup, and store it unescaped.
+            sheet.write_rich_string(row, column, value[0], value[1], value[2:], style)
+        else:
+            sheet.write_string(row, column, value, style)
+
+    def bars(self, sheet: Any, first: int, last: int, column: int) -> None:
+        ends = {"min_type": "num", "min_value": 0, "max_type": "num", "max_value": 1}
+        look = {"type": "data_bar", "bar_color": "#7CC4B8", "bar_solid": True}
+        if first <= last:
+            sheet.conditional_format(first, column, last, column, look | ends)
+
+
+class Grid:
+    """A table under a frozen header with filters. It goes on to further sheets as it fills."""
+
+    def __init__(
+        self,
+        book: Book,
+        title: str,
+        header: Sequence[str],
+        looks: dict[int, str] | None = None,
+        fade_by: int | None = None,
+    ) -> None:
+        """`looks` are by column. A row is struck through if column `fade_by` says it is void."""
+        self._book, self._title, self._header = book, title, header
+        self._looks, self._fade_by = looks or {}, fade_by
+        # The filter's button takes the room of three letters.
+        self.widths = [len(it) + 3 for it in header]
+        self._sheets = 0
+        self._turn()
+
+    def add(self, rows: Iterable[Sequence[Value]]) -> "Grid":
+        for row in rows:
+            if self.last + 1 == ROW_LIMIT:
+                self.finish()
+                self._turn()
+            self.last += 1
+            for column, value in enumerate(row):
+                self._book.put(self.sheet, self.last, column, value, self._looks.get(column, ""))
+                if self.last < _MEASURED:
+                    self.widths[column] = max(self.widths[column], _width(value))
+        return self
+
+    def finish(self) -> "Grid":
+        sheet, right = self.sheet, len(self._header) - 1
+        for column, width in enumerate(self.widths):
+            sheet.set_column(column, column, min(width + 3, _WIDEST))
+        sheet.autofilter(0, 0, self.last, right)
+        if self._fade_by is not None and self.last:
+            status = f"${xl_col_to_name(self._fade_by)}2"
+            rule = {"type": "formula", "criteria": f'=OR({status}="voided",{status}="undone")'}
+            struck = {"format": self._book.looks["struck"]}
+            sheet.conditional_format(1, 0, self.last, right, rule | struck)
+        return self
+
+    def _turn(self) -> None:
+        self._sheets += 1
+        self.sheet = self._book.sheet(self._title + f" {self._sheets}" * (self._sheets > 1))
+        # The last row written. Rows leave memory as soon as the next is begun.
+        self.last = 0
+        self.sheet.set_row(0, 22)
+        for column, heading in enumerate(self._header):
+            self._book.put(self.sheet, 0, column, heading, "header")
+        self.sheet.freeze_panes(1, 1)
+        self.sheet.repeat_rows(0)
+        # Ids such as 14 and 14.fine are text on purpose.
+        self.sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+
+def _width(value: Value) -> int:
+    if isinstance(value, datetime | float):
+        return 16
+    if isinstance(value, str):
+        # Letters from the East Asian blocks on take two places.
+        return len(value) + (0 if value.isascii() else sum(it >= "\u2e80" for it in value))
+    return 0 if value is None else len(f"{value:+,}")
