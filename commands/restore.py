@@ -4,12 +4,13 @@ from pathlib import Path
 import click
 
 from commands.base import WORD, command
-from commands.desk import SUFFIX, Desk
+from commands.desk import Desk
+from commands.setup import file_for
 from commands.terminal import paragraph
 from ledger.archive import Archive
 from ledger.errors import BadInput
 from ledger.ledger import Ledger
-from ledger.names import counted, slug
+from ledger.names import counted
 
 
 @command("restore", "restore long-haul.jsonl -c copy.campaign")
@@ -20,7 +21,7 @@ def restore(desk: Desk, archive: str) -> None:
     It goes where -c says, or else into a new file named after the campaign.
     """
     with Archive.open(Path(archive)) as source:
-        location = desk.location or f"{slug(source.name)[:50].strip('-') or 'campaign'}{SUFFIX}"
+        location = desk.location or file_for(source.name)
         if os.path.lexists(location):
             raise BadInput(f"{location} already exists.", "Name a new file with -c PATH.")
         found = source.restore(location, desk.progress)
