@@ -26,7 +26,14 @@ _URL = re.compile(
 )
 _URL_LIKE = re.compile(r":.*@|password=|^\W*postgres\w*(?::|\W+/|.*@)", re.IGNORECASE | re.DOTALL)
 _PATH_LIKE = re.compile(r"\.{0,2}[/\\](?!/)|[a-zA-Z]:[/\\]")
-_PASSWORD = re.compile(r"(\w+:/+)[^\s/@]*(?::.*|\S*)@|(?<![^\s\"'(])[\w.-]+:\S+@|(password=)\S+")
+_PASSWORD = re.compile(
+    r"""
+      (\b\w+:/+) [^\s/@:]* (?: :.* | \S* ) @  # The login of a URL, even one with spaces in it.
+    | (?<![^\s"'(]) [\w.-]+ : \S+ @           # A login without a scheme.
+    | (password=) \S+
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
