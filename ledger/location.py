@@ -28,8 +28,10 @@ _URL_LIKE = re.compile(r":.*@|password=|^\W*postgres\w*(?::|\W+/|.*@)", re.IGNOR
 _PATH_LIKE = re.compile(r"\.{0,2}[/\\](?!/)|[a-zA-Z]:[/\\]")
 _PASSWORD = re.compile(
     r"""
-      (\b\w+:/+) [^\s/@:]* (?: :.* | \S* ) @  # The login of a URL, even one with spaces in it.
-    | (?<![^\s"'(]) [\w.-]+ : \S+ @           # A login without a scheme.
+      # The login of a URL, even one with spaces in it, but not that of URL_HINT.
+      (\b\w+:/++) (?!USER:PASSWORD@) [^\s/@:]* (?: :.* | \S* ) @
+      # A login without a scheme.
+    | (?<![^\s"'(]) [\w.-]+ : (?!/) \S+ @
     | (password=) \S+
     """,
     re.VERBOSE,
