@@ -13,6 +13,7 @@ from commands.desk import Desk
 from commands.recording import record
 from ledger.decision import Decision, FieldSpec, specs
 from ledger.errors import BadInput, DowntimeError
+from ledger.games import game_ids
 from ledger.names import listing, match_word, nearest
 from ledger.rulebook import ACTION, Rulebook
 
@@ -118,7 +119,7 @@ class Family(click.Group):
         words = ((name.partition(" "), it) for name, it in rules_for(ctx).decisions.items())
         return {rest: kind for (first, _, rest), kind in words if first == self.name}
 
-    def make(self, kind: type[Decision]) -> click.Command:
+    def make(self, kind: type[Decision]) -> Command:
         return entry_command(kind)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -139,15 +140,14 @@ class Family(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         found = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
         commands = {name: it for name, it in found.items() if it}
-        if not commands:
-            return
-        with formatter.section(self.heading):
-            formatter.write_dl([(name, first_line(it)) for name, it in commands.items()])
+        if commands:
+            with formatter.section(self.heading):
+                formatter.write_dl([(name, first_line(it)) for name, it in commands.items()])
         with formatter.section("Example"):
-            formatter.write(f"  downtime {self.example(list(commands.values()))}\n")
+            formatter.write(f"  downtime {self.example(ctx)}\n")
 
-    def example(self, commands: list[click.Command]) -> str:
-        return next(it.example for it in commands if isinstance(it, Command))
+    def example(self, ctx: click.Context) -> str:
+        return self.make(next(iter(self.members(ctx).values()))).example
 
 
 class Actions(Family):
@@ -157,6 +157,12 @@ class Actions(Family):
 
     def members(self, ctx: click.Context) -> dict[str, type[Decision]]:
         return rules_for(ctx).actions
+
+    def example(self, ctx: click.Context) -> str:
+        """One that rolls, if there is one. With no actions of its own, it borrows a game's."""
+        borrowed = (it for game in game_ids() for it in Rulebook.of_game(game).actions.values())
+        kinds = list(self.members(ctx).values() or borrowed)
+        return self.make(next((it for it in kinds if "dice" in specs(it)), kinds[0])).example
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -2,8 +2,6 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-import click
-
 from commands.base import Command, Option, reading_options, writing_options
 from commands.desk import Desk
 from commands.entries import Actions, decision_command, typed_fields
@@ -21,7 +19,7 @@ _ROWS = 20
 
 
 class OddsOf(Actions):
-    def make(self, kind: type[Decision]) -> click.Command:
+    def make(self, kind: type[Decision]) -> Command:
         reading = [it for it in reading_options() if it.name not in specs(kind)]
         # Taken and ignored, so that a line needs only its first word changed.
         ignored = [
@@ -37,10 +35,6 @@ class OddsOf(Actions):
             desk.answer(lambda: _data(action, found), lambda: _lines(action, found))
 
         return decision_command(kind, run, [*reading, *ignored], prefix="odds")
-
-    def example(self, commands: list[click.Command]) -> str:
-        rolled = (it for it in commands if isinstance(it, Command) and "result" in it.fields)
-        return super().example([*rolled, *commands])
 
 
 show_odds = OddsOf(

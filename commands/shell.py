@@ -41,7 +41,7 @@ def shell(desk: Desk) -> None:
             if isinstance(error, StoreError):
                 desk.close()
         except (KeyboardInterrupt, click.Abort):
-            desk.complain("Stopped. An entry is written whole or not at all; `log` shows which.")
+            desk.complain("\nStopped. An entry is written whole or not at all; `log` shows which.")
             # It may have been half way through catching up. The next line opens it afresh.
             desk.close()
 

@@ -1,4 +1,7 @@
-"""The write side: decisions, events, the Campaign aggregate, corrections and the store."""
+"""The write side: decisions, events, the Campaign aggregate, corrections and the store.
+
+docs/python.md names the public API. Everything else may change.
+"""
 
 from typing import TYPE_CHECKING, Any
 

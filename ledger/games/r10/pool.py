@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
+from ledger import limits
 from ledger.checks import Band, Check, Reading, shown
 from ledger.decision import Rolled
 from ledger.errors import BadInput
@@ -76,7 +77,8 @@ class Pool(Check):
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return () if self.lacks_dice else (DIE,) * ((self.ability or 0) + self.skill + self.risk)
+        count = 0 if self.lacks_dice else (self.ability or 0) + self.skill + self.risk
+        return limits.pool(count, DIE)
 
     def describe(self) -> str:
         if self.ability is None:

@@ -1,0 +1,65 @@
+"""docs/python.md runs, and what it promises holds. Nothing here may ever be loosened."""
+
+import pytest
+
+import ledger
+import projections
+from ledger import BadInput, DowntimeError, Ledger, Refused, StoreError
+from projections import View, sheet, summary
+from tests.driver import ROOT
+from tests.test_docs import BLOCK
+
+PAGE = (ROOT / "docs" / "python.md").read_text("utf-8")
+
+
+@pytest.fixture
+def books(gm):
+    with Ledger.create("quay.campaign", "Tern Quay", "r10") as opened:
+        opened.decide("character add", {"name": "Mara", "stats": {"wounds": 3}, "player": "Sam"})
+        yield opened
+
+
+def test_the_example_prints_what_the_page_shows(gm, capsys):
+    blocks = {language: block for language, _, block in BLOCK.findall(PAGE)}
+    exec(blocks["python"], {})
+    assert capsys.readouterr() == (blocks["text"], "")
+    assert [it["by"] for it in gm.json("log")[3:]] == ["Sam"]
+
+
+def test_the_packages_export_only_what_the_page_names():
+    assert [it for it in (*ledger.__all__, *projections.__all__) if f"`{it}" not in PAGE] == []
+
+
+def test_a_sheet_has_the_named_attributes_and_sees_other_writers(gm, books):
+    gm.play("faction add Union\nstanding Mara Union 2\nopen --weeks 1")
+    mara = sheet(View(books), "mar")
+    assert (mara.name, mara.player, mara.actions_left, mara.days_left) == ("Mara", "Sam", 3, None)
+    assert (mara.stats, mara.standings) == ({"wounds": 3, "xp": 0}, {"Union": 2})
+
+
+def test_fields_and_stamps_are_spelt_as_the_page_says(gm, books):
+    books.decide("do nominate", {"who": "Mara", "from_": "GM"}, {"why": "a fine speech"})
+    books.decide("project add", {"name": "Refit", "target": "4", "hide_progress": True})
+    books.decide("do heal", {"who": "Mara", "result": "critical"}, {"override": "a flashback"})
+    assert gm.sheet("Mara")["stats"] == {"wounds": 0, "xp": 2}
+    assert gm.project("Refit", "--public")["progress"] is None
+
+
+def test_a_public_view_keeps_a_secret(books):
+    number = books.decide("note", {"text": "The clerk spies"}, {"secret": True}).number
+    assert "clerk" in summary(View(books), number)
+    assert "clerk" not in summary(View(books, public=True), number)
+
+
+def test_each_failure_has_its_class(books):
+    attempts = {
+        Refused: lambda: books.decide("do heal", {"who": "Mara", "result": "success"}),
+        BadInput: lambda: books.decide("do heal", {"who": "Mara", "colour": "red"}),
+        StoreError: lambda: Ledger.open("missing.campaign"),
+    }
+    for kind, attempt in attempts.items():
+        with pytest.raises(kind) as caught:
+            attempt()
+        assert isinstance(caught.value, DowntimeError)
+        assert caught.value.message
+        assert isinstance(caught.value.hint, str)
