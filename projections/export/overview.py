@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from ledger.names import listing
 from projections.export.caption import caption
 from projections.export.tables import Value, share_done
 from projections.export.worksheets import Book
+from projections.sheets import Sheet, party_sheet, sheets
 from projections.status import status
 from projections.view import View
 
@@ -13,6 +15,7 @@ CONTENTS = {
     "Holdings": "Belongings and conditions",
     "Projects": "Every project and clock, finished ones too",
     "Contributions": "Who put how much into each project",
+    "Factions": "Groups and people that the crew deals with",
     "Standings": "Characters by factions, with a chart for each faction",
     "Standings over time": "The numbers behind those charts",
     "Threads": "Complications, debts and hooks",
@@ -21,7 +24,7 @@ CONTENTS = {
     "Log": "One entry a row. Times are in UTC",
     "Change history": "One change a row, ready for a pivot table",
 }
-_WIDTHS = (34, 18, 20, 56)
+_WIDTHS = (40, 14, 18, 64)
 # More than this is left to the sheet that has them all.
 _LISTED = 15
 
@@ -35,23 +38,24 @@ def write_overview(book: Book, view: View) -> None:
 
     budget = view.rules.game.budget
     crew = [
-        (it.name, it.player, getattr(it, f"{budget}_left"), ", ".join(it.conditions))
-        for it in now.characters
+        (it.name, it.player, getattr(it, f"{budget}_left"), _at_a_glance(it))
+        for it in filter(None, [*sheets(view), party_sheet(view)])
+        if not it.retired
     ]
-    page.block(["Character", "Player", f"{budget.capitalize()} left", "Conditions"], crew)
+    page.block(["Character", "Player", f"{budget.capitalize()} left", "Sheet"], crew)
     tallies = [
         (
             it.name,
             f"{'?' if it.progress is None else f'{it.progress:,}'} of {it.target:,}",
             share_done(it),
-            ", ".join(f"{who} {share:,}" for who, share in list(it.contributions.items())[:8]),
+            listing(f"{who} {share:,}" for who, share in it.contributions.items()),
         )
         for it in now.projects
     ]
     rows = page.block(["Open project", "Progress", "Done", "Put in by"], tallies)
     book.bars(page.sheet, rows.start, rows.stop - 1, 2)
-    hooks = [(it.who or "Everyone", it.id, it.kind, it.text) for it in now.threads]
-    page.block(["Open thread for", "Id", "Kind", "What hangs over them"], hooks)
+    hooks = [(it.text, it.who, it.entry, "secret" if it.secret else it.kind) for it in now.threads]
+    page.block(["Open thread", "Hangs over", "From entry", "Kind"], hooks)
 
     page.header(["In this workbook", "", "", ""])
     for title, about in CONTENTS.items():
@@ -62,12 +66,15 @@ def write_overview(book: Book, view: View) -> None:
             book.put(page.sheet, page.row, column, None)
 
 
+def _at_a_glance(sheet: Sheet) -> str:
+    return " · ".join(f"{heading}: {', '.join(items)}" for heading, items in sheet.layout.items())
+
+
 class _Page:
     def __init__(self, book: Book) -> None:
         self.book, self.sheet, self.row = book, book.sheet("Overview"), 2
         self.sheet.set_row(0, 34)
         self.sheet.set_portrait()
-        self.sheet.ignore_errors({"number_stored_as_text": "B1:B100"})
         for column, width in enumerate(_WIDTHS):
             self.sheet.set_column(column, column, width)
 
@@ -75,7 +82,9 @@ class _Page:
         self.row += 2
         self.sheet.set_row(self.row, 22)
         for column, heading in enumerate(headings):
-            self.book.put(self.sheet, self.row, column, heading, "header")
+            self.book.put(
+                self.sheet, self.row, column, heading, "figures" if column == 2 else "header"
+            )
 
     def block(self, headings: Sequence[str], rows: Sequence[Sequence[Value]]) -> range:
         """Returns the rows that it filled. An empty block is left out."""

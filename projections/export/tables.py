@@ -54,8 +54,8 @@ def holdings(view: View) -> Table:
 
 
 def tallies(view: View) -> Table:
-    columns = ["name", "target", "progress", "status", "owner", "scope", "note", "entry"]
-    return Table("projects", columns, ([getattr(it, c) for c in columns] for it in projects(view)))
+    columns = ["name", "target", "progress", "status", "owner", "scope", "note", "entry", "secret"]
+    return _listed("projects", columns, projects(view))
 
 
 def share_done(tally: Tally) -> float | None:
@@ -73,8 +73,20 @@ def standings(view: View) -> Table:
 
 
 def hooks(view: View) -> Table:
-    columns = ["id", "text", "status", "who", "kind", "entry"]
-    return Table("threads", columns, ([getattr(it, c) for c in columns] for it in threads(view)))
+    columns = ["id", "text", "status", "who", "kind", "entry", "secret"]
+    return _listed("threads", columns, threads(view))
+
+
+def groups(view: View) -> Table:
+    known = factions(view)
+    plain = _listed("factions", ["name", "kind", "owner", "note", "folded", "secret"], known)
+    stats = [*dict.fromkeys(key for it in known for key in it.stats)]
+    rows = ([*row, *map(it.stats.get, stats)] for row, it in zip(plain.rows, known, strict=True))
+    return Table(plain.name, [*plain.columns, *stats], rows)
+
+
+def _listed(name: str, columns: list[str], things: Iterable[object]) -> Table:
+    return Table(name, columns, ([_cell(getattr(it, key)) for key in columns] for it in things))
 
 
 def moment(time: str) -> datetime:
@@ -124,8 +136,7 @@ def _rolls(it: Telling) -> Iterator[Sequence[Value]]:
 
 def _correction(it: Telling) -> Iterator[Sequence[Value]]:
     if it.kind != "decision":
-        target = it.before or min(it.targets, default=None)
-        yield it.kind, target, it.summary, it.why, it.status
+        yield it.kind, it.summary, it.why, it.status, it.history
 
 
 # Struck entries and corrections included.
@@ -135,7 +146,7 @@ CHANGES = Journal("changes", "command type subject field before after change sum
 ROLLS = Journal(
     "rolls", "character player command rolled pool faces total result working status", _rolls
 )
-CORRECTIONS = Journal("corrections", "kind target summary why status", _correction)
+CORRECTIONS = Journal("corrections", "kind summary why status corrections", _correction)
 
 
 def history(view: View) -> Table:

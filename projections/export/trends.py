@@ -4,7 +4,6 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import NamedTuple
 
-from ledger.campaign import Character
 from projections.telling import Telling
 from projections.view import View
 
@@ -47,8 +46,8 @@ class Trends:
 
     def courses(self, faction: str) -> list[Course]:
         """In a large crew, of those who stand highest or lowest."""
-        crew = self._view.campaign.characters.live()
-        known: list[Character] = [it for it in crew if faction in it.standings]
+        crew = [it for it in self._view.campaign.characters.live() if it.standings]
+        known = [it for it in crew if faction in it.standings]
         drawn = sorted(known, key=lambda it: -abs(it.standings[faction]))[: len(COLOURS)]
         # While the colours go round, each character keeps theirs from chart to chart.
         coloured = zip(crew if len(crew) <= len(COLOURS) else drawn, COLOURS, strict=False)

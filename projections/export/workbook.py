@@ -1,5 +1,6 @@
 """The workbook: which sheets it has, and what goes on each."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from ledger.names import listing
 from projections.export import tables
 from projections.export.overview import write_overview
 from projections.export.tables import CHANGES, CORRECTIONS, ENTRIES, ROLLS, Value
@@ -22,7 +24,11 @@ from projections.view import View
 _CHARTS = 24
 _CHART_WIDTH, _CHART_HEIGHT = 520, 300
 _OVER_TIME = "Standings over time"
-_COLUMN_LOOKS = {"entry": "entry", "change": "signed", "name": "name"}
+_COLUMN_LOOKS = {
+    **{"name": "name", "entry": "entry", "change": "signed", "done": "share"},
+    **dict.fromkeys(("session", "count", "target", "progress", "total"), "number"),
+    **dict.fromkeys(("before", "after"), "mixed"),
+}
 
 
 def write_workbook(view: View, path: Path) -> None:
@@ -45,22 +51,20 @@ def _fill(book: Book, view: View) -> None:
     write_overview(book, view)
     # Under its stats' own keys, so that `import roster` reads it back.
     crew = tables.characters(view)
-    Grid(book, "Characters", crew.columns, {0: "name"}).add(crew.rows).finish()
+    Grid(book, "Characters", crew.columns, _figures(crew.columns, 2)).add(crew.rows).finish()
     _table(book, "Holdings", tables.holdings(view))
     _projects(book, view)
     _table(book, "Contributions", tables.contributions(view))
+    groups = tables.groups(view)
+    header = [it.capitalize() for it in groups.columns]
+    Grid(book, "Factions", header, _figures(header, 6)).add(groups.rows).finish()
     matrix = _matrix(book, view)
     trends, charted = Trends(view), _charted(view)
     names = [*dict.fromkeys(it.who for faction in charted for it in trends.courses(faction))]
     header = ["Faction", "Entry", "Session", *names]
-    over_time = Grid(book, _OVER_TIME, header, {1: "entry"})
+    over_time = Grid(book, _OVER_TIME, header, _figures(header, 1) | {0: "text", 1: "entry"})
     _table(book, "Threads", tables.hooks(view))
-
-    journals = {"Rolls": ROLLS, "Corrections": CORRECTIONS, "Log": ENTRIES}
-    grids = [(_grid(book, title, it.columns), it) for title, it in journals.items()]
-    for told in log(view):
-        for grid, journal in grids:
-            grid.add(journal.rows(told))
+    _journals(book, view)
     # Excel keeps the name "History" for itself.
     history = _grid(book, "Change history", CHANGES.columns)
     for told in replay(view):
@@ -71,9 +75,30 @@ def _fill(book: Book, view: View) -> None:
         courses, first = trends.courses(faction), over_time.last + 1
         over_time.add(_samples(view.name(faction), trends, courses, names))
         columns = [header.index(it.who, 3) for it in courses]
-        _place(matrix, _chart(book, view.last, courses, columns, first, over_time.last), at)
-    for grid in (over_time, history, *(grid for grid, _ in grids)):
+        chart = _chart(book, view.name(faction), trends.entries, courses, columns, first)
+        _place(matrix, chart, at)
+    over_time.finish()
+    history.finish()
+
+
+def _journals(book: Book, view: View) -> None:
+    rolls = _grid(book, "Rolls", ROLLS.columns)
+    corrections = _grid(book, "Corrections", [*CORRECTIONS.columns, "entries affected"])
+    entries = _grid(book, "Log", ENTRIES.columns)
+    affected: dict[int, list[str]] = defaultdict(list)
+    for told in log(view):
+        for verb, by in told.marks:
+            affected[by].append(f"{told.entry} {verb}")
+        rolls.add(ROLLS.rows(told))
+        corrections.add([*row, listing(affected[told.entry])] for row in CORRECTIONS.rows(told))
+        entries.add(ENTRIES.rows(told))
+    for grid in (rolls, corrections, entries):
         grid.finish()
+
+
+def _figures(columns: Sequence[str], first: int, look: str = "number") -> dict[int, str]:
+    """The looks of a table that starts with a name, and ends in columns of numbers."""
+    return {0: "name"} | dict.fromkeys(range(first, len(columns)), look)
 
 
 def _grid(book: Book, title: str, columns: Sequence[str]) -> Grid:
@@ -98,8 +123,8 @@ def _matrix(book: Book, view: View) -> Grid:
     known = factions(view)
     names = [it.name for it in view.campaign.characters.live()]
     rows = ([who, *(it.standings.get(who) for it in known)] for who in names)
-    looks = {0: "name"} | dict.fromkeys(range(1, len(known) + 1), "signed")
-    grid = Grid(book, "Standings", ["Character", *(it.name for it in known)], looks)
+    header = ["Character", *(it.name for it in known)]
+    grid = Grid(book, "Standings", header, _figures(header, 1, "signed"))
     grid.add(row for row in rows if any(it is not None for it in row[1:])).finish()
     for criteria, look in ((">", "above"), ("<", "below")) if grid.last else ():
         rule = {"type": "cell", "criteria": criteria, "value": 0, "format": book.looks[look]}
@@ -123,19 +148,29 @@ def _samples(
 
 
 def _chart(
-    book: Book, end: int, courses: list[Course], columns: list[int], first: int, last: int
+    book: Book,
+    title: str,
+    entries: list[int],
+    courses: list[Course],
+    columns: list[int],
+    first: int,
 ) -> Any:
-    """Names are given as cells: a chart would take some text for a formula."""
+    """Names are given as cells: a chart would take some text for a formula. Their contents
+    are given too, for viewers that do not look them up."""
+    end, last = entries[-1], first + len(entries) - 1
     chart = book.workbook.add_chart({"type": "scatter", "subtype": "straight"})
     for at, (course, column) in enumerate(zip(courses, columns, strict=True)):
-        # Each line is thinner than the one under it, so that equal standings all show.
+        # The lines differ in width and let light through, so that equal standings all show.
         width = 1.5 + (len(courses) - 1 - at) * min(1.5, 4 / len(courses))
         chart.add_series(
             {
                 "name": [_OVER_TIME, 0, column],
                 "categories": [_OVER_TIME, first, 1, last, 1],
                 "values": [_OVER_TIME, first, column, last, column],
-                "line": {"color": course.colour, "width": width},
+                "name_data": [course.who],
+                "categories_data": entries,
+                "values_data": course.values,
+                "line": {"color": course.colour, "width": width, "transparency": 30},
             }
         )
     axis = {"num_font": {"color": FAINT}, "line": {"color": RULE}, "num_format": "0"}
@@ -144,7 +179,8 @@ def _chart(
     lines = {"major_gridlines": {"visible": True, "line": {"color": RULE}}}
     is_small = max(abs(value) for it in courses for value in it.values) < 6
     chart.set_y_axis(axis | lines | ({"major_unit": 1} if is_small else {}))
-    chart.set_title({"name": [_OVER_TIME, first, 0], "name_font": {"size": 12, "color": INK}})
+    font = {"size": 12, "color": INK}
+    chart.set_title({"name": [_OVER_TIME, first, 0], "data": [title], "name_font": font})
     chart.set_legend({"position": "bottom"})
     chart.set_chartarea({"border": {"color": RULE}})
     chart.set_size({"width": _CHART_WIDTH, "height": _CHART_HEIGHT})

@@ -16,23 +16,31 @@ _WIDEST = 60
 _MEASURED = 2000
 
 _BODY = {"valign": "top", "font_color": INK, "bottom": 1, "bottom_color": RULE}
+_TEXT = _BODY | {"align": "left", "indent": 1}
+_FIGURE = _BODY | {"align": "right"}
+# Keeps a number under its heading, which has to leave room for the filter's button.
+_PAD = "_0_0"
+_HEADER = {"bold": True, "font_color": "white", "bg_color": ACCENT, "valign": "vcenter"}
 _LOOKS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 22, "font_color": ACCENT},
     "remark": {"font_color": FAINT},
-    "header": {"bold": True, "font_color": "white", "bg_color": ACCENT, "valign": "vcenter"},
-    "text": _BODY | {"text_wrap": True},
-    "line": _BODY,
-    "name": _BODY | {"text_wrap": True, "bold": True},
-    "link": _BODY | {"font_color": ACCENT, "underline": 1},
-    "number": _BODY | {"num_format": "#,##0"},
-    "entry": _BODY | {"num_format": "0"},
-    "signed": _BODY | {"num_format": "+#,##0;-#,##0;0"},
-    "share": _BODY | {"num_format": "0%"},
-    "time": _BODY | {"num_format": "yyyy-mm-dd hh:mm"},
+    "header": _HEADER | {"align": "left", "indent": 1},
+    "figures": _HEADER | {"align": "right", "indent": 2},
+    "text": _TEXT | {"text_wrap": True},
+    "line": _TEXT,
+    "name": _TEXT | {"text_wrap": True, "bold": True},
+    "link": _TEXT | {"font_color": ACCENT, "underline": 1},
+    "number": _FIGURE | {"num_format": f"#,##0{_PAD}"},
+    "mixed": _FIGURE | {"num_format": "#,##0", "text_wrap": True, "indent": 2},
+    "entry": _FIGURE | {"num_format": f"0{_PAD}"},
+    "signed": _FIGURE | {"num_format": f"+#,##0{_PAD};-#,##0{_PAD};0{_PAD}"},
+    "share": _FIGURE | {"num_format": f"0%{_PAD}"},
+    "time": _TEXT | {"num_format": "yyyy-mm-dd hh:mm"},
     "struck": {"font_color": FAINT, "font_strikeout": True},
     "above": {"font_color": "#14663F", "bg_color": "#E2F3E8"},
     "below": {"font_color": "#A12A22", "bg_color": "#FBE5E2"},
 }
+_RIGHT = ("number", "mixed", "entry", "signed", "share")
 _BY_TYPE = {int: "number", float: "share", datetime: "time"}
 
 
@@ -40,13 +48,6 @@ class Book:
     def __init__(self, workbook: Any) -> None:
         self.workbook = workbook
         self.looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
-        # Text stands clear of a number in the column before it.
-        for name in ("header", "text", "line", "name", "link", "time"):
-            self.looks[name].set_align("left")
-            self.looks[name].set_indent(1)
-        for name in ("number", "entry", "signed", "share"):
-            self.looks[name].set_align("right")
-            self.looks[name].set_indent(1)
 
     def sheet(self, title: str) -> Any:
         sheet = self.workbook.add_worksheet(title)
@@ -128,7 +129,8 @@ class Grid:
         self.last = 0
         self.sheet.set_row(0, 22)
         for column, heading in enumerate(self._header):
-            self._book.put(self.sheet, 0, column, heading, "header")
+            look = "figures" if self._looks.get(column) in _RIGHT else "header"
+            self._book.put(self.sheet, 0, column, heading, look)
         self.sheet.freeze_panes(1, 1)
         self.sheet.repeat_rows(0)
         # Ids such as 14 and 14.fine are text on purpose.
@@ -141,4 +143,4 @@ def _width(value: Value) -> int:
     if isinstance(value, str):
         # Letters from the East Asian blocks on take two places.
         return len(value) + (0 if value.isascii() else sum(it >= "\u2e80" for it in value))
-    return 0 if value is None else len(f"{value:+,}")
+    return 0 if value is None else len(f"{value:+,}") + 1

@@ -13,7 +13,7 @@ _SEGMENTS = 24
 # The edges of a chart's plot, within a picture of 360 by 170.
 LEFT, RIGHT, TOP, BOTTOM = 40, 352, 18, 146
 # The least room between two sessions' labels.
-_LABEL = 30
+_LABEL = 56
 
 
 def signed(number: int) -> str:
@@ -66,7 +66,7 @@ def chart(trends: Trends, faction: str) -> Chart:
     sessions: list[tuple[str, float]] = []
     for at, session in _turns(trends.sessions):
         if session and (not sessions or x(at) - sessions[-1][1] >= _LABEL):
-            sessions.append((str(session), x(at)))
+            sessions.append((str(session) if sessions else f"session {session}", x(at)))
     return Chart(lines, [(_short(it), y(it)) for it in (0, *levels)], sessions)
 
 

@@ -63,7 +63,9 @@ class Entries:
     def _change(self, change: Shown) -> list[Any]:
         number, by = self._numbers.places.get(change.cell), change_in(change)
         moved = [] if number is None or by is None else [number, by, change.after]
-        return [change.subject, change.phrase, *moved]
+        # The terminal's progress bar is left to the clocks.
+        phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase
+        return [change.subject, phrase, *moved]
 
 
 def script_json(data: Any) -> Markup:

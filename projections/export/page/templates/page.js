@@ -40,7 +40,7 @@ function changeLines(changes) {
     lines.get(subject).append(number === undefined ? phrase : link(`#why-${number}`, phrase));
   }
   if (lines.size <= CROWD) return [...lines.values()];
-  const summary = make("summary", "", `Changes to ${grouped(lines.size)} others`);
+  const summary = make("summary", "", `${grouped(lines.size)} sheets and tallies changed`);
   return [make("details", "", summary, ...lines.values())];
 }
 
@@ -68,12 +68,11 @@ function row(it) {
     ...lines(it.rulings, "ruling"),
     stamp(it),
   );
-  const item = make("li", it.struck && "struck", link(`#entry-${it.entry}`, `#${it.entry}`, "id"), body);
   if (explained !== null) {
     const [, , , by, after] = moveIn(it);
-    item.append(make("p", "move", make("b", "", signed(by)), make("span", "faint", `makes ${grouped(after)}`)));
+    body.prepend(make("p", "move", make("b", "", signed(by)), make("span", "faint", `makes ${grouped(after)}`)));
   }
-  return item;
+  return make("li", it.struck && "struck", link(`#entry-${it.entry}`, `#${it.entry}`, "id"), body);
 }
 
 function showMore() {
