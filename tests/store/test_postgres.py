@@ -32,7 +32,7 @@ def test_the_other_commands_work_on_a_server_and_keep_its_password(gm, database,
     gm(["run", EXAMPLES / "r10.downtime", "-c", database.location])
     monkeypatch.setenv("DOWNTIME_CAMPAIGN", database.location)
     lines = ["log --all", "show 13", "replay --session 1", "audit", "seal", "backup", "do --help"]
-    lines += ["odds heal Mara --facility 2 --medicine 2"]
+    lines += ["rules set dice=stand-in", "odds heal Mara --facility 2 --medicine 2"]
     lines += [f"export {it}" for it in ("tables", "page.html", "book.xlsx", "all.jsonl")]
     said = [gm(line).text for line in lines]
     said.append(gm("shell", stdin="note 'From the prompt'\nlog --limit 1\n").text)
