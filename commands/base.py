@@ -100,6 +100,24 @@ def first_line(command: click.Command) -> str:
     return " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
 
 
+class Group(click.Group):
+    heading = "Commands"
+
+    def listed(self, ctx: click.Context) -> dict[str, click.Command]:
+        found = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        return {name: it for name, it in found.items() if it}
+
+    def example(self, ctx: click.Context) -> str:
+        return next(it.example for it in self.listed(ctx).values() if isinstance(it, Command))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if commands := self.listed(ctx):
+            with formatter.section(self.heading):
+                formatter.write_dl([(name, first_line(it)) for name, it in commands.items()])
+        with formatter.section("Example"):
+            formatter.write(f"  downtime {self.example(ctx)}\n")
+
+
 def command(name: str, example: str) -> Callable[[Callable[..., Any]], Command]:
     """The function is given the Desk, and then its parameters."""
     return lambda run: click.command(name, cls=Command, example=example)(click.pass_obj(run))

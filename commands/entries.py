@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from commands.base import WORD, Command, Option, Writing, everywhere, first_line, writing_options
+from commands.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
 from commands.desk import Desk
 from commands.recording import record
 from ledger.decision import Decision, FieldSpec, specs
@@ -106,10 +106,8 @@ def rules_for(ctx: click.Context) -> Rulebook:
         return Rulebook.of_game("")
 
 
-class Family(click.Group):
+class Family(Group):
     """The decisions that share a first word."""
-
-    heading = "Commands"
 
     def __init__(self, name: str, **kwargs: Any) -> None:
         kwargs["params"] = [*kwargs.get("params", ()), *everywhere()]
@@ -136,18 +134,6 @@ class Family(click.Group):
             what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
             args = [match_word(args[0], self.list_commands(ctx), what), *args[1:]]
         return super().resolve_command(ctx, args)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        found = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
-        commands = {name: it for name, it in found.items() if it}
-        if commands:
-            with formatter.section(self.heading):
-                formatter.write_dl([(name, first_line(it)) for name, it in commands.items()])
-        with formatter.section("Example"):
-            formatter.write(f"  downtime {self.example(ctx)}\n")
-
-    def example(self, ctx: click.Context) -> str:
-        return self.make(next(iter(self.members(ctx).values()))).example
 
 
 class Actions(Family):

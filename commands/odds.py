@@ -6,7 +6,7 @@ from commands.base import Command, Option, reading_options, writing_options
 from commands.desk import Desk
 from commands.entries import Actions, decision_command, typed_fields
 from commands.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
-from ledger.decision import Decision, specs
+from ledger.decision import ROLL_FIELDS, Decision, specs
 from ledger.names import counted
 from ledger.rulebook import ACTION
 from projections.odds import Chance, Odds, odds
@@ -34,7 +34,11 @@ class OddsOf(Actions):
             action = kind.command.removeprefix(ACTION)
             desk.answer(lambda: _data(action, found), lambda: _lines(action, found))
 
-        return decision_command(kind, run, [*reading, *ignored], prefix="odds")
+        made = decision_command(kind, run, [*reading, *ignored], prefix="odds")
+        for param in made.params:
+            if isinstance(param, Option) and param.name in ROLL_FIELDS:
+                param.hidden = True
+        return made
 
 
 show_odds = OddsOf(
@@ -122,6 +126,7 @@ def _project_lines(it: Prospects) -> list[str]:
         expected = "it may never be finished this way" if it.complete else missing
     else:
         cleared = ", if each block is cleared" * it.can_block
+        cleared += ", until it is done or ready" * it.can_wait
         expected = f"{Decimal(round(it.expected_actions * 10)).scaleb(-1):,} on average{cleared}"
     rows = [("Actions to finish", expected)]
     if it.left is not None:
@@ -132,6 +137,8 @@ def _project_lines(it: Prospects) -> list[str]:
         rows.append(
             ("", f"{percent(it.this_period_if_unblocked)} if each block is cleared at once")
         )
+    if it.this_period_or_ready is not None:
+        rows.append(("Done or ready", percent(it.this_period_or_ready)))
     return [
         *paragraph(bold(f"{it.name}: {it.progress:,} of {it.target:,}")),
         *table(rows, indent=2),

@@ -1,6 +1,7 @@
 """Deciding on every way that the dice could fall, without rolling them or keeping anything."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,14 +9,15 @@ from ledger.campaign import Campaign
 from ledger.checks import Check, Reading
 from ledger.decision import Decision
 from ledger.dice import Dice, RollNeeded
-from ledger.errors import BadInput
-from ledger.events import RollMade
+from ledger.errors import BadInput, DowntimeError
+from ledger.events import ChoiceOffered, RollMade
 from ledger.play import Decided, decide
 
 
 class Ending(NamedTuple):
     chance: Fraction
     decided: Decided
+    rolls: dict[str, RollMade]
 
 
 class Supposer:
@@ -48,11 +50,22 @@ class Supposer:
         """All that can follow from these rolls, through any further ones."""
         result = self.attempt(campaign, rolls)
         if isinstance(result, Decided):
-            yield Ending(Fraction(1), result)
+            yield Ending(Fraction(1), result, rolls)
             return
         for reading, chance in self.readings(result.check).items():
-            for rest, decided in self.endings(campaign, rolls | supposed(result, reading)):
-                yield Ending(chance * rest, decided)
+            for ending in self.endings(campaign, rolls | supposed(result, reading)):
+                yield ending._replace(chance=chance * ending.chance)
+
+    def answered(self, campaign: Campaign, ending: Ending) -> Decided:
+        """The same ending, with a choice that it leaves waiting given its first options."""
+        events = ending.decided.outcome.events
+        if offer := next((it for it in events if isinstance(it, ChoiceOffered)), None):
+            picks = tuple(key for key, _ in offer.options[: offer.least])
+            answering = Supposer(self.decision.model_copy(update={"choose": picks}), self.entry)
+            with suppress(DowntimeError):
+                if isinstance(result := answering.attempt(campaign, ending.rolls), Decided):
+                    return result
+        return ending.decided
 
 
 def supposed(needed: RollNeeded, reading: Reading) -> dict[str, RollMade]:

@@ -43,9 +43,9 @@ class Odds:
 
 def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
     found, campaign, entry = Odds(), view.campaign.copy(), view.history.head + 1
-    if any(name in typed for name in ROLL_FIELDS):
+    fields = {name: it for name, it in typed.items() if name not in ROLL_FIELDS}
+    if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")
-    fields = {name: it for name, it in typed.items() if name not in (*ROLL_FIELDS, "choose")}
     decision = Resolver(campaign).read(view.rules.decision(command), fields)
     supposer = Supposer(decision, entry + 1)
     if not campaign.table.in_period:
@@ -64,6 +64,10 @@ def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
             found.notes.append("The project's progress is hidden, and so are its prospects.")
         else:
             found.project = prospects(campaign, supposer, subject, samples)
+            if found.project.by_choice:
+                found.assumed.append(
+                    "A choice that --choose does not answer takes its first options."
+                )
     return found
 
 

@@ -33,12 +33,18 @@ class Prospects:
     unit: str
     # Whether some result blocks it. `expected_actions` takes each block to be cleared at once.
     can_block: bool
+    # Whether some result leaves it ready, short of its target, for a later step that is not rolled.
+    # `expected_actions` stops there.
+    can_wait: bool
+    # Whether a choice can move it. One that was not typed is given its first options.
+    by_choice: bool
     # False if the figures below would have taken too long, and some are missing.
     complete: bool
     # None if it may never be finished.
     expected_actions: Fraction | None
     this_period: Fraction | None
     this_period_if_unblocked: Fraction | None
+    this_period_or_ready: Fraction | None
 
 
 class Step(NamedTuple):
@@ -67,12 +73,15 @@ def prospects(
     project = campaign.projects.get(subject) or _as_started(campaign, subject, samples)
     work = _Work(campaign, supposer, project, who.id if who else None, unit)
     left = getattr(who, unit) if who and campaign.table.in_period else None
-    expected = within = unblocked = None
+    expected = within = unblocked = ready = None
     complete = True
     try:
         if left is not None:
-            within = work.chance_within(left, clears=False)
-            unblocked = work.chance_within(left, clears=True) if work.can_block else None
+            within = work.chance_within(left)
+            if "blocked" in work.statuses:
+                unblocked = work.chance_within(left, clears=True)
+            if "ready" in work.statuses:
+                ready = work.chance_within(left, or_ready=True)
         expected = work.expected_actions()
     except TooLong:
         complete = False
@@ -83,11 +92,14 @@ def prospects(
         who=who.name if who else None,
         left=left,
         unit=unit,
-        can_block=work.can_block,
+        can_block="blocked" in work.statuses,
+        can_wait="ready" in work.statuses,
+        by_choice=work.by_choice,
         complete=complete,
         expected_actions=expected,
         this_period=within,
         this_period_if_unblocked=unblocked,
+        this_period_or_ready=ready,
     )
 
 
@@ -108,7 +120,8 @@ class _Work:
         self.campaign, self.supposer, self.project = campaign, supposer, project
         self.who, self.unit = who, unit
         self.effort = Effort()
-        self.can_block = False
+        self.statuses = {project.status}
+        self.by_choice = False
         self._situations: list[list[Change]] = [[]]
         self._steps: dict[int, dict[Step, Fraction]] = {}
 
@@ -118,21 +131,23 @@ class _Work:
             for step, chance in self.steps(point.situation).items():
                 if step.status == "abandoned":
                     return Fraction(1), {point: Fraction(1)}
-                if not self._finishes(point, step):
+                if step.status != "ready" and not self._finishes(point, step):
                     onward[Point(max(point.progress + step.gain, 0), step.situation)] += chance
             return Fraction(1), onward
 
         return expectation(Point(self.project.progress, 0), row_of, lambda it: it, self.effort)
 
-    def chance_within(self, left: int, clears: bool) -> Fraction | None:
-        stops = ("abandoned",) if clears else ("abandoned", "blocked")
+    def chance_within(
+        self, left: int, clears: bool = False, or_ready: bool = False
+    ) -> Fraction | None:
+        stops = ("abandoned", "ready") if clears else ("abandoned", "ready", "blocked")
 
         def row_of(point: Point) -> Row[Point]:
             done, onward = Fraction(), defaultdict[Point, Fraction](Fraction)
             for step, chance in self.steps(point.situation).items():
                 if step.needs > point.left:
                     continue
-                if self._finishes(point, step):
+                if self._finishes(point, step) or (or_ready and step.status == "ready"):
                     done += chance
                 elif step.status not in stops:
                     progress, rest = point.progress + step.gain, point.left - step.takes
@@ -148,17 +163,22 @@ class _Work:
     def steps(self, situation: int) -> dict[Step, Fraction]:
         if situation not in self._steps:
             stage, steps = self._stage(situation), defaultdict[Step, Fraction](Fraction)
-            for chance, decided in self.supposer.endings(stage, {}):
+            for ending in self.supposer.endings(stage, {}):
                 self.effort.spend(_DECIDING)
-                steps[self._step(stage, situation, decided)] += chance
-            self.can_block |= self.project.status == "blocked"
-            self.can_block |= any(step.status == "blocked" for step in steps)
+                answered = self.supposer.answered(stage, ending)
+                self.by_choice |= self._gain(answered) != self._gain(ending.decided)
+                steps[self._step(stage, situation, answered)] += ending.chance
+            self.statuses |= {step.status for step in steps}
             self._steps[situation] = steps
         return self._steps[situation]
 
     def _finishes(self, point: Point, step: Step) -> bool:
         full = point.progress + step.gain >= self.project.target
-        return full or step.status in ("ready", "done")
+        return step.status == "done" or (full and step.status != "ready")
+
+    def _gain(self, decided: Decided) -> int:
+        own = (it for it in decided.changes if it[:2] == (self.project.id, "progress"))
+        return sum(it.after - it.before for it in own)
 
     def _stage(self, situation: int) -> Campaign:
         stage = self.campaign.copy()
@@ -171,12 +191,7 @@ class _Work:
 
     def _step(self, stage: Campaign, situation: int, decided: Decided) -> Step:
         subject, changes = self.project.id, merge(decided.changes)
-        cells = {(it.subject, it.field): it for it in changes}
-
-        def moved(subject: str | None, field: str) -> int:
-            change = cells.get((subject or "", field))
-            return change.after - change.before if change else 0
-
+        cells = {(it.subject, it.field): it.after for it in changes}
         lasting = [
             it
             for it in changes
@@ -187,11 +202,12 @@ class _Work:
         if after not in self._situations:
             self._situations.append(after)
         spent = (it for it in decided.outcome.events if isinstance(it, ActionSpent | DaysSpent))
-        status = cells.get((subject, "status"))
+        gain = self._gain(decided)
+        full = gain >= cells.get((subject, "target"), _FAR)
         return Step(
-            gain=moved(subject, "progress"),
-            status=status.after if status else "open",
+            gain=gain,
+            status="done" if full else cells.get((subject, "status"), "open"),
             needs=-sum(it.by for it in spent if it.who == self.who),
-            takes=-moved(self.who, self.unit),
+            takes=_FAR - cells.get((self.who or "", self.unit), _FAR),
             situation=self._situations.index(after),
         )
