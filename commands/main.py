@@ -14,7 +14,7 @@ import click
 from commands.base import everywhere
 from commands.desk import Desk
 from commands.terminal import Styled
-from ledger.errors import BadInput, DowntimeError
+from ledger.errors import BadInput, DowntimeError, StoreError
 
 # For each heading of the help: a command's name, its module, and a line about it.
 # Those in `entries` are made from the ledger's decisions.
@@ -204,3 +204,10 @@ def main() -> None:
     except BrokenPipeError:
         # The reader has seen enough. This keeps Python from complaining as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if os.environ.get("DOWNTIME_DEBUG"):
+            raise
+        cause = f"Downtime could not finish: {type(error).__name__}: {error}"
+        hint = "`downtime log` shows what was written. DOWNTIME_DEBUG=1 gives details to report."
+        report(Desk(), StoreError(cause, hint))
+        sys.exit(StoreError.exit_status)

@@ -113,8 +113,9 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
     if asks and not receipt.written and not receipt.repeat:
         desk.show(["Nothing was written."])
         return receipt
-    print_receipt(desk, receipt, brief=asks and not _rolled(receipt))
-    if receipt.conflicts and writing.yes:
+    refused = bool(receipt.conflicts) and writing.yes
+    print_receipt(desk, receipt, footer=not refused, brief=asks and not _rolled(receipt))
+    if refused:
         raise _unsettled(receipt)
     return receipt
 

@@ -1,4 +1,5 @@
 import inspect
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -25,6 +26,10 @@ class _Rehearsed(Exception):
 
 
 def file_for(name: str) -> str:
+    """Where a new campaign goes without -c: to DOWNTIME_CAMPAIGN, if that is still to be made."""
+    awaited = os.environ.get("DOWNTIME_CAMPAIGN")
+    if awaited and not os.path.lexists(awaited):
+        return awaited
     return f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
 
 

@@ -21,7 +21,10 @@ def show_why(
     project: str | None,
     faction: str | None,
 ) -> None:
-    """List the entries that add up to a number: a stat, `actions`, a tally or a standing."""
+    """List the entries that add up to a number.
+
+    STAT may also be `actions`, or the name of a thing on the sheet.
+    """
     found = why(view, who, stat, project=project, faction=faction)
     desk.answer(lambda: found, lambda: _lines(found))
 

@@ -24,12 +24,14 @@ class Ref:
 
     Entities (`character`, `project`, `faction`, `thread`) are stored as ids. A `holding`,
     `condition` or `stat` belongs to the character in the field `of`, and is stored by its full
-    name; `only` narrows the search to one kind of holding or condition.
+    name; `only` narrows the search to one kind of holding or condition. `instead` is an optional
+    field that, when it is given, names the owner.
     """
 
     kind: str
     of: str = "who"
     only: str | None = None
+    instead: str = ""
 
 
 def clean_text(text: str, limit: int = limits.TEXT_LENGTH) -> str:

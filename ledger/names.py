@@ -35,12 +35,14 @@ def slug(name: str) -> str:
 
 
 def match(typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str = "") -> T:
-    """The candidate with this name, or the only one that begins with it."""
+    """The candidate with this name, or the only one that begins with it, "the" aside."""
     named = list(candidates)
     wanted = fold(typed)
     found = [pair for pair in named if fold(pair[0]) == wanted]
     if not found and wanted:
         found = [pair for pair in named if fold(pair[0]).startswith(wanted)]
+    if not found and wanted:
+        found = [pair for pair in named if fold(pair[0]).startswith(f"the {wanted}")]
     if len(found) == 1:
         return found[0][1]
     if found:

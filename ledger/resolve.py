@@ -96,7 +96,7 @@ class Resolver:
     def _refer(self, ref: Ref, typed: str, fields: Mapping[str, Any]) -> str:
         if ref.kind in ENTITY_REFS:
             return self.entity(ref.kind, typed)
-        owners = self._owners(fields.get(ref.of))
+        owners = self._owners(fields.get(ref.instead) or fields.get(ref.of))
         if ref.kind == "stat":
             try:
                 return str(read_number(typed))

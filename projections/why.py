@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from ledger.campaign import Cell, Entity
+from ledger.campaign import Cell, Entity, Holding
+from ledger.campaign.character import record_key
 from ledger.entry import Entry, order
 from ledger.errors import BadInput
-from ledger.events import Posting
-from ledger.names import NoMatch, slug
+from ledger.events import Event, HoldingGained, HoldingLost, Posting
+from ledger.names import NoMatch, match, slug
+from ledger.outcome import Outcome
 from ledger.resolve import find_stat
 from ledger.store.index import cell_tag
 from projections.screen import SECRET
@@ -58,7 +60,15 @@ def why(
     owner, budget = _owner(view, who), view.rules.game.budget
     if slug(stat) in (budget, f"{budget}-left") and owner.id[0] == "c":
         return explain(view, (owner.id, budget, None))
-    return explain(view, (owner.id, "stats", find_stat(view.campaign, [owner], stat)))
+    try:
+        return explain(view, (owner.id, "stats", find_stat(view.campaign, [owner], stat)))
+    except NoMatch as error:
+        held = ((it.name, key) for key, it in getattr(owner, "holdings", {}).items())
+        try:
+            key = match(stat, held, "holding")
+        except NoMatch:
+            raise error from None
+    return explain(view, (owner.id, "holdings", key))
 
 
 def _owner(view: View, typed: str) -> Entity:
@@ -78,10 +88,13 @@ def explain(view: View, cell: Cell) -> Why:
     subject, attribute, key = cell
     if view.screen.hides_progress(subject):
         raise BadInput(f"The progress of {view.name(subject)} is hidden.", "Leave out --public.")
-    cells = getattr(view.campaign.entity(subject), attribute)
-    label = f"standing with {view.name(key)}" if key and attribute == "standings" else key
-    found = Why(view.name(subject), label or attribute, cells.get(key, 0) if key else cells, [], [])
-    numbers = view.history.tagged(cell_tag(cell))
+    value = getattr(view.campaign.entity(subject), attribute)
+    value = value.get(key) if key else value
+    label = getattr(value, "name", key or attribute)
+    if key and attribute == "standings":
+        label = f"standing with {view.name(key)}"
+    found = Why(view.name(subject), label, _amount(value), [], [])
+    numbers = view.history.tagged(subject if attribute == "holdings" else cell_tag(cell))
     if not numbers:
         return found
     teller = Teller(view, numbers[0] - 1)
@@ -95,30 +108,42 @@ def explain(view: View, cell: Cell) -> Why:
     return found
 
 
+def _amount(value: Holding | int | None) -> int:
+    return value.quantity if isinstance(value, Holding) else value or 0
+
+
+def _moves(outcome: Outcome, cell: Cell) -> list[tuple[int, Event]]:
+    theirs = (it for it in outcome.events if cell[0] in vars(it).values())
+    moves: list[tuple[int, Event]] = []
+    for it in theirs:
+        if isinstance(it, Posting) and it.cell == cell:
+            moves.append((it.by, it))
+        elif isinstance(it, HoldingGained | HoldingLost) and cell[1:] == (
+            "holdings",
+            record_key(it.name, it.kind),
+        ):
+            moves.append((it.count if isinstance(it, HoldingGained) else -it.count, it))
+    return moves
+
+
 def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
     view, outcome = teller.view, teller.outcome(entry)
-    moves: list[tuple[int, Posting | None]]
+    moves = _moves(outcome, cell)
     if view.as_recorded and entry.correction:
         net = (it for it in entry.correction.changes if it[:3] == cell)
-        moves = [((it.after or 0) - (it.before or 0), None) for it in net]
-    else:
-        moves = [
-            (it.by, it) for it in outcome.events if isinstance(it, Posting) and it.cell == cell
-        ]
+        moves = [(_amount(it.after) - _amount(it.before), Event()) for it in net]
     counts = view.as_recorded or teller.revision.stands(entry.number)
     if not moves and outcome is not entry.outcome:
-        first = entry.outcome.events
-        moves = [(it.by, None) for it in first if isinstance(it, Posting) and it.cell == cell]
-        counts = False
+        moves, counts = _moves(entry.outcome, cell), False
     if not moves:
         return
     told = teller.tell(entry, with_events=False)
-    for by, posting in moves:
+    for by, event in moves:
         reason = told.summary
-        if posting and view.screen.hides(posting.secret):
+        if view.screen.hides(event.secret):
             reason = SECRET
-        elif posting and posting.reason and told.command:
-            reason += f" ({view.say(posting.reason)})"
+        elif isinstance(event, Posting) and event.reason and told.command:
+            reason += f" ({view.say(event.reason)})"
         if told.why and reason != SECRET:
             reason += f" — {told.why}"
         balance = (found.rows[-1].balance if found.rows else 0) + (by if counts else 0)

@@ -42,6 +42,18 @@ def test_which_campaign(table, monkeypatch):
         assert table(line).json["name"] == "Long Haul"
 
 
+def test_init_makes_the_campaign_that_the_environment_awaits(gm, monkeypatch):
+    monkeypatch.setenv("DOWNTIME_CAMPAIGN", "ours.campaign")
+    gm("init First --game r10")
+    gm("init Second --game r10")
+    gm("demo")
+    assert gm.json("status")["name"] == "First"
+    assert sorted(os.listdir()) == ["demo-r10", "ours.campaign", "second.campaign"]
+    monkeypatch.setenv("DOWNTIME_CAMPAIGN", str(Path("later.campaign").absolute()))
+    gm("demo")
+    assert not Path("later.campaign").exists()
+
+
 def test_with_no_campaign_help_still_reads(gm):
     assert "downtime init" in gm.fails("do heal Mara", 2)
     assert "downtime init" in gm.fails("character add Mara", 2)
@@ -100,6 +112,7 @@ def test_things_and_stats_move_between_sheets(table):
         condition remove Mara want
     """)
     assert (table.holdings("Mara"), table.holdings("Marat")) == ({"Rope": 1}, {"Rope": 1})
+    assert [it["change"] for it in table.json("why Marat rope")["rows"]] == [2, -1]
     assert table.sheet("Marat")["holdings"][0]["kind"] == "gear"
     assert (table.stat("Mara", "credits"), table.stat("Marat", "credits")) == (60, 40)
     assert (table.conditions("Mara"), table.conditions("Marat")) == ([], ["Wanted"])

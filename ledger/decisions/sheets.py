@@ -64,8 +64,7 @@ class SetStats(Decision):
         check_stat_names(play, self.stats)
         for character in play.crew(self.who):
             for stat, value in self.stats.items():
-                with play.aside(character):
-                    effects.set_stat(play, character, stat, value)
+                effects.set_stat(play, character, stat, value)
         stats = ", ".join(f"{stat} to {value:,}" for stat, value in self.stats.items())
         return f"Set for {play.named_crew(self.who)}: {stats}"
 

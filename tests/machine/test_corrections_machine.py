@@ -191,6 +191,7 @@ def numbers(view):
     for it in campaign.characters.live():
         yield it.id, view.rules.game.budget, None
         yield from ((it.id, "stats", key) for key in it.stats)
+        yield from ((it.id, "holdings", key) for key in it.holdings)
         yield from ((it.id, "standings", key) for key in it.standings)
     for it in campaign.factions.all():
         yield from ((it.id, "stats", key) for key in it.stats)
