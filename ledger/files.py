@@ -10,6 +10,9 @@ from typing import BinaryIO
 from ledger import limits
 from ledger.errors import BadInput
 
+# A spreadsheet reads a cell that starts with one of these as a formula.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     try:

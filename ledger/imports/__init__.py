@@ -1,0 +1,1 @@
+"""Bringing in what people keep elsewhere: rosters, sheets of actions, and pilots."""

@@ -1,0 +1,199 @@
+"""A sheet of actions, as a sign-up form makes it: a row for each, and a column for each option."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ledger.decision import Decision, FieldSpec, specs
+from ledger.dice import RollNeeded
+from ledger.errors import BadInput, Refused
+from ledger.fields import clean_name, clean_text
+from ledger.imports import cells
+from ledger.imports.batch import Batch, mark_of
+from ledger.imports.columns import Layout
+from ledger.imports.problems import Problem, Spot
+from ledger.imports.repeats import Repeats, recognise
+from ledger.imports.table import Reading, Row, read_table
+from ledger.ledger import Ledger
+from ledger.names import listing, nearest, one_slip_apart, slug
+from ledger.resolve import BadField
+
+_NEEDED = {
+    "action": ("downtime-action", "activity"),
+    "who": ("character", "character-name", "pc", "callsign", "name"),
+}
+# Columns that take the place of the options for writing, row by row.
+_STAMP: dict[str, Callable[[str], Any]] = {
+    "why": clean_text,
+    "by": clean_name,
+    "override": clean_text,
+    "secret": cells.read_flag,
+}
+
+
+@dataclass
+class _Action:
+    row: Row
+    kind: type[Decision] | None
+    fields: dict[str, Any] = field(default_factory=dict)
+    stamp: dict[str, Any] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def mark(self) -> str:
+        said = {name: _likeness(it) for name, it in self.fields.items()}
+        what = mark_of(self.kind and self.kind.command, said)
+        return f"{what}.{mark_of(_likeness(self.stamp))[:6]}"
+
+
+def _likeness(value: Any) -> Any:
+    """What is left of a value when case, accents, spacing and punctuation are gone."""
+    if isinstance(value, dict):
+        return {slug(key): _likeness(it) for key, it in value.items()}
+    return slug(re.sub(r"(?<!\w)-(?=\d)", "minus ", str(value)))
+
+
+def _options(kind: type[Decision]) -> dict[str, FieldSpec]:
+    """By column. `who` serves too for an action that calls its one character something else."""
+    options = {spec.label: spec for spec in specs(kind).values()}
+    people = [it for it in options.values() if it.ref and it.ref.kind == "character"]
+    return {"who": people[0]} | options if len(people) == 1 else options
+
+
+class Actions:
+    def __init__(
+        self,
+        ledger: Ledger,
+        path: Path,
+        reading: Reading | None = None,
+        *,
+        repeats: Repeats | None = None,
+        voided: bool = False,
+    ) -> None:
+        """With `voided`, rows whose entries the GM has voided come back."""
+        self._kinds, self._repeats, self._voided = ledger.rules.actions, repeats, voided
+        if not self._kinds:
+            raise BadInput("This campaign has no actions.", "`downtime rules add` gives it some.")
+        self._options = {kind: _options(kind) for kind in self._kinds.values()}
+        layout = Layout(
+            needed=_NEEDED,
+            known={*_STAMP, *(label for it in self._options.values() for label in it)},
+            sheets=("actions",),
+            subject="action",
+            names=self._kinds,
+        )
+        self.table = read_table(path, layout, reading or Reading())
+        actions = [_Action(row, self._kinds.get(_action_name(row))) for row in self.table.rows]
+        self._used = {key for it in actions if it.kind for key in self._options[it.kind]}
+        self._actions = [self._read(it) for it in actions]
+
+    def __call__(self, batch: Batch) -> None:
+        batch.problems += self.table.problems
+        batch.remarks += self.table.remarks
+        self._explain_columns(batch)
+        marks = [it.mark for it in self._actions]
+        known = recognise(batch, self.table.file, marks, self._repeats)
+        rows = batch.ledger.history.progress(enumerate(self._actions), "Importing", len(marks))
+        for at, action in rows:
+            earlier = known.get(at)
+            if earlier and not earlier.voided:
+                batch.known.append(action.row.spot)
+            elif earlier and not self._voided:
+                batch.voided.append((action.row.spot, earlier.entry))
+            elif action.problems:
+                batch.problems += action.problems
+            else:
+                self._do(action, marks[at], batch)
+
+    def _explain_columns(self, batch: Batch) -> None:
+        table = self.table
+        filled = {key for row in table.rows for key in row.cells} - {"action", "who", *_STAMP}
+        unused = [key for key in table.columns if key in filled - self._used]
+        if unused:
+            batch.remarks.append(
+                f"Left out, as no action here has such an option: {table.headings(unused)}. "
+                '--map "HEADING=why" keeps a column as the narration.'
+            )
+        batch.warnings += [
+            f'The column {table.headings([key])} is left out. If it is the option "{option}", '
+            f"add --map {key}={option}."
+            for key in unused
+            for option in sorted(self._used - table.columns.keys())
+            if one_slip_apart(key, option) or option in key.split("-")
+        ]
+
+    def _read(self, action: _Action) -> _Action:
+        table, row = self.table, action.row
+        if action.kind is None:
+            action.problems.append(self._no_such_action(row))
+            return action
+        options = self._options[action.kind]
+        for key, text in row.cells.items():
+            try:
+                if key in options:
+                    value = self._value(options[key], cells.checked(text))
+                    if value is not False:
+                        action.fields[options[key].name] = value
+                elif key in _STAMP:
+                    if value := _STAMP[key](cells.checked(text)):
+                        action.stamp[key] = value
+                elif key in self._used and key != "action" and not cells.says_no(text):
+                    raise ValueError(f"`{_action_name(row)}` takes no {key}; leave the cell empty")
+            except ValueError as error:
+                action.problems.append(Problem.of(table.spot(row, key), error))
+        return action
+
+    def _no_such_action(self, row: Row) -> Problem:
+        spot, typed = self.table.spot(row, "action"), row.cells.get("action", "")
+        if not typed:
+            return Problem(spot, "The action is missing.")
+        hint = f"The actions are: {', '.join(self._kinds)}."
+        if near := nearest(_action_name(row), self._kinds):
+            hint = f"Did you mean {listing(near, 'or')}?"
+        return Problem(spot, f'There is no action "{typed[:40]}".', hint)
+
+    def _value(self, spec: FieldSpec, text: str) -> Any:
+        if spec.shape == "flag":
+            return cells.read_flag(text)
+        if spec.shape == "pairs":
+            spaced = re.sub(r"(=\s*\S+)\s+", r"\1;", text)
+            pairs = (it.strip(" ,") for it in re.split(r";|,(?!\d)", spaced))
+            return [it for it in pairs if it]
+        if spec.shape == "list":
+            # Forms join ticked boxes with semicolons, and spreadsheets make a lone 12 into 12.0.
+            listed = re.sub(r"[;\n]", ",", text)
+            return re.sub(r"^(\d+)\.0+$", r"\1", listed) if spec.numeric else listed
+        is_rating = spec.ref is not None and spec.ref.kind == "stat" and cells.is_numeric(text)
+        return self.table.whole(text) if spec.numeric or is_rating else text
+
+    def _do(self, action: _Action, mark: str, batch: Batch) -> None:
+        kind, row, table = action.kind, action.row, self.table
+        assert kind is not None
+
+        def blame(error: Exception) -> Spot:
+            if isinstance(error, RollNeeded):
+                bands = ", ".join(band.key for band in reversed(error.check.bands))
+                error.hint = f"Roll at the table, and fill in one of: {bands}."
+                return table.spot(row, "result" if bands else "dice")
+            if isinstance(error, BadField):
+                keys = [key for key, it in self._options[kind].items() if it.name == error.field]
+                return table.spot(row, next((k for k in keys if k in row.cells), [None, *keys][-1]))
+            suspects = () if isinstance(error, Refused) else ("dice", "total", "result", "choose")
+            return table.spot(row, next((key for key in suspects if key in row.cells), "action"))
+
+        title = ": ".join(filter(None, [row.cells.get("who"), _action_name(row)]))
+        batch.do(
+            row.spot,
+            kind.command,
+            action.fields,
+            mark,
+            title=title,
+            stamp=action.stamp,
+            blame=blame,
+        )
+
+
+def _action_name(row: Row) -> str:
+    return slug(row.cells.get("action", "")).removeprefix("do-")

@@ -1,0 +1,136 @@
+"""Making the entries of an import: all or none, or only to see what they would be."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.corrections.plan import Insert
+from ledger.entry import Source, Stamp
+from ledger.errors import BadInput, Refused
+from ledger.imports.problems import Problem, Spot
+from ledger.ledger import Ledger
+from ledger.receipt import Receipt
+from ledger.resolve import BadField
+from ledger.store.index import IMPORTED
+
+
+class Late(NamedTuple):
+    """Where in history the rows belong, if not at its end."""
+
+    before: int
+    keep: Collection[int] = ()
+    drop: Collection[int] = ()
+
+
+class Earlier(NamedTuple):
+    """An entry that an earlier import made. Undone ones are forgotten."""
+
+    entry: int
+    source: Source
+    voided: bool
+
+
+@dataclass
+class Step:
+    spot: Spot
+    # A few words for it that hold whatever its dice show.
+    title: str
+    receipt: Receipt
+    # In a preview: the rolls that it would make, and whether it hangs on any roll at all.
+    pools: list[str] = field(default_factory=list)
+    certain: bool = True
+
+
+class Unrolled(Exception):
+    """A row needs a roll, within a rehearsal of something larger, such as a script."""
+
+
+def mark_of(*parts: object) -> str:
+    return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Batch:
+    """An importer says what to do, row by row. A bad row is noted, and the rest go on."""
+
+    def __init__(self, ledger: Ledger, stamp: Stamp, late: Late | None = None) -> None:
+        self.ledger, self._stamp, self._late = ledger, stamp, late
+        self.steps: list[Step] = []
+        self.problems: list[Problem] = []
+        self.remarks: list[str] = []
+        self.warnings: list[str] = []
+        # The rows that need no entry: those already in, and those that the GM has voided.
+        self.known: list[Spot] = []
+        self.voided: list[tuple[Spot, int]] = []
+        then = ledger.campaign
+        if late:
+            then, _ = ledger.history.corrected_before(ledger.history.entry(late.before).place)
+        self.period = then.table.period
+        self.earlier = list(self._read_earlier())
+        self._latest = {it.source.mark: it for it in self.earlier}
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.ledger.campaign
+
+    def latest(self, mark: str) -> Earlier | None:
+        return self._latest.get(mark)
+
+    def _read_earlier(self) -> Iterable[Earlier]:
+        history = self.ledger.history
+        numbers = history.tagged(IMPORTED)
+        revision = history.revision(numbers[0] if numbers else history.head)
+        for entry in history.some(numbers):
+            if entry.source and (status := revision.status(entry.number)) != "undone":
+                yield Earlier(entry.number, entry.source, status == "voided")
+
+    def do(
+        self,
+        spot: Spot,
+        command: str,
+        fields: Mapping[str, Any],
+        mark: str,
+        *,
+        title: str = "",
+        stamp: Mapping[str, Any] | None = None,
+        blame: Callable[[Exception], Spot] | None = None,
+    ) -> Receipt | None:
+        """Returns None if it fails. `blame` then says which column is at fault."""
+        source = Source(file=Path(spot.file).name, mark=mark, period=self.period)
+        # The import's key goes on its first entry.
+        key = None if self.steps else self._stamp.key
+        stamped = self._stamp.model_copy(update={**(stamp or {}), "source": source, "key": key})
+        try:
+            receipt = self._decide(command, fields, stamped)
+        except (BadInput, Refused) as error:
+            # The example of a command line would be no help in a file.
+            if isinstance(error, BadField) and error.hint.startswith("For example"):
+                error.hint = ""
+            self.problems.append(Problem.of(blame(error) if blame else spot, error))
+            return None
+        if receipt.entry is None:
+            raise Unrolled
+        self.steps.append(Step(spot, title, receipt))
+        return receipt
+
+    def _decide(self, command: str, fields: Mapping[str, Any], stamp: Stamp) -> Receipt:
+        if self._late is None:
+            return self.ledger.decide(command, fields, stamp, exact=True)
+        before, keep, drop = self._late
+        request = Insert(before, command, fields, exact=True)
+        # What the first row has dropped stays dropped, and a keep is for the row that needs it.
+        drop = () if self.steps else drop
+        receipt = self.ledger.correct(request, stamp, drop=drop)
+        if receipt.conflicts and keep:
+            receipt = self.ledger.correct(request, stamp, keep=keep, drop=drop)
+        if receipt.conflicts:
+            raise Refused(
+                " ".join(
+                    f"It conflicts with entry {it.entry}: {it.reason}" for it in receipt.conflicts
+                ),
+                "Settle each with --keep N or --drop N.",
+            )
+        return receipt

@@ -1,0 +1,123 @@
+"""Reading one cell of a spreadsheet: as text, a whole number, or yes and no."""
+
+import re
+from collections.abc import Iterable
+
+from ledger.fields import read_number
+from ledger.files import FORMULA_STARTS
+from ledger.names import fold
+
+# Stands in for a formula whose result was not saved with the workbook.
+NO_VALUE = "#FORMULA!"
+
+_FAULT = re.compile(r"#(N/A|NAME\?|(DIV/0|ERROR|FORMULA|NULL|NUM|REF|SPILL|VALUE)!)|Err:\d{3}")
+_NOTHING = {"", "-", "--", "–", "—", "n/a"}
+_YES, _NO = {"yes", "y", "true", "1", "x", "✓", "✔"}, {"no", "n", "false", "0"}
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
+
+_NUMERIC = re.compile(r"[+\-−–]?(d\d+|\d[\d.,'’\s]*(d|e[+-]?\d+)?|[.,]\d+)", re.IGNORECASE)
+_EXPONENT = re.compile(r"([+-]?\d+)(?:[.,](\d+))?e\+?(\d{1,3})", re.IGNORECASE)
+_SPACED = re.compile(r"\d{1,3}(['’\s]\d{3})+([.,]\d+)?")
+# For each decimal mark: a number written with it, and the numbers that show it to be in use.
+_WRITTEN = {
+    ".": re.compile(r"(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d*))?"),
+    ",": re.compile(r"(\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?"),
+}
+_TELLTALE = {
+    ".": re.compile(r"[+-]?(\d+\.00?|[1-9]\d{0,2},\d{3}(,\d{3}|\.\d+)+)"),
+    ",": re.compile(r"[+-]?(\d+,00?|[1-9]\d{0,2}\.\d{3}(\.\d{3}|,\d+)+)"),
+}
+
+
+def clean(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    text = (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
+    guarded = text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS)
+    return text[1:].strip() if guarded else text
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _NOTHING
+
+
+def is_numeric(text: str) -> bool:
+    """Whether it was meant as a number, even if it is not one that can be used."""
+    return bool(_NUMERIC.fullmatch(text))
+
+
+def checked(text: str) -> str:
+    if text == NO_VALUE:
+        raise ValueError("its formula was saved without a result; save it from a spreadsheet")
+    if _FAULT.fullmatch(text):
+        raise ValueError(f"it shows {text} because its formula has failed")
+    return text
+
+
+def read_flag(text: str) -> bool:
+    if fold(text) not in _YES | _NO:
+        raise ValueError(f'"{text[:40]}" is neither yes nor no')
+    return fold(text) in _YES
+
+
+def says_no(text: str) -> bool:
+    return fold(text) in _NO
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The one that a file's numbers show it to use, if they agree."""
+    seen = {mark for it in cells for mark, sign in _TELLTALE.items() if sign.fullmatch(it)}
+    return seen.pop() if len(seen) == 1 else None
+
+
+def read_whole(text: str, decimal: str | None = None, semicolons: bool = False) -> int:
+    """`12.0`, `12,0` and `1 200` can mean one thing only. `1.200` needs the file's decimal mark,
+    and so does `1,200` among semicolons, which come from where the comma is that mark."""
+    if not is_numeric(text) or text.isdecimal():
+        return read_number(text)
+    if found := _EXPONENT.fullmatch(text):
+        return _read_exponent(found)
+    sign = "-" if text[0] in "-−–" else ""
+    digits = text.lstrip("+-−–")
+    if _SPACED.fullmatch(digits):
+        digits = re.sub(r"['’\s]", "", digits)
+    readings = {mark: it for mark, form in _WRITTEN.items() if (it := form.fullmatch(digits))}
+    if not readings:
+        return read_number(text)
+    ambiguous = len(readings) > 1 and not digits.isdecimal()
+    if ambiguous:
+        mark = decimal or ("." if "," in digits and not semicolons else None)
+        if mark is None:
+            raise ValueError(
+                f'"{text}" could be {sign}{re.sub("[.,]", "", digits)} or a decimal; '
+                "say which mark this file has for decimals, with --decimal point or --decimal comma"
+            )
+        readings = {mark: readings[mark]}
+    whole, fraction = next(iter(readings.values())).groups("")
+    if fraction.strip("0"):
+        how = "; if its mark separates thousands, say so with --decimal" * ambiguous
+        other = {".": " comma", ",": " point"}[next(iter(readings))] * ambiguous
+        raise ValueError(f'"{text[:40]}" is not a whole number{how}{other}')
+    return read_number(sign + re.sub("[.,]", "", whole))
+
+
+def _read_exponent(found: re.Match[str]) -> int:
+    whole, fraction, places = found[1], found[2] or "", int(found[3])
+    if len(fraction) < places:
+        raise ValueError(
+            f'"{found[0]}" may have been rounded; format the column to show all digits'
+        )
+    if fraction[places:].strip("0"):
+        raise ValueError(f'"{found[0][:40]}" is not a whole number')
+    return read_number(whole + fraction[:places])
+
+
+def column_letters(number: int) -> str:
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
+def column_number(letters: str) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number

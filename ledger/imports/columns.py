@@ -1,0 +1,102 @@
+"""Telling which row of a file is its header, and what each of its columns is."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.imports.cells import column_letters
+from ledger.names import listing, match, slug
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What an importer looks for in a file."""
+
+    # The columns that it cannot do without. Each has the headings that serve if its own is absent.
+    needed: Mapping[str, Sequence[str]]
+    # The other columns that mean something to it.
+    known: Collection[str]
+    # What its sheet is likely to be called, in a workbook of several.
+    sheets: Collection[str]
+    # The column that says what a row is, and folded values of it that are never a totals row.
+    subject: str
+    names: Collection[str]
+
+
+class Column(NamedTuple):
+    at: int
+    heading: str
+
+
+class Columns:
+    def __init__(self, layout: Layout, renames: Iterable[str]) -> None:
+        self.layout = layout
+        self._known = {*layout.needed, *layout.known}
+        self._renames: dict[str, str] = {}
+        for typed in renames:
+            several = re.fullmatch(r"[^=]+=[^=,]+(,[^=]+=[^=,]+)+", typed)
+            for pair in re.findall(r"[^=,][^=]*=[^=,]+", typed) if several else [typed]:
+                self._add_rename(pair)
+
+    def _add_rename(self, pair: str) -> None:
+        heading, _, column = (it.strip() for it in pair.rpartition("="))
+        if not slug(heading) or not slug(column):
+            raise BadInput(
+                f'--map "{pair}" is not HEADING=COLUMN.',
+                f'For example: --map "Your character={next(iter(self.layout.needed))}"',
+            )
+        if slug(heading) in self._known and slug(column) not in self._known:
+            heading, column = column, heading
+        self._renames[slug(heading)] = slug(column)
+
+    def is_header(self, row: list[str]) -> bool:
+        return self.layout.subject in self._keys(row)
+
+    def find_header(self, rows: Sequence[list[str]], file: str) -> int:
+        """A title may hold a heading by chance, so the row that has most of them wins."""
+        scores = [(self.is_header(it), len(self._known & {*self._keys(it)})) for it in rows]
+        if scores and max(scores)[0]:
+            return scores.index(max(scores))
+        filled = [[it for it in row if it] for row in rows]
+        if not any(filled):
+            raise BadInput(f"{file} is empty.", "It needs a header, and then a row for each.")
+        wanted = self.layout.subject
+        raise BadInput(
+            f"{file} has no column `{wanted}`. Its header seems to be: "
+            f"{listing(it[:40] for it in max([it for it in filled if it][:10], key=len))}.",
+            f'Say which holds the {wanted} with --map "HEADING={wanted}", or add a header.',
+        )
+
+    def read(self, header: list[str], ignored: Iterable[str], file: str) -> dict[str, Column]:
+        headed = [(slug(it), it) for it in header if slug(it)]
+        for typed in (*self._renames, *map(slug, ignored)):
+            if all(typed != key for key, _ in headed):
+                match(typed, (), f"column in {file} called", f"It has {listing(dict(headed))}.")
+        left_out = {slug(it) for it in ignored}
+        header = ["" if slug(it) in left_out else " ".join(it.split()) for it in header]
+        columns: dict[str, Column] = {}
+        for index, key in enumerate(self._keys(header)):
+            if key in columns:
+                twin = columns[key]
+                raise BadInput(
+                    f"{file} has two columns for {key}: {twin.heading} in column "
+                    f"{column_letters(twin.at + 1)} and {header[index]} in column "
+                    f"{column_letters(index + 1)}.",
+                    "Delete one, or give it another heading.",
+                )
+            if key:
+                columns[key] = Column(index, header[index][: limits.NAME_LENGTH])
+        if self.layout.subject not in columns:
+            raise BadInput(f"The column `{self.layout.subject}` is needed.", "Do not ignore it.")
+        return columns
+
+    def _keys(self, row: list[str]) -> list[str]:
+        keys = [self._renames.get(key, key) for key in map(slug, row)]
+        for key, others in self.layout.needed.items():
+            stand_in = next((it for it in others if it in keys), None)
+            if key not in keys and stand_in:
+                keys[keys.index(stand_in)] = key
+        return keys

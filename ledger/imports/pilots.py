@@ -1,0 +1,123 @@
+"""Reading the pilots that COMP/CON exports, in its versions 2 and 3."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from ledger.errors import BadInput
+from ledger.fields import within
+from ledger.files import decode, read_bytes
+from ledger.imports.problems import Problem, Spot
+
+_PROJECT, _UNFINISHED = "reserve_project", "(In Progress)"
+_HOW = "Export the pilot from COMP/CON as a JSON file, and import that."
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, fields: Any) -> Any:
+        """JavaScript has one kind of number, and null for whatever was never filled in."""
+        if not isinstance(fields, dict):
+            raise ValueError("it is not an object")
+        return {
+            key: int(it) if isinstance(it, float) and it.is_integer() else it
+            for key, it in fields.items()
+            if it is not None
+        }
+
+
+class Named(_Part):
+    name: str = ""
+
+
+class Trigger(_Part):
+    id: str
+    rank: Annotated[int, within(0)]
+    custom: bool = False
+    data: Named = Named()
+
+    @property
+    def name(self) -> str:
+        if self.id.startswith("sk_") and not self.custom:
+            return self.id.removeprefix("sk_")
+        return self.data.name or self.id
+
+
+class Reserve(_Part):
+    # Its kind. Two of a kind share it.
+    id: str = ""
+    name: str = ""
+    resource_name: str = ""
+    resource_note: str = ""
+    resource_cost: str = ""
+    used: bool = False
+
+    @property
+    def is_project(self) -> bool:
+        return self.id == _PROJECT
+
+    @property
+    def unfinished(self) -> bool:
+        return self.is_project and _UNFINISHED in self.name
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.name.replace(_UNFINISHED, "").split()) or self.resource_name
+
+
+class Organization(_Part):
+    name: str
+    purpose: str = ""
+    description: str = ""
+    efficiency: Annotated[int, within(0)] = 0
+    influence: Annotated[int, within(0)] = 0
+
+
+class Pilot(_Part):
+    id: str = ""
+    callsign: str
+    name: str = ""
+    player_name: str = ""
+    level: Annotated[int, within(0)] | None = None
+    skills: list[Trigger] = []
+    reserves: list[Reserve] = []
+    orgs: list[Organization] = []
+
+
+def read_pilots(path: Path) -> tuple[list[Pilot], list[Problem]]:
+    spot = Spot(str(path))
+    try:
+        found = _unwrap(path)
+    except BadInput as error:
+        return [], [Problem.of(spot, error)]
+    pilots, problems = [], []
+    for fields in found:
+        try:
+            pilots.append(Pilot.model_validate(fields))
+        except ValidationError as error:
+            for it in error.errors():
+                where = "".join(f"[{at}]" if type(at) is int else f".{at}" for at in it["loc"])
+                cause = ValueError(it["msg"].removeprefix("Value error, "))
+                problems.append(Problem.of(spot.at(where[1:]), cause, _HOW))
+    return pilots, problems
+
+
+def _unwrap(path: Path) -> list[Any]:
+    text = decode(read_bytes(path), str(path))
+    try:
+        saved = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise BadInput(f"It is not JSON: {error.msg.lower()} ({where}).", _HOW) from None
+    except (ValueError, RecursionError):
+        raise BadInput("It is nested too deeply, or has too long a number.", _HOW) from None
+    found = saved if isinstance(saved, list) else [saved]
+    found = [it.get("data") if isinstance(it, dict) and "EXPORT_TYPE" in it else it for it in found]
+    if not found or not all(isinstance(it, dict) and "callsign" in it for it in found):
+        raise BadInput("It holds no pilot: there is no callsign in it.", _HOW)
+    return found

@@ -1,0 +1,57 @@
+"""What is wrong with a file, gathered so that all of it can be reported at once."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.names import counted
+
+
+class Spot(NamedTuple):
+    file: str
+    # As a spreadsheet numbers it. A file that is no table has none.
+    row: int | None = None
+    column: str | None = None
+
+    def at(self, column: str | None) -> "Spot":
+        return self._replace(column=column)
+
+    def __str__(self) -> str:
+        if self.row is None:
+            return f"{self.file}, {self.column}" if self.column else self.file
+        return f"row {self.row}, column {self.column}" if self.column else f"row {self.row}"
+
+
+class Problem(NamedTuple):
+    spot: Spot
+    message: str
+    hint: str = ""
+    # Whether the file is in order, and it is the campaign that says no.
+    refused: bool = False
+
+    @classmethod
+    def of(cls, spot: Spot, error: ValueError | DowntimeError, hint: str = "") -> "Problem":
+        if isinstance(error, DowntimeError):
+            return cls(spot, error.message, error.hint, isinstance(error, Refused))
+        cause = str(error)
+        return cls(spot, f"{cause[0].upper()}{cause[1:]}.", hint)
+
+
+class BadRows(DowntimeError):
+    def __init__(self, problems: Iterable[Problem], preface: str = "") -> None:
+        self.problems = sorted(problems, key=lambda it: it.spot.row or 0)
+        lines, hints = [], set()
+        for spot, message, hint, _ in self.problems:
+            lines.append(f"{spot}: {message} {'' if hint in hints else hint}".rstrip())
+            hints.add(hint)
+        first = self.problems[0].spot
+        found = counted(len(self.problems), "problem")
+        if first.row:
+            rows = {it.spot.row for it in self.problems}
+            found = f"{counted(len(rows), 'bad row')} in {first.file}"
+        super().__init__(
+            "\n".join(filter(None, [f"Nothing was imported: {found}.", preface, *lines])),
+            "Mend them all, and import again.",
+        )
+        refused = all(it.refused for it in self.problems)
+        self.exit_status = (Refused if refused else BadInput).exit_status

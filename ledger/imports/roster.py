@@ -1,0 +1,162 @@
+"""A roster: a row for each character, with a name, a player and a column for each stat."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ledger.campaign import Character
+from ledger.errors import BadInput
+from ledger.fields import clean_name, clean_text
+from ledger.imports import cells
+from ledger.imports.batch import Batch, mark_of
+from ledger.imports.columns import Layout
+from ledger.imports.people import People
+from ledger.imports.problems import Problem
+from ledger.imports.table import Reading, Row, read_table
+from ledger.ledger import Ledger
+from ledger.names import fold, listing, match, one_slip_apart, slug
+
+_NAMES = ("character", "character-name", "characters", "pc", "pc-name", "callsign", "who", "names")
+_PLAYERS = ("player-name", "played-by", "players")
+# The ledger works these out, and its own exports have them.
+_WORKED_OUT = ("actions", "actions-left", "days-left")
+
+
+class Roster:
+    def __init__(
+        self,
+        ledger: Ledger,
+        path: Path,
+        reading: Reading | None = None,
+        *,
+        notes: Sequence[str] = (),
+        voided: bool = False,
+    ) -> None:
+        """`notes` are columns to keep as text whatever they hold. With `voided`, what the GM has
+        voided of an earlier import comes back."""
+        rules, roster = ledger.rules, ledger.campaign.roster()
+        self._voided = voided
+        self._known = {*rules.known_stats, *(key for it in roster for key in it.stats)}
+        layout = Layout(
+            needed={"name": _NAMES, "player": _PLAYERS},
+            known=self._known,
+            sheets=("characters", "roster"),
+            subject="name",
+            names={fold(it.name) for it in roster},
+        )
+        self.table = table = read_table(path, layout, reading or Reading())
+        labels = {slug(stat.label): key for key, stat in rules.known_stats.items()}
+        headings = [(slug(it.heading), key) for key, it in table.columns.items()]
+        as_text = {match(slug(it), headings, f"column in {path} called") for it in notes}
+        # For each column of numbers, the stat that it holds.
+        self._stats: dict[str, str] = {}
+        self._notes: list[str] = []
+        for key in table.columns:
+            stat = key if key in self._known or labels.get(key) in table.columns else None
+            stat = stat or labels.get(key, key)
+            values = [row.cells[key] for row in table.rows if key in row.cells]
+            if key in ("name", "player", *_WORKED_OUT) or not values:
+                continue
+            numeric = stat in self._known or 2 * sum(map(cells.is_numeric, values)) >= len(values)
+            if numeric and key not in as_text:
+                self._stats[key] = stat
+            else:
+                self._notes.append(key)
+        self._check_which_is_the_name()
+
+    def _check_which_is_the_name(self) -> None:
+        table = self.table
+        rival = next((key for key in self._notes if key in _NAMES[:2]), None)
+        if rival and "player" not in table.columns:
+            name, other = table.columns["name"].heading, table.columns[rival].heading
+            raise BadInput(
+                f"{table.file} has the columns {name} and {other}, and either could name the "
+                "characters.",
+                f'If {name} is the player, add --map "{name}=player". If {other} is something '
+                f'else, add --ignore "{other}".',
+            )
+
+    def __call__(self, batch: Batch) -> None:
+        table, people = self.table, People(batch, self._voided)
+        batch.problems += table.problems
+        batch.remarks += [*table.remarks, *self._explain_columns()]
+        batch.warnings += self._doubts()
+        seen: dict[str, Row] = {}
+        for row in batch.ledger.history.progress(table.rows, "Importing", len(table.rows)):
+            name = row.cells.get("name", "")
+            if name and (twin := seen.setdefault(fold(name), row)) is not row:
+                message = f"{name} is in row {twin.spot.row} too."
+                hint = "Give each character one row, and a name of their own."
+                batch.problems.append(Problem(table.spot(row, "name"), message, hint))
+            elif values := self._read(row, batch):
+                self._import(row, values, batch, people)
+
+    def _explain_columns(self) -> list[str]:
+        table = self.table
+        said = {
+            "Read as stats": list(self._stats),
+            "Text, so kept as notes": self._notes,
+            "Left out, as the ledger works it out": [k for k in _WORKED_OUT if k in table.columns],
+        }
+        return [f"{what}: {table.headings(keys)}." for what, keys in said.items() if keys]
+
+    def _doubts(self) -> list[str]:
+        table, new = self.table, [it for it in self._stats.values() if it not in self._known]
+        doubts = [
+            f'"{stat}" is a new stat. If you meant "{known}", add --map {stat}={known}.'
+            for stat in new
+            for known in sorted(self._known - {*self._stats.values()})
+            if len(known) > 1 and one_slip_apart(stat, known)
+        ]
+        bare = [row for row in table.rows if list(row.cells) == ["name"]]
+        if 0 < 2 * len(bare) <= len(table.rows):
+            names = listing(f'"{row.cells["name"][:40]}" (row {row.spot.row})' for row in bare)
+            doubts.append(f"Taken for a character, though the row has nothing else: {names}.")
+        return doubts
+
+    def _read(self, row: Row, batch: Batch) -> dict[str, Any] | None:
+        table, values, problems = self.table, {}, []
+        if "name" not in row.cells:
+            problems.append(Problem(table.spot(row, "name"), "The name is missing."))
+        for key, text in row.cells.items():
+            try:
+                values[key] = self._value(key, cells.checked(text))
+            except ValueError as error:
+                heading = table.columns[key].heading
+                hint = f'If the column is no stat, add --note "{heading}" or --ignore "{heading}".'
+                unsure = key in self._stats and self._stats[key] not in self._known
+                problems.append(Problem.of(table.spot(row, key), error, hint * unsure))
+        batch.problems += problems
+        return None if problems else values
+
+    def _value(self, key: str, text: str) -> str | int:
+        if key in self._stats:
+            return self.table.whole(text)
+        return clean_name(text) if key in ("name", "player") else clean_text(text)
+
+    def _import(self, row: Row, values: Mapping[str, Any], batch: Batch, people: People) -> None:
+        table, done = self.table, len(batch.steps) + len(batch.voided)
+        stats = {stat: values[key] for key, stat in self._stats.items() if key in values}
+        columns = {stat: key for key, stat in self._stats.items()}
+        who = people.bring(
+            row.spot,
+            fold(values["name"]),
+            values["name"],
+            values.get("player"),
+            stats,
+            lambda stat: table.spot(row, columns.get(stat, stat)),
+        )
+        if who:
+            for key in (key for key in self._notes if key in values):
+                self._note(row, key, values[key], who, batch, people)
+        if len(batch.steps) + len(batch.voided) == done:
+            batch.known.append(row.spot)
+
+    def _note(
+        self, row: Row, key: str, text: str, who: Character, batch: Batch, people: People
+    ) -> None:
+        mark, spot = mark_of("note", who.id, key, fold(text)), self.table.spot(row, key)
+        earlier = batch.latest(mark)
+        if earlier is None or earlier.voided:
+            note = f"{self.table.columns[key].heading}: {text}"
+            people.do(spot, "note", {"who": who.name, "text": note}, mark)

@@ -1,0 +1,125 @@
+"""Previewing an import, and applying it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ledger.campaign import Campaign, Change
+from ledger.campaign.change import merge
+from ledger.dice import Roller
+from ledger.entry import Stamp
+from ledger.imports.batch import Batch, Late, Step
+from ledger.imports.problems import BadRows
+from ledger.ledger import Ledger
+
+# Takes a file that has been read, and tells the batch what follows from it.
+Importer = Callable[[Batch], None]
+
+# A preview never rolls. It supposes that every die shows its lowest face, then a middling one,
+# then its highest, and reports only what comes out the same each time.
+_SUPPOSED: tuple[Roller, ...] = (lambda sides: 1, lambda sides: sides // 2 + 1, lambda sides: sides)
+
+
+class Overtaken(Exception):
+    """Someone has written since the preview."""
+
+
+@dataclass
+class Result:
+    batch: Batch
+    # Where the names of things can be looked up.
+    campaign: Campaign
+    changes: list[Change]
+    written: bool
+
+
+@dataclass
+class Import:
+    ledger: Ledger
+    importer: Importer
+    stamp: Stamp
+    late: Late | None = None
+
+    def preview(self) -> Result:
+        """Raises BadRows for the rows that are bad whatever the dice show."""
+        first = self._suppose(_SUPPOSED[0])
+        rolls = any(map(_pools, first.batch.steps))
+        others = [self._suppose(it) for it in _SUPPOSED[1:]] if rolls else []
+        batches = [it.batch for it in (first, *others)]
+        bad = set.intersection(*({it.spot for it in batch.problems} for batch in batches))
+        if bad:
+            raise BadRows(it for it in first.batch.problems if it.spot in bad)
+        if others:
+            _keep_what_is_certain(first, others)
+        return first
+
+    def apply(self, head: int | None = None) -> Result:
+        """`head` is the newest entry that a preview took in."""
+        ledger, start, batch = self.ledger, 0, None
+        try:
+            with ledger.writing(batch=True):
+                if head not in (None, ledger.history.head):
+                    raise Overtaken
+                start, batch = ledger.history.head, self._run()
+                if batch.problems:
+                    raise BadRows(batch.problems)
+        except BadRows:
+            if batch is None or not any(map(_pools, batch.steps)):
+                raise
+            # Inside a script nothing has been taken back yet, so there is nothing to try afresh.
+            if ledger.history.head == start:
+                self.preview()
+            preface = "That hung on the rolls of other rows, which are thrown away unseen."
+            raise BadRows(batch.problems, preface if ledger.history.head == start else "") from None
+        return Result(batch, ledger.campaign, _net(batch), written=bool(batch.steps))
+
+    def _run(self) -> Batch:
+        batch = Batch(self.ledger, self.stamp, self.late)
+        self.importer(batch)
+        return batch
+
+    def _suppose(self, faces: Roller) -> Result:
+        with self.ledger.rehearsal():
+            self.ledger.roller = faces
+            batch = self._run()
+            return Result(batch, self.ledger.campaign, _net(batch), written=False)
+
+
+def _net(batch: Batch) -> list[Change]:
+    return merge(change for step in batch.steps for change in step.receipt.changes)
+
+
+def _pools(step: Step) -> list[str]:
+    rolls = step.receipt.entry.outcome.rolls if step.receipt.entry else []
+    return [roll.pool for roll in rolls if roll.source == "ledger"]
+
+
+def _shared(changes: list[Change], others: list[list[Change]]) -> list[Change]:
+    """Only numbers on sheets: a thing that is made under every supposition may yet differ."""
+    cells = [{it[:3]: it for it in other} for other in others]
+    numbers = (it for it in changes if it.field in ("actions", "days", "stats"))
+    return [it for it in numbers if all(other.get(it[:3]) == it for other in cells)]
+
+
+def _keep_what_is_certain(first: Result, others: list[Result]) -> None:
+    batches = [it.batch for it in (first, *others)]
+    versions: dict[int | None, list[Step]] = {}
+    for step in (step for batch in batches for step in batch.steps):
+        versions.setdefault(step.spot.row, []).append(step)
+    first.batch.steps = [versions[row][0] for row in sorted(versions, key=lambda row: row or 0)]
+    for step, *rest in versions.values():
+        receipt, changes = step.receipt, [it.receipt.changes for it in rest]
+        # A second roll may be called for by the first.
+        step.pools = _pools(step)[:1]
+        alike = len(rest) == len(others) and all(it == receipt.changes for it in changes)
+        if step.pools or not alike:
+            step.certain, receipt.warnings = False, []
+            receipt.changes = _shared(receipt.changes, changes)
+            if any(_pools(it)[:1] != step.pools for it in rest):
+                step.pools = []
+    first.changes = _shared(first.changes, [it.changes for it in others])
+    doubts = {it.spot: it for batch in batches for it in batch.problems}
+    first.batch.problems = []
+    first.batch.warnings += [
+        f"Depending on the dice, {spot} may stop the import: {it.message}"
+        for spot, it in doubts.items()
+    ]

@@ -1,0 +1,208 @@
+"""Finding the table in a file as people save it: its sheet, its header and its rows."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.files import decode, read_bytes
+from ledger.imports import cells, delimited
+from ledger.imports.columns import Column, Columns, Layout
+from ledger.imports.problems import Problem, Spot
+from ledger.names import fold, listing, match, slug
+
+# How many rows down the header may be.
+_DEPTH = 100
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_TOTALS = re.compile(r"((grand|party|crew|sub)-?)?(totals?|sums?|summe|gesamt|averages?)")
+_SPLIT_NUMBER = re.compile(r"[+-]?\d{1,3},\d{3}(\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about a file, where it cannot speak for itself."""
+
+    sheet: str | None = None
+    # Each is HEADING=COLUMN.
+    renames: Sequence[str] = ()
+    ignored: Sequence[str] = ()
+    decimal: str | None = None
+
+
+class Row(NamedTuple):
+    spot: Spot
+    # By column key, and without the blank ones.
+    cells: dict[str, str]
+
+
+@dataclass
+class Table:
+    file: str
+    columns: dict[str, Column]
+    decimal: str | None
+    semicolons: bool
+    rows: list[Row] = field(default_factory=list)
+    # What was left out or taken for something, for the preview to say.
+    remarks: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def spot(self, row: Row, key: str | None) -> Spot:
+        return row.spot.at(self.columns[key].heading if key in self.columns else key)
+
+    def whole(self, text: str) -> int:
+        return cells.read_whole(cells.checked(text), self.decimal, self.semicolons)
+
+    def headings(self, keys: Iterable[str]) -> str:
+        return ", ".join(self.columns[key].heading for key in keys)
+
+
+def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
+    name, data, columns = str(path), read_bytes(path), Columns(layout, reading.renames)
+    separator = ""
+    remarks: list[str] = []
+    if data.startswith(_OLD_OFFICE):
+        raise BadInput(
+            f"{name} is in the old xls format, or has a password.",
+            "Save it as xlsx or CSV, without one.",
+        )
+    if data.startswith(_ZIP):
+        grid, remarks = _read_sheet(data, name, columns, reading.sheet)
+    else:
+        text = decode(data, name)
+        separator = delimited.find_separator(text, _DEPTH, columns.is_header)
+        grid = _within_limit(delimited.read_rows(text, separator, name), name)
+    grid = [[cells.clean(it) for it in row] for row in grid]
+    top = columns.find_header(grid[:_DEPTH], name)
+    header, body = grid[top], list(enumerate(grid[top + 1 :], top + 2))
+    if sum(any(row) for _, row in body) > limits.FILE_ROWS:
+        raise _too_long(name)
+    decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row)
+    found = columns.read(header, reading.ignored, name)
+    table = Table(name, found, decimal, separator == ";", remarks=remarks)
+    _fill(table, layout, header, body, separator)
+    if not table.rows and not table.problems:
+        table.remarks.append("There are no rows under the header.")
+    return table
+
+
+def _within_limit(rows: Iterator[list[str]], name: str) -> list[list[str]]:
+    grid = list(islice(rows, limits.FILE_ROWS + _DEPTH))
+    if next(rows, None) is not None:
+        raise _too_long(name)
+    return grid
+
+
+def _too_long(name: str) -> BadInput:
+    return BadInput(
+        f"{name} is over the limit of {limits.FILE_ROWS:,} rows.", "Split it into parts."
+    )
+
+
+def _read_sheet(
+    data: bytes, name: str, columns: Columns, wanted: str | None
+) -> tuple[list[list[str]], list[str]]:
+    from ledger.imports.workbooks import Workbook
+
+    book = Workbook(data, name)
+    if wanted:
+        sheets = [match(wanted, ((it, it) for it in book.sheets), f"sheet in {name} called")]
+    else:
+        sheets = [it for it in book.visible if slug(it) in columns.layout.sheets] or book.visible
+    grids = {sheet: book.rows(sheet) for sheet in sheets}
+    filled = [it for it in sheets if any(map(any, grids[it]))]
+    fitting = [it for it in filled if any(map(columns.is_header, grids[it][:_DEPTH]))]
+    if len(fitting) > 1:
+        raise BadInput(
+            f"More than one sheet of {name} could be meant: {listing(fitting)}.",
+            "Say which with --sheet NAME.",
+        )
+    if not filled:
+        return [], []
+    sheet = (fitting or filled)[0]
+    return grids[sheet], [f'Read from the sheet "{sheet}".'] * (len(book.sheets) > 1)
+
+
+def _fill(
+    table: Table,
+    layout: Layout,
+    header: list[str],
+    body: list[tuple[int, list[str]]],
+    separator: str,
+) -> None:
+    skipped: dict[str, list[int]] = {}
+    unheaded: set[int] = set()
+    filled = [(number, row) for number, row in body if any(row)]
+    for number, row in filled:
+        spot = Spot(table.file, number)
+        values = {
+            key: row[it.at]
+            for key, it in table.columns.items()
+            if it.at < len(row) and not cells.is_blank(row[it.at])
+        }
+        earlier = table.rows if number == filled[-1][0] else []
+        if reason := _why_no_row(table, layout, header, row, values, earlier):
+            skipped.setdefault(reason, []).append(number)
+        elif separator and _overflows(row, len(header), separator):
+            message = f"It has {len(row)} cells, and the header has {len(header)}."
+            hint = f'Put quotes round a cell that holds a "{separator}".'
+            spot = spot.at(cells.column_letters(len(header) + 1))
+            table.problems.append(Problem(spot, message, hint))
+        else:
+            unheaded.update(
+                at for at, it in enumerate(row) if it and not slug("".join(header[at : at + 1]))
+            )
+            if values:
+                table.rows.append(Row(spot, values))
+    for reason, numbers in skipped.items():
+        rows = "row" if len(numbers) == 1 else "rows"
+        table.remarks.append(f"Left out as {reason}: {rows} {listing(numbers)}.")
+    if unheaded:
+        letters = listing(cells.column_letters(at + 1) for at in sorted(unheaded))
+        table.remarks.append(f"Left out for want of a heading: column {letters}.")
+
+
+def _overflows(row: list[str], width: int, separator: str) -> bool:
+    """An unquoted 1,200 shifts the cells after it, even if the one pushed out is empty."""
+    if len(row) <= width:
+        return False
+    pairs = map(separator.join, pairwise(row))
+    return any(row[width:]) or any(map(_SPLIT_NUMBER.fullmatch, pairs))
+
+
+def _why_no_row(
+    table: Table,
+    layout: Layout,
+    header: list[str],
+    row: list[str],
+    values: Mapping[str, str],
+    earlier: list[Row],
+) -> str:
+    texts = [it for it in row if it]
+    if len(texts) > 1 and [fold(it) for it in texts] == [fold(it) for it in header if it]:
+        return "the header again"
+    label = values.get(layout.subject, "")
+    if fold(label) in layout.names:
+        return ""
+    if not any(map(slug, texts)):
+        return "decoration"
+    remark = len(texts) == 1 < len(table.columns) and (texts[0].startswith("#") or ": " in texts[0])
+    if remark or row[0].startswith(("# ", "//")):
+        return "a comment"
+    words = [it for it in values.values() if not cells.is_numeric(it) and it[0] != "="]
+    if len(words) < 2 and _TOTALS.fullmatch(slug(label or texts[0])):
+        return "totals"
+    could_total = "total" in slug(label).split("-") or (not label and len(words) < 2)
+    return "totals" if could_total and _adds_up(table, values, earlier) else ""
+
+
+def _adds_up(table: Table, values: Mapping[str, str], earlier: Collection[Row]) -> bool:
+    keys = [key for key, it in values.items() if cells.is_numeric(it)]
+    with suppress(ValueError):
+        sums = (sum(table.whole(it.cells.get(key, "0")) for it in earlier) for key in keys)
+        return len(earlier) > 1 and bool(keys) and [*sums] == [table.whole(values[k]) for k in keys]
+    return False
