@@ -24,7 +24,7 @@ CONTENTS = {
     "Log": "One entry a row. Times are in UTC",
     "Change history": "One change a row, ready for a pivot table",
 }
-_WIDTHS = (40, 14, 18, 64)
+_WIDTHS = (44, 16, 18, 68)
 # More than this is left to the sheet that has them all.
 _LISTED = 15
 
@@ -67,7 +67,7 @@ def write_overview(book: Book, view: View) -> None:
 
 
 def _at_a_glance(sheet: Sheet) -> str:
-    return " · ".join(f"{heading}: {', '.join(items)}" for heading, items in sheet.layout.items())
+    return "\n".join(f"{heading}: {' · '.join(items)}" for heading, items in sheet.layout.items())
 
 
 class _Page:
@@ -95,6 +95,7 @@ class _Page:
         for self.row, row in zip(filled, rows, strict=False):
             for column, value in enumerate(row):
                 self.book.put(self.sheet, self.row, column, value, "" if column else "name")
+            self.book.fit(self.sheet, self.row, zip(row, _WIDTHS, strict=True))
         if len(rows) > _LISTED:
             self.row += 1
             self.book.put(self.sheet, self.row, 0, f"and {len(rows) - _LISTED:,} more", "remark")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import repeat
 from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name
@@ -12,8 +13,10 @@ from projections.export.tables import Value
 ROW_LIMIT = 1_048_576
 INK, ACCENT, FAINT, RULE = "#1F2A37", "#1F4E5F", "#6B7280", "#DDE2E6"
 _WIDEST = 60
-# Widths are judged from this many rows.
-_MEASURED = 2000
+# In letters: the indent of a cell, and slack for wide ones.
+_MARGIN = 4
+# The library holds each row's height in memory. Past this many, they are left to the viewer.
+_FITTED = 20_000
 
 _BODY = {"valign": "top", "font_color": INK, "bottom": 1, "bottom_color": RULE}
 _TEXT = _BODY | {"align": "left", "indent": 1}
@@ -47,6 +50,7 @@ _BY_TYPE = {int: "number", float: "share", datetime: "time"}
 class Book:
     def __init__(self, workbook: Any) -> None:
         self.workbook = workbook
+        self._fitted = 0
         self.looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
 
     def sheet(self, title: str) -> Any:
@@ -72,6 +76,13 @@ class Book:
         else:
             sheet.write_string(row, column, value, style)
 
+    def fit(self, sheet: Any, row: int, cells: Iterable[tuple[Value, int]]) -> None:
+        """Makes room for text that wraps in its column's width, which LibreOffice may not do."""
+        lines = max((_lines(it, width) for it, width in cells if isinstance(it, str)), default=1)
+        if lines > 1 and self._fitted < _FITTED:
+            self._fitted += 1
+            sheet.set_row(row, 15 * min(lines, 27))
+
     def bars(self, sheet: Any, first: int, last: int, column: int) -> None:
         ends = {"min_type": "num", "min_value": 0, "max_type": "num", "max_value": 1}
         look = {"type": "data_bar", "bar_color": "#7CC4B8", "bar_solid": True}
@@ -93,8 +104,8 @@ class Grid:
         """`looks` are by column. A row is struck through if column `fade_by` says it is void."""
         self._book, self._title, self._header = book, title, header
         self._looks, self._fade_by = looks or {}, fade_by
-        # The filter's button takes the room of three letters.
-        self.widths = [len(it) + 3 for it in header]
+        # The filter's button takes the room of two letters.
+        self.widths = [_width(it) + 2 for it in header]
         self._sheets = 0
         self._turn()
 
@@ -106,14 +117,14 @@ class Grid:
             self.last += 1
             for column, value in enumerate(row):
                 self._book.put(self.sheet, self.last, column, value, self._looks.get(column, ""))
-                if self.last < _MEASURED:
-                    self.widths[column] = max(self.widths[column], _width(value))
+                self.widths[column] = max(self.widths[column], _width(value))
+            self._book.fit(self.sheet, self.last, zip(row, repeat(_WIDEST)))
         return self
 
     def finish(self) -> "Grid":
         sheet, right = self.sheet, len(self._header) - 1
         for column, width in enumerate(self.widths):
-            sheet.set_column(column, column, min(width + 3, _WIDEST))
+            sheet.set_column(column, column, min(width + _MARGIN, _WIDEST))
         sheet.autofilter(0, 0, self.last, right)
         if self._fade_by is not None and self.last:
             status = f"${xl_col_to_name(self._fade_by)}2"
@@ -135,6 +146,10 @@ class Grid:
         self.sheet.repeat_rows(0)
         # Ids such as 14 and 14.fine are text on purpose.
         self.sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+
+def _lines(text: str, width: int) -> int:
+    return sum(-(-_width(line) // (width - _MARGIN)) or 1 for line in text.split("\n"))
 
 
 def _width(value: Value) -> int:
