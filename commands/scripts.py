@@ -1,7 +1,6 @@
 """Reading a file of commands."""
 
 import re
-import shlex
 from typing import NamedTuple
 
 from ledger import limits
@@ -14,22 +13,45 @@ class Line(NamedTuple):
     text: str
 
 
-# A quoted run, a backslash pair or a plain character; or else a comment, which starts a word.
-_WORD = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+|\S""")
-# What word processors put in place of the quotes that hold a name together.
-_CURLED = re.compile(r"(?:^|(?<=[\s=]))“([^“”\"]*)”(?=\s|$)")
+_PIECE = re.compile(
+    r"""
+    (?P<space>[\s\ufeff]+)
+    | "(?P<double>(?:\\.|[^"\\])*+)"
+    # An apostrophe after a letter opens no quote: O'Neil, the crews' ship.
+    | (?<![^\W_])'(?P<single>[^']*)'
+    # What word processors put in place of the quotes that hold a name together.
+    | (?<![^\s=])[“„](?P<curled>[^“”"]*+)[”“](?!\S)
+    | (?<![^\s=])‘(?P<curled_once>[^‘"]*?)’(?!\S)
+    | \\(?P<escaped>.)
+    | (?P<plain>[^\s\ufeff"'\\=]+|=|(?<=[^\W_])')
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# They also make one long dash of an option's two.
+_LONG_DASH = re.compile(r"^[–—]-?(?=[a-z]{2})")
 
 
 def split_line(text: str) -> list[str]:
-    """As a shell would. Raises ValueError for a quote that is never closed."""
-    if "“" in text and not any(quote in text.partition("“")[0] for quote in "\"'"):
-        text = _CURLED.sub(r'"\1"', text)
-    words: list[str] = []
-    for word in _WORD.findall(text):
-        if word[0] == "#":
-            break
-        words += shlex.split(word) if any(mark in word for mark in "\"'\\") else [word]
-    return words[1:] if words[:1] == ["downtime"] else words
+    """Nearly as a shell would. Raises ValueError for a quote that is never closed."""
+    words: list[list[str]] = []
+    at, between = 0, True
+    while at < len(text) and not (between and text[at] == "#"):
+        if not (piece := _PIECE.match(text, at)) or not (kind := piece.lastgroup):
+            raise ValueError("a quote is never closed")
+        part, at = piece[kind], piece.end()
+        if kind == "double":
+            part = re.sub(r'\\([\\"])', r"\1", part)
+        if kind == "plain" and between:
+            part = _LONG_DASH.sub("--", part)
+        if kind != "space" and between:
+            words.append([part])
+        elif kind != "space":
+            words[-1].append(part)
+        between = kind == "space"
+    line = ["".join(word) for word in words]
+    for prompt in ("$", "downtime"):
+        line = line[1:] if line[:1] == [prompt] else line
+    return line
 
 
 def read_script(text: str, name: str) -> list[Line]:
@@ -47,6 +69,6 @@ def read_script(text: str, name: str) -> list[Line]:
         except ValueError:
             raise BadInput(
                 f"{name}, line {number}: a quote is never closed, or the line ends in a backslash.",
-                "Keep each command on one line, and put a name such as O'Neil in double quotes.",
+                "Keep each command on one line, and close each quote.",
             ) from None
     return lines

@@ -33,7 +33,9 @@ def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # The threshold is off: a short file of names and numbers can look like noise.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Nearly any bytes pass for cp1252, and the library's own ranking then garbles "Zoë −2".
+    match = min(matches, key=lambda it: it.encoding == "cp1252", default=None)
     if match is None:
         raise BadInput(f"{name} is not a text file.", "Save it as UTF-8 text.")
     return str(match)
@@ -42,7 +44,7 @@ def decode(data: bytes, name: str) -> str:
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Yields a scratch path beside `path`, which takes its place if the block succeeds."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    scratch = path.with_name(f".{path.name[:40]}.{os.getpid()}.part")
     try:
         yield scratch
         scratch.replace(path)
@@ -52,7 +54,7 @@ def written_whole(path: Path) -> Iterator[Path]:
             "Close it if it is open in another program, or choose another path.",
         ) from error
     finally:
-        if scratch.is_dir():
+        if os.path.isdir(scratch):
             shutil.rmtree(scratch)
-        elif scratch.exists():
+        elif os.path.lexists(scratch):
             scratch.unlink()

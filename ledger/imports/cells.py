@@ -30,8 +30,11 @@ _TELLTALE = {
 
 
 def clean(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
-    text = (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
+    return (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
+
+
+def unguard(text: str) -> str:
+    """Drops the apostrophe by which a CSV file keeps text from being taken for a formula."""
     guarded = text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS)
     return text[1:].strip() if guarded else text
 

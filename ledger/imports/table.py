@@ -63,27 +63,31 @@ class Table:
 
 def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
     name, data, columns = str(path), read_bytes(path), Columns(layout, reading.renames)
-    separator = ""
-    remarks: list[str] = []
+    separator, sheet = "", None
     if data.startswith(_OLD_OFFICE):
         raise BadInput(
             f"{name} is in the old xls format, or has a password.",
             "Save it as xlsx or CSV, without one.",
         )
     if data.startswith(_ZIP):
-        grid, remarks = _read_sheet(data, name, columns, reading.sheet)
+        grid, sheet = _read_sheet(data, name, columns, reading.sheet)
     else:
         text = decode(data, name)
         separator = delimited.find_separator(text, _DEPTH, columns.is_header)
         grid = _within_limit(delimited.read_rows(text, separator, name), name)
     grid = [[cells.clean(it) for it in row] for row in grid]
+    # A workbook of one sheet is often a CSV file that has been edited, apostrophes and all.
+    if sheet is None:
+        grid = [[cells.unguard(it) for it in row] for row in grid]
     top = columns.find_header(grid[:_DEPTH], name)
     header, body = grid[top], list(enumerate(grid[top + 1 :], top + 2))
     if sum(any(row) for _, row in body) > limits.FILE_ROWS:
         raise _too_long(name)
     decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row)
     found = columns.read(header, reading.ignored, name)
-    table = Table(name, found, decimal, separator == ";", remarks=remarks)
+    table = Table(name, found, decimal, separator == ";")
+    if sheet:
+        table.remarks.append(f'Read from the sheet "{sheet}".')
     _fill(table, layout, header, body, separator)
     if not table.rows and not table.problems:
         table.remarks.append("There are no rows under the header.")
@@ -105,7 +109,8 @@ def _too_long(name: str) -> BadInput:
 
 def _read_sheet(
     data: bytes, name: str, columns: Columns, wanted: str | None
-) -> tuple[list[list[str]], list[str]]:
+) -> tuple[list[list[str]], str | None]:
+    """The rows, and the sheet's name if there was a choice."""
     from ledger.imports.workbooks import Workbook
 
     book = Workbook(data, name)
@@ -122,9 +127,9 @@ def _read_sheet(
             "Say which with --sheet NAME.",
         )
     if not filled:
-        return [], []
+        return [], None
     sheet = (fitting or filled)[0]
-    return grids[sheet], [f'Read from the sheet "{sheet}".'] * (len(book.sheets) > 1)
+    return grids[sheet], sheet if len(book.sheets) > 1 else None
 
 
 def _fill(
@@ -190,8 +195,9 @@ def _why_no_row(
         return ""
     if not any(map(slug, texts)):
         return "decoration"
-    remark = len(texts) == 1 < len(table.columns) and (texts[0].startswith("#") or ": " in texts[0])
-    if remark or row[0].startswith(("# ", "//")):
+    commented = row[0].startswith(("#", "//")) and not any(map(cells.is_numeric, texts))
+    footnote = len(texts) == 1 < len(table.columns) and ": " in texts[0]
+    if footnote or (commented and (len(texts) == 1 or row[0].startswith(("# ", "//")))):
         return "a comment"
     words = [it for it in values.values() if not cells.is_numeric(it) and it[0] != "="]
     if len(words) < 2 and _TOTALS.fullmatch(slug(label or texts[0])):
