@@ -8,7 +8,7 @@ from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
 from ledger.events import PeriodClosed, PeriodOpened, SessionStarted, TimePassed
 from ledger.fields import Count, Crew, Name, Number, Positive
-from ledger.names import counted
+from ledger.names import counted, listing
 from ledger.play import Play
 
 
@@ -126,7 +126,8 @@ class Advance(Timed):
 
     def decide(self, play: Play) -> str:
         if not (days := self.length(play)):
-            raise BadInput("How long?", "Give --days or --weeks.")
+            units = listing((f"--{unit}" for unit in self.parts[0]), "or")
+            raise BadInput("How long?", f"Give {units}.")
         play.require(
             not play.table.in_period,
             f"Period {play.table.period} is still open.",

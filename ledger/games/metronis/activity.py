@@ -1,0 +1,235 @@
+"""What activities share: they are paid for, take days, and carry over if they do not fit."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from ledger import effects, limits
+from ledger.campaign import PARTY, Campaign, Character, Project
+from ledger.checks import Sum
+from ledger.decision import Decision
+from ledger.errors import BadInput
+from ledger.events import DaysSpent
+from ledger.fields import Count, Positive, Rating
+from ledger.games.metronis.checks import PassOrFail, check
+from ledger.games.metronis.figures import ANY, Span, pick, price
+from ledger.games.metronis.stats import Trait
+from ledger.names import counted, fold
+from ledger.play import Play
+from ledger.resolve import validated
+
+# The Exhaustion at which a character can only rest or be cared for.
+COLLAPSED = 6
+
+
+@dataclass
+class Job:
+    """One character's part in an activity."""
+
+    who: Character
+    # Only an activity that carries over has one.
+    project: Project | None = None
+    # What was settled at the start and is needed at the end, such as how the roll went.
+    terms: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def reason(self) -> str:
+        return f"{self.project} is finished" if self.project else ""
+
+
+class Activity(Decision):
+    """`book` pays and takes the days, any roll comes next, and `carry_out` sees to `finish`."""
+
+    # Whether a character who has collapsed can do it.
+    restful: ClassVar[bool] = False
+    # Whether a breakthrough shortens it.
+    is_training: ClassVar[bool] = False
+    # Whether a break loses all progress.
+    unbroken: ClassVar[bool] = False
+
+    cost: Count | None = Field(None, description="Its price in credits.")
+    days: Count | None = Field(None, description="The days that it takes.")
+
+    def finish(self, play: Play, job: Job) -> None:
+        """Its effects. This may run at a later `open`, so it never refuses."""
+
+    def worked(self, play: Play, who: Character) -> None:
+        """Days have just gone into it."""
+
+    def book(
+        self, play: Play, who: Character, title: str, cost: Span = ANY, time: Span = ANY
+    ) -> Job:
+        """`title` names the project, if it comes to one."""
+        credits = price(play, who, self.cost, cost)
+        days = pick(play, "days", self.days, time.in_days(play.campaign))
+        return book(play, who, title, credits, days, self.restful)
+
+    def carry_out(self, play: Play, job: Job, **terms: Any) -> None:
+        carry_out(play, self, job, terms)
+
+
+class Tested(Activity, PassOrFail):
+    """An activity with a check. It is rolled at the start, and takes effect at the end."""
+
+    td: Positive | None = Field(None, description="The check's target difficulty.")
+    skill: Rating | None = Field(None, description="The skill: a stat's name, or a number.")
+    trait: Trait | None = Field(None, description="The die, if not the skill's usual one.")
+
+    def test(self, play: Play, who: Character, skill: str, td: Span | None) -> Sum:
+        """With no `td`, the book leaves the difficulty to the GM."""
+        if td is None and self.td is None and self.result is None:
+            raise BadInput(
+                "The difficulty of this check is the GM's to set.",
+                "Give --td N, or the outcome with --result success or --result failure.",
+            )
+        target = pick(play, "td", self.td, td or ANY)
+        if td or self.td:
+            play.note(f"The check is against TD {target}.")
+        return check(play, who, self.skill or skill, target, self.trait)
+
+    def attempt(self, play: Play, job: Job, test: Sum, **terms: Any) -> str:
+        """Rolls, and returns the name of the outcome. `finish` finds it in `terms["passed"]`."""
+        roll = play.roll(test, job.who)
+        self.carry_out(play, job, passed=roll.band == "success", **terms)
+        return roll.label
+
+
+def book(
+    play: Play, who: Character, title: str, credits: int, days: int, restful: bool = False
+) -> Job:
+    if days > limits.STEP_DAYS:
+        raise BadInput(
+            f"{days:,} days is over the limit of {limits.STEP_YEARS} years in one step.",
+            "Give a shorter time.",
+        )
+    if days and not restful:
+        require_upright(play, who)
+    carries_over = play.table.in_period and 0 < who.days < days
+    if days and not carries_over:
+        take_days(play, who, days)
+    elif not days:
+        play.require(not who.retired, f"{who} has retired.")
+    effects.pay(play, who, "credits", credits, title)
+    if not carries_over:
+        return Job(who)
+    project = effects.start_project(
+        play,
+        _free_name(play, title, who),
+        days,
+        who,
+        "days",
+        f"{credits:,} credits invested" if credits else "",
+        role=who.id[1:],
+    )
+    _put_days_into(play, who, project)
+    play.note(f"{project} carries on when the next period opens.")
+    return Job(who, project)
+
+
+def require_upright(play: Play, who: Character) -> None:
+    play.require(
+        who.stat("exhaustion") < COLLAPSED,
+        f"{who} has collapsed from Exhaustion.",
+        "see to that with `downtime do rest`",
+    )
+
+
+def take_days(play: Play, who: Character, days: int) -> None:
+    busy = running(play.campaign, who)
+    if busy and not who.days and play.table.in_period and not play.override:
+        play.require(
+            False,
+            f"{who} has no days left: {busy[0]} takes the rest of this period.",
+            "break off with `downtime do pause`, start the next period with `downtime open`",
+        )
+    effects.spend(play, who, days)
+
+
+def carry_out(play: Play, activity: Activity, job: Job, terms: dict[str, Any]) -> None:
+    job.terms = terms
+    activity.worked(play, job.who)
+    if job.project is None:
+        activity.finish(play, job)
+    else:
+        plan = {"command": activity.command, "given": activity.given(), "terms": terms}
+        effects.remember(play, job.project, "activity", plan)
+
+
+def activity_of(play: Play, project: Project) -> Activity | None:
+    """What a project will do once its days are in. None for a plain clock, or if it is done."""
+    if (plan := project.recall("activity")) is None:
+        return None
+    activity = validated(play.rules.decision(plan["command"]), plan["given"])
+    assert isinstance(activity, Activity)
+    return activity
+
+
+def underway(campaign: Campaign, who: Character, command: str = "") -> list[Project]:
+    """A character's unfinished activities, paused ones too, oldest first."""
+    return [
+        project
+        for project in campaign.projects.live()
+        if project.owner == who.id
+        and (plan := project.recall("activity"))
+        and command in ("", plan["command"])
+    ]
+
+
+def running(campaign: Campaign, who: Character) -> list[Project]:
+    return [it for it in underway(campaign, who) if it.status == "open"]
+
+
+def carry_on(play: Play, who: Character, project: Project) -> None:
+    """Gives an activity as many of the character's days as it needs."""
+    activity = activity_of(play, project)
+    if who.days and activity:
+        _put_days_into(play, who, project, activity)
+
+
+def _put_days_into(
+    play: Play, who: Character, project: Project, activity: Activity | None = None
+) -> None:
+    days, period = min(who.days, project.remaining), play.table.period
+    reason = f"{project}, {counted(project.target, 'day')} in all"
+    play.emit(DaysSpent(who=who.id, by=-days, reason=reason))
+    effects.remember(play, project, "stint", (period, stint(play, project) + days))
+    if activity:
+        activity.worked(play, who)
+    effects.advance_project(play, project, days, who)
+
+
+def stint(play: Play, project: Project) -> int:
+    """The days of the open period that have gone into an activity."""
+    period, days = project.recall("stint", (0, 0))
+    return days if play.table.in_period and period == play.table.period else 0
+
+
+def complete(play: Play, project: Project) -> None:
+    effects.set_status(play, project, "done")
+    if activity := activity_of(play, project):
+        job = Job(
+            play.campaign.character(project.owner or PARTY),
+            project,
+            project.recall("activity")["terms"],
+        )
+        # Forgotten, so that reopening the project cannot deliver it twice.
+        effects.remember(play, project, "activity", None)
+        activity.finish(play, job)
+
+
+def break_off(play: Play, project: Project, reason: str) -> None:
+    activity = activity_of(play, project)
+    if activity and activity.unbroken and project.progress:
+        effects.advance_project(play, project, -project.progress, _owner(play, project), reason)
+        play.note(f"{project} must be unbroken, so it starts again. It stays paid for.")
+
+
+def _owner(play: Play, project: Project) -> Character:
+    return play.campaign.character(project.owner or PARTY)
+
+
+def _free_name(play: Play, title: str, who: Character) -> str:
+    taken = {fold(it.name) for it in play.campaign.projects.unordered()}
+    names = (title, f"{title} ({who.known_as})", f"{title} ({who.known_as}, entry {play.entry})")
+    return next((name for name in names if fold(name) not in taken), names[-1])

@@ -1,0 +1,149 @@
+"""16.3: how conditions are graded, and how injuries heal without care."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character, Condition
+from ledger.decision import Decision
+from ledger.decisions import sheets
+from ledger.fields import Count, Key, Name, Who
+from ledger.games.metronis.clock import WEEK, today
+from ledger.names import slug
+from ledger.play import Play
+
+
+class Injury(NamedTuple):
+    # Untreated, it heals after this many days.
+    days: int
+    reminder: str = ""
+    aftermath: str = ""
+
+
+INJURIES = {
+    "minor": Injury(3),
+    "major": Injury(
+        2 * WEEK, "Disadvantage on physical actions", "the GM rules on lasting complications"
+    ),
+    "critical": Injury(
+        4 * WEEK,
+        "may be fatal untreated",
+        "the GM rules on permanent damage, such as 1 less maximum HP or a skill penalty",
+    ),
+}
+
+# The grade of a condition that the book names. Rest clears what is `passing`.
+NAMED = {
+    "stressed": "passing",
+    "poisoned": "passing",
+    "minor-poisoned": "passing",
+    "poisoned-minor": "passing",
+    "severe-poisoned": "severe",
+    "poisoned-severe": "severe",
+    "bleeding": "minor",
+    "infection": "minor",
+    **{f"{severity}-injury": severity for severity in INJURIES},
+}
+# The grade of any other, by the --kind that it was given.
+KINDS = {
+    "passing": "passing",
+    "severe": "severe",
+    "chronic": "chronic",
+    "implant-complication": "implant",
+    "permanent-injury": "permanent",
+    **{f"{severity}-injury": severity for severity in INJURIES},
+}
+
+
+def grade(condition: Condition) -> str:
+    return KINDS.get(condition.kind) or NAMED.get(slug(condition.name), "")
+
+
+def graded(who: Character, *grades: str) -> list[Condition]:
+    return [it for it in who.suffered() if grade(it) in grades]
+
+
+def afflict(play: Play, who: Character, name: str, kind: str, note: str = "") -> None:
+    if kind == "minor" and NAMED.get(slug(name)) == "passing":
+        kind = "condition"
+    elif kind in (*INJURIES, "permanent"):
+        kind = f"{kind}-injury"
+    # The entry tells this injury from an earlier one of the same name.
+    data = {"entry": play.entry}
+    if injury := INJURIES.get(grade(Condition(name, kind, note, {}, []))):
+        data["heals"] = today(play.campaign, who) + injury.days
+        said = (note, injury.reminder, f"heals on day {data['heals']:,}")
+        note = "; ".join(filter(None, said))
+    effects.add_condition(play, who, name, kind, note, data)
+
+
+def cure(play: Play, who: Character, conditions: list[Condition]) -> None:
+    for condition in conditions:
+        with play.aside(condition):
+            effects.remove_condition(play, who, condition)
+
+
+def worsen(play: Play, who: Character, conditions: list[Condition], cause: str) -> None:
+    """The book gives no figure for worsening, so the GM is asked."""
+    if conditions:
+        with play.aside(*conditions):
+            names = ", ".join(it.name for it in conditions)
+            text = f"After {cause}, {who} is worse: {names}. The GM says how"
+            effects.open_thread(play, text, who, "complication", role=f"worse{who.id[1:]}")
+
+
+def restore(play: Play, who: Character, stat: str, most: int, reason: str = "") -> None:
+    """Raises HP or Energy, no further than its maximum."""
+    room = max(who.stat(f"max-{stat}") - who.stat(stat), 0)
+    effects.change_stat(play, who, stat, max(min(most, room), 0), reason)
+
+
+def heal_naturally(play: Play, who: Character, day: int) -> None:
+    for condition in who.suffered():
+        if condition.data.get("heals", day + 1) <= day:
+            with play.aside(condition):
+                effects.remove_condition(play, who, condition)
+                aftermath = INJURIES[grade(condition)].aftermath
+                healed = f"{who}'s {condition.name} heals on day {condition.data['heals']:,}"
+                play.note(f"{healed}, untreated: {aftermath}." if aftermath else f"{healed}.")
+
+
+class AddCondition(sheets.AddCondition):
+    """Put a condition on a sheet. An injury heals by itself in time.
+
+    Stressed, Poisoned, Bleeding and Dying are known by name.
+    """
+
+    example = 'Ansa "Broken arm" --kind major'
+
+    kind: Key = Field(
+        "condition",
+        description="For an injury: minor, major, critical or permanent. Rest and care also "
+        "know passing, severe, chronic and implant-complication.",
+    )
+
+    def decide(self, play: Play) -> str:
+        for who in play.crew(self.who):
+            with play.aside(who):
+                afflict(play, who, self.name, self.kind, self.note or "")
+        return f"Condition for {play.named_crew(self.who)}: {self.name}"
+
+
+class Injure(Decision):
+    """Record an injury, which heals by itself in 3, 14 or 28 days."""
+
+    command = "do injure"
+    positional = ("who", "injury")
+    example = 'Ansa "Broken arm" --severity major --damage 6'
+
+    who: Who = Field(description="The character.")
+    injury: Name = Field(description="What the injury is.")
+    severity: Literal["minor", "major", "critical"] = Field("minor", description="How bad it is.")
+    damage: Count = Field(0, description="The HP lost with it.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        afflict(play, who, self.injury, f"{self.severity}-injury")
+        effects.change_stat(play, who, "hp", -min(self.damage, who.stat("hp")))
+        return f"{who} takes a {self.severity} injury: {self.injury}"

@@ -1,0 +1,56 @@
+"""A check is a trait's die plus a skill, and succeeds on the TD or more."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ledger.campaign import Character
+from ledger.checks import Band, Sum
+from ledger.decision import Rolled
+from ledger.errors import BadInput
+from ledger.games.metronis.stats import SKILLS, TRAITS, Trait
+from ledger.play import Play
+
+SMALLEST_DIE, LARGEST_DIE = 4, 100
+# From this much Exhaustion, a check's result is 1 lower.
+TIRED = 3
+
+
+class PassOrFail(Rolled):
+    result: Literal["success", "failure"] | None = Field(
+        None, description="The outcome alone, as the table read it."
+    )
+
+
+def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> Sum:
+    """With `botch`, a natural 1 is a Critical Failure."""
+    if not botch:
+        bands: tuple[Band, ...] = (Band("failure", "Failure"), Band("success", "Success", td))
+    else:
+        natural_two = 2 + sum(bonuses.values())
+        bands = (
+            Band("critical-failure", "Critical Failure"),
+            Band("failure", "Failure", natural_two),
+            Band("success", "Success", max(td, natural_two)),
+        )
+    return Sum((die,), bands, bonuses)
+
+
+def check(
+    play: Play, who: Character, skill: str, td: int, trait: Trait | None = None, botch: bool = False
+) -> Sum:
+    """`skill` is a `Rating`. A skill that the book does not name is rolled with Intellect."""
+    rolled_with = trait or (skill if skill in TRAITS else SKILLS.get(skill, "intellect"))
+    die, label = who.stat(rolled_with), rolled_with.title()
+    if die > LARGEST_DIE:
+        raise BadInput(
+            f"{who}'s {label} is a d{die}, and the largest die is a d{LARGEST_DIE}.",
+            "Correct it with `downtime set`.",
+        )
+    if not die:
+        play.note(f"{who} has no {label} die on the sheet, so it counts as a d{SMALLEST_DIE}.")
+    name = "skill" if skill.lstrip("-").isdecimal() else play.rules.stat(skill).label
+    bonuses = {} if skill in TRAITS else {name: play.rating(who, skill)}
+    if who.stat("exhaustion") >= TIRED:
+        bonuses["Exhaustion"] = -1
+    return against(td, die or SMALLEST_DIE, bonuses, botch)

@@ -1,0 +1,37 @@
+"""16.1: days and cycles. A day's number is the count of days that have passed at its end."""
+
+from ledger.campaign import PARTY, Campaign, Character
+from ledger.rulebook import Rulebook
+
+PHASE, WEEK, MONTH, YEAR = 1, 7, 30, 365
+
+
+def cycle_days(campaign: Campaign) -> int:
+    return int(Rulebook.of(campaign).setting(campaign, "cycle-days"))
+
+
+def cycle_end_after(campaign: Campaign, day: int) -> int:
+    length = cycle_days(campaign)
+    return (day // length + 1) * length
+
+
+def today(campaign: Campaign, who: Character) -> int:
+    """Within a period, each character is as far along as the days that they have used."""
+    table = campaign.table
+    if not table.in_period or who.id == PARTY or who.retired:
+        return table.day
+    return table.day + max(table.period_days - who.days, 0)
+
+
+def horizon(campaign: Campaign) -> int:
+    """How far `status` looks ahead: to the end of this cycle, or of the period if later."""
+    table = campaign.table
+    return max(cycle_end_after(campaign, table.day), table.day + table.period_days)
+
+
+def round_up(amount: int, *percents: int) -> int:
+    """Takes each percentage in turn, and rounds only once."""
+    divisor = 1
+    for percent in percents:
+        amount, divisor = amount * percent, divisor * 100
+    return -(-amount // divisor)

@@ -1,0 +1,114 @@
+"""16.5: making things, one at a time or in a batch."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character
+from ledger.errors import BadInput
+from ledger.events import ProjectEdited
+from ledger.fields import HoldingRef, Name, Positive, Who, within
+from ledger.games.metronis.activity import Job, Tested, require_upright
+from ledger.games.metronis.clock import PHASE, round_up
+from ledger.games.metronis.figures import ANY, Span, cycles, pick, usually
+from ledger.names import counted
+from ledger.play import Play
+
+
+class Size(NamedTuple):
+    hours: Span | None
+    # None where several fit in a day.
+    time: Span | None
+
+
+SIZES = {
+    "simple": Size(Span(1, 4), None),
+    "moderate": Size(Span(4, 12), usually(PHASE)),
+    "major": Size(None, cycles(2)),
+}
+WORKING_DAY = 12
+BATCH, BATCH_TIME = 10, 150
+
+
+class Craft(Tested):
+    """Make an item, or a batch of simple ones, on one Engineering check.
+
+    A simple item takes 1–4 hours, and several share a day. A moderate one takes 4–12 hours,
+    which is a day. A major one takes two cycles or more. A batch is up to ten simple items in
+    one and a half times the hours of one, and needs a workshop. Failure loses what was put in.
+    """
+
+    command = "do craft"
+    positional = ("who", "item")
+    example = "Bex Ammunition --batch 10 --components 20 --td 6"
+
+    who: Who = Field(description="The character.")
+    item: Name = Field(description="What is made.")
+    size: Literal["simple", "moderate", "major"] = Field("simple", description="How complex.")
+    batch: Positive = Field(1, description="How many are made together.")
+    hours: Annotated[int, within(1, 10_000)] | None = Field(
+        None, description="The hours that one item takes."
+    )
+    components: Positive | None = Field(None, description="How many components it uses up.")
+    using: HoldingRef | None = Field(
+        None, description="Which thing those are. [default: the one with Component in its name]"
+    )
+
+    def decide(self, play: Play) -> str:
+        who, size = play.campaign.character(self.who), SIZES[self.size]
+        require_upright(play, who)
+        if self.batch > 1:
+            play.require(self.size == "simple", "Only simple items are made in a batch.")
+            play.require(self.batch <= BATCH, f"A batch holds {BATCH} items, not {self.batch:,}.")
+            play.note("A batch needs a workshop, and succeeds or fails as one.")
+        if self.hours and not size.hours:
+            raise BadInput("A major project is counted in days.", "Give --days.")
+        hours = pick(play, "hours", self.hours, size.hours) if size.hours else 0
+        test = self.test(play, who, "engineering", None)
+        used = self._use_components(play, who)
+        if size.time:
+            job = self.book(play, who, f"Crafting {self.item}", ANY, size.time)
+        else:
+            job = self._at_the_bench(play, who, hours)
+        if job.project and used:
+            note = "; ".join(filter(None, [job.project.note, f"{used} invested"]))
+            play.emit(ProjectEdited(project=job.project.id, note=note))
+        made = self.item + f" ×{self.batch:,}" * (self.batch > 1)
+        return f"{who} crafts {made} ({self.size}): {self.attempt(play, job, test)}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        if job.terms["passed"]:
+            effects.give(play, job.who, self.item, count=self.batch)
+        else:
+            play.note(f"{job.who}'s work fails, and what went into it is lost.")
+
+    def _at_the_bench(self, play: Play, who: Character, hours: int) -> Job:
+        """Simple work first uses up the hours left in the day that the last such work began."""
+        if self.batch > 1:
+            hours = round_up(hours, BATCH_TIME)
+        period, days_left, spare = who.recall("bench", (0, 0, 0))
+        if not play.table.in_period or (period, days_left) != (play.table.period, who.days):
+            spare = 0
+        days = max(-((spare - hours) // WORKING_DAY), 0)
+        job = self.book(play, who, f"Crafting {self.item}", ANY, usually(days))
+        spare = spare + days * WORKING_DAY - hours if self.days is None and not job.project else 0
+        effects.remember(play, who, "bench", (play.table.period, who.days, spare))
+        left = f", which leaves {spare} of this day for other simple items" if spare else ""
+        play.note(f"It takes {counted(hours, 'hour')}{left}.")
+        return job
+
+    def _use_components(self, play: Play, who: Character) -> str:
+        if not self.components and not self.using:
+            return ""
+        if self.using:
+            stock = effects.find_holding(who, self.using)
+        elif len(found := [it for it in who.held() if "component" in it.name.lower()]) == 1:
+            stock = found[0]
+        else:
+            raise BadInput(
+                f"{who} has {counted(len(found), 'kind')} of component.",
+                "Name a thing with --using. `downtime give` puts one on the sheet.",
+            )
+        effects.take(play, who, stock, self.components or 1)
+        return f"{stock.name} ×{self.components or 1:,}"

@@ -1,0 +1,249 @@
+"""16.6 and 16.8: working for a faction, against it, and back into its trust."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character, Faction
+from ledger.decision import Decision
+from ledger.errors import BadInput
+from ledger.fields import Count, FactionRef, Name, Number, Positive, Who, within
+from ledger.games.metronis import standing
+from ledger.games.metronis.activity import Activity, Job
+from ledger.games.metronis.clock import PHASE, cycle_days
+from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly, pick
+from ledger.names import counted
+from ledger.play import Play
+
+
+class Length(NamedTuple):
+    title: str
+    time: Span
+    standing: Span
+
+
+MISSIONS = {
+    "short": Length("Short mission", exactly(PHASE), Span(2, 5)),
+    "standard": Length("Standard mission", cycles(1, 1), Span(5, 10)),
+    "extended": Length("Extended contract", cycles(2, 3), Span(10, 20)),
+}
+FAVOUR = Span(1, 3)
+PROMOTION_A_CYCLE = 1
+OPPOSITION = Span(10, 20)
+OFFICER_STANDING, OFFICER_TIME = 80, cycles(6)
+REBUILDING_TIME = cycles(12)
+
+
+class WithFaction(Decision):
+    positional = ("who", "faction")
+
+    who: Who = Field(description="The character.")
+    faction: FactionRef = Field(description="The faction.")
+
+    def parties(self, play: Play) -> tuple[Character, Faction]:
+        return play.campaign.character(self.who), play.campaign.faction(self.faction)
+
+
+class FactionWork(WithFaction, Activity):
+    """Every day of it is contact."""
+
+    def worked(self, play: Play, who: Character) -> None:
+        standing.touch(play, *self.parties(play))
+
+
+class Mission(FactionWork):
+    """Work for a faction.
+
+    A short mission takes a day, for 2–5 standing; a standard one a cycle, for 5–10; an extended
+    contract two or three cycles, for 10–20.
+    """
+
+    command = "do mission"
+    example = "Bex Lantern --length standard --standing 8 --pay 1500"
+
+    length: Literal["short", "standard", "extended"] = Field("short", description="How long.")
+    standing: Count | None = Field(None, description="The standing that it earns.")
+    pay: Count = Field(0, description="The credits that it pays.")
+
+    def decide(self, play: Play) -> str:
+        (who, faction), length = self.parties(play), MISSIONS[self.length]
+        gain = pick(play, "standing", self.standing, length.standing)
+        self.carry_out(play, self.book(play, who, length.title, ANY, length.time), gain=gain)
+        article = "an" if self.length == "extended" else "a"
+        return f"{who} takes {article} {length.title.lower()} for {faction}"
+
+    def worked(self, play: Play, who: Character) -> None:
+        super().worked(play, who)
+        standing.served(play, *self.parties(play))
+
+    def finish(self, play: Play, job: Job) -> None:
+        earn(play, job.who, self.pay, job.reason)
+        standing.help_faction(play, *self.parties(play), job.terms["gain"], job.reason)
+
+
+class Favour(FactionWork):
+    """Trade a favour or a piece of information, for 1–3 standing."""
+
+    command = "do favour"
+    example = "Corvin Lantern --standing 2"
+
+    standing: Count | None = Field(None, description="The standing that it earns.")
+
+    def decide(self, play: Play) -> str:
+        who, faction = self.parties(play)
+        gain = pick(play, "standing", self.standing, FAVOUR)
+        self.carry_out(play, self.book(play, who, "Favour"), gain=gain)
+        return f"{who} does {faction} a favour"
+
+    def finish(self, play: Play, job: Job) -> None:
+        standing.help_faction(play, *self.parties(play), job.terms["gain"], job.reason)
+
+
+class Promote(FactionWork):
+    """Speak up for a faction in public, for 1 standing a cycle."""
+
+    command = "do promote"
+    example = "Corvin Lantern --cycles 2"
+    alternatives = (("cycles", "days"),)
+
+    cycles: Positive | None = Field(None, description="The cycles given to it. [default: 1]")
+
+    def decide(self, play: Play) -> str:
+        (who, faction), length = self.parties(play), cycle_days(play.campaign)
+        count = self.cycles or max((self.days or 0) // length, 1)
+        time = cycles(count, count if self.days is None else None)
+        job = self.book(play, who, "Public relations", ANY, time)
+        self.carry_out(play, job, gain=count * PROMOTION_A_CYCLE)
+        return f"{who} speaks up for {faction} for {counted(count, 'cycle')}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        standing.help_faction(play, *self.parties(play), job.terms["gain"], job.reason)
+
+
+class Oppose(WithFaction):
+    """Oppose a faction in public, which loses 10–20 standing."""
+
+    command = "do oppose"
+    example = "Corvin Meridian --standing 15"
+
+    standing: Number | None = Field(None, description="The standing that is lost.")
+
+    def decide(self, play: Play) -> str:
+        who, faction = self.parties(play)
+        loss = pick(play, "standing", self.standing and abs(self.standing), OPPOSITION)
+        standing.shift(play, who, faction, -loss)
+        return f"{who} opposes {faction} in public"
+
+
+class Rivals(Decision):
+    """Mark two factions as rivals. Helping one then opens a thread for the other's reaction."""
+
+    command = "do rivals"
+    positional = ("faction", "rival")
+    example = "Lantern Meridian"
+
+    faction: FactionRef = Field(description="One faction.")
+    rival: FactionRef = Field(description="The other.")
+    stop: bool = Field(False, description="They are rivals no longer.")
+
+    def decide(self, play: Play) -> str:
+        one, other = play.campaign.faction(self.faction), play.campaign.faction(self.rival)
+        if one is other:
+            raise BadInput(f"{one} cannot be its own rival.", "Name two factions.")
+        for faction, rival in ((one, other), (other, one)):
+            effects.remember(play, faction, f"rival:{rival.id}", None if self.stop else True)
+        return f"{one} and {other} are {'no longer ' * self.stop}rivals"
+
+
+class EndArc(Decision):
+    """Declare a story arc over. The second without a mission for a faction costs 5 standing."""
+
+    command = "do end-arc"
+    positional = ("title",)
+    example = '"The long way round"'
+
+    title: Name | None = Field(None, description="What to call it.")
+
+    def decide(self, play: Play) -> str:
+        effects.remember(play, play.table, "arcs", play.table.recall("arcs", 0) + 1)
+        for who in [play.campaign.party, *play.campaign.crew()]:
+            for faction in map(play.campaign.faction, sorted(who.standings)):
+                with play.aside(who, faction):
+                    standing.end_arc(play, who, faction)
+        return f"Arc {play.table.recall('arcs')} ends" + (f": {self.title}" if self.title else "")
+
+
+class BecomeOfficer(FactionWork):
+    """Serve six cycles or more for an officer's rank. It needs standing 80, first and last."""
+
+    command = "do become-officer"
+    example = "Bex Lantern"
+
+    def decide(self, play: Play) -> str:
+        who, faction = self.parties(play)
+        now = who.standings.get(faction.id, 0)
+        play.require(
+            now >= OFFICER_STANDING,
+            f"An officer of {faction} needs standing {OFFICER_STANDING}, and {who} has {now}.",
+        )
+        play.require(
+            not who.recall(f"officer:{faction.id}"), f"{who} is already an officer of {faction}."
+        )
+        job = self.book(play, who, "Service for officer's rank", ANY, OFFICER_TIME)
+        # An override that waives the standing waives it at the end too.
+        self.carry_out(play, job, needs=min(now, OFFICER_STANDING))
+        return f"{who} serves {faction} for an officer's rank"
+
+    def finish(self, play: Play, job: Job) -> None:
+        who, faction = self.parties(play)
+        if (now := who.standings.get(faction.id, 0)) >= job.terms["needs"]:
+            effects.remember(play, who, f"officer:{faction.id}", True)
+            play.note(f"{who} is now an officer of {faction}.")
+        else:
+            play.note(f"{who}'s standing with {faction} has fallen to {now}, so there is no rank.")
+
+
+class Betray(WithFaction):
+    """Record a betrayal. Standing with that faction can never again pass a ceiling."""
+
+    command = "do betray"
+    example = "Corvin Meridian --ceiling 40 --standing 50"
+
+    ceiling: Annotated[int, within(standing.LOWEST, standing.HIGHEST - 1)] = Field(
+        description="The highest standing that is still possible."
+    )
+    standing: Number = Field(0, description="The standing that is lost at once.")
+
+    def decide(self, play: Play) -> str:
+        who, faction = self.parties(play)
+        effects.remember(play, who, f"ceiling:{faction.id}", self.ceiling)
+        over = who.standings.get(faction.id, 0) - self.ceiling
+        standing.shift(play, who, faction, -max(abs(self.standing), over))
+        if rank := who.memory.get(f"officer:{faction.id}"):
+            with play.aside(rank):
+                effects.remember(play, who, f"officer:{faction.id}", None)
+                play.note(f"{who} is an officer no longer.")
+        return f"{who} betrays {faction}, and can stand no higher than {self.ceiling} with it"
+
+
+class RebuildTrust(FactionWork):
+    """Spend twelve cycles or more winning back standing after a betrayal, up to its ceiling."""
+
+    command = "do rebuild-trust"
+    example = "Corvin Meridian --standing 60"
+
+    standing: Count = Field(description="The standing that it restores.")
+
+    def decide(self, play: Play) -> str:
+        who, faction = self.parties(play)
+        play.require(
+            who.recall(f"ceiling:{faction.id}") is not None,
+            f"{who} has not betrayed {faction}.",
+            "record that with `downtime do betray`",
+        )
+        self.carry_out(play, self.book(play, who, "Rebuilding trust", ANY, REBUILDING_TIME))
+        return f"{who} works to regain the trust of {faction}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        standing.help_faction(play, *self.parties(play), self.standing, job.reason)

@@ -1,0 +1,114 @@
+"""16.5: when gear and ships fall due for maintenance. What neglect does is left to the GM."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Campaign, Character
+from ledger.decision import Decision
+from ledger.errors import BadInput
+from ledger.fields import Crew, Positive
+from ledger.games.metronis.activity import Activity, Job
+from ledger.games.metronis.clock import MONTH, WEEK, today
+from ledger.games.metronis.period import crew_does
+from ledger.play import Play
+from ledger.rulebook import Rulebook
+
+# The kinds of holding that need it.
+EQUIPMENT = ("item", "gear", "ship")
+# Days between services. Each service does the work of those before it too.
+SCHEDULE = {"cleaning": WEEK, "overhaul": MONTH}
+FLIGHT_HOURS = 10
+
+SERVICES = {
+    "check": "a check after combat",
+    "inspection": "a ship inspection",
+    "cleaning": "the weekly cleaning",
+    "overhaul": "the monthly overhaul",
+}
+NEGLECT = "Neglect adds Wear, malfunctions and dearer repairs, as the GM rules."
+
+
+def has_equipment(who: Character) -> bool:
+    return any(it.kind in EQUIPMENT for it in who.holdings.values())
+
+
+def start_schedule(play: Play, who: Character) -> None:
+    """The schedule runs from the first day that passes with equipment on the sheet."""
+    if has_equipment(who):
+        for service in SCHEDULE:
+            if who.recall(f"serviced:{service}") is None:
+                effects.remember(play, who, f"serviced:{service}", play.table.day)
+
+
+def due(campaign: Campaign, who: Character) -> list[str]:
+    if Rulebook.of(campaign).setting(campaign, "maintenance") == "off":
+        return []
+    found = [SERVICES["check"]] if who.recall("fought") else []
+    if (hours := who.recall("flight-hours", 0)) >= FLIGHT_HOURS:
+        found.append(f"{SERVICES['inspection']} ({hours:,} flight hours)")
+    for service, interval in SCHEDULE.items():
+        last = who.recall(f"serviced:{service}")
+        if last is not None and has_equipment(who) and last + interval <= today(campaign, who):
+            found.append(f"{SERVICES[service]} (since day {last + interval:,})")
+    return found
+
+
+class UseGear(Decision):
+    """Record a combat or flight hours, after which maintenance falls due."""
+
+    command = "do use-gear"
+    positional = ("who",)
+    example = "party --flight-hours 12"
+
+    who: Crew = Field(description="Whose gear: a character, several, `all` or `party`.")
+    combat: bool = Field(False, description="It has been through a combat.")
+    flight_hours: Positive | None = Field(None, description="Hours that their ship has flown.")
+
+    def decide(self, play: Play) -> str:
+        if not self.combat and not self.flight_hours:
+            raise BadInput("How was it used?", "Give --combat or --flight-hours N.")
+        for who in play.crew(self.who):
+            with play.aside(who):
+                if self.combat:
+                    effects.remember(play, who, "fought", True)
+                if self.flight_hours:
+                    flown = who.recall("flight-hours", 0) + self.flight_hours
+                    effects.remember(play, who, "flight-hours", flown)
+        uses = ["a combat"] * self.combat
+        uses += [f"{self.flight_hours:,} h of flight"] if self.flight_hours else []
+        return f"Wear on the gear of {play.named_crew(self.who)}: {' and '.join(uses)}"
+
+
+class Maintain(Activity):
+    """Maintain gear or a ship. The price and any days are the GM's to give.
+
+    Gear needs a check after each combat, a cleaning each week and an overhaul each month, and a
+    ship an inspection every 10 flight hours. A cleaning includes the check; an overhaul, all.
+    """
+
+    command = "do maintain"
+    positional = ("who",)
+    example = "all --service overhaul --cost 200 --days 1"
+
+    who: Crew = Field(description="Whose gear: a character, several, `all` or `party`.")
+    service: Literal["check", "inspection", "cleaning", "overhaul"] = Field(
+        "cleaning", description="What is done."
+    )
+
+    def decide(self, play: Play) -> str:
+        for who in play.crew(self.who):
+            with play.aside(who):
+                self.carry_out(play, self.book(play, who, self.service.title()))
+        return f"{crew_does(play, self.who, 'sees', 'see')} to {SERVICES[self.service]}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        who, day = job.who, today(play.campaign, job.who)
+        if self.service != "inspection":
+            effects.remember(play, who, "fought", None)
+        if self.service in ("inspection", "overhaul"):
+            effects.remember(play, who, "flight-hours", None)
+        for service, interval in SCHEDULE.items():
+            if interval <= SCHEDULE.get(self.service, 0):
+                effects.remember(play, who, f"serviced:{service}", day)

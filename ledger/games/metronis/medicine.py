@@ -1,0 +1,267 @@
+"""16.3: professional care, and what a medic can do in the field."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects, limits
+from ledger.campaign import Character, Condition
+from ledger.checks import Sum
+from ledger.decision import ROLL_FIELDS, Rolled
+from ledger.errors import BadInput, Refused
+from ledger.fields import ConditionRef, Count, Name, Ref, Who, within
+from ledger.games.metronis import ailments
+from ledger.games.metronis.activity import Activity, Job, book
+from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
+from ledger.games.metronis.clock import PHASE, WEEK
+from ledger.games.metronis.figures import ANY, Span, usually
+from ledger.names import counted, slug
+from ledger.play import Play
+
+
+class Care(NamedTuple):
+    name: str
+    cost: Span
+    days: Span
+    # The grades of condition that it removes, besides those of the lower tiers.
+    removes: tuple[str, ...]
+
+
+TIERS = {
+    1: Care("basic", Span(250, 1_000), Span(1, 3), ("passing", "minor")),
+    2: Care("standard", Span(1_000, 5_000), Span(3, 7), ("major", "severe", "chronic")),
+    3: Care("advanced", Span(5_000, 25_000), Span(WEEK, 2 * WEEK), ("critical", "implant")),
+}
+# Permanent damage is only sometimes cured: by this tier, and when the GM names it.
+PERMANENT_TIER = 3
+
+STABILISE_TD, SURGERY_TD, LONG_CARE_TD = 6, 8, 10
+
+
+def tier_for(condition: Condition) -> int:
+    """0 for a condition that is no medical matter, as far as the book says."""
+    if (grade := ailments.grade(condition)) == "permanent":
+        return PERMANENT_TIER
+    tier = next((tier for tier, care in TIERS.items() if grade in care.removes), 0)
+    return tier or int(slug(condition.name) == "dying")
+
+
+def named_condition(play: Play, who: Character, name: str) -> Condition:
+    if (condition := who.condition(name)) is None:
+        raise Refused(f"{who} does not have the condition {name}.", "See `downtime sheet`.")
+    play.draw_on(condition)
+    return condition
+
+
+class Treat(Activity):
+    """Get professional care, which removes every condition that its tier covers.
+
+    Tier 1 (250–1,000 credits, 1–3 days) covers minor injuries, Bleeding and mild poison.
+    Tier 2 (1,000–5,000, 3–7 days) adds major injuries, severe poison and chronic conditions.
+    Tier 3 (5,000–25,000, 7–14 days) adds critical injuries and implant complications, and
+    permanent damage that --only names.
+    """
+
+    command = "do treat"
+    positional = ("who",)
+    example = "Ansa --tier 2 --cost 2500 --days 4"
+    restful = True
+
+    who: Who = Field(description="The patient.")
+    tier: Annotated[int, within(1, 3)] | None = Field(
+        None, description="From 1 to 3. [default: the lowest that covers the patient's needs]"
+    )
+    only: ConditionRef | None = Field(None, description="Treat this one condition alone.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if self.only:
+            needed = tier_for(named_condition(play, who, self.only))
+            play.require(
+                needed <= (self.tier or needed),
+                f"{self.only} needs care of tier {needed}.",
+                f"give --tier {needed}",
+            )
+        else:
+            needed = max(map(tier_for, _curable(who, len(TIERS))), default=0)
+        tier = self.tier or needed or 1
+        care = TIERS[tier]
+        if not self.only and not _curable(who, tier):
+            play.warnings.append(f"{who} has no condition that tier {tier} removes.")
+        job = self.book(play, who, f"{care.name.title()} care", care.cost, care.days)
+        self.carry_out(play, job, tier=tier)
+        return f"{who} gets {care.name} care (tier {tier})" + f" for {self.only}" * bool(self.only)
+
+    def finish(self, play: Play, job: Job) -> None:
+        if not self.only:
+            ailments.cure(play, job.who, _curable(job.who, job.terms["tier"]))
+        elif condition := job.who.condition(self.only):
+            ailments.cure(play, job.who, [condition])
+
+
+def _curable(who: Character, tier: int) -> list[Condition]:
+    return [
+        it
+        for it in who.suffered()
+        if 0 < tier_for(it) <= tier and ailments.grade(it) != "permanent"
+    ]
+
+
+class FieldMedicine(Rolled):
+    alternatives = (ROLL_FIELDS, ("medic", "medicine"), ("medic", "die"))
+
+    who: Who = Field(description="The patient.")
+    medic: Who | None = Field(None, description="Who gives the care. [default: the patient]")
+    medicine: Count | None = Field(None, description="An NPC medic's Medicine.")
+    die: Annotated[int, within(2, LARGEST_DIE)] | None = Field(
+        None, description="An NPC medic's Intellect die. [default: 6]"
+    )
+
+    @property
+    def by_npc(self) -> bool:
+        return self.medicine is not None or self.die is not None
+
+    def carer(self, play: Play) -> Character:
+        """The one who rolls. With an NPC medic, that is the patient's player."""
+        return play.campaign.character(self.medic or self.who)
+
+    def test(self, play: Play, td: int, botch: bool = False) -> Sum:
+        play.note(f"The check is against TD {td}.")
+        if self.by_npc:
+            return against(td, self.die or 6, {"Medicine": self.medicine or 0}, botch)
+        medic = self.carer(play)
+        play.require(
+            "medicine" in medic.stats,
+            f"{medic} does not have the Medicine skill.",
+            "name a --medic who does, give an NPC's --medicine",
+        )
+        return check(play, medic, "medicine", td, botch=botch)
+
+    def by_whom(self, play: Play) -> str:
+        return "an NPC" if self.by_npc else f"{self.carer(play)}"
+
+
+class Supplied(FieldMedicine, Activity):
+    """Field medicine that uses supplies up. The patient pays, and both spend the days."""
+
+    restful = True
+
+    supplies: Annotated[Name, Ref("holding", of="medic")] | None = Field(
+        None, description="A thing on the medic's sheet, one of which is used up."
+    )
+
+    def prepare(self, play: Play, title: str, time: Span) -> Job:
+        patient, medic = play.campaign.character(self.who), self.carer(play)
+        if self.supplies:
+            effects.take(play, medic, effects.find_holding(medic, self.supplies))
+        else:
+            play.note("It needs medical supplies; --supplies would take them off the sheet.")
+        job = self.book(play, patient, title, ANY, time)
+        if medic is not patient:
+            days = time.low if self.days is None else self.days
+            self.carry_out(play, book(play, medic, f"Giving {title.lower()}", 0, days))
+        return job
+
+
+class Stabilise(FieldMedicine, PassOrFail):
+    """Stop Bleeding and save the Dying: Medicine at TD 6, once for each injury."""
+
+    command = "do stabilise"
+    positional = ("who",)
+    example = "Ansa --medic Corvin"
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        urgent = [it for it in who.suffered() if slug(it.name) in ("bleeding", "dying")]
+        for condition in urgent:
+            play.draw_on(condition)
+        play.require(
+            urgent, f"{who} is neither Bleeding nor Dying.", "record it with `condition add`"
+        )
+        injuries = sorted(it.data.get("entry", 0) for it in urgent)
+        play.require(
+            not urgent or not set(injuries) <= set(who.recall("stabilising-failed", ())),
+            f"Stabilising {who} has failed once for this injury.",
+            "get care with `downtime do treat`",
+        )
+        roll = play.roll(self.test(play, STABILISE_TD), self.carer(play))
+        if roll.band == "success":
+            ailments.cure(play, who, urgent)
+        else:
+            effects.remember(play, who, "stabilising-failed", injuries)
+        return f"{who} gets first aid from {self.by_whom(play)}: {roll.label}"
+
+
+class Surgery(Supplied):
+    """Improvise surgery, with supplies and a clean place: Medicine at TD 8.
+
+    Success restores 2d6 HP and removes a major injury. A natural 1 does 1d6 damage and makes
+    things worse. In --dice, those d6 follow the check's die.
+    """
+
+    command = "do surgery"
+    positional = ("who",)
+    example = "Ansa --medic Corvin --supplies Medkit"
+
+    injury: ConditionRef | None = Field(None, description="The injury, if there are several.")
+    result: Literal["success", "failure", "critical-failure"] | None = Field(
+        None, description="The outcome alone, as the table read it."
+    )
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if self.injury:
+            grade = ailments.grade(named_condition(play, who, self.injury))
+            play.require(
+                grade not in ("critical", "permanent"),
+                f"{self.injury} is beyond improvised surgery.",
+                "get care with `downtime do treat`",
+            )
+        test = self.test(play, SURGERY_TD, botch=True)
+        job = self.prepare(play, "Surgery", ANY)
+        roll, hp = play.roll(test, self.carer(play)), 0
+        if roll.band == "success":
+            hp = play.roll(Sum((6, 6)), who, "healing").total or 0
+        elif roll.band == "critical-failure":
+            hp = play.roll(Sum((6,)), who, "damage").total or 0
+        self.carry_out(play, job, band=roll.band, hp=hp)
+        return f"{who} is operated on by {self.by_whom(play)}: {roll.label}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        who, band = job.who, job.terms.get("band")
+        found = who.condition(self.injury) if self.injury else None
+        injury = [found] if found else [] if self.injury else ailments.graded(who, "major")[:1]
+        if band == "success":
+            ailments.restore(play, who, "hp", job.terms["hp"], job.reason)
+            ailments.cure(play, who, injury)
+        elif band == "critical-failure":
+            effects.change_stat(play, who, "hp", -min(job.terms["hp"], who.stat("hp")), job.reason)
+            ailments.worsen(play, who, injury or ailments.graded(who, "minor"), "botched surgery")
+
+
+class LongCare(Supplied, PassOrFail):
+    """Nurse a patient for some days: Medicine at TD 10, for 1d6 HP a day.
+
+    In --dice, a d6 for each day follows the check's die.
+    """
+
+    command = "do long-care"
+    positional = ("who",)
+    example = "Ansa --medic Corvin --days 3"
+
+    def decide(self, play: Play) -> str:
+        who, days = play.campaign.character(self.who), PHASE if self.days is None else self.days
+        if not 1 <= days <= limits.DICE:
+            raise BadInput(
+                f"Care rolls a die for each day: from 1 to the limit of {limits.DICE}.",
+                "Give --days within that.",
+            )
+        test = self.test(play, LONG_CARE_TD)
+        job = self.prepare(play, "Long-term care", usually(PHASE))
+        roll = play.roll(test, self.carer(play))
+        healing = play.roll(Sum((6,) * days), who, "healing") if roll.band == "success" else None
+        self.carry_out(play, job, hp=healing.total if healing else 0)
+        return f"{who} is nursed for {counted(days, 'day')} by {self.by_whom(play)}: {roll.label}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        ailments.restore(play, job.who, "hp", job.terms.get("hp", 0), job.reason)

@@ -1,0 +1,97 @@
+"""What the game adds to a sheet, and what `status` warns of."""
+
+from collections.abc import Iterator
+
+from ledger.campaign import Campaign, Character
+from ledger.game import Line
+from ledger.games.metronis import activity, maintenance, standing, upkeep
+from ledger.games.metronis.clock import cycle_end_after, horizon
+from ledger.games.metronis.figures import spike
+from ledger.games.metronis.rest import LADDER, STAGGERED
+from ledger.games.metronis.settling import takings
+from ledger.mentions import mention
+from ledger.names import counted, listing
+
+
+def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
+    for rung, effect in LADDER.items():
+        if who.stat("exhaustion") >= rung:
+            yield Line("Exhausted", effect)
+    if days := who.recall("quarantine"):
+        yield Line("Quarantine", f"{counted(days, 'day')} to serve")
+    for project in activity.underway(campaign, who):
+        paused = "" if project.status == "open" else ", paused"
+        shown = "" if project.hidden_by else f", {counted(project.remaining, 'day')} to go"
+        yield Line("Under way", f"{project}{shown}{paused}")
+    yield from _money_lines(campaign, who)
+    for due in maintenance.due(campaign, who):
+        yield Line("Gear needs", due)
+    for faction in campaign.factions.live():
+        if who.recall(f"officer:{faction.id}"):
+            yield Line("Officer of", f"{faction}")
+        if (ceiling := standing.ceiling(who, faction)) < standing.HIGHEST:
+            yield Line("Betrayed", f"{faction} (standing stops at {ceiling})")
+
+
+def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
+    orders = [order for order, _ in upkeep.orders(campaign, who)]
+    for business in who.held("business"):
+        income, expenses = (
+            business.data.get(key, 0) * business.quantity for key in ("income", "expenses")
+        )
+        costs = f" −{expenses:,}" if expenses else ""
+        yield Line("Each cycle", f"{business.name} +{income:,}{costs}")
+    for order in orders:
+        heading = "Each month" if order.kind == "care" else "Each cycle"
+        yield Line(heading, f"{order.what} −{order.cost:,}")
+    for contact in who.held("contact"):
+        if upkeep.Order("contact", contact.name, 0).key not in who.memory:
+            yield Line("Not retained", contact.name)
+
+
+def warnings(campaign: Campaign) -> list[str]:
+    sheets = [campaign.party, *campaign.crew()]
+    found = [it for who in sheets for it in (*_costs(campaign, who), *_decay(campaign, who))]
+    for who in sheets:
+        if (exhaustion := who.stat("exhaustion")) >= STAGGERED:
+            found.append(f"{who} is at Exhaustion {exhaustion}: {LADDER[min(exhaustion, 6)]}.")
+    if percent := max(spike(campaign, who)[0] for who in campaign.crew() or sheets):
+        until = max(spike(campaign, who)[1] for who in campaign.crew() or sheets)
+        found.append(f"Prices are up by {percent}%, until day {until:,} at the latest.")
+    overdue = [
+        f"{who}'s gear needs {listing(due)}."
+        for who in sheets
+        if (due := maintenance.due(campaign, who))
+    ]
+    return [*found, *overdue, *([maintenance.NEGLECT] if overdue else [])]
+
+
+def _costs(campaign: Campaign, who: Character) -> Iterator[str]:
+    day = cycle_end_after(campaign, campaign.table.day)
+    trade = [takings(who, business, day) for business in who.held("business")]
+    orders = [order for order, _ in upkeep.orders(campaign, who)]
+    income = sum(it for it, _ in trade)
+    cost = sum(it for _, it in trade) + sum(it.cost for it in orders if it.due <= day)
+    if income or cost:
+        sums = [f"costs {who} {cost:,} credits"] if cost else []
+        sums += [f"pays {income:,}" if cost else f"pays {who} {income:,} credits"] if income else []
+        has = who.stat("credits")
+        short = f" {who} has {has:,}, so not all of it can be paid." if has + income < cost else ""
+        yield f"The cycle to day {day:,} {' and '.join(sums)}.{short}"
+    for order in orders:
+        if day < order.due <= horizon(campaign):
+            yield f"On day {order.due:,}, {order.what} costs {who} {order.cost:,} credits."
+
+
+def _decay(campaign: Campaign, who: Character) -> Iterator[str]:
+    affordable = (it for it, _ in upkeep.orders(campaign, who) if it.cost <= who.stat("credits"))
+    kept = {order.subject for order in affordable if order.kind == "faction"}
+    for faction, loss in standing.decay_rates(who).items():
+        contact = standing.last_contact(who, faction)
+        if contact is not None and faction not in kept:
+            day = standing.first_decay(campaign, contact)
+            if day <= horizon(campaign):
+                yield (
+                    f"{who}'s standing with {mention(faction)} decays by {loss} on day {day:,}, "
+                    "unless there is contact."
+                )

@@ -1,0 +1,189 @@
+"""16.1 and 16.10: periods, each character's days within one, and work done together."""
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character, Project
+from ledger.decision import Decision
+from ledger.decisions import calendar
+from ledger.errors import BadInput, Refused
+from ledger.events import DaysSpent
+from ledger.fields import Count, Crew, Positive, ProjectRef, Text, Who
+from ledger.games.metronis import activity
+from ledger.games.metronis.activity import Activity
+from ledger.games.metronis.clock import cycle_days
+from ledger.names import counted
+from ledger.play import Play
+
+# How much of what `spend` is for goes into a project's name.
+_TITLE = 60
+
+
+class InCycles(calendar.Timed):
+    parts = (("days", "weeks", "cycles"),)
+
+    cycles: Positive | None = Field(None, description="Its length in cycles.")
+
+    def typed_days(self, play: Play) -> int:
+        return super().typed_days(play) + (self.cycles or 0) * cycle_days(play.campaign)
+
+
+class Open(InCycles, calendar.Open):
+    """Open a downtime period: everyone has its days to spend.
+
+    Long activities carry on at once. A period that is still open is closed first.
+    """
+
+    example = "--cycles 2"
+    internal = ("actions",)
+
+    def length(self, play: Play) -> int:
+        if days := super().length(play):
+            return days
+        play.note("No length was given, so it lasts a cycle.")
+        return cycle_days(play.campaign)
+
+    def usual_actions(self, play: Play, days: int) -> int:
+        return 0
+
+
+class Advance(InCycles, calendar.Advance):
+    """Let time pass away from downtime.
+
+    Each cycle that ends is settled. Long activities wait, and trait training starts again.
+    """
+
+    example = "--cycles 3"
+
+
+def join(play: Play, who: Character) -> None:
+    serve_quarantine(play, who)
+    for project in activity.running(play.campaign, who):
+        with play.aside(project):
+            activity.carry_on(play, who, project)
+
+
+def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
+    """Takes it from the period's days, or from `away` days between periods."""
+    if owed := who.recall("quarantine", 0):
+        with play.aside(who.memory["quarantine"]):
+            served = min(owed, away or who.days)
+            if served and not away:
+                play.emit(DaysSpent(who=who.id, by=-served, reason="quarantine"))
+            effects.remember(play, who, "quarantine", owed - served or None)
+
+
+def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
+    """Hands back this period's days, but for the first `after` of them."""
+    worked = activity.stint(play, project)
+    if freed := min(max(worked - after, 0), project.progress) * (not who.retired):
+        play.emit(DaysSpent(who=who.id, by=freed, reason=f"{project} is paused"))
+        effects.advance_project(play, project, -freed, who, "days handed back")
+    effects.remember(play, project, "stint", None)
+    activity.break_off(play, project, "broken off")
+    effects.set_status(play, project, "blocked")
+
+
+class Spend(Activity):
+    """Pay for anything else, and take days over it: repairs, lodging, rent, travel."""
+
+    command = "do spend"
+    positional = ("who", "amount")
+    example = 'Ansa 3000 --on "hull repairs" --days 7'
+    internal = ("cost",)
+
+    who: Crew = Field(description="Who pays: a character, several with commas, `all` or `party`.")
+    amount: Count = Field(description="The credits that each pays; 0 for time alone.")
+    on: Text = Field(description="What it is for.")
+
+    def decide(self, play: Play) -> str:
+        title = " ".join(self.on.split())[:_TITLE].strip()
+        for who in play.crew(self.who):
+            with play.aside(who):
+                job = activity.book(
+                    play, who, title[0].upper() + title[1:], self.amount, self.days or 0
+                )
+                self.carry_out(play, job)
+        spent = [counted(self.amount, "credit")] if self.amount or not self.days else []
+        spent += [counted(self.days, "day")] if self.days else []
+        return f"{crew_does(play, self.who, 'spends', 'spend')} {' and '.join(spent)} on {self.on}"
+
+
+class Work(Decision):
+    """Put days into a shared project, such as a refit, whose target is counted in days."""
+
+    command = "do work"
+    positional = ("who", "project")
+    example = "all Refit --days 3"
+
+    who: Crew = Field(description="A character, several with commas, or `all`.")
+    project: ProjectRef = Field(description="A project made with `project add`.")
+    days: Positive = Field(1, description="The days that each gives, while it needs them.")
+    cost: Count = Field(0, description="The credits that each puts in.")
+
+    def decide(self, play: Play) -> str:
+        project, crew = play.campaign.project(self.project), play.crew(self.who)
+        for who in crew:
+            effects.require_workable(play, project, who)
+        for at, who in enumerate(crew):
+            # Shared evenly, so that the last days do not all fall on whoever is named first.
+            days = min(self.days, -(-project.remaining // (len(crew) - at)))
+            with play.aside(who):
+                activity.require_upright(play, who)
+                activity.take_days(play, who, days)
+                effects.pay(play, who, "credits", self.cost, f"A share in {project}")
+                effects.advance_project(play, project, days, who)
+        return f"{crew_does(play, self.who, 'works', 'work')} on {project}"
+
+
+class Pause(Decision):
+    """Break off a long activity, and get back this period's days for something else.
+
+    It waits until `do resume`. Trait training loses all its progress.
+    """
+
+    command = "do pause"
+    positional = ("who",)
+    example = "Ansa --after 3"
+
+    who: Who = Field(description="The character.")
+    after: Count = Field(0, description="The days of this period that went into it first.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if not (projects := activity.running(play.campaign, who)):
+            raise Refused(f"{who} has no long activity running.", "See `downtime projects`.")
+        play.draw_on(projects[0])
+        pause(play, who, projects[0], self.after)
+        return f"{who} breaks off {projects[0]}"
+
+
+class Resume(Decision):
+    """Go on with a long activity, with the days that are left."""
+
+    command = "do resume"
+    positional = ("who", "project")
+    example = "Ansa"
+
+    who: Who = Field(description="The character.")
+    project: ProjectRef | None = Field(None, description="Which one, if there are several.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        found = [
+            it for it in activity.underway(play.campaign, who) if self.project in (None, it.id)
+        ]
+        if not found:
+            raise Refused(f"{who} has no such activity to go on with.", "See `downtime projects`.")
+        if len(found) > 1:
+            raise BadInput(f"{who} has {len(found)} long activities.", "Name one of them.")
+        play.draw_on(found[0])
+        activity.require_upright(play, who)
+        effects.set_status(play, found[0], "open")
+        activity.carry_on(play, who, found[0])
+        return f"{who} goes on with {found[0]}"
+
+
+def crew_does(play: Play, who: tuple[str, ...], one: str, several: str) -> str:
+    named = play.named_crew(who)
+    return f"{named[0].upper()}{named[1:]} {several if len(who) > 1 else one}"

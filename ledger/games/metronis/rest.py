@@ -1,0 +1,132 @@
+"""16.2: rest, and the Exhaustion that comes of going without."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character
+from ledger.decisions import sheets
+from ledger.errors import BadInput
+from ledger.fields import Crew, Positive
+from ledger.games.metronis import ailments
+from ledger.games.metronis.activity import COLLAPSED, Activity, Job
+from ledger.games.metronis.checks import TIRED, PassOrFail, check
+from ledger.games.metronis.clock import PHASE
+from ledger.games.metronis.figures import ANY, usually
+from ledger.games.metronis.period import crew_does
+from ledger.names import counted
+from ledger.play import Play
+
+PARTIAL_REST_TD = 6
+HOURS_AN_EXHAUSTION = 12
+STAGGERED, SPENT = 4, 5
+
+# Each rung holds at every higher one too.
+LADDER = {
+    TIRED: "−1 to checks",
+    STAGGERED: "Staggered, and regains Energy only by a full rest",
+    SPENT: "has no Energy in combat",
+    COLLAPSED: "collapsed: downed, and may die",
+}
+
+
+def tire(play: Play, who: Character, by: int, reason: str = "") -> None:
+    before = who.stat("exhaustion")
+    effects.change_stat(play, who, "exhaustion", max(min(by, COLLAPSED - before), 0), reason)
+    climb_ladder(play, who, before)
+
+
+def climb_ladder(play: Play, who: Character, before: int) -> None:
+    for rung, effect in LADDER.items():
+        if before < rung <= who.stat("exhaustion"):
+            play.note(f"{who} at Exhaustion {rung}: {effect}.")
+            if rung == SPENT and who.stat("hp") > 1:
+                effects.set_stat(play, who, "hp", 1, f"Exhaustion {SPENT}")
+
+
+class AdjustStats(sheets.AdjustStats):
+    """Raise or lower stats. Exhaustion that reaches 5 takes HP down to 1."""
+
+    example = 'Ansa hp=-4 credits=+500 --why "the dockside brawl"'
+
+    def decide(self, play: Play) -> str:
+        before = [(who, who.stat("exhaustion")) for who in play.crew(self.who)]
+        summary = super().decide(play)
+        for who, exhaustion in before:
+            with play.aside(who):
+                climb_ladder(play, who, exhaustion)
+        return summary
+
+
+class Rest(Activity, PassOrFail):
+    """Rest for a day, alone or together, or go without.
+
+    A full rest needs safe shelter, food and water, and restores everything. A partial rest
+    restores half on a Spirit check at TD 6; with several resting, --dice has a face for each.
+    No rest adds 1 Exhaustion for every 12 hours.
+    """
+
+    command = "do rest"
+    positional = ("who",)
+    example = "all --conditions full --cost 300"
+    restful = True
+
+    who: Crew = Field(description="A character, several with commas, or `all`.")
+    conditions: Literal["full", "partial", "none"] = Field("full", description="What rest it is.")
+    hours: Positive | None = Field(None, description="For none: how long. [default: 12]")
+
+    def decide(self, play: Play) -> str:
+        if self.hours and self.conditions != "none":
+            raise BadInput("--hours counts time without rest.", "Add --conditions none.")
+        time = ANY if self.conditions == "none" else usually(PHASE)
+        jobs = []
+        for who in play.crew(self.who):
+            with play.aside(who):
+                job = self.book(play, who, "Rest", ANY, time)
+                partial = self.conditions == "partial"
+                jobs.append((job, check(play, who, "spirit", PARTIAL_REST_TD) if partial else None))
+        outcome = ""
+        if len(jobs) > 1 and (self.result or self.total is not None) and jobs[0][1]:
+            raise BadInput("Each of them makes a check.", "Give --dice with a face for each.")
+        for job, test in jobs:
+            with play.aside(job.who):
+                roll = test and play.roll(test, job.who, f"spirit{job.who.id[1:]}")
+                if roll and self.who == (job.who.id,):
+                    outcome = f": {roll.label}"
+                self.carry_out(play, job, passed=not roll or roll.band == "success")
+        if self.conditions == "none":
+            hours = counted(self.hours or HOURS_AN_EXHAUSTION, "hour")
+            return f"{crew_does(play, self.who, 'goes', 'go')} {hours} without rest"
+        return f"{crew_does(play, self.who, 'takes', 'take')} a {self.conditions} rest{outcome}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        who = job.who
+        if self.conditions == "none":
+            hours = who.recall("sleepless", 0) + (self.hours or HOURS_AN_EXHAUSTION)
+            blocks, over = divmod(hours, HOURS_AN_EXHAUSTION)
+            effects.remember(play, who, "sleepless", over or None)
+            tire(play, who, blocks, job.reason)
+            if blocks:
+                ongoing = ailments.graded(who, "passing", "severe", *ailments.INJURIES)
+                ailments.worsen(play, who, ongoing, "going without rest")
+        elif job.terms["passed"]:
+            self._recover(play, job)
+        else:
+            play.note(f"{who} fails the Spirit check, and gets nothing from the rest.")
+            tire(play, who, 1, job.reason)
+            ailments.worsen(play, who, ailments.graded(who, "passing"), "a bad night")
+
+    def _recover(self, play: Play, job: Job) -> None:
+        who, full = job.who, self.conditions == "full"
+        exhaustion = who.stat("exhaustion")
+        for stat in ("hp", "energy"):
+            if stat == "energy" and not full and exhaustion >= STAGGERED:
+                play.note(f"{who} is Staggered, and regains no Energy.")
+            else:
+                most = who.stat(f"max-{stat}")
+                ailments.restore(play, who, stat, most if full else most // 2, job.reason)
+        eased = exhaustion if full else min(exhaustion, 1)
+        effects.change_stat(play, who, "exhaustion", -eased, job.reason)
+        effects.remember(play, who, "sleepless", None)
+        ailments.cure(play, who, ailments.graded(who, "passing"))

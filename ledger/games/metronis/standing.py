@@ -1,0 +1,95 @@
+"""16.6: the limits of standing, what counts as contact, and decay."""
+
+from ledger import effects
+from ledger.campaign import Campaign, Character, Faction, origin
+from ledger.games.metronis.clock import cycle_days, cycle_end_after, today
+from ledger.play import Play
+
+LOWEST, HIGHEST = -100, 100
+
+# Standing decays at the end of this many cycles without contact, and of each one after.
+SILENT_CYCLES = 3
+DECAY = 1
+# A character keeps up with this many factions. Standing with any others decays faster.
+ATTENTION, FASTER_DECAY = 4, 2
+IDLE_ARCS, IDLE_ARCS_LOSS = 2, 5
+
+
+def ceiling(who: Character, faction: Faction) -> int:
+    return int(who.recall(f"ceiling:{faction.id}", HIGHEST))
+
+
+def last_contact(who: Character, faction_id: str) -> int | None:
+    day: int | None = who.recall(f"contact:{faction_id}")
+    return day
+
+
+def touch(play: Play, who: Character, faction: Faction, day: int | None = None) -> None:
+    day = today(play.campaign, who) if day is None else day
+    day = max(day, last_contact(who, faction.id) or 0)
+    effects.remember(play, who, f"contact:{faction.id}", day)
+
+
+def shift(play: Play, who: Character, faction: Faction, by: int, reason: str = "") -> None:
+    now, top = who.standings.get(faction.id, 0), ceiling(who, faction)
+    to = max(min(now + by, max(top, now)), LOWEST)
+    if to != now + by:
+        limit = who.memory.get(f"ceiling:{faction.id}")
+        with play.aside(*([limit] if limit else [])):
+            play.note(f"{who}'s standing with {faction} stops at {to}.")
+    effects.change_standing(play, who, faction, to - now, reason)
+    touch(play, who, faction)
+
+
+def help_faction(play: Play, who: Character, faction: Faction, by: int, reason: str = "") -> None:
+    """Raises standing, and asks the GM how each of the faction's rivals takes it."""
+    shift(play, who, faction, by, reason)
+    for rival in play.campaign.factions.live():
+        if feud := faction.memory.get(f"rival:{rival.id}"):
+            role = f"rival{rival.id[1:]}" + f"-{who.id[1:]}-{faction.id[1:]}" * bool(reason)
+            if not play.campaign.has(play.new_id("t", role)):
+                with play.aside(rival, feud):
+                    text = f"{who} has helped {faction}. How does its rival {rival} take that?"
+                    effects.open_thread(play, text, who, "complication", role)
+
+
+def decay_rates(who: Character) -> dict[str, int]:
+    """What each positive standing would lose to a silent cycle, best first."""
+    liked = [faction for faction, standing in who.standings.items() if standing > 0]
+    liked.sort(key=lambda faction: (-who.standings[faction], origin(faction), faction))
+    return {
+        faction: min(DECAY if rank < ATTENTION else FASTER_DECAY, who.standings[faction])
+        for rank, faction in enumerate(liked)
+    }
+
+
+def first_decay(campaign: Campaign, contact: int) -> int:
+    """The day on which a standing next decays, given the day of the last contact."""
+    silent_until = contact + SILENT_CYCLES * cycle_days(campaign)
+    return cycle_end_after(campaign, max(silent_until - 1, campaign.table.day))
+
+
+def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
+    """For the cycle that ends on `day`. `paid` has the days of upkeep not yet remembered."""
+    silence = SILENT_CYCLES * cycle_days(play.campaign)
+    for subject, loss in decay_rates(who).items():
+        if day - max(last_contact(who, subject) or 0, paid.get(subject, 0)) >= silence:
+            faction = play.campaign.faction(subject)
+            spread = ", doubled for too many factions" if loss > DECAY else ""
+            with play.aside(faction):
+                reason = f"decay in the cycle to day {day:,}{spread}"
+                effects.change_standing(play, who, faction, -loss, reason)
+
+
+def served(play: Play, who: Character, faction: Faction) -> None:
+    """The arc under way has a mission in it, so its end will bring the count to 0."""
+    effects.remember(play, who, f"idle-arcs:{faction.id}", -1)
+
+
+def end_arc(play: Play, who: Character, faction: Faction) -> None:
+    idle = who.recall(f"idle-arcs:{faction.id}", 0) + 1
+    if idle <= IDLE_ARCS:
+        effects.remember(play, who, f"idle-arcs:{faction.id}", idle)
+    if idle == IDLE_ARCS:
+        loss = min(IDLE_ARCS_LOSS, max(who.standings[faction.id], 0))
+        effects.change_standing(play, who, faction, -loss, f"{IDLE_ARCS} arcs without a mission")

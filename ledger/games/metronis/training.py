@@ -1,0 +1,294 @@
+"""16.4: skills, techniques and trait dice."""
+
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character
+from ledger.decisions.sheets import check_stat_names
+from ledger.errors import BadInput
+from ledger.fields import EVERYONE, Count, Crew, Key, Name, Positive, Who
+from ledger.games.metronis.activity import Activity, Job, Tested, underway
+from ledger.games.metronis.clock import MONTH, WEEK, round_up
+from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly
+from ledger.games.metronis.period import crew_does
+from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
+from ledger.names import fold, slug
+from ledger.play import Play
+from ledger.resolve import Resolver
+
+
+class Step(NamedTuple):
+    cost: int
+    days: int
+
+
+# By the bonus that is reached.
+SKILL_STEPS = {1: Step(10_000, WEEK), 2: Step(30_000, 2 * WEEK), 3: Step(60_000, MONTH)}
+BEST_SKILL = 3
+# Percentages of the cost and of the time.
+TEACHERS = {"standard": Step(100, 100), "none": Step(100, 200), "exceptional": Step(150, 75)}
+GROUP, GROUP_COST = 3, 80
+TEACHER_TD = 8
+
+NEW_SKILL = Step(20_000, 2 * WEEK)
+
+CREDITS_A_POINT, OTHER_JOB_CREDITS_A_POINT = 5_000, 10_000
+OTHER_JOB_LEVEL = 5
+
+# By the die that is improved. Each step adds two sides.
+TRAIT_STEPS = {4: Step(20_000, 2 * MONTH), 6: Step(40_000, 3 * MONTH), 8: Step(80_000, 4 * MONTH)}
+TRAIT_NEEDS = {4: "long, hard training", 6: "an expert coach and facilities", 8: "a master"}
+TRAIT_PLACES = {
+    "combat": "with soldiers, mercenaries or prizefighters",
+    "wisdom": "among monks, meditators or survivalists",
+    "intellect": "at a university, a laboratory or an engineers' guild",
+    "charisma": "among diplomats, performers or negotiators",
+}
+
+
+def check_skills(play: Play, skills: list[str]) -> None:
+    for skill in skills:
+        if skill in NOT_SKILLS or skill.lstrip("-").isdecimal():
+            raise BadInput(
+                f"{play.rules.stat(skill).label} is not a skill.",
+                "A trait's die is raised by `do train-trait`, and anything else by `adjust`.",
+            )
+    check_stat_names(play, skills)
+
+
+def raise_skill(play: Play, job: Job, skill: str, by: int) -> None:
+    earn(play, job.who, by, job.reason, skill)
+
+
+class TrainSkill(Activity):
+    """Raise a skill by one, alone or as a group.
+
+    To +1 is 10,000 credits and 7 days; to +2, 30,000 and 14; to +3, 60,000 and 30. With no
+    teacher it takes twice as long. An exceptional one costs half as much again, and saves a
+    quarter of the time. In a group of three or more, each pays a fifth less.
+    """
+
+    command = "do train-skill"
+    positional = ("who", "skill")
+    example = "Ansa piloting --teacher exceptional --group 3"
+    is_training = True
+
+    who: Crew = Field(description="A character, several with commas, or `all`.")
+    skill: Key = Field(description="The skill.")
+    teacher: Literal["standard", "none", "exceptional"] = Field(
+        "standard", description="Who teaches."
+    )
+    group: Positive | None = Field(
+        None, description="The size of the class, NPCs included. [default: those named]"
+    )
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        """The beginning of a skill that the students have stands for it. Any other is new."""
+        typed, who = slug(str(fields.get("skill", ""))), fields.get("who", ())
+        crew = resolver.then.crew() if EVERYONE in who else map(resolver.then.character, who)
+        theirs = {stat for it in crew for stat in it.stats} - NOT_SKILLS
+        begun = [skill for skill in theirs if skill.startswith(typed)]
+        known = typed in SKILLS or typed in NOT_SKILLS
+        if typed and len(begun) == 1 and not known and not resolver.exact:
+            return {**fields, "skill": begun[0]}
+        return fields
+
+    def decide(self, play: Play) -> str:
+        check_skills(play, [self.skill])
+        crew, label = play.crew(self.who), play.rules.stat(self.skill).label
+        size = max(self.group or 0, len(crew))
+        goal = f" to {crew[0].stat(self.skill) + 1:+}" if self.who == (crew[0].id,) else ""
+        for who in crew:
+            with play.aside(who):
+                self._train(play, who, label, size)
+        how = {"none": ["self-taught"], "exceptional": ["under an exceptional teacher"]}
+        ways = [*how.get(self.teacher, []), *([f"in a group of {size:,}"] if size >= GROUP else [])]
+        return ", ".join([f"{crew_does(play, self.who, 'trains', 'train')} {label}{goal}", *ways])
+
+    def _train(self, play: Play, who: Character, label: str, size: int) -> None:
+        goal = who.stat(self.skill) + 1
+        pending = underway(play.campaign, who, self.command)
+        play.require(
+            all(it.recall("activity")["given"]["skill"] != self.skill for it in pending),
+            f"{who} has not finished the last step of {label}.",
+            "go on with `downtime do resume`",
+        )
+        play.require(
+            goal <= BEST_SKILL,
+            f"{who}'s {label} is {goal - 1:+}, and training stops at {BEST_SKILL:+}.",
+        )
+        play.require(
+            goal < BEST_SKILL or self.teacher != "none",
+            f"{label} {goal:+} cannot be self-taught.",
+            "find a teacher",
+        )
+        step, teacher = SKILL_STEPS[min(max(goal, 1), BEST_SKILL)], TEACHERS[self.teacher]
+        cost = round_up(step.cost, teacher.cost, GROUP_COST if size >= GROUP else 100)
+        days = round_up(step.days, teacher.days)
+        if (cost, days) != step:
+            play.note(
+                f"The step to {goal:+} is {step.cost:,} credits and {step.days} days; "
+                f"this way, {cost:,} and {days}."
+            )
+        if self.skill in INTELLECT_SKILLS and self.skill not in who.stats:
+            play.note(f"If {label} is a new Intellect skill for {who}, use `do learn-skill`.")
+        figure = exactly if goal <= BEST_SKILL else Span
+        job = self.book(play, who, f"{label} {goal:+}", figure(cost), figure(days))
+        self.carry_out(play, job)
+
+    def finish(self, play: Play, job: Job) -> None:
+        raise_skill(play, job, self.skill, 1)
+
+
+class FindTeacher(Tested):
+    """Look for an instructor or a place to train: Investigation at TD 8."""
+
+    command = "do find-teacher"
+    positional = ("who", "subject")
+    example = "Ansa piloting"
+
+    who: Who = Field(description="The character.")
+    subject: Name = Field(description="What is to be taught.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        test = self.test(play, who, "investigation", exactly(TEACHER_TD))
+        outcome = self.attempt(play, self.book(play, who, "Search for a teacher"), test)
+        return f"{who} looks for a teacher of {self.subject}: {outcome}"
+
+
+class LearnSkill(Activity):
+    """Learn one new Intellect skill, at +1: 20,000 credits and 14 days, once for each character.
+
+    It needs a teacher or study materials.
+    """
+
+    command = "do learn-skill"
+    positional = ("who", "skill")
+    example = "Ansa cryptography"
+    is_training = True
+
+    who: Who = Field(description="The character.")
+    skill: Key = Field(description=f"One of: {', '.join(INTELLECT_SKILLS)}.")
+
+    def decide(self, play: Play) -> str:
+        who, label = play.campaign.character(self.who), play.rules.stat(self.skill).label
+        check_skills(play, [self.skill])
+        play.require(
+            self.skill in INTELLECT_SKILLS,
+            f"{label} is not an Intellect skill.",
+            f"choose from {', '.join(INTELLECT_SKILLS)}",
+        )
+        play.require(
+            who.stat(self.skill) < 1,
+            f"{who} already has {label}.",
+            "raise it with `downtime do train-skill`",
+        )
+        play.require(
+            not who.recall("new-skill") and not underway(play.campaign, who, self.command),
+            f"{who} has already taken up the one new Intellect skill that is allowed.",
+        )
+        cost, days = map(exactly, NEW_SKILL)
+        self.carry_out(play, self.book(play, who, f"Learning {label}", cost, days))
+        return f"{who} learns {label}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        raise_skill(play, job, self.skill, max(1 - job.who.stat(self.skill), 0))
+        effects.remember(play, job.who, "new-skill", True)
+
+
+class LearnTechnique(Activity):
+    """Learn a technique from a trainer or a manual.
+
+    It costs 5,000 credits for each Technique Point, and takes a cycle for each of its levels.
+    From level 5 a character may learn from one other job, at twice the price, given a trainer
+    from that job or a reason in the story.
+    """
+
+    command = "do learn-technique"
+    positional = ("who", "technique")
+    example = 'Ansa "Slingshot Burn" --points 2 --level 1'
+    is_training = True
+
+    who: Who = Field(description="The character.")
+    technique: Name = Field(description="The technique's name.")
+    points: Positive = Field(1, description="What it is worth in Technique Points.")
+    level: Positive = Field(1, description="The technique's own level.")
+    min_level: Count = Field(0, description="The character level that it calls for.")
+    other_job: Name | None = Field(None, description="Its job, if that is not the character's.")
+    level_up: bool = Field(False, description="Pay in technique-points, and take no time.")
+
+    def decide(self, play: Play) -> str:
+        who, level = play.campaign.character(self.who), self.min_level
+        if self.other_job:
+            level = max(level, OTHER_JOB_LEVEL)
+            pending = underway(play.campaign, who, self.command)
+            jobs = [it.recall("activity")["given"].get("other_job") for it in pending]
+            play.require(
+                all(fold(it) == fold(self.other_job) for it in [who.recall("job"), *jobs] if it),
+                f"{who} already learns from another job, and only one is allowed.",
+            )
+        play.require(
+            who.stat("level") >= level,
+            f"{self.technique} calls for level {level}, and {who} is level {who.stat('level')}.",
+        )
+        play.require(
+            not who.holding(self.technique, "technique"), f"{who} already knows {self.technique}."
+        )
+        rate = OTHER_JOB_CREDITS_A_POINT if self.other_job else CREDITS_A_POINT
+        cost, time = exactly(rate * self.points), cycles(self.level, self.level)
+        if self.level_up:
+            effects.pay(play, who, "technique-points", self.points, self.technique)
+            cost = time = ANY
+        self.carry_out(play, self.book(play, who, f"Learning {self.technique}", cost, time))
+        return f"{who} learns the technique {self.technique}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        note = ", ".join(filter(None, [f"level {self.level}", self.other_job]))
+        effects.give(play, job.who, self.technique, "technique", note=note)
+        if self.other_job and not job.who.recall("job"):
+            effects.remember(play, job.who, "job", self.other_job)
+
+
+class TrainTrait(Activity):
+    """Raise a trait's die by one size, once for each character.
+
+    From d4 it is 20,000 credits and 60 days; from d6, 40,000 and 90; from d8, 80,000 and 120.
+    `advance` or `do pause` loses all progress.
+    """
+
+    command = "do train-trait"
+    positional = ("who", "trait")
+    example = "Ansa wisdom"
+    is_training = True
+    unbroken = True
+
+    who: Who = Field(description="The character.")
+    trait: Trait = Field(description="The trait.")
+
+    def decide(self, play: Play) -> str:
+        who, label = play.campaign.character(self.who), self.trait.title()
+        if not (die := who.stat(self.trait)):
+            raise BadInput(
+                f"{who} has no {label} die on the sheet.",
+                f"Enter it first, as in `downtime set WHO {self.trait}=d6`.",
+            )
+        play.require(
+            die in TRAIT_STEPS, f"{who}'s {label} is a d{die}. Training raises a d4, d6 or d8."
+        )
+        play.require(
+            not who.recall("trait-step") and not underway(play.campaign, who, self.command),
+            f"{who} has already taken up the one step of a trait that is allowed.",
+        )
+        row = min(TRAIT_STEPS, key=lambda sides: abs(sides - die))
+        play.note(f"This needs {TRAIT_NEEDS[row]}, {TRAIT_PLACES[self.trait]}.")
+        cost, days = map(exactly, TRAIT_STEPS[row])
+        self.carry_out(play, self.book(play, who, f"{label} d{die + 2}", cost, days))
+        return f"{who} trains {label} from d{die} to d{die + 2}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        earn(play, job.who, 2, job.reason, self.trait)
+        effects.remember(play, job.who, "trait-step", True)

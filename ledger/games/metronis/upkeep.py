@@ -1,0 +1,149 @@
+"""16.6 to 16.8: standing orders, which are paid in the background until they stop or lapse."""
+
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Campaign, Character, Memo
+from ledger.decision import Decision
+from ledger.errors import Refused
+from ledger.fields import Count, FactionRef, Name, Ref, Who
+from ledger.games.metronis import ailments
+from ledger.games.metronis.clock import MONTH, today
+from ledger.games.metronis.figures import Span, pick
+from ledger.mentions import mention
+from ledger.names import fold
+from ledger.play import Play
+
+FACTION_A_CYCLE = Span(100, 500)
+CONTACT_A_CYCLE = Span(100, 500)
+CHRONIC_CARE_A_MONTH = Span(500, 5_000)
+
+
+class Order(NamedTuple):
+    # `faction` and `contact` are paid as each cycle ends, and `care` a month in advance.
+    kind: str
+    # A faction's id, or the name of a contact or a condition.
+    subject: str
+    cost: int
+    # For care, the day of the next payment.
+    due: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"order:{self.kind}:{fold(self.subject)}"
+
+    @property
+    def what(self) -> str:
+        if self.kind == "care":
+            return f"care for {self.subject}"
+        return f"contact with {mention(self.subject) if self.kind == 'faction' else self.subject}"
+
+
+def orders(campaign: Campaign, who: Character) -> list[tuple[Order, Memo]]:
+    """Those whose faction, contact or condition is still there."""
+    memos = [memo for key, memo in sorted(who.memory.items()) if key.startswith("order:")]
+    found = [(Order(*memo.value), memo) for memo in memos]
+    return [(order, memo) for order, memo in found if concerns(campaign, who, order)]
+
+
+def concerns(campaign: Campaign, who: Character, order: Order) -> Any:
+    if order.kind == "faction":
+        return campaign.factions.get(order.subject)
+    if order.kind == "contact":
+        return who.holding(order.subject, "contact")
+    return who.condition(order.subject)
+
+
+class Upkeep(Decision):
+    alternatives = (("cost", "stop"),)
+
+    who: Who = Field(description="The character.")
+    cost: Count | None = Field(None, description="The credits paid each time.")
+    stop: bool = Field(False, description="Stop paying.")
+
+    def arrange(self, play: Play, kind: str, subject: str, span: Span) -> str:
+        who, order = play.campaign.character(self.who), Order(kind, subject, 0)
+        if self.stop:
+            return cancel(play, who, order)
+        order = order._replace(cost=pick(play, "cost", self.cost, span))
+        play.require(not who.retired, f"{who} has retired.")
+        play.require(
+            order.cost <= max(who.stat("credits"), 0),
+            f"A cycle of {order.what} costs {order.cost:,} Credits, "
+            f"and {who} has {who.stat('credits'):,}.",
+        )
+        effects.remember(play, who, order.key, tuple(order))
+        play.note("It is paid as each cycle ends, until --stop or until it cannot be.")
+        return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
+
+
+def cancel(play: Play, who: Character, order: Order) -> str:
+    if order.key not in who.memory:
+        raise Refused(f"{who} is not paying for {order.what}.", "See `downtime sheet`.")
+    play.draw_on(who.memory[order.key])
+    effects.remember(play, who, order.key, None)
+    return f"{who} stops paying for {order.what}"
+
+
+class KeepContact(Upkeep):
+    """Pay 100–500 credits a cycle to a faction, so that standing with it does not decay."""
+
+    command = "do keep-contact"
+    positional = ("who", "faction")
+    example = "Ansa Veterans --cost 200"
+
+    faction: FactionRef = Field(description="The faction.")
+
+    def decide(self, play: Play) -> str:
+        return self.arrange(play, "faction", self.faction, FACTION_A_CYCLE)
+
+
+class Retain(Upkeep):
+    """Pay 100–500 credits a cycle, so that a personal contact stays ready to help."""
+
+    command = "do retain"
+    positional = ("who", "contact")
+    example = "Corvin Pell --cost 150"
+
+    contact: Annotated[Name, Ref("holding", only="contact")] = Field(description="The contact.")
+
+    def decide(self, play: Play) -> str:
+        contact = effects.find_holding(play.campaign.character(self.who), self.contact, "contact")
+        play.draw_on(contact)
+        return self.arrange(play, "contact", contact.name, CONTACT_A_CYCLE)
+
+
+class ChronicCare(Upkeep):
+    """Pay 500–5,000 credits a month, in advance, to keep a chronic condition in check."""
+
+    command = "do chronic-care"
+    positional = ("who", "condition")
+    example = 'Bex "Dust lung" --cost 800'
+    alternatives = (("cost", "stop", "cured"),)
+
+    condition: Name = Field(description="The condition. A new one is put on the sheet.")
+    cured: bool = Field(False, description="The care has worked: the condition goes.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if condition := who.condition(self.condition):
+            play.draw_on(condition)
+        order = Order("care", condition.name if condition else self.condition, 0)
+        if self.stop or self.cured:
+            stopped = cancel(play, who, order)
+            ailments.cure(play, who, [condition] if condition and self.cured else [])
+            return f"{who} is cured of {order.subject}" if self.cured else stopped
+        cost = pick(play, "cost", self.cost, CHRONIC_CARE_A_MONTH)
+        play.require(not who.retired, f"{who} has retired.")
+        # A change of price leaves the month that has been paid for as it is.
+        due = Order(*who.recall(order.key, order)).due
+        if not condition or due <= play.table.day:
+            effects.pay(play, who, "credits", cost, f"A month of {order.what}")
+            due = today(play.campaign, who) + MONTH
+        if not condition:
+            ailments.afflict(play, who, self.condition, "chronic")
+        effects.remember(play, who, order.key, tuple(order._replace(cost=cost, due=due)))
+        play.note(f"The next payment is on day {due:,}.")
+        return f"{who} gets {order.what}, for {cost:,} credits a month"

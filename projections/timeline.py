@@ -1,0 +1,137 @@
+"""Who did what with which of a period's days, or in a game that counts actions, which action."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger.entry import Entry, order
+from ledger.errors import BadInput
+from ledger.events import (
+    ActionsChanged,
+    ActionSpent,
+    Event,
+    PeriodClosed,
+    PeriodOpened,
+    TimePassed,
+)
+from ledger.mentions import mention
+from ledger.names import counted
+from ledger.outcome import Outcome
+from ledger.store.index import OPENINGS
+from projections.points import landmarks
+from projections.screen import SECRET
+from projections.view import View
+
+
+@dataclass
+class Stretch:
+    """`first` and `last` are days of the campaign, or count the period's actions from 1."""
+
+    first: int
+    last: int
+    entry: int
+    what: str
+    # Taken away, and not spent.
+    lost: bool = False
+
+
+@dataclass
+class Lane:
+    name: str
+    stretches: list[Stretch] = field(default_factory=list)
+    # What is still to spend, or in a closed period, what went unused.
+    left: int = 0
+
+
+@dataclass
+class Timeline:
+    # 0 if there has been none.
+    period: int
+    # "days" or "actions".
+    unit: str
+    open: bool = False
+    # The number of the period's first day or action, and how many it gave each character.
+    first: int = 1
+    length: int = 0
+    characters: list[Lane] = field(default_factory=list)
+
+
+def timeline(view: View, period: int | None = None, who: str | None = None) -> Timeline:
+    """The latest period, unless another is asked for."""
+    table, unit = view.campaign.table, view.rules.game.budget
+    only = view.find("character", who).id if who else None
+    if period is not None and not 1 <= period <= table.period:
+        raise BadInput(
+            f"There is no period {period}: the campaign has had {counted(table.period, 'period')}.",
+            "`downtime open` begins one.",
+        )
+    found = Timeline(period or table.period, unit)
+    if not found.period:
+        return found
+    lanes: dict[str, Lane] = {}
+    days_since, found.open = 0, True
+    for entry, outcome, events in _from_opening(view, found.period):
+        closes = any(isinstance(it, PeriodClosed) for it in events)
+        for event in events:
+            if isinstance(event, TimePassed):
+                days_since += event.days
+            elif isinstance(event, PeriodClosed):
+                found.open = False
+            elif not found.open:
+                continue
+            elif isinstance(event, PeriodOpened):
+                found.length = getattr(event, unit)
+            elif isinstance(event, ActionsChanged) and (
+                isinstance(event, ActionSpent) or not closes
+            ):
+                lane = lanes.setdefault(event.who, Lane(view.name(event.who)))
+                _enter(lane, event, entry.number, _label(view, entry, outcome, event))
+        if not found.open and unit != "days":
+            break
+    found.characters = [
+        lanes[it.id] for it in view.campaign.roster() if it.id in lanes and only in (None, it.id)
+    ]
+    if unit == "days":
+        found.first += table.day - days_since
+        for stretch in (it for lane in found.characters for it in lane.stretches):
+            stretch.first += found.first - 1
+            stretch.last += found.first - 1
+    return found
+
+
+def _from_opening(view: View, period: int) -> Iterator[tuple[Entry, Outcome, tuple[Event, ...]]]:
+    """The entries that stand, from the event that opened the period to the view's end."""
+    revision = view.revision()
+    start = landmarks(view.history, revision, OPENINGS)[period - 1]
+    for entry in view.history.onward(revision, start):
+        if order(entry.place) >= order(view.end):
+            return
+        if revision.stands(entry.number):
+            outcome = revision.outcome(entry)
+            events = outcome.events
+            if entry.place == start:
+                # The same entry may have closed the period before.
+                opening = next(at for at, it in enumerate(events) if isinstance(it, PeriodOpened))
+                events = events[opening:]
+            yield entry, outcome, events
+
+
+def _label(view: View, entry: Entry, outcome: Outcome, event: ActionsChanged) -> str:
+    text = event.reason or outcome.summary.removeprefix(f"{mention(event.who)} ")
+    screen = view.screen
+    if screen.veils(entry, outcome) or screen.hides_event(event) or screen.hides_text(text):
+        return SECRET
+    return " ".join(view.say(text).split())
+
+
+def _enter(lane: Lane, event: ActionsChanged, entry: int, what: str) -> None:
+    lane.left += event.by
+    stretches = lane.stretches
+    used = stretches[-1].last if stretches else 0
+    if event.by < 0:
+        lost = not isinstance(event, ActionSpent)
+        stretches.append(Stretch(used + 1, used - event.by, entry, what, lost))
+    elif isinstance(event, ActionSpent):
+        # Spending taken back, as when a long activity is broken off, frees the latest days.
+        stretches[:] = [it for it in stretches if it.first <= used - event.by]
+        if stretches:
+            stretches[-1].last = used - event.by
