@@ -116,7 +116,9 @@ def _from_opening(view: View, period: int) -> Iterator[tuple[Entry, Outcome, tup
 
 
 def _label(view: View, entry: Entry, outcome: Outcome, event: ActionsChanged) -> str:
-    text = event.reason or outcome.summary.removeprefix(f"{mention(event.who)} ")
+    text, name = event.reason or outcome.summary, f"{mention(event.who)} "
+    if not text.startswith(f"{name}and "):
+        text = text.removeprefix(name)
     screen = view.screen
     if screen.veils(entry, outcome) or screen.hides_event(event) or screen.hides_text(text):
         return SECRET

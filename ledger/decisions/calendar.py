@@ -1,5 +1,7 @@
 """Sessions, downtime periods and the time between them."""
 
+from typing import ClassVar
+
 from pydantic import Field
 
 from ledger import effects, limits
@@ -55,7 +57,7 @@ class StartSession(Decision):
 
 
 class Timed(Decision):
-    parts = (("days", "weeks"),)
+    parts: ClassVar[tuple[tuple[str, ...], ...]] = (("days", "weeks"),)
 
     days: Positive | None = Field(None, description="Its length in days.")
     weeks: Positive | None = Field(None, description="Its length in weeks.")

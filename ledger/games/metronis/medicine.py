@@ -146,7 +146,7 @@ class Supplied(FieldMedicine, Activity):
 
     restful = True
 
-    supplies: Annotated[Name, Ref("holding", of="medic")] | None = Field(
+    supplies: Annotated[Name, Ref("holding", instead="medic")] | None = Field(
         None, description="A thing on the medic's sheet, one of which is used up."
     )
 

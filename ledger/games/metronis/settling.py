@@ -22,6 +22,7 @@ def pass_time(play: Play, days: int, downtime: bool) -> None:
     for who in [play.campaign.party, *play.campaign.crew()]:
         with play.aside(who):
             maintenance.start_schedule(play, who)
+            upkeep.drop_pointless(play, who)
             _Account(play, who).settle(play.table.day + days)
             ailments.heal_naturally(play, who, play.table.day + days)
             if not downtime:

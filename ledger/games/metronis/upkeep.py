@@ -1,6 +1,6 @@
 """16.6 to 16.8: standing orders, which are paid in the background until they stop or lapse."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -43,9 +43,19 @@ class Order(NamedTuple):
 
 def orders(campaign: Campaign, who: Character) -> list[tuple[Order, Memo]]:
     """Those whose faction, contact or condition is still there."""
-    memos = [memo for key, memo in sorted(who.memory.items()) if key.startswith("order:")]
-    found = [(Order(*memo.value), memo) for memo in memos]
-    return [(order, memo) for order, memo in found if concerns(campaign, who, order)]
+    return [(order, memo) for order, memo in _all_orders(who) if concerns(campaign, who, order)]
+
+
+def drop_pointless(play: Play, who: Character) -> None:
+    for order, memo in _all_orders(who):
+        if not concerns(play.campaign, who, order):
+            with play.aside(memo):
+                effects.remember(play, who, order.key, None)
+
+
+def _all_orders(who: Character) -> list[tuple[Order, Memo]]:
+    memos = (memo for key, memo in sorted(who.memory.items()) if key.startswith("order:"))
+    return [(Order(*memo.value), memo) for memo in memos]
 
 
 def concerns(campaign: Campaign, who: Character, order: Order) -> Any:
@@ -57,7 +67,7 @@ def concerns(campaign: Campaign, who: Character, order: Order) -> Any:
 
 
 class Upkeep(Decision):
-    alternatives = (("cost", "stop"),)
+    alternatives: ClassVar[tuple[tuple[str, ...], ...]] = (("cost", "stop"),)
 
     who: Who = Field(description="The character.")
     cost: Count | None = Field(None, description="The credits paid each time.")
