@@ -30,6 +30,12 @@ class Moves:
                     fields[spec.name] = self.value(rng, spec, secret)
                 return command, fields
         command = rng.choice([*commands, *(f"do {it}" for it in rules.actions), "open"])
+        if rng.random() < 0.1 and (
+            owners := [it for it in self.ledger.campaign.roster() if it.holdings]
+        ):
+            owner = rng.choice(owners)
+            fields = {"from_": owner.name, "to": "party", "thing": rng.choice(owner.held()).name}
+            return "transfer", fields
         known = specs(rules.decision(command)).values()
         wanted = [it for it in known if it.required or rng.random() < 0.25]
         return command, {it.name: self.value(rng, it, secret) for it in wanted}

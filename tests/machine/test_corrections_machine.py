@@ -28,8 +28,7 @@ from tests.driver import EXAMPLES
 from tests.machine.moves import MARKER, Moves, as_typed
 from tests.machine.oracle import Oracle
 
-RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 12))
-SEEDS = st.integers(0, 2**32).map(Random)
+RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 20))
 READS = ["status", "sheet", "projects", "factions", "threads", "rules"]
 READS += ["log --all", "replay", "audit", "diff 1"]
 
@@ -49,68 +48,77 @@ class Table(RuleBasedStateMachine):
         for entry in self.ledger.history.stream():
             self.oracle.take(entry)
         self.stored = list(self.ledger.store.rows())
-        self.failed = False
+        self.rng, self.failed = Random(0), False
 
-    @initialize(rng=SEEDS)
-    def load_the_dice(self, rng):
-        self.ledger.roller = lambda sides: rng.randint(1, sides)
-        self.rng = rng
+    @initialize(seed=st.integers(0, 2**32))
+    def load_the_dice(self, seed):
+        self.rng = Random(seed)
+        self.ledger.roller = lambda sides: self.rng.randint(1, sides)
 
-    @rule(rng=SEEDS)
-    def play(self, rng):
-        for _ in range(8):
-            stamp = self.stamp(rng)
+    @rule()
+    def play_and_then_correct(self):
+        for _ in range(10):
+            stamp = self.stamp()
             with suppress(BadInput, Refused):
-                self.wrote(self.ledger.decide(*self.moves.decision(rng, stamp["secret"]), stamp))
+                self.wrote(
+                    self.ledger.decide(*self.moves.decision(self.rng, stamp["secret"]), stamp)
+                )
+        self.rng.choice([self.void, self.amend, self.insert])()
 
-    @rule(rng=SEEDS)
-    def void(self, rng):
-        self.correct(rng, lambda: Void(self.pick(rng).number))
+    @rule()
+    def void(self):
+        self.correct(lambda: Void(self.pick().number))
 
-    @rule(rng=SEEDS)
-    def amend(self, rng):
+    @rule()
+    def amend(self):
+        entry = self.pick()
+        for _ in range(self.rng.randint(1, 2)):
+            self.correct(lambda: Amend(entry.number, self.moves.amendment(self.rng, entry)))
+
+    @rule()
+    def insert(self):
+        stamp = self.stamp()
+        anchors = [it.number for it in self.oracle.done if it.decides]
+
         def request():
-            entry = self.pick(rng)
-            return Amend(entry.number, self.moves.amendment(rng, entry))
+            move = self.moves.decision(self.rng, stamp["secret"])
+            return Insert(self.rng.choice(anchors), *move)
 
-        self.correct(rng, request)
+        self.correct(request, stamp)
 
-    @rule(rng=SEEDS)
-    def insert(self, rng):
-        stamp = self.stamp(rng)
-        anchors = [it for it in self.oracle.done if it.decides]
-
-        def request():
-            return Insert(rng.choice(anchors).number, *self.moves.decision(rng, stamp["secret"]))
-
-        self.correct(rng, request, stamp)
-
-    @rule(undos=st.integers(1, 3), redos=st.integers(0, 3))
-    def undo_and_redo(self, undos, redos):
-        for step in [self.ledger.undo] * undos + [self.ledger.redo] * redos:
-            if step == self.ledger.redo and not self.oracle.undone:
+    @rule()
+    def undo_and_redo(self):
+        for _ in range(min(self.rng.randint(1, 3), len(self.oracle.done) - 1)):
+            self.wrote(self.ledger.undo())
+        for _ in range(self.rng.randint(0, 3)):
+            if self.oracle.undone:
+                self.wrote(self.ledger.redo())
+            else:
                 with pytest.raises(Refused):
-                    step()
-            elif len(self.oracle.done) > 1 or step == self.ledger.redo:
-                self.wrote(step())
+                    self.ledger.redo()
         self.agrees()
 
-    @rule(rng=SEEDS)
-    def void_then_undo_changes_nothing(self, rng):
+    @rule()
+    def void_then_undo_changes_nothing(self):
         before = self.ledger.campaign.copy()
-        if self.correct(rng, lambda: Void(self.pick(rng).number)):
+        if self.correct(lambda: Void(self.pick().number)):
             self.wrote(self.ledger.undo())
         assert before.changes_to(self.ledger.campaign) == []
 
-    def stamp(self, rng):
-        secret = rng.random() < 0.25
-        override = f"{MARKER * secret}because" if rng.random() < 0.3 else None
+    def stamp(self):
+        secret = self.rng.random() < 0.25
+        override = f"{MARKER * secret}because" if self.rng.random() < 0.2 else None
         return {"secret": secret, "why": MARKER if secret else None, "override": override}
 
-    def pick(self, rng):
-        return rng.choice(rng.choice([self.oracle.done, self.oracle.done[-12:]]))
+    def pick(self):
+        """Any entry, but often one that much hangs on, or that has been corrected before."""
+        done = self.oracle.done
+        touched = {number for it in done if it.correction for number in it.correction.targets}
+        pools = [done, done[-12:], [it for it in done if it.command == "open" or it.outcome.rolls]]
+        pools.append([it for it in done if it.correction or it.number in touched])
+        return self.rng.choice(self.rng.choice(pools) or done)
 
-    def correct(self, rng, make_request, stamp=None):
+    def correct(self, make_request, stamp=None):
         """Tries until a request is taken, settling its conflicts at random."""
         for _ in range(6):
             request, keep, drop = make_request(), set(), set()
@@ -121,7 +129,7 @@ class Table(RuleBasedStateMachine):
                     assert receipt.conflicts
                     for conflict in receipt.conflicts:
                         keep.discard(conflict.entry)
-                        (keep if conflict.can_keep and rng.random() < 0.7 else drop).add(
+                        (keep if conflict.can_keep and self.rng.random() < 0.7 else drop).add(
                             conflict.entry
                         )
                 break
