@@ -96,7 +96,16 @@ def test_no_punctuation_in_a_password_brings_it_out(before, after):
 
 @pytest.mark.parametrize(
     "words",
-    [["status", GOOD], [GOOD], ["run", GOOD], ["sheet", GOOD], ["init", GOOD, "--game", "r10"]],
+    [
+        ["status", GOOD],
+        [GOOD],
+        ["run", GOOD],
+        ["sheet", GOOD],
+        ["init", GOOD, "--game", "r10"],
+        ["export", GOOD],
+        ["restore", GOOD],
+        ["import", "roster", GOOD],
+    ],
     ids=lambda words: words[0][:10],
 )
 def test_a_url_in_the_wrong_place_is_not_repeated(gm, words):

@@ -55,7 +55,7 @@ def test_one_of_four_starts_the_campaign(gm, vacant):
     assert gm.json("verify")["entries"] == 1
 
 
-def test_a_backup_is_whole_while_others_write(gm, home, monkeypatch):
+def test_backup_and_verify_work_while_others_write(gm, home, monkeypatch):
     gm.play(awards(80))
     Path("three.txt").write_text(awards(3))
     # So that a copy takes many reads, with room for writes between them.
@@ -65,6 +65,7 @@ def test_a_backup_is_whole_while_others_write(gm, home, monkeypatch):
         while len({it["entries"] for it in copies}) < 3:
             assert writer.next().status == 0
             copies.append(gm.json("backup"))
+            gm("verify")
     for copy in copies:
         scripts, torn = divmod(copy["entries"] - 83, 3)
         assert (scripts > 0, torn) == (True, 0)

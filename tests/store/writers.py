@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from tests.driver import GM
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(
-    [__name__, "commands.entries", "commands.run", "ledger.games.r10", "ledger.store.postgres"]
+_PRELOADED = (
+    "commands.entries commands.run ledger.corrections.plan ledger.decisions.sheets"
+    " ledger.store.sqlite ledger.store.postgres charset_normalizer rich.cells"
 )
+_context.set_forkserver_preload([__name__, *_PRELOADED.split()])
 # Only a test that is about to fail waits this long.
 PATIENCE = 120
 
