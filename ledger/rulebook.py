@@ -1,7 +1,8 @@
 """The rules in force in one campaign: the core's commands, its game's, and its homebrew."""
 
+from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Choice
@@ -11,32 +12,68 @@ from ledger.games import load_game
 
 if TYPE_CHECKING:
     from ledger.decision import Decision
+    from ledger.homebrew.pack import Frame, Pack
 
 ACTION = "do "
+# Where a waiting choice keeps the homebrew that asked it, once that has been replaced.
+ASKED_UNDER = "homebrew"
+
+# Each homebrew file in force: its name, and its text.
+Sources = tuple[tuple[str, str], ...]
 
 
 class Rulebook:
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game_id: str, sources: Sources = ()) -> None:
+        self.game_id, self.sources = game_id, dict(sources)
+        self.game = load_game(game_id) if game_id else Game()
+        self.homebrew: dict[str, Pack] = {}
+        # What a homebrew file says of the game as a whole.
+        self.frame: Frame | None = None
         # The stats that every sheet shows.
-        self.stats = {stat.key: stat for stat in game.stats}
-        self.known_stats = self.stats | {stat.key: stat for stat in game.known_stats}
+        self.stats = {stat.key: stat for stat in self.game.stats}
+        for name, text in sources:
+            self._take_in(name, text)
+        self.known_stats = self.stats | {stat.key: stat for stat in self.game.known_stats}
+
+    def _take_in(self, name: str, text: str) -> None:
+        from ledger.homebrew.pack import load
+
+        pack = self.homebrew[name] = load(text)
+        self.stats |= {key: stat.as_stat(key) for key, stat in pack.stats.items()}
+        if pack.game:
+            self.frame, self.game = pack.game, copy(self.game)
+            self.game.title = pack.game.title or self.game.title
+            self.game.budget = "days" if pack.game.days else "actions"
 
     @staticmethod
     def of(campaign: Campaign) -> "Rulebook":
-        return Rulebook.of_game(campaign.table.game)
+        """Cheap enough to call for every event: a text is hashed once, and parsed once."""
+        table = campaign.table
+        if not table.homebrew:
+            return Rulebook.of_game(table.game)
+        sources = sorted((name, memo.value["toml"]) for name, memo in table.homebrew.items())
+        return _with_homebrew(table.game, tuple(sources))
 
     @staticmethod
     @cache
     def of_game(game_id: str) -> "Rulebook":
         """With no id, the core's commands alone."""
-        return Rulebook(load_game(game_id) if game_id else Game())
+        return Rulebook(game_id)
+
+    def without(self, name: str) -> "Rulebook":
+        sources = tuple(source for source in self.sources.items() if source[0] != name)
+        return _with_homebrew(self.game_id, sources)
 
     @cached_property
     def decisions(self) -> dict[str, type["Decision"]]:
         from ledger.decisions import CORE
 
-        return {kind.command: kind for kind in (*CORE, *self.game.decisions())}
+        kinds = [*CORE, *self.game.decisions()]
+        for name, text in self.sources.items():
+            from ledger.homebrew.pack import commands
+
+            kinds += commands(name, text)
+        return {kind.command: kind for kind in kinds}
 
     @property
     def actions(self) -> dict[str, type["Decision"]]:
@@ -54,6 +91,8 @@ class Rulebook:
 
     def asker(self, choice: Choice) -> type["Decision"]:
         """The decision that put a choice, and so knows what follows from the answer."""
+        if source := choice.recall(ASKED_UNDER):
+            return _with_homebrew(self.game_id, (tuple(source),)).decision(choice.command)
         return self.decision(choice.command)
 
     def stat(self, key: str) -> Stat:
@@ -64,3 +103,8 @@ class Rulebook:
     def setting(self, campaign: Campaign, key: str) -> str:
         default = next(rule.default for rule in self.game.house_rules if rule.key == key)
         return campaign.table.rules.get(key, default)
+
+
+@lru_cache(maxsize=32)
+def _with_homebrew(game_id: str, sources: Sources) -> Rulebook:
+    return Rulebook(game_id, sources)

@@ -6,6 +6,7 @@ from ledger.decisions import calendar, characters, factions, projects, setup, sh
 CORE: tuple[type[Decision], ...] = (
     setup.Init,
     setup.SetRules,
+    setup.AddRules,
     characters.AddCharacter,
     characters.RenameCharacter,
     characters.SetPlayer,

@@ -1,15 +1,18 @@
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from ledger import effects, limits
 from ledger.decision import Decision
-from ledger.errors import BadInput
-from ledger.events import CampaignStarted, RuleSet
+from ledger.errors import BadInput, Refused
+from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.fields import Key, Name, Settings
 from ledger.games import game_ids, load_game
-from ledger.names import match_word
+from ledger.names import listing, match_word
 from ledger.play import Play
 from ledger.resolve import Resolver
+from ledger.rulebook import ACTION, ASKED_UNDER
 
 
 class Init(Decision):
@@ -54,3 +57,57 @@ class SetRules(Decision):
             play.emit(RuleSet(rule=rule.key, value=value))
             done.append(f"{rule.key}={value}")
         return f"House rule: {', '.join(done)}"
+
+
+class AddRules(Decision):
+    """Add homebrew from a TOML file: stats, random tables and actions.
+
+    The file is stored in the campaign. Adding one of the same name replaces it from this entry
+    on, and earlier entries stay as they were. --dry-run checks a file and adds nothing.
+    """
+
+    command = "rules add"
+    positional = ("file",)
+    example = "house-rules.toml"
+    internal = ("text",)
+
+    file: Name = Field(description="The file.")
+    text: str = ""
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        from ledger.files import decode, read_bytes
+
+        if "file" not in fields:
+            return fields
+        path = Path(str(fields["file"]))
+        text = decode(read_bytes(path, limits.HOMEBREW_BYTES), str(path))
+        return {"file": path.name, "text": text.replace("\r\n", "\n")}
+
+    def decide(self, play: Play) -> str:
+        from ledger.homebrew.reader import read
+
+        name, pack = read(self.text, self.file, play.campaign)
+        was = play.rules
+        if old := was.homebrew.get(name):
+            self._keep_for_choices(play, name)
+            if gone := [it for it in old.actions if it not in pack.actions]:
+                play.note(f"No longer among the actions: {listing(gone)}.")
+        play.emit(HomebrewAdded(name=name, definition={"toml": self.text}))
+        if play.table.in_period and (unit := play.rules.game.budget) != was.game.budget:
+            raise Refused(
+                f"This makes the game count {unit}, and a period is open.",
+                "End it first with `downtime close`.",
+            )
+        for kind in ("actions", "stats", "tables"):
+            if names := getattr(pack, kind):
+                play.note(f"{kind.capitalize()}: {listing(names)}.")
+        return f"Homebrew {'replaced' if old else 'added'}: {name}"
+
+    def _keep_for_choices(self, play: Play, name: str) -> None:
+        """A choice that waits is answered under the version that asked it."""
+        actions, text = play.rules.homebrew[name].actions, play.rules.sources[name]
+        for choice in play.campaign.choices.live():
+            if choice.command.removeprefix(ACTION) in actions and not choice.recall(ASKED_UNDER):
+                with play.aside(choice):
+                    effects.remember(play, choice, ASKED_UNDER, [name, text])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from keyword import iskeyword
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from ledger import effects, fields
 from ledger.campaign import PARTY, Choice
@@ -36,6 +36,8 @@ class TableAction(Decision):
     """Plays its `action`. A game's subclass may add fields, which amounts and wordings can then
     name as they do options, and may extend any of the steps from `require` to `summary`."""
 
+    model_config = ConfigDict(protected_namespaces=())
+
     action: ClassVar[Action]
     tables: ClassVar[Mapping[str, RandomTable]] = {}
 
@@ -55,6 +57,11 @@ class TableAction(Decision):
         if time := prices.pop(unit, 1):
             effects.spend(play, scene.who, time)
         for stat, price in prices.items():
+            if stat in ("actions", "days"):
+                raise Refused(
+                    f"This costs {stat}, and the game now counts {unit}.",
+                    "Change its cost, and add its file again.",
+                )
             effects.pay(play, scene.who, stat, price, "This", "its cost")
 
     def check(self, scene: Scene) -> Check | None:
@@ -175,7 +182,8 @@ def decision_for(
 
 def _field_name(option: str) -> str:
     name = option.replace("-", "_")
-    return f"{name}_" if iskeyword(name) or hasattr(TableAction, name) or name == "action" else name
+    taken = hasattr(TableAction, name) or name in ("action", "command", "pack")
+    return f"{name}_" if taken or iskeyword(name) else name
 
 
 def _field(option: Option) -> tuple[Any, Any]:

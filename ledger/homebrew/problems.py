@@ -1,0 +1,76 @@
+"""A fault in a homebrew file, pinned to its key and put in a GM's words."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args, get_origin
+
+from ledger.homebrew.pack import Pack
+from ledger.names import listing, nearest
+from ledger.tables.steps import VERBS
+from ledger.tables.terms import Part
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+Path = tuple[str | int, ...]
+
+_TABLE = "it must be a table: a [heading] of its own, or { key = value }"
+_WORDINGS = {
+    "missing": "it is missing",
+    "model_type": _TABLE,
+    "dict_type": _TABLE,
+    "list_type": "it must be a list, in square brackets",
+    "string_type": "it must be text, in quotes",
+    "int_type": "it must be a whole number, without quotes",
+    "bool_type": "it must be true or false, without quotes",
+    "literal_error": "it must be {expected}",
+    "greater_than_equal": "it must be {ge:,} or more",
+    "less_than_equal": "it must be {le:,} or less",
+    "too_short": "it is empty",
+    "too_long": "it has {actual_length:,} rows, and the limit is {max_length:,}",
+}
+
+
+class Problem(NamedTuple):
+    path: Path
+    cause: str
+
+    def __str__(self) -> str:
+        steps = (f"[{it + 1}]" if isinstance(it, int) else f".{it}" for it in self.path)
+        end = "" if self.cause.endswith("?") else "."
+        return f"{''.join(steps).removeprefix('.')}: {self.cause}{end}"
+
+
+def from_pydantic(error: "ErrorDetails", raw: dict[str, Any]) -> Problem:
+    path = tuple(it for it in error["loc"] if it != "[key]")
+    if error["type"] == "extra_forbidden":
+        fields = list(_part_at(path[:-1], raw).model_fields)
+        near = nearest(str(path[-1]), fields)
+        hint = f"did you mean {listing(near, 'or')}?" if near else f"it has {', '.join(fields)}"
+        return Problem(path, f"there is no such field here; {hint}")
+    if wording := _WORDINGS.get(error["type"]):
+        return Problem(path, wording.format(**error.get("ctx", {})).replace("'", '"'))
+    return Problem(path, error["msg"].removeprefix("Value error, "))
+
+
+def _part_at(path: Path, raw: Any) -> type[Part]:
+    """The model that the table at this path was read as."""
+    part: type[Part] = Pack
+    is_field = True
+    for step in path:
+        raw = raw[step]
+        if is_field:
+            annotation = part.model_fields[str(step)].annotation
+            is_field = get_origin(annotation) not in (dict, list)
+        else:
+            is_field = True
+        if is_field:
+            part = _part_in(annotation) or next(VERBS[key] for key in raw if key in VERBS)
+    return part
+
+
+def _part_in(annotation: Any) -> type[Part] | None:
+    if get_origin(annotation) is Callable:
+        return None
+    if get_origin(annotation) is None:
+        return annotation if isinstance(annotation, type) and issubclass(annotation, Part) else None
+    return next(filter(None, map(_part_in, get_args(annotation))), None)

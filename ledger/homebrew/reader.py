@@ -1,0 +1,182 @@
+"""Checking a homebrew file against a campaign, with all of its faults reported at once."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any
+
+from pydantic import ValidationError
+
+from ledger.campaign import Campaign
+from ledger.errors import BadInput
+from ledger.homebrew import spans
+from ledger.homebrew.pack import Pack, section
+from ledger.homebrew.problems import Path, Problem, from_pydantic
+from ledger.mentions import CLOSE, OPEN
+from ledger.names import counted, slug
+from ledger.rulebook import Rulebook
+from ledger.tables.terms import ANSWER, Scope
+
+# Words that amounts, wordings and sheets use for something else.
+_NOT_NAMES = ("who", "party", "total", "actions", "days", *ANSWER)
+_NOT_STATS = ("name", "player", "actions-left", "days-left")
+# What every action, or every command, takes already.
+_NOT_OPTIONS = (
+    *("action", "dice", "result", "choose", "help", "json", "campaign", "yes", "keep", "drop"),
+    *("why", "by", "override", "secret", "dry-run", "key", "before", "source"),
+    *("at", "as-recorded", "public"),
+)
+# The tables whose keys are names of the GM's choosing.
+_NAMED = ("stats", "tables", "actions", "options", "cost", "bands", "picks")
+_NOT_TEXT = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}{CLOSE}]")
+_DEEPEST = 30
+_LISTED = 200
+
+
+def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
+    """Returns the name under which it is kept, and what it holds."""
+    raw = _parse(text, file)
+    named = raw.get("name") if isinstance(raw.get("name"), str) else PurePath(file).stem
+    name = slug(str(named)) or "homebrew"
+    others = Rulebook.of(campaign).without(name)
+    problems = [
+        *_names_taken(raw, others),
+        *_same_names(raw, ()),
+        *_frame(raw, others),
+    ]
+    for key, table in section(raw, "tables").items():
+        problems += spans.of_table(("tables", key), table)
+    for key, action in section(raw, "actions").items():
+        problems += spans.of_action(("actions", key), action)
+        problems += _option_names(("actions", key, "options"), section(action, "options"))
+    try:
+        pack = Pack.model_validate(raw, context=_scope(raw, others, campaign))
+    except ValidationError as error:
+        problems += [from_pydantic(it, raw) for it in error.errors()]
+    if problems:
+        raise _refusal(file, problems, raw)
+    if not (pack.game or pack.stats or pack.actions):
+        raise BadInput(
+            f"{file} declares no actions and no stats.", "Start an action with [actions.NAME]."
+        )
+    return name, pack
+
+
+def _parse(text: str, file: str) -> dict[str, Any]:
+    try:
+        raw = tomllib.loads(text)
+    except RecursionError:
+        raise _too_deep(file) from None
+    except ValueError as error:
+        cause = _NOT_TEXT.sub("?", str(error))
+        line = re.search(r"line (\d+)", cause)
+        curled = line and re.search("[“”‘’]", text.split("\n")[int(line[1]) - 1])
+        raise BadInput(
+            f"{file} is not valid TOML: {cause}.",
+            "That line has curly quotes; type straight ones."
+            if curled
+            else 'Text goes in "quotes", and a { table } in braces stays on one line.',
+        ) from None
+    for piece in (text, *_texts(raw, file)):
+        if found := _NOT_TEXT.search(piece):
+            raise BadInput(
+                f"{file} holds the control character U+{ord(found[0]):04X}.",
+                "Take it out. In double quotes, a backslash is written as two.",
+            )
+    return raw
+
+
+def _texts(value: Any, file: str, depth: int = 0) -> Iterator[str]:
+    if depth > _DEEPEST:
+        raise _too_deep(file)
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(item, file, depth + 1)
+
+
+def _too_deep(file: str) -> BadInput:
+    return BadInput(f"{file} nests past the limit of {_DEEPEST} levels.", "Check its brackets.")
+
+
+def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
+    on_sheets = (key for it in campaign.characters.unordered() for key in it.stats)
+    return Scope(
+        stats={*map(slug, section(raw, "stats")), *others.known_stats, *on_sheets},
+        tables=set(map(slug, section(raw, "tables"))),
+        budget="days" if "days" in section(raw, "game") else others.game.budget,
+    )
+
+
+def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
+    for kind, taken in (("stats", others.known_stats), ("actions", others.actions)):
+        for key in section(raw, kind):
+            name = slug(key)
+            owner = [it for it, pack in others.homebrew.items() if name in getattr(pack, kind)]
+            if owner:
+                yield Problem(
+                    (kind, key),
+                    f"the name is taken by the homebrew {owner[0]}; "
+                    f'to replace that whole, begin this file with name = "{owner[0]}"',
+                )
+            elif name in taken:
+                yield Problem((kind, key), f"the name is taken by {others.game.title}")
+            elif kind == "stats" and (name in _NOT_STATS or _means_something_else(name)):
+                yield Problem((kind, key), "the name is taken by the ledger itself")
+
+
+def _option_names(path: Path, options: dict[str, Any]) -> Iterator[Problem]:
+    for key in options:
+        if slug(key) in _NOT_OPTIONS or _means_something_else(slug(key)):
+            yield Problem((*path, key), "the name is taken by the ledger itself")
+        elif not re.fullmatch("[a-z][a-z0-9-]*", slug(key) or "a"):
+            yield Problem((*path, key), "an option is named in a to z, digits and hyphens")
+
+
+def _means_something_else(name: str) -> bool:
+    return name in _NOT_NAMES or bool(re.fullmatch(r"\d*d?\d+", name))
+
+
+def _same_names(value: Any, path: Path) -> Iterator[Problem]:
+    if not isinstance(value, dict):
+        return
+    first: dict[str, str] = {}
+    for key, item in value.items():
+        if path and path[-1] in _NAMED and first.setdefault(slug(key), key) != key:
+            yield Problem((*path, key), f"the name is taken: it is the same as {first[slug(key)]}")
+        yield from _same_names(item, (*path, key))
+
+
+def _frame(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
+    if "game" not in raw:
+        return
+    if owner := [name for name, pack in others.homebrew.items() if pack.game]:
+        yield Problem(("game",), f"the homebrew {owner[0]} has set it already")
+    elif Rulebook.of_game(others.game_id).actions:
+        yield Problem(
+            ("game",), f"{others.game.title} has its own; this is for `init --game blank`"
+        )
+
+
+def _refusal(file: str, problems: list[Problem], raw: dict[str, Any]) -> BadInput:
+    lines = [f"- {it}" for it in sorted(problems, key=lambda it: _place(it.path, raw))[:_LISTED]]
+    if len(problems) > _LISTED:
+        lines.append(f"- and {len(problems) - _LISTED:,} more.")
+    return BadInput(
+        "\n".join([f"{file} has {counted(len(problems), 'problem')}:", *lines]),
+        "Mend the file and add it again. Nothing was written.",
+    )
+
+
+def _place(path: Path, raw: Any) -> list[int]:
+    """Sorts problems as their keys stand in the file."""
+    place = []
+    for step in path:
+        keys = list(raw) if isinstance(raw, dict) else []
+        if step not in keys and not (isinstance(step, int) and isinstance(raw, list)):
+            break
+        place.append(step if isinstance(step, int) else keys.index(step))
+        raw = raw[step]
+    return place
