@@ -59,7 +59,9 @@ def _with_its_own_names(raw: Any, handler: Any, info: ValidationInfo) -> Any:
     # They are taken from the raw action, so that one slip does not make its every use an error.
     scope: Scope = info.context or Scope()
     options = section(raw, "options").items()
-    kinds = {slug(key): it.get("type", "text") if isinstance(it, dict) else None for key, it in options}
+    kinds = {
+        slug(key): it.get("type", "text") if isinstance(it, dict) else None for key, it in options
+    }
     scope.options = {key: it if it in get_args(OptionType) else None for key, it in kinds.items()}
     scope.bands = [slug(key) for key in section(raw, "bands")]
     try:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 Path = tuple[str | int, ...]
 
-_TABLE = "it must be a table: a [heading] of its own, or { key = value }"
+_TABLE = "it must be a table: a [heading] of its own, or {{ key = value }}"
 _WORDINGS = {
     "missing": "it is missing",
     "model_type": _TABLE,

@@ -55,7 +55,9 @@ def of_table(path: Path, table: Any) -> Iterator[Problem]:
     dice, sides = table.get("dice", 1), table.get("sides")
     if type(dice) is int and type(sides) is int and dice > 0 and sides > 0:
         yield from _coverage(at, rows, (dice, dice * sides), "row")
-    elif sides is None and ("dice" in table or any({"least", "most"} & {*it} for it in rows.values())):
+    elif sides is None and (
+        "dice" in table or any({"least", "most"} & {*it} for it in rows.values())
+    ):
         yield Problem((*path, "sides"), "it is missing, and goes with dice, least and most")
 
 
@@ -75,7 +77,9 @@ def _reach(raw: Any) -> tuple[float, float] | None:
         return 0, inf if dice is None else max(dice, 0)
     if bonus is None or edge != 0:
         return -inf, inf
-    return (bonus, inf) if dice is None else (max(dice, 0) + bonus, max(dice, 0) * roll.sides + bonus)
+    return (
+        (bonus, inf) if dice is None else (max(dice, 0) + bonus, max(dice, 0) * roll.sides + bonus)
+    )
 
 
 def _coverage(

@@ -118,22 +118,28 @@ class TableAction(Decision):
         prompt = scene.say(question.prompt).rstrip(".:")
         return scene.play.offer(scene.who, prompt, picks, least, most, data=data)
 
+    def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
+        scene, question = self._resume(play, choice)
+        for key in picks:
+            if (pick := question and question.picks.get(key)) and pick.when:
+                pick.when.require(scene)
+
     def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
-        scene, asked = self.scene(play), choice.data
-        scene.band, scene.total, scene.data = asked["band"], asked["total"], dict(asked["data"])
-        question = self.outcome(scene).choice
+        scene, question = self._resume(play, choice)
         if question is None or not question.picks.keys() >= set(picks):
             return play.note("The rules have changed since, and nothing follows from it.")
         chosen = [question.picks[key] for key in picks]
-        for pick in chosen:
-            if pick.when:
-                pick.when.require(scene)
         first, second, *_ = [pick.text for pick in chosen] + [""]
         answer = listing(pick.text for pick in chosen)
         scene.picks, scene.answer = picks, {"choice": answer, "first": first, "second": second}
         for key, pick in zip(picks, chosen, strict=True):
             scene.apply(pick.effects, key)
         return scene.apply(question.effects)
+
+    def _resume(self, play: Play, choice: Choice) -> tuple[Scene, Question | None]:
+        scene, asked = self.scene(play), choice.data
+        scene.band, scene.total, scene.data = asked["band"], asked["total"], dict(asked["data"])
+        return scene, self.outcome(scene).choice
 
     def _roll(self, scene: Scene, check: Check) -> str:
         play, memory = scene.play, self.memory(scene)

@@ -59,6 +59,17 @@ def known(name: str, names: Iterable[str], what: str, hint: str = "") -> str:
     raise ValueError(f'there is no {what} "{name}"' + (f"; {hint}" if hint else ""))
 
 
+def _all_known(used: Iterable[str], names: Collection[str], what: str, hint: str = "") -> None:
+    causes = []
+    for name in dict.fromkeys(used):
+        try:
+            known(name, names, what, hint)
+        except ValueError as error:
+            causes.append(str(error))
+    if causes:
+        raise ValueError(". Also, ".join(causes).replace("?.", "?"))
+
+
 class Term(NamedTuple):
     """`times` a name, or that many dice of `sides`, or with neither the number itself."""
 
@@ -96,13 +107,13 @@ def _amount(after_roll: bool) -> PlainValidator:
     def read(value: Any, info: ValidationInfo) -> int | str:
         if isinstance(value, bool) or not isinstance(value, int | str):
             raise ValueError('it must be a whole number, or a sum in quotes such as "1 + skill"')
-        for term in terms(value):
-            if term.sides and not after_roll:
-                raise ValueError("only an effect's amount may hold dice; give a number or a stat")
-            if term.name and (scope := info.context):
-                names = [*scope.stats, *scope.typed(*NUMERIC)]
-                names += ["total"] if after_roll and scope.bands else []
-                known(term.name, names, "stat or numeric option", _DECLARE)
+        if any(term.sides for term in terms(value)) and not after_roll:
+            raise ValueError("only an effect's amount may hold dice; give a number or a stat")
+        if scope := info.context:
+            names = [*scope.stats, *scope.typed(*NUMERIC)]
+            names += ["total"] if after_roll and scope.bands else []
+            used = (term.name for term in terms(value) if term.name)
+            _all_known(used, names, "stat or numeric option", _DECLARE)
         return value
 
     return PlainValidator(read)
@@ -111,8 +122,7 @@ def _amount(after_roll: bool) -> PlainValidator:
 def _wording(text: str, info: ValidationInfo) -> str:
     if scope := info.context:
         names = ["who", *scope.options, *scope.stats, *(ANSWER if scope.in_choice else ())]
-        for slot in SLOT.findall(text):
-            known(slug(slot), names, "option or stat")
+        _all_known(map(slug, SLOT.findall(text)), names, "option or stat")
     return text
 
 
