@@ -1,0 +1,110 @@
+"""Repair Crew: three tiers of rest, Project Points and hired NPCs."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ledger.campaign import Campaign, Character, Project
+from ledger.game import Game, Line, Stat
+from ledger.games.repaircrew import sheet
+from ledger.games.repaircrew.templates import TEMPLATES
+
+if TYPE_CHECKING:
+    from ledger.decision import Decision
+    from ledger.play import Play
+
+# The skills that the chapter names. Any other is a skill too.
+SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values())})
+
+
+class RepairCrew(Game):
+    title = "Repair Crew"
+    blurb = "three tiers of rest, Project Points, hired NPCs"
+    credit = (
+        "Mechanics from the Star Wars d6 hack at repaircrew.info, which appears to build on "
+        "Matt Click's HyperspaceD6. No affiliation."
+    )
+    stats = (
+        *(
+            Stat(key, key.upper(), "Attributes", "{}D", least=0, most=sheet.MOST_DICE)
+            for key in sheet.ATTRIBUTES
+        ),
+        *(Stat(key, label, "Pools", least=0) for key, label in sheet.POOLS.items()),
+        *(Stat(f"max-{key}", f"Max {it}", "Pools", least=0) for key, it in sheet.POOLS.items()),
+        Stat("credits", "Credits", "Purse", least=0, debt=True),
+    )
+    known_stats = (
+        *(Stat(key, key.title(), "Skills", "{:+}", most=sheet.MOST_BONUS) for key in SKILLS),
+        *(
+            Stat(key, f"{tier.title()} to take", "Milestone", least=0)
+            for tier, key in sheet.OWED.items()
+        ),
+    )
+    other_stats = Stat("", "", "Skills", "{:+}")
+
+    def decisions(self) -> Sequence[type["Decision"]]:
+        from ledger.games.repaircrew import (
+            gear,
+            hirelings,
+            mending,
+            milestones,
+            period,
+            projects,
+            rest,
+        )
+
+        return (
+            period.Open,
+            projects.AddProject,
+            rest.Rest,
+            projects.Work,
+            projects.Earn,
+            hirelings.Hire,
+            gear.Sell,
+            gear.Buy,
+            gear.Install,
+            gear.RemoveQuality,
+            mending.Repair,
+            mending.Treat,
+            milestones.Milestone,
+            milestones.Improve,
+        )
+
+    def join_period(self, play: "Play", character: Character) -> None:
+        from ledger.games.repaircrew.period import refill
+
+        refill(play, character)
+
+    def close_period(self, play: "Play") -> None:
+        from ledger.games.repaircrew import projects, staff
+
+        projects.lapse_spare_points(play)
+        staff.dismiss_all(play)
+
+    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+        from ledger.games.repaircrew.staff import dismiss_all
+
+        dismiss_all(play)
+
+    def project_filled(self, play: "Play", project: Project) -> None:
+        from ledger.games.repaircrew.projects import pay_off
+
+        pay_off(play, project)
+
+    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+        if character.stat("max-knowledge-points"):
+            return []
+        most = sheet.maximum(character, "knowledge-points")
+        return [Line("Pools", f"Max Knowledge Points {most} (1 + KNO)")]
+
+    def scope_of(self, campaign: Campaign, project: Project) -> str:
+        return sheet.pairing(project.recall("attribute"), project.recall("skill"))
+
+    def warnings(self, campaign: Campaign) -> list[str]:
+        return [
+            f"{who} has advancements to take with `downtime do improve`."
+            for who in campaign.crew()
+            if any(who.stat(key) for key in sheet.OWED.values())
+        ]
+
+
+GAME = RepairCrew()

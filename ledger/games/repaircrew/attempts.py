@@ -1,0 +1,161 @@
+"""An attribute check: the attribute's d6s plus a skill, rolled by a character or a hireling."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import limits
+from ledger.campaign import Character, Holding
+from ledger.checks import Band, Sum
+from ledger.decision import Rolled
+from ledger.errors import BadInput, Refused
+from ledger.events import RollMade
+from ledger.fields import Key, Name, Positive, Ref, Who
+from ledger.games.repaircrew import staff
+from ledger.games.repaircrew.sheet import (
+    MOST_BONUS,
+    NOT_SKILLS,
+    Attribute,
+    pairing,
+    skill_label,
+)
+from ledger.names import match_word, one_slip_apart, slug
+from ledger.play import Play
+from ledger.resolve import BadField, Resolver
+from ledger.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class AttributeCheck(Sum):
+    # What the ledger would have to be told before it could roll.
+    missing: str = ""
+
+    @property
+    def lacks_dice(self) -> str:
+        return self.missing
+
+    def describe(self) -> str:
+        return super().describe() if self.dice else "an attribute check"
+
+
+class Roller(NamedTuple):
+    """Whoever makes a check, and with what."""
+
+    # For a sentence.
+    name: str
+    attribute: str | None
+    dice: int
+    skill: str | None
+    bonus: int
+    terms: staff.Terms | None = None
+
+    @property
+    def pair(self) -> str:
+        said = pairing(self.attribute, self.skill)
+        return f" ({said})" if said else ""
+
+    def check(self, bands: tuple[Band, ...], missing: str = "") -> AttributeCheck:
+        if not self.dice and self.attribute:
+            missing = f"The sheet has no dice in {self.attribute.upper()}. {missing}"
+        elif not self.dice:
+            missing = f"With --attribute, the ledger builds the pool. {missing}"
+        bonuses = {skill_label(self.skill or "skill"): self.bonus}
+        return AttributeCheck(limits.pool(self.dice, 6), bands, bonuses, missing=missing.strip())
+
+
+class Attempt(Rolled):
+    who: Who = Field(description="The character.")
+    attribute: Attribute | None = Field(None, description="The attribute that rolls.")
+    skill: Key | None = Field(None, description="The skill that is added.")
+    npc: bool = Field(False, description="The character's hireling rolls.")
+    hireling: Annotated[Name, Ref("holding", only=staff.KIND)] | None = Field(
+        None, description="Which hireling, if not the best for the job."
+    )
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        """A skill that is on no sheet is an untrained one, unless it looks like a slip."""
+        typed, campaign = slug(str(fields.get("skill") or "")), resolver.then
+        who = campaign.characters.get(fields.get("who", ""))
+        if not typed or who is None:
+            return fields
+        own = {*who.stats, *(it for _, terms in staff.on_staff(who) for it in terms.skills)}
+        known = sorted({*own, *Rulebook.of(campaign).known_stats} - NOT_SKILLS)
+        if typed in NOT_SKILLS or typed.isdecimal():
+            raise BadField("skill", f"{typed} is not a skill.", "Name one, such as droids.")
+        if typed in known:
+            return fields
+        begun = [it for it in known if it.startswith(typed)]
+        if begun or any(one_slip_apart(typed, it) for it in known):
+            likely = [it for it in begun if it in own] or known
+            return {**fields, "skill": match_word(typed, likely, "skill")}
+        return fields
+
+    def roller(
+        self,
+        play: Play,
+        usual: tuple[str | None, str | None] = (None, None),
+        project_check: bool = False,
+    ) -> Roller:
+        """`usual` is the attribute and the skill to use where the command names none."""
+        who, skill = play.campaign.character(self.who), self.skill or usual[1]
+        if self.npc or self.hireling:
+            return self._stand_in(play, who, skill, project_check)
+        attribute, bonus = self.attribute or usual[0], who.stat(skill or "")
+        if skill and skill not in who.stats:
+            play.note(f"{who} has no {skill_label(skill)} on the sheet, so it adds nothing.")
+        play.require(
+            bonus <= MOST_BONUS,
+            f"{who}'s {skill_label(skill or '')} is {bonus:+}, and skills stop at +{MOST_BONUS}.",
+        )
+        return Roller(f"{who}", attribute, who.stat(attribute or ""), skill, bonus)
+
+    def _stand_in(
+        self, play: Play, who: Character, skill: str | None, project_check: bool
+    ) -> Roller:
+        def bar(pair: tuple[Holding, staff.Terms]) -> str:
+            return staff.bar_to_a_project_check(play, *pair) if project_check else ""
+
+        def fitness(pair: tuple[Holding, staff.Terms]) -> tuple[bool, bool, int]:
+            suits = pair[1].attribute in ("", self.attribute) or not self.attribute
+            # Twice the mean roll, to stay in whole numbers.
+            return not bar(pair), suits, 7 * pair[1].dice + 2 * pair[1].bonus(skill)
+
+        hired = [it for it in staff.on_staff(who) if self.hireling in (None, it[0].name)]
+        if not hired:
+            raise Refused(f"{who} has hired nobody for this.", "Hire with `downtime do hire`.")
+        hireling, terms = chosen = max(hired, key=fitness)
+        play.draw_on(hireling)
+        play.require(not bar(chosen), bar(chosen), "hire again with `downtime do hire`")
+        play.require(
+            fitness(chosen)[1],
+            f"{hireling.name} was hired with {terms.attribute.upper()}, "
+            f"not {(self.attribute or '').upper()}.",
+            "leave out --attribute",
+        )
+        skill = skill or max(terms.skills, key=terms.bonus, default=None)
+        if not terms.bonus(skill):
+            play.note(f"{hireling.name} has no {skill_label(skill or '')}, so it adds nothing.")
+        name, attribute = f"{hireling.name}, for {who},", self.attribute or terms.attribute
+        return Roller(name, attribute, terms.dice, skill, terms.bonus(skill), terms)
+
+
+class PassOrFail(Attempt):
+    """The chapter calls for these checks and gives no numbers, so the table supplies them."""
+
+    difficulty: Positive | None = Field(
+        None, description="The total that succeeds. Without it, give --result."
+    )
+    result: Literal["success", "failure"] | None = Field(
+        None, description="The outcome, as the table read it."
+    )
+
+    def attempt(self, play: Play, roller: Roller) -> RollMade:
+        if self.total is not None and self.difficulty is None:
+            raise BadInput("A total says nothing alone.", "Add --difficulty N, or give --result.")
+        bands = (Band("failure", "Failure"), Band("success", "Success", self.difficulty or 1))
+        missing = "" if self.difficulty else "With --difficulty, the ledger can judge a roll."
+        if self.difficulty:
+            play.note(f"The difficulty is {self.difficulty:,}.")
+        return play.roll(roller.check(bands, missing), play.campaign.character(self.who))

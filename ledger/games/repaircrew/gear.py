@@ -1,0 +1,176 @@
+"""Selling, shopping and Special Qualities."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ledger import effects, limits
+from ledger.campaign import Character, Holding
+from ledger.decision import Decision
+from ledger.errors import BadInput, Refused
+from ledger.fields import Count, HoldingRef, Name, Positive, Ref, Who
+from ledger.games.repaircrew import staff
+from ledger.games.repaircrew.attempts import PassOrFail
+from ledger.games.repaircrew.period import require_downtime, require_extended
+from ledger.names import NoMatch, fold, match
+from ledger.play import Play
+from ledger.resolve import Resolver
+
+SALE_PERCENT = 20
+QUALITY = "quality"
+_OWNER = "The character, or `party`."
+
+
+def _things(count: int, name: str) -> str:
+    return name if count == 1 else f"{name} ×{count:,}"
+
+
+def find_gear(play: Play, owner: Character, name: str) -> Holding:
+    held = effects.find_holding(owner, name)
+    play.draw_on(held)
+    if held.kind in (staff.KIND, "edge"):
+        raise Refused(f"{held.name} is not equipment.", "See `downtime sheet`.")
+    return held
+
+
+class Sell(Decision):
+    """Sell something for 20% of its value, if there is a buyer."""
+
+    command = "do sell"
+    positional = ("who", "item")
+    example = "Kessa Vibroblade --value 250"
+
+    who: Who = Field(description=_OWNER)
+    item: HoldingRef = Field(description="What is sold.")
+    value: Count = Field(description="The full value of one, in credits.")
+    count: Positive = Field(1, description="How many.")
+    buyer: Name | None = Field(None, description="Who buys it.")
+
+    def decide(self, play: Play) -> str:
+        who, worth = play.campaign.character(self.who), self.value * self.count
+        require_downtime(play, "Selling")
+        held = find_gear(play, who, self.item)
+        effects.take(play, who, held, self.count)
+        effects.change_stat(play, who, "credits", worth * SALE_PERCENT // 100)
+        buyer = f" to {self.buyer}" if self.buyer else ""
+        sold = _things(self.count, held.name)
+        return f"{who} sells {sold}{buyer}, for {SALE_PERCENT}% of {worth:,} credits"
+
+
+class Buy(Decision):
+    """Buy equipment, a vehicle or a Special Quality."""
+
+    command = "do buy"
+    positional = ("who", "item")
+    example = 'Kessa "Stun setting" --price 300 --kind quality'
+
+    who: Who = Field(description=_OWNER)
+    item: Name = Field(description="What is bought.")
+    price: Count = Field(description="The price of one, in credits.")
+    kind: Literal["item", "weapon", "armor", "vehicle", "quality"] | None = Field(
+        None, description="What sort of thing it is."
+    )
+    count: Positive = Field(1, description="How many.")
+    imported: bool = Field(False, description="From beyond the region: Extended Downtime only.")
+
+    def decide(self, play: Play) -> str:
+        who, bought = play.campaign.character(self.who), _things(self.count, self.item)
+        require_downtime(play, "Shopping")
+        if self.imported:
+            require_extended(play, "Shopping beyond the region")
+        effects.pay(play, who, "credits", self.price * self.count, bought)
+        held = who.holding(self.item, self.kind)
+        kind = held.kind if held else self.kind or "item"
+        effects.give(play, who, self.item, kind, self.count)
+        return f"{who} buys {bought}" + " from beyond the region" * self.imported
+
+
+def fitted(item: Holding) -> list[str]:
+    return list(item.data.get("qualities", ()))
+
+
+def refit(play: Play, owner: Character, item: Holding, qualities: list[str]) -> None:
+    """The qualities go into its name, which keeps it apart from plain ones of its sort."""
+    base = item.data.get("base", item.name)
+    name = " + ".join([base, *qualities])
+    if len(name) > limits.NAME_LENGTH:
+        raise BadInput(
+            f"Its name and qualities would pass the limit of {limits.NAME_LENGTH} characters.",
+            "Use shorter names.",
+        )
+    data = {"base": base, "qualities": qualities} if qualities else None
+    effects.take(play, owner, item)
+    effects.give(play, owner, name, item.kind, note=item.note, data=data)
+
+
+class Install(Decision):
+    """Install a Special Quality that has been bought.
+
+    A Rest is enough for a weapon or armor. A vehicle takes a period.
+    """
+
+    command = "do install"
+    positional = ("who", "quality")
+    example = "Kessa Stun --on Carbine"
+
+    who: Who = Field(description="Who has the quality: a character, or `party`.")
+    quality: HoldingRef = Field(description="The Special Quality.")
+    owner: Who | None = Field(None, description="Who has the item, if someone else or `party`.")
+    on: Annotated[Name, Ref("holding", instead="owner")] = Field(
+        description="The weapon, armor or vehicle."
+    )
+    vehicle: bool = Field(False, description="It is a vehicle, though the sheet does not say so.")
+
+    def decide(self, play: Play) -> str:
+        who, owner = (play.campaign.character(it) for it in (self.who, self.owner or self.who))
+        quality, item = find_gear(play, who, self.quality), find_gear(play, owner, self.on)
+        if item.kind == QUALITY or item is quality:
+            raise BadInput(
+                f"Nothing can be installed on {item.name}.", "Name a weapon, armor or a vehicle."
+            )
+        if self.vehicle or item.kind == "vehicle":
+            require_downtime(play, "Work on a vehicle's Special Qualities")
+        effects.take(play, who, quality)
+        refit(play, owner, item, [*fitted(item), quality.name])
+        return f"{who} installs {quality.name} on {item.name}"
+
+
+class RemoveQuality(PassOrFail):
+    """Try to remove a Special Quality, in Extended Downtime."""
+
+    command = "do remove-quality"
+    positional = ("who", "quality")
+    example = "Kessa Stun --from Carbine --result success"
+
+    quality: Name = Field(description="One that was installed, or that the item came with.")
+    owner: Who | None = Field(None, description="Who has the item, if someone else or `party`.")
+    from_: Annotated[Name, Ref("holding", instead="owner")] = Field(
+        description="The weapon, armor or vehicle."
+    )
+    salvage: bool = Field(False, description="The quality survives, to be installed again.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        fields = super().resolved(fields, resolver)
+        owner = resolver.then.characters.get(fields.get("owner") or fields.get("who", ""))
+        item = owner.holding(fields.get("from_", "")) if owner else None
+        names = {fold(it): it for it in (fitted(item) if item else ())}.values()
+        try:
+            quality = match(str(fields.get("quality", "")), ((it, it) for it in names), QUALITY)
+        except NoMatch:
+            return fields
+        return {**fields, "quality": quality}
+
+    def decide(self, play: Play) -> str:
+        owner = play.campaign.character(self.owner or self.who)
+        require_extended(play, "Removing a Special Quality")
+        item, roller = find_gear(play, owner, self.from_), self.roller(play)
+        roll, qualities = self.attempt(play, roller), fitted(item)
+        if self.quality not in qualities:
+            play.note(f"{self.quality} was not installed here, so it must have come with the item.")
+        elif roll.band == "success":
+            qualities.remove(self.quality)
+            refit(play, owner, item, qualities)
+        if roll.band == "success" and self.salvage:
+            effects.give(play, owner, self.quality, QUALITY)
+        return f"{roller.name} tries to remove {self.quality} from {item.name}: {roll.label}"

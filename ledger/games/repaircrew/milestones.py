@@ -1,0 +1,155 @@
+"""Milestones, and the advancements that they give."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import PARTY, Character
+from ledger.decision import Decision
+from ledger.decisions.sheets import check_stat_names
+from ledger.errors import BadInput, Refused
+from ledger.fields import Crew, Name, Stats, Who
+from ledger.games.repaircrew.period import refill, require_downtime
+from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
+from ledger.names import counted, listing
+from ledger.play import Play
+
+
+class Advancement(NamedTuple):
+    raises: int
+    what: Literal["attribute", "skill"]
+    by: int
+    ceiling: int
+    edge: bool = False
+
+    def __str__(self) -> str:
+        gain = f"{counted(self.raises, self.what)} +{self.by}{'D' * (self.what == 'attribute')}"
+        return gain + " and an Edge" * self.edge
+
+
+ADVANCEMENTS = {
+    "minor": (
+        Advancement(1, "attribute", by=1, ceiling=3),
+        Advancement(4, "skill", by=1, ceiling=1),
+        Advancement(2, "skill", by=1, ceiling=3),
+        Advancement(1, "skill", by=2, ceiling=3),
+        Advancement(1, "skill", by=1, ceiling=6),
+    ),
+    "major": (
+        Advancement(2, "attribute", by=1, ceiling=3),
+        Advancement(1, "attribute", by=1, ceiling=6),
+        Advancement(4, "skill", by=1, ceiling=3),
+        Advancement(2, "skill", by=2, ceiling=3),
+        Advancement(1, "skill", by=1, ceiling=6, edge=True),
+    ),
+}
+FROM_A_MILESTONE = {"minor": 2, "major": 1}
+
+
+class Milestone(Decision):
+    """Reach a Milestone: two different minor advancements, and one major.
+
+    They wait on the sheet until `do improve` takes them.
+    """
+
+    command = "do milestone"
+    positional = ("who",)
+    example = "all"
+
+    who: Crew = Field(description="A character, several with commas, or `all`.")
+
+    def decide(self, play: Play) -> str:
+        if PARTY in self.who:
+            raise Refused("The party's sheet does not advance.", "Name characters, or `all`.")
+        require_downtime(play, "A Milestone")
+        for who in play.crew(self.who):
+            period, entry = who.recall("milestone", (None, None))
+            with play.aside(who):
+                play.require(
+                    period != play.table.period,
+                    f"{who} has had this period's Milestone, in entry {entry}.",
+                )
+                effects.remember(play, who, "milestone", (play.table.period, play.entry))
+                for tier, count in FROM_A_MILESTONE.items():
+                    effects.change_stat(play, who, OWED[tier], count)
+                refill(play, who)
+        play.note("Take each advancement with `downtime do improve`.")
+        return f"A Milestone for {play.named_crew(self.who)}"
+
+
+class Improve(Decision):
+    """Take one of a Milestone's advancements.
+
+    \b
+    minor                        major
+    1 attribute +1D, up to 3D    2 attributes +1D, up to 3D
+    4 skills +1, up to +1        1 attribute +1D, up to 6D
+    2 skills +1, up to +3        4 skills +1, up to +3
+    1 skill +2, up to +3         2 skills +2, up to +3
+    1 skill +1, up to +6         1 skill +1, up to +6, and an Edge
+    """
+
+    command = "do improve"
+    positional = ("who", "tier", "stats")
+    example = "Kessa minor droids=+1 computers=+1"
+
+    who: Who = Field(description="The character.")
+    tier: Literal["minor", "major"] = Field(description="Which advancement.")
+    stats: Stats = Field(description="STAT=+N for each attribute or skill that rises.")
+    edge: Name | None = Field(None, description="The Edge that comes with it.")
+
+    def decide(self, play: Play) -> str:
+        who, taken = play.campaign.character(self.who), self._advancement()
+        check_stat_names(play, self.stats)
+        owed = who.stat(OWED[self.tier])
+        play.require(
+            owed > 0,
+            f"{who} has no {self.tier} advancement to take.",
+            "give a Milestone with `downtime do milestone`",
+        )
+        if self.tier == "minor":
+            self._require_a_different_one(play, who, taken, owed)
+        effects.change_stat(play, who, OWED[self.tier], -min(owed, 1))
+        for key in sorted(self.stats):
+            stat, value = play.rules.stat(key), who.stat(key) + taken.by
+            play.require(
+                value <= taken.ceiling,
+                f"{who}'s {stat.label} would be {stat.format.format(value)}, and this "
+                f"{self.tier} advancement ({taken}) stops at {stat.format.format(taken.ceiling)}.",
+            )
+            effects.change_stat(play, who, key, taken.by)
+        if self.edge:
+            effects.give(play, who, self.edge, "edge")
+        if play.table.in_period:
+            refill(play, who)
+        return f"{who} takes a {self.tier} advancement: {taken}"
+
+    def _advancement(self) -> Advancement:
+        if wrong := sorted(self.stats.keys() & NOT_SKILLS - {*ATTRIBUTES}):
+            raise BadInput(f"No advancement raises {listing(wrong)}.", "Use `downtime adjust`.")
+        asked = {("attribute" if it in ATTRIBUTES else "skill", n) for it, n in self.stats.items()}
+        for it in ADVANCEMENTS[self.tier]:
+            if (asked, len(self.stats), bool(self.edge)) == (
+                {(it.what, it.by)},
+                it.raises,
+                it.edge,
+            ):
+                return it
+        raise BadInput(
+            f"That is not a {self.tier} advancement.",
+            f"Give the gains of {listing(ADVANCEMENTS[self.tier], 'or')}"
+            + (" (--edge NAME)." if self.tier == "major" else "."),
+        )
+
+    def _require_a_different_one(
+        self, play: Play, who: Character, taken: Advancement, owed: int
+    ) -> None:
+        """Minor advancements come in pairs, so an odd number owed means that this is a second."""
+        first, entry = who.recall("first-minor", (None, None))
+        second = owed % 2 == 1
+        play.require(
+            not second or first != str(taken),
+            f"{who} took {taken} in entry {entry}, and the two minor advancements must differ.",
+        )
+        effects.remember(play, who, "first-minor", None if second else (str(taken), play.entry))

@@ -1,0 +1,94 @@
+"""The two tiers of downtime that are periods."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character
+from ledger.decisions import calendar
+from ledger.fields import Keys, Positive
+from ledger.games.repaircrew.sheet import POOLS, maximum
+from ledger.games.repaircrew.staff import dismiss_all
+from ledger.names import counted
+from ledger.play import Play
+
+DAYS_A_MONTH = 30
+
+
+class Tier(NamedTuple):
+    label: str
+    checks: int
+    least_days: int
+
+
+TIERS = {
+    "downtime": Tier("Downtime", checks=1, least_days=7),
+    "extended": Tier("Extended Downtime", checks=3, least_days=2 * DAYS_A_MONTH),
+}
+
+
+class Open(calendar.Open):
+    """Open Downtime (one Project check each) or Extended Downtime (three).
+
+    Everyone's pools refill. A period that is still open is closed first. A Rest needs no period.
+    """
+
+    example = "--tier extended --months 3"
+    parts = (("days", "weeks", "months"),)
+
+    months: Positive | None = Field(None, description="Its length in months of 30 days.")
+    tier: Literal["downtime", "extended"] | None = Field(
+        None, description="A week or more, or months. If left out, the shorter."
+    )
+    unavailable: Keys = Field((), description="Grades and skills that nobody can hire here.")
+
+    @property
+    def terms(self) -> Tier:
+        return TIERS[self.tier or "downtime"]
+
+    def typed_days(self, play: Play) -> int:
+        return super().typed_days(play) + DAYS_A_MONTH * (self.months or 0)
+
+    def length(self, play: Play) -> int:
+        return super().length(play) or self.terms.least_days
+
+    def usual_actions(self, play: Play, days: int) -> int:
+        return self.terms.checks
+
+    def opened(self, play: Play) -> None:
+        effects.remember(play, play.table, "extended", self.tier == "extended" or None)
+        effects.remember(play, play.table, "unavailable", list(self.unavailable) or None)
+        dismiss_all(play)
+
+    def decide(self, play: Play) -> str:
+        super().decide(play)
+        table, days = play.table, counted(play.table.period_days, "day")
+        if self.tier is None:
+            play.note("No --tier was given, so it is the shorter, Downtime.")
+        if not self.typed_days(play):
+            play.note(f"No length was given, so it is the shortest, {days}.")
+        checks = counted(table.period_actions, "Project check")
+        return f"Period {table.period} opens: {self.terms.label}, {days}, {checks} each"
+
+
+def require_extended(play: Play, what: str) -> None:
+    play.require(
+        play.table.in_period and play.table.recall("extended"),
+        f"{what} takes Extended Downtime.",
+        "start it with `downtime open --tier extended`",
+    )
+
+
+def require_downtime(play: Play, what: str) -> None:
+    play.require(
+        play.table.in_period,
+        f"{what} takes more than a Rest, and no downtime period is open.",
+        "start one with `downtime open`",
+    )
+
+
+def refill(play: Play, who: Character) -> None:
+    for pool in POOLS:
+        missing = max(maximum(who, pool) - who.stat(pool), 0)
+        effects.change_stat(play, who, pool, missing, f"refilled in period {play.table.period}")

@@ -1,0 +1,222 @@
+"""Ongoing Projects, the checks that earn Project Points, and points left over."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import PARTY, Character, Choice, Project, origin
+from ledger.checks import Check
+from ledger.decision import Choosing
+from ledger.decisions import projects
+from ledger.errors import BadInput
+from ledger.events import ChoiceMade
+from ledger.fields import Key, Name, Positive, ProjectRef
+from ledger.games.repaircrew.attempts import Attempt, Roller
+from ledger.games.repaircrew.sheet import Attribute, pairing
+from ledger.games.repaircrew.templates import TEMPLATES
+from ledger.names import counted, fold
+from ledger.play import Play
+from ledger.resolve import BadField, Resolver
+from ledger.tables import Action, Effect, Result, Roll, Scene, Stat, TableAction, decision_for
+from ledger.tables.model import ladder
+
+CREDITS = "credits"
+CREDITS_A_POINT = 500
+
+if TYPE_CHECKING:
+    TemplateName = str
+else:
+    TemplateName = Literal[tuple(TEMPLATES)]
+
+
+def project_points(spend: Callable[[int], Effect]) -> dict[str, Result]:
+    return {
+        "one": Result(most=14, label="1 Project Point", effects=[spend(1)]),
+        "two": Result(least=15, most=20, label="2 Project Points", effects=[spend(2)]),
+        "three": Result(least=21, label="3 Project Points", effects=[spend(3)]),
+    }
+
+
+class AddProject(projects.AddProject):
+    """Add an Ongoing Project, of any size or from a template.
+
+    Anyone may contribute, unless it has an owner.
+    """
+
+    example = '"Scout drone" --template drone --reward "Scout drone"'
+
+    target: Positive | None = Field(  # type: ignore[assignment]
+        None, description="The Project Points that finish it."
+    )
+    template: TemplateName | None = Field(
+        None, description="Gives a size and a check. In fours, they take 2, 4, 8 and 16 points."
+    )
+    attribute: Attribute | None = Field(None, description="The attribute that it usually takes.")
+    skill: Key | None = Field(None, description="The skill that it usually takes.")
+    reward: Name | None = Field(None, description="What it delivers, to its owner or the party.")
+
+    def decide(self, play: Play) -> str:
+        points, attribute, skill = TEMPLATES.get(self.template or "", (None, None, None))
+        if not (target := self.target or points):
+            raise BadInput("How big is it?", "Give --target N, or --template.")
+        attribute, skill = self.attribute or attribute, self.skill or skill
+        project = self.start(play, target)
+        for key, value in (("attribute", attribute), ("skill", skill), ("reward", self.reward)):
+            effects.remember(play, project, key, value)
+        pair = pairing(attribute, skill)
+        return f"New project: {project}" + (f" ({pair})" if pair else "")
+
+
+def pay_off(play: Play, project: Project) -> None:
+    effects.set_status(play, project, "done")
+    if reward := project.recall("reward"):
+        effects.give(play, play.campaign.character(project.owner or PARTY), reward)
+        effects.remember(play, project, "reward", None)
+
+
+class ProjectCheck(Attempt, TableAction):
+    """It has no option for a bonus or a penalty, because the rules allow none."""
+
+    def usual(self, scene: Scene) -> tuple[str | None, str | None]:
+        return None, None
+
+    def check(self, scene: Scene) -> Check:
+        play = scene.play
+        roller: Roller = self.roller(play, self.usual(scene), project_check=True)
+        if roller.terms and roller.terms.stay == "plain":
+            effects.remember(play, play.table, roller.terms.mark, play.entry)
+        scene.data.update(name=roller.name, pair=roller.pair)
+        bands = self.action.bands.items()
+        return roller.check(ladder([(key, it.label or key, it.least) for key, it in bands]))
+
+    def summary(self, scene: Scene) -> str:
+        return f"{scene.data['name']} {super().summary(scene)}{scene.data['pair']}"
+
+
+class Working(ProjectCheck, Choosing):
+    positional = ("who", "project")
+    internal = ("spill",)
+
+    project: ProjectRef = Field(description="The project.")
+    overflow: Name | None = Field(
+        None, description="Where points past the target go: a project, or `credits`."
+    )
+    # The id of the project that `overflow` names.
+    spill: str | None = None
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        fields, typed = super().resolved(fields, resolver), str(fields.get("overflow") or "")
+        if not typed or fold(typed) in (CREDITS, "credit"):
+            return {**fields, "overflow": CREDITS if typed else None, "spill": None}
+        try:
+            spill = resolver.entity("project", typed)
+        except BadInput as error:
+            raise BadField("overflow", error.message, f"{error.hint} Or give `credits`.") from None
+        if spill == fields.get("project"):
+            raise BadField(
+                "overflow", "Points cannot overflow into the same project.", "Name another."
+            )
+        return {**fields, "spill": spill}
+
+    def usual(self, scene: Scene) -> tuple[str | None, str | None]:
+        project = scene.play.campaign.project(self.project)
+        return project.recall("attribute"), project.recall("skill")
+
+    def require(self, scene: Scene) -> None:
+        play = scene.play
+        effects.require_workable(play, play.campaign.project(self.project), scene.who)
+        if self.spill:
+            play.draw_on(play.campaign.project(self.spill))
+
+    def contribute(self, scene: Scene, points: int) -> None:
+        play, who = scene.play, scene.who
+        spare = effects.advance_project(play, play.campaign.project(self.project), points, who)
+        if spare and self.spill:
+            project = play.campaign.project(self.spill)
+            if project.status != "open" or project.owner not in (None, who.id):
+                play.note(f"{project} cannot take {who}'s spare points.")
+            else:
+                spare = _spend(play, who, project.id, spare)
+        elif spare and self.overflow:
+            spare = _spend(play, who, CREDITS, spare)
+        _offer(play, who, spare)
+
+    def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
+        for pick in picks:
+            if pick != CREDITS:
+                project = play.campaign.project(pick)
+                effects.require_workable(play, project, play.campaign.character(self.who))
+
+    def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
+        who = play.campaign.character(self.who)
+        shares = [choice.data["points"] - len(picks) + 1] + [1] * (len(picks) - 1)
+        _offer(play, who, sum(_spend(play, who, *it) for it in zip(picks, shares, strict=True)))
+
+
+def _spend(play: Play, who: Character, on: str, points: int) -> int:
+    """Returns the points that are still left."""
+    spare = counted(points, "spare Project Point")
+    if on == CREDITS:
+        effects.change_stat(play, who, CREDITS, points * CREDITS_A_POINT, spare)
+        return 0
+    play.draw_on(project := play.campaign.project(on))
+    return effects.advance_project(play, project, points, who)
+
+
+def _offer(play: Play, who: Character, points: int) -> None:
+    if points:
+        prompt = f"Spend {counted(points, 'spare Project Point')} before the period closes"
+        options = {CREDITS: f"{CREDITS_A_POINT} credits a point"}
+        play.offer(who, prompt, options, 1, points, refers="project", data={"points": points})
+
+
+def lapse_spare_points(play: Play) -> None:
+    for choice in play.campaign.choices.live():
+        if choice.command == Work.command:
+            who = play.campaign.character(choice.who)
+            with play.aside(choice):
+                play.emit(ChoiceMade(who=who.id, choice=choice.id))
+            play.warnings.append(
+                f"{who}'s choice from entry {origin(choice.id)} lapses, with "
+                f"{counted(choice.data['points'], 'Project Point')} unspent. "
+                "To spend them, `downtime undo` and then `downtime choose`."
+            )
+
+
+def _towards_the_project(points: int) -> Effect:
+    def contribute(scene: Scene) -> None:
+        assert isinstance(scene.decision, Working)
+        scene.decision.contribute(scene, points)
+
+    return contribute
+
+
+Work = decision_for(
+    "work",
+    Action(
+        help="Make a Project check, for 1 to 3 Project Points.\n\n"
+        "A total under 15 earns 1, from 15 to 20 earns 2, and over 20 earns 3. Without --attribute "
+        "or --skill, it takes the project's usual ones. Points past the target wait as a choice, "
+        "unless --overflow says where they go.",
+        summary="works on {project}",
+        example="Kessa Scout --attribute tec --skill droids",
+        roll=Roll(),
+        bands=project_points(_towards_the_project),
+    ),
+    Working,
+)
+
+Earn = decision_for(
+    "earn",
+    Action(
+        help="Make a Project check to earn credits: 500 for each Project Point.",
+        summary="earns credits",
+        example="Kessa --attribute mec --skill astrogation",
+        roll=Roll(),
+        bands=project_points(lambda points: Stat(stat=CREDITS, by=points * CREDITS_A_POINT)),
+    ),
+    ProjectCheck,
+)

@@ -1,0 +1,50 @@
+"""The shortest tier: a night somewhere safe."""
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import PARTY, Character
+from ledger.checks import Sum
+from ledger.decision import Rolled
+from ledger.errors import BadInput, Refused
+from ledger.fields import EVERYONE, Crew
+from ledger.games.repaircrew import staff
+from ledger.games.repaircrew.sheet import POOLS, maximum
+from ledger.play import Play
+
+
+class Rest(Rolled):
+    """Regain d6 + Stamina Resolve and 1 + Willpower Knowledge Points.
+
+    It takes no Project check, and needs no period. With several characters, --dice has one face
+    for each, in order.
+    """
+
+    command = "do rest"
+    positional = ("who",)
+    example = "Kessa --dice 4"
+
+    who: Crew = Field(description="A character, several with commas, or `all`.")
+
+    def decide(self, play: Play) -> str:
+        if PARTY in self.who:
+            raise Refused("The party's sheet does not rest.", "Name characters, or `all`.")
+        crew, alone = play.crew(self.who), len(self.who) == 1 and EVERYONE not in self.who
+        if len(crew) > 1 and self.total is not None:
+            raise BadInput("One total cannot serve several characters.", "Give --dice.")
+        for who in crew:
+            with play.aside(who):
+                check = Sum((6,), bonuses={"Stamina": who.stat("stamina")})
+                roll = play.roll(check, who, "roll" if alone else who.id)
+                _regain(play, who, "resolve", roll.total or 0)
+                _regain(play, who, "knowledge-points", 1 + who.stat("willpower"))
+                staff.end_rest(play, who)
+        return f"A Rest for {play.named_crew(self.who)}"
+
+
+def _regain(play: Play, who: Character, pool: str, amount: int) -> None:
+    if most := maximum(who, pool):
+        amount = min(amount, most - who.stat(pool))
+    else:
+        play.note(f"{who} has no max-{pool} on the sheet, so nothing caps {POOLS[pool]}.")
+    effects.change_stat(play, who, pool, max(amount, 0))

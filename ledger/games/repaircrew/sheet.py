@@ -1,0 +1,33 @@
+"""What is on a character's sheet."""
+
+from typing import Literal, get_args
+
+from ledger.campaign import Character
+
+Attribute = Literal["dex", "str", "per", "kno", "mec", "tec", "for"]
+ATTRIBUTES: tuple[str, ...] = get_args(Attribute)
+MOST_DICE = 6
+MOST_BONUS = 6
+
+POOLS = {
+    "resolve": "Resolve",
+    "force-points": "Force Points",
+    "knowledge-points": "Knowledge Points",
+}
+# Advancements that a Milestone has given and nobody has taken yet.
+OWED = {"minor": "minor-advancements", "major": "major-advancements"}
+NOT_SKILLS = {*ATTRIBUTES, *POOLS, *(f"max-{it}" for it in POOLS), *OWED.values(), "credits"}
+
+
+def maximum(who: Character, pool: str) -> int:
+    """0 if the sheet does not say."""
+    return who.stat(f"max-{pool}") or (1 + who.stat("kno") if pool == "knowledge-points" else 0)
+
+
+def skill_label(skill: str) -> str:
+    return skill.replace("-", " ").title()
+
+
+def pairing(attribute: str | None, skill: str | None) -> str:
+    """As players write it: `TEC + Droids`."""
+    return " + ".join(filter(None, [(attribute or "").upper(), skill_label(skill or "")]))
