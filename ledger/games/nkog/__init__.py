@@ -1,0 +1,126 @@
+"""Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ledger.campaign import Campaign, Character, Project, Thread
+from ledger.game import Game, HouseRule, Line, Stat
+from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
+from ledger.names import counted, listing
+
+if TYPE_CHECKING:
+    from ledger.decision import Decision
+    from ledger.play import Play
+
+
+class NKoG(Game):
+    title = "Necromancers Killed our Goblins"
+    blurb = "coin, d6 pools, clocks, tokens"
+    credit = (
+        "Mechanics from the downtime chapter of Necromancers Killed our Goblins "
+        "(nkogsrd.bearblog.dev). No affiliation."
+    )
+    stats = (
+        Stat("stamina", "Stamina", "Condition", least=0),
+        Stat("max-stamina", "Max Stamina", "Condition", least=0),
+        Stat("wounds", "Wounds", "Condition", least=0),
+        Stat("xp", "XP", "Condition", least=0, debt=True),
+        Stat("coin", "Coin", "Purse", least=0, debt=True),
+        Stat("temporary-coin", "Temporary Coin", "Purse", least=0),
+        Stat("wealth", "Wealth", "Purse", least=0),
+        *(Stat(key, key.title(), "Tokens", least=0) for key in TOKENS),
+    )
+    known_stats = (
+        Stat("trained", "Bonuses gained", "Training", least=0),
+        Stat(JAIL, "Actions owed", "Jail", least=0),
+    )
+    other_stats = Stat("", "", "Ratings")
+    house_rules = (
+        HouseRule(
+            "feat-clock",
+            "A feat of level 10 takes 16 segments by the rule's formula, or 12 as its example "
+            "prints it.",
+            ("formula", "printed"),
+            "formula",
+        ),
+    )
+
+    def decisions(self) -> Sequence[type["Decision"]]:
+        from ledger.games.nkog import (
+            clocks,
+            crafting,
+            gathering,
+            period,
+            recovery,
+            spoils,
+            tokens,
+            training,
+        )
+
+        return (
+            period.Open,
+            spoils.Goals,
+            spoils.SetGoal,
+            spoils.Loot,
+            spoils.Invest,
+            recovery.Recover,
+            period.BuyAction,
+            *gathering.ACTIONS,
+            training.StartTraining,
+            training.Train,
+            crafting.Blueprint,
+            crafting.Craft,
+            clocks.Unblock,
+            *tokens.ACTIONS,
+        )
+
+    def join_period(self, play: "Play", character: Character) -> None:
+        from ledger.games.nkog.period import arrive
+
+        arrive(play, character)
+
+    def close_period(self, play: "Play") -> None:
+        from ledger.games.nkog.period import expire_temporary_coin
+
+        expire_temporary_coin(play)
+
+    def project_filled(self, play: "Play", project: Project) -> None:
+        from ledger.games.nkog import clocks, crafting, recovery, training
+
+        clocks.drop_obstacle(play, project)
+        super().project_filled(play, project)
+        rewards = {"healing": recovery.heal, "training": training.learn, "crafting": crafting.make}
+        if project.owner and (reward := rewards.get(project.kind)) and not project.recall("paid"):
+            clocks.mark_paid(play, project)
+            reward(play, play.campaign.character(project.owner), project)
+
+    def project_abandoned(self, play: "Play", project: Project) -> None:
+        from ledger.games.nkog.clocks import drop_obstacle
+
+        drop_obstacle(play, project)
+
+    def thread_resolved(self, play: "Play", thread: Thread) -> None:
+        from ledger.games.nkog import clocks, gathering
+
+        gathering.unlock(play, thread)
+        clocks.trainer_returns(play, thread)
+
+    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+        lines = [
+            Line("Locked", f"1 {TOKENS[token]} (thread {thread.label})")
+            for thread in campaign.threads.live()
+            if thread.who == character.id and (token := thread.recall("locks"))
+        ]
+        if packages := character.stat("packages"):
+            lines.append(Line("Load", f"Packages fill {counted(packages, 'slot')}"))
+        return lines + [Line("Party goal", it.name) for it in campaign.party.held(GOAL)]
+
+    def scope_of(self, campaign: Campaign, project: Project) -> str:
+        needs = [*project.recall("materials", ())] + ["an expert"] * project.recall("expert", False)
+        if project.status == "blocked" and (obstacle := project.recall("obstacle")):
+            needs.append(obstacle)
+        waits = f"needs {listing(needs)}" if needs and not project.finished else ""
+        return ", ".join(filter(None, [project.recall("sort", project.kind), waits]))
+
+
+GAME = NKoG()

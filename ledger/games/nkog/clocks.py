@@ -1,0 +1,142 @@
+"""What training and crafting share: a personal clock that a Fail can block."""
+
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from ledger import effects, limits
+from ledger.campaign import PARTY, Character, Project, Thread
+from ledger.decision import Decision
+from ledger.errors import BadInput, Refused
+from ledger.events import ThreadResolved
+from ledger.fields import Count, ProjectRef, Who
+from ledger.games.nkog import purse
+from ledger.games.nkog.rolls import SkillCheck
+from ledger.names import fold
+from ledger.play import Play
+from ledger.resolve import Resolver
+from ledger.tables import Effect, Scene
+
+# What a blocked clock needs.
+TRAINER, MATERIALS = "a trainer", "1 coin for materials"
+COMMANDS = {"training": "train", "crafting": "craft", "healing": "recover"}
+
+
+def start_clock(
+    play: Play, who: Character, name: str, segments: int, kind: str, note: str = ""
+) -> Project:
+    """Two characters may learn or make the same thing, so the second clock bears its owner."""
+    if who.id == PARTY:
+        raise Refused("A clock belongs to one character.", "Name a character.")
+    label, other = name, play.campaign.projects.named(name)
+    if other and other.owner != who.id:
+        label = f"{name[: limits.NAME_LENGTH // 2]} ({who.known_as[: limits.NAME_LENGTH // 4]})"
+    clock = effects.start_project(play, label, segments, who, kind, note)
+    effects.remember(play, clock, "for", name)
+    return clock
+
+
+def mark_paid(play: Play, clock: Project) -> None:
+    """A clock that is reopened and filled again does not give its reward twice."""
+    if clock.kind != "healing":
+        effects.remember(play, clock, "paid", True)
+
+
+class OnAClock(Decision):
+    positional = ("who", "name")
+
+    who: Who = Field(description="The character.")
+    name: ProjectRef = Field(description="The clock.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        """Of several clocks for the same thing, the character's own is the one meant."""
+        named = resolver.then.projects.get(fields.get("name", ""))
+        if named and named.owner != fields.get("who"):
+            wanted = fold(named.recall("for", named.name))
+            for clock in resolver.then.projects.live():
+                if clock.owner == fields.get("who") and fold(clock.recall("for", "")) == wanted:
+                    return {**fields, "name": clock.id}
+        return fields
+
+
+class ClockWork(OnAClock, SkillCheck):
+    """A clock from `project add` has no kind, and takes either sort of work."""
+
+    kind: ClassVar[str]
+
+    def require(self, scene: Scene) -> None:
+        play, clock = scene.play, scene.entity("name")
+        if clock.kind in COMMANDS and clock.kind != self.kind:
+            raise BadInput(
+                f"{clock} is a {clock.kind} clock.", f"Use `downtime do {COMMANDS[clock.kind]}`."
+            )
+        play.require(
+            clock.status != "blocked",
+            f"{clock} is blocked: it needs {clock.recall('obstacle', 'the GM')}.",
+            "free it with `downtime do unblock`",
+        )
+        effects.require_workable(play, clock, scene.who)
+
+
+def tick(segments: int) -> Effect:
+    def advance(scene: Scene) -> None:
+        effects.advance_project(scene.play, scene.entity("name"), segments, scene.who)
+
+    return advance
+
+
+def block(obstacle: str) -> Effect:
+    def stop(scene: Scene) -> None:
+        play, clock = scene.play, scene.entity("name")
+        if clock.status != "open" or not clock.remaining:
+            return
+        drop_obstacle(play, clock)
+        effects.set_status(play, clock, "blocked")
+        effects.remember(play, clock, "obstacle", obstacle)
+        play.note(f"To go on it needs {obstacle}: `downtime do unblock`.")
+        if obstacle == TRAINER:
+            text = scene.given("complication") or f"{scene.who}'s trainer in {clock} cannot go on"
+            thread = effects.open_thread(play, text, scene.who, "complication")
+            effects.remember(play, thread, "blocks", clock.id)
+            effects.remember(play, clock, "thread", thread.id)
+
+    return stop
+
+
+def drop_obstacle(play: Play, clock: Project) -> None:
+    thread = play.campaign.threads.get(clock.recall("thread", ""))
+    if thread and not thread.finished:
+        play.emit(ThreadResolved(thread=thread.id))
+    effects.remember(play, clock, "thread", None)
+    effects.remember(play, clock, "obstacle", None)
+
+
+def trainer_returns(play: Play, thread: Thread) -> None:
+    if subject := thread.recall("blocks"):
+        drop_obstacle(play, clock := play.campaign.project(subject))
+        if clock.status == "blocked":
+            effects.set_status(play, clock, "open")
+
+
+class Unblock(OnAClock):
+    """Free a clock after a Fail: find a trainer, or replace the materials for 1 coin.
+
+    It takes no action. Resolving the thread about the trainer frees a training clock too.
+    """
+
+    command = "do unblock"
+    example = "Wick Elvish"
+
+    fee: Count | None = Field(None, description="A new trainer's fee, or the materials' price.")
+
+    def decide(self, play: Play) -> str:
+        who, clock = play.campaign.character(self.who), play.campaign.project(self.name)
+        if clock.status != "blocked":
+            raise Refused(f"{clock} is {clock.status}, not blocked.", "See `downtime projects`.")
+        materials = clock.recall("obstacle") == MATERIALS
+        price = int(materials) if self.fee is None else self.fee
+        purse.pay(play, who, price, "Replacing the materials" if materials else "The trainer")
+        drop_obstacle(play, clock)
+        effects.set_status(play, clock, "open")
+        return f"{who} {'replaces the materials' if materials else 'finds a trainer'} for {clock}"

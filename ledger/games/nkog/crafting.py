@@ -1,0 +1,143 @@
+"""Blueprints, their materials, and the work of making things."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character, Holding, Project
+from ledger.decision import Decision
+from ledger.errors import BadInput
+from ledger.fields import Count, Name, Names, Positive, Ref, Text, Who
+from ledger.games.nkog import clocks, purse
+from ledger.games.nkog.rolls import highest_of, ticks
+from ledger.names import listing, slug
+from ledger.play import Play
+from ledger.tables import Action, Scene, decision_for
+
+
+class Plan(NamedTuple):
+    gives: str
+    segments: int
+    coin: int
+    materials: tuple[str, ...] = ()
+    expert: bool = False
+
+
+PLANS = {
+    "masterwork": Plan("Masterwork weapon, +1 tag", 8, 2),
+    "uncommon": Plan("Uncommon magical item, +0", 8, 3),
+    "rare": Plan("Rare magical item, +1", 10, 5, ("Rare material",)),
+    "legendary": Plan("Legendary magical item, +2", 12, 10, ("Legendary material",), expert=True),
+    "custom": Plan("", 0, 0),
+}
+
+
+class Supplying(Decision):
+    material: Annotated[Names, Ref("holding")] = Field(
+        (), description="Holdings that serve as the materials, and are used up."
+    )
+    expert: Name | None = Field(None, description="The expert who helps, as the GM confirms.")
+
+    def supply(self, play: Play, who: Character, clock: Project) -> None:
+        """Uses up whatever is to hand of what the clock still needs."""
+        needs: list[str] = list(clock.recall("materials", ()))
+        for name in self.material:
+            effects.take(play, who, held := effects.find_holding(who, name))
+            for need in ([it for it in needs if _serves(held, it)] or needs)[:1]:
+                needs.remove(need)
+        for need in list(needs):
+            if found := next((it for it in who.held() if _serves(it, need)), None):
+                with play.aside():
+                    effects.take(play, who, found)
+                needs.remove(need)
+        effects.remember(play, clock, "materials", needs or None)
+        if self.expert:
+            effects.remember(play, clock, "expert", None)
+            play.note(f"The expert is {self.expert}.")
+
+
+def _serves(held: Holding, need: str) -> bool:
+    """By its name, or by its kind: `rare-material`, or just `rare`."""
+    return slug(need) in (slug(held.name), held.kind, f"{held.kind}-material")
+
+
+class Blueprint(Supplying):
+    """Take a blueprint from the GM, pay for materials and start a clock. It takes no action.
+
+    \b
+    masterwork   8 segments   2 coin
+    uncommon     8 segments   3 coin
+    rare        10 segments   5 coin, and a Rare material
+    legendary   12 segments  10 coin, a Legendary material and an expert
+
+    A custom one takes --segments. What is not to hand yet can be supplied at the first `do craft`.
+    """
+
+    command = "do blueprint"
+    positional = ("who", "name")
+    example = 'Wick "Ghost lantern" --kind rare --material Moonglass'
+
+    who: Who = Field(description="The crafter.")
+    name: Name = Field(description="What is made. It names the clock.")
+    kind: Literal["masterwork", "uncommon", "rare", "legendary", "custom"] = Field(
+        description="The blueprint."
+    )
+    effect: Text | None = Field(None, description="What the item will do.")
+    segments: Positive | None = Field(None, description="The clock's size, in place of the usual.")
+    cost: Count | None = Field(None, description="Coin for materials, in place of the usual.")
+    needs: Names = Field((), description="Further materials that have to be found.")
+
+    def decide(self, play: Play) -> str:
+        who, plan = play.campaign.character(self.who), PLANS[self.kind]
+        if not (segments := self.segments or plan.segments):
+            raise BadInput("How big is a custom clock?", "Give --segments N, and any --cost N.")
+        cost = plan.coin if self.cost is None else self.cost
+        purse.pay(play, who, cost, "The material")
+        clock = clocks.start_clock(play, who, self.name, segments, "crafting", self.effect or "")
+        gives = "; ".join(filter(None, [plan.gives, self.effect]))
+        effects.remember(play, clock, "sort", self.kind)
+        effects.remember(play, clock, "gives", gives or None)
+        effects.remember(play, clock, "materials", [*plan.materials, *self.needs] or None)
+        effects.remember(play, clock, "expert", plan.expert or None)
+        self.supply(play, who, clock)
+        scope = play.rules.game.scope_of(play.campaign, clock)
+        return f"{who} takes the blueprint of {clock} ({scope})"
+
+
+def make(play: Play, who: Character, clock: Project) -> None:
+    effects.give(play, who, clock.recall("for"), note=clock.recall("gives", ""))
+
+
+class Crafting(clocks.ClockWork, Supplying):
+    kind = "crafting"
+
+    def require(self, scene: Scene) -> None:
+        super().require(scene)
+        play, clock = scene.play, scene.entity("name")
+        self.supply(play, scene.who, clock)
+        play.require(
+            not clock.recall("materials"),
+            f"{clock} still needs {listing(clock.recall('materials', ()))}.",
+            "put it on the sheet with `downtime give` and name it with --material",
+        )
+        play.require(
+            not clock.recall("expert"), f"{clock} takes an expert.", "name one with --expert NAME"
+        )
+        # An override waives them for good.
+        effects.remember(play, clock, "materials", None)
+        effects.remember(play, clock, "expert", None)
+
+
+Craft = decision_for(
+    "craft",
+    Action(
+        help="Spend an action on a crafting clock.\n\n"
+        "It ticks 4, 3, 2 or 2, from Critical to Fail. A Fail also ruins 1 coin of materials.",
+        summary="{who} crafts {name}",
+        example="Wick Ghost --attribute wits --skill smithing",
+        roll=highest_of(),
+        bands=ticks(clocks.tick, clocks.block(clocks.MATERIALS)),
+    ),
+    Crafting,
+)

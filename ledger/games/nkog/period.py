@@ -1,0 +1,83 @@
+"""What a downtime gives when it opens, and takes when it closes."""
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import PARTY, Character
+from ledger.decision import Decision
+from ledger.decisions import calendar
+from ledger.errors import Refused
+from ledger.fields import Positive, Who
+from ledger.games.nkog import purse
+from ledger.games.nkog.sheet import JAIL
+from ledger.names import counted
+from ledger.play import Play
+
+ACTIONS = 2
+COIN_AN_ACTION = 1
+
+
+class Open(calendar.Open):
+    """Open a downtime: two actions each, temporary coin, and the free recovery.
+
+    A period that is still open is closed first.
+    """
+
+    example = ""
+
+    def usual_actions(self, play: Play, days: int) -> int:
+        return ACTIONS
+
+    def decide(self, play: Play) -> str:
+        summary = super().decide(play)
+        for who in play.campaign.crew():
+            if who.stat("wounds"):
+                play.note(f"{who} is wounded: the first `do recover` takes no action.")
+        return summary
+
+
+def arrive(play: Play, who: Character) -> None:
+    period = f"period {play.table.period}"
+    owed = max(who.stat("wealth") - who.stat(purse.TEMPORARY), 0)
+    effects.change_stat(play, who, purse.TEMPORARY, owed, f"wealth, for {period}")
+    refill(play, who, f"the free recovery of {period}")
+    if served := min(who.stat(JAIL), who.actions):
+        effects.change_stat(play, who, JAIL, -served, f"served in {period}")
+        effects.change_budget(play, who, -served, "lost in jail")
+
+
+def refill(play: Play, who: Character, reason: str = "") -> None:
+    """Stamina and class resources. A limit on Wounds, coin or tokens is not something to regain."""
+    for twin in sorted(who.stats):
+        stat = twin.removeprefix("max-")
+        if stat != twin and (stat == "stamina" or stat not in play.rules.known_stats):
+            effects.change_stat(play, who, stat, max(who.stat(twin) - who.stat(stat), 0), reason)
+
+
+def expire_temporary_coin(play: Play) -> None:
+    for who in play.campaign.characters.live():
+        with play.aside(who):
+            left, reason = who.stat(purse.TEMPORARY), f"unspent in period {play.table.period}"
+            effects.change_stat(play, who, purse.TEMPORARY, -left, reason)
+
+
+class BuyAction(Decision):
+    """Buy another downtime action for 1 coin."""
+
+    command = "do buy-action"
+    positional = ("who",)
+    example = "Wick"
+
+    who: Who = Field(description="The character.")
+    count: Positive = Field(1, description="How many.")
+
+    def decide(self, play: Play) -> str:
+        who, actions = play.campaign.character(self.who), counted(self.count, "action")
+        if who.id == PARTY:
+            raise Refused("The party takes no actions.", "Name a character.")
+        if not play.table.in_period:
+            raise Refused("No downtime period is open.", "Start one with `downtime open`.")
+        play.require(not who.retired, f"{who} has retired.")
+        purse.pay(play, who, self.count * COIN_AN_ACTION, f"Buying {actions}")
+        effects.change_budget(play, who, self.count)
+        return f"{who} buys {actions}"

@@ -1,0 +1,82 @@
+"""Recovery, and the healing clock."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from ledger import effects, limits
+from ledger.campaign import Character, Project
+from ledger.checks import Check
+from ledger.decision import ROLL_FIELDS
+from ledger.events import WoundsHealed
+from ledger.fields import Who
+from ledger.games.nkog.period import refill
+from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
+from ledger.play import Play
+from ledger.tables import Action, Effect, Scene, decision_for
+
+SEGMENTS = 6
+
+
+class Recovering(SkillCheck):
+    alternatives = (ROLL_FIELDS, ("healer", "no_healer"))
+
+    healer: Who | None = Field(None, description="The character whose attribute and skill roll.")
+    no_healer: bool = Field(False, description="Rest without a healing roll, though wounded.")
+
+    def _heals(self, scene: Scene) -> bool:
+        return scene.who.stat("wounds") > 0 and not self.no_healer
+
+    def pay(self, scene: Scene) -> None:
+        play, who = scene.play, scene.who
+        free = self._heals(scene) and who.recall("free-recovery") != play.table.period
+        effects.spend(play, who, 0 if free else 1)
+        if free:
+            effects.remember(play, who, "free-recovery", play.table.period)
+            play.note("This is the downtime's free recovery, and takes no action.")
+        refill(play, who)
+
+    def check(self, scene: Scene) -> Check | None:
+        if not self._heals(scene):
+            return None
+        return super().check(replace(scene, who=scene.sheet("healer")))
+
+    def summary(self, scene: Scene) -> str:
+        return f"{scene.who} recovers" + (f" with {scene.sheet('healer')}" if self.healer else "")
+
+
+def healing_clock(play: Play, who: Character) -> Project:
+    for clock in play.campaign.projects.live():
+        if clock.kind == "healing" and clock.owner == who.id and clock.remaining:
+            return clock
+    name = f"Healing {who.known_as[: limits.NAME_LENGTH // 2]}"
+    if play.campaign.projects.named(name):
+        name += f" (entry {play.entry})"
+    return effects.start_project(play, name, SEGMENTS, who, "healing")
+
+
+def mend(segments: int) -> Effect:
+    def advance(scene: Scene) -> None:
+        scene.play.draw_on(clock := healing_clock(scene.play, scene.who))
+        effects.advance_project(scene.play, clock, segments, scene.who)
+
+    return advance
+
+
+def heal(play: Play, who: Character, clock: Project) -> None:
+    if wounds := who.stat("wounds"):
+        play.emit(WoundsHealed(who=who.id, by=-wounds))
+
+
+Recover = decision_for(
+    "recover",
+    Action(
+        help="Regain stamina and class resources and, if wounded, roll with a healer.\n\n"
+        "The healing clock has 6 segments, and ticks 4, 3, 2 or 2, from Critical to Fail. When it "
+        "is full, all Wounds clear. The first roll of each downtime takes no action.",
+        example="Wick --healer Ansa --attribute wits --skill medicine",
+        roll=highest_of(),
+        bands=ticks(mend),
+    ),
+    Recovering,
+)

@@ -1,0 +1,115 @@
+"""Coming home: XP for goals, shares of the loot, and wealth."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import PARTY
+from ledger.decision import Decision
+from ledger.errors import BadInput
+from ledger.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
+from ledger.games.nkog.sheet import GOAL
+from ledger.names import counted, listing
+from ledger.play import Play
+
+XP_FOR_A_GOAL = 3
+XP_FOR_A_REPEATED_GOAL = 5
+
+
+class Goals(Decision):
+    """Gain XP for the goals met on the last adventure."""
+
+    command = "do goals"
+    positional = ("who",)
+    example = "Wick --once 1 --repeated 1"
+
+    who: Crew = Field(description="A character, several with commas, or `all`.")
+    once: Count | None = Field(None, description="Goals met once, for 3 XP each.")
+    repeated: Count | None = Field(None, description="Goals met more than once, for 5 XP each.")
+
+    def decide(self, play: Play) -> str:
+        if self.once is None and self.repeated is None:
+            raise BadInput("How many goals were met?", "Give --once N, --repeated N, or both.")
+        once, repeated = self.once or 0, self.repeated or 0
+        xp = once * XP_FOR_A_GOAL + repeated * XP_FOR_A_REPEATED_GOAL
+        for who in play.crew(self.who):
+            effects.change_stat(play, who, "xp", xp)
+        met = [f"{counted(once, 'goal')} met once"] if once or not repeated else []
+        met += [f"{counted(repeated, 'goal')} met repeatedly"] if repeated else []
+        return f"{xp:,} XP for {play.named_crew(self.who)}: {listing(met)}"
+
+
+class SetGoal(Decision):
+    """Put a goal on a sheet, or change one. `downtime take` drops one."""
+
+    command = "do set-goal"
+    positional = ("who", "goal")
+    example = 'Wick "Win back the mill" --replaces Avenge'
+
+    who: Who = Field(description="The character, or `party`.")
+    goal: Name = Field(description="The goal.")
+    replaces: Annotated[Name, Ref("holding", only=GOAL)] | None = Field(
+        None, description="The goal that it takes the place of."
+    )
+    agreed: bool = Field(False, description="Everyone agrees to change the party's goal.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        if self.replaces:
+            play.require(
+                who.id != PARTY or self.agreed,
+                "The party's goal changes only if everyone agrees.",
+                "say that they do with --agreed",
+            )
+            old = effects.find_holding(who, self.replaces, GOAL)
+            effects.take(play, who, old, old.quantity)
+        if who.holding(self.goal, GOAL):
+            raise BadInput(f"{who} already has that goal.", "See `downtime sheet`.")
+        effects.give(play, who, self.goal, GOAL)
+        return f"A new goal for {'the party' if who.id == PARTY else who}: {self.goal}"
+
+
+class Loot(Decision):
+    """Sell the loot, and share the coin equally. What is left over goes to the party's purse."""
+
+    command = "do loot"
+    example = '--worth 14 --complication "The idol was a fake"'
+
+    worth: Count = Field(description="What it sells for, in coin.")
+    among: Crew = Field((EVERYONE,), description="Who has a share, with commas.")
+    complication: Text | None = Field(None, description="What the sale stirs up: a new thread.")
+
+    def decide(self, play: Play) -> str:
+        crew = play.crew(self.among)
+        share, left = divmod(self.worth, len(crew))
+        for who in crew:
+            effects.change_stat(play, who, "coin", share)
+        effects.change_stat(play, play.campaign.party, "coin", left)
+        if self.complication:
+            effects.open_thread(play, self.complication, kind="complication")
+        rest = f", and {left} to the party's purse" if left else ""
+        return f"The loot sells for {self.worth:,} coin: {share:,} each{rest}"
+
+
+class Invest(Decision):
+    """Turn coin into wealth, at the GM's price. Temporary coin cannot be invested."""
+
+    command = "do invest"
+    positional = ("who",)
+    example = "Wick --price 4"
+
+    who: Who = Field(description="The character.")
+    price: Count = Field(description="The coin that it costs in all.")
+    wealth: Positive = Field(1, description="The wealth that it adds.")
+    complication: Text | None = Field(None, description="What the deal stirs up: a new thread.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        effects.pay(play, who, "coin", self.price, "The investment")
+        effects.change_stat(play, who, "wealth", self.wealth)
+        if self.complication:
+            effects.open_thread(play, self.complication, who, "complication")
+        if play.table.in_period:
+            play.note("It brings temporary coin from the next downtime on.")
+        return f"{who} invests {self.price:,} coin"

@@ -1,0 +1,122 @@
+"""Learning a skill, a language or a feat from a trainer."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ledger import effects
+from ledger.campaign import Character, Project
+from ledger.decision import Decision
+from ledger.decisions.sheets import check_stat_names
+from ledger.errors import BadInput
+from ledger.fields import Count, Key, Name, Positive, Text, Who
+from ledger.games.nkog import clocks, purse
+from ledger.games.nkog.rolls import highest_of, ticks
+from ledger.names import slug
+from ledger.play import Play
+from ledger.tables import Action, decision_for
+
+SEGMENTS_A_COIN = 4
+# The last level at which a feat's clock is its smallest. The rule's own example counts from 9.
+PLAIN_LEVEL = {"formula": 8, "printed": 9}
+
+
+def skill_clock(trained: int) -> int:
+    return max(2, 2 * trained)
+
+
+def language_clock(related: bool) -> int:
+    return 4 if related else 6
+
+
+def feat_clock(level: int, reading: str) -> int:
+    return 8 + 4 * max(0, level - PLAIN_LEVEL[reading])
+
+
+class StartTraining(Decision):
+    """Find a trainer, pay the fee and start a clock. It takes no action.
+
+    \b
+    skill     2 segments for each bonus already gained by training, at least 2
+    language  6 segments, or 4 with --related
+    feat      8 segments, and 4 more for each --level above 8
+
+    An ability or a spell counts as a feat. The fee is 1 coin for every 4 segments, rounded up.
+    """
+
+    command = "do start-training"
+    positional = ("who", "name")
+    example = "Wick Elvish --kind language --related"
+
+    who: Who = Field(description="The pupil.")
+    name: Name = Field(description="What is learnt. It names the clock.")
+    kind: Literal["skill", "language", "feat"] = Field(description="What sort of thing it is.")
+    related: bool = Field(False, description="The pupil knows a related language.")
+    level: Positive | None = Field(None, description="The level that would give this feat.")
+    skill: Key | None = Field(None, description="The stat that rises, if NAME is not it.")
+    fee: Count | None = Field(None, description="What this trainer asks, in place of the usual.")
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        for option, kind in (("related", "language"), ("level", "feat"), ("skill", "skill")):
+            if getattr(self, option) and self.kind != kind:
+                raise BadInput(f"--{option} is for a {kind}.", "Leave it out, or change --kind.")
+        segments = self._segments(play, who)
+        fee = -(-segments // SEGMENTS_A_COIN) if self.fee is None else self.fee
+        purse.pay(play, who, fee, "The trainer")
+        clock = clocks.start_clock(play, who, self.name, segments, "training")
+        effects.remember(play, clock, "sort", self.kind)
+        if self.kind == "skill":
+            effects.remember(play, clock, "skill", self._stat(play))
+        return f"{who} starts training in {clock} ({self.kind}), for {fee:,} coin"
+
+    def _segments(self, play: Play, who: Character) -> int:
+        if self.kind == "skill":
+            return skill_clock(who.stat("trained"))
+        if self.kind == "language":
+            return language_clock(self.related)
+        if self.level is None:
+            play.note("No --level was given, so it is the smallest clock.")
+        return feat_clock(self.level or 1, play.setting("feat-clock"))
+
+    def _stat(self, play: Play) -> str:
+        stat = self.skill or slug(self.name)
+        if not stat or stat in play.rules.known_stats:
+            raise BadInput(
+                f'"{self.skill or self.name}" cannot be the name of a skill here.',
+                "Say which stat rises with --skill NAME.",
+            )
+        check_stat_names(play, [stat])
+        return stat
+
+
+def learn(play: Play, who: Character, clock: Project) -> None:
+    name, skill = clock.recall("for"), clock.recall("skill")
+    if skill is None:
+        return effects.give(play, who, name, clock.recall("sort"))
+    effects.change_stat(play, who, "trained", 1)
+    secret = any(str(it) not in play.table.revealed for it in clock.secret)
+    if secret and skill not in who.stats:
+        play.note("Players see every stat's name, so this new skill is kept as a holding.")
+        return effects.give(play, who, name, "skill", note="+1")
+    return effects.change_stat(play, who, skill, 1)
+
+
+class Training(clocks.ClockWork):
+    kind = "training"
+
+    complication: Text | None = Field(None, description="What stops the trainer, on a Fail.")
+
+
+Train = decision_for(
+    "train",
+    Action(
+        help="Spend an action on a training clock.\n\n"
+        "It ticks 4, 3, 2 or 2, from Critical to Fail. A Fail also loses the trainer.",
+        summary="{who} trains in {name}",
+        example="Wick Elvish --attribute wits",
+        roll=highest_of(),
+        bands=ticks(clocks.tick, clocks.block(clocks.TRAINER)),
+    ),
+    Training,
+)
