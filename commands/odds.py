@@ -70,11 +70,16 @@ def _data(action: str, found: Odds) -> dict[str, Any]:
     return {"action": action, **vars(found), **chances}
 
 
+def _tenths(number: Fraction) -> str:
+    whole, tenth = divmod(int(number * 10 + Fraction(1, 2)), 10)
+    return f"{Decimal(whole):,}.{tenth}"
+
+
 def percent(chance: Fraction) -> str:
     """Only the impossible shows as 0%, and only the certain as 100%."""
     if chance in (0, 1):
         return f"{chance * 100}%"
-    shown = f"{float(chance):.1%}"
+    shown = f"{_tenths(chance * 100)}%"
     return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown)
 
 
@@ -127,7 +132,7 @@ def _project_lines(it: Prospects) -> list[str]:
     else:
         cleared = ", if each block is cleared" * it.can_block
         cleared += ", until it is done or ready" * it.can_wait
-        expected = f"{Decimal(round(it.expected_actions * 10)).scaleb(-1):,} on average{cleared}"
+        expected = f"{_tenths(it.expected_actions)} on average{cleared}"
     rows = [("Actions to finish", expected)]
     if it.left is not None:
         budget = f", with {it.who}'s {counted(it.left, it.unit[:-1])} left"
