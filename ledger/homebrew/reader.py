@@ -30,6 +30,12 @@ _NOT_OPTIONS = (
 # The tables whose keys are names of the GM's choosing.
 _NAMED = ("stats", "tables", "actions", "options", "cost", "bands", "picks")
 _NOT_TEXT = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}{CLOSE}]")
+# By what the faulty line holds. Word processors put the first two in unasked.
+_SYNTAX_HINTS = {
+    "[“”‘’]": "That line has curly quotes; type straight ones.",
+    "\xa0": "That line has a no-break space; type a plain one.",
+    "": 'Text goes in "quotes", and a { table } in braces stays on one line.',
+}
 _DEEPEST = 30
 _LISTED = 200
 
@@ -71,13 +77,9 @@ def _parse(text: str, file: str) -> dict[str, Any]:
     except ValueError as error:
         cause = _NOT_TEXT.sub("?", str(error))
         line = re.search(r"line (\d+)", cause)
-        curled = line and re.search("[“”‘’]", text.split("\n")[int(line[1]) - 1])
-        raise BadInput(
-            f"{file} is not valid TOML: {cause}.",
-            "That line has curly quotes; type straight ones."
-            if curled
-            else 'Text goes in "quotes", and a { table } in braces stays on one line.',
-        ) from None
+        faulty = text.split("\n")[int(line[1]) - 1] if line else ""
+        hint = next(hint for marks, hint in _SYNTAX_HINTS.items() if re.search(marks, faulty))
+        raise BadInput(f"{file} is not valid TOML: {cause}.", hint) from None
     for piece in (text, *_texts(raw, file)):
         if found := _NOT_TEXT.search(piece):
             raise BadInput(

@@ -66,6 +66,7 @@ def test_every_fault_is_reported_at_once_with_its_key(gm, brew):
         ("roll =", "cost.days = 1\nroll =", "this game counts actions, not days"),
         ("[stats.grit]", "[stats.grit]\n[stats.Grit]", "stats.Grit: the name is taken"),
         ('"Train at the café."', "“Train”", "curly quotes"),
+        ("roll =", "roll\xa0=", "no-break space"),
         ("café", "\\u001b[2J", "control character U+001B"),
         ("[stats.grit]", "a = " + "[" * 5000, "nests past the limit"),
         ("[stats.grit]", "#" * 2**20, "over the limit of 1 MB"),
