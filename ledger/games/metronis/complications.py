@@ -55,10 +55,10 @@ THEFT_TD = 6
 BREAKTHROUGH_TIME = 75
 
 COMPLICATIONS = {
-    "criminal": "{} is under criminal investigation, and must prove innocence or pay a fine",
-    "medical": "{} needs treatment at once, or the harm may be permanent",
-    "faction": "A faction wants an answer from {} now, and standing hangs on it",
-    "personal": "Someone close to {} is in danger: go to help, or carry on?",
+    "criminal": "Criminal investigation: {} must prove innocence or pay a fine",
+    "medical": "Medical emergency: {} needs treatment at once, or the harm may be permanent",
+    "faction": "Faction crisis: {} must answer now, and standing hangs on it",
+    "personal": "Personal crisis: someone close to {} is in danger. Go to help, or carry on?",
 }
 
 
@@ -215,7 +215,7 @@ class ClearName(Tested):
 
     command = "do clear-name"
     positional = ("who", "thread")
-    example = "Corvin 14 --skill law --td 7"
+    example = "Corvin Criminal --skill law --td 7"
 
     who: Who = Field(description="The character.")
     thread: ThreadRef = Field(description="The investigation's thread.")

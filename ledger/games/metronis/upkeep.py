@@ -79,11 +79,8 @@ class Upkeep(Decision):
             return cancel(play, who, order)
         order = order._replace(cost=pick(play, "cost", self.cost, span))
         play.require(not who.retired, f"{who} has retired.")
-        play.require(
-            order.cost <= max(who.stat("credits"), 0),
-            f"A cycle of {order.what} costs {order.cost:,} Credits, "
-            f"and {who} has {who.stat('credits'):,}.",
-        )
+        if order.cost > (has := who.stat("credits")):
+            play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
         effects.remember(play, who, order.key, tuple(order))
         play.note("It is paid as each cycle ends, until --stop or until it cannot be.")
         return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
