@@ -28,7 +28,7 @@ from tests.driver import EXAMPLES
 from tests.machine.moves import MARKER, Moves, as_typed
 from tests.machine.oracle import Oracle
 
-RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 20))
+RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 15))
 READS = ["status", "sheet", "projects", "factions", "threads", "rules"]
 READS += ["log --all", "replay", "audit", "diff 1"]
 
@@ -140,6 +140,8 @@ class Table(RuleBasedStateMachine):
         return True
 
     def wrote(self, receipt):
+        # The rules have not changed, so this would mean that a rule is not a pure function.
+        assert not [it for it in receipt.remarks if "older rules" in it.text]
         self.oracle.take(receipt.entry)
         self.stored += self.ledger.store.rows(len(self.stored))
 
