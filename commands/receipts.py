@@ -141,16 +141,16 @@ class _Report:
         return table(rows, indent=INDENT)
 
     def _forecast(self, forecast: Forecast) -> list[str]:
-        check, rows = forecast.check, []
+        check, rows, certain = forecast.check, [], describe(self.view, forecast.certain)
         for band in reversed(check.bands):
-            extra = [it for it in forecast.changes.get(band.key, ()) if it not in forecast.certain]
-            shown = describe(self.view, extra)
+            whole = describe(self.view, forecast.changes.get(band.key, []))
+            shown = [it for it in whole if it not in certain]
             said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown) or "nothing more"
             if shifted := forecast.shifts.get(band.key):
                 said = f"counts as {check.label_of(shifted)}. {said}"
             rows.append((bold(band.label), said))
         return [
             *heading("(if)", f"This hangs on a roll, which no preview makes: {check.describe()}"),
-            *change_lines(describe(self.view, forecast.certain)),
+            *change_lines(certain),
             *table(rows, indent=INDENT),
         ]

@@ -50,6 +50,9 @@ class _Subject:
             "choice": f"Choice {origin(self.id)}",
         }
         self.name = labels.get(self.kind) or view.name(self.id)
+        if self.kind not in labels and not view.screen.public and not view.lookup(self.id):
+            # A preview speaks of things that no entry has made yet.
+            self.name = self.value("name") or self.name
 
     def value(self, field: str) -> Any:
         if change := self.whole.get(field):

@@ -29,7 +29,7 @@ from tests.machine.moves import MARKER, Moves, as_typed
 from tests.machine.oracle import Oracle
 
 RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 15))
-READS = ["status", "sheet", "projects", "factions", "threads", "rules"]
+READS = ["status", "sheet", "projects", "factions", "threads", "rules", "timeline"]
 READS += ["log --all", "replay", "audit", "diff 1"]
 
 
