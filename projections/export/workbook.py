@@ -161,7 +161,7 @@ def _chart(
     chart = book.workbook.add_chart({"type": "scatter", "subtype": "straight"})
     for at, (course, column) in enumerate(zip(courses, columns, strict=True)):
         # The lines differ in width and let light through, so that equal standings all show.
-        width = 1.5 + (len(courses) - 1 - at) * min(1.5, 4 / len(courses))
+        width = 2 + (len(courses) - 1 - at) * min(1.5, 4 / len(courses))
         chart.add_series(
             {
                 "name": [_OVER_TIME, 0, column],
