@@ -138,7 +138,7 @@ def _project_lines(it: Prospects) -> list[str]:
         budget = f", with {it.who}'s {counted(it.left, it.unit[:-1])} left"
         chance = missing if it.this_period is None else percent(it.this_period) + budget
         rows.append(("Done this period", chance))
-    if it.this_period_if_unblocked is not None:
+    if it.this_period_if_unblocked and it.this_period_if_unblocked != it.this_period:
         rows.append(
             ("", f"{percent(it.this_period_if_unblocked)} if each block is cleared at once")
         )

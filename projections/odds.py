@@ -59,7 +59,7 @@ def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
     ]
     found.assumed += [f"It goes ahead, though `do` would refuse: {it}" for it in lifted]
     found.assumed = [named(it, campaign) for it in found.assumed]
-    if subject := _project(campaign, decision, samples):
+    if subject := _project(campaign, decision, needed, samples):
         if campaign.has(subject) and view.screen.hides_progress(subject):
             found.notes.append("The project's progress is hidden, and so are its prospects.")
         else:
@@ -121,8 +121,10 @@ def _bands(
     return [Chance(it.key, it.label, chances[it.key]) for it in reversed(check.bands)]
 
 
-def _project(campaign: Campaign, decision: Decision, samples: list[Decided]) -> str | None:
-    """The unfinished project that the action names, or else one that it can bring on."""
+def _project(
+    campaign: Campaign, decision: Decision, needed: RollNeeded, samples: list[Decided]
+) -> str | None:
+    """The unfinished project that the action names, or else one that its roll can bring on."""
     fields = (
         it.name for it in specs(type(decision)).values() if it.ref and it.ref.kind == "project"
     )
@@ -130,7 +132,7 @@ def _project(campaign: Campaign, decision: Decision, samples: list[Decided]) -> 
     moved = [
         it.subject
         for sample in samples
-        for it in sample.changes
+        for it in sample.changes[len(needed.changes) :]
         if it.subject[0] == "p"
         and ((it.field == "progress" and it.after > it.before) or it.after == "ready")
     ]

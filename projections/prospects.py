@@ -27,7 +27,7 @@ class Prospects:
     name: str
     progress: int
     target: int
-    # Who does the work, and their actions or days. None if it takes neither.
+    # Who does the work, and their actions or days. None if it is nobody's roll.
     who: str | None
     left: int | None
     unit: str
@@ -68,8 +68,9 @@ def prospects(
 ) -> Prospects:
     """`samples` are some of the action's endings. The project may be one that it starts."""
     unit = Rulebook.of(campaign).game.budget
-    changes = (change for it in samples for change in it.changes)
-    who = next((campaign.character(it.subject) for it in changes if it.field == unit), None)
+    payers = [change.subject for it in samples for change in it.changes if change.field == unit]
+    # This one may be free, and the next not.
+    who = campaign.characters.get([*payers, samples[0].outcome.rolls[0].who or ""][0])
     project = campaign.projects.get(subject) or _as_started(campaign, subject, samples)
     work = _Work(campaign, supposer, project, who.id if who else None, unit)
     left = getattr(who, unit) if who and campaign.table.in_period else None
