@@ -81,7 +81,8 @@ class _Report:
                 yield from heading("(if)", row + _uncertain(step))
                 yield from change_lines(describe(self.view, step.receipt.changes))
         if len(steps) > _LISTED:
-            yield from paragraph(f"and {len(steps) - _LISTED:,} more; --json lists them all")
+            lister = "`downtime log --all`" if self.result.written else "--json"
+            yield from paragraph(f"and {len(steps) - _LISTED:,} more; {lister} lists them all")
 
     def footer(self) -> list[str]:
         count = counted(len(self.batch.steps), "entry", "entries")

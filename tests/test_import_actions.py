@@ -57,6 +57,12 @@ def test_a_row_is_known_however_it_is_saved_or_told(r10):
     assert r10.json("import actions signup.csv --yes")["entries"] == []
 
 
+def test_a_bad_cell_does_not_pass_for_an_empty_one(r10):
+    bring(r10, HEAL.replace(",2,", ",,"))
+    save(HEADER + HEAL.replace(",2,", ",two,"))
+    assert "row 2, column Facility" in r10.fails("import actions signup.csv --yes", 2)
+
+
 def test_an_edited_row_is_pointed_out(r10):
     bring(r10, HEAL)
     assert "no longer has the row behind entry 5" in bring(r10, HEAL.replace(",2,", ",3,")).text
@@ -172,6 +178,12 @@ def test_a_preview_never_rolls_nor_shows_an_outcome(lancer):
     assert given["rolls"][0]["faces"] == [20]
     shown = lancer("import actions signup.csv", stdin="y\n", terminal=True).text
     assert "Rolled by the ledger: d20 [20]" in shown.partition("Import this?")[2]
+
+
+def test_a_rehearsed_script_stops_at_an_import_that_rolls(lancer):
+    save(SCROUNGE)
+    shown = lancer("run - --dry-run", stdin="import actions signup.csv --yes\nclose").text
+    assert "What follows line 1 hangs on its roll" in shown
 
 
 def test_a_preview_counts_the_actions_that_rolls_will_spend(lancer):

@@ -92,6 +92,13 @@ def test_layouts(gm, text):
     assert imported(gm, "crew.csv") == SHEETS
 
 
+@pytest.mark.parametrize("title", ["Characters", "Name:;Long Haul"])
+def test_a_title_that_looks_like_a_heading(gm, title):
+    Path("crew.csv").write_text(f"{title}\nName;Grit\nMara;3\n")
+    gm("import roster crew.csv --yes")
+    assert [(it["name"], it["stats"]["grit"]) for it in gm.json("sheet")] == [("Mara", 3)]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(gm, encoding):
     Path("crew.txt").write_bytes(SAVED["sep line"].encode(encoding))

@@ -143,6 +143,9 @@ class Actions:
                     raise ValueError(f"`{_action_name(row)}` takes no {key}; leave the cell empty")
             except ValueError as error:
                 action.problems.append(Problem.of(table.spot(row, key), error))
+                if key in options:
+                    # Or it would pass for an imported row that left this cell empty.
+                    action.fields[options[key].name] = text
         return action
 
     def _no_such_action(self, row: Row) -> Problem:

@@ -56,8 +56,7 @@ class Columns:
         return self.layout.subject in self._keys(row)
 
     def find_header(self, rows: Sequence[list[str]], file: str) -> int:
-        """A title may hold a heading by chance, so the row that has most of them wins."""
-        scores = [(self.is_header(it), len(self._known & {*self._keys(it)})) for it in rows]
+        scores = [self._score(it) for it in rows]
         if scores and max(scores)[0]:
             return scores.index(max(scores))
         filled = [[it for it in row if it] for row in rows]
@@ -69,6 +68,12 @@ class Columns:
             f"{listing(it[:40] for it in max([it for it in filled if it][:10], key=len))}.",
             f'Say which holds the {wanted} with --map "HEADING={wanted}", or add a header.',
         )
+
+    def _score(self, row: list[str]) -> tuple[bool, int, bool, int]:
+        """A title such as "Characters" passes for a header, so the likeliest row wins."""
+        headings = [slug(it) for it in row if it and not it.endswith(":")]
+        known = len(self._known.intersection(self._keys(row)))
+        return self.is_header(row), known, self.layout.subject in headings, len(headings)
 
     def read(self, header: list[str], ignored: Iterable[str], file: str) -> dict[str, Column]:
         headed = [(slug(it), it) for it in header if slug(it)]

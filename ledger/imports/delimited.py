@@ -21,11 +21,11 @@ def find_separator(text: str, depth: int, is_header: Callable[[list[str]], bool]
         return declared[1]
 
     def header_width(separator: str) -> int:
+        width = 0
         with suppress(csv.Error):
             for cells in islice(_reader(text, separator, strict=False), depth):
-                if is_header(cells):
-                    return len(cells)
-        return 0
+                width = len(cells) if len(cells) > width and is_header(cells) else width
+        return width
 
     widths = {separator: header_width(separator) for separator in SEPARATORS}
     # With no header to go by, the commonest serves to list the columns that there are.
