@@ -202,3 +202,26 @@ def test_a_row_that_hangs_on_anothers_roll_is_a_warning_and_no_roll_leaks(lancer
     assert "7" not in text
     lancer.faces = [20]
     assert len(lancer.json("import actions signup.csv --yes")["entries"]) == 2
+
+
+def test_a_homebrew_action_has_columns_too(lancer):
+    save(
+        '[actions.busk]\nhelp = "Play for coins."\nsummary = "{who} plays {tune}"\n'
+        'options.tune = { required = true, help = "What is played." }\n'
+        'effects = [{ give = "Hat of coins" }]\n',
+        "busk.toml",
+    )
+    lancer("rules add busk.toml")
+    save("action,who,tune\nBusk,Wren,a reel\n")
+    [row] = lancer.json("import actions signup.csv --yes")["rows"]
+    assert (row["summary"], lancer.holdings("Wren")) == ("Wren plays a reel", {"Hat of coins": 1})
+
+
+@pytest.mark.parametrize(("settled", "after"), [("--drop 5", [6, 8]), ("--keep 5", [5, 8])])
+def test_a_forgotten_sheet_may_conflict_with_what_came_later(r10, settled, after):
+    r10("do heal Mara --result failure")
+    save(HEADER + OTHER + HEAL * 3)
+    assert "conflicts with entry 5" in r10.fails("import actions signup.csv --before 5 --yes", 1)
+    r10(f"import actions signup.csv --before 5 --yes {settled}")
+    assert wounds(r10) == after
+    r10("verify")
