@@ -35,6 +35,9 @@ class Researching(Locking):
 class Spying(Gathering, Choosing):
     faction: FactionRef | None = Field(None, description="Who catches them, on a Fail.")
 
+    def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
+        """Its choice is no band's list of picks: any faction will do."""
+
     def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
         self.offend(play, picks[0])
 
