@@ -84,8 +84,6 @@ class Tested(Activity, PassOrFail):
                 "Give --td N, or the outcome with --result success or --result failure.",
             )
         target = pick(play, "td", self.td, td or ANY)
-        if td or self.td:
-            play.note(f"The check is against TD {target}.")
         return check(play, who, self.skill or skill, target, self.trait)
 
     def attempt(self, play: Play, job: Job, test: Sum, **terms: Any) -> str:

@@ -1,11 +1,13 @@
 """A check is a trait's die plus a skill, and succeeds on the TD or more."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
 
 from ledger.campaign import Character
-from ledger.checks import Band, Sum
+from ledger.checks import Band, Reading, Sum
 from ledger.decision import Rolled
 from ledger.errors import BadInput
 from ledger.games.metronis.stats import SKILLS, TRAITS, Trait
@@ -22,6 +24,27 @@ class PassOrFail(Rolled):
     )
 
 
+@dataclass(frozen=True)
+class AtTd(Sum):
+    """Names its TD wherever it is shown. That is 0 if the GM gave the outcome alone."""
+
+    td: int = 0
+
+    def describe(self) -> str:
+        return self._at_td(super().describe())
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        reading = super().read(faces)
+        return reading._replace(working=self._at_td(reading.working))
+
+    def read_total(self, total: int) -> Reading:
+        reading = super().read_total(total)
+        return reading._replace(working=self._at_td(reading.working))
+
+    def _at_td(self, text: str) -> str:
+        return f"{text}, at TD {self.td}" if self.td else text
+
+
 def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> Sum:
     """With `botch`, a natural 1 is a Critical Failure."""
     if not botch:
@@ -33,7 +56,7 @@ def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> 
             Band("failure", "Failure", natural_two),
             Band("success", "Success", max(td, natural_two)),
         )
-    return Sum((die,), bands, bonuses)
+    return AtTd((die,), bands, bonuses, td=td)
 
 
 def check(

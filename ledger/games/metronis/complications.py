@@ -137,7 +137,7 @@ class RollEvent(Rolled):
     def _guard(self, play: Play, who: Character) -> None:
         roll = play.roll(check(play, who, "awareness", THEFT_TD), who, "awareness")
         if roll.band == "success":
-            play.note(f"{who} makes the Awareness check at TD {THEFT_TD}, and loses nothing.")
+            play.note(f"{who} spots the thief, and loses nothing.")
         elif not self._steal(play, who):
             effects.open_thread(play, f"A thief has got some of {who}'s equipment", who, "event")
 

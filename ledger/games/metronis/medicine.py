@@ -126,7 +126,6 @@ class FieldMedicine(Rolled):
         return play.campaign.character(self.medic or self.who)
 
     def test(self, play: Play, td: int, botch: bool = False) -> Sum:
-        play.note(f"The check is against TD {td}.")
         if self.by_npc:
             return against(td, self.die or 6, {"Medicine": self.medicine or 0}, botch)
         medic = self.carer(play)

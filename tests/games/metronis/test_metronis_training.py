@@ -39,7 +39,10 @@ def test_a_class_of_three_each_pay_their_own_row_less_a_fifth(gm):
 
 @pytest.mark.parametrize(("die", "outcome"), [(7, "Failure"), (8, "Success")])
 def test_finding_a_teacher_is_td_8(gm, die, outcome):
-    assert outcome in gm(f"do find-teacher Ansa law --dice {die}").text
+    assert (
+        f"{outcome} Rolled at the table: d8 [{die}] = {die}, at TD 8"
+        in gm(f"do find-teacher Ansa law --dice {die}").text
+    )
 
 
 def test_one_new_intellect_skill(gm):
