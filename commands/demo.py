@@ -39,6 +39,7 @@ def demo(desk: Desk, game: str | None) -> None:
     game = match_word(game, scripts, "example of the game") if game else default
     lines = read_script(scripts[game].read_text("utf-8"), game)
     folder, stage = _new_folder(game), Desk()
+    stage.folder = scripts[game].parent.absolute()
     with chdir(folder):
         stage.held, stage.defaults = [], {"by": "GM"}
         with founding(stage, next(it.words[1] for it in lines if it.words), dry_run=False) as file:

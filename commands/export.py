@@ -8,6 +8,7 @@ from commands.base import WORD, command, reading_options, with_params
 from commands.desk import Desk
 from commands.terminal import paragraph
 from ledger.errors import BadInput
+from ledger.location import locate
 from ledger.names import counted, listing
 from projections.export.destination import destination
 from projections.view import View
@@ -27,6 +28,11 @@ def export(desk: Desk, path: str, at: str | None, as_recorded: bool, public: boo
     """
     if not path.strip():
         raise BadInput("The path is empty.", "Give a file or a folder, such as crew.xlsx.")
+    if not isinstance(locate(path), Path):
+        raise BadInput(
+            "An export goes to a file or a folder, not to a server.",
+            "`downtime backup URL` copies the campaign there.",
+        )
     suffix = Path(path).suffix.lower()
     if suffix == ".jsonl":
         given = {"--at": at is not None, "--as-recorded": as_recorded, "--public": public}

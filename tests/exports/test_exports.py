@@ -223,3 +223,10 @@ def test_no_export_overwrites_the_campaign(played, name, linked):
 def test_a_bad_path_gets_a_clear_error(played, path, cause):
     Path("taken.xlsx").mkdir()
     assert cause in played.fails(f"export {path}", 2)
+
+
+@pytest.mark.parametrize("url", ["postgresql://gm:hunter2@/db#copy", "postgres:/gm:hunter2@/db"])
+def test_a_url_never_becomes_a_folder(played, url):
+    before = files()
+    assert "hunter2" not in played.fails(["export", url], 2)
+    assert files() == before
