@@ -10,7 +10,7 @@ from commands.base import command
 from commands.desk import Desk
 from commands.main import dispatch
 from commands.scripts import Line, read_script
-from commands.setup import founding
+from commands.setup import file_for, founding
 from commands.terminal import Styled, bold, dim, paragraph, table
 from ledger.errors import BadInput
 from ledger.names import match_word
@@ -42,9 +42,11 @@ def demo(desk: Desk, game: str | None) -> None:
     stage.folder = scripts[game].parent.absolute()
     with chdir(folder):
         stage.held, stage.defaults = [], {"by": "GM"}
-        with founding(stage, next(it.words[1] for it in lines if it.words), dry_run=False) as file:
+        name = next(it.words[1] for it in lines if it.words)
+        stage.location = file_for(name)
+        with founding(stage, name, dry_run=False) as file:
             shown = _tour(stage, lines)
-        stage.location, stage.held = file, shown
+        stage.held = shown
         closing = "It all goes out to CSV files, to a workbook, and to a page for the players."
         shown += ["", *paragraph(Styled(closing, fg="cyan"))]
         try:

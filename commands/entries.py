@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -113,9 +113,8 @@ class Family(Group):
         kwargs["params"] = [*kwargs.get("params", ()), *everywhere()]
         super().__init__(name, **kwargs)
 
-    def members(self, ctx: click.Context) -> dict[str, type[Decision]]:
-        words = ((name.partition(" "), it) for name, it in rules_for(ctx).decisions.items())
-        return {rest: kind for (first, _, rest), kind in words if first == self.name}
+    def members(self, ctx: click.Context) -> Mapping[str, type[Decision]]:
+        return rules_for(ctx).decisions.under(self.name or "")
 
     def make(self, kind: type[Decision]) -> Command:
         return entry_command(kind)
@@ -141,7 +140,7 @@ class Actions(Family):
 
     heading = "Actions"
 
-    def members(self, ctx: click.Context) -> dict[str, type[Decision]]:
+    def members(self, ctx: click.Context) -> Mapping[str, type[Decision]]:
         return rules_for(ctx).actions
 
     def example(self, ctx: click.Context) -> str:

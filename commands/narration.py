@@ -37,8 +37,10 @@ def entry_lines(told: Telling, label: str | None = None) -> list[str]:
     lines = heading(label or f"#{told.entry}", summary, struck=not told.stands)
     if told.why:
         lines += paragraph(Styled(f"“{told.why}”", italic=True), INDENT)
+    several = len({roll.who for roll in told.rolls}) > 1
     for roll in told.rolls:
-        lines += paragraph(roll.text, INDENT, 2)
+        whose = f"{roll.who}: " if several and roll.who else ""
+        lines += paragraph(whose + roll.text, INDENT, 2)
     lines += change_lines(told.changes)
     for note in told.notes:
         lines += paragraph(dim(note), INDENT)

@@ -5,7 +5,7 @@ import click
 
 from commands.base import WORD, command
 from commands.desk import Desk
-from commands.setup import file_for
+from commands.setup import new_location
 from commands.terminal import paragraph
 from ledger.archive import Archive
 from ledger.errors import BadInput
@@ -21,7 +21,7 @@ def restore(desk: Desk, archive: str) -> None:
     It goes where -c says, or else into a new file named after the campaign.
     """
     with Archive.open(Path(archive)) as source:
-        location = desk.location or file_for(source.name)
+        location = new_location(desk, source.name)
         if os.path.lexists(location):
             raise BadInput(f"{location} already exists.", "Name a new file with -c PATH.")
         found = source.restore(location, desk.progress)

@@ -26,11 +26,15 @@ class _Rehearsed(Exception):
 
 
 def file_for(name: str) -> str:
-    """Where a new campaign goes without -c: to DOWNTIME_CAMPAIGN, if that is still to be made."""
-    awaited = os.environ.get("DOWNTIME_CAMPAIGN")
-    if awaited and not os.path.lexists(awaited):
-        return awaited
     return f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
+
+
+def new_location(desk: Desk, name: str) -> str:
+    """DOWNTIME_CAMPAIGN says where a new campaign goes only if that is still to be made."""
+    awaited = desk.named_location
+    if awaited and (desk.location or not os.path.lexists(awaited)):
+        return awaited
+    return file_for(name)
 
 
 @contextmanager
@@ -38,7 +42,7 @@ def founding(desk: Desk, name: str, dry_run: bool) -> Iterator[str]:
     """Gives the desk a ledger that awaits its `init`, and yields where it will be."""
     if "://" in name:
         raise BadInput("A campaign's name cannot be a URL.", "Give it as `init NAME -c URL`.")
-    location = desk.location or file_for(name)
+    location = new_location(desk, name)
     try:
         with Ledger.founding(location) as ledger:
             desk.use(ledger)

@@ -1,6 +1,6 @@
 """The shape of a game. The core knows games through this class alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -8,7 +8,6 @@ from ledger.campaign import Campaign, Character, Faction, Project, Thread
 from ledger.events import ProjectStatusChanged, StandingChanged
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.play import Play
 
 
@@ -57,10 +56,8 @@ class Game:
     # Kinds of condition that stay for good, which `status` leaves to the sheet.
     lasting: tuple[str, ...] = ("scar",)
     house_rules: tuple[HouseRule, ...] = ()
-
-    def decisions(self) -> Sequence[type["Decision"]]:
-        """Its actions, and its own versions of core commands. Import them here, on demand."""
-        return ()
+    # Its actions and its own versions of core commands, each as `module.Class` in its package.
+    commands: Mapping[str, str] = {}
 
     def join_period(self, play: "Play", character: Character) -> None:
         """A character has just been given this period's budget, at `open` or on being added."""

@@ -13,7 +13,7 @@ from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events import ChoiceMade, ChoiceOffered, Event, RollMade, StatChanged
 from ledger.fields import EVERYONE
 from ledger.game import Stat
-from ledger.mentions import mention, spell_out
+from ledger.mentions import mention
 from ledger.names import listing
 from ledger.outcome import Outcome
 from ledger.resolve import ENTITY_REFS, resolve_picks
@@ -48,15 +48,11 @@ def decide(
                 error.changes = list(changes)
             name_things(error, campaign)
             raise
-    return Decided(outcome, changes, [named(it, campaign) for it in play.warnings])
-
-
-def named(text: str, campaign: Campaign) -> str:
-    return spell_out(text, lambda subject: getattr(campaign.find(subject), "name", subject))
+    return Decided(outcome, changes, [campaign.say(it) for it in play.warnings])
 
 
 def name_things(error: DowntimeError, campaign: Campaign) -> None:
-    error.message, error.hint = named(error.message, campaign), named(error.hint, campaign)
+    error.message, error.hint = campaign.say(error.message), campaign.say(error.hint)
 
 
 class Play:

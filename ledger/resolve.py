@@ -173,7 +173,7 @@ def _find_thread(campaign: Campaign, typed: str) -> Thread:
     threads = campaign.threads.live()
     named = [(it.label, it) for it in threads if it.label.startswith(f"{label}.")]
     if not named and not label.isdecimal():
-        named = [(it.text, it) for it in threads]
+        named = [(campaign.say(it.text), it) for it in threads]
     try:
         return match(label, named, "thread")
     except NoMatch:

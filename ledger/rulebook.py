@@ -2,10 +2,12 @@
 
 from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Choice
+from ledger.catalog import Catalog, loaders
+from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
 from ledger.game import Game, Stat
 from ledger.games import load_game
@@ -65,21 +67,20 @@ class Rulebook:
         return _with_homebrew(self.game_id, sources)
 
     @cached_property
-    def decisions(self) -> dict[str, type["Decision"]]:
-        from ledger.decisions import CORE
+    def decisions(self) -> Catalog:
+        found = loaders("ledger.decisions", COMMANDS)
+        found |= loaders(type(self.game).__module__, self.game.commands)
+        for name, pack in self.homebrew.items():
+            from ledger.homebrew.pack import command
 
-        kinds = [*CORE, *self.game.decisions()]
-        for name, text in self.sources.items():
-            from ledger.homebrew.pack import commands
-
-            kinds += commands(name, text)
-        return {kind.command: kind for kind in kinds}
+            text = self.sources[name]
+            found |= {ACTION + key: partial(command, name, text, key) for key in pack.actions}
+        return Catalog(found)
 
     @property
-    def actions(self) -> dict[str, type["Decision"]]:
+    def actions(self) -> Catalog:
         """What follows `do`."""
-        decisions = self.decisions.items()
-        return {name.removeprefix(ACTION): it for name, it in decisions if name.startswith(ACTION)}
+        return self.decisions.under(ACTION.strip())
 
     def decision(self, command: str) -> type["Decision"]:
         if command not in self.decisions:

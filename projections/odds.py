@@ -11,7 +11,7 @@ from ledger.checks import Check, Reading
 from ledger.decision import ROLL_FIELDS, Decision, specs
 from ledger.dice import Dice, RollNeeded
 from ledger.errors import DowntimeError
-from ledger.play import Decided, decide, named
+from ledger.play import Decided, decide
 from ledger.resolve import Resolver
 from ledger.supposing import Supposer, supposed
 from projections.prospects import Prospects, prospects
@@ -58,7 +58,7 @@ def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
         it for it in samples[0].outcome.lifted if all(it in s.outcome.lifted for s in samples)
     ]
     found.assumed += [f"It goes ahead, though `do` would refuse: {it}" for it in lifted]
-    found.assumed = [named(it, campaign) for it in found.assumed]
+    found.assumed = [campaign.say(it) for it in found.assumed]
     if subject := _project(campaign, decision, needed, samples):
         if campaign.has(subject) and view.screen.hides_progress(subject):
             found.notes.append("The project's progress is hidden, and so are its prospects.")

@@ -95,7 +95,9 @@ def _stat_lines(view: View, stats: dict[str, int]) -> list[Line]:
             continue
         stat = view.rules.stat(key)
         top = f"/{stats[f'max-{key}']:,}" if stats.get(f"max-{key}") else ""
-        lines.append(Line(stat.group, f"{stat.label} {stat.format.format(value)}{top}"))
+        # There is no such die as a d0: that stat has not been entered.
+        shown = "–" if stat.format.format(value) == "d0" else stat.format.format(value)
+        lines.append(Line(stat.group, f"{stat.label} {shown}{top}"))
     return lines
 
 

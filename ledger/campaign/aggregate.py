@@ -16,6 +16,7 @@ from ledger.campaign.register import Register
 from ledger.campaign.table import TABLE, Table
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
+from ledger.mentions import spell_out
 
 # The first letter of an id.
 KINDS = {
@@ -77,6 +78,10 @@ class Campaign:
 
     def thread(self, subject: str) -> Thread:
         return self.threads.get(subject) or _missing(subject)
+
+    def say(self, text: str) -> str:
+        """Spells out the names in a sentence, secret ones too."""
+        return spell_out(text, lambda subject: getattr(self.find(subject), "name", subject))
 
     @property
     def party(self) -> Character:

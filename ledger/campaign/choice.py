@@ -32,7 +32,7 @@ class Choice(Entity):
     def ask(self) -> str:
         count = self.least if self.least == self.most else f"{self.least} to {self.most}"
         answers = [*self.keys, f"a {self.refers}"] if self.refers else self.keys
-        return f"{count} of {', '.join(answers)}"
+        return f"{count} of {', '.join(answers)}" if self.keys else answers[0]
 
     def spell(self, picks: list[str]) -> str:
         return listing(pick if pick in self.keys else mention(pick) for pick in picks)

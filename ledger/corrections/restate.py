@@ -11,7 +11,7 @@ from ledger.entry import Entry
 from ledger.errors import DowntimeError, Refused, StoreError
 from ledger.events import ChoiceOffered
 from ledger.outcome import Outcome
-from ledger.play import Decided, check_invariants, decide, name_things, named
+from ledger.play import Decided, check_invariants, decide, name_things
 from ledger.resolve import validated
 from ledger.rulebook import Rulebook
 
@@ -131,7 +131,7 @@ class Restatement:
         texts += [f"It now overrides: {it}" for it in outcome.lifted if it not in recorded.lifted]
         if recorded.lifted and not outcome.lifted:
             texts.append("It no longer needs its override.")
-        self.remarks += [Remark(number, named(text, self.new)) for text in texts]
+        self.remarks += [Remark(number, self.new.say(text)) for text in texts]
 
 
 def decide_again(campaign: Campaign, entry: Entry, revision: Revision, kept: bool) -> Attempt:
@@ -164,7 +164,7 @@ def _attempt(campaign: Campaign, typed: Entry, first: Outcome, dice: Dice, kept:
     for question, offer in _questions(decided.outcome).items():
         if question not in _questions(first):
             campaign.revert(decided.changes)
-            prompt = named(offer.prompt, campaign)
+            prompt = campaign.say(offer.prompt)
             return _ChoiceNeeded(f"It now calls for a choice that nobody made. {prompt}.")
     return decided
 

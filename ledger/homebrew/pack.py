@@ -94,10 +94,10 @@ def load(text: str) -> Pack:
     return Pack.model_validate(tomllib.loads(text))
 
 
-@lru_cache(maxsize=32)
-def commands(name: str, text: str) -> list[type[TableAction]]:
+@lru_cache(maxsize=1024)
+def command(name: str, text: str, action: str) -> type[TableAction]:
     class Base(HomebrewAction):
         pack = name
 
     pack = load(text)
-    return [decision_for(key, it, Base, pack.tables) for key, it in pack.actions.items()]
+    return decision_for(action, pack.actions[action], Base, pack.tables)

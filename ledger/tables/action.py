@@ -34,7 +34,8 @@ _TYPES: dict[str, Any] = {
 
 class TableAction(Decision):
     """Plays its `action`. A game's subclass may add fields, which amounts and wordings can then
-    name as they do options, and may extend any of the steps from `require` to `summary`."""
+    name as they do options, and may extend any of the steps from `require` to `summary`.
+    One that offers a choice of its own must override both `accept` and `settle`."""
 
     model_config = ConfigDict(protected_namespaces=())
 

@@ -4,12 +4,10 @@ import csv
 from contextlib import ExitStack
 from pathlib import Path
 
+from ledger.files import FORMULA_STARTS
 from projections.export.destination import destination
 from projections.export.tables import Table, Value, all_tables
 from projections.view import View
-
-# A spreadsheet reads a cell that starts with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_csv_folder(view: View, folder: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """Lancer: one action a downtime, a d20 read in three bands, choices, and reserves."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project
@@ -9,7 +8,6 @@ from ledger.games.lancer import sheet
 from ledger.names import slug
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.play import Play
 
 TRIGGERS = (
@@ -59,29 +57,25 @@ class Lancer(Game):
             "expire",
         ),
     )
-
-    def decisions(self) -> Sequence[type["Decision"]]:
-        from ledger.games.lancer import actions, contacts, missions, organizations, projects
-
-        return (
-            missions.Open,
-            projects.AddProject,
-            organizations.AddFaction,
-            actions.PowerAtACost,
-            actions.BuyTime,
-            actions.GatherInformation,
-            actions.Drink,
-            projects.Create,
-            projects.Finish,
-            actions.Focus,
-            organizations.Organize,
-            organizations.RunOrganization,
-            contacts.Connect,
-            contacts.Renege,
-            actions.Scrounge,
-            missions.UseReserve,
-            missions.EndMission,
-        )
+    commands = {
+        "open": "missions.Open",
+        "project add": "projects.AddProject",
+        "faction add": "organizations.AddFaction",
+        "do power-at-a-cost": "actions.PowerAtACost",
+        "do buy-time": "actions.BuyTime",
+        "do gather-information": "actions.GatherInformation",
+        "do drink": "actions.Drink",
+        "do create": "projects.Create",
+        "do finish": "projects.Finish",
+        "do focus": "actions.Focus",
+        "do organize": "organizations.Organize",
+        "do run-organization": "organizations.RunOrganization",
+        "do connect": "contacts.Connect",
+        "do renege": "contacts.Renege",
+        "do scrounge": "actions.Scrounge",
+        "do use-reserve": "missions.UseReserve",
+        "do end-mission": "missions.EndMission",
+    }
 
     def close_period(self, play: "Play") -> None:
         play.warnings += [

@@ -1,6 +1,5 @@
 """Metronis: days and cycles, credits, and standing with factions."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Faction, Project
@@ -8,7 +7,6 @@ from ledger.game import Game, HouseRule, Line, Stat
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.play import Play
 
 
@@ -33,40 +31,56 @@ class Metronis(Game):
             "on",
         ),
     )
-
-    def decisions(self) -> Sequence[type["Decision"]]:
-        from ledger.games.metronis import (
-            ailments,
-            complications,
-            crafting,
-            extended,
-            factions,
-            maintenance,
-            medicine,
-            period,
-            personal,
-            rest,
-            training,
-            upkeep,
-        )
-
-        return (
-            *(period.Open, period.Advance, rest.AdjustStats, ailments.AddCondition),
-            *(rest.Rest, ailments.Injure, medicine.Treat),
-            *(medicine.Stabilise, medicine.Surgery, medicine.LongCare),
-            *(training.TrainSkill, training.FindTeacher, training.LearnSkill),
-            *(training.LearnTechnique, training.TrainTrait),
-            *(crafting.Craft, maintenance.UseGear, maintenance.Maintain),
-            *(factions.Mission, upkeep.KeepContact, factions.Favour, factions.Promote),
-            *(factions.Oppose, factions.Rivals, factions.EndArc),
-            *(personal.Research, personal.Investigate, personal.MakeContact, upkeep.Retain),
-            *(personal.StartBusiness, personal.ManageBusiness, personal.Create),
-            *(extended.BuySafehouse, extended.BuyShip, upkeep.ChronicCare, extended.Augment),
-            *(extended.Degree, extended.Certify),
-            *(factions.BecomeOfficer, factions.Betray, factions.RebuildTrust),
-            *(complications.RollEvent, complications.Complication, complications.ClearName),
-            *(period.Spend, period.Work, period.Pause, period.Resume),
-        )
+    commands = {
+        "open": "period.Open",
+        "advance": "period.Advance",
+        "adjust": "rest.AdjustStats",
+        "condition add": "ailments.AddCondition",
+        "do rest": "rest.Rest",
+        "do injure": "ailments.Injure",
+        "do treat": "medicine.Treat",
+        "do stabilise": "medicine.Stabilise",
+        "do surgery": "medicine.Surgery",
+        "do long-care": "medicine.LongCare",
+        "do train-skill": "training.TrainSkill",
+        "do find-teacher": "training.FindTeacher",
+        "do learn-skill": "training.LearnSkill",
+        "do learn-technique": "training.LearnTechnique",
+        "do train-trait": "training.TrainTrait",
+        "do craft": "crafting.Craft",
+        "do use-gear": "maintenance.UseGear",
+        "do maintain": "maintenance.Maintain",
+        "do mission": "factions.Mission",
+        "do keep-contact": "upkeep.KeepContact",
+        "do favour": "factions.Favour",
+        "do promote": "factions.Promote",
+        "do oppose": "factions.Oppose",
+        "do rivals": "factions.Rivals",
+        "do end-arc": "factions.EndArc",
+        "do research": "personal.Research",
+        "do investigate": "personal.Investigate",
+        "do make-contact": "personal.MakeContact",
+        "do retain": "upkeep.Retain",
+        "do start-business": "personal.StartBusiness",
+        "do manage-business": "personal.ManageBusiness",
+        "do create": "personal.Create",
+        "do buy-safehouse": "extended.BuySafehouse",
+        "do buy-ship": "extended.BuyShip",
+        "do chronic-care": "upkeep.ChronicCare",
+        "do augment": "extended.Augment",
+        "do degree": "extended.Degree",
+        "do certify": "extended.Certify",
+        "do become-officer": "factions.BecomeOfficer",
+        "do betray": "factions.Betray",
+        "do rebuild-trust": "factions.RebuildTrust",
+        "do event": "complications.RollEvent",
+        "do complication": "complications.Complication",
+        "do clear-name": "complications.ClearName",
+        "do spend": "period.Spend",
+        "do work": "period.Work",
+        "do pause": "period.Pause",
+        "do resume": "period.Resume",
+    }
 
     def join_period(self, play: "Play", character: Character) -> None:
         from ledger.games.metronis.period import join

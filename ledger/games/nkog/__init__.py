@@ -1,6 +1,5 @@
 """Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project, Thread
@@ -9,7 +8,6 @@ from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
 from ledger.names import counted, listing
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.play import Play
 
 
@@ -44,35 +42,32 @@ class NKoG(Game):
             "formula",
         ),
     )
-
-    def decisions(self) -> Sequence[type["Decision"]]:
-        from ledger.games.nkog import (
-            clocks,
-            crafting,
-            gathering,
-            period,
-            recovery,
-            spoils,
-            tokens,
-            training,
-        )
-
-        return (
-            period.Open,
-            spoils.Goals,
-            spoils.SetGoal,
-            spoils.Loot,
-            spoils.Invest,
-            recovery.Recover,
-            period.BuyAction,
-            *gathering.ACTIONS,
-            training.StartTraining,
-            training.Train,
-            crafting.Blueprint,
-            crafting.Craft,
-            clocks.Unblock,
-            *tokens.ACTIONS,
-        )
+    commands = {
+        "open": "period.Open",
+        "do goals": "spoils.Goals",
+        "do set-goal": "spoils.SetGoal",
+        "do loot": "spoils.Loot",
+        "do invest": "spoils.Invest",
+        "do recover": "recovery.Recover",
+        "do buy-action": "period.BuyAction",
+        "do carouse": "gathering.Carouse",
+        "do spy": "gathering.Spy",
+        "do larceny": "gathering.Larceny",
+        "do research": "gathering.Research",
+        "do start-training": "training.StartTraining",
+        "do train": "training.Train",
+        "do blueprint": "crafting.Blueprint",
+        "do craft": "crafting.Craft",
+        "do unblock": "clocks.Unblock",
+        "do know-a-guy": "tokens.KnowAGuy",
+        "do call-in-favor": "tokens.CallInFavor",
+        "do blackmail": "tokens.Blackmail",
+        "do know-a-secret": "tokens.KnowASecret",
+        "do agent-xp": "tokens.AgentXp",
+        "do spout-lore": "tokens.SpoutLore",
+        "do reason-untruth": "tokens.ReasonUntruth",
+        "do open-package": "tokens.OpenPackage",
+    }
 
     def join_period(self, play: "Play", character: Character) -> None:
         from ledger.games.nkog.period import arrive

@@ -159,9 +159,7 @@ RESEARCH = Action(
     ),
 )
 
-ACTIONS = (
-    decision_for("carouse", CAROUSE, Locking),
-    decision_for("spy", SPY, Spying),
-    decision_for("larceny", LARCENY, Stealing),
-    decision_for("research", RESEARCH, Researching),
-)
+Carouse = decision_for("carouse", CAROUSE, Locking)
+Spy = decision_for("spy", SPY, Spying)
+Larceny = decision_for("larceny", LARCENY, Stealing)
+Research = decision_for("research", RESEARCH, Researching)

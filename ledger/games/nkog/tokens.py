@@ -4,8 +4,9 @@ from ledger.tables import Action, Give, Option, Standing, Stat, decision_for
 
 ABOUT = Option(help="What they know.", required=True)
 
-USES = {
-    "know-a-guy": Action(
+KnowAGuy = decision_for(
+    "know-a-guy",
+    Action(
         help="Spend a Favor to know someone whom the party needs.",
         summary="{who} knows a guy: {contact}",
         example='Wick "Old Marl, ferryman"',
@@ -13,14 +14,22 @@ USES = {
         cost={"actions": 0, "favors": 1},
         effects=[Give(give="{contact}", kind="contact")],
     ),
-    "call-in-favor": Action(
+)
+
+CallInFavor = decision_for(
+    "call-in-favor",
+    Action(
         help="Spend a Favor on help from someone whom the party knows.",
         summary="{who} calls in a Favor from {contact}",
         example='Wick "the abbess" --why "a bed for the night"',
         options={"contact": Option(help="Who is asked.", required=True)},
         cost={"actions": 0, "favors": 1},
     ),
-    "blackmail": Action(
+)
+
+Blackmail = decision_for(
+    "blackmail",
+    Action(
         help="Spend a Secret to force someone's help. That relationship drops by 1.",
         summary="{who} blackmails {victim}",
         example="Wick Reeve",
@@ -32,14 +41,22 @@ USES = {
         cost={"actions": 0, "secrets": 1},
         effects=[Standing(standing="{victim}", by=-1)],
     ),
-    "know-a-secret": Action(
+)
+
+KnowASecret = decision_for(
+    "know-a-secret",
+    Action(
         help="Spend a Secret to know something hidden that matters now.",
         summary="{who} knows a secret: {about}",
         example='Wick "the crypt has a second door"',
         options={"about": ABOUT},
         cost={"actions": 0, "secrets": 1},
     ),
-    "agent-xp": Action(
+)
+
+AgentXp = decision_for(
+    "agent-xp",
+    Action(
         help="As an Agent, spend a Secret for the XP that the GM names.",
         summary="{who}, an Agent, trades a Secret for {xp} XP",
         example="Wick 2",
@@ -47,21 +64,33 @@ USES = {
         cost={"actions": 0, "secrets": 1},
         effects=[Stat(stat="xp", by="xp")],
     ),
-    "spout-lore": Action(
+)
+
+SpoutLore = decision_for(
+    "spout-lore",
+    Action(
         help="Spend Knowledge to recall something useful.",
         summary="{who} spouts lore: {about}",
         example='Wick "wights cannot cross running water"',
         options={"about": ABOUT},
         cost={"actions": 0, "knowledge": 1},
     ),
-    "reason-untruth": Action(
+)
+
+ReasonUntruth = decision_for(
+    "reason-untruth",
+    Action(
         help="Spend Knowledge to show that what someone said is false.",
         summary="{who} proves it false: {claim}",
         example='Wick "the reeve was at home all night"',
         options={"claim": Option(help="What was said.", required=True)},
         cost={"actions": 0, "knowledge": 1},
     ),
-    "open-package": Action(
+)
+
+OpenPackage = decision_for(
+    "open-package",
+    Action(
         help="Open Packages to find an item, legal or not: one for each coin of its worth.",
         summary="{who} unwraps {item}",
         example='Wick "Silver wire" --worth 2',
@@ -72,6 +101,4 @@ USES = {
         cost={"actions": 0, "packages": "worth"},
         effects=[Give(give="{item}")],
     ),
-}
-
-ACTIONS = tuple(decision_for(name, action) for name, action in USES.items())
+)

@@ -1,13 +1,11 @@
 """R10: actions by the week, healing rolls, and projects as tallies of Successes."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Project
 from ledger.game import Game, HouseRule, Stat
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.play import Play
 
 # The highest target of each scope.
@@ -41,22 +39,18 @@ class R10(Game):
             "xp", "How XP is paced. If unset, the first award settles it.", ("act", "mission")
         ),
     )
-
-    def decisions(self) -> Sequence[type["Decision"]]:
-        from ledger.games.r10 import advancement, healing, period, projects
-
-        return (
-            period.Open,
-            projects.AddProject,
-            healing.Heal,
-            projects.Work,
-            projects.FinalScene,
-            advancement.AwardAct,
-            advancement.AwardMission,
-            advancement.Nominate,
-            advancement.SpendXp,
-            advancement.Acquire,
-        )
+    commands = {
+        "open": "period.Open",
+        "project add": "projects.AddProject",
+        "do heal": "healing.Heal",
+        "do work": "projects.Work",
+        "do final-scene": "projects.FinalScene",
+        "do award-act": "advancement.AwardAct",
+        "do award-mission": "advancement.AwardMission",
+        "do nominate": "advancement.Nominate",
+        "do spend-xp": "advancement.SpendXp",
+        "do acquire": "advancement.Acquire",
+    }
 
     def project_filled(self, play: "Play", project: Project) -> None:
         from ledger.games.r10.projects import reach_target

@@ -1,6 +1,5 @@
 """Repair Crew: three tiers of rest, Project Points and hired NPCs."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project
@@ -9,7 +8,6 @@ from ledger.games.repaircrew import sheet
 from ledger.games.repaircrew.templates import TEMPLATES
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.play import Play
 
 # The skills that the chapter names. Any other is a skill too.
@@ -40,34 +38,22 @@ class RepairCrew(Game):
         ),
     )
     other_stats = Stat("", "", "Skills", "{:+}")
-
-    def decisions(self) -> Sequence[type["Decision"]]:
-        from ledger.games.repaircrew import (
-            gear,
-            hirelings,
-            mending,
-            milestones,
-            period,
-            projects,
-            rest,
-        )
-
-        return (
-            period.Open,
-            projects.AddProject,
-            rest.Rest,
-            projects.Work,
-            projects.Earn,
-            hirelings.Hire,
-            gear.Sell,
-            gear.Buy,
-            gear.Install,
-            gear.RemoveQuality,
-            mending.Repair,
-            mending.Treat,
-            milestones.Milestone,
-            milestones.Improve,
-        )
+    commands = {
+        "open": "period.Open",
+        "project add": "projects.AddProject",
+        "do rest": "rest.Rest",
+        "do work": "projects.Work",
+        "do earn": "projects.Earn",
+        "do hire": "hirelings.Hire",
+        "do sell": "gear.Sell",
+        "do buy": "gear.Buy",
+        "do install": "gear.Install",
+        "do remove-quality": "gear.RemoveQuality",
+        "do repair": "mending.Repair",
+        "do treat": "mending.Treat",
+        "do milestone": "milestones.Milestone",
+        "do improve": "milestones.Improve",
+    }
 
     def join_period(self, play: "Play", character: Character) -> None:
         from ledger.games.repaircrew.period import refill

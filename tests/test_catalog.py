@@ -1,0 +1,21 @@
+import subprocess
+
+import pytest
+
+from ledger.games import game_ids
+from ledger.rulebook import Rulebook
+from tests.driver import PROGRAM
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_each_decision_is_listed_under_its_own_command(game):
+    decisions = Rulebook.of_game(game).decisions
+    assert list(decisions) == [kind.command for kind in decisions.values()]
+
+
+def test_a_command_loads_no_other_games_or_actions(gm):
+    gm("init Crew --game lancer")
+    code = "import sys; from commands.main import run; run(['note', 'Hi']); print(*sys.modules)"
+    loaded = subprocess.check_output([PROGRAM[0], "-c", code], text=True).split()
+    assert "ledger.games.lancer" in loaded
+    assert not {"ledger.games.lancer.actions", "ledger.games.r10", "ledger.tables"} & set(loaded)
