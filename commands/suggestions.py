@@ -19,7 +19,7 @@ from ledger.names import fold, match_word
 
 # As a shell reads a word, but its last quote may still be open.
 _WORD = re.compile(r"""(?:(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])|(["']).*$|\\$)+""")
-_PATHS = ("campaign", "file", "path", "archive")
+_PATHS = ("campaign", "file", "files", "path", "archive")
 
 
 class Suggestion(NamedTuple):

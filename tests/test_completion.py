@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from commands.completion import INSTALL
-from tests.driver import PROGRAM
+from tests.driver import EXAMPLES, PROGRAM
 
 AWKWARD = 'Zed: $(x) "z"!'
 
@@ -82,6 +82,11 @@ def offered(gm, monkeypatch):
         ("completion z", ["zsh"]),
         ("run ", "paths"),
         ("sheet -c ", "paths"),
+        ("rules add ", "paths"),
+        ("import roster ", "paths"),
+        ("import compcon a.json ", "paths"),
+        ("export ", "paths"),
+        ("restore ", "paths"),
         ("frob ", []),
         ("take Nobody ", []),
         ("amend 999 ", []),
@@ -90,6 +95,17 @@ def offered(gm, monkeypatch):
 )
 def test_what_is_offered(offered, line, words):
     assert offered(line) == words
+
+
+def test_homebrew_and_the_answers_to_a_waiting_choice(gm, offered, monkeypatch):
+    monkeypatch.setenv("DOWNTIME_CAMPAIGN", "gull.campaign")
+    gm("init Gull --game blank")
+    gm(["rules", "add", EXAMPLES / "low-tide.toml"])
+    gm.play("character add Wren coin=1\nproject add Tunnel --target 8\nopen")
+    gm("do work Wren Tunnel --result botched")
+    assert offered("do li") == ["lie-low"]
+    assert offered("do work Wren T") == ["Tunnel"]
+    assert offered("choose Wren ") == ["pay", "shrug"]
 
 
 def test_a_campaign_named_anywhere_on_the_line_is_the_one_asked(gm, offered, monkeypatch):

@@ -83,6 +83,9 @@ def test_it_sees_other_writers_and_holds_no_lock(gm):
         assert ask("adjust Mara wounds=+1")["entry"] == 4
         gm("adjust Mara wounds=+1")
         assert ask("sheet Mara")["stats"]["wounds"] == 5
+        Path("own.toml").write_text('actions.nap = { help = "Nap.", cost = { actions = 0 } }')
+        gm("rules add own.toml")
+        assert ask("do nap Mara --override tired")["entry"] == 7
     assert shell.returncode == 0
 
 
