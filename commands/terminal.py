@@ -10,6 +10,8 @@ import click
 
 # Control characters, and the marks that would turn the rest of a line right to left.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# A space, unless it would part a number from what it became.
+_BREAK = re.compile("(?<![0-9] →) (?!→ -?[0-9])")
 _GAP = "  "
 
 
@@ -57,7 +59,7 @@ def wrap(text: str, width: int) -> list[str]:
             lines.append(paragraph)
             continue
         line = ""
-        for word in paragraph.split(" "):
+        for word in _BREAK.split(paragraph):
             if line and width_of(f"{line} {word}") > width:
                 lines.append(line)
                 line = word
