@@ -1,9 +1,11 @@
 """Entries and changes as lines of text."""
 
+import shlex
 from collections.abc import Iterable
 
 from commands.terminal import Styled, bold, dim, paragraph, table
 from projections.changes import Shown
+from projections.choices import Waiting
 from projections.telling import Telling
 
 INDENT = 5
@@ -49,6 +51,14 @@ def entry_lines(told: Telling, label: str | None = None) -> list[str]:
     for refusal in told.lifted:
         lines += paragraph(Styled(f"Lifted: {refusal}", fg="yellow"), INDENT, 2)
     return lines
+
+
+def choice_lines(choice: Waiting, indent: int = INDENT) -> list[str]:
+    return [
+        *paragraph(Styled(f"{choice.who} has a choice. {choice.prompt}.", fg="cyan"), indent),
+        *table(((bold(key), text) for key, text in choice.options.items()), indent=indent + 2),
+        *paragraph(dim(f"downtime choose {shlex.quote(choice.who)} … ({choice.ask})"), indent, 2),
+    ]
 
 
 def one_line(told: Telling) -> str:

@@ -1,16 +1,15 @@
 """Printing what a write did, or would do."""
 
-import shlex
 from typing import Any
 
 from commands.desk import Desk
-from commands.narration import INDENT, change_lines, entry_lines, heading
+from commands.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.terminal import Styled, bold, dim, paragraph, table
 from ledger.corrections.revision import Revision
 from ledger.events import ChoiceOffered
 from ledger.receipt import Forecast, Receipt
 from projections.changes import describe
-from projections.status import Waiting, waiting
+from projections.choices import Waiting, waiting
 from projections.telling import Teller, Telling, event_json
 from projections.view import View
 
@@ -26,14 +25,6 @@ def print_receipt(desk: Desk, receipt: Receipt, footer: bool = True, brief: bool
     desk.answer(report.data, lambda: report.lines() + (report.footer() if footer else []))
     for warning in receipt.warnings:
         desk.warn(warning)
-
-
-def choice_lines(choice: Waiting, indent: int = INDENT) -> list[str]:
-    return [
-        *paragraph(Styled(f"{choice.who} has a choice. {choice.prompt}.", fg="cyan"), indent),
-        *table(((bold(key), text) for key, text in choice.options.items()), indent=indent + 2),
-        *paragraph(dim(f"downtime choose {shlex.quote(choice.who)} … ({choice.ask})"), indent, 2),
-    ]
 
 
 class _Report:

@@ -8,8 +8,9 @@ import click
 from commands.base import WORD, Writing, command, with_params, writing_options
 from commands.desk import Desk
 from commands.main import dispatch, read_shared_options
+from commands.plain_lines import read_plain
 from commands.receipts import print_receipt
-from commands.recording import HangsOnARoll
+from commands.recording import HangsOnARoll, record
 from commands.scripts import Line, read_script
 from commands.setup import founding, init
 from commands.terminal import paragraph
@@ -64,8 +65,7 @@ def _play(
     try:
         for line in desk.progress(lines, "Running", len(lines)):
             try:
-                _check(desk, line)
-                dispatch(desk, line.words)
+                _play_line(desk, line)
             except HangsOnARoll:
                 return output, line.number
             except DowntimeError as error:
@@ -79,7 +79,10 @@ def _play(
     return output, None
 
 
-def _check(desk: Desk, line: Line) -> None:
+def _play_line(desk: Desk, line: Line) -> None:
+    if plain := read_plain(desk.ledger.rules.decisions, line.words):
+        command, fields, stamp = plain
+        return record(desk, command, fields, Writing(desk, stamp))
     own = Desk()
     read_shared_options(own, line.words)
     if own.location:
@@ -87,6 +90,7 @@ def _check(desk: Desk, line: Line) -> None:
     word = next((it for it in line.words if it != "--json"), "")
     if word in _NOT_IN_SCRIPTS and (word != "init" or desk.ledger.history.head):
         raise BadInput(f"`{word}` cannot be a line of a script here.", "Run it by itself.")
+    return dispatch(desk, line.words)
 
 
 def _report(

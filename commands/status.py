@@ -4,7 +4,7 @@ from typing import TypeVar
 from commands.base import command, reads
 from commands.desk import Desk
 from commands.lists import tally_lines, thread_lines
-from commands.receipts import choice_lines
+from commands.narration import choice_lines
 from commands.terminal import Styled, bold, dim, paragraph, table
 from ledger.names import counted
 from projections.status import Member, Status, status

@@ -5,8 +5,19 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign, Change
 from ledger.checks import Check
-from ledger.corrections.restate import Conflict, Remark
 from ledger.entry import Entry
+
+
+class Conflict(NamedTuple):
+    entry: int
+    reason: str
+    # If not, it can only be dropped.
+    can_keep: bool
+
+
+class Remark(NamedTuple):
+    entry: int
+    text: str
 
 
 class Forecast(NamedTuple):

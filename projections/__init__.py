@@ -3,10 +3,20 @@
 docs/python.md names the public API. Everything else may change.
 """
 
-from projections.sheets import sheet
+from typing import TYPE_CHECKING
+
 from projections.view import View
 
+if TYPE_CHECKING:
+    from projections.sheets import Sheet
+
 __all__ = ["View", "sheet", "summary"]
+
+
+def sheet(view: View, who: str) -> "Sheet":
+    from projections import sheets
+
+    return sheets.sheet(view, who)
 
 
 def summary(view: View, entry: int) -> str:

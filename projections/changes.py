@@ -10,7 +10,7 @@ from projections.view import View
 BAR = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shown:
     subject: str
     # What the subject is: a character, project, faction, thread or choice, or the campaign.

@@ -2,24 +2,14 @@
 
 from dataclasses import dataclass
 
-from ledger.campaign import Choice, origin
+from projections.choices import Waiting, waiting
 from projections.sheets import budget_left
 from projections.tallies import Tally, projects
 from projections.threads import Hook, threads
 from projections.view import View
 
 
-@dataclass(frozen=True)
-class Waiting:
-    entry: int
-    who: str
-    prompt: str
-    # How many to pick, and from what.
-    ask: str
-    options: dict[str, str]
-
-
-@dataclass(frozen=True)
+@dataclass
 class Member:
     name: str
     player: str | None
@@ -28,7 +18,7 @@ class Member:
     conditions: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Status:
     name: str
     game: str
@@ -43,13 +33,6 @@ class Status:
     projects: list[Tally]
     threads: list[Hook]
     warnings: list[str]
-
-
-def waiting(view: View, choice: Choice) -> Waiting:
-    options = {key: view.say(meaning) for key, meaning in choice.options}
-    return Waiting(
-        origin(choice.id), view.name(choice.who), view.say(choice.prompt), choice.ask, options
-    )
 
 
 def status(view: View) -> Status:

@@ -6,7 +6,7 @@ from ledger.campaign import Project, origin
 from projections.view import View
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tally:
     name: str
     target: int

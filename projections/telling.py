@@ -17,7 +17,7 @@ from projections.screen import SECRET
 from projections.view import View
 
 
-@dataclass(frozen=True)
+@dataclass
 class Roll:
     who: str | None
     player: str | None

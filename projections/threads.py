@@ -6,7 +6,7 @@ from ledger.campaign import origin
 from projections.view import View
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hook:
     id: str
     text: str

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from ledger.campaign import Campaign, Change
 from ledger.corrections.revision import Revision
@@ -12,21 +11,9 @@ from ledger.errors import DowntimeError, Refused, StoreError
 from ledger.events import ChoiceOffered
 from ledger.outcome import Outcome
 from ledger.play import Decided, check_invariants, decide, name_things
+from ledger.receipt import Conflict, Remark
 from ledger.resolve import validated
 from ledger.rulebook import Rulebook
-
-
-class Conflict(NamedTuple):
-    entry: int
-    reason: str
-    # If not, it can only be dropped.
-    can_keep: bool
-
-
-class Remark(NamedTuple):
-    entry: int
-    text: str
-
 
 Attempt = Decided | DowntimeError
 

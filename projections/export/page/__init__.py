@@ -10,12 +10,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ledger.names import counted
+from projections.choices import waiting
 from projections.export.caption import caption
 from projections.export.page import drawing
 from projections.export.page.cards import Numbers, faction_cards, project_cards, sheet_cards
 from projections.export.page.entries import Entries, script_json
 from projections.export.trends import Trends
-from projections.status import waiting
 from projections.threads import threads
 from projections.view import View
 

@@ -1,0 +1,23 @@
+"""Choices that wait for an answer."""
+
+from dataclasses import dataclass
+
+from ledger.campaign import Choice, origin
+from projections.view import View
+
+
+@dataclass
+class Waiting:
+    entry: int
+    who: str
+    prompt: str
+    # How many to pick, and from what.
+    ask: str
+    options: dict[str, str]
+
+
+def waiting(view: View, choice: Choice) -> Waiting:
+    options = {key: view.say(meaning) for key, meaning in choice.options}
+    return Waiting(
+        origin(choice.id), view.name(choice.who), view.say(choice.prompt), choice.ask, options
+    )
