@@ -76,9 +76,12 @@ def set_stat(play: Play, who: Character | Faction, stat: str, to: int, reason: s
 
 def pay(play: Play, who: Character, stat: str, price: int, what: str, reason: str = "") -> None:
     """Refuses with the price and the balance. `what` begins that sentence."""
-    spec, has = play.rules.stat(stat), who.stat(stat)
+    label, has = play.rules.stat(stat).label, who.stat(stat)
     if price > max(has, 0) and not play.override:
-        play.require(False, f"{what} costs {price:,} {spec.label}, and {who} has {has:,}.")
+        # A label may be a plural, and no rule gives its singular: Favors, Supplies, Stress.
+        if price == 1 and label.endswith("s"):
+            play.require(False, f"{what} costs 1, and {who} has {has:,} {label}.")
+        play.require(False, f"{what} costs {price:,} {label}, and {who} has {has:,}.")
     change_stat(play, who, stat, -price, reason)
 
 
