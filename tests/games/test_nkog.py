@@ -213,9 +213,35 @@ def test_the_healing_clock_lasts_across_downtimes_and_clears_all_wounds(party):
 
 
 def test_recovering_without_a_roll_takes_an_action_and_refills(party):
-    party.play("set Ansa stamina=0 spells=1\ndo recover Ansa\ndo recover Gorm --no-healer")
+    party.play("set Ansa stamina=0 spells=1\ndo recover Ansa")
     assert [party.stat("Ansa", it) for it in ("stamina", "spells")] == [5, 3]
-    assert (actions(party, "Ansa"), actions(party, "Gorm"), party.json("projects")) == (1, 1, [])
+    assert (actions(party, "Ansa"), party.json("projects")) == (1, [])
+
+
+def test_the_first_recovery_of_the_wounded_is_free_even_without_a_healer(party):
+    party("do recover Gorm --no-healer")
+    assert (actions(party, "Gorm"), party.json("projects")) == (2, [])
+    party("do recover Gorm --result mixed")
+    assert (actions(party, "Gorm"), clock(party, "Healing Gorm")) == (1, (2, 6, "open"))
+
+
+@pytest.mark.parametrize(("kind", "heading"), [("ability", "Abilities"), ("spell", "Spells")])
+def test_an_ability_or_a_spell_is_trained_like_a_feat(party, kind, heading):
+    party(f"do start-training Wick Blink --kind {kind} --level 9")
+    assert (clock(party, "Blink"), party.stat("Wick", "coin")) == ((0, 12, "open"), 17)
+    party.play("project tick Blink +8\ndo train Wick Blink --result critical")
+    assert party.sheet("Wick")["layout"][heading] == ["Blink"]
+
+
+def test_a_refusal_says_what_is_short(party):
+    assert "costs 1, and Gorm has 0 Favors." in party.fails("do know-a-guy Gorm Marl", 1)
+    assert "costs 2 Packages, and" in party.fails("do open-package Gorm Rope --worth 2", 1)
+    assert "Adding 2 dice costs 2 coin" in party.fails("do carouse Gorm --coin 2", 1)
+
+
+def test_the_partys_sheet_gains_neither_xp_nor_temporary_coin(party):
+    assert "`all`" in party.fails("do goals party --once 1", 1)
+    assert "Only a character's own wealth" in party("do invest party --price 0").text
 
 
 @pytest.mark.parametrize(

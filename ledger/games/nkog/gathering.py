@@ -21,7 +21,8 @@ class Gathering(SkillCheck):
 
     def pay(self, scene: Scene) -> None:
         super().pay(scene)
-        scene.data["purse"] = purse.pay(scene.play, scene.who, self.coin, "That")
+        dice = "Adding a die" if self.coin == 1 else f"Adding {self.coin} dice"
+        scene.data["purse"] = purse.pay(scene.play, scene.who, self.coin, dice)
 
 
 class Locking(Gathering):
@@ -104,7 +105,9 @@ def go_to_jail(scene: Scene) -> None:
 
 
 CAROUSE = Action(
-    help="Make friends, and earn Favors.",
+    help="Make friends, and earn Favors.\n\n"
+    "It gives 2, 2, 1 or 1, from Critical to Fail. A Critical also returns 1 coin spent. "
+    "A Fail's Favor is locked until a new thread is resolved.",
     summary="{who} carouses",
     example="Wick --attribute charm --skill revelry --coin 1",
     roll=ROLL,
@@ -116,7 +119,9 @@ CAROUSE = Action(
     ),
 )
 SPY = Action(
-    help="Pry into other people's affairs, and learn Secrets.",
+    help="Espionage: pry into other people's affairs, and learn Secrets.\n\n"
+    "It gives 2, 2, 1 or 1, from Critical to Fail. A Critical also returns 1 coin spent. "
+    "A Fail costs 1 standing with whoever catches the spy.",
     summary="{who} spies",
     example="Wick --skill stealth --faction Watch",
     roll=ROLL,
@@ -128,7 +133,9 @@ SPY = Action(
     ),
 )
 LARCENY = Action(
-    help="Steal or deal under the table, for Unmarked Packages.",
+    help="Steal or deal under the table, for Unmarked Packages.\n\n"
+    "It gives 2, 2, 1 or 1, from Critical to Fail. A Critical also returns 1 coin spent. "
+    "After a Fail, choose `fine` (1 coin) or `jail` (an action).",
     summary="{who} turns to larceny",
     example="Wick --skill stealth --coin 1",
     roll=ROLL,
@@ -147,7 +154,9 @@ LARCENY = Action(
     ),
 )
 RESEARCH = Action(
-    help="Study, and gather Knowledge.",
+    help="Study, and gather Knowledge.\n\n"
+    "It gives 2, 2, 1 or 1, from Critical to Fail. A Critical also turns up a tome. "
+    "A Fail's Knowledge is locked until a new thread is resolved.",
     summary="{who} researches",
     example="Wick --attribute wits --skill lore",
     roll=ROLL,

@@ -29,7 +29,7 @@ class Recovering(SkillCheck):
 
     def pay(self, scene: Scene) -> None:
         play, who = scene.play, scene.who
-        free = self._heals(scene) and who.recall("free-recovery") != play.table.period
+        free = who.stat("wounds") > 0 and who.recall("free-recovery") != play.table.period
         effects.spend(play, who, 0 if free else 1)
         if free:
             effects.remember(play, who, "free-recovery", play.table.period)
@@ -73,7 +73,7 @@ Recover = decision_for(
     Action(
         help="Regain stamina and class resources and, if wounded, roll with a healer.\n\n"
         "The healing clock has 6 segments, and ticks 4, 3, 2 or 2, from Critical to Fail. When it "
-        "is full, all Wounds clear. The first roll of each downtime takes no action.",
+        "is full, all Wounds clear. For the wounded, the first recovery of a downtime is free.",
         example="Wick --healer Ansa --attribute wits --skill medicine",
         roll=highest_of(),
         bands=ticks(mend),

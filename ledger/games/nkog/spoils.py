@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger import effects
 from ledger.campaign import PARTY
 from ledger.decision import Decision
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Refused
 from ledger.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
 from ledger.games.nkog.sheet import GOAL
 from ledger.names import counted, listing
@@ -31,6 +31,10 @@ class Goals(Decision):
     def decide(self, play: Play) -> str:
         if self.once is None and self.repeated is None:
             raise BadInput("How many goals were met?", "Give --once N, --repeated N, or both.")
+        if PARTY in self.who:
+            raise Refused(
+                "XP goes to characters, even for the party's goal.", "Name them, or `all`."
+            )
         once, repeated = self.once or 0, self.repeated or 0
         xp = once * XP_FOR_A_GOAL + repeated * XP_FOR_A_REPEATED_GOAL
         for who in play.crew(self.who):
@@ -110,6 +114,8 @@ class Invest(Decision):
         effects.change_stat(play, who, "wealth", self.wealth)
         if self.complication:
             effects.open_thread(play, self.complication, who, "complication")
-        if play.table.in_period:
+        if who.id == PARTY:
+            play.note("Only a character's own wealth brings temporary coin.")
+        elif play.table.in_period:
             play.note("It brings temporary coin from the next downtime on.")
         return f"{who} invests {self.price:,} coin"

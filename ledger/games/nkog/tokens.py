@@ -7,7 +7,7 @@ ABOUT = Option(help="What they know.", required=True)
 KnowAGuy = decision_for(
     "know-a-guy",
     Action(
-        help="Spend a Favor to know someone whom the party needs.",
+        help="Spend a Favor, and a useful new contact turns up.",
         summary="{who} knows a guy: {contact}",
         example='Wick "Old Marl, ferryman"',
         options={"contact": Option(help="Who it is.", required=True)},
@@ -19,7 +19,7 @@ KnowAGuy = decision_for(
 CallInFavor = decision_for(
     "call-in-favor",
     Action(
-        help="Spend a Favor on help from someone whom the party knows.",
+        help="Spend a Favor, and an old acquaintance lends a hand.",
         summary="{who} calls in a Favor from {contact}",
         example='Wick "the abbess" --why "a bed for the night"',
         options={"contact": Option(help="Who is asked.", required=True)},

@@ -17,6 +17,8 @@ from ledger.play import Play
 from ledger.tables import Action, decision_for
 
 SEGMENTS_A_COIN = 4
+# Their clocks are alike. The kind decides only where it goes on the sheet.
+FEATS = ("feat", "ability", "spell")
 # The last level at which a feat's clock is its smallest. The rule's own example counts from 9.
 PLAIN_LEVEL = {"formula": 8, "printed": 9}
 
@@ -41,7 +43,7 @@ class StartTraining(Decision):
     language  6 segments, or 4 with --related
     feat      8 segments, and 4 more for each --level above 8
 
-    An ability or a spell counts as a feat. The fee is 1 coin for every 4 segments, rounded up.
+    An ability or a spell is timed as a feat. The fee is 1 coin for every 4 segments, rounded up.
     """
 
     command = "do start-training"
@@ -50,16 +52,19 @@ class StartTraining(Decision):
 
     who: Who = Field(description="The pupil.")
     name: Name = Field(description="What is learnt. It names the clock.")
-    kind: Literal["skill", "language", "feat"] = Field(description="What sort of thing it is.")
+    kind: Literal["skill", "language", "feat", "ability", "spell"] = Field(
+        description="What sort of thing it is."
+    )
     related: bool = Field(False, description="The pupil knows a related language.")
-    level: Positive | None = Field(None, description="The level that would give this feat.")
+    level: Positive | None = Field(None, description="The level at which it would come.")
     skill: Key | None = Field(None, description="The stat that rises, if NAME is not it.")
     fee: Count | None = Field(None, description="What this trainer asks, in place of the usual.")
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
+        sort = "feat" if self.kind in FEATS else self.kind
         for option, kind in (("related", "language"), ("level", "feat"), ("skill", "skill")):
-            if getattr(self, option) and self.kind != kind:
+            if getattr(self, option) and sort != kind:
                 raise BadInput(f"--{option} is for a {kind}.", "Leave it out, or change --kind.")
         segments = self._segments(play, who)
         fee = -(-segments // SEGMENTS_A_COIN) if self.fee is None else self.fee
