@@ -407,3 +407,15 @@ def test_the_example_campaign(gm):
     assert gm.holdings("party") == {"Scout drone": 1, "Freighter + Baffled exhausts": 1}
     assert "MEC 3D · TEC 4D" in gm("sheet Kessa").text
     assert "amended" in gm("demo --game repaircrew").text
+
+
+@pytest.mark.parametrize(
+    ("options", "noted"),
+    [("downtime --days 6", True), ("downtime --days 7", False), ("extended --weeks 1", True)],
+)
+def test_a_period_too_short_for_its_tier_opens_with_a_note(afloat, options, noted):
+    assert ("usually takes" in afloat(f"open --tier {options}").text) == noted
+
+
+def test_a_project_check_without_a_pool_offers_a_total(crew):
+    assert "Or give --total N. With --attribute" in crew.fails("do work Kessa Base", 2)

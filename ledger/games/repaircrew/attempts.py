@@ -57,9 +57,9 @@ class Roller(NamedTuple):
 
     def check(self, bands: tuple[Band, ...], missing: str = "") -> AttributeCheck:
         if not self.dice and self.attribute:
-            missing = f"The sheet has no dice in {self.attribute.upper()}. {missing}"
+            missing += f" The sheet has no dice in {self.attribute.upper()}."
         elif not self.dice:
-            missing = f"With --attribute, the ledger builds the pool. {missing}"
+            missing += " With --attribute, the ledger builds the pool."
         bonuses = {skill_label(self.skill or "skill"): self.bonus}
         return AttributeCheck(limits.pool(self.dice, 6), bands, bonuses, missing=missing.strip())
 

@@ -68,6 +68,8 @@ class Open(calendar.Open):
             play.note("No --tier was given, so it is the shorter, Downtime.")
         if not self.typed_days(play):
             play.note(f"No length was given, so it is the shortest, {days}.")
+        elif table.period_days < self.terms.least_days:
+            play.note(f"{self.terms.label} usually takes {self.terms.least_days} days or more.")
         checks = counted(table.period_actions, "Project check")
         return f"Period {table.period} opens: {self.terms.label}, {days}, {checks} each"
 

@@ -89,7 +89,8 @@ class ProjectCheck(Attempt, TableAction):
             effects.remember(play, play.table, roller.terms.mark, play.entry)
         scene.data.update(name=roller.name, pair=roller.pair)
         bands = self.action.bands.items()
-        return roller.check(ladder([(key, it.label or key, it.least) for key, it in bands]))
+        rungs = ladder([(key, it.label or key, it.least) for key, it in bands])
+        return roller.check(rungs, "" if roller.dice else "Or give --total N.")
 
     def summary(self, scene: Scene) -> str:
         return f"{scene.data['name']} {super().summary(scene)}{scene.data['pair']}"
