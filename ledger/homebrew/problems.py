@@ -28,6 +28,8 @@ _WORDINGS = {
     "too_short": "it is empty",
     "too_long": "it has {actual_length:,} rows, and the limit is {max_length:,}",
 }
+# What people call a field before they have looked it up.
+_OTHER_WORDS = {"min": "least", "max": "most", "description": "help", "modifier": "bonus"}
 
 
 class Problem(NamedTuple):
@@ -44,7 +46,8 @@ def from_pydantic(error: "ErrorDetails", raw: dict[str, Any]) -> Problem:
     path = tuple(it for it in error["loc"] if it != "[key]")
     if error["type"] == "extra_forbidden":
         fields = list(_part_at(path[:-1], raw).model_fields)
-        near = nearest(str(path[-1]), fields)
+        usual = _OTHER_WORDS.get(str(path[-1]))
+        near = [usual] if usual and usual in fields else nearest(str(path[-1]), fields)
         hint = f"did you mean {listing(near, 'or')}?" if near else f"it has {', '.join(fields)}"
         return Problem(path, f"there is no such field here; {hint}")
     if wording := _WORDINGS.get(error["type"]):

@@ -83,7 +83,9 @@ class TableAction(Decision):
 
     def summary(self, scene: Scene) -> str:
         name = self.command.removeprefix("do ").replace("-", " ")
-        return scene.say(self.action.summary or f"{{who}} takes the action {name}")
+        about = ", ".join(f"{{{key}}}" for key, it in self.action.options.items() if it.required)
+        usual = f"{{who}} takes the action {name}" + (f" ({about})" if about else "")
+        return scene.say(self.action.summary or usual)
 
     def scene(self, play: Play) -> Scene:
         scene = Scene(play, self, play.campaign.character(self.who))
@@ -170,7 +172,10 @@ def decision_for(
     if action.roll:
         ranked = sorted(action.bands.items(), key=lambda it: (it[1].critical, it[1].floor))
         bands: Any = Literal.__getitem__(tuple(key for key, _ in reversed(ranked)))
-        own["result"] = (bands | None, Field(None, description="The band, as the table read it."))
+        spans = listing(f"{key} is {it.spell()}" for key, it in reversed(ranked))
+        own["result"] = (bands | None, Field(None, description=f"The table's band: {spans}."))
+    if asks:
+        own["choose"] = (fields.Names | None, Field(None, description=_answers(action)))
     kind: type[TableAction] = create_model(
         name.title().replace("-", ""),
         __base__=(base, *(it for it in mixins if not issubclass(base, it))),
@@ -187,6 +192,16 @@ def decision_for(
     return kind
 
 
+def _answers(action: Action) -> str:
+    asked = [f"Choose {action.choice.spell()}."] if action.choice else []
+    asked += [
+        f"On {it.label or key}, {it.choice.spell()}."
+        for key, it in action.bands.items()
+        if it.choice
+    ]
+    return " ".join(["The answer to its choice, with commas.", *asked])
+
+
 def _field_name(option: str) -> str:
     name = option.replace("-", "_")
     taken = hasattr(TableAction, name) or name in ("action", "command", "pack")
@@ -199,7 +214,7 @@ def _field(option: Option) -> tuple[Any, Any]:
     if option.type == "flag":
         kind, default = bool, False
     elif option.type == "number":
-        kind, default = Annotated[int, fields.within(option.least, option.most)], option.default
+        kind, default = Annotated[int, fields.within(option.least, option.most)], option.if_left_out
     else:
         kind = _TYPES.get(option.type) or Literal.__getitem__(tuple(option.words))
         kind = kind if option.required else kind | None

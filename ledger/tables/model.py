@@ -1,6 +1,7 @@
 """The definition of an action, from its options to what each band brings."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
@@ -51,7 +52,7 @@ class Option(Part):
     # For a number.
     least: Whole = 0
     most: Whole = limits.NUMBER
-    default: Whole = 0
+    default: Whole | None = None
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
@@ -61,9 +62,15 @@ class Option(Part):
             raise ValueError("a flag cannot be required")
         if self.type != "number" and self.model_fields_set & {"least", "most", "default"}:
             raise ValueError('least, most and default are for type = "number"')
-        if not self.least <= (self.least if self.required else self.default) <= self.most:
+        if self.least > self.most:
+            raise ValueError(f"its least of {self.least} is above its most of {self.most}")
+        if not self.least <= self.if_left_out <= self.most:
             raise ValueError(f"its default of {self.default} must lie from least to most")
         return self
+
+    @property
+    def if_left_out(self) -> int:
+        return max(self.least, min(0, self.most)) if self.default is None else self.default
 
 
 class Roll(Part):
@@ -77,6 +84,13 @@ class Roll(Part):
     edge: Amount = 0
     # For hits: the lowest face that counts.
     hit: Sides | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_spelt_out(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            raise ValueError('write a roll in parts: { dice = 2, sides = 6, bonus = "skill" }')
+        return value
 
     @model_validator(mode="after")
     def _fits_its_reading(self) -> Self:
@@ -146,6 +160,10 @@ class Question(Part):
             raise ValueError(f"nobody can choose {asked} of {len(question.picks)} picks")
         return question
 
+    def spell(self) -> str:
+        count = f"{self.count} to {self.most}" if (self.most or 0) > self.count else self.count
+        return f"{count} of {', '.join(self.picks)}"
+
 
 class Outcome(Part):
     effects: list[Effect] = []
@@ -162,6 +180,13 @@ class Span(Part):
     def floor(self) -> float:
         return float("-inf") if self.least is None else self.least
 
+    def spell(self) -> str:
+        if self.least is None:
+            return "any total" if self.most is None else f"{self.most} or less"
+        if self.most is None:
+            return f"{self.least}+"
+        return str(self.least) if self.least == self.most else f"{self.least}–{self.most}"
+
 
 class Result(Span, Outcome):
     """A band of a roll, and what it brings."""
@@ -172,10 +197,23 @@ class Result(Span, Outcome):
     # The band that this one counts as whenever it comes up again for the same subject.
     next_time: Annotated[str, named_in("bands", "band")] | None = None
 
+    def spell(self) -> str:
+        return "two top faces" if self.critical else super().spell()
+
 
 class Row(Span):
     text: Wording
     effects: list[Effect] = []
+
+
+@dataclass(frozen=True)
+class Lookup(Sum):
+    """A roll on a random table, which says so when it is asked for."""
+
+    table: str = ""
+
+    def describe(self) -> str:
+        return f"{super().describe()} on the {self.table} table"
 
 
 class RandomTable(Part):
@@ -195,7 +233,7 @@ class RandomTable(Part):
             str(row.most if at is None else at): at for at, row in zip(floors, rows, strict=True)
         }
         bands = ladder([(key, f"{name} {key}", at) for key, at in keyed.items()])
-        check = Sum(limits.pool(self.dice, self.sides or len(rows)), bands)
+        check = Lookup(limits.pool(self.dice, self.sides or len(rows)), bands, table=name)
         roll = scene.play.roll(check, scene.who, scene.roll_role(name))
         row = rows[list(keyed).index(roll.band)]
         scene.play.note(f"{name.replace('-', ' ').capitalize()}: {scene.say(row.text)}")

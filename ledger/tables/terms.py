@@ -108,7 +108,10 @@ def _amount(after_roll: bool) -> PlainValidator:
         if isinstance(value, bool) or not isinstance(value, int | str):
             raise ValueError('it must be a whole number, or a sum in quotes such as "1 + skill"')
         if any(term.sides for term in terms(value)) and not after_roll:
-            raise ValueError("only an effect's amount may hold dice; give a number or a stat")
+            raise ValueError(
+                "only an effect's amount may hold dice; give a number or a stat. "
+                "A roll of 2d6 is dice = 2, sides = 6"
+            )
         if scope := info.context:
             names = [*scope.stats, *scope.typed(*NUMERIC)]
             names += ["total"] if after_roll and scope.bands else []

@@ -75,15 +75,15 @@ def test_each_action_at_the_edges_of_its_bands(gm, action, total, rank):
 @pytest.mark.parametrize(
     ("action", "total", "answer", "reserves", "threads"),
     [
-        ("buy-time", 9, "drastic", ["A little time: X"], 1),
+        ("buy-time", 9, "drastic", ["X: a little time"], 1),
         ("buy-time", 9, "caught", [], 1),
-        ("gather-information", 9, "trouble", ["Information: X"], 1),
+        ("gather-information", 9, "trouble", ["X: information"], 1),
         ("gather-information", 9, "leave", [], 0),
-        ("gather-information", 10, "scapegoat", ["Information: X"], 1),
+        ("gather-information", 10, "scapegoat", ["X: information"], 1),
         ("drink", 9, "memory", [], 1),
         ("drink", 19, "opportunity,friend", ["Opportunity"], 1),
-        ("drink", 20, "reputation,item", ["Handy item or tip", "Reputation"], 0),
-        ("connect", 9, "favour", ["Help from X"], 1),
+        ("drink", 20, "reputation,item", ["Item or tip", "Reputation"], 0),
+        ("connect", 9, "favour", ["X: help"], 1),
         ("connect", 9, "decline", [], 0),
         ("scrounge", 9, "stolen", ["X"], 1),
         ("scrounge", 10, "health", ["X"], 1),
@@ -177,7 +177,7 @@ def test_voiding_the_first_of_two_rolls_lifts_the_second(gm):
     assert (gm.holdings("Bo"), len(gm.open_threads())) == ({}, 1)
     void = gm.json(f"void {first} --yes")
     assert second in void["restated"]
-    assert (gm.holdings("Bo"), gm.open_threads()) == ({"Time: Siege": 1}, [])
+    assert (gm.holdings("Bo"), gm.open_threads()) == ({"Siege: time": 1}, [])
     gm(f"void {void['entry']} --yes")
     assert (gm.holdings("Bo"), len(gm.open_threads())) == ({}, 1)
     gm("verify")
@@ -301,9 +301,9 @@ def test_the_example_campaign(gm):
         it["name"]: [held["name"] for held in it["holdings"]] for it in gm.json("sheet -c example")
     }
     assert sheets == {
-        "Kestrel": ["Time: The blockade"],
+        "Kestrel": ["The blockade: time"],
         "Bishop": ["Decoy drone", "Spare coolant"],
-        "Moth": ["Information: The governor"],
+        "Moth": ["The governor: information"],
     }
     assert "Efficiency +2, Influence +2" in gm("sheet Kestrel -c example").text
 
@@ -311,3 +311,39 @@ def test_the_example_campaign(gm):
 def test_the_licence_notice_is_given_word_for_word(gm):
     assert NOTICE in gm("games lancer").text
     assert NOTICE in " ".join((ROOT / "docs/games/lancer.md").read_text("utf-8").split())
+
+
+@pytest.mark.parametrize(
+    ("action", "typed"),
+    [
+        ('buy-time Ace "The siege" --total 10', "siege"),
+        ('buy-time Ace "The siege" --total 9 --choose drastic', "'The siege'"),
+        ("gather-information Ace Baron --total 20", "Baron"),
+        ("connect Ace Marla --total 20", "Marla"),
+        ("drink Ace Gossip --total 10 --choose item,friend", "item"),
+    ],
+)
+def test_a_reserve_is_used_by_the_word_that_gained_it(gm, action, typed):
+    gm(f"do {action}")
+    gm(f"do use-reserve Ace {typed}")
+    assert gm.holdings("Ace") == {}
+
+
+def test_opening_a_downtime_warns_of_reserves_that_should_have_expired(gm):
+    gm("do scrounge Ace Rope --total 20")
+    assert "do end-mission" in gm("open").err
+    gm("rules set reserves=keep")
+    assert gm("open").err == ""
+    gm.play("rules set reserves=expire\ndo end-mission")
+    assert gm("open").err == ""
+
+
+def test_a_complex_project_says_why_twenty_does_not_finish_it(gm):
+    assert "complex" in gm("do create Ace Mind --complex --total 20 --choose tools").text
+
+
+def test_help_names_the_bands_and_the_answers_to_each(gm):
+    text = gm("do gather-information --help").text
+    assert "On 9 or less, 1 of trouble, leave. On 10–19, 1 of evidence, scapegoat." in text
+    assert "full is 20+, partial is 10–19 and fail is 9 or less" in text
+    assert "1 to 2 of time, risk," in gm("do power-at-a-cost --help").text

@@ -239,3 +239,27 @@ def test_the_example_campaign(gm):
     stats = {it["name"]: (it["stats"]["wounds"], it["stats"]["xp"]) for it in gm.json("sheet")}
     assert stats == {"Mara": (2, 15), "Odo": (0, 17), "Inés": (0, 6)}
     assert gm.holdings("party") == {"Long-range winch": 1}
+
+
+@pytest.mark.parametrize(
+    ("options", "pool"),
+    [
+        ("--risk 2", "Ability + Skill against Risk 2"),
+        ("--risk 2 --skill 3", "Ability + 1 Skill"),
+        ("--risk 2 --skill 2", "Ability"),
+        ("--risk 2 --skill 0", "Ability + 3 Risk"),
+        ("--risk 2 --ability wits", "2 Ability + 3 Risk"),
+    ],
+)
+def test_the_pool_shows_what_is_known_of_it(crew, options, pool):
+    assert f"This needs a roll: {pool}." in crew.fails(f"do work Odo Refit {options}", 2)
+
+
+def test_an_entry_explains_a_pool_that_the_options_do_not(crew):
+    crew("set Odo wounds=2")
+    assert "own Medicine 3" in crew("do heal Odo --facility 2 --result failure").text
+    assert "untrained" in crew("do heal Mara --facility 2 --result failure").text
+    assert "untrained" not in crew("do heal Mara --physician Odo --result failure").text
+    text = crew("do work Mara Refit --ability wits --result failure").text
+    assert "Mara has no Wits" in text
+    assert "untrained" in text

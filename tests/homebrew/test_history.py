@@ -97,3 +97,31 @@ def test_a_table_with_spans_and_options_that_python_has_words_for(gm, brew, dice
     """
     gm.play(f"{brew(text)}\nopen\ndo dig Ada --for Bo --command fa --dice {dice}")
     assert (gm.holdings("party"), gm.conditions("Bo")) == ({found: 1}, ["Told to go fast"])
+
+
+CARDS = """
+[stats.coin]
+[tables.luck]
+rows = ["A brawl.", "A debt."]
+[actions.bet]
+help = "Play cards."
+options.place = { required = true }
+options.stake = { type = "number", least = 2 }
+roll = { dice = 2 }
+bands.lose = { label = "Cleaned out", most = 6, effects = [{ table = "luck" }] }
+bands.win = { least = 7, effects = [{ stat = "coin", by = "stake" }] }
+"""
+
+
+def test_an_action_needs_no_summary_and_a_number_no_default(gm, brew):
+    gm.play(f"{brew(CARDS)}\nopen")
+    assert "Ada takes the action bet (Docks): Win" in gm("do bet Ada Docks --total 7").text
+    assert gm.stat("Ada", "coin") == 2
+
+
+def test_a_correction_names_the_table_that_it_needs_a_roll_on(gm, brew):
+    gm.play(f"{brew(CARDS)}\nopen")
+    entry = gm.json("do bet Ada Docks --dice 6,6")["entry"]
+    assert "d2 on the luck table" in gm.fails(f"amend {entry} dice=1,1 --yes", 2)
+    gm(f"amend {entry} dice=1,1,2 --yes")
+    assert "Luck: A debt." in gm(f"show {entry}").text

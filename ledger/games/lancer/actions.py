@@ -89,7 +89,7 @@ BuyTime = decision_for(
                         "drastic": Pick(
                             text="Do something drastic at once, and gain a little",
                             effects=[
-                                reserve("A little time: {situation}"),
+                                reserve("{situation}: a little time"),
                                 Thread(thread="{who} did something drastic about {situation}"),
                             ],
                         ),
@@ -100,15 +100,15 @@ BuyTime = decision_for(
                     },
                 )
             ),
-            partial=Outcome(effects=[reserve("Time: {situation}", "enough, but precarious")]),
-            full=Outcome(effects=[reserve("Time: {situation}", "until the next downtime")]),
+            partial=Outcome(effects=[reserve("{situation}: time", "on a knife edge")]),
+            full=Outcome(effects=[reserve("{situation}: time", "good for the whole mission")]),
             next_time={"partial": "fail", "full": "partial"},
         ),
     ),
     PilotRoll,
 )
 
-INFORMATION = reserve("Information: {subject}")
+INFORMATION = reserve("{subject}: information")
 
 GatherInformation = decision_for(
     "gather-information",
@@ -171,7 +171,7 @@ GUTTER = {
 NIGHT_OUT = {
     "reputation": Pick(text="Reputation"),
     "friend": Pick(text="Friend or contact"),
-    "item": Pick(text="Handy item or tip"),
+    "item": Pick(text="Item or tip"),
     "opportunity": Pick(text="Opportunity"),
 }
 
@@ -199,11 +199,13 @@ Drink = decision_for(
         bands=bands(
             fail=Outcome(
                 choice=Question(
-                    prompt="Good night or bad, it ends in a gutter. Choose the one thing you keep",
+                    prompt="Fun or not, the night ends badly. Choose the one thing you keep",
                     picks={
                         key: Pick(
                             text=kept,
-                            effects=[Thread(thread=f"{{who}} woke in a gutter, minus {lost}")],
+                            effects=[
+                                Thread(thread=f"{{who}} came round after a night out, minus {lost}")
+                            ],
                         )
                         for key, (kept, lost) in GUTTER.items()
                     },

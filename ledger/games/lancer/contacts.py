@@ -13,7 +13,7 @@ from ledger.play import Play
 from ledger.shifts import Memory
 from ledger.tables import Action, Option, Outcome, Pick, Question, Scene, Thread, decision_for
 
-HELP = reserve("Help from {contact}", "{for}")
+HELP = reserve("{contact}: help", "{for}")
 
 
 def owe_a_favour(scene: Scene) -> None:

@@ -15,7 +15,7 @@ from ledger.play import Play
 class Open(calendar.Open):
     """Open a downtime for everyone: one action each.
 
-    For an especially long one, give --actions. A period that is still open is closed first.
+    For a very long one, give --actions. A period that is still open is closed first.
     """
 
     example = "--no-venue"
@@ -26,6 +26,16 @@ class Open(calendar.Open):
         effects.remember(play, play.table, "no-venue", self.no_venue or None)
         if self.no_venue:
             play.note("There is nowhere to get a drink.")
+        expire = play.setting("reserves") == "expire"
+        if (
+            expire
+            and play.table.period > 1
+            and any(it.held(RESERVE) for it in play.campaign.crew())
+        ):
+            play.warnings.append(
+                "Reserves from before are still held. If a mission has been played since, "
+                "`downtime do end-mission` expires them: do that before anyone acts."
+            )
 
 
 class UseReserve(Decision):

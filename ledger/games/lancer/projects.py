@@ -27,6 +27,7 @@ NEEDS = {
     "tools": Pick(text="The right tools"),
     "workspace": Pick(text="Somewhere fit to work"),
 }
+TOO_COMPLEX = Say(say="It is complex, so even 20+ does not finish it.")
 
 
 def _project(scene: Scene) -> Project:
@@ -63,9 +64,9 @@ def finish_now(scene: Scene) -> None:
     finish(scene.play, _project(scene), scene.who)
 
 
-def nearly_there(count: int, prompt: str) -> Outcome:
+def nearly_there(count: int, prompt: str, *notes: Say) -> Outcome:
     question = Question(prompt=prompt, count=count, picks=NEEDS, effects=[set_needs])
-    return Outcome(effects=[make_progress], choice=question)
+    return Outcome(effects=[make_progress, *notes], choice=question)
 
 
 class Creative(PilotRoll):
@@ -91,7 +92,7 @@ class Creative(PilotRoll):
 
     def outcome(self, scene: Scene) -> Outcome:
         if scene.band == "full" and scene.data["complex"]:
-            return nearly_there(1, "It is too complex to finish yet. Choose the one thing it needs")
+            return nearly_there(1, "Choose one thing that it lacks", TOO_COMPLEX)
         return super().outcome(scene)
 
     def summary(self, scene: Scene) -> str:
@@ -101,19 +102,19 @@ class Creative(PilotRoll):
 Create = decision_for(
     "create",
     Action(
-        help="Get Creative: make or modify a thing, or a piece of software.\n\n"
+        help="Get Creative: build or alter some gear or code.\n\n"
         "Give an unfinished project's whole name to try it again.",
         example='Kestrel "Decoy drone" --trigger invent',
         options={
             "project": Option(required=True, help="What is being made."),
             "complex": Option(
-                type="flag", help="It is especially complex: 20+ does not finish it."
+                type="flag", help="It is so intricate that 20+ leaves it one need short."
             ),
         },
         roll=D20,
         bands=bands(
             fail=Outcome(effects=[Say(say="No progress is made.")]),
-            partial=nearly_there(2, "It is nearly there. Choose the two things it needs"),
+            partial=nearly_there(2, "It is nearly there. Choose two things that it lacks"),
             full=Outcome(effects=[finish_now]),
             next_time={"fail": "partial"},
         ),

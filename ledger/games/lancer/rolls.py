@@ -31,6 +31,7 @@ def bands(next_time: dict[str, str] | None = None, **outcomes: Outcome) -> dict[
 
 
 def reserve(name: str, note: str | None = None) -> Give:
+    """Begin the name with what the player typed, so that `do use-reserve` finds it by that."""
     return Give(give=name, kind=RESERVE, note=note)
 
 

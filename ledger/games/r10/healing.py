@@ -11,7 +11,7 @@ from ledger.decision import ROLL_FIELDS
 from ledger.events import WoundsHealed
 from ledger.fields import DiceCount, Who, within
 from ledger.games.r10.period import end_downtime, take_action
-from ledger.games.r10.pool import Pool, R10Roll
+from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
 from ledger.names import counted
 from ledger.play import Play
 
@@ -31,9 +31,9 @@ HEALED: dict[str, tuple[Callable[[int], int], str]] = {
 
 
 class Heal(R10Roll):
-    """Spend an action on a healing roll.
+    """Treat someone's Wounds, for one of their actions.
 
-    The pool is the facility's rating, the physician's Medicine, and the patient's Wounds as Risk.
+    The facility gives the Ability dice, Medicine the Skill dice, and Wounds the Risk dice.
     Without --medicine or --physician, patients treat themselves.
     """
 
@@ -44,7 +44,9 @@ class Heal(R10Roll):
 
     who: Who = Field(description="The patient, who spends the action.")
     facility: Annotated[int, within(1, 5)] | None = Field(
-        None, description="From 1, a field dressing, to 5, the best there is. [default: 1]"
+        None,
+        description=f"{', '.join(f'{rating} {name}' for rating, name in FACILITIES.items())}. "
+        "[default: 1]",
     )
     medicine: DiceCount | None = Field(None, description="An NPC physician's Medicine; 0 for none.")
     physician: Who | None = Field(None, description="The character who treats the patient.")
@@ -59,6 +61,10 @@ class Heal(R10Roll):
         self._require_new_hope(play, patient, facility)
         if self.facility is None:
             play.note("No --facility was given, so it is the lowest, 1.")
+        if self.medicine is None and self.physician is None and medicine:
+            play.note(f"No physician was named, so {patient}'s own Medicine {medicine} counts.")
+        if not medicine:
+            play.note(UNTRAINED)
         roll = play.roll(Pool.build(play, facility, medicine, wounds), patient)
         self._heal(play, patient, facility, roll.band)
         treated = f"is treated by {physician}" if physician is not patient else "heals"
@@ -81,7 +87,7 @@ class Heal(R10Roll):
             end_downtime(play, patient)
         elif band == "failure" and play.setting("healing") == "gritty":
             effects.remember(play, patient, "failed-healing", (play.table.period, facility))
-            play.note("Under the gritty rule a failure heals nothing.")
+            play.note("Under the gritty rule, a failed roll leaves every Wound.")
         elif healed:
             play.emit(WoundsHealed(who=patient.id, by=-healed))
             play.note(explanation.format(counted(wounds, "Wound")))

@@ -25,6 +25,7 @@ BANDS = (
     Band("critical", "Critical Success"),
 )
 SUCCESSFUL = ("costly", "success", "critical")
+UNTRAINED = "With no Skill dice the roll is untrained, which adds 1 Risk."
 
 # The stand-in's numbers. They are ours: the chapter gives neither faces nor thresholds.
 DIE = 10
@@ -52,7 +53,8 @@ def stand_in_band(successes: int, hits: int) -> str:
 class Pool(Check):
     # None when nobody has said which Ability rolls.
     ability: int | None
-    skill: int
+    # None when nobody has said that either.
+    skill: int | None
     risk: int
     stand_in: bool
 
@@ -61,9 +63,10 @@ class Pool(Check):
     @classmethod
     def build(cls, play: Play, ability: int | None, skill: int | None, risk: int) -> "Pool":
         """A Skill of 0 is untrained, which adds 1 Risk. Then Skill and Risk cancel."""
-        skill, risk = skill or 0, risk + (skill == 0)
-        cancelled = min(skill, risk)
-        return cls(ability, skill - cancelled, risk - cancelled, play.setting("dice") == "stand-in")
+        if skill is not None:
+            risk += skill == 0
+            skill, risk = max(skill - risk, 0), max(risk - skill, 0)
+        return cls(ability, skill, risk, play.setting("dice") == "stand-in")
 
     @property
     def lacks_dice(self) -> str:
@@ -77,16 +80,15 @@ class Pool(Check):
 
     @property
     def sides(self) -> tuple[int, ...]:
-        count = 0 if self.lacks_dice else (self.ability or 0) + self.skill + self.risk
+        count = 0 if self.lacks_dice else (self.ability or 0) + (self.skill or 0) + self.risk
         return limits.pool(count, DIE)
 
     def describe(self) -> str:
-        if self.ability is None:
-            return " + ".join(["Ability", f"{self.skill} Skill" if self.skill else "Skill"]) + (
-                f" against Risk {self.risk}" if self.risk else ""
-            )
+        if self.skill is None:
+            return "Ability + Skill" + (f" against Risk {self.risk}" if self.risk else "")
         dice = {"Ability": self.ability, "Skill": self.skill, "Risk": self.risk}
-        return " + ".join(f"{count} {name}" for name, count in dice.items() if count) or "no dice"
+        parts = (f"{count or ''} {name}".strip() for name, count in dice.items() if count != 0)
+        return " + ".join(parts) or "no dice"
 
     def read(self, faces: Sequence[int]) -> Reading:
         split = len(faces) - self.risk

@@ -11,7 +11,7 @@ from ledger.decisions import projects
 from ledger.errors import BadInput
 from ledger.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
 from ledger.games.r10.period import end_downtime, take_action
-from ledger.games.r10.pool import SUCCESSFUL, Pool, R10Roll
+from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
 from ledger.names import counted
 from ledger.play import Play
 
@@ -34,7 +34,7 @@ class AddProject(projects.AddProject):
 
 
 class Work(R10Roll):
-    """Spend an action on a project roll."""
+    """Roll to move a project on, for one action."""
 
     command = "do work"
     positional = ("who", "project")
@@ -80,6 +80,10 @@ class Work(R10Roll):
         skill = None if (self.skill, ability) == (None, None) else play.rating(who, self.skill)
         if min(ability or 0, skill or 0) < 0:
             raise BadInput("An Ability or a Skill is a number of dice.", "Give 0 or more.")
+        if ability == 0 and not str(self.ability).isdecimal():
+            play.note(f"{who} has no {play.rules.stat(str(self.ability)).label}: no Ability dice.")
+        if skill == 0:
+            play.note(UNTRAINED)
         return Pool.build(play, ability, skill, self.risk or 0)
 
 
