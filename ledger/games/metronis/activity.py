@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from ledger import effects, limits
-from ledger.campaign import PARTY, Campaign, Character, Project
+from ledger.campaign import PARTY, Campaign, Character, Project, origin
 from ledger.checks import Sum
 from ledger.decision import Decision
 from ledger.errors import BadInput
@@ -36,6 +36,11 @@ class Job:
     @property
     def reason(self) -> str:
         return f"{self.project} is finished" if self.project else ""
+
+    @property
+    def role(self) -> str:
+        """Tells apart the threads of the activities that one `open` finishes."""
+        return str(origin(self.project.id)) if self.project else ""
 
 
 class Activity(Decision):

@@ -10,6 +10,7 @@ from ledger.decision import Decision
 from ledger.decisions import sheets
 from ledger.fields import Count, Key, Name, Who
 from ledger.games.metronis.clock import WEEK, today
+from ledger.games.metronis.questions import ask
 from ledger.names import slug
 from ledger.play import Play
 
@@ -22,9 +23,9 @@ class Injury(NamedTuple):
 
 
 INJURIES = {
-    "minor": Injury(3),
+    "minor": Injury(3, aftermath="the GM rules on any scar or complication"),
     "major": Injury(
-        2 * WEEK, "Disadvantage on physical actions", "the GM rules on lasting complications"
+        2 * WEEK, "anything physical is at Disadvantage", "the GM rules on lasting complications"
     ),
     "critical": Injury(
         4 * WEEK,
@@ -45,11 +46,10 @@ NAMED = {
     "infection": "minor",
     **{f"{severity}-injury": severity for severity in INJURIES},
 }
+OTHER_GRADES = ("passing", "severe", "chronic")
 # The grade of any other, by the --kind that it was given.
 KINDS = {
-    "passing": "passing",
-    "severe": "severe",
-    "chronic": "chronic",
+    **{kind: grade for grade in OTHER_GRADES for kind in (grade, f"{grade}-condition")},
     "implant-complication": "implant",
     "permanent-injury": "permanent",
     **{f"{severity}-injury": severity for severity in INJURIES},
@@ -69,6 +69,9 @@ def afflict(play: Play, who: Character, name: str, kind: str, note: str = "") ->
         kind = "condition"
     elif kind in (*INJURIES, "permanent"):
         kind = f"{kind}-injury"
+    elif kind in OTHER_GRADES:
+        # A kind heads a line of the sheet, so it has to be a noun.
+        kind = f"{kind}-condition"
     # The entry tells this injury from an earlier one of the same name.
     data = {"entry": play.entry}
     if injury := INJURIES.get(grade(Condition(name, kind, note, {}, []))):
@@ -84,13 +87,12 @@ def cure(play: Play, who: Character, conditions: list[Condition]) -> None:
             effects.remove_condition(play, who, condition)
 
 
-def worsen(play: Play, who: Character, conditions: list[Condition], cause: str) -> None:
+def worsen(play: Play, who: Character, conditions: list[Condition], cause: str, role: str) -> None:
     """The book gives no figure for worsening, so the GM is asked."""
     if conditions:
         with play.aside(*conditions):
             names = ", ".join(it.name for it in conditions)
-            text = f"After {cause}, {who} is worse: {names}. The GM says how"
-            effects.open_thread(play, text, who, "complication", role=f"worse{who.id[1:]}")
+            ask(play, f"After {cause}, {who} is worse: {names}. In what way?", who, role)
 
 
 def restore(play: Play, who: Character, stat: str, most: int, reason: str = "") -> None:

@@ -37,7 +37,7 @@ EVENTS = {
     9: Happening("Riot", "The district is up in arms"),
     10: Happening("Light fingers", "A pickpocket takes up to 500 credits, or some possession"),
     11: Happening("An old enemy", "An old enemy is back, and will not wait long"),
-    12: Happening("Caught between", "Two factions fall out: back one, or lose standing with both"),
+    12: Happening("Caught between", "Two factions fall out: back one, or both think less of you"),
     13: Happening("A thief", "A thief is after the equipment; Awareness at TD 6 stops it"),
     14: Happening("New regime", "The law has changed, and permits are void"),
     15: Happening("Disaster", "Everyone must get out, and property is at risk"),
@@ -55,7 +55,7 @@ THEFT_TD = 6
 BREAKTHROUGH_TIME = 75
 
 COMPLICATIONS = {
-    "criminal": "Criminal investigation: {} must prove innocence or pay a fine",
+    "criminal": "Criminal investigation: {} is a suspect, and is fined unless cleared",
     "medical": "Medical emergency: {} needs treatment at once, or the harm may be permanent",
     "faction": "Faction crisis: {} must answer now, and standing hangs on it",
     "personal": "Personal crisis: someone close to {} is in danger. Go to help, or carry on?",
@@ -137,8 +137,10 @@ class RollEvent(Rolled):
     def _guard(self, play: Play, who: Character) -> None:
         roll = play.roll(check(play, who, "awareness", THEFT_TD), who, "awareness")
         if roll.band == "success":
-            play.note(f"{who} spots the thief, and loses nothing.")
-        elif not self._steal(play, who):
+            play.note(f"{who} passes the Awareness check, and loses nothing.")
+            return
+        play.note(f"{who} fails the Awareness check.")
+        if not self._steal(play, who):
             effects.open_thread(play, f"A thief has got some of {who}'s equipment", who, "event")
 
     def _steal(self, play: Play, who: Character) -> bool:

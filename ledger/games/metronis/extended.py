@@ -98,6 +98,7 @@ class Degree(Extended):
     command = "do degree"
     example = 'Bex "Naval Architecture" --skills engineering,surveying'
     undertaking = DEGREE
+    is_training = True
 
     skills: Keys = Field(description="The related skills, with commas.")
 
@@ -116,6 +117,7 @@ class Certify(Extended):
     command = "do certify"
     example = 'Corvin "Trauma Care" --skill medicine'
     undertaking = CERTIFICATE
+    is_training = True
 
     skill: Key = Field(description="The related skill.")
 

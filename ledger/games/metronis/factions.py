@@ -79,7 +79,7 @@ class Mission(FactionWork):
 
     def finish(self, play: Play, job: Job) -> None:
         earn(play, job.who, self.pay, job.reason)
-        standing.help_faction(play, *self.parties(play), job.terms["gain"], job.reason)
+        standing.help_faction(play, job, play.campaign.faction(self.faction), job.terms["gain"])
 
 
 class Favour(FactionWork):
@@ -97,7 +97,7 @@ class Favour(FactionWork):
         return f"{who} does {faction} a favour"
 
     def finish(self, play: Play, job: Job) -> None:
-        standing.help_faction(play, *self.parties(play), job.terms["gain"], job.reason)
+        standing.help_faction(play, job, play.campaign.faction(self.faction), job.terms["gain"])
 
 
 class Promote(FactionWork):
@@ -118,7 +118,7 @@ class Promote(FactionWork):
         return f"{who} speaks up for {faction} for {counted(count, 'cycle')}"
 
     def finish(self, play: Play, job: Job) -> None:
-        standing.help_faction(play, *self.parties(play), job.terms["gain"], job.reason)
+        standing.help_faction(play, job, play.campaign.faction(self.faction), job.terms["gain"])
 
 
 class Oppose(WithFaction):
@@ -246,4 +246,4 @@ class RebuildTrust(FactionWork):
         return f"{who} works to regain the trust of {faction}"
 
     def finish(self, play: Play, job: Job) -> None:
-        standing.help_faction(play, *self.parties(play), self.standing, job.reason)
+        standing.help_faction(play, job, play.campaign.faction(self.faction), self.standing)

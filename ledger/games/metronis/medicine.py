@@ -235,7 +235,9 @@ class Surgery(Supplied):
             ailments.cure(play, who, injury)
         elif band == "critical-failure":
             effects.change_stat(play, who, "hp", -min(job.terms["hp"], who.stat("hp")), job.reason)
-            ailments.worsen(play, who, injury or ailments.graded(who, "minor"), "botched surgery")
+            ailments.worsen(
+                play, who, injury or ailments.graded(who, "minor"), "botched surgery", job.role
+            )
 
 
 class LongCare(Supplied, PassOrFail):

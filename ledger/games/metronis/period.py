@@ -82,6 +82,7 @@ def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
     effects.remember(play, project, "stint", None)
     activity.break_off(play, project, "broken off")
     effects.set_status(play, project, "blocked")
+    serve_quarantine(play, who)
 
 
 class Spend(Activity):

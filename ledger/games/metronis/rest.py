@@ -15,6 +15,7 @@ from ledger.games.metronis.checks import TIRED, PassOrFail, check
 from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
 from ledger.games.metronis.period import crew_does
+from ledger.games.metronis.questions import role_of
 from ledger.names import counted
 from ledger.play import Play
 
@@ -102,6 +103,7 @@ class Rest(Activity, PassOrFail):
 
     def finish(self, play: Play, job: Job) -> None:
         who = job.who
+        role = role_of(job.role, "" if self.who == (who.id,) else who.id[1:])
         if self.conditions == "none":
             hours = who.recall("sleepless", 0) + (self.hours or HOURS_AN_EXHAUSTION)
             blocks, over = divmod(hours, HOURS_AN_EXHAUSTION)
@@ -109,13 +111,13 @@ class Rest(Activity, PassOrFail):
             tire(play, who, blocks, job.reason)
             if blocks:
                 ongoing = ailments.graded(who, "passing", "severe", *ailments.INJURIES)
-                ailments.worsen(play, who, ongoing, "going without rest")
+                ailments.worsen(play, who, ongoing, "going without rest", role)
         elif job.terms["passed"]:
             self._recover(play, job)
         else:
             play.note(f"{who} fails the Spirit check, and gets nothing from the rest.")
             tire(play, who, 1, job.reason)
-            ailments.worsen(play, who, ailments.graded(who, "passing"), "a bad night")
+            ailments.worsen(play, who, ailments.graded(who, "passing"), "a bad night", role)
 
     def _recover(self, play: Play, job: Job) -> None:
         who, full = job.who, self.conditions == "full"

@@ -2,7 +2,10 @@
 
 from ledger import effects
 from ledger.campaign import Campaign, Character, Faction, origin
+from ledger.games.metronis.activity import Job
 from ledger.games.metronis.clock import cycle_days, cycle_end_after, today
+from ledger.games.metronis.questions import ask, role_of
+from ledger.names import listing
 from ledger.play import Play
 
 LOWEST, HIGHEST = -100, 100
@@ -41,16 +44,28 @@ def shift(play: Play, who: Character, faction: Faction, by: int, reason: str = "
     touch(play, who, faction)
 
 
-def help_faction(play: Play, who: Character, faction: Faction, by: int, reason: str = "") -> None:
-    """Raises standing, and asks the GM how each of the faction's rivals takes it."""
-    shift(play, who, faction, by, reason)
+def help_faction(play: Play, job: Job, faction: Faction, by: int) -> None:
+    """Raises standing, and asks the GM how the faction's rivals take it."""
+    shift(play, job.who, faction, by, job.reason)
+    known = []
     for rival in play.campaign.factions.live():
         if feud := faction.memory.get(f"rival:{rival.id}"):
-            role = f"rival{rival.id[1:]}" + f"-{who.id[1:]}-{faction.id[1:]}" * bool(reason)
-            if not play.campaign.has(play.new_id("t", role)):
+            if rival.secret or feud.secret:
+                # A thread of its own, which the players do not see.
                 with play.aside(rival, feud):
-                    text = f"{who} has helped {faction}. How does its rival {rival} take that?"
-                    effects.open_thread(play, text, who, "complication", role)
+                    _ask_after(play, job.who, faction, [rival], role_of(job.role, rival.id[1:]))
+            else:
+                known.append(rival)
+    if known:
+        _ask_after(play, job.who, faction, known, job.role)
+
+
+def _ask_after(
+    play: Play, who: Character, faction: Faction, rivals: list[Faction], role: str
+) -> None:
+    subject = "does its rival" if len(rivals) == 1 else "do its rivals"
+    names = listing(f"{it}" for it in rivals)
+    ask(play, f"{who} has helped {faction}. How {subject} {names} take that?", who, role)
 
 
 def decay_rates(who: Character) -> dict[str, int]:

@@ -204,8 +204,8 @@ class LearnTechnique(Activity):
     """Learn a technique from a trainer or a manual.
 
     It costs 5,000 credits for each Technique Point, and takes a cycle for each of its levels.
-    From level 5 a character may learn from one other job, at twice the price, given a trainer
-    from that job or a reason in the story.
+    From level 5 a character may learn from one other job, at twice the price, if one of its
+    people teaches it or the story explains it.
     """
 
     command = "do learn-technique"

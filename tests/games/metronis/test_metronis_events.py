@@ -84,3 +84,17 @@ def test_an_investigation_ends_in_a_fine_or_a_check(gm, answer, paid, still_open
     thread = gm.json("do complication Ansa criminal")["entry"]
     gm(f"do clear-name Ansa {thread} {answer}")
     assert (gm.paid(), gm.days(), len(gm.open_threads())) == (paid, 6, still_open)
+
+
+def test_a_pause_is_no_way_out_of_quarantine(gm):
+    gm.play("open --days 10\ndo train-trait Ansa wisdom\ndo event --who Ansa --dice 8")
+    gm("do pause Ansa")
+    assert gm.days() == 3
+    gm("open --days 10")
+    assert gm.days() == 10
+
+
+def test_a_breakthrough_shortens_study(gm):
+    gm.play("open --days 2\ndo certify Ansa Pilot --skill piloting --days 14")
+    gm("do event --who Ansa --dice 18")
+    assert gm.project("Studying Pilot")["progress"] == 2 + 3

@@ -116,3 +116,15 @@ def test_surgery(gm, medicine, dice, hp, injured):
 def test_long_term_care_heals_a_die_a_day(gm, dice, hp):
     gm.play(f"open\ndo long-care Ansa --medic Bex --days 3 --dice {dice}")
     assert (gm.stat("Ansa", "hp"), gm.days(), gm.days("Bex")) == (hp, 4, 4)
+
+
+def test_a_sheet_heads_conditions_with_nouns(gm):
+    gm.play("do chronic-care Ansa Cough\ncondition add Ansa Venom --kind severe")
+    layout = gm.sheet("Ansa")["layout"]
+    assert (layout["Chronic conditions"], layout["Severe conditions"]) == (["Cough"], ["Venom"])
+
+
+def test_a_minor_injury_may_leave_a_scar(gm):
+    gm("do injure Ansa Gash")
+    assert "scar" in gm("advance --days 3").text
+    assert gm.conditions("Ansa") == []
