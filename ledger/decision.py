@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Union, get_
 
 from pydantic import Field
 
-from ledger.campaign import Choice
+from ledger.campaign import Campaign, Choice
 from ledger.events.base import Record
 from ledger.fields import Faces, Name, Names, Number, Ref
 
 if TYPE_CHECKING:
+    from ledger.history import History
     from ledger.play import Play
     from ledger.resolve import Resolver
 
@@ -33,6 +34,9 @@ class Decision(Record):
     parts: ClassVar[tuple[tuple[str, ...], ...]] = ()
     # Fields that `resolved` fills in, which nobody types.
     internal: ClassVar[tuple[str, ...]] = ()
+
+    def vet(self, history: "History", today: Campaign) -> None:
+        """Checks that need history, which a rule cannot see. They are made once, as it is typed."""
 
     def decide(self, play: "Play") -> str:
         """Emits the events that follow, and returns a one-line summary. Must be pure.

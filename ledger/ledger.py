@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ledger.campaign import Campaign, origin
+from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.decision import Decision
 from ledger.dice import Dice, Roller, RollNeeded, roll_die
 from ledger.entry import Entry, Stamp
-from ledger.errors import BadInput, Refused, StoreError
+from ledger.errors import StoreError
 from ledger.history import History
 from ledger.outcome import Outcome
 from ledger.play import decide
@@ -141,7 +141,7 @@ class Ledger:
         def plan(blank: Entry) -> Receipt:
             kind = self.rules.decision(command)
             decision = Resolver(self.campaign, exact=exact).read(kind, fields or {})
-            self._vet(command, decision.given())
+            decision.vet(self.history, self.campaign)
             return self._decide(decision, blank, None if dry_run else self.roller)
 
         return self._write(plan, stamp, dry_run)
@@ -203,25 +203,6 @@ class Ledger:
         made = {"command": decision.command, "given": decision.given(), "outcome": decided.outcome}
         changes = merge(decided.changes)
         return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
-
-    def _vet(self, command: str, given: Mapping[str, Any]) -> None:
-        """The checks that need history, which a rule cannot see."""
-        if command == "init" and self.history.head:
-            raise BadInput("This campaign has already begun.")
-        if command != "reveal":
-            return
-        number, campaign = given["entry"], self.campaign
-        secret = self.history.revision(number).outcome(self.history.entry(number)).secret
-        hidden = [it for it in secret if str(it) not in campaign.table.revealed]
-        projects = (it for it in campaign.projects.all() if it.hidden_by)
-        if number in hidden or any(number in (it.hidden_by, origin(it.id)) for it in projects):
-            return
-        if hidden:
-            raise Refused(
-                f"Entry {number} is secret only because it concerns entry {hidden[0]}.",
-                f"`downtime reveal {hidden[0]}` makes both public.",
-            )
-        raise Refused(f"Entry {number} is public already.")
 
     def _write(self, plan: Callable[[Entry], Receipt], stamped: Stamped, dry_run: bool) -> Receipt:
         stamp = stamped if isinstance(stamped, Stamp) else validated(Stamp, stamped or {})

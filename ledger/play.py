@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ledger import limits
 from ledger.campaign import Campaign, Change, Character, Choice, Entity
 from ledger.checks import Check
 from ledger.decision import Decision, specs
@@ -12,7 +11,7 @@ from ledger.dice import Cup, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events import ChoiceMade, ChoiceOffered, Event, RollMade, StatChanged
 from ledger.fields import EVERYONE
-from ledger.game import Stat
+from ledger.invariants import check_invariants, out_of_range
 from ledger.mentions import mention
 from ledger.names import listing
 from ledger.outcome import Outcome
@@ -109,8 +108,8 @@ class Play:
 
     def emit(self, event: Event) -> None:
         check_invariants(self.campaign, event)
-        if isinstance(event, StatChanged):
-            self._check_range(event)
+        if isinstance(event, StatChanged) and (refusal := out_of_range(self.campaign, event)):
+            self.require(False, refusal)
         if self._secret:
             event = event.model_copy(update={"secret": self._secret})
         event.apply(self.campaign, self.entry)
@@ -257,32 +256,3 @@ class Play:
             self.warnings.append(f"{error.message} The roll stands, and the choice waits.")
             self.note(f"The choice of {listing(typed)} does not fit this result, and is ignored.")
             return []
-
-    def _check_range(self, event: StatChanged) -> None:
-        owner, stat = self.campaign.entity(event.who), self.rules.stat(event.stat)
-        value = owner.stat(event.stat) + event.by
-        if stat.least is not None and value < stat.least and event.by < 0:
-            self.require(False, _too_little(owner, stat, event))
-        if stat.most is not None and value > stat.most and event.by > 0:
-            self.require(
-                False, f"{owner}'s {stat.label} would be {value}; it stops at {stat.most}."
-            )
-
-
-def check_invariants(campaign: Campaign, event: Event) -> None:
-    """What must hold whatever the GM says."""
-    for subject in event.subjects():
-        if subject != getattr(event, "id", None):
-            campaign.entity(subject)
-    event.check(campaign)
-    if isinstance(event, StatChanged):
-        owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
-        value = owner.stat(event.stat) + event.by
-        if abs(value) > limits.NUMBER:
-            raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
-        if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
-            raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.")
-
-
-def _too_little(owner: Character, stat: Stat, event: StatChanged) -> str:
-    return f"{owner} has {owner.stat(stat.key):,} {stat.label}, and this takes {-event.by:,}."

@@ -137,6 +137,7 @@ class Planner:
         then, before = self.history.corrected_before(place)
         kind = Rulebook.of(then).decision(request.command)
         decision = Resolver(then, self.today, request.exact).read(kind, request.fields)
+        decision.vet(self.history, self.today)
         draft = self._draft(request.command, "", place).model_copy(
             update={"given": decision.given()}
         )

@@ -9,8 +9,9 @@ from ledger.dice import Dice, RollNeeded
 from ledger.entry import Entry
 from ledger.errors import DowntimeError, Refused, StoreError
 from ledger.events import ChoiceOffered
+from ledger.invariants import check_invariants
 from ledger.outcome import Outcome
-from ledger.play import Decided, check_invariants, decide, name_things
+from ledger.play import Decided, decide, name_things
 from ledger.receipt import Conflict, Remark
 from ledger.resolve import validated
 from ledger.rulebook import Rulebook

@@ -4,11 +4,13 @@ from typing import Any
 from pydantic import Field
 
 from ledger import effects, limits
+from ledger.campaign import Campaign
 from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.fields import Key, Name, Settings
 from ledger.games import game_ids, load_game
+from ledger.history import History
 from ledger.names import listing, match_word
 from ledger.play import Play
 from ledger.resolve import Resolver
@@ -28,6 +30,10 @@ class Init(Decision):
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         return {**fields, "game": match_word(str(fields.get("game", "")), game_ids(), "game")}
+
+    def vet(self, history: History, today: Campaign) -> None:
+        if history.head:
+            raise BadInput("This campaign has already begun.")
 
     def decide(self, play: Play) -> str:
         play.emit(CampaignStarted(name=self.name, game=self.game))

@@ -4,12 +4,13 @@ from typing import Any
 
 from pydantic import Field
 
-from ledger.campaign import Choice, origin
+from ledger.campaign import Campaign, Choice, Project, origin
 from ledger.decision import Decision
 from ledger.effects import open_thread
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Refused
 from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, ThreadResolved
 from ledger.fields import Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.history import History
 from ledger.names import listing
 from ledger.play import Play, name_things
 from ledger.resolve import Resolver, resolve_picks, validated
@@ -140,9 +141,25 @@ class Reveal(Decision):
 
     entry: Positive = Field(description="The secret entry's number.")
 
+    def vet(self, history: History, today: Campaign) -> None:
+        number = self.entry
+        secret = history.revision(number).outcome(history.entry(number)).secret
+        hidden = [it for it in secret if str(it) not in today.table.revealed]
+        if number in hidden or self._hidden_projects(today):
+            return
+        if hidden:
+            raise Refused(
+                f"Entry {number} is secret only because it concerns entry {hidden[0]}.",
+                f"`downtime reveal {hidden[0]}` makes both public.",
+            )
+        raise Refused(f"Entry {number} is public already.")
+
+    def _hidden_projects(self, campaign: Campaign) -> list[Project]:
+        hidden = (it for it in campaign.projects.all() if it.hidden_by)
+        return [it for it in hidden if self.entry in (it.hidden_by, origin(it.id))]
+
     def decide(self, play: Play) -> str:
         play.emit(Revealed(entry=self.entry))
-        for project in play.campaign.projects.all():
-            if project.hidden_by and self.entry in (project.hidden_by, origin(project.id)):
-                play.emit(ProjectEdited(project=project.id, hide_progress=False))
+        for project in self._hidden_projects(play.campaign):
+            play.emit(ProjectEdited(project=project.id, hide_progress=False))
         return f"Entry {self.entry} is revealed"

@@ -1,0 +1,37 @@
+"""What must hold whatever the GM says, and the ranges of stats, which an override lifts."""
+
+from ledger import limits
+from ledger.campaign import Campaign, Character
+from ledger.errors import BadInput, Refused
+from ledger.events import Event, StatChanged
+from ledger.game import Stat
+from ledger.rulebook import Rulebook
+
+
+def check_invariants(campaign: Campaign, event: Event) -> None:
+    for subject in event.subjects():
+        if subject != getattr(event, "id", None):
+            campaign.entity(subject)
+    event.check(campaign)
+    if isinstance(event, StatChanged):
+        owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
+        value = owner.stat(event.stat) + event.by
+        if abs(value) > limits.NUMBER:
+            raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
+        if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
+            raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.")
+
+
+def out_of_range(campaign: Campaign, event: StatChanged) -> str | None:
+    """The refusal, if the event takes a stat past one of its game's bounds."""
+    owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
+    value = owner.stat(event.stat) + event.by
+    if stat.least is not None and value < stat.least and event.by < 0:
+        return _too_little(owner, stat, event)
+    if stat.most is not None and value > stat.most and event.by > 0:
+        return f"{owner}'s {stat.label} would be {value}; it stops at {stat.most}."
+    return None
+
+
+def _too_little(owner: Character, stat: Stat, event: StatChanged) -> str:
+    return f"{owner} has {owner.stat(stat.key):,} {stat.label}, and this takes {-event.by:,}."
