@@ -63,11 +63,16 @@ def _with_its_own_names(raw: Any, handler: Any, info: ValidationInfo) -> Any:
         slug(key): it.get("type", "text") if isinstance(it, dict) else None for key, it in options
     }
     scope.options = {key: it if it in get_args(OptionType) else None for key, it in kinds.items()}
+    scope.words = {
+        slug(key): [slug(str(word)) for word in it["words"]]
+        for key, it in options
+        if isinstance(it, dict) and isinstance(it.get("words"), list)
+    }
     scope.bands = [slug(key) for key in section(raw, "bands")]
     try:
         return handler(raw)
     finally:
-        scope.options, scope.bands = {}, ()
+        scope.options, scope.words, scope.bands = {}, {}, ()
 
 
 class Pack(Part):

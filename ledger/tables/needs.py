@@ -2,11 +2,12 @@
 
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import ValidationInfo, model_validator
 
+from ledger.fields import Key
 from ledger.names import listing
 from ledger.tables.scene import Scene
-from ledger.tables.terms import Amount, OptionName, Part, Sheet, StatName, Wording
+from ledger.tables.terms import Amount, OptionName, Part, Sheet, StatName, Wording, known
 
 ABOUT = ("stat", "holding", "condition", "standing", "clock", "option")
 
@@ -24,6 +25,8 @@ class Need(Part):
     clock: Wording | None = None
     # 1 if it was given.
     option: OptionName | None = None
+    # With `option`: 1 only if it was given as this word.
+    word: Key | None = None
     least: Amount | None = None
     most: Amount | None = None
     on: Sheet = "who"
@@ -31,9 +34,13 @@ class Need(Part):
     refusal: Wording | None = None
 
     @model_validator(mode="after")
-    def _names_one(self) -> Self:
+    def _names_one(self, info: ValidationInfo) -> Self:
         if sum(getattr(self, it) is not None for it in ABOUT) != 1:
             raise ValueError(f"it needs exactly one of {listing(ABOUT, 'or')}")
+        if self.word and info.context:
+            if not (words := info.context.words.get(self.option)):
+                raise ValueError('word goes with an option of type = "word"')
+            known(self.word, words, "word")
         return self
 
     def unmet(self, scene: Scene) -> str:
@@ -75,5 +82,7 @@ class Need(Part):
             clock = scene.find("project", self.clock)
             count = clock.progress if clock else 0
             return count, f"{clock or scene.name(self.clock)} is at {count:,}"
-        given = bool(scene.given(self.option or ""))
-        return given, f"This {'cannot take' if given else 'needs'} --{self.option}"
+        value = scene.given(self.option or "")
+        given = value == self.word if self.word else bool(value)
+        typed = f"--{self.option} {self.word or ''}".strip()
+        return given, f"This {'cannot take' if given else 'needs'} {typed}"

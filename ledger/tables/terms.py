@@ -42,6 +42,8 @@ class Scope:
     budget: str = "actions"
     # The type of each option, or None where that is itself at fault.
     options: Mapping[str, str | None] = field(default_factory=dict)
+    # For each option that lists words.
+    words: Mapping[str, Collection[str]] = field(default_factory=dict)
     bands: Collection[str] = ()
     in_choice: bool = False
 

@@ -169,3 +169,21 @@ def test_a_mangled_file_is_refused_clearly_or_can_be_played(gm, brew):
                 play_everything(ledger, rng)
     assert all(error.message and error.hint for error in refusals)
     assert RUNS * 0.1 < len(refusals) < RUNS * 0.9
+
+
+PACE = """
+[stats.grit]
+[actions.train]
+help = "Train."
+options.pace = { type = "word", words = ["Slow", "Flat out"] }
+effects = [{ stat = "grit", by = 1, when = { option = "pace", word = "flat out" } }]
+"""
+
+
+def test_an_effect_may_hang_on_one_word_of_an_option(gm, brew):
+    assert "did you mean flat-out?" in gm.fails(brew(PACE.replace("flat out", "flatout")), 2)
+    untyped = PACE.replace('type = "word", words = ["Slow", "Flat out"]', "")
+    assert 'an option of type = "word"' in gm.fails(brew(untyped), 2)
+    gm.play(f"{brew(PACE)}\nopen --actions 2")
+    gm.play("do train Ada --pace flat\ndo train Bo --pace slow\ndo train Bo")
+    assert (gm.stat("Ada", "grit"), gm.stat("Bo", "grit")) == (1, 0)
