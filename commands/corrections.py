@@ -59,6 +59,11 @@ def amend(desk: Desk, /, entry: int, fields: tuple[str, ...], **params: Any) -> 
     for field in fields:
         if "=" not in field:
             raise BadInput(
-                f'"{field}" is not FIELD=VALUE.', f"`downtime show {entry}` lists its fields."
+                f'"{field}" is not FIELD=VALUE.',
+                f"Write it as in result=failure. `downtime show {entry}` lists the fields.",
             )
     correct(desk, Amend(entry, dict(it.split("=", 1) for it in fields)), Writing(desk, params))
+
+
+# So that `--result failure` gets the error above, which says how to write it.
+amend.ignore_unknown_options = True

@@ -128,9 +128,9 @@ def _range(
             "That is more than one range.", "Give --session, --period, or --from and --to."
         )
     if session is not None:
-        return span_of(history, "session", session)
+        return span_of(history, "session", session, view.as_recorded)
     if period is not None:
-        return span_of(history, "period", period)
+        return span_of(history, "period", period, view.as_recorded)
     if first is not None and last is not None and first > last:
         raise BadInput(f"Entry {first} comes after entry {last}.", "Swap --from and --to.")
     # Late entries that belong just before the first are left to the range before.

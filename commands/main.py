@@ -181,10 +181,11 @@ def run(args: Sequence[str]) -> int:
     except DowntimeError as error:
         report(desk, error)
         return error.exit_status
-    except (KeyboardInterrupt, click.Abort):
-        desk.complain(
-            "Stopped. An entry is written whole or not at all; `downtime log` shows which."
-        )
+    except click.Abort:
+        desk.complain("\nNothing was written.")
+        return 130
+    except KeyboardInterrupt:
+        desk.complain("\nStopped. `downtime log` shows whether the entry was written.")
         return 130
     finally:
         desk.close()

@@ -72,7 +72,7 @@ class _Report:
         receipt, told = self.receipt, self.told
         if told is None:
             assert receipt.forecast is not None
-            return self._forecast(receipt.forecast)
+            return self._forecast(receipt.forecast) + self._consequences()
         if receipt.repeat:
             return heading(f"#{told.entry}", told.summary)
         if told.targets and told.kind != "amend":
@@ -110,12 +110,11 @@ class _Report:
 
     def _consequences(self) -> list[str]:
         receipt, said = self.receipt, self.entry and self.entry.correction
-        if not said:
-            return []
         fates = dict.fromkeys(receipt.restated, "restated")
-        fates |= dict.fromkeys(said.keeps, "kept") | dict.fromkeys(said.drops, "dropped")
-        if self.told and self.told.kind == "amend":
-            fates = {said.targets[0]: "now"} | fates
+        if said:
+            fates |= dict.fromkeys(said.keeps, "kept") | dict.fromkeys(said.drops, "dropped")
+            if self.told and self.told.kind == "amend":
+                fates = {said.targets[0]: "now"} | fates
         fates |= {it.entry: "note" for it in receipt.remarks if it.entry not in fates}
         rows: list[tuple[str, str, str]] = []
         for number, fate in list(fates.items())[:_LISTED]:

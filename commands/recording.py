@@ -49,10 +49,12 @@ def record(desk: Desk, command: str, fields: Mapping[str, Any], writing: Writing
 
 def _ask_result(desk: Desk, needed: RollNeeded) -> str:
     bands = [band.key for band in reversed(needed.check.bands)]
-    click.echo(safe(f"Roll at the table: {needed.check.describe()}"))
+    click.echo(safe(f"Roll at the table: {needed.check.describe()}"), err=True)
     while True:
         try:
-            return match_word(click.prompt(f"Result ({', '.join(bands)})"), bands, "result")
+            return match_word(
+                click.prompt(f"Result ({', '.join(bands)})", err=True), bands, "result"
+            )
         except BadInput as error:
             desk.complain(f"{error.message} {error.hint}")
 
@@ -65,9 +67,11 @@ def _ask_choices(desk: Desk, receipt: Receipt, writing: Writing) -> None:
     for offer in (it for it in receipt.entry.outcome.events if isinstance(it, ChoiceOffered)):
         while (choice := ledger.campaign.choices.get(offer.id)) and not choice.finished:
             try:
-                typed = click.prompt("Choose (Enter to leave it waiting)", "", show_default=False)
+                typed = click.prompt(
+                    "Choose (Enter to leave it waiting)", "", show_default=False, err=True
+                )
             except click.Abort:
-                click.echo()
+                click.echo(err=True)
                 typed = ""
             if not typed.strip():
                 desk.show(["The roll stands, and the choice waits in `downtime status`."])
@@ -101,7 +105,7 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
             if not _settle(receipt, keep, drop):
                 break
             receipt = attempt(dry_run=True)
-        elif click.confirm("Make this correction?"):
+        elif click.confirm("Make this correction?", err=True):
             # Nobody waits on the lock while a question is open, so history may have moved.
             with ledger.writing():
                 moved = ledger.history.head != seen
@@ -136,7 +140,9 @@ def _with_rolls(request: "Request", receipt: Receipt) -> "Request":
 def _settle(receipt: Receipt, keep: list[int], drop: list[int]) -> bool:
     for conflict in receipt.conflicts:
         ways = ["keep", "drop", "quit"] if conflict.can_keep else ["drop", "quit"]
-        way = click.prompt(f"Entry {conflict.entry}", type=click.Choice(ways, case_sensitive=False))
+        way = click.prompt(
+            f"Entry {conflict.entry}", type=click.Choice(ways, case_sensitive=False), err=True
+        )
         if way == "quit":
             return False
         if conflict.entry in keep:

@@ -38,6 +38,9 @@ def run(desk: Desk, /, file: str, **params: Any) -> None:
     if not lines:
         raise BadInput(f"{name} holds no commands.", "Write one a line, such as: note Hello")
     defaults, writing = dict(params), Writing(desk, params)
+    # Like any correction, late entries are only shown until --yes is given.
+    writing.dry_run |= writing.before is not None and not writing.yes
+    defaults |= {"dry_run": False, "yes": writing.yes or writing.dry_run}
     with ExitStack() as stack:
         if lines[0].words[0] == "init":
             stack.enter_context(founding(desk, _campaign_name(lines[0]), writing.dry_run))
@@ -46,9 +49,9 @@ def run(desk: Desk, /, file: str, **params: Any) -> None:
         if repeat := ledger.repeat(writing.stamp):
             return print_receipt(desk, repeat)
         first, desk.folder = ledger.history.head + 1, Path(file).parent
-        output, stopped = _play(desk, lines, name, defaults | {"dry_run": False})
+        output, stopped = _play(desk, lines, name, defaults)
         entries = range(first, ledger.history.head + 1)
-    return _report(desk, output, entries, writing.dry_run, stopped)
+    return _report(desk, output, entries, writing, stopped)
 
 
 def _campaign_name(line: Line) -> str:
@@ -69,14 +72,26 @@ def _play(
             except HangsOnARoll:
                 return output, line.number
             except DowntimeError as error:
-                error.message = f"{name}, line {line.number}: {error.message}\nNothing was written."
-                raise
-            if desk.ledger.history.head > start:
-                # The script's key goes on its first entry.
+                if not _misses_a_roll(desk, line, start):
+                    error.message = (
+                        f"{name}, line {line.number}: {error.message}\nNothing was written."
+                    )
+                    raise
+                desk.warn(f"{name}, line {line.number} is passed over: {error.message}")
+            # The script's key goes on the first entry that has none of its own.
+            if defaults["key"] and desk.ledger.keyed(defaults["key"].strip()):
                 defaults["key"] = None
     finally:
         desk.held, desk.defaults, desk.folder = None, {}, Path()
     return output, None
+
+
+def _misses_a_roll(desk: Desk, line: Line, start: int) -> bool:
+    """Whether this answers a roll that the ledger has just made. No answer cancels a roll."""
+    history = desk.ledger.history
+    if line.words[0] != "choose" or history.head == start:
+        return False
+    return any(roll.source == "ledger" for roll in history.entry(history.head).outcome.rolls)
 
 
 def _play_line(desk: Desk, line: Line) -> None:
@@ -94,10 +109,15 @@ def _play_line(desk: Desk, line: Line) -> None:
 
 
 def _report(
-    desk: Desk, output: list[Any], entries: range, dry_run: bool, stopped: int | None
+    desk: Desk, output: list[Any], entries: range, writing: Writing, stopped: int | None
 ) -> None:
+    dry_run, late = writing.dry_run, writing.before is not None
     count = counted(len(entries), "entry", "entries")
-    footer = f"{count} would be written. Nothing was." if dry_run else f"{count} written."
+    footer = (
+        f"{count} would be written. Nothing was{'; --yes makes late entries' * late}."
+        if dry_run
+        else f"{count} written."
+    )
     if stopped:
         footer = f"What follows line {stopped} hangs on its roll. Nothing was written."
     written = [] if dry_run else list(entries)

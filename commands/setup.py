@@ -67,6 +67,11 @@ def init(desk: Desk, /, name: str, game: str | None, **params: Any) -> None:
     fields, stamp = {"name": name, "game": game}, writing.stamp.model_copy(update={"secret": False})
     if desk.held is not None:
         return print_receipt(desk, desk.ledger.decide("init", fields, stamp))
+    if stamp.key and os.path.isfile(location := desk.location or file_for(name)):
+        desk.use(Ledger.open(location))
+        if repeat := desk.ledger.repeat(stamp):
+            return print_receipt(desk, repeat)
+        desk.close()
     with founding(desk, name, writing.dry_run) as label:
         receipt = desk.ledger.decide("init", fields, stamp)
     assert receipt.entry is not None

@@ -39,7 +39,7 @@ def clean_text(text: str, limit: int = limits.TEXT_LENGTH) -> str:
         raise ValueError(f"it has {len(text):,} characters, and the limit is {limit:,}")
     if _NOT_TEXT.search(text):
         raise ValueError("it holds bytes that are not text")
-    if not text.strip():
+    if all(it.isspace() or unicodedata.category(it) == "Cf" for it in text):
         raise ValueError("it is empty")
     return text.strip()
 

@@ -2,8 +2,9 @@
 
 from ledger import limits
 from ledger.campaign import Campaign, Character
+from ledger.campaign.character import record_key
 from ledger.errors import BadInput, Refused
-from ledger.events import Event, StatChanged
+from ledger.events import Event, HoldingGained, StandingChanged, StatChanged
 from ledger.game import Stat
 from ledger.rulebook import Rulebook
 
@@ -13,6 +14,8 @@ def check_invariants(campaign: Campaign, event: Event) -> None:
         if subject != getattr(event, "id", None):
             campaign.entity(subject)
     event.check(campaign)
+    if isinstance(event, HoldingGained | StandingChanged):
+        _check_size(campaign, event)
     if isinstance(event, StatChanged):
         owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
         value = owner.stat(event.stat) + event.by
@@ -20,6 +23,17 @@ def check_invariants(campaign: Campaign, event: Event) -> None:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
             raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.")
+
+
+def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> None:
+    owner = campaign.character(event.who)
+    if isinstance(event, StandingChanged):
+        value = owner.standings.get(event.faction, 0) + event.by
+    else:
+        held = owner.holdings.get(record_key(event.name, event.kind))
+        value = event.count + (held.quantity if held else 0)
+    if abs(value) > limits.NUMBER:
+        raise BadInput(f"That would take {owner} past the limit of 10^12 for a number.")
 
 
 def out_of_range(campaign: Campaign, event: StatChanged) -> str | None:

@@ -86,10 +86,10 @@ class Resolver:
         if spec.shape != "list":
             return self._refer(spec.ref, str(typed), fields)
         if spec.ref.kind == "character" and isinstance(typed, str):
-            if fold(typed) == EVERYONE:
-                return [EVERYONE]
             if self.today.characters.named(typed):
                 typed = [typed]
+            elif EVERYONE in map(fold, split_list(typed)):
+                return [EVERYONE]
         names = split_list(typed) or [""]
         return list(dict.fromkeys(self._refer(spec.ref, str(it), fields) for it in names))
 
@@ -136,6 +136,8 @@ def _problem(problem: "ErrorDetails") -> str:
     if not problem["loc"]:
         return f"{cause[0].upper()}{cause[1:]}."
     field = str(problem["loc"][0]).rstrip("_").replace("_", "-")
+    if problem["type"] == "bool_parsing":
+        cause = "it must be yes or no"
     if problem["type"] == "missing":
         return f"The {field} is missing."
     return f"Bad {field}: {cause[0].lower()}{cause[1:]}."

@@ -80,7 +80,8 @@ class _Subject:
         if self.kind == "thread":
             phrase = f"{'new' if change.after else 'gone'}: {self.value('text')}"
         elif self.kind == "choice":
-            phrase = "waits" if change.after else "no longer waits"
+            waits = change.after and "status" not in self.whole
+            phrase = "waits" if waits else "is put" if change.after else "gone"
         elif self.kind == "project" and change.after:
             phrase = f"new project, target {self.value('target'):,}"
         else:

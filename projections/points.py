@@ -17,7 +17,7 @@ def landmarks(history: History, revision: Revision, tag: str, after: int = 0) ->
     return sorted((late.get(number, (number,)) for number in standing), key=order)
 
 
-def find_point(history: History, typed: int | str) -> Place:
+def find_point(history: History, typed: int | str, as_recorded: bool = False) -> Place:
     """The place just beyond the point."""
     found = re.fullmatch(
         r"(?:(session|period)\s*[: ]\s*|#)?([0-9]{1,13})", str(typed).strip().lower()
@@ -29,26 +29,46 @@ def find_point(history: History, typed: int | str) -> Place:
         )
     if found[1] is None:
         return just_after((history.entry(int(found[2])).number,))
-    return span_of(history, found[1], int(found[2]))[1]
+    return span_of(history, found[1], int(found[2]), as_recorded)[1]
 
 
-def span_of(history: History, unit: str, number: int) -> tuple[Place, Place]:
+def span_of(
+    history: History, unit: str, number: int, as_recorded: bool = False
+) -> tuple[Place, Place]:
     """Where a session or a period starts, and the place just beyond its end."""
-    revision, end = history.revision(), just_after((history.head,))
-    starts = landmarks(history, revision, SESSIONS if unit == "session" else OPENINGS)
+    revision = history.revision()
+    numbered = _as_recorded if as_recorded else _as_corrected
+    starts = numbered(history, revision, SESSIONS if unit == "session" else OPENINGS)
     if unit == "session":
         # Whatever came before the first `session start` is session 0.
-        starts.insert(0, (1,))
-    at = number - (unit == "period")
-    if not 0 <= at < len(starts):
-        count = len(starts) - (unit == "session")
-        start = "session start" if unit == "session" else "open"
+        starts.insert(0, (0, (1,)))
+    found = [at for at, (label, _) in enumerate(starts) if label == number]
+    if not found:
+        count = max((label for label, _ in starts), default=0)
+        command = "session start" if unit == "session" else "open"
         raise BadInput(
             f"There is no {unit} {number}: the campaign has had {counted(count, unit)}.",
-            f"`downtime {start}` begins one.",
+            f"`downtime {command}` begins one.",
         )
-    ends = [*starts[at + 1 : at + 2], end]
+    start, *later = [place for _, place in starts[found[-1] :]]
+    ends = [*later[:1], just_after((history.head,))]
     if unit == "period":
-        closings = landmarks(history, revision, CLOSINGS)
-        ends += [just_after(it) for it in closings if order(it) > order(starts[at])]
-    return starts[at], min(ends, key=order)
+        closings = (place for _, place in numbered(history, revision, CLOSINGS))
+        ends += [just_after(it) for it in closings if order(it) > order(start)]
+    return start, min(ends, key=order)
+
+
+def _as_corrected(history: History, revision: Revision, tag: str) -> list[tuple[int, Place]]:
+    return list(enumerate(landmarks(history, revision, tag), 1))
+
+
+def _as_recorded(history: History, revision: Revision, tag: str) -> list[tuple[int, Place]]:
+    """Each under the number that the books gave it then. Voided ones count; undone ones do not."""
+    late = {entry.number for entry in revision.corrections}
+    numbers = [it for it in history.tagged(tag) if revision.status(it) != "undone"]
+    struck = [revision.marks(it)[-1].by for it in numbers if not revision.stands(it)]
+    return [
+        (count - sum(by < number for by in struck), (number,))
+        for count, number in enumerate(numbers, 1)
+        if number not in late
+    ]

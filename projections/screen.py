@@ -8,7 +8,16 @@ from ledger.campaign import EXISTS, Campaign, Change, Entity, Project
 from ledger.campaign.character import record_key
 from ledger.corrections.revision import Revision
 from ledger.entry import Entry
-from ledger.events import ConditionAdded, Event, HoldingGained, ProjectAdvanced
+from ledger.events import (
+    ConditionAdded,
+    Event,
+    HoldingGained,
+    PlayerChanged,
+    ProjectAdvanced,
+    ProjectEdited,
+    Renamed,
+    Revealed,
+)
 from ledger.history import History
 from ledger.mentions import mentioned
 from ledger.outcome import Outcome
@@ -61,11 +70,13 @@ class Screen:
             return False
         if self.hides(outcome.secret) or self.hides(self._revision.outcome(entry).secret):
             return True
-        if entry.command == "amend" and entry.correction:
-            target = self._history.entry(entry.correction.targets[0])
-            versions = (target.outcome, entry.correction.restated.get(target.number))
-            if any(version and self.veils(target, version) for version in versions):
-                return True
+        if not self._revision.stands(entry.number) and self._may_be_stale(entry.number):
+            return True
+        if (said := entry.correction) and (entry.command == "amend" or entry.why or entry.override):
+            for target in map(self._history.entry, said.targets):
+                versions = (target.outcome, said.restated.get(target.number))
+                if any(version and self.veils(target, version) for version in versions):
+                    return True
         worked_on = [it.project for it in outcome.events if isinstance(it, ProjectAdvanced)]
         if entry.command.startswith("do "):
             worked_on += mentioned(outcome.summary)
@@ -75,7 +86,13 @@ class Screen:
 
     def word(self, entity: Entity, field: str) -> Any:
         cover = entity.covers.get(field)
-        return cover.value if cover and self.hides(cover.secret) else getattr(entity, field)
+        if cover and self.hides(cover.secret):
+            return cover.value
+        word = getattr(entity, field)
+        if self.public and (entity.id, field, word) in self._hidden_later:
+            today = self._today.find(entity.id)
+            return self.word(today, field) if today and today is not entity else SECRET
+        return word
 
     def campaign(self, campaign: Campaign) -> Campaign:
         """A copy with no secret left in it, so that no projection or error can let one slip."""
@@ -116,7 +133,7 @@ class Screen:
         return None if hidden else value
 
     def _strip(self, entity: Entity) -> None:
-        for field in list(entity.covers):
+        for field in (it for it in ("name", "note", "player") if hasattr(entity, it)):
             setattr(entity, field, self.word(entity, field))
         entity.covers = {}
         for field in ("holdings", "conditions", "memory", "homebrew"):
@@ -135,22 +152,47 @@ class Screen:
     def _revision(self) -> Revision:
         return self._history.revision()
 
+    def _may_be_stale(self, number: int) -> bool:
+        """A struck entry is never decided again, so it may speak of what was public only then."""
+        return any(start < number < end for start, end in self._once_public)
+
+    @cached_property
+    def _once_public(self) -> list[tuple[int, int]]:
+        """The runs of entries during which something that is now secret was not."""
+        runs = [(min(it.secret), number) for number, it in self._made_secret]
+        for correction in self._revision.corrections:
+            said = correction.correction
+            for target in (
+                (*said.targets, *said.drops) if said and correction.command != "amend" else ()
+            ):
+                events = self._history.entry(target).outcome.events
+                if self.hides(it.entry for it in events if isinstance(it, Revealed)):
+                    runs.append((target, correction.number))
+        return runs
+
+    @cached_property
+    def _made_secret(self) -> list[tuple[int, Outcome]]:
+        """The outcomes that an amend has made secret, each with the amend's number."""
+        return [
+            (entry.number, outcome)
+            for entry in self._revision.corrections
+            if (said := entry.correction) and said.stamp.get("secret")
+            for outcome in said.restated.values()
+            if self._revision.stands(entry.number) and self.hides(outcome.secret)
+        ]
+
     @cached_property
     def _hidden_later(self) -> set[tuple[str, str, str | None]]:
-        """What was recorded in the open, and has since been amended into a secret."""
-        fields = {HoldingGained: "holdings", ConditionAdded: "conditions"}
-        cells: set[tuple[str, str, str | None]] = set()
-        for entry in self._revision.corrections:
-            said = entry.correction
-            if said and said.stamp.get("secret") and self._revision.stands(entry.number):
-                for outcome in said.restated.values():
-                    for it in outcome.events:
-                        if isinstance(it, HoldingGained | ConditionAdded) and self.hides(it.secret):
-                            cells.add((it.who, fields[type(it)], record_key(it.name, it.kind)))
-        today = self._today
-        return {
-            (who, field, key)
-            for who, field, key in cells
-            if (now := getattr(today.find(who), field, {}).get(key)) is None
-            or self.hides(now.secret)
-        }
+        """Things and words that were recorded in the open, and since amended into secrets."""
+        found: set[tuple[str, str, str | None]] = set()
+        for it in (event for _, outcome in self._made_secret for event in outcome.events):
+            if isinstance(it, HoldingGained | ConditionAdded):
+                field = "holdings" if isinstance(it, HoldingGained) else "conditions"
+                key = record_key(it.name, it.kind)
+                now = getattr(self._today.find(it.who), field, {}).get(key)
+                if now is None or self.hides(now.secret):
+                    found.add((it.who, field, key))
+            elif isinstance(it, Renamed | PlayerChanged | ProjectEdited):
+                words = ((field, getattr(it, field, None)) for field in _WORDS)
+                found.update((it.subjects()[0], field, word) for field, word in words if word)
+        return found

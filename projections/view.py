@@ -38,7 +38,7 @@ class View:
         self.as_recorded = as_recorded
         now = just_after((self.history.head,))
         # The place just beyond the point that is being read.
-        self.end: Place = now if at is None else find_point(self.history, at)
+        self.end: Place = now if at is None else find_point(self.history, at, as_recorded)
         self.is_current = self.end == now
         self.screen = Screen(self.history, self.today, self._find_anywhere, public)
         self._previewed = campaign
@@ -128,7 +128,14 @@ class View:
                     event.apply(scratch, entry.number)
                     scratch.entity(subject).secret += latest.secret
                     if subject[0] == "p":
-                        edits = (it for it in latest.events if isinstance(it, ProjectEdited))
-                        scratch.project(subject).hidden_by = any(it.hide_progress for it in edits)
+                        scratch.project(subject).hidden_by = self._ever_hidden(subject)
                     return scratch.find(subject)
         return None
+
+    def _ever_hidden(self, project: str) -> bool:
+        revision = self.history.revision(origin(project))
+        return any(
+            isinstance(event, ProjectEdited) and event.hide_progress
+            for entry in map(self.history.entry, self.history.tagged(project))
+            for event in (*entry.outcome.events, *revision.outcome(entry).events)
+        )

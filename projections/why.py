@@ -134,12 +134,12 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
         moves = [(_amount(it.after) - _amount(it.before), Event()) for it in net]
     counts = view.as_recorded or teller.revision.stands(entry.number)
     if not moves and outcome is not entry.outcome:
-        moves, counts = _moves(entry.outcome, cell), False
+        moves, counts, outcome = _moves(entry.outcome, cell), False, entry.outcome
     if not moves:
         return
     told = teller.tell(entry, with_events=False)
     for by, event in moves:
-        reason = told.summary
+        reason = SECRET if view.screen.veils(entry, outcome) else view.say(outcome.summary)
         if view.screen.hides(event.secret):
             reason = SECRET
         elif isinstance(event, Posting) and event.reason and told.command:

@@ -30,6 +30,16 @@ def test_init_names_the_file_and_never_overwrites(gm):
     assert os.listdir() == ["cafe-nights.campaign"]
 
 
+def test_init_with_a_key_can_be_retried(gm):
+    assert [gm.json("init Crew --game r10 --key start")["entry"] for _ in range(2)] == [1, 1]
+
+
+def test_counts_and_standings_keep_within_the_limit(table):
+    for line in ("give Mara Sand --count 1000000000000", "standing Mara Dock 1000000000000"):
+        table(line)
+        assert "10^12" in table.fails(line, 2)
+
+
 def test_which_campaign(table, monkeypatch):
     table("-c other.campaign init Other --game r10")
     assert "2 campaigns" in table.fails("status", 2)
@@ -178,6 +188,7 @@ def test_with_json_an_error_is_one_value_too(table):
         ("project add Job", "--target"),
         ("character add ' '", "empty"),
         ("character add all", "whole crew"),
+        ("character add \u200b", "empty"),
         ("character add Odo wounds", "NAME=VALUE"),
         ("set Mara xp=1.5", "not a whole number"),
         ("set Mara xp=1 XP=2", "twice"),
@@ -255,6 +266,22 @@ class TestRun:
         assert table.json("run night.txt --key night")["repeat"]
         assert table.json("run night.txt --dry-run")["entry"] is None
         assert table.head() == 7
+
+    def test_a_scripts_key_outlives_a_line_with_its_own(self, table):
+        for _ in range(2):
+            table("run - --key night", stdin="note One --key first\nnote Two")
+        assert table.head() == 7
+
+    def test_late_entries_are_only_shown_without_yes(self, table):
+        assert "--yes" in table("run - --before 3", stdin="adjust Mara xp=+1").text
+        table("run - --before 3 --yes", stdin="adjust Mara xp=+1")
+        assert table.stat("Mara", "xp", "--at 3") == 1
+
+    def test_an_answer_that_does_not_fit_never_cancels_the_ledgers_roll(self, gm):
+        gm.faces += [3]
+        script = "init A --game lancer\ncharacter add Mo\nopen\ndo gather-information Mo Gov\n"
+        assert "passed over" in gm.play(script + "choose Mo evidence").err
+        assert [it["entry"] for it in gm.json("status")["choices"]] == [4]
 
     def test_a_failed_script_makes_no_campaign(self, gm):
         gm.fails("run -", 2, stdin="init New --game r10\nsheet Nobody")

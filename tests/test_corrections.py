@@ -201,6 +201,9 @@ def test_amends_store_only_their_fields_and_apply_in_order(healed):
         ("amend 4 reslt=failure", 2, "Did you mean result"),
         ("amend 4 result", 2, "FIELD=VALUE"),
         ("amend 4 result=success", 2, "already says"),
+        ("amend 4 result=", 2, "not cleared"),
+        ("amend 4 --result failure", 2, "result=failure"),
+        ("amend 4 secret=maybe", 2, "yes or no"),
         ("amend 4 facility=9", 2, "from 1 to 5"),
         ("note x --before 1", 2, "Nothing comes before"),
         ("void 4 --drop 2", 2, "Entry 2"),
@@ -286,11 +289,42 @@ def test_no_preview_rolls(healed):
     assert (len(healed.faces), healed.head()) == (20, 7)
 
 
-def test_settling_a_late_rolls_conflicts_is_no_second_roll(healed):
+def test_a_late_roll_is_made_only_once_every_result_is_settled(healed):
+    faces = [10, 10, 10]
     healed.play("rules set dice=stand-in\ndo heal Mara --result failure")
-    healed.faces += [10, 10, 10, 1, 1, 1]
-    healed("do heal Mara --before 7", stdin="y\ndrop\ny\n", terminal=True)
-    assert (healed.stat("Mara", "wounds"), healed.faces) == (0, [1, 1, 1])
+    healed.faces += faces
+    assert "On Critical Failure" in healed.fails("do heal Mara --before 7 --yes", 1)
+    assert healed.faces == faces
+    healed("do heal Mara --before 7", stdin="drop\ny\n", terminal=True)
+    assert (healed.faces, statuses(healed)[7]) == ([], "voided")
+
+
+def test_a_drop_named_before_a_late_roll_applies_only_if_need_be(healed):
+    healed.play("rules set dice=stand-in\nproject add Refit --target 9")
+    healed("do work Mara Refit --result success")
+    healed.faces += [10, 10, 10]
+    healed("do heal Mara --before 8 --drop 8 --yes")
+    assert (healed.stat("Mara", "wounds"), statuses(healed)[8]) == (0, "active")
+
+
+def test_an_entry_that_comes_back_is_named(healed):
+    healed("do heal Mara --result critical --before 5 --drop 5 --yes")
+    assert {"entry": 5, "text": "It was struck out, and is back."} in healed.json("void 6")[
+        "remarks"
+    ]
+
+
+def test_what_the_books_said_of_a_session_never_changes(healed):
+    healed.play("session start\nadjust Mara xp=+1\nsession start\nadjust Mara xp=+1\nvoid 8 --yes")
+    assert healed.stat("Mara", "xp", "--at session:1") == 2
+    assert healed.stat("Mara", "xp", "--at session:1 --as-recorded") == 1
+    assert healed.stat("Mara", "xp", "--at session:2 --as-recorded") == 2
+
+
+def test_why_gives_a_change_that_no_longer_counts_its_own_reason(healed):
+    healed("amend 5 result=critical-failure --yes")
+    [struck] = healed.json("why Mara wounds")["struck"]
+    assert (struck["change"], struck["reason"].endswith(": Success")) == (-1, True)
 
 
 def test_history_follows_a_rename(healed):

@@ -27,7 +27,7 @@ def table(gm):
 
 def public_text(gm):
     shows = [f"show {number}" for number in range(1, gm.head() + 1)]
-    texts = []
+    texts = [gm(f"{it} --at {gm.head() - 1} --public --as-recorded --json").out for it in READS]
     for reading in ("--public", "--public --as-recorded"):
         for line in [*READS, *shows, "why Mara wounds"]:
             texts += [gm(f"{line} {reading}").out, gm(f"{line} {reading} --json").out]
@@ -51,6 +51,14 @@ def public_text(gm):
         "project tick Plot\nopen\nclose",
         "do heal Mara --result costly --complication Viper --secret --override Viper",
         "session start Viper --secret",
+        "thread add Viper\nthread resolve 4\nundo\namend 4 secret=yes --yes",
+        "give Mara Viper --secret\nreveal 4\ntake Mara Viper\nundo\nundo",
+        "note Viper --secret\nundo --why Viper",
+        "note Viper --secret\nvoid 4 --why Viper --yes",
+        "character rename Mara Viper\namend 4 secret=yes --yes",
+        "project add Plot --target 2\nproject edit Plot --note Viper\namend 5 secret=yes --yes",
+        "project add Plot --target 9\nproject edit Plot --hide-progress\n"
+        "project tick Plot --why Viper\nvoid 4 --drop 5,6 --yes",
         "note Plain --secret\namend 4 text=Viper --yes",
         "give Mara Viper --secret\nvoid 4 --yes",
         "project add Viper --target 2 --secret\nundo",

@@ -33,7 +33,8 @@ class Missing(Refused):
     def __init__(self, subject: str) -> None:
         super().__init__(
             f"It concerns the {KINDS[subject[0]]} from entry {origin(subject)}, "
-            "which does not exist at that point."
+            "which does not exist at that point.",
+            f"`downtime show {origin(subject)}` says what that is. Only later entries can use it.",
         )
 
 

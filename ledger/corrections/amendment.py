@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ledger.corrections.revision import with_fields
-from ledger.decision import Decision, FieldSpec, specs
+from ledger.decision import ROLL_FIELDS, Decision, FieldSpec, specs
 from ledger.entry import Entry, Stamp
 from ledger.errors import BadInput
 from ledger.names import listing, nearest, slug
@@ -33,8 +33,18 @@ def read_amendment(
             items[_item_key(label, entry, by_label, resolver)] = value
     if entry.command == "init" and ("game" in typed or "secret" in stamp):
         raise BadInput("Only a campaign's name can be amended.", "`downtime init` starts another.")
+    cleared = [name for name in ROLL_FIELDS if name in typed and typed[name] is None]
+    if cleared and not any(typed.get(name) for name in ROLL_FIELDS):
+        raise BadInput(
+            "A roll can be replaced, but not cleared.",
+            "Give dice=, total= or result= a value, or void the amend that changed it.",
+        )
     checked = validated(Stamp, {name: value for name, value in stamp.items() if value is not None})
     stamp = {name: getattr(checked, name) for name in stamp}
+    if entry.secret and stamp.get("secret") is False:
+        raise BadInput(
+            "An amend cannot make an entry public.", f"Use `downtime reveal {entry.number}`."
+        )
     return _read_fields(kind, entry.given, typed, items, resolver), stamp
 
 
@@ -46,7 +56,8 @@ def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver
             rules = Rulebook.of(resolver.then)
             known = {*rules.known_stats, *(rule.key for rule in rules.game.house_rules)}
             known.update(key for it in resolver.today.roster() for key in it.stats)
-            if label in known or label in entry.given.get(spec.name, {}):
+            forgotten = spec.name == "stats" and not nearest(label, [*names, *known])
+            if forgotten or label in known or label in entry.given.get(spec.name, {}):
                 return label
             names = [*entry.given.get(spec.name, {}), *(it for it in names if it != spec.label)]
     near = nearest(label, names)

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from ledger.campaign import Campaign
 from ledger.corrections.amendment import read_amendment
+from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
 from ledger.corrections.revision import Revision
 from ledger.decision import ROLL_FIELDS, specs
@@ -15,7 +16,6 @@ from ledger.dice import Dice, Roller, RollNeeded
 from ledger.entry import Correction, Entry, Place
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
-from ledger.forecast import forecast
 from ledger.history import History
 from ledger.mentions import mention
 from ledger.names import listing
@@ -77,10 +77,10 @@ class Planner:
                 "Use `downtime undo` or `downtime redo`, or void the entry itself.",
             )
         then, before = self.history.corrected_before(target.place)
-        draft = self._draft("void", f"Voids entry {target.number}", target.place, target.number)
-        work = self._work(then, before, draft)
+        draft = self.draft("void", f"Voids entry {target.number}", target.place, target.number)
+        work = self.work(then, before, draft)
         work.walk(self.history.onward(before, target.place, "Deciding again"))
-        return self._finish(draft, work)
+        return self.finish(draft, work)
 
     def _amend(self, request: Amend) -> Receipt:
         target = self._standing(request.entry, "amended")
@@ -96,10 +96,10 @@ class Planner:
             stamp["override"] = self.blank.override
         said = _spelt(fields | stamp, was, then)
         summary = f"Amends entry {target.number}: {said}"
-        draft = self._draft(
+        draft = self.draft(
             "amend", summary, target.place, target.number, fields=fields, stamp=stamp
         )
-        work = self._work(then, before, draft)
+        work = self.work(then, before, draft)
         typed = work.after.amended(target)
         if typed == was:
             raise BadInput(
@@ -114,7 +114,7 @@ class Planner:
             work.remark_on(target.number, before.outcome(target), outcome)
             work.pass_old(next(later))
         work.walk(later)
-        return self._finish(draft, work)
+        return self.finish(draft, work)
 
     def _decide_amended(self, work: Restatement, typed: Entry, dice: Dice) -> Outcome:
         kept = work.before.is_kept(typed.number)
@@ -138,25 +138,15 @@ class Planner:
         kind = Rulebook.of(then).decision(request.command)
         decision = Resolver(then, self.today, request.exact).read(kind, request.fields)
         decision.vet(self.history, self.today)
-        draft = self._draft(request.command, "", place).model_copy(
-            update={"given": decision.given()}
-        )
-        work = self._work(then, before, draft)
+        late = Late(self, decision, place, then, before)
         try:
-            decided = decide_as_typed(work.new, draft, Dice(self.roller, request.rolls))
+            if request.rolls:
+                return late.settled(decision, Dice(self.roller, request.rolls))
+            return late.receipt(self, decision, Dice())
         except RollNeeded as needed:
-            if self.roller or needed.check.lacks_dice:
+            if needed.check.lacks_dice:
                 raise
-            return Receipt(
-                None,
-                then,
-                forecast=forecast(then, decision, draft.number, draft, needed),
-                late=True,
-            )
-        work.walk(self.history.onward(before, place, "Deciding again"))
-        receipt = self._finish(draft.model_copy(update={"outcome": decided.outcome}), work)
-        receipt.warnings += decided.warnings
-        return receipt
+            return late.on_a_roll(needed)
 
     def _standing(self, number: int, done: str) -> Entry:
         entry, revision = self.history.entry(number), self.history.revision(number)
@@ -170,7 +160,7 @@ class Planner:
             )
         return entry
 
-    def _draft(self, command: str, summary: str, reach: Place, *targets: int, **said: Any) -> Entry:
+    def draft(self, command: str, summary: str, reach: Place, *targets: int, **said: Any) -> Entry:
         secret = (self.blank.number,) if self.blank.secret else ()
         drops = tuple(sorted(set(self.drop)))
         return self.blank.model_copy(
@@ -181,11 +171,11 @@ class Planner:
             }
         )
 
-    def _work(self, then: Campaign, before: Revision, draft: Entry) -> Restatement:
+    def work(self, then: Campaign, before: Revision, draft: Entry) -> Restatement:
         after = Revision([*before.corrections, draft])
         return Restatement(then, then.copy(), before, after, self.keep)
 
-    def _finish(self, draft: Entry, work: Restatement) -> Receipt:
+    def finish(self, draft: Entry, work: Restatement) -> Receipt:
         assert draft.correction is not None
         if stray := sorted(set(self.drop) - work.seen | {*self.drop} & {1}):
             raise BadInput(

@@ -39,6 +39,8 @@ class Restatement:
         for entry in entries:
             self.seen.add(entry.number)
             if self.after.stands(entry.number):
+                if not self.before.stands(entry.number):
+                    self.remarks.append(Remark(entry.number, "It was struck out, and is back."))
                 self._decide_again(entry)
             self.pass_old(entry)
 

@@ -68,7 +68,7 @@ class Import:
             # Inside a script nothing has been taken back yet, so there is nothing to try afresh.
             if ledger.history.head == start:
                 self.preview()
-            preface = "That hung on the rolls of other rows, which are thrown away unseen."
+            preface = "That hung on how other rows' rolls fell. Those rolls are not kept."
             raise BadRows(batch.problems, preface if ledger.history.head == start else "") from None
         return Result(batch, ledger.campaign, _net(batch), written=bool(batch.steps))
 

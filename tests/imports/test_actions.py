@@ -198,7 +198,7 @@ def test_a_row_that_hangs_on_anothers_roll_is_a_warning_and_no_roll_leaks(lancer
     assert "Depending on the dice, row 3" in lancer("import actions signup.csv").err
     lancer.faces = [7]
     text = lancer.fails("import actions signup.csv --yes", 2)
-    assert "thrown away unseen" in text
+    assert "rolls are not kept" in text
     assert "7" not in text
     lancer.faces = [20]
     assert len(lancer.json("import actions signup.csv --yes")["entries"]) == 2

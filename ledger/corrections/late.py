@@ -1,0 +1,70 @@
+"""Putting a forgotten decision in at an earlier place."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ledger.campaign import Campaign
+from ledger.corrections.restate import decide_as_typed
+from ledger.corrections.revision import Revision
+from ledger.decision import Decision
+from ledger.dice import Dice, RollNeeded
+from ledger.entry import Place
+from ledger.errors import BadInput, Refused
+from ledger.forecast import forecast
+from ledger.receipt import Conflict, Receipt
+
+if TYPE_CHECKING:
+    from ledger.corrections.plan import Planner
+
+
+@dataclass
+class Late:
+    planner: "Planner"
+    decision: Decision
+    place: Place
+    then: Campaign
+    before: Revision
+
+    def receipt(self, planner: "Planner", decision: Decision, dice: Dice) -> Receipt:
+        draft = planner.draft(decision.command, "", self.place)
+        draft = draft.model_copy(update={"given": decision.given()})
+        work = planner.work(self.then.copy(), self.before, draft)
+        decided = decide_as_typed(work.new, draft, dice)
+        work.walk(planner.history.onward(self.before, self.place, "Deciding again"))
+        receipt = planner.finish(draft.model_copy(update={"outcome": decided.outcome}), work)
+        receipt.warnings += decided.warnings
+        return receipt
+
+    def settled(self, decision: Decision, dice: Dice) -> Receipt:
+        """Drops were named before the roll, so only those that this result calls for apply."""
+        drops: set[int] = set()
+        while True:
+            receipt = self.receipt(replace(self.planner, drop=drops), decision, dice)
+            due = {it.entry for it in receipt.conflicts} & set(self.planner.drop)
+            if not due:
+                return receipt
+            drops |= due
+
+    def on_a_roll(self, needed: RollNeeded) -> Receipt:
+        """Every result's conflicts are settled first. Otherwise one could see the roll, leave a
+        conflict unsettled, and roll again."""
+        blank, roller = self.planner.blank, self.planner.roller
+        risks: dict[int, Conflict] = {}
+        for band in needed.check.bands:
+            supposed = self.decision.model_copy(update={"result": band.key})
+            with suppress(BadInput, Refused):
+                # Not fresh: an answer that fits some bands only is then passed over in the rest.
+                found = self.settled(supposed, Dice(lambda sides: 1, fresh=False))
+                for it in found.conflicts:
+                    risks.setdefault(it.entry, it._replace(reason=f"On {band.label}: {it.reason}"))
+        if risks or roller is None:
+            foreseen = forecast(self.then, self.decision, blank.number, blank, needed)
+            return Receipt(
+                None, self.then, forecast=foreseen, late=True, conflicts=sorted(risks.values())
+            )
+        typed = blank.model_copy(
+            update={"command": self.decision.command, "given": self.decision.given()}
+        )
+        rolls = decide_as_typed(self.then.copy(), typed, Dice(roller)).outcome.rolls
+        return self.settled(self.decision, Dice(recorded={it.role: it for it in rolls}))
