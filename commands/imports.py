@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.base import WORD, Command, Writing, everywhere, with_params, writing_options
+from commands.base import WORD, Command, Group, Writing, everywhere, with_params, writing_options
 from commands.desk import Desk
 from ledger.errors import BadInput
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _MARKS = {"point": ".", "comma": ","}
 
 
-@click.group("import", params=everywhere())
+@click.group("import", cls=Group, params=everywhere())
 def imports() -> None:
     """Bring in a roster, a sheet of actions, or pilots.
 

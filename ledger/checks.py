@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import sub
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger import limits
@@ -120,9 +122,12 @@ class Sum(Check):
     def _totals(self) -> Any:
         from icepool import Die, d
 
-        total = Die([self.bonus])
-        for sides, count in Counter(self.dice).items():
-            total += count @ d(sides)
+        # By running sums: icepool pairs every two totals, which takes minutes for 100 large dice.
+        ways = [1]
+        for sides in self.dice:
+            gap = [0] * sides
+            ways = list(accumulate(map(sub, ways + gap, gap + ways)))[:-1]
+        total = Die(dict(enumerate(ways, len(self.dice) + self.bonus)))
         if self.edge:
             total += d(6).highest(abs(self.edge)) * (1 if self.edge > 0 else -1)
         return total
