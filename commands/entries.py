@@ -59,7 +59,9 @@ def _option(spec: FieldSpec) -> Option:
     return Option(
         names,
         metavar=metavar + ",..." * (spec.shape == "list"),
-        multiple=spec.shape == "pairs",
+        multiple=spec.shape != "value",
+        # A list may be given with commas, or by repeating its option.
+        callback=(lambda _, __, it: ",".join(it) if it else None) if spec.shape == "list" else None,
         required=spec.required,
         help=text,
     )
@@ -161,7 +163,7 @@ class Actions(Family):
         formatter.write_text(
             f"`downtime {self.name} ACTION --help` gives an action's options and an example."
             if self.members(ctx)
-            else "The actions are those of the campaign's game. `downtime games GAME` lists them."
+            else "No actions here. `downtime games GAME` lists a game's; `rules add` adds your own."
         )
 
 

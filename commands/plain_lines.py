@@ -29,7 +29,7 @@ def read_plain(
         spec = options.get(word)
         if spec and spec.shape == "flag":
             fields[spec.name] = True
-        elif spec and spec.shape != "pairs":
+        elif spec and spec.shape != "pairs" and spec.name not in fields:
             fields[spec.name] = next(rest, None)
         elif word[:2] == "--" and word[2:] in _STAMP:
             stamp[word[2:]] = next(rest, None)

@@ -34,6 +34,8 @@ class Decision(Record):
     parts: ClassVar[tuple[tuple[str, ...], ...]] = ()
     # Fields that `resolved` fills in, which nobody types.
     internal: ClassVar[tuple[str, ...]] = ()
+    # By the slug of the label that an entry prints, the band: `--result` takes either.
+    band_labels: ClassVar[dict[str, str]] = {}
 
     def vet(self, history: "History", today: Campaign) -> None:
         """Checks that need history, which a rule cannot see. They are made once, as it is typed."""

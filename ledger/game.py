@@ -84,6 +84,14 @@ class Game:
     def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
         return []
 
+    def party_lines(self, campaign: Campaign) -> list[Line]:
+        """As `sheet_lines`, for what the crew has in common."""
+        return []
+
+    def maximum(self, character: Character, stat: str) -> int:
+        """What a sheet shows after the slash, or 0."""
+        return character.stat(f"max-{stat}")
+
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         """A few words that follow a project's name in a list."""
         return project.kind

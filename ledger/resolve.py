@@ -48,6 +48,8 @@ class Resolver:
         fields, known = dict(settled or {}), specs(kind)
         for name in typed.keys() - known.keys():
             match_word(name, (), f"field of `{kind.command}` called")
+        if band := kind.band_labels.get(slug(str(typed.get("result") or ""))):
+            typed = {**typed, "result": band}
         for name, spec in known.items():
             if typed.get(name) is not None:
                 try:
@@ -110,7 +112,9 @@ class Resolver:
         whose = f" on {owners[0].name}'s sheet" if len(owners) == 1 else ""
         names: Iterable[str] = {fold(thing.name): thing.name for thing in things}.values()
         what = f"{ref.only or ref.kind}{whose} called"
-        return _match(typed, ((name, name) for name in names), what, "", self.exact)
+        adds = "give" if ref.kind == "holding" else "condition add"
+        hint = "" if ref.only else f"`downtime {adds}` puts one on a sheet."
+        return _match(typed, ((name, name) for name in names), what, hint, self.exact)
 
     def _owners(self, who: Any) -> list[Character]:
         subjects = [who] if isinstance(who, str) else who or [EVERYONE]

@@ -111,6 +111,12 @@ def test_several_characters_at_once(table):
     assert table.json("factions")[0]["standings"] == {"Mara": -5, "Zoë Ångström": -5}
 
 
+def test_a_list_may_be_given_by_repeating_its_option(table):
+    table("do award-act --to Mara --to zoe")
+    table.play("do award-act --to Mara --to zoe")
+    assert [it["stats"]["xp"] for it in table.json("sheet")] == [10, 0, 10]
+
+
 def test_things_and_stats_move_between_sheets(table):
     table.play("""
         give Mara Rope --count 3 --kind gear

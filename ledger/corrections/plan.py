@@ -122,6 +122,8 @@ class Planner:
             return decide_as_typed(work.new, typed, dice, kept).outcome
         except RollNeeded as error:
             error.hint = "A correction never rolls. Add result=, total= or dice= from the table."
+            if error.role != "roll":
+                error.hint = "A correction never rolls. Give dice= with every roll's faces in turn."
             raise
         except RuleRefused:
             if typed.number not in self.keep:

@@ -9,7 +9,7 @@ from ledger.decision import Decision
 from ledger.effects import open_thread
 from ledger.errors import BadInput, Refused
 from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, ThreadResolved
-from ledger.fields import Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
 from ledger.history import History
 from ledger.names import listing
 from ledger.play import Play, name_things
@@ -76,6 +76,7 @@ class Choose(Decision):
     who: Who = Field(description="The character whose choice it is.")
     options: Names = Field(description="The answer; several with commas.")
     entry: Positive | None = Field(None, description="The entry that asked, if several wait.")
+    dice: Faces | None = Field(None, description="Faces rolled at the table, if the answer rolls.")
     choice: str = ""
 
     @classmethod

@@ -13,7 +13,7 @@ from ledger.checks import Check
 from ledger.decision import Choosing, Decision, Rolled, specs
 from ledger.errors import Refused
 from ledger.fields import Who
-from ledger.names import listing
+from ledger.names import listing, slug
 from ledger.play import Play
 from ledger.shifts import Memory
 from ledger.tables.model import Action, Option, Outcome, Question, RandomTable
@@ -185,6 +185,8 @@ def decision_for(
     )
     required = [_field_name(key) for key, it in action.options.items() if it.required]
     kind.command, kind.action, kind.tables = f"do {name}", action, tables or {}
+    labels = {slug(it.label or ""): key for key, it in action.bands.items()}
+    kind.band_labels = {it: key for it, key in labels.items() if it and it not in action.bands}
     kind.positional = (*(base.positional or ("who",)), *required)
     kind.example = action.example or shlex.join(
         specs(kind)[it].label.upper() for it in kind.positional

@@ -347,3 +347,10 @@ def test_help_names_the_bands_and_the_answers_to_each(gm):
     assert "On 9 or less, 1 of trouble, leave. On 10–19, 1 of evidence, scapegoat." in text
     assert "full is 20+, partial is 10–19 and fail is 9 or less" in text
     assert "1 to 2 of time, risk," in gm("do power-at-a-cost --help").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"), [("'9 or less'", "9 or less"), ("10-19", "10–19"), ("20+", "20+")]
+)
+def test_a_result_may_be_typed_as_it_is_printed(gm, typed, label):
+    assert f"Rope: {label}" in gm(f"do scrounge Ace Rope --result {typed}").text

@@ -263,3 +263,8 @@ def test_an_entry_explains_a_pool_that_the_options_do_not(crew):
     text = crew("do work Mara Refit --ability wits --result failure").text
     assert "Mara has no Wits" in text
     assert "untrained" in text
+
+
+def test_a_result_may_be_typed_as_it_is_printed(crew):
+    crew("do heal Mara --result 'Critical Success'")
+    assert crew.stat("Mara", "wounds") == 0

@@ -11,7 +11,7 @@ from ledger.checks import Band, Check, Reading, shown
 from ledger.decision import Rolled
 from ledger.errors import BadInput
 from ledger.fields import Faces, Number, Text
-from ledger.names import counted
+from ledger.names import counted, slug
 from ledger.play import Play
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ CRITICAL_FROM = 3
 
 
 class R10Roll(Rolled):
+    band_labels = {slug(it.label): it.key for it in BANDS}
+
     dice: Faces | None = Field(None, description="The stand-in's d10s, with the Risk dice last.")
     total: Number | None = Field(None, description="Not for R10, whose rolls have no total.")
     result: Literal["critical", "success", "costly", "failure", "critical-failure"] | None = Field(
