@@ -76,6 +76,9 @@ class RepairCrew(Game):
 
         pay_off(play, project)
 
+    def maximum(self, character: Character, stat: str) -> int:
+        return sheet.maximum(character, stat)
+
     def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
         if character.stat("max-knowledge-points"):
             return []
