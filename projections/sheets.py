@@ -50,7 +50,7 @@ def party_sheet(view: View) -> Sheet | None:
     """What the crew has in common, if there is anything."""
     party = view.campaign.party
     has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
-    return sheet_of(view, party) if has_any else None
+    return sheet_of(view, party) if has_any or view.rules.game.party_lines(view.campaign) else None
 
 
 def budget_left(view: View, character: Character) -> int | None:
@@ -67,7 +67,9 @@ def sheet_of(view: View, character: Character) -> Sheet:
     conditions = [Thing(it.name, it.kind, 1, view.say(it.note)) for it in character.suffered()]
     standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
     lines = _stat_lines(view, stats)
-    if character.id != PARTY:
+    if character.id == PARTY:
+        lines += rules.game.party_lines(view.campaign)
+    else:
         lines += rules.game.sheet_lines(view.campaign, character)
     lines += [Line(_heading(it.kind), _thing(it)) for it in (*conditions, *holdings)]
     lines += [Line("Standing", f"{name} {value:+,}") for name, value in standings.items()]

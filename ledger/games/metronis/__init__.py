@@ -115,6 +115,9 @@ class Metronis(Game):
 
         return list(sheet_lines(campaign, character))
 
+    def party_lines(self, campaign: Campaign) -> list[Line]:
+        return self.sheet_lines(campaign, campaign.party)
+
     def warnings(self, campaign: Campaign) -> list[str]:
         from ledger.games.metronis.outlook import warnings
 

@@ -141,3 +141,11 @@ def test_what_runs_by_itself_keeps_its_secrets(gm, read):
     """)
     assert "zebra" not in gm(f"{read} --public --json").out.lower()
     assert "zebra" in gm(f"{read} --json").out.lower() or read == "timeline"
+
+
+def test_the_partys_sheet_shows_its_upkeep_and_maintenance(gm):
+    gm("do use-gear party --flight-hours 12")
+    assert "a ship inspection (12 flight hours)" in gm("sheet").text
+    gm.play("do keep-contact party Guild --cost 200\ndo keep-contact party Combine --secret")
+    assert gm.sheet("party", "--public")["layout"]["Each cycle"] == ["contact with Guild −200"]
+    assert len(gm.sheet("party")["layout"]["Each cycle"]) == 2
