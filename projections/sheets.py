@@ -66,7 +66,7 @@ def sheet_of(view: View, character: Character) -> Sheet:
     holdings = [Thing(it.name, it.kind, it.quantity, view.say(it.note)) for it in character.held()]
     conditions = [Thing(it.name, it.kind, 1, view.say(it.note)) for it in character.suffered()]
     standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
-    lines = _stat_lines(view, stats)
+    lines = _stat_lines(view, character, stats)
     if character.id == PARTY:
         lines += rules.game.party_lines(view.campaign)
     else:
@@ -90,13 +90,13 @@ def sheet_of(view: View, character: Character) -> Sheet:
     )
 
 
-def _stat_lines(view: View, stats: dict[str, int]) -> list[Line]:
+def _stat_lines(view: View, character: Character, stats: dict[str, int]) -> list[Line]:
     lines = []
     for key, value in stats.items():
         if key.startswith("max-") and key.removeprefix("max-") in stats:
             continue
         stat = view.rules.stat(key)
-        top = f"/{stats[f'max-{key}']:,}" if stats.get(f"max-{key}") else ""
+        top = f"/{most:,}" if (most := view.rules.game.maximum(character, key)) else ""
         # There is no such die as a d0: that stat has not been entered.
         shown = "–" if stat.format.format(value) == "d0" else stat.format.format(value)
         lines.append(Line(stat.group, f"{stat.label} {shown}{top}"))
