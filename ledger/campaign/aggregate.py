@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from typing import Any, NoReturn
 
 from pydantic_core import from_json, to_json
@@ -13,6 +14,7 @@ from ledger.campaign.entity import RECORDS, Entity, origin
 from ledger.campaign.faction import Faction
 from ledger.campaign.project import Project
 from ledger.campaign.register import Register
+from ledger.campaign.shelf import Box, Shelf
 from ledger.campaign.table import TABLE, Table
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
@@ -181,18 +183,23 @@ class Campaign:
             register.shelve()
 
     def dump(self) -> bytes:
-        parts = [register.dump() for register in self.registers.values()]
-        shelves = (shelf.encode() for _, shelf in parts)
-        return b"\0".join([to_json([live for live, _ in parts]), *shelves])
+        """A line of JSON, and then the shelves' boxes, whose lengths it gives."""
+        self.shelve()
+        contents, packed = [], []
+        for register in self.registers.values():
+            boxes = register.shelf.boxes.items()
+            labels = [(number, box.names, len(box.packed)) for number, box in boxes]
+            contents.append(([vars(it) for it in register.unordered()], labels))
+            packed += [box.packed for _, box in boxes]
+        return b"".join([to_json(contents), b"\n", *packed])
 
     @classmethod
     def load(cls, dumped: bytes) -> "Campaign":
-        campaign = cls()
-        live, *shelves = dumped.split(b"\0")
-        for register, entities, shelf in zip(
-            campaign.registers.values(), from_json(live), shelves, strict=True
-        ):
-            register.load(entities, shelf.decode())
+        campaign, rest = cls(), BytesIO(dumped)
+        contents = from_json(rest.readline())
+        for register, (live, labels) in zip(campaign.registers.values(), contents, strict=True):
+            boxes = {number: Box(names, rest.read(size)) for number, names, size in labels}
+            register.load(live, Shelf(boxes))
         campaign.table = campaign.entity(TABLE)
         return campaign
 

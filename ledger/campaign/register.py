@@ -1,38 +1,32 @@
 """All of a campaign's entities of one kind."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from ledger.campaign.entity import Entity, origin
+from ledger.campaign.shelf import Shelf
 from ledger.names import fold
 
 E = TypeVar("E", bound=Entity)
 
-_LINE = re.compile(r"\n([^\t]*)\t.*")
-
 
 class Register(Generic[E]):
-    """Finished entities pile up for ever, so a snapshot keeps them on a shelf: lines of text
-    that are parsed only when asked for. A command then costs the same in an old campaign."""
-
     def __init__(self, kind: type[E]) -> None:
         self.kind = kind
         self._live: dict[str, E] = {}
         # None marks an entity that a correction took away.
         self._finished: dict[str, E | None] = {}
-        self._shelf = ""
+        self.shelf = Shelf()
         # For each name, the ids that have borne it. Made when first asked for.
         self._bearers: dict[str, dict[str, None]] | None = None
 
     def get(self, subject: str) -> E | None:
         if (entity := self._live.get(subject)) is not None:
             return entity
-        if subject not in self._finished and (at := self._shelf.rfind(f"\n{subject}\t")) >= 0:
-            end = self._shelf.find("\n", at + 1)
-            self._finished[subject] = self._parse(self._shelf[at + 1 : end if end > 0 else None])
+        if subject not in self._finished and (fields := self.shelf.get(subject)):
+            self._finished[subject] = self.kind.load(from_json(fields))
         return self._finished.get(subject)
 
     def file(self, entity: E) -> None:
@@ -68,61 +62,29 @@ class Register(Generic[E]):
         return _in_order(self._live.values())
 
     def all(self) -> list[E]:
-        self._unshelve()
+        for subject, fields in self.shelf.items():
+            if subject not in self._live and subject not in self._finished:
+                self._finished[subject] = self.kind.load(from_json(fields))
         return _in_order([*self._live.values(), *filter(None, self._finished.values())])
 
     def may_have_finished(self, name: str) -> bool:
         wanted = fold(name)
-        return f"\t{wanted}\t" in self._shelf or any(
+        return self.shelf.may_hold(name) or any(
             entity and fold(entity.name) == wanted for entity in self._finished.values()
         )
 
     def may_differ(self, other: "Register[E]") -> list[str]:
         subjects = {*self._live, *self._finished, *other._live, *other._finished}
-        if self._shelf != other._shelf:
-            ours, theirs = self._line_hashes(), other._line_hashes()
-            subjects.update(it for it, line in ours.items() if theirs.pop(it, None) != line)
-            subjects.update(theirs)
-        # Beyond a few, parsing the whole shelf is quicker than searching it for each.
-        if len(subjects) > 2000:
-            self._unshelve()
-            other._unshelve()
+        subjects.update(self.shelf.differing(other.shelf))
         return sorted(subjects, key=lambda subject: (origin(subject), subject))
 
     def shelve(self) -> None:
-        # A later line for the same id overrides an earlier one.
-        self._shelf += "".join(
-            f"\n{subject}\t{fold(it.name)}\t{_text(it)}" if it else f"\n{subject}\t\t"
-            for subject, it in self._finished.items()
-        )
+        self.shelf.put(self._finished)
         self._finished, self._bearers = {}, None
 
-    def dump(self) -> tuple[list[dict[str, Any]], str]:
-        self.shelve()
-        return [vars(entity) for entity in self._live.values()], self._shelf
-
-    def load(self, live: list[dict[str, Any]], shelf: str) -> None:
+    def load(self, live: list[dict[str, Any]], shelf: Shelf) -> None:
         self._live = {fields["id"]: self.kind.load(fields) for fields in live}
-        self._shelf, self._bearers = shelf, None
-
-    def _parse(self, line: str) -> E | None:
-        fields = line.split("\t", 2)[2]
-        return self.kind.load(from_json(fields)) if fields else None
-
-    def _line_hashes(self) -> dict[str, int]:
-        return {line[1]: hash(line[0]) for line in _LINE.finditer(self._shelf)}
-
-    def _unshelve(self) -> None:
-        for line in reversed(self._shelf.split("\n")[1:]):
-            subject = line[: line.index("\t")]
-            if subject not in self._live and subject not in self._finished:
-                self._finished[subject] = self._parse(line)
-        self._shelf = ""
-
-
-def _text(entity: Entity) -> str:
-    filled = {name: value for name, value in vars(entity).items() if value or value == 0}
-    return to_json(filled).decode()
+        self.shelf, self._bearers = shelf, None
 
 
 def _in_order(entities: Iterable[E]) -> list[E]:

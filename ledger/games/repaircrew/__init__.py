@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project
-from ledger.game import Game, Line, Stat
+from ledger.game import Game, Stat
 from ledger.games.repaircrew import sheet
 from ledger.games.repaircrew.templates import TEMPLATES
 
@@ -78,12 +78,6 @@ class RepairCrew(Game):
 
     def maximum(self, character: Character, stat: str) -> int:
         return sheet.maximum(character, stat)
-
-    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
-        if character.stat("max-knowledge-points"):
-            return []
-        most = sheet.maximum(character, "knowledge-points")
-        return [Line("Pools", f"Max Knowledge Points {most} (1 + KNO)")]
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         return sheet.pairing(project.recall("attribute"), project.recall("skill"))

@@ -1,0 +1,70 @@
+"""Finished entities pile up for ever, so they are packed away and unpacked only on demand.
+A command then costs the same in an old campaign as in a new one."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from ledger.campaign.entity import Entity, origin
+from ledger.names import fold
+
+# A box holds what this many entries in a row have made.
+_SPAN = 2048
+
+
+class Box(NamedTuple):
+    # Every name that it has held, one a line, for a search that unpacks nothing.
+    names: str
+    packed: bytes
+
+
+class Shelf:
+    def __init__(self, boxes: Mapping[int, Box] | None = None) -> None:
+        self.boxes = dict(boxes or {})
+        self._open: tuple[Box | None, dict[str, str]] = (None, {})
+
+    def get(self, subject: str) -> str | None:
+        """Its fields, as JSON."""
+        return self._unpack(origin(subject) // _SPAN).get(subject)
+
+    def items(self) -> Iterator[tuple[str, str]]:
+        for number in self.boxes:
+            yield from self._unpack(number).items()
+
+    def may_hold(self, name: str) -> bool:
+        line = f"\n{fold(name)}\n"
+        return any(line in box.names for box in self.boxes.values())
+
+    def put(self, entities: Mapping[str, Entity | None]) -> None:
+        """None takes one off the shelf."""
+        by_box: dict[int, list[str]] = defaultdict(list)
+        for subject in entities:
+            by_box[origin(subject) // _SPAN].append(subject)
+        for number, subjects in by_box.items():
+            contents = dict(self._unpack(number))
+            names = set(self.boxes[number].names.split("\n")) if number in self.boxes else {""}
+            for subject in subjects:
+                if entity := entities[subject]:
+                    filled = {name: it for name, it in vars(entity).items() if it or it == 0}
+                    contents[subject] = to_json(filled).decode()
+                    names.add(fold(entity.name))
+                else:
+                    contents.pop(subject, None)
+            packed = zlib.compress(to_json(sorted(contents.items())), 1)
+            self.boxes[number] = Box("\n".join(sorted(names)) + "\n", packed)
+
+    def differing(self, other: "Shelf") -> Iterator[str]:
+        for number in self.boxes.keys() | other.boxes.keys():
+            if self.boxes.get(number) != other.boxes.get(number):
+                ours, theirs = self._unpack(number), other._unpack(number)
+                yield from (subject for subject, _ in ours.items() ^ theirs.items())
+
+    def _unpack(self, number: int) -> dict[str, str]:
+        if (box := self.boxes.get(number)) is None:
+            return {}
+        if box is not self._open[0]:
+            self._open = box, dict(from_json(zlib.decompress(box.packed)))
+        return self._open[1]
