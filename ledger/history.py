@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Change
+from ledger.campaign.change import merge
 from ledger.corrections.revision import Revision
 from ledger.entry import Entry, Place, order
 from ledger.errors import BadInput, Refused, StoreError
 from ledger.store import Store
 from ledger.store.index import CORRECTIONS, Index
-from ledger.store.snapshots import Snapshots
+from ledger.store.snapshots import INTERVAL, Snapshots
 
 # Wraps a long run of entries, given what is being done and how many there are.
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
@@ -29,10 +30,13 @@ class History:
         self.progress: Progress = silently
         self.head, self.head_hash = store.head()
         self._corrections: dict[int, Entry] = {}
+        # What the newest entries changed, noted as they were folded.
+        self._effects: dict[int, list[Change]] = {}
 
     def forget(self) -> None:
         self.index.forget()
         self._corrections.clear()
+        self._effects.clear()
 
     def entry(self, number: int) -> Entry:
         if not 1 <= number <= self.head:
@@ -72,7 +76,24 @@ class History:
 
     def fold(self, campaign: Campaign, after: int, until: int) -> None:
         for entry in self.stream(after, until):
-            replay(campaign, entry)
+            if entry.number <= self.head - INTERVAL:
+                replay(campaign, entry)
+                continue
+            with campaign.watched() as changes:
+                replay(campaign, entry)
+            self._effects[entry.number] = changes
+            self._effects.pop(entry.number - INTERVAL, None)
+
+    def effect(self, first: int, last: int) -> list[Change]:
+        """What a run of entries changed, as they were recorded."""
+        numbers = range(first, last + 1)
+        if all(it in self._effects for it in numbers):
+            return merge(change for it in numbers for change in self._effects[it])
+        campaign = self.recorded(first - 1)
+        with campaign.watched() as changes:
+            for entry in self.stream(first - 1, last):
+                replay(campaign, entry)
+        return merge(changes)
 
     def corrected_before(self, place: Place) -> tuple[Campaign, Revision]:
         """The campaign just ahead of a place, under all of today's corrections."""

@@ -61,7 +61,7 @@ def show(view: View, number: int) -> Account:
         raise BadInput(f"Entry {number} comes after that point.", "Leave out --at.")
     teller = Teller(view, entry.place[0] - 1)
     telling = teller.tell(entry)
-    recorded = _effect(history.recorded(number - 1), entry)
+    recorded = history.effect(number, number)
     original = None
     if entry.decides and telling.stands and not view.as_recorded:
         campaign, revision = history.corrected_before(entry.place)

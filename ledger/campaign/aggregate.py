@@ -196,7 +196,7 @@ class Campaign:
     @classmethod
     def load(cls, dumped: bytes) -> "Campaign":
         campaign, rest = cls(), BytesIO(dumped)
-        contents = from_json(rest.readline())
+        contents = from_json(rest.readline(), cache_strings="keys")
         for register, (live, labels) in zip(campaign.registers.values(), contents, strict=True):
             boxes = {number: Box(names, rest.read(size)) for number, names, size in labels}
             register.load(live, Shelf(boxes))

@@ -3,7 +3,7 @@
 from pydantic_core import to_jsonable_python
 
 from ledger.campaign import Campaign, Change
-from ledger.campaign.change import merge, reverse
+from ledger.campaign.change import reverse
 from ledger.entry import Correction, Entry, order
 from ledger.errors import Refused
 from ledger.history import History
@@ -21,7 +21,7 @@ def plan_undo(history: History, today: Campaign, blank: Entry) -> Receipt:
     first = newest.batch or newest.number
     entries = list(history.stream(first - 1, newest.number))
     # All that came later has been undone, so the campaign is as these entries left it.
-    changes = _effect(history.recorded(first - 1), entries)
+    changes = history.effect(first, newest.number)
     return _receipt(blank, "undo", entries, reverse(changes), today)
 
 
@@ -37,13 +37,6 @@ def plan_redo(history: History, today: Campaign, blank: Entry) -> Receipt:
     targets = entry.correction.targets
     entries = list(history.stream(targets[0] - 1, targets[-1]))
     return _receipt(blank, "redo", entries, reverse(entry.correction.changes), today)
-
-
-def _effect(campaign: Campaign, entries: list[Entry]) -> list[Change]:
-    with campaign.watched() as changes:
-        for entry in entries:
-            entry.apply(campaign)
-    return merge(changes)
 
 
 def _receipt(

@@ -56,7 +56,7 @@ class EntryMapper(Mapper[str]):
         if topic not in UPCASTERS:
             raise UnreadableEntry(number, f'"{topic}" is a topic that this version does not know')
         try:
-            fields = from_json(stored_event.state)
+            fields = from_json(stored_event.state, cache_strings="keys")
             del fields["hash"]
             return Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
         except (ValueError, TypeError, KeyError) as error:

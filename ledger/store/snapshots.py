@@ -37,7 +37,7 @@ class Snapshots:
                 and row.topic == TOPIC
                 and row.state[:64].decode() == self._store.hash_of(number)
             ):
-                return Campaign.load(zlib.decompress(row.state[64:]))
+                return Campaign.load(unpack(row.state[64:]))
         return None
 
     def topic_of(self, number: int) -> str | None:
@@ -60,7 +60,7 @@ class Snapshots:
         store, numbers = self._store, self.numbers()
         kept = worth_keeping([*(it for it in numbers if it < number), number])
         self._delete([it for it in numbers if it not in kept or it == number])
-        state = entry_hash.encode() + zlib.compress(campaign.dump(), 1)
+        state = entry_hash.encode() + pack(campaign.dump())
         with store.guarded():
             store.snapshot_recorder.insert_events([StoredEvent(store.stream, number, TOPIC, state)])
 
@@ -75,6 +75,20 @@ class Snapshots:
             " WHERE originator_id = ? AND originator_version = ?",
             [(store.stream, number) for number in numbers],
         )
+
+
+def pack(dumped: bytes) -> bytes:
+    """A checksum, the first line compressed, and the rest, which is compressed already."""
+    line, end, boxes = dumped.partition(b"\n")
+    packed = zlib.compress(line + end, 1) + boxes
+    return zlib.crc32(packed).to_bytes(4) + packed
+
+
+def unpack(packed: bytes) -> bytes:
+    body, reader = memoryview(packed)[4:], zlib.decompressobj()
+    if zlib.crc32(body).to_bytes(4) != packed[:4]:
+        raise ValueError("damaged")
+    return reader.decompress(body) + reader.unused_data
 
 
 def spacing(head: int) -> int:

@@ -98,7 +98,7 @@ class Bench:
         commands = {
             (name, size): self.on(size, *words) for name, words in ROUTINE.items() for size in sizes
         }
-        costs = side_by_side({"floor": FLOOR, "help": [*PROGRAM, "--help"], **commands}, 15)
+        costs = side_by_side({"floor": FLOOR, "help": [*PROGRAM, "--help"], **commands}, 31)
         print(
             f"| the floor | {costs['floor'].seconds:.2f} | {costs['floor'].megabytes:.0f} | | | |"
         )
@@ -130,7 +130,7 @@ class Bench:
         size, journal = self.large, self.folder / "peers.journal"
         self.helper(f"journal(Path({str(journal)!r}), {size})")
         peers = {name: [name, "-f", str(journal), "bal"] for name in ("hledger", "ledger")}
-        costs = side_by_side({"verify": self.on(size, "verify"), **peers}, 3)
+        costs = side_by_side({"verify": self.on(size, "verify"), **peers}, 7)
         self.row(f"`verify` at {size:,}", costs["verify"], costs["hledger"], "hledger", 1, 150)
         self.row(f"`verify` at {size:,}", costs["verify"], costs["ledger"], "ledger", 4, 150)
 

@@ -47,6 +47,7 @@ def test_a_rest_gives_resolve_and_knowledge_up_to_their_maxima_and_no_force(aflo
     afloat("do rest Kessa --dice 6")
     afloat("do rest Kessa --total 3")
     assert pools(afloat) == [12, 4, 0]
+    assert "Knowledge Points 4/4" in afloat.sheet("Kessa")["layout"]["Pools"]
 
 
 def test_a_set_maximum_replaces_one_plus_kno(afloat):

@@ -1,11 +1,9 @@
 """What `verify` and a seal catch, and that caches can always be thrown away."""
 
-import zlib
-
 import pytest
 
 from ledger.campaign import Campaign
-from ledger.store.snapshots import INTERVAL
+from ledger.store.snapshots import INTERVAL, pack, unpack
 from tests.store.homes import awards, on_sqlite
 
 CACHED = 3 + INTERVAL
@@ -126,9 +124,9 @@ def test_a_correction_that_changes_more_than_it_says_is_named(gm, home, seal):
 
 def test_a_doctored_snapshot_is_found_and_rebuilt(gm, cached):
     [(state,)] = cached.sql("SELECT state FROM stored_snapshots")
-    dumped = zlib.decompress(state[64:]).replace(b"Odo", b"Udo")
+    dumped = unpack(state[64:]).replace(b"Odo", b"Udo")
     Campaign.load(dumped)
-    cached.put(CACHED, state[:64] + zlib.compress(dumped), "stored_snapshots")
+    cached.put(CACHED, state[:64] + pack(dumped), "stored_snapshots")
     entry, said = unsound(gm)
     assert entry == CACHED
     assert "downtime rebuild" in said
@@ -142,7 +140,7 @@ def test_a_doctored_snapshot_is_found_and_rebuilt(gm, cached):
     [
         lambda state: state[:-20],
         lambda state: b"\xff" * 99,
-        lambda state: state[:64] + zlib.compress(b"[]"),
+        lambda state: state[:64] + pack(b"[]"),
     ],
     ids=["cut short", "overwritten", "another shape"],
 )
