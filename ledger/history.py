@@ -14,6 +14,8 @@ from ledger.store.snapshots import INTERVAL, Snapshots
 
 # Wraps a long run of entries, given what is being done and how many there are.
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+# A long replay packs finished entities away this often, which keeps its memory level.
+_SHELVE_EVERY = 5000
 
 
 def silently(entries: Iterable[Entry], doing: str, count: int) -> Iterable[Entry]:
@@ -123,6 +125,8 @@ class History:
 
 def replay(campaign: Campaign, entry: Entry, revision: Revision | None = None) -> None:
     """Applies an entry as it was recorded, or with a revision, as that has it."""
+    if entry.number % _SHELVE_EVERY == 0:
+        campaign.shelve()
     try:
         if revision is None:
             entry.apply(campaign)

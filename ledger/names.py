@@ -20,7 +20,7 @@ class NoMatch(BadInput):
     pass
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def fold(name: str) -> str:
     """The form in which names are compared: no case, no accents, single spaces."""
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))

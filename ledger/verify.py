@@ -15,7 +15,6 @@ from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
 
 _RESTORE = "Compare with a backup or an archive from before then."
 _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
-_SHELVE_EVERY = 10_000
 
 
 class Unsound(Refused):
@@ -73,8 +72,6 @@ def verify(history: History, seal: Seal | None = None) -> Verified:
     for entry in revision.in_place(recorded.fold(history.stream(doing="Verifying"))):
         if revision.corrections and revision.stands(entry.number):
             replay(corrected, entry, revision)
-        if entry.number % _SHELVE_EVERY == 0:
-            corrected.shelve()
     corrected.shelve()
     recorded.campaign.shelve()
     if revision.corrections and recorded.campaign.changes_to(corrected):

@@ -43,13 +43,13 @@ class Screen:
     def hides_subject(self, subject: str) -> bool:
         if not self.public:
             return False
-        entity = self._today.find(subject) or self._find(subject)
+        entity = self._today.peek(subject) or self._find(subject)
         return entity is None or self.hides(entity.secret)
 
     def hides_progress(self, subject: str) -> bool:
         if not self.public or subject[0] != "p":
             return False
-        project = self._today.find(subject) or self._find(subject)
+        project = self._today.peek(subject) or self._find(subject)
         return not isinstance(project, Project) or bool(project.hidden_by)
 
     def hides_text(self, text: str) -> bool:

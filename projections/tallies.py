@@ -1,5 +1,6 @@
 """Projects and clocks, and who contributed what."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger.campaign import Project, origin
@@ -23,8 +24,12 @@ class Tally:
 
 
 def projects(view: View, unfinished: bool = False) -> list[Tally]:
+    return list(each_project(view, unfinished))
+
+
+def each_project(view: View, unfinished: bool = False) -> Iterator[Tally]:
     register = view.campaign.projects
-    return [tally_of(view, it) for it in (register.live() if unfinished else register.all())]
+    return (tally_of(view, it) for it in (register.live() if unfinished else register.each()))
 
 
 def tally_of(view: View, project: Project) -> Tally:

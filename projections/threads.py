@@ -1,5 +1,6 @@
 """Complications, debts and hooks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger.campaign import origin
@@ -18,8 +19,12 @@ class Hook:
 
 
 def threads(view: View, unresolved: bool = False) -> list[Hook]:
+    return list(each_thread(view, unresolved))
+
+
+def each_thread(view: View, unresolved: bool = False) -> Iterator[Hook]:
     register = view.campaign.threads
-    return [
+    return (
         Hook(
             id=thread.label,
             text=view.say(thread.text),
@@ -29,5 +34,5 @@ def threads(view: View, unresolved: bool = False) -> list[Hook]:
             entry=origin(thread.id),
             secret=view.is_secret(thread.secret),
         )
-        for thread in (register.live() if unresolved else register.all())
-    ]
+        for thread in (register.live() if unresolved else register.each())
+    )

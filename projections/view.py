@@ -17,6 +17,9 @@ from ledger.rulebook import Rulebook
 from projections.points import find_point
 from projections.screen import SECRET, Screen
 
+# How many entities a view keeps at hand for spelling out names.
+_AT_HAND = 4096
+
 
 class View:
     """Make a new one after each write."""
@@ -42,7 +45,7 @@ class View:
         self.is_current = self.end == now
         self.screen = Screen(self.history, self.today, self._find_anywhere, public)
         self._previewed = campaign
-        self._gone: dict[str, Entity | None] = {}
+        self._found: dict[str, Entity | None] = {}
 
     @property
     def last(self) -> int:
@@ -112,10 +115,12 @@ class View:
         return self.history.corrected_before(self.end)[0]
 
     def _find_anywhere(self, subject: str) -> Entity | None:
-        found = self._unscreened.find(subject) or self.today.find(subject)
-        if found is None and subject not in self._gone:
-            self._gone[subject] = self._as_made(subject)
-        return found or self._gone[subject]
+        if subject not in self._found:
+            if len(self._found) > _AT_HAND:
+                self._found.clear()
+            found = self._unscreened.peek(subject) or self.today.peek(subject)
+            self._found[subject] = found or self._as_made(subject)
+        return self._found[subject]
 
     def _as_made(self, subject: str) -> Entity | None:
         """A thing whose entry has been struck out, as that entry last had it."""

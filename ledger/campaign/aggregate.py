@@ -64,6 +64,9 @@ class Campaign:
     def find(self, subject: str) -> Entity | None:
         return self.registers[subject[0]].get(subject)
 
+    def peek(self, subject: str) -> Entity | None:
+        return self.registers[subject[0]].peek(subject)
+
     def has(self, subject: str) -> bool:
         return subject[:1] in KINDS and self.find(subject) is not None
 

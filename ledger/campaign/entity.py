@@ -81,7 +81,7 @@ class Entity:
         return cls(**fields)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def origin(subject: str) -> int:
     """The entry that made a thing. An id is a letter for its kind, that number, and a role."""
     digits = re.match(r".(\d+)", subject)

@@ -1,6 +1,7 @@
 """All of a campaign's entities of one kind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from heapq import merge
 from typing import Any, Generic, TypeVar
 
 from pydantic_core import from_json
@@ -61,11 +62,26 @@ class Register(Generic[E]):
         """The unfinished ones, oldest first."""
         return _in_order(self._live.values())
 
+    def each(self) -> Iterator[E]:
+        """All of them, oldest first. Those from the shelf are copies, for reading only."""
+        at_hand = _in_order([*self._live.values(), *filter(None, self._finished.values())])
+        shelved = (
+            self.kind.load(from_json(fields))
+            for subject, fields in self.shelf.items()
+            if subject not in self._live and subject not in self._finished
+        )
+        return merge(at_hand, shelved, key=_age)
+
     def all(self) -> list[E]:
-        for subject, fields in self.shelf.items():
-            if subject not in self._live and subject not in self._finished:
-                self._finished[subject] = self.kind.load(from_json(fields))
-        return _in_order([*self._live.values(), *filter(None, self._finished.values())])
+        everything = list(self.each())
+        self._finished |= {it.id: it for it in everything if it.finished}
+        return everything
+
+    def peek(self, subject: str) -> E | None:
+        """As `get`, but one from the shelf is a copy, and does not stay in memory."""
+        if subject in self._live or subject in self._finished:
+            return self.get(subject)
+        return self.kind.load(from_json(fields)) if (fields := self.shelf.get(subject)) else None
 
     def may_have_finished(self, name: str) -> bool:
         wanted = fold(name)
@@ -87,5 +103,9 @@ class Register(Generic[E]):
         self.shelf, self._bearers = shelf, None
 
 
+def _age(entity: Entity) -> tuple[int, str]:
+    return origin(entity.id), entity.id
+
+
 def _in_order(entities: Iterable[E]) -> list[E]:
-    return sorted(entities, key=lambda entity: (origin(entity.id), entity.id))
+    return sorted(entities, key=_age)

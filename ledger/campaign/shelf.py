@@ -4,6 +4,7 @@ A command then costs the same in an old campaign as in a new one."""
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -24,15 +25,15 @@ class Box(NamedTuple):
 class Shelf:
     def __init__(self, boxes: Mapping[int, Box] | None = None) -> None:
         self.boxes = dict(boxes or {})
-        self._open: tuple[Box | None, dict[str, str]] = (None, {})
 
     def get(self, subject: str) -> str | None:
         """Its fields, as JSON."""
         return self._unpack(origin(subject) // _SPAN).get(subject)
 
     def items(self) -> Iterator[tuple[str, str]]:
-        for number in self.boxes:
-            yield from self._unpack(number).items()
+        """Oldest first."""
+        for number in sorted(self.boxes):
+            yield from sorted(self._unpack(number).items(), key=lambda it: (origin(it[0]), it[0]))
 
     def may_hold(self, name: str) -> bool:
         line = f"\n{fold(name)}\n"
@@ -63,8 +64,9 @@ class Shelf:
                 yield from (subject for subject, _ in ours.items() ^ theirs.items())
 
     def _unpack(self, number: int) -> dict[str, str]:
-        if (box := self.boxes.get(number)) is None:
-            return {}
-        if box is not self._open[0]:
-            self._open = box, dict(from_json(zlib.decompress(box.packed)))
-        return self._open[1]
+        return _contents(self.boxes[number].packed) if number in self.boxes else {}
+
+
+@lru_cache(maxsize=16)
+def _contents(packed: bytes) -> dict[str, str]:
+    return dict(from_json(zlib.decompress(packed)))

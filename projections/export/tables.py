@@ -9,9 +9,9 @@ from projections.log import log
 from projections.replay import replay
 from projections.sheets import party_sheet, sheets
 from projections.standings import factions
-from projections.tallies import Tally, projects
+from projections.tallies import Tally, each_project
 from projections.telling import Telling
-from projections.threads import threads
+from projections.threads import each_thread
 from projections.view import View
 
 Value = str | int | float | datetime | None
@@ -55,7 +55,7 @@ def holdings(view: View) -> Table:
 
 def tallies(view: View) -> Table:
     columns = ["name", "target", "progress", "status", "owner", "scope", "note", "entry", "secret"]
-    return _listed("projects", columns, projects(view))
+    return _listed("projects", columns, each_project(view))
 
 
 def share_done(tally: Tally) -> float | None:
@@ -63,7 +63,7 @@ def share_done(tally: Tally) -> float | None:
 
 
 def contributions(view: View) -> Table:
-    rows = ((it.name, *share) for it in projects(view) for share in it.contributions.items())
+    rows = ((it.name, *share) for it in each_project(view) for share in it.contributions.items())
     return Table("contributions", ["project", "character", "progress"], rows)
 
 
@@ -74,7 +74,7 @@ def standings(view: View) -> Table:
 
 def hooks(view: View) -> Table:
     columns = ["id", "text", "status", "who", "kind", "entry", "secret"]
-    return _listed("threads", columns, threads(view))
+    return _listed("threads", columns, each_thread(view))
 
 
 def groups(view: View) -> Table:

@@ -18,7 +18,7 @@ from projections.export.worksheets import FAINT, INK, RULE, Book, Grid
 from projections.log import log
 from projections.replay import replay
 from projections.standings import factions
-from projections.tallies import projects
+from projections.tallies import each_project
 from projections.view import View
 
 _CHARTS = 24
@@ -114,7 +114,7 @@ def _table(book: Book, title: str, table: tables.Table) -> None:
 def _projects(book: Book, view: View) -> None:
     plain = tables.tallies(view)
     grid = _grid(book, "Projects", [*plain.columns[:3], "done", *plain.columns[3:]])
-    for row, tally in zip(plain.rows, projects(view), strict=True):
+    for row, tally in zip(plain.rows, each_project(view), strict=True):
         grid.add([[*row[:3], tables.share_done(tally), *row[3:]]])
     book.bars(grid.sheet, 1, grid.finish().last, 3)
 
