@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ledger.campaign import origin
+from ledger.campaign import Thread, origin
 from projections.view import View
 
 
@@ -24,15 +24,16 @@ def threads(view: View, unresolved: bool = False) -> list[Hook]:
 
 def each_thread(view: View, unresolved: bool = False) -> Iterator[Hook]:
     register = view.campaign.threads
-    return (
-        Hook(
-            id=thread.label,
-            text=view.say(thread.text),
-            status=thread.status,
-            who=thread.who and view.name(thread.who),
-            kind=thread.kind,
-            entry=origin(thread.id),
-            secret=view.is_secret(thread.secret),
-        )
-        for thread in (register.live() if unresolved else register.each())
+    return (hook_of(view, it) for it in (register.live() if unresolved else register.each()))
+
+
+def hook_of(view: View, thread: Thread) -> Hook:
+    return Hook(
+        id=thread.label,
+        text=view.say(thread.text),
+        status=thread.status,
+        who=thread.who and view.name(thread.who),
+        kind=thread.kind,
+        entry=origin(thread.id),
+        secret=view.is_secret(thread.secret),
     )

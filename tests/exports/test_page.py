@@ -124,6 +124,26 @@ def test_a_long_log_is_drawn_a_screenful_at_a_time(player, monkeypatch):
     assert not player.all("#more")[0].is_displayed()
 
 
+def test_older_finished_projects_and_threads_are_left_to_the_log(player, monkeypatch):
+    monkeypatch.setattr("projections.export.page.cards._MOST_FINISHED", 7)
+    for job in range(9):
+        player.gm.play(f"project add Job{job} --target 1\nproject tick Job{job} +1")
+        player.gm(f"thread add Debt{job}")
+        player.gm(f"thread resolve {player.gm.head()}")
+    player.open()
+    assert player.texts("summary") == [
+        "7 finished, and 2 older in the log",
+        "7 resolved, and 2 older in the log",
+    ]
+    player.all("#projects summary")[0].click()
+    assert player.texts(".project h3") == [
+        "Refit",
+        "Storm",
+        *(f"Job{it}" for it in range(8, 1, -1)),
+    ]
+    assert player.search("Job0") == [34, 33]
+
+
 def test_a_clock_is_filled_as_far_as_its_progress(player):
     player.open()
     refit, hidden = player.all(".clock")

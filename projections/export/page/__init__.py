@@ -13,10 +13,10 @@ from ledger.names import counted
 from projections.choices import waiting
 from projections.export.caption import caption
 from projections.export.page import drawing
-from projections.export.page.cards import Numbers, faction_cards, project_cards, sheet_cards
+from projections.export.page.cards import Numbers, faction_cards, project_cards, recent, sheet_cards
 from projections.export.page.entries import Entries, script_json
 from projections.export.trends import Trends
-from projections.threads import threads
+from projections.threads import hook_of
 from projections.view import View
 
 # Entries to a block of data, so that no one string in the browser gets huge.
@@ -26,14 +26,16 @@ _BLOCK = 1000
 def write_page(view: View, path: Path) -> bool:
     """Returns whether the page holds anything that a public one would not."""
     numbers, trends = Numbers(), Trends(view)
-    sheets, projects = sheet_cards(view, numbers), project_cards(view, numbers)
+    shown, older_projects = recent(view.campaign.projects)
+    threads, older_threads = recent(view.campaign.threads)
+    sheets, projects = sheet_cards(view, numbers), project_cards(view, shown, numbers)
     factions = faction_cards(view, numbers)
     # The charts need all of history and stand above the log, so the log waits in a file.
     with TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
         entries = Entries(view, numbers, trends)
         spool.writelines(f"{script_json(record)}\n" for record in entries.records())
         spool.seek(0)
-        is_hidden = any(it.tally.hide_progress for it in projects)
+        is_hidden = any(it.hidden_by for it in view.campaign.projects.each())
         has_secrets = not view.screen.public and (entries.has_secrets or is_hidden)
         page = _template_folder().get_template("page.html")
         pieces = page.generate(
@@ -46,7 +48,8 @@ def write_page(view: View, path: Path) -> bool:
             projects=projects,
             factions=factions,
             trends=trends,
-            threads=threads(view),
+            threads=[hook_of(view, it) for it in threads],
+            older={"projects": older_projects, "threads": older_threads},
             latest=entries.latest,
             numbers=script_json(numbers.listed),
             blocks=_blocks(spool),

@@ -1,13 +1,19 @@
 """Sheets, projects and factions, with each number tied to the entries behind it."""
 
-from typing import NamedTuple
+from collections import deque
+from typing import NamedTuple, TypeVar
 
-from ledger.campaign import Cell, Character
+from ledger.campaign import Cell, Character, Entity, Project
 from ledger.campaign.character import record_key
+from ledger.campaign.register import Register
 from projections.sheets import Sheet, party_sheet, sheet_of
 from projections.standings import Standings, factions
 from projections.tallies import Tally, tally_of
 from projections.view import View
+
+E = TypeVar("E", bound=Entity)
+# Finished projects and threads pile up for ever. Older ones are left to the log.
+_MOST_FINISHED = 200
 
 
 class Numbers:
@@ -92,9 +98,15 @@ def _claim(starts: list[tuple[str, int]], text: str) -> int | None:
     return None
 
 
-def project_cards(view: View, numbers: Numbers) -> list[ProjectCard]:
+def recent(register: Register[E]) -> tuple[list[E], int]:
+    """The unfinished ones and the newest of the finished, and how many that leaves out."""
+    newest = deque(enumerate(it for it in register.each() if it.finished), _MOST_FINISHED)
+    return [*register.live(), *(it for _, it in newest)], newest[0][0] if newest else 0
+
+
+def project_cards(view: View, projects: list[Project], numbers: Numbers) -> list[ProjectCard]:
     cards = []
-    for project in view.campaign.projects.all():
+    for project in projects:
         tally, number = tally_of(view, project), None
         if tally.progress is not None:
             cell = (project.id, "progress", None)
