@@ -135,7 +135,10 @@ class _Report:
         for band in reversed(check.bands):
             whole = describe(self.view, forecast.changes.get(band.key, []))
             shown = [it for it in whole if it not in certain]
-            said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown) or "nothing more"
+            said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown)
+            # Some bands change no number, and only what the game remembers.
+            notes = " ".join(map(self.view.say, forecast.notes.get(band.key, ())))
+            said = said or notes or "nothing more"
             if shifted := forecast.shifts.get(band.key):
                 said = f"counts as {check.label_of(shifted)}. {said}"
             rows.append((bold(band.label), said))

@@ -38,7 +38,8 @@ def sheet_lines(found: Sheet) -> list[str]:
         for heading, items in found.layout.items()
         for at, line in enumerate(_fill(items, room))
     ]
-    return [*paragraph(bold(" · ".join(title))), *table(rows, indent=2)]
+    body = table(rows, indent=2) if rows else paragraph(dim("Nothing on the sheet yet."), 2)
+    return [*paragraph(bold(" · ".join(title))), *body]
 
 
 def _fill(items: list[str], room: int) -> list[str]:

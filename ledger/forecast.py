@@ -13,7 +13,7 @@ from ledger.receipt import Forecast
 def forecast(
     campaign: Campaign, decision: Decision, entry: int, stamp: Stamp, needed: RollNeeded
 ) -> Forecast:
-    found = Forecast(needed.check, {}, {}, merge(needed.changes))
+    found = Forecast(needed.check, {}, {}, {}, merge(needed.changes))
     for band in needed.check.bands:
         # An answer typed with the roll fits some bands only; the others leave the choice waiting.
         for extra in ({}, {"choose": None}):
@@ -27,6 +27,7 @@ def forecast(
             else:
                 campaign.revert(decided.changes)
                 found.changes[band.key] = merge(decided.changes)
+                found.notes[band.key] = decided.outcome.notes
                 if (roll := decided.outcome.rolls[0]).band != roll.rolled:
                     found.shifts[band.key] = roll.band
             break

@@ -28,6 +28,8 @@ class Forecast(NamedTuple):
     changes: dict[str, list[Change]]
     # The bands that would count as another.
     shifts: dict[str, str]
+    # What the rule has to say of each band.
+    notes: dict[str, tuple[str, ...]]
     # What the decision changes before it comes to the roll.
     certain: list[Change]
 

@@ -1,13 +1,16 @@
 """The list of entries, in the order that they were entered."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from ledger.campaign import Change
+from ledger.campaign import KINDS, Change, origin
+from ledger.campaign.change import EXISTS
 from ledger.entry import Entry
 from ledger.events import Posting
 from ledger.mentions import mentioned
-from ledger.names import fold, slug
+from ledger.names import NoMatch, fold, match, slug
+from projections.points import span_of
 from projections.telling import Teller, Telling
 from projections.view import View
 
@@ -45,16 +48,26 @@ class _Search:
     def __init__(self, view: View, only: Filter) -> None:
         self.view, self.only = view, only
         named = {"character": only.who, "project": only.project, "faction": only.faction}
-        self.subjects = {view.find_id(kind, it) for kind, it in named.items() if it is not None}
+        self.subjects = {
+            _ever_known(view, kind, it) for kind, it in named.items() if it is not None
+        }
 
     def candidates(self) -> Sequence[int]:
         view, history = self.view, self.view.history
         later = view.revision(view.last).corrections
         late = [entry.number for entry in later if view.includes(entry)]
+        numbers = range(1, view.last + 1)
+        if self.only.session is not None:
+            start, end = span_of(history, "session", self.only.session, view.as_recorded)
+            # As recorded, a voided start of a session leaves two spans with one number.
+            if not view.as_recorded:
+                numbers = numbers[start[0] - 1 : end[0]]
+                later = view.revision(numbers.stop - 1).corrections
+                late = [it.number for it in later if it.kind == "late" and view.includes(it)]
         if self.subjects:
             tagged = set.intersection(*(set(history.tagged(it)) for it in self.subjects))
-            return sorted(it for it in tagged if it <= view.last or it in late)
-        return [*range(1, view.last + 1), *late] if late else range(1, view.last + 1)
+            return sorted(it for it in tagged if it in numbers or it in late)
+        return [*numbers, *late] if late else numbers
 
     def among(self, numbers: Sequence[int]) -> Iterator[Telling]:
         if not numbers:
@@ -91,6 +104,20 @@ class _Search:
         said = [telling.summary, telling.why, telling.override, *telling.notes]
         said += [getattr(it, "text", None) or getattr(it, "name", None) for it in telling.events]
         return only.text is None or any(fold(only.text) in fold(it) for it in said if it)
+
+
+def _ever_known(view: View, kind: str, typed: str) -> str:
+    """The log is where to learn what became of something, so one that is gone is found too."""
+    try:
+        return view.find_id(kind, typed)
+    except NoMatch:
+        said = filter(None, (entry.correction for entry in view.revision().corrections))
+        net = (change for correction in said for change in correction.changes)
+        gone = sorted({it.subject for it in net if it.field == EXISTS and it.before}, key=origin)
+        shown = (it for it in gone if KINDS[it[0]] == kind and not view.screen.hides_subject(it))
+        with suppress(NoMatch):
+            return match(typed, {view.name(it): it for it in shown}.items(), kind)
+        raise
 
 
 def _kinds(telling: Telling) -> set[str]:

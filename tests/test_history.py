@@ -49,6 +49,32 @@ def test_log_filters(played, options, entries):
     assert numbers(played.json(f"log {options}")) == entries
 
 
+def test_log_of_a_session_takes_in_late_entries_and_names_a_session_that_never_was(played):
+    played("note Forgotten --before 11 --yes")
+    played("note Forgotten --before 12 --yes")
+    assert numbers(played.json("log --session 1")) == [5, 6, 7, 8, 9, 10, 16]
+    assert numbers(played.json("log --session 2")) == [11, 12, 13, 14, 15, 17]
+    assert numbers(played.json("log --session 2 --at 8")) == []
+    assert numbers(played.json("log --session 1 --who Odo")) == [6, 8, 10]
+    assert "There is no session 3" in played.fails("log --session 3", 2)
+
+
+def test_log_tells_what_became_of_a_character_who_is_gone(played):
+    played("character add Pell")
+    played("character add Zephyr --secret")
+    played("void 17 --yes")
+    played("void 16 --yes")
+    assert numbers(played.json("log --who pell")) == [16, 19]
+    assert numbers(played.json("log --who pell --public")) == [16, 19]
+    assert numbers(played.json("log --who zep")) == [17, 18]
+    assert "Zephyr" not in played.fails("log --who zep --public", 2)
+
+
+def test_a_bare_sheet_says_so(gm):
+    gm.play("init Crew --game blank\ncharacter add Mara")
+    assert gm("sheet Mara").text == "Mara Nothing on the sheet yet."
+
+
 def test_log_shows_the_latest_unless_asked_for_all(played):
     played.play("note Rain\n" * 130)
     assert numbers(played.json("log")) == list(range(126, 146))

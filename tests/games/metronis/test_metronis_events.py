@@ -25,6 +25,10 @@ def test_events_that_move_credits(gm, number, before, after, threads):
     assert (gm.stat("Ansa", "credits"), len(gm.open_threads())) == (after, threads)
 
 
+def test_a_preview_explains_an_event_that_changes_no_number(gm):
+    assert "Prices soar Prices are up by 80%" in gm("do event --percent 80 --dry-run").text
+
+
 def test_with_nobody_named_the_party_is_paid(gm):
     gm.faces = [20]
     gm("do event")
