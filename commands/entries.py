@@ -133,7 +133,8 @@ class Family(Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not args[0].startswith("-") and not ctx.resilient_parsing:
             what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
-            args = [match_word(args[0], self.list_commands(ctx), what), *args[1:]]
+            hint = f"`downtime {self.name} --help` lists them."
+            args = [match_word(args[0], self.list_commands(ctx), what, hint), *args[1:]]
         return super().resolve_command(ctx, args)
 
 

@@ -58,9 +58,9 @@ def match(typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str 
     raise NoMatch(f'There is no {what} "{typed}".', hint)
 
 
-def match_word(typed: str, words: Iterable[str], what: str) -> str:
+def match_word(typed: str, words: Iterable[str], what: str, hint: str = "") -> str:
     """As `match`, for keys such as `critical-failure`."""
-    return match(slug(typed) or typed, ((word, word) for word in words), what)
+    return match(slug(typed) or typed, ((word, word) for word in words), what, hint)
 
 
 def nearest(typed: str, names: Iterable[str]) -> list[str]:

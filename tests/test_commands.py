@@ -307,3 +307,13 @@ def test_the_demo_runs_twice_and_overwrites_nothing(gm):
     assert gm.json("demo")["folder"] == "demo-r10-2"
     assert {path: path.read_bytes() for path in before} == before
     assert sorted(os.listdir()) == ["demo-r10", "demo-r10-2"]
+
+
+def test_a_bare_sheet_says_so(gm):
+    gm.play("init Crew --game blank\ncharacter add Mara")
+    assert gm("sheet Mara").text == "Mara Nothing on the sheet yet."
+
+
+def test_an_unknown_action_says_where_all_are_listed(gm):
+    gm("init Crew --game nkog")
+    assert "`downtime do --help` lists them" in gm.fails("do xyzzy", 2)

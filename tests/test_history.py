@@ -70,11 +70,6 @@ def test_log_tells_what_became_of_a_character_who_is_gone(played):
     assert "Zephyr" not in played.fails("log --who zep --public", 2)
 
 
-def test_a_bare_sheet_says_so(gm):
-    gm.play("init Crew --game blank\ncharacter add Mara")
-    assert gm("sheet Mara").text == "Mara Nothing on the sheet yet."
-
-
 def test_log_shows_the_latest_unless_asked_for_all(played):
     played.play("note Rain\n" * 130)
     assert numbers(played.json("log")) == list(range(126, 146))
