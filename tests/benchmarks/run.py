@@ -29,6 +29,13 @@ ROUTINE = {
     "status": ["status"],
     "undo": ["undo"],
 }
+# A roll in each of the other games. The override lets it be made again and again.
+ROLLS = {
+    "lancer": "gather-information Ada Vault --total 22",
+    "repaircrew": "earn Ada --total 16",
+    "nkog": "carouse Ada --result great",
+    "metronis": "research Ada Vault --total 9",
+}
 
 
 @dataclass
@@ -51,10 +58,11 @@ def side_by_side(commands, rounds):
     for _ in range(rounds):
         for name, command in commands.items():
             costs[name].append(once(command))
-    return {
-        name: Cost(statistics.median(it.seconds for it in runs), max(it.megabytes for it in runs))
-        for name, runs in costs.items()
-    }
+    return {name: middle(runs) for name, runs in costs.items()}
+
+
+def middle(runs):
+    return Cost(statistics.median(it.seconds for it in runs), max(it.megabytes for it in runs))
 
 
 class Bench:
@@ -114,6 +122,18 @@ class Bench:
                     f"`{name}` at {size:,}", costs[name, size], base, f"at {self.small:,}", 1.3, 100
                 )
 
+    def games(self):
+        commands = {}
+        for game, roll in ROLLS.items():
+            (self.folder / f"{game}.work").unlink(missing_ok=True)
+            once(self.on(game, "init", "Benchmark", "--game", game))
+            once(self.on(game, "character", "add", "Ada", "credits=100000"))
+            once(self.on(game, "open", *["--cycles", 1] * (game == "metronis")))
+            commands[game] = self.on(game, "do", *roll.split(), "--override", "benchmark")
+        costs = side_by_side({"floor": FLOOR, **commands}, 31)
+        for game in ROLLS:
+            self.row(f"`do` in a new `{game}` game", costs[game], costs["floor"], "floor", 1.5)
+
     def history(self):
         size = self.large
         # Of the entries from a third of the way in, one that is far past a snapshot.
@@ -131,8 +151,9 @@ class Bench:
         self.helper(f"journal(Path({str(journal)!r}), {size})")
         peers = {name: [name, "-f", str(journal), "bal"] for name in ("hledger", "ledger")}
         costs = side_by_side({"verify": self.on(size, "verify"), **peers}, 7)
-        self.row(f"`verify` at {size:,}", costs["verify"], costs["hledger"], "hledger", 1, 150)
-        self.row(f"`verify` at {size:,}", costs["verify"], costs["ledger"], "ledger", 4, 150)
+        for peer, most in (("hledger", 1), ("ledger", 4)):
+            against = f"{peer} ({costs[peer].seconds:.1f} s, {costs[peer].megabytes:.0f} MB)"
+            self.row(f"`verify` at {size:,}", costs["verify"], costs[peer], against, most, 150)
 
     def amend(self):
         size, times = self.large, {"near": [], "first": [], "floor": [], "verify": []}
@@ -144,7 +165,7 @@ class Bench:
             times["near"].append(once(self.on(size, "amend", near, "risk=5", "--yes")))
             # The opening XP of a character, which every later purchase of theirs draws on.
             times["first"].append(once(self.on(size, "amend", 17, "xp=3", "--yes")))
-        costs = {name: sorted(runs, key=lambda it: it.seconds)[1] for name, runs in times.items()}
+        costs = {name: middle(runs) for name, runs in times.items()}
         self.row(f"`amend` 1,000 back at {size:,}", costs["near"], costs["floor"], "floor", 5)
         self.row(f"`amend` of entry 17 at {size:,}", costs["first"], costs["verify"], "`verify`", 4)
         self.prepare(size)
@@ -171,7 +192,9 @@ class Bench:
         for name in ("csv", "out.jsonl", "out.xlsx", "out.html"):
             works[f"export {name}"] = ["export", self.folder / name]
         for name, words in works.items():
-            large, huge = (once(self.on(size, *words)) for size in (self.large, self.huge))
+            sizes = (self.large, self.huge, self.large, self.large)
+            first, huge, *others = (once(self.on(size, *words)) for size in sizes)
+            large = middle([first, *others])
             against = f"at {self.large:,} ({large.seconds:.1f} s, {large.megabytes:.0f} MB)"
             # "About level" is read as less than twice the memory for ten times the entries.
             self.row(
@@ -179,7 +202,7 @@ class Bench:
             )
 
 
-PARTS = ("routine", "history", "replay", "amend", "script", "scale")
+PARTS = ("routine", "games", "history", "replay", "amend", "script", "scale")
 
 
 def main():
