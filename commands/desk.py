@@ -4,8 +4,9 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
@@ -87,29 +88,43 @@ class Desk:
             self.held.append(data())
         else:
             self.answered = True
-            for piece in _json_pieces(data()):
-                sys.stdout.write(piece)
-            sys.stdout.flush()
+            with until_closed(sys.stdout):
+                for piece in _json_pieces(data()):
+                    sys.stdout.write(piece)
+                sys.stdout.flush()
 
     def show(self, lines: Iterable[str]) -> None:
         if self.held is not None:
             self.held.extend(() if self.json else lines)
         elif not self.json:
             colour = False if os.environ.get("NO_COLOR") else None
-            for line in lines:
-                click.echo(line, color=colour)
+            with until_closed(sys.stdout):
+                for line in lines:
+                    click.echo(line, color=colour)
 
     def warn(self, text: str) -> None:
         self.complain(Styled(f"Warning: {text}", fg="yellow"))
 
     def complain(self, text: str) -> None:
         colour = False if os.environ.get("NO_COLOR") else None
-        click.echo("\n".join(paragraph(text, wide=not sys.stderr.isatty())), err=True, color=colour)
+        lines = paragraph(text, wide=not sys.stderr.isatty())
+        with until_closed(sys.stderr):
+            click.echo("\n".join(lines), err=True, color=colour)
 
     def progress(self, items: Iterable[T], doing: str, count: int) -> Iterable[T]:
         if count < _LONG or not sys.stderr.isatty():
             return items
         return _with_bar(items, doing, count)
+
+
+@contextmanager
+def until_closed(stream: TextIO) -> Iterator[None]:
+    """A reader that has seen enough ends the printing. The work and its exit status stand."""
+    try:
+        yield
+    except BrokenPipeError:
+        # This keeps Python from complaining as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _with_bar(items: Iterable[T], doing: str, count: int) -> Iterator[T]:

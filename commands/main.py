@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from commands.base import everywhere
-from commands.desk import Desk
+from commands.desk import Desk, until_closed
 from commands.terminal import Styled
 from ledger.errors import BadInput, DowntimeError, StoreError
 
@@ -201,10 +201,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        sys.exit(run(sys.argv[1:]))
-    except BrokenPipeError:
-        # The reader has seen enough. This keeps Python from complaining as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # click prints help itself, without the desk.
+        with until_closed(sys.stdout):
+            sys.exit(run(sys.argv[1:]))
     except Exception as error:
         if os.environ.get("DOWNTIME_DEBUG"):
             raise

@@ -252,6 +252,31 @@ def test_a_closed_pipe_is_no_error(table):
         assert (log.stderr.read(), log.wait()) == (b"", 0)
 
 
+def unread(*words, stdin=""):
+    """The exit status of a command whose output nobody reads."""
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        done = subprocess.run(
+            [*PROGRAM, *words], input=stdin.encode(), stdout=pipe, stderr=pipe, check=False
+        )
+    return done.returncode
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("--help", 0), ("sheet Nobody", 2), ("sheet Nobody --json", 2), ("void 2 --yes", 1)],
+)
+def test_a_closed_pipe_leaves_the_exit_status_as_it_is(table, line, status):
+    table("adjust Mara xp=+1")
+    assert unread(*line.split()) == status
+
+
+def test_a_warning_that_nobody_reads_does_not_cost_a_script_its_entries(table):
+    assert unread("run", "-", stdin="adjust Mara wonds=+1\nadjust Mara xp=+2") == 0
+    assert table.stat("Mara", "xp") == 2
+
+
 def test_help_loads_neither_pydantic_nor_the_store(gm):
     program = [PROGRAM[0], "-X", "importtime", *PROGRAM[1:], "--help"]
     imported = subprocess.run(program, capture_output=True, text=True, check=True).stderr
