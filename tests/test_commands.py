@@ -105,6 +105,11 @@ def test_a_slip_in_a_stats_name_is_warned_of(table, slip):
     assert 'meant "wounds"' in table(f"adjust Mara {slip}=+1").err
 
 
+@pytest.mark.parametrize("line", ["adjust Mara wonds=+1 --dry-run", "run -"])
+def test_the_warning_of_a_slip_names_its_entry_which_may_not_be_the_newest(table, line):
+    assert "`downtime void 6`" in table(line, stdin="adjust Mara wonds=+1\nnote Later").err
+
+
 def test_several_characters_at_once(table):
     table.play("character retire Marat\nadjust all xp=+2\nstanding mara,zoe Dock -5")
     assert [it["stats"]["xp"] for it in table.json("sheet")] == [2, 0, 2]

@@ -46,7 +46,8 @@ def check_stat_names(play: Play, stats: Iterable[str]) -> None:
         known = {*play.rules.known_stats, *(stat for it in everyone for stat in it.stats)}
         if near := sorted(stat for stat in known if len(stat) > 1 and one_slip_apart(key, stat)):
             play.warnings.append(
-                f'"{key}" is a new stat. If you meant "{near[0]}", `downtime undo` takes this back.'
+                f'"{key}" is a new stat. If you meant "{near[0]}", '
+                f"`downtime void {play.entry}` takes this back."
             )
 
 

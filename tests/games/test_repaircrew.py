@@ -170,6 +170,13 @@ def test_spare_points_lapse_when_the_period_closes(crew):
     assert (waiting(crew), crew.stat("Brann", "credits")) == ([], 0)
 
 
+def test_the_warning_of_lapsed_points_names_the_way_back(crew):
+    crew("do work Brann Drone --total 21")
+    assert "`downtime void 9`" in crew("close").text
+    crew.play("void 9 --yes\nchoose Brann credits")
+    assert crew.stat("Brann", "credits") == 500
+
+
 def test_overflow_into_a_secret_project_stays_secret(crew):
     crew("project add Mutiny --target 4 --secret")
     crew("do work Brann Drone --total 21 --overflow Mutiny")

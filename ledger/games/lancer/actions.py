@@ -311,7 +311,7 @@ class Focus(Decision):
         if self.trigger not in known and (begun := [it for it in known if self.trigger in it]):
             play.warnings.append(
                 f'"{self.trigger}" is a new trigger. If you meant "{begun[0]}", '
-                "`downtime undo` takes this back."
+                f"`downtime void {play.entry}` takes this back."
             )
         effects.change_stat(play, who, self.trigger, 1 if bonus == TOP_BONUS - 1 else 2)
         return f"{who} gets focused on {label}"

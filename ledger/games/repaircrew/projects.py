@@ -183,7 +183,7 @@ def lapse_spare_points(play: Play) -> None:
             play.warnings.append(
                 f"{who}'s choice from entry {origin(choice.id)} lapses, with "
                 f"{counted(choice.data['points'], 'Project Point')} unspent. "
-                "To spend them, `downtime undo` and then `downtime choose`."
+                f"To spend them, `downtime void {play.entry}` and then `downtime choose`."
             )
 
 
