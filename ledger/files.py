@@ -1,9 +1,11 @@
 """Reading the files that users hand in, and writing files whole or not at all."""
 
+import errno
 import os
-import shutil
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,19 +44,67 @@ def decode(data: bytes, name: str) -> str:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """Yields a scratch path beside `path`, which takes its place if the block succeeds."""
+def written_whole(path: Path, source: Path | None = None) -> Iterator[Path]:
+    """Yields an empty scratch file beside `path`, to be filled in place. If the block succeeds,
+    it takes the place of `path`, and is on the disk. At no time can anyone read it who cannot
+    read `source`, or the file that it replaces."""
     scratch = path.with_name(f".{path.name[:40]}.{os.getpid()}.part")
     try:
+        scratch.unlink(missing_ok=True)
+        scratch.touch(_mode_within(path.parent, path, source), exist_ok=False)
         yield scratch
+        # Windows syncs only what is open for writing.
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())
         scratch.replace(path)
+        sync_folder(path.parent)
     except OSError as error:
         raise BadInput(
             f"Cannot write {path}: {error.strerror}.",
             "Close it if it is open in another program, or choose another path.",
         ) from error
     finally:
-        if os.path.isdir(scratch):
-            shutil.rmtree(scratch)
-        elif os.path.lexists(scratch):
+        with suppress(OSError):
             scratch.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    """Makes it and those above it, so that they outlast a power cut."""
+    missing = [it for it in (folder, *folder.parents) if not it.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for made in missing:
+        sync_folder(made.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Puts the names in it on the disk. Windows and some network drives have no way to."""
+    try:
+        handle = os.open(folder, os.O_RDONLY)
+    except PermissionError:
+        return
+    try:
+        os.fsync(handle)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EBADF):
+            raise
+    finally:
+        os.close(handle)
+
+
+def _mode_within(folder: Path, *models: Path | None) -> int:
+    """The widest mode for a new file in `folder` that lets in nobody whom a model keeps out."""
+    mode = 0o666
+    for found in (it.stat() for it in models if it and os.path.exists(it)):
+        mode &= found.st_mode
+        if found.st_gid != _group_of_new_files(folder):
+            # Its group is other people, so it and the rest get only what both had.
+            shared = found.st_mode >> 3 & found.st_mode & 0o7
+            mode &= shared << 3 | shared
+    return mode | 0o600
+
+
+def _group_of_new_files(folder: Path) -> int:
+    found = folder.stat()
+    if sys.platform == "linux" and not found.st_mode & stat.S_ISGID:
+        return os.getegid()
+    return found.st_gid
