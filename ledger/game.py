@@ -46,6 +46,8 @@ class Game:
     # One line on what its downtime runs on.
     blurb = ""
     credit = ""
+    # Raise it in any release that changes what a decision comes to in this game, core ones too.
+    version = 1
     budget: Literal["actions", "days"] = "actions"
     # On every sheet, even at 0, in this order. A stat `max-x` is shown beside `x`.
     stats: tuple[Stat, ...] = ()

@@ -42,6 +42,8 @@ class Outcome(Record):
     # The refusals that an override or a keep lifted.
     lifted: tuple[str, ...] = ()
     secret: tuple[int, ...] = ()
+    # The version of the game's rules that decided it.
+    rules: int = 1
 
     @property
     def rolls(self) -> list[RollMade]:
