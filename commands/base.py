@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from commands.desk import Desk
+from commands.paths import at_home, matching, only_match
 
 if TYPE_CHECKING:
     from ledger.decision import FieldSpec
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 _SHIELD = "\0"
 _NOT_AN_OPTION = re.compile(r"-[^-a-zA-Z]|-[^=]*\s")
+_MAKE_FILES = ("backup", "demo", "export", "rebuild", "restore", "salvage")
+_ASK_FIRST = ("amend", "import", "merge", "void")
 
 
 class Word(click.types.StringParamType):
@@ -33,7 +36,22 @@ class EntryNumber(click.types.IntParamType):
         return super().convert(typed, param, ctx)
 
 
+class PathWord(Word):
+    def __init__(self, expand: Callable[[str], str]) -> None:
+        self.expand = expand
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self.expand(super().convert(value, param, ctx))
+
+
 WORD, ENTRY = Word(), EntryNumber()
+# A path to write may start with ~. The name of a file to read may hold * and ? too.
+PATH, FILE = PathWord(at_home), PathWord(only_match)
+
+
+def each_file(_: click.Context, __: click.Parameter, patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """The callback of an argument that takes any number of files to read."""
+    return tuple(path for pattern in patterns for path in matching(pattern))
 
 
 class Option(click.Option):
@@ -80,6 +98,20 @@ class Command(click.Command):
             for last, word in zip(["", *args], args, strict=False)
         ]
         return super().parse_args(ctx, shielded)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        desk: Desk = ctx.obj
+        if desk.held is None and self._leaves_a_mark(ctx, desk):
+            desk.has_worked = True
+        return super().invoke(ctx)
+
+    def _leaves_a_mark(self, ctx: click.Context, desk: Desk) -> bool:
+        """Whether it does more than print. A preview does not."""
+        name, given = ctx.command_path.split()[1], ctx.params
+        if "dry_run" not in given:
+            return name in _MAKE_FILES
+        asks = name in _ASK_FIRST or given.get("before") is not None
+        return not given["dry_run"] and bool(given.get("yes") or desk.interactive or not asks)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": self.arguments, "Options": []}

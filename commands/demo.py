@@ -1,4 +1,3 @@
-import shlex
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
@@ -14,6 +13,7 @@ from commands.setup import file_for, founding
 from commands.terminal import Styled, bold, dim, paragraph, table
 from ledger.errors import BadInput
 from ledger.names import match_word
+from ledger.quoting import quoted
 
 # In an example script, this starts a comment that the demo reads out. Lines after the first
 # such comment are shown as they run.
@@ -93,7 +93,7 @@ def _tour(stage: Desk, lines: list[Line]) -> list[Any]:
 
 
 def _perform(stage: Desk, words: list[str], text: str = "") -> None:
-    stage.show(["", *paragraph(bold(f"$ downtime {text or shlex.join(words)}"), hang=4)])
+    stage.show(["", *paragraph(bold(f"$ downtime {text or ' '.join(words)}"), hang=4)])
     dispatch(stage, words)
 
 
@@ -101,7 +101,7 @@ def _next_steps(folder: Path, character: str) -> list[str]:
     steps = [
         (f"cd {folder}", ""),
         ("downtime status", "who can act, and what waits"),
-        (f"downtime log --who {shlex.quote(character)}", "one character's entries"),
+        (f"downtime log --who {quoted(character)}", "one character's entries"),
         ("downtime do --help", "this game's actions"),
         ("downtime audit", "every correction and override"),
     ]

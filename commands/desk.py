@@ -4,12 +4,13 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from commands.paths import at_home
+from commands.streams import has_ended
 from commands.terminal import Styled, is_interactive, paragraph
 from ledger.errors import BadInput
 
@@ -28,6 +29,8 @@ class Desk:
         self.location: str | None = None
         self.json = False
         self.answered = False
+        # Whether a command had more to do than print, so that losing its output is no failure.
+        self.has_worked = False
         # Inside a script: output is held until the script is stored, and nothing prompts.
         self.held: list[Any] | None = None
         # Inside a script: the options of `run`, which each of its lines falls back on.
@@ -42,7 +45,7 @@ class Desk:
 
     @property
     def named_location(self) -> str | None:
-        return self.location or os.environ.get("DOWNTIME_CAMPAIGN") or None
+        return at_home(self.location or os.environ.get("DOWNTIME_CAMPAIGN", "")) or None
 
     def locate(self) -> str:
         if self.named_location:
@@ -88,19 +91,21 @@ class Desk:
             self.held.append(data())
         else:
             self.answered = True
-            with until_closed(sys.stdout):
-                for piece in _json_pieces(data()):
-                    sys.stdout.write(piece)
-                sys.stdout.flush()
+            for piece in _json_pieces(data()):
+                sys.stdout.write(piece)
+                if has_ended(sys.stdout):
+                    break
+            sys.stdout.flush()
 
     def show(self, lines: Iterable[str]) -> None:
         if self.held is not None:
             self.held.extend(() if self.json else lines)
         elif not self.json:
             colour = False if os.environ.get("NO_COLOR") else None
-            with until_closed(sys.stdout):
-                for line in lines:
-                    click.echo(line, color=colour)
+            for line in lines:
+                click.echo(line, color=colour)
+                if has_ended(sys.stdout):
+                    break
 
     def warn(self, text: str) -> None:
         self.complain(Styled(f"Warning: {text}", fg="yellow"))
@@ -108,23 +113,12 @@ class Desk:
     def complain(self, text: str) -> None:
         colour = False if os.environ.get("NO_COLOR") else None
         lines = paragraph(text, wide=not sys.stderr.isatty())
-        with until_closed(sys.stderr):
-            click.echo("\n".join(lines), err=True, color=colour)
+        click.echo("\n".join(lines), err=True, color=colour)
 
     def progress(self, items: Iterable[T], doing: str, count: int) -> Iterable[T]:
         if count < _LONG or not sys.stderr.isatty():
             return items
         return _with_bar(items, doing, count)
-
-
-@contextmanager
-def until_closed(stream: TextIO) -> Iterator[None]:
-    """A reader that has seen enough ends the printing. The work and its exit status stand."""
-    try:
-        yield
-    except BrokenPipeError:
-        # This keeps Python from complaining as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _with_bar(items: Iterable[T], doing: str, count: int) -> Iterator[T]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from commands.base import WORD, command, reading_options, with_params
+from commands.base import PATH, command, reading_options, with_params
 from commands.desk import Desk
 from commands.terminal import paragraph
 from ledger.errors import BadInput
@@ -15,7 +15,7 @@ from projections.view import View
 
 
 @command("export", "export players.html --public")
-@click.argument("path", type=WORD)
+@click.argument("path", type=PATH)
 @with_params(reading_options())
 def export(desk: Desk, path: str, at: str | None, as_recorded: bool, public: bool) -> None:
     """Write the campaign out. The end of PATH says in what form.

@@ -1,4 +1,3 @@
-import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -11,6 +10,7 @@ from commands.narration import INDENT, change_lines, entry_lines, local_time, on
 from commands.terminal import bold, dim, paragraph, table
 from ledger.entry import Place, just_after
 from ledger.errors import BadInput
+from ledger.quoting import quoted
 from projections.log import Filter, log
 from projections.points import span_of
 from projections.replay import Account, diff, replay, show
@@ -82,7 +82,7 @@ def _account_lines(found: Account) -> list[str]:
     lines += paragraph(dim(f"Entered by {told.by}, {local_time(told.time)}{session}"), INDENT)
     if found.fields:
         fields = (
-            it if "=" in it and name in ("stats", "settings") else f"{name}={shlex.quote(it)}"
+            it if "=" in it and name in ("stats", "settings") else f"{name}={quoted(it)}"
             for name, it in found.fields.items()
         )
         lines += paragraph(dim(f"{told.command}: {' '.join(fields)}"), INDENT, 2)

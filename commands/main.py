@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,8 +10,10 @@ from typing import Any
 
 import click
 
+from commands import streams
 from commands.base import everywhere
-from commands.desk import Desk, until_closed
+from commands.desk import Desk
+from commands.paths import at_home
 from commands.terminal import Styled
 from ledger.errors import BadInput, DowntimeError, StoreError
 
@@ -144,6 +145,7 @@ def read_shared_options(desk: Desk, args: Sequence[str]) -> None:
             desk.location = word.partition("=")[2] if word[1] == "-" else word[2:]
         elif word in ("--why", "--override", "--by", "--key"):
             next(words, None)
+    desk.location = desk.location and at_home(desk.location)
 
 
 def dispatch(desk: Desk, args: Sequence[str]) -> None:
@@ -173,11 +175,20 @@ def report(desk: Desk, error: DowntimeError) -> None:
         desk.answer(lambda: details | {"entry": getattr(error, "entry", None)}, list)
 
 
+def _check_output(desk: Desk) -> None:
+    if not (cause := streams.loss(sys.stdout)):
+        return
+    if not desk.has_worked:
+        raise StoreError(f"Cannot write the output: {cause}.", "Send it somewhere else.")
+    desk.warn(f"The work is done, but its output could not be written: {cause}.")
+
+
 def run(args: Sequence[str]) -> int:
     desk = Desk()
     try:
         read_shared_options(desk, args)
         dispatch(desk, args or ["--help"])
+        _check_output(desk)
     except DowntimeError as error:
         report(desk, error)
         return error.exit_status
@@ -197,13 +208,9 @@ def main() -> None:
     # garbage, as they load and again on the way out, takes a fifth of a routine command's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare()
     try:
-        # click prints help itself, without the desk.
-        with until_closed(sys.stdout):
-            sys.exit(run(sys.argv[1:]))
+        sys.exit(run(sys.argv[1:]))
     except Exception as error:
         if os.environ.get("DOWNTIME_DEBUG"):
             raise

@@ -1,9 +1,9 @@
 """Entries and changes as lines of text."""
 
-import shlex
 from collections.abc import Iterable
 
 from commands.terminal import Styled, bold, dim, paragraph, table
+from ledger.quoting import quoted
 from projections.changes import Shown
 from projections.choices import Waiting
 from projections.telling import Telling
@@ -57,7 +57,7 @@ def choice_lines(choice: Waiting, indent: int = INDENT) -> list[str]:
     return [
         *paragraph(Styled(f"{choice.who} has a choice. {choice.prompt}.", fg="cyan"), indent),
         *table(((bold(key), text) for key, text in choice.options.items()), indent=indent + 2),
-        *paragraph(dim(f"downtime choose {shlex.quote(choice.who)} … ({choice.ask})"), indent, 2),
+        *paragraph(dim(f"downtime choose {quoted(choice.who)} … ({choice.ask})"), indent, 2),
     ]
 
 

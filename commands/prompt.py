@@ -14,6 +14,8 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.output import create_output
 
 from commands.desk import Desk
+from commands.paths import at_home
+from commands.scripts import split_words
 from commands.suggestions import Suggestion, Typing, suggest
 from commands.terminal import safe
 from ledger.errors import DowntimeError
@@ -68,13 +70,13 @@ class Tab(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        typing = Typing.of(document.text_before_cursor)
+        typing = Typing.of(document.text_before_cursor, _unquoted)
         words = typing.words[1:] if typing.words[:1] in (["downtime"], ["help"]) else typing.words
         with suppress(DowntimeError):
             self.desk.ledger.refresh()
         found = suggest(self.desk, words, typing.begun, document.text_after_cursor)
         if found is None:
-            paths = PathCompleter().get_completions(Document(typing.begun), complete_event)
+            paths = PathCompleter().get_completions(Document(at_home(typing.begun)), complete_event)
             found = [
                 Suggestion(typing.begun + it.text + "/" * it.display_text.endswith("/"))
                 for it in paths
@@ -84,6 +86,14 @@ class Tab(Completer):
         for word, about in found:
             space = " " * (len(found) == 1 and word[-1] not in "=/")
             yield Completion(_quoted(word) + space, -len(typing.raw), word, about)
+
+
+def _unquoted(word: str) -> str:
+    """As the line will be read, though this word's quote may still be open."""
+    for closing in ("", '"', "'"):
+        with suppress(ValueError):
+            return "".join(split_words(word + closing))
+    return word
 
 
 def _quoted(word: str) -> str:

@@ -6,6 +6,7 @@ import click
 from commands.base import WORD, Writing, command, reading_options, reads, writing_options
 from commands.desk import Desk
 from commands.entries import Family, decision_command
+from commands.paths import only_match
 from commands.recording import record
 from commands.terminal import bold, dim, paragraph, safe, table
 from ledger.decisions.setup import AddRules
@@ -67,7 +68,7 @@ def _homebrew_lines(pack: dict[str, Any]) -> list[str]:
 
 def _add(desk: Desk, /, file: str, **params: Any) -> None:
     beside_the_script = desk.folder / file
-    path = beside_the_script if os.path.exists(beside_the_script) else file
+    path = beside_the_script if os.path.exists(beside_the_script) else only_match(file)
     record(desk, AddRules.command, {"file": str(path)}, Writing(desk, params))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from commands.base import WORD, Writing, command, with_params, writing_options
+from commands.base import FILE, Writing, command, with_params, writing_options
 from commands.desk import Desk
 from commands.main import dispatch, read_shared_options
 from commands.plain_lines import read_plain
@@ -23,7 +23,7 @@ _NOT_IN_SCRIPTS = ("backup", "demo", "export", "init", "rebuild", "restore", "ru
 
 
 @command("run", "run session-12.txt")
-@click.argument("file", type=WORD)
+@click.argument("file", type=FILE)
 @with_params(writing_options())
 def run(desk: Desk, /, file: str, **params: Any) -> None:
     """Run a file of commands: an entry each, as if typed, and all or none.

@@ -8,6 +8,7 @@ import click
 from commands.base import command
 from commands.desk import Desk
 from commands.main import dispatch, read_shared_options, report
+from commands.paths import at_home
 from commands.scripts import split_line
 from commands.terminal import dim, is_interactive, paragraph
 from ledger.errors import BadInput, DowntimeError, StoreError
@@ -55,12 +56,13 @@ def _typed(desk: Desk) -> Iterator[str]:
 
 def _piped() -> Iterator[bytes]:
     """A line at a time, so that whoever holds the pipe has each answer before the next."""
-    return iter(sys.stdin.buffer.readline, b"") if sys.stdin else iter(())
+    return iter(sys.stdin.buffer.readline, b"")
 
 
 def _words(line: str | bytes) -> list[str]:
     try:
-        words = split_line(line if isinstance(line, str) else decode(line, "That line"))
+        text = line if isinstance(line, str) else decode(line, "That line")
+        words = split_line(text.rstrip("\r\n"))
     except ValueError:
         raise BadInput(
             "A quote is never closed, or the line ends in a backslash.",
@@ -73,7 +75,7 @@ def _perform(desk: Desk, words: list[str]) -> None:
     own = Desk()
     read_shared_options(own, words)
     own.json = desk.json = desk.json or own.json
-    name = next((it for it in words if it[:1] != "-" and it != own.location), "")
+    name = next((it for it in words if it[:1] != "-" and at_home(it) != own.location), "")
     if name == "shell" and not {"-h", "--help"} & set(words):
         raise BadInput("This is the shell already.", "`exit` leaves it.")
     if own.location or name in _FOUNDING:
@@ -81,6 +83,7 @@ def _perform(desk: Desk, words: list[str]) -> None:
             dispatch(own, words)
         finally:
             desk.answered = own.answered
+            desk.has_worked |= own.has_worked
             own.close()
     else:
         # Before parsing: another writer's homebrew may be the action that is typed.

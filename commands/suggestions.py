@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -27,6 +27,10 @@ class Suggestion(NamedTuple):
     about: str = ""
 
 
+def unquoted(word: str) -> str:
+    return "".join(split_arg_string(word))
+
+
 class Typing(NamedTuple):
     """A line up to the cursor."""
 
@@ -37,15 +41,11 @@ class Typing(NamedTuple):
     quote: str
 
     @classmethod
-    def of(cls, text: str) -> "Typing":
+    def of(cls, text: str, read: Callable[[str], str] = unquoted) -> "Typing":
         found = list(_WORD.finditer(text))
         last = found.pop() if found and found[-1].end() == len(text) else None
         raw, quote = (last[0], last[1] or "") if last else ("", "")
-        return cls([unquoted(it[0]) for it in found], raw, unquoted(raw), quote)
-
-
-def unquoted(word: str) -> str:
-    return "".join(split_arg_string(word))
+        return cls([read(it[0]) for it in found], raw, read(raw), quote)
 
 
 def suggest(desk: Desk, words: list[str], begun: str, later: str = "") -> list[Suggestion] | None:
@@ -53,7 +53,7 @@ def suggest(desk: Desk, words: list[str], begun: str, later: str = "") -> list[S
     own, line = Desk(), [*words, *split_arg_string(later)]
     read_shared_options(own, line)
     if own.location:
-        own.location = os.path.expandvars(os.path.expanduser(own.location))
+        own.location = os.path.expandvars(own.location)
     try:
         found = _Line(own if own.location else desk, words, "--public" in line).next(begun)
     except DowntimeError:

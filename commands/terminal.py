@@ -115,4 +115,4 @@ def table(
 
 
 def is_interactive() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin.isatty()

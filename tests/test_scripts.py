@@ -42,6 +42,35 @@ def test_a_line_is_split_into_words(line, words):
     assert split_line(line) == words
 
 
+WINDOWS_PATHS = [
+    *(r"C:\Users\Sam\crew.xlsx", r"c:\#1\(old)\$x\-y", r"C:\Users\O'Neil\Zoë", r"out\2026\a.csv"),
+    *(r"..\x", r".\[a]", r"~\crew.xlsx", r"\Users\Sam", r"out\(old)\x", r"out\.hidden"),
+    *(r"\\nas\share", r"\\nas\c$\#1\x", r"\\?\C:\x", r"\\wsl$\Debian", "D:\\", "D:\\old\\"),
+]
+
+
+@pytest.mark.parametrize("path", WINDOWS_PATHS)
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_windows_path_keeps_its_backslashes(path, quote):
+    typed = quote + path + quote
+    assert split_line(f"backup {typed}") == ["backup", path]
+    assert split_line(f'backup {typed} -c "a b" # c') == ["backup", path, "-c", "a b"]
+    assert split_line(f"log --campaign={typed}\r\n") == ["log", f"--campaign={path}"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(r"note a\ b\ -c", r"note \"hi\" it\'s", r"note \#1 5\$ wow\! a\\b", r"note \\o/"),
+        *(r"run crew\ \(1\).txt", r"run ./My\ Games/a.txt", r"export C:\\Users\\Sam\ Lee\\x"),
+        *(r"export \\\\nas\\share", r'export "\\\\nas\\share\\"', r'note "C:\maps is \"it\""'),
+        *(r'note "a 5\" gun" --why "a 6\" one"', r'note "5\" "', r"note 'a\b\\'", r"note a\\"),
+    ],
+)
+def test_a_shells_escapes_mean_what_they_do_there(line):
+    assert split_line(line) == shlex.split(line)
+
+
 @pytest.mark.parametrize("line", ['note "open', "note 'open", "note x \\"])
 def test_an_open_quote_is_reported_with_its_line(line):
     with pytest.raises(BadInput, match=r"week\.txt, line 2: a quote is never closed"):
