@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 _SHIELD = "\0"
 _NOT_AN_OPTION = re.compile(r"-[^-a-zA-Z]|-[^=]*\s")
-_MAKE_FILES = ("backup", "demo", "export", "rebuild", "restore", "salvage")
+MAKE_FILES = ("backup", "demo", "export", "rebuild", "restore", "salvage")
 _ASK_FIRST = ("amend", "import", "merge", "void")
 
 
@@ -109,7 +109,7 @@ class Command(click.Command):
         """Whether it does more than print. A preview does not."""
         name, given = ctx.command_path.split()[1], ctx.params
         if "dry_run" not in given:
-            return name in _MAKE_FILES
+            return name in MAKE_FILES
         asks = name in _ASK_FIRST or given.get("before") is not None
         return not given["dry_run"] and bool(given.get("yes") or desk.interactive or not asks)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from commands.base import FILE, Writing, command, with_params, writing_options
+from commands.base import FILE, MAKE_FILES, Writing, command, with_params, writing_options
 from commands.desk import Desk
 from commands.main import dispatch, read_shared_options
 from commands.plain_lines import read_plain
@@ -19,7 +19,7 @@ from ledger.files import decode, read_bytes, read_stream
 from ledger.names import counted
 
 # What they do outside the campaign could not be taken back if a later line failed.
-_NOT_IN_SCRIPTS = ("backup", "demo", "export", "init", "rebuild", "restore", "run", "seal", "shell")
+_NOT_IN_SCRIPTS = (*MAKE_FILES, "init", "run", "seal", "shell")
 
 
 @command("run", "run session-12.txt")

@@ -78,6 +78,9 @@ def _perform(desk: Desk, words: list[str]) -> None:
     name = next((it for it in words if it[:1] != "-" and at_home(it) != own.location), "")
     if name == "shell" and not {"-h", "--help"} & set(words):
         raise BadInput("This is the shell already.", "`exit` leaves it.")
+    if name == "salvage":
+        # It is for a campaign that can no longer be opened.
+        own.location = own.location or desk.location
     if own.location or name in _FOUNDING:
         try:
             dispatch(own, words)

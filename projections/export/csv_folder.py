@@ -5,18 +5,20 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ledger.files import FORMULA_STARTS
-from projections.export.destination import destination
+from projections.export.destination import destination, replaced_together
 from projections.export.tables import Table, Value, all_tables
 from projections.view import View
 
 
 def write_csv_folder(view: View, folder: Path) -> list[Path]:
-    """Replaces its own files once all are written, and leaves any others in the folder alone."""
+    """Replaces its own files, all or none, and leaves any others in the folder alone."""
     paths = []
     with ExitStack() as finish:
         for table in all_tables(view):
             paths.append(folder / f"{table.name}.csv")
             _write(table, finish.enter_context(destination(view.history, paths[-1])))
+        with replaced_together(paths):
+            finish.close()
     return paths
 
 

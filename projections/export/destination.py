@@ -1,11 +1,12 @@
 """Where an export goes."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.errors import BadInput
-from ledger.files import written_whole
+from ledger.files import make_folder, written_whole
 from ledger.history import History
 
 
@@ -17,18 +18,52 @@ def destination(history: History, path: Path) -> Iterator[Path]:
     try:
         try:
             made = [folder for folder in path.parents if not folder.exists()]
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(path.parent)
             _check(history, path)
         except OSError as error:
             cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
             raise BadInput(f"Cannot write {path}: {cause}.", "Choose another path.") from error
-        with written_whole(path) as scratch:
+        with written_whole(path, history.store.path) as scratch:
             yield scratch
     except BaseException:
         for folder in made:
             with suppress(OSError):
                 folder.rmdir()
         raise
+
+
+@contextmanager
+def replaced_together(paths: Sequence[Path]) -> Iterator[None]:
+    """Moves these files aside while the block puts new ones there, and back if it fails.
+    Windows will not move a file that is open, so that shows before any has been replaced."""
+    cleared: dict[Path, Path | None] = {}
+    try:
+        for path in paths:
+            cleared[path] = _move_aside(path)
+        yield
+    except BaseException:
+        for path, old in cleared.items():
+            with suppress(OSError):
+                if old:
+                    old.replace(path)
+                else:
+                    path.unlink()
+        raise
+    for old in filter(None, cleared.values()):
+        with suppress(OSError):
+            old.unlink()
+
+
+def _move_aside(path: Path) -> Path | None:
+    try:
+        return path.replace(path.with_name(f".{path.name}.{os.getpid()}.old"))
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise BadInput(
+            f"Cannot write {path}: {error.strerror}. No file was replaced.",
+            "Close it if it is open in another program, or choose another path.",
+        ) from error
 
 
 def _check(history: History, path: Path) -> None:

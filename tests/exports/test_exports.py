@@ -206,6 +206,36 @@ def test_an_export_is_written_whole_or_not_at_all(played, monkeypatch, target, f
     assert files() == before
 
 
+@pytest.mark.parametrize("name", ["characters.csv", "projects.csv", "history.csv"])
+@pytest.mark.parametrize("opened", ["before", "meanwhile"])
+def test_one_open_file_leaves_every_csv_file_as_it_was(played, monkeypatch, name, opened):
+    played("export out --at 5")
+    Path("out/holdings.csv").unlink()
+    before, replace = files(), Path.replace
+
+    def as_on_windows(source, target):
+        held = source.name == name and opened == "before"
+        if held or (Path(target).name == name and source.suffix == ".part"):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        assert f"{name}: Access is denied" in played.fails("export out", 2)
+    assert files() == before
+    written = played.json("export out")["files"]
+    assert sorted(map(str, Path("out").iterdir())) == sorted(written)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("private", ["tern-quay.campaign", "out/history.csv"])
+def test_csv_files_are_as_private_as_the_campaign_and_those_they_replace(played, private):
+    played("export out")
+    Path(private).chmod(0o600)
+    played("export out")
+    assert Path("out/history.csv").stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize("name", ["c.xlsx", "c.html", "c.jsonl", "history.csv", "c.db"])
 @pytest.mark.parametrize("linked", [False, True])
 def test_no_export_overwrites_the_campaign(played, name, linked):
