@@ -99,6 +99,7 @@ class Play:
         if self._answer:
             self.note(f"The choice of {listing(self._answer)} does not apply, and is ignored.")
         return Outcome(
+            rules=self.rules.game.version,
             summary=summary,
             events=tuple(self._events),
             notes=tuple(self._notes),
