@@ -33,6 +33,8 @@ PROMOTION_A_CYCLE = 1
 OPPOSITION = Span(10, 20)
 OFFICER_STANDING, OFFICER_TIME = 80, cycles(6)
 REBUILDING_TIME = cycles(12)
+# Out here, as within a class `standing` would be the field.
+Ceiling = Annotated[int, within(standing.LOWEST, standing.HIGHEST - 1)]
 
 
 class WithFaction(Decision):
@@ -210,9 +212,7 @@ class Betray(WithFaction):
     command = "do betray"
     example = "Corvin Meridian --ceiling 40 --standing 50"
 
-    ceiling: Annotated[int, within(standing.LOWEST, standing.HIGHEST - 1)] = Field(
-        description="The highest standing that is still possible."
-    )
+    ceiling: Ceiling = Field(description="The highest standing that is still possible.")
     standing: Number = Field(0, description="The standing that is lost at once.")
 
     def decide(self, play: Play) -> str:
