@@ -11,10 +11,8 @@ from ledger import limits
 from ledger.errors import BadInput
 from ledger.names import slug
 
-URL_HINT = (
-    "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS#campaign-name. "
-    "In a password, write @ as %40, / as %2F, ? as %3F, # as %23 and % as %25."
-)
+URL_HINT = "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS#campaign-name."
+ESCAPES = "In a password, write @ as %40, / as %2F, ? as %3F, # as %23 and % as %25."
 
 _SCHEME = re.compile(r"postgres(?:ql)?://", re.IGNORECASE)
 _HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
@@ -60,7 +58,7 @@ def locate(location: str | Path | Address) -> Path | Address:
     doubtful = "://" in location or (_URL_LIKE.search(location) and not _PATH_LIKE.match(location))
     if doubtful and not os.path.lexists(location):
         raise BadInput(
-            "The campaign's location looks like a mistyped URL. "
+            "The campaign's location looks like a URL, but does not begin with postgresql://. "
             "It is not shown, as it may hold a password.",
             f"{URL_HINT} If it is a file, start its path with ./",
         )
@@ -75,7 +73,7 @@ def without_passwords(message: str) -> str:
 def _address(rest: str) -> Address:
     parts = _URL.fullmatch(rest)
     if not parts or not rest.isprintable():
-        raise unreadable_url()
+        raise unreadable_url(*_mistake(rest))
     name = slug(unquote(parts["name"] or ""))
     if not name:
         raise BadInput(
@@ -90,7 +88,35 @@ def _address(rest: str) -> Address:
     return Address(f"postgresql://{parts['server']}", f"postgresql://{parts['shown']}", name)
 
 
-def unreadable_url() -> BadInput:
-    return BadInput(
-        "The campaign's URL cannot be read. It is not shown, as it may hold a password.", URL_HINT
-    )
+def _mistake(rest: str) -> tuple[str, str]:
+    """What is wrong with a URL that does not parse, and the way out. Neither quotes any of it."""
+    login, at, rest_of_url = rest.rpartition("@")
+    if not rest.isprintable():
+        return "it has a line break or another invisible character", "Type it again, on one line."
+    if re.search(r"\?\w+=", login):
+        return "it has an @ after the ?", f"In an option, write @ as %40. {ESCAPES}"
+    if "@" in login:
+        return "it has more than one @", "In a user's name or a password, write @ as %40."
+    if re.search("[/?#]", login):
+        return "it has a /, ? or # before the @", ESCAPES
+    server, _, name = rest_of_url.partition("#")
+    hosts, _, database = server.partition("?")[0].partition("/")
+    for host in hosts.split(","):
+        if re.fullmatch(_HOST, host):
+            continue
+        if re.fullmatch(r"(?:\[.*\]|[\w.%-]*):[^:]*", host):
+            no_host = "" if at else ", or else the @ and the host are missing after a login"
+            return f"its port is not a number of up to five digits{no_host}", URL_HINT
+        return "its host is not a name or an address", f"{URL_HINT} An IPv6 address goes in [ ]."
+    if "=" in database:
+        return "its options do not begin with a ?", URL_HINT
+    if re.search("[/:]", database):
+        return "the database's name has a / or a colon in it", URL_HINT
+    if re.search("[?=]", name):
+        return "it has options after the #", "Put the #campaign-name last."
+    return "the campaign's name has a /, # or colon in it", "Use letters, digits and hyphens."
+
+
+def unreadable_url(cause: str, hint: str) -> BadInput:
+    """It does not show the URL, which may hold a password."""
+    return BadInput(f"The campaign's URL cannot be read: {cause}.", hint)

@@ -1,7 +1,8 @@
 """Campaigns in a PostgreSQL database: a stream each, in tables that they share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -11,10 +12,10 @@ from eventsourcing.persistence import (
     BaseInfrastructureFactory,
     InfrastructureFactory,
     PersistenceError,
+    StoredEvent,
 )
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresFactory
 from eventsourcing.utils import Environment
-from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from ledger.errors import BadInput, StoreError
@@ -27,7 +28,16 @@ _CAMPAIGNS = f"{SCHEMA}.campaigns"
 _LISTED = 10
 
 
+class _Recorder(PostgresAggregateRecorder):
+    datastore: OneConnection
+
+    def select_events(self, *args: Any, **bounds: Any) -> Sequence[StoredEvent]:
+        return self.datastore.retried(partial(super().select_events, *args, **bounds))
+
+
 class _Factory(PostgresFactory):
+    aggregate_recorder_class = _Recorder
+
     def __init__(self, env: Environment, datastore: OneConnection) -> None:
         BaseInfrastructureFactory.__init__(self, env)
         self.datastore = datastore
@@ -69,6 +79,7 @@ class PostgresStore(Store):
     @contextmanager
     def create(cls, address: Address) -> Iterator["PostgresStore"]:
         with cls(address) as store, store.locked():
+            store._check_name()
             store._create_tables()
             [(newest,)] = store.sql(f"SELECT coalesce(max(format), 0) FROM {_CAMPAIGNS}")
             store.check_format(newest)
@@ -88,24 +99,9 @@ class PostgresStore(Store):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        server = self._server
-        # At a stricter level, which may be the server's default, a writer that has waited for the
-        # lock would not see what was written meanwhile.
-        self.sql("BEGIN ISOLATION LEVEL READ COMMITTED")
-        server.in_transaction = True
-        try:
+        with self.guarded(), self._server.writing():
             self._lock(f"campaign {self.stream}")
             yield
-            if server.connection.info.transaction_status == TransactionStatus.INERROR:
-                # COMMIT would roll back without a word.
-                raise StoreError(f"{self.label} gave up the write part-way.", "Try again.")
-            self.sql("COMMIT")
-        except BaseException:
-            with suppress(psycopg.Error):
-                server.connection.rollback()
-            raise
-        finally:
-            server.in_transaction = False
 
     @contextmanager
     def optional(self) -> Iterator[None]:
@@ -121,13 +117,20 @@ class PostgresStore(Store):
                 raise
 
     def sql(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-        with self._cursor() as cursor:
-            cursor.execute(statement.replace("?", "%s"), values or None)
-            return cursor.fetchall() if cursor.description else []
+        def run() -> list[tuple[Any, ...]]:
+            with self._cursor() as cursor:
+                spelling = self._server.spelling
+                cursor.execute(statement.replace("?", "%s"), spelling.stored(values) or None)
+                return spelling.read(cursor.fetchall()) if cursor.description else []
+
+        with self.guarded():
+            return self._server.retried(run)
 
     def sql_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
-        with self._cursor() as cursor:
-            cursor.executemany(statement.replace("?", "%s"), rows)
+        with self.guarded(), self._cursor() as cursor:
+            cursor.executemany(
+                statement.replace("?", "%s"), map(self._server.spelling.stored, rows)
+            )
 
     def create_caches(self) -> None:
         if self._must_create(self.snapshots_table):
@@ -145,7 +148,7 @@ class PostgresStore(Store):
 
     @contextmanager
     def _cursor(self) -> Iterator[psycopg.Cursor[tuple[Any, ...]]]:
-        with self.guarded(), self._server.get_connection() as connection:
+        with self._server.get_connection() as connection:
             yield connection.cursor(row_factory=tuple_row)
 
     def _lock(self, what: str) -> None:
@@ -181,6 +184,14 @@ class PostgresStore(Store):
                 self.sql(statement)
         # The library allows a null here, and then fails to read it.
         self.sql(f"ALTER TABLE {SCHEMA}.{recorder.events_table_name} ALTER state SET NOT NULL")
+
+    def _check_name(self) -> None:
+        if not (spelling := self._server.spelling).holds(self.stream):
+            raise BadInput(
+                f"{self._address.database} is encoded as {spelling.name}, "
+                f'which cannot spell "{self.stream}".',
+                "Choose another name after the #, or a database that is encoded as UTF8.",
+            )
 
     def _check_campaign(self) -> None:
         rows = self.sql(f"SELECT name, format FROM {_CAMPAIGNS}") if self._has(_CAMPAIGNS) else []

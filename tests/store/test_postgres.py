@@ -172,6 +172,24 @@ def test_no_output_holds_the_password(gm, home, monkeypatch):
 
 
 @on_postgres
+def test_a_failure_to_connect_points_at_its_cause(gm, home, monkeypatch):
+    server, name = home.server, home.database
+    monkeypatch.setenv("PGPASSFILE", "none")
+    for url, advice in {
+        server.url("absent"): "database's name",
+        server.url(name, password="wrong"): "the user and the password",
+        home.url.replace(f":{PASSWORD}", ""): "the user and the password",
+        f"{home.url}?sslmode=sometimes": "URL's options",
+        f"{home.url}?connect_timeout=soon": "URL's options",
+        f"{home.url}?sslmode=require": "sslmode and certificates",
+        home.url.replace(f":{server.port}/", ":99999/"): "host and port",
+    }.items():
+        said = gm.fails(["status", "-c", f"{url}#long-haul"], 3)
+        assert advice in said
+        assert ("password" in said) == ("password" in advice)
+
+
+@on_postgres
 def test_a_full_disk_on_the_server_loses_nothing(gm, home):
     home.sql(
         "CREATE FUNCTION fill() RETURNS trigger LANGUAGE plpgsql AS"
@@ -194,7 +212,7 @@ def test_a_server_that_goes_away_and_comes_back(gm, programs, monkeypatch):
             with pytest.raises(StoreError, match="was lost"), ledger.writing():  # noqa: PT012
                 ledger.decide("note", {"text": "Never stored"}, {"key": "once"})
                 server.stop()
-            with pytest.raises(StoreError, match="was lost"):
+            with pytest.raises(StoreError, match="Cannot connect"):
                 reader.keyed("once")
             for line in ("status", "note Hello", "backup", f"init New --game r10 -c {place}2"):
                 said = gm.fails(line, 3)

@@ -66,6 +66,7 @@ def test_a_url_is_shown_without_its_login_and_options(typed, shown):
         "postgresql://127.0.0.1/club#haul?password=Sword4fish",
         "postgresql://127.0.0.1/club&password=Sword4fish#haul",
         "postgresql://127.0.0.1/club?password=Sword&fish#haul",
+        "postgresql://127.0.0.1/club?password=Sword&fish=4#haul",
         "postgresql://127.0.0.1:5432/club?password=Sword@fish#haul",
         "postgresql://127.0.0.1/club?sslmode=require;password=Sword4fish#haul",
         "postgresql://127.0.0.1/club?pasword=Sword4fish#haul",
@@ -80,6 +81,47 @@ def test_a_mistyped_url_is_refused_unseen(gm, typed):
         assert "Sword" not in said
         assert "fish" not in said
     assert os.listdir() == ["trial.campaign"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("postgresql://", "postgress://", "does not begin with postgresql://"),
+        ("4", "@", "more than one @"),
+        ("4", "/", "a /, ? or # before the @"),
+        ("4", "%zz", "a % that is not the code"),
+        ("4", "%ff", "a % that is not the code"),
+        ("@127.0.0.1", "", "the @ and the host are missing"),
+    ],
+)
+def test_a_bad_start_or_login_is_named(gm, right, wrong, cause):
+    assert cause in gm.fails(["status", "-c", GOOD.replace(right, wrong)], 2)
+
+
+@pytest.mark.parametrize(
+    ("end", "cause"),
+    [
+        ("127.0.0.1:54x2/club#haul", "its port is not a number"),
+        ("127.0.0.1:/club#haul", "its port is not a number"),
+        ("127.0.0.1 /club#haul", "its host is not"),
+        ("::1/club#haul", "IPv6 address goes in [ ]"),
+        ("127.0.0.1/club/#haul", "database's name has a /"),
+        ("127.0.0.1/cl\nub#haul", "a line break"),
+        ("127.0.0.1/100%#haul", "a % that is not the code"),
+        ("127.0.0.1/club&sslmode=require#haul", "options do not begin with a ?"),
+        ("127.0.0.1/club#haul?sslmode=require", "options after the #"),
+        ("127.0.0.1/club#haul/2", "campaign's name has a /"),
+        ("127.0.0.1/club?sslmod=require#haul", "Did you mean `sslmode`?"),
+        ("127.0.0.1/club?sslmode=require&pgbouncer=true#haul", "`pgbouncer` is unknown"),
+        ("127.0.0.1/club?sslmode#haul", "option 1 after the ? is not one NAME=VALUE"),
+        ("127.0.0.1/club?options=-c%20a=b#haul", "`options` is not one NAME=VALUE"),
+    ],
+)
+def test_a_mistake_after_the_login_is_not_blamed_on_the_password(gm, end, cause):
+    said = gm.fails(["status", "-c", f"postgresql://gm:Sword4fish@{end}"], 2)
+    assert cause in said
+    assert "password" not in said
+    assert "Sword" not in said
 
 
 @given(st.text("@/?#:%&=[], 1x\\", max_size=5), st.text("@/?#:%&=[], 1x\\", max_size=5))
