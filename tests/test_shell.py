@@ -1,12 +1,18 @@
 import json
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from prompt_toolkit.application import create_app_session
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
+from commands.desk import Desk
+from commands.prompt import Tab
+from commands.scripts import split_line
 from tests.driver import PROGRAM
 
 CTRL_C, CTRL_D = "\x03", "\x04"
@@ -42,6 +48,21 @@ def test_exit_leaves_and_help_explains(gm):
 def test_lines_as_windows_saves_them(gm):
     gm("shell", stdin="\ufeffcharacter add Inés\r\ndowntime set ines xp=2")
     assert gm.stat("Inés", "xp") == 2
+
+
+def test_a_folders_last_backslash_does_not_swallow_the_end_of_the_line(gm):
+    gm("shell", stdin="note maps\\\r\n")
+    assert gm.json("log")[-1]["summary"] == "maps\\"
+
+
+def test_tab_keeps_the_backslashes_of_a_path(gm):
+    Path(r"old\week.txt").parent.mkdir(exist_ok=True)
+    Path(r"old\week.txt").write_text("note x")
+    typing = Document(r"run old\we")
+    with closing(Desk()) as desk:
+        [offer] = Tab(desk).get_completions(typing, CompleteEvent())
+    line = typing.text[: offer.start_position] + offer.text
+    assert split_line(line) == ["run", r"old\week.txt"]
 
 
 def test_json_holds_for_its_line_alone(gm):
