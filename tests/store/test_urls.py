@@ -37,7 +37,7 @@ def test_a_url_is_shown_without_its_login_and_options(typed, shown):
 @pytest.mark.parametrize(
     "typed",
     [
-        *(GOOD.replace("4", mark) for mark in ("@", "/", "?", "#", "%", "%zz", "%ff", " ", "\n")),
+        *(GOOD.replace("4", mark) for mark in ("@", "/", "?", "#", "%", "%zz", "%ff", "\n")),
         *(
             GOOD.replace("postgresql://", start)
             for start in (
@@ -121,6 +121,16 @@ def test_a_mistake_after_the_login_is_not_blamed_on_the_password(gm, end, cause)
     said = gm.fails(["status", "-c", f"postgresql://gm:Sword4fish@{end}"], 2)
     assert cause in said
     assert "password" not in said
+    assert "Sword" not in said
+
+
+def test_a_space_in_the_login_is_named(gm):
+    from psycopg import pq
+
+    if pq.version() < 180000:
+        pytest.skip("an older libpq may take the space")
+    said = gm.fails(["status", "-c", GOOD.replace("4", " ")], 2)
+    assert "it has a space" in said
     assert "Sword" not in said
 
 
