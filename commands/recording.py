@@ -15,7 +15,7 @@ from ledger.dice import RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.events import ChoiceOffered
 from ledger.names import counted, listing, match_word
-from ledger.receipt import Receipt
+from ledger.receipt import Conflict, Receipt
 
 if TYPE_CHECKING:
     from ledger.corrections.plan import Request
@@ -102,7 +102,7 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
         print_receipt(desk, receipt, footer=False)
         seen, request = ledger.history.head, _with_rolls(request, receipt)
         if receipt.conflicts:
-            if not _settle(receipt, keep, drop):
+            if not settle(receipt.conflicts, keep, drop):
                 break
             receipt = attempt(dry_run=True)
         elif click.confirm("Make this correction?", err=True):
@@ -120,7 +120,7 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
     refused = bool(receipt.conflicts) and writing.yes
     print_receipt(desk, receipt, footer=not refused, brief=asks and not _rolled(receipt))
     if refused:
-        raise _unsettled(receipt)
+        raise unsettled(receipt.conflicts, _rolled(receipt))
     return receipt
 
 
@@ -137,8 +137,8 @@ def _with_rolls(request: "Request", receipt: Receipt) -> "Request":
     return request
 
 
-def _settle(receipt: Receipt, keep: list[int], drop: list[int]) -> bool:
-    for conflict in receipt.conflicts:
+def settle(conflicts: list[Conflict], keep: list[int], drop: list[int]) -> bool:
+    for conflict in conflicts:
         ways = ["keep", "drop", "quit"] if conflict.can_keep else ["drop", "quit"]
         way = click.prompt(
             f"Entry {conflict.entry}", type=click.Choice(ways, case_sensitive=False), err=True
@@ -151,10 +151,10 @@ def _settle(receipt: Receipt, keep: list[int], drop: list[int]) -> bool:
     return True
 
 
-def _unsettled(receipt: Receipt) -> Refused:
-    entries = [conflict.entry for conflict in receipt.conflicts]
+def unsettled(conflicts: list[Conflict], rolled: list[Any]) -> Refused:
+    entries = [conflict.entry for conflict in conflicts]
     hint = "Settle each with --keep N or --drop N."
-    if faces := [str(face) for roll in _rolled(receipt) for face in roll.faces]:
+    if faces := [str(face) for roll in rolled for face in roll.faces]:
         hint += f" The roll has been made, so add --dice {','.join(faces)} too."
     return Refused(
         f"Nothing was written: {counted(len(entries), 'conflict')} to settle "

@@ -36,6 +36,19 @@ class Source(Record):
     period: int = 0
 
 
+class Origin(Record):
+    """Where a merged entry came from, so that merging again can tell what is new."""
+
+    file: str
+    entry: int
+    # The start of the hash that it had in the copy where it was first written.
+    mark: str
+    # Who merged it.
+    by: str
+    # The marks of the entries that the same merge dropped.
+    dropped: tuple[str, ...] = ()
+
+
 class Stamp(Record):
     """What any entry may say about itself, whatever it decides."""
 
@@ -89,6 +102,7 @@ class Entry(Stamp):
     given: dict[str, Any] = {}
     outcome: Outcome
     correction: Correction | None = None
+    origin: Origin | None = None
 
     @property
     def kind(self) -> str:

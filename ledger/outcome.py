@@ -49,6 +49,12 @@ class Outcome(Record):
     def rolls(self) -> list[RollMade]:
         return [event for event in self.events if isinstance(event, RollMade)]
 
+    def says_the_same(self, other: "Outcome") -> bool:
+        """Whichever version of the rules each came from."""
+        if self.rules != other.rules:
+            other = other.model_copy(update={"rules": self.rules})
+        return vars(self) == vars(other)
+
     def apply(self, campaign: Campaign, entry: int) -> None:
         for event in self.events:
             event.apply(campaign, entry)

@@ -14,6 +14,7 @@ from ledger.store.mapper import TOPICS, is_intact, stated_hash
 from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
 
 _RESTORE = "Compare with a backup or an archive from before then."
+_MERGE = "If another copy passes this check, `downtime merge THAT_COPY` brings its entries in."
 _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
 
 
@@ -48,20 +49,34 @@ def check_chain(history: History, seal: Seal | None = None) -> list[int]:
             )
         previous = stated_hash(row)
         if seal and seal.entry == number and Seal.of(number, previous) != seal:
-            raise Unsound(
-                number,
-                f"The seal does not match: history up to entry {number} has been rewritten, "
-                "or the seal is another campaign's.",
-            )
+            raise _other_history(history, seal)
         if row.topic != TOPICS["decision"]:
             corrections.append(number)
     if seal and seal.entry > number:
         raise Unsound(
             number + 1,
             f"The seal covers {seal.entry} entries and the campaign ends at {number}: "
-            f"everything from entry {number + 1} has been cut off.",
+            f"everything from entry {number + 1} has been cut off, or was written in another copy.",
+            _MERGE,
         )
     return corrections
+
+
+def _other_history(history: History, seal: Seal) -> Unsound:
+    for entry in history.stream():
+        if entry.origin and entry.origin.mark == seal.digest:
+            return Unsound(
+                seal.entry,
+                f"The seal is of another copy, whose entry {seal.entry} was merged into this one "
+                f"as entry {entry.number}.",
+                "Check it against that copy. `downtime seal` makes one for the merged history.",
+            )
+    return Unsound(
+        seal.entry,
+        f"The seal does not match entry {seal.entry}. It was made of a copy that has gone its own "
+        "way, or of another campaign; or else history has been rewritten.",
+        _MERGE,
+    )
 
 
 def verify(history: History, seal: Seal | None = None) -> Verified:

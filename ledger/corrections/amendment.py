@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ledger.campaign import Campaign
 from ledger.corrections.revision import with_fields
 from ledger.decision import ROLL_FIELDS, Decision, FieldSpec, specs
 from ledger.entry import Entry, Stamp
 from ledger.errors import BadInput
+from ledger.mentions import mention
 from ledger.names import listing, nearest, slug
-from ledger.resolve import Resolver, validated
+from ledger.resolve import Resolver, spell, validated
 from ledger.rulebook import Rulebook
 
 _STAMP_FIELDS = ("why", "by", "override", "secret")
@@ -92,3 +94,34 @@ def _read_fields(
     elif items:
         fields[mapping] = {key: now[mapping].get(key) for key in items}
     return fields
+
+
+def spelt(fields: Mapping[str, Any], was: Entry, then: Campaign) -> str:
+    """An amend's fields as someone would type them."""
+    kind, words = Rulebook.of(then).decision(was.command), []
+    for name, value in fields.items():
+        spec = specs(kind).get(name)
+        if isinstance(value, dict):
+            words.append(spell(spec, value, mention))
+        elif name not in kind.internal and (value is not None or name in was.given or not spec):
+            words.append(f"{spec.label if spec else name}={spell(spec, value, mention)}")
+    return " ".join(words)
+
+
+def check_publishes_no_words(
+    was: Entry, fields: Mapping[str, Any], stamp: Mapping[str, Any], then: Campaign
+) -> None:
+    """For a secret amend of a public entry: its new words would be public all the same."""
+    known = specs(Rulebook.of(then).decision(was.command))
+    texts = [
+        known[name].label
+        for name, value in fields.items()
+        if name in known and name not in ROLL_FIELDS
+        if isinstance(value, str) and not known[name].ref and not known[name].choices
+    ]
+    if texts := texts + [name for name in ("why", "override") if stamp.get(name)]:
+        raise BadInput(
+            f"Entry {was.number} is public, so players would read its new {listing(texts)}: "
+            "--secret hides only the amend itself.",
+            "Add secret=yes to hide the entry too, or leave out --secret.",
+        )

@@ -7,21 +7,20 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from ledger.campaign import Campaign
-from ledger.corrections.amendment import read_amendment
+from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
 from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
 from ledger.corrections.revision import Revision
-from ledger.decision import ROLL_FIELDS, specs
+from ledger.decision import ROLL_FIELDS
 from ledger.dice import Dice, Roller, RollNeeded
 from ledger.entry import Correction, Entry, Place
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
 from ledger.history import History
-from ledger.mentions import mention
 from ledger.names import listing
 from ledger.outcome import Outcome
 from ledger.receipt import Receipt
-from ledger.resolve import Resolver, spell
+from ledger.resolve import Resolver, validated
 from ledger.rulebook import Rulebook
 
 
@@ -34,6 +33,8 @@ class Void:
 class Amend:
     entry: int
     fields: Mapping[str, Any]
+    # Given when `fields` are as an amend stores them, and need no reading: the rest of that amend.
+    stamp: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Insert:
     rolls: Mapping[str, RollMade] = field(default_factory=dict)
     # Whether names must be typed in full.
     exact: bool = False
+    # Whether `fields` are as an entry stores them, and need no reading.
+    stored: bool = False
 
 
 Request = Void | Amend | Insert
@@ -91,30 +94,61 @@ class Planner:
             )
         then, before = self.history.corrected_before(target.place)
         was = before.amended(target)
-        fields, stamp = read_amendment(was, request.fields, Resolver(then, self.today))
+        if request.stamp is None:
+            fields, stamp = read_amendment(was, request.fields, Resolver(then, self.today))
+        else:
+            fields, stamp = dict(request.fields), dict(request.stamp)
         if self.blank.override:
             stamp["override"] = self.blank.override
-        said = _spelt(fields | stamp, was, then)
-        summary = f"Amends entry {target.number}: {said}"
+        reveals = self._reveals_of(target, before) if stamp.get("secret") else set()
+        self.drop = {*self.drop, *reveals}
+        summary = f"Amends entry {target.number}: {spelt(fields | stamp, was, then)}"
         draft = self.draft(
             "amend", summary, target.place, target.number, fields=fields, stamp=stamp
         )
         work = self.work(then, before, draft)
         typed = work.after.amended(target)
-        if typed == was:
+        if typed == was and not reveals:
             raise BadInput(
                 f"Entry {target.number} already says that.", "Give a value that differs."
             )
         later = self.history.onward(before, target.place, "Deciding again")
         if fields:
-            new_dice = any(fields.get(name) is not None for name in ROLL_FIELDS)
-            dice = Dice(recorded=before.as_given(target)[1], fresh=new_dice)
-            outcome = self._decide_amended(work, typed, dice)
-            work.restated[target.number] = outcome
-            work.remark_on(target.number, before.outcome(target), outcome)
+            self._restate_target(work, target, fields)
             work.pass_old(next(later))
         work.walk(later)
-        return self.finish(draft, work)
+        receipt = self.finish(draft, work)
+        outcome = work.restated.get(target.number) or before.outcome(target)
+        if self.blank.secret and all(str(it) in work.new.table.revealed for it in outcome.secret):
+            check_publishes_no_words(was, fields, stamp, then)
+            receipt.warnings.append(
+                f"Entry {target.number} stays public, with its new values. "
+                "Add secret=yes to hide it."
+            )
+        return receipt
+
+    def _reveals_of(self, target: Entry, revision: Revision) -> set[int]:
+        """They are dropped when their entry is hidden again."""
+        if str(target.number) not in self.today.table.revealed:
+            return set()
+        return {
+            entry.number
+            for entry in self.history.stream(target.number)
+            if entry.command == "reveal"
+            and revision.stands(entry.number)
+            and revision.amended(entry).given["entry"] == target.number
+        }
+
+    def _restate_target(self, work: Restatement, target: Entry, fields: Mapping[str, Any]) -> None:
+        recorded, without = work.before.outcome(target), work.uncorrected(target)
+        new_dice = any(fields.get(name) is not None for name in ROLL_FIELDS)
+        outcome = None if new_dice else work.in_new_words(target, without)
+        if outcome is None:
+            dice = Dice(recorded=work.before.as_given(target)[1], fresh=new_dice)
+            outcome = self._decide_amended(work, work.after.amended(target), dice)
+            work.note_newer_rules(target, without, outcome)
+        work.restated[target.number] = outcome
+        work.remark_on(target.number, recorded, outcome)
 
     def _decide_amended(self, work: Restatement, typed: Entry, dice: Dice) -> Outcome:
         kept = work.before.is_kept(typed.number)
@@ -138,12 +172,15 @@ class Planner:
         place = (*(anchor.place if anchor.decides else (anchor.number,)), self.blank.number)
         then, before = self.history.corrected_before(place)
         kind = Rulebook.of(then).decision(request.command)
-        decision = Resolver(then, self.today, request.exact).read(kind, request.fields)
+        if request.stored:
+            decision = validated(kind, request.fields)
+        else:
+            decision = Resolver(then, self.today, request.exact).read(kind, request.fields)
         decision.vet(self.history, self.today)
         late = Late(self, decision, place, then, before)
         try:
             if request.rolls:
-                return late.settled(decision, Dice(self.roller, request.rolls))
+                return late.settled(decision, Dice(self.roller, request.rolls, not request.stored))
             return late.receipt(self, decision, Dice())
         except RollNeeded as needed:
             if needed.check.lacks_dice:
@@ -175,7 +212,20 @@ class Planner:
 
     def work(self, then: Campaign, before: Revision, draft: Entry) -> Restatement:
         after = Revision([*before.corrections, draft])
-        return Restatement(then, then.copy(), before, after, self.keep)
+        holds = self._moves_no_number(draft)
+        return Restatement(then, then.copy(), before, after, self.keep, holds)
+
+    def _moves_no_number(self, entry: Entry) -> bool:
+        """Whether it is about narration or secrecy alone, as is a void of such an entry."""
+        said = entry.correction
+        if entry.decides and entry.command != "reveal":
+            return False
+        if said is None:
+            return True
+        if said.fields or "override" in said.stamp:
+            return False
+        struck = (*said.drops, *(said.targets if entry.command == "void" else ()))
+        return all(self._moves_no_number(self.history.entry(it)) for it in struck)
 
     def finish(self, draft: Entry, work: Restatement) -> Receipt:
         assert draft.correction is not None
@@ -195,24 +245,19 @@ class Planner:
         )
         unsettled = {conflict.entry for conflict in work.conflicts}
         idle = sorted(set(self.keep) - set(work.keeps) - unsettled)
+        warnings = [f"Entry {it} is in no conflict, and needs no --keep." for it in idle]
+        if work.outdated:
+            entries = "entry" if len(work.outdated) == 1 else "entries"
+            warnings.append(
+                f"The rules have changed since {entries} {listing(work.outdated)}. "
+                "This correction applies the newer rules there."
+            )
         return Receipt(
             draft.model_copy(update={"correction": correction}),
             work.new,
             net,
-            warnings=[f"Entry {it} is in no conflict, and needs no --keep." for it in idle],
+            warnings=warnings,
             restated=[it for it in work.restated if it not in {*correction.targets, *unsettled}],
             conflicts=work.conflicts,
             remarks=work.remarks,
         )
-
-
-def _spelt(fields: Mapping[str, Any], was: Entry, then: Campaign) -> str:
-    """An amend's fields as someone would type them."""
-    kind, words = Rulebook.of(then).decision(was.command), []
-    for name, value in fields.items():
-        spec = specs(kind).get(name)
-        if isinstance(value, dict):
-            words.append(spell(spec, value, mention))
-        elif name not in kind.internal and (value is not None or name in was.given or not spec):
-            words.append(f"{spec.label if spec else name}={spell(spec, value, mention)}")
-    return " ".join(words)

@@ -1,14 +1,15 @@
 """Deciding later entries again, on their recorded dice, once an earlier one has changed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ledger.campaign import Campaign, Change
 from ledger.corrections.revision import Revision
+from ledger.corrections.wording import carry_over, inherited, with_secrecy
 from ledger.dice import Dice, RollNeeded
 from ledger.entry import Entry
 from ledger.errors import DowntimeError, Refused, StoreError
-from ledger.events import ChoiceOffered
+from ledger.events import ChoiceOffered, RollMade
 from ledger.invariants import check_invariants
 from ledger.outcome import Outcome
 from ledger.play import Decided, decide, name_things
@@ -28,12 +29,16 @@ class Restatement:
     before: Revision
     after: Revision
     keep: Collection[int]
+    # Whether the correction changes words and secrecy alone, so that no number may move.
+    numbers_hold: bool = False
     restated: dict[int, Outcome] = field(default_factory=dict)
     reworded: dict[int, Outcome] = field(default_factory=dict)
     keeps: list[int] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
+    # The restated entries that older rules had decided.
+    outdated: list[int] = field(default_factory=list)
 
     def walk(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -54,38 +59,90 @@ class Restatement:
     def _decide_again(self, entry: Entry) -> None:
         number, recorded = entry.number, self.before.outcome(entry)
         attempt = decide_again(self.new, entry, self.after, self.after.is_kept(number))
-        if isinstance(attempt, Decided) and attempt.outcome == recorded:
+        if isinstance(attempt, Decided) and attempt.outcome.says_the_same(recorded):
             return
-        if self._only_the_rules_changed(entry, attempt):
+        without = self.uncorrected(entry)
+        if (held := self._held(entry, without, attempt)) is not None:
             if isinstance(attempt, Decided):
                 self.new.revert(attempt.changes)
-            if (broken := self._reuse(entry, recorded)) is None:
-                if not isinstance(attempt, Decided) or attempt.outcome.events != recorded.events:
-                    self.remarks.append(
-                        Remark(number, "It was recorded under older rules, and stays.")
-                    )
-                return
+            if (broken := self.reuse(entry, held)) is None:
+                if not isinstance(attempt, Decided) or attempt.outcome.events != held.events:
+                    self._remark_that_it_stays(number)
+                return self._compare(number, recorded, held)
             attempt = broken
         if isinstance(attempt, DowntimeError):
             attempt = self._settle(entry, attempt)
         if isinstance(attempt, Decided):
             self._compare(number, recorded, attempt.outcome)
+            if number in self.restated:
+                self.note_newer_rules(entry, without, attempt.outcome)
+        return None
 
-    def _only_the_rules_changed(self, entry: Entry, attempt: Attempt) -> bool:
-        number, before, after = entry.number, self.before, self.after
-        if not before.stands(number) or before.amended(entry) != after.amended(entry):
-            return False
-        without = decide_again(self.old, entry, before, before.is_kept(number))
+    def uncorrected(self, entry: Entry) -> Outcome | DowntimeError | None:
+        """What today's rules make of the entry without the correction. None if it was struck."""
+        if not self.before.stands(entry.number):
+            return None
+        without = decide_again(self.old, entry, self.before, self.before.is_kept(entry.number))
         if isinstance(without, DowntimeError):
-            return isinstance(attempt, DowntimeError) and attempt.message == without.message
+            return without
         self.old.revert(without.changes)
-        if isinstance(attempt, DowntimeError):
-            return False
-        if without.outcome.events == before.outcome(entry).events:
-            return without.outcome == attempt.outcome
-        return without.outcome.events == attempt.outcome.events
+        return without.outcome
 
-    def _reuse(self, entry: Entry, recorded: Outcome) -> DowntimeError | None:
+    def _held(
+        self, entry: Entry, without: Outcome | DowntimeError | None, attempt: Attempt
+    ) -> Outcome | None:
+        """The record in its new words and secrecy, unless the correction bears on its numbers."""
+        if without is None:
+            return None
+        recorded = self.before.outcome(entry)
+        if isinstance(without, Outcome) and isinstance(attempt, Decided):
+            if without.says_the_same(attempt.outcome):
+                return recorded
+            if held := carry_over(recorded, without, attempt.outcome):
+                return held
+        refusals = [it.message for it in (without, attempt) if isinstance(it, DowntimeError)]
+        if not self.numbers_hold and not (len(refusals) == 2 and refusals[0] == refusals[1]):
+            return None
+        if isinstance(attempt, Decided):
+            return with_secrecy(recorded, attempt.outcome.secret)
+        secret = inherited(recorded, self.old, self.new) - {entry.number}
+        own = {entry.number} if self.after.amended(entry).secret else set()
+        return with_secrecy(recorded, secret | own)
+
+    def in_new_words(self, entry: Entry, without: Outcome | DowntimeError | None) -> Outcome | None:
+        """For an amended entry whose record today's rules would not give: that record as amended,
+        now applied to `new`. None if the amend is of more than words."""
+        recorded = self.before.outcome(entry)
+        if isinstance(without, Outcome) and without.events == recorded.events:
+            return None
+        versions = []
+        for revision in (self.before, self.after):
+            attempt = decide_again(self.new, entry, revision, kept=True)
+            if isinstance(attempt, DowntimeError):
+                return None
+            self.new.revert(attempt.changes)
+            versions.append(attempt.outcome)
+        held = carry_over(recorded, *versions)
+        if held is None or self.reuse(entry, held):
+            return None
+        return held.model_copy(update={"lifted": recorded.lifted})
+
+    def _remark_that_it_stays(self, number: int) -> None:
+        if not self.numbers_hold:
+            self.remarks.append(Remark(number, "It was recorded under older rules, and stays."))
+
+    def note_newer_rules(
+        self, entry: Entry, without: Outcome | DowntimeError | None, outcome: Outcome
+    ) -> None:
+        recorded = self.before.outcome(entry)
+        reproduced = without is None or getattr(without, "events", None) == recorded.events
+        if recorded.rules < outcome.rules or not reproduced:
+            self.outdated.append(entry.number)
+            said = "It was recorded under older rules, and is restated under today's newer ones."
+            self.remarks.append(Remark(entry.number, said))
+
+    def reuse(self, entry: Entry, recorded: Outcome) -> DowntimeError | None:
+        """Applies recorded events to `new`, unless they would break an invariant there."""
         try:
             with self.new.watched():
                 for event in recorded.events:
@@ -110,7 +167,7 @@ class Restatement:
     def _compare(self, number: int, recorded: Outcome, outcome: Outcome) -> None:
         if (outcome.events, outcome.lifted) != (recorded.events, recorded.lifted):
             self.restated[number] = outcome
-        elif outcome != recorded:
+        elif not outcome.says_the_same(recorded):
             self.reworded[number] = outcome
         self.remark_on(number, recorded, outcome)
 
@@ -125,9 +182,15 @@ class Restatement:
 
 
 def decide_again(campaign: Campaign, entry: Entry, revision: Revision, kept: bool) -> Attempt:
-    """A kept entry that lacks a roll or a choice goes ahead on its recorded result."""
-    first, rolls = revision.as_given(entry)
-    dice, typed = Dice(recorded=rolls, fresh=False), revision.amended(entry)
+    return decide_on_record(campaign, revision.amended(entry), *revision.as_given(entry), kept)
+
+
+def decide_on_record(
+    campaign: Campaign, typed: Entry, first: Outcome, rolls: Mapping[str, RollMade], kept: bool
+) -> Attempt:
+    """`first` is what came of it before. A kept entry that lacks a roll or a choice goes ahead on
+    its recorded result."""
+    dice = Dice(recorded=rolls, fresh=False)
     attempt = _attempt(campaign, typed, first, dice, kept)
     if kept and isinstance(attempt, RollNeeded | _ChoiceNeeded):
         return _attempt(campaign, typed, first, replace(dice, held=True), kept)
@@ -151,8 +214,9 @@ def _attempt(campaign: Campaign, typed: Entry, first: Outcome, dice: Dice, kept:
         raise
     except DowntimeError as error:
         return error
+    asked = _questions(first)
     for question, offer in _questions(decided.outcome).items():
-        if question not in _questions(first):
+        if question not in asked:
             campaign.revert(decided.changes)
             prompt = campaign.say(offer.prompt)
             return _ChoiceNeeded(f"It now calls for a choice that nobody made. {prompt}.")
@@ -160,8 +224,9 @@ def _attempt(campaign: Campaign, typed: Entry, first: Outcome, dice: Dice, kept:
 
 
 def _questions(outcome: Outcome) -> dict[tuple[object, ...], ChoiceOffered]:
+    """By role, not by id: a merged entry has another number than it was first given."""
     return {
-        (it.id, it.least, it.most, *(key for key, _ in it.options)): it
+        (it.id.partition(".")[2], it.least, it.most, *(key for key, _ in it.options)): it
         for it in outcome.events
         if isinstance(it, ChoiceOffered)
     }

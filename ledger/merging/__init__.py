@@ -1,0 +1,1 @@
+"""Joining two copies of a campaign that have gone apart."""

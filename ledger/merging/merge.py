@@ -1,0 +1,271 @@
+"""Appending another copy's later entries to this one, each decided again on its recorded dice."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.campaign.change import merge
+from ledger.corrections.plan import Amend, Insert, Planner, Request, Void
+from ledger.corrections.restate import decide_on_record
+from ledger.entry import Entry, Origin, Stamp
+from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.events import NoteMade, Posting
+from ledger.history import History
+from ledger.ledger import Ledger
+from ledger.merging.counterparts import Counterparts, mark_of
+from ledger.names import listing
+from ledger.outcome import Outcome
+from ledger.receipt import Conflict, Receipt, Remark
+
+
+class Step(NamedTuple):
+    # Its number in the other copy.
+    theirs: int
+    receipt: Receipt
+
+
+@dataclass
+class Merged:
+    """Conflicts, remarks and drops go by the other copy's numbers."""
+
+    common: int
+    steps: list[Step] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    dropped: list[int] = field(default_factory=list)
+    # The entry that records the drops, where no merged entry does.
+    note: int | None = None
+
+
+class Merge:
+    """Run it within the ledger's `writing` or `rehearsal`. An unsettled conflict goes on as if
+    kept, so that those after it are found too: the caller must then keep nothing."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        other: History,
+        file: str,
+        stamp: Stamp,
+        keep: Collection[int] = (),
+        drop: Collection[int] = (),
+    ) -> None:
+        self._ledger, self._other, self._file, self._stamp = ledger, other, file, stamp
+        self._keep, self._drop = keep, drop
+        self._twins = Counterparts(ledger.history, other)
+        self._revision = other.revision()
+        self._result = Merged(self._twins.common)
+        # The marks of entries that are left out, until an entry of ours records them.
+        self._unrecorded: list[str] = []
+
+    def run(self) -> Merged:
+        result, other = self._result, self._other
+        if both := set(self._keep) & set(self._drop):
+            raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
+        new = [it.number for it in other.stream(result.common) if not self._twins.meet(it)]
+        later = range(result.common + 1, other.head + 1)
+        if stray := sorted(it for it in {*self._keep, *self._drop} if it not in later):
+            raise BadInput(
+                f"Entry {listing(stray)} is not among the later entries of {self._file}.",
+                "--keep and --drop go by that copy's numbers. Leave them out to see the conflicts.",
+            )
+        result.dropped = [it for it in new if it in self._drop]
+        self._unrecorded = [mark_of(other, other.entry(it)) for it in result.dropped]
+        for entry in other.some([it for it in new if it not in self._drop]):
+            if entry.command in ("undo", "redo"):
+                self._follow_the_stack(entry)
+            elif self._revision.status(entry.number) != "undone":
+                self._take(entry)
+        if result.dropped and not result.steps:
+            result.note = self._write(
+                other.entry(result.dropped[0]), self._note, self._stamp
+            ).number
+        return result
+
+    def _follow_the_stack(self, entry: Entry) -> None:
+        """This copy's newest entry is another, so their undo becomes a void."""
+        assert entry.correction is not None
+        history = self._ledger.history
+        targets = entry.correction.targets
+        for target in map(self._other.entry, targets[:: -1 if entry.command == "undo" else 1]):
+            ours = self._twins.number(target.number)
+            undone = self._revision.status(target.number) == "undone"
+            # An undone merge only takes back that copy's twins of other copies' entries.
+            foreign = target.origin is not None and target.number > self._result.common
+            if ours is None or foreign or undone != (entry.command == "undo"):
+                continue
+            revision = history.revision(ours)
+            if revision.stands(ours):
+                if undone:
+                    self._settle(entry, self._correction(entry, Void(ours)))
+            elif not undone:
+                verb, by = revision.marks(ours)[-1]
+                if verb == "undone":
+                    self._take(target, as_part_of=entry)
+                elif history.entry(by).origin:
+                    self._settle(entry, self._correction(entry, Void(by)))
+
+    def _take(self, entry: Entry, as_part_of: Entry | None = None) -> None:
+        ledger = self._ledger
+        if entry.key and (first := ledger.keyed(entry.key)):
+            if ledger.history.revision(first.number).status(first.number) != "undone":
+                return self._twins.pair(entry, first)
+            entry = entry.model_copy(update={"key": None})
+        try:
+            plan = self._plan(entry)
+        except Refused as refusal:
+            return self._conflict(entry, refusal, can_keep=False)
+        if plan is None:
+            return self._unrecorded.append(mark_of(self._other, entry))
+        if ours := self._settle(entry, plan, as_part_of):
+            self._twins.pair(entry, ours)
+            self._remark_on(entry, ours)
+        return None
+
+    def _plan(self, entry: Entry) -> "Plan | None":
+        """None if there is nothing to do in this copy."""
+        twins, campaign, said = self._twins, self._ledger.campaign, entry.correction
+        if said is None:
+            return self._decision(entry)
+        if entry.decides:
+            anchors = map(twins.number, range(entry.place[-2], entry.number))
+            if (anchor := next(filter(None, anchors), None)) is None:
+                return self._decision(entry)
+            given = twins.fields(entry.given, campaign)
+            late = Insert(anchor, entry.command, given, twins.rolls(entry), stored=True)
+            return self._correction(entry, late)
+        if (target := twins.number(said.targets[0])) is None:
+            return None
+        revision = self._ledger.history.revision(target)
+        if entry.command == "void":
+            return self._correction(entry, Void(target)) if revision.stands(target) else None
+        fields = twins.fields(said.fields, campaign)
+        first = self._ledger.history.entry(target)
+        now = revision.amended(first)
+        if all(now.given.get(name) == it for name, it in fields.items()) and all(
+            getattr(now, name) == it for name, it in said.stamp.items()
+        ):
+            return None
+        rivals = [
+            by
+            for verb, by in revision.marks(target)
+            if verb == "amended" and by > twins.common
+            if not (amend := self._ledger.history.entry(by)).origin
+            if amend.correction and amend.correction.fields.keys() & fields.keys()
+        ]
+        clash = f"Entry {rivals[-1]} of this copy amends it another way." if rivals else ""
+        return self._correction(entry, Amend(target, fields, said.stamp), clash)
+
+    def _decision(self, entry: Entry) -> "Plan":
+        given = self._twins.fields(entry.given, self._ledger.campaign)
+
+        def plan(blank: Entry, kept: bool) -> Receipt:
+            campaign = self._ledger.campaign
+            typed = blank.model_copy(update={"command": entry.command, "given": given})
+            decided = decide_on_record(
+                campaign, typed, entry.outcome, self._twins.rolls(entry), kept
+            )
+            if isinstance(decided, DowntimeError):
+                raise decided
+            campaign.revert(decided.changes)
+            made = {"outcome": decided.outcome, "override": blank.override or self._kept(kept)}
+            return Receipt(typed.model_copy(update=made), campaign, merge(decided.changes))
+
+        return plan
+
+    def _correction(self, entry: Entry, request: Request, clash: str = "") -> "Plan":
+        said, twins = entry.correction, self._twins
+        assert said is not None
+
+        def plan(blank: Entry, kept: bool) -> Receipt:
+            if clash and not kept:
+                raise Refused(clash)
+            if kept and entry.decides:
+                blank = blank.model_copy(update={"override": blank.override or self._kept(kept)})
+            history, campaign = self._ledger.history, self._ledger.campaign
+            keep, drop = twins.numbers(said.keeps), twins.numbers(said.drops)
+            if kept:
+                keep = set(range(history.head + 1)) - drop
+            receipt = Planner(history, campaign, blank, keep, drop, None).plan(request)
+            receipt.warnings.clear()
+            if receipt.entry is None:
+                raise Refused("It now needs a roll that nobody made.")
+            if receipt.conflicts:
+                found = receipt.conflicts[0]
+                raise Refused(f"It conflicts with entry {found.entry} of this copy: {found.reason}")
+            return receipt
+
+        return plan
+
+    def _settle(self, entry: Entry, plan: "Plan", as_part_of: Entry | None = None) -> Entry | None:
+        source, stamp = as_part_of or entry, self._stamp_for(entry)
+        try:
+            receipt = self._write(source, lambda blank: plan(blank, False), stamp)
+        except (BadInput, Refused) as refusal:
+            if not self._revision.stands(entry.number):
+                self._conflict(entry, refusal, can_keep=False)
+                return None
+            try:
+                receipt = self._write(source, lambda blank: plan(blank, True), stamp)
+            except (BadInput, Refused) as error:
+                self._conflict(source, error, can_keep=False)
+                return None
+            if source.number not in self._keep:
+                self._conflict(source, refusal, can_keep=True)
+        self._result.steps.append(Step(source.number, receipt))
+        return receipt.entry
+
+    def _conflict(self, entry: Entry, refusal: DowntimeError, can_keep: bool) -> None:
+        """One that the other copy went on to strike out is not worth a question."""
+        if self._revision.stands(entry.number):
+            self._result.conflicts.append(Conflict(entry.number, refusal.message, can_keep))
+        else:
+            self._unrecorded.append(mark_of(self._other, entry))
+
+    def _write(self, source: Entry, plan: Callable[[Entry], Receipt], stamp: Stamp) -> Receipt:
+        came = Origin(
+            file=self._file,
+            entry=source.number,
+            mark=mark_of(self._other, source) if source.number not in self._drop else "",
+            by=self._stamp.by,
+            dropped=tuple(self._unrecorded),
+        )
+        stated = {"origin": came, "time": source.time}
+        receipt = self._ledger._write(lambda it: plan(it.model_copy(update=stated)), stamp, False)
+        self._unrecorded = []
+        return receipt
+
+    def _stamp_for(self, entry: Entry) -> Stamp:
+        """The merge's own options apply to each entry that has none of its own."""
+        ours = self._stamp
+        filled = {it: getattr(entry, it) or getattr(ours, it) for it in ("why", "secret")}
+        if entry.decides:
+            filled["override"] = entry.override or ours.override
+        if ours.key and not entry.key and not self._ledger.keyed(ours.key):
+            filled["key"] = ours.key
+        return entry.model_copy(update=filled)
+
+    def _kept(self, kept: bool) -> str | None:
+        return "kept in a merge" if kept else None
+
+    def _note(self, blank: Entry) -> Receipt:
+        text = f"A merge dropped the other copy's entry {listing(self._result.dropped)}"
+        secret = (blank.number,) * blank.secret
+        outcome = Outcome(summary=text, events=(NoteMade(text=text, secret=secret),), secret=secret)
+        made = {"command": "note", "given": {"text": text}, "outcome": outcome}
+        return Receipt(blank.model_copy(update=made), self._ledger.campaign)
+
+    def _remark_on(self, theirs: Entry, ours: Entry) -> None:
+        if _amounts(theirs.outcome) != _amounts(ours.outcome):
+            older = theirs.outcome.rules < ours.outcome.rules
+            cause = "It was recorded under older rules, and" if older else "It"
+            remark = Remark(theirs.number, f"{cause} comes out differently in this copy.")
+            self._result.remarks.append(remark)
+
+
+# Makes an entry of a blank one. With True, it goes ahead where the rules now refuse it.
+Plan = Callable[[Entry, bool], Receipt]
+
+
+def _amounts(outcome: Outcome) -> list[tuple[str, int]]:
+    return [(it.type, it.by if isinstance(it, Posting) else 0) for it in outcome.events]
