@@ -1,5 +1,6 @@
 import pytest
 
+from ledger.dice import roll_die
 from ledger.games.r10 import healing
 
 
@@ -334,3 +335,25 @@ def test_history_follows_a_rename(healed):
     assert len(healed.json("log --who Vesna")) == 6
     assert healed.stat("Vesna", "wounds", "--at 4") == 2
     assert healed.json("adjust Vesna wounds=+1 --before 5 --yes")["restated"] == [5]
+
+
+def test_a_write_made_while_the_question_is_open_is_shown_first(healed, monkeypatch):
+    questions = []
+
+    def confirm(*_, **__):
+        questions.append(healed.head())
+        if len(questions) == 1:
+            healed("adjust Mara wounds=+4")
+        return True
+
+    monkeypatch.setattr("click.confirm", confirm)
+    said = healed("amend 4 result=failure", terminal=True).text
+    assert questions == [5, 6]
+    assert "written meanwhile" in said
+    assert "wounds 5 → 6" in said
+
+
+def test_the_ledgers_dice_show_every_face_and_no_other():
+    # The chance that a fair d20 misses a face in this many rolls is below 10^-40.
+    for sides in (1, 2, 6, 20):
+        assert {roll_die(sides) for _ in range(2000)} == set(range(1, sides + 1))

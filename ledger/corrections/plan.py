@@ -119,7 +119,8 @@ class Planner:
         work.walk(later)
         receipt = self.finish(draft, work)
         outcome = work.restated.get(target.number) or before.outcome(target)
-        if self.blank.secret and all(str(it) in work.new.table.revealed for it in outcome.secret):
+        public = all(str(it) in work.new.table.revealed for it in outcome.secret)
+        if self.blank.secret and public and request.stamp is None:
             check_publishes_no_words(was, fields, stamp, then)
             receipt.warnings.append(
                 f"Entry {target.number} stays public, with its new values. "

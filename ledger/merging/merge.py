@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.corrections.plan import Amend, Insert, Planner, Request, Void
 from ledger.corrections.restate import decide_on_record
@@ -16,6 +17,7 @@ from ledger.merging.counterparts import Counterparts, mark_of
 from ledger.names import listing
 from ledger.outcome import Outcome
 from ledger.receipt import Conflict, Receipt, Remark
+from ledger.verify import check_chain
 
 
 class Step(NamedTuple):
@@ -28,7 +30,16 @@ class Step(NamedTuple):
 class Merged:
     """Conflicts, remarks and drops go by the other copy's numbers."""
 
+    file: str
     common: int
+    # How many entries each copy has after those.
+    ours: int
+    theirs: int
+    # The hash of this copy's newest entry before the merge.
+    head: str
+    # Where the names of things can be looked up.
+    campaign: Campaign
+    written: bool = False
     steps: list[Step] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
@@ -37,9 +48,38 @@ class Merged:
     note: int | None = None
 
 
+def merge_copy(
+    ledger: Ledger,
+    other: Ledger,
+    stamp: Stamp,
+    keep: Collection[int],
+    drop: Collection[int],
+    write: bool,
+    head: str | None = None,
+) -> Merged:
+    """It only previews while there are conflicts, or if history has moved on from `head`."""
+    check_chain(other.history)
+    file = other.store.path.name if other.store.path else other.store.label
+
+    def run() -> Merged:
+        return Merge(
+            ledger, other.history, file.encode(errors="replace").decode(), stamp, keep, drop
+        ).run()
+
+    while True:
+        with ledger.rehearsal():
+            found = run()
+        if not write or found.conflicts or head not in (None, found.head):
+            return found
+        with ledger.writing(batch=True):
+            if ledger.history.head_hash == found.head:
+                found = run()
+                found.written = bool(found.steps or found.note)
+                return found
+
+
 class Merge:
-    """Run it within the ledger's `writing` or `rehearsal`. An unsettled conflict goes on as if
-    kept, so that those after it are found too: the caller must then keep nothing."""
+    """An unsettled conflict goes on as if kept, so that those after it are found too."""
 
     def __init__(
         self,
@@ -54,7 +94,10 @@ class Merge:
         self._keep, self._drop = keep, drop
         self._twins = Counterparts(ledger.history, other)
         self._revision = other.revision()
-        self._result = Merged(self._twins.common)
+        common, ours = self._twins.common, ledger.history
+        self._result = Merged(
+            file, common, ours.head - common, other.head - common, ours.head_hash, ledger.campaign
+        )
         # The marks of entries that are left out, until an entry of ours records them.
         self._unrecorded: list[str] = []
 
@@ -80,6 +123,7 @@ class Merge:
             result.note = self._write(
                 other.entry(result.dropped[0]), self._note, self._stamp
             ).number
+        result.campaign = self._ledger.campaign
         return result
 
     def _follow_the_stack(self, entry: Entry) -> None:
