@@ -138,7 +138,7 @@ def test_their_undo_and_redo_of_a_shared_entry_are_followed(gm, laptop):
     gm("note Desk")
     laptop("undo")
     merged(gm)
-    assert gm.sheet("Mara")["actions_left"] == 0
+    assert gm.sheet("Mara")["actions_left"] is None
     laptop("redo")
     merged(gm)
     assert gm.sheet("Mara")["actions_left"] == 1

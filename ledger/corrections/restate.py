@@ -110,10 +110,10 @@ class Restatement:
         return with_secrecy(recorded, secret | own)
 
     def in_new_words(self, entry: Entry, without: Outcome | DowntimeError | None) -> Outcome | None:
-        """For an amended entry whose record today's rules would not give: that record as amended,
+        """For an amended entry that older rules decided: its record as amended,
         now applied to `new`. None if the amend is of more than words."""
         recorded = self.before.outcome(entry)
-        if isinstance(without, Outcome) and without.events == recorded.events:
+        if without == recorded:
             return None
         versions = []
         for revision in (self.before, self.after):

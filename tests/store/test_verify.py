@@ -122,6 +122,17 @@ def test_a_correction_that_changes_more_than_it_says_is_named(gm, home, seal):
     assert "different states" in said
 
 
+def test_a_correction_of_a_state_that_never_was_is_named(gm, home, seal):
+    def misquote(fields):
+        fields["correction"]["net"][0][-2] = 40
+
+    gm("void 5 --yes")
+    home.forge(9, misquote)
+    entry, said = unsound(gm)
+    assert entry == 9
+    assert "a state that the campaign was not in" in said
+
+
 def test_a_doctored_snapshot_is_found_and_rebuilt(gm, cached):
     [(state,)] = cached.sql("SELECT state FROM stored_snapshots")
     dumped = unpack(state[64:]).replace(b"Odo", b"Udo")
