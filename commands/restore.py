@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from commands.base import WORD, command
+from commands.base import FILE, command
 from commands.desk import Desk
 from commands.setup import new_location
 from commands.terminal import paragraph
@@ -14,7 +14,7 @@ from ledger.names import counted
 
 
 @command("restore", "restore long-haul.jsonl -c copy.campaign")
-@click.argument("archive", type=WORD)
+@click.argument("archive", type=FILE)
 def restore(desk: Desk, archive: str) -> None:
     """Make a campaign from an archive that `export NAME.jsonl` wrote. It never overwrites.
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
-from commands.base import WORD, command
+from commands.base import PATH, command
 from commands.desk import SUFFIX, Desk
 from commands.terminal import Styled, paragraph
 from ledger import upkeep
 from ledger.errors import BadInput
+from ledger.files import make_folder
 from ledger.location import locate
 from ledger.names import counted, slug
 from ledger.seal import Seal
@@ -23,6 +24,7 @@ def run_verify(desk: Desk, seal: str | None) -> None:
     """Check the chain, the numbering, the caches, and that both readings of history agree."""
     sealed = None if seal is None else Seal.parse(seal)
     desk.ledger.refresh()
+    desk.ledger.store.check_file()
     found = verify(desk.ledger.history, sealed)
     said = (
         f"Sound: {counted(found.entries, 'entry', 'entries')}, "
@@ -58,7 +60,7 @@ def run_rebuild(desk: Desk) -> None:
 
 
 @command("backup", "backup")
-@click.argument("path", type=WORD, required=False)
+@click.argument("path", type=PATH, required=False)
 def run_backup(desk: Desk, path: str | None) -> None:
     """Make a whole, verified copy, even while others write. It never overwrites.
 
@@ -78,7 +80,7 @@ def run_backup(desk: Desk, path: str | None) -> None:
 
 def _free_name(folder: Path, stem: str) -> Path:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
     except OSError as error:
         raise BadInput(
             f"Cannot make the folder {folder}: {error.strerror}.", "Give another path."

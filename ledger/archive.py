@@ -27,12 +27,16 @@ _LINE = re.compile(
 _FORMAT = re.compile(r'\{"format":(\d{1,9}),', re.ASCII)
 # The first entry is short, so a huge file of another kind need not be read to its end.
 _FIRST_LINE = 2**20
-_ANOTHER_COPY = "Nothing was made. Use another copy of the archive, or export it again."
+_ANOTHER_COPY = (
+    "Nothing was made. Use another copy of the archive, or get the good entries out of this one "
+    "with `downtime salvage ARCHIVE`."
+)
 
 
 def write_archive(history: History, file: BinaryIO) -> Seal:
     """A campaign whose chain is broken is refused, since its archive would never restore."""
     seal = Seal.of(history.head, history.head_hash)
+    history.store.check_file()
     check_chain(history)
     opening = f'"format":{FORMAT},"seal":"{seal}",'
     for row in history.store.rows(0, seal.entry):
@@ -45,8 +49,8 @@ def write_archive(history: History, file: BinaryIO) -> Seal:
 class Archive:
     """An archive that is being read. It is read once, from top to bottom."""
 
-    def __init__(self, file: TextIO, label: str) -> None:
-        self._file, self._label = file, label
+    def __init__(self, file: TextIO, path: Path) -> None:
+        self._file, self._path, self._label = file, path, str(path)
         self._line = 0
         # The line of each entry so far. Blank lines make the two numbers differ.
         self._lines = array("Q")
@@ -68,12 +72,13 @@ class Archive:
         except OSError as error:
             raise BadInput(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
         with file:
-            yield cls(file, str(path))
+            yield cls(file, path)
 
     def restore(self, location: str | Path, progress: Progress = silently) -> Verified:
         """Makes a new campaign, which comes to exist only once it has passed `verify`."""
+        rows = chain([self._first], self._rest())
         try:
-            return copy_campaign(chain([self._first], self._rest()), location, self.seal, progress)
+            return copy_campaign(rows, location, self.seal, progress, self._path)
         except Unsound as error:
             line = self._lines[min(error.entry or 1, len(self._lines)) - 1]
             raise BadInput(f"{self._label}, line {line}: {error}", _ANOTHER_COPY) from error
@@ -112,7 +117,8 @@ class Archive:
             raise BadInput(
                 f"{self._label}, line {self._line}: this is not how an archive starts.",
                 "Give a file as `downtime export NAME.jsonl` wrote it: whole, in UTF-8, and not "
-                "reformatted. A campaign or a backup needs no restoring; open it with -c.",
+                "reformatted. A campaign or a backup needs no restoring; open it with -c. "
+                "`downtime salvage ARCHIVE` reads a damaged one.",
             )
 
     def _parse(self, text: str) -> re.Match[str]:

@@ -10,12 +10,18 @@ from ledger.entry import Entry, Place, order
 from ledger.errors import BadInput, Refused, StoreError
 from ledger.store import Store
 from ledger.store.index import CORRECTIONS, Index
+from ledger.store.mapper import SALVAGE
 from ledger.store.snapshots import INTERVAL, Snapshots
 
 # Wraps a long run of entries, given what is being done and how many there are.
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 # A long replay packs finished entities away this often, which keeps its memory level.
 _SHELVE_EVERY = 5000
+
+
+class Misfit(StoreError):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"Entry {number} does not fit the entries before it.", SALVAGE)
 
 
 def silently(entries: Iterable[Entry], doing: str, count: int) -> Iterable[Entry]:
@@ -28,12 +34,36 @@ class History:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.snapshots = Snapshots(store)
-        self.index = Index(store)
+        self.index = Index(store, self.snapshots)
         self.progress: Progress = silently
         self.head, self.head_hash = store.head()
         self._corrections: dict[int, Entry] = {}
         # What the newest entries changed, noted as they were folded.
         self._effects: dict[int, list[Change]] = {}
+
+    def refresh(self) -> bool:
+        """Moves on to the store's newest entry. False if the store no longer holds the history
+        that was read so far, as when a backup has taken its place."""
+        self.store.renew()
+        head, head_hash = self.store.head()
+        if not head:
+            raise StoreError(f"{self.store.label} holds no entries.", "Go back to a backup.")
+        continues = head_hash == self.head_hash or self.holds(self.head, self.head_hash)
+        if continues:
+            self.index.refresh()
+        else:
+            self.forget()
+        self.head, self.head_hash = head, head_hash
+        return continues
+
+    def holds(self, number: int, entry_hash: str) -> bool:
+        """An entry's hash fixes all that came before it too."""
+        return self.store.hash_of(number) == entry_hash
+
+    def save_caches(self, number: int, entry_hash: str, campaign: Campaign) -> None:
+        # In this order: the new snapshot would vouch for an index of any history.
+        self.index.save(number)
+        self.snapshots.take(number, entry_hash, campaign)
 
     def forget(self) -> None:
         self.index.forget()
@@ -133,7 +163,4 @@ def replay(campaign: Campaign, entry: Entry, revision: Revision | None = None) -
         else:
             revision.outcome(entry).apply(campaign, entry.number)
     except (Refused, LookupError, TypeError, AttributeError) as error:
-        raise StoreError(
-            f"Entry {entry.number} does not fit the entries before it.",
-            "`downtime verify` checks the campaign for damage.",
-        ) from error
+        raise Misfit(entry.number) from error

@@ -84,6 +84,10 @@ class Ledger:
     def campaign(self) -> Campaign:
         """As of the last `refresh` or write. Treat it as read-only."""
         if self._campaign is None:
+            if not self._writing and not self.history.holds(
+                self.history.head, self.history.head_hash
+            ):
+                self.refresh()
             self._snapshot, campaign = self.history.snapshots.latest(self.history.head)
             self.history.fold(campaign, self._snapshot, self.history.head)
             self._campaign = campaign
@@ -94,13 +98,12 @@ class Ledger:
         return Rulebook.of(self.campaign)
 
     def refresh(self) -> None:
-        """Takes in what other writers have appended."""
+        """Takes in what other writers have appended, or whatever has taken the campaign's place."""
         if self._writing:
             return
         history, known = self.history, self.history.head
-        history.head, history.head_hash = self.store.head()
         campaign, self._campaign = self._campaign, None
-        if campaign and 0 <= history.head - known <= INTERVAL:
+        if history.refresh() and campaign and 0 <= history.head - known <= INTERVAL:
             history.fold(campaign, known, history.head)
             self._campaign = campaign
 
@@ -248,16 +251,18 @@ class Ledger:
         if self._writing:
             yield
             return
-        start = None
+        history, start = self.history, None
         try:
             with self.store.locked():
                 self.refresh()
-                self.history.index.drop_if_ahead(self.history.head)
-                start, self._writing = self.history.head, True
+                start, self._writing = (history.head, history.head_hash), True
                 yield
+                # A server's rows can be restored by someone who takes no writer lock.
+                if history.head != start[0] and not history.holds(*start):
+                    raise self.store.replaced()
         except BaseException:
-            if start is not None and self.history.head != start:
-                self._campaign, self.history.head = None, start
+            if start is not None and history.head != start[0]:
+                self._campaign, (history.head, history.head_hash) = None, start
                 self.history.forget()
             raise
         finally:
@@ -275,8 +280,7 @@ class Ledger:
         history, campaign, saved = self.history, self.campaign, False
         with self.store.optional():
             self.store.create_caches()
-            history.snapshots.take(history.head, history.head_hash, campaign)
-            history.index.save(history.head)
+            history.save_caches(history.head, history.head_hash, campaign)
             saved = True
         if not saved:
             history.forget()

@@ -29,9 +29,7 @@ def rebuild(history: History) -> None:
         replay(campaign, entry)
         history.index.note(entry)
         if entry.number in due:
-            history.snapshots.take(entry.number, store.hash_of(entry.number) or "", campaign)
-        if entry.number in due or entry.number % 10_000 == 0:
-            history.index.save(entry.number)
+            history.save_caches(entry.number, store.hash_of(entry.number) or "", campaign)
 
 
 def copy_campaign(
@@ -39,10 +37,11 @@ def copy_campaign(
     location: str | Path | Address,
     seal: Seal,
     progress: Progress = silently,
+    source: Path | None = None,
 ) -> Verified:
     """Makes a new campaign of these stored entries, which `seal` must cover. It comes to exist
-    only once it has passed `verify`."""
-    with new_store(location) as store:
+    only once it has passed `verify`, and is no more readable than the file `source`."""
+    with new_store(location, source) as store:
         rows = iter(rows)
         while page := [replace(row, originator_id=store.stream) for row in islice(rows, PAGE)]:
             store.append_rows(page)
@@ -56,4 +55,7 @@ def copy_campaign(
 def backup(history: History, location: str | Path | Address) -> Verified:
     """Entries never change, so those up to the head can be copied while others write."""
     seal = Seal.of(history.head, history.head_hash)
-    return copy_campaign(history.store.rows(0, history.head), location, seal, history.progress)
+    store = history.store
+    store.check_file()
+    check_chain(history)
+    return copy_campaign(store.rows(0, history.head), location, seal, history.progress, store.path)

@@ -30,13 +30,16 @@ def open_store(location: str | Path | Address) -> Store:
     return SqliteStore.open(place)
 
 
-def new_store(location: str | Path | Address) -> AbstractContextManager[Store]:
-    """An empty store, which comes to exist only if the block succeeds. Never overwrites."""
+def new_store(
+    location: str | Path | Address, source: Path | None = None
+) -> AbstractContextManager[Store]:
+    """An empty store, which comes to exist only if the block succeeds. Never overwrites.
+    A file is no more readable than `source`."""
     if isinstance(place := locate(location), Address):
         return _postgres().create(place)
     from ledger.store.sqlite import SqliteStore
 
-    return SqliteStore.create(place)
+    return SqliteStore.create(place, source)
 
 
 def _postgres() -> "type[PostgresStore]":

@@ -11,7 +11,7 @@ from eventsourcing.utils import Environment, EnvType
 
 from ledger.entry import Entry
 from ledger.errors import StoreError
-from ledger.store.mapper import FORMAT, EntryMapper, stated_hash
+from ledger.store.mapper import FORMAT, SALVAGE, EntryMapper, stated_hash
 
 PAGE = 500
 # How long a writer waits for its turn.
@@ -49,6 +49,12 @@ class Store(Application[str]):
         """Holds the campaign's writer lock, and keeps all that is written within or none."""
         raise NotImplementedError
 
+    def renew(self) -> None:
+        """Lets go of whatever the connection remembers, unless a transaction is open."""
+
+    def check_file(self) -> None:
+        """Looks for damage that hides entries, and that reading them would therefore miss."""
+
     def sql(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         """For the caches alone. Values stand as `?`."""
         raise NotImplementedError
@@ -78,11 +84,17 @@ class Store(Application[str]):
         else:
             self.sql("RELEASE cache")
 
+    def replaced(self) -> StoreError:
+        return StoreError(
+            f"{self.label} was replaced by another program in the middle of this write.",
+            "Nothing was written. `downtime log` shows what it holds now; then try again.",
+        )
+
     def check_format(self, version: int) -> None:
         if version > FORMAT:
             raise StoreError(
                 f"{self.label} has format {version}, which is newer than this version's {FORMAT}.",
-                "Upgrade Downtime to use it.",
+                f"Upgrade Downtime to use it. If no newer version wrote it, {SALVAGE}",
             )
 
     @property
@@ -92,14 +104,12 @@ class Store(Application[str]):
 
     def head(self) -> tuple[int, str]:
         """The newest entry's number and hash."""
-        with self.guarded():
-            newest = self.recorder.select_events(self.stream, desc=True, limit=1)
+        newest = self._select(desc=True, limit=1)
         return (newest[0].originator_version, stated_hash(newest[0])) if newest else (0, "")
 
     def rows(self, after: int = 0, until: int | None = None) -> Iterator[StoredEvent]:
         while until is None or after < until:
-            with self.guarded():
-                page = self.recorder.select_events(self.stream, gt=after, lte=until, limit=PAGE)
+            page = self._select(gt=after, lte=until, limit=PAGE)
             yield from page
             if len(page) < PAGE:
                 return
@@ -131,8 +141,12 @@ class Store(Application[str]):
         with self.guarded():
             self.recorder.insert_events(rows)
 
+    def _select(self, **which: Any) -> Sequence[StoredEvent]:
+        with self.guarded():
+            rows = self.recorder.select_events(self.stream, **which)
+        if not all(isinstance(row.originator_version, int) for row in rows):
+            raise StoreError(f"{self.label} is damaged: an entry has lost its number.", SALVAGE)
+        return rows
+
     def _gap(self, number: int) -> StoreError:
-        return StoreError(
-            f"Entry {number} is missing from {self.label}.",
-            "Something else has changed the campaign. Go back to a backup or an archive.",
-        )
+        return StoreError(f"Entry {number} is missing from {self.label}.", SALVAGE)

@@ -9,6 +9,7 @@ from ledger.entry import Entry
 from ledger.events import PeriodClosed, PeriodOpened, Posting, SessionStarted
 from ledger.outcome import VOCABULARY, Outcome
 from ledger.store.base import Store
+from ledger.store.snapshots import Snapshots
 
 CORRECTIONS, SESSIONS, OPENINGS, CLOSINGS = "#correction", "#session", "#open", "#close"
 IMPORTED = "#imported"
@@ -58,15 +59,23 @@ def lent_tags(entry: Entry) -> Iterator[tuple[str, int]]:
 
 
 class Index:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, snapshots: Snapshots) -> None:
+        self._store, self._snapshots = store, snapshots
         self._unsaved: dict[str, list[int]] = defaultdict(list)
         # Memory holds the tags of the entries after `_base`, up to `_seen`.
         self._base = 0
         self._seen: int | None = None
 
     def position(self) -> int:
-        return max(self._saved(_POSITION) or (), default=0)
+        """0 if the table was made of another history. The snapshot that is taken with every
+        save says which history that was."""
+        position = max(self._saved(_POSITION) or (), default=0)
+        return position if position and self._snapshots.belongs(position) else 0
+
+    def refresh(self) -> None:
+        """Memory leans on the table, which may have been emptied, or swapped for an older one."""
+        if self._seen is not None and self._base and self.position() < self._base:
+            self.forget()
 
     def find(self, tag: str, head: int, after: int = 0) -> list[int]:
         """Every entry that has ever borne the tag, whether it still stands or not."""
@@ -88,12 +97,14 @@ class Index:
             self._seen = entry.number
 
     def save(self, head: int) -> None:
-        """Call it under the writer lock."""
+        """Call it under the writer lock, and then take a snapshot at `head`."""
         store = self._store
         position = self.position()
         if self._seen is None or position < self._base:
             self._restart(position)
         self._catch_up(head)
+        if not position:
+            self._empty_table()
         store.sql(
             f"DELETE FROM {store.index_table} WHERE stream = ? AND tag = ?",
             [store.stream, _POSITION],
@@ -105,20 +116,12 @@ class Index:
         )
         self._restart(head)
 
-    def drop_if_ahead(self, head: int) -> None:
-        """Under the writer lock, a table that is past the head was made of another history."""
-        if self.position() > head:
-            with self._store.optional():
-                self.clear()
-
     def clear(self) -> None:
-        self._store.sql(
-            f"DELETE FROM {self._store.index_table} WHERE stream = ?", [self._store.stream]
-        )
+        self._empty_table()
         self._restart(0)
 
     def forget(self) -> None:
-        """Drops what is held in memory, after a transaction has been rolled back."""
+        """Drops what is held in memory, as history is no longer what it was."""
         self._unsaved.clear()
         self._seen = None
 
@@ -137,6 +140,10 @@ class Index:
             if position == self.position():
                 return position, total
         return 0, 0
+
+    def _empty_table(self) -> None:
+        store = self._store
+        store.sql(f"DELETE FROM {store.index_table} WHERE stream = ?", [store.stream])
 
     def _restart(self, position: int) -> None:
         self._unsaved.clear()
@@ -157,4 +164,6 @@ class Index:
                 f"SELECT entry FROM {store.index_table} WHERE stream = ? AND tag = ? AND entry > ?",
                 [store.stream, tag, after],
             )
-        return None if rows is None else [number for (number,) in rows]
+        if rows is None or not all(isinstance(number, int) for (number,) in rows):
+            return None
+        return [number for (number,) in rows]

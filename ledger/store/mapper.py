@@ -28,16 +28,17 @@ UPCASTERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = dict.fromkeys
     TOPICS.values(), lambda fields: fields
 )
 
+SALVAGE = "`downtime salvage` makes a new campaign of the good entries. Or go back to a backup."
+
+_UPGRADE = f"Upgrade Downtime if a newer version wrote it. If not, {SALVAGE}"
+
 _HEAD = b'{"hash":"'
 _BODY = len(_HEAD) + 64 + len(b'",')
 
 
 class UnreadableEntry(StoreError):
-    def __init__(self, number: int, cause: str) -> None:
-        super().__init__(
-            f"Entry {number} cannot be read: {cause}.",
-            "Upgrade Downtime if a newer version wrote it, or else run `downtime verify`.",
-        )
+    def __init__(self, number: int, cause: str, hint: str = SALVAGE) -> None:
+        super().__init__(f"Entry {number} cannot be read: {cause}.", hint)
 
 
 class EntryMapper(Mapper[str]):
@@ -53,16 +54,21 @@ class EntryMapper(Mapper[str]):
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
         number, topic = stored_event.originator_version, stored_event.topic
+        if not is_intact(stored_event):
+            raise UnreadableEntry(number, "it has been changed since it was written")
         if topic not in UPCASTERS:
-            raise UnreadableEntry(number, f'"{topic}" is a topic that this version does not know')
+            cause = f'"{topic}" is a topic that this version does not know'
+            raise UnreadableEntry(number, cause, _UPGRADE)
         try:
             fields = from_json(stored_event.state, cache_strings="keys")
             del fields["hash"]
-            return Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
+            entry = Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
         except (ValueError, TypeError, KeyError) as error:
-            raise UnreadableEntry(
-                number, "its contents are not what this version expects"
-            ) from error
+            cause = "its contents are not what this version expects"
+            raise UnreadableEntry(number, cause, _UPGRADE) from error
+        if entry.number != number:
+            raise UnreadableEntry(number, f"entry {entry.number} is in its place")
+        return entry
 
 
 def stated_hash(stored: StoredEvent) -> str:

@@ -32,13 +32,24 @@ class Snapshots:
         """None if it is damaged, outdated, or was taken of another history."""
         row = self._row(number)
         with suppress(AttributeError, TypeError, ValueError, KeyError, zlib.error):
-            if (
-                row
-                and row.topic == TOPIC
-                and row.state[:64].decode() == self._store.hash_of(number)
-            ):
+            if row and row.topic == TOPIC and self._is_ours(number, row.state[:64]):
                 return Campaign.load(unpack(row.state[64:]))
         return None
+
+    def belongs(self, number: int) -> bool:
+        """Whether there is one at this entry that was taken of this very history."""
+        store, rows = self._store, []
+        with store.optional():
+            rows = store.sql(
+                f"SELECT substr(state, 1, 64) FROM {store.snapshots_table}"
+                " WHERE originator_id = ? AND originator_version = ?",
+                [store.stream, number],
+            )
+        return bool(rows) and self._is_ours(number, rows[0][0])
+
+    def _is_ours(self, number: int, stated: object) -> bool:
+        entry_hash = self._store.hash_of(number)
+        return entry_hash is not None and stated == entry_hash.encode()
 
     def topic_of(self, number: int) -> str | None:
         return row.topic if (row := self._row(number)) else None

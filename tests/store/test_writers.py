@@ -92,7 +92,7 @@ def test_a_write_is_unseen_until_it_ends_and_then_whole(gm, home):
 
 @on_sqlite
 def test_a_writer_gives_up_on_a_lock_that_is_never_freed(gm, home, monkeypatch):
-    monkeypatch.setattr("ledger.store.sqlite.LOCK_SECONDS", 0.05)
+    monkeypatch.setattr("ledger.store.sqlite_connection.LOCK_SECONDS", 0.05)
     with Ledger.open(home.location) as ledger, ledger.writing():
         assert "kept busy" in gm.attempt("note Hello").text
     assert gm.head() == 3
