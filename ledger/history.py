@@ -34,7 +34,7 @@ class History:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.snapshots = Snapshots(store)
-        self.index = Index(store, self.snapshots)
+        self.index = Index(store)
         self.progress: Progress = silently
         self.head, self.head_hash = store.head()
         self._corrections: dict[int, Entry] = {}

@@ -1,7 +1,7 @@
 """An open campaign: the one door through which entries are written."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -121,14 +121,21 @@ class Ledger:
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
-        """As `writing`, but nothing is kept, and nothing is rolled."""
-        roller, self.roller = self.roller, None
+        """The entries made within are seen within, through `history` and `store`, which stand in
+        for the real ones. Nothing is kept, nothing is rolled, and no writer is kept waiting."""
+        from ledger.rehearsal import rehearsed
+
+        self.refresh()
+        real, roller, writing = self.history, self.roller, self._writing
+        self.history = rehearsed(real)
+        self.store, self.roller, self._writing = self.history.store, None, True
         try:
-            with suppress(_Rehearsed), self._transaction():
-                yield
-                raise _Rehearsed
+            yield
         finally:
-            self.roller = roller
+            if self.history.head != real.head:
+                self._campaign = None
+            self.store, self.history = real.store, real
+            self.roller, self._writing = roller, writing
 
     def decide(
         self,
@@ -285,7 +292,3 @@ class Ledger:
         if not saved:
             history.forget()
         self._snapshot = history.head
-
-
-class _Rehearsed(Exception):
-    pass

@@ -59,8 +59,8 @@ def lent_tags(entry: Entry) -> Iterator[tuple[str, int]]:
 
 
 class Index:
-    def __init__(self, store: Store, snapshots: Snapshots) -> None:
-        self._store, self._snapshots = store, snapshots
+    def __init__(self, store: Store) -> None:
+        self._store, self._snapshots = store, Snapshots(store)
         self._unsaved: dict[str, list[int]] = defaultdict(list)
         # Memory holds the tags of the entries after `_base`, up to `_seen`.
         self._base = 0
