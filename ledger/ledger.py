@@ -13,6 +13,7 @@ from ledger.dice import Dice, Roller, RollNeeded, roll_die
 from ledger.entry import Entry, Stamp
 from ledger.errors import StoreError
 from ledger.history import History
+from ledger.location import Address
 from ledger.outcome import Outcome
 from ledger.play import decide
 from ledger.receipt import Receipt
@@ -43,7 +44,7 @@ class Ledger:
         self._batch: int | None = None
 
     @classmethod
-    def open(cls, location: str | Path) -> Self:
+    def open(cls, location: str | Path | Address) -> Self:
         store = open_store(location)
         try:
             ledger = cls(store)

@@ -72,16 +72,16 @@ class EntryMapper(Mapper[str]):
 
 
 def stated_hash(stored: StoredEvent) -> str:
-    return _bytes(stored)[len(_HEAD) : len(_HEAD) + 64].decode(errors="replace")
+    return stored_bytes(stored)[len(_HEAD) : len(_HEAD) + 64].decode(errors="replace")
 
 
 def is_intact(stored: StoredEvent) -> bool:
     """Whether the bytes are still those that its hash was taken over."""
-    state = _bytes(stored)
+    state = stored_bytes(stored)
     return state[:_BODY] == _HEAD + _digest(stored.topic, state[_BODY:]).encode() + b'",'
 
 
-def _bytes(stored: StoredEvent) -> bytes:
+def stored_bytes(stored: StoredEvent) -> bytes:
     # SQLite lets whoever edits a row by hand put a value of any type in it.
     state: object = stored.state
     return state if isinstance(state, bytes) else str(state).encode()

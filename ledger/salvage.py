@@ -1,0 +1,150 @@
+"""Getting the good entries out of a damaged campaign or archive, which is only read."""
+
+import shutil
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.campaign import Campaign
+from ledger.entry import Entry
+from ledger.errors import BadInput, StoreError
+from ledger.history import Misfit, Progress, replay, silently
+from ledger.location import Address
+from ledger.seal import Seal
+from ledger.store import Store, open_store, remains
+from ledger.store.mapper import EntryMapper, is_intact, stated_hash
+from ledger.store.sqlite import JOURNALS
+from ledger.upkeep import copy_campaign
+from ledger.verify import Unsound, Verified
+
+_MAPPER = EntryMapper("")
+
+
+class Salvaged(NamedTuple):
+    # None if not even the first entry is good, and so nothing was made.
+    made: Verified | None
+    # What is wrong with the first entry that was left out, if one is known to have been.
+    cause: str | None
+    # The entries that were left out, as far as they were found.
+    rest: list[StoredEvent]
+    # Whether the source may have held entries of which there is no trace.
+    end_unknown: bool
+
+
+class Wreck:
+    """All that can be found of a campaign's entries."""
+
+    def __init__(self, source: Path | Address) -> None:
+        self._path = source if isinstance(source, Path) else None
+        # A damaged file can hold several versions of an entry.
+        self._found: dict[int, list[StoredEvent]] = defaultdict(list)
+        # The number of the last entry, if the source can say.
+        self._end: int | None = None
+        if isinstance(source, Path):
+            self._read_file(source)
+        else:
+            with open_store(source) as store:
+                self._read_store(store)
+        if not self._found:
+            raise BadInput(
+                f"No entry can be read in {source}.",
+                "Give a campaign or an archive. To name the new campaign, give a path not in use.",
+            )
+
+    def salvage(self, location: Path | Address, progress: Progress = silently) -> Salvaged:
+        """Makes a new campaign of all entries before the first bad one."""
+        good, cause = self._good_start()
+        try:
+            made = self._copy(good, location, progress)
+        except (Unsound, Misfit):
+            # Every entry fits the one before, and yet a correction does not add up.
+            passing = bisect_left(
+                range(len(good)), True, key=lambda it: self._fails(good[: it + 1])
+            )
+            good, cause = good[:passing], str(Misfit(passing + 1))
+            made = self._copy(good, location, progress)
+        later = sorted(it for it in self._found if it > len(good))
+        rest = [max(self._found[it], key=is_intact) for it in later]
+        return Salvaged(made, cause, rest, self._end is None)
+
+    def _good_start(self) -> tuple[list[StoredEvent], str | None]:
+        good: list[StoredEvent] = []
+        campaign, last = Campaign(), max(*self._found, self._end or 0)
+        for number in range(1, last + 1):
+            try:
+                row, entry = self._following(number, stated_hash(good[-1]) if good else "")
+                replay(campaign, entry)
+            except StoreError as error:
+                return good, error.message
+            good.append(row)
+        return good, None
+
+    def _following(self, number: int, previous: str) -> tuple[StoredEvent, Entry]:
+        fault = StoreError(f"Entry {number} is missing.")
+        for row in self._found.get(number, ()):
+            try:
+                entry = _MAPPER.to_domain_event(row)
+            except StoreError as error:
+                fault = error
+                continue
+            if entry.previous == previous:
+                return row, entry
+            fault = StoreError(f"Entry {number} was written after another entry {number - 1}.")
+        raise fault
+
+    def _copy(
+        self, rows: list[StoredEvent], location: Path | Address, progress: Progress = silently
+    ) -> Verified | None:
+        if not rows:
+            return None
+        seal = Seal.of(len(rows), stated_hash(rows[-1]))
+        return copy_campaign(rows, location, seal, progress, self._path)
+
+    def _fails(self, rows: list[StoredEvent]) -> bool:
+        with TemporaryDirectory() as folder:
+            try:
+                self._copy(rows, Path(folder, "trial"))
+            except (Unsound, Misfit):
+                return True
+        return False
+
+    def _read_file(self, path: Path) -> None:
+        # SQLite takes back an unfinished write as it opens a file, so it is given a copy.
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, "copy")
+            try:
+                shutil.copyfile(path, copy)
+                for journal in JOURNALS:
+                    with suppress(FileNotFoundError):
+                        shutil.copyfile(f"{path.resolve()}{journal}", f"{copy}{journal}")
+            except OSError as error:
+                cause = error.strerror or "it is not a file"
+                raise BadInput(f"Cannot read {path}: {cause}.", "Check the path.") from error
+            with suppress(StoreError), open_store(copy) as store:
+                self._read_store(store)
+            whole = self._end is not None and all(
+                it in self._found for it in range(1, self._end + 1)
+            )
+            if whole or not copy.stat().st_size:
+                return
+            with copy.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+                self._take(chain(remains.in_pages(data), remains.in_archive(data)))
+                self._end = remains.sealed_count(data) or self._end
+
+    def _read_store(self, store: Store) -> None:
+        with suppress(StoreError):
+            self._take(store.rows())
+            store.check_file()
+            self._end = store.head()[0]
+
+    def _take(self, rows: Iterable[StoredEvent]) -> None:
+        for row in rows:
+            self._found[row.originator_version].append(row)
