@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.base import WORD, Command, Group, Writing, everywhere, with_params, writing_options
+from commands.base import (
+    FILE,
+    WORD,
+    Command,
+    Group,
+    Writing,
+    each_file,
+    everywhere,
+    with_params,
+    writing_options,
+)
 from commands.desk import Desk
 from ledger.errors import BadInput
 
@@ -38,7 +48,7 @@ def _importer(name: str, example: str, late: bool = False) -> Callable[[Any], cl
 
 def _table_options() -> list[click.Parameter]:
     return [
-        click.Argument(["file"], type=WORD),
+        click.Argument(["file"], type=FILE),
         click.Option(
             ["--map", "renames"],
             metavar="HEADING=COLUMN",
@@ -98,7 +108,7 @@ def actions(desk: Desk, /, file: str, repeats: Any, voided: bool, **params: Any)
 
 
 @_importer("compcon", "kestrel.json magpie.json")
-@click.argument("files", type=WORD, nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", type=WORD, nargs=-1, required=True, metavar="FILE...", callback=each_file)
 def compcon(desk: Desk, /, files: tuple[str, ...], voided: bool, **params: Any) -> None:
     """Add or update Lancer pilots from COMP/CON's exports.
 

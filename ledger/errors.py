@@ -1,13 +1,22 @@
 """Every way that a request can fail. Each names its cause and, in `hint`, the way out."""
 
+import re
+
+_UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+def legible(text: str) -> str:
+    """A file's name may hold bytes that are no text, and could be neither stored nor printed."""
+    return _UNDECODED.sub("\ufffd", text)
+
 
 class DowntimeError(Exception):
     exit_status = 1
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message)
-        self.message = message
-        self.hint = hint
+        self.message = legible(message)
+        self.hint = legible(hint)
 
     def __str__(self) -> str:
         return self.message

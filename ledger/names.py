@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar
 
@@ -14,6 +16,9 @@ T = TypeVar("T")
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LISTED = 8
+# How many characters the suggestions for one file may compare, and how many of them are left.
+_RATION = 200_000
+_ration: ContextVar[int | None] = ContextVar("ration", default=None)
 
 
 class NoMatch(BadInput):
@@ -63,11 +68,26 @@ def match_word(typed: str, words: Iterable[str], what: str, hint: str = "") -> s
     return match(slug(typed) or typed, ((word, word) for word in words), what, hint)
 
 
+@contextmanager
+def rationed_suggestions() -> Iterator[None]:
+    """For a file, each of whose slips would be held against every name. The first slips get
+    their "Did you mean", and the rest go without."""
+    token = _ration.set(_RATION)
+    try:
+        yield
+    finally:
+        _ration.reset(token)
+
+
 def nearest(typed: str, names: Iterable[str]) -> list[str]:
     from difflib import get_close_matches
 
+    if (left := _ration.get()) is not None and left <= 0:
+        return []
     wanted = fold(typed)
     by_fold = {fold(name): name for name in names}
+    if left is not None:
+        _ration.set(left - len(wanted) - sum(map(len, by_fold)))
     close = get_close_matches(wanted, by_fold, n=3)
     close += [name for name in by_fold if len(wanted) > 2 and wanted in name and name not in close]
     return [by_fold[name] for name in close[:3]]
@@ -82,9 +102,10 @@ def one_slip_apart(a: str, b: str) -> bool:
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
-    words = [str(item) for item in items]
-    if len(words) > _LISTED:
-        words[_LISTED - 1 :] = [f"{len(words) - _LISTED + 1} more"]
+    listed = list(items)
+    if len(listed) > _LISTED:
+        listed[_LISTED - 1 :] = [f"{len(listed) - _LISTED + 1} more"]
+    words = [str(item) for item in listed]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 

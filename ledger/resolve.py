@@ -104,6 +104,10 @@ class Resolver:
                 return str(read_number(typed))
             except ValueError:
                 return find_stat(self.then, owners, typed, others=True)
+        for owner in reversed(owners):
+            records = owner.holdings if ref.kind == "holding" else owner.conditions
+            if namesakes := records.named(typed, ref.only):
+                return namesakes[-1].name
         things: list[Any] = [
             thing
             for owner in owners
@@ -197,9 +201,10 @@ def _match(typed: str, named: Iterable[tuple[str, T]], what: str, hint: str, exa
 
 def find_stat(campaign: Campaign, owners: Iterable[Any], typed: str, others: bool = False) -> str:
     """With `others`, a stat that the owner lacks but the game or anyone else has, counts too."""
-    rules = Rulebook.of(campaign)
+    rules, wanted, owners = Rulebook.of(campaign), slug(typed), list(owners)
+    if any(wanted in owner.stats for owner in owners):
+        return wanted
     keys = {*rules.stats, *(key for owner in owners for key in owner.stats)}
-    wanted = slug(typed)
     if others and not any(key.startswith(wanted) for key in keys):
         keys |= {*rules.known_stats, *(key for it in campaign.roster() for key in it.stats)}
     if others and wanted in rules.known_stats:

@@ -1,6 +1,7 @@
 from dataclasses import dataclass, field
 
 from ledger.campaign.entity import Condition, Entity, Holding
+from ledger.campaign.records import Records
 from ledger.names import fold
 
 # What the crew owns together sits on a sheet of its own, which takes no actions.
@@ -16,8 +17,12 @@ class Character(Entity):
     spent: list[int] = field(default_factory=list)
     stats: dict[str, int] = field(default_factory=dict)
     standings: dict[str, int] = field(default_factory=dict)
-    holdings: dict[str, Holding] = field(default_factory=dict)
-    conditions: dict[str, Condition] = field(default_factory=dict)
+    holdings: Records[Holding] = field(default_factory=Records)
+    conditions: Records[Condition] = field(default_factory=Records)
+
+    def __post_init__(self) -> None:
+        # A snapshot gives them as plain mappings.
+        self.holdings, self.conditions = Records(self.holdings), Records(self.conditions)
 
     @property
     def retired(self) -> bool:
@@ -33,10 +38,10 @@ class Character(Entity):
         return [it for _, it in sorted(self.conditions.items()) if kind in (None, it.kind)]
 
     def holding(self, name: str, kind: str | None = None) -> Holding | None:
-        return next((it for it in self.held(kind) if fold(it.name) == fold(name)), None)
+        return next(iter(self.holdings.named(name, kind)), None)
 
     def condition(self, name: str, kind: str | None = None) -> Condition | None:
-        return next((it for it in self.suffered(kind) if fold(it.name) == fold(name)), None)
+        return next(iter(self.conditions.named(name, kind)), None)
 
 
 def record_key(name: str, kind: str) -> str:

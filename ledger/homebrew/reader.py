@@ -8,13 +8,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ledger import limits
 from ledger.campaign import Campaign
 from ledger.errors import BadInput
 from ledger.homebrew import spans
 from ledger.homebrew.pack import Pack, section
 from ledger.homebrew.problems import Path, Problem, from_pydantic
 from ledger.mentions import CLOSE, OPEN
-from ledger.names import counted, slug
+from ledger.names import counted, rationed_suggestions, slug
 from ledger.rulebook import Rulebook
 from ledger.tables.terms import ANSWER, Scope
 
@@ -36,13 +37,22 @@ _SYNTAX_HINTS = {
     "\xa0": "That line has a no-break space; type a plain one.",
     "": 'Text goes in "quotes", and a { table } in braces stays on one line.',
 }
+# TOML's four kinds of string, and its comments. An end that is missing is the parser's to report.
+_QUOTED = re.compile(
+    r'"""(?:[^"\\]+|\\.|"(?!""))*"{0,5}|"(?:[^"\\\n]+|\\.)*"?'
+    r"|'''(?:[^']+|'(?!''))*'{0,5}|'[^'\n]*'?|#[^\n]*",
+    re.DOTALL,
+)
 _DEEPEST = 30
 _LISTED = 200
 
 
+@rationed_suggestions()
 def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
     """Returns the name under which it is kept, and what it holds."""
     raw = _parse(text, file)
+    if crowded := list(_too_many(raw, ())):
+        raise _refusal(file, crowded, raw)
     named = raw.get("name") if isinstance(raw.get("name"), str) else PurePath(file).stem
     name = slug(str(named)) or "homebrew"
     others = Rulebook.of(campaign).without(name)
@@ -59,7 +69,7 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
     try:
         pack = Pack.model_validate(raw, context=_scope(raw, others, campaign))
     except ValidationError as error:
-        problems += [from_pydantic(it, raw) for it in error.errors()]
+        problems += [from_pydantic(it, raw) for it in error.errors(include_url=False)]
     if problems:
         raise _refusal(file, problems, raw)
     if not (pack.game or pack.stats or pack.actions):
@@ -70,6 +80,7 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
 
 
 def _parse(text: str, file: str) -> dict[str, Any]:
+    _check_keys(text, file)
     try:
         raw = tomllib.loads(text)
     except RecursionError:
@@ -89,6 +100,18 @@ def _parse(text: str, file: str) -> dict[str, Any]:
     return raw
 
 
+def _check_keys(text: str, file: str) -> None:
+    """Before parsing, which costs the square of a dotted key's length."""
+    bare = _QUOTED.sub("", text)
+    if any(key.count(".") > _DEEPEST for key in re.split(r"[\n=,]", bare)):
+        raise _too_deep(file)
+    if bare.count(".") > limits.HOMEBREW_DOTS:
+        raise BadInput(
+            f"{file} is over the limit of {limits.HOMEBREW_DOTS:,} dots in its keys.",
+            "Split it into parts.",
+        )
+
+
 def _texts(value: Any, file: str, depth: int = 0) -> Iterator[str]:
     if depth > _DEEPEST:
         raise _too_deep(file)
@@ -100,14 +123,17 @@ def _texts(value: Any, file: str, depth: int = 0) -> Iterator[str]:
 
 
 def _too_deep(file: str) -> BadInput:
-    return BadInput(f"{file} nests past the limit of {_DEEPEST} levels.", "Check its brackets.")
+    return BadInput(
+        f"{file} nests past the limit of {_DEEPEST} levels.",
+        "Check its brackets, and the dots in its keys.",
+    )
 
 
 def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
     on_sheets = (key for it in campaign.characters.unordered() for key in it.stats)
     return Scope(
-        stats={*map(slug, section(raw, "stats")), *others.known_stats, *on_sheets},
-        tables=set(map(slug, section(raw, "tables"))),
+        stats=sorted({*map(slug, section(raw, "stats")), *others.known_stats, *on_sheets}),
+        tables=sorted(map(slug, section(raw, "tables"))),
         budget="days" if "days" in section(raw, "game") else others.game.budget,
     )
 
@@ -141,6 +167,20 @@ def _means_something_else(name: str) -> bool:
     return name in _NOT_NAMES or bool(re.fullmatch(r"\d*d?\d+", name))
 
 
+def _too_many(value: Any, path: Path) -> Iterator[Problem]:
+    """Each use of a name is held against all of its kind. Nothing uses an action's name."""
+    if not isinstance(value, dict):
+        return
+    most = limits.HOMEBREW_NAMES
+    if len(value) > most and path != ("actions",):
+        yield Problem(
+            path or ("the top",), f"it has {len(value):,} keys, and the limit is {most:,}"
+        )
+        return
+    for key, item in value.items():
+        yield from _too_many(item, (*path, key))
+
+
 def _same_names(value: Any, path: Path) -> Iterator[Problem]:
     if not isinstance(value, dict):
         return
@@ -163,7 +203,9 @@ def _frame(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
 
 
 def _refusal(file: str, problems: list[Problem], raw: dict[str, Any]) -> BadInput:
-    lines = [f"- {it}" for it in sorted(problems, key=lambda it: _place(it.path, raw))[:_LISTED]]
+    positions: dict[Path, dict[str, int]] = {}
+    in_order = sorted(problems, key=lambda it: _place(it.path, raw, positions))
+    lines = [f"- {it}" for it in in_order[:_LISTED]]
     if len(problems) > _LISTED:
         lines.append(f"- and {len(problems) - _LISTED:,} more.")
     return BadInput(
@@ -172,13 +214,17 @@ def _refusal(file: str, problems: list[Problem], raw: dict[str, Any]) -> BadInpu
     )
 
 
-def _place(path: Path, raw: Any) -> list[int]:
-    """Sorts problems as their keys stand in the file."""
-    place = []
+def _place(path: Path, raw: Any, positions: dict[Path, dict[str, int]]) -> list[int]:
+    """Sorts problems as their keys stand in the file. `positions` keeps the tables seen so far."""
+    place: list[int] = []
     for step in path:
-        keys = list(raw) if isinstance(raw, dict) else []
-        if step not in keys and not (isinstance(step, int) and isinstance(raw, list)):
+        if isinstance(step, int) and isinstance(raw, list):
+            place.append(step)
+        elif isinstance(step, str) and isinstance(raw, dict) and step in raw:
+            if (table := path[: len(place)]) not in positions:
+                positions[table] = {key: at for at, key in enumerate(raw)}
+            place.append(positions[table][step])
+        else:
             break
-        place.append(step if isinstance(step, int) else keys.index(step))
-        raw = raw[step]
+        raw = raw[step]  # type: ignore[call-overload]
     return place

@@ -17,7 +17,8 @@ from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import Repeats, recognise
 from ledger.imports.table import Reading, Row, read_table
 from ledger.ledger import Ledger
-from ledger.names import listing, nearest, one_slip_apart, slug
+from ledger.names import listing, nearest, one_slip_apart, rationed_suggestions, slug
+from ledger.quoting import quoted
 from ledger.resolve import BadField
 
 _NEEDED = {
@@ -87,7 +88,9 @@ class Actions:
         self.table = read_table(path, layout, reading or Reading())
         actions = [_Action(row, self._kinds.get(_action_name(row))) for row in self.table.rows]
         self._used = {key for it in actions if it.kind for key in self._options[it.kind]}
-        self._actions = [self._read(it) for it in actions]
+        with rationed_suggestions():
+            self._actions = [self._read(it) for it in actions]
+        self.flawed = bool(self.table.problems) or any(it.problems for it in self._actions)
 
     def __call__(self, batch: Batch) -> None:
         batch.problems += self.table.problems
@@ -118,7 +121,7 @@ class Actions:
             )
         batch.warnings += [
             f'The column {table.headings([key])} is left out. If it is the option "{option}", '
-            f"add --map {key}={option}."
+            f"add --map {quoted(f'{key}={option}')}."
             for key in unused
             for option in sorted(self._used - table.columns.keys())
             if one_slip_apart(key, option) or option in key.split("-")
@@ -161,7 +164,7 @@ class Actions:
         if spec.shape == "flag":
             return cells.read_flag(text)
         if spec.shape == "pairs":
-            spaced = re.sub(r"(=\s*\S+)\s+", r"\1;", text)
+            spaced = re.sub(r"(=\s*\S+)(\s+|$)", r"\1;", text)
             pairs = (it.strip(" ,") for it in re.split(r";|,(?!\d)", spaced))
             return [it for it in pairs if it]
         if spec.shape == "list":

@@ -53,7 +53,8 @@ class Columns:
         self._renames[slug(heading)] = slug(column)
 
     def is_header(self, row: list[str]) -> bool:
-        return self.layout.subject in self._keys(row)
+        filled = len(row) - row.count("")
+        return filled <= limits.FILE_COLUMNS and self.layout.subject in self._keys(_headings(row))
 
     def find_header(self, rows: Sequence[list[str]], file: str) -> int:
         scores = [self._score(it) for it in rows]
@@ -71,7 +72,8 @@ class Columns:
 
     def _score(self, row: list[str]) -> tuple[bool, int, bool, int]:
         """A title such as "Characters" passes for a header, so the likeliest row wins."""
-        headings = [slug(it) for it in row if it and not it.endswith(":")]
+        row = _headings(row)
+        headings = [slug(it) for it in row if not it.endswith(":")]
         known = len(self._known.intersection(self._keys(row)))
         return self.is_header(row), known, self.layout.subject in headings, len(headings)
 
@@ -105,3 +107,8 @@ class Columns:
             if key not in keys and stand_in:
                 keys[keys.index(stand_in)] = key
         return keys
+
+
+def _headings(row: list[str]) -> list[str]:
+    """The cells that could be headings."""
+    return [it for it in filter(None, row) if len(it) <= limits.TEXT_LENGTH]

@@ -1,12 +1,12 @@
 """Putting COMP/CON's pilots into a Lancer campaign, through that game's own commands."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from ledger.campaign import Character, Project
 from ledger.decision import specs
-from ledger.errors import BadInput
+from ledger.errors import BadInput, legible
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.people import People
 from ledger.imports.pilots import Organization, Pilot, Reserve, read_pilots
@@ -33,7 +33,8 @@ class CompCon:
             pilots, problems = read_pilots(path)
             self._problems += problems
             for pilot in pilots:
-                self._add(Spot(str(path)), pilot)
+                self._add(Spot(legible(str(path))), pilot)
+        self.flawed = bool(self._problems)
 
     def _add(self, spot: Spot, pilot: Pilot) -> None:
         name = pilot.callsign or pilot.name
@@ -45,10 +46,13 @@ class CompCon:
     def __call__(self, batch: Batch) -> None:
         batch.problems += self._problems
         people = People(batch, self._voided)
+        owned: dict[str | None, list[Project]] = defaultdict(list)
+        for project in batch.campaign.projects.all():
+            owned[project.owner].append(project)
         for spot, pilot in self._pilots.values():
             done = len(batch.steps) + len(batch.voided)
             if who := _bring(people, spot, pilot):
-                belongings = _Belongings(batch, people, spot, who)
+                belongings = _Belongings(batch, people, spot, who, owned[who.id])
                 belongings.bring_reserves(pilot.reserves)
                 for at, organization in enumerate(pilot.orgs):
                     belongings.bring_organization(spot.at(f"orgs[{at}]"), organization)
@@ -78,9 +82,10 @@ def _bring(people: People, spot: Spot, pilot: Pilot) -> Character | None:
 class _Belongings:
     """What the ledger has already is left as it is: play may have moved it on since the export."""
 
-    def __init__(self, batch: Batch, people: People, spot: Spot, who: Character) -> None:
+    def __init__(
+        self, batch: Batch, people: People, spot: Spot, who: Character, own: list[Project]
+    ) -> None:
         self.batch, self.people, self.spot, self.who = batch, people, spot, who
-        own = (it for it in batch.campaign.projects.all() if it.owner == who.id)
         self.projects = {fold(it.name): it for it in own}
 
     def bring_reserves(self, reserves: list[Reserve]) -> None:
@@ -143,8 +148,10 @@ class _Belongings:
             self.batch.campaign.factions,
         )
         earlier = self.batch.latest(mark)
-        namesakes = (it for it in factions.all() if fold(it.name) == fold(organization.name))
-        known = (earlier and factions.get(f"f{earlier.entry}")) or next(namesakes, None)
+        known = earlier and factions.get(f"f{earlier.entry}")
+        known = known or factions.named(organization.name)
+        if not known and factions.may_have_finished(name := fold(organization.name)):
+            known = next((it for it in factions.all() if fold(it.name) == name), None)
         ratings = {"efficiency": organization.efficiency, "influence": organization.influence}
         if known:
             if known.owner != self.who.id:

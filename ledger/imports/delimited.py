@@ -1,7 +1,6 @@
 """CSV and TSV files, as rows of text."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -12,6 +11,12 @@ from ledger.errors import BadInput
 
 SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+# It stops just past the limit, so that an endless line is not scanned to its end.
+_LINE = re.compile(rf"[^\r\n]{{1,{limits.ROW_LENGTH + 1}}}(?:\r\n?|\n)?|\r\n?|\n")
+
+
+class _LongRow(csv.Error):
+    pass
 
 
 def find_separator(text: str, depth: int, is_header: Callable[[list[str]], bool]) -> str:
@@ -24,7 +29,8 @@ def find_separator(text: str, depth: int, is_header: Callable[[list[str]], bool]
         width = 0
         with suppress(csv.Error):
             for cells in islice(_reader(text, separator, strict=False), depth):
-                width = len(cells) if len(cells) > width and is_header(cells) else width
+                if len(cells) > width and is_header(cells):
+                    width = len(cells)
         return width
 
     widths = {separator: header_width(separator) for separator in SEPARATORS}
@@ -37,6 +43,11 @@ def read_rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
     try:
         for number, cells in enumerate(_reader(text, separator, strict=True), 1):
             yield [] if number == 1 and _DECLARED.match(text) else cells
+    except _LongRow:
+        raise BadInput(
+            f"{name}, row {number + 1}: it is over the limit of {limits.ROW_LENGTH:,} characters.",
+            "Delete the columns that are not needed, empty ones too.",
+        ) from None
     except csv.Error:
         raise BadInput(
             f"{name}, row {number + 1}: a cell opens with a quote and does not end with one, "
@@ -46,5 +57,17 @@ def read_rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
 
 
 def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
+    length = 0
+
+    def lines() -> Iterator[str]:
+        # A row is measured as it is fed in, for its cells take many times the room of its text.
+        nonlocal length
+        for line in _LINE.finditer(text):
+            if (length := length + line.end() - line.start()) > limits.ROW_LENGTH:
+                raise _LongRow
+            yield line[0]
+
+    spaced = separator != " "
+    for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=spaced, strict=strict):
+        length = 0
+        yield cells

@@ -61,7 +61,7 @@ class People:
         if player and player != who.player:
             fields = {"who": who.name, "player": player}
             self.do(spot, "character player", fields, mark_of("player", who.id, player))
-        on_sheet = dict.fromkeys(batch.ledger.rules.stats, 0) | who.stats
+        on_sheet = {key: 0 for key in stats if key in batch.ledger.rules.stats} | who.stats
         if changed := {key: it for key, it in stats.items() if it != on_sheet.get(key)}:
             fields = {"who": [who.name], "stats": changed}
             self.do(spot, "set", fields, mark_of("set", who.id, changed), blame)

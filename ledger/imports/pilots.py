@@ -4,15 +4,18 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
-from ledger.errors import BadInput
+from ledger import limits
+from ledger.errors import BadInput, legible
 from ledger.fields import within
 from ledger.files import decode, read_bytes
 from ledger.imports.problems import Problem, Spot
 
 _PROJECT, _UNFINISHED = "reserve_project", "(In Progress)"
 _HOW = "Export the pilot from COMP/CON as a JSON file, and import that."
+# After so many problems, no further pilot of a file is looked at.
+_ENOUGH = 200
 
 
 class _Part(BaseModel):
@@ -88,9 +91,16 @@ class Pilot(_Part):
     reserves: list[Reserve] = []
     orgs: list[Organization] = []
 
+    @field_validator("skills", "reserves", "orgs", mode="before")
+    @classmethod
+    def _within_limit(cls, items: Any) -> Any:
+        if isinstance(items, list) and len(items) > limits.PILOT_ITEMS:
+            raise ValueError(f"it lists {len(items):,}, and the limit is {limits.PILOT_ITEMS:,}")
+        return items
+
 
 def read_pilots(path: Path) -> tuple[list[Pilot], list[Problem]]:
-    spot = Spot(str(path))
+    spot = Spot(legible(str(path)))
     try:
         found = _unwrap(path)
     except BadInput as error:
@@ -104,11 +114,16 @@ def read_pilots(path: Path) -> tuple[list[Pilot], list[Problem]]:
                 where = "".join(f"[{at}]" if type(at) is int else f".{at}" for at in it["loc"])
                 cause = ValueError(it["msg"].removeprefix("Value error, "))
                 problems.append(Problem.of(spot.at(where[1:]), cause, _HOW))
+            if len(problems) >= _ENOUGH:
+                break
     return pilots, problems
 
 
 def _unwrap(path: Path) -> list[Any]:
     text = decode(read_bytes(path), str(path))
+    # Each value follows one of these marks, and takes many times their room once it is parsed.
+    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
+        raise BadInput(f"It is over the limit of {limits.JSON_VALUES:,} values.", _HOW)
     try:
         saved = json.loads(text, strict=False)
     except json.JSONDecodeError as error:

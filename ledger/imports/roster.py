@@ -1,6 +1,6 @@
 """A roster: a row for each character, with a name, a player and a column for each stat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from ledger.imports.problems import Problem
 from ledger.imports.table import Reading, Row, read_table
 from ledger.ledger import Ledger
 from ledger.names import fold, listing, match, one_slip_apart, slug
+from ledger.quoting import quoted
 
 _NAMES = ("character", "character-name", "characters", "pc", "pc-name", "callsign", "who", "names")
 _PLAYERS = ("player-name", "played-by", "players")
@@ -47,22 +48,28 @@ class Roster:
         self.table = table = read_table(path, layout, reading or Reading())
         labels = {slug(stat.label): key for key, stat in rules.known_stats.items()}
         headings = [(slug(it.heading), key) for key, it in table.columns.items()]
-        as_text = {match(slug(it), headings, f"column in {path} called") for it in notes}
+        as_text = {match(slug(it), headings, f"column in {table.file} called") for it in notes}
         # For each column of numbers, the stat that it holds.
         self._stats: dict[str, str] = {}
-        self._notes: list[str] = []
-        for key in table.columns:
+        self._notes: dict[str, None] = {}
+        filled: dict[str, list[str]] = {key: [] for key in table.columns}
+        for row in table.rows:
+            for key, text in row.cells.items():
+                filled[key].append(text)
+        for key, values in filled.items():
             stat = key if key in self._known or labels.get(key) in table.columns else None
             stat = stat or labels.get(key, key)
-            values = [row.cells[key] for row in table.rows if key in row.cells]
             if key in ("name", "player", *_WORKED_OUT) or not values:
                 continue
             numeric = stat in self._known or 2 * sum(map(cells.is_numeric, values)) >= len(values)
             if numeric and key not in as_text:
                 self._stats[key] = stat
             else:
-                self._notes.append(key)
+                self._notes[key] = None
         self._check_which_is_the_name()
+        self._problems = [*table.problems]
+        self._rows = list(self._read_rows())
+        self.flawed = bool(self._problems)
 
     def _check_which_is_the_name(self) -> None:
         table = self.table
@@ -72,40 +79,45 @@ class Roster:
             raise BadInput(
                 f"{table.file} has the columns {name} and {other}, and either could name the "
                 "characters.",
-                f'If {name} is the player, add --map "{name}=player". If {other} is something '
-                f'else, add --ignore "{other}".',
+                f"If {name} is the player, add --map {quoted(f'{name}=player')}. If {other} is "
+                f"something else, add --ignore {quoted(other)}.",
             )
 
     def __call__(self, batch: Batch) -> None:
         table, people = self.table, People(batch, self._voided)
-        batch.problems += table.problems
+        batch.problems += self._problems
         batch.remarks += [*table.remarks, *self._explain_columns()]
         batch.warnings += self._doubts()
+        for row, values in batch.ledger.history.progress(self._rows, "Importing", len(self._rows)):
+            self._import(row, values, batch, people)
+
+    def _read_rows(self) -> Iterator[tuple[Row, dict[str, Any]]]:
         seen: dict[str, Row] = {}
-        for row in batch.ledger.history.progress(table.rows, "Importing", len(table.rows)):
+        for row in self.table.rows:
             name = row.cells.get("name", "")
             if name and (twin := seen.setdefault(fold(name), row)) is not row:
                 message = f"{name} is in row {twin.spot.row} too."
                 hint = "Give each character one row, and a name of their own."
-                batch.problems.append(Problem(table.spot(row, "name"), message, hint))
-            elif values := self._read(row, batch):
-                self._import(row, values, batch, people)
+                self._problems.append(Problem(self.table.spot(row, "name"), message, hint))
+            elif values := self._read(row):
+                yield row, values
 
     def _explain_columns(self) -> list[str]:
         table = self.table
         said = {
             "Read as stats": list(self._stats),
-            "Text, so kept as notes": self._notes,
+            "Text, so kept as notes": list(self._notes),
             "Left out, as the ledger works it out": [k for k in _WORKED_OUT if k in table.columns],
         }
         return [f"{what}: {table.headings(keys)}." for what, keys in said.items() if keys]
 
     def _doubts(self) -> list[str]:
         table, new = self.table, [it for it in self._stats.values() if it not in self._known]
+        absent = sorted(self._known - {*self._stats.values()})
         doubts = [
             f'"{stat}" is a new stat. If you meant "{known}", add --map {stat}={known}.'
             for stat in new
-            for known in sorted(self._known - {*self._stats.values()})
+            for known in absent
             if len(known) > 1 and one_slip_apart(stat, known)
         ]
         bare = [row for row in table.rows if list(row.cells) == ["name"]]
@@ -114,7 +126,7 @@ class Roster:
             doubts.append(f"Taken for a character, though the row has nothing else: {names}.")
         return doubts
 
-    def _read(self, row: Row, batch: Batch) -> dict[str, Any] | None:
+    def _read(self, row: Row) -> dict[str, Any] | None:
         table, values, problems = self.table, {}, []
         if "name" not in row.cells:
             problems.append(Problem(table.spot(row, "name"), "The name is missing."))
@@ -122,11 +134,11 @@ class Roster:
             try:
                 values[key] = self._value(key, cells.checked(text))
             except ValueError as error:
-                heading = table.columns[key].heading
-                hint = f'If the column is no stat, add --note "{heading}" or --ignore "{heading}".'
+                heading = quoted(table.columns[key].heading)
+                hint = f"If the column is no stat, add --note {heading} or --ignore {heading}."
                 unsure = key in self._stats and self._stats[key] not in self._known
                 problems.append(Problem.of(table.spot(row, key), error, hint * unsure))
-        batch.problems += problems
+        self._problems += problems
         return None if problems else values
 
     def _value(self, key: str, text: str) -> str | int:
@@ -136,8 +148,8 @@ class Roster:
 
     def _import(self, row: Row, values: Mapping[str, Any], batch: Batch, people: People) -> None:
         table, done = self.table, len(batch.steps) + len(batch.voided)
-        stats = {stat: values[key] for key, stat in self._stats.items() if key in values}
-        columns = {stat: key for key, stat in self._stats.items()}
+        columns = {self._stats[key]: key for key in values if key in self._stats}
+        stats = {stat: values[key] for stat, key in columns.items()}
         who = people.bring(
             row.spot,
             fold(values["name"]),
@@ -147,7 +159,7 @@ class Roster:
             lambda stat: table.spot(row, columns.get(stat, stat)),
         )
         if who:
-            for key in (key for key in self._notes if key in values):
+            for key in (key for key in values if key in self._notes):
                 self._note(row, key, values[key], who, batch, people)
         if len(batch.steps) + len(batch.voided) == done:
             batch.known.append(row.spot)

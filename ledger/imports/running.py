@@ -1,7 +1,7 @@
 """Previewing an import, and applying it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
@@ -10,13 +10,21 @@ from ledger.entry import Stamp
 from ledger.imports.batch import Batch, Late, Step
 from ledger.imports.problems import BadRows
 from ledger.ledger import Ledger
-
-# Takes a file that has been read, and tells the batch what follows from it.
-Importer = Callable[[Batch], None]
+from ledger.names import rationed_suggestions
 
 # A preview never rolls. It supposes that every die shows its lowest face, then a middling one,
 # then its highest, and reports only what comes out the same each time.
 _SUPPOSED: tuple[Roller, ...] = (lambda sides: 1, lambda sides: sides // 2 + 1, lambda sides: sides)
+
+
+class Importer(Protocol):
+    """A file that has been read."""
+
+    # Whether something is wrong with the file itself, whatever the campaign would say.
+    flawed: bool
+
+    def __call__(self, batch: Batch) -> None:
+        """Tells the batch what follows from it."""
 
 
 class Overtaken(Exception):
@@ -41,9 +49,11 @@ class Import:
 
     def preview(self) -> Result:
         """Raises BadRows for the rows that are bad whatever the dice show."""
-        first = self._suppose(_SUPPOSED[0])
-        rolls = any(map(_pools, first.batch.steps))
-        others = [self._suppose(it) for it in _SUPPOSED[1:]] if rolls else []
+        # One rehearsal round them all, so that they start from the same entry.
+        with self.ledger.rehearsal():
+            first = self._suppose(_SUPPOSED[0])
+            rolls = any(map(_pools, first.batch.steps))
+            others = [self._suppose(it) for it in _SUPPOSED[1:]] if rolls else []
         batches = [it.batch for it in (first, *others)]
         bad = set.intersection(*({it.spot for it in batch.problems} for batch in batches))
         if bad:
@@ -55,6 +65,9 @@ class Import:
     def apply(self, head: int | None = None) -> Result:
         """`head` is the newest entry that a preview took in."""
         ledger, start, batch = self.ledger, 0, None
+        if self.importer.flawed and head is None:
+            # Nobody need wait on the lock while a file is refused.
+            self.preview()
         try:
             with ledger.writing(batch=True):
                 if head not in (None, ledger.history.head):
@@ -74,7 +87,8 @@ class Import:
 
     def _run(self) -> Batch:
         batch = Batch(self.ledger, self.stamp, self.late)
-        self.importer(batch)
+        with rationed_suggestions():
+            self.importer(batch)
         return batch
 
     def _suppose(self, faces: Roller) -> Result:

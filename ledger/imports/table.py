@@ -1,15 +1,15 @@
 """Finding the table in a file as people save it: its sheet, its header and its rows."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger import limits
-from ledger.errors import BadInput
+from ledger.errors import BadInput, legible
 from ledger.files import decode, read_bytes
 from ledger.imports import cells, delimited
 from ledger.imports.columns import Column, Columns, Layout
@@ -62,7 +62,7 @@ class Table:
 
 
 def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
-    name, data, columns = str(path), read_bytes(path), Columns(layout, reading.renames)
+    name, data, columns = legible(str(path)), read_bytes(path), Columns(layout, reading.renames)
     separator, sheet = "", None
     if data.startswith(_OLD_OFFICE):
         raise BadInput(
@@ -71,19 +71,22 @@ def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
         )
     if data.startswith(_ZIP):
         grid, sheet = _read_sheet(data, name, columns, reading.sheet)
+        _check_size(grid, name)
     else:
         text = decode(data, name)
         separator = delimited.find_separator(text, _DEPTH, columns.is_header)
-        grid = _within_limit(delimited.read_rows(text, separator, name), name)
-    grid = [[cells.clean(it) for it in row] for row in grid]
+        # It is measured before any of it is kept.
+        _check_size(delimited.read_rows(text, separator, name), name)
+        grid = list(delimited.read_rows(text, separator, name))
     # A workbook of one sheet is often a CSV file that has been edited, apostrophes and all.
-    if sheet is None:
-        grid = [[cells.unguard(it) for it in row] for row in grid]
+    tidy = cells.clean if sheet else lambda it: cells.unguard(cells.clean(it))
+    for row in grid:
+        row[:] = [it and tidy(it) for it in row]
     top = columns.find_header(grid[:_DEPTH], name)
     header, body = grid[top], list(enumerate(grid[top + 1 :], top + 2))
     if sum(any(row) for _, row in body) > limits.FILE_ROWS:
         raise _too_long(name)
-    decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row)
+    decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row if it)
     found = columns.read(header, reading.ignored, name)
     table = Table(name, found, decimal, separator == ";")
     if sheet:
@@ -94,11 +97,22 @@ def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
     return table
 
 
-def _within_limit(rows: Iterator[list[str]], name: str) -> list[list[str]]:
-    grid = list(islice(rows, limits.FILE_ROWS + _DEPTH))
-    if next(rows, None) is not None:
-        raise _too_long(name)
-    return grid
+def _check_size(rows: Iterable[list[str]], name: str) -> None:
+    size = 0
+    for number, row in enumerate(rows, 1):
+        if number > limits.FILE_ROWS + _DEPTH:
+            raise _too_long(name)
+        if (filled := len(row) - row.count("")) > limits.FILE_COLUMNS:
+            raise BadInput(
+                f"{name}, row {number}: it fills {filled:,} columns, "
+                f"and the limit is {limits.FILE_COLUMNS:,}.",
+                "Delete the columns that are not needed.",
+            )
+        if (size := size + len(row)) > limits.FILE_CELLS:
+            raise BadInput(
+                f"{name} is over the limit of {limits.FILE_CELLS:,} cells.",
+                "Delete the empty rows and columns, or split it into parts.",
+            )
 
 
 def _too_long(name: str) -> BadInput:
@@ -118,7 +132,7 @@ def _read_sheet(
         sheets = [match(wanted, ((it, it) for it in book.sheets), f"sheet in {name} called")]
     else:
         sheets = [it for it in book.visible if slug(it) in columns.layout.sheets] or book.visible
-    grids = {sheet: book.rows(sheet) for sheet in sheets}
+    grids = book.read(sheets)
     filled = [it for it in sheets if any(map(any, grids[it]))]
     fitting = [it for it in filled if any(map(columns.is_header, grids[it][:_DEPTH]))]
     if len(fitting) > 1:
@@ -142,15 +156,16 @@ def _fill(
     skipped: dict[str, list[int]] = {}
     unheaded: set[int] = set()
     filled = [(number, row) for number, row in body if any(row)]
+    keys = {it.at: key for key, it in table.columns.items()}
+    headings = [fold(it) for it in header if it]
+    headed = {at for at, it in enumerate(header) if slug(it)}
     for number, row in filled:
         spot = Spot(table.file, number)
         values = {
-            key: row[it.at]
-            for key, it in table.columns.items()
-            if it.at < len(row) and not cells.is_blank(row[it.at])
+            keys[at]: it for at, it in enumerate(row) if at in keys and not cells.is_blank(it)
         }
         earlier = table.rows if number == filled[-1][0] else []
-        if reason := _why_no_row(table, layout, header, row, values, earlier):
+        if reason := _why_no_row(table, layout, headings, row, values, earlier):
             skipped.setdefault(reason, []).append(number)
         elif separator and _overflows(row, len(header), separator):
             message = f"It has {len(row)} cells, and the header has {len(header)}."
@@ -158,9 +173,7 @@ def _fill(
             spot = spot.at(cells.column_letters(len(header) + 1))
             table.problems.append(Problem(spot, message, hint))
         else:
-            unheaded.update(
-                at for at, it in enumerate(row) if it and not slug("".join(header[at : at + 1]))
-            )
+            unheaded.update(at for at, it in enumerate(row) if it and at not in headed)
             if values:
                 table.rows.append(Row(spot, values))
     for reason, numbers in skipped.items():
@@ -182,13 +195,13 @@ def _overflows(row: list[str], width: int, separator: str) -> bool:
 def _why_no_row(
     table: Table,
     layout: Layout,
-    header: list[str],
+    headings: list[str],
     row: list[str],
     values: Mapping[str, str],
     earlier: list[Row],
 ) -> str:
     texts = [it for it in row if it]
-    if len(texts) > 1 and [fold(it) for it in texts] == [fold(it) for it in header if it]:
+    if 1 < len(texts) == len(headings) and all(map(str.__eq__, map(fold, texts), headings)):
         return "the header again"
     label = values.get(layout.subject, "")
     if fold(label) in layout.names:

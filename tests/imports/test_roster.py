@@ -134,7 +134,7 @@ def test_columns_can_be_renamed_and_left_out(gm):
 
 def test_a_name_beside_a_character_is_ambiguous(gm):
     save("Name,Character\nSam,Mara\n")
-    assert '--map "Name=player"' in gm.fails("import roster crew.csv --yes", 2)
+    assert "--map Name=player" in gm.fails("import roster crew.csv --yes", 2)
     gm("import roster crew.csv --yes --map Name=player")
     assert gm.sheet("Mara")["player"] == "Sam"
 
