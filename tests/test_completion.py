@@ -1,5 +1,4 @@
 import os
-import pty
 import select
 import shlex
 import shutil
@@ -129,6 +128,7 @@ def test_a_campaign_that_cannot_be_read_is_passed_over_in_silence(offered):
     "start", ["bash --norc", "zsh -f", "fish --no-config"], ids=lambda it: it.split()[0]
 )
 def test_tab_in_a_real_shell_gives_a_line_that_works(gm, unavailable, tmp_path_factory, start):
+    pty = pytest.importorskip("pty")
     name = start.split()[0]
     if not shutil.which(name):
         unavailable(f"{name} is not installed")
