@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from commands.base import WORD, Writing, command, with_params, writing_options
+from commands.base import FILE, Writing, command, with_params, writing_options
 from commands.desk import Desk
 from commands.narration import INDENT, entry_lines
 from commands.receipts import print_receipt
@@ -22,7 +22,7 @@ _LISTED = 200
 
 
 @command("merge", 'merge "long-haul (conflicted copy).campaign"')
-@click.argument("other", type=WORD)
+@click.argument("other", type=FILE)
 @with_params(writing_options(before=False))
 def merge(desk: Desk, /, other: str, **params: Any) -> None:
     """Join a copy that has gone its own way: append its later entries, on their recorded dice.
@@ -86,7 +86,8 @@ class _Report:
                 yield from paragraph(Styled(remark.text, fg="yellow"), INDENT)
         if len(found.steps) > _LISTED:
             yield f"and {len(found.steps) - _LISTED:,} more; --json lists them all"
-        rows = [(dim("dropped"), f"its #{it}", self._summary(it)) for it in found.dropped]
+        rows: list[tuple[str, ...]] = []
+        rows += [(dim("dropped"), f"its #{it}", self._summary(it)) for it in found.dropped]
         for it in found.conflicts:
             rows.append((Styled("conflict", fg="red"), f"its #{it.entry}", self._summary(it.entry)))
             rows.append(("", "", it.reason + " It can only be dropped." * (not it.can_keep)))

@@ -100,7 +100,7 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
     asks = desk.interactive and not writing.yes and not writing.dry_run
     while asks and not receipt.written and not receipt.repeat:
         print_receipt(desk, receipt, footer=False)
-        seen, request = ledger.history.head, _with_rolls(request, receipt)
+        seen, request = ledger.history.head_hash, _with_rolls(request, receipt)
         if receipt.conflicts:
             if not settle(receipt.conflicts, keep, drop):
                 break
@@ -108,7 +108,7 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
         elif click.confirm("Make this correction?", err=True):
             # Nobody waits on the lock while a question is open, so history may have moved.
             with ledger.writing():
-                moved = ledger.history.head != seen
+                moved = ledger.history.head_hash != seen
                 receipt = attempt(dry_run=moved)
             if moved:
                 desk.warn("Someone else has written meanwhile. This is how it stands now.")

@@ -42,6 +42,9 @@ class Outcome(Record):
     # The refusals that an override or a keep lifted.
     lifted: tuple[str, ...] = ()
     secret: tuple[int, ...] = ()
+    # The notes and lifted refusals that tell of other secrets: each one's position, and those.
+    secret_notes: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    secret_lifted: tuple[tuple[int, tuple[int, ...]], ...] = ()
     # The version of the game's rules that decided it.
     rules: int = 1
 

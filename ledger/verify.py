@@ -10,16 +10,15 @@ from ledger.errors import Refused
 from ledger.history import History, replay
 from ledger.seal import Seal
 from ledger.store.index import lent_tags, own_tags
-from ledger.store.mapper import TOPICS, is_intact, stated_hash
+from ledger.store.mapper import SALVAGE, TOPICS, is_intact, stated_hash
 from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
 
-_RESTORE = "Compare with a backup or an archive from before then."
 _MERGE = "If another copy passes this check, `downtime merge THAT_COPY` brings its entries in."
 _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
 
 
 class Unsound(Refused):
-    def __init__(self, entry: int | None, message: str, hint: str = _RESTORE) -> None:
+    def __init__(self, entry: int | None, message: str, hint: str = SALVAGE) -> None:
         super().__init__(message, hint)
         self.entry = entry
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from ledger.campaign import KINDS, Campaign, origin
 from ledger.entry import Entry
@@ -106,9 +106,9 @@ class Counterparts:
         event = self._made[theirs]
         namesake = campaign.registers[theirs[0]].named(getattr(event, "name", "\0"))
         if namesake is None or (event.secret and not namesake.secret):
-            return _left_out(f"the {KINDS[theirs[0]]} from entry", made)
+            _left_out(f"the {KINDS[theirs[0]]} from entry", made)
         return str(namesake.id)
 
 
-def _left_out(what: str, number: int) -> Any:
+def _left_out(what: str, number: int) -> NoReturn:
     raise Refused(f"It concerns {what} {number} of that copy, which is left out.")
