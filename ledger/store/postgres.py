@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -32,7 +31,8 @@ class _Recorder(PostgresAggregateRecorder):
     datastore: OneConnection
 
     def select_events(self, *args: Any, **bounds: Any) -> Sequence[StoredEvent]:
-        return self.datastore.retried(partial(super().select_events, *args, **bounds))
+        select = super().select_events
+        return self.datastore.retried(lambda: select(*args, **bounds))
 
 
 class _Factory(PostgresFactory):
