@@ -80,6 +80,7 @@ COMMANDS = {
         ("seal", "trust", "Print a token that fixes history up to now."),
         ("audit", "audit", "Overrides, corrections, second rolls and dice."),
         ("backup", "trust", "Make a verified copy."),
+        ("salvage", "salvage", "Get the good entries out of a damaged campaign or archive."),
         ("merge", "merge", "Join a copy that has gone its own way."),
         ("rebuild", "trust", "Remake the caches."),
     ],
