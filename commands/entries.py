@@ -11,6 +11,7 @@ import click
 from commands.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
 from commands.desk import Desk
 from commands.recording import record
+from commands.reveal import reveal
 from ledger.decision import Decision, FieldSpec, specs
 from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
@@ -94,7 +95,10 @@ def decision_command(
 def entry_command(kind: type[Decision]) -> Command:
     def run(desk: Desk, /, **params: Any) -> None:
         writing = Writing(desk, params)
-        record(desk, kind.command, typed_fields(params), writing)
+        if kind.command == "reveal":
+            reveal(desk, typed_fields(params), writing)
+        else:
+            record(desk, kind.command, typed_fields(params), writing)
 
     return decision_command(kind, run, writing_options())
 

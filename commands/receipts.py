@@ -3,13 +3,16 @@
 from typing import Any
 
 from commands.desk import Desk
+from commands.exposure import disclosure_lines, traces_line
 from commands.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.terminal import Styled, bold, dim, paragraph, table
 from ledger.corrections.revision import Revision
 from ledger.events import ChoiceOffered
+from ledger.ledger import Ledger
 from ledger.receipt import Forecast, Receipt
 from projections.changes import describe
 from projections.choices import Waiting, waiting
+from projections.exposure import disclosure, traces
 from projections.telling import Teller, Telling, event_json
 from projections.view import View
 
@@ -18,17 +21,19 @@ _LISTED = 12
 
 
 def print_receipt(desk: Desk, receipt: Receipt, footer: bool = True, brief: bool = False) -> None:
-    report = _Report(View(desk.ledger, campaign=receipt.campaign), receipt)
     if brief:
         desk.show([f"Written as entry {receipt.number}."])
         return
+    report = _Report(desk.ledger, receipt)
     desk.answer(report.data, lambda: report.lines() + (report.footer() if footer else []))
     for warning in receipt.warnings:
         desk.warn(warning)
 
 
 class _Report:
-    def __init__(self, view: View, receipt: Receipt) -> None:
+    def __init__(self, ledger: Ledger, receipt: Receipt) -> None:
+        view = View(ledger, campaign=receipt.campaign)
+        self.disclosure, self.traces = disclosure(ledger, receipt), traces(ledger, receipt)
         self.view, self.receipt, self.entry = view, receipt, receipt.entry
         self.told: Telling | None = None
         if receipt.entry:
@@ -61,6 +66,8 @@ class _Report:
             "restated": receipt.restated,
             "conflicts": [it._asdict() for it in receipt.conflicts],
             "remarks": [it._asdict() for it in receipt.remarks],
+            "revealed": [it.told.entry for it in self.disclosure.entries],
+            "players_see": self.traces,
         }
         if forecast := receipt.forecast:
             outcomes = {band: describe(self.view, it) for band, it in forecast.changes.items()}
@@ -80,7 +87,9 @@ class _Report:
         lines = entry_lines(told, None if receipt.written else "(if)")
         if told.kind != "decision" and not told.changes:
             lines += paragraph(dim("No number changes."), INDENT)
-        lines += self._consequences()
+        lines += self._consequences() + disclosure_lines(self.disclosure)
+        if self.traces is not None:
+            lines += traces_line(self.traces, told)
         return lines + [line for choice in self.choices() for line in choice_lines(choice)]
 
     def footer(self) -> list[str]:

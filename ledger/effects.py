@@ -14,6 +14,7 @@ from ledger.campaign import (
     ProjectStatus,
     Thread,
 )
+from ledger.campaign.character import record_key
 from ledger.errors import Refused
 from ledger.names import counted, listing
 from ledger.play import Play
@@ -94,9 +95,15 @@ def give(
     note: str = "",
     data: dict[str, Any] | None = None,
 ) -> None:
+    held = who.holdings.get(key := record_key(name, kind))
     play.emit(
         events.HoldingGained(who=who.id, name=name, kind=kind, count=count, note=note, data=data)
     )
+    if held and play.is_secret(held) and not any(map(play.is_secret, (who, who.holdings[key]))):
+        play.warnings.append(
+            f"{who} had {held.quantity:,} of {held.name} in secret, which players now see in the "
+            f"count. `downtime amend {play.entry} secret=yes` hides it again."
+        )
 
 
 def find_holding(who: Character, name: str, kind: str | None = None) -> Holding:

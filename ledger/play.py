@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ledger.campaign import Campaign, Change, Character, Choice, Entity
+from ledger.campaign import Campaign, Change, Character, Choice, Entity, Memo
 from ledger.checks import Check
 from ledger.decision import Decision, specs
 from ledger.dice import Cup, Dice, RollNeeded
@@ -17,6 +17,7 @@ from ledger.names import listing
 from ledger.outcome import Outcome
 from ledger.resolve import ENTITY_REFS, resolve_picks
 from ledger.rulebook import Rulebook
+from ledger.secrecy import unrevealed
 
 OVERRIDE_HINT = 'allow it with --override "reason".'
 
@@ -54,6 +55,18 @@ def name_things(error: DowntimeError, campaign: Campaign) -> None:
     error.message, error.hint = campaign.say(error.message), campaign.say(error.hint)
 
 
+class _Lines:
+    """Sentences of an entry, some of which tell of a secret."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.secrets: dict[int, tuple[int, ...]] = {}
+
+    def hide_from(self, start: int, secret: tuple[int, ...]) -> None:
+        for at in range(start, len(self.texts)):
+            self.secrets.setdefault(at, secret)
+
+
 class Play:
     """Events take effect as they are emitted, so a rule sees the results of its own steps.
 
@@ -78,8 +91,7 @@ class Play:
         self._dice = dice
         self._cup = Cup(dice, vars(decision))
         self._events: list[Event] = []
-        self._notes: list[str] = []
-        self._lifted: list[str] = []
+        self._notes, self._lifted = _Lines(), _Lines()
         self._secret: tuple[int, ...] = (entry,) if secret else ()
         self._answer = getattr(decision, "choose", None)
 
@@ -102,9 +114,11 @@ class Play:
             rules=self.rules.game.version,
             summary=summary,
             events=tuple(self._events),
-            notes=tuple(self._notes),
-            lifted=tuple(self._lifted),
+            notes=tuple(self._notes.texts),
+            lifted=tuple(self._lifted.texts),
             secret=self._secret,
+            secret_notes=tuple(sorted(self._notes.secrets.items())),
+            secret_lifted=tuple(sorted(self._lifted.secrets.items())),
         )
 
     def emit(self, event: Event) -> None:
@@ -116,18 +130,22 @@ class Play:
         event.apply(self.campaign, self.entry)
         self._events.append(event)
 
-    def require(self, allowed: object, refusal: str, hint: str = "") -> None:
-        """A game rule, which an override lifts. `hint` is the other way out, in lower case."""
+    def require(
+        self, allowed: object, refusal: str, hint: str = "", tells_of: Iterable[Any] = ()
+    ) -> None:
+        """A game rule, which an override lifts. `hint` is the other way out, in lower case.
+        `tells_of` is what the rule looked up to find that out, which may be secret."""
         if allowed:
             return
         if not self.override:
             way_out = f"{hint}, or {OVERRIDE_HINT}" if hint else f"The GM can {OVERRIDE_HINT}"
             raise RuleRefused(refusal, way_out[0].upper() + way_out[1:])
-        self._lifted.append(refusal)
+        with self.aside(*tells_of):
+            self._lifted.texts.append(refusal)
 
     def note(self, text: str) -> None:
-        """Explains a step that the changes alone do not. A secret step goes unexplained."""
-        self._notes.append(text)
+        """Explains a step that the changes alone do not."""
+        self._notes.texts.append(text)
 
     def setting(self, key: str) -> str:
         return self.rules.setting(self.campaign, key)
@@ -137,11 +155,22 @@ class Play:
         return f"{letter}{self.entry}.{role}" if role else f"{letter}{self.entry}"
 
     def crew(self, who: Iterable[str]) -> list[Character]:
+        """For what befalls each alike. Under `all`, secret characters come last, so that they
+        take no die or name that would have been another's."""
         if EVERYONE not in who:
             return [self.campaign.character(subject) for subject in who]
         if not (crew := self.campaign.crew()):
             raise Refused("There are no characters yet.", "Add one with `downtime character add`.")
-        return crew
+        return sorted(crew, key=self.is_secret)
+
+    def sharers(self, who: Sequence[str]) -> list[Character]:
+        """For what is divided. A head count would give a secret character away, so one takes a
+        share only when named."""
+        if EVERYONE not in who:
+            return self.crew(who)
+        if not (known := [it for it in self.crew(who) if not self.is_secret(it)]):
+            raise Refused("Every character is secret.", "Name those who have a share.")
+        return known
 
     def named_crew(self, who: Sequence[str]) -> str:
         return "everyone" if EVERYONE in who else listing(map(mention, who))
@@ -152,21 +181,29 @@ class Play:
             return 0
         return int(rating) if rating.lstrip("-").isdecimal() else character.stat(rating)
 
+    def is_secret(self, thing: Any) -> bool:
+        return bool(unrevealed(self.campaign, thing.secret))
+
+    def would_hide(self, *things: Any) -> bool:
+        """Whether a step that concerns these would be more secret than the entry is so far."""
+        return any(set(unrevealed(self.campaign, it.secret)) - set(self._secret) for it in things)
+
     def draw_on(self, thing: Any) -> None:
-        """Says that the rest of this entry concerns a thing. If that is secret, so is this."""
-        hidden = [entry for entry in thing.secret if str(entry) not in self.table.revealed]
-        if hidden:
+        """Says that the rest of this entry concerns a thing. If that is secret, so is this.
+        None, from a search that found nothing, concerns nothing."""
+        if thing is not None and (hidden := unrevealed(self.campaign, thing.secret)):
             self._secret = tuple(sorted({*self._secret, *hidden}))
 
     @contextmanager
     def aside(self, *things: Any) -> Iterator[None]:
         """As `draw_on`, for the steps within alone: the upkeep that a public `close` charges."""
-        secret, notes = self._secret, len(self._notes)
+        secret, notes, lifted = self._secret, len(self._notes.texts), len(self._lifted.texts)
         for thing in things:
             self.draw_on(thing)
         yield
         if self._secret != secret:
-            del self._notes[notes:]
+            self._notes.hide_from(notes, self._secret)
+            self._lifted.hide_from(lifted, self._secret)
         self._secret = secret
 
     def roll(
@@ -174,18 +211,17 @@ class Play:
         check: Check,
         who: Entity | None = None,
         role: str = "roll",
-        shifts: Mapping[str, str] | None = None,
+        shifts: Mapping[str, Memo] | None = None,
     ) -> RollMade:
-        """`shifts` names the bands that count as another this time."""
+        """`shifts` has the bands that count as another this time, as they are remembered."""
         throw = self._cup.throw(role, check)
         rolled = throw.reading.band
-        band = (shifts or {}).get(rolled, rolled)
+        shift = (shifts or {}).get(rolled)
+        band = shift.value if shift else rolled
         if self._dice.held and role in self._dice.recorded:
             band = self._dice.recorded[role].band
         if throw.remark:
             self.note(throw.remark)
-        if band != rolled:
-            self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")
         roll = RollMade(
             role=role,
             who=who.id if who else None,
@@ -199,7 +235,11 @@ class Play:
             band=band,
             label=check.label_of(band),
         )
-        self.emit(roll)
+        # Dice that disagree with their result would tell of a secret shift as well as the note.
+        with self.aside(shift):
+            if band != rolled:
+                self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")
+            self.emit(roll)
         return roll
 
     def offer(

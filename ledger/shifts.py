@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ledger import effects
-from ledger.campaign import Entity
+from ledger.campaign import Entity, Memo
 from ledger.names import fold, nearest
 from ledger.play import Play
 
@@ -32,15 +32,19 @@ class Memory(NamedTuple):
     holder: Entity
     subject: str = ""
 
-    def shifts(self) -> dict[str, str]:
+    def shifts(self) -> dict[str, Memo]:
+        """For each band, the one that it counts as."""
         wanted = fold(self.subject)
-        return {it.band: it.counts_as for it in self._all() if fold(it.subject) == wanted}
+        return {
+            it.band: Memo(it.counts_as, self.holder.memory[self._key(it.band)].secret)
+            for it in self._all()
+            if fold(it.subject) == wanted
+        }
 
     def keep(self, play: Play, who: Entity, band: str, counts_as: str) -> None:
-        if self.shifts().get(band) != counts_as:
-            key = f"{PREFIX}{self.action}/{band}/{fold(self.subject)}"
+        if (kept := self.shifts().get(band)) is None or kept.value != counts_as:
             shift = Shift(self.action, self.subject, band, counts_as, who.id)
-            effects.remember(play, self.holder, key, list(shift))
+            effects.remember(play, self.holder, self._key(band), list(shift))
 
     def warn_of_a_near_miss(self, play: Play) -> None:
         """A name spelt another way would quietly escape its shift."""
@@ -50,6 +54,9 @@ class Memory(NamedTuple):
                     f'"{self.subject}" counts as new. If you meant "{near}", '
                     f"`downtime amend {play.entry}` changes the name and keeps the roll."
                 )
+
+    def _key(self, band: str) -> str:
+        return f"{PREFIX}{self.action}/{band}/{fold(self.subject)}"
 
     def _all(self) -> list[Shift]:
         return [it for it in shifts_on(self.holder) if it.action == self.action]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.campaign import EXISTS, Campaign, Change, Entity, Project
 from ledger.campaign.character import record_key
-from ledger.corrections.revision import Revision
+from ledger.corrections.revision import Mark, Revision
 from ledger.entry import Entry
 from ledger.events import (
     ConditionAdded,
@@ -15,12 +15,14 @@ from ledger.events import (
     PlayerChanged,
     ProjectAdvanced,
     ProjectEdited,
+    Remembered,
     Renamed,
     Revealed,
 )
 from ledger.history import History
 from ledger.mentions import mentioned
 from ledger.outcome import Outcome
+from ledger.secrecy import unrevealed
 
 SECRET = "(secret)"
 _WORDS = ("name", "note", "player", "text", "prompt")
@@ -38,7 +40,7 @@ class Screen:
         self._find = find
 
     def hides(self, secret: Iterable[int]) -> bool:
-        return self.public and any(str(it) not in self._today.table.revealed for it in secret)
+        return self.public and bool(unrevealed(self._today, secret))
 
     def hides_subject(self, subject: str) -> bool:
         if not self.public:
@@ -60,9 +62,44 @@ class Screen:
     def hides_event(self, event: Event) -> bool:
         return self.public and (
             self.hides(event.secret)
+            # A game's bookkeeping may hold the id of anything, or clear what a secret left.
+            or isinstance(event, Remembered)
             or any(map(self.hides_subject, event.subjects()))
             or (isinstance(event, ProjectAdvanced) and self.hides_progress(event.project))
         )
+
+    def notes(self, outcome: Outcome) -> list[str]:
+        return self._lines(outcome.notes, dict(outcome.secret_notes))
+
+    def lifted(self, outcome: Outcome) -> list[str]:
+        return self._lines(outcome.lifted, dict(outcome.secret_lifted))
+
+    def events(self, outcome: Outcome) -> list[Event]:
+        return [it for it in outcome.events if not self.hides_event(it)]
+
+    def _lines(self, lines: Iterable[str], secrets: dict[int, tuple[int, ...]]) -> list[str]:
+        return [
+            line
+            for at, line in enumerate(lines)
+            if not self.hides(secrets.get(at, ())) and not self.hides_text(line)
+        ]
+
+    def marks(self, entry: Entry, marks: list[Mark], veiled: bool) -> list[Mark]:
+        """That a correction reached an entry in passing says what the entry depends on. Players
+        are told so only where they can see what it did."""
+        if not self.public or not marks:
+            return marks
+        hidden = {"kept", "restated", "dropped"} if veiled else set()
+        first, now = entry.outcome, self._revision.outcome(entry)
+        if now.lifted and not self.lifted(now):
+            hidden.add("kept")
+        if first != now and (self.events(first), self.lifted(first), first.summary) == (
+            self.events(now),
+            self.lifted(now),
+            now.summary,
+        ):
+            hidden.add("restated")
+        return [it for it in marks if it.verb not in hidden]
 
     def veils(self, entry: Entry, outcome: Outcome) -> bool:
         """Whether all that players may see of an entry is the public numbers that it moved."""
@@ -118,8 +155,9 @@ class Screen:
                 before, after = (self._record(change, value) for value in (before, after))
             hidden = (
                 self.hides_subject(subject)
-                or (field in ("standings", "contributions") and self.hides_subject(key or ""))
-                or (field in ("progress", "contributions") and self.hides_progress(subject))
+                or field == "contributions"
+                or (field == "standings" and self.hides_subject(key or ""))
+                or (field == "progress" and self.hides_progress(subject))
                 # A name or note that has been replaced may have been a secret one.
                 or (field in _WORDS and (veiled or before or subject not in made))
                 or (field in ("rules", "homebrew") and veiled)
@@ -141,12 +179,14 @@ class Screen:
             for key, record in list(records.items()):
                 if self._record(Change(entity.id, field, key, None, None), record) is None:
                     del records[key]
-        for field in ("standings", "contributions"):
-            numbers = getattr(entity, field, {})
-            for subject in list(filter(self.hides_subject, numbers)):
-                del numbers[subject]
-        if isinstance(entity, Project) and self.hides_progress(entity.id):
-            entity.progress, entity.contributions = 0, {}
+        standings = getattr(entity, "standings", {})
+        for subject in list(filter(self.hides_subject, standings)):
+            del standings[subject]
+        if isinstance(entity, Project):
+            # These sums take in secret entries. `View.contributions` has the ones to show.
+            entity.contributions = {}
+            if self.hides_progress(entity.id):
+                entity.progress = 0
 
     @cached_property
     def _revision(self) -> Revision:

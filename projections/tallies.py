@@ -33,7 +33,7 @@ def each_project(view: View, unfinished: bool = False) -> Iterator[Tally]:
 
 
 def tally_of(view: View, project: Project) -> Tally:
-    shares = sorted(project.contributions.items(), key=lambda it: (-it[1], origin(it[0])))
+    shares = sorted(view.contributions(project).items(), key=lambda it: (-it[1], origin(it[0])))
     return Tally(
         name=project.name,
         target=project.target,

@@ -124,17 +124,22 @@ class Teller:
         view, number, outcome = self.view, entry.number, self.outcome(entry)
         typed = entry if view.as_recorded else self.revision.amended(entry)
         said, veiled = entry.correction, view.screen.veils(entry, outcome)
+        marks = view.screen.marks(entry, self.revision.marks(number), veiled)
+        status = self.revision.status(number)
+        if status in ("kept", "restated"):
+            verbs = {mark.verb for mark in marks}
+            status = next((it for it in ("kept", "restated") if it in verbs), "active")
         telling = Telling(
             entry=number,
             by=typed.by,
             time=entry.time,
             summary=SECRET,
-            status=self.revision.status(number),
+            status=status,
             kind=entry.kind,
             session=self.session_of(entry),
             before=entry.place[-2] if entry.kind == "late" else None,
             targets=said.targets if said else (),
-            marks=self.revision.marks(number),
+            marks=marks,
             secret=veiled or view.is_secret(outcome.secret),
             changes=describe(view, view.screen.changes(changes, veiled)) if changes else [],
         )
@@ -144,11 +149,11 @@ class Teller:
         telling.why, telling.override = typed.why, typed.override
         if entry.source and not view.screen.public:
             telling.imported_from = entry.source.file
-        telling.lifted = [view.say(it) for it in outcome.lifted if not view.screen.hides_text(it)]
-        telling.notes = [view.say(it) for it in outcome.notes if not view.screen.hides_text(it)]
+        telling.lifted = [view.say(it) for it in view.screen.lifted(outcome)]
+        telling.notes = [view.say(it) for it in view.screen.notes(outcome)]
         if not with_events:
             return telling
-        telling.events = [it for it in outcome.events if not view.screen.hides_event(it)]
+        telling.events = view.screen.events(outcome)
         telling.rolls = [self._roll(it) for it in telling.events if isinstance(it, RollMade)]
         return telling
 

@@ -5,15 +5,17 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from ledger.campaign import KINDS, Campaign, Entity, origin
+from ledger.campaign import KINDS, Campaign, Entity, Project, origin
 from ledger.corrections.revision import Revision
 from ledger.entry import Entry, Place, just_after, order
 from ledger.errors import BadInput
-from ledger.events import Creation, ProjectEdited
+from ledger.events import Creation, ProjectAdvanced, ProjectEdited
 from ledger.ledger import Ledger
 from ledger.mentions import spell_out
 from ledger.resolve import Resolver
 from ledger.rulebook import Rulebook
+from ledger.secrecy import unrevealed
+from ledger.store.index import cell_tag
 from projections.points import find_point
 from projections.screen import SECRET, Screen
 
@@ -32,12 +34,14 @@ class View:
         as_recorded: bool = False,
         public: bool = False,
         campaign: Campaign | None = None,
+        today: Campaign | None = None,
     ) -> None:
-        """`campaign` stands in for the state, to describe one that is only being previewed."""
+        """`campaign` stands in for the state, to describe one that is only being previewed.
+        `today` stands in for the state by which secrets are judged."""
         if campaign is None:
             ledger.refresh()
         self.history = ledger.history
-        self.today = ledger.campaign
+        self.today = today or ledger.campaign
         self.as_recorded = as_recorded
         now = just_after((self.history.head,))
         # The place just beyond the point that is being read.
@@ -46,6 +50,7 @@ class View:
         self.screen = Screen(self.history, self.today, self._find_anywhere, public)
         self._previewed = campaign
         self._found: dict[str, Entity | None] = {}
+        self._shares: dict[str, dict[str, int]] = {}
 
     @property
     def last(self) -> int:
@@ -100,7 +105,34 @@ class View:
 
     def is_secret(self, secret: Iterable[int]) -> bool:
         """Whether a public view would hide it."""
-        return any(str(entry) not in self.today.table.revealed for entry in secret)
+        return bool(unrevealed(self.today, secret))
+
+    def contributions(self, project: Project) -> dict[str, int]:
+        """By character. For players, only what was given in the open is anyone's."""
+        if not self.screen.public:
+            return project.contributions
+        if project.id not in self._shares:
+            self._shares[project.id] = self._given_openly(project.id)
+        return self._shares[project.id]
+
+    def _given_openly(self, project: str) -> dict[str, int]:
+        screen, revision = self.screen, self._whole_revision
+        shares: dict[str, int] = {}
+        if screen.hides_progress(project):
+            return shares
+        for entry in self.history.some(self.history.tagged(cell_tag((project, "progress", None)))):
+            outcome = revision.outcome(entry)
+            counts = self.includes(entry) and revision.stands(entry.number)
+            for it in outcome.events if counts and not screen.veils(entry, outcome) else ():
+                if isinstance(it, ProjectAdvanced) and it.project == project and it.who:
+                    shares[it.who] = shares.get(it.who, 0) + (
+                        0 if screen.hides_event(it) else it.by
+                    )
+        return shares
+
+    @cached_property
+    def _whole_revision(self) -> Revision:
+        return self.revision()
 
     def lookup(self, subject: str) -> Any:
         """An entity wherever in history it is found, for wording a change. It is not screened."""

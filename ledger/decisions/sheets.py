@@ -1,11 +1,12 @@
 """Writing down what happened in play: stats, holdings and conditions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pydantic import Field
 
 from ledger import effects
+from ledger.campaign import Character, Condition, Holding
 from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
 from ledger.fields import (
@@ -93,6 +94,20 @@ def _things(count: int, name: str) -> str:
     return name if count == 1 else f"{name} ×{count:,}"
 
 
+def _having(
+    play: Play, who: Sequence[str], find: Callable[[Character], Holding | Condition | None]
+) -> list[Character]:
+    """Those who are to lose a thing. Under `all` the entry names no one, so it is secret only
+    if players know of nobody who has the thing."""
+    crew = play.crew(who)
+    found = [(it, thing) for it in crew if (thing := find(it))]
+    if EVERYONE not in who or all(any(map(play.is_secret, pair)) for pair in found):
+        for owner, thing in found:
+            play.draw_on(owner)
+            play.draw_on(thing)
+    return [it for it, _ in found] if found and EVERYONE in who else crew
+
+
 class Give(Decision):
     """Put a thing on a sheet."""
 
@@ -127,12 +142,10 @@ class Take(Decision):
     count: Positive = Field(1, description="How many.")
 
     def decide(self, play: Play) -> str:
-        crew = play.crew(self.who)
-        if EVERYONE in self.who:
-            crew = [it for it in crew if it.holding(self.thing, self.kind)] or crew
-        for character in crew:
+        for character in _having(play, self.who, lambda it: it.holding(self.thing, self.kind)):
             holding = effects.find_holding(character, self.thing, self.kind)
-            effects.take(play, character, holding, self.count)
+            with play.aside(character):
+                effects.take(play, character, holding, self.count)
         return f"Taken from {play.named_crew(self.who)}: {_things(self.count, self.thing)}"
 
 
@@ -220,11 +233,9 @@ class RemoveCondition(Decision):
     name: ConditionRef = Field(description="The condition.")
 
     def decide(self, play: Play) -> str:
-        crew = play.crew(self.who)
-        if EVERYONE in self.who:
-            crew = [it for it in crew if it.condition(self.name)] or crew
-        for character in crew:
+        for character in _having(play, self.who, lambda it: it.condition(self.name)):
             if (condition := character.condition(self.name)) is None:
                 raise Refused(f"{character} does not have the condition {self.name}.")
-            effects.remove_condition(play, character, condition)
+            with play.aside(character):
+                effects.remove_condition(play, character, condition)
         return f"Condition ended for {play.named_crew(self.who)}: {self.name}"

@@ -14,6 +14,7 @@ from ledger.history import History
 from ledger.names import listing
 from ledger.play import Play, name_things
 from ledger.resolve import Resolver, resolve_picks, validated
+from ledger.secrecy import unrevealed
 
 
 class AddThread(Decision):
@@ -133,6 +134,7 @@ class Choose(Decision):
 class Reveal(Decision):
     """Make a secret entry public, with whatever it made.
 
+    It lists all that goes public, and on a terminal asks first.
     For the entry that made a project, it shows hidden progress too.
     """
 
@@ -145,7 +147,7 @@ class Reveal(Decision):
     def vet(self, history: History, today: Campaign) -> None:
         number = self.entry
         secret = history.revision(number).outcome(history.entry(number)).secret
-        hidden = [it for it in secret if str(it) not in today.table.revealed]
+        hidden = unrevealed(today, secret)
         if number in hidden or self._hidden_projects(today):
             return
         if hidden:

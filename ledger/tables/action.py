@@ -1,7 +1,7 @@
 """The interpreter: an `Action` as a `Decision`, with its options, help, dice and choices."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from keyword import iskeyword
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -17,9 +17,10 @@ from ledger.names import listing, slug
 from ledger.play import Play
 from ledger.shifts import Memory
 from ledger.tables.model import Action, Option, Outcome, Question, RandomTable
+from ledger.tables.named import draw_on_named, parts
 from ledger.tables.scene import Scene
 from ledger.tables.steps import Draw, Step
-from ledger.tables.terms import Part, terms
+from ledger.tables.terms import terms
 
 _TYPES: dict[str, Any] = {
     "text": fields.Name,
@@ -93,6 +94,7 @@ class TableAction(Decision):
             if option.type in ("holding", "condition") and (typed := scene.given(name)):
                 thing = getattr(scene.who, option.type)(typed)
                 play.draw_on(thing or scene.who)
+        draw_on_named(scene, self.action, self.tables)
         return scene
 
     def decide(self, play: Play) -> str:
@@ -116,6 +118,8 @@ class TableAction(Decision):
         }
         if not picks:
             return scene.play.note("None of this result's choices is open.")
+        for pick in (question.picks[key] for key in picks):
+            scene.play.draw_on(pick.when and pick.when.concerns(scene))
         least, most = (min(it, len(picks)) for it in (question.count, question.most or 0))
         data = {"band": scene.band, "total": scene.total, "data": scene.data}
         prompt = scene.say(question.prompt).rstrip(".:")
@@ -147,7 +151,7 @@ class TableAction(Decision):
     def _roll(self, scene: Scene, check: Check) -> str:
         play, memory = scene.play, self.memory(scene)
         memory.warn_of_a_near_miss(play)
-        shifts = {band: it for band, it in memory.shifts().items() if it in self.action.bands}
+        shifts = {band: it for band, it in memory.shifts().items() if it.value in self.action.bands}
         roll = play.roll(check, scene.who, shifts=shifts)
         result = self.action.bands[roll.band]
         edge = (result.most or 0) if result.least is None else result.least
@@ -224,19 +228,10 @@ def _field(option: Option) -> tuple[Any, Any]:
 
 
 def _rolls_later(action: Action) -> bool:
-    for step in _parts(action):
+    for step in parts(action):
         amounts = (getattr(step, it, None) for it in ("by", "to", "count", "budget"))
         if isinstance(step, Draw) or (
             isinstance(step, Step) and any(term.sides for it in amounts for term in terms(it or 0))
         ):
             return True
     return False
-
-
-def _parts(value: Any) -> Iterator[Part]:
-    if isinstance(value, Part):
-        yield value
-        value = vars(value)
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _parts(item)

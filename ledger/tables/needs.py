@@ -1,6 +1,6 @@
 """What must be so: before an action is taken, an effect applies or a pick is offered."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ValidationInfo, model_validator
 
@@ -59,7 +59,17 @@ class Need(Part):
 
     def require(self, scene: Scene) -> None:
         refusal = self.unmet(scene)
-        scene.play.require(not refusal, refusal)
+        scene.play.require(not refusal, refusal, tells_of=[self.concerns(scene)])
+
+    def concerns(self, scene: Scene) -> Any:
+        """The thing that it finds by name, if there is one."""
+        if self.holding:
+            return scene.sheet(self.on).holding(scene.name(self.holding))
+        if self.condition:
+            return scene.sheet(self.on).condition(scene.name(self.condition))
+        if self.standing:
+            return scene.find("faction", self.standing)
+        return scene.find("project", self.clock) if self.clock else None
 
     def _count(self, scene: Scene) -> tuple[int, str]:
         who = scene.sheet(self.on)

@@ -41,8 +41,11 @@ class Step(Part):
     when: Need | None = None
 
     def __call__(self, scene: Scene) -> None:
-        if self.when is None or not self.when.unmet(scene):
+        if self.when is None:
             self.apply(scene)
+        elif not self.when.unmet(scene):
+            with scene.play.aside(self.when.concerns(scene)):
+                self.apply(scene)
 
     def apply(self, scene: Scene) -> None:
         raise NotImplementedError

@@ -183,6 +183,7 @@ class NeedsAVenue(PilotRoll):
             not (table.in_period and table.recall("no-venue")),
             "There is no drink and no entertainment to be had in this downtime.",
             "take another action",
+            tells_of=[table.memory.get("no-venue")],
         )
         super().require(scene)
 

@@ -142,6 +142,7 @@ class Upkeep(PilotRoll):
         play.require(
             organization.recall("period") != play.table.period,
             f"{organization} was founded or has rolled in this downtime, and rolls in the next.",
+            tells_of=[organization.memory.get("period")],
         )
 
     def pay(self, scene: Scene) -> None:

@@ -160,9 +160,11 @@ class Finish(Decision):
             project.recall("period") != play.table.period,
             f"{project} made its progress in this downtime, and is finished in a later one.",
             "start the next with `downtime open`",
+            tells_of=[project.memory.get("period")],
         )
         if needs := needs_of(project):
-            play.note(f"It has what it {needs.replace('needs', 'needed:', 1)}.")
+            with play.aside(project.memory["needs"]):
+                play.note(f"It has what it {needs.replace('needs', 'needed:', 1)}.")
         finish(play, project, who)
         return f"{who} finishes {project}"
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 class Metronis(Game):
     title = "Metronis"
+    version = 2
     blurb = "days and cycles, credits, faction standing"
     credit = (
         "Mechanics from the downtime chapter of a science-fiction game whose title we lack, "

@@ -157,21 +157,24 @@ class RollEvent(Rolled):
 
 
 def _quarantine(play: Play, who: Character) -> None:
+    earlier = who.memory.get("quarantine")
     owed = who.recall("quarantine", 0) + cycle_days(play.campaign)
     effects.remember(play, who, "quarantine", owed)
     period.serve_quarantine(play, who)
     if left := who.recall("quarantine"):
-        play.note(f"{who} has {counted(left, 'day')} of it still to serve.")
+        with play.aside(earlier):
+            play.note(f"{who} has {counted(left, 'day')} of it still to serve.")
 
 
 def _break_through(play: Play, who: Character) -> bool:
-    for project in activity.running(play.campaign, who):
+    """Whether it helps anything that those who read this entry know of."""
+    for project in sorted(activity.running(play.campaign, who), key=play.is_secret):
         if (doing := activity.activity_of(play, project)) and doing.is_training:
             with play.aside(who, project):
                 saved = project.remaining - round_up(project.remaining, BREAKTHROUGH_TIME)
                 effects.advance_project(play, project, saved, reason="a quarter of what was left")
                 play.note(f"{project} is {counted(saved, 'day')} shorter.")
-            return True
+            return not play.would_hide(who, project)
     return False
 
 

@@ -93,9 +93,11 @@ class Craft(Tested):
         days = max(-((spare - hours) // WORKING_DAY), 0)
         job = self.book(play, who, f"Crafting {self.item}", ANY, usually(days))
         spare = spare + days * WORKING_DAY - hours if self.days is None and not job.project else 0
+        earlier = who.memory.get("bench")
         effects.remember(play, who, "bench", (play.table.period, who.days, spare))
         left = f", which leaves {spare} of this day for other simple items" if spare else ""
-        play.note(f"It takes {counted(hours, 'hour')}{left}.")
+        with play.aside(earlier if left else None):
+            play.note(f"It takes {counted(hours, 'hour')}{left}.")
         return job
 
     def _use_components(self, play: Play, who: Character) -> str:

@@ -73,8 +73,10 @@ def price(play: Play, who: Character, given: int | None, span: Span) -> int:
         return pick(play, "cost", given, span)
     with play.aside(play.table.memory["price-spike"]):
         play.note(f"Prices are up by {percent}%.")
-    low = round_up(span.low, 100 + percent) if given is None else span.low
-    return pick(play, "cost", given, Span(low, span.high and round_up(span.high, 100 + percent)))
+        low = round_up(span.low, 100 + percent) if given is None else span.low
+        return pick(
+            play, "cost", given, Span(low, span.high and round_up(span.high, 100 + percent))
+        )
 
 
 def earn(play: Play, who: Character, amount: int, reason: str = "", stat: str = "credits") -> None:

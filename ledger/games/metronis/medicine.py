@@ -83,7 +83,11 @@ class Treat(Activity):
                 f"give --tier {needed}",
             )
         else:
-            needed = max(map(tier_for, _curable(who, len(TIERS))), default=0)
+            openly_first = sorted(_curable(who, len(TIERS)), key=play.is_secret)
+            worst = max(openly_first, key=tier_for, default=None)
+            needed = tier_for(worst) if worst else 0
+            if needed > 1 and not self.tier:
+                play.draw_on(worst)
         tier = self.tier or needed or 1
         care = TIERS[tier]
         if not self.only and not _curable(who, tier):
@@ -182,6 +186,7 @@ class Stabilise(FieldMedicine, PassOrFail):
             not urgent or not set(injuries) <= set(who.recall("stabilising-failed", ())),
             f"Stabilising {who} has failed once for this injury.",
             "get care with `downtime do treat`",
+            tells_of=[who.memory.get("stabilising-failed")],
         )
         roll = play.roll(self.test(play, STABILISE_TD), self.carer(play))
         if roll.band == "success":

@@ -86,7 +86,7 @@ def _costs(campaign: Campaign, who: Character) -> Iterator[str]:
 def _decay(campaign: Campaign, who: Character) -> Iterator[str]:
     affordable = (it for it, _ in upkeep.orders(campaign, who) if it.cost <= who.stat("credits"))
     kept = {order.subject for order in affordable if order.kind == "faction"}
-    for faction, loss in standing.decay_rates(who).items():
+    for faction, loss in standing.decay_rates(campaign, who).items():
         contact = standing.last_contact(who, faction)
         if contact is not None and faction not in kept:
             day = standing.first_decay(campaign, contact)

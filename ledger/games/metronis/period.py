@@ -123,7 +123,7 @@ class Work(Decision):
     cost: Count = Field(0, description="The credits that each puts in.")
 
     def decide(self, play: Play) -> str:
-        project, crew = play.campaign.project(self.project), play.crew(self.who)
+        project, crew = play.campaign.project(self.project), play.sharers(self.who)
         for who in crew:
             effects.require_workable(play, project, who)
         for at, who in enumerate(crew):

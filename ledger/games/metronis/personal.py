@@ -109,7 +109,8 @@ class MakeContact(Personal):
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
-        play.require(not who.holding(self.name, "contact"), f"{who} already knows {self.name}.")
+        known = who.holding(self.name, "contact")
+        play.require(not known, f"{who} already knows {self.name}.", tells_of=[known])
         outcome = self.pursue(play, f"Getting to know {self.name}", CONTACT)
         return f"{who} cultivates {self.name}: {outcome}"
 
@@ -133,7 +134,8 @@ class StartBusiness(Personal):
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
-        play.require(not who.holding(self.name, "business"), f"{who} already runs {self.name}.")
+        owned = who.holding(self.name, "business")
+        play.require(not owned, f"{who} already runs {self.name}.", tells_of=[owned])
         income = pick(play, "income", self.income, INCOME_A_CYCLE)
         outcome = self.pursue(play, f"Setting up {self.name}", BUSINESS, income=income)
         return f"{who} sets up {self.name}: {outcome}"

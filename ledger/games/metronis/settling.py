@@ -64,7 +64,7 @@ class _Account:
             day, key = heappop(queue)
             if key == _CYCLE:
                 self._end_cycle(day)
-                if self.businesses or self.orders or standing.decay_rates(who):
+                if self.businesses or self.orders or standing.decay_rates(play.campaign, who):
                     heappush(queue, (day + length, key))
             elif self._charge(*self.orders[key], day):
                 order, memo = self.orders[key]

@@ -7,6 +7,7 @@ from ledger.games.metronis.clock import cycle_days, cycle_end_after, today
 from ledger.games.metronis.questions import ask, role_of
 from ledger.names import listing
 from ledger.play import Play
+from ledger.secrecy import unrevealed
 
 LOWEST, HIGHEST = -100, 100
 
@@ -38,7 +39,7 @@ def shift(play: Play, who: Character, faction: Faction, by: int, reason: str = "
     to = max(min(now + by, max(top, now)), LOWEST)
     if to != now + by:
         limit = who.memory.get(f"ceiling:{faction.id}")
-        with play.aside(*([limit] if limit else [])):
+        with play.aside(limit):
             play.note(f"{who}'s standing with {faction} stops at {to}.")
     effects.change_standing(play, who, faction, to - now, reason)
     touch(play, who, faction)
@@ -50,7 +51,7 @@ def help_faction(play: Play, job: Job, faction: Faction, by: int) -> None:
     known = []
     for rival in play.campaign.factions.live():
         if feud := faction.memory.get(f"rival:{rival.id}"):
-            if rival.secret or feud.secret:
+            if play.is_secret(rival) or play.is_secret(feud):
                 # A thread of its own, which the players do not see.
                 with play.aside(rival, feud):
                     _ask_after(play, job.who, faction, [rival], role_of(job.role, rival.id[1:]))
@@ -68,10 +69,12 @@ def _ask_after(
     ask(play, f"{who} has helped {faction}. How {subject} {names} take that?", who, role)
 
 
-def decay_rates(who: Character) -> dict[str, int]:
-    """What each positive standing would lose to a silent cycle, best first."""
+def decay_rates(campaign: Campaign, who: Character) -> dict[str, int]:
+    """What each positive standing would lose to a silent cycle, best first. Secret factions come
+    last, since one that crowded out another would show in that one's decay."""
     liked = [faction for faction, standing in who.standings.items() if standing > 0]
     liked.sort(key=lambda faction: (-who.standings[faction], origin(faction), faction))
+    liked.sort(key=lambda faction: bool(unrevealed(campaign, campaign.faction(faction).secret)))
     return {
         faction: min(DECAY if rank < ATTENTION else FASTER_DECAY, who.standings[faction])
         for rank, faction in enumerate(liked)
@@ -87,7 +90,7 @@ def first_decay(campaign: Campaign, contact: int) -> int:
 def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
     """For the cycle that ends on `day`. `paid` has the days of upkeep not yet remembered."""
     silence = SILENT_CYCLES * cycle_days(play.campaign)
-    for subject, loss in decay_rates(who).items():
+    for subject, loss in decay_rates(play.campaign, who).items():
         if day - max(last_contact(who, subject) or 0, paid.get(subject, 0)) >= silence:
             faction = play.campaign.faction(subject)
             spread = ", doubled for too many factions" if loss > DECAY else ""

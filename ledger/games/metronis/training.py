@@ -99,7 +99,7 @@ class TrainSkill(Activity):
     def decide(self, play: Play) -> str:
         check_skills(play, [self.skill])
         crew, label = play.crew(self.who), play.rules.stat(self.skill).label
-        size = max(self.group or 0, len(crew))
+        size = max(self.group or 0, sum(not play.would_hide(it) for it in crew))
         goal = f" to {crew[0].stat(self.skill) + 1:+}" if self.who == (crew[0].id,) else ""
         for who in crew:
             with play.aside(who):
@@ -115,6 +115,7 @@ class TrainSkill(Activity):
             all(it.recall("activity")["given"]["skill"] != self.skill for it in pending),
             f"{who} has not finished the last step of {label}.",
             "go on with `downtime do resume`",
+            tells_of=pending,
         )
         play.require(
             goal <= BEST_SKILL,
@@ -190,6 +191,7 @@ class LearnSkill(Activity):
         play.require(
             not who.recall("new-skill") and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one new Intellect skill that is allowed.",
+            tells_of=[who.memory.get("new-skill"), *underway(play.campaign, who, self.command)],
         )
         cost, days = map(exactly, NEW_SKILL)
         self.carry_out(play, self.book(play, who, f"Learning {label}", cost, days))
@@ -230,14 +232,14 @@ class LearnTechnique(Activity):
             play.require(
                 all(fold(it) == fold(self.other_job) for it in [who.recall("job"), *jobs] if it),
                 f"{who} already learns from another job, and only one is allowed.",
+                tells_of=[who.memory.get("job"), *pending],
             )
         play.require(
             who.stat("level") >= level,
             f"{self.technique} calls for level {level}, and {who} is level {who.stat('level')}.",
         )
-        play.require(
-            not who.holding(self.technique, "technique"), f"{who} already knows {self.technique}."
-        )
+        known = who.holding(self.technique, "technique")
+        play.require(not known, f"{who} already knows {self.technique}.", tells_of=[known])
         rate = OTHER_JOB_CREDITS_A_POINT if self.other_job else CREDITS_A_POINT
         cost, time = exactly(rate * self.points), cycles(self.level, self.level)
         if self.level_up:
@@ -282,6 +284,7 @@ class TrainTrait(Activity):
         play.require(
             not who.recall("trait-step") and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one step of a trait that is allowed.",
+            tells_of=[who.memory.get("trait-step"), *underway(play.campaign, who, self.command)],
         )
         row = min(TRAIT_STEPS, key=lambda sides: abs(sides - die))
         play.note(f"This needs {TRAIT_NEEDS[row]}, {TRAIT_PLACES[self.trait]}.")

@@ -145,6 +145,7 @@ class ChronicCare(Upkeep):
         cost = pick(play, "cost", self.cost, CHRONIC_CARE_A_MONTH)
         play.require(not who.retired, f"{who} has retired.")
         # A change of price leaves the month that has been paid for as it is.
+        earlier = who.memory.get(order.key)
         due = Order(*who.recall(order.key, order)).due
         if not condition or due <= play.table.day:
             effects.pay(play, who, "credits", cost, f"A month of {order.what}")
@@ -152,5 +153,6 @@ class ChronicCare(Upkeep):
         if not condition:
             ailments.afflict(play, who, self.condition, "chronic")
         effects.remember(play, who, order.key, tuple(order._replace(cost=cost, due=due)))
-        play.note(f"The next payment is on day {due:,}.")
+        with play.aside(earlier):
+            play.note(f"The next payment is on day {due:,}.")
         return f"{who} gets {order.what}, for {cost:,} credits a month"

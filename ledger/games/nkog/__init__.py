@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class NKoG(Game):
     title = "Necromancers Killed our Goblins"
+    version = 2
     blurb = "coin, d6 pools, clocks, tokens"
     credit = (
         "Mechanics from the downtime chapter of Necromancers Killed our Goblins "

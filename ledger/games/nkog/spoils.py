@@ -85,7 +85,7 @@ class Loot(Decision):
     complication: Text | None = Field(None, description="What the sale stirs up: a new thread.")
 
     def decide(self, play: Play) -> str:
-        crew = play.crew(self.among)
+        crew = play.sharers(self.among)
         share, left = divmod(self.worth, len(crew))
         for who in crew:
             effects.change_stat(play, who, "coin", share)

@@ -100,8 +100,7 @@ def learn(play: Play, who: Character, clock: Project) -> None:
     if skill is None:
         return effects.give(play, who, name, clock.recall("sort"))
     effects.change_stat(play, who, "trained", 1)
-    secret = any(str(it) not in play.table.revealed for it in clock.secret)
-    if secret and skill not in who.stats:
+    if play.is_secret(clock) and skill not in who.stats:
         play.note("Players see every stat's name, so this new skill is kept as a holding.")
         return effects.give(play, who, name, "skill", note="+1")
     return effects.change_stat(play, who, skill, 1)

@@ -83,6 +83,7 @@ class Nominate(Decision):
 
     def decide(self, play: Play) -> str:
         who, player = play.campaign.character(self.who), fold(self.from_)
+        self._draw_on_the_name(play)
         play.require(
             player != fold(who.player or who.name),
             f"{self.from_} plays {who}, and can only nominate someone else.",
@@ -92,10 +93,23 @@ class Nominate(Decision):
             session != play.table.session,
             f"{self.from_} has already nominated this session, in entry {entry}.",
             "begin the next with `downtime session start`",
+            tells_of=[play.table.memory.get(f"nominated:{player}")],
         )
         effects.remember(play, play.table, f"nominated:{player}", (play.table.session, play.entry))
         effects.change_stat(play, who, "xp", XP_FOR_A_NOMINATION)
         return f"{self.from_} nominates {who}"
+
+    def _draw_on_the_name(self, play: Play) -> None:
+        """The name may have been completed from a sheet that players cannot see."""
+        sources = [
+            [it, *filter(None, [it.covers.get(field)])]
+            for it in play.campaign.roster()
+            for field in ("name", "player")
+            if fold(getattr(it, field)) == fold(self.from_) != fold(GM)
+        ]
+        if sources and all(play.would_hide(*it) for it in sources):
+            for source in sources[0]:
+                play.draw_on(source)
 
 
 class SpendXp(Decision):

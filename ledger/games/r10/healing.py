@@ -78,6 +78,7 @@ class Heal(R10Roll):
             f"Under the gritty rule, {patient}'s healing has failed at facility {failed_at} "
             "this period.",
             "find a better facility, wait for the next period",
+            tells_of=[patient.memory.get("failed-healing")],
         )
 
     def _heal(self, play: Play, patient: Character, facility: int, band: str) -> None:

@@ -31,6 +31,7 @@ def take_action(play: Play, who: Character) -> None:
         not play.table.in_period or period != play.table.period,
         f"{who} is done for this period, after the Critical Failure in entry {entry}.",
         "start the next period with `downtime open`",
+        tells_of=[who.memory.get("out")],
     )
     effects.spend(play, who)
 

@@ -16,6 +16,7 @@ SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values()
 
 class RepairCrew(Game):
     title = "Repair Crew"
+    version = 2
     blurb = "three tiers of rest, Project Points, hired NPCs"
     credit = (
         "Mechanics from the Star Wars d6 hack at repaircrew.info, which appears to build on "

@@ -127,7 +127,12 @@ class Attempt(Rolled):
             raise Refused(f"{who} has hired nobody for this.", "Hire with `downtime do hire`.")
         hireling, terms = chosen = max(hired, key=fitness)
         play.draw_on(hireling)
-        play.require(not bar(chosen), bar(chosen), "hire again with `downtime do hire`")
+        play.require(
+            not bar(chosen),
+            bar(chosen),
+            "hire again with `downtime do hire`",
+            tells_of=[play.table.memory.get(terms.mark)],
+        )
         play.require(
             fitness(chosen)[1],
             f"{hireling.name} was hired with {terms.attribute.upper()}, "

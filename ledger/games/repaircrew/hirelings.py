@@ -88,7 +88,11 @@ class Hire(Decision):
             require_extended(play, "Hiring for several Project checks")
         barred = play.table.recall("unavailable", ()) if play.table.in_period else ()
         wanted = [it for it in (self.grade, *self.skills) if it in barred]
-        play.require(not wanted, f"Not for hire this period: {listing(wanted)}.")
+        play.require(
+            not wanted,
+            f"Not for hire this period: {listing(wanted)}.",
+            tells_of=[play.table.memory.get("unavailable")],
+        )
 
     def _name(self, who: Character) -> str:
         names = (f"{self.grade.title()} {n if n > 1 else ''}".strip() for n in count(1))

@@ -69,6 +69,7 @@ class Milestone(Decision):
                 play.require(
                     period != play.table.period,
                     f"{who} has had this period's Milestone, in entry {entry}.",
+                    tells_of=[who.memory.get("milestone")],
                 )
                 effects.remember(play, who, "milestone", (play.table.period, play.entry))
                 for tier, count in FROM_A_MILESTONE.items():
@@ -151,5 +152,6 @@ class Improve(Decision):
         play.require(
             not second or first != str(taken),
             f"{who} took {taken} in entry {entry}, and the two minor advancements must differ.",
+            tells_of=[who.memory.get("first-minor")],
         )
         effects.remember(play, who, "first-minor", None if second else (str(taken), play.entry))

@@ -1,0 +1,38 @@
+"""Telling the GM what a write lets the players see."""
+
+from commands.narration import INDENT, one_line
+from commands.terminal import dim, paragraph, table
+from ledger.names import listing
+from projections.changes import Shown
+from projections.exposure import Disclosure
+from projections.telling import Telling
+
+# How many changes fit in a line that is read at a glance.
+_AT_A_GLANCE = 4
+
+
+def disclosure_lines(found: Disclosure) -> list[str]:
+    """Never cut short, since the one entry left out could be the one that matters."""
+    rows = []
+    for it in found.entries:
+        part = "" if it.whole else " (the steps that were hidden)"
+        rows.append((f"#{it.told.entry}", one_line(it.told) + part))
+        rows += [("", dim(words)) for words in it.words]
+    rows += [("", f"The progress of {name}: {at:,} of {of:,}") for name, at, of in found.progress]
+    lines = paragraph("This goes public:", INDENT) + table(rows, indent=INDENT) if rows else []
+    for entry, others in found.held_back.items():
+        reveals = listing(f"`downtime reveal {it}`" for it in others)
+        lines += paragraph(f"Entry {entry} stays hidden until {reveals} too.", INDENT)
+    return lines
+
+
+def traces_line(traces: list[Shown], told: Telling) -> list[str]:
+    seen = [f"{it.subject} {it.phrase}" for it in traces[:_AT_A_GLANCE]]
+    if more := len(traces) - len(seen):
+        seen.append(f"and {more:,} more")
+    if told.targets:
+        seen.append(f"that entry {told.targets[0]} is corrected")
+    text = (
+        f"Players see: {'; '.join(seen)}." if seen else "Players see only that there is an entry."
+    )
+    return paragraph(dim(text), INDENT)

@@ -1,0 +1,227 @@
+"""Twin campaigns that differ only in their secrets must look the same to the players.
+
+For a longer search, set DOWNTIME_TWIN_RUNS to the number of pairs for each game and property.
+"""
+
+import json
+import os
+import re
+import shutil
+import zipfile
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from ledger import BadInput, Ledger, Refused
+from ledger.corrections.plan import Amend, Insert, Void
+from ledger.decision import specs
+from ledger.dice import Dice
+from ledger.events import RollMade
+from ledger.games import game_ids
+from ledger.play import decide
+from ledger.resolve import Resolver
+from tests.driver import EXAMPLES
+from tests.machine.moves import MARKER, WORDS, Moves, as_typed
+
+RUNS = int(os.environ.get("DOWNTIME_TWIN_RUNS", 1))
+MOVES = 50
+READS = ["status", "sheet", "projects", "factions", "threads", "rules", "timeline"]
+READS += ["log --all", "replay", "audit", "diff 1"]
+# They are longer, and sort ahead of the public words where the first twin's sort behind them.
+OTHER = {word.lower(): f"Aahidden{word}{'x' * n}" for n, word in enumerate(WORDS)}
+_SECRET_WORD = re.compile(f"{MARKER}({'|'.join(WORDS)})?", re.IGNORECASE)
+
+
+def reworded(value):
+    text = _SECRET_WORD.sub(
+        lambda it: OTHER.get((it[1] or "").lower(), "Aahush"), json.dumps(value)
+    )
+    return json.loads(text)
+
+
+def dice(seed):
+    rng = Random(seed)
+    return lambda sides: rng.randint(1, sides)
+
+
+def outcome_of(ledger, command, fields, stamp, seed):
+    """What a move would come to on these dice, or None if it would be refused."""
+    campaign = ledger.campaign
+    with suppress(BadInput, Refused):
+        decided = decide(
+            campaign,
+            Resolver(campaign).read(ledger.rules.decision(command), fields),
+            ledger.history.head + 1,
+            Dice(dice(seed)),
+            override=bool(stamp.get("override")),
+            secret=stamp.get("secret", False),
+        )
+        campaign.revert(decided.changes)
+        return decided.outcome
+    return None
+
+
+def consequences(outcome):
+    return [it for it in outcome.events if not isinstance(it, RollMade)]
+
+
+def other_dice(ledger, command, fields, stamp, seed):
+    """A secret roll may move a public number, and then rightly shows. So the twin's dice are
+    other faces with the same consequences, where there are such."""
+    first = outcome_of(ledger, command, fields, stamp, seed)
+    for other in range(seed + 1, seed + 20) if first and first.secret and first.rolls else ():
+        found = outcome_of(ledger, command, fields, stamp, other)
+        if found and found.rolls != first.rolls and consequences(found) == consequences(first):
+            return other
+    return seed
+
+
+def random_stamp(rng):
+    secret = rng.random() < 0.4
+    override = f"{MARKER * secret}because" if rng.random() < 0.4 else None
+    return {"secret": secret, "why": MARKER if secret else None, "override": override}
+
+
+@pytest.fixture
+def twins(gm, monkeypatch, game):
+    """Makes two copies of the game's example, and the moves to play on them."""
+    noon = datetime(2026, 1, 1, 12, tzinfo=UTC)
+    monkeypatch.setattr("ledger.ledger.datetime", SimpleNamespace(now=lambda zone: noon))
+    gm(["run", EXAMPLES / f"{game}.downtime", "-c", "example.campaign"])
+    with ExitStack() as opened:
+
+        def make():
+            opened.close()
+            pair = []
+            for side in "ab":
+                shutil.rmtree(side, ignore_errors=True)
+                Path(side).mkdir()
+                path = shutil.copy("example.campaign", f"{side}/table.campaign")
+                pair.append(opened.enter_context(Ledger.open(path)))
+                pair[-1].store.sql("PRAGMA synchronous = OFF")
+            return *pair, Moves(pair[0], as_typed(pair[0]))
+
+        yield make
+
+
+def public_face(gm, side, lines, workbook):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(side)
+        for line in lines:
+            result = gm.attempt(f"{line} --public")
+            yield line, f"{result.status}\n{result.out}{result.err}"
+        for name in ("out", "out.html"):
+            gm(f"export {name} --public")
+        for path in [*sorted(Path("out").iterdir()), Path("out.html")]:
+            yield path.name, path.read_text("utf-8")
+        if not workbook:
+            return
+        gm("export out.xlsx --public")
+        with zipfile.ZipFile("out.xlsx") as book:
+            for name in (it for it in book.namelist() if it.startswith("xl/")):
+                yield name, book.read(name).decode()
+
+
+def assert_alike(gm, rng, ledgers, start, more=(), workbook=False):
+    head = ledgers[0].history.head
+    point = rng.randint(start, head)
+    lines = [*(f"{it} --json" for it in READS), "replay --as-recorded", "log", *more]
+    lines += [f"{it} --at {point} --json" for it in ("sheet", "projects", "status")]
+    lines += [f"show {it} --json" for it in rng.sample(range(start, head + 1), 3)]
+    faces = [dict(public_face(gm, side, lines, workbook)) for side in "ab"]
+    # A seal is a digest of all of history. It differs, and says nothing of how.
+    seals = "|".join(f"{it.history.head_hash[:8]}[0-9a-f]*" for it in ledgers)
+    assert faces[0].keys() == faces[1].keys()
+    for name in faces[0]:
+        a, b = (re.sub(seals, "", face[name]) for face in faces)
+        assert a.split(",") == b.split(","), name
+        assert MARKER.lower() not in a.lower() or name in more, name
+
+
+def correct_both(a, b, rng, moves, start):
+    entry = a.history.entry(rng.randint(start, a.history.head))
+    stamp, kind = {}, rng.choice([Void, Amend, Insert])
+    if kind is Amend:
+        given = [moves.amendment(rng, entry)]
+    elif kind is Insert:
+        stamp = random_stamp(rng)
+        given = list(moves.decision(rng, stamp["secret"]))
+    else:
+        given = []
+    settled = {"keep": set(), "drop": set()}
+    a.roller = dice(entry.number)
+    try:
+        while conflicts := a.correct(kind(entry.number, *given), stamp, **settled).conflicts:
+            a.roller = dice(entry.number)
+            for it in conflicts:
+                settled["keep"].discard(it.entry)
+                settled["keep" if it.can_keep else "drop"].add(it.entry)
+    except (BadInput, Refused):
+        return
+    b.roller = dice(entry.number)
+    assert b.correct(kind(entry.number, *reworded(given)), reworded(stamp), **settled).written
+
+
+@pytest.mark.parametrize("corrected", [False, True], ids=["other dice", "corrections"])
+@pytest.mark.parametrize("game", game_ids())
+def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, corrected):
+    """A correction can give like dice unlike consequences, so the two are tried apart."""
+    for run in range(RUNS):
+        (a, b, moves), rng = twins(), Random(2 * run + corrected)
+        start = a.history.head + 1
+        for command, fields in (
+            ("character add", {"name": f"{MARKER}Ash"}),
+            ("faction add", {"name": f"{MARKER}Elm"}),
+        ):
+            a.decide(command, fields, {"secret": True})
+            b.decide(command, reworded(fields), {"secret": True})
+        while a.history.head < start + MOVES:
+            if corrected and rng.random() < 0.08:
+                correct_both(a, b, rng, moves, start)
+            stamp, seed = random_stamp(rng), rng.randrange(10**9)
+            move = command, fields = moves.decision(rng, stamp["secret"])
+            if outcome_of(a, *move, stamp, seed):
+                twin = command, reworded(fields), reworded(stamp)
+                a.roller = dice(seed)
+                b.roller = dice(seed if corrected else other_dice(b, *twin, seed))
+                a.decide(*move, stamp)
+                b.decide(*twin)
+        # Guesses that are right, or nearly, in the first twin and wrong in the second.
+        guesses = [f"sheet {MARKER}Ash", f"log --who {MARKER}As", f"log --faction {MARKER}Elk"]
+        guesses += [f"why --project {MARKER}", f"log --text {MARKER}", f"why party {MARKER}"]
+        assert_alike(gm, rng, (a, b), start, guesses, workbook=not corrected)
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_a_secret_character_whom_nobody_names_changes_nothing_public(gm, twins):
+    for run in range(RUNS):
+        (a, b, moves), rng = twins(), Random(run)
+        start = a.history.head + 1
+        a.decide("note", {"text": "Nothing"}, {"secret": True})
+        stats = dict(b.campaign.crew()[0].stats)
+        b.decide("character add", {"name": MARKER, "stats": stats}, {"secret": True})
+        for ledger in (a, b):
+            ledger.decide("character add", {"name": "Latecomer", "stats": stats})
+        crews = {
+            command: spec.name
+            for command, kind in a.rules.decisions.items()
+            for spec in specs(kind).values()
+            if spec.shape == "list" and spec.ref and spec.ref.kind == "character"
+        }
+        while a.history.head < start + MOVES:
+            command, fields = moves.decision(rng, False)
+            if command in crews:
+                fields[crews[command]] = "all"
+            elif rng.random() < 0.7:
+                continue
+            seed, stamp = rng.randrange(10**9), {"override": rng.choice([None, "because"])}
+            # Only the GM sees a refusal, and the secret character may be the cause of one.
+            if all(outcome_of(it, command, fields, stamp, seed) for it in (a, b)):
+                for ledger in (a, b):
+                    ledger.roller = dice(seed)
+                    ledger.decide(command, fields, stamp)
+        assert_alike(gm, rng, (a, b), start)
