@@ -1,6 +1,6 @@
 """Campaigns in a PostgreSQL database: a stream each, in tables that they share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any
@@ -31,7 +31,7 @@ class _Recorder(PostgresAggregateRecorder):
     datastore: OneConnection
 
     def select_events(self, *args: Any, **bounds: Any) -> Sequence[StoredEvent]:
-        select = super().select_events
+        select: Callable[..., Sequence[StoredEvent]] = super().select_events
         return self.datastore.retried(lambda: select(*args, **bounds))
 
 
