@@ -5,7 +5,7 @@ from typing import TypeVar
 from ledger.campaign.entity import Condition, Holding
 from ledger.names import fold
 
-R = TypeVar("R", Holding, Condition)
+R = TypeVar("R", bound=Holding | Condition)
 
 
 class Records(dict[str, R]):

@@ -226,5 +226,5 @@ def _place(path: Path, raw: Any, positions: dict[Path, dict[str, int]]) -> list[
             place.append(positions[table][step])
         else:
             break
-        raw = raw[step]  # type: ignore[call-overload]
+        raw = raw[step]
     return place
