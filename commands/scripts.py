@@ -17,7 +17,7 @@ _PIECE = re.compile(
     r"""
     (?P<space>[\s\ufeff]+)
     # A folder's last backslash, where the line has no other quote that could close this one.
-    | "(?P<folder>[^"]*+(?<=[^\\]\\))"(?=$|\s[^"]*+(?:$|(?<=[\s=])"\S))
+    | "(?P<folder>[^"]*+(?<=[^\\]\\))"(?=$|\s[^"]*+(?:$|(?<=[\s=])"(?!\s)[^"]*+"))
     | "(?P<double>(?:\\.|[^"\\])*+)"
     # An apostrophe after a letter opens no quote: O'Neil, the crews' ship.
     | (?<![^\W_])'(?P<single>[^']*)'

@@ -62,6 +62,7 @@ def test_a_windows_path_keeps_its_backslashes(path, quote):
     "line",
     [
         *(r"note a\ b\ -c", r"note \"hi\" it\'s", r"note \#1 5\$ wow\! a\\b", r"note \\o/"),
+        r'note "5\" "wide',
         *(r"run crew\ \(1\).txt", r"run ./My\ Games/a.txt", r"export C:\\Users\\Sam\ Lee\\x"),
         *(r"export \\\\nas\\share", r'export "\\\\nas\\share\\"', r'note "C:\maps is \"it\""'),
         *(r'note "a 5\" gun" --why "a 6\" one"', r'note "5\" "', r"note 'a\b\\'", r"note a\\"),
