@@ -96,9 +96,12 @@ class History:
     def revision(self, after: int = 0, until: int | None = None) -> Revision:
         """It holds good for the entries from `after` on, and for the places beyond it."""
         numbers = [it for it in self.tagged(CORRECTIONS, after) if until is None or it <= until]
-        for number in numbers:
-            self._corrections[number] = self.entry(number)
-        return Revision(self._corrections[number] for number in numbers)
+        corrections = [*map(self.entry, numbers)]
+        if not all(it.correction for it in corrections):
+            self.index.bypass_table()
+            return self.revision(after, until)
+        self._corrections.update(zip(numbers, corrections, strict=True))
+        return Revision(corrections)
 
     def recorded(self, until: int) -> Campaign:
         """The campaign as the books had it just after entry `until`."""

@@ -188,7 +188,11 @@ class Ledger:
     def keyed(self, key: str) -> Entry | None:
         """The entry that was written with this key."""
         numbers = self.history.tagged(key_tag(key))
-        return self.history.entry(numbers[0]) if numbers else None
+        first = self.history.entry(numbers[0]) if numbers else None
+        if first and first.key != key:
+            self.history.index.bypass_table()
+            return self.keyed(key)
+        return first
 
     def _decide(self, decision: Decision, blank: Entry, roller: Roller | None) -> Receipt:
         """Leaves the campaign as it was: an entry takes effect by being appended."""

@@ -82,10 +82,14 @@ class Index:
         self._catch_up(head)
         saved = self._saved(tag, after) if self._base else []
         if saved is None:
-            self._restart(0)
+            self.bypass_table()
             self._catch_up(head)
         numbers = {*(saved or ()), *self._unsaved.get(tag, ())}
         return sorted(number for number in numbers if after < number <= head)
+
+    def bypass_table(self) -> None:
+        """For a table that is damaged: the tags are read from the entries instead."""
+        self._restart(0)
 
     def note(self, entry: Entry) -> None:
         """Takes an entry that is at hand anyway, which saves reading it again."""

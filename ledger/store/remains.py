@@ -10,7 +10,7 @@ from mmap import mmap
 
 from eventsourcing.persistence import StoredEvent
 
-from ledger.store.mapper import is_intact
+from ledger.store.mapper import UPCASTERS, is_intact
 
 Bytes = bytes | mmap
 
@@ -19,7 +19,8 @@ _PAGE_SIZES = [2**it for it in range(9, 17)]
 # A record's header gives the types of its four columns. The stream's name has eight letters.
 _RECORD = re.compile(
     rb"[\x05-\x09]\x1d[\x01-\x04\x09].(?P<size>[\x80-\xff]{0,4}[\x00-\x7f])"
-    rb'.{8}(?P<number>.{0,4}?)(?P<topic>[a-z]{1,20}\.v\d{1,3})(?=\{"hash":")',
+    rb'.{8}(?P<number>.{0,4}?)(?P<topic>%b)(?=\{"hash":")'
+    % "|".join(map(re.escape, UPCASTERS)).encode(),
     re.DOTALL,
 )
 _LINE = re.compile(rb'"entry":(\d{1,13}),"topic":"([^"\n]{1,50})","state":([^\n]*)')
@@ -63,7 +64,7 @@ def _records(data: Bytes, page: int) -> Iterator[StoredEvent]:
 
 def _payload(data: Bytes, page: int, start: int, size: int) -> bytes:
     """A long record keeps its start in its own page, and the rest in a chain of others."""
-    most, least = ((page - 12) * share // 255 - 23 for share in (64, 32))
+    most, least = page - 35, (page - 12) * 32 // 255 - 23
     if size <= most:
         return data[start : start + size]
     local = least + (size - least) % (page - 4)

@@ -1,7 +1,8 @@
 """A full disk, missing permissions and damaged files."""
 
 import os
-import resource
+import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 
 from ledger.store.snapshots import INTERVAL
 from tests.driver import PROGRAM
-from tests.store.homes import OPENING, awards
+from tests.store.homes import OPENING, FileHome, awards
 
 CAMPAIGN = Path("long-haul.campaign")
 LONG_NOTES = f"note {'x' * 9000}\n" * 5
@@ -75,6 +76,7 @@ def test_a_full_disk_leaves_no_half_of_a_backup(gm):
 
 
 def test_a_write_that_the_system_cuts_short_loses_nothing(gm):
+    resource = pytest.importorskip("resource")
     limit = CAMPAIGN.stat().st_size + 1000
     done = subprocess.run(
         [*PROGRAM, "run", "-"],
@@ -167,3 +169,32 @@ def test_any_page_overwritten_gives_the_right_sheet_or_an_error(gm):
         CAMPAIGN.write_bytes(whole[:start] + b"\xa5" * 4096 + whole[start + 4096 :])
         result = gm.attempt("why Mara xp --json")
         assert result.status == 3 or result.json == right, start
+
+
+def test_one_flipped_bit_gives_the_right_sheet_or_points_to_salvage(gm):
+    gm.play(awards(6))
+    whole, right, pick = CAMPAIGN.read_bytes(), gm.json("sheet"), random.Random(0)
+    schema = range(whole.index(b"CREATE TABLE"), 4096)
+    keys = [it.start() + at for it in re.finditer(b"campaign", whole) for at in range(-9, 12)]
+    page_headers = [start + at for start in range(4096, len(whole), 4096) for at in range(12)]
+    amounts = [it.end() - 1 for it in re.finditer(b'"by":1', whole)]
+    places = [*amounts]
+    for region in (range(108), schema, keys, page_headers, range(len(whole))):
+        places += pick.sample(region, 30)
+    for place in places:
+        flipped = bytearray(whole)
+        flipped[place % len(whole)] ^= 1 << pick.randrange(8)
+        CAMPAIGN.write_bytes(flipped)
+        result = gm.attempt("sheet --json")
+        assert result.json == right or (result.status, "salvage" in result.err) == (3, True), place
+
+
+def test_an_index_that_names_the_wrong_entries_is_bypassed(gm):
+    gm("note First --key once")
+    gm.play("adjust Mara xp=+1\nundo\n" + awards(INTERVAL))
+    right = gm.json("why Mara xp")
+    FileHome().sql(
+        "UPDATE entry_index SET entry = 2 WHERE tag = '#correction' OR tag LIKE '#key/%'"
+    )
+    assert gm.json("why Mara xp") == right
+    assert gm.json("note Again --key once")["entry"] == 4

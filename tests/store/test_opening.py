@@ -4,12 +4,14 @@ import os
 import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from ledger.ledger import Ledger
+from ledger.store.sqlite_connection import uri_of
 from tests.driver import PROGRAM
-from tests.store.homes import OPENING, on_sqlite
+from tests.store.homes import OPENING, awards, on_sqlite
 
 
 def folder_contents():
@@ -151,3 +153,40 @@ def test_the_librarys_environment_variables_are_ignored(gm, vacant):
     assert b'"name":"Mara"' in vacant.row(2)[1]
     assert gm.json("verify")["entries"] == 3
     assert set(os.listdir()) <= {"long-haul.campaign"}
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\nas\share\our game.campaign", "file:////nas/share/our%20game.campaign?mode=rw"),
+        (r"C:\Users\Sam\no#1.campaign", "file:///C:/Users/Sam/no%231.campaign?mode=rw"),
+    ],
+)
+def test_sqlite_is_given_a_windows_path_with_no_host(path, uri):
+    assert uri_of(PureWindowsPath(path)) == uri
+
+
+def test_a_folder_and_a_file_with_latin_1_names_work(gm, monkeypatch):
+    name = os.fsdecode(b"caf\xe9")
+    os.mkdir(name)
+    monkeypatch.chdir(name)
+    gm(["run", "-", "-c", f"{name}.campaign"], stdin=OPENING)
+    lines = b"note Hello\nbackup\nbackup --json\nexport out.jsonl\nverify\nsalvage\n"
+    done = subprocess.run([*PROGRAM, "shell"], input=lines, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert gm(["verify", "--json", "-c", f"{name}-salvaged.campaign"]).json["entries"] == 4
+    assert len(os.listdir("backups")) == 2
+
+
+@on_sqlite
+def test_a_file_that_another_tool_put_in_wal_mode_works(gm, home):
+    with closing(sqlite3.connect(home.path, isolation_level=None)) as tool:
+        tool.executescript("PRAGMA journal_mode = wal; SELECT * FROM stored_events")
+        # While the tool has it open, new pages are in the WAL alone.
+        gm.play(awards(120))
+        assert gm.json("backup copy.db")["entries"] == 123
+        assert gm.json("salvage new.db")["entries"] == 123
+    with Ledger.open(home.path) as ledger:
+        ledger.decide("note", {"text": "Hello"})
+        assert list(Path().glob("*.campaign?*")) == []
+    assert gm.json("verify")["entries"] == 124
