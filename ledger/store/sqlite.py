@@ -198,13 +198,14 @@ class SqliteStore(Store):
                 self.sql("ROLLBACK")
 
     def _check_last_row(self) -> None:
-        """A newest entry whose key is damaged would pass for one that was never written."""
+        """A damaged key can hide the newest entries, which would pass for never written."""
         last = self.sql(
             "SELECT originator_id, originator_version FROM stored_events"
             " ORDER BY originator_id DESC, originator_version DESC LIMIT 2"
         )
-        in_order = all(type(it) is int and stream == self.stream for stream, it in last)
-        if not in_order or (len(last) == 2 and last[0][1] <= last[1][1]):
+        numbers = [it for stream, it in last if stream == self.stream and isinstance(it, int)]
+        in_order = len(numbers) == len(last) and numbers == sorted(set(numbers), reverse=True)
+        if not in_order or self.head()[0] != max(numbers, default=0):
             raise fault(self.label, "CORRUPT")
 
 

@@ -194,7 +194,7 @@ def test_an_index_that_names_the_wrong_entries_is_bypassed(gm):
     gm.play("adjust Mara xp=+1\nundo\n" + awards(INTERVAL))
     right = gm.json("why Mara xp")
     FileHome().sql(
-        "UPDATE entry_index SET entry = 2 WHERE tag = '#correction' OR tag LIKE '#key/%'"
+        "UPDATE entry_index SET entry = 7 WHERE tag = '#correction' OR tag LIKE '#key/%'"
     )
     assert gm.json("why Mara xp") == right
     assert gm.json("note Again --key once")["entry"] == 4

@@ -37,9 +37,8 @@ def rest(found):
 
 def test_a_changed_entry_ends_the_good_ones(gm, home, seals):
     home.put(7, home.row(7)[1].replace(b"Note 7", b"Note 6"))
-    for line in ("sheet", "note Hello", "verify", "backup"):
+    for line in ("sheet", "note Hello", "verify", "backup copy.db"):
         assert "downtime salvage" in gm.attempt(line).err
-    os.rmdir("backups")
     found = salvaged(gm, seals)
     assert (found["entries"], rest(found)) == (6, [(7, True), (8, False), (9, False)])
     said = gm("salvage other.db").text
