@@ -48,6 +48,7 @@ def _postgres() -> "type[PostgresStore]":
     except ImportError as error:
         raise StoreError(
             "A campaign on PostgreSQL needs Downtime's extra `postgres`, which is not installed.",
-            'Add it to the environment that Downtime is in: pip install "psycopg[binary,pool]"',
+            "Add it to the environment that Downtime is in: "
+            'pip install --upgrade "psycopg[binary]" psycopg-pool',
         ) from error
     return PostgresStore
