@@ -29,7 +29,9 @@ def shell(desk: Desk) -> None:
     # Pinned, as the folder may gain another campaign meanwhile.
     desk.location, json = desk.locate(), desk.json
     desk.ledger.refresh()
-    for line in _typed(desk) if is_interactive() else _piped():
+    # On Windows the line editor can draw only on standard output, and only if that is a console.
+    edits = is_interactive() and (sys.platform != "win32" or sys.stdout.isatty())
+    for line in _typed(desk) if edits else _piped():
         desk.json, desk.answered = json, False
         try:
             words = _words(line)

@@ -1,7 +1,10 @@
 import json
 import subprocess
+import sys
 from contextlib import closing
+from io import StringIO
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from prompt_toolkit.application import create_app_session
@@ -13,7 +16,7 @@ from prompt_toolkit.output import DummyOutput
 from commands.desk import Desk
 from commands.prompt import Tab
 from commands.scripts import split_line
-from tests.driver import PROGRAM
+from tests.driver import PROGRAM, Keyboard
 
 CTRL_C, CTRL_D = "\x03", "\x04"
 
@@ -26,6 +29,8 @@ def gm(gm, tmp_path_factory, monkeypatch):
 
 
 def typed(gm, keys):
+    if sys.platform == "win32":
+        pytest.skip("the line editor needs a console there")
     with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
         keyboard.send_text(keys)
         return gm("shell", terminal=True)
@@ -63,6 +68,13 @@ def test_tab_keeps_the_backslashes_of_a_path(gm):
         [offer] = Tab(desk).get_completions(typing, CompleteEvent())
     line = typing.text[: offer.start_position] + offer.text
     assert split_line(line) == ["run", r"old\week.txt"]
+
+
+def test_on_windows_redirected_output_leaves_out_the_line_editor(gm, monkeypatch):
+    system = SimpleNamespace(platform="win32", stdin=Keyboard("note x", True), stdout=StringIO())
+    monkeypatch.setattr("commands.shell.sys", system)
+    assert "Tab completes" not in gm("shell", terminal=True).out
+    assert gm.head() == 4
 
 
 def test_json_holds_for_its_line_alone(gm):

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from commands import streams
 from tests.driver import PROGRAM
 
-needs_a_full_disk = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
+needs_a_full_disk = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 needs_sh = pytest.mark.skipif(os.name == "nt", reason="closes a stream with sh")
 
 
