@@ -239,6 +239,8 @@ def test_csv_files_are_as_private_as_the_campaign_and_those_they_replace(played,
 @pytest.mark.parametrize("name", ["c.xlsx", "c.html", "c.jsonl", "history.csv", "c.db"])
 @pytest.mark.parametrize("linked", [False, True])
 def test_no_export_overwrites_the_campaign(played, name, linked):
+    if linked and os.name == "nt":
+        pytest.skip("a link needs a privilege on Windows")
     (os.symlink if linked else shutil.move)("tern-quay.campaign", name)
     before, target = files(), "." if name == "history.csv" else name
     message = played.fails(f"export {target} {'' if linked else f'-c {name}'}", 2)
