@@ -6,7 +6,7 @@ from pydantic import Field
 from ledger import effects, limits
 from ledger.campaign import Campaign
 from ledger.decision import Decision
-from ledger.errors import BadInput, Refused
+from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.fields import Key, Name, Settings
 from ledger.games import game_ids, load_game
@@ -88,7 +88,7 @@ class AddRules(Decision):
             return fields
         path = Path(str(fields["file"]))
         text = decode(read_bytes(path, limits.HOMEBREW_BYTES), str(path))
-        return {"file": path.name, "text": text.replace("\r\n", "\n")}
+        return {"file": legible(path.name), "text": text.replace("\r\n", "\n")}
 
     def decide(self, play: Play) -> str:
         from ledger.homebrew.reader import read

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ledger import effects
+from ledger import effects, limits
 from ledger.campaign import Character, Condition, Holding
 from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
@@ -42,7 +42,11 @@ def check_stat_names(play: Play, stats: Iterable[str]) -> None:
         if key in _NOT_STATS:
             raise BadInput(f"{key} is not a stat.", f"Use {_NOT_STATS[key]}.")
         everyone = play.campaign.characters.unordered()
-        if key in play.rules.known_stats or any(key in it.stats for it in everyone):
+        if key in play.rules.known_stats or any(
+            # Among so many, every name is one slip from another.
+            key in it.stats or len(it.stats) > limits.FILE_COLUMNS
+            for it in everyone
+        ):
             continue
         known = {*play.rules.known_stats, *(stat for it in everyone for stat in it.stats)}
         if near := sorted(stat for stat in known if len(stat) > 1 and one_slip_apart(key, stat)):
@@ -170,7 +174,7 @@ class Transfer(Decision):
             return fields
         giver, typed = resolver.then.character(fields["from_"]), str(fields["thing"])
         if "=" not in typed or giver.holding(typed):
-            held = {it.name: it.name for it in giver.held()}.items()
+            held = {it.name: it.name for it in giver.holdings.named(typed) or giver.held()}.items()
             thing = match(typed, held, f"holding on {giver.name}'s sheet called")
             return {**fields, "thing": thing, "stat": None}
         stat, amount = typed.rsplit("=", 1)
