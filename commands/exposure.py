@@ -9,13 +9,15 @@ from projections.telling import Telling
 
 # How many changes fit in a line that is read at a glance.
 _AT_A_GLANCE = 4
+_FATES = {"void": "voided", "amend": "amended", "undo": "undone", "redo": "redone"}
 
 
 def disclosure_lines(found: Disclosure) -> list[str]:
     """Never cut short, since the one entry left out could be the one that matters."""
     rows = []
     for it in found.entries:
-        part = "" if it.whole else " (the steps that were hidden)"
+        about = f" for {listing(it.about)}" if it.about else ""
+        part = "" if it.whole else f" (its hidden steps{about})"
         rows.append((f"#{it.told.entry}", one_line(it.told) + part))
         rows += [("", dim(words)) for words in it.words]
     rows += [("", f"The progress of {name}: {at:,} of {of:,}") for name, at, of in found.progress]
@@ -30,8 +32,8 @@ def traces_line(traces: list[Shown], told: Telling) -> list[str]:
     seen = [f"{it.subject} {it.phrase}" for it in traces[:_AT_A_GLANCE]]
     if more := len(traces) - len(seen):
         seen.append(f"and {more:,} more")
-    if told.targets:
-        seen.append(f"that entry {told.targets[0]} is corrected")
+    if told.targets and told.kind in _FATES:
+        seen.append(f"that entry {told.targets[0]} is {_FATES[told.kind]}")
     text = (
         f"Players see: {'; '.join(seen)}." if seen else "Players see only that there is an entry."
     )

@@ -12,6 +12,9 @@ from projections.changes import Shown, describe
 from projections.telling import Teller, Telling
 from projections.view import View
 
+# The fields of events that hold words.
+_CARRIED = ("name", "text", "note", "reason")
+
 
 @dataclass
 class Published:
@@ -20,6 +23,8 @@ class Published:
     told: Telling
     # If not, they could read it before, but for the steps that concern the secret.
     whole: bool
+    # Whom and what the steps that were hidden concern.
+    about: list[str]
     # The words that are new to them beside its summary and reason.
     words: list[str]
 
@@ -81,11 +86,14 @@ def _published(entry: Entry, before: Teller, after: Teller) -> Published | None:
             after, Teller(after.view, revision=Revision(()), sessions=False).tell(entry)
         )
     new = [it for it in dict.fromkeys(words) if it not in known and it not in now.summary]
-    return Published(now, not was.command, new)
+    known_events = {id(it) for it in was.events}
+    steps = (it for it in now.events if id(it) not in known_events)
+    about = dict.fromkeys(subject for it in steps for subject in it.subjects() if subject[0] != "q")
+    return Published(now, not was.command, [after.view.name(it) for it in about], new)
 
 
 def _words(teller: Teller, told: Telling) -> list[str]:
-    carried = (getattr(it, name, None) for it in told.events for name in ("text", "note", "reason"))
+    carried = (getattr(it, name, None) for it in told.events for name in _CARRIED)
     said = [told.summary, told.why, told.override, *told.notes, *told.lifted, *carried]
     return [teller.view.say(it) for it in said if it]
 

@@ -175,7 +175,7 @@ def test_a_secret_contribution_moves_the_total_and_names_nobody(crew):
         ("adjust Mara wounds=+2 --secret --dry-run", "Players see: Mara wounds 5 → 7."),
         ("adjust Mara wounds=+2 --secret --before 3 --yes", "Players see: Mara wounds 5 → 7."),
         ("rules set healing=gritty --secret", "gritty."),
-        ("amend 3 secret=yes --yes", "Players see: Mara xp 0 → 1; that entry 3 is corrected."),
+        ("amend 3 secret=yes --yes", "Players see: Mara xp 0 → 1; that entry 3 is amended."),
     ],
 )
 def test_a_secret_write_says_what_players_still_see(crew, line, seen):
@@ -279,3 +279,10 @@ def test_taking_from_all_is_secret_only_if_nobody_known_has_it(gm):
 def test_a_nomination_does_not_complete_a_secret_name_in_public(crew):
     crew("character add Viper --secret")
     assert "Viper nominates Mara [secret]" in crew("do nominate Mara --from Vi").text
+
+
+def test_reveal_lists_the_hidden_steps_of_public_entries(gm):
+    with_a_spy(gm, "r10")
+    gm.play("open --weeks 1\nnote Unrelated")
+    assert "(its hidden steps for Spy)" in gm("reveal 2 --dry-run").text
+    assert gm.json("reveal 2")["revealed"] == [2, 5]
