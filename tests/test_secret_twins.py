@@ -18,7 +18,7 @@ import pytest
 
 from ledger import BadInput, Ledger, Refused
 from ledger.corrections.plan import Amend, Insert, Void
-from ledger.decision import specs
+from ledger.decision import ROLL_FIELDS, specs
 from ledger.dice import Dice
 from ledger.events import RollMade
 from ledger.games import game_ids
@@ -142,6 +142,25 @@ def assert_alike(gm, rng, ledgers, start, more=(), workbook=False):
         assert MARKER.lower() not in a.lower() or name in more, name
 
 
+def roll_apart(a, b, rng, moves, count=3):
+    """Few random moves are secret rolls that allow other dice, so some are sought out."""
+    stamp = {"secret": True, "override": "because"}
+    for _ in range(2000):
+        command, fields = moves.like_the_example(rng)
+        fields = {name: it for name, it in fields.items() if name not in ROLL_FIELDS}
+        seed = rng.randrange(10**9)
+        if (
+            command.startswith("do ")
+            and (other := other_dice(b, command, fields, stamp, seed)) != seed
+        ):
+            for ledger, own in ((a, seed), (b, other)):
+                ledger.roller = dice(own)
+                ledger.decide(command, fields, stamp)
+            if not (count := count - 1):
+                return
+    pytest.fail("No secret roll allowed other dice.")
+
+
 def correct_both(a, b, rng, moves, start):
     entry = a.history.entry(rng.randint(start, a.history.head))
     stamp, kind = {}, rng.choice([Void, Amend, Insert])
@@ -168,7 +187,7 @@ def correct_both(a, b, rng, moves, start):
 
 @pytest.mark.parametrize("corrected", [False, True], ids=["other dice", "corrections"])
 @pytest.mark.parametrize("game", game_ids())
-def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, corrected):
+def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, game, corrected):
     """A correction can give like dice unlike consequences, so the two are tried apart."""
     for run in range(RUNS):
         (a, b, moves), rng = twins(), Random(2 * run + corrected)
@@ -179,6 +198,9 @@ def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, co
         ):
             a.decide(command, fields, {"secret": True})
             b.decide(command, reworded(fields), {"secret": True})
+        # R10's rolls are made at the table, and only their outcome is entered.
+        if not corrected and game != "r10":
+            roll_apart(a, b, rng, moves)
         while a.history.head < start + MOVES:
             if corrected and rng.random() < 0.08:
                 correct_both(a, b, rng, moves, start)
