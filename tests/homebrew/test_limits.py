@@ -1,5 +1,7 @@
 """Homebrew that would be costly to read."""
 
+import os
+import sys
 from unittest.mock import patch
 
 import pytest
@@ -62,3 +64,12 @@ def test_stored_homebrew_that_is_past_a_limit_stays_in_force(gm, brew):
     gm("void 4 --yes")
     assert (gm.stat("Ada", "s1000"), gm.stat("Bo", "s1000")) == (2, 0)
     assert "Sound" in gm("verify").text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere a file's name is always text.")
+def test_a_file_whose_name_is_not_text(gm, brew):
+    name = os.fsdecode(b"caf\xe9.toml")
+    brew("[stats", name)
+    assert "caf\ufffd.toml is not valid TOML" in gm.fails(["rules", "add", name], 2)
+    brew(stats(1), name)
+    assert "Homebrew added: caf" in gm(["rules", "add", name]).text
