@@ -1,1 +1,0 @@
-"""Joining two copies of a campaign that have gone apart."""
