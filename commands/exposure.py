@@ -1,11 +1,11 @@
 """Telling the GM what a write lets the players see."""
 
-from commands.narration import INDENT, one_line
-from commands.terminal import dim, paragraph, table
-from ledger.names import listing
-from projections.changes import Shown
+from commands.cli.render.narration import INDENT, one_line
+from commands.cli.render.terminal import dim, paragraph, table
+from ledger.text.names import listing
 from projections.exposure import Disclosure
-from projections.telling import Telling
+from projections.history.changes import Shown
+from projections.history.telling import Telling
 
 # How many changes fit in a line that is read at a glance.
 _AT_A_GLANCE = 4

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ledger.campaign import Campaign
 from ledger.campaign.change import merge
-from ledger.decision import Decision
-from ledger.dice import Dice, Roller, RollNeeded, roll_die
-from ledger.entry import Entry, Stamp
+from ledger.dice.rolling import Dice, Roller, RollNeeded, roll_die
 from ledger.errors import StoreError
-from ledger.history import History
-from ledger.location import Address
-from ledger.outcome import Outcome
-from ledger.play import decide
+from ledger.events.entry import Entry, Stamp
+from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
-from ledger.resolve import Resolver, validated
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decision
+from ledger.rules.play import decide
+from ledger.rules.resolve import Resolver, validated
 from ledger.store import Store, new_store, open_store
+from ledger.store.history import History
 from ledger.store.index import key_tag
+from ledger.store.location import Address
 from ledger.store.snapshots import INTERVAL, spacing
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class Ledger:
     def rehearsal(self) -> Iterator[None]:
         """The entries made within are seen within, through `history` and `store`, which stand in
         for the real ones. Nothing is kept, nothing is rolled, and no writer is kept waiting."""
-        from ledger.rehearsal import rehearsed
+        from ledger.store.rehearsal import rehearsed
 
         self.refresh()
         real, roller, writing = self.history, self.roller, self._writing
@@ -209,7 +209,7 @@ class Ledger:
         except RollNeeded as needed:
             if roller:
                 raise
-            from ledger.forecast import forecast
+            from ledger.rules.forecast import forecast
 
             return Receipt(
                 None, campaign, forecast=forecast(campaign, decision, number, blank, needed)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ledger.campaign import Campaign, Change
-from ledger.checks import Check
-from ledger.entry import Entry
+from ledger.dice.checks import Check
+from ledger.events.entry import Entry
 
 
 class Conflict(NamedTuple):

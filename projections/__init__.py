@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 from projections.view import View
 
 if TYPE_CHECKING:
-    from projections.sheets import Sheet
+    from projections.state.sheets import Sheet
 
 __all__ = ["View", "sheet", "summary"]
 
 
 def sheet(view: View, who: str) -> "Sheet":
-    from projections import sheets
+    from projections.state import sheets
 
     return sheets.sheet(view, who)
 
 
 def summary(view: View, entry: int) -> str:
     """What an entry did, in one line."""
-    from projections.replay import show
+    from projections.history.replay import show
 
     return show(view, entry).telling.summary

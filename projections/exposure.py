@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from ledger.campaign import Change, origin
-from ledger.corrections.revision import Revision
-from ledger.entry import Entry
+from ledger.campaign.secrecy import unrevealed
+from ledger.events.entry import Entry
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
-from ledger.secrecy import unrevealed
-from projections.changes import Shown, describe
-from projections.telling import Teller, Telling
+from ledger.store.revision import Revision
+from projections.history.changes import Shown, describe
+from projections.history.telling import Teller, Telling
 from projections.view import View
 
 # The fields of events that hold words.

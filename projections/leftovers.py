@@ -11,8 +11,8 @@ from pydantic_core import from_json
 from ledger.campaign import KINDS, Campaign
 from ledger.errors import StoreError
 from ledger.events import Creation
-from ledger.mentions import spell_out
 from ledger.store.mapper import EntryMapper, stored_bytes
+from ledger.text.mentions import spell_out
 
 _SUMMARY = re.compile(r'"summary":"((?:[^"\\]|\\.)*)')
 

@@ -2,12 +2,12 @@
 
 import re
 
-from ledger.corrections.revision import Revision
-from ledger.entry import Place, just_after, order
 from ledger.errors import BadInput
-from ledger.history import History
-from ledger.names import counted
+from ledger.events.entry import Place, just_after, order
+from ledger.store.history import History
 from ledger.store.index import CLOSINGS, OPENINGS, SESSIONS
+from ledger.store.revision import Revision
+from ledger.text.names import counted
 
 
 def landmarks(history: History, revision: Revision, tag: str, after: int = 0) -> list[Place]:

@@ -6,18 +6,18 @@ from functools import cached_property
 from typing import Any
 
 from ledger.campaign import KINDS, Campaign, Entity, Project, origin
-from ledger.corrections.revision import Revision
-from ledger.entry import Entry, Place, just_after, order
+from ledger.campaign.secrecy import unrevealed
 from ledger.errors import BadInput
 from ledger.events import Creation, ProjectAdvanced, ProjectEdited
+from ledger.events.entry import Entry, Place, just_after, order
 from ledger.ledger import Ledger
-from ledger.mentions import spell_out
-from ledger.resolve import Resolver
-from ledger.rulebook import Rulebook
-from ledger.secrecy import unrevealed
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.resolve import Resolver
 from ledger.store.index import cell_tag
+from ledger.store.revision import Revision
+from ledger.text.mentions import spell_out
 from projections.points import find_point
-from projections.screen import SECRET, Screen
+from projections.visibility import SECRET, Screen
 
 # How many entities a view keeps at hand for spelling out names.
 _AT_HAND = 4096

@@ -6,8 +6,7 @@ from typing import Any
 
 from ledger.campaign import EXISTS, Campaign, Change, Entity, Project
 from ledger.campaign.character import record_key
-from ledger.corrections.revision import Mark, Revision
-from ledger.entry import Entry
+from ledger.campaign.secrecy import unrevealed
 from ledger.events import (
     ConditionAdded,
     Event,
@@ -19,10 +18,11 @@ from ledger.events import (
     Renamed,
     Revealed,
 )
-from ledger.history import History
-from ledger.mentions import mentioned
-from ledger.outcome import Outcome
-from ledger.secrecy import unrevealed
+from ledger.events.entry import Entry
+from ledger.events.outcome import Outcome
+from ledger.store.history import History
+from ledger.store.revision import Mark, Revision
+from ledger.text.mentions import mentioned
 
 SECRET = "(secret)"
 _WORDS = ("name", "note", "player", "text", "prompt")

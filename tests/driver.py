@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from commands.main import run
+from commands.cli.main import run
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

@@ -8,13 +8,13 @@ from types import SimpleNamespace
 
 import click
 
-from commands.base import everywhere, reading_options, writing_options
-from commands.entries import Actions, decision_params
-from commands.main import COMMANDS, cli
-from ledger.decision import Choosing, Rolled
+from commands.cli.base import everywhere, reading_options, writing_options
+from commands.cli.main import COMMANDS, cli
+from commands.cli.write.entries import Actions, decision_params
 from ledger.games import game_ids
-from ledger.names import listing
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Choosing, Rolled
+from ledger.text.names import listing
 from tests.driver import ROOT
 
 PAGE = ROOT / "docs" / "reference.md"

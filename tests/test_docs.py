@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from commands.scripts import split_line
+from commands.cli.write.scripts import split_line
 from tests.driver import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

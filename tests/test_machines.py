@@ -4,9 +4,9 @@ import ast
 
 import pytest
 
-from ledger.files import decode
 from ledger.games import game_ids
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.store.files import decode
 from tests.driver import ROOT
 
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.desk import Desk
-from commands.paths import at_home, matching, only_match
+from commands.cli.context import Desk
+from commands.cli.paths import at_home, matching, only_match
 
 if TYPE_CHECKING:
-    from ledger.decision import FieldSpec
-    from ledger.entry import Stamp
+    from ledger.events.entry import Stamp
+    from ledger.rules.decision import FieldSpec
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 _SHIELD = "\0"
@@ -230,8 +230,8 @@ class Writing:
 
     @property
     def stamp(self) -> "Stamp":
-        from ledger.entry import Stamp
-        from ledger.resolve import validated
+        from ledger.events.entry import Stamp
+        from ledger.rules.resolve import validated
 
         # An empty --why, as from an unset shell variable, is no reason to lose the entry.
         given = {name: it for name, it in self.stamp_fields.items() if it is not None}

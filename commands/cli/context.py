@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from commands.paths import at_home
-from commands.streams import has_ended
-from commands.terminal import Styled, is_interactive, paragraph
+from commands.cli.paths import at_home
+from commands.cli.render.terminal import Styled, is_interactive, paragraph
+from commands.cli.streams import has_ended
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from commands import streams
-from commands.base import everywhere
-from commands.desk import Desk
-from commands.paths import at_home
-from commands.terminal import Styled
+from commands.cli import streams
+from commands.cli.base import everywhere
+from commands.cli.context import Desk
+from commands.cli.paths import at_home
+from commands.cli.render.terminal import Styled
 from ledger.errors import BadInput, DowntimeError, StoreError
 
 # For each heading of the help: a command's name, its module, and a line about it.
@@ -111,7 +111,7 @@ class Downtime(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in MODULES and args[0][:1] != "-" and not ctx.resilient_parsing:
-            from commands.entries import no_such_command
+            from commands.cli.write.entries import no_such_command
 
             raise no_such_command(ctx, args[0], list(MODULES))
         return super().resolve_command(ctx, args)
@@ -166,7 +166,7 @@ def dispatch(desk: Desk, args: Sequence[str]) -> None:
 
 
 def report(desk: Desk, error: DowntimeError) -> None:
-    from ledger.location import without_passwords
+    from ledger.store.location import without_passwords
 
     error.message, error.hint = map(without_passwords, (error.message, error.hint))
     desk.complain(Styled(error.message, fg="red"))

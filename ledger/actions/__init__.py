@@ -18,11 +18,11 @@ What is particular to a game goes in either of two places. An effect may be any 
 `Scene`. And `decision_for` takes a subclass of `TableAction`, with fields and steps of its own.
 """
 
-from ledger.tables.action import TableAction, decision_for
-from ledger.tables.model import Action, Option, Outcome, Pick, Question, RandomTable, Result, Roll
-from ledger.tables.needs import Need
-from ledger.tables.scene import Scene
-from ledger.tables.steps import (
+from ledger.actions.interpreter import TableAction, decision_for
+from ledger.actions.model import Action, Option, Outcome, Pick, Question, RandomTable, Result, Roll
+from ledger.actions.requirements import Need
+from ledger.actions.scene import Scene
+from ledger.actions.steps import (
     Budget,
     Clock,
     Condition,

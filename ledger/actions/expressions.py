@@ -14,8 +14,8 @@ from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, Validati
 
 from ledger import limits
 from ledger.events.base import Record
-from ledger.fields import clean_text, read_number, stat_key
-from ledger.names import listing, nearest, slug
+from ledger.rules.fields import clean_text, read_number, stat_key
+from ledger.text.names import listing, nearest, slug
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 # What a choice's effects call the answer: all of it, and its first and second picks.

@@ -7,20 +7,20 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field, create_model
 
-from ledger import effects, fields
+from ledger.actions.expressions import terms
+from ledger.actions.model import Action, Option, Outcome, Question, RandomTable
+from ledger.actions.named import draw_on_named, parts
+from ledger.actions.scene import Scene
+from ledger.actions.steps import Draw, Step
 from ledger.campaign import PARTY, Choice
-from ledger.checks import Check
-from ledger.decision import Choosing, Decision, Rolled, specs
+from ledger.dice.checks import Check
 from ledger.errors import Refused
-from ledger.fields import Who
-from ledger.names import listing, slug
-from ledger.play import Play
-from ledger.shifts import Memory
-from ledger.tables.model import Action, Option, Outcome, Question, RandomTable
-from ledger.tables.named import draw_on_named, parts
-from ledger.tables.scene import Scene
-from ledger.tables.steps import Draw, Step
-from ledger.tables.terms import terms
+from ledger.rules import effects, fields
+from ledger.rules.decision import Choosing, Decision, Rolled, specs
+from ledger.rules.fields import Who
+from ledger.rules.play import Play
+from ledger.rules.shifts import Memory
+from ledger.text.names import listing, slug
 
 _TYPES: dict[str, Any] = {
     "text": fields.Name,

@@ -7,12 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from ledger import limits
-from ledger.checks import Band, Check, Highest, Hits, Sum, spelt_sum
-from ledger.fields import Key, Name, Text, stat_key
-from ledger.tables.needs import Need
-from ledger.tables.scene import Scene
-from ledger.tables.steps import Effect
-from ledger.tables.terms import (
+from ledger.actions.expressions import (
     MOST_SIDES,
     Amount,
     OptionName,
@@ -23,6 +18,11 @@ from ledger.tables.terms import (
     known,
     named_in,
 )
+from ledger.actions.requirements import Need
+from ledger.actions.scene import Scene
+from ledger.actions.steps import Effect
+from ledger.dice.checks import Band, Check, Highest, Hits, Sum, spelt_sum
+from ledger.rules.fields import Key, Name, Text, stat_key
 
 OptionType = Literal[
     "text",

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ledger.names import fold, slug
-from ledger.tables.model import Action, RandomTable
-from ledger.tables.needs import Need
-from ledger.tables.scene import Scene
-from ledger.tables.steps import Clock, Cure, Draw, Standing, Take
-from ledger.tables.terms import SLOT, Part
+from ledger.actions.expressions import SLOT, Part
+from ledger.actions.model import Action, RandomTable
+from ledger.actions.requirements import Need
+from ledger.actions.scene import Scene
+from ledger.actions.steps import Clock, Cure, Draw, Standing, Take
+from ledger.text.names import fold, slug
 
 # The fields whose wordings end up in the entry, or in something that it makes.
 _SPOKEN = ("summary", "say", "thread", "give", "note", "text", "prompt", "label")

@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from pydantic import ValidationInfo, model_validator
 
-from ledger.fields import Key
-from ledger.names import listing
-from ledger.tables.scene import Scene
-from ledger.tables.terms import Amount, OptionName, Part, Sheet, StatName, Wording, known
+from ledger.actions.expressions import Amount, OptionName, Part, Sheet, StatName, Wording, known
+from ledger.actions.scene import Scene
+from ledger.rules.fields import Key
+from ledger.text.names import listing
 
 ABOUT = ("stat", "holding", "condition", "standing", "clock", "option")
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ledger import limits
+from ledger.actions.expressions import SLOT, Term, terms
 from ledger.campaign import Character, Entity
-from ledger.checks import Sum
-from ledger.decision import FieldSpec, specs
-from ledger.names import slug
-from ledger.play import Play
-from ledger.resolve import ENTITY_REFS
-from ledger.tables.terms import SLOT, Term, terms
+from ledger.dice.checks import Sum
+from ledger.rules.decision import FieldSpec, specs
+from ledger.rules.play import Play
+from ledger.rules.resolve import ENTITY_REFS
+from ledger.text.names import slug
 
 if TYPE_CHECKING:
-    from ledger.tables.action import TableAction
+    from ledger.actions.interpreter import TableAction
 
 
 @dataclass

@@ -9,14 +9,23 @@ from typing import Annotated, Any, Self
 
 from pydantic import PlainValidator, ValidationInfo, model_validator
 
-from ledger import effects, limits
+from ledger import limits
+from ledger.actions.expressions import (
+    Amount,
+    Part,
+    RolledAmount,
+    Sheet,
+    StatName,
+    Wording,
+    named_in,
+)
+from ledger.actions.requirements import Need
+from ledger.actions.scene import Scene
 from ledger.campaign import Project
 from ledger.events import FactionAdded
-from ledger.fields import Key
-from ledger.names import counted, nearest
-from ledger.tables.needs import Need
-from ledger.tables.scene import Scene
-from ledger.tables.terms import Amount, Part, RolledAmount, Sheet, StatName, Wording, named_in
+from ledger.rules import effects
+from ledger.rules.fields import Key
+from ledger.text.names import counted, nearest
 
 # A row may call for more rolls on its own table, so something has to end that.
 MOST_DRAWS = 20

@@ -7,7 +7,7 @@ from ledger.campaign.choice import Choice
 from ledger.campaign.entity import Condition, Entity, Holding, Memo, Secret, origin
 from ledger.campaign.faction import Faction
 from ledger.campaign.project import Project, ProjectStatus
-from ledger.campaign.table import TABLE, Table
+from ledger.campaign.settings import TABLE, Table
 from ledger.campaign.thread import Thread
 
 __all__ = [

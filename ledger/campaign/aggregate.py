@@ -12,13 +12,13 @@ from ledger.campaign.character import PARTY, Character
 from ledger.campaign.choice import Choice
 from ledger.campaign.entity import RECORDS, Entity, origin
 from ledger.campaign.faction import Faction
+from ledger.campaign.packed_entities import Box, Shelf
 from ledger.campaign.project import Project
 from ledger.campaign.register import Register
-from ledger.campaign.shelf import Box, Shelf
-from ledger.campaign.table import TABLE, Table
+from ledger.campaign.settings import TABLE, Table
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
-from ledger.mentions import spell_out
+from ledger.text.mentions import spell_out
 
 # The first letter of an id.
 KINDS = {

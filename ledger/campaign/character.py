@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 
 from ledger.campaign.entity import Condition, Entity, Holding
 from ledger.campaign.records import Records
-from ledger.names import fold
+from ledger.text.names import fold
 
 # What the crew owns together sits on a sheet of its own, which takes no actions.
 PARTY = "c0"

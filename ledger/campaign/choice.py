@@ -3,8 +3,8 @@ from typing import Any
 
 from ledger.campaign.entity import Entity
 from ledger.errors import BadInput
-from ledger.mentions import mention
-from ledger.names import listing
+from ledger.text.mentions import mention
+from ledger.text.names import listing
 
 
 @dataclass

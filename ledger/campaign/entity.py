@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from ledger.mentions import mention
+from ledger.text.mentions import mention
 
 # The numbers of the secret entries that a thing stems from. It is hidden until all are revealed.
 Secret = list[int]

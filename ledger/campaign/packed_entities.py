@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic_core import from_json, to_json
 
 from ledger.campaign.entity import Entity, origin
-from ledger.names import fold
+from ledger.text.names import fold
 
 # A box holds what this many entries in a row have made.
 _SPAN = 2048

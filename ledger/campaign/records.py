@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from ledger.campaign.entity import Condition, Holding
-from ledger.names import fold
+from ledger.text.names import fold
 
 R = TypeVar("R", bound=Holding | Condition)
 

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 from pydantic_core import from_json
 
 from ledger.campaign.entity import Entity, origin
-from ledger.campaign.shelf import Shelf
-from ledger.names import fold
+from ledger.campaign.packed_entities import Shelf
+from ledger.text.names import fold
 
 E = TypeVar("E", bound=Entity)
 

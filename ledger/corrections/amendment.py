@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from ledger.campaign import Campaign
-from ledger.corrections.revision import with_fields
-from ledger.decision import ROLL_FIELDS, Decision, FieldSpec, specs
-from ledger.entry import Entry, Stamp
 from ledger.errors import BadInput
-from ledger.mentions import mention
-from ledger.names import listing, nearest, slug
-from ledger.resolve import Resolver, spell, validated
-from ledger.rulebook import Rulebook
+from ledger.events.entry import Entry, Stamp
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import ROLL_FIELDS, Decision, FieldSpec, specs
+from ledger.rules.resolve import Resolver, spell, validated
+from ledger.store.revision import with_fields
+from ledger.text.mentions import mention
+from ledger.text.names import listing, nearest, slug
 
 _STAMP_FIELDS = ("why", "by", "override", "secret")
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign
 from ledger.corrections.restate import decide_as_typed
-from ledger.corrections.revision import Revision
-from ledger.decision import Decision
-from ledger.dice import Dice, RollNeeded
-from ledger.entry import Place
+from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
-from ledger.forecast import forecast
+from ledger.events.entry import Place
 from ledger.receipt import Conflict, Receipt
+from ledger.rules.decision import Decision
+from ledger.rules.forecast import forecast
+from ledger.store.revision import Revision
 
 if TYPE_CHECKING:
     from ledger.corrections.plan import Planner

@@ -10,18 +10,18 @@ from ledger.campaign import Campaign
 from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
 from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
-from ledger.corrections.revision import Revision
-from ledger.decision import ROLL_FIELDS
-from ledger.dice import Dice, Roller, RollNeeded
-from ledger.entry import Correction, Entry, Place
+from ledger.dice.rolling import Dice, Roller, RollNeeded
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
-from ledger.history import History
-from ledger.names import listing
-from ledger.outcome import Outcome
+from ledger.events.entry import Correction, Entry, Place
+from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
-from ledger.resolve import Resolver, validated
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import ROLL_FIELDS
+from ledger.rules.resolve import Resolver, validated
+from ledger.store.history import History
+from ledger.store.revision import Revision
+from ledger.text.names import listing
 
 
 @dataclass(frozen=True)

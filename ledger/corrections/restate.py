@@ -4,18 +4,18 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ledger.campaign import Campaign, Change
-from ledger.corrections.revision import Revision
 from ledger.corrections.wording import carry_over, inherited, with_secrecy
-from ledger.dice import Dice, RollNeeded
-from ledger.entry import Entry
+from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import DowntimeError, Refused, StoreError
 from ledger.events import ChoiceOffered, RollMade
-from ledger.invariants import check_invariants
-from ledger.outcome import Outcome
-from ledger.play import Decided, decide, name_things
+from ledger.events.entry import Entry
+from ledger.events.outcome import Outcome
 from ledger.receipt import Conflict, Remark
-from ledger.resolve import validated
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.invariants import check_invariants
+from ledger.rules.play import Decided, decide, name_things
+from ledger.rules.resolve import validated
+from ledger.store.revision import Revision
 
 Attempt = Decided | DowntimeError
 

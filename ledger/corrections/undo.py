@@ -4,11 +4,11 @@ from pydantic_core import to_jsonable_python
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import reverse
-from ledger.entry import Correction, Entry, order
 from ledger.errors import Refused
-from ledger.history import History
-from ledger.outcome import Outcome
+from ledger.events.entry import Correction, Entry, order
+from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
+from ledger.store.history import History
 
 
 def plan_undo(history: History, today: Campaign, blank: Entry) -> Receipt:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from ledger.campaign import Campaign
 from ledger.events import Creation, Event, Renamed
-from ledger.outcome import Outcome
+from ledger.events.outcome import Outcome
 
 _WORDS = {"text", "note", "reason", "title", "player", "prompt", "given", "secret"}
 

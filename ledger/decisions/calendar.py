@@ -4,14 +4,15 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Character, origin
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
 from ledger.events import PeriodClosed, PeriodOpened, SessionStarted, TimePassed
-from ledger.fields import Count, Crew, Name, Number, Positive
-from ledger.names import counted, listing
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, Crew, Name, Number, Positive
+from ledger.rules.play import Play
+from ledger.text.names import counted, listing
 
 
 def join_period(play: Play, character: Character) -> None:

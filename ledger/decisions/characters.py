@@ -1,15 +1,15 @@
 from pydantic import Field
 
 from ledger.campaign import PARTY
-from ledger.decision import Decision
 from ledger.decisions.calendar import join_period
 from ledger.decisions.sheets import check_stat_names
-from ledger.effects import forfeit_budget, set_stat
 from ledger.errors import BadInput, Refused
 from ledger.events import CharacterAdded, CharacterRetired, PlayerChanged, Renamed
-from ledger.fields import EVERYONE, Name, Stats, Who
-from ledger.names import fold
-from ledger.play import Play
+from ledger.rules.decision import Decision
+from ledger.rules.effects import forfeit_budget, set_stat
+from ledger.rules.fields import EVERYONE, Name, Stats, Who
+from ledger.rules.play import Play
+from ledger.text.names import fold
 
 
 def _check_not_reserved(name: str) -> None:

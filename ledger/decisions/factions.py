@@ -1,9 +1,9 @@
 from pydantic import Field
 
-from ledger.decision import Decision
 from ledger.events import FactionAdded, Renamed
-from ledger.fields import Crew, FactionRef, Name, Number, Text
-from ledger.play import Play
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Crew, FactionRef, Name, Number, Text
+from ledger.rules.play import Play
 
 
 class AddFaction(Decision):

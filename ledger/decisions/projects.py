@@ -1,12 +1,12 @@
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Project
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectEdited, Renamed
-from ledger.fields import Name, Number, Positive, ProjectRef, Text, Who
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Name, Number, Positive, ProjectRef, Text, Who
+from ledger.rules.play import Play
 
 
 class AddProject(Decision):

@@ -3,18 +3,19 @@ from typing import Any
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Campaign
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
-from ledger.fields import Key, Name, Settings
 from ledger.games import game_ids, load_game
-from ledger.history import History
-from ledger.names import listing, match_word
-from ledger.play import Play
-from ledger.resolve import Resolver
-from ledger.rulebook import ACTION, ASKED_UNDER
+from ledger.rulebook.rulebook import ACTION, ASKED_UNDER
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Key, Name, Settings
+from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
+from ledger.store.history import History
+from ledger.text.names import listing, match_word
 
 
 class Init(Decision):
@@ -82,7 +83,7 @@ class AddRules(Decision):
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        from ledger.files import decode, read_bytes
+        from ledger.store.files import decode, read_bytes
 
         if "file" not in fields:
             return fields

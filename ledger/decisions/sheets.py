@@ -5,11 +5,12 @@ from typing import Any
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Character, Condition, Holding
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
-from ledger.fields import (
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import (
     EVERYONE,
     ConditionRef,
     Crew,
@@ -22,9 +23,9 @@ from ledger.fields import (
     Who,
     read_number,
 )
-from ledger.names import match, one_slip_apart
-from ledger.play import Play
-from ledger.resolve import BadField, Resolver, find_stat
+from ledger.rules.play import Play
+from ledger.rules.resolve import BadField, Resolver, find_stat
+from ledger.text.names import match, one_slip_apart
 
 _WHO = "A character, several with commas, `all`, or `party`."
 # They would shadow a sheet's own fields in `why` and in the columns of an export.

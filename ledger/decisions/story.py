@@ -5,16 +5,16 @@ from typing import Any
 from pydantic import Field
 
 from ledger.campaign import Campaign, Choice, Project, origin
-from ledger.decision import Decision
-from ledger.effects import open_thread
+from ledger.campaign.secrecy import unrevealed
 from ledger.errors import BadInput, Refused
 from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, ThreadResolved
-from ledger.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
-from ledger.history import History
-from ledger.names import listing
-from ledger.play import Play, name_things
-from ledger.resolve import Resolver, resolve_picks, validated
-from ledger.secrecy import unrevealed
+from ledger.rules.decision import Decision
+from ledger.rules.effects import open_thread
+from ledger.rules.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.rules.play import Play, name_things
+from ledger.rules.resolve import Resolver, resolve_picks, validated
+from ledger.store.history import History
+from ledger.text.names import listing
 
 
 class AddThread(Decision):

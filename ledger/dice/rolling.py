@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from ledger import limits
 from ledger.campaign import Change
-from ledger.checks import Check, Reading, shown
+from ledger.dice.checks import Check, Reading, shown
 from ledger.errors import BadInput
 from ledger.events.story import RollMade, RollSource
-from ledger.names import counted, match_word
+from ledger.text.names import counted, match_word
 
 # Takes a die's sides and gives a face.
 Roller = Callable[[int], int]

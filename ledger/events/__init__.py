@@ -30,6 +30,7 @@ from ledger.events.projects import (
     ProjectStarted,
     ProjectStatusChanged,
 )
+from ledger.events.settings import CampaignStarted, HomebrewAdded, Remembered, Revealed, RuleSet
 from ledger.events.story import (
     ChoiceMade,
     ChoiceOffered,
@@ -38,7 +39,6 @@ from ledger.events.story import (
     ThreadOpened,
     ThreadResolved,
 )
-from ledger.events.table import CampaignStarted, HomebrewAdded, Remembered, Revealed, RuleSet
 
 __all__ = [
     "ActionSpent",

@@ -6,8 +6,8 @@ from typing import Any
 from ledger.campaign import Campaign, Change
 from ledger.campaign.entity import RECORDS
 from ledger.events.base import Record
-from ledger.fields import Name, Text
-from ledger.outcome import Outcome
+from ledger.events.outcome import Outcome
+from ledger.rules.fields import Name, Text
 
 # The commands that only speak of other entries.
 INSTRUCTIONS = ("void", "amend", "undo", "redo")

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ledger.errors import StoreError
-from ledger.game import Game
+from ledger.rules.game import Game
 
 
 @cache

@@ -7,13 +7,13 @@ from typing import Annotated, Any, ClassVar, Self, get_args
 from pydantic import Field, ValidationInfo, WrapValidator, model_validator
 
 from ledger import limits
-from ledger.fields import Key, Name
-from ledger.game import Stat
-from ledger.names import slug
-from ledger.play import Play
-from ledger.tables import Action, RandomTable, Scene, TableAction, decision_for
-from ledger.tables.model import OptionType
-from ledger.tables.terms import Part, Scope, Whole
+from ledger.actions import Action, RandomTable, Scene, TableAction, decision_for
+from ledger.actions.expressions import Part, Scope, Whole
+from ledger.actions.model import OptionType
+from ledger.rules.fields import Key, Name
+from ledger.rules.game import Stat
+from ledger.rules.play import Play
+from ledger.text.names import slug
 
 
 class Frame(Part):

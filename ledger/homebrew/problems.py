@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args, get_origin
 
+from ledger.actions.expressions import Part
+from ledger.actions.steps import VERBS
 from ledger.homebrew.pack import Pack
-from ledger.names import listing, nearest
-from ledger.tables.steps import VERBS
-from ledger.tables.terms import Part
+from ledger.text.names import listing, nearest
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails

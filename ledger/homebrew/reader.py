@@ -9,15 +9,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from ledger import limits
+from ledger.actions.expressions import ANSWER, Scope
 from ledger.campaign import Campaign
 from ledger.errors import BadInput
 from ledger.homebrew import spans
 from ledger.homebrew.pack import Pack, section
 from ledger.homebrew.problems import Path, Problem, from_pydantic
-from ledger.mentions import CLOSE, OPEN
-from ledger.names import counted, rationed_suggestions, slug
-from ledger.rulebook import Rulebook
-from ledger.tables.terms import ANSWER, Scope
+from ledger.rulebook.rulebook import Rulebook
+from ledger.text.mentions import CLOSE, OPEN
+from ledger.text.names import counted, rationed_suggestions, slug
 
 # Words that amounts, wordings and sheets use for something else.
 _NOT_NAMES = ("who", "party", "total", "actions", "days", *ANSWER)

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from ledger.actions import Roll
+from ledger.actions.expressions import terms
 from ledger.homebrew.pack import section
 from ledger.homebrew.problems import Path, Problem
-from ledger.tables import Roll
-from ledger.tables.terms import terms
 
 
 class Span(NamedTuple):

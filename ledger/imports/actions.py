@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ledger.decision import Decision, FieldSpec, specs
-from ledger.dice import RollNeeded
+from ledger.dice.rolling import RollNeeded
 from ledger.errors import BadInput, Refused
-from ledger.fields import clean_name, clean_text
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
+from ledger.imports.grid import Reading, Row, read_table
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import Repeats, recognise
-from ledger.imports.table import Reading, Row, read_table
 from ledger.ledger import Ledger
-from ledger.names import listing, nearest, one_slip_apart, rationed_suggestions, slug
-from ledger.quoting import quoted
-from ledger.resolve import BadField
+from ledger.rules.decision import Decision, FieldSpec, specs
+from ledger.rules.fields import clean_name, clean_text
+from ledger.rules.resolve import BadField
+from ledger.text.names import listing, nearest, one_slip_apart, rationed_suggestions, slug
+from ledger.text.quoting import quoted
 
 _NEEDED = {
     "action": ("downtime-action", "activity"),

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.corrections.plan import Insert
-from ledger.entry import Source, Stamp
 from ledger.errors import BadInput, Refused
+from ledger.events.entry import Source, Stamp
 from ledger.imports.problems import Problem, Spot
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
-from ledger.resolve import BadField
+from ledger.rules.resolve import BadField
 from ledger.store.index import IMPORTED
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from ledger.fields import read_number
-from ledger.files import FORMULA_STARTS
-from ledger.names import fold
+from ledger.rules.fields import read_number
+from ledger.store.files import FORMULA_STARTS
+from ledger.text.names import fold
 
 # Stands in for a formula whose result was not saved with the workbook.
 NO_VALUE = "#FORMULA!"

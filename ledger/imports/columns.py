@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.imports.cells import column_letters
-from ledger.names import listing, match, slug
+from ledger.text.names import listing, match, slug
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.errors import BadInput, legible
-from ledger.files import decode, read_bytes
 from ledger.imports import cells, delimited
 from ledger.imports.columns import Column, Columns, Layout
 from ledger.imports.problems import Problem, Spot
-from ledger.names import fold, listing, match, slug
+from ledger.store.files import decode, read_bytes
+from ledger.text.names import fold, listing, match, slug
 
 # How many rows down the header may be.
 _DEPTH = 100

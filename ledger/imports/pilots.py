@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, mo
 
 from ledger import limits
 from ledger.errors import BadInput, legible
-from ledger.fields import within
-from ledger.files import decode, read_bytes
 from ledger.imports.problems import Problem, Spot
+from ledger.rules.fields import within
+from ledger.store.files import decode, read_bytes
 
 _PROJECT, _UNFINISHED = "reserve_project", "(In Progress)"
 _HOW = "Export the pilot from COMP/CON as a JSON file, and import that."

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ledger.errors import BadInput, DowntimeError, Refused
-from ledger.names import counted
+from ledger.text.names import counted
 
 
 class Spot(NamedTuple):

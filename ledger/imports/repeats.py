@@ -11,7 +11,7 @@ from typing import Literal
 
 from ledger.errors import BadInput
 from ledger.imports.batch import Batch, Earlier
-from ledger.names import counted, listing, slug
+from ledger.text.names import counted, listing, slug
 
 # What to do with a row that repeats one imported in an earlier period.
 Repeats = Literal["skip", "new"]

@@ -6,16 +6,16 @@ from typing import Any
 
 from ledger.campaign import Character
 from ledger.errors import BadInput
-from ledger.fields import clean_name, clean_text
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
+from ledger.imports.grid import Reading, Row, read_table
 from ledger.imports.people import People
 from ledger.imports.problems import Problem
-from ledger.imports.table import Reading, Row, read_table
 from ledger.ledger import Ledger
-from ledger.names import fold, listing, match, one_slip_apart, slug
-from ledger.quoting import quoted
+from ledger.rules.fields import clean_name, clean_text
+from ledger.text.names import fold, listing, match, one_slip_apart, slug
+from ledger.text.quoting import quoted
 
 _NAMES = ("character", "character-name", "characters", "pc", "pc-name", "callsign", "who", "names")
 _PLAYERS = ("player-name", "played-by", "players")

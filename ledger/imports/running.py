@@ -5,12 +5,12 @@ from typing import Protocol
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
-from ledger.dice import Roller
-from ledger.entry import Stamp
+from ledger.dice.rolling import Roller
+from ledger.events.entry import Stamp
 from ledger.imports.batch import Batch, Late, Step
 from ledger.imports.problems import BadRows
 from ledger.ledger import Ledger
-from ledger.names import rationed_suggestions
+from ledger.text.names import rationed_suggestions
 
 # A preview never rolls. It supposes that every die shows its lowest face, then a middling one,
 # then its highest, and reports only what comes out the same each time.

@@ -12,11 +12,11 @@ from typing import BinaryIO, TextIO
 from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import BadInput
-from ledger.history import History, Progress, silently
-from ledger.seal import Seal
+from ledger.integrity.backup import copy_campaign
+from ledger.integrity.seal import Seal
+from ledger.integrity.verify import Unsound, Verified, check_chain
+from ledger.store.history import History, Progress, silently
 from ledger.store.mapper import FORMAT, UPCASTERS, EntryMapper, is_intact
-from ledger.upkeep import copy_campaign
-from ledger.verify import Unsound, Verified, check_chain
 
 # The stored bytes go last on a line, and are cut out of it rather than parsed and written again.
 _LINE = re.compile(

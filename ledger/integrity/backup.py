@@ -8,13 +8,13 @@ from pathlib import Path
 from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import Campaign
-from ledger.history import History, Progress, replay, silently
-from ledger.location import Address
-from ledger.seal import Seal
+from ledger.integrity.seal import Seal
+from ledger.integrity.verify import Verified, check_chain, verify
 from ledger.store import new_store
 from ledger.store.base import PAGE
+from ledger.store.history import History, Progress, replay, silently
+from ledger.store.location import Address
 from ledger.store.snapshots import INTERVAL, spacing, worth_keeping
-from ledger.verify import Verified, check_chain, verify
 
 
 def rebuild(history: History) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from ledger.campaign import KINDS, Campaign, origin
-from ledger.entry import Entry
 from ledger.errors import BadInput, Refused
 from ledger.events import Creation, RollMade
-from ledger.history import History
-from ledger.seal import Seal
+from ledger.events.entry import Entry
+from ledger.integrity.seal import Seal
+from ledger.store.history import History
 
 _ID = re.compile(r"[cpftq](\d+)(\..*)?")
 

@@ -8,16 +8,16 @@ from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.corrections.plan import Amend, Insert, Planner, Request, Void
 from ledger.corrections.restate import decide_on_record
-from ledger.entry import Entry, Origin, Stamp
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events import NoteMade, Posting
-from ledger.history import History
+from ledger.events.entry import Entry, Origin, Stamp
+from ledger.events.outcome import Outcome
+from ledger.integrity.counterparts import Counterparts, mark_of
+from ledger.integrity.verify import check_chain
 from ledger.ledger import Ledger
-from ledger.merging.counterparts import Counterparts, mark_of
-from ledger.names import listing
-from ledger.outcome import Outcome
 from ledger.receipt import Conflict, Receipt, Remark
-from ledger.verify import check_chain
+from ledger.store.history import History
+from ledger.text.names import listing
 
 
 class Step(NamedTuple):

@@ -14,16 +14,16 @@ from typing import NamedTuple
 from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import Campaign
-from ledger.entry import Entry
 from ledger.errors import BadInput, StoreError
-from ledger.history import Misfit, Progress, replay, silently
-from ledger.location import Address
-from ledger.seal import Seal
+from ledger.events.entry import Entry
+from ledger.integrity.backup import copy_campaign
+from ledger.integrity.seal import Seal
+from ledger.integrity.verify import Unsound, Verified
 from ledger.store import Store, open_store, remains
+from ledger.store.history import Misfit, Progress, replay, silently
+from ledger.store.location import Address
 from ledger.store.mapper import EntryMapper, is_intact, stated_hash
 from ledger.store.sqlite import JOURNALS
-from ledger.upkeep import copy_campaign
-from ledger.verify import Unsound, Verified
 
 _MAPPER = EntryMapper("")
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.corrections.revision import Revision
-from ledger.entry import Entry
 from ledger.errors import Refused
-from ledger.history import History, replay
-from ledger.seal import Seal
+from ledger.events.entry import Entry
+from ledger.integrity.seal import Seal
+from ledger.store.history import History, replay
 from ledger.store.index import lent_tags, own_tags
 from ledger.store.mapper import SALVAGE, TOPICS, is_intact, stated_hash
+from ledger.store.revision import Revision
 from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
 
 _MERGE = "If another copy passes this check, `downtime merge THAT_COPY` brings its entries in."

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
+    from ledger.rules.decision import Decision
 
 Loader = Callable[[], type["Decision"]]
 

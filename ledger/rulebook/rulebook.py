@@ -6,15 +6,15 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Choice
-from ledger.catalog import Catalog, loaders
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
-from ledger.game import Game, Stat
 from ledger.games import load_game
+from ledger.rulebook.catalog import Catalog, loaders
+from ledger.rules.game import Game, Stat
 
 if TYPE_CHECKING:
-    from ledger.decision import Decision
     from ledger.homebrew.pack import Frame, Pack
+    from ledger.rules.decision import Decision
 
 ACTION = "do "
 # Where a waiting choice keeps the homebrew that asked it, once that has been replaced.

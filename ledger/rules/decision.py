@@ -9,12 +9,12 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Choice
 from ledger.events.base import Record
-from ledger.fields import Faces, Name, Names, Number, Ref
+from ledger.rules.fields import Faces, Name, Names, Number, Ref
 
 if TYPE_CHECKING:
-    from ledger.history import History
-    from ledger.play import Play
-    from ledger.resolve import Resolver
+    from ledger.rules.play import Play
+    from ledger.rules.resolve import Resolver
+    from ledger.store.history import History
 
 ROLL_FIELDS = ("dice", "total", "result")
 

@@ -16,8 +16,8 @@ from ledger.campaign import (
 )
 from ledger.campaign.character import record_key
 from ledger.errors import Refused
-from ledger.names import counted, listing
-from ledger.play import Play
+from ledger.rules.play import Play
+from ledger.text.names import counted, listing
 
 
 def require_period(play: Play) -> None:

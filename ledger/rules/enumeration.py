@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.checks import Check, Reading
-from ledger.decision import Decision
-from ledger.dice import Dice, RollNeeded
+from ledger.dice.checks import Check, Reading
+from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
 from ledger.events import ChoiceOffered, RollMade
-from ledger.play import Decided, decide
+from ledger.rules.decision import Decision
+from ledger.rules.play import Decided, decide
 
 
 class Ending(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from ledger import limits
-from ledger.mentions import CLOSE, OPEN
-from ledger.names import slug
+from ledger.text.mentions import CLOSE, OPEN
+from ledger.text.names import slug
 
 EVERYONE = "all"
 

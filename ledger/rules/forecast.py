@@ -2,12 +2,12 @@
 
 from ledger.campaign import Campaign
 from ledger.campaign.change import merge
-from ledger.decision import Decision
-from ledger.dice import Dice, RollNeeded
-from ledger.entry import Stamp
+from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
-from ledger.play import decide
+from ledger.events.entry import Stamp
 from ledger.receipt import Forecast
+from ledger.rules.decision import Decision
+from ledger.rules.play import decide
 
 
 def forecast(

@@ -8,7 +8,7 @@ from ledger.campaign import Campaign, Character, Faction, Project, Thread
 from ledger.events import ProjectStatusChanged, StandingChanged
 
 if TYPE_CHECKING:
-    from ledger.play import Play
+    from ledger.rules.play import Play
 
 
 @dataclass(frozen=True)

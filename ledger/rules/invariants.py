@@ -5,8 +5,8 @@ from ledger.campaign import Campaign, Character
 from ledger.campaign.character import record_key
 from ledger.errors import BadInput, Refused
 from ledger.events import Event, HoldingGained, StandingChanged, StatChanged
-from ledger.game import Stat
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.game import Stat
 
 
 def check_invariants(campaign: Campaign, event: Event) -> None:

@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign, Change, Character, Choice, Entity, Memo
-from ledger.checks import Check
-from ledger.decision import Decision, specs
-from ledger.dice import Cup, Dice, RollNeeded
+from ledger.campaign.secrecy import unrevealed
+from ledger.dice.checks import Check
+from ledger.dice.rolling import Cup, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events import ChoiceMade, ChoiceOffered, Event, RollMade, StatChanged
-from ledger.fields import EVERYONE
-from ledger.invariants import check_invariants, out_of_range
-from ledger.mentions import mention
-from ledger.names import listing
-from ledger.outcome import Outcome
-from ledger.resolve import ENTITY_REFS, resolve_picks
-from ledger.rulebook import Rulebook
-from ledger.secrecy import unrevealed
+from ledger.events.outcome import Outcome
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import EVERYONE
+from ledger.rules.invariants import check_invariants, out_of_range
+from ledger.rules.resolve import ENTITY_REFS, resolve_picks
+from ledger.text.mentions import mention
+from ledger.text.names import listing
 
 OVERRIDE_HINT = 'allow it with --override "reason".'
 

@@ -7,11 +7,11 @@ from pydantic import BaseModel, ValidationError
 
 from ledger.campaign import PARTY, Campaign, Character, Choice, Entity, Thread
 from ledger.campaign.register import Register
-from ledger.decision import Decision, FieldSpec, specs
 from ledger.errors import BadInput
-from ledger.fields import EVERYONE, Ref, read_number, split_list
-from ledger.names import NoMatch, fold, listing, match, match_word, slug
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decision, FieldSpec, specs
+from ledger.rules.fields import EVERYONE, Ref, read_number, split_list
+from ledger.text.names import NoMatch, fold, listing, match, match_word, slug
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ledger import effects
 from ledger.campaign import Entity, Memo
-from ledger.names import fold, nearest
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
+from ledger.text.names import fold, nearest
 
 PREFIX = "next-time/"
 

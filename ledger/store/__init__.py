@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.errors import StoreError
-from ledger.location import Address, locate
+from ledger.store.location import Address, locate
 
 if TYPE_CHECKING:
     from ledger.store.postgres import PostgresStore

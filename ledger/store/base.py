@@ -9,8 +9,8 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import AggregateRecorder, Mapper, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
-from ledger.entry import Entry
 from ledger.errors import StoreError
+from ledger.events.entry import Entry
 from ledger.store.mapper import FORMAT, SALVAGE, EntryMapper, stated_hash
 
 PAGE = 500

@@ -5,12 +5,12 @@ from typing import Any
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
-from ledger.corrections.revision import Revision
-from ledger.entry import Entry, Place, order
 from ledger.errors import BadInput, Refused, StoreError
+from ledger.events.entry import Entry, Place, order
 from ledger.store import Store
 from ledger.store.index import CORRECTIONS, Index
 from ledger.store.mapper import SALVAGE
+from ledger.store.revision import Revision
 from ledger.store.snapshots import INTERVAL, Snapshots
 
 # Wraps a long run of entries, given what is being done and how many there are.

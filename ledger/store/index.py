@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from ledger.campaign import Cell
-from ledger.entry import Entry
 from ledger.events import PeriodClosed, PeriodOpened, Posting, SessionStarted
-from ledger.outcome import VOCABULARY, Outcome
+from ledger.events.entry import Entry
+from ledger.events.outcome import VOCABULARY, Outcome
 from ledger.store.base import Store
 from ledger.store.snapshots import Snapshots
 

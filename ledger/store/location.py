@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.names import slug
+from ledger.text.names import slug
 
 URL_HINT = "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS#campaign-name."
 ESCAPES = "In a password, write @ as %40, / as %2F, ? as %3F, # as %23 and % as %25."

@@ -7,8 +7,8 @@ from typing import Any
 from eventsourcing.persistence import Mapper, StoredEvent
 from pydantic_core import from_json
 
-from ledger.entry import Entry
 from ledger.errors import StoreError
+from ledger.events.entry import Entry
 
 # The version of everything that is stored: tables, topics and archives.
 FORMAT = 1

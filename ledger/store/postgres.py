@@ -18,8 +18,8 @@ from eventsourcing.utils import Environment
 from psycopg.rows import tuple_row
 
 from ledger.errors import BadInput, StoreError
-from ledger.location import Address
 from ledger.store.base import Store
+from ledger.store.location import Address
 from ledger.store.mapper import FORMAT
 from ledger.store.postgres_connection import SCHEMA, OneConnection
 

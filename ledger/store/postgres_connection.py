@@ -14,9 +14,9 @@ from psycopg.rows import DictRow, dict_row, tuple_row
 from psycopg.types.composite import register_composite
 
 from ledger.errors import StoreError
-from ledger.location import Address
 from ledger.store import postgres_faults as faults
 from ledger.store.base import LOCK_SECONDS
+from ledger.store.location import Address
 from ledger.store.postgres_text import Spelling
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from psycopg.pq import Conninfo
 
 from ledger.errors import BadInput, StoreError
-from ledger.location import ESCAPES, Address, unreadable_url
+from ledger.store.location import ESCAPES, Address, unreadable_url
 
 _ASK = "Ask whoever runs the server."
 # By SQLSTATE.

@@ -11,8 +11,8 @@ from typing import Any
 from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import Campaign
-from ledger.history import History
 from ledger.store import Store
+from ledger.store.history import History
 from ledger.store.index import Index
 from ledger.store.mapper import stated_hash
 from ledger.store.snapshots import Snapshots, worth_keeping

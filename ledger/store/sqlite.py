@@ -13,8 +13,8 @@ from eventsourcing.sqlite import SQLiteFactory, SQLiteRecorder
 from eventsourcing.utils import Environment
 
 from ledger.errors import BadInput, StoreError
-from ledger.files import written_whole
 from ledger.store.base import Store
+from ledger.store.files import written_whole
 from ledger.store.mapper import FORMAT
 from ledger.store.sqlite_connection import OneConnection, fault, uri_of
 

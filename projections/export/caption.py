@@ -1,6 +1,6 @@
 """What an export says about itself."""
 
-from ledger.names import counted
+from ledger.text.names import counted
 from projections.view import View
 
 

@@ -4,7 +4,7 @@ import csv
 from contextlib import ExitStack
 from pathlib import Path
 
-from ledger.files import FORMULA_STARTS
+from ledger.store.files import FORMULA_STARTS
 from projections.export.destination import destination, replaced_together
 from projections.export.tables import Table, Value, all_tables
 from projections.view import View

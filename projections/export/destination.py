@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.errors import BadInput
-from ledger.files import make_folder, written_whole
-from ledger.history import History
+from ledger.store.files import make_folder, written_whole
+from ledger.store.history import History
 
 
 @contextmanager

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ledger.names import listing
+from ledger.text.names import listing
 from projections.export.caption import caption
 from projections.export.tables import Value, share_done
 from projections.export.worksheets import Book
-from projections.sheets import Sheet, party_sheet, sheets
-from projections.status import status
+from projections.state.sheets import Sheet, party_sheet, sheets
+from projections.state.status import status
 from projections.view import View
 
 CONTENTS = {

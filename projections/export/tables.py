@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from projections.changes import Shown
-from projections.log import log
-from projections.replay import replay
-from projections.sheets import party_sheet, sheets
-from projections.standings import factions
-from projections.tallies import Tally, each_project
-from projections.telling import Telling
-from projections.threads import each_thread
+from projections.history.changes import Shown
+from projections.history.log import log
+from projections.history.replay import replay
+from projections.history.telling import Telling
+from projections.state.projects import Tally, each_project
+from projections.state.sheets import party_sheet, sheets
+from projections.state.standings import factions
+from projections.state.threads import each_thread
 from projections.view import View
 
 Value = str | int | float | datetime | None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import NamedTuple
 
-from projections.telling import Telling
+from projections.history.telling import Telling
 from projections.view import View
 
 SAMPLES = 100

@@ -9,16 +9,16 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from ledger.names import listing
+from ledger.text.names import listing
 from projections.export import tables
 from projections.export.overview import write_overview
 from projections.export.tables import CHANGES, CORRECTIONS, ENTRIES, ROLLS, Value
 from projections.export.trends import Course, Trends
 from projections.export.worksheets import FAINT, INK, RULE, Book, Grid
-from projections.log import log
-from projections.replay import replay
-from projections.standings import factions
-from projections.tallies import each_project
+from projections.history.log import log
+from projections.history.replay import replay
+from projections.state.projects import each_project
+from projections.state.standings import factions
 from projections.view import View
 
 _CHARTS = 24

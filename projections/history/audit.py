@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from ledger.corrections.revision import Revision
-from ledger.entry import Entry
-from projections.telling import Roll, Teller, Telling
+from ledger.events.entry import Entry
+from ledger.store.revision import Revision
+from projections.history.telling import Roll, Teller, Telling
 from projections.view import View
 
 # The commands that move a number on someone's word alone.

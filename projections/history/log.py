@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from ledger.campaign import KINDS, Change, origin
 from ledger.campaign.change import EXISTS
-from ledger.entry import Entry
 from ledger.events import Posting
-from ledger.mentions import mentioned
-from ledger.names import NoMatch, fold, match, slug
+from ledger.events.entry import Entry
+from ledger.text.mentions import mentioned
+from ledger.text.names import NoMatch, fold, match, slug
+from projections.history.telling import Teller, Telling
 from projections.points import span_of
-from projections.telling import Teller, Telling
 from projections.view import View
 
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
-from ledger.corrections.revision import Revision
-from ledger.decision import specs
-from ledger.entry import Entry, Place, order
 from ledger.errors import BadInput
-from ledger.history import replay as apply
-from ledger.resolve import spell
-from projections.changes import Shown, describe
-from projections.telling import Teller, Telling
+from ledger.events.entry import Entry, Place, order
+from ledger.rules.decision import specs
+from ledger.rules.resolve import spell
+from ledger.store.history import replay as apply
+from ledger.store.revision import Revision
+from projections.history.changes import Shown, describe
+from projections.history.telling import Teller, Telling
 from projections.view import View
 
 

@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from ledger.campaign import Change
-from ledger.corrections.revision import Mark, Revision
-from ledger.entry import Entry, order
 from ledger.events import Event, Posting, RollMade
-from ledger.outcome import Outcome, write_event
+from ledger.events.entry import Entry, order
+from ledger.events.outcome import Outcome, write_event
 from ledger.store.index import SESSIONS
-from projections.changes import Shown, describe
+from ledger.store.revision import Mark, Revision
+from projections.history.changes import Shown, describe
 from projections.points import landmarks
-from projections.screen import SECRET
 from projections.view import View
+from projections.visibility import SECRET
 
 
 @dataclass

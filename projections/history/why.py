@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from ledger.campaign import Cell, Entity, Holding
 from ledger.campaign.character import record_key
-from ledger.entry import Entry, order
 from ledger.errors import BadInput
 from ledger.events import Event, HoldingGained, HoldingLost, Posting
-from ledger.names import NoMatch, match, slug
-from ledger.outcome import Outcome
-from ledger.resolve import find_stat
+from ledger.events.entry import Entry, order
+from ledger.events.outcome import Outcome
+from ledger.rules.resolve import find_stat
 from ledger.store.index import cell_tag
-from projections.screen import SECRET
-from projections.telling import Teller
+from ledger.text.names import NoMatch, match, slug
+from projections.history.telling import Teller
 from projections.view import View
+from projections.visibility import SECRET
 
 
 @dataclass(frozen=True)

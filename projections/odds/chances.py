@@ -7,14 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 from ledger.campaign import Campaign
-from ledger.checks import Check, Reading
-from ledger.decision import ROLL_FIELDS, Decision, specs
-from ledger.dice import Dice, RollNeeded
+from ledger.dice.checks import Check, Reading
+from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import DowntimeError
-from ledger.play import Decided, decide
-from ledger.resolve import Resolver
-from ledger.supposing import Supposer, supposed
-from projections.prospects import Prospects, prospects
+from ledger.rules.decision import ROLL_FIELDS, Decision, specs
+from ledger.rules.enumeration import Supposer, supposed
+from ledger.rules.play import Decided, decide
+from ledger.rules.resolve import Resolver
+from projections.odds.prospects import Prospects, prospects
 from projections.view import View
 
 

@@ -9,10 +9,10 @@ from ledger import limits
 from ledger.campaign import Campaign, Change, Project
 from ledger.campaign.change import merge
 from ledger.events import ActionSpent, DaysSpent
-from ledger.play import Decided
-from ledger.rulebook import Rulebook
-from ledger.supposing import Supposer
-from projections.chains import Effort, Row, TooLong, expectation
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.enumeration import Supposer
+from ledger.rules.play import Decided
+from projections.odds.chains import Effort, Row, TooLong, expectation
 
 # While an action is measured, progress and budget stand this far from any end, so that no step is
 # cut short. One measurement then serves every point on the way.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ledger.campaign import PARTY, Character
-from ledger.game import Line
+from ledger.rules.game import Line
 from projections.view import View
 
 

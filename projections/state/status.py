@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from projections.choices import Waiting, waiting
-from projections.sheets import budget_left
-from projections.tallies import Tally, projects
-from projections.threads import Hook, threads
+from projections.state.choices import Waiting, waiting
+from projections.state.projects import Tally, projects
+from projections.state.sheets import budget_left
+from projections.state.threads import Hook, threads
 from projections.view import View
 
 

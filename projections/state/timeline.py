@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ledger.entry import Entry, order
 from ledger.errors import BadInput
 from ledger.events import (
     ActionsChanged,
@@ -13,13 +12,14 @@ from ledger.events import (
     PeriodOpened,
     TimePassed,
 )
-from ledger.mentions import mention
-from ledger.names import counted
-from ledger.outcome import Outcome
+from ledger.events.entry import Entry, order
+from ledger.events.outcome import Outcome
 from ledger.store.index import OPENINGS
+from ledger.text.mentions import mention
+from ledger.text.names import counted
 from projections.points import landmarks
-from projections.screen import SECRET
 from projections.view import View
+from projections.visibility import SECRET
 
 
 @dataclass

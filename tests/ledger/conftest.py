@@ -3,8 +3,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.store.homes import OPENING, FileHome, ServerHome
-from tests.store.server import Server, find_programs
+from tests.ledger.store.homes import OPENING, FileHome, ServerHome
+from tests.ledger.store.server import Server, find_programs
 
 
 @pytest.fixture(scope="session")

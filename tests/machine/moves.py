@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from ledger.decision import specs
 from ledger.errors import DowntimeError
-from ledger.resolve import spell
+from ledger.rules.decision import specs
+from ledger.rules.resolve import spell
 
 MARKER = "Zzsecret"
 WORDS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]

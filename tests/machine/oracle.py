@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from ledger.campaign import Campaign
-from ledger.dice import Dice, RollNeeded
+from ledger.dice.rolling import Dice, RollNeeded
 from ledger.events import ChoiceOffered
-from ledger.play import decide
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.play import decide
 
 
 @dataclass

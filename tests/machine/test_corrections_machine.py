@@ -15,15 +15,15 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from commands.desk import Desk
-from commands.main import dispatch
+from commands.cli.context import Desk
+from commands.cli.main import dispatch
 from ledger import BadInput, Ledger, Refused
 from ledger.campaign import Campaign
 from ledger.corrections.plan import Amend, Insert, Void
 from ledger.games import game_ids
-from ledger.verify import verify
+from ledger.integrity.verify import verify
 from projections import View
-from projections.why import explain
+from projections.history.why import explain
 from tests.driver import EXAMPLES
 from tests.machine.moves import MARKER, Moves, as_typed
 from tests.machine.oracle import Oracle

@@ -109,7 +109,7 @@ def test_reveal_lists_earlier_wordings_and_hidden_progress(crew):
 
 
 def test_reveal_asks_on_a_terminal(crew, monkeypatch):
-    monkeypatch.setattr("commands.desk.is_interactive", lambda: True)
+    monkeypatch.setattr("commands.cli.context.is_interactive", lambda: True)
     crew.play("note Viper --secret\nnote Adder --secret")
     refused = crew("reveal 3", stdin="n\n", terminal=True).text
     assert "#3 Viper" in refused
@@ -132,7 +132,7 @@ def test_reveal_asks_again_if_more_was_written_meanwhile(crew, monkeypatch):
                 other.decide("standing", fields, {"why": "the mole"})
         return answers.pop(0)
 
-    monkeypatch.setattr("commands.desk.is_interactive", lambda: True)
+    monkeypatch.setattr("commands.cli.context.is_interactive", lambda: True)
     monkeypatch.setattr("click.confirm", confirm)
     assert "the mole" in crew("reveal 3", terminal=True).text
     assert crew.json("factions --public") == []

@@ -18,12 +18,12 @@ import pytest
 
 from ledger import BadInput, Ledger, Refused
 from ledger.corrections.plan import Amend, Insert, Void
-from ledger.decision import ROLL_FIELDS, specs
-from ledger.dice import Dice
+from ledger.dice.rolling import Dice
 from ledger.events import RollMade
 from ledger.games import game_ids
-from ledger.play import decide
-from ledger.resolve import Resolver
+from ledger.rules.decision import ROLL_FIELDS, specs
+from ledger.rules.play import decide
+from ledger.rules.resolve import Resolver
 from tests.driver import EXAMPLES
 from tests.machine.moves import MARKER, WORDS, Moves, as_typed
 

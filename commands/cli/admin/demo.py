@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from commands.base import command
-from commands.desk import Desk
-from commands.main import dispatch
-from commands.scripts import Line, read_script
-from commands.setup import file_for, founding
-from commands.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.base import command
+from commands.cli.context import Desk
+from commands.cli.main import dispatch
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.write.scripts import Line, read_script
+from commands.cli.write.setup import file_for, founding
 from ledger.errors import BadInput
-from ledger.names import match_word
-from ledger.quoting import quoted
+from ledger.text.names import match_word
+from ledger.text.quoting import quoted
 
 # In an example script, this starts a comment that the demo reads out. Lines after the first
 # such comment are shown as they run.

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import click
 
-from commands.base import FILE, command
-from commands.desk import Desk
-from commands.setup import new_location
-from commands.terminal import paragraph
-from ledger.archive import Archive
+from commands.cli.base import FILE, command
+from commands.cli.context import Desk
+from commands.cli.render.terminal import paragraph
+from commands.cli.write.setup import new_location
 from ledger.errors import BadInput
+from ledger.integrity.archive import Archive
 from ledger.ledger import Ledger
-from ledger.names import counted
+from ledger.text.names import counted
 
 
 @command("restore", "restore long-haul.jsonl -c copy.campaign")

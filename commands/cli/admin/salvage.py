@@ -7,15 +7,15 @@ from pathlib import Path
 
 import click
 
-from commands.base import FILE, PATH, command
-from commands.desk import SUFFIX, Desk
-from commands.terminal import paragraph, table
+from commands.cli.base import FILE, PATH, command
+from commands.cli.context import SUFFIX, Desk
+from commands.cli.render.terminal import paragraph, table
 from ledger.campaign import Campaign
 from ledger.errors import BadInput, Refused
+from ledger.integrity.salvage import Salvaged, Wreck
 from ledger.ledger import Ledger
-from ledger.location import Address, locate
-from ledger.names import counted
-from ledger.salvage import Salvaged, Wreck
+from ledger.store.location import Address, locate
+from ledger.text.names import counted
 from projections.leftovers import Leftover, leftovers
 
 Place = Path | Address

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from commands.base import PATH, command
-from commands.desk import SUFFIX, Desk
-from commands.terminal import Styled, paragraph
-from ledger import upkeep
+from commands.cli.base import PATH, command
+from commands.cli.context import SUFFIX, Desk
+from commands.cli.render.terminal import Styled, paragraph
 from ledger.errors import BadInput
-from ledger.files import make_folder
-from ledger.location import locate
-from ledger.names import counted, slug
-from ledger.seal import Seal
-from ledger.verify import check_chain, verify
+from ledger.integrity import backup as upkeep
+from ledger.integrity.seal import Seal
+from ledger.integrity.verify import check_chain, verify
+from ledger.store.files import make_folder
+from ledger.store.location import locate
+from ledger.text.names import counted, slug
 
 
 @command("verify", "verify --seal seal-31-…")

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from commands.base import command, reads
-from commands.desk import Desk
-from commands.narration import one_line
-from commands.terminal import bold, dim, paragraph, table
-from projections.audit import Audit, Reroll, Spread, audit
-from projections.telling import Telling
+from commands.cli.base import command, reads
+from commands.cli.context import Desk
+from commands.cli.render.narration import one_line
+from commands.cli.render.terminal import bold, dim, paragraph, table
+from projections.history.audit import Audit, Reroll, Spread, audit
+from projections.history.telling import Telling
 from projections.view import View
 
 _LATEST = 20

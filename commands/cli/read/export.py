@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from commands.base import PATH, command, reading_options, with_params
-from commands.desk import Desk
-from commands.terminal import paragraph
+from commands.cli.base import PATH, command, reading_options, with_params
+from commands.cli.context import Desk
+from commands.cli.render.terminal import paragraph
 from ledger.errors import BadInput
-from ledger.location import locate
-from ledger.names import counted, listing
+from ledger.store.location import locate
+from ledger.text.names import counted, listing
 from projections.export.destination import destination
 from projections.view import View
 
@@ -63,7 +63,7 @@ def _page(desk: Desk, view: View, path: str) -> None:
 
 
 def _archive(desk: Desk, path: str, options: list[str]) -> None:
-    from ledger.archive import write_archive
+    from ledger.integrity.archive import write_archive
 
     if options:
         raise BadInput(

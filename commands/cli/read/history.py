@@ -4,17 +4,17 @@ from typing import Any
 
 import click
 
-from commands.base import ENTRY, WORD, command, reads
-from commands.desk import Desk
-from commands.narration import INDENT, change_lines, entry_lines, local_time, one_line
-from commands.terminal import bold, dim, paragraph, table
-from ledger.entry import Place, just_after
+from commands.cli.base import ENTRY, WORD, command, reads
+from commands.cli.context import Desk
+from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
+from commands.cli.render.terminal import bold, dim, paragraph, table
 from ledger.errors import BadInput
-from ledger.quoting import quoted
-from projections.log import Filter, log
+from ledger.events.entry import Place, just_after
+from ledger.text.quoting import quoted
+from projections.history.log import Filter, log
+from projections.history.replay import Account, diff, replay, show
+from projections.history.telling import Telling
 from projections.points import span_of
-from projections.replay import Account, diff, replay, show
-from projections.telling import Telling
 from projections.view import View
 
 LATEST = 20

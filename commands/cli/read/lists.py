@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import click
 
-from commands.base import command, reads
-from commands.desk import Desk
-from commands.terminal import Styled, bold, dim, paragraph, table
-from projections.changes import bar
-from projections.standings import Standings, factions
-from projections.tallies import Tally, projects
-from projections.threads import Hook, threads
+from commands.cli.base import command, reads
+from commands.cli.context import Desk
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from projections.history.changes import bar
+from projections.state.projects import Tally, projects
+from projections.state.standings import Standings, factions
+from projections.state.threads import Hook, threads
 from projections.view import View
 
 _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "green"}

@@ -2,15 +2,15 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from commands.base import Command, Option, reading_options, writing_options
-from commands.desk import Desk
-from commands.entries import Actions, decision_command, typed_fields
-from commands.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
-from ledger.decision import ROLL_FIELDS, Decision, specs
-from ledger.names import counted
-from ledger.rulebook import ACTION
-from projections.odds import Chance, Odds, odds
-from projections.prospects import Prospects
+from commands.cli.base import Command, Option, reading_options, writing_options
+from commands.cli.context import Desk
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
+from commands.cli.write.entries import Actions, decision_command, typed_fields
+from ledger.rulebook.rulebook import ACTION
+from ledger.rules.decision import ROLL_FIELDS, Decision, specs
+from ledger.text.names import counted
+from projections.odds.chances import Chance, Odds, odds
+from projections.odds.prospects import Prospects
 from projections.view import View
 
 _BAR = 30

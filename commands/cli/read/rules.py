@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
-from commands.base import WORD, Writing, command, reading_options, reads, writing_options
-from commands.desk import Desk
-from commands.entries import Family, decision_command
-from commands.paths import only_match
-from commands.recording import record
-from commands.terminal import bold, dim, paragraph, safe, table
+from commands.cli.base import WORD, Writing, command, reading_options, reads, writing_options
+from commands.cli.context import Desk
+from commands.cli.paths import only_match
+from commands.cli.render.terminal import bold, dim, paragraph, safe, table
+from commands.cli.write.entries import Family, decision_command
+from commands.cli.write.recording import record
 from ledger.decisions.setup import AddRules
-from ledger.names import match, slug
+from ledger.text.names import match, slug
 from projections.view import View
 
 

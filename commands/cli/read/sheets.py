@@ -1,10 +1,10 @@
 import click
 
-from commands.base import WORD, command, reads
-from commands.desk import Desk
-from commands.terminal import bold, dim, paragraph, screen_width, table, width_of
-from ledger.names import counted
-from projections.sheets import Sheet, party_sheet, sheet, sheets
+from commands.cli.base import WORD, command, reads
+from commands.cli.context import Desk
+from commands.cli.render.terminal import bold, dim, paragraph, screen_width, table, width_of
+from ledger.text.names import counted
+from projections.state.sheets import Sheet, party_sheet, sheet, sheets
 from projections.view import View
 
 

@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from commands.base import command, reads
-from commands.desk import Desk
-from commands.lists import tally_lines, thread_lines
-from commands.narration import choice_lines
-from commands.terminal import Styled, bold, dim, paragraph, table
-from ledger.names import counted
-from projections.status import Member, Status, status
+from commands.cli.base import command, reads
+from commands.cli.context import Desk
+from commands.cli.read.lists import tally_lines, thread_lines
+from commands.cli.render.narration import choice_lines
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from ledger.text.names import counted
+from projections.state.status import Member, Status, status
 from projections.view import View
 
 T = TypeVar("T")

@@ -2,10 +2,10 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from commands.base import WORD, command, reads
-from commands.desk import Desk
-from commands.terminal import Styled, bold, dim, paragraph, screen_width, table
-from projections.timeline import Lane, Timeline, timeline
+from commands.cli.base import WORD, command, reads
+from commands.cli.context import Desk
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table
+from projections.state.timeline import Lane, Timeline, timeline
 from projections.view import View
 
 

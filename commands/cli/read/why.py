@@ -1,10 +1,10 @@
 import click
 
-from commands.base import WORD, command, reads
-from commands.desk import Desk
-from commands.terminal import bold, dim, paragraph, table
+from commands.cli.base import WORD, command, reads
+from commands.cli.context import Desk
+from commands.cli.render.terminal import bold, dim, paragraph, table
+from projections.history.why import Why, why
 from projections.view import View
-from projections.why import Why, why
 
 
 @command("why", "why Mara wounds")

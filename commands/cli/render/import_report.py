@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from commands.desk import Desk
-from commands.narration import change_lines, entry_lines, heading
-from commands.terminal import dim, paragraph
-from ledger.corrections.revision import Revision
+from commands.cli.context import Desk
+from commands.cli.render.narration import change_lines, entry_lines, heading
+from commands.cli.render.terminal import dim, paragraph
 from ledger.events import ChoiceOffered
 from ledger.imports.batch import Step
 from ledger.imports.problems import BadRows
 from ledger.imports.running import Result
-from ledger.names import counted, listing
-from projections.changes import describe
-from projections.telling import Teller, Telling, event_json
+from ledger.store.revision import Revision
+from ledger.text.names import counted, listing
+from projections.history.changes import describe
+from projections.history.telling import Teller, Telling, event_json
 from projections.view import View
 
 # How many entries are spelt out.

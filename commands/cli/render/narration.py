@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from commands.terminal import Styled, bold, dim, paragraph, table
-from ledger.quoting import quoted
-from projections.changes import Shown
-from projections.choices import Waiting
-from projections.telling import Telling
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from ledger.text.quoting import quoted
+from projections.history.changes import Shown
+from projections.history.telling import Telling
+from projections.state.choices import Waiting
 
 INDENT = 5
 # More subjects than this with the very same change share one line.

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from commands.desk import Desk
+from commands.cli.context import Desk
+from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
+from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from commands.exposure import disclosure_lines, traces_line
-from commands.narration import INDENT, change_lines, choice_lines, entry_lines, heading
-from commands.terminal import Styled, bold, dim, paragraph, table
-from ledger.corrections.revision import Revision
 from ledger.events import ChoiceOffered
 from ledger.ledger import Ledger
 from ledger.receipt import Forecast, Receipt
-from projections.changes import describe
-from projections.choices import Waiting, waiting
+from ledger.store.revision import Revision
 from projections.exposure import disclosure, traces
-from projections.telling import Teller, Telling, event_json
+from projections.history.changes import describe
+from projections.history.telling import Teller, Telling, event_json
+from projections.state.choices import Waiting, waiting
 from projections.view import View
 
 # How many restated entries are spelt out.

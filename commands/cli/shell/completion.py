@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from commands.base import command
-from commands.desk import Desk
-from commands.terminal import paragraph, table
+from commands.cli.base import command
+from commands.cli.context import Desk
+from commands.cli.render.terminal import paragraph, table
 
 if TYPE_CHECKING:
-    from commands.suggestions import Suggestion, Typing
+    from commands.cli.shell.suggestions import Suggestion, Typing
 
 # Each script puts the line in the environment, where a password stays off the process list. The
 # answer's first line is `paths` or `words`, and a word follows on each further line.
@@ -97,7 +97,7 @@ def completion(desk: Desk, shell: str | None) -> None:
 
 
 def _answer(desk: Desk, shell: str, line: str) -> list[str]:
-    from commands.suggestions import Typing, suggest
+    from commands.cli.shell.suggestions import Typing, suggest
 
     typing = Typing.of(line)
     found = suggest(desk, typing.words[1:], typing.begun, os.environ.get("_DOWNTIME_REST", ""))
@@ -112,7 +112,7 @@ def _answer(desk: Desk, shell: str, line: str) -> list[str]:
 
 def _for_bash(found: list["Suggestion"], typing: "Typing", replaced: str) -> list[str]:
     """Bash replaces only what follows the word's last =, : or open quote, and quotes nothing."""
-    from commands.suggestions import unquoted
+    from commands.cli.shell.suggestions import unquoted
 
     kept = len(unquoted(typing.raw.removesuffix(replaced)))
     words = (it.word[kept:] for it in found)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import click
 
-from commands.base import command
-from commands.desk import Desk
-from commands.main import dispatch, read_shared_options, report
-from commands.paths import at_home
-from commands.scripts import split_line
-from commands.terminal import dim, is_interactive, paragraph
+from commands.cli.base import command
+from commands.cli.context import Desk
+from commands.cli.main import dispatch, read_shared_options, report
+from commands.cli.paths import at_home
+from commands.cli.render.terminal import dim, is_interactive, paragraph
+from commands.cli.write.scripts import split_line
 from ledger.errors import BadInput, DowntimeError, StoreError
-from ledger.files import decode
+from ledger.store.files import decode
 
 LEAVE = ("exit", "quit")
 # These make a campaign, and so must not be handed the one that is open.
@@ -50,7 +50,7 @@ def shell(desk: Desk) -> None:
 
 
 def _typed(desk: Desk) -> Iterator[str]:
-    from commands.prompt import typed_lines
+    from commands.cli.shell.prompt import typed_lines
 
     desk.show(paragraph(dim("`help` lists the commands, Tab completes, and `exit` leaves.")))
     return typed_lines(desk, desk.ledger.campaign.table.name)

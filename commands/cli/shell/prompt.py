@@ -13,11 +13,11 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.output import create_output
 
-from commands.desk import Desk
-from commands.paths import at_home
-from commands.scripts import split_words
-from commands.suggestions import Suggestion, Typing, suggest
-from commands.terminal import safe
+from commands.cli.context import Desk
+from commands.cli.paths import at_home
+from commands.cli.render.terminal import safe
+from commands.cli.shell.suggestions import Suggestion, Typing, suggest
+from commands.cli.write.scripts import split_words
 from ledger.errors import DowntimeError
 
 _TITLE = 24

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import click
 from click.shell_completion import split_arg_string
 
-from commands.base import first_line
-from commands.desk import Desk
-from commands.main import COMMANDS, cli, read_shared_options
-from commands.terminal import safe
+from commands.cli.base import first_line
+from commands.cli.context import Desk
+from commands.cli.main import COMMANDS, cli, read_shared_options
+from commands.cli.render.terminal import safe
 from ledger.errors import DowntimeError
-from ledger.names import fold, match_word
+from ledger.text.names import fold, match_word
 
 # As a shell reads a word, but its last quote may still be open.
 _WORD = re.compile(r"""(?:(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])|(["']).*$|\\$)+""")
@@ -141,7 +141,7 @@ class _Line:
         ]
 
     def _values(self, param: click.Parameter, head: str, begun: str) -> list[Suggestion] | None:
-        from commands.vocabulary import Vocabulary
+        from commands.cli.shell.vocabulary import Vocabulary
 
         spec = getattr(self.command, "fields", {}).get(param.name)
         if param.name in _PATHS and not (spec and (spec.ref or spec.choices)):

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from commands.desk import Desk
+from commands.cli.context import Desk
 from ledger.campaign import Character
-from ledger.decision import FieldSpec, specs
-from ledger.fields import EVERYONE, split_list
 from ledger.games import game_ids, load_game
-from ledger.names import fold
+from ledger.rules.decision import FieldSpec, specs
+from ledger.rules.fields import EVERYONE, split_list
+from ledger.text.names import fold
 from projections.view import View
 
 Words = Iterable[tuple[str, str]]

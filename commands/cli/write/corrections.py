@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from commands.base import ENTRY, WORD, Writing, command, with_params, writing_options
-from commands.desk import Desk
-from commands.receipts import print_receipt
+from commands.cli.base import ENTRY, WORD, Writing, command, with_params, writing_options
+from commands.cli.context import Desk
+from commands.cli.render.receipts import print_receipt
 from ledger.errors import BadInput
 
 
@@ -35,7 +35,7 @@ def void(desk: Desk, /, entry: int, **params: Any) -> None:
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    from commands.recording import correct
+    from commands.cli.write.recording import correct
     from ledger.corrections.plan import Void
 
     correct(desk, Void(entry), Writing(desk, params))
@@ -53,7 +53,7 @@ def amend(desk: Desk, /, entry: int, fields: tuple[str, ...], **params: Any) -> 
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    from commands.recording import correct
+    from commands.cli.write.recording import correct
     from ledger.corrections.plan import Amend
 
     for field in fields:

@@ -8,15 +8,15 @@ from typing import Any
 
 import click
 
-from commands.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
-from commands.desk import Desk
-from commands.recording import record
-from commands.reveal import reveal
-from ledger.decision import Decision, FieldSpec, specs
+from commands.cli.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
+from commands.cli.context import Desk
+from commands.cli.write.recording import record
+from commands.cli.write.reveal import reveal
 from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
-from ledger.names import listing, match_word, nearest
-from ledger.rulebook import ACTION, Rulebook
+from ledger.rulebook.rulebook import ACTION, Rulebook
+from ledger.rules.decision import Decision, FieldSpec, specs
+from ledger.text.names import listing, match_word, nearest
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
 _ROLL = re.compile(r" --(dice|total|result|choose) (\"[^\"]*\"|\S+)")
@@ -174,7 +174,7 @@ class Actions(Family):
 
 @cache
 def _family(name: str) -> Family:
-    from commands.main import COMMANDS
+    from commands.cli.main import COMMANDS
 
     line = next(line for section in COMMANDS.values() for it, _, line in section if it == name)
     if name == "do":

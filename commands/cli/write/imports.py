@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.base import (
+from commands.cli.base import (
     FILE,
     WORD,
     Command,
@@ -15,12 +15,12 @@ from commands.base import (
     with_params,
     writing_options,
 )
-from commands.desk import Desk
+from commands.cli.context import Desk
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:
+    from ledger.imports.grid import Reading
     from ledger.imports.running import Import, Importer
-    from ledger.imports.table import Reading
 
 _MARKS = {"point": ".", "comma": ","}
 
@@ -66,7 +66,7 @@ def _table_options() -> list[click.Parameter]:
 
 
 def _reading(params: dict[str, Any]) -> "Reading":
-    from ledger.imports.table import Reading
+    from ledger.imports.grid import Reading
 
     decimal = _MARKS.get(params["decimal"])
     return Reading(params["sheet"], params["renames"], params["ignore"], decimal)
@@ -123,9 +123,9 @@ def compcon(desk: Desk, /, files: tuple[str, ...], voided: bool, **params: Any) 
 def _carry_out(
     desk: Desk, importer: "Importer", writing: Writing, may_be_late: bool = False
 ) -> None:
-    from commands.import_report import problems_json
-    from commands.receipts import print_receipt
-    from commands.recording import HangsOnARoll
+    from commands.cli.render.import_report import problems_json
+    from commands.cli.render.receipts import print_receipt
+    from commands.cli.write.recording import HangsOnARoll
     from ledger.imports.batch import Late, Unrolled
     from ledger.imports.problems import BadRows
     from ledger.imports.running import Import
@@ -151,7 +151,7 @@ def _carry_out(
 
 
 def _show_and_ask(desk: Desk, job: "Import", writing: Writing) -> None:
-    from commands.import_report import print_import
+    from commands.cli.render.import_report import print_import
     from ledger.imports.running import Overtaken
 
     if writing.yes and not writing.dry_run:

@@ -3,18 +3,18 @@ from typing import Any
 
 import click
 
-from commands.base import FILE, Writing, command, with_params, writing_options
-from commands.desk import Desk
-from commands.narration import INDENT, entry_lines
-from commands.receipts import print_receipt
-from commands.recording import settle, unsettled
-from commands.terminal import Styled, dim, paragraph, table
-from ledger.corrections.revision import Revision
+from commands.cli.base import FILE, Writing, command, with_params, writing_options
+from commands.cli.context import Desk
+from commands.cli.render.narration import INDENT, entry_lines
+from commands.cli.render.receipts import print_receipt
+from commands.cli.render.terminal import Styled, dim, paragraph, table
+from commands.cli.write.recording import settle, unsettled
 from ledger.errors import BadInput
+from ledger.integrity.merge import Merged, merge_copy
 from ledger.ledger import Ledger
-from ledger.merging.merge import Merged, merge_copy
-from ledger.names import counted, listing
-from projections.telling import Teller
+from ledger.store.revision import Revision
+from ledger.text.names import counted, listing
+from projections.history.telling import Teller
 from projections.view import View
 
 # How many entries are spelt out.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ledger.catalog import Catalog
-from ledger.decision import specs
+from ledger.rulebook.catalog import Catalog
+from ledger.rules.decision import specs
 
 _STAMP = ("why", "by", "override", "key")
 # These do more than pass their options on.

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.base import Writing
-from commands.desk import Desk
-from commands.receipts import print_receipt
-from commands.terminal import safe
+from commands.cli.base import Writing
+from commands.cli.context import Desk
+from commands.cli.render.receipts import print_receipt
+from commands.cli.render.terminal import safe
 from ledger.campaign import origin
-from ledger.dice import RollNeeded
+from ledger.dice.rolling import RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.events import ChoiceOffered
-from ledger.names import counted, listing, match_word
 from ledger.receipt import Conflict, Receipt
+from ledger.text.names import counted, listing, match_word
 
 if TYPE_CHECKING:
     from ledger.corrections.plan import Request

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from commands.base import Writing
-from commands.desk import Desk
-from commands.receipts import print_receipt
-from commands.recording import record
+from commands.cli.base import Writing
+from commands.cli.context import Desk
+from commands.cli.render.receipts import print_receipt
+from commands.cli.write.recording import record
 
 
 def reveal(desk: Desk, fields: Mapping[str, Any], writing: Writing) -> None:

@@ -5,18 +5,18 @@ from typing import Any
 
 import click
 
-from commands.base import FILE, MAKE_FILES, Writing, command, with_params, writing_options
-from commands.desk import Desk
-from commands.main import dispatch, read_shared_options
-from commands.plain_lines import read_plain
-from commands.receipts import print_receipt
-from commands.recording import HangsOnARoll, record
-from commands.scripts import Line, read_script
-from commands.setup import founding, init
-from commands.terminal import paragraph
+from commands.cli.base import FILE, MAKE_FILES, Writing, command, with_params, writing_options
+from commands.cli.context import Desk
+from commands.cli.main import dispatch, read_shared_options
+from commands.cli.render.receipts import print_receipt
+from commands.cli.render.terminal import paragraph
+from commands.cli.write.plain_lines import read_plain
+from commands.cli.write.recording import HangsOnARoll, record
+from commands.cli.write.scripts import Line, read_script
+from commands.cli.write.setup import founding, init
 from ledger.errors import BadInput, DowntimeError
-from ledger.files import decode, read_bytes, read_stream
-from ledger.names import counted
+from ledger.store.files import decode, read_bytes, read_stream
+from ledger.text.names import counted
 
 # What they do outside the campaign could not be taken back if a later line failed.
 _NOT_IN_SCRIPTS = (*MAKE_FILES, "init", "run", "seal", "shell")

@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
-from commands.base import WORD, Writing, command, with_params, writing_options
-from commands.desk import SUFFIX, Desk
-from commands.narration import INDENT, heading
-from commands.receipts import print_receipt
-from commands.terminal import bold, dim, paragraph, table
+from commands.cli.base import WORD, Writing, command, with_params, writing_options
+from commands.cli.context import SUFFIX, Desk
+from commands.cli.render.narration import INDENT, heading
+from commands.cli.render.receipts import print_receipt
+from commands.cli.render.terminal import bold, dim, paragraph, table
 from ledger.errors import BadInput
 from ledger.games import game_ids, load_game
 from ledger.ledger import Ledger
-from ledger.names import match_word, slug
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.text.names import match_word, slug
 
 # File systems allow 255 bytes in a name, and a letter can take four.
 _SLUG_LENGTH = 50

@@ -1,6 +1,6 @@
 """A game with no actions and no stats, for homebrew to fill."""
 
-from ledger.game import Game
+from ledger.rules.game import Game
 
 
 class Blank(Game):

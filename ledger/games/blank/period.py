@@ -1,5 +1,5 @@
 from ledger.decisions import calendar
-from ledger.play import Play
+from ledger.rules.play import Play
 
 
 class Open(calendar.Open):

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project
-from ledger.game import Game, HouseRule, Line, Stat
 from ledger.games.lancer import sheet
-from ledger.names import slug
+from ledger.rules.game import Game, HouseRule, Line, Stat
+from ledger.text.names import slug
 
 if TYPE_CHECKING:
-    from ledger.play import Play
+    from ledger.rules.play import Play
 
 TRIGGERS = (
     "Act Unseen or Unheard",

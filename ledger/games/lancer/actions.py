@@ -2,14 +2,7 @@
 
 from pydantic import Field
 
-from ledger import effects
-from ledger.decision import Decision
-from ledger.decisions.sheets import check_stat_names
-from ledger.fields import Key, Who
-from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
-from ledger.games.lancer.sheet import TOP_BONUS
-from ledger.play import Play
-from ledger.tables import (
+from ledger.actions import (
     Action,
     Need,
     Option,
@@ -22,6 +15,13 @@ from ledger.tables import (
     Thread,
     decision_for,
 )
+from ledger.decisions.sheets import check_stat_names
+from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
+from ledger.games.lancer.sheet import TOP_BONUS
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Key, Who
+from ledger.rules.play import Play
 
 COSTS = {
     "time": "It takes far longer than planned",

@@ -2,16 +2,16 @@
 
 from pydantic import Field
 
-from ledger import effects
-from ledger.decision import Decision
+from ledger.actions import Action, Option, Outcome, Pick, Question, Scene, Thread, decision_for
 from ledger.errors import Refused
 from ledger.events import ThreadResolved
-from ledger.fields import Name, Who
 from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
-from ledger.names import fold, match
-from ledger.play import Play
-from ledger.shifts import Memory
-from ledger.tables import Action, Option, Outcome, Pick, Question, Scene, Thread, decision_for
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Name, Who
+from ledger.rules.play import Play
+from ledger.rules.shifts import Memory
+from ledger.text.names import fold, match
 
 HELP = reserve("{contact}: help", "{for}")
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger import effects
-from ledger.decision import Decision
 from ledger.decisions import calendar
-from ledger.fields import Name, Ref, Who
 from ledger.games.lancer.sheet import RESERVE
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Name, Ref, Who
+from ledger.rules.play import Play
 
 
 class Open(calendar.Open):

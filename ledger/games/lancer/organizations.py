@@ -4,17 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger import effects
-from ledger.campaign import Faction
-from ledger.decision import Decision
-from ledger.decisions import factions
-from ledger.errors import BadInput
-from ledger.events import FactionAdded, FactionFolded
-from ledger.fields import Name, Text, Who, within
-from ledger.games.lancer.rolls import D20, RATINGS, PilotRoll, bands, require_organization
-from ledger.games.lancer.sheet import ORGANIZATION, TOP_BONUS
-from ledger.play import Play
-from ledger.tables import (
+from ledger.actions import (
     Action,
     Effect,
     Option,
@@ -25,6 +15,16 @@ from ledger.tables import (
     Thread,
     decision_for,
 )
+from ledger.campaign import Faction
+from ledger.decisions import factions
+from ledger.errors import BadInput
+from ledger.events import FactionAdded, FactionFolded
+from ledger.games.lancer.rolls import D20, RATINGS, PilotRoll, bands, require_organization
+from ledger.games.lancer.sheet import ORGANIZATION, TOP_BONUS
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Name, Text, Who, within
+from ledger.rules.play import Play
 
 Focus = Literal[
     "military",

@@ -4,20 +4,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from ledger import effects
+from ledger.actions import Action, Option, Outcome, Pick, Question, Say, Scene, decision_for
 from ledger.campaign import Character, Project
-from ledger.decision import Decision
 from ledger.decisions import projects
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectAdvanced, ProjectEdited
-from ledger.fields import Name, Positive, Who, split_list
 from ledger.games.lancer.rolls import D20, PilotRoll, bands
 from ledger.games.lancer.sheet import CREATION, RESERVE, needs_of
-from ledger.names import nearest
-from ledger.play import Play
-from ledger.resolve import Resolver
-from ledger.shifts import Memory
-from ledger.tables import Action, Option, Outcome, Pick, Question, Say, Scene, decision_for
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Name, Positive, Who, split_list
+from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
+from ledger.rules.shifts import Memory
+from ledger.text.names import nearest
 
 # One step for the progress, and one for the finish.
 STEPS = 2

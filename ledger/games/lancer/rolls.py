@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ledger.checks import Check, Sum
-from ledger.decision import ROLL_FIELDS
+from ledger.actions import Give, Outcome, Result, Roll, Scene, TableAction
+from ledger.dice.checks import Check, Sum
 from ledger.errors import Refused
-from ledger.fields import DiceCount, FactionRef, Rating
 from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RESERVE, TOP_BONUS
-from ledger.tables import Give, Outcome, Result, Roll, Scene, TableAction
+from ledger.rules.decision import ROLL_FIELDS
+from ledger.rules.fields import DiceCount, FactionRef, Rating
 
 D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")
 SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}

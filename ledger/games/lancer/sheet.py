@@ -1,9 +1,9 @@
 """What a pilot's sheet shows beyond triggers and reserves."""
 
 from ledger.campaign import Campaign, Character, Faction, Project
-from ledger.game import Line
-from ledger.names import listing
-from ledger.shifts import shifts_on
+from ledger.rules.game import Line
+from ledger.rules.shifts import shifts_on
+from ledger.text.names import listing
 
 RESERVE, CREATION, ORGANIZATION = "reserve", "creation", "organization"
 # For a trigger, and for an organization's Efficiency and Influence.

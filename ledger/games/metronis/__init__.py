@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Faction, Project
-from ledger.game import Game, HouseRule, Line, Stat
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
+from ledger.rules.game import Game, HouseRule, Line, Stat
 
 if TYPE_CHECKING:
-    from ledger.play import Play
+    from ledger.rules.play import Play
 
 
 class Metronis(Game):

@@ -5,19 +5,20 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Project, origin
-from ledger.checks import Sum
-from ledger.decision import Decision
+from ledger.dice.checks import Sum
 from ledger.errors import BadInput
 from ledger.events import DaysSpent
-from ledger.fields import Count, Positive, Rating
 from ledger.games.metronis.checks import PassOrFail, check
 from ledger.games.metronis.figures import ANY, Span, pick, price
 from ledger.games.metronis.stats import Trait
-from ledger.names import counted, fold
-from ledger.play import Play
-from ledger.resolve import validated
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, Positive, Rating
+from ledger.rules.play import Play
+from ledger.rules.resolve import validated
+from ledger.text.names import counted, fold
 
 # The Exhaustion at which a character can only rest or be cared for.
 COLLAPSED = 6

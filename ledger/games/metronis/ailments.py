@@ -4,15 +4,15 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character, Condition
-from ledger.decision import Decision
 from ledger.decisions import sheets
-from ledger.fields import Count, Key, Name, Who
 from ledger.games.metronis.clock import WEEK, today
 from ledger.games.metronis.questions import ask
-from ledger.names import slug
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, Key, Name, Who
+from ledger.rules.play import Play
+from ledger.text.names import slug
 
 
 class Injury(NamedTuple):

@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import Field
 
 from ledger.campaign import Character
-from ledger.checks import Band, Reading, Sum
-from ledger.decision import Rolled
+from ledger.dice.checks import Band, Reading, Sum
 from ledger.errors import BadInput
 from ledger.games.metronis.stats import SKILLS, TRAITS, Trait
-from ledger.play import Play
+from ledger.rules.decision import Rolled
+from ledger.rules.play import Play
 
 SMALLEST_DIE, LARGEST_DIE = 4, 100
 # From this much Exhaustion, a check's result is 1 lower.

@@ -1,7 +1,7 @@
 """16.1: days and cycles. A day's number is the count of days that have passed at its end."""
 
 from ledger.campaign import PARTY, Campaign, Character
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
 
 PHASE, WEEK, MONTH, YEAR = 1, 7, 30, 365
 

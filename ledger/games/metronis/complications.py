@@ -4,19 +4,19 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY, Character, Holding
-from ledger.checks import Band, Sum
-from ledger.decision import Decision, Rolled
+from ledger.dice.checks import Band, Sum
 from ledger.events import ThreadResolved
-from ledger.fields import Name, Text, ThreadRef, Who, within
 from ledger.games.metronis import activity, period
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.checks import check
 from ledger.games.metronis.clock import PHASE, cycle_days, round_up, today
 from ledger.games.metronis.figures import ANY, Span, earn, pick
-from ledger.names import counted, fold
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision, Rolled
+from ledger.rules.fields import Name, Text, ThreadRef, Who, within
+from ledger.rules.play import Play
+from ledger.text.names import counted, fold
 
 
 class Happening(NamedTuple):

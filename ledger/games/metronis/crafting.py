@@ -4,16 +4,16 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character
 from ledger.errors import BadInput
 from ledger.events import ProjectEdited
-from ledger.fields import HoldingRef, Name, Positive, Who, within
 from ledger.games.metronis.activity import Job, Tested, require_upright
 from ledger.games.metronis.clock import PHASE, round_up
 from ledger.games.metronis.figures import ANY, Span, cycles, pick, usually
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.fields import HoldingRef, Name, Positive, Who, within
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 
 class Size(NamedTuple):

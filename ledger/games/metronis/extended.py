@@ -4,13 +4,13 @@ from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
-from ledger.fields import Key, Keys, Name, Who
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import YEAR
 from ledger.games.metronis.figures import ANY, Span, cycles
 from ledger.games.metronis.training import BEST_SKILL, check_skills, raise_skill
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.fields import Key, Keys, Name, Who
+from ledger.rules.play import Play
 
 
 class Undertaking(NamedTuple):

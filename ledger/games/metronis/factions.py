@@ -4,17 +4,17 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character, Faction
-from ledger.decision import Decision
 from ledger.errors import BadInput
-from ledger.fields import Count, FactionRef, Name, Number, Positive, Who, within
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import PHASE, cycle_days
 from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly, pick
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, FactionRef, Name, Number, Positive, Who, within
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 
 class Length(NamedTuple):

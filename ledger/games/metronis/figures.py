@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Campaign, Character
 from ledger.games.metronis.clock import cycle_days, round_up, today
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
 
 
 class Span(NamedTuple):

@@ -4,16 +4,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Campaign, Character
-from ledger.decision import Decision
 from ledger.errors import BadInput
-from ledger.fields import Crew, Positive
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import MONTH, WEEK, today
 from ledger.games.metronis.period import crew_does
-from ledger.play import Play
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Crew, Positive
+from ledger.rules.play import Play
 
 # The kinds of holding that need it.
 EQUIPMENT = ("item", "gear", "ship")

@@ -4,19 +4,20 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Character, Condition
-from ledger.checks import Sum
-from ledger.decision import ROLL_FIELDS, Rolled
+from ledger.dice.checks import Sum
 from ledger.errors import BadInput, Refused
-from ledger.fields import ConditionRef, Count, Name, Ref, Who, within
 from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import Activity, Job, book
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Span, usually
-from ledger.names import counted, slug
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import ROLL_FIELDS, Rolled
+from ledger.rules.fields import ConditionRef, Count, Name, Ref, Who, within
+from ledger.rules.play import Play
+from ledger.text.names import counted, slug
 
 
 class Care(NamedTuple):

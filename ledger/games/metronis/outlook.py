@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from ledger.campaign import Campaign, Character
-from ledger.game import Line
 from ledger.games.metronis import activity, maintenance, standing, upkeep
 from ledger.games.metronis.clock import cycle_end_after, horizon
 from ledger.games.metronis.figures import spike
 from ledger.games.metronis.rest import LADDER, STAGGERED
 from ledger.games.metronis.settling import takings
-from ledger.mentions import mention
-from ledger.names import counted, listing
+from ledger.rules.game import Line
+from ledger.text.mentions import mention
+from ledger.text.names import counted, listing
 
 
 def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:

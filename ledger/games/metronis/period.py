@@ -2,18 +2,18 @@
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character, Project
-from ledger.decision import Decision
 from ledger.decisions import calendar
 from ledger.errors import BadInput, Refused
 from ledger.events import DaysSpent
-from ledger.fields import Count, Crew, Positive, ProjectRef, Text, Who
 from ledger.games.metronis import activity
 from ledger.games.metronis.activity import Activity
 from ledger.games.metronis.clock import cycle_days
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, Crew, Positive, ProjectRef, Text, Who
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 # How much of what `spend` is for goes into a project's name.
 _TITLE = 60

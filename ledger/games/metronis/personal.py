@@ -4,16 +4,16 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character, Holding
 from ledger.errors import BadInput
-from ledger.fields import Count, FactionRef, Name, Ref, Text, Who
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_days, cycle_end_after, today
 from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly, pick, usually
-from ledger.names import fold
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.fields import Count, FactionRef, Name, Ref, Text, Who
+from ledger.rules.play import Play
+from ledger.text.names import fold
 
 
 class Pursuit(NamedTuple):

@@ -1,8 +1,8 @@
 """What the book leaves to the GM waits as a thread."""
 
-from ledger import effects
 from ledger.campaign import Character
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
 
 
 def ask(play: Play, text: str, who: Character, role: str) -> None:

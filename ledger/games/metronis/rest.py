@@ -4,11 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character
 from ledger.decisions import sheets
 from ledger.errors import BadInput
-from ledger.fields import Crew, Positive
 from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import COLLAPSED, Activity, Job
 from ledger.games.metronis.checks import TIRED, PassOrFail, check
@@ -16,8 +14,10 @@ from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.questions import role_of
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.fields import Crew, Positive
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 PARTIAL_REST_TD = 6
 HOURS_AN_EXHAUSTION = 12

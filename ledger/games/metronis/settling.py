@@ -5,14 +5,14 @@ Everything is settled in the order of its days, so one long step ends as many sh
 
 from heapq import heapify, heappop, heappush
 
-from ledger import effects
 from ledger.campaign import Character, Holding, Memo
 from ledger.games.metronis import activity, ailments, maintenance, period, standing, upkeep
 from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after
 from ledger.games.metronis.figures import earn
 from ledger.games.metronis.personal import managed
 from ledger.games.metronis.upkeep import Order
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
 
 # In a queue of days, this stands for the end of a cycle. It sorts ahead of any order's key.
 _CYCLE = ""

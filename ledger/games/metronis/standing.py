@@ -1,13 +1,13 @@
 """16.6: the limits of standing, what counts as contact, and decay."""
 
-from ledger import effects
 from ledger.campaign import Campaign, Character, Faction, origin
+from ledger.campaign.secrecy import unrevealed
 from ledger.games.metronis.activity import Job
 from ledger.games.metronis.clock import cycle_days, cycle_end_after, today
 from ledger.games.metronis.questions import ask, role_of
-from ledger.names import listing
-from ledger.play import Play
-from ledger.secrecy import unrevealed
+from ledger.rules import effects
+from ledger.rules.play import Play
+from ledger.text.names import listing
 
 LOWEST, HIGHEST = -100, 100
 

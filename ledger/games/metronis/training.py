@@ -4,19 +4,19 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
-from ledger.fields import EVERYONE, Count, Crew, Key, Name, Positive, Who
 from ledger.games.metronis.activity import Activity, Job, Tested, underway
 from ledger.games.metronis.clock import MONTH, WEEK, round_up
 from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
-from ledger.names import fold, slug
-from ledger.play import Play
-from ledger.resolve import Resolver
+from ledger.rules import effects
+from ledger.rules.fields import EVERYONE, Count, Crew, Key, Name, Positive, Who
+from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
+from ledger.text.names import fold, slug
 
 
 class Step(NamedTuple):

@@ -4,17 +4,17 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Campaign, Character, Memo
-from ledger.decision import Decision
 from ledger.errors import Refused
-from ledger.fields import Count, FactionRef, Name, Ref, Who
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, today
 from ledger.games.metronis.figures import Span, pick
-from ledger.mentions import mention
-from ledger.names import fold
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
+from ledger.rules.play import Play
+from ledger.text.mentions import mention
+from ledger.text.names import fold
 
 FACTION_A_CYCLE = Span(100, 500)
 CONTACT_A_CYCLE = Span(100, 500)

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project, Thread
-from ledger.game import Game, HouseRule, Line, Stat
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
-from ledger.names import counted, listing
+from ledger.rules.game import Game, HouseRule, Line, Stat
+from ledger.text.names import counted, listing
 
 if TYPE_CHECKING:
-    from ledger.play import Play
+    from ledger.rules.play import Play
 
 
 class NKoG(Game):

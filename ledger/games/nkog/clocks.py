@@ -4,18 +4,19 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
+from ledger.actions import Effect, Scene
 from ledger.campaign import PARTY, Character, Project, Thread
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
 from ledger.events import ThreadResolved
-from ledger.fields import Count, ProjectRef, Who
 from ledger.games.nkog import purse
 from ledger.games.nkog.rolls import SkillCheck
-from ledger.names import fold
-from ledger.play import Play
-from ledger.resolve import Resolver
-from ledger.tables import Effect, Scene
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, ProjectRef, Who
+from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
+from ledger.text.names import fold
 
 # What a blocked clock needs.
 TRAINER, MATERIALS = "a trainer", "1 coin for materials"

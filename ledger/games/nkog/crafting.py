@@ -4,16 +4,16 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
+from ledger.actions import Action, Scene, decision_for
 from ledger.campaign import Character, Holding, Project
-from ledger.decision import Decision
 from ledger.errors import BadInput
-from ledger.fields import Count, Name, Names, Positive, Ref, Text, Who
 from ledger.games.nkog import clocks, purse
 from ledger.games.nkog.rolls import highest_of, ticks
-from ledger.names import listing, slug
-from ledger.play import Play
-from ledger.tables import Action, Scene, decision_for
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, Name, Names, Positive, Ref, Text, Who
+from ledger.rules.play import Play
+from ledger.text.names import listing, slug
 
 
 class Plan(NamedTuple):

@@ -2,15 +2,15 @@
 
 from pydantic import Field
 
-from ledger import effects
+from ledger.actions import Action, Effect, Pick, Question, Scene, Stat, decision_for
 from ledger.campaign import Choice, Thread
-from ledger.decision import Choosing
-from ledger.fields import DiceCount, FactionRef, Name, Text
 from ledger.games.nkog import purse
 from ledger.games.nkog.rolls import POOL, SkillCheck, highest_of, results
 from ledger.games.nkog.sheet import JAIL, TOKENS
-from ledger.play import Play
-from ledger.tables import Action, Effect, Pick, Question, Scene, Stat, decision_for
+from ledger.rules import effects
+from ledger.rules.decision import Choosing
+from ledger.rules.fields import DiceCount, FactionRef, Name, Text
+from ledger.rules.play import Play
 
 FINE = 1
 ROLL = highest_of(f"{POOL} + coin")

@@ -2,16 +2,16 @@
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY, Character
-from ledger.decision import Decision
 from ledger.decisions import calendar
 from ledger.errors import Refused
-from ledger.fields import Positive, Who
 from ledger.games.nkog import purse
 from ledger.games.nkog.sheet import JAIL
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Positive, Who
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 ACTIONS = 2
 COIN_AN_ACTION = 1

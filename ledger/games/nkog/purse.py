@@ -1,8 +1,8 @@
 """Paying from two purses, the temporary one first."""
 
-from ledger import effects
 from ledger.campaign import Character
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
 
 TEMPORARY = "temporary-coin"
 

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
+from ledger.actions import Action, Effect, Scene, decision_for
 from ledger.campaign import Character, Project
-from ledger.checks import Check
-from ledger.decision import ROLL_FIELDS
+from ledger.dice.checks import Check
 from ledger.events import WoundsHealed
-from ledger.fields import Who
 from ledger.games.nkog.period import refill
 from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
-from ledger.play import Play
-from ledger.tables import Action, Effect, Scene, decision_for
+from ledger.rules import effects
+from ledger.rules.decision import ROLL_FIELDS
+from ledger.rules.fields import Who
+from ledger.rules.play import Play
 
 SEGMENTS = 6
 

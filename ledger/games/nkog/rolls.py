@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger import limits
-from ledger.fields import Rating, within
-from ledger.tables import Effect, Question, Result, Roll, TableAction
+from ledger.actions import Effect, Question, Result, Roll, TableAction
+from ledger.rules.fields import Rating, within
 
 POOL = "1 + attribute + skill + bonus"
 

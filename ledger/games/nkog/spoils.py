@@ -4,14 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
-from ledger.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
 from ledger.games.nkog.sheet import GOAL
-from ledger.names import counted, listing
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
+from ledger.rules.play import Play
+from ledger.text.names import counted, listing
 
 XP_FOR_A_GOAL = 3
 XP_FOR_A_REPEATED_GOAL = 5

@@ -1,6 +1,6 @@
 """Spending tokens. None of it takes an action, or needs a period."""
 
-from ledger.tables import Action, Give, Option, Standing, Stat, decision_for
+from ledger.actions import Action, Give, Option, Standing, Stat, decision_for
 
 ABOUT = Option(help="What they know.", required=True)
 

@@ -4,17 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger import effects
+from ledger.actions import Action, decision_for
 from ledger.campaign import Character, Project
-from ledger.decision import Decision
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
-from ledger.fields import Count, Key, Name, Positive, Text, Who
 from ledger.games.nkog import clocks, purse
 from ledger.games.nkog.rolls import highest_of, ticks
-from ledger.names import slug
-from ledger.play import Play
-from ledger.tables import Action, decision_for
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, Key, Name, Positive, Text, Who
+from ledger.rules.play import Play
+from ledger.text.names import slug
 
 SEGMENTS_A_COIN = 4
 # Their clocks are alike. The kind decides only where it goes on the sheet.

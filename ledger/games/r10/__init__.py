@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Project
-from ledger.game import Game, HouseRule, Stat
+from ledger.rules.game import Game, HouseRule, Stat
 
 if TYPE_CHECKING:
-    from ledger.play import Play
+    from ledger.rules.play import Play
 
 # The highest target of each scope.
 SCOPES = {"Minor": 2, "Standard": 5, "Major": 10}

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from ledger import effects
-from ledger.decision import Decision
 from ledger.events import RuleSet
-from ledger.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
-from ledger.names import fold
-from ledger.play import Play
-from ledger.resolve import Resolver
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
+from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
+from ledger.text.names import fold
 
 XP_FOR_AN_ACT = 5
 XP_FOR_A_MISSION = range(10, 21)

@@ -5,15 +5,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Character
-from ledger.decision import ROLL_FIELDS
 from ledger.events import WoundsHealed
-from ledger.fields import DiceCount, Who, within
 from ledger.games.r10.period import end_downtime, take_action
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import ROLL_FIELDS
+from ledger.rules.fields import DiceCount, Who, within
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 FACILITIES = {1: "Improvised", 2: "Basic", 3: "Standard", 4: "Advanced", 5: "Cutting-edge"}
 

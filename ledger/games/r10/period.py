@@ -1,9 +1,9 @@
 """A period's actions, and the Critical Failure that ends them."""
 
-from ledger import effects
 from ledger.campaign import Character
 from ledger.decisions import calendar
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
 
 ACTIONS_A_WEEK = 3
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from ledger import limits
-from ledger.checks import Band, Check, Reading, shown
-from ledger.decision import Rolled
+from ledger.dice.checks import Band, Check, Reading, shown
 from ledger.errors import BadInput
-from ledger.fields import Faces, Number, Text
-from ledger.names import counted, slug
-from ledger.play import Play
+from ledger.rules.decision import Rolled
+from ledger.rules.fields import Faces, Number, Text
+from ledger.rules.play import Play
+from ledger.text.names import counted, slug
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -4,16 +4,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY, Character, Project
-from ledger.decision import Decision
 from ledger.decisions import projects
 from ledger.errors import BadInput
-from ledger.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
 from ledger.games.r10.period import end_downtime, take_action
 from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 
 class AddProject(projects.AddProject):

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Character, Project
-from ledger.game import Game, Stat
 from ledger.games.repaircrew import sheet
 from ledger.games.repaircrew.templates import TEMPLATES
+from ledger.rules.game import Game, Stat
 
 if TYPE_CHECKING:
-    from ledger.play import Play
+    from ledger.rules.play import Play
 
 # The skills that the chapter names. Any other is a skill too.
 SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values())})

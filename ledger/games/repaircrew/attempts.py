@@ -7,11 +7,9 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Character, Holding
-from ledger.checks import Band, Sum
-from ledger.decision import Rolled
+from ledger.dice.checks import Band, Sum
 from ledger.errors import BadInput, Refused
 from ledger.events import RollMade
-from ledger.fields import Key, Name, Positive, Ref, Who
 from ledger.games.repaircrew import staff
 from ledger.games.repaircrew.sheet import (
     MOST_BONUS,
@@ -20,10 +18,12 @@ from ledger.games.repaircrew.sheet import (
     pairing,
     skill_label,
 )
-from ledger.names import match_word, one_slip_apart, slug
-from ledger.play import Play
-from ledger.resolve import BadField, Resolver
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Rolled
+from ledger.rules.fields import Key, Name, Positive, Ref, Who
+from ledger.rules.play import Play
+from ledger.rules.resolve import BadField, Resolver
+from ledger.text.names import match_word, one_slip_apart, slug
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ledger import effects, limits
+from ledger import limits
 from ledger.campaign import Character, Holding
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
-from ledger.fields import Count, HoldingRef, Name, Positive, Ref, Who
 from ledger.games.repaircrew import staff
 from ledger.games.repaircrew.attempts import PassOrFail
 from ledger.games.repaircrew.period import require_downtime, require_extended
-from ledger.names import NoMatch, fold, match
-from ledger.play import Play
-from ledger.resolve import Resolver
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Count, HoldingRef, Name, Positive, Ref, Who
+from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
+from ledger.text.names import NoMatch, fold, match
 
 SALE_PERCENT = 20
 QUALITY = "quality"

@@ -5,16 +5,16 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY, Character
-from ledger.decision import Decision
 from ledger.errors import BadInput, Refused
-from ledger.fields import Keys, Name, Who
 from ledger.games.repaircrew.period import require_extended
 from ledger.games.repaircrew.sheet import Attribute, skill_label
 from ledger.games.repaircrew.staff import KIND, Terms
-from ledger.names import counted, listing
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Keys, Name, Who
+from ledger.rules.play import Play
+from ledger.text.names import counted, listing
 
 
 class Grade(NamedTuple):

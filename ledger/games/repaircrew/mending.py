@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character, Condition
 from ledger.errors import Refused
-from ledger.fields import Count, HoldingRef, Name, Ref, Who
 from ledger.games.repaircrew.attempts import PassOrFail
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.fields import Count, HoldingRef, Name, Ref, Who
+from ledger.rules.play import Play
 
 
 class Mend(PassOrFail):

@@ -4,16 +4,16 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY, Character
-from ledger.decision import Decision
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput, Refused
-from ledger.fields import Crew, Name, Stats, Who
 from ledger.games.repaircrew.period import refill, require_downtime
 from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
-from ledger.names import counted, listing
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Crew, Name, Stats, Who
+from ledger.rules.play import Play
+from ledger.text.names import counted, listing
 
 
 class Advancement(NamedTuple):

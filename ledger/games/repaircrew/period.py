@@ -4,14 +4,14 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import Character
 from ledger.decisions import calendar
-from ledger.fields import Keys, Positive
 from ledger.games.repaircrew.sheet import POOLS, maximum
 from ledger.games.repaircrew.staff import dismiss_all
-from ledger.names import counted
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.fields import Keys, Positive
+from ledger.rules.play import Play
+from ledger.text.names import counted
 
 DAYS_A_MONTH = 30
 

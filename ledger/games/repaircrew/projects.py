@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
-from ledger import effects
+from ledger.actions import Action, Effect, Result, Roll, Scene, Stat, TableAction, decision_for
+from ledger.actions.model import ladder
 from ledger.campaign import PARTY, Character, Choice, Project, origin
-from ledger.checks import Check
-from ledger.decision import Choosing
 from ledger.decisions import projects
+from ledger.dice.checks import Check
 from ledger.errors import BadInput
 from ledger.events import ChoiceMade
-from ledger.fields import Key, Name, Positive, ProjectRef
 from ledger.games.repaircrew.attempts import Attempt, Roller
 from ledger.games.repaircrew.sheet import Attribute, pairing
 from ledger.games.repaircrew.templates import TEMPLATES
-from ledger.names import counted, fold
-from ledger.play import Play
-from ledger.resolve import BadField, Resolver
-from ledger.tables import Action, Effect, Result, Roll, Scene, Stat, TableAction, decision_for
-from ledger.tables.model import ladder
+from ledger.rules import effects
+from ledger.rules.decision import Choosing
+from ledger.rules.fields import Key, Name, Positive, ProjectRef
+from ledger.rules.play import Play
+from ledger.rules.resolve import BadField, Resolver
+from ledger.text.names import counted, fold
 
 CREDITS = "credits"
 CREDITS_A_POINT = 500

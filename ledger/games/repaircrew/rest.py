@@ -2,15 +2,15 @@
 
 from pydantic import Field
 
-from ledger import effects
 from ledger.campaign import PARTY, Character
-from ledger.checks import Sum
-from ledger.decision import Rolled
+from ledger.dice.checks import Sum
 from ledger.errors import BadInput, Refused
-from ledger.fields import EVERYONE, Crew
 from ledger.games.repaircrew import staff
 from ledger.games.repaircrew.sheet import POOLS, maximum
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.decision import Rolled
+from ledger.rules.fields import EVERYONE, Crew
+from ledger.rules.play import Play
 
 
 class Rest(Rolled):

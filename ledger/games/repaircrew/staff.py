@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ledger import effects
 from ledger.campaign import Character, Holding
-from ledger.play import Play
+from ledger.rules import effects
+from ledger.rules.play import Play
 
 KIND = "hireling"
 

@@ -9,14 +9,14 @@ from typing import IO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger.names import counted
-from projections.choices import waiting
+from ledger.text.names import counted
 from projections.export.caption import caption
 from projections.export.page import drawing
 from projections.export.page.cards import Numbers, faction_cards, project_cards, recent, sheet_cards
 from projections.export.page.entries import Entries, script_json
 from projections.export.trends import Trends
-from projections.threads import hook_of
+from projections.state.choices import waiting
+from projections.state.threads import hook_of
 from projections.view import View
 
 # Entries to a block of data, so that no one string in the browser gets huge.

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 from ledger.campaign import Cell, Character, Entity, Project
 from ledger.campaign.character import record_key
 from ledger.campaign.register import Register
-from projections.sheets import Sheet, party_sheet, sheet_of
-from projections.standings import Standings, factions
-from projections.tallies import Tally, tally_of
+from projections.state.projects import Tally, tally_of
+from projections.state.sheets import Sheet, party_sheet, sheet_of
+from projections.state.standings import Standings, factions
 from projections.view import View
 
 E = TypeVar("E", bound=Entity)

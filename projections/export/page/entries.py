@@ -7,12 +7,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from projections.changes import Shown
 from projections.export.page.cards import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
-from projections.replay import replay
-from projections.telling import Teller, Telling
+from projections.history.changes import Shown
+from projections.history.replay import replay
+from projections.history.telling import Teller, Telling
 from projections.view import View
 
 # How many entries a viewer that runs no scripts is shown.

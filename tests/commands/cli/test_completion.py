@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from commands.completion import INSTALL
+from commands.cli.shell.completion import INSTALL
 from tests.driver import EXAMPLES, PROGRAM
 
 AWKWARD = 'Zed: $(x) "z"!'

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commands.scripts import split_line
-from ledger.quoting import quoted
+from commands.cli.write.scripts import split_line
+from ledger.text.quoting import quoted
 from tests.driver import PROGRAM
 
 HOMEBREW = """

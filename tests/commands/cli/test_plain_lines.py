@@ -2,10 +2,10 @@
 
 import pytest
 
-from commands.plain_lines import read_plain
-from commands.scripts import split_line
+from commands.cli.write.plain_lines import read_plain
+from commands.cli.write.scripts import split_line
 from ledger.games import game_ids
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
 from tests.driver import EXAMPLES
 
 
@@ -16,7 +16,7 @@ def test_an_example_plays_the_same_either_way(gm, monkeypatch, game):
         return printed, [it | {"time": ""} for it in gm.json(f"replay -c {name}")]
 
     short = played("short.campaign")
-    monkeypatch.setattr("commands.run.read_plain", lambda *_: None)
+    monkeypatch.setattr("commands.cli.write.run.read_plain", lambda *_: None)
     assert played("long.campaign") == short
 
 

@@ -5,13 +5,13 @@ import inspect
 import click
 import pytest
 
-from commands.entries import typed_fields
-from commands.main import cli
-from commands.scripts import split_line
+from commands.cli.main import cli
+from commands.cli.write.entries import typed_fields
+from commands.cli.write.scripts import split_line
 from ledger.campaign import Campaign
 from ledger.games import game_ids
-from ledger.resolve import Resolver, validated
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.resolve import Resolver, validated
 from tests.reference import PAGE, commands, context, example, page
 
 GAMES = pytest.mark.parametrize("game", ["", *game_ids()], ids=lambda it: it or "core")

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from commands.scripts import read_script, split_line
+from commands.cli.write.scripts import read_script, split_line
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.files import decode, written_whole
+from ledger.store.files import decode, written_whole
 
 SCRIPT = """\
 # Week one

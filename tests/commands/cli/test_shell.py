@@ -13,9 +13,9 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from commands.desk import Desk
-from commands.prompt import Tab
-from commands.scripts import split_line
+from commands.cli.context import Desk
+from commands.cli.shell.prompt import Tab
+from commands.cli.write.scripts import split_line
 from tests.driver import PROGRAM, Keyboard
 
 CTRL_C, CTRL_D = "\x03", "\x04"
@@ -72,7 +72,7 @@ def test_tab_keeps_the_backslashes_of_a_path(gm):
 
 def test_on_windows_redirected_output_leaves_out_the_line_editor(gm, monkeypatch):
     system = SimpleNamespace(platform="win32", stdin=Keyboard("note x", True), stdout=StringIO())
-    monkeypatch.setattr("commands.shell.sys", system)
+    monkeypatch.setattr("commands.cli.shell.loop.sys", system)
     assert "Tab completes" not in gm("shell", terminal=True).out
     assert gm.head() == 4
 
@@ -127,7 +127,7 @@ def test_without_a_campaign_it_says_so(gm):
 
 
 def test_ctrl_c_drops_the_line_and_history_stays_out_of_the_folder(gm):
-    from commands.prompt import History
+    from commands.cli.shell.prompt import History
 
     typed(gm, f"note dropped{CTRL_C}note kept\rnote https://example.invalid\r{CTRL_D}")
     assert gm.head() == 5
@@ -156,8 +156,8 @@ def test_tab_at_the_prompt(gm, line, completed):
     from prompt_toolkit.completion import CompleteEvent
     from prompt_toolkit.document import Document
 
-    from commands.desk import Desk
-    from commands.prompt import Tab
+    from commands.cli.context import Desk
+    from commands.cli.shell.prompt import Tab
 
     desk = Desk()
     [found] = Tab(desk).get_completions(Document(line), CompleteEvent())

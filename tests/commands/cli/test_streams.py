@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import streams
+from commands.cli import streams
 from tests.driver import PROGRAM
 
 needs_a_full_disk = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.dice import roll_die
+from ledger.dice.rolling import roll_die
 from ledger.games.r10 import healing
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from ledger import Ledger, effects
+from ledger import Ledger
 from ledger.games import load_game
 from ledger.games.r10 import healing
+from ledger.rules import effects
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from tests.imports.test_files import ods, ods_row, workbook
+from tests.ledger.imports.test_files import ods, ods_row, workbook
 
 LATIN_1 = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else None
 

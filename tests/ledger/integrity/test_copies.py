@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tests.driver import EXAMPLES
-from tests.store.homes import awards
+from tests.ledger.store.homes import awards
 
 
 def test_a_backup_is_a_campaign_file_with_the_same_seal(gm, home):

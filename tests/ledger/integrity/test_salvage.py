@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.homes import awards, on_postgres, on_sqlite
+from tests.ledger.store.homes import awards, on_postgres, on_sqlite
 
 PAGE = 4096
 

@@ -4,7 +4,7 @@ import pytest
 
 from ledger.campaign import Campaign
 from ledger.store.snapshots import INTERVAL, pack, unpack
-from tests.store.homes import awards, on_sqlite
+from tests.ledger.store.homes import awards, on_sqlite
 
 CACHED = 3 + INTERVAL
 

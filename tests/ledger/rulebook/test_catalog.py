@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from ledger.games import game_ids
-from ledger.rulebook import Rulebook
+from ledger.rulebook.rulebook import Rulebook
 from tests.driver import PROGRAM
 
 
@@ -18,4 +18,4 @@ def test_a_command_loads_no_other_games_or_actions(gm):
     code = "import sys; from commands.main import run; run(['note', 'Hi']); print(*sys.modules)"
     loaded = subprocess.check_output([PROGRAM[0], "-c", code], text=True).split()
     assert "ledger.games.lancer" in loaded
-    assert not {"ledger.games.lancer.actions", "ledger.games.r10", "ledger.tables"} & set(loaded)
+    assert not {"ledger.games.lancer.actions", "ledger.games.r10", "ledger.actions"} & set(loaded)

@@ -14,7 +14,7 @@ import pytest
 
 from ledger.store.snapshots import INTERVAL
 from tests.driver import PROGRAM
-from tests.store.homes import OPENING, FileHome, awards
+from tests.ledger.store.homes import OPENING, FileHome, awards
 
 CAMPAIGN = Path("long-haul.campaign")
 LONG_NOTES = f"note {'x' * 9000}\n" * 5

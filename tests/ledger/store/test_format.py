@@ -7,7 +7,7 @@ import pytest
 
 from ledger.errors import StoreError
 from ledger.store import mapper, open_store
-from tests.store.homes import awards, hashed
+from tests.ledger.store.homes import awards, hashed
 
 
 def test_entries_are_plain_json_in_a_chain_of_hashes(gm, home):

@@ -9,9 +9,9 @@ from ledger.errors import StoreError
 from ledger.ledger import Ledger
 from ledger.store.snapshots import INTERVAL
 from tests.driver import EXAMPLES
-from tests.store.homes import OPENING, ServerHome, awards, on_postgres
-from tests.store.server import Server, find_pooler
-from tests.store.writers import at_once
+from tests.ledger.store.homes import OPENING, ServerHome, awards, on_postgres
+from tests.ledger.store.server import Server, find_pooler
+from tests.ledger.store.writers import at_once
 
 SESSIONS = 3
 SETTINGS = "SELECT current_setting('lock_timeout'), current_setting('synchronous_commit')"

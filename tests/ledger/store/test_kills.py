@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.homes import awards
-from tests.store.writers import at_once
+from tests.ledger.store.homes import awards
+from tests.ledger.store.writers import at_once
 
 MOMENTS = 10
 # Far more than a writer gets through before it is killed.

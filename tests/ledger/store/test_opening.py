@@ -11,7 +11,7 @@ import pytest
 from ledger.ledger import Ledger
 from ledger.store.sqlite_connection import uri_of
 from tests.driver import PROGRAM
-from tests.store.homes import OPENING, awards, on_sqlite
+from tests.ledger.store.homes import OPENING, awards, on_sqlite
 
 
 def folder_contents():

@@ -10,9 +10,9 @@ from ledger.errors import StoreError
 from ledger.ledger import Ledger
 from ledger.store.snapshots import INTERVAL
 from tests.driver import EXAMPLES, ROOT
-from tests.store.homes import OPENING, awards, on_postgres
-from tests.store.server import PASSWORD, Server
-from tests.store.writers import at_once
+from tests.ledger.store.homes import OPENING, awards, on_postgres
+from tests.ledger.store.server import PASSWORD, Server
+from tests.ledger.store.writers import at_once
 
 IMPATIENT = "?options=-c%20lock_timeout%3D50ms"
 

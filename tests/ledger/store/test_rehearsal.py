@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
+from ledger.integrity.verify import verify
 from ledger.ledger import Ledger
-from ledger.verify import verify
 
 
 def names(ledger):

@@ -10,7 +10,7 @@ from ledger.errors import BadInput, StoreError
 from ledger.ledger import Ledger
 from ledger.store.snapshots import INTERVAL
 from projections.view import View
-from tests.store.homes import OPENING, FileHome, awards, on_postgres, on_sqlite
+from tests.ledger.store.homes import OPENING, FileHome, awards, on_postgres, on_sqlite
 
 TABLES = ("stored_events", "stored_snapshots", "entry_index")
 

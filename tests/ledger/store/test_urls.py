@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.errors import BadInput
-from ledger.location import URL_HINT, locate, without_passwords
+from ledger.store.location import URL_HINT, locate, without_passwords
 
 GOOD = "postgresql://gm:Sword4fish@127.0.0.1/club#haul"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ledger.ledger import Ledger
-from tests.store.homes import awards, on_sqlite
-from tests.store.writers import at_once
+from tests.ledger.store.homes import awards, on_sqlite
+from tests.ledger.store.writers import at_once
 
 
 def results_of(*jobs):

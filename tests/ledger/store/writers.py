@@ -8,7 +8,7 @@ from tests.driver import GM
 
 _context = multiprocessing.get_context("forkserver")
 _PRELOADED = (
-    "commands.entries commands.run ledger.corrections.plan ledger.decisions.sheets"
+    "commands.cli.write.entries commands.run ledger.corrections.plan ledger.decisions.sheets"
     " ledger.store.sqlite ledger.store.postgres charset_normalizer rich.cells"
 )
 _context.set_forkserver_preload([__name__, *_PRELOADED.split()])

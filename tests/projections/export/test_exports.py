@@ -10,9 +10,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from projections.telling import Teller
+from projections.history.telling import Teller
 from tests.driver import EXAMPLES
-from tests.exports.readers import Page, csv_rows, load_workbook, workbook_rows
+from tests.projections.export.readers import Page, csv_rows, load_workbook, workbook_rows
 
 TARGETS = ("out", "out.xlsx", "out.html")
 READINGS = ["", "--public", "--at 13", "--at session:1", "--at 16 --as-recorded", "--as-recorded"]

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from projections.export.overview import CONTENTS
-from tests.exports.readers import load_workbook, workbook_rows
+from tests.projections.export.readers import load_workbook, workbook_rows
 
 
 def test_every_sheet_is_linked_frozen_and_filtered(played):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from ledger.checks import Band, Highest, Hits, Sum
+from ledger.dice.checks import Band, Highest, Hits, Sum
 from ledger.games.r10.pool import Pool
-from projections.chains import Effort, expectation
+from projections.odds.chains import Effort, expectation
 
 THREE = (Band("low", "Low"), Band("mid", "Mid", 4), Band("high", "High", 6))
 FOUR = (*THREE, Band("top", "Top"))
@@ -125,7 +125,7 @@ def test_a_hundred_dice_on_a_project(quay):
 
 
 def test_a_target_too_far_off_still_gets_its_bands(quay, monkeypatch):
-    monkeypatch.setattr("projections.chains._EFFORT", 5000)
+    monkeypatch.setattr("projections.odds.chains._EFFORT", 5000)
     quay("project edit Refit --target 1000000000000")
     said = quay("odds work Odo Refit --ability 2").text
     assert "Costly Success 22.5%" in said

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from commands.scripts import read_script
+from commands.cli.write.scripts import read_script
 from ledger import Ledger, Refused
 from ledger.games import game_ids
 from tests.driver import EXAMPLES
-from tests.test_odds import bands, figure
+from tests.projections.odds.test_odds import bands, figure
 
 
 def chances(dice, sides, read):

@@ -1,0 +1,1 @@
+"""Showing that history is whole, and copying, joining and rescuing it."""

@@ -1,0 +1,1 @@
+"""Putting a campaign's rules together from the core, its game and its homebrew."""

@@ -1,0 +1,1 @@
+"""Names and sentences: matching what people type, and mentioning things by id."""

@@ -1,0 +1,1 @@
+"""How things came to be so."""
