@@ -61,7 +61,7 @@ def disclosure(ledger: Ledger, receipt: Receipt) -> Disclosure:
     found.progress = [
         (after.name(it.id), it.progress, it.target)
         for it in projects
-        if not after.screen.hides_subject(it.id)
+        if not after.visibility.hides_subject(it.id)
     ]
     for entry in revealed:
         if others := unrevealed(after.today, revision.outcome(entry).secret):
@@ -115,4 +115,4 @@ def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
         changes = [it for it in moved if isinstance(it.after, int)]
     # House rules are read from the campaign, so their values show whoever set them.
     rules = [it for it in changes if it.field == "rules"]
-    return describe(view, view.screen.changes(changes, veiled=True) + rules)
+    return describe(view, view.visibility.changes(changes, veiled=True) + rules)

@@ -17,7 +17,7 @@ from ledger.store.index import cell_tag
 from ledger.store.revision import Revision
 from ledger.text.mentions import spell_out
 from projections.points import find_point
-from projections.visibility import SECRET, Screen
+from projections.visibility import SECRET, Visibility
 
 # How many entities a view keeps at hand for spelling out names.
 _AT_HAND = 4096
@@ -47,7 +47,7 @@ class View:
         # The place just beyond the point that is being read.
         self.end: Place = now if at is None else find_point(self.history, at, as_recorded)
         self.is_current = self.end == now
-        self.screen = Screen(self.history, self.today, self._find_anywhere, public)
+        self.visibility = Visibility(self.history, self.today, self._find_anywhere, public)
         self._previewed = campaign
         self._found: dict[str, Entity | None] = {}
         self._shares: dict[str, dict[str, int]] = {}
@@ -59,7 +59,7 @@ class View:
 
     @cached_property
     def campaign(self) -> Campaign:
-        return self.screen.campaign(self._unscreened)
+        return self.visibility.campaign(self._unscreened)
 
     @property
     def rules(self) -> Rulebook:
@@ -80,7 +80,7 @@ class View:
         return self.campaign.entity(self.find_id(kind, typed, present=True))
 
     def find_id(self, kind: str, typed: str, present: bool = False) -> str:
-        today = self.campaign if self.is_current else self.screen.campaign(self.today)
+        today = self.campaign if self.is_current else self.visibility.campaign(self.today)
         subject = Resolver(self.campaign, today).entity(kind, typed)
         if present and not self.campaign.find(subject):
             raise BadInput(
@@ -90,14 +90,14 @@ class View:
         return subject
 
     def name(self, subject: str) -> str:
-        if self.screen.hides_subject(subject):
+        if self.visibility.hides_subject(subject):
             return SECRET
         if subject[0] == "t":
             return f"thread {subject[1:]}"
         entity = self._find_anywhere(subject)
         if entity is None:
             return f"the {KINDS[subject[0]]} of entry {origin(subject)}"
-        return str(self.screen.word(entity, "name"))
+        return str(self.visibility.word(entity, "name"))
 
     def say(self, text: str) -> str:
         """Spells out the names in a stored sentence."""
@@ -109,24 +109,24 @@ class View:
 
     def contributions(self, project: Project) -> dict[str, int]:
         """By character. For players, only what was given in the open is anyone's."""
-        if not self.screen.public:
+        if not self.visibility.public:
             return project.contributions
         if project.id not in self._shares:
             self._shares[project.id] = self._given_openly(project.id)
         return self._shares[project.id]
 
     def _given_openly(self, project: str) -> dict[str, int]:
-        screen, revision = self.screen, self._whole_revision
+        visibility, revision = self.visibility, self._whole_revision
         shares: dict[str, int] = {}
-        if screen.hides_progress(project):
+        if visibility.hides_progress(project):
             return shares
         for entry in self.history.some(self.history.tagged(cell_tag((project, "progress", None)))):
             outcome = revision.outcome(entry)
             counts = self.includes(entry) and revision.stands(entry.number)
-            for it in outcome.events if counts and not screen.veils(entry, outcome) else ():
+            for it in outcome.events if counts and not visibility.veils(entry, outcome) else ():
                 if isinstance(it, ProjectAdvanced) and it.project == project and it.who:
                     shares[it.who] = shares.get(it.who, 0) + (
-                        0 if screen.hides_event(it) else it.by
+                        0 if visibility.hides_event(it) else it.by
                     )
         return shares
 

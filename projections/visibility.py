@@ -28,7 +28,7 @@ SECRET = "(secret)"
 _WORDS = ("name", "note", "player", "text", "prompt")
 
 
-class Screen:
+class Visibility:
     """Secrets are judged as of today, whatever point in history is being read."""
 
     def __init__(

@@ -35,8 +35,8 @@ the rules refuse or a check fails, 2 for bad input, and 3 when the store cannot 
 
 def context(game=""):
     """As in a new campaign of this game. With none, the core's commands alone."""
-    desk = SimpleNamespace(ledger=SimpleNamespace(rules=Rulebook.of_game(game)))
-    return click.Context(cli, info_name="downtime", obj=desk)
+    context = SimpleNamespace(ledger=SimpleNamespace(rules=Rulebook.of_game(game)))
+    return click.Context(cli, info_name="downtime", obj=context)
 
 
 def walk(ctx, name, command):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.paths import at_home, matching, only_match
 
 if TYPE_CHECKING:
@@ -100,18 +100,18 @@ class Command(click.Command):
         return super().parse_args(ctx, shielded)
 
     def invoke(self, ctx: click.Context) -> Any:
-        desk: Desk = ctx.obj
-        if desk.held is None and self._leaves_a_mark(ctx, desk):
-            desk.has_worked = True
+        context: Context = ctx.obj
+        if context.held is None and self._leaves_a_mark(ctx, context):
+            context.has_worked = True
         return super().invoke(ctx)
 
-    def _leaves_a_mark(self, ctx: click.Context, desk: Desk) -> bool:
+    def _leaves_a_mark(self, ctx: click.Context, context: Context) -> bool:
         """Whether it does more than print. A preview does not."""
         name, given = ctx.command_path.split()[1], ctx.params
         if "dry_run" not in given:
             return name in MAKE_FILES
         asks = name in _ASK_FIRST or given.get("before") is not None
-        return not given["dry_run"] and bool(given.get("yes") or desk.interactive or not asks)
+        return not given["dry_run"] and bool(given.get("yes") or context.interactive or not asks)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": self.arguments, "Options": []}
@@ -151,7 +151,7 @@ class Group(click.Group):
 
 
 def command(name: str, example: str) -> Callable[[Callable[..., Any]], Command]:
-    """The function is given the Desk, and then its parameters."""
+    """The function is given the Context, and then its parameters."""
     return lambda run: click.command(name, cls=Command, example=example)(click.pass_obj(run))
 
 
@@ -177,10 +177,12 @@ def reads(run: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the options for reading, and the View that they ask for."""
 
     @wraps(run)
-    def with_view(desk: Desk, at: str | None, as_recorded: bool, public: bool, **own: Any) -> None:
+    def with_view(
+        context: Context, at: str | None, as_recorded: bool, public: bool, **own: Any
+    ) -> None:
         from projections.view import View
 
-        run(desk, View(desk.ledger, at, as_recorded=as_recorded, public=public), **own)
+        run(context, View(context.ledger, at, as_recorded=as_recorded, public=public), **own)
 
     return with_params(reading_options())(with_view)  # type: ignore[no-any-return]
 
@@ -214,11 +216,11 @@ def writing_options(before: bool = True, settles: bool = True) -> list[click.Par
 class Writing:
     """The options for writing, taken out of a command's parameters."""
 
-    def __init__(self, desk: Desk, params: dict[str, Any]) -> None:
+    def __init__(self, context: Context, params: dict[str, Any]) -> None:
         def take(name: str) -> Any:
             typed = params.pop(name, None)
             left_out = typed is None or typed is False or typed == ()
-            return desk.defaults.get(name) if left_out else typed
+            return context.defaults.get(name) if left_out else typed
 
         self.stamp_fields = {
             name: take(name) for name in ("why", "by", "override", "secret", "key")

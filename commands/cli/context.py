@@ -24,7 +24,7 @@ SUFFIX = ".campaign"
 _LONG = 10_000
 
 
-class Desk:
+class Context:
     def __init__(self) -> None:
         self.location: str | None = None
         self.json = False

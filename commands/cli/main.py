@@ -12,7 +12,7 @@ import click
 
 from commands.cli import streams
 from commands.cli.base import everywhere
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.paths import at_home
 from commands.cli.render.terminal import Styled
 from ledger.errors import BadInput, DowntimeError, StoreError
@@ -21,73 +21,73 @@ from ledger.errors import BadInput, DowntimeError, StoreError
 # Those in `entries` are made from the ledger's decisions.
 COMMANDS = {
     "Start": [
-        ("demo", "demo", "Build an example campaign and show it off."),
-        ("init", "setup", "Start a campaign."),
-        ("games", "setup", "List the games, or one game's actions."),
-        ("rules", "rules", "Show or set house rules, and add homebrew."),
-        ("completion", "completion", "Set up Tab completion for bash, zsh or fish."),
+        ("demo", "admin.demo", "Build an example campaign and show it off."),
+        ("init", "write.setup", "Start a campaign."),
+        ("games", "write.setup", "List the games, or one game's actions."),
+        ("rules", "read.rules", "Show or set house rules, and add homebrew."),
+        ("completion", "shell.completion", "Set up Tab completion for bash, zsh or fish."),
     ],
     "Record play": [
-        ("do", "entries", "Take one of the game's actions."),
-        ("choose", "entries", "Answer a choice that a roll has left waiting."),
-        ("character", "entries", "Add, rename or retire a character."),
-        ("set", "entries", "Set stats to given values."),
-        ("adjust", "entries", "Raise or lower stats."),
-        ("give", "entries", "Put a thing on a sheet."),
-        ("take", "entries", "Take a thing off a sheet."),
-        ("transfer", "entries", "Move a stat or a thing between sheets."),
-        ("condition", "entries", "Add or remove a condition."),
-        ("faction", "entries", "Add or rename a faction."),
-        ("standing", "entries", "Raise or lower standing with a faction."),
-        ("project", "entries", "Add, tick, edit, abandon or reopen a project."),
-        ("thread", "entries", "Open or resolve a complication, debt or hook."),
-        ("note", "entries", "Write something down."),
-        ("reveal", "entries", "Make a secret entry public."),
-        ("odds", "odds", "An action's exact chances, before rolling."),
-        ("run", "run", "Run a file of commands, all or none."),
-        ("shell", "shell", "Keep the campaign open at a prompt."),
+        ("do", "write.entries", "Take one of the game's actions."),
+        ("choose", "write.entries", "Answer a choice that a roll has left waiting."),
+        ("character", "write.entries", "Add, rename or retire a character."),
+        ("set", "write.entries", "Set stats to given values."),
+        ("adjust", "write.entries", "Raise or lower stats."),
+        ("give", "write.entries", "Put a thing on a sheet."),
+        ("take", "write.entries", "Take a thing off a sheet."),
+        ("transfer", "write.entries", "Move a stat or a thing between sheets."),
+        ("condition", "write.entries", "Add or remove a condition."),
+        ("faction", "write.entries", "Add or rename a faction."),
+        ("standing", "write.entries", "Raise or lower standing with a faction."),
+        ("project", "write.entries", "Add, tick, edit, abandon or reopen a project."),
+        ("thread", "write.entries", "Open or resolve a complication, debt or hook."),
+        ("note", "write.entries", "Write something down."),
+        ("reveal", "write.entries", "Make a secret entry public."),
+        ("odds", "read.odds", "An action's exact chances, before rolling."),
+        ("run", "write.run", "Run a file of commands, all or none."),
+        ("shell", "shell.loop", "Keep the campaign open at a prompt."),
     ],
     "Time": [
-        ("session", "entries", "Mark the start of a sitting."),
-        ("open", "entries", "Open a downtime period for everyone."),
-        ("grant", "entries", "Give someone more of this period."),
-        ("close", "entries", "Close the period."),
-        ("advance", "entries", "Let time pass between periods."),
+        ("session", "write.entries", "Mark the start of a sitting."),
+        ("open", "write.entries", "Open a downtime period for everyone."),
+        ("grant", "write.entries", "Give someone more of this period."),
+        ("close", "write.entries", "Close the period."),
+        ("advance", "write.entries", "Let time pass between periods."),
     ],
     "Look": [
-        ("status", "status", "The GM's screen: who can act, and what waits."),
-        ("sheet", "sheets", "Character sheets."),
-        ("projects", "lists", "Projects, and who contributed what."),
-        ("factions", "lists", "Standing with each faction."),
-        ("threads", "lists", "Complications, debts and hooks."),
-        ("timeline", "timeline", "Who is doing what on which days."),
+        ("status", "read.status", "The GM's screen: who can act, and what waits."),
+        ("sheet", "read.sheets", "Character sheets."),
+        ("projects", "read.lists", "Projects, and who contributed what."),
+        ("factions", "read.lists", "Standing with each faction."),
+        ("threads", "read.lists", "Complications, debts and hooks."),
+        ("timeline", "read.timeline", "Who is doing what on which days."),
     ],
     "History": [
-        ("why", "why", "The entries that add up to a number."),
-        ("log", "history", "List entries."),
-        ("show", "history", "One entry in full."),
-        ("replay", "history", "Tell a sitting again, entry by entry."),
-        ("diff", "history", "What changed between two points."),
+        ("why", "read.why", "The entries that add up to a number."),
+        ("log", "read.history", "List entries."),
+        ("show", "read.history", "One entry in full."),
+        ("replay", "read.history", "Tell a sitting again, entry by entry."),
+        ("diff", "read.history", "What changed between two points."),
     ],
     "Correct": [
-        ("undo", "corrections", "Take back the newest entry."),
-        ("redo", "corrections", "Put back what undo took."),
-        ("void", "corrections", "Strike out an entry of any age."),
-        ("amend", "corrections", "Change an entry of any age."),
+        ("undo", "write.corrections", "Take back the newest entry."),
+        ("redo", "write.corrections", "Put back what undo took."),
+        ("void", "write.corrections", "Strike out an entry of any age."),
+        ("amend", "write.corrections", "Change an entry of any age."),
     ],
     "Trust": [
-        ("verify", "trust", "Check that history is whole and unedited."),
-        ("seal", "trust", "Print a token that fixes history up to now."),
-        ("audit", "audit", "Overrides, corrections, second rolls and dice."),
-        ("backup", "trust", "Make a verified copy."),
-        ("salvage", "salvage", "Get the good entries out of a damaged campaign or archive."),
-        ("merge", "merge", "Join a copy that has gone its own way."),
-        ("rebuild", "trust", "Remake the caches."),
+        ("verify", "admin.trust", "Check that history is whole and unedited."),
+        ("seal", "admin.trust", "Print a token that fixes history up to now."),
+        ("audit", "read.audit", "Overrides, corrections, second rolls and dice."),
+        ("backup", "admin.trust", "Make a verified copy."),
+        ("salvage", "admin.salvage", "Get the good entries out of a damaged campaign or archive."),
+        ("merge", "write.merge", "Join a copy that has gone its own way."),
+        ("rebuild", "admin.trust", "Remake the caches."),
     ],
     "Out and in": [
-        ("export", "export", "Write a workbook, a page, CSV files or an archive."),
-        ("import", "imports", "Bring in a roster, a sheet of actions, or pilots."),
-        ("restore", "restore", "Make a campaign from an archive."),
+        ("export", "read.export", "Write a workbook, a page, CSV files or an archive."),
+        ("import", "write.imports", "Bring in a roster, a sheet of actions, or pilots."),
+        ("restore", "admin.restore", "Make a campaign from an archive."),
     ],
 }
 MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
@@ -100,8 +100,8 @@ class Downtime(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in MODULES:
             return None
-        module = import_module(f"commands.{MODULES[cmd_name]}")
-        if MODULES[cmd_name] == "entries":
+        module = import_module(f"commands.cli.{MODULES[cmd_name]}")
+        if MODULES[cmd_name] == "write.entries":
             found: click.Command | None = module.find_command(ctx, cmd_name)
             return found
         commands = (it for it in vars(module).values() if isinstance(it, click.Command))
@@ -133,27 +133,27 @@ def cli() -> None:
     """A ledger for the time between adventures. New here? Try `downtime demo`."""
 
 
-def read_shared_options(desk: Desk, args: Sequence[str]) -> None:
+def read_shared_options(context: Context, args: Sequence[str]) -> None:
     """Reads -c and --json ahead of click, as a command's options depend on the campaign's game."""
     words = iter(args)
     for word in words:
         if word == "--":
             break
         if word == "--json":
-            desk.json = True
+            context.json = True
         elif word in ("-c", "--campaign"):
-            desk.location = next(words, None)
+            context.location = next(words, None)
         elif word.startswith(("--campaign=", "-c")) and (word[1] == "-" or " " not in word):
-            desk.location = word.partition("=")[2] if word[1] == "-" else word[2:]
+            context.location = word.partition("=")[2] if word[1] == "-" else word[2:]
         elif word in ("--why", "--override", "--by", "--key"):
             next(words, None)
-    desk.location = desk.location and at_home(desk.location)
+    context.location = context.location and at_home(context.location)
 
 
-def dispatch(desk: Desk, args: Sequence[str]) -> None:
+def dispatch(context: Context, args: Sequence[str]) -> None:
     """Runs one command. Whatever goes wrong with it is raised as a DowntimeError."""
     try:
-        with cli.make_context("downtime", list(args), obj=desk) as ctx:
+        with cli.make_context("downtime", list(args), obj=context) as ctx:
             cli.invoke(ctx)
     except click.exceptions.Exit:
         pass
@@ -165,43 +165,43 @@ def dispatch(desk: Desk, args: Sequence[str]) -> None:
         raise BadInput(message, f"`{path} --help` shows how it is used.") from None
 
 
-def report(desk: Desk, error: DowntimeError) -> None:
+def report(context: Context, error: DowntimeError) -> None:
     from ledger.store.location import without_passwords
 
     error.message, error.hint = map(without_passwords, (error.message, error.hint))
-    desk.complain(Styled(error.message, fg="red"))
+    context.complain(Styled(error.message, fg="red"))
     if error.hint:
-        desk.complain(f"Hint: {error.hint}")
-    if desk.json and not desk.answered:
+        context.complain(f"Hint: {error.hint}")
+    if context.json and not context.answered:
         details: dict[str, Any] = {"error": error.message, "hint": error.hint}
-        desk.answer(lambda: details | {"entry": getattr(error, "entry", None)}, list)
+        context.answer(lambda: details | {"entry": getattr(error, "entry", None)}, list)
 
 
-def _check_output(desk: Desk) -> None:
+def _check_output(context: Context) -> None:
     if not (cause := streams.loss(sys.stdout)):
         return
-    if not desk.has_worked:
+    if not context.has_worked:
         raise StoreError(f"Cannot write the output: {cause}.", "Send it somewhere else.")
-    desk.warn(f"The work is done, but its output could not be written: {cause}.")
+    context.warn(f"The work is done, but its output could not be written: {cause}.")
 
 
 def run(args: Sequence[str]) -> int:
-    desk = Desk()
+    context = Context()
     try:
-        read_shared_options(desk, args)
-        dispatch(desk, args or ["--help"])
-        _check_output(desk)
+        read_shared_options(context, args)
+        dispatch(context, args or ["--help"])
+        _check_output(context)
     except DowntimeError as error:
-        report(desk, error)
+        report(context, error)
         return error.exit_status
     except click.Abort:
-        desk.complain("\nNothing was written.")
+        context.complain("\nNothing was written.")
         return 130
     except KeyboardInterrupt:
-        desk.complain("\nStopped. `downtime log` shows whether the entry was written.")
+        context.complain("\nStopped. `downtime log` shows whether the entry was written.")
         return 130
     finally:
-        desk.close()
+        context.close()
     return 0
 
 
@@ -218,5 +218,5 @@ def main() -> None:
             raise
         cause = f"Downtime could not finish: {type(error).__name__}: {error}"
         hint = "`downtime log` shows what was written. DOWNTIME_DEBUG=1 gives details to report."
-        report(Desk(), StoreError(cause, hint))
+        report(Context(), StoreError(cause, hint))
         sys.exit(StoreError.exit_status)

@@ -19,7 +19,16 @@ What is particular to a game goes in either of two places. An effect may be any 
 """
 
 from ledger.actions.interpreter import TableAction, decision_for
-from ledger.actions.model import Action, Option, Outcome, Pick, Question, RandomTable, Result, Roll
+from ledger.actions.model import (
+    Action,
+    Consequence,
+    Option,
+    Pick,
+    Question,
+    RandomTable,
+    Result,
+    Roll,
+)
 from ledger.actions.requirements import Need
 from ledger.actions.scene import Scene
 from ledger.actions.steps import (
@@ -42,13 +51,13 @@ __all__ = [
     "Budget",
     "Clock",
     "Condition",
+    "Consequence",
     "Cure",
     "Draw",
     "Effect",
     "Give",
     "Need",
     "Option",
-    "Outcome",
     "Pick",
     "Question",
     "RandomTable",

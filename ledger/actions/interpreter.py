@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import ConfigDict, Field, create_model
 
 from ledger.actions.expressions import terms
-from ledger.actions.model import Action, Option, Outcome, Question, RandomTable
+from ledger.actions.model import Action, Consequence, Option, Question, RandomTable
 from ledger.actions.named import draw_on_named, parts
 from ledger.actions.scene import Scene
 from ledger.actions.steps import Draw, Step
@@ -76,11 +76,13 @@ class TableAction(Decision):
         name, subject = self.command.removeprefix("do "), self.action.subject or "who"
         if (entity := scene.entity(subject)) or scene.given(subject) is None:
             return Memory(name, entity or scene.who)
-        return Memory(name, scene.play.table, str(scene.given(subject)))
+        return Memory(name, scene.play.settings, str(scene.given(subject)))
 
-    def outcome(self, scene: Scene) -> Outcome:
+    def outcome(self, scene: Scene) -> Consequence:
         """What `scene.band` brings. It is asked again when a waiting choice is answered."""
-        return self.action.bands[scene.band] if scene.band else Outcome(choice=self.action.choice)
+        return (
+            self.action.bands[scene.band] if scene.band else Consequence(choice=self.action.choice)
+        )
 
     def summary(self, scene: Scene) -> str:
         name = self.command.removeprefix("do ").replace("-", " ")

@@ -165,7 +165,7 @@ class Question(Part):
         return f"{count} of {', '.join(self.picks)}"
 
 
-class Outcome(Part):
+class Consequence(Part):
     effects: list[Effect] = []
     choice: Question | None = None
 
@@ -188,7 +188,7 @@ class Span(Part):
         return str(self.least) if self.least == self.most else f"{self.least}–{self.most}"
 
 
-class Result(Span, Outcome):
+class Result(Span, Consequence):
     """A band of a roll, and what it brings."""
 
     label: Name | None = None
@@ -247,7 +247,7 @@ def _cost(name: str, info: ValidationInfo) -> str:
     return known(key, [scope.budget, *scope.stats], "stat") if scope else key
 
 
-class Action(Outcome):
+class Action(Consequence):
     """It is played in this order: `requires`, `cost`, `roll`, the band's effects, the action's own
     effects, and last a choice: the band's, or with no roll the action's own."""
 

@@ -208,7 +208,7 @@ class Budget(Step):
         left = getattr(scene.who, unit)
         if by < -left:
             play.note(f"{scene.who} has {counted(left, unit[:-1])} left to lose.")
-        if play.table.in_period:
+        if play.settings.in_period:
             effects.change_budget(play, scene.who, max(by, -left))
 
 

@@ -7,14 +7,14 @@ from ledger.campaign.choice import Choice
 from ledger.campaign.entity import Condition, Entity, Holding, Memo, Secret, origin
 from ledger.campaign.faction import Faction
 from ledger.campaign.project import Project, ProjectStatus
-from ledger.campaign.settings import TABLE, Table
+from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 
 __all__ = [
     "EXISTS",
     "KINDS",
     "PARTY",
-    "TABLE",
+    "SETTINGS",
     "Campaign",
     "Cell",
     "Change",
@@ -29,7 +29,7 @@ __all__ = [
     "Project",
     "ProjectStatus",
     "Secret",
-    "Table",
+    "Settings",
     "Thread",
     "origin",
 ]

@@ -12,10 +12,10 @@ from ledger.campaign.character import PARTY, Character
 from ledger.campaign.choice import Choice
 from ledger.campaign.entity import RECORDS, Entity, origin
 from ledger.campaign.faction import Faction
-from ledger.campaign.packed_entities import Box, Shelf
+from ledger.campaign.packed_entities import Box, PackedEntities
 from ledger.campaign.project import Project
 from ledger.campaign.register import Register
-from ledger.campaign.settings import TABLE, Table
+from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
 from ledger.text.mentions import spell_out
@@ -47,17 +47,17 @@ class Campaign:
         self.factions = Register(Faction)
         self.threads = Register(Thread)
         self.choices = Register(Choice)
-        self._tables = Register(Table)
+        self._settings = Register(Settings)
         self.registers: dict[str, Register[Any]] = {
-            "g": self._tables,
+            "g": self._settings,
             "c": self.characters,
             "p": self.projects,
             "f": self.factions,
             "t": self.threads,
             "q": self.choices,
         }
-        self.table = Table(TABLE)
-        self._tables.file(self.table)
+        self.settings = Settings(SETTINGS)
+        self._settings.file(self.settings)
         self.characters.file(Character(PARTY, "Party"))
         self._journal: list[Change] | None = None
 
@@ -180,17 +180,17 @@ class Campaign:
             for change in between(register.get(subject), other.find(subject))
         ]
 
-    def shelve(self) -> None:
+    def pack_finished(self) -> None:
         """Packs finished entities away, which keeps a long replay's memory down."""
         for register in self.registers.values():
-            register.shelve()
+            register.pack_finished()
 
     def dump(self) -> bytes:
         """A line of JSON, and then the shelves' boxes, whose lengths it gives."""
-        self.shelve()
+        self.pack_finished()
         contents, packed = [], []
         for register in self.registers.values():
-            boxes = register.shelf.boxes.items()
+            boxes = register.packed.boxes.items()
             labels = [(number, box.names, len(box.packed)) for number, box in boxes]
             contents.append(([vars(it) for it in register.unordered()], labels))
             packed += [box.packed for _, box in boxes]
@@ -202,8 +202,8 @@ class Campaign:
         contents = from_json(rest.readline(), cache_strings="keys")
         for register, (live, labels) in zip(campaign.registers.values(), contents, strict=True):
             boxes = {number: Box(names, rest.read(size)) for number, names, size in labels}
-            register.load(live, Shelf(boxes))
-        campaign.table = campaign.entity(TABLE)
+            register.load(live, PackedEntities(boxes))
+        campaign.settings = campaign.entity(SETTINGS)
         return campaign
 
     def copy(self) -> "Campaign":

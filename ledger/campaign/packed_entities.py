@@ -22,7 +22,7 @@ class Box(NamedTuple):
     packed: bytes
 
 
-class Shelf:
+class PackedEntities:
     def __init__(self, boxes: Mapping[int, Box] | None = None) -> None:
         self.boxes = dict(boxes or {})
 
@@ -57,7 +57,7 @@ class Shelf:
             packed = zlib.compress(to_json(sorted(contents.items())), 1)
             self.boxes[number] = Box("\n".join(sorted(names)) + "\n", packed)
 
-    def differing(self, other: "Shelf") -> Iterator[str]:
+    def differing(self, other: "PackedEntities") -> Iterator[str]:
         for number in self.boxes.keys() | other.boxes.keys():
             if self.boxes.get(number) != other.boxes.get(number):
                 ours, theirs = self._unpack(number), other._unpack(number)

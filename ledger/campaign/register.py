@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic_core import from_json
 
 from ledger.campaign.entity import Entity, origin
-from ledger.campaign.packed_entities import Shelf
+from ledger.campaign.packed_entities import PackedEntities
 from ledger.text.names import fold
 
 E = TypeVar("E", bound=Entity)
@@ -19,14 +19,14 @@ class Register(Generic[E]):
         self._live: dict[str, E] = {}
         # None marks an entity that a correction took away.
         self._finished: dict[str, E | None] = {}
-        self.shelf = Shelf()
+        self.packed = PackedEntities()
         # For each name, the ids that have borne it. Made when first asked for.
         self._bearers: dict[str, dict[str, None]] | None = None
 
     def get(self, subject: str) -> E | None:
         if (entity := self._live.get(subject)) is not None:
             return entity
-        if subject not in self._finished and (fields := self.shelf.get(subject)):
+        if subject not in self._finished and (fields := self.packed.get(subject)):
             self._finished[subject] = self.kind.load(from_json(fields))
         return self._finished.get(subject)
 
@@ -67,7 +67,7 @@ class Register(Generic[E]):
         at_hand = _in_order([*self._live.values(), *filter(None, self._finished.values())])
         shelved = (
             self.kind.load(from_json(fields))
-            for subject, fields in self.shelf.items()
+            for subject, fields in self.packed.items()
             if subject not in self._live and subject not in self._finished
         )
         return merge(at_hand, shelved, key=_age)
@@ -81,26 +81,26 @@ class Register(Generic[E]):
         """As `get`, but one from the shelf is a copy, and does not stay in memory."""
         if subject in self._live or subject in self._finished:
             return self.get(subject)
-        return self.kind.load(from_json(fields)) if (fields := self.shelf.get(subject)) else None
+        return self.kind.load(from_json(fields)) if (fields := self.packed.get(subject)) else None
 
     def may_have_finished(self, name: str) -> bool:
         wanted = fold(name)
-        return self.shelf.may_hold(name) or any(
+        return self.packed.may_hold(name) or any(
             entity and fold(entity.name) == wanted for entity in self._finished.values()
         )
 
     def may_differ(self, other: "Register[E]") -> list[str]:
         subjects = {*self._live, *self._finished, *other._live, *other._finished}
-        subjects.update(self.shelf.differing(other.shelf))
+        subjects.update(self.packed.differing(other.packed))
         return sorted(subjects, key=lambda subject: (origin(subject), subject))
 
-    def shelve(self) -> None:
-        self.shelf.put(self._finished)
+    def pack_finished(self) -> None:
+        self.packed.put(self._finished)
         self._finished, self._bearers = {}, None
 
-    def load(self, live: list[dict[str, Any]], shelf: Shelf) -> None:
+    def load(self, live: list[dict[str, Any]], packed: PackedEntities) -> None:
         self._live = {fields["id"]: self.kind.load(fields) for fields in live}
-        self.shelf, self._bearers = shelf, None
+        self.packed, self._bearers = packed, None
 
 
 def _age(entity: Entity) -> tuple[int, str]:

@@ -2,11 +2,11 @@ from dataclasses import dataclass, field
 
 from ledger.campaign.entity import Entity, Memo
 
-TABLE = "g0"
+SETTINGS = "g0"
 
 
 @dataclass
-class Table(Entity):
+class Settings(Entity):
     """What belongs to the whole campaign: its game, house rules and calendar."""
 
     game: str = ""

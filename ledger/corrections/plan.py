@@ -119,7 +119,7 @@ class Planner:
         work.walk(later)
         receipt = self.finish(draft, work)
         outcome = work.restated.get(target.number) or before.outcome(target)
-        public = all(str(it) in work.new.table.revealed for it in outcome.secret)
+        public = all(str(it) in work.new.settings.revealed for it in outcome.secret)
         if self.blank.secret and public and request.stamp is None:
             check_publishes_no_words(was, fields, stamp, then)
             receipt.warnings.append(
@@ -130,7 +130,7 @@ class Planner:
 
     def _reveals_of(self, target: Entry, revision: Revision) -> set[int]:
         """They are dropped when their entry is hidden again."""
-        if str(target.number) not in self.today.table.revealed:
+        if str(target.number) not in self.today.settings.revealed:
             return set()
         return {
             entry.number

@@ -16,18 +16,18 @@ from ledger.text.names import counted, listing
 
 
 def join_period(play: Play, character: Character) -> None:
-    table, game = play.table, play.rules.game
-    budget = table.period_days if game.budget == "days" else table.period_actions
+    settings, game = play.settings, play.rules.game
+    budget = settings.period_days if game.budget == "days" else settings.period_actions
     with play.aside(character):
-        effects.change_budget(play, character, budget, f"period {table.period}")
+        effects.change_budget(play, character, budget, f"period {settings.period}")
         game.join_period(play, character)
 
 
 def close_period(play: Play) -> None:
-    days = play.table.period_days
+    days = play.settings.period_days
     play.rules.game.close_period(play)
     for character in play.campaign.roster():
-        effects.forfeit_budget(play, character, f"unused in period {play.table.period}")
+        effects.forfeit_budget(play, character, f"unused in period {play.settings.period}")
     pass_time(play, days, downtime=True)
     play.emit(PeriodClosed())
     for choice in play.campaign.choices.live():
@@ -54,7 +54,7 @@ class StartSession(Decision):
 
     def decide(self, play: Play) -> str:
         play.emit(SessionStarted(title=self.title or ""))
-        return f"Session {play.table.session}" + (f": {self.title}" if self.title else " starts")
+        return f"Session {play.settings.session}" + (f": {self.title}" if self.title else " starts")
 
 
 class Timed(Decision):
@@ -89,8 +89,8 @@ class Open(Timed):
 
     def decide(self, play: Play) -> str:
         days = self.length(play)
-        if play.table.in_period:
-            play.note(f"Period {play.table.period} was still open, and closes first.")
+        if play.settings.in_period:
+            play.note(f"Period {play.settings.period} was still open, and closes first.")
             close_period(play)
         actions = self.usual_actions(play, days) if self.actions is None else self.actions
         play.emit(PeriodOpened(days=days, actions=actions))
@@ -100,7 +100,7 @@ class Open(Timed):
         terms = [counted(days, "day")] if days else []
         if play.rules.game.budget == "actions":
             terms.append(f"{counted(actions, 'action')} each")
-        return f"Period {play.table.period} opens: {', '.join(terms)}"
+        return f"Period {play.settings.period} opens: {', '.join(terms)}"
 
     def usual_actions(self, play: Play, days: int) -> int:
         return 1
@@ -115,10 +115,10 @@ class Close(Decision):
     command = "close"
 
     def decide(self, play: Play) -> str:
-        if not play.table.in_period:
+        if not play.settings.in_period:
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
         close_period(play)
-        return f"Period {play.table.period} closes"
+        return f"Period {play.settings.period} closes"
 
 
 class Advance(Timed):
@@ -132,8 +132,8 @@ class Advance(Timed):
             units = listing((f"--{unit}" for unit in self.parts[0]), "or")
             raise BadInput("How long?", f"Give {units}.")
         play.require(
-            not play.table.in_period,
-            f"Period {play.table.period} is still open.",
+            not play.settings.in_period,
+            f"Period {play.settings.period} is still open.",
             "end it with `downtime close`",
         )
         pass_time(play, days, downtime=False)
@@ -156,7 +156,7 @@ class Grant(Decision):
         other = self.actions if unit == "days" else self.days
         if (count := getattr(self, unit)) is None or other is not None:
             raise BadInput(f"This game counts {unit}.", f"Give --{unit} N.")
-        if not play.table.in_period:
+        if not play.settings.in_period:
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
         for character in play.crew(self.who):
             effects.change_budget(play, character, count)

@@ -38,7 +38,7 @@ class AddCharacter(Decision):
         character = play.campaign.character(play.new_id("c"))
         for stat, value in self.stats.items():
             set_stat(play, character, stat, value)
-        if play.table.in_period:
+        if play.settings.in_period:
             join_period(play, character)
         return f"{character} joins" + (f", played by {self.player}" if self.player else "")
 
@@ -98,6 +98,6 @@ class RetireCharacter(Decision):
         play.emit(CharacterRetired(who=character.id, retired=not self.back))
         if not self.back:
             forfeit_budget(play, character, "retired")
-        elif play.table.in_period:
+        elif play.settings.in_period:
             join_period(play, character)
         return f"{character} {'returns' if self.back else 'retires'}"

@@ -11,7 +11,7 @@ from ledger.games import game_ids, load_game
 from ledger.rulebook.rulebook import ACTION, ASKED_UNDER
 from ledger.rules import effects
 from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Name, Settings
+from ledger.rules.fields import Key, Name, Pairs
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.store.history import History
@@ -51,7 +51,7 @@ class SetRules(Decision):
     positional = ("settings",)
     example = "KEY=VALUE"
 
-    settings: Settings = Field(description="KEY=VALUE for each rule.")
+    settings: Pairs = Field(description="KEY=VALUE for each rule.")
 
     def decide(self, play: Play) -> str:
         rules = {rule.key: rule for rule in play.rules.game.house_rules}
@@ -101,7 +101,7 @@ class AddRules(Decision):
             if gone := [it for it in old.actions if it not in pack.actions]:
                 play.note(f"No longer among the actions: {listing(gone)}.")
         play.emit(HomebrewAdded(name=name, definition={"toml": self.text}))
-        if play.table.in_period and (unit := play.rules.game.budget) != was.game.budget:
+        if play.settings.in_period and (unit := play.rules.game.budget) != was.game.budget:
             raise Refused(
                 f"This makes the game count {unit}, and a period is open.",
                 "End it first with `downtime close`.",

@@ -9,7 +9,7 @@ class SessionStarted(Event):
     title: str = ""
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.add(campaign.table, "session", None, 1)
+        campaign.add(campaign.settings, "session", None, 1)
 
 
 class PeriodOpened(Event):
@@ -17,10 +17,10 @@ class PeriodOpened(Event):
     actions: int = 0
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        table = campaign.table
+        settings = campaign.settings
         campaign.update(
-            table,
-            period=table.period + 1,
+            settings,
+            period=settings.period + 1,
             in_period=True,
             period_days=self.days,
             period_actions=self.actions,
@@ -32,14 +32,14 @@ class PeriodOpened(Event):
 
 class PeriodClosed(Event):
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.update(campaign.table, in_period=False, period_days=0, period_actions=0)
+        campaign.update(campaign.settings, in_period=False, period_days=0, period_actions=0)
 
 
 class TimePassed(Event):
     days: int
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.add(campaign.table, "day", None, self.days)
+        campaign.add(campaign.settings, "day", None, self.days)
 
 
 class ActionsChanged(Posting):

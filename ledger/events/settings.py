@@ -9,7 +9,7 @@ class CampaignStarted(Event):
     game: str
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.update(campaign.table, name=self.name, game=self.game)
+        campaign.update(campaign.settings, name=self.name, game=self.game)
 
 
 class RuleSet(Event):
@@ -17,7 +17,7 @@ class RuleSet(Event):
     value: str
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.put(campaign.table, "rules", self.rule, self.value)
+        campaign.put(campaign.settings, "rules", self.rule, self.value)
 
 
 class HomebrewAdded(Event):
@@ -27,7 +27,9 @@ class HomebrewAdded(Event):
     definition: dict[str, Json]
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.put(campaign.table, "homebrew", self.name, Memo(self.definition, [*self.secret]))
+        campaign.put(
+            campaign.settings, "homebrew", self.name, Memo(self.definition, [*self.secret])
+        )
 
 
 class Remembered(Event):
@@ -48,4 +50,4 @@ class Revealed(Event):
     entry: int
 
     def apply(self, campaign: Campaign, entry: int) -> None:
-        campaign.put(campaign.table, "revealed", str(self.entry), True)
+        campaign.put(campaign.settings, "revealed", str(self.entry), True)

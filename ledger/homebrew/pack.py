@@ -88,7 +88,7 @@ class HomebrewAction(TableAction):
     pack: ClassVar[str]
 
     def scene(self, play: Play) -> Scene:
-        if definition := play.table.homebrew.get(self.pack):
+        if definition := play.settings.homebrew.get(self.pack):
             play.draw_on(definition)
         return super().scene(play)
 

@@ -11,7 +11,7 @@ from ledger.errors import BadInput, Refused
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
-from ledger.imports.grid import Reading, Row, read_table
+from ledger.imports.grid import Reading, Row, read_grid
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import Repeats, recognise
 from ledger.ledger import Ledger
@@ -85,19 +85,19 @@ class Actions:
             subject="action",
             names=self._kinds,
         )
-        self.table = read_table(path, layout, reading or Reading())
-        actions = [_Action(row, self._kinds.get(_action_name(row))) for row in self.table.rows]
+        self.grid = read_grid(path, layout, reading or Reading())
+        actions = [_Action(row, self._kinds.get(_action_name(row))) for row in self.grid.rows]
         self._used = {key for it in actions if it.kind for key in self._options[it.kind]}
         with rationed_suggestions():
             self._actions = [self._read(it) for it in actions]
-        self.flawed = bool(self.table.problems) or any(it.problems for it in self._actions)
+        self.flawed = bool(self.grid.problems) or any(it.problems for it in self._actions)
 
     def __call__(self, batch: Batch) -> None:
-        batch.problems += self.table.problems
-        batch.remarks += self.table.remarks
+        batch.problems += self.grid.problems
+        batch.remarks += self.grid.remarks
         self._explain_columns(batch)
         marks = [it.mark for it in self._actions]
-        known = recognise(batch, self.table.file, marks, self._repeats)
+        known = recognise(batch, self.grid.file, marks, self._repeats)
         rows = batch.ledger.history.progress(enumerate(self._actions), "Importing", len(marks))
         for at, action in rows:
             earlier = known.get(at)
@@ -111,24 +111,24 @@ class Actions:
                 self._do(action, marks[at], batch)
 
     def _explain_columns(self, batch: Batch) -> None:
-        table = self.table
-        filled = {key for row in table.rows for key in row.cells} - {"action", "who", *_STAMP}
-        unused = [key for key in table.columns if key in filled - self._used]
+        grid = self.grid
+        filled = {key for row in grid.rows for key in row.cells} - {"action", "who", *_STAMP}
+        unused = [key for key in grid.columns if key in filled - self._used]
         if unused:
             batch.remarks.append(
-                f"Left out, as no action here has such an option: {table.headings(unused)}. "
+                f"Left out, as no action here has such an option: {grid.headings(unused)}. "
                 '--map "HEADING=why" keeps a column as the narration.'
             )
         batch.warnings += [
-            f'The column {table.headings([key])} is left out. If it is the option "{option}", '
+            f'The column {grid.headings([key])} is left out. If it is the option "{option}", '
             f"add --map {quoted(f'{key}={option}')}."
             for key in unused
-            for option in sorted(self._used - table.columns.keys())
+            for option in sorted(self._used - grid.columns.keys())
             if one_slip_apart(key, option) or option in key.split("-")
         ]
 
     def _read(self, action: _Action) -> _Action:
-        table, row = self.table, action.row
+        grid, row = self.grid, action.row
         if action.kind is None:
             action.problems.append(self._no_such_action(row))
             return action
@@ -145,14 +145,14 @@ class Actions:
                 elif key in self._used and key != "action" and not cells.says_no(text):
                     raise ValueError(f"`{_action_name(row)}` takes no {key}; leave the cell empty")
             except ValueError as error:
-                action.problems.append(Problem.of(table.spot(row, key), error))
+                action.problems.append(Problem.of(grid.spot(row, key), error))
                 if key in options:
                     # Or it would pass for an imported row that left this cell empty.
                     action.fields[options[key].name] = text
         return action
 
     def _no_such_action(self, row: Row) -> Problem:
-        spot, typed = self.table.spot(row, "action"), row.cells.get("action", "")
+        spot, typed = self.grid.spot(row, "action"), row.cells.get("action", "")
         if not typed:
             return Problem(spot, "The action is missing.")
         hint = f"The actions are: {', '.join(self._kinds)}."
@@ -172,22 +172,22 @@ class Actions:
             listed = re.sub(r"[;\n]", ",", text)
             return re.sub(r"^(\d+)\.0+$", r"\1", listed) if spec.numeric else listed
         is_rating = spec.ref is not None and spec.ref.kind == "stat" and cells.is_numeric(text)
-        return self.table.whole(text) if spec.numeric or is_rating else text
+        return self.grid.whole(text) if spec.numeric or is_rating else text
 
     def _do(self, action: _Action, mark: str, batch: Batch) -> None:
-        kind, row, table = action.kind, action.row, self.table
+        kind, row, grid = action.kind, action.row, self.grid
         assert kind is not None
 
         def blame(error: Exception) -> Spot:
             if isinstance(error, RollNeeded):
                 bands = ", ".join(band.key for band in reversed(error.check.bands))
                 error.hint = f"Roll at the table, and fill in one of: {bands}."
-                return table.spot(row, "result" if bands else "dice")
+                return grid.spot(row, "result" if bands else "dice")
             if isinstance(error, BadField):
                 keys = [key for key, it in self._options[kind].items() if it.name == error.field]
-                return table.spot(row, next((k for k in keys if k in row.cells), [None, *keys][-1]))
+                return grid.spot(row, next((k for k in keys if k in row.cells), [None, *keys][-1]))
             suspects = () if isinstance(error, Refused) else ("dice", "total", "result", "choose")
-            return table.spot(row, next((key for key in suspects if key in row.cells), "action"))
+            return grid.spot(row, next((key for key in suspects if key in row.cells), "action"))
 
         title = ": ".join(filter(None, [row.cells.get("who"), _action_name(row)]))
         batch.do(

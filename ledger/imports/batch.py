@@ -68,7 +68,7 @@ class Batch:
         then = ledger.campaign
         if late:
             then, _ = ledger.history.corrected_before(ledger.history.entry(late.before).place)
-        self.period = then.table.period
+        self.period = then.settings.period
         self.earlier = list(self._read_earlier())
         self._latest = {it.source.mark: it for it in self.earlier}
 

@@ -21,7 +21,7 @@ _RESERVE = "reserve"
 class CompCon:
     def __init__(self, ledger: Ledger, paths: Iterable[Path], *, voided: bool = False) -> None:
         """With `voided`, what the GM has voided of an earlier import comes back."""
-        if ledger.campaign.table.game != "lancer":
+        if ledger.campaign.settings.game != "lancer":
             raise BadInput(
                 f"These pilots belong in Lancer, and the game here is {ledger.rules.game.title}.",
                 "Start one with `downtime init NAME --game lancer`.",

@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Table:
+class Grid:
     file: str
     columns: dict[str, Column]
     decimal: str | None
@@ -61,7 +61,7 @@ class Table:
         return ", ".join(self.columns[key].heading for key in keys)
 
 
-def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
+def read_grid(path: Path, layout: Layout, reading: Reading) -> Grid:
     name, data, columns = legible(str(path)), read_bytes(path), Columns(layout, reading.renames)
     separator, sheet = "", None
     if data.startswith(_OLD_OFFICE):
@@ -70,31 +70,31 @@ def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
             "Save it as xlsx or CSV, without one.",
         )
     if data.startswith(_ZIP):
-        grid, sheet = _read_sheet(data, name, columns, reading.sheet)
-        _check_size(grid, name)
+        cells_read, sheet = _read_sheet(data, name, columns, reading.sheet)
+        _check_size(cells_read, name)
     else:
         text = decode(data, name)
         separator = delimited.find_separator(text, _DEPTH, columns.is_header)
         # It is measured before any of it is kept.
         _check_size(delimited.read_rows(text, separator, name), name)
-        grid = list(delimited.read_rows(text, separator, name))
+        cells_read = list(delimited.read_rows(text, separator, name))
     # A workbook of one sheet is often a CSV file that has been edited, apostrophes and all.
     tidy = cells.clean if sheet else lambda it: cells.unguard(cells.clean(it))
-    for row in grid:
+    for row in cells_read:
         row[:] = [it and tidy(it) for it in row]
-    top = columns.find_header(grid[:_DEPTH], name)
-    header, body = grid[top], list(enumerate(grid[top + 1 :], top + 2))
+    top = columns.find_header(cells_read[:_DEPTH], name)
+    header, body = cells_read[top], list(enumerate(cells_read[top + 1 :], top + 2))
     if sum(any(row) for _, row in body) > limits.FILE_ROWS:
         raise _too_long(name)
     decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row if it)
     found = columns.read(header, reading.ignored, name)
-    table = Table(name, found, decimal, separator == ";")
+    grid = Grid(name, found, decimal, separator == ";")
     if sheet:
-        table.remarks.append(f'Read from the sheet "{sheet}".')
-    _fill(table, layout, header, body, separator)
-    if not table.rows and not table.problems:
-        table.remarks.append("There are no rows under the header.")
-    return table
+        grid.remarks.append(f'Read from the sheet "{sheet}".')
+    _fill(grid, layout, header, body, separator)
+    if not grid.rows and not grid.problems:
+        grid.remarks.append("There are no rows under the header.")
+    return grid
 
 
 def _check_size(rows: Iterable[list[str]], name: str) -> None:
@@ -147,7 +147,7 @@ def _read_sheet(
 
 
 def _fill(
-    table: Table,
+    grid: Grid,
     layout: Layout,
     header: list[str],
     body: list[tuple[int, list[str]]],
@@ -156,32 +156,32 @@ def _fill(
     skipped: dict[str, list[int]] = {}
     unheaded: set[int] = set()
     filled = [(number, row) for number, row in body if any(row)]
-    keys = {it.at: key for key, it in table.columns.items()}
+    keys = {it.at: key for key, it in grid.columns.items()}
     headings = [fold(it) for it in header if it]
     headed = {at for at, it in enumerate(header) if slug(it)}
     for number, row in filled:
-        spot = Spot(table.file, number)
+        spot = Spot(grid.file, number)
         values = {
             keys[at]: it for at, it in enumerate(row) if at in keys and not cells.is_blank(it)
         }
-        earlier = table.rows if number == filled[-1][0] else []
-        if reason := _why_no_row(table, layout, headings, row, values, earlier):
+        earlier = grid.rows if number == filled[-1][0] else []
+        if reason := _why_no_row(grid, layout, headings, row, values, earlier):
             skipped.setdefault(reason, []).append(number)
         elif separator and _overflows(row, len(header), separator):
             message = f"It has {len(row)} cells, and the header has {len(header)}."
             hint = f'Put quotes round a cell that holds a "{separator}".'
             spot = spot.at(cells.column_letters(len(header) + 1))
-            table.problems.append(Problem(spot, message, hint))
+            grid.problems.append(Problem(spot, message, hint))
         else:
             unheaded.update(at for at, it in enumerate(row) if it and at not in headed)
             if values:
-                table.rows.append(Row(spot, values))
+                grid.rows.append(Row(spot, values))
     for reason, numbers in skipped.items():
         rows = "row" if len(numbers) == 1 else "rows"
-        table.remarks.append(f"Left out as {reason}: {rows} {listing(numbers)}.")
+        grid.remarks.append(f"Left out as {reason}: {rows} {listing(numbers)}.")
     if unheaded:
         letters = listing(cells.column_letters(at + 1) for at in sorted(unheaded))
-        table.remarks.append(f"Left out for want of a heading: column {letters}.")
+        grid.remarks.append(f"Left out for want of a heading: column {letters}.")
 
 
 def _overflows(row: list[str], width: int, separator: str) -> bool:
@@ -193,7 +193,7 @@ def _overflows(row: list[str], width: int, separator: str) -> bool:
 
 
 def _why_no_row(
-    table: Table,
+    grid: Grid,
     layout: Layout,
     headings: list[str],
     row: list[str],
@@ -209,19 +209,19 @@ def _why_no_row(
     if not any(map(slug, texts)):
         return "decoration"
     commented = row[0].startswith(("#", "//")) and not any(map(cells.is_numeric, texts))
-    footnote = len(texts) == 1 < len(table.columns) and ": " in texts[0]
+    footnote = len(texts) == 1 < len(grid.columns) and ": " in texts[0]
     if footnote or (commented and (len(texts) == 1 or row[0].startswith(("# ", "//")))):
         return "a comment"
     words = [it for it in values.values() if not cells.is_numeric(it) and it[0] != "="]
     if len(words) < 2 and _TOTALS.fullmatch(slug(label or texts[0])):
         return "totals"
     could_total = "total" in slug(label).split("-") or (not label and len(words) < 2)
-    return "totals" if could_total and _adds_up(table, values, earlier) else ""
+    return "totals" if could_total and _adds_up(grid, values, earlier) else ""
 
 
-def _adds_up(table: Table, values: Mapping[str, str], earlier: Collection[Row]) -> bool:
+def _adds_up(grid: Grid, values: Mapping[str, str], earlier: Collection[Row]) -> bool:
     keys = [key for key, it in values.items() if cells.is_numeric(it)]
     with suppress(ValueError):
-        sums = (sum(table.whole(it.cells.get(key, "0")) for it in earlier) for key in keys)
-        return len(earlier) > 1 and bool(keys) and [*sums] == [table.whole(values[k]) for k in keys]
+        sums = (sum(grid.whole(it.cells.get(key, "0")) for it in earlier) for key in keys)
+        return len(earlier) > 1 and bool(keys) and [*sums] == [grid.whole(values[k]) for k in keys]
     return False

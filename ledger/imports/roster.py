@@ -9,7 +9,7 @@ from ledger.errors import BadInput
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
-from ledger.imports.grid import Reading, Row, read_table
+from ledger.imports.grid import Reading, Row, read_grid
 from ledger.imports.people import People
 from ledger.imports.problems import Problem
 from ledger.ledger import Ledger
@@ -45,19 +45,19 @@ class Roster:
             subject="name",
             names={fold(it.name) for it in roster},
         )
-        self.table = table = read_table(path, layout, reading or Reading())
+        self.grid = grid = read_grid(path, layout, reading or Reading())
         labels = {slug(stat.label): key for key, stat in rules.known_stats.items()}
-        headings = [(slug(it.heading), key) for key, it in table.columns.items()]
-        as_text = {match(slug(it), headings, f"column in {table.file} called") for it in notes}
+        headings = [(slug(it.heading), key) for key, it in grid.columns.items()]
+        as_text = {match(slug(it), headings, f"column in {grid.file} called") for it in notes}
         # For each column of numbers, the stat that it holds.
         self._stats: dict[str, str] = {}
         self._notes: dict[str, None] = {}
-        filled: dict[str, list[str]] = {key: [] for key in table.columns}
-        for row in table.rows:
+        filled: dict[str, list[str]] = {key: [] for key in grid.columns}
+        for row in grid.rows:
             for key, text in row.cells.items():
                 filled[key].append(text)
         for key, values in filled.items():
-            stat = key if key in self._known or labels.get(key) in table.columns else None
+            stat = key if key in self._known or labels.get(key) in grid.columns else None
             stat = stat or labels.get(key, key)
             if key in ("name", "player", *_WORKED_OUT) or not values:
                 continue
@@ -67,52 +67,52 @@ class Roster:
             else:
                 self._notes[key] = None
         self._check_which_is_the_name()
-        self._problems = [*table.problems]
+        self._problems = [*grid.problems]
         self._rows = list(self._read_rows())
         self.flawed = bool(self._problems)
 
     def _check_which_is_the_name(self) -> None:
-        table = self.table
+        grid = self.grid
         rival = next((key for key in self._notes if key in _NAMES[:2]), None)
-        if rival and "player" not in table.columns:
-            name, other = table.columns["name"].heading, table.columns[rival].heading
+        if rival and "player" not in grid.columns:
+            name, other = grid.columns["name"].heading, grid.columns[rival].heading
             raise BadInput(
-                f"{table.file} has the columns {name} and {other}, and either could name the "
+                f"{grid.file} has the columns {name} and {other}, and either could name the "
                 "characters.",
                 f"If {name} is the player, add --map {quoted(f'{name}=player')}. If {other} is "
                 f"something else, add --ignore {quoted(other)}.",
             )
 
     def __call__(self, batch: Batch) -> None:
-        table, people = self.table, People(batch, self._voided)
+        grid, people = self.grid, People(batch, self._voided)
         batch.problems += self._problems
-        batch.remarks += [*table.remarks, *self._explain_columns()]
+        batch.remarks += [*grid.remarks, *self._explain_columns()]
         batch.warnings += self._doubts()
         for row, values in batch.ledger.history.progress(self._rows, "Importing", len(self._rows)):
             self._import(row, values, batch, people)
 
     def _read_rows(self) -> Iterator[tuple[Row, dict[str, Any]]]:
         seen: dict[str, Row] = {}
-        for row in self.table.rows:
+        for row in self.grid.rows:
             name = row.cells.get("name", "")
             if name and (twin := seen.setdefault(fold(name), row)) is not row:
                 message = f"{name} is in row {twin.spot.row} too."
                 hint = "Give each character one row, and a name of their own."
-                self._problems.append(Problem(self.table.spot(row, "name"), message, hint))
+                self._problems.append(Problem(self.grid.spot(row, "name"), message, hint))
             elif values := self._read(row):
                 yield row, values
 
     def _explain_columns(self) -> list[str]:
-        table = self.table
+        grid = self.grid
         said = {
             "Read as stats": list(self._stats),
             "Text, so kept as notes": list(self._notes),
-            "Left out, as the ledger works it out": [k for k in _WORKED_OUT if k in table.columns],
+            "Left out, as the ledger works it out": [k for k in _WORKED_OUT if k in grid.columns],
         }
-        return [f"{what}: {table.headings(keys)}." for what, keys in said.items() if keys]
+        return [f"{what}: {grid.headings(keys)}." for what, keys in said.items() if keys]
 
     def _doubts(self) -> list[str]:
-        table, new = self.table, [it for it in self._stats.values() if it not in self._known]
+        grid, new = self.grid, [it for it in self._stats.values() if it not in self._known]
         absent = sorted(self._known - {*self._stats.values()})
         doubts = [
             f'"{stat}" is a new stat. If you meant "{known}", add --map {stat}={known}.'
@@ -120,34 +120,34 @@ class Roster:
             for known in absent
             if len(known) > 1 and one_slip_apart(stat, known)
         ]
-        bare = [row for row in table.rows if list(row.cells) == ["name"]]
-        if 0 < 2 * len(bare) <= len(table.rows):
+        bare = [row for row in grid.rows if list(row.cells) == ["name"]]
+        if 0 < 2 * len(bare) <= len(grid.rows):
             names = listing(f'"{row.cells["name"][:40]}" (row {row.spot.row})' for row in bare)
             doubts.append(f"Taken for a character, though the row has nothing else: {names}.")
         return doubts
 
     def _read(self, row: Row) -> dict[str, Any] | None:
-        table, values, problems = self.table, {}, []
+        grid, values, problems = self.grid, {}, []
         if "name" not in row.cells:
-            problems.append(Problem(table.spot(row, "name"), "The name is missing."))
+            problems.append(Problem(grid.spot(row, "name"), "The name is missing."))
         for key, text in row.cells.items():
             try:
                 values[key] = self._value(key, cells.checked(text))
             except ValueError as error:
-                heading = quoted(table.columns[key].heading)
+                heading = quoted(grid.columns[key].heading)
                 hint = f"If the column is no stat, add --note {heading} or --ignore {heading}."
                 unsure = key in self._stats and self._stats[key] not in self._known
-                problems.append(Problem.of(table.spot(row, key), error, hint * unsure))
+                problems.append(Problem.of(grid.spot(row, key), error, hint * unsure))
         self._problems += problems
         return None if problems else values
 
     def _value(self, key: str, text: str) -> str | int:
         if key in self._stats:
-            return self.table.whole(text)
+            return self.grid.whole(text)
         return clean_name(text) if key in ("name", "player") else clean_text(text)
 
     def _import(self, row: Row, values: Mapping[str, Any], batch: Batch, people: People) -> None:
-        table, done = self.table, len(batch.steps) + len(batch.voided)
+        grid, done = self.grid, len(batch.steps) + len(batch.voided)
         columns = {self._stats[key]: key for key in values if key in self._stats}
         stats = {stat: values[key] for stat, key in columns.items()}
         who = people.bring(
@@ -156,7 +156,7 @@ class Roster:
             values["name"],
             values.get("player"),
             stats,
-            lambda stat: table.spot(row, columns.get(stat, stat)),
+            lambda stat: grid.spot(row, columns.get(stat, stat)),
         )
         if who:
             for key in (key for key in values if key in self._notes):
@@ -167,8 +167,8 @@ class Roster:
     def _note(
         self, row: Row, key: str, text: str, who: Character, batch: Batch, people: People
     ) -> None:
-        mark, spot = mark_of("note", who.id, key, fold(text)), self.table.spot(row, key)
+        mark, spot = mark_of("note", who.id, key, fold(text)), self.grid.spot(row, key)
         earlier = batch.latest(mark)
         if earlier is None or earlier.voided:
-            note = f"{self.table.columns[key].heading}: {text}"
+            note = f"{self.grid.columns[key].heading}: {text}"
             people.do(spot, "note", {"who": who.name, "text": note}, mark)

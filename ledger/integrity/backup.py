@@ -12,7 +12,7 @@ from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Verified, check_chain, verify
 from ledger.store import new_store
 from ledger.store.base import PAGE
-from ledger.store.history import History, Progress, replay, silently
+from ledger.store.history import History, Progress, apply_entry, silently
 from ledger.store.location import Address
 from ledger.store.snapshots import INTERVAL, spacing, worth_keeping
 
@@ -26,7 +26,7 @@ def rebuild(history: History) -> None:
     recent = range(max(head - 2 * spacing(head), 0) // INTERVAL * INTERVAL, head, INTERVAL)
     due = worth_keeping(sorted({*range(0, head, spacing(head)), *recent, head}))
     for entry in history.stream(doing="Rebuilding"):
-        replay(campaign, entry)
+        apply_entry(campaign, entry)
         history.index.note(entry)
         if entry.number in due:
             history.save_caches(entry.number, store.hash_of(entry.number) or "", campaign)

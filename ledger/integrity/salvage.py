@@ -20,7 +20,7 @@ from ledger.integrity.backup import copy_campaign
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified
 from ledger.store import Store, open_store, remains
-from ledger.store.history import Misfit, Progress, replay, silently
+from ledger.store.history import Misfit, Progress, apply_entry, silently
 from ledger.store.location import Address
 from ledger.store.mapper import EntryMapper, is_intact, stated_hash
 from ledger.store.sqlite import JOURNALS
@@ -81,7 +81,7 @@ class Wreck:
         for number in range(1, last + 1):
             try:
                 row, entry = self._following(number, stated_hash(good[-1]) if good else "")
-                replay(campaign, entry)
+                apply_entry(campaign, entry)
             except StoreError as error:
                 return good, error.message
             good.append(row)

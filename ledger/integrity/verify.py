@@ -7,7 +7,7 @@ from ledger.campaign import Campaign
 from ledger.errors import Refused
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
-from ledger.store.history import History, replay
+from ledger.store.history import History, apply_entry
 from ledger.store.index import lent_tags, own_tags
 from ledger.store.mapper import SALVAGE, TOPICS, is_intact, stated_hash
 from ledger.store.revision import Revision
@@ -85,9 +85,9 @@ def verify(history: History, seal: Seal | None = None) -> Verified:
     recorded, corrected = _Recorded(history, revision), Campaign()
     for entry in revision.in_place(recorded.fold(history.stream(doing="Verifying"))):
         if revision.corrections and revision.stands(entry.number):
-            replay(corrected, entry, revision)
-    corrected.shelve()
-    recorded.campaign.shelve()
+            apply_entry(corrected, entry, revision)
+    corrected.pack_finished()
+    recorded.campaign.pack_finished()
     if revision.corrections and recorded.campaign.changes_to(corrected):
         raise Unsound(
             numbers[0],
@@ -118,7 +118,7 @@ class _Recorded:
             if entry.correction:
                 self._check_net(entry)
             else:
-                replay(self.campaign, entry)
+                apply_entry(self.campaign, entry)
             if entry.number <= self._position:
                 pairs = [(tag, entry.number) for tag in own_tags(entry)]
                 self._sum -= sum(map(hash, pairs))
@@ -140,14 +140,14 @@ class _Recorded:
     def _check_net(self, entry: Entry) -> None:
         assert entry.correction is not None
         with self.campaign.watched() as changes:
-            replay(self.campaign, entry)
+            apply_entry(self.campaign, entry)
         if changes != entry.correction.changes:
             raise Unsound(
                 entry.number, f"Entry {entry.number} corrects a state that the campaign was not in."
             )
 
     def _check_snapshot(self, number: int) -> None:
-        self.campaign.shelve()
+        self.campaign.pack_finished()
         snapshot = self.history.snapshots.load(number)
         if snapshot and not self.campaign.changes_to(snapshot):
             self.snapshots += 1

@@ -50,11 +50,11 @@ class Rulebook:
     @staticmethod
     def of(campaign: Campaign) -> "Rulebook":
         """Cheap enough to call for every event: a text is hashed once, and parsed once."""
-        table = campaign.table
-        if not table.homebrew:
-            return Rulebook.of_game(table.game)
-        sources = sorted((name, memo.value["toml"]) for name, memo in table.homebrew.items())
-        return _with_homebrew(table.game, tuple(sources))
+        settings = campaign.settings
+        if not settings.homebrew:
+            return Rulebook.of_game(settings.game)
+        sources = sorted((name, memo.value["toml"]) for name, memo in settings.homebrew.items())
+        return _with_homebrew(settings.game, tuple(sources))
 
     @staticmethod
     @cache
@@ -103,7 +103,7 @@ class Rulebook:
 
     def setting(self, campaign: Campaign, key: str) -> str:
         default = next(rule.default for rule in self.game.house_rules if rule.key == key)
-        return campaign.table.rules.get(key, default)
+        return campaign.settings.rules.get(key, default)
 
 
 @lru_cache(maxsize=32)

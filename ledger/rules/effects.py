@@ -22,7 +22,7 @@ from ledger.text.names import counted, listing
 
 def require_period(play: Play) -> None:
     play.require(
-        play.table.in_period, "No downtime period is open.", "start one with `downtime open`"
+        play.settings.in_period, "No downtime period is open.", "start one with `downtime open`"
     )
 
 
@@ -35,7 +35,7 @@ def spend(play: Play, who: Character, count: int = 1) -> None:
     unit = play.rules.game.budget
     left = getattr(who, unit)
     if left < count:
-        if play.table.in_period and not who.retired:
+        if play.settings.in_period and not who.retired:
             play.require(False, _short(who, unit, left, count), _MORE_TIME)
         change_budget(play, who, count - left, "allowed by override")
     if count:

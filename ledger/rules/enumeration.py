@@ -20,7 +20,7 @@ class Ending(NamedTuple):
     rolls: dict[str, RollMade]
 
 
-class Supposer:
+class Enumeration:
     """The rules themselves say what each reading leads to. Their refusals are lifted, and each
     outcome lists them. The campaign is always left as it was."""
 
@@ -61,7 +61,7 @@ class Supposer:
         events = ending.decided.outcome.events
         if offer := next((it for it in events if isinstance(it, ChoiceOffered)), None):
             picks = tuple(key for key, _ in offer.options[: offer.least])
-            answering = Supposer(self.decision.model_copy(update={"choose": picks}), self.entry)
+            answering = Enumeration(self.decision.model_copy(update={"choose": picks}), self.entry)
             with suppress(DowntimeError):
                 if isinstance(result := answering.attempt(campaign, ending.rolls), Decided):
                     return result

@@ -119,7 +119,7 @@ Faces = Annotated[tuple[Number, ...], BeforeValidator(_read_faces)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(split_list)]
 Keys = Annotated[tuple[Key, ...], BeforeValidator(split_list)]
 Stats = Annotated[dict[str, int], BeforeValidator(lambda it: read_pairs(it, read_number))]
-Settings = Annotated[dict[str, str], BeforeValidator(lambda it: read_pairs(it, str))]
+Pairs = Annotated[dict[str, str], BeforeValidator(lambda it: read_pairs(it, str))]
 
 Who = Annotated[str, Ref("character")]
 # Several characters, or `all`, which is stored as it is and so follows corrections to the crew.

@@ -83,7 +83,7 @@ class Play:
         secret: bool,
     ) -> None:
         self.campaign = campaign
-        self.table = campaign.table
+        self.settings = campaign.settings
         self.entry = entry
         self.override = override
         self.warnings: list[str] = []

@@ -16,7 +16,7 @@ from ledger.store.snapshots import INTERVAL, Snapshots
 # Wraps a long run of entries, given what is being done and how many there are.
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 # A long replay packs finished entities away this often, which keeps its memory level.
-_SHELVE_EVERY = 5000
+_PACK_EVERY = 5000
 
 
 class Misfit(StoreError):
@@ -112,10 +112,10 @@ class History:
     def fold(self, campaign: Campaign, after: int, until: int) -> None:
         for entry in self.stream(after, until):
             if entry.number <= self.head - INTERVAL:
-                replay(campaign, entry)
+                apply_entry(campaign, entry)
                 continue
             with campaign.watched() as changes:
-                replay(campaign, entry)
+                apply_entry(campaign, entry)
             self._effects[entry.number] = changes
             self._effects.pop(entry.number - INTERVAL, None)
 
@@ -127,7 +127,7 @@ class History:
         campaign = self.recorded(first - 1)
         with campaign.watched() as changes:
             for entry in self.stream(first - 1, last):
-                replay(campaign, entry)
+                apply_entry(campaign, entry)
         return merge(changes)
 
     def corrected_before(self, place: Place) -> tuple[Campaign, Revision]:
@@ -145,7 +145,7 @@ class History:
             if order(entry.place) >= order(place):
                 break
             if revision.stands(entry.number):
-                replay(campaign, entry, revision)
+                apply_entry(campaign, entry, revision)
         return campaign, revision
 
     def onward(self, revision: Revision, place: Place, doing: str = "Reading") -> Iterator[Entry]:
@@ -156,10 +156,10 @@ class History:
                 yield entry
 
 
-def replay(campaign: Campaign, entry: Entry, revision: Revision | None = None) -> None:
+def apply_entry(campaign: Campaign, entry: Entry, revision: Revision | None = None) -> None:
     """Applies an entry as it was recorded, or with a revision, as that has it."""
-    if entry.number % _SHELVE_EVERY == 0:
-        campaign.shelve()
+    if entry.number % _PACK_EVERY == 0:
+        campaign.pack_finished()
     try:
         if revision is None:
             entry.apply(campaign)

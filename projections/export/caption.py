@@ -6,13 +6,13 @@ from projections.view import View
 
 def caption(view: View) -> str:
     """The game, and the point in it that is being read."""
-    table = view.campaign.table
-    period = f"downtime period {table.period:,} {'under way' if table.in_period else 'over'}"
+    settings = view.campaign.settings
+    period = f"downtime period {settings.period:,} {'under way' if settings.in_period else 'over'}"
     parts = [
         view.rules.game.title,
-        table.session and f"session {table.session:,}",
-        table.period and period,
-        table.day and f"{counted(table.day, 'day')} gone by",
+        settings.session and f"session {settings.session:,}",
+        settings.period and period,
+        settings.day and f"{counted(settings.day, 'day')} gone by",
         f"up to entry {view.last}",
         view.as_recorded and "as recorded then",
     ]

@@ -33,7 +33,7 @@ def write_overview(book: Book, view: View) -> None:
     now, page = status(view), _Page(book)
     book.put(page.sheet, 0, 0, now.name, "title")
     book.put(page.sheet, 1, 0, caption(view), "remark")
-    copy = "The players' copy: no secrets." if view.screen.public else "The GM's copy."
+    copy = "The players' copy: no secrets." if view.visibility.public else "The GM's copy."
     book.put(page.sheet, 2, 0, copy, "remark")
 
     budget = view.rules.game.budget

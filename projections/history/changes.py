@@ -50,7 +50,7 @@ class _Subject:
             "choice": f"Choice {origin(self.id)}",
         }
         self.name = labels.get(self.kind) or view.name(self.id)
-        if self.kind not in labels and not view.screen.public and not view.lookup(self.id):
+        if self.kind not in labels and not view.visibility.public and not view.lookup(self.id):
             # A preview speaks of things that no entry has made yet.
             self.name = self.value("name") or self.name
 
@@ -58,7 +58,7 @@ class _Subject:
         if change := self.whole.get(field):
             return change.after or change.before
         entity = self.view.lookup(self.id)
-        return self.view.screen.word(entity, field) if entity else ""
+        return self.view.visibility.word(entity, field) if entity else ""
 
     def row(self, change: Change, field: str, before: Any, after: Any, phrase: str) -> Shown:
         return Shown(self.name, self.kind, field, before, after, self.view.say(phrase), change[:3])

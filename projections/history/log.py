@@ -81,16 +81,18 @@ class _Search:
     def _concerns(self, teller: Teller, entry: Entry, telling: Telling) -> bool:
         if not self.subjects:
             return True
-        screen, outcome = self.view.screen, teller.outcome(entry)
+        visibility, outcome = self.view.visibility, teller.outcome(entry)
         if telling.command:
             about = set(mentioned(outcome.summary))
             about.update(subject for event in telling.events for subject in event.subjects())
         else:
             # A veiled entry is tied to someone only by a number that it visibly moved.
             cells = (it.cell for it in outcome.events if isinstance(it, Posting))
-            about = {it[0] for it in cells if screen.changes([Change(*it, 0, 1)], veiled=True)}
+            about = {it[0] for it in cells if visibility.changes([Change(*it, 0, 1)], veiled=True)}
         if entry.correction:
-            about.update(it.subject for it in screen.changes(entry.correction.changes, veiled=True))
+            about.update(
+                it.subject for it in visibility.changes(entry.correction.changes, veiled=True)
+            )
         return self.subjects <= about
 
     def _fits(self, telling: Telling) -> bool:
@@ -114,7 +116,9 @@ def _ever_known(view: View, kind: str, typed: str) -> str:
         said = filter(None, (entry.correction for entry in view.revision().corrections))
         net = (change for correction in said for change in correction.changes)
         gone = sorted({it.subject for it in net if it.field == EXISTS and it.before}, key=origin)
-        shown = (it for it in gone if KINDS[it[0]] == kind and not view.screen.hides_subject(it))
+        shown = (
+            it for it in gone if KINDS[it[0]] == kind and not view.visibility.hides_subject(it)
+        )
         with suppress(NoMatch):
             return match(typed, {view.name(it): it for it in shown}.items(), kind)
         raise

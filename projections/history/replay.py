@@ -10,7 +10,7 @@ from ledger.errors import BadInput
 from ledger.events.entry import Entry, Place, order
 from ledger.rules.decision import specs
 from ledger.rules.resolve import spell
-from ledger.store.history import replay as apply
+from ledger.store.history import apply_entry as apply
 from ledger.store.revision import Revision
 from projections.history.changes import Shown, describe
 from projections.history.telling import Teller, Telling
@@ -74,14 +74,16 @@ def show(view: View, number: int) -> Account:
     if said := entry.correction:
         numbers |= {*said.targets, *said.restated, *said.keeps, *said.drops}
     related = [teller.tell(it) for it in history.some(sorted(numbers))]
-    if said and view.screen.public:
+    if said and view.visibility.public:
         named = {*said.targets, *(mark.by for mark in telling.marks)}
         related = [
             it for it in related if it.entry in named or any(by == number for _, by in it.marks)
         ]
     typed = entry if view.as_recorded else teller.revision.amended(entry)
     # A field can name a secret that the entry's own words do not.
-    return Account(telling, original, related, {} if view.screen.public else _fields(view, typed))
+    return Account(
+        telling, original, related, {} if view.visibility.public else _fields(view, typed)
+    )
 
 
 def _fields(view: View, typed: Entry) -> dict[str, Any]:

@@ -123,8 +123,8 @@ class Teller:
     ) -> Telling:
         view, number, outcome = self.view, entry.number, self.outcome(entry)
         typed = entry if view.as_recorded else self.revision.amended(entry)
-        said, veiled = entry.correction, view.screen.veils(entry, outcome)
-        marks = view.screen.marks(entry, self.revision.marks(number), veiled)
+        said, veiled = entry.correction, view.visibility.veils(entry, outcome)
+        marks = view.visibility.marks(entry, self.revision.marks(number), veiled)
         status = self.revision.status(number)
         if status in ("kept", "restated"):
             verbs = {mark.verb for mark in marks}
@@ -141,19 +141,19 @@ class Teller:
             targets=said.targets if said else (),
             marks=marks,
             secret=veiled or view.is_secret(outcome.secret),
-            changes=describe(view, view.screen.changes(changes, veiled)) if changes else [],
+            changes=describe(view, view.visibility.changes(changes, veiled)) if changes else [],
         )
         if veiled:
             return telling
         telling.summary, telling.command = view.say(outcome.summary), entry.command
         telling.why, telling.override = typed.why, typed.override
-        if entry.source and not view.screen.public:
+        if entry.source and not view.visibility.public:
             telling.imported_from = entry.source.file
-        telling.lifted = [view.say(it) for it in view.screen.lifted(outcome)]
-        telling.notes = [view.say(it) for it in view.screen.notes(outcome)]
+        telling.lifted = [view.say(it) for it in view.visibility.lifted(outcome)]
+        telling.notes = [view.say(it) for it in view.visibility.notes(outcome)]
         if not with_events:
             return telling
-        telling.events = view.screen.events(outcome)
+        telling.events = view.visibility.events(outcome)
         telling.rolls = [self._roll(it) for it in telling.events if isinstance(it, RollMade)]
         return telling
 
@@ -161,7 +161,7 @@ class Teller:
         # Counted back from the view's own session, so that older history need not be read.
         place = entry.place if entry.decides else (entry.number,)
         later = len(self._sessions) - bisect_right(self._sessions, order(place))
-        return self.view.campaign.table.session - later
+        return self.view.campaign.settings.session - later
 
     @cached_property
     def _sessions(self) -> list[tuple[float, ...]]:
@@ -174,7 +174,7 @@ class Teller:
         character = view.lookup(roll.who) if roll.who and roll.who[0] == "c" else None
         return Roll(
             who=roll.who and view.name(roll.who),
-            player=(character and view.screen.word(character, "player")) or None,
+            player=(character and view.visibility.word(character, "player")) or None,
             source=roll.source,
             pool=roll.pool,
             sides=roll.sides,

@@ -86,7 +86,7 @@ def _owner(view: View, typed: str) -> Entity:
 
 def explain(view: View, cell: Cell) -> Why:
     subject, attribute, key = cell
-    if view.screen.hides_progress(subject):
+    if view.visibility.hides_progress(subject):
         raise BadInput(f"The progress of {view.name(subject)} is hidden.", "Leave out --public.")
     value = getattr(view.campaign.entity(subject), attribute)
     value = value.get(key) if key else value
@@ -139,8 +139,8 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
         return
     told = teller.tell(entry, with_events=False)
     for by, event in moves:
-        reason = SECRET if view.screen.veils(entry, outcome) else view.say(outcome.summary)
-        if view.screen.hides(event.secret):
+        reason = SECRET if view.visibility.veils(entry, outcome) else view.say(outcome.summary)
+        if view.visibility.hides(event.secret):
             reason = SECRET
         elif isinstance(event, Posting) and event.reason and told.command:
             reason += f" ({view.say(event.reason)})"

@@ -11,7 +11,7 @@ from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import DowntimeError
 from ledger.rules.decision import ROLL_FIELDS, Decision, specs
-from ledger.rules.enumeration import Supposer, supposed
+from ledger.rules.enumeration import Enumeration, supposed
 from ledger.rules.play import Decided, decide
 from ledger.rules.resolve import Resolver
 from projections.odds.prospects import Prospects, prospects
@@ -47,23 +47,23 @@ def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
     if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")
     decision = Resolver(campaign).read(view.rules.decision(command), fields)
-    supposer = Supposer(decision, entry + 1)
-    if not campaign.table.in_period:
-        campaign = _in_a_period(view, campaign, supposer, found)
-    needed = supposer.attempt(campaign, {})
+    enumeration = Enumeration(decision, entry + 1)
+    if not campaign.settings.in_period:
+        campaign = _in_a_period(view, campaign, enumeration, found)
+    needed = enumeration.attempt(campaign, {})
     if not isinstance(needed, RollNeeded):
         return found
-    samples = _count(campaign, supposer, needed, found)
+    samples = _count(campaign, enumeration, needed, found)
     lifted = [
         it for it in samples[0].outcome.lifted if all(it in s.outcome.lifted for s in samples)
     ]
     found.assumed += [f"It goes ahead, though `do` would refuse: {it}" for it in lifted]
     found.assumed = [campaign.say(it) for it in found.assumed]
     if subject := _project(campaign, decision, needed, samples):
-        if campaign.has(subject) and view.screen.hides_progress(subject):
+        if campaign.has(subject) and view.visibility.hides_progress(subject):
             found.notes.append("The project's progress is hidden, and so are its prospects.")
         else:
-            found.project = prospects(campaign, supposer, subject, samples)
+            found.project = prospects(campaign, enumeration, subject, samples)
             if found.project.by_choice:
                 found.assumed.append(
                     "A choice that --choose does not answer takes its first options."
@@ -71,14 +71,14 @@ def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
     return found
 
 
-def _in_a_period(view: View, campaign: Campaign, supposer: Supposer, found: Odds) -> Campaign:
+def _in_a_period(view: View, campaign: Campaign, enumeration: Enumeration, found: Odds) -> Campaign:
     """What a plain `open` would make of the campaign, if the action has a use for that."""
     opened = campaign.copy()
     try:
-        now = next(supposer.endings(campaign, {})).decided.outcome.lifted
+        now = next(enumeration.endings(campaign, {})).decided.outcome.lifted
         opening = Resolver(opened).read(view.rules.decision("open"), {})
-        summary = decide(opened, opening, supposer.entry - 1, Dice()).outcome.summary
-        if len(next(supposer.endings(opened, {})).decided.outcome.lifted) >= len(now):
+        summary = decide(opened, opening, enumeration.entry - 1, Dice()).outcome.summary
+        if len(next(enumeration.endings(opened, {})).decided.outcome.lifted) >= len(now):
             return campaign
     except DowntimeError:
         return campaign
@@ -87,12 +87,12 @@ def _in_a_period(view: View, campaign: Campaign, supposer: Supposer, found: Odds
 
 
 def _count(
-    campaign: Campaign, supposer: Supposer, needed: RollNeeded, found: Odds
+    campaign: Campaign, enumeration: Enumeration, needed: RollNeeded, found: Odds
 ) -> list[Decided]:
     """Fills in the chances of the first roll, and returns one ending for each of its bands."""
-    check, readings = needed.check, supposer.readings(needed.check)
+    check, readings = needed.check, enumeration.readings(needed.check)
     samples = {
-        band: next(supposer.endings(campaign, supposed(needed, reading))).decided
+        band: next(enumeration.endings(campaign, supposed(needed, reading))).decided
         for band, reading in {it.band: it for it in readings}.items()
     }
     counts_as = {band: it.outcome.rolls[0].band for band, it in samples.items()}

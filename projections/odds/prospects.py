@@ -10,7 +10,7 @@ from ledger.campaign import Campaign, Change, Project
 from ledger.campaign.change import merge
 from ledger.events import ActionSpent, DaysSpent
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.enumeration import Supposer
+from ledger.rules.enumeration import Enumeration
 from ledger.rules.play import Decided
 from projections.odds.chains import Effort, Row, TooLong, expectation
 
@@ -64,7 +64,7 @@ class Point(NamedTuple):
 
 
 def prospects(
-    campaign: Campaign, supposer: Supposer, subject: str, samples: list[Decided]
+    campaign: Campaign, enumeration: Enumeration, subject: str, samples: list[Decided]
 ) -> Prospects:
     """`samples` are some of the action's endings. The project may be one that it starts."""
     unit = Rulebook.of(campaign).game.budget
@@ -72,8 +72,8 @@ def prospects(
     # This one may be free, and the next not.
     who = campaign.characters.get([*payers, samples[0].outcome.rolls[0].who or ""][0])
     project = campaign.projects.get(subject) or _as_started(campaign, subject, samples)
-    work = _Work(campaign, supposer, project, who.id if who else None, unit)
-    left = getattr(who, unit) if who and campaign.table.in_period else None
+    work = _Work(campaign, enumeration, project, who.id if who else None, unit)
+    left = getattr(who, unit) if who and campaign.settings.in_period else None
     expected = within = unblocked = ready = None
     complete = True
     try:
@@ -116,9 +116,14 @@ class _Work:
     the game remembers, such as a shift for next time. All else stays as it is today."""
 
     def __init__(
-        self, campaign: Campaign, supposer: Supposer, project: Project, who: str | None, unit: str
+        self,
+        campaign: Campaign,
+        enumeration: Enumeration,
+        project: Project,
+        who: str | None,
+        unit: str,
     ) -> None:
-        self.campaign, self.supposer, self.project = campaign, supposer, project
+        self.campaign, self.enumeration, self.project = campaign, enumeration, project
         self.who, self.unit = who, unit
         self.effort = Effort()
         self.statuses = {project.status}
@@ -164,9 +169,9 @@ class _Work:
     def steps(self, situation: int) -> dict[Step, Fraction]:
         if situation not in self._steps:
             stage, steps = self._stage(situation), defaultdict[Step, Fraction](Fraction)
-            for ending in self.supposer.endings(stage, {}):
+            for ending in self.enumeration.endings(stage, {}):
                 self.effort.spend(_DECIDING)
-                answered = self.supposer.answered(stage, ending)
+                answered = self.enumeration.answered(stage, ending)
                 self.by_choice |= self._gain(answered) != self._gain(ending.decided)
                 steps[self._step(stage, situation, answered)] += ending.chance
             self.statuses |= {step.status for step in steps}

@@ -37,7 +37,7 @@ def tally_of(view: View, project: Project) -> Tally:
     return Tally(
         name=project.name,
         target=project.target,
-        progress=None if view.screen.hides_progress(project.id) else project.progress,
+        progress=None if view.visibility.hides_progress(project.id) else project.progress,
         status=project.status,
         owner=project.owner and view.name(project.owner),
         scope=view.say(view.rules.game.scope_of(view.campaign, project)),

@@ -54,7 +54,7 @@ def party_sheet(view: View) -> Sheet | None:
 
 
 def budget_left(view: View, character: Character) -> int | None:
-    in_play = view.campaign.table.in_period and not character.retired and character.id != PARTY
+    in_play = view.campaign.settings.in_period and not character.retired and character.id != PARTY
     return getattr(character, view.rules.game.budget) if in_play else None
 
 

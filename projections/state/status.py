@@ -36,7 +36,7 @@ class Status:
 
 
 def status(view: View) -> Status:
-    campaign, table, game = view.campaign, view.campaign.table, view.rules.game
+    campaign, settings, game = view.campaign, view.campaign.settings, view.rules.game
     members = []
     for character in campaign.crew():
         left = budget_left(view, character)
@@ -44,17 +44,19 @@ def status(view: View) -> Status:
         conditions = [it.name for it in character.suffered() if it.kind not in game.lasting]
         members.append(Member(character.name, character.player or None, actions, days, conditions))
     return Status(
-        name=table.name,
-        game=table.game,
+        name=settings.name,
+        game=settings.game,
         entry=view.last,
-        session=table.session,
-        day=table.day,
-        period=table.period,
-        in_period=table.in_period,
-        period_days=table.period_days,
+        session=settings.session,
+        day=settings.day,
+        period=settings.period,
+        in_period=settings.in_period,
+        period_days=settings.period_days,
         characters=members,
         choices=[waiting(view, choice) for choice in campaign.choices.live()],
         projects=projects(view, unfinished=True),
         threads=threads(view, unresolved=True),
-        warnings=[view.say(it) for it in game.warnings(campaign) if not view.screen.hides_text(it)],
+        warnings=[
+            view.say(it) for it in game.warnings(campaign) if not view.visibility.hides_text(it)
+        ],
     )

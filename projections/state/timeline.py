@@ -57,14 +57,14 @@ class Timeline:
 
 def timeline(view: View, period: int | None = None, who: str | None = None) -> Timeline:
     """The latest period, unless another is asked for."""
-    table, unit = view.campaign.table, view.rules.game.budget
+    settings, unit = view.campaign.settings, view.rules.game.budget
     only = view.find("character", who).id if who else None
-    if period is not None and not 1 <= period <= table.period:
+    if period is not None and not 1 <= period <= settings.period:
         raise BadInput(
-            f"There is no period {period}: the campaign has had {counted(table.period, 'period')}.",
+            f"There is no period {period}: the campaign has had {counted(settings.period, 'period')}.",
             "`downtime open` begins one.",
         )
-    found = Timeline(period or table.period, unit)
+    found = Timeline(period or settings.period, unit)
     if not found.period:
         return found
     lanes: dict[str, Lane] = {}
@@ -91,7 +91,7 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
         lanes[it.id] for it in view.campaign.roster() if it.id in lanes and only in (None, it.id)
     ]
     if unit == "days":
-        found.first += table.day - days_since
+        found.first += settings.day - days_since
         for stretch in (it for lane in found.characters for it in lane.stretches):
             stretch.first += found.first - 1
             stretch.last += found.first - 1
@@ -119,8 +119,12 @@ def _label(view: View, entry: Entry, outcome: Outcome, event: ActionsChanged) ->
     text, name = event.reason or outcome.summary, f"{mention(event.who)} "
     if not text.startswith(f"{name}and "):
         text = text.removeprefix(name)
-    screen = view.screen
-    if screen.veils(entry, outcome) or screen.hides_event(event) or screen.hides_text(text):
+    visibility = view.visibility
+    if (
+        visibility.veils(entry, outcome)
+        or visibility.hides_event(event)
+        or visibility.hides_text(text)
+    ):
         return SECRET
     return " ".join(view.say(text).split())
 

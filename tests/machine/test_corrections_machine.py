@@ -15,7 +15,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.main import dispatch
 from ledger import BadInput, Ledger, Refused
 from ledger.campaign import Campaign
@@ -180,16 +180,16 @@ class Table(RuleBasedStateMachine):
             assert View(self.ledger, at).campaign.changes_to(campaign) == []
 
     def no_secret_shows(self):
-        desk = Desk()
-        desk.use(self.ledger)
+        context = Context()
+        context.use(self.ledger)
         point = self.rng.randint(1, self.ledger.history.head)
         secrets = [it.number for it in self.oracle.done if it.outcome.secret or it.correction]
         shows = [f"show {number}" for number in secrets[-5:]]
         for reading in ("", "--as-recorded", f"--at {point}"):
             for line in READS + (shows if "--at" not in reading else []):
-                desk.held, desk.json = [], line != "sheet"
-                dispatch(desk, [*line.split(), *reading.split(), "--public"])
-                text = repr([list(it) if hasattr(it, "__next__") else it for it in desk.held])
+                context.held, context.json = [], line != "sheet"
+                dispatch(context, [*line.split(), *reading.split(), "--public"])
+                text = repr([list(it) if hasattr(it, "__next__") else it for it in context.held])
                 at = text.lower().find(MARKER.lower())
                 assert at < 0, f"{line} {reading}: {text[max(at - 400, 0) : at + 100]}"
         view = View(self.ledger, public=True)
@@ -206,7 +206,7 @@ def numbers(view):
     for it in campaign.factions.all():
         yield from ((it.id, "stats", key) for key in it.stats)
     for it in campaign.projects.all():
-        if not view.screen.hides_progress(it.id):
+        if not view.visibility.hides_progress(it.id):
             yield it.id, "progress", None
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from commands.cli.base import command
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.main import dispatch
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from commands.cli.write.scripts import Line, read_script
@@ -23,14 +23,14 @@ EXPORTS = (["spreadsheets"], ["workbook.xlsx"], ["players.html", "--public"])
 
 def examples() -> dict[str, Path]:
     """The scripts by game. A wheel has them within this package, and a checkout beside it."""
-    here = Path(__file__).parent
+    here = Path(__file__).parents[2]
     folder = here / "examples" if (here / "examples").is_dir() else here.parent / "examples"
     return {path.stem: path for path in sorted(folder.glob("*.downtime"))}
 
 
 @command("demo", "demo")
 @click.option("--game", metavar="GAME", help=f"One of: {', '.join(examples())}.")
-def demo(desk: Desk, game: str | None) -> None:
+def demo(context: Context, game: str | None) -> None:
     """Build a played example campaign in a new folder, and show it off."""
     scripts = examples()
     default = next(
@@ -38,7 +38,7 @@ def demo(desk: Desk, game: str | None) -> None:
     )
     game = match_word(game, scripts, "example of the game") if game else default
     lines = read_script(scripts[game].read_text("utf-8"), game)
-    folder, stage = _new_folder(game), Desk()
+    folder, stage = _new_folder(game), Context()
     stage.folder = scripts[game].parent.absolute()
     with chdir(folder):
         stage.held, stage.defaults = [], {"by": "GM"}
@@ -61,7 +61,7 @@ def demo(desk: Desk, game: str | None) -> None:
         "campaign": str(folder / file),
         "entries": entries,
     }
-    desk.answer(lambda: result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
+    context.answer(lambda: result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
 
 
 def _new_folder(game: str) -> Path:
@@ -79,7 +79,7 @@ def _new_folder(game: str) -> Path:
     return folder
 
 
-def _tour(stage: Desk, lines: list[Line]) -> list[Any]:
+def _tour(stage: Context, lines: list[Line]) -> list[Any]:
     shown: list[Any] = []
     for line in lines:
         if line.text.startswith(NARRATION):
@@ -92,7 +92,7 @@ def _tour(stage: Desk, lines: list[Line]) -> list[Any]:
     return shown
 
 
-def _perform(stage: Desk, words: list[str], text: str = "") -> None:
+def _perform(stage: Context, words: list[str], text: str = "") -> None:
     stage.show(["", *paragraph(bold(f"$ downtime {text or ' '.join(words)}"), hang=4)])
     dispatch(stage, words)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from commands.cli.base import FILE, PATH, command
-from commands.cli.context import SUFFIX, Desk
+from commands.cli.context import SUFFIX, Context
 from commands.cli.render.terminal import paragraph, table
 from ledger.campaign import Campaign
 from ledger.errors import BadInput, Refused
@@ -24,19 +24,19 @@ Place = Path | Address
 @command("salvage", "salvage rescued.campaign")
 @click.argument("path", type=FILE, required=False)
 @click.option("--to", type=PATH, metavar="PATH_OR_URL", help="Where the new campaign goes.")
-def salvage(desk: Desk, path: str | None, to: str | None) -> None:
+def salvage(context: Context, path: str | None, to: str | None) -> None:
     """Make a new campaign of all entries before the first bad one, and show the rest.
 
     If PATH is a file, it is the damaged campaign or archive. If not, it is where the new campaign
     goes, as for `backup`, and the campaign in use is the damaged one. That is only ever read.
     """
-    source, target = _places(desk, path, to)
+    source, target = _places(context, path, to)
     wreck = Wreck(source)
     if target is None or (isinstance(target, Path) and os.path.isdir(target)):
         target = _free_name(source, target)
-    found = wreck.salvage(target, desk.progress)
+    found = wreck.salvage(target, context.progress)
     if found.made is None:
-        desk.show(_rest(list(leftovers(found.rest, Campaign()))))
+        context.show(_rest(list(leftovers(found.rest, Campaign()))))
         raise Refused(
             f"{found.cause} A campaign starts with that entry, so none was made.",
             "Go back to a backup, or `init` a campaign and type in what can be read.",
@@ -56,18 +56,18 @@ def salvage(desk: Desk, path: str | None, to: str | None) -> None:
         f"{counted(found.made.entries, 'entry', 'entries')} salvaged to {target}, and verified. "
         f"{source} is as it was."
     )
-    desk.answer(lambda: data, lambda: _report(said, found, rest))
+    context.answer(lambda: data, lambda: _report(said, found, rest))
 
 
-def _places(desk: Desk, path: str | None, to: str | None) -> tuple[Place, Place | None]:
+def _places(context: Context, path: str | None, to: str | None) -> tuple[Place, Place | None]:
     """The damaged campaign or archive, and where the new campaign goes if that was said."""
     if not path:
-        return locate(desk.locate()), locate(to) if to else None
+        return locate(context.locate()), locate(to) if to else None
     if to:
         return locate(path), locate(to)
     if not os.path.isfile(path):
-        return locate(desk.locate()), locate(path)
-    named = desk.location
+        return locate(context.locate()), locate(path)
+    named = context.location
     if named and not os.path.lexists(named):
         # As for `restore`.
         return Path(path), locate(named)

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from commands.cli.base import PATH, command
-from commands.cli.context import SUFFIX, Desk
+from commands.cli.context import SUFFIX, Context
 from commands.cli.render.terminal import Styled, paragraph
 from ledger.errors import BadInput
-from ledger.integrity import backup as upkeep
+from ledger.integrity import backup
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import check_chain, verify
 from ledger.store.files import make_folder
@@ -20,12 +20,12 @@ from ledger.text.names import counted, slug
 
 @command("verify", "verify --seal seal-31-…")
 @click.option("--seal", metavar="SEAL", help="Also check history against a seal made earlier.")
-def run_verify(desk: Desk, seal: str | None) -> None:
+def run_verify(context: Context, seal: str | None) -> None:
     """Check the chain, the numbering, the caches, and that both readings of history agree."""
     sealed = None if seal is None else Seal.parse(seal)
-    desk.ledger.refresh()
-    desk.ledger.store.check_file()
-    found = verify(desk.ledger.history, sealed)
+    context.ledger.refresh()
+    context.ledger.store.check_file()
+    found = verify(context.ledger.history, sealed)
     said = (
         f"Sound: {counted(found.entries, 'entry', 'entries')}, "
         f"{counted(found.corrections, 'correction')} among them. The chain is whole, the caches "
@@ -34,48 +34,48 @@ def run_verify(desk: Desk, seal: str | None) -> None:
     lines = paragraph(Styled(said, fg="green"))
     if sealed:
         lines += paragraph(f"The seal holds: entries 1 to {sealed.entry} are as they were.")
-    desk.answer(lambda: {"ok": True, **found._asdict(), "seal": str(found.seal)}, lambda: lines)
+    context.answer(lambda: {"ok": True, **found._asdict(), "seal": str(found.seal)}, lambda: lines)
 
 
 @command("seal", "seal")
-def run_seal(desk: Desk) -> None:
+def run_seal(context: Context) -> None:
     """Print a token that fixes history up to now. Paste it where the whole group can see it."""
-    desk.ledger.refresh()
-    history = desk.ledger.history
+    context.ledger.refresh()
+    history = context.ledger.history
     check_chain(history)
     seal = Seal.of(history.head, history.head_hash)
-    desk.answer(lambda: {"entry": seal.entry, "seal": str(seal)}, lambda: [str(seal)])
+    context.answer(lambda: {"entry": seal.entry, "seal": str(seal)}, lambda: [str(seal)])
 
 
 @command("rebuild", "rebuild")
-def run_rebuild(desk: Desk) -> None:
+def run_rebuild(context: Context) -> None:
     """Drop the snapshots and the index, and remake them from history."""
-    ledger = desk.ledger
+    ledger = context.ledger
     with ledger.store.locked():
         ledger.refresh()
-        upkeep.rebuild(ledger.history)
+        backup.rebuild(ledger.history)
     entries = ledger.history.head
     said = f"The caches are remade from {counted(entries, 'entry', 'entries')}."
-    desk.answer(lambda: {"entries": entries}, lambda: [said])
+    context.answer(lambda: {"entries": entries}, lambda: [said])
 
 
 @command("backup", "backup")
 @click.argument("path", type=PATH, required=False)
-def run_backup(desk: Desk, path: str | None) -> None:
+def run_backup(context: Context, path: str | None) -> None:
     """Make a whole, verified copy, even while others write. It never overwrites.
 
     PATH is a new file, a folder or a PostgreSQL URL. Without it, the copy goes into backups/.
     """
-    ledger = desk.ledger
+    ledger = context.ledger
     ledger.refresh()
     target = locate(path or "backups")
     if isinstance(target, Path) and (not path or target.is_dir() or path.endswith(("/", "\\"))):
         own = ledger.store.path
-        target = _free_name(target, own.stem if own else slug(ledger.campaign.table.name))
-    found = upkeep.backup(ledger.history, target)
+        target = _free_name(target, own.stem if own else slug(ledger.campaign.settings.name))
+    found = backup.backup(ledger.history, target)
     said = f"{counted(found.entries, 'entry', 'entries')} copied to {target}, and verified."
     data = {"path": str(target), "entries": found.entries, "seal": str(found.seal)}
-    desk.answer(lambda: data, lambda: paragraph(said))
+    context.answer(lambda: data, lambda: paragraph(said))
 
 
 def _free_name(folder: Path, stem: str) -> Path:

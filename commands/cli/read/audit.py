@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from commands.cli.base import command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.narration import one_line
 from commands.cli.render.terminal import bold, dim, paragraph, table
 from projections.history.audit import Audit, Reroll, Spread, audit
@@ -21,10 +21,12 @@ _ENTRY_LISTS = ("overrides", "adjustments", "corrections")
     "--all", "everything", is_flag=True, help=f"Every one, not the latest {_LATEST} of each."
 )
 @reads
-def show_audit(desk: Desk, view: View, everything: bool) -> None:
+def show_audit(context: Context, view: View, everything: bool) -> None:
     """List overrides, adjustments by hand, corrections, rolls made again, and everyone's dice."""
     found = audit(view)
-    desk.answer(lambda: _data(view, found), lambda: _lines(found, None if everything else _LATEST))
+    context.answer(
+        lambda: _data(view, found), lambda: _lines(found, None if everything else _LATEST)
+    )
 
 
 def _data(view: View, found: Audit) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from commands.cli.base import PATH, command, reading_options, with_params
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import paragraph
 from ledger.errors import BadInput
 from ledger.store.location import locate
@@ -17,7 +17,7 @@ from projections.view import View
 @command("export", "export players.html --public")
 @click.argument("path", type=PATH)
 @with_params(reading_options())
-def export(desk: Desk, path: str, at: str | None, as_recorded: bool, public: bool) -> None:
+def export(context: Context, path: str, at: str | None, as_recorded: bool, public: bool) -> None:
     """Write the campaign out. The end of PATH says in what form.
 
     \b
@@ -36,33 +36,33 @@ def export(desk: Desk, path: str, at: str | None, as_recorded: bool, public: boo
     suffix = Path(path).suffix.lower()
     if suffix == ".jsonl":
         given = {"--at": at is not None, "--as-recorded": as_recorded, "--public": public}
-        return _archive(desk, path, [option for option, is_given in given.items() if is_given])
-    view = View(desk.ledger, at, as_recorded=as_recorded, public=public)
-    return {".xlsx": _workbook, ".html": _page}.get(suffix, _folder)(desk, view, path)
+        return _archive(context, path, [option for option, is_given in given.items() if is_given])
+    view = View(context.ledger, at, as_recorded=as_recorded, public=public)
+    return {".xlsx": _workbook, ".html": _page}.get(suffix, _folder)(context, view, path)
 
 
-def _workbook(desk: Desk, view: View, path: str) -> None:
+def _workbook(context: Context, view: View, path: str) -> None:
     from projections.export.workbook import write_workbook
 
     with destination(view.history, Path(path)) as scratch:
         write_workbook(view, scratch)
-    copy = "without secrets" if view.screen.public else "with any secrets"
+    copy = "without secrets" if view.visibility.public else "with any secrets"
     said = f"Wrote {path}: a workbook for Excel or LibreOffice, {copy}."
-    desk.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
+    context.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
 
 
-def _page(desk: Desk, view: View, path: str) -> None:
+def _page(context: Context, view: View, path: str) -> None:
     from projections.export.page import write_page
 
     with destination(view.history, Path(path)) as scratch:
         has_secrets = write_page(view, scratch)
     said = f"Wrote {path}: one page, which opens in any browser and works offline."
-    desk.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
+    context.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
     if has_secrets:
-        desk.warn("The page shows secrets. Add --public for one to post to the players.")
+        context.warn("The page shows secrets. Add --public for one to post to the players.")
 
 
-def _archive(desk: Desk, path: str, options: list[str]) -> None:
+def _archive(context: Context, path: str, options: list[str]) -> None:
     from ledger.integrity.archive import write_archive
 
     if options:
@@ -70,8 +70,8 @@ def _archive(desk: Desk, path: str, options: list[str]) -> None:
             f"An archive is always whole, secrets too, so it cannot take {listing(options, 'or')}.",
             "Leave that out, or export a workbook, a page or CSV files.",
         )
-    desk.ledger.refresh()
-    history = desk.ledger.history
+    context.ledger.refresh()
+    history = context.ledger.history
     with destination(history, Path(path)) as scratch, scratch.open("wb") as file:
         seal = write_archive(history, file)
     said = (
@@ -79,12 +79,14 @@ def _archive(desk: Desk, path: str, options: list[str]) -> None:
         "secrets. `downtime restore` makes a campaign of it."
     )
     data = {"path": path, "files": [path], "entries": seal.entry, "seal": str(seal)}
-    desk.answer(lambda: data, lambda: paragraph(said))
+    context.answer(lambda: data, lambda: paragraph(said))
 
 
-def _folder(desk: Desk, view: View, path: str) -> None:
+def _folder(context: Context, view: View, path: str) -> None:
     from projections.export.csv_folder import write_csv_folder
 
     files = write_csv_folder(view, Path(path))
     said = f"Wrote {', '.join(it.name for it in files)} in {path}."
-    desk.answer(lambda: {"path": path, "files": [str(it) for it in files]}, lambda: paragraph(said))
+    context.answer(
+        lambda: {"path": path, "files": [str(it) for it in files]}, lambda: paragraph(said)
+    )

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from commands.cli.base import ENTRY, WORD, command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
 from commands.cli.render.terminal import bold, dim, paragraph, table
 from ledger.errors import BadInput
@@ -35,11 +35,13 @@ LATEST = 20
 @click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help=f"[default: {LATEST}]")
 @click.option("--all", "everything", is_flag=True, help="Every one, not only the latest.")
 @reads
-def show_log(desk: Desk, view: View, /, limit: int | None, everything: bool, **only: Any) -> None:
+def show_log(
+    context: Context, view: View, /, limit: int | None, everything: bool, **only: Any
+) -> None:
     """List the latest entries, oldest first. Voided ones are listed too."""
     limit = limit or (None if everything else LATEST)
     found = log(view, Filter(**only), limit)
-    desk.answer(lambda: (it.as_json(view) for it in found), lambda: _log_lines(found, limit))
+    context.answer(lambda: (it.as_json(view) for it in found), lambda: _log_lines(found, limit))
 
 
 def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
@@ -60,10 +62,10 @@ def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
 @command("show", "show 14")
 @click.argument("entry", type=ENTRY)
 @reads
-def show_entry(desk: Desk, view: View, entry: int) -> None:
+def show_entry(context: Context, view: View, entry: int) -> None:
     """Show one entry in full: who made it, its dice, what it changed, and its corrections."""
     found = show(view, entry)
-    desk.answer(
+    context.answer(
         lambda: {
             **found.telling.as_json(view, whole=True),
             "fields": found.fields,
@@ -102,7 +104,7 @@ def _account_lines(found: Account) -> list[str]:
 @click.option("--step", is_flag=True, help="On a terminal, wait for a key after each entry.")
 @reads
 def show_replay(
-    desk: Desk,
+    context: Context,
     view: View,
     session: int | None,
     period: int | None,
@@ -113,9 +115,9 @@ def show_replay(
     """Tell history again, entry by entry, with the dice and before → after."""
     start, end = _range(view, session, period, first, last)
     found = replay(view, start, end)
-    desk.answer(
+    context.answer(
         lambda: (it.as_json(view, whole=True) for it in found),
-        lambda: _replay_lines(found, step and desk.interactive),
+        lambda: _replay_lines(found, step and context.interactive),
     )
 
 
@@ -155,19 +157,19 @@ def _replay_lines(found: Iterable[Telling], step: bool) -> Iterator[str]:
 @click.argument("a", type=WORD)
 @click.argument("b", type=WORD, required=False)
 @reads
-def show_diff(desk: Desk, view: View, a: str, b: str | None) -> None:
+def show_diff(context: Context, view: View, a: str, b: str | None) -> None:
     """Show what changed between two points: entry numbers, session:N or period:N.
 
     Without B, between A and now.
     """
-    old = View(desk.ledger, a, as_recorded=view.as_recorded, public=view.screen.public)
+    old = View(context.ledger, a, as_recorded=view.as_recorded, public=view.visibility.public)
     new = (
         view
         if b is None
-        else View(desk.ledger, b, as_recorded=view.as_recorded, public=view.screen.public)
+        else View(context.ledger, b, as_recorded=view.as_recorded, public=view.visibility.public)
     )
     changes = diff(old, new)
-    desk.answer(
+    context.answer(
         lambda: {"from": old.last, "to": new.last, "changes": changes},
         lambda: [
             *paragraph(bold(f"From entry {old.last} to entry {new.last}")),

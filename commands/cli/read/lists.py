@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from commands.cli.base import command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from projections.history.changes import bar
 from projections.state.projects import Tally, projects
@@ -19,12 +19,12 @@ _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "gree
 @command("projects", "projects --open")
 @click.option("--open", "unfinished", is_flag=True, help="Leave out the finished ones.")
 @reads
-def show_projects(desk: Desk, view: View, unfinished: bool) -> None:
+def show_projects(context: Context, view: View, unfinished: bool) -> None:
     """List projects and clocks, with who contributed what."""
     found = projects(view, unfinished)
     live_first = sorted(found, key=lambda it: it.status in ("done", "abandoned"))
     empty = "No projects. Add one with `downtime project add NAME --target N`."
-    desk.answer(lambda: found, lambda: tally_lines(live_first) or [empty])
+    context.answer(lambda: found, lambda: tally_lines(live_first) or [empty])
 
 
 def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) -> list[str]:
@@ -48,10 +48,10 @@ def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) 
 
 @command("factions", "factions")
 @reads
-def show_factions(desk: Desk, view: View) -> None:
+def show_factions(context: Context, view: View) -> None:
     """List factions, and where each character stands with them."""
     found = factions(view)
-    desk.answer(
+    context.answer(
         lambda: found,
         lambda: (
             [line for it in found for line in _faction_lines(it)]
@@ -75,11 +75,11 @@ def _faction_lines(faction: Standings) -> list[str]:
 @command("threads", "threads --open")
 @click.option("--open", "unresolved", is_flag=True, help="Leave out the resolved ones.")
 @reads
-def show_threads(desk: Desk, view: View, unresolved: bool) -> None:
+def show_threads(context: Context, view: View, unresolved: bool) -> None:
     """List complications, debts and hooks."""
     found = threads(view, unresolved)
     open_first = sorted(found, key=lambda it: it.status != "open")
-    desk.answer(lambda: found, lambda: thread_lines(open_first) or ["No threads."])
+    context.answer(lambda: found, lambda: thread_lines(open_first) or ["No threads."])
 
 
 def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:

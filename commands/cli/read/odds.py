@@ -3,7 +3,7 @@ from fractions import Fraction
 from typing import Any
 
 from commands.cli.base import Command, Option, reading_options, writing_options
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
 from commands.cli.write.entries import Actions, decision_command, typed_fields
 from ledger.rulebook.rulebook import ACTION
@@ -28,11 +28,13 @@ class OddsOf(Actions):
             if isinstance(it, Option)
         ]
 
-        def run(desk: Desk, /, **params: Any) -> None:
-            view = View(desk.ledger, **{it.name: params.pop(it.name) for it in reading if it.name})
+        def run(context: Context, /, **params: Any) -> None:
+            view = View(
+                context.ledger, **{it.name: params.pop(it.name) for it in reading if it.name}
+            )
             found = odds(view, kind.command, typed_fields(params))
             action = kind.command.removeprefix(ACTION)
-            desk.answer(lambda: _data(action, found), lambda: _lines(action, found))
+            context.answer(lambda: _data(action, found), lambda: _lines(action, found))
 
         made = decision_command(kind, run, [*reading, *ignored], prefix="odds")
         for param in made.params:

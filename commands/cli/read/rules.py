@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from commands.cli.base import WORD, Writing, command, reading_options, reads, writing_options
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.paths import only_match
 from commands.cli.render.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
@@ -20,8 +20,8 @@ def rules(ctx: click.Context, /, at: str | None, **reading: Any) -> None:
     """Show this campaign's house rules and homebrew, or change them."""
     if ctx.invoked_subcommand:
         return
-    desk: Desk = ctx.obj
-    view = View(desk.ledger, at, **reading)
+    context: Context = ctx.obj
+    view = View(context.ledger, at, **reading)
     switches = [
         {
             "key": it.key,
@@ -40,8 +40,8 @@ def rules(ctx: click.Context, /, at: str | None, **reading: Any) -> None:
         }
         for name, pack in view.rules.homebrew.items()
     ]
-    desk.answer(
-        lambda: {"game": view.campaign.table.game, "rules": switches, "homebrew": homebrew},
+    context.answer(
+        lambda: {"game": view.campaign.settings.game, "rules": switches, "homebrew": homebrew},
         lambda: [
             *paragraph(bold(view.rules.game.title)),
             *_switch_lines(switches),
@@ -66,21 +66,21 @@ def _homebrew_lines(pack: dict[str, Any]) -> list[str]:
     return ["", *paragraph(bold(f"Homebrew: {pack['name']}")), *table(rows, indent=2)]
 
 
-def _add(desk: Desk, /, file: str, **params: Any) -> None:
-    beside_the_script = desk.folder / file
+def _add(context: Context, /, file: str, **params: Any) -> None:
+    beside_the_script = context.folder / file
     path = beside_the_script if os.path.exists(beside_the_script) else only_match(file)
-    record(desk, AddRules.command, {"file": str(path)}, Writing(desk, params))
+    record(context, AddRules.command, {"file": str(path)}, Writing(context, params))
 
 
 @command("show", "rules show house-rules > house-rules.toml")
 @click.argument("name", type=WORD)
 @reads
-def _show(desk: Desk, view: View, name: str) -> None:
+def _show(context: Context, view: View, name: str) -> None:
     """Print a homebrew file as it was added, to read or to edit."""
     sources = view.rules.sources
     wanted = slug(name.removesuffix(".toml"))
     found = match(wanted, ((it, it) for it in sources), "homebrew", "`downtime rules` lists it.")
-    desk.answer(
+    context.answer(
         lambda: {"name": found, "toml": sources[found]},
         lambda: map(safe, sources[found].removesuffix("\n").split("\n")),
     )

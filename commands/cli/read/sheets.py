@@ -1,7 +1,7 @@
 import click
 
 from commands.cli.base import WORD, command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import bold, dim, paragraph, screen_width, table, width_of
 from ledger.text.names import counted
 from projections.state.sheets import Sheet, party_sheet, sheet, sheets
@@ -11,14 +11,14 @@ from projections.view import View
 @command("sheet", "sheet Mara --at session:3")
 @click.argument("who", type=WORD, required=False)
 @reads
-def show_sheet(desk: Desk, view: View, who: str | None) -> None:
+def show_sheet(context: Context, view: View, who: str | None) -> None:
     """Show one character's sheet, or everyone's. `sheet party` has what they own together."""
     if who is not None and who.lower() != "all":
         one = sheet(view, who)
-        return desk.answer(one.as_json, lambda: sheet_lines(one))
+        return context.answer(one.as_json, lambda: sheet_lines(one))
     crew = sheets(view)
     shown = filter(None, [*crew, party_sheet(view)])
-    return desk.answer(
+    return context.answer(
         lambda: [it.as_json() for it in crew],
         lambda: (
             [line for it in shown for line in ["", *sheet_lines(it)]][1:]

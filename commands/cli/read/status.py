@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from commands.cli.base import command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.read.lists import tally_lines, thread_lines
 from commands.cli.render.narration import choice_lines
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
@@ -18,10 +18,10 @@ _SHOWN = 20
 
 @command("status", "status")
 @reads
-def show_status(desk: Desk, view: View) -> None:
+def show_status(context: Context, view: View) -> None:
     """The GM's screen: who has actions left, choices waiting, clocks and open threads."""
     found = status(view)
-    desk.answer(lambda: found, lambda: _lines(view, found))
+    context.answer(lambda: found, lambda: _lines(view, found))
 
 
 def _lines(view: View, found: Status) -> list[str]:

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from commands.cli.base import WORD, command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table
 from projections.state.timeline import Lane, Timeline, timeline
 from projections.view import View
@@ -13,10 +13,10 @@ from projections.view import View
 @click.argument("who", type=WORD, required=False)
 @click.option("--period", type=int, metavar="N", help="Which period. [default: the latest]")
 @reads
-def show_timeline(desk: Desk, view: View, who: str | None, period: int | None) -> None:
+def show_timeline(context: Context, view: View, who: str | None, period: int | None) -> None:
     """Draw who is doing what on which days of a period, or with which of its actions."""
     found = timeline(view, period, None if who and who.lower() == "all" else who)
-    desk.answer(lambda: found, lambda: _lines(found))
+    context.answer(lambda: found, lambda: _lines(found))
 
 
 def _lines(found: Timeline) -> list[str]:

@@ -1,7 +1,7 @@
 import click
 
 from commands.cli.base import WORD, command, reads
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import bold, dim, paragraph, table
 from projections.history.why import Why, why
 from projections.view import View
@@ -14,7 +14,7 @@ from projections.view import View
 @click.option("--faction", metavar="FACTION", help="Explain WHO's standing with a faction.")
 @reads
 def show_why(
-    desk: Desk,
+    context: Context,
     view: View,
     who: str | None,
     stat: str | None,
@@ -26,7 +26,7 @@ def show_why(
     STAT may also be `actions`, or the name of a thing on the sheet.
     """
     found = why(view, who, stat, project=project, faction=faction)
-    desk.answer(lambda: found, lambda: _lines(found))
+    context.answer(lambda: found, lambda: _lines(found))
 
 
 def _lines(found: Why) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.narration import change_lines, entry_lines, heading
 from commands.cli.render.terminal import dim, paragraph
 from ledger.events import ChoiceOffered
@@ -21,17 +21,17 @@ _LISTED = 200
 
 
 def print_import(
-    desk: Desk, result: Result, footer: bool = True, seen: Result | None = None
+    context: Context, result: Result, footer: bool = True, seen: Result | None = None
 ) -> None:
     """What a preview has shown for certain, in `seen`, is not shown again."""
-    report = _Report(View(desk.ledger, campaign=result.campaign), result)
+    report = _Report(View(context.ledger, campaign=result.campaign), result)
     if seen:
         rows = {step.spot for step in seen.batch.steps if not step.certain}
         news = [step for step in result.batch.steps if step.spot in rows]
-        return desk.show([*report.entries(news), *report.footer()])
-    desk.answer(report.data, lambda: [*report.lines(), *(report.footer() if footer else [])])
+        return context.show([*report.entries(news), *report.footer()])
+    context.answer(report.data, lambda: [*report.lines(), *(report.footer() if footer else [])])
     for warning in report.warnings:
-        desk.warn(warning)
+        context.warn(warning)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from commands.exposure import disclosure_lines, traces_line
@@ -20,14 +20,16 @@ from projections.view import View
 _LISTED = 12
 
 
-def print_receipt(desk: Desk, receipt: Receipt, footer: bool = True, brief: bool = False) -> None:
+def print_receipt(
+    context: Context, receipt: Receipt, footer: bool = True, brief: bool = False
+) -> None:
     if brief:
-        desk.show([f"Written as entry {receipt.number}."])
+        context.show([f"Written as entry {receipt.number}."])
         return
-    report = _Report(desk.ledger, receipt)
-    desk.answer(report.data, lambda: report.lines() + (report.footer() if footer else []))
+    report = _Report(context.ledger, receipt)
+    context.answer(report.data, lambda: report.lines() + (report.footer() if footer else []))
     for warning in receipt.warnings:
-        desk.warn(warning)
+        context.warn(warning)
 
 
 class _Report:

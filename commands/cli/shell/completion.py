@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from commands.cli.base import command
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.terminal import paragraph, table
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ INSTALL = {
 
 @command("completion", "completion bash")
 @click.argument("shell", type=click.Choice(list(SCRIPTS)), required=False)
-def completion(desk: Desk, shell: str | None) -> None:
+def completion(context: Context, shell: str | None) -> None:
     """Set up Tab completion of commands, options and names, for bash, zsh or fish.
 
     Alone, it says which line to add to your shell's start-up file. With a shell's name, it prints
@@ -88,19 +88,19 @@ def completion(desk: Desk, shell: str | None) -> None:
     if shell is None:
         data = {name: {"file": file, "line": line} for name, (file, line) in INSTALL.items()}
         said = "Add your shell's line to its start-up file, then open a new terminal."
-        return desk.answer(
+        return context.answer(
             lambda: data, lambda: [*paragraph(said), *table(INSTALL.values(), indent=2)]
         )
     if (line := os.environ.get("_DOWNTIME_LINE")) is None:
-        return desk.answer(lambda: {"script": SCRIPTS[shell]}, SCRIPTS[shell].splitlines)
-    return desk.show(_answer(desk, shell, line))
+        return context.answer(lambda: {"script": SCRIPTS[shell]}, SCRIPTS[shell].splitlines)
+    return context.show(_answer(context, shell, line))
 
 
-def _answer(desk: Desk, shell: str, line: str) -> list[str]:
+def _answer(context: Context, shell: str, line: str) -> list[str]:
     from commands.cli.shell.suggestions import Typing, suggest
 
     typing = Typing.of(line)
-    found = suggest(desk, typing.words[1:], typing.begun, os.environ.get("_DOWNTIME_REST", ""))
+    found = suggest(context, typing.words[1:], typing.begun, os.environ.get("_DOWNTIME_REST", ""))
     if found is None:
         return ["paths"]
     if shell == "bash":

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from commands.cli.base import command
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.main import dispatch, read_shared_options, report
 from commands.cli.paths import at_home
 from commands.cli.render.terminal import dim, is_interactive, paragraph
@@ -20,40 +20,42 @@ _FOUNDING = ("demo", "init", "restore")
 
 
 @command("shell", "shell")
-def shell(desk: Desk) -> None:
+def shell(context: Context) -> None:
     """Keep the campaign open at a prompt, with history and Tab completion.
 
     Type commands without the word `downtime`; `exit` or Ctrl-D leaves. Each line stands alone, and
     an error does not end it. Lines can be piped in too; `run` is for all or none.
     """
     # Pinned, as the folder may gain another campaign meanwhile.
-    desk.location, json = desk.locate(), desk.json
-    desk.ledger.refresh()
+    context.location, json = context.locate(), context.json
+    context.ledger.refresh()
     # On Windows the line editor can draw only on standard output, and only if that is a console.
     edits = is_interactive() and (sys.platform != "win32" or sys.stdout.isatty())
-    for line in _typed(desk) if edits else _piped():
-        desk.json, desk.answered = json, False
+    for line in _typed(context) if edits else _piped():
+        context.json, context.answered = json, False
         try:
             words = _words(line)
             if len(words) == 1 and words[0] in LEAVE:
                 break
             if words:
-                _perform(desk, words)
+                _perform(context, words)
         except DowntimeError as error:
-            report(desk, error)
+            report(context, error)
             if isinstance(error, StoreError):
-                desk.close()
+                context.close()
         except (KeyboardInterrupt, click.Abort):
-            desk.complain("\nStopped. An entry is written whole or not at all; `log` shows which.")
+            context.complain(
+                "\nStopped. An entry is written whole or not at all; `log` shows which."
+            )
             # It may have been half way through catching up. The next line opens it afresh.
-            desk.close()
+            context.close()
 
 
-def _typed(desk: Desk) -> Iterator[str]:
+def _typed(context: Context) -> Iterator[str]:
     from commands.cli.shell.prompt import typed_lines
 
-    desk.show(paragraph(dim("`help` lists the commands, Tab completes, and `exit` leaves.")))
-    return typed_lines(desk, desk.ledger.campaign.table.name)
+    context.show(paragraph(dim("`help` lists the commands, Tab completes, and `exit` leaves.")))
+    return typed_lines(context, context.ledger.campaign.settings.name)
 
 
 def _piped() -> Iterator[bytes]:
@@ -73,24 +75,24 @@ def _words(line: str | bytes) -> list[str]:
     return [*words[1:], "--help"] if words[:1] == ["help"] else words
 
 
-def _perform(desk: Desk, words: list[str]) -> None:
-    own = Desk()
+def _perform(context: Context, words: list[str]) -> None:
+    own = Context()
     read_shared_options(own, words)
-    own.json = desk.json = desk.json or own.json
+    own.json = context.json = context.json or own.json
     name = next((it for it in words if it[:1] != "-" and at_home(it) != own.location), "")
     if name == "shell" and not {"-h", "--help"} & set(words):
         raise BadInput("This is the shell already.", "`exit` leaves it.")
     if name == "salvage":
         # It is for a campaign that can no longer be opened.
-        own.location = own.location or desk.location
+        own.location = own.location or context.location
     if own.location or name in _FOUNDING:
         try:
             dispatch(own, words)
         finally:
-            desk.answered = own.answered
-            desk.has_worked |= own.has_worked
+            context.answered = own.answered
+            context.has_worked |= own.has_worked
             own.close()
     else:
         # Before parsing: another writer's homebrew may be the action that is typed.
-        desk.ledger.refresh()
-        dispatch(desk, words)
+        context.ledger.refresh()
+        dispatch(context, words)

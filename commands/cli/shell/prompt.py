@@ -13,7 +13,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.output import create_output
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.paths import at_home
 from commands.cli.render.terminal import safe
 from commands.cli.shell.suggestions import Suggestion, Typing, suggest
@@ -24,11 +24,11 @@ _TITLE = 24
 _OWN = (Suggestion("help", "List the commands, or explain one."), Suggestion("exit", "Leave."))
 
 
-def typed_lines(desk: Desk, title: str) -> Iterator[str]:
+def typed_lines(context: Context, title: str) -> Iterator[str]:
     session: PromptSession[str] = PromptSession(
         f"{safe(title)[:_TITLE].strip()}> ",
         history=History(),
-        completer=Tab(desk),
+        completer=Tab(context),
         complete_while_typing=False,
         output=create_output(sys.stdout, always_prefer_tty=True),
     )
@@ -64,8 +64,8 @@ class History(FileHistory):
 
 
 class Tab(Completer):
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, context: Context) -> None:
+        self.context = context
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
@@ -73,8 +73,8 @@ class Tab(Completer):
         typing = Typing.of(document.text_before_cursor, _unquoted)
         words = typing.words[1:] if typing.words[:1] in (["downtime"], ["help"]) else typing.words
         with suppress(DowntimeError):
-            self.desk.ledger.refresh()
-        found = suggest(self.desk, words, typing.begun, document.text_after_cursor)
+            self.context.ledger.refresh()
+        found = suggest(self.context, words, typing.begun, document.text_after_cursor)
         if found is None:
             paths = PathCompleter().get_completions(Document(at_home(typing.begun)), complete_event)
             found = [

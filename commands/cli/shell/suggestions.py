@@ -11,7 +11,7 @@ import click
 from click.shell_completion import split_arg_string
 
 from commands.cli.base import first_line
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.main import COMMANDS, cli, read_shared_options
 from commands.cli.render.terminal import safe
 from ledger.errors import DowntimeError
@@ -48,14 +48,16 @@ class Typing(NamedTuple):
         return cls([read(it[0]) for it in found], raw, read(raw), quote)
 
 
-def suggest(desk: Desk, words: list[str], begun: str, later: str = "") -> list[Suggestion] | None:
+def suggest(
+    context: Context, words: list[str], begun: str, later: str = ""
+) -> list[Suggestion] | None:
     """None means a path. `later` is the rest of the line, where a -c counts as well."""
-    own, line = Desk(), [*words, *split_arg_string(later)]
+    own, line = Context(), [*words, *split_arg_string(later)]
     read_shared_options(own, line)
     if own.location:
         own.location = os.path.expandvars(own.location)
     try:
-        found = _Line(own if own.location else desk, words, "--public" in line).next(begun)
+        found = _Line(own if own.location else context, words, "--public" in line).next(begun)
     except DowntimeError:
         return []
     finally:
@@ -71,9 +73,9 @@ def suggest(desk: Desk, words: list[str], begun: str, later: str = "") -> list[S
 
 
 class _Line:
-    def __init__(self, desk: Desk, words: list[str], public: bool) -> None:
-        self.desk, self.public = desk, public
-        self.ctx = click.Context(cli, obj=desk)
+    def __init__(self, context: Context, words: list[str], public: bool) -> None:
+        self.context, self.public = context, public
+        self.ctx = click.Context(cli, obj=context)
         self.command: click.Command = cli
         self.values: dict[str, Any] = {}
         self.arguments = 0
@@ -152,6 +154,6 @@ class _Line:
             head += "".join(f"{it}," for it in done)
         found: Iterable[tuple[str, str]] = ()
         with suppress(DowntimeError):
-            words = Vocabulary(self.desk, self.values, self.public)
+            words = Vocabulary(self.context, self.values, self.public)
             found = list(words.of_field(spec, begun) if spec else words.of_param(param, begun))
         return [Suggestion(head + word, about) for word, about in found if word not in done]

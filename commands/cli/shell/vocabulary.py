@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from ledger.campaign import Character
 from ledger.games import game_ids, load_game
 from ledger.rules.decision import FieldSpec, specs
@@ -23,12 +23,12 @@ _NAMED = {"who": "character", "project": "project", "faction": "faction", "stat"
 class Vocabulary:
     """`values` holds what the line has said so far, by parameter."""
 
-    def __init__(self, desk: Desk, values: Mapping[str, Any], public: bool) -> None:
-        self.desk, self.values, self.public = desk, values, public
+    def __init__(self, context: Context, values: Mapping[str, Any], public: bool) -> None:
+        self.context, self.values, self.public = context, values, public
 
     @cached_property
     def view(self) -> View:
-        return View(self.desk.ledger, public=self.public)
+        return View(self.context.ledger, public=self.public)
 
     def of_param(self, param: click.Parameter, begun: str) -> Words:
         if isinstance(param.type, click.Choice):

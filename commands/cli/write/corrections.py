@@ -3,34 +3,34 @@ from typing import Any
 import click
 
 from commands.cli.base import ENTRY, WORD, Writing, command, with_params, writing_options
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from ledger.errors import BadInput
 
 
 @command("undo", "undo")
 @with_params(writing_options(before=False, settles=False))
-def undo(desk: Desk, /, **params: Any) -> None:
+def undo(context: Context, /, **params: Any) -> None:
     """Take back the newest entry that is not yet undone, or a whole import.
 
     It acts at once, and the entry stays in the log. `redo` puts it back.
     """
-    writing = Writing(desk, params)
-    print_receipt(desk, desk.ledger.undo(writing.stamp, dry_run=writing.dry_run))
+    writing = Writing(context, params)
+    print_receipt(context, context.ledger.undo(writing.stamp, dry_run=writing.dry_run))
 
 
 @command("redo", "redo")
 @with_params(writing_options(before=False, settles=False))
-def redo(desk: Desk, /, **params: Any) -> None:
+def redo(context: Context, /, **params: Any) -> None:
     """Put back what `undo` took, if nothing else has been written since."""
-    writing = Writing(desk, params)
-    print_receipt(desk, desk.ledger.redo(writing.stamp, dry_run=writing.dry_run))
+    writing = Writing(context, params)
+    print_receipt(context, context.ledger.redo(writing.stamp, dry_run=writing.dry_run))
 
 
 @command("void", 'void 14 --why "that roll was Odo\'s"')
 @click.argument("entry", type=ENTRY)
 @with_params(writing_options(before=False))
-def void(desk: Desk, /, entry: int, **params: Any) -> None:
+def void(context: Context, /, entry: int, **params: Any) -> None:
     """Strike out an entry of any age, and restate what follows from it.
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
@@ -38,14 +38,14 @@ def void(desk: Desk, /, entry: int, **params: Any) -> None:
     from commands.cli.write.recording import correct
     from ledger.corrections.plan import Void
 
-    correct(desk, Void(entry), Writing(desk, params))
+    correct(context, Void(entry), Writing(context, params))
 
 
 @command("amend", 'amend 4 result=failure --why "misread the dice"')
 @click.argument("entry", type=ENTRY)
 @click.argument("fields", type=WORD, nargs=-1, required=True, metavar="FIELD=VALUE...")
 @with_params(writing_options(before=False))
-def amend(desk: Desk, /, entry: int, fields: tuple[str, ...], **params: Any) -> None:
+def amend(context: Context, /, entry: int, fields: tuple[str, ...], **params: Any) -> None:
     """Change an entry of any age, and restate what follows from it.
 
     FIELD is an option or argument of the original command, or a stat that it set; `show` lists
@@ -62,7 +62,9 @@ def amend(desk: Desk, /, entry: int, fields: tuple[str, ...], **params: Any) -> 
                 f'"{field}" is not FIELD=VALUE.',
                 f"Write it as in result=failure. `downtime show {entry}` lists the fields.",
             )
-    correct(desk, Amend(entry, dict(it.split("=", 1) for it in fields)), Writing(desk, params))
+    correct(
+        context, Amend(entry, dict(it.split("=", 1) for it in fields)), Writing(context, params)
+    )
 
 
 # So that `--result failure` gets the error above, which says how to write it.

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from commands.cli.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.write.recording import record
 from commands.cli.write.reveal import reveal
 from ledger.errors import BadInput, DowntimeError
@@ -93,12 +93,12 @@ def decision_command(
 
 @cache
 def entry_command(kind: type[Decision]) -> Command:
-    def run(desk: Desk, /, **params: Any) -> None:
-        writing = Writing(desk, params)
+    def run(context: Context, /, **params: Any) -> None:
+        writing = Writing(context, params)
         if kind.command == "reveal":
-            reveal(desk, typed_fields(params), writing)
+            reveal(context, typed_fields(params), writing)
         else:
-            record(desk, kind.command, typed_fields(params), writing)
+            record(context, kind.command, typed_fields(params), writing)
 
     return decision_command(kind, run, writing_options())
 
@@ -106,8 +106,8 @@ def entry_command(kind: type[Decision]) -> Command:
 def rules_for(ctx: click.Context) -> Rulebook:
     """With no campaign to be had, the core's commands, so that their help can still be read."""
     try:
-        desk: Desk = ctx.obj
-        return desk.ledger.rules
+        context: Context = ctx.obj
+        return context.ledger.rules
     except DowntimeError:
         return Rulebook.of_game("")
 

@@ -15,7 +15,7 @@ from commands.cli.base import (
     with_params,
     writing_options,
 )
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ def _reading(params: dict[str, Any]) -> "Reading":
 @_importer("roster", "crew.xlsx")
 @with_params(_table_options())
 @click.option("--note", metavar="HEADING", multiple=True, help="Keep a column as text.")
-def roster(desk: Desk, /, file: str, note: tuple[str, ...], voided: bool, **params: Any) -> None:
+def roster(
+    context: Context, /, file: str, note: tuple[str, ...], voided: bool, **params: Any
+) -> None:
     """Add or update characters from a csv, tsv, xlsx or ods file.
 
     It has a row for each character, with the columns name, player, and one for each stat. A column
@@ -83,8 +85,8 @@ def roster(desk: Desk, /, file: str, note: tuple[str, ...], voided: bool, **para
     """
     from ledger.imports.roster import Roster
 
-    importer = Roster(desk.ledger, Path(file), _reading(params), notes=note, voided=voided)
-    _carry_out(desk, importer, Writing(desk, params))
+    importer = Roster(context.ledger, Path(file), _reading(params), notes=note, voided=voided)
+    _carry_out(context, importer, Writing(context, params))
 
 
 @_importer("actions", 'signup.csv --map "Your character=who"', late=True)
@@ -94,7 +96,7 @@ def roster(desk: Desk, /, file: str, note: tuple[str, ...], voided: bool, **para
     type=click.Choice(["skip", "new"]),
     help="What to do with rows like those of an earlier period.",
 )
-def actions(desk: Desk, /, file: str, repeats: Any, voided: bool, **params: Any) -> None:
+def actions(context: Context, /, file: str, repeats: Any, voided: bool, **params: Any) -> None:
     """Take a sheet of actions from a csv, tsv, xlsx or ods file.
 
     It has a row for each action, with the columns action, who, and one for each option that
@@ -103,13 +105,13 @@ def actions(desk: Desk, /, file: str, repeats: Any, voided: bool, **params: Any)
     """
     from ledger.imports.actions import Actions
 
-    importer = Actions(desk.ledger, Path(file), _reading(params), repeats=repeats, voided=voided)
-    _carry_out(desk, importer, Writing(desk, params), may_be_late=True)
+    importer = Actions(context.ledger, Path(file), _reading(params), repeats=repeats, voided=voided)
+    _carry_out(context, importer, Writing(context, params), may_be_late=True)
 
 
 @_importer("compcon", "kestrel.json magpie.json")
 @click.argument("files", type=WORD, nargs=-1, required=True, metavar="FILE...", callback=each_file)
-def compcon(desk: Desk, /, files: tuple[str, ...], voided: bool, **params: Any) -> None:
+def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params: Any) -> None:
     """Add or update Lancer pilots from COMP/CON's exports.
 
     Each is named by callsign, and comes with triggers, unused reserves, projects and organizations.
@@ -117,11 +119,13 @@ def compcon(desk: Desk, /, files: tuple[str, ...], voided: bool, **params: Any) 
     """
     from ledger.imports.compcon import CompCon
 
-    _carry_out(desk, CompCon(desk.ledger, map(Path, files), voided=voided), Writing(desk, params))
+    _carry_out(
+        context, CompCon(context.ledger, map(Path, files), voided=voided), Writing(context, params)
+    )
 
 
 def _carry_out(
-    desk: Desk, importer: "Importer", writing: Writing, may_be_late: bool = False
+    context: Context, importer: "Importer", writing: Writing, may_be_late: bool = False
 ) -> None:
     from commands.cli.render.import_report import problems_json
     from commands.cli.render.receipts import print_receipt
@@ -130,45 +134,47 @@ def _carry_out(
     from ledger.imports.problems import BadRows
     from ledger.imports.running import Import
 
-    if desk.held is not None and (writing.dry_run or not writing.yes):
+    if context.held is not None and (writing.dry_run or not writing.yes):
         raise BadInput("A script cannot be asked about an import.", "Add --yes to the line.")
     if writing.before is not None and not may_be_late:
         raise BadInput("Only actions can be imported before an entry.", "Leave out --before.")
-    if writing.before is None and (writing.keep or writing.drop) and not desk.defaults:
+    if writing.before is None and (writing.keep or writing.drop) and not context.defaults:
         raise BadInput("--keep and --drop settle a correction's conflicts.", "Add --before N.")
     late = None if writing.before is None else Late(writing.before, writing.keep, writing.drop)
-    desk.ledger.refresh()
-    if repeat := desk.ledger.repeat(writing.stamp):
-        return print_receipt(desk, repeat)
+    context.ledger.refresh()
+    if repeat := context.ledger.repeat(writing.stamp):
+        return print_receipt(context, repeat)
     try:
-        return _show_and_ask(desk, Import(desk.ledger, importer, writing.stamp, late), writing)
+        return _show_and_ask(
+            context, Import(context.ledger, importer, writing.stamp, late), writing
+        )
     except Unrolled:
         raise HangsOnARoll from None
     except BadRows as error:
-        if desk.held is None:
-            desk.answer(problems_json(error), list)
+        if context.held is None:
+            context.answer(problems_json(error), list)
         raise
 
 
-def _show_and_ask(desk: Desk, job: "Import", writing: Writing) -> None:
+def _show_and_ask(context: Context, job: "Import", writing: Writing) -> None:
     from commands.cli.render.import_report import print_import
     from ledger.imports.running import Overtaken
 
     if writing.yes and not writing.dry_run:
-        return print_import(desk, job.apply())
+        return print_import(context, job.apply())
     while True:
         result = job.preview()
-        seen = desk.ledger.history.head
-        asks = desk.interactive and not writing.dry_run and bool(result.batch.steps)
-        print_import(desk, result, footer=not asks)
+        seen = context.ledger.history.head
+        asks = context.interactive and not writing.dry_run and bool(result.batch.steps)
+        print_import(context, result, footer=not asks)
         if not asks:
             return None
         if not click.confirm("Import this?"):
-            return desk.show(["Nothing was written."])
+            return context.show(["Nothing was written."])
         # Nobody waits on the lock while a question is open, so history may have moved.
         try:
             applied = job.apply(head=seen)
         except Overtaken:
-            desk.warn("Someone else has written meanwhile. This is how it stands now.")
+            context.warn("Someone else has written meanwhile. This is how it stands now.")
         else:
-            return print_import(desk, applied, seen=result)
+            return print_import(context, applied, seen=result)

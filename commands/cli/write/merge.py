@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from commands.cli.base import FILE, Writing, command, with_params, writing_options
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.narration import INDENT, entry_lines
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.terminal import Styled, dim, paragraph, table
@@ -24,19 +24,19 @@ _LISTED = 200
 @command("merge", 'merge "long-haul (conflicted copy).campaign"')
 @click.argument("other", type=FILE)
 @with_params(writing_options(before=False))
-def merge(desk: Desk, /, other: str, **params: Any) -> None:
+def merge(context: Context, /, other: str, **params: Any) -> None:
     """Join a copy that has gone its own way: append its later entries, on their recorded dice.
 
     OTHER is only read. It shows what would change, and asks. Without a terminal it only shows,
     unless --yes is given. --keep and --drop go by OTHER's numbers. Merging again adds nothing, and
     one `undo` takes a merge back.
     """
-    writing, ledger = Writing(desk, params), desk.ledger
-    if desk.held is not None and not writing.yes and not writing.dry_run:
+    writing, ledger = Writing(context, params), context.ledger
+    if context.held is not None and not writing.yes and not writing.dry_run:
         raise BadInput("A script cannot be asked about a merge.", "Add --yes to the line.")
     ledger.refresh()
     if repeat := ledger.repeat(writing.stamp):
-        return print_receipt(desk, repeat)
+        return print_receipt(context, repeat)
     with Ledger.open(other) as copy:
 
         def attempt(write: bool, head: str | None = None) -> _Report:
@@ -44,21 +44,23 @@ def merge(desk: Desk, /, other: str, **params: Any) -> None:
             return _Report(View(ledger, campaign=found.campaign), View(copy), found)
 
         report = attempt(writing.yes and not writing.dry_run)
-        asks = desk.interactive and not writing.yes and not writing.dry_run
+        asks = context.interactive and not writing.yes and not writing.dry_run
         while asks and report.pending:
-            desk.show(report.lines())
+            context.show(report.lines())
             if report.found.conflicts:
                 if not settle(report.found.conflicts, writing.keep, writing.drop):
-                    return desk.show(["Nothing was written."])
+                    return context.show(["Nothing was written."])
                 report = attempt(False)
             elif not click.confirm("Merge these?", err=True):
-                return desk.show(["Nothing was written."])
+                return context.show(["Nothing was written."])
             elif (report := attempt(True, report.found.head)).found.written:
-                return desk.show(report.footer())
+                return context.show(report.footer())
             else:
-                desk.warn("Someone else has written meanwhile. This is how it stands now.")
+                context.warn("Someone else has written meanwhile. This is how it stands now.")
         refused = writing.yes and report.found.conflicts
-        desk.answer(report.data, lambda: [*report.lines(), *([] if refused else report.footer())])
+        context.answer(
+            report.data, lambda: [*report.lines(), *([] if refused else report.footer())]
+        )
     if refused:
         raise unsettled(report.found.conflicts, [])
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from commands.cli.base import Writing
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.terminal import safe
 from ledger.campaign import origin
@@ -25,29 +25,29 @@ class HangsOnARoll(Exception):
     """A rehearsal has come to a roll, and cannot know what follows."""
 
 
-def record(desk: Desk, command: str, fields: Mapping[str, Any], writing: Writing) -> None:
-    if writing.before is None and (writing.keep or writing.drop) and not desk.defaults:
+def record(context: Context, command: str, fields: Mapping[str, Any], writing: Writing) -> None:
+    if writing.before is None and (writing.keep or writing.drop) and not context.defaults:
         raise BadInput("--keep and --drop settle a correction's conflicts.", "Add --before N.")
     try:
         if writing.before is None:
-            receipt = desk.ledger.decide(command, fields, writing.stamp, dry_run=writing.dry_run)
-            print_receipt(desk, receipt)
+            receipt = context.ledger.decide(command, fields, writing.stamp, dry_run=writing.dry_run)
+            print_receipt(context, receipt)
         else:
             from ledger.corrections.plan import Insert
 
-            receipt = correct(desk, Insert(writing.before, command, fields), writing)
+            receipt = correct(context, Insert(writing.before, command, fields), writing)
     except RollNeeded as needed:
-        if not desk.interactive or not needed.check.bands or "result" in fields:
+        if not context.interactive or not needed.check.bands or "result" in fields:
             raise
-        return record(desk, command, {**fields, "result": _ask_result(desk, needed)}, writing)
-    if receipt.forecast and desk.ledger.roller is None:
+        return record(context, command, {**fields, "result": _ask_result(context, needed)}, writing)
+    if receipt.forecast and context.ledger.roller is None:
         raise HangsOnARoll
-    if receipt.written and desk.interactive:
-        _ask_choices(desk, receipt, writing)
+    if receipt.written and context.interactive:
+        _ask_choices(context, receipt, writing)
     return None
 
 
-def _ask_result(desk: Desk, needed: RollNeeded) -> str:
+def _ask_result(context: Context, needed: RollNeeded) -> str:
     bands = [band.key for band in reversed(needed.check.bands)]
     click.echo(safe(f"Roll at the table: {needed.check.describe()}"), err=True)
     while True:
@@ -56,13 +56,13 @@ def _ask_result(desk: Desk, needed: RollNeeded) -> str:
                 click.prompt(f"Result ({', '.join(bands)})", err=True), bands, "result"
             )
         except BadInput as error:
-            desk.complain(f"{error.message} {error.hint}")
+            context.complain(f"{error.message} {error.hint}")
 
 
-def _ask_choices(desk: Desk, receipt: Receipt, writing: Writing) -> None:
+def _ask_choices(context: Context, receipt: Receipt, writing: Writing) -> None:
     """The roll is stored by now, so that nothing typed here can take it back."""
     assert receipt.entry is not None
-    ledger = desk.ledger
+    ledger = context.ledger
     stamp = writing.stamp.model_copy(update={"key": None, "why": None})
     for offer in (it for it in receipt.entry.outcome.events if isinstance(it, ChoiceOffered)):
         while (choice := ledger.campaign.choices.get(offer.id)) and not choice.finished:
@@ -74,32 +74,32 @@ def _ask_choices(desk: Desk, receipt: Receipt, writing: Writing) -> None:
                 click.echo(err=True)
                 typed = ""
             if not typed.strip():
-                desk.show(["The roll stands, and the choice waits in `downtime status`."])
+                context.show(["The roll stands, and the choice waits in `downtime status`."])
                 return
             who = ledger.campaign.character(choice.who).name
             fields = {"who": who, "options": typed, "entry": origin(choice.id)}
             try:
                 answered = ledger.decide("choose", fields, stamp)
             except (BadInput, Refused) as error:
-                desk.complain(f"{error.message} {error.hint}")
+                context.complain(f"{error.message} {error.hint}")
             else:
-                print_receipt(desk, answered)
-                _ask_choices(desk, answered, writing)
+                print_receipt(context, answered)
+                _ask_choices(context, answered, writing)
 
 
-def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
+def correct(context: Context, request: "Request", writing: Writing) -> Receipt:
     """Shows what a correction would change, and makes it once that is agreed."""
-    ledger, keep, drop = desk.ledger, list(writing.keep), list(writing.drop)
+    ledger, keep, drop = context.ledger, list(writing.keep), list(writing.drop)
 
     def attempt(dry_run: bool) -> Receipt:
         return ledger.correct(request, writing.stamp, keep=keep, drop=drop, dry_run=dry_run)
 
-    if desk.held is not None and not writing.yes and not writing.dry_run:
+    if context.held is not None and not writing.yes and not writing.dry_run:
         raise BadInput("A script cannot be asked about a correction.", "Add --yes to the line.")
     receipt = attempt(dry_run=writing.dry_run or not writing.yes)
-    asks = desk.interactive and not writing.yes and not writing.dry_run
+    asks = context.interactive and not writing.yes and not writing.dry_run
     while asks and not receipt.written and not receipt.repeat:
-        print_receipt(desk, receipt, footer=False)
+        print_receipt(context, receipt, footer=False)
         seen, request = ledger.history.head_hash, _with_rolls(request, receipt)
         if receipt.conflicts:
             if not settle(receipt.conflicts, keep, drop):
@@ -111,14 +111,14 @@ def correct(desk: Desk, request: "Request", writing: Writing) -> Receipt:
                 moved = ledger.history.head_hash != seen
                 receipt = attempt(dry_run=moved)
             if moved:
-                desk.warn("Someone else has written meanwhile. This is how it stands now.")
+                context.warn("Someone else has written meanwhile. This is how it stands now.")
         else:
             break
     if asks and not receipt.written and not receipt.repeat:
-        desk.show(["Nothing was written."])
+        context.show(["Nothing was written."])
         return receipt
     refused = bool(receipt.conflicts) and writing.yes
-    print_receipt(desk, receipt, footer=not refused, brief=asks and not _rolled(receipt))
+    print_receipt(context, receipt, footer=not refused, brief=asks and not _rolled(receipt))
     if refused:
         raise unsettled(receipt.conflicts, _rolled(receipt))
     return receipt

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from commands.cli.base import WORD, Writing, command, with_params, writing_options
-from commands.cli.context import SUFFIX, Desk
+from commands.cli.context import SUFFIX, Context
 from commands.cli.render.narration import INDENT, heading
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.terminal import bold, dim, paragraph, table
@@ -29,51 +29,51 @@ def file_for(name: str) -> str:
     return f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
 
 
-def new_location(desk: Desk, name: str) -> str:
+def new_location(context: Context, name: str) -> str:
     """DOWNTIME_CAMPAIGN says where a new campaign goes only if that is still to be made."""
-    awaited = desk.named_location
-    if awaited and (desk.location or not os.path.lexists(awaited)):
+    awaited = context.named_location
+    if awaited and (context.location or not os.path.lexists(awaited)):
         return awaited
     return file_for(name)
 
 
 @contextmanager
-def founding(desk: Desk, name: str, dry_run: bool) -> Iterator[str]:
-    """Gives the desk a ledger that awaits its `init`, and yields where it will be."""
+def founding(context: Context, name: str, dry_run: bool) -> Iterator[str]:
+    """Gives the context a ledger that awaits its `init`, and yields where it will be."""
     if "://" in name:
         raise BadInput("A campaign's name cannot be a URL.", "Give it as `init NAME -c URL`.")
-    location = new_location(desk, name)
+    location = new_location(context, name)
     try:
         with Ledger.founding(location) as ledger:
-            desk.use(ledger)
+            context.use(ledger)
             yield ledger.store.label
             if dry_run:
                 raise _Rehearsed
     except _Rehearsed:
         pass
     finally:
-        desk.use(None)
+        context.use(None)
 
 
 @command("init", 'init "Long Haul" --game GAME')
 @click.argument("name", type=WORD)
 @click.option("--game", metavar="GAME", help=f"One of: {', '.join(game_ids())}.")
 @with_params(writing_options(before=False, settles=False))
-def init(desk: Desk, /, name: str, game: str | None, **params: Any) -> None:
+def init(context: Context, /, name: str, game: str | None, **params: Any) -> None:
     """Start a campaign, in a new file named after it or at the path given with -c."""
-    writing = Writing(desk, params)
+    writing = Writing(context, params)
     if game is None:
         raise BadInput("Which game?", f"Add --game with one of: {', '.join(game_ids())}.")
     fields, stamp = {"name": name, "game": game}, writing.stamp.model_copy(update={"secret": False})
-    if desk.held is not None:
-        return print_receipt(desk, desk.ledger.decide("init", fields, stamp))
-    if stamp.key and os.path.isfile(location := desk.location or file_for(name)):
-        desk.use(Ledger.open(location))
-        if repeat := desk.ledger.repeat(stamp):
-            return print_receipt(desk, repeat)
-        desk.close()
-    with founding(desk, name, writing.dry_run) as label:
-        receipt = desk.ledger.decide("init", fields, stamp)
+    if context.held is not None:
+        return print_receipt(context, context.ledger.decide("init", fields, stamp))
+    if stamp.key and os.path.isfile(location := context.location or file_for(name)):
+        context.use(Ledger.open(location))
+        if repeat := context.ledger.repeat(stamp):
+            return print_receipt(context, repeat)
+        context.close()
+    with founding(context, name, writing.dry_run) as label:
+        receipt = context.ledger.decide("init", fields, stamp)
     assert receipt.entry is not None
     summary = receipt.entry.outcome.summary
     data = {"entry": None if writing.dry_run else 1, "events": [{"type": "CampaignStarted"}]}
@@ -82,7 +82,7 @@ def init(desk: Desk, /, name: str, game: str | None, **params: Any) -> None:
         if writing.dry_run
         else f"It is kept in {label}. Next: `downtime character add NAME`."
     )
-    return desk.answer(
+    return context.answer(
         lambda: {**data, "summary": summary, "campaign": label},
         lambda: [*heading("(if)" if writing.dry_run else "#1", summary), *paragraph(after, INDENT)],
     )
@@ -90,7 +90,7 @@ def init(desk: Desk, /, name: str, game: str | None, **params: Any) -> None:
 
 @command("games", "games")
 @click.argument("game", type=WORD, required=False)
-def games(desk: Desk, game: str | None) -> None:
+def games(context: Context, game: str | None) -> None:
     """List the games, or with GAME its actions."""
     if game is None:
         listed = [
@@ -98,12 +98,12 @@ def games(desk: Desk, game: str | None) -> None:
             for it in game_ids()
         ]
         rows = ((bold(it["id"]), it["title"], it["blurb"]) for it in listed)
-        return desk.answer(lambda: listed, lambda: table(rows))
+        return context.answer(lambda: listed, lambda: table(rows))
     rules = Rulebook.of_game(match_word(game, game_ids(), "game"))
     actions = {
         name: (inspect.getdoc(it) or "").split("\n")[0] for name, it in rules.actions.items()
     }
-    return desk.answer(
+    return context.answer(
         lambda: {"title": rules.game.title, "credit": rules.game.credit, "actions": actions},
         lambda: [
             *paragraph(bold(f"{rules.game.title}: {rules.game.blurb}")),

@@ -79,7 +79,7 @@ class Lancer(Game):
 
     def close_period(self, play: "Play") -> None:
         play.warnings += [
-            f"{it} has not made its roll for period {play.table.period}."
+            f"{it} has not made its roll for period {play.settings.period}."
             for it in sheet.yet_to_roll(play.campaign)
         ]
 

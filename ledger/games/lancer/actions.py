@@ -4,9 +4,9 @@ from pydantic import Field
 
 from ledger.actions import (
     Action,
+    Consequence,
     Need,
     Option,
-    Outcome,
     Pick,
     Question,
     Say,
@@ -38,7 +38,7 @@ COSTS = {
 
 class FreeOnAMission(TableAction):
     def pay(self, scene: Scene) -> None:
-        if scene.play.table.in_period:
+        if scene.play.settings.in_period:
             super().pay(scene)
         else:
             scene.play.require(not scene.who.retired, f"{scene.who} has retired.")
@@ -82,7 +82,7 @@ BuyTime = decision_for(
         roll=D20,
         effects=[Say(say="The plan: {plan}", when=Need(option="plan"))],
         bands=bands(
-            fail=Outcome(
+            fail=Consequence(
                 choice=Question(
                     prompt="Time is running out on {situation}",
                     picks={
@@ -100,8 +100,8 @@ BuyTime = decision_for(
                     },
                 )
             ),
-            partial=Outcome(effects=[reserve("{situation}: time", "on a knife edge")]),
-            full=Outcome(effects=[reserve("{situation}: time", "good for the whole mission")]),
+            partial=Consequence(effects=[reserve("{situation}: time", "on a knife edge")]),
+            full=Consequence(effects=[reserve("{situation}: time", "good for the whole mission")]),
             next_time={"partial": "fail", "full": "partial"},
         ),
     ),
@@ -123,7 +123,7 @@ GatherInformation = decision_for(
         roll=D20,
         effects=[Say(say="The method: {method}", when=Need(option="method"))],
         bands=bands(
-            fail=Outcome(
+            fail=Consequence(
                 choice=Question(
                     prompt="The search goes badly",
                     picks={
@@ -138,7 +138,7 @@ GatherInformation = decision_for(
                     },
                 )
             ),
-            partial=Outcome(
+            partial=Consequence(
                 effects=[INFORMATION],
                 choice=Question(
                     prompt="The search leaves a mark",
@@ -156,7 +156,7 @@ GatherInformation = decision_for(
                     },
                 ),
             ),
-            full=Outcome(effects=[INFORMATION]),
+            full=Consequence(effects=[INFORMATION]),
         ),
     ),
     PilotRoll,
@@ -178,12 +178,12 @@ NIGHT_OUT = {
 
 class NeedsAVenue(PilotRoll):
     def require(self, scene: Scene) -> None:
-        table = scene.play.table
+        settings = scene.play.settings
         scene.play.require(
-            not (table.in_period and table.recall("no-venue")),
+            not (settings.in_period and settings.recall("no-venue")),
             "There is no drink and no entertainment to be had in this downtime.",
             "take another action",
-            tells_of=[table.memory.get("no-venue")],
+            tells_of=[settings.memory.get("no-venue")],
         )
         super().require(scene)
 
@@ -198,7 +198,7 @@ Drink = decision_for(
         options={"intention": Option(required=True, help="What the night is for.")},
         roll=D20,
         bands=bands(
-            fail=Outcome(
+            fail=Consequence(
                 choice=Question(
                     prompt="Fun or not, the night ends badly. Choose the one thing you keep",
                     picks={
@@ -212,7 +212,7 @@ Drink = decision_for(
                     },
                 )
             ),
-            partial=Outcome(
+            partial=Consequence(
                 choice=Question(
                     prompt="Choose the one you gain, and then the one you lose",
                     count=2,
@@ -223,7 +223,7 @@ Drink = decision_for(
                     ],
                 )
             ),
-            full=Outcome(
+            full=Consequence(
                 choice=Question(
                     prompt="Choose the two you gain",
                     count=2,
@@ -258,7 +258,7 @@ Scrounge = decision_for(
         options={"thing": Option(required=True, help="What the pilot is after.")},
         roll=D20,
         bands=bands(
-            fail=Outcome(
+            fail=Consequence(
                 choice=Question(
                     prompt="{thing} turns up, with a catch",
                     picks={
@@ -269,7 +269,7 @@ Scrounge = decision_for(
                     },
                 )
             ),
-            partial=Outcome(
+            partial=Consequence(
                 effects=[reserve("{thing}")],
                 choice=Question(
                     prompt="Choose what {thing} costs you",
@@ -282,7 +282,7 @@ Scrounge = decision_for(
                     },
                 ),
             ),
-            full=Outcome(effects=[reserve("{thing}")]),
+            full=Consequence(effects=[reserve("{thing}")]),
         ),
     ),
     PilotRoll,

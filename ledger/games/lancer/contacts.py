@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ledger.actions import Action, Option, Outcome, Pick, Question, Scene, Thread, decision_for
+from ledger.actions import Action, Consequence, Option, Pick, Question, Scene, Thread, decision_for
 from ledger.errors import Refused
 from ledger.events import ThreadResolved
 from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
@@ -36,7 +36,7 @@ Connect = decision_for(
         subject="contact",
         roll=D20,
         bands=bands(
-            fail=Outcome(
+            fail=Consequence(
                 choice=Question(
                     prompt="{contact} wants something first",
                     picks={
@@ -51,8 +51,8 @@ Connect = decision_for(
                     },
                 )
             ),
-            partial=Outcome(effects=[HELP, owe_a_favour]),
-            full=Outcome(effects=[HELP]),
+            partial=Consequence(effects=[HELP, owe_a_favour]),
+            full=Consequence(effects=[HELP]),
             next_time={"full": "partial"},
         ),
     ),
@@ -84,6 +84,6 @@ class Renege(Decision):
         play.draw_on(thread)
         play.emit(ThreadResolved(thread=thread.id))
         contact = thread.recall("contact")
-        Memory("connect", play.table, contact).keep(play, who, "partial", "fail")
+        Memory("connect", play.settings, contact).keep(play, who, "partial", "fail")
         play.note(f"From now on, 10–19 with {contact} counts as 9 or less.")
         return f"{who} reneges on {contact}"

@@ -23,13 +23,13 @@ class Open(calendar.Open):
     no_venue: bool = Field(False, description="There is nowhere to get a drink.")
 
     def opened(self, play: Play) -> None:
-        effects.remember(play, play.table, "no-venue", self.no_venue or None)
+        effects.remember(play, play.settings, "no-venue", self.no_venue or None)
         if self.no_venue:
             play.note("There is nowhere to get a drink.")
         expire = play.setting("reserves") == "expire"
         if (
             expire
-            and play.table.period > 1
+            and play.settings.period > 1
             and any(it.held(RESERVE) for it in play.campaign.crew())
         ):
             play.warnings.append(

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from ledger.actions import (
     Action,
+    Consequence,
     Effect,
     Option,
-    Outcome,
     Pick,
     Question,
     Scene,
@@ -75,7 +75,7 @@ class Organize(Decision):
             raise BadInput(f"{taken} is already founded.", "It rolls with `do run-organization`.")
         effects.spend(play, who)
         founded = _found(play, self.name, who.id, self.purpose, self.focus, **{self.strength: 2})
-        effects.remember(play, founded, "period", play.table.period)
+        effects.remember(play, founded, "period", play.settings.period)
         return f"{who} gets organized, and founds {founded}"
 
 
@@ -124,9 +124,9 @@ SETBACKS = {
 }
 
 
-def setback(*keys: str) -> Outcome:
+def setback(*keys: str) -> Consequence:
     picks = {key: SETBACKS[key] for key in keys}
-    return Outcome(choice=Question(prompt="{organization} is failing", picks=picks))
+    return Consequence(choice=Question(prompt="{organization} is failing", picks=picks))
 
 
 class Upkeep(PilotRoll):
@@ -140,17 +140,17 @@ class Upkeep(PilotRoll):
             f"{organization} is run by {play.campaign.character(organization.owner)}.",
         )
         play.require(
-            organization.recall("period") != play.table.period,
+            organization.recall("period") != play.settings.period,
             f"{organization} was founded or has rolled in this downtime, and rolls in the next.",
             tells_of=[organization.memory.get("period")],
         )
 
     def pay(self, scene: Scene) -> None:
         organization = scene.entity("organization")
-        effects.remember(scene.play, organization, "period", scene.play.table.period)
+        effects.remember(scene.play, organization, "period", scene.play.settings.period)
         scene.data["can-shrink"] = any(organization.stat(it) for it in RATINGS)
 
-    def outcome(self, scene: Scene) -> Outcome:
+    def outcome(self, scene: Scene) -> Consequence:
         if scene.band == "fail" and not scene.data["can-shrink"]:
             return setback("fold", "crisis")
         return super().outcome(scene)
@@ -166,7 +166,7 @@ RunOrganization = decision_for(
         roll=D20,
         bands=bands(
             fail=setback(*SETBACKS),
-            partial=Outcome(
+            partial=Consequence(
                 choice=Question(
                     prompt="{organization} holds steady. Choose what gains +2",
                     picks={
@@ -175,7 +175,7 @@ RunOrganization = decision_for(
                     },
                 )
             ),
-            full=Outcome(effects=[move(2, *RATINGS)]),
+            full=Consequence(effects=[move(2, *RATINGS)]),
         ),
     ),
     Upkeep,

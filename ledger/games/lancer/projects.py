@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from ledger.actions import Action, Option, Outcome, Pick, Question, Say, Scene, decision_for
+from ledger.actions import Action, Consequence, Option, Pick, Question, Say, Scene, decision_for
 from ledger.campaign import Character, Project
 from ledger.decisions import projects
 from ledger.errors import BadInput, Refused
@@ -42,7 +42,7 @@ def _advance_to(play: Play, project: Project, progress: int, who: Character | No
 def make_progress(scene: Scene) -> None:
     play, project = scene.play, _project(scene)
     _advance_to(play, project, project.target - 1, scene.who)
-    effects.remember(play, project, "period", play.table.period)
+    effects.remember(play, project, "period", play.settings.period)
 
 
 def set_needs(scene: Scene) -> None:
@@ -64,9 +64,9 @@ def finish_now(scene: Scene) -> None:
     finish(scene.play, _project(scene), scene.who)
 
 
-def nearly_there(count: int, prompt: str, *notes: Say) -> Outcome:
+def nearly_there(count: int, prompt: str, *notes: Say) -> Consequence:
     question = Question(prompt=prompt, count=count, picks=NEEDS, effects=[set_needs])
-    return Outcome(effects=[make_progress, *notes], choice=question)
+    return Consequence(effects=[make_progress, *notes], choice=question)
 
 
 class Creative(PilotRoll):
@@ -90,7 +90,7 @@ class Creative(PilotRoll):
     def memory(self, scene: Scene) -> Memory:
         return Memory("create", _project(scene))
 
-    def outcome(self, scene: Scene) -> Outcome:
+    def outcome(self, scene: Scene) -> Consequence:
         if scene.band == "full" and scene.data["complex"]:
             return nearly_there(1, "Choose one thing that it lacks", TOO_COMPLEX)
         return super().outcome(scene)
@@ -113,9 +113,9 @@ Create = decision_for(
         },
         roll=D20,
         bands=bands(
-            fail=Outcome(effects=[Say(say="No progress is made.")]),
+            fail=Consequence(effects=[Say(say="No progress is made.")]),
             partial=nearly_there(2, "It is nearly there. Choose two things that it lacks"),
-            full=Outcome(effects=[finish_now]),
+            full=Consequence(effects=[finish_now]),
             next_time={"fail": "partial"},
         ),
     ),
@@ -157,7 +157,7 @@ class Finish(Decision):
             "answer with `downtime choose`" if project.progress else "try `downtime do create`",
         )
         play.require(
-            project.recall("period") != play.table.period,
+            project.recall("period") != play.settings.period,
             f"{project} made its progress in this downtime, and is finished in a later one.",
             "start the next with `downtime open`",
             tells_of=[project.memory.get("period")],

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ledger.actions import Give, Outcome, Result, Roll, Scene, TableAction
+from ledger.actions import Consequence, Give, Result, Roll, Scene, TableAction
 from ledger.dice.checks import Check, Sum
 from ledger.errors import Refused
 from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RESERVE, TOP_BONUS
@@ -16,7 +16,7 @@ SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}
 RATINGS = ("efficiency", "influence")
 
 
-def bands(next_time: dict[str, str] | None = None, **outcomes: Outcome) -> dict[str, Result]:
+def bands(next_time: dict[str, str] | None = None, **outcomes: Consequence) -> dict[str, Result]:
     """Takes `fail` (9 or less), `partial` (10–19) and `full` (20+)."""
     return {
         band: Result(

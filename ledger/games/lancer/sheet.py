@@ -16,11 +16,11 @@ def organizations(campaign: Campaign) -> list[Faction]:
 
 
 def yet_to_roll(campaign: Campaign) -> list[Faction]:
-    table, in_play = campaign.table, {it.id for it in campaign.crew()}
+    settings, in_play = campaign.settings, {it.id for it in campaign.crew()}
     return [
         it
         for it in organizations(campaign)
-        if table.in_period and it.owner in in_play and it.recall("period") != table.period
+        if settings.in_period and it.owner in in_play and it.recall("period") != settings.period
     ]
 
 
@@ -43,7 +43,7 @@ def lines(campaign: Campaign, pilot: Character) -> list[Line]:
     ]
     return found + [
         Line("Next time", f"{it.subject or holder}: {LABELS[it.band]} is {LABELS[it.counts_as]}")
-        for holder in (campaign.table, *projects)
+        for holder in (campaign.settings, *projects)
         for it in shifts_on(holder)
         if it.who == pilot.id and {it.band, it.counts_as} <= LABELS.keys()
     ]

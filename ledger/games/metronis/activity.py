@@ -109,7 +109,7 @@ def book(
         )
     if days and not restful:
         require_upright(play, who)
-    carries_over = play.table.in_period and 0 < who.days < days
+    carries_over = play.settings.in_period and 0 < who.days < days
     if days and not carries_over:
         take_days(play, who, days)
     elif not days:
@@ -141,7 +141,7 @@ def require_upright(play: Play, who: Character) -> None:
 
 def take_days(play: Play, who: Character, days: int) -> None:
     busy = running(play.campaign, who)
-    if busy and not who.days and play.table.in_period and not play.override:
+    if busy and not who.days and play.settings.in_period and not play.override:
         play.require(
             False,
             f"{who} has no days left: {busy[0]} takes the rest of this period.",
@@ -194,7 +194,7 @@ def carry_on(play: Play, who: Character, project: Project) -> None:
 def _put_days_into(
     play: Play, who: Character, project: Project, activity: Activity | None = None
 ) -> None:
-    days, period = min(who.days, project.remaining), play.table.period
+    days, period = min(who.days, project.remaining), play.settings.period
     reason = f"{project}, {counted(project.target, 'day')} in all"
     play.emit(DaysSpent(who=who.id, by=-days, reason=reason))
     effects.remember(play, project, "stint", (period, stint(play, project) + days))
@@ -206,7 +206,7 @@ def _put_days_into(
 def stint(play: Play, project: Project) -> int:
     """The days of the open period that have gone into an activity."""
     period, days = project.recall("stint", (0, 0))
-    return days if play.table.in_period and period == play.table.period else 0
+    return days if play.settings.in_period and period == play.settings.period else 0
 
 
 def complete(play: Play, project: Project) -> None:

@@ -17,16 +17,16 @@ def cycle_end_after(campaign: Campaign, day: int) -> int:
 
 def today(campaign: Campaign, who: Character) -> int:
     """Within a period, each character is as far along as the days that they have used."""
-    table = campaign.table
-    if not table.in_period or who.id == PARTY or who.retired:
-        return table.day
-    return table.day + max(table.period_days - who.days, 0)
+    settings = campaign.settings
+    if not settings.in_period or who.id == PARTY or who.retired:
+        return settings.day
+    return settings.day + max(settings.period_days - who.days, 0)
 
 
 def horizon(campaign: Campaign) -> int:
     """How far `status` looks ahead: to the end of this cycle, or of the period if later."""
-    table = campaign.table
-    return max(cycle_end_after(campaign, table.day), table.day + table.period_days)
+    settings = campaign.settings
+    return max(cycle_end_after(campaign, settings.day), settings.day + settings.period_days)
 
 
 def round_up(amount: int, *percents: int) -> int:

@@ -130,8 +130,8 @@ class RollEvent(Rolled):
             pick(play, "percent", None, SPIKE_PERCENT) if self.percent is None else self.percent
         )
         until = {it.id: today(campaign, it) + length for it in campaign.crew()}
-        raised = {"percent": percent, "until": until, "others": play.table.day + length}
-        effects.remember(play, play.table, "price-spike", raised)
+        raised = {"percent": percent, "until": until, "others": play.settings.day + length}
+        effects.remember(play, play.settings, "price-spike", raised)
         play.note(f"Prices are up by {percent}% for each character's next {length} days.")
 
     def _guard(self, play: Play, who: Character) -> None:

@@ -88,13 +88,13 @@ class Craft(Tested):
         if self.batch > 1:
             hours = round_up(hours, BATCH_TIME)
         period, days_left, spare = who.recall("bench", (0, 0, 0))
-        if not play.table.in_period or (period, days_left) != (play.table.period, who.days):
+        if not play.settings.in_period or (period, days_left) != (play.settings.period, who.days):
             spare = 0
         days = max(-((spare - hours) // WORKING_DAY), 0)
         job = self.book(play, who, f"Crafting {self.item}", ANY, usually(days))
         spare = spare + days * WORKING_DAY - hours if self.days is None and not job.project else 0
         earlier = who.memory.get("bench")
-        effects.remember(play, who, "bench", (play.table.period, who.days, spare))
+        effects.remember(play, who, "bench", (play.settings.period, who.days, spare))
         left = f", which leaves {spare} of this day for other simple items" if spare else ""
         with play.aside(earlier if left else None):
             play.note(f"It takes {counted(hours, 'hour')}{left}.")

@@ -168,12 +168,14 @@ class EndArc(Decision):
     title: Name | None = Field(None, description="What to call it.")
 
     def decide(self, play: Play) -> str:
-        effects.remember(play, play.table, "arcs", play.table.recall("arcs", 0) + 1)
+        effects.remember(play, play.settings, "arcs", play.settings.recall("arcs", 0) + 1)
         for who in [play.campaign.party, *play.campaign.crew()]:
             for faction in map(play.campaign.faction, sorted(who.standings)):
                 with play.aside(who, faction):
                     standing.end_arc(play, who, faction)
-        return f"Arc {play.table.recall('arcs')} ends" + (f": {self.title}" if self.title else "")
+        return f"Arc {play.settings.recall('arcs')} ends" + (
+            f": {self.title}" if self.title else ""
+        )
 
 
 class BecomeOfficer(FactionWork):

@@ -60,7 +60,7 @@ def pick(play: Play, option: str, given: int | None, span: Span) -> int:
 
 def spike(campaign: Campaign, who: Character) -> tuple[int, int]:
     """By how many percent prices are up for this character now, and until which day."""
-    if raised := campaign.table.recall("price-spike"):
+    if raised := campaign.settings.recall("price-spike"):
         until = raised["until"].get(who.id, raised["others"])
         if today(campaign, who) < until:
             return raised["percent"], until
@@ -72,7 +72,7 @@ def price(play: Play, who: Character, given: int | None, span: Span) -> int:
     percent, _ = spike(play.campaign, who)
     if not percent or not span.low:
         return pick(play, "cost", given, span)
-    with play.aside(play.table.memory["price-spike"]):
+    with play.aside(play.settings.memory["price-spike"]):
         play.note(f"Prices are up by {percent}%.")
         low = round_up(span.low, 100 + percent) if given is None else span.low
         return pick(

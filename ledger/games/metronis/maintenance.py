@@ -39,7 +39,7 @@ def start_schedule(play: Play, who: Character) -> None:
     if has_equipment(who):
         for service in SCHEDULE:
             if who.recall(f"serviced:{service}") is None:
-                effects.remember(play, who, f"serviced:{service}", play.table.day)
+                effects.remember(play, who, f"serviced:{service}", play.settings.day)
 
 
 def due(campaign: Campaign, who: Character) -> list[str]:

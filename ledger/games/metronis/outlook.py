@@ -67,7 +67,7 @@ def warnings(campaign: Campaign) -> list[str]:
 
 
 def _costs(campaign: Campaign, who: Character) -> Iterator[str]:
-    day = cycle_end_after(campaign, campaign.table.day)
+    day = cycle_end_after(campaign, campaign.settings.day)
     trade = [takings(who, business, day) for business in who.held("business")]
     orders = [order for order, _ in upkeep.orders(campaign, who)]
     income = sum(it for it, _ in trade)

@@ -175,7 +175,7 @@ class ManageBusiness(Tested):
         play.draw_on(business)
         cycle = cycle_end_after(play.campaign, today(play.campaign, who))
         record = {
-            day: it for day, it in managed(who, business).items() if int(day) > play.table.day
+            day: it for day, it in managed(who, business).items() if int(day) > play.settings.day
         }
         play.require(
             str(cycle) not in record,

@@ -23,8 +23,8 @@ def pass_time(play: Play, days: int, downtime: bool) -> None:
         with play.aside(who):
             maintenance.start_schedule(play, who)
             upkeep.drop_pointless(play, who)
-            _Account(play, who).settle(play.table.day + days)
-            ailments.heal_naturally(play, who, play.table.day + days)
+            _Account(play, who).settle(play.settings.day + days)
+            ailments.heal_naturally(play, who, play.settings.day + days)
             if not downtime:
                 period.serve_quarantine(play, who, away=days)
     if not downtime:
@@ -56,7 +56,7 @@ class _Account:
 
     def settle(self, until: int) -> None:
         play, who = self.play, self.who
-        start, length, first = play.table.day, cycle_days(play.campaign), dict(self.orders)
+        start, length, first = play.settings.day, cycle_days(play.campaign), dict(self.orders)
         queue = [(max(it.due, start), key) for key, (it, _) in first.items() if it.kind == "care"]
         queue.append((cycle_end_after(play.campaign, start), _CYCLE))
         heapify(queue)

@@ -84,7 +84,7 @@ def decay_rates(campaign: Campaign, who: Character) -> dict[str, int]:
 def first_decay(campaign: Campaign, contact: int) -> int:
     """The day on which a standing next decays, given the day of the last contact."""
     silent_until = contact + SILENT_CYCLES * cycle_days(campaign)
-    return cycle_end_after(campaign, max(silent_until - 1, campaign.table.day))
+    return cycle_end_after(campaign, max(silent_until - 1, campaign.settings.day))
 
 
 def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:

@@ -147,7 +147,7 @@ class ChronicCare(Upkeep):
         # A change of price leaves the month that has been paid for as it is.
         earlier = who.memory.get(order.key)
         due = Order(*who.recall(order.key, order)).due
-        if not condition or due <= play.table.day:
+        if not condition or due <= play.settings.day:
             effects.pay(play, who, "credits", cost, f"A month of {order.what}")
             due = today(play.campaign, who) + MONTH
         if not condition:

@@ -37,7 +37,7 @@ class Open(calendar.Open):
 
 
 def arrive(play: Play, who: Character) -> None:
-    period = f"period {play.table.period}"
+    period = f"period {play.settings.period}"
     owed = max(who.stat("wealth") - who.stat(purse.TEMPORARY), 0)
     effects.change_stat(play, who, purse.TEMPORARY, owed, f"wealth, for {period}")
     refill(play, who, f"the free recovery of {period}")
@@ -57,7 +57,7 @@ def refill(play: Play, who: Character, reason: str = "") -> None:
 def expire_temporary_coin(play: Play) -> None:
     for who in play.campaign.characters.live():
         with play.aside(who):
-            left, reason = who.stat(purse.TEMPORARY), f"unspent in period {play.table.period}"
+            left, reason = who.stat(purse.TEMPORARY), f"unspent in period {play.settings.period}"
             effects.change_stat(play, who, purse.TEMPORARY, -left, reason)
 
 
@@ -75,7 +75,7 @@ class BuyAction(Decision):
         who, actions = play.campaign.character(self.who), counted(self.count, "action")
         if who.id == PARTY:
             raise Refused("The party takes no actions.", "Name a character.")
-        if not play.table.in_period:
+        if not play.settings.in_period:
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
         play.require(not who.retired, f"{who} has retired.")
         purse.pay(play, who, self.count * COIN_AN_ACTION, f"Buying {actions}")

@@ -30,10 +30,10 @@ class Recovering(SkillCheck):
 
     def pay(self, scene: Scene) -> None:
         play, who = scene.play, scene.who
-        free = who.stat("wounds") > 0 and who.recall("free-recovery") != play.table.period
+        free = who.stat("wounds") > 0 and who.recall("free-recovery") != play.settings.period
         effects.spend(play, who, 0 if free else 1)
         if free:
-            effects.remember(play, who, "free-recovery", play.table.period)
+            effects.remember(play, who, "free-recovery", play.settings.period)
             play.note("This is the downtime's free recovery, and takes no action.")
         refill(play, who)
 

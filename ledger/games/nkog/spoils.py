@@ -116,6 +116,6 @@ class Invest(Decision):
             effects.open_thread(play, self.complication, who, "complication")
         if who.id == PARTY:
             play.note("Only a character's own wealth brings temporary coin.")
-        elif play.table.in_period:
+        elif play.settings.in_period:
             play.note("It brings temporary coin from the next downtime on.")
         return f"{who} invests {self.price:,} coin"

@@ -60,12 +60,12 @@ class R10(Game):
     def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
         from ledger.games.r10.projects import release_due
 
-        release_due(play, play.table.day + days)
+        release_due(play, play.settings.day + days)
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         words = [next((name for name, top in SCOPES.items() if project.target <= top), "Vast")]
         if not project.finished:
-            if (day := project.recall("earliest-day", 0)) > campaign.table.day:
+            if (day := project.recall("earliest-day", 0)) > campaign.settings.day:
                 words.append(f"not before day {day}")
             if project.recall("final-scene"):
                 words.append("ends in a scene")

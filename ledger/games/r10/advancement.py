@@ -88,14 +88,16 @@ class Nominate(Decision):
             player != fold(who.player or who.name),
             f"{self.from_} plays {who}, and can only nominate someone else.",
         )
-        session, entry = play.table.recall(f"nominated:{player}", (None, None))
+        session, entry = play.settings.recall(f"nominated:{player}", (None, None))
         play.require(
-            session != play.table.session,
+            session != play.settings.session,
             f"{self.from_} has already nominated this session, in entry {entry}.",
             "begin the next with `downtime session start`",
-            tells_of=[play.table.memory.get(f"nominated:{player}")],
+            tells_of=[play.settings.memory.get(f"nominated:{player}")],
         )
-        effects.remember(play, play.table, f"nominated:{player}", (play.table.session, play.entry))
+        effects.remember(
+            play, play.settings, f"nominated:{player}", (play.settings.session, play.entry)
+        )
         effects.change_stat(play, who, "xp", XP_FOR_A_NOMINATION)
         return f"{self.from_} nominates {who}"
 

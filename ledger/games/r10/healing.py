@@ -75,7 +75,7 @@ class Heal(R10Roll):
         period, failed_at = patient.recall("failed-healing", (None, 0))
         gritty = play.setting("healing") == "gritty"
         play.require(
-            not gritty or period != play.table.period or facility > failed_at,
+            not gritty or period != play.settings.period or facility > failed_at,
             f"Under the gritty rule, {patient}'s healing has failed at facility {failed_at} "
             "this period.",
             "find a better facility, wait for the next period",
@@ -88,7 +88,7 @@ class Heal(R10Roll):
         if band == "critical-failure":
             end_downtime(play, patient)
         elif band == "failure" and play.setting("healing") == "gritty":
-            effects.remember(play, patient, "failed-healing", (play.table.period, facility))
+            effects.remember(play, patient, "failed-healing", (play.settings.period, facility))
             play.note("Under the gritty rule, a failed roll leaves every Wound.")
         elif healed:
             play.emit(WoundsHealed(who=patient.id, by=-healed))

@@ -28,7 +28,7 @@ class Open(calendar.Open):
 def take_action(play: Play, who: Character) -> None:
     period, entry = who.recall("out", (None, None))
     play.require(
-        not play.table.in_period or period != play.table.period,
+        not play.settings.in_period or period != play.settings.period,
         f"{who} is done for this period, after the Critical Failure in entry {entry}.",
         "start the next period with `downtime open`",
         tells_of=[who.memory.get("out")],
@@ -38,5 +38,5 @@ def take_action(play: Play, who: Character) -> None:
 
 def end_downtime(play: Play, who: Character) -> None:
     effects.forfeit_budget(play, who, "lost to a Critical Failure")
-    effects.remember(play, who, "out", (play.table.period, play.entry))
+    effects.remember(play, who, "out", (play.settings.period, play.entry))
     play.note(f"{who} is done for this period.")

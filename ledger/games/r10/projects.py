@@ -118,7 +118,7 @@ class FinalScene(Decision):
 
 def reach_target(play: Play, project: Project, today: int | None = None) -> None:
     """Work done in a period may finish on its last day."""
-    today = play.table.day + play.table.period_days if today is None else today
+    today = play.settings.day + play.settings.period_days if today is None else today
     effects.remember(play, project, "scene-played", None)
     if (earliest := project.recall("earliest-day", 0)) > today:
         effects.set_status(play, project, "blocked")

@@ -131,7 +131,7 @@ class Attempt(Rolled):
             not bar(chosen),
             bar(chosen),
             "hire again with `downtime do hire`",
-            tells_of=[play.table.memory.get(terms.mark)],
+            tells_of=[play.settings.memory.get(terms.mark)],
         )
         play.require(
             fitness(chosen)[1],

@@ -64,7 +64,7 @@ class Hire(Decision):
         who, grade = play.campaign.character(self.who), GRADES[self.grade]
         self._require(play, who, grade)
         effects.pay(play, who, "credits", grade.fee * (2 if self.extended else 1), "The hire")
-        stay = "extended" if self.extended else "plain" if play.table.in_period else "rest"
+        stay = "extended" if self.extended else "plain" if play.settings.in_period else "rest"
         skills = dict(zip(self.skills, grade.bonuses, strict=False))
         terms = Terms(play.entry, stay, grade.dice, self.attribute or "", skills, grade.bonuses[0])
         bonuses = [f"{skill_label(it)} {bonus:+}" for it, bonus in skills.items()]
@@ -86,12 +86,12 @@ class Hire(Decision):
             raise BadInput(f"{who} has already hired {self.name}.", "Give another --name.")
         if self.extended:
             require_extended(play, "Hiring for several Project checks")
-        barred = play.table.recall("unavailable", ()) if play.table.in_period else ()
+        barred = play.settings.recall("unavailable", ()) if play.settings.in_period else ()
         wanted = [it for it in (self.grade, *self.skills) if it in barred]
         play.require(
             not wanted,
             f"Not for hire this period: {listing(wanted)}.",
-            tells_of=[play.table.memory.get("unavailable")],
+            tells_of=[play.settings.memory.get("unavailable")],
         )
 
     def _name(self, who: Character) -> str:

@@ -67,11 +67,11 @@ class Milestone(Decision):
             period, entry = who.recall("milestone", (None, None))
             with play.aside(who):
                 play.require(
-                    period != play.table.period,
+                    period != play.settings.period,
                     f"{who} has had this period's Milestone, in entry {entry}.",
                     tells_of=[who.memory.get("milestone")],
                 )
-                effects.remember(play, who, "milestone", (play.table.period, play.entry))
+                effects.remember(play, who, "milestone", (play.settings.period, play.entry))
                 for tier, count in FROM_A_MILESTONE.items():
                     effects.change_stat(play, who, OWED[tier], count)
                 refill(play, who)
@@ -122,7 +122,7 @@ class Improve(Decision):
             effects.change_stat(play, who, key, taken.by)
         if self.edge:
             effects.give(play, who, self.edge, "edge")
-        if play.table.in_period:
+        if play.settings.in_period:
             refill(play, who)
         return f"{who} takes a {self.tier} advancement: {taken}"
 

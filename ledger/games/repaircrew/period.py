@@ -57,26 +57,26 @@ class Open(calendar.Open):
         return self.terms.checks
 
     def opened(self, play: Play) -> None:
-        effects.remember(play, play.table, "extended", self.tier == "extended" or None)
-        effects.remember(play, play.table, "unavailable", list(self.unavailable) or None)
+        effects.remember(play, play.settings, "extended", self.tier == "extended" or None)
+        effects.remember(play, play.settings, "unavailable", list(self.unavailable) or None)
         dismiss_all(play)
 
     def decide(self, play: Play) -> str:
         super().decide(play)
-        table, days = play.table, counted(play.table.period_days, "day")
+        settings, days = play.settings, counted(play.settings.period_days, "day")
         if self.tier is None:
             play.note("No --tier was given, so it is the shorter, Downtime.")
         if not self.typed_days(play):
             play.note(f"No length was given, so it is the shortest, {days}.")
-        elif table.period_days < self.terms.least_days:
+        elif settings.period_days < self.terms.least_days:
             play.note(f"{self.terms.label} usually takes {self.terms.least_days} days or more.")
-        checks = counted(table.period_actions, "Project check")
-        return f"Period {table.period} opens: {self.terms.label}, {days}, {checks} each"
+        checks = counted(settings.period_actions, "Project check")
+        return f"Period {settings.period} opens: {self.terms.label}, {days}, {checks} each"
 
 
 def require_extended(play: Play, what: str) -> None:
     play.require(
-        play.table.in_period and play.table.recall("extended"),
+        play.settings.in_period and play.settings.recall("extended"),
         f"{what} takes Extended Downtime.",
         "start it with `downtime open --tier extended`",
     )
@@ -84,7 +84,7 @@ def require_extended(play: Play, what: str) -> None:
 
 def require_downtime(play: Play, what: str) -> None:
     play.require(
-        play.table.in_period,
+        play.settings.in_period,
         f"{what} takes more than a Rest, and no downtime period is open.",
         "start one with `downtime open`",
     )
@@ -93,4 +93,4 @@ def require_downtime(play: Play, what: str) -> None:
 def refill(play: Play, who: Character) -> None:
     for pool in POOLS:
         missing = max(maximum(who, pool) - who.stat(pool), 0)
-        effects.change_stat(play, who, pool, missing, f"refilled in period {play.table.period}")
+        effects.change_stat(play, who, pool, missing, f"refilled in period {play.settings.period}")

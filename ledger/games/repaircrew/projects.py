@@ -86,7 +86,7 @@ class ProjectCheck(Attempt, TableAction):
         play = scene.play
         roller: Roller = self.roller(play, self.usual(scene), project_check=True)
         if roller.terms and roller.terms.stay == "plain":
-            effects.remember(play, play.table, roller.terms.mark, play.entry)
+            effects.remember(play, play.settings, roller.terms.mark, play.entry)
         scene.data.update(name=roller.name, pair=roller.pair)
         bands = self.action.bands.items()
         rungs = ladder([(key, it.label or key, it.least) for key, it in bands])

@@ -39,7 +39,7 @@ def on_staff(who: Character) -> list[tuple[Holding, Terms]]:
 def bar_to_a_project_check(play: Play, hireling: Holding, terms: Terms) -> str:
     if terms.stay == "rest":
         return f"{hireling.name} was hired for a Rest, and only repairs or treats."
-    if terms.stay == "plain" and (entry := play.table.recall(terms.mark)):
+    if terms.stay == "plain" and (entry := play.settings.recall(terms.mark)):
         return f"{hireling.name}'s fee covers one Project check, made in entry {entry}."
     return ""
 
@@ -49,10 +49,10 @@ def end_rest(play: Play, who: Character) -> None:
     for hireling, terms in on_staff(who):
         if terms.stay == "rest":
             with play.aside(hireling):
-                if play.table.recall(terms.mark):
+                if play.settings.recall(terms.mark):
                     _dismiss(play, who, hireling, terms)
                 else:
-                    effects.remember(play, play.table, terms.mark, play.entry)
+                    effects.remember(play, play.settings, terms.mark, play.entry)
 
 
 def dismiss_all(play: Play) -> None:
@@ -64,4 +64,4 @@ def dismiss_all(play: Play) -> None:
 
 def _dismiss(play: Play, who: Character, hireling: Holding, terms: Terms) -> None:
     effects.take(play, who, hireling, hireling.quantity)
-    effects.remember(play, play.table, terms.mark, None)
+    effects.remember(play, play.settings, terms.mark, None)

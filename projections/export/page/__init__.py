@@ -36,10 +36,10 @@ def write_page(view: View, path: Path) -> bool:
         spool.writelines(f"{script_json(record)}\n" for record in entries.records())
         spool.seek(0)
         is_hidden = any(it.hidden_by for it in view.campaign.projects.each())
-        has_secrets = not view.screen.public and (entries.has_secrets or is_hidden)
+        has_secrets = not view.visibility.public and (entries.has_secrets or is_hidden)
         page = _template_folder().get_template("page.html")
         pieces = page.generate(
-            name=view.campaign.table.name,
+            name=view.campaign.settings.name,
             caption=caption(view),
             credit=view.rules.game.credit,
             has_secrets=has_secrets,

@@ -13,7 +13,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from commands.cli.context import Desk
+from commands.cli.context import Context
 from commands.cli.shell.prompt import Tab
 from commands.cli.write.scripts import split_line
 from tests.driver import PROGRAM, Keyboard
@@ -64,8 +64,8 @@ def test_tab_keeps_the_backslashes_of_a_path(gm):
     Path(r"old\week.txt").parent.mkdir(exist_ok=True)
     Path(r"old\week.txt").write_text("note x")
     typing = Document(r"run old\we")
-    with closing(Desk()) as desk:
-        [offer] = Tab(desk).get_completions(typing, CompleteEvent())
+    with closing(Context()) as context:
+        [offer] = Tab(context).get_completions(typing, CompleteEvent())
     line = typing.text[: offer.start_position] + offer.text
     assert split_line(line) == ["run", r"old\week.txt"]
 
@@ -156,10 +156,10 @@ def test_tab_at_the_prompt(gm, line, completed):
     from prompt_toolkit.completion import CompleteEvent
     from prompt_toolkit.document import Document
 
-    from commands.cli.context import Desk
+    from commands.cli.context import Context
     from commands.cli.shell.prompt import Tab
 
-    desk = Desk()
-    [found] = Tab(desk).get_completions(Document(line), CompleteEvent())
-    desk.close()
+    context = Context()
+    [found] = Tab(context).get_completions(Document(line), CompleteEvent())
+    context.close()
     assert line[: found.start_position] + found.text == completed

@@ -58,7 +58,9 @@ def test_a_scratch_file_is_from_the_start_as_private_as_what_it_replaces():
 
 def test_what_one_group_may_read_is_not_opened_to_another(gm, monkeypatch):
     CAMPAIGN.chmod(0o640)
-    monkeypatch.setattr("ledger.store.files._group_of_new_files", lambda _: CAMPAIGN.stat().st_gid + 1)
+    monkeypatch.setattr(
+        "ledger.store.files._group_of_new_files", lambda _: CAMPAIGN.stat().st_gid + 1
+    )
     gm("backup out.db")
     assert mode("out.db") == 0o600
 
