@@ -14,8 +14,8 @@ from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision
-from ledger.rules.play import decide
+from ledger.rules.decision import Decision, decide, read_decision
+from ledger.rules.forecast import forecast
 from ledger.rules.resolve import Resolver, validated
 from ledger.store import Store, new_store, open_store
 from ledger.store.history import History
@@ -151,8 +151,10 @@ class Ledger:
 
         def plan(blank: Entry) -> Receipt:
             kind = self.rules.decision(command)
-            decision = Resolver(self.campaign, exact=exact).read(kind, fields or {})
-            decision.vet(self.history, self.campaign)
+            decision = read_decision(
+                Resolver(self.campaign, self.rules, exact=exact), kind, fields or {}
+            )
+            decision.vet(self.history.outcome, self.campaign)
             return self._decide(decision, blank, None if dry_run else self.roller)
 
         return self._write(plan, stamp, dry_run)
@@ -200,6 +202,7 @@ class Ledger:
         try:
             decided = decide(
                 campaign,
+                self.rules,
                 decision,
                 number,
                 Dice(roller),
@@ -209,10 +212,10 @@ class Ledger:
         except RollNeeded as needed:
             if roller:
                 raise
-            from ledger.rules.forecast import forecast
-
             return Receipt(
-                None, campaign, forecast=forecast(campaign, decision, number, blank, needed)
+                None,
+                campaign,
+                forecast=forecast(campaign, self.rules, decision, number, blank, needed),
             )
         campaign.revert(decided.changes)
         made = {"command": decision.command, "given": decision.given(), "outcome": decided.outcome}

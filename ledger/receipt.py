@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ledger.campaign import Campaign, Change
-from ledger.dice.checks import Check
 from ledger.events.entry import Entry
+from ledger.rules.forecast import Forecast
 
 
 class Conflict(NamedTuple):
@@ -18,20 +18,6 @@ class Conflict(NamedTuple):
 class Remark(NamedTuple):
     entry: int
     text: str
-
-
-class Forecast(NamedTuple):
-    """What hangs on a roll that has not been made."""
-
-    check: Check
-    # For each band, all that the decision would change, up to any further roll.
-    changes: dict[str, list[Change]]
-    # The bands that would count as another.
-    shifts: dict[str, str]
-    # What the rule has to say of each band.
-    notes: dict[str, tuple[str, ...]]
-    # What the decision changes before it comes to the roll.
-    certain: list[Change]
 
 
 @dataclass

@@ -81,7 +81,7 @@ class View:
 
     def find_id(self, kind: str, typed: str, present: bool = False) -> str:
         today = self.campaign if self.is_current else self.visibility.campaign(self.today)
-        subject = Resolver(self.campaign, today).entity(kind, typed)
+        subject = Resolver(self.campaign, self.rules, today).entity(kind, typed)
         if present and not self.campaign.find(subject):
             raise BadInput(
                 f"{today.entity(subject).name} is not there yet at that point.",

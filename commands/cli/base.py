@@ -14,7 +14,7 @@ from commands.cli.paths import at_home, matching, only_match
 
 if TYPE_CHECKING:
     from ledger.events.entry import Stamp
-    from ledger.rules.decision import FieldSpec
+    from ledger.rules.fields import FieldSpec
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 _SHIELD = "\0"

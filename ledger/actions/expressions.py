@@ -14,7 +14,8 @@ from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, Validati
 
 from ledger import limits
 from ledger.events.base import Record
-from ledger.rules.fields import clean_text, read_number, stat_key
+from ledger.rules.fields import read_number, stat_key
+from ledger.text.cleaning import clean_text
 from ledger.text.names import listing, nearest, slug
 
 SLOT = re.compile(r"\{([^{}]*)\}")

@@ -9,9 +9,9 @@ from ledger import limits
 from ledger.actions.expressions import SLOT, Term, terms
 from ledger.campaign import Character, Entity
 from ledger.dice.checks import Sum
-from ledger.rules.decision import FieldSpec, specs
+from ledger.rules.decision import specs
+from ledger.rules.fields import ENTITY_REFS, FieldSpec
 from ledger.rules.play import Play
-from ledger.rules.resolve import ENTITY_REFS
 from ledger.text.names import slug
 
 if TYPE_CHECKING:

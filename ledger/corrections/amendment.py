@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ledger.campaign import Campaign
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput
 from ledger.events.entry import Entry, Stamp
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import ROLL_FIELDS, Decision, FieldSpec, specs
+from ledger.rules.decision import Decision, read_decision, specs
+from ledger.rules.fields import FieldSpec
 from ledger.rules.resolve import Resolver, spell, validated
 from ledger.store.revision import with_fields
 from ledger.text.mentions import mention
@@ -86,7 +88,7 @@ def _read_fields(
     mapping = next((it.name for it in specs(kind).values() if it.shape == "pairs"), "")
     if items:
         settled = with_fields(settled, {mapping: items})
-    now = resolver.read(kind, typed, settled).given()
+    now = read_decision(resolver, kind, typed, settled).given()
     fields = {name: now.get(name) for name in sorted(named)}
     fields |= {name: now.get(name) for name in kind.internal if now.get(name) != given.get(name)}
     if mapping in named:

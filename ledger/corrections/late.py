@@ -10,6 +10,7 @@ from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Place
 from ledger.receipt import Conflict, Receipt
+from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision
 from ledger.rules.forecast import forecast
 from ledger.store.revision import Revision
@@ -59,7 +60,9 @@ class Late:
                 for it in found.conflicts:
                     risks.setdefault(it.entry, it._replace(reason=f"On {band.label}: {it.reason}"))
         if risks or roller is None:
-            foreseen = forecast(self.then, self.decision, blank.number, blank, needed)
+            foreseen = forecast(
+                self.then, Rulebook.of(self.then), self.decision, blank.number, blank, needed
+            )
             return Receipt(
                 None, self.then, forecast=foreseen, late=True, conflicts=sorted(risks.values())
             )

@@ -10,14 +10,14 @@ from ledger.campaign import Campaign
 from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
 from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
-from ledger.dice.rolling import Dice, Roller, RollNeeded
+from ledger.dice.rolling import ROLL_FIELDS, Dice, Roller, RollNeeded
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
 from ledger.events.entry import Correction, Entry, Place
 from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import ROLL_FIELDS
+from ledger.rules.decision import read_decision
 from ledger.rules.resolve import Resolver, validated
 from ledger.store.history import History
 from ledger.store.revision import Revision
@@ -95,7 +95,9 @@ class Planner:
         then, before = self.history.corrected_before(target.place)
         was = before.amended(target)
         if request.stamp is None:
-            fields, stamp = read_amendment(was, request.fields, Resolver(then, self.today))
+            fields, stamp = read_amendment(
+                was, request.fields, Resolver(then, Rulebook.of(then), self.today)
+            )
         else:
             fields, stamp = dict(request.fields), dict(request.stamp)
         if self.blank.override:
@@ -176,8 +178,10 @@ class Planner:
         if request.stored:
             decision = validated(kind, request.fields)
         else:
-            decision = Resolver(then, self.today, request.exact).read(kind, request.fields)
-        decision.vet(self.history, self.today)
+            decision = read_decision(
+                Resolver(then, Rulebook.of(then), self.today, request.exact), kind, request.fields
+            )
+        decision.vet(self.history.outcome, self.today)
         late = Late(self, decision, place, then, before)
         try:
             if request.rolls:

@@ -12,8 +12,9 @@ from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.receipt import Conflict, Remark
 from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decided, decide
 from ledger.rules.invariants import check_invariants
-from ledger.rules.play import Decided, decide, name_things
+from ledger.rules.play import name_things
 from ledger.rules.resolve import validated
 from ledger.store.revision import Revision
 
@@ -146,7 +147,7 @@ class Restatement:
         try:
             with self.new.watched():
                 for event in recorded.events:
-                    check_invariants(self.new, event)
+                    check_invariants(self.new, Rulebook.of(self.new), event)
                     event.apply(self.new, entry.number)
         except DowntimeError as error:
             name_things(error, self.new)
@@ -198,9 +199,12 @@ def decide_on_record(
 
 
 def decide_as_typed(campaign: Campaign, typed: Entry, dice: Dice, kept: bool = False) -> Decided:
-    decision = validated(Rulebook.of(campaign).decision(typed.command), typed.given)
+    rules = Rulebook.of(campaign)
+    decision = validated(rules.decision(typed.command), typed.given)
     override = kept or typed.override is not None
-    return decide(campaign, decision, typed.number, dice, override=override, secret=typed.secret)
+    return decide(
+        campaign, rules, decision, typed.number, dice, override=override, secret=typed.secret
+    )
 
 
 class _ChoiceNeeded(Refused):

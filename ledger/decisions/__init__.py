@@ -1,9 +1,6 @@
 """The commands that every game has. A game may replace one with a subclass."""
 
 COMMANDS = {
-    "init": "setup.Init",
-    "rules set": "setup.SetRules",
-    "rules add": "setup.AddRules",
     "character add": "characters.AddCharacter",
     "character rename": "characters.RenameCharacter",
     "character player": "characters.SetPlayer",

@@ -179,7 +179,7 @@ class Transfer(Decision):
             thing = match(typed, held, f"holding on {giver.name}'s sheet called")
             return {**fields, "thing": thing, "stat": None}
         stat, amount = typed.rsplit("=", 1)
-        stat = find_stat(resolver.then, [giver], stat)
+        stat = find_stat(resolver.then, resolver.rules, [giver], stat)
         try:
             return {**fields, "thing": f"{stat}={read_number(amount)}", "stat": stat}
         except ValueError as error:

@@ -1,5 +1,6 @@
 """Threads, notes, answers to choices, and secrets coming out."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field
@@ -8,12 +9,12 @@ from ledger.campaign import Campaign, Choice, Project, origin
 from ledger.campaign.secrecy import unrevealed
 from ledger.errors import BadInput, Refused
 from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, ThreadResolved
+from ledger.events.outcome import Outcome
 from ledger.rules.decision import Decision
 from ledger.rules.effects import open_thread
 from ledger.rules.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
 from ledger.rules.play import Play, name_things
 from ledger.rules.resolve import Resolver, resolve_picks, validated
-from ledger.store.history import History
 from ledger.text.names import listing
 
 
@@ -119,7 +120,7 @@ class Choose(Decision):
             if pick not in choice.keys:
                 play.draw_on(play.campaign.entity(pick))
         play.emit(ChoiceMade(who=who.id, choice=choice.id, picks=self.options))
-        asker = validated(play.rules.asker(choice), choice.given)
+        asker = play.rules.asker(choice)
         play.settle(asker, choice, picks)
         return f"{who} chooses {choice.spell(picks)}, for entry {origin(choice.id)}"
 
@@ -144,9 +145,9 @@ class Reveal(Decision):
 
     entry: Positive = Field(description="The secret entry's number.")
 
-    def vet(self, history: History, today: Campaign) -> None:
+    def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         number = self.entry
-        secret = history.revision(number).outcome(history.entry(number)).secret
+        secret = outcome_of(number).secret
         hidden = unrevealed(today, secret)
         if number in hidden or self._hidden_projects(today):
             return

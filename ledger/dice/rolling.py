@@ -11,6 +11,8 @@ from ledger.errors import BadInput
 from ledger.events.story import RollMade, RollSource
 from ledger.text.names import counted, match_word
 
+ROLL_FIELDS = ("dice", "total", "result")
+
 # Takes a die's sides and gives a face.
 Roller = Callable[[int], int]
 

@@ -7,7 +7,7 @@ from ledger.campaign import Campaign, Change
 from ledger.campaign.entity import RECORDS
 from ledger.events.base import Record
 from ledger.events.outcome import Outcome
-from ledger.rules.fields import Name, Text
+from ledger.text.cleaning import Name, Text
 
 # The commands that only speak of other entries.
 INSTRUCTIONS = ("void", "amend", "undo", "redo")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ledger.errors import StoreError
 from ledger.rules.game import Game
+from ledger.rules.play import Play
 
 
 @cache
@@ -14,11 +15,11 @@ def game_ids() -> list[str]:
 
 
 @cache
-def load_game(game_id: str) -> Game:
+def load_game(game_id: str) -> Game[Play]:
     if game_id not in game_ids():
         raise StoreError(
             f'This campaign plays "{game_id}", a game that this version does not know.',
             "Upgrade Downtime.",
         )
-    game: Game = import_module(f"{__name__}.{game_id}").GAME
+    game: Game[Play] = import_module(f"{__name__}.{game_id}").GAME
     return game

@@ -15,9 +15,10 @@ from ledger.imports.grid import Reading, Row, read_grid
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import Repeats, recognise
 from ledger.ledger import Ledger
-from ledger.rules.decision import Decision, FieldSpec, specs
-from ledger.rules.fields import clean_name, clean_text
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import FieldSpec
 from ledger.rules.resolve import BadField
+from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import listing, nearest, one_slip_apart, rationed_suggestions, slug
 from ledger.text.quoting import quoted
 

@@ -13,7 +13,7 @@ from ledger.imports.grid import Reading, Row, read_grid
 from ledger.imports.people import People
 from ledger.imports.problems import Problem
 from ledger.ledger import Ledger
-from ledger.rules.fields import clean_name, clean_text
+from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import fold, listing, match, one_slip_apart, slug
 from ledger.text.quoting import quoted
 

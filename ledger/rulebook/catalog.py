@@ -4,21 +4,19 @@ each is imported only when it is asked for."""
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ledger.rules.decision import Decision
+from ledger.rules.decision import Decision
 
-Loader = Callable[[], type["Decision"]]
+Loader = Callable[[], type[Decision]]
 
 
-class Catalog(Mapping[str, type["Decision"]]):
+class Catalog(Mapping[str, type[Decision]]):
     def __init__(self, loaders: Mapping[str, Loader]) -> None:
         self._loaders = loaders
         self._loaded: dict[str, type[Decision]] = {}
         self._families: dict[str, Catalog] = {}
 
-    def __getitem__(self, command: str) -> type["Decision"]:
+    def __getitem__(self, command: str) -> type[Decision]:
         if command not in self._loaded:
             self._loaded[command] = self._loaders[command]()
         return self._loaded[command]
@@ -47,7 +45,7 @@ def loaders(package: str, commands: Mapping[str, str]) -> dict[str, Loader]:
     return {command: partial(_load, f"{package}.{path}") for command, path in commands.items()}
 
 
-def _load(path: str) -> type["Decision"]:
+def _load(path: str) -> type[Decision]:
     module, _, name = path.rpartition(".")
     kind: type[Decision] = getattr(import_module(module), name)
     return kind

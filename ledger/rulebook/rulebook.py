@@ -1,37 +1,39 @@
 """The rules in force in one campaign: the core's commands, its game's, and its homebrew."""
 
+from collections.abc import Mapping
 from copy import copy
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ledger.campaign import Campaign, Choice
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
 from ledger.games import load_game
 from ledger.rulebook.catalog import Catalog, loaders
-from ledger.rules.game import Game, Stat
+from ledger.rules.decision import Decision
+from ledger.rules.game import Game
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play
+from ledger.rules.resolve import validated
 
 if TYPE_CHECKING:
-    from ledger.homebrew.pack import Frame, Pack
-    from ledger.rules.decision import Decision
+    from ledger.homebrew.pack import Pack
 
 ACTION = "do "
 # Where a waiting choice keeps the homebrew that asked it, once that has been replaced.
 ASKED_UNDER = "homebrew"
 
+_SETUP = {"init": "setup.Init", "rules set": "setup.SetRules", "rules add": "setup.AddRules"}
+
 # Each homebrew file in force: its name, and its text.
 Sources = tuple[tuple[str, str], ...]
 
 
-class Rulebook:
+class Rulebook(Rules[Play]):
     def __init__(self, game_id: str, sources: Sources = ()) -> None:
         self.game_id, self.sources = game_id, dict(sources)
         self.game = load_game(game_id) if game_id else Game()
         self.homebrew: dict[str, Pack] = {}
-        # What a homebrew file says of the game as a whole.
-        self.frame: Frame | None = None
-        # The stats that every sheet shows.
         self.stats = {stat.key: stat for stat in self.game.stats}
         for name, text in sources:
             self._take_in(name, text)
@@ -43,7 +45,8 @@ class Rulebook:
         pack = self.homebrew[name] = load(text)
         self.stats |= {key: stat.as_stat(key) for key, stat in pack.stats.items()}
         if pack.game:
-            self.frame, self.game = pack.game, copy(self.game)
+            self.game = copy(self.game)
+            self.period_days, self.period_actions = pack.game.days or 0, pack.game.actions or 0
             self.game.title = pack.game.title or self.game.title
             self.game.budget = "days" if pack.game.days else "actions"
 
@@ -68,7 +71,7 @@ class Rulebook:
 
     @cached_property
     def decisions(self) -> Catalog:
-        found = loaders("ledger.decisions", COMMANDS)
+        found = loaders("ledger.rulebook", _SETUP) | loaders("ledger.decisions", COMMANDS)
         found |= loaders(type(self.game).__module__, self.game.commands)
         for name, pack in self.homebrew.items():
             from ledger.homebrew.pack import command
@@ -82,7 +85,7 @@ class Rulebook:
         """What follows `do`."""
         return self.decisions.under(ACTION.strip())
 
-    def decision(self, command: str) -> type["Decision"]:
+    def decision(self, command: str) -> type[Decision]:
         if command not in self.decisions:
             raise BadInput(
                 f"This campaign has no command `{command}`.",
@@ -90,20 +93,13 @@ class Rulebook:
             )
         return self.decisions[command]
 
-    def asker(self, choice: Choice) -> type["Decision"]:
-        """The decision that put a choice, and so knows what follows from the answer."""
-        if source := choice.recall(ASKED_UNDER):
-            return _with_homebrew(self.game_id, (tuple(source),)).decision(choice.command)
-        return self.decision(choice.command)
+    def as_stored(self, command: str, given: Mapping[str, Any]) -> Decision:
+        return validated(self.decision(command), given)
 
-    def stat(self, key: str) -> Stat:
-        return self.known_stats.get(key) or replace(
-            self.game.other_stats, key=key, label=key.replace("-", " ").title()
-        )
-
-    def setting(self, campaign: Campaign, key: str) -> str:
-        default = next(rule.default for rule in self.game.house_rules if rule.key == key)
-        return campaign.settings.rules.get(key, default)
+    def asker(self, choice: Choice) -> Decision:
+        source = choice.recall(ASKED_UNDER)
+        rules = _with_homebrew(self.game_id, (tuple(source),)) if source else self
+        return rules.as_stored(choice.command, choice.given)
 
 
 @lru_cache(maxsize=32)

@@ -1,22 +1,31 @@
 """A decision is what someone asked for. Its fields give its options, help and columns."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from types import UnionType
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Union, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    NamedTuple,
+    Union,
+    get_args,
+    get_origin,
+)
 
 from pydantic import Field
 
-from ledger.campaign import Campaign, Choice
+from ledger.campaign import Campaign, Change, Choice
+from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
+from ledger.errors import BadInput, DowntimeError
 from ledger.events.base import Record
-from ledger.rules.fields import Faces, Name, Names, Number, Ref
-
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
-    from ledger.rules.resolve import Resolver
-    from ledger.store.history import History
-
-ROLL_FIELDS = ("dice", "total", "result")
+from ledger.events.outcome import Outcome
+from ledger.rules.fields import ENTITY_REFS, EVERYONE, Faces, FieldSpec, Name, Names, Number, Ref
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play, name_things
+from ledger.rules.resolve import BadField, Resolver, validated
+from ledger.text.names import listing, match_word, slug
 
 
 class Decision(Record):
@@ -37,28 +46,28 @@ class Decision(Record):
     # By the slug of the label that an entry prints, the band: `--result` takes either.
     band_labels: ClassVar[dict[str, str]] = {}
 
-    def vet(self, history: "History", today: Campaign) -> None:
+    def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         """Checks that need history, which a rule cannot see. They are made once, as it is typed."""
 
-    def decide(self, play: "Play") -> str:
+    def decide(self, play: Play) -> str:
         """Emits the events that follow, and returns a one-line summary. Must be pure.
 
         Refuse before rolling: a refusal after a roll would be a free second try.
         """
         raise NotImplementedError
 
-    def accept(self, play: "Play", choice: Choice, picks: list[str]) -> None:
+    def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
         """Refuses an answer that cannot be carried out, such as a fine that nobody can pay.
 
         It is asked before `settle`, so that a refusal leaves the choice waiting and the roll made.
         """
 
-    def settle(self, play: "Play", choice: Choice, picks: list[str]) -> None:
+    def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
         """Emits what follows from the answer to a choice that `decide` offered."""
         raise NotImplementedError
 
     @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: "Resolver") -> dict[str, Any]:
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         """The place to resolve a name that the type of no single field can describe."""
         return fields
 
@@ -78,21 +87,6 @@ class Choosing(Decision):
     """A decision that may offer a choice, through `Play.offer`."""
 
     choose: Names | None = Field(None, description="The answer to its choice, such as a,b.")
-
-
-@dataclass(frozen=True)
-class FieldSpec:
-    name: str
-    # As an option or a column spells it.
-    label: str
-    shape: Literal["value", "flag", "list", "pairs"]
-    numeric: bool
-    choices: tuple[str, ...]
-    ref: Ref | None
-    help: str
-    required: bool
-    default: Any
-    positional: bool
 
 
 @cache
@@ -120,6 +114,71 @@ def specs(kind: type[Decision]) -> dict[str, FieldSpec]:
             positional=name in kind.positional,
         )
     return found
+
+
+def read_decision(
+    resolver: Resolver,
+    kind: type[Decision],
+    typed: Mapping[str, Any],
+    settled: Mapping[str, Any] | None = None,
+) -> Decision:
+    """`settled` holds fields that were resolved earlier, as when an entry is amended."""
+    fields, known = dict(settled or {}), specs(kind)
+    for name in typed.keys() - known.keys():
+        match_word(name, (), f"field of `{kind.command}` called")
+    if band := kind.band_labels.get(slug(str(typed.get("result") or ""))):
+        typed = {**typed, "result": band}
+    for name, spec in known.items():
+        if typed.get(name) is not None:
+            try:
+                fields[name] = resolver.value(spec, typed[name], fields)
+            except BadInput as error:
+                raise BadField(name, error.message, error.hint) from None
+    for group in kind.alternatives:
+        if len(both := [name for name in group if name in fields]) > 1:
+            options = listing(f"--{known[name].label}" for name in both)
+            raise BadField(both[-1], f"{options} do not go together.", "Give one of them.")
+    return validated(kind, kind.resolved(fields, resolver))
+
+
+class Decided(NamedTuple):
+    outcome: Outcome
+    changes: list[Change]
+    # For whoever is typing now. They are not stored.
+    warnings: list[str]
+
+
+def decide(
+    campaign: Campaign,
+    rules: Rules[Play],
+    decision: Decision,
+    entry: int,
+    dice: Dice,
+    *,
+    override: bool = False,
+    secret: bool = False,
+) -> Decided:
+    """Moves the campaign on by one decision. If that fails, the campaign is left as it was."""
+    play = Play(campaign, rules, decision, entry, dice, override, secret)
+    with campaign.watched() as changes:
+        try:
+            for subject in _subjects(decision):
+                play.draw_on(campaign.entity(subject))
+            outcome = play.finish(decision.decide(play))
+        except DowntimeError as error:
+            if isinstance(error, RollNeeded):
+                error.changes = list(changes)
+            name_things(error, campaign)
+            raise
+    return Decided(outcome, changes, [campaign.say(it) for it in play.warnings])
+
+
+def _subjects(decision: Decision) -> Iterator[str]:
+    for spec in specs(type(decision)).values():
+        if (value := getattr(decision, spec.name)) and spec.ref and spec.ref.kind in ENTITY_REFS:
+            yield from (
+                it for it in ([value] if isinstance(value, str) else value) if it != EVERYONE
+            )
 
 
 def _unwrap(annotation: Any, marks: list[Any]) -> tuple[Any, list[Any]]:

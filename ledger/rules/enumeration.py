@@ -10,8 +10,9 @@ from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
 from ledger.events import ChoiceOffered, RollMade
-from ledger.rules.decision import Decision
-from ledger.rules.play import Decided, decide
+from ledger.rules.decision import Decided, Decision, decide
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play
 
 
 class Ending(NamedTuple):
@@ -24,8 +25,8 @@ class Enumeration:
     """The rules themselves say what each reading leads to. Their refusals are lifted, and each
     outcome lists them. The campaign is always left as it was."""
 
-    def __init__(self, decision: Decision, entry: int) -> None:
-        self.decision, self.entry = decision, entry
+    def __init__(self, rules: Rules[Play], decision: Decision, entry: int) -> None:
+        self.rules, self.decision, self.entry = rules, decision, entry
         self._readings: list[tuple[Check, dict[Reading, Fraction]]] = []
 
     def readings(self, check: Check) -> dict[Reading, Fraction]:
@@ -40,7 +41,7 @@ class Enumeration:
     def attempt(self, campaign: Campaign, rolls: dict[str, RollMade]) -> Decided | RollNeeded:
         dice = Dice(recorded=rolls, fresh=False)
         try:
-            decided = decide(campaign, self.decision, self.entry, dice, override=True)
+            decided = decide(campaign, self.rules, self.decision, self.entry, dice, override=True)
         except RollNeeded as needed:
             return needed
         campaign.revert(decided.changes)
@@ -61,7 +62,9 @@ class Enumeration:
         events = ending.decided.outcome.events
         if offer := next((it for it in events if isinstance(it, ChoiceOffered)), None):
             picks = tuple(key for key, _ in offer.options[: offer.least])
-            answering = Enumeration(self.decision.model_copy(update={"choose": picks}), self.entry)
+            answering = Enumeration(
+                self.rules, self.decision.model_copy(update={"choose": picks}), self.entry
+            )
             with suppress(DowntimeError):
                 if isinstance(result := answering.attempt(campaign, ending.rolls), Decided):
                     return result

@@ -1,20 +1,21 @@
 """The types of a decision's fields: how each is read from what people type."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator
 
 from ledger import limits
-from ledger.text.mentions import CLOSE, OPEN
+from ledger.text.cleaning import Name as Name
+from ledger.text.cleaning import Text as Text
+from ledger.text.cleaning import clean_name
 from ledger.text.names import slug
 
 EVERYONE = "all"
+ENTITY_REFS = ("character", "project", "faction", "thread")
 
-_NOT_TEXT = re.compile(f"[\0{OPEN}{CLOSE}\ud800-\udfff]")
 _NUMBER = re.compile(r"([+-]?)(?:d(\d+)|(\d+)d?|(\d{1,3}(?:,\d{3})+))", re.IGNORECASE)
 
 
@@ -34,18 +35,19 @@ class Ref:
     instead: str = ""
 
 
-def clean_text(text: str, limit: int = limits.TEXT_LENGTH) -> str:
-    if len(text) > limit:
-        raise ValueError(f"it has {len(text):,} characters, and the limit is {limit:,}")
-    if _NOT_TEXT.search(text):
-        raise ValueError("it holds bytes that are not text")
-    if all(it.isspace() or unicodedata.category(it) == "Cf" for it in text):
-        raise ValueError("it is empty")
-    return text.strip()
-
-
-def clean_name(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(clean_text(name, limits.NAME_LENGTH).split()))
+@dataclass(frozen=True)
+class FieldSpec:
+    name: str
+    # As an option or a column spells it.
+    label: str
+    shape: Literal["value", "flag", "list", "pairs"]
+    numeric: bool
+    choices: tuple[str, ...]
+    ref: Ref | None
+    help: str
+    required: bool
+    default: Any
+    positional: bool
 
 
 def stat_key(name: str) -> str:
@@ -108,8 +110,6 @@ def read_pairs(value: Any, read_value: Callable[[Any], Any]) -> dict[str, Any]:
     return pairs
 
 
-Name = Annotated[str, AfterValidator(clean_name)]
-Text = Annotated[str, AfterValidator(clean_text)]
 Key = Annotated[str, AfterValidator(stat_key)]
 Number = Annotated[int, BeforeValidator(read_number)]
 Count = Annotated[int, within(0)]

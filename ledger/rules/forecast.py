@@ -1,17 +1,39 @@
 """Saying what a roll would decide, without making it."""
 
-from ledger.campaign import Campaign
+from typing import NamedTuple
+
+from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
+from ledger.dice.checks import Check
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Stamp
-from ledger.receipt import Forecast
-from ledger.rules.decision import Decision
-from ledger.rules.play import decide
+from ledger.rules.decision import Decision, decide
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play
+
+
+class Forecast(NamedTuple):
+    """What hangs on a roll that has not been made."""
+
+    check: Check
+    # For each band, all that the decision would change, up to any further roll.
+    changes: dict[str, list[Change]]
+    # The bands that would count as another.
+    shifts: dict[str, str]
+    # What the rule has to say of each band.
+    notes: dict[str, tuple[str, ...]]
+    # What the decision changes before it comes to the roll.
+    certain: list[Change]
 
 
 def forecast(
-    campaign: Campaign, decision: Decision, entry: int, stamp: Stamp, needed: RollNeeded
+    campaign: Campaign,
+    rules: Rules[Play],
+    decision: Decision,
+    entry: int,
+    stamp: Stamp,
+    needed: RollNeeded,
 ) -> Forecast:
     found = Forecast(needed.check, {}, {}, {}, merge(needed.changes))
     for band in needed.check.bands:
@@ -19,7 +41,9 @@ def forecast(
         for extra in ({}, {"choose": None}):
             supposed = decision.model_copy(update={"result": band.key, **extra})
             try:
-                decided = decide(campaign, supposed, entry, Dice(), override=bool(stamp.override))
+                decided = decide(
+                    campaign, rules, supposed, entry, Dice(), override=bool(stamp.override)
+                )
             except RollNeeded as further:
                 found.changes[band.key] = merge(further.changes)
             except (BadInput, Refused):

@@ -2,13 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ledger.campaign import Campaign, Character, Faction, Project, Thread
-from ledger.events import ProjectStatusChanged, StandingChanged
+from ledger.events import Event, ProjectStatusChanged, StandingChanged
 
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
+
+class Emits(Protocol):
+    def emit(self, event: Event) -> None: ...
+
+
+# What a hook is given: always `Play`, which in turn holds the game, and so cannot be named here.
+P = TypeVar("P", bound=Emits)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,9 @@ class HouseRule:
     # Empty while nobody has settled it.
     default: str = ""
 
+    def value(self, campaign: Campaign) -> str:
+        return campaign.settings.rules.get(self.key, self.default)
+
 
 class Line(NamedTuple):
     """A line that a game adds to a sheet. Its text may mention entities."""
@@ -41,7 +49,7 @@ class Line(NamedTuple):
     text: str
 
 
-class Game:
+class Game(Generic[P]):
     title = ""
     # One line on what its downtime runs on.
     blurb = ""
@@ -61,25 +69,25 @@ class Game:
     # Its actions and its own versions of core commands, each as `module.Class` in its package.
     commands: Mapping[str, str] = {}
 
-    def join_period(self, play: "Play", character: Character) -> None:
+    def join_period(self, play: P, character: Character) -> None:
         """A character has just been given this period's budget, at `open` or on being added."""
 
-    def close_period(self, play: "Play") -> None:
+    def close_period(self, play: P) -> None:
         """The period is about to close. Budgets have not lapsed, and its days have not passed."""
 
-    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+    def pass_time(self, play: P, days: int, downtime: bool) -> None:
         """`days` are about to be added to the calendar: a period's, or else an `advance`."""
 
-    def project_filled(self, play: "Play", project: Project) -> None:
+    def project_filled(self, play: P, project: Project) -> None:
         play.emit(ProjectStatusChanged(project=project.id, status="done"))
 
-    def project_abandoned(self, play: "Play", project: Project) -> None:
+    def project_abandoned(self, play: P, project: Project) -> None:
         """The project has just been given up."""
 
-    def thread_resolved(self, play: "Play", thread: Thread) -> None:
+    def thread_resolved(self, play: P, thread: Thread) -> None:
         """The thread has just been resolved."""
 
-    def adjust_standing(self, play: "Play", who: Character, faction: Faction, by: int) -> None:
+    def adjust_standing(self, play: P, who: Character, faction: Faction, by: int) -> None:
         """The GM changes a standing by hand."""
         play.emit(StandingChanged(who=who.id, faction=faction.id, by=by))
 

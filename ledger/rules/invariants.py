@@ -1,15 +1,17 @@
 """What must hold whatever the GM says, and the ranges of stats, which an override lifts."""
 
+from typing import Any
+
 from ledger import limits
 from ledger.campaign import Campaign, Character
 from ledger.campaign.character import record_key
 from ledger.errors import BadInput, Refused
 from ledger.events import Event, HoldingGained, StandingChanged, StatChanged
-from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.game import Stat
+from ledger.rules.in_force import Rules
 
 
-def check_invariants(campaign: Campaign, event: Event) -> None:
+def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> None:
     for subject in event.subjects():
         if subject != getattr(event, "id", None):
             campaign.entity(subject)
@@ -17,7 +19,7 @@ def check_invariants(campaign: Campaign, event: Event) -> None:
     if isinstance(event, HoldingGained | StandingChanged):
         _check_size(campaign, event)
     if isinstance(event, StatChanged):
-        owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
+        owner, stat = campaign.entity(event.who), rules.stat(event.stat)
         value = owner.stat(event.stat) + event.by
         if abs(value) > limits.NUMBER:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
@@ -36,9 +38,9 @@ def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> N
         raise BadInput(f"That would take {owner} past the limit of 10^12 for a number.")
 
 
-def out_of_range(campaign: Campaign, event: StatChanged) -> str | None:
+def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> str | None:
     """The refusal, if the event takes a stat past one of its game's bounds."""
-    owner, stat = campaign.entity(event.who), Rulebook.of(campaign).stat(event.stat)
+    owner, stat = campaign.entity(event.who), rules.stat(event.stat)
     value = owner.stat(event.stat) + event.by
     if stat.least is not None and value < stat.least and event.by < 0:
         return _too_little(owner, stat, event)

@@ -2,53 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
-from ledger.campaign import Campaign, Change, Character, Choice, Entity, Memo
+from ledger.campaign import Campaign, Character, Choice, Entity, Memo
 from ledger.campaign.secrecy import unrevealed
 from ledger.dice.checks import Check
-from ledger.dice.rolling import Cup, Dice, RollNeeded
+from ledger.dice.rolling import Cup, Dice
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events import ChoiceMade, ChoiceOffered, Event, RollMade, StatChanged
 from ledger.events.outcome import Outcome
-from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import EVERYONE
+from ledger.rules.in_force import Asker, Rules
 from ledger.rules.invariants import check_invariants, out_of_range
-from ledger.rules.resolve import ENTITY_REFS, resolve_picks
+from ledger.rules.resolve import resolve_picks
 from ledger.text.mentions import mention
 from ledger.text.names import listing
 
 OVERRIDE_HINT = 'allow it with --override "reason".'
-
-
-class Decided(NamedTuple):
-    outcome: Outcome
-    changes: list[Change]
-    # For whoever is typing now. They are not stored.
-    warnings: list[str]
-
-
-def decide(
-    campaign: Campaign,
-    decision: Decision,
-    entry: int,
-    dice: Dice,
-    *,
-    override: bool = False,
-    secret: bool = False,
-) -> Decided:
-    """Moves the campaign on by one decision. If that fails, the campaign is left as it was."""
-    play = Play(campaign, decision, entry, dice, override, secret)
-    with campaign.watched() as changes:
-        try:
-            outcome = play.run()
-        except DowntimeError as error:
-            if isinstance(error, RollNeeded):
-                error.changes = list(changes)
-            name_things(error, campaign)
-            raise
-    return Decided(outcome, changes, [campaign.say(it) for it in play.warnings])
 
 
 def name_things(error: DowntimeError, campaign: Campaign) -> None:
@@ -76,7 +46,8 @@ class Play:
     def __init__(
         self,
         campaign: Campaign,
-        decision: Decision,
+        rules: Rules["Play"],
+        decision: Asker["Play"],
         entry: int,
         dice: Dice,
         override: bool,
@@ -84,6 +55,8 @@ class Play:
     ) -> None:
         self.campaign = campaign
         self.settings = campaign.settings
+        # A decision that changes the rules puts the new ones here.
+        self.rules = rules
         self.entry = entry
         self.override = override
         self.warnings: list[str] = []
@@ -95,18 +68,7 @@ class Play:
         self._secret: tuple[int, ...] = (entry,) if secret else ()
         self._answer = getattr(decision, "choose", None)
 
-    @property
-    def rules(self) -> Rulebook:
-        return Rulebook.of(self.campaign)
-
-    def run(self) -> Outcome:
-        for spec in specs(type(self._decision)).values():
-            value = getattr(self._decision, spec.name)
-            if value and spec.ref and spec.ref.kind in ENTITY_REFS:
-                for subject in [value] if isinstance(value, str) else value:
-                    if subject != EVERYONE:
-                        self.draw_on(self.campaign.entity(subject))
-        summary = self._decision.decide(self)
+    def finish(self, summary: str) -> Outcome:
         self._cup.finish()
         if self._answer:
             self.note(f"The choice of {listing(self._answer)} does not apply, and is ignored.")
@@ -122,8 +84,10 @@ class Play:
         )
 
     def emit(self, event: Event) -> None:
-        check_invariants(self.campaign, event)
-        if isinstance(event, StatChanged) and (refusal := out_of_range(self.campaign, event)):
+        check_invariants(self.campaign, self.rules, event)
+        if isinstance(event, StatChanged) and (
+            refusal := out_of_range(self.campaign, self.rules, event)
+        ):
             self.require(False, refusal)
         if self._secret:
             event = event.model_copy(update={"secret": self._secret})
@@ -275,7 +239,7 @@ class Play:
         else:
             self.emit(ChoiceOffered(**question))
 
-    def settle(self, asker: Decision, choice: Choice, picks: list[str]) -> None:
+    def settle(self, asker: Asker["Play"], choice: Choice, picks: list[str]) -> None:
         """Answers a choice that has waited. A further choice that follows is the asker's too."""
         answering, self._decision = self._decision, asker
         asker.accept(self, choice, picks)

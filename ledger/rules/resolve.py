@@ -8,10 +8,9 @@ from pydantic import BaseModel, ValidationError
 from ledger.campaign import PARTY, Campaign, Character, Choice, Entity, Thread
 from ledger.campaign.register import Register
 from ledger.errors import BadInput
-from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, FieldSpec, specs
-from ledger.rules.fields import EVERYONE, Ref, read_number, split_list
-from ledger.text.names import NoMatch, fold, listing, match, match_word, slug
+from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
+from ledger.rules.in_force import Rules
+from ledger.text.names import NoMatch, fold, match, match_word, slug
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
 E = TypeVar("E", bound=Entity)
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
-
-ENTITY_REFS = ("character", "project", "faction", "thread")
 
 
 class BadField(BadInput):
@@ -35,32 +32,10 @@ class Resolver:
     """`then` is the campaign where the decision belongs; people know things by `today`'s names.
     With `exact`, the beginning of a name does not match."""
 
-    def __init__(self, then: Campaign, today: Campaign | None = None, exact: bool = False) -> None:
-        self.then, self.today, self.exact = then, today or then, exact
-
-    def read(
-        self,
-        kind: type[Decision],
-        typed: Mapping[str, Any],
-        settled: Mapping[str, Any] | None = None,
-    ) -> Decision:
-        """`settled` holds fields that were resolved earlier, as when an entry is amended."""
-        fields, known = dict(settled or {}), specs(kind)
-        for name in typed.keys() - known.keys():
-            match_word(name, (), f"field of `{kind.command}` called")
-        if band := kind.band_labels.get(slug(str(typed.get("result") or ""))):
-            typed = {**typed, "result": band}
-        for name, spec in known.items():
-            if typed.get(name) is not None:
-                try:
-                    fields[name] = self._value(spec, typed[name], fields)
-                except BadInput as error:
-                    raise BadField(name, error.message, error.hint) from None
-        for group in kind.alternatives:
-            if len(both := [name for name in group if name in fields]) > 1:
-                options = listing(f"--{known[name].label}" for name in both)
-                raise BadField(both[-1], f"{options} do not go together.", "Give one of them.")
-        return validated(kind, kind.resolved(fields, self))
+    def __init__(
+        self, then: Campaign, rules: Rules[Any], today: Campaign | None = None, exact: bool = False
+    ) -> None:
+        self.then, self.rules, self.today, self.exact = then, rules, today or then, exact
 
     def entity(self, kind: str, typed: str) -> str:
         try:
@@ -78,7 +53,7 @@ class Resolver:
                 raise
             return subject
 
-    def _value(self, spec: FieldSpec, typed: Any, fields: Mapping[str, Any]) -> Any:
+    def value(self, spec: FieldSpec, typed: Any, fields: Mapping[str, Any]) -> Any:
         if spec.choices and spec.shape == "list":
             return [match_word(str(it), spec.choices, spec.label) for it in split_list(typed)]
         if spec.choices:
@@ -103,7 +78,7 @@ class Resolver:
             try:
                 return str(read_number(typed))
             except ValueError:
-                return find_stat(self.then, owners, typed, others=True)
+                return find_stat(self.then, self.rules, owners, typed, others=True)
         for owner in reversed(owners):
             records = owner.holdings if ref.kind == "holding" else owner.conditions
             if namesakes := records.named(typed, ref.only):
@@ -199,9 +174,11 @@ def _match(typed: str, named: Iterable[tuple[str, T]], what: str, hint: str, exa
     return found
 
 
-def find_stat(campaign: Campaign, owners: Iterable[Any], typed: str, others: bool = False) -> str:
+def find_stat(
+    campaign: Campaign, rules: Rules[Any], owners: Iterable[Any], typed: str, others: bool = False
+) -> str:
     """With `others`, a stat that the owner lacks but the game or anyone else has, counts too."""
-    rules, wanted, owners = Rulebook.of(campaign), slug(typed), list(owners)
+    wanted, owners = slug(typed), list(owners)
     if any(wanted in owner.stats for owner in owners):
         return wanted
     keys = {*rules.stats, *(key for owner in owners for key in owner.stats)}

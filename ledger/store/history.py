@@ -7,6 +7,7 @@ from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
 from ledger.errors import BadInput, Refused, StoreError
 from ledger.events.entry import Entry, Place, order
+from ledger.events.outcome import Outcome
 from ledger.store import Store
 from ledger.store.index import CORRECTIONS, Index
 from ledger.store.mapper import SALVAGE
@@ -77,6 +78,10 @@ class History:
                 "`downtime log` lists them.",
             )
         return self._corrections.get(number) or self.store.entry(number)
+
+    def outcome(self, number: int) -> Outcome:
+        """As corrected."""
+        return self.revision(number).outcome(self.entry(number))
 
     def stream(
         self, after: int = 0, until: int | None = None, doing: str = "Reading"

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import RollMade
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
-from ledger.rules.decision import ROLL_FIELDS
 
 
 class Mark(NamedTuple):

@@ -61,7 +61,9 @@ def why(
     if slug(stat) in (budget, f"{budget}-left") and owner.id[0] == "c":
         return explain(view, (owner.id, budget, None))
     try:
-        return explain(view, (owner.id, "stats", find_stat(view.campaign, [owner], stat)))
+        return explain(
+            view, (owner.id, "stats", find_stat(view.campaign, view.rules, [owner], stat))
+        )
     except NoMatch as error:
         held = ((it.name, key) for key, it in getattr(owner, "holdings", {}).items())
         try:

@@ -8,11 +8,10 @@ from typing import Any
 
 from ledger.campaign import Campaign
 from ledger.dice.checks import Check, Reading
-from ledger.dice.rolling import Dice, RollNeeded
+from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import DowntimeError
-from ledger.rules.decision import ROLL_FIELDS, Decision, specs
+from ledger.rules.decision import Decided, Decision, decide, read_decision, specs
 from ledger.rules.enumeration import Enumeration, supposed
-from ledger.rules.play import Decided, decide
 from ledger.rules.resolve import Resolver
 from projections.odds.prospects import Prospects, prospects
 from projections.view import View
@@ -46,8 +45,8 @@ def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
     fields = {name: it for name, it in typed.items() if name not in ROLL_FIELDS}
     if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")
-    decision = Resolver(campaign).read(view.rules.decision(command), fields)
-    enumeration = Enumeration(decision, entry + 1)
+    decision = read_decision(Resolver(campaign, view.rules), view.rules.decision(command), fields)
+    enumeration = Enumeration(view.rules, decision, entry + 1)
     if not campaign.settings.in_period:
         campaign = _in_a_period(view, campaign, enumeration, found)
     needed = enumeration.attempt(campaign, {})
@@ -76,8 +75,8 @@ def _in_a_period(view: View, campaign: Campaign, enumeration: Enumeration, found
     opened = campaign.copy()
     try:
         now = next(enumeration.endings(campaign, {})).decided.outcome.lifted
-        opening = Resolver(opened).read(view.rules.decision("open"), {})
-        summary = decide(opened, opening, enumeration.entry - 1, Dice()).outcome.summary
+        opening = read_decision(Resolver(opened, view.rules), view.rules.decision("open"), {})
+        summary = decide(opened, view.rules, opening, enumeration.entry - 1, Dice()).outcome.summary
         if len(next(enumeration.endings(opened, {})).decided.outcome.lifted) >= len(now):
             return campaign
     except DowntimeError:

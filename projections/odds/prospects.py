@@ -10,8 +10,8 @@ from ledger.campaign import Campaign, Change, Project
 from ledger.campaign.change import merge
 from ledger.events import ActionSpent, DaysSpent
 from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decided
 from ledger.rules.enumeration import Enumeration
-from ledger.rules.play import Decided
 from projections.odds.chains import Effort, Row, TooLong, expectation
 
 # While an action is measured, progress and budget stand this far from any end, so that no step is

@@ -61,7 +61,8 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
     only = view.find("character", who).id if who else None
     if period is not None and not 1 <= period <= settings.period:
         raise BadInput(
-            f"There is no period {period}: the campaign has had {counted(settings.period, 'period')}.",
+            f"There is no period {period}: the campaign has had "
+            f"{counted(settings.period, 'period')}.",
             "`downtime open` begins one.",
         )
     found = Timeline(period or settings.period, unit)

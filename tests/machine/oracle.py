@@ -6,7 +6,7 @@ from ledger.campaign import Campaign
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.events import ChoiceOffered
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.play import decide
+from ledger.rules.decision import decide
 
 
 @dataclass
@@ -118,11 +118,13 @@ def _feed(campaign, it):
     dice = Dice(recorded=it.rolls, fresh=False)
     options = {"override": it.override or it.kept, "secret": it.secret}
     try:
-        result = decide(campaign, decision, it.number, dice, **options)
+        result = decide(campaign, Rulebook.of(campaign), decision, it.number, dice, **options)
         if all(question in it.questions for question in _questions(result.outcome)):
             return
         campaign.revert(result.changes)
     except RollNeeded:
         pass
     assert it.kept, f"entry {it.number} lacks a roll or a choice, and was no conflict"
-    decide(campaign, decision, it.number, replace(dice, held=True), **options)
+    decide(
+        campaign, Rulebook.of(campaign), decision, it.number, replace(dice, held=True), **options
+    )

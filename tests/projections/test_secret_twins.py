@@ -18,11 +18,10 @@ import pytest
 
 from ledger import BadInput, Ledger, Refused
 from ledger.corrections.plan import Amend, Insert, Void
-from ledger.dice.rolling import Dice
+from ledger.dice.rolling import ROLL_FIELDS, Dice
 from ledger.events import RollMade
 from ledger.games import game_ids
-from ledger.rules.decision import ROLL_FIELDS, specs
-from ledger.rules.play import decide
+from ledger.rules.decision import decide, specs
 from ledger.rules.resolve import Resolver
 from tests.driver import EXAMPLES
 from tests.machine.moves import MARKER, WORDS, Moves, as_typed

@@ -6,8 +6,9 @@ from commands.cli.base import Command, Option, reading_options, writing_options
 from commands.cli.context import Context
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
 from commands.cli.write.entries import Actions, decision_command, typed_fields
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import ROLL_FIELDS, Decision, specs
+from ledger.rules.decision import Decision, specs
 from ledger.text.names import counted
 from projections.odds.chances import Chance, Odds, odds
 from projections.odds.prospects import Prospects

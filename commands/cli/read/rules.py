@@ -9,7 +9,7 @@ from commands.cli.paths import only_match
 from commands.cli.render.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
-from ledger.decisions.setup import AddRules
+from ledger.rulebook.setup import AddRules
 from ledger.text.names import match, slug
 from projections.view import View
 

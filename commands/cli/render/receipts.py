@@ -8,7 +8,8 @@ from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from commands.exposure import disclosure_lines, traces_line
 from ledger.events import ChoiceOffered
 from ledger.ledger import Ledger
-from ledger.receipt import Forecast, Receipt
+from ledger.receipt import Receipt
+from ledger.rules.forecast import Forecast
 from ledger.store.revision import Revision
 from projections.exposure import disclosure, traces
 from projections.history.changes import describe

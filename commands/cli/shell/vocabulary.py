@@ -9,8 +9,8 @@ import click
 from commands.cli.context import Context
 from ledger.campaign import Character
 from ledger.games import game_ids, load_game
-from ledger.rules.decision import FieldSpec, specs
-from ledger.rules.fields import EVERYONE, split_list
+from ledger.rules.decision import specs
+from ledger.rules.fields import EVERYONE, FieldSpec, split_list
 from ledger.text.names import fold
 from projections.view import View
 

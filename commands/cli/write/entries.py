@@ -15,7 +15,8 @@ from commands.cli.write.reveal import reveal
 from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
 from ledger.rulebook.rulebook import ACTION, Rulebook
-from ledger.rules.decision import Decision, FieldSpec, specs
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import FieldSpec
 from ledger.text.names import listing, match_word, nearest
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}

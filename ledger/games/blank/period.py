@@ -10,9 +10,7 @@ class Open(calendar.Open):
     """
 
     def length(self, play: Play) -> int:
-        frame = play.rules.frame
-        return super().length(play) or (frame and frame.days) or 0
+        return super().length(play) or play.rules.period_days
 
     def usual_actions(self, play: Play, days: int) -> int:
-        frame = play.rules.frame
-        return (frame and frame.actions) or 1
+        return play.rules.period_actions or 1

@@ -1,14 +1,10 @@
 """Lancer: one action a downtime, a d20 read in three bands, choices, and reserves."""
 
-from typing import TYPE_CHECKING
-
 from ledger.campaign import Campaign, Character, Project
 from ledger.games.lancer import sheet
 from ledger.rules.game import Game, HouseRule, Line, Stat
+from ledger.rules.play import Play
 from ledger.text.names import slug
-
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
 
 TRIGGERS = (
     "Act Unseen or Unheard",
@@ -36,7 +32,7 @@ TRIGGERS = (
 )
 
 
-class Lancer(Game):
+class Lancer(Game[Play]):
     title = "Lancer"
     blurb = "one action, d20 bands, choices, reserves"
     credit = (
@@ -77,13 +73,13 @@ class Lancer(Game):
         "do end-mission": "missions.EndMission",
     }
 
-    def close_period(self, play: "Play") -> None:
+    def close_period(self, play: Play) -> None:
         play.warnings += [
             f"{it} has not made its roll for period {play.settings.period}."
             for it in sheet.yet_to_roll(play.campaign)
         ]
 
-    def project_filled(self, play: "Play", project: Project) -> None:
+    def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.lancer.projects import finish
 
         if project.kind == sheet.CREATION:

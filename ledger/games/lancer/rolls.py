@@ -6,9 +6,9 @@ from pydantic import Field
 
 from ledger.actions import Consequence, Give, Result, Roll, Scene, TableAction
 from ledger.dice.checks import Check, Sum
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import Refused
 from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RESERVE, TOP_BONUS
-from ledger.rules.decision import ROLL_FIELDS
 from ledger.rules.fields import DiceCount, FactionRef, Rating
 
 D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")

@@ -1,16 +1,13 @@
 """Metronis: days and cycles, credits, and standing with factions."""
 
-from typing import TYPE_CHECKING
-
 from ledger.campaign import Campaign, Character, Faction, Project
+from ledger.games.metronis.house_rules import CYCLE_DAYS, MAINTENANCE
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
-from ledger.rules.game import Game, HouseRule, Line, Stat
-
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
+from ledger.rules.game import Game, Line, Stat
+from ledger.rules.play import Play
 
 
-class Metronis(Game):
+class Metronis(Game[Play]):
     title = "Metronis"
     version = 2
     blurb = "days and cycles, credits, faction standing"
@@ -23,15 +20,7 @@ class Metronis(Game):
     known_stats = (*OCCASIONAL, *KNOWN_SKILLS)
     other_stats = Stat("", "", "Skills", "{:+}")
     lasting = ("scar", "permanent-injury")
-    house_rules = (
-        HouseRule("cycle-days", "The days in a cycle.", ("3", "4", "5", "6", "7"), "7"),
-        HouseRule(
-            "maintenance",
-            "Whether sheets and `status` say when gear is due for maintenance.",
-            ("on", "off"),
-            "on",
-        ),
-    )
+    house_rules = (CYCLE_DAYS, MAINTENANCE)
     commands = {
         "open": "period.Open",
         "advance": "period.Advance",
@@ -83,29 +72,29 @@ class Metronis(Game):
         "do resume": "period.Resume",
     }
 
-    def join_period(self, play: "Play", character: Character) -> None:
+    def join_period(self, play: Play, character: Character) -> None:
         from ledger.games.metronis.period import join
 
         join(play, character)
 
-    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+    def pass_time(self, play: Play, days: int, downtime: bool) -> None:
         from ledger.games.metronis.settling import pass_time
 
         pass_time(play, days, downtime)
 
-    def project_filled(self, play: "Play", project: Project) -> None:
+    def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.metronis.activity import complete
 
         complete(play, project)
 
-    def project_abandoned(self, play: "Play", project: Project) -> None:
+    def project_abandoned(self, play: Play, project: Project) -> None:
         from ledger.games.metronis.activity import break_off
 
         if project.recall("activity"):
             play.note("The days, credits and components that went into it are lost.")
             break_off(play, project, "abandoned")
 
-    def adjust_standing(self, play: "Play", who: Character, faction: Faction, by: int) -> None:
+    def adjust_standing(self, play: Play, who: Character, faction: Faction, by: int) -> None:
         from ledger.games.metronis.standing import shift
 
         with play.aside(who):

@@ -17,7 +17,6 @@ from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Positive, Rating
 from ledger.rules.play import Play
-from ledger.rules.resolve import validated
 from ledger.text.names import counted, fold
 
 # The Exhaustion at which a character can only rest or be cared for.
@@ -164,7 +163,7 @@ def activity_of(play: Play, project: Project) -> Activity | None:
     """What a project will do once its days are in. None for a plain clock, or if it is done."""
     if (plan := project.recall("activity")) is None:
         return None
-    activity = validated(play.rules.decision(plan["command"]), plan["given"])
+    activity = play.rules.as_stored(plan["command"], plan["given"])
     assert isinstance(activity, Activity)
     return activity
 

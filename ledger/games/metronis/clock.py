@@ -1,13 +1,13 @@
 """16.1: days and cycles. A day's number is the count of days that have passed at its end."""
 
 from ledger.campaign import PARTY, Campaign, Character
-from ledger.rulebook.rulebook import Rulebook
+from ledger.games.metronis.house_rules import CYCLE_DAYS
 
 PHASE, WEEK, MONTH, YEAR = 1, 7, 30, 365
 
 
 def cycle_days(campaign: Campaign) -> int:
-    return int(Rulebook.of(campaign).setting(campaign, "cycle-days"))
+    return int(CYCLE_DAYS.value(campaign))
 
 
 def cycle_end_after(campaign: Campaign, day: int) -> int:

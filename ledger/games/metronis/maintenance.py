@@ -8,8 +8,8 @@ from ledger.campaign import Campaign, Character
 from ledger.errors import BadInput
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import MONTH, WEEK, today
+from ledger.games.metronis.house_rules import MAINTENANCE
 from ledger.games.metronis.period import crew_does
-from ledger.rulebook.rulebook import Rulebook
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Crew, Positive
@@ -43,7 +43,7 @@ def start_schedule(play: Play, who: Character) -> None:
 
 
 def due(campaign: Campaign, who: Character) -> list[str]:
-    if Rulebook.of(campaign).setting(campaign, "maintenance") == "off":
+    if MAINTENANCE.value(campaign) == "off":
         return []
     found = [SERVICES["check"]] if who.recall("fought") else []
     if (hours := who.recall("flight-hours", 0)) >= FLIGHT_HOURS:

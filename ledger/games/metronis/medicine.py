@@ -7,6 +7,7 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Character, Condition
 from ledger.dice.checks import Sum
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput, Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import Activity, Job, book
@@ -14,7 +15,7 @@ from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Span, usually
 from ledger.rules import effects
-from ledger.rules.decision import ROLL_FIELDS, Rolled
+from ledger.rules.decision import Rolled
 from ledger.rules.fields import ConditionRef, Count, Name, Ref, Who, within
 from ledger.rules.play import Play
 from ledger.text.names import counted, slug

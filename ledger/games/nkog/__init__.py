@@ -1,17 +1,13 @@
 """Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
 
-from typing import TYPE_CHECKING
-
 from ledger.campaign import Campaign, Character, Project, Thread
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
 from ledger.rules.game import Game, HouseRule, Line, Stat
+from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
 
-
-class NKoG(Game):
+class NKoG(Game[Play]):
     title = "Necromancers Killed our Goblins"
     version = 2
     blurb = "coin, d6 pools, clocks, tokens"
@@ -70,17 +66,17 @@ class NKoG(Game):
         "do open-package": "tokens.OpenPackage",
     }
 
-    def join_period(self, play: "Play", character: Character) -> None:
+    def join_period(self, play: Play, character: Character) -> None:
         from ledger.games.nkog.period import arrive
 
         arrive(play, character)
 
-    def close_period(self, play: "Play") -> None:
+    def close_period(self, play: Play) -> None:
         from ledger.games.nkog.period import expire_temporary_coin
 
         expire_temporary_coin(play)
 
-    def project_filled(self, play: "Play", project: Project) -> None:
+    def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.nkog import clocks, crafting, recovery, training
 
         clocks.drop_obstacle(play, project)
@@ -90,12 +86,12 @@ class NKoG(Game):
             clocks.mark_paid(play, project)
             reward(play, play.campaign.character(project.owner), project)
 
-    def project_abandoned(self, play: "Play", project: Project) -> None:
+    def project_abandoned(self, play: Play, project: Project) -> None:
         from ledger.games.nkog.clocks import drop_obstacle
 
         drop_obstacle(play, project)
 
-    def thread_resolved(self, play: "Play", thread: Thread) -> None:
+    def thread_resolved(self, play: Play, thread: Thread) -> None:
         from ledger.games.nkog import clocks, gathering
 
         gathering.unlock(play, thread)

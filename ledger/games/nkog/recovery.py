@@ -8,11 +8,11 @@ from ledger import limits
 from ledger.actions import Action, Effect, Scene, decision_for
 from ledger.campaign import Character, Project
 from ledger.dice.checks import Check
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
 from ledger.games.nkog.period import refill
 from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
 from ledger.rules import effects
-from ledger.rules.decision import ROLL_FIELDS
 from ledger.rules.fields import Who
 from ledger.rules.play import Play
 

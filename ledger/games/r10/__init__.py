@@ -1,18 +1,14 @@
 """R10: actions by the week, healing rolls, and projects as tallies of Successes."""
 
-from typing import TYPE_CHECKING
-
 from ledger.campaign import Campaign, Project
 from ledger.rules.game import Game, HouseRule, Stat
-
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
+from ledger.rules.play import Play
 
 # The highest target of each scope.
 SCOPES = {"Minor": 2, "Standard": 5, "Major": 10}
 
 
-class R10(Game):
+class R10(Game[Play]):
     title = "R10"
     blurb = "actions by the week, healing rolls, tallies of Successes"
     credit = "Mechanics from the downtime chapter of R10. No affiliation."
@@ -52,12 +48,12 @@ class R10(Game):
         "do acquire": "advancement.Acquire",
     }
 
-    def project_filled(self, play: "Play", project: Project) -> None:
+    def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.r10.projects import reach_target
 
         reach_target(play, project)
 
-    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+    def pass_time(self, play: Play, days: int, downtime: bool) -> None:
         from ledger.games.r10.projects import release_due
 
         release_due(play, play.settings.day + days)

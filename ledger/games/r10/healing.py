@@ -7,11 +7,11 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Character
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
 from ledger.games.r10.period import end_downtime, take_action
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
-from ledger.rules.decision import ROLL_FIELDS
 from ledger.rules.fields import DiceCount, Who, within
 from ledger.rules.play import Play
 from ledger.text.names import counted

@@ -1,20 +1,16 @@
 """Repair Crew: three tiers of rest, Project Points and hired NPCs."""
 
-from typing import TYPE_CHECKING
-
 from ledger.campaign import Campaign, Character, Project
 from ledger.games.repaircrew import sheet
 from ledger.games.repaircrew.templates import TEMPLATES
 from ledger.rules.game import Game, Stat
-
-if TYPE_CHECKING:
-    from ledger.rules.play import Play
+from ledger.rules.play import Play
 
 # The skills that the chapter names. Any other is a skill too.
 SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values())})
 
 
-class RepairCrew(Game):
+class RepairCrew(Game[Play]):
     title = "Repair Crew"
     version = 2
     blurb = "three tiers of rest, Project Points, hired NPCs"
@@ -56,23 +52,23 @@ class RepairCrew(Game):
         "do improve": "milestones.Improve",
     }
 
-    def join_period(self, play: "Play", character: Character) -> None:
+    def join_period(self, play: Play, character: Character) -> None:
         from ledger.games.repaircrew.period import refill
 
         refill(play, character)
 
-    def close_period(self, play: "Play") -> None:
+    def close_period(self, play: Play) -> None:
         from ledger.games.repaircrew import projects, staff
 
         projects.lapse_spare_points(play)
         staff.dismiss_all(play)
 
-    def pass_time(self, play: "Play", days: int, downtime: bool) -> None:
+    def pass_time(self, play: Play, days: int, downtime: bool) -> None:
         from ledger.games.repaircrew.staff import dismiss_all
 
         dismiss_all(play)
 
-    def project_filled(self, play: "Play", project: Project) -> None:
+    def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.repaircrew.projects import pay_off
 
         pay_off(play, project)

@@ -18,7 +18,6 @@ from ledger.games.repaircrew.sheet import (
     pairing,
     skill_label,
 )
-from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import Key, Name, Positive, Ref, Who
 from ledger.rules.play import Play
@@ -81,7 +80,7 @@ class Attempt(Rolled):
         if not typed or who is None:
             return fields
         own = {*who.stats, *(it for _, terms in staff.on_staff(who) for it in terms.skills)}
-        known = sorted({*own, *Rulebook.of(campaign).known_stats} - NOT_SKILLS)
+        known = sorted({*own, *resolver.rules.known_stats} - NOT_SKILLS)
         if typed in NOT_SKILLS or typed.isdecimal():
             raise BadField("skill", f"{typed} is not a skill.", "Name one, such as droids.")
         if typed in known:

@@ -1,3 +1,6 @@
+"""The decisions that say which rules are in force."""
+
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,14 +10,14 @@ from ledger import limits
 from ledger.campaign import Campaign
 from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
+from ledger.events.outcome import Outcome
 from ledger.games import game_ids, load_game
-from ledger.rulebook.rulebook import ACTION, ASKED_UNDER
+from ledger.rulebook.rulebook import ACTION, ASKED_UNDER, Rulebook
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Key, Name, Pairs
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
-from ledger.store.history import History
 from ledger.text.names import listing, match_word
 
 
@@ -32,12 +35,13 @@ class Init(Decision):
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         return {**fields, "game": match_word(str(fields.get("game", "")), game_ids(), "game")}
 
-    def vet(self, history: History, today: Campaign) -> None:
-        if history.head:
+    def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
+        if today.settings.game:
             raise BadInput("This campaign has already begun.")
 
     def decide(self, play: Play) -> str:
         play.emit(CampaignStarted(name=self.name, game=self.game))
+        play.rules = Rulebook.of(play.campaign)
         return f"{self.name} begins, playing {load_game(self.game).title}"
 
 
@@ -92,15 +96,16 @@ class AddRules(Decision):
         return {"file": legible(path.name), "text": text.replace("\r\n", "\n")}
 
     def decide(self, play: Play) -> str:
-        from ledger.homebrew.reader import read
+        from ledger.rulebook.homebrew_reader import read
 
         name, pack = read(self.text, self.file, play.campaign)
-        was = play.rules
+        was = Rulebook.of(play.campaign)
         if old := was.homebrew.get(name):
             self._keep_for_choices(play, name)
             if gone := [it for it in old.actions if it not in pack.actions]:
                 play.note(f"No longer among the actions: {listing(gone)}.")
         play.emit(HomebrewAdded(name=name, definition={"toml": self.text}))
+        play.rules = Rulebook.of(play.campaign)
         if play.settings.in_period and (unit := play.rules.game.budget) != was.game.budget:
             raise Refused(
                 f"This makes the game count {unit}, and a period is open.",
@@ -113,7 +118,8 @@ class AddRules(Decision):
 
     def _keep_for_choices(self, play: Play, name: str) -> None:
         """A choice that waits is answered under the version that asked it."""
-        actions, text = play.rules.homebrew[name].actions, play.rules.sources[name]
+        rules = Rulebook.of(play.campaign)
+        actions, text = rules.homebrew[name].actions, rules.sources[name]
         for choice in play.campaign.choices.live():
             if choice.command.removeprefix(ACTION) in actions and not choice.recall(ASKED_UNDER):
                 with play.aside(choice):

@@ -1,0 +1,48 @@
+"""The rules in force, as far as a rule may consult them. `Rulebook` puts them together."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from ledger.campaign import Campaign, Choice
+from ledger.rules.game import Game, P, Stat
+
+Given = TypeVar("Given", contravariant=True)
+
+
+class Asker(Protocol[Given]):
+    """A decision, as far as the choices that it puts are concerned."""
+
+    command: ClassVar[str]
+
+    def given(self) -> dict[str, Any]: ...
+
+    def accept(self, play: Given, choice: Choice, picks: list[str]) -> None: ...
+
+    def settle(self, play: Given, choice: Choice, picks: list[str]) -> None: ...
+
+
+class Rules(ABC, Generic[P]):
+    game: Game[P]
+    # The stats that every sheet shows, and those with all the others that are known by name.
+    stats: dict[str, Stat]
+    known_stats: dict[str, Stat]
+    # What homebrew says that a period gives, or 0.
+    period_days = period_actions = 0
+
+    @abstractmethod
+    def as_stored(self, command: str, given: Mapping[str, Any]) -> Asker[P]:
+        """A decision that an earlier entry has put by for later."""
+
+    @abstractmethod
+    def asker(self, choice: Choice) -> Asker[P]:
+        """The decision that put a choice, and so knows what follows from the answer."""
+
+    def stat(self, key: str) -> Stat:
+        return self.known_stats.get(key) or replace(
+            self.game.other_stats, key=key, label=key.replace("-", " ").title()
+        )
+
+    def setting(self, campaign: Campaign, key: str) -> str:
+        return next(rule for rule in self.game.house_rules if rule.key == key).value(campaign)
