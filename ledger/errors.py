@@ -11,10 +11,15 @@ def legible(text: str) -> str:
 
 
 class DowntimeError(Exception):
-    exit_status = 1
+    """`hint` is worded for the command line. Another front end words its own, from `code`, which
+    says what kind of failure this is, and `data`, which has its entries and amounts."""
 
-    def __init__(self, message: str, hint: str = "") -> None:
+    exit_status = 1
+    code = "error"
+
+    def __init__(self, message: str, hint: str = "", code: str = "", **data: object) -> None:
         super().__init__(message)
+        self.code, self.data = code or self.code, data
         self.message = legible(message)
         self.hint = legible(hint)
 
@@ -25,18 +30,30 @@ class DowntimeError(Exception):
 class Refused(DowntimeError):
     """The campaign cannot take this decision as things stand, or a check failed."""
 
+    code = "refused"
+
+
+class Forbidden(Refused):
+    """This actor may not do that."""
+
+    code = "forbidden"
+
 
 class RuleRefused(Refused):
     """A game rule says no. The GM can lift it with an override."""
+
+    code = "rule"
 
 
 class BadInput(DowntimeError):
     """The request itself is wrong."""
 
     exit_status = 2
+    code = "bad-input"
 
 
 class StoreError(DowntimeError):
     """The campaign's file or server cannot be used."""
 
     exit_status = 3
+    code = "store"

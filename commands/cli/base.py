@@ -1,15 +1,14 @@
 """The click classes and options that all commands are made of."""
 
 import inspect
-import os
 import re
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.cli.context import Context
+from commands.cli.context import Context, author
 from commands.cli.paths import at_home, matching, only_match
 
 if TYPE_CHECKING:
@@ -239,20 +238,10 @@ class Writing:
         given = {name: it for name, it in self.stamp_fields.items() if it is not None}
         if not given.get("why", "").strip():
             given.pop("why", None)
-        given.setdefault("by", os.environ.get("DOWNTIME_USER", "").strip() or _login())
+        given.setdefault("by", author())
         return validated(Stamp, given)
 
 
 def _numbers(typed: tuple[str, ...] | None) -> list[int]:
     words = [word for item in typed or () for word in item.replace(",", " ").split()]
     return [ENTRY.convert(word, None, None) for word in words]
-
-
-@cache
-def _login() -> str:
-    import getpass
-
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,6 +16,7 @@ from commands.cli.streams import has_ended
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:
+    from commands.service import Service
     from ledger.ledger import Ledger
 
 T = TypeVar("T")
@@ -73,6 +75,13 @@ class Context:
         assert self._ledger is not None
         return self._ledger
 
+    @property
+    def service(self) -> "Service":
+        """Whoever holds the campaign is its GM."""
+        from commands.service import Actor, Service
+
+        return Service(self.ledger, Actor(author()))
+
     def use(self, ledger: "Ledger | None") -> None:
         self._ledger = ledger
         if ledger:
@@ -119,6 +128,20 @@ class Context:
         if count < _LONG or not sys.stderr.isatty():
             return items
         return _with_bar(items, doing, count)
+
+
+def author() -> str:
+    return os.environ.get("DOWNTIME_USER", "").strip() or _login()
+
+
+@cache
+def _login() -> str:
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"
 
 
 def _with_bar(items: Iterable[T], doing: str, count: int) -> Iterator[T]:

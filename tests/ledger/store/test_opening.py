@@ -91,7 +91,7 @@ def test_a_newer_format_is_neither_read_nor_written(gm, home):
         "postgres.campaign",
         "sam@home.campaign",
         "./19:30@club.campaign",
-        os.fsdecode(b"caf\xe9.campaign"),
+        "caf\udce9.campaign",
         "n" * 235 + ".campaign",
     ],
     ids=lambda name: ascii(name[:24]),

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tests.driver import GM
 
-_context = multiprocessing.get_context("forkserver")
+_context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
 _PRELOADED = (
     "commands.cli.write.entries commands.run ledger.corrections.plan ledger.decisions.sheets"
     " ledger.store.sqlite ledger.store.postgres charset_normalizer rich.cells"

@@ -1,0 +1,9 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Whoever the service works for. The front end vouches for the name."""
+
+    name: str
+    gm: bool = True

@@ -1,0 +1,25 @@
+from pathlib import Path
+from typing import Self
+
+from commands.service.actor import Actor
+from commands.service.keeping import Keeping
+from commands.service.reading import Reading
+from commands.service.writing import Writing
+from ledger.ledger import Ledger
+
+
+class Service(Reading, Writing, Keeping):
+    """Everything that one actor can do with one campaign."""
+
+    @classmethod
+    def open(cls, location: str | Path, actor: Actor) -> Self:
+        return cls(Ledger.open(location), actor)
+
+    def close(self) -> None:
+        self.ledger.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,7 @@
+"""Previewing and recording entries."""
+
+from commands.service.base import UseCases
+
+
+class Writing(UseCases):
+    pass
