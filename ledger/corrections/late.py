@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign
+from ledger.corrections.drafting import Drafter
 from ledger.corrections.restate import decide_as_typed
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
@@ -15,25 +15,22 @@ from ledger.rules.decision import Decision
 from ledger.rules.forecast import forecast
 from ledger.store.revision import Revision
 
-if TYPE_CHECKING:
-    from ledger.corrections.plan import Planner
-
 
 @dataclass
 class Late:
-    planner: "Planner"
+    drafter: Drafter
     decision: Decision
     place: Place
     then: Campaign
     before: Revision
 
-    def receipt(self, planner: "Planner", decision: Decision, dice: Dice) -> Receipt:
-        draft = planner.draft(decision.command, "", self.place)
+    def receipt(self, drafter: Drafter, decision: Decision, dice: Dice) -> Receipt:
+        draft = drafter.draft(decision.command, "", self.place)
         draft = draft.model_copy(update={"given": decision.given()})
-        work = planner.work(self.then.copy(), self.before, draft)
+        work = drafter.work(self.then.copy(), self.before, draft)
         decided = decide_as_typed(work.new, draft, dice)
-        work.walk(planner.history.onward(self.before, self.place, "Deciding again"))
-        receipt = planner.finish(draft.model_copy(update={"outcome": decided.outcome}), work)
+        work.walk(drafter.history.onward(self.before, self.place, "Deciding again"))
+        receipt = drafter.finish(draft.model_copy(update={"outcome": decided.outcome}), work)
         receipt.warnings += decided.warnings
         return receipt
 
@@ -41,8 +38,8 @@ class Late:
         """Drops were named before the roll, so only those that this result calls for apply."""
         drops: set[int] = set()
         while True:
-            receipt = self.receipt(replace(self.planner, drop=drops), decision, dice)
-            due = {it.entry for it in receipt.conflicts} & set(self.planner.drop)
+            receipt = self.receipt(replace(self.drafter, drop=drops), decision, dice)
+            due = {it.entry for it in receipt.conflicts} & set(self.drafter.drop)
             if not due:
                 return receipt
             drops |= due
@@ -50,7 +47,7 @@ class Late:
     def on_a_roll(self, needed: RollNeeded) -> Receipt:
         """Every result's conflicts are settled first. Otherwise one could see the roll, leave a
         conflict unsettled, and roll again."""
-        blank, roller = self.planner.blank, self.planner.roller
+        blank, roller = self.drafter.blank, self.drafter.roller
         risks: dict[int, Conflict] = {}
         for band in needed.check.bands:
             supposed = self.decision.model_copy(update={"result": band.key})

@@ -1,27 +1,24 @@
 """Working out the entry that a void, an amend or a late decision would append."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
-from ledger.campaign import Campaign
+from ledger.campaign.secrecy import unrevealed
 from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
+from ledger.corrections.drafting import Drafter
 from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
-from ledger.dice.rolling import ROLL_FIELDS, Dice, Roller, RollNeeded
+from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
-from ledger.events.entry import Correction, Entry, Place
+from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import read_decision
 from ledger.rules.resolve import Resolver, validated
-from ledger.store.history import History
 from ledger.store.revision import Revision
-from ledger.text.names import listing
 
 
 @dataclass(frozen=True)
@@ -53,16 +50,7 @@ class Insert:
 Request = Void | Amend | Insert
 
 
-@dataclass
-class Planner:
-    history: History
-    today: Campaign
-    # The entry to be, so far with only its number and its stamp.
-    blank: Entry
-    keep: Collection[int]
-    drop: Collection[int]
-    roller: Roller | None
-
+class Planner(Drafter):
     def plan(self, request: Request) -> Receipt:
         if both := set(self.keep) & set(self.drop):
             raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
@@ -121,7 +109,7 @@ class Planner:
         work.walk(later)
         receipt = self.finish(draft, work)
         outcome = work.restated.get(target.number) or before.outcome(target)
-        public = all(str(it) in work.new.settings.revealed for it in outcome.secret)
+        public = not unrevealed(work.new, outcome.secret)
         if self.blank.secret and public and request.stamp is None:
             check_publishes_no_words(was, fields, stamp, then)
             receipt.warnings.append(
@@ -132,7 +120,7 @@ class Planner:
 
     def _reveals_of(self, target: Entry, revision: Revision) -> set[int]:
         """They are dropped when their entry is hidden again."""
-        if str(target.number) not in self.today.settings.revealed:
+        if unrevealed(self.today, [target.number]):
             return set()
         return {
             entry.number
@@ -203,66 +191,3 @@ class Planner:
                 + (", if nothing has been written since." if verb == "undone" else "."),
             )
         return entry
-
-    def draft(self, command: str, summary: str, reach: Place, *targets: int, **said: Any) -> Entry:
-        secret = (self.blank.number,) if self.blank.secret else ()
-        drops = tuple(sorted(set(self.drop)))
-        return self.blank.model_copy(
-            update={
-                "command": command,
-                "outcome": Outcome(summary=summary, secret=secret),
-                "correction": Correction(targets=targets, reach=reach, drops=drops, **said),
-            }
-        )
-
-    def work(self, then: Campaign, before: Revision, draft: Entry) -> Restatement:
-        after = Revision([*before.corrections, draft])
-        holds = self._moves_no_number(draft)
-        return Restatement(then, then.copy(), before, after, self.keep, holds)
-
-    def _moves_no_number(self, entry: Entry) -> bool:
-        """Whether it is about narration or secrecy alone, as is a void of such an entry."""
-        said = entry.correction
-        if entry.decides and entry.command != "reveal":
-            return False
-        if said is None:
-            return True
-        if said.fields or "override" in said.stamp:
-            return False
-        struck = (*said.drops, *(said.targets if entry.command == "void" else ()))
-        return all(self._moves_no_number(self.history.entry(it)) for it in struck)
-
-    def finish(self, draft: Entry, work: Restatement) -> Receipt:
-        assert draft.correction is not None
-        if stray := sorted(set(self.drop) - work.seen | {*self.drop} & {1}):
-            raise BadInput(
-                f"Entry {listing(stray)} is not a decision that follows from this correction.",
-                "Leave out --drop to see the conflicts.",
-            )
-        net = work.net()
-        correction = draft.correction.model_copy(
-            update={
-                "keeps": tuple(work.keeps),
-                "restated": work.restated,
-                "reworded": work.reworded,
-                "net": tuple(map(tuple, to_jsonable_python(net))),
-            }
-        )
-        unsettled = {conflict.entry for conflict in work.conflicts}
-        idle = sorted(set(self.keep) - set(work.keeps) - unsettled)
-        warnings = [f"Entry {it} is in no conflict, and needs no --keep." for it in idle]
-        if work.outdated:
-            entries = "entry" if len(work.outdated) == 1 else "entries"
-            warnings.append(
-                f"The rules have changed since {entries} {listing(work.outdated)}. "
-                "This correction applies the newer rules there."
-            )
-        return Receipt(
-            draft.model_copy(update={"correction": correction}),
-            work.new,
-            net,
-            warnings=warnings,
-            restated=[it for it in work.restated if it not in {*correction.targets, *unsettled}],
-            conflicts=work.conflicts,
-            remarks=work.remarks,
-        )
