@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from commands.cli.paths import at_home, matching, only_match
 if TYPE_CHECKING:
     from ledger.events.entry import Stamp
     from ledger.rules.fields import FieldSpec
+    from projections.view import View
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 _SHIELD = "\0"
@@ -75,11 +76,24 @@ def everywhere() -> list[click.Parameter]:
     ]
 
 
+def _first_of_each_name(params: list[click.Parameter]) -> list[click.Parameter]:
+    """A command lists its own options first, so a homebrew's --as wins over the shared one."""
+    taken: set[str] = set()
+    kept = []
+    for param in params:
+        if isinstance(param, click.Option):
+            if taken.intersection(param.opts):
+                continue
+            taken.update(param.opts)
+        kept.append(param)
+    return kept
+
+
 class Command(click.Command):
     def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
-        self.params = [*self.params, *everywhere()]
+        self.params = _first_of_each_name([*self.params, *everywhere()])
         # What each argument means. Click has no place for that.
         self.arguments: list[tuple[str, str]] = []
         # For a command that is made from a decision, the field behind each parameter.
@@ -172,18 +186,59 @@ def reading_options() -> list[click.Parameter]:
     ]
 
 
+def view_options() -> list[click.Parameter]:
+    # No decision's field starts with an underscore, so this cannot be taken for one.
+    player = Option(["--as", "_as"], metavar="PLAYER", help="What they see.", section="Reading")
+    return [*reading_options(), player]
+
+
+class Viewing:
+    """The options for reading, taken out of a command's parameters. `own` names the parameters
+    that are the command's, whatever they are called."""
+
+    def __init__(self, params: dict[str, Any], own: Collection[str] = ()) -> None:
+        def take(name: str) -> Any:
+            return None if name in own else params.pop(name, None)
+
+        self.at: str | None = take("at")
+        self.as_recorded, self.public = bool(take("as_recorded")), bool(take("public"))
+        self.player: str | None = take("_as")
+        if self.player is not None and self.public:
+            raise BadInput("--as and --public ask for two different views.", "Give one of them.")
+        if self.player is not None and not self.player.strip():
+            raise BadInput("--as names no player.", "Give a name, or --public for what all see.")
+
+    @property
+    def given(self) -> list[str]:
+        """Those that were typed."""
+        typed = {
+            "--at": self.at is not None,
+            "--as-recorded": self.as_recorded,
+            "--public": self.public,
+            "--as": self.player is not None,
+        }
+        return [option for option, is_given in typed.items() if is_given]
+
+    def view(self, context: Context) -> "View":
+        from projections.view import View
+
+        if self.player is None:
+            return View(context.ledger, self.at, as_recorded=self.as_recorded, public=self.public)
+        from ledger.campaign.secrecy import Viewer
+
+        viewer = Viewer.player(self.player)
+        return View(context.ledger, self.at, as_recorded=self.as_recorded, viewer=viewer)
+
+
 def reads(run: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the options for reading, and the View that they ask for."""
 
     @wraps(run)
-    def with_view(
-        context: Context, at: str | None, as_recorded: bool, public: bool, **own: Any
-    ) -> None:
-        from projections.view import View
+    def with_view(context: Context, /, **params: Any) -> None:
+        view = Viewing(params).view(context)
+        run(context, view, **params)
 
-        run(context, View(context.ledger, at, as_recorded=as_recorded, public=public), **own)
-
-    return with_params(reading_options())(with_view)  # type: ignore[no-any-return]
+    return with_params(view_options())(with_view)  # type: ignore[no-any-return]
 
 
 def writing_options(before: bool = True, settles: bool = True) -> list[click.Parameter]:
@@ -196,6 +251,13 @@ def writing_options(before: bool = True, settles: bool = True) -> list[click.Par
         option("--by", "NAME", "The author; else DOWNTIME_USER, else the login name."),
         option("--override", "REASON", "Go ahead where a game rule refuses."),
         option("--secret", None, "For the GM only."),
+        Option(
+            ["--seen-by", "_seen_by"],
+            metavar="PLAYER,...",
+            multiple=True,
+            help="Secret from all but the GM and these players.",
+            section="Writing",
+        ),
         option("--dry-run", None, "Show the effect, and neither write nor roll."),
         option("--key", "TEXT", "A second command with this key writes nothing."),
     ]
@@ -224,6 +286,8 @@ class Writing:
         self.stamp_fields = {
             name: take(name) for name in ("why", "by", "override", "secret", "key")
         }
+        if seen_by := take("_seen_by"):
+            self.stamp_fields |= {"secret": True, "seen_by": _players(seen_by)}
         self.dry_run = bool(take("dry_run"))
         self.yes = bool(take("yes"))
         self.before: int | None = take("before")
@@ -245,3 +309,10 @@ class Writing:
 def _numbers(typed: tuple[str, ...] | None) -> list[int]:
     words = [word for item in typed or () for word in item.replace(",", " ").split()]
     return [ENTRY.convert(word, None, None) for word in words]
+
+
+def _players(typed: tuple[str, ...]) -> tuple[str, ...]:
+    names = [name.strip() for item in typed for name in item.split(",") if name.strip()]
+    if typed and not names:
+        raise BadInput("--seen-by names no player.", "Give names, or --secret for the GM alone.")
+    return tuple(dict.fromkeys(names))

@@ -174,7 +174,8 @@ def report(context: Context, error: DowntimeError) -> None:
         context.complain(f"Hint: {error.hint}")
     if context.json and not context.answered:
         details: dict[str, Any] = {"error": error.message, "hint": error.hint}
-        context.answer(lambda: details | {"entry": getattr(error, "entry", None)}, list)
+        details |= {"entry": getattr(error, "entry", None), "code": error.code, "data": error.data}
+        context.answer(lambda: details, list)
 
 
 def _check_output(context: Context) -> None:
