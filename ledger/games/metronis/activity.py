@@ -11,7 +11,7 @@ from ledger.dice.checks import Sum
 from ledger.errors import BadInput
 from ledger.events import DaysSpent
 from ledger.games.metronis.checks import PassOrFail, check
-from ledger.games.metronis.figures import ANY, Span, pick, price
+from ledger.games.metronis.figures import ANY, Bounds, pick, price
 from ledger.games.metronis.stats import Trait
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -28,7 +28,7 @@ class Job:
     """One character's part in an activity."""
 
     who: Character
-    # Only an activity that carries over has one.
+    # Counts the days of an activity that carries over to a later period.
     project: Project | None = None
     # What was settled at the start and is needed at the end, such as how the roll went.
     terms: dict[str, Any] = field(default_factory=dict)
@@ -39,33 +39,35 @@ class Job:
 
     @property
     def role(self) -> str:
-        """Tells apart the threads of the activities that one `open` finishes."""
+        """Goes into the id of any thread that it opens, as one entry may finish several jobs."""
         return str(origin(self.project.id)) if self.project else ""
 
 
 class Activity(Decision):
-    """`book` pays and takes the days, any roll comes next, and `carry_out` sees to `finish`."""
+    """A subclass's `decide` calls `book` to pay and take the days, makes any roll, and then calls
+    `carry_out`. That runs `finish` at once if the days fit this period, or else once they are in.
+    """
 
     # Whether a character who has collapsed can do it.
     restful: ClassVar[bool] = False
-    # Whether a breakthrough shortens it.
+    # Whether the Breakthrough event shortens it.
     is_training: ClassVar[bool] = False
-    # Whether a break loses all progress.
+    # Whether a pause, or time away from downtime, loses all progress.
     unbroken: ClassVar[bool] = False
 
     cost: Count | None = Field(None, description="Its price in credits.")
     days: Count | None = Field(None, description="The days that it takes.")
 
     def finish(self, play: Play, job: Job) -> None:
-        """Its effects. This may run at a later `open`, so it never refuses."""
+        """Applies its effects. It must not refuse, as that would stop a later period opening."""
 
     def worked(self, play: Play, who: Character) -> None:
-        """Days have just gone into it."""
+        """Called each time that the character puts days into it."""
 
     def book(
-        self, play: Play, who: Character, title: str, cost: Span = ANY, time: Span = ANY
+        self, play: Play, who: Character, title: str, cost: Bounds = ANY, time: Bounds = ANY
     ) -> Job:
-        """`title` names the project, if it comes to one."""
+        """Pays for it and takes the days. If they do not fit, it becomes the project `title`."""
         credits = price(play, who, self.cost, cost)
         days = pick(play, "days", self.days, time.in_days(play.campaign))
         return book(play, who, title, credits, days, self.restful)
@@ -81,8 +83,8 @@ class Tested(Activity, PassOrFail):
     skill: Rating | None = Field(None, description="The skill: a stat's name, or a number.")
     trait: Trait | None = Field(None, description="The die, if not the skill's usual one.")
 
-    def test(self, play: Play, who: Character, skill: str, td: Span | None) -> Sum:
-        """With no `td`, the book leaves the difficulty to the GM."""
+    def test(self, play: Play, who: Character, skill: str, td: Bounds | None) -> Sum:
+        """With no `td`, the rules leave the difficulty to the GM."""
         if td is None and self.td is None and self.result is None:
             raise BadInput(
                 "The difficulty of this check is the GM's to set.",
@@ -160,7 +162,7 @@ def carry_out(play: Play, activity: Activity, job: Job, terms: dict[str, Any]) -
 
 
 def activity_of(play: Play, project: Project) -> Activity | None:
-    """What a project will do once its days are in. None for a plain clock, or if it is done."""
+    """The activity whose days a project counts. None if there is none, or it has finished."""
     if (plan := project.recall("activity")) is None:
         return None
     activity = play.rules.as_stored(plan["command"], plan["given"])

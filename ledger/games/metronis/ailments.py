@@ -1,4 +1,4 @@
-"""16.3: how conditions are graded, and how injuries heal without care."""
+"""How conditions are graded, and how injuries heal without care."""
 
 from typing import Literal, NamedTuple
 
@@ -34,7 +34,7 @@ INJURIES = {
     ),
 }
 
-# The grade of a condition that the book names. Rest clears what is `passing`.
+# The grade of a condition that the rules name. A rest clears those graded `passing`.
 NAMED = {
     "stressed": "passing",
     "poisoned": "passing",
@@ -47,7 +47,7 @@ NAMED = {
     **{f"{severity}-injury": severity for severity in INJURIES},
 }
 OTHER_GRADES = ("passing", "severe", "chronic")
-# The grade of any other, by the --kind that it was given.
+# The grade of any other condition, by the --kind that it was given.
 KINDS = {
     **{kind: grade for grade in OTHER_GRADES for kind in (grade, f"{grade}-condition")},
     "implant-complication": "implant",
@@ -70,7 +70,7 @@ def afflict(play: Play, who: Character, name: str, kind: str, note: str = "") ->
     elif kind in (*INJURIES, "permanent"):
         kind = f"{kind}-injury"
     elif kind in OTHER_GRADES:
-        # A kind heads a line of the sheet, so it has to be a noun.
+        # The sheet uses the kind as a heading, where "Chronic" alone would read oddly.
         kind = f"{kind}-condition"
     # The entry tells this injury from an earlier one of the same name.
     data = {"entry": play.entry}
@@ -88,7 +88,7 @@ def cure(play: Play, who: Character, conditions: list[Condition]) -> None:
 
 
 def worsen(play: Play, who: Character, conditions: list[Condition], cause: str, role: str) -> None:
-    """The book gives no figure for worsening, so the GM is asked."""
+    """The rules give no figure for worsening, so the GM is asked."""
     if conditions:
         with play.aside(*conditions):
             names = ", ".join(it.name for it in conditions)

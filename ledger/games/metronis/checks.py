@@ -1,4 +1,4 @@
-"""A check is a trait's die plus a skill, and succeeds on the TD or more."""
+"""A check is a trait's die plus a skill, and succeeds on its target difficulty (TD) or more."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class PassOrFail(Rolled):
 
 @dataclass(frozen=True)
 class AtTd(Sum):
-    """Names its TD wherever it is shown. That is 0 if the GM gave the outcome alone."""
+    """A sum that is shown with its TD. `td` is 0, and not shown, if the GM gave only an outcome."""
 
     td: int = 0
 
@@ -62,7 +62,7 @@ def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> 
 def check(
     play: Play, who: Character, skill: str, td: int, trait: Trait | None = None, botch: bool = False
 ) -> Sum:
-    """`skill` is a `Rating`. A skill that the book does not name is rolled with Intellect."""
+    """`skill` is a stat's name or a number. One with no trait of its own uses Intellect."""
     rolled_with = trait or (skill if skill in TRAITS else SKILLS.get(skill, "intellect"))
     die, label = who.stat(rolled_with), rolled_with.title()
     if die > LARGEST_DIE:

@@ -1,4 +1,4 @@
-"""16.1: days and cycles. A day's number is the count of days that have passed at its end."""
+"""Days and cycles. A day's number is the count of days that have passed at its end."""
 
 from ledger.campaign import PARTY, Campaign, Character
 from ledger.games.metronis.house_rules import CYCLE_DAYS
@@ -30,7 +30,7 @@ def horizon(campaign: Campaign) -> int:
 
 
 def round_up(amount: int, *percents: int) -> int:
-    """Takes each percentage in turn, and rounds only once."""
+    """Multiplies by each percentage in turn, and rounds only once."""
     divisor = 1
     for percent in percents:
         amount, divisor = amount * percent, divisor * 100

@@ -1,4 +1,4 @@
-"""16.9: the d20 table of events, and the four kinds of complication."""
+"""The d20 table of events, and the four kinds of complication."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from ledger.games.metronis import activity, period
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.checks import check
 from ledger.games.metronis.clock import PHASE, cycle_days, round_up, today
-from ledger.games.metronis.figures import ANY, Span, earn, pick
+from ledger.games.metronis.figures import ANY, Bounds, earn, pick
 from ledger.rules import effects
 from ledger.rules.decision import Decision, Rolled
 from ledger.rules.fields import Name, Text, ThreadRef, Who, within
@@ -49,7 +49,7 @@ EVENTS = {
 }
 D20 = Sum((20,), tuple(Band(str(n), it.title, n if n > 1 else None) for n, it in EVENTS.items()))
 
-SPIKE_PERCENT = Span(50, 200)
+SPIKE_PERCENT = Bounds(50, 200)
 REPAIR, PICKED_POCKET, GIFT, WINDFALL = 1_000, 500, 1_000, 2_000
 THEFT_TD = 6
 BREAKTHROUGH_TIME = 75
@@ -86,7 +86,7 @@ class RollEvent(Rolled):
         struck = crew if who.id == PARTY else [who]
         if self.percent is not None:
             pick(play, "percent", self.percent, SPIKE_PERCENT)
-        # Made first, since nothing may be refused once the d20 is down.
+        # A 13 calls for this check. Building it now refuses a bad die before the d20 is rolled.
         if who.id != PARTY and who.stat("wisdom"):
             check(play, who, "awareness", THEFT_TD)
         number = int(play.roll(D20, who if self.who else None).band)
@@ -96,7 +96,7 @@ class RollEvent(Rolled):
         return f"Event {number}{f' for {who}' if self.who else ''}: {EVENTS[number].title}"
 
     def _apply(self, play: Play, number: int, who: Character, struck: list[Character]) -> bool:
-        """False leaves it to a thread."""
+        """Applies an event's figures. False means that the caller must open a thread instead."""
         credits = max(who.stat("credits"), 0)
         match number:
             case 5:
@@ -167,7 +167,8 @@ def _quarantine(play: Play, who: Character) -> None:
 
 
 def _break_through(play: Play, who: Character) -> bool:
-    """Whether it helps anything that those who read this entry know of."""
+    """Shortens one training, a public one if there is any. Returns False if there was none, or
+    only a secret one: players must then see the same thread as if there were none."""
     for project in sorted(activity.running(play.campaign, who), key=play.is_secret):
         if (doing := activity.activity_of(play, project)) and doing.is_training:
             with play.aside(who, project):
@@ -233,7 +234,7 @@ class ClearName(Tested):
         play.require(not thread.finished, f"Thread {thread.label} is already resolved.")
         fined = self.cost is not None and (self.td, self.skill, self.result) == (None,) * 3
         test = None if fined else self.test(play, who, "persuasion", None)
-        time = Span(PHASE, cycle_days(play.campaign))
+        time = Bounds(PHASE, cycle_days(play.campaign))
         job = self.book(play, who, "Answering the investigation", ANY, time)
         if test is None:
             self.carry_out(play, job, passed=True)

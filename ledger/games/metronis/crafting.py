@@ -1,4 +1,4 @@
-"""16.5: making things, one at a time or in a batch."""
+"""Making things, one at a time or in a batch."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from ledger.errors import BadInput
 from ledger.events import ProjectEdited
 from ledger.games.metronis.activity import Job, Tested, require_upright
 from ledger.games.metronis.clock import PHASE, round_up
-from ledger.games.metronis.figures import ANY, Span, cycles, pick, usually
+from ledger.games.metronis.figures import ANY, Bounds, cycles, pick, usually
 from ledger.rules import effects
 from ledger.rules.fields import HoldingRef, Name, Positive, Who, within
 from ledger.rules.play import Play
@@ -17,14 +17,14 @@ from ledger.text.names import counted
 
 
 class Size(NamedTuple):
-    hours: Span | None
+    hours: Bounds | None
     # None where several fit in a day.
-    time: Span | None
+    time: Bounds | None
 
 
 SIZES = {
-    "simple": Size(Span(1, 4), None),
-    "moderate": Size(Span(4, 12), usually(PHASE)),
+    "simple": Size(Bounds(1, 4), None),
+    "moderate": Size(Bounds(4, 12), usually(PHASE)),
     "major": Size(None, cycles(2)),
 }
 WORKING_DAY = 12
@@ -84,7 +84,7 @@ class Craft(Tested):
             play.note(f"{job.who}'s work fails, and what went into it is lost.")
 
     def _at_the_bench(self, play: Play, who: Character, hours: int) -> Job:
-        """Simple work first uses up the hours left in the day that the last such work began."""
+        """Simple items share a working day: hours left over by the last one are used first."""
         if self.batch > 1:
             hours = round_up(hours, BATCH_TIME)
         period, days_left, spare = who.recall("bench", (0, 0, 0))

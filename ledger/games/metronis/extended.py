@@ -1,4 +1,4 @@
-"""16.8: property, implants and education."""
+"""Property, implants and education."""
 
 from typing import ClassVar, NamedTuple
 
@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import YEAR
-from ledger.games.metronis.figures import ANY, Span, cycles
+from ledger.games.metronis.figures import ANY, Bounds, cycles
 from ledger.games.metronis.training import BEST_SKILL, check_skills, raise_skill
 from ledger.rules import effects
 from ledger.rules.fields import Key, Keys, Name, Who
@@ -14,20 +14,20 @@ from ledger.rules.play import Play
 
 
 class Undertaking(NamedTuple):
-    # The kind of holding that it ends in.
+    # The kind of holding that the character gains.
     kind: str
-    cost: Span
-    time: Span
-    # As a summary says it, and as a project's name does.
+    cost: Bounds
+    time: Bounds
+    # The verb for the entry's summary, and the one for the project's name.
     does: str
     doing: str
 
 
-SAFEHOUSE = Undertaking("safehouse", Span(10_000, 100_000), cycles(1, 2), "buys", "Buying")
-SHIP = Undertaking("ship", Span(50_000), cycles(2, 4), "buys", "Buying")
+SAFEHOUSE = Undertaking("safehouse", Bounds(10_000, 100_000), cycles(1, 2), "buys", "Buying")
+SHIP = Undertaking("ship", Bounds(50_000), cycles(2, 4), "buys", "Buying")
 IMPLANT = Undertaking("implant", ANY, cycles(1, 3), "is fitted with", "Adapting to")
-DEGREE = Undertaking("degree", Span(10_000, 50_000), Span(YEAR, 2 * YEAR), "takes", "Studying")
-CERTIFICATE = Undertaking("certificate", Span(5_000, 20_000), cycles(2, 6), "takes", "Studying")
+DEGREE = Undertaking("degree", Bounds(10_000, 50_000), Bounds(YEAR, 2 * YEAR), "takes", "Studying")
+CERTIFICATE = Undertaking("certificate", Bounds(5_000, 20_000), cycles(2, 6), "takes", "Studying")
 DEGREE_BONUS, CERTIFICATE_BONUS = 2, 1
 
 

@@ -1,4 +1,4 @@
-"""16.6 and 16.8: working for a faction, against it, and back into its trust."""
+"""Working for a faction, against it, and back into its trust."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from ledger.errors import BadInput
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import PHASE, cycle_days
-from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly, pick
+from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Number, Positive, Who, within
@@ -19,21 +19,21 @@ from ledger.text.names import counted
 
 class Length(NamedTuple):
     title: str
-    time: Span
-    standing: Span
+    time: Bounds
+    standing: Bounds
 
 
 MISSIONS = {
-    "short": Length("Short mission", exactly(PHASE), Span(2, 5)),
-    "standard": Length("Standard mission", cycles(1, 1), Span(5, 10)),
-    "extended": Length("Extended contract", cycles(2, 3), Span(10, 20)),
+    "short": Length("Short mission", exactly(PHASE), Bounds(2, 5)),
+    "standard": Length("Standard mission", cycles(1, 1), Bounds(5, 10)),
+    "extended": Length("Extended contract", cycles(2, 3), Bounds(10, 20)),
 }
-FAVOUR = Span(1, 3)
+FAVOUR = Bounds(1, 3)
 PROMOTION_A_CYCLE = 1
-OPPOSITION = Span(10, 20)
+OPPOSITION = Bounds(10, 20)
 OFFICER_STANDING, OFFICER_TIME = 80, cycles(6)
 REBUILDING_TIME = cycles(12)
-# Out here, as within a class `standing` would be the field.
+# Defined here because in `Betray` the field `standing` hides the module of that name.
 Ceiling = Annotated[int, within(standing.LOWEST, standing.HIGHEST - 1)]
 
 
@@ -48,7 +48,7 @@ class WithFaction(Decision):
 
 
 class FactionWork(WithFaction, Activity):
-    """Every day of it is contact."""
+    """An activity whose days count as contact with the faction, which holds off decay."""
 
     def worked(self, play: Play, who: Character) -> None:
         standing.touch(play, *self.parties(play))
@@ -195,7 +195,7 @@ class BecomeOfficer(FactionWork):
             not who.recall(f"officer:{faction.id}"), f"{who} is already an officer of {faction}."
         )
         job = self.book(play, who, "Service for officer's rank", ANY, OFFICER_TIME)
-        # An override that waives the standing waives it at the end too.
+        # If an override let it start on a lower standing, that is enough at the end too.
         self.carry_out(play, job, needs=min(now, OFFICER_STANDING))
         return f"{who} serves {faction} for an officer's rank"
 

@@ -1,4 +1,4 @@
-"""Prices, times and other figures: what the book says, and what the GM may give instead."""
+"""Prices, times and other figures: what the rules say, and what the GM may give instead."""
 
 from typing import NamedTuple
 
@@ -9,18 +9,18 @@ from ledger.rules import effects
 from ledger.rules.play import Play
 
 
-class Span(NamedTuple):
+class Bounds(NamedTuple):
     """From `low` to `high`, or with no `high`, `low` or more."""
 
     low: int
     high: int | None = None
     in_cycles: bool = False
-    # Whether `low` is simply what it takes, so that using it needs no remark.
+    # Whether `low` is the normal figure, so that falling back on it needs no note.
     usual: bool = False
 
-    def in_days(self, campaign: Campaign) -> "Span":
+    def in_days(self, campaign: Campaign) -> "Bounds":
         unit = cycle_days(campaign) if self.in_cycles else 1
-        return Span(self.low * unit, self.high and self.high * unit, usual=self.usual)
+        return Bounds(self.low * unit, self.high and self.high * unit, usual=self.usual)
 
     def __str__(self) -> str:
         if self.high is None:
@@ -28,32 +28,32 @@ class Span(NamedTuple):
         return f"{self.low:,}" if self.low == self.high else f"{self.low:,} to {self.high:,}"
 
 
-def exactly(figure: int) -> Span:
-    return Span(figure, figure)
+def exactly(figure: int) -> Bounds:
+    return Bounds(figure, figure)
 
 
-def usually(figure: int) -> Span:
-    return Span(figure, usual=True)
+def usually(figure: int) -> Bounds:
+    return Bounds(figure, usual=True)
 
 
-def cycles(low: int, high: int | None = None) -> Span:
-    return Span(low, high, in_cycles=True)
+def cycles(low: int, high: int | None = None) -> Bounds:
+    return Bounds(low, high, in_cycles=True)
 
 
-# For what the book leaves to the GM.
-ANY = Span(0)
+# For what the rules leave to the GM.
+ANY = Bounds(0)
 
 
-def pick(play: Play, option: str, given: int | None, span: Span) -> int:
-    """The GM's figure, which needs an override to leave the span; or else its low end."""
+def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
+    """The figure that the GM gave, or else the lowest. One out of bounds needs an override."""
     if given is None:
-        if span.low and span.low != span.high and not span.usual:
-            play.note(f"No --{option} was given, so it is {span.low:,}: the rules say {span}.")
-        return span.low
+        if bounds.low and bounds.low != bounds.high and not bounds.usual:
+            play.note(f"No --{option} was given, so it is {bounds.low:,}: the rules say {bounds}.")
+        return bounds.low
     play.require(
-        span.low <= given and (span.high is None or given <= span.high),
-        f"By the rules --{option} is {span} here, not {given:,}.",
-        f"leave --{option} out" if span.low == span.high else "stay within that",
+        bounds.low <= given and (bounds.high is None or given <= bounds.high),
+        f"By the rules --{option} is {bounds} here, not {given:,}.",
+        f"leave --{option} out" if bounds.low == bounds.high else "stay within that",
     )
     return given
 
@@ -67,16 +67,16 @@ def spike(campaign: Campaign, who: Character) -> tuple[int, int]:
     return 0, 0
 
 
-def price(play: Play, who: Character, given: int | None, span: Span) -> int:
-    """A spike raises the book's prices. A price that the GM gives is what is paid."""
+def price(play: Play, who: Character, given: int | None, bounds: Bounds) -> int:
+    """A price spike raises the rules' prices, but not one that the GM has given."""
     percent, _ = spike(play.campaign, who)
-    if not percent or not span.low:
-        return pick(play, "cost", given, span)
+    if not percent or not bounds.low:
+        return pick(play, "cost", given, bounds)
     with play.aside(play.settings.memory["price-spike"]):
         play.note(f"Prices are up by {percent}%.")
-        low = round_up(span.low, 100 + percent) if given is None else span.low
+        low = round_up(bounds.low, 100 + percent) if given is None else bounds.low
         return pick(
-            play, "cost", given, Span(low, span.high and round_up(span.high, 100 + percent))
+            play, "cost", given, Bounds(low, bounds.high and round_up(bounds.high, 100 + percent))
         )
 
 

@@ -1,4 +1,4 @@
-"""16.5: when gear and ships fall due for maintenance. What neglect does is left to the GM."""
+"""When gear and ships fall due for maintenance. What neglect does is left to the GM."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""16.3: professional care, and what a medic can do in the field."""
+"""Professional care, and what a medic can do in the field."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -13,7 +13,7 @@ from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import Activity, Job, book
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
-from ledger.games.metronis.figures import ANY, Span, usually
+from ledger.games.metronis.figures import ANY, Bounds, usually
 from ledger.rules import effects
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import ConditionRef, Count, Name, Ref, Who, within
@@ -23,16 +23,16 @@ from ledger.text.names import counted, slug
 
 class Care(NamedTuple):
     name: str
-    cost: Span
-    days: Span
+    cost: Bounds
+    days: Bounds
     # The grades of condition that it removes, besides those of the lower tiers.
     removes: tuple[str, ...]
 
 
 TIERS = {
-    1: Care("basic", Span(250, 1_000), Span(1, 3), ("passing", "minor")),
-    2: Care("standard", Span(1_000, 5_000), Span(3, 7), ("major", "severe", "chronic")),
-    3: Care("advanced", Span(5_000, 25_000), Span(WEEK, 2 * WEEK), ("critical", "implant")),
+    1: Care("basic", Bounds(250, 1_000), Bounds(1, 3), ("passing", "minor")),
+    2: Care("standard", Bounds(1_000, 5_000), Bounds(3, 7), ("major", "severe", "chronic")),
+    3: Care("advanced", Bounds(5_000, 25_000), Bounds(WEEK, 2 * WEEK), ("critical", "implant")),
 }
 # Permanent damage is only sometimes cured: by this tier, and when the GM names it.
 PERMANENT_TIER = 3
@@ -41,7 +41,7 @@ STABILISE_TD, SURGERY_TD, LONG_CARE_TD = 6, 8, 10
 
 
 def tier_for(condition: Condition) -> int:
-    """0 for a condition that is no medical matter, as far as the book says."""
+    """The lowest tier of care that removes a condition, or 0 if the rules name none."""
     if (grade := ailments.grade(condition)) == "permanent":
         return PERMANENT_TIER
     tier = next((tier for tier, care in TIERS.items() if grade in care.removes), 0)
@@ -155,7 +155,7 @@ class Supplied(FieldMedicine, Activity):
         None, description="A thing on the medic's sheet, one of which is used up."
     )
 
-    def prepare(self, play: Play, title: str, time: Span) -> Job:
+    def prepare(self, play: Play, title: str, time: Bounds) -> Job:
         patient, medic = play.campaign.character(self.who), self.carer(play)
         if self.supplies:
             effects.take(play, medic, effects.find_holding(medic, self.supplies))

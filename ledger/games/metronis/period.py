@@ -1,4 +1,4 @@
-"""16.1 and 16.10: periods, each character's days within one, and work done together."""
+"""Periods, each character's days within one, and work done together."""
 
 from pydantic import Field
 
@@ -15,7 +15,7 @@ from ledger.rules.fields import Count, Crew, Positive, ProjectRef, Text, Who
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
-# How much of what `spend` is for goes into a project's name.
+# The most characters of `--on` that go into a project's name.
 _TITLE = 60
 
 
@@ -64,7 +64,7 @@ def join(play: Play, who: Character) -> None:
 
 
 def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
-    """Takes it from the period's days, or from `away` days between periods."""
+    """Takes the quarantine owed from the period's days, or from `away` days between periods."""
     if owed := who.recall("quarantine", 0):
         with play.aside(who.memory["quarantine"]):
             served = min(owed, away or who.days)
@@ -74,7 +74,7 @@ def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
 
 
 def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
-    """Hands back this period's days, but for the first `after` of them."""
+    """Hands back the days that went into it this period, except the first `after` of them."""
     worked = activity.stint(play, project)
     if freed := min(max(worked - after, 0), project.progress) * (not who.retired):
         play.emit(DaysSpent(who=who.id, by=freed, reason=f"{project} is paused"))

@@ -1,4 +1,4 @@
-"""16.7: research, contacts, businesses and creative work."""
+"""Research, contacts, businesses and creative work."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from ledger.errors import BadInput
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_days, cycle_end_after, today
-from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly, pick, usually
+from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick, usually
 from ledger.rules import effects
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Text, Who
 from ledger.rules.play import Play
@@ -17,20 +17,20 @@ from ledger.text.names import fold
 
 
 class Pursuit(NamedTuple):
-    cost: Span
-    time: Span
+    cost: Bounds
+    time: Bounds
     # The skill, unless another is named.
     skill: str
-    td: Span | None
+    td: Bounds | None
 
 
 # Library research takes from a day to a cycle, however long that is.
-LIBRARY = Pursuit(Span(100, 1_000), Span(PHASE), "investigation", Span(4, 10))
-FIELDWORK = Pursuit(ANY, cycles(1, 2), "investigation", Span(4, 10))
-CONTACT = Pursuit(Span(500, 2_000), cycles(1, 1), "persuasion", Span(6, 8))
-BUSINESS = Pursuit(Span(5_000, 50_000), cycles(2, 4), "commerce", Span(6, 10))
-CREATIVE = Pursuit(ANY, Span(PHASE), "performance", None)
-INCOME_A_CYCLE = Span(100, 1_000)
+LIBRARY = Pursuit(Bounds(100, 1_000), Bounds(PHASE), "investigation", Bounds(4, 10))
+FIELDWORK = Pursuit(ANY, cycles(1, 2), "investigation", Bounds(4, 10))
+CONTACT = Pursuit(Bounds(500, 2_000), cycles(1, 1), "persuasion", Bounds(6, 8))
+BUSINESS = Pursuit(Bounds(5_000, 50_000), cycles(2, 4), "commerce", Bounds(6, 10))
+CREATIVE = Pursuit(ANY, Bounds(PHASE), "performance", None)
+INCOME_A_CYCLE = Bounds(100, 1_000)
 
 
 class Personal(Tested):
@@ -74,7 +74,7 @@ class Research(Inquiry):
     example = 'Corvin "Meridian shipping lanes" --td 6 --cost 400'
 
     def decide(self, play: Play) -> str:
-        library = LIBRARY._replace(time=Span(PHASE, cycle_days(play.campaign)))
+        library = LIBRARY._replace(time=Bounds(PHASE, cycle_days(play.campaign)))
         outcome = self.pursue(play, f"Research: {self.topic}", library)
         return f"{play.campaign.character(self.who)} researches {self.topic}: {outcome}"
 

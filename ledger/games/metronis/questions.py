@@ -1,4 +1,4 @@
-"""What the book leaves to the GM waits as a thread."""
+"""What the rules leave to the GM waits as a thread."""
 
 from ledger.campaign import Character
 from ledger.rules import effects

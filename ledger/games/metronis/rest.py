@@ -1,4 +1,4 @@
-"""16.2: rest, and the Exhaustion that comes of going without."""
+"""Rest, and the Exhaustion that comes of going without."""
 
 from typing import Literal
 
@@ -23,7 +23,7 @@ PARTIAL_REST_TD = 6
 HOURS_AN_EXHAUSTION = 12
 STAGGERED, SPENT = 4, 5
 
-# Each rung holds at every higher one too.
+# What each level of Exhaustion does, on top of the levels below it.
 LADDER = {
     TIRED: "−1 to checks",
     STAGGERED: "Staggered, and regains Energy only by a full rest",

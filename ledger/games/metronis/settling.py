@@ -14,7 +14,8 @@ from ledger.games.metronis.upkeep import Order
 from ledger.rules import effects
 from ledger.rules.play import Play
 
-# In a queue of days, this stands for the end of a cycle. It sorts ahead of any order's key.
+# The queue in `settle` holds (day, an order's key). This key marks the end of a cycle instead, and
+# sorts first, so that income arrives before care that is due on the same day.
 _CYCLE = ""
 
 
@@ -22,7 +23,7 @@ def pass_time(play: Play, days: int, downtime: bool) -> None:
     for who in [play.campaign.party, *play.campaign.crew()]:
         with play.aside(who):
             maintenance.start_schedule(play, who)
-            upkeep.drop_pointless(play, who)
+            upkeep.drop_orphaned(play, who)
             _Account(play, who).settle(play.settings.day + days)
             ailments.heal_naturally(play, who, play.settings.day + days)
             if not downtime:
@@ -51,7 +52,8 @@ class _Account:
         self.orders = {
             order.key: (order, memo) for order, memo in upkeep.orders(play.campaign, who)
         }
-        # The last day on which each faction was paid. It is remembered once, at the end.
+        # The last day on which each faction was paid. Storing it once, at the end of `settle`,
+        # saves an event for every cycle.
         self.paid: dict[str, int] = {}
 
     def settle(self, until: int) -> None:

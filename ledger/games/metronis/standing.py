@@ -1,4 +1,4 @@
-"""16.6: the limits of standing, what counts as contact, and decay."""
+"""The limits of standing, what counts as contact, and decay."""
 
 from ledger.campaign import Campaign, Character, Faction, origin
 from ledger.campaign.secrecy import unrevealed
@@ -29,6 +29,7 @@ def last_contact(who: Character, faction_id: str) -> int | None:
 
 
 def touch(play: Play, who: Character, faction: Faction, day: int | None = None) -> None:
+    """Records contact with a faction, today unless a `day` is given."""
     day = today(play.campaign, who) if day is None else day
     day = max(day, last_contact(who, faction.id) or 0)
     effects.remember(play, who, f"contact:{faction.id}", day)
@@ -52,7 +53,7 @@ def help_faction(play: Play, job: Job, faction: Faction, by: int) -> None:
     for rival in play.campaign.factions.live():
         if feud := faction.memory.get(f"rival:{rival.id}"):
             if play.is_secret(rival) or play.is_secret(feud):
-                # A thread of its own, which the players do not see.
+                # A secret rivalry gets a secret thread, so that the public one omits it.
                 with play.aside(rival, feud):
                     _ask_after(play, job.who, faction, [rival], role_of(job.role, rival.id[1:]))
             else:
@@ -88,7 +89,8 @@ def first_decay(campaign: Campaign, contact: int) -> int:
 
 
 def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
-    """For the cycle that ends on `day`. `paid` has the days of upkeep not yet remembered."""
+    """Decays standings as a cycle ends on `day`. `paid` has, by faction, the day of any upkeep
+    that counts as contact but is not stored yet."""
     silence = SILENT_CYCLES * cycle_days(play.campaign)
     for subject, loss in decay_rates(play.campaign, who).items():
         if day - max(last_contact(who, subject) or 0, paid.get(subject, 0)) >= silence:
@@ -100,7 +102,7 @@ def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
 
 
 def served(play: Play, who: Character, faction: Faction) -> None:
-    """The arc under way has a mission in it, so its end will bring the count to 0."""
+    """Resets the count of arcs without a mission: to -1, as this arc's end will add 1."""
     effects.remember(play, who, f"idle-arcs:{faction.id}", -1)
 
 

@@ -1,4 +1,4 @@
-"""16.4: skills, techniques and trait dice."""
+"""Skills, techniques and trait dice."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
 from ledger.games.metronis.activity import Activity, Job, Tested, underway
 from ledger.games.metronis.clock import MONTH, WEEK, round_up
-from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly
+from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
 from ledger.rules import effects
@@ -19,26 +19,30 @@ from ledger.rules.resolve import Resolver
 from ledger.text.names import fold, slug
 
 
-class Step(NamedTuple):
+class Tariff(NamedTuple):
     cost: int
     days: int
 
 
-# By the bonus that is reached.
-SKILL_STEPS = {1: Step(10_000, WEEK), 2: Step(30_000, 2 * WEEK), 3: Step(60_000, MONTH)}
+# The price and time of each step, by the bonus that it reaches.
+SKILL_STEPS = {1: Tariff(10_000, WEEK), 2: Tariff(30_000, 2 * WEEK), 3: Tariff(60_000, MONTH)}
 BEST_SKILL = 3
 # Percentages of the cost and of the time.
-TEACHERS = {"standard": Step(100, 100), "none": Step(100, 200), "exceptional": Step(150, 75)}
+TEACHERS = {"standard": Tariff(100, 100), "none": Tariff(100, 200), "exceptional": Tariff(150, 75)}
 GROUP, GROUP_COST = 3, 80
 TEACHER_TD = 8
 
-NEW_SKILL = Step(20_000, 2 * WEEK)
+NEW_SKILL = Tariff(20_000, 2 * WEEK)
 
 CREDITS_A_POINT, OTHER_JOB_CREDITS_A_POINT = 5_000, 10_000
 OTHER_JOB_LEVEL = 5
 
 # By the die that is improved. Each step adds two sides.
-TRAIT_STEPS = {4: Step(20_000, 2 * MONTH), 6: Step(40_000, 3 * MONTH), 8: Step(80_000, 4 * MONTH)}
+TRAIT_STEPS = {
+    4: Tariff(20_000, 2 * MONTH),
+    6: Tariff(40_000, 3 * MONTH),
+    8: Tariff(80_000, 4 * MONTH),
+}
 TRAIT_NEEDS = {4: "long, hard training", 6: "an expert coach and facilities", 8: "a master"}
 TRAIT_PLACES = {
     "combat": "with soldiers, mercenaries or prizefighters",
@@ -86,7 +90,7 @@ class TrainSkill(Activity):
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        """The beginning of a skill that the students have stands for it. Any other is new."""
+        """Expands `pilot` to `piloting` if a student has that skill. Other names are new skills."""
         typed, who = slug(str(fields.get("skill", ""))), fields.get("who", ())
         crew = resolver.then.crew() if EVERYONE in who else map(resolver.then.character, who)
         theirs = {stat for it in crew for stat in it.stats} - NOT_SKILLS
@@ -136,7 +140,7 @@ class TrainSkill(Activity):
             )
         if self.skill in INTELLECT_SKILLS and self.skill not in who.stats:
             play.note(f"If {label} is a new Intellect skill for {who}, use `do learn-skill`.")
-        figure = exactly if goal <= BEST_SKILL else Span
+        figure = exactly if goal <= BEST_SKILL else Bounds
         job = self.book(play, who, f"{label} {goal:+}", figure(cost), figure(days))
         self.carry_out(play, job)
 

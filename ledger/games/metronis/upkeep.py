@@ -1,4 +1,4 @@
-"""16.6 to 16.8: standing orders, which are paid in the background until they stop or lapse."""
+"""Standing orders, which are paid in the background until they stop or lapse."""
 
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -8,7 +8,7 @@ from ledger.campaign import Campaign, Character, Memo
 from ledger.errors import Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, today
-from ledger.games.metronis.figures import Span, pick
+from ledger.games.metronis.figures import Bounds, pick
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
@@ -16,9 +16,9 @@ from ledger.rules.play import Play
 from ledger.text.mentions import mention
 from ledger.text.names import fold
 
-FACTION_A_CYCLE = Span(100, 500)
-CONTACT_A_CYCLE = Span(100, 500)
-CHRONIC_CARE_A_MONTH = Span(500, 5_000)
+FACTION_A_CYCLE = Bounds(100, 500)
+CONTACT_A_CYCLE = Bounds(100, 500)
+CHRONIC_CARE_A_MONTH = Bounds(500, 5_000)
 
 
 class Order(NamedTuple):
@@ -42,11 +42,11 @@ class Order(NamedTuple):
 
 
 def orders(campaign: Campaign, who: Character) -> list[tuple[Order, Memo]]:
-    """Those whose faction, contact or condition is still there."""
+    """A character's orders whose faction, contact or condition still exists."""
     return [(order, memo) for order, memo in _all_orders(who) if concerns(campaign, who, order)]
 
 
-def drop_pointless(play: Play, who: Character) -> None:
+def drop_orphaned(play: Play, who: Character) -> None:
     for order, memo in _all_orders(who):
         if not concerns(play.campaign, who, order):
             with play.aside(memo):
@@ -73,11 +73,11 @@ class Upkeep(Decision):
     cost: Count | None = Field(None, description="The credits paid each time.")
     stop: bool = Field(False, description="Stop paying.")
 
-    def arrange(self, play: Play, kind: str, subject: str, span: Span) -> str:
+    def arrange(self, play: Play, kind: str, subject: str, bounds: Bounds) -> str:
         who, order = play.campaign.character(self.who), Order(kind, subject, 0)
         if self.stop:
             return cancel(play, who, order)
-        order = order._replace(cost=pick(play, "cost", self.cost, span))
+        order = order._replace(cost=pick(play, "cost", self.cost, bounds))
         play.require(not who.retired, f"{who} has retired.")
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")

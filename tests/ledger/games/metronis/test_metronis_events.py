@@ -1,4 +1,4 @@
-"""16.9: events and complications."""
+"""Events and complications."""
 
 import pytest
 

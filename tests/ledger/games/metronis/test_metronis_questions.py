@@ -1,4 +1,4 @@
-"""Threads for what the book leaves to the GM."""
+"""Threads for what the rules leave to the GM."""
 
 
 def ids(gm, options=""):

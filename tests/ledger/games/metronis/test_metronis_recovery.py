@@ -1,4 +1,4 @@
-"""16.2 and 16.3: rest, injuries and care."""
+"""Rest, injuries and care."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""16.6 and 16.7: factions, contacts and businesses."""
+"""Factions, contacts and businesses."""
 
 import pytest
 

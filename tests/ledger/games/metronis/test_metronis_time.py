@@ -1,4 +1,4 @@
-"""16.1 and 16.10: days, long activities, and what each cycle settles."""
+"""Days, long activities, and what each cycle settles."""
 
 import pytest
 

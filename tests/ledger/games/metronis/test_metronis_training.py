@@ -1,4 +1,4 @@
-"""16.4, 16.5 and 16.8: training, crafting and long undertakings."""
+"""Training, crafting and long undertakings."""
 
 import pytest
 
