@@ -10,6 +10,7 @@ import click
 
 from commands.cli.context import Context, author
 from commands.cli.paths import at_home, matching, only_match
+from ledger.errors import BadInput
 
 if TYPE_CHECKING:
     from ledger.events.entry import Stamp

@@ -1,0 +1,107 @@
+"""Running a script: an entry for each line, and all or none. The front end reads the lines."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from commands.service.founding import Founding
+from commands.service.options import WriteOptions
+from ledger.errors import BadInput, DowntimeError
+from ledger.receipt import Receipt
+
+# What they do outside the campaign could not be taken back if a later line failed.
+_NOT_LINES = ("backup", "demo", "export", "rebuild", "restore", "salvage", "run", "seal", "shell")
+
+
+class HangsOnARoll(Exception):
+    """A rehearsal has come to a roll, and cannot know what follows."""
+
+
+class Line(NamedTuple):
+    number: int
+    words: list[str]
+    text: str
+
+    @property
+    def command(self) -> str:
+        return next((it for it in self.words if it not in ("--json", "--")), "")
+
+
+class Script:
+    """`name` is what errors call it. Lines with no words are comments."""
+
+    def __init__(self, name: str, lines: Sequence[Line]) -> None:
+        self.name, self.lines = name, [line for line in lines if line.words]
+        if not self.lines:
+            hint = "Write one a line, such as: note Hello"
+            raise BadInput(f"{name} holds no commands.", hint, "empty-script")
+
+    @property
+    def founds(self) -> bool:
+        """Whether it starts a new campaign, and so is to be run within `founding`."""
+        return self.lines[0].words[0] == "init"
+
+
+class ScriptRun(NamedTuple):
+    # Those that were written, or in a rehearsal would have been.
+    entries: range
+    rehearsed: bool
+    # The line at which a rehearsal came to a roll.
+    stopped_at: int | None = None
+    # If the script's key is in use, nothing is run, and this tells of the entry that has it.
+    repeat: Receipt | None = None
+
+
+# Carries out one line, whose own options fall back on those given.
+Perform = Callable[[Line, WriteOptions], None]
+
+
+def is_rehearsal(options: WriteOptions) -> bool:
+    """Like any correction, late entries are only shown until they are agreed to."""
+    return options.dry_run or (options.before is not None and not options.yes)
+
+
+class Scripts(Founding):
+    def run_script(
+        self, script: Script, perform: Perform, options: WriteOptions, warn: Callable[[str], None]
+    ) -> ScriptRun:
+        """`warn` is told of each line that is passed over."""
+        self._require_gm("run a script")
+        ledger, rehearsed = self.ledger, is_rehearsal(options)
+        # A rehearsal's lines are written, to a stand-in, so that each sees those before it.
+        defaults = options._replace(dry_run=False, yes=options.yes or rehearsed)
+        progress, stopped_at = ledger.history.progress, None
+        with ledger.rehearsal() if rehearsed else ledger.writing():
+            if repeat := ledger.repeat(options.stamp(self.actor.name)):
+                return ScriptRun(range(0), rehearsed, repeat=repeat)
+            start = ledger.history.head
+            for line in progress(script.lines, "Running", len(script.lines)):
+                try:
+                    self._check_line(line)
+                    perform(line, defaults)
+                except HangsOnARoll:
+                    stopped_at = line.number
+                    break
+                except DowntimeError as error:
+                    where = f"{script.name}, line {line.number}"
+                    if not self._answers_a_fresh_roll(line, start):
+                        error.message = f"{where}: {error.message}\nNothing was written."
+                        error.data["line"] = line.number
+                        raise
+                    warn(f"{where} is passed over: {error.message}")
+                # The script's key goes on the first entry that has none of its own.
+                if defaults.key and ledger.keyed(defaults.key.strip()):
+                    defaults = defaults._replace(key=None)
+            return ScriptRun(range(start + 1, ledger.history.head + 1), rehearsed, stopped_at)
+
+    def _check_line(self, line: Line) -> None:
+        name = line.command
+        if name in _NOT_LINES or (name == "init" and self.ledger.history.head):
+            message = f"`{name}` cannot be a line of a script here."
+            raise BadInput(message, "Run it by itself.", "not-a-line", command=name)
+
+    def _answers_a_fresh_roll(self, line: Line, start: int) -> bool:
+        """If a wrong answer failed the script, it would take back a roll that has been seen."""
+        history = self.ledger.history
+        if line.words[0] != "choose" or history.head == start:
+            return False
+        return any(roll.source == "ledger" for roll in history.entry(history.head).outcome.rolls)
