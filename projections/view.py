@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ledger.campaign import KINDS, Campaign, Entity, Project, origin
-from ledger.campaign.secrecy import unrevealed
+from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
 from ledger.errors import BadInput
 from ledger.events import Creation, ProjectAdvanced, ProjectEdited
 from ledger.events.entry import Entry, Place, just_after, order
@@ -33,6 +33,7 @@ class View:
         *,
         as_recorded: bool = False,
         public: bool = False,
+        viewer: Viewer | None = None,
         campaign: Campaign | None = None,
         today: Campaign | None = None,
     ) -> None:
@@ -40,6 +41,8 @@ class View:
         `today` stands in for the state by which secrets are judged."""
         if campaign is None:
             ledger.refresh()
+        self.viewer = viewer or (PUBLIC if public else GM)
+        public = not self.viewer.gm
         self.history = ledger.history
         self.today = today or ledger.campaign
         self.as_recorded = as_recorded

@@ -1,13 +1,18 @@
 """An entry: one decision, as it was given, with all that came of it. One stored event."""
 
+from collections.abc import Mapping
 from math import inf
-from typing import Any
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.entity import RECORDS
+from ledger.campaign.secrecy import find_players
 from ledger.events.base import Record
 from ledger.events.outcome import Outcome
 from ledger.text.cleaning import Name, Text
+from ledger.text.names import fold
 
 # The commands that only speak of other entries.
 INSTRUCTIONS = ("void", "amend", "undo", "redo")
@@ -15,6 +20,14 @@ INSTRUCTIONS = ("void", "amend", "undo", "redo")
 # Where an entry belongs in the corrected reading: (7,) is entry 7's own place, and (7, 31) is
 # that of entry 31, put in before it.
 Place = tuple[int, ...]
+
+
+# The index's tag for the amends that change an audience.
+NEW_AUDIENCES = "#audience"
+
+
+def seen_tag(player: str) -> str:
+    return f"#seen/{fold(player)}"
 
 
 def order(place: Place) -> tuple[float, ...]:
@@ -49,6 +62,15 @@ class Origin(Record):
     dropped: tuple[str, ...] = ()
 
 
+def _split(typed: object) -> object:
+    if not isinstance(typed, str):
+        return typed
+    # An empty list, as from an unset shell variable, must not leave the entry public.
+    if not (names := [it.strip() for it in typed.split(",") if it.strip()]):
+        raise ValueError("it names no player")
+    return names
+
+
 class Stamp(Record):
     """What any entry may say about itself, whatever it decides."""
 
@@ -58,6 +80,17 @@ class Stamp(Record):
     secret: bool = False
     key: Name | None = None
     source: Source | None = None
+    # The players who see it though it is secret.
+    seen_by: Annotated[tuple[Name, ...], BeforeValidator(_split)] = ()
+
+    def addressed(self, campaign: Campaign, fields: Mapping[str, object] | None = None) -> Self:
+        """With its audience matched to the campaign's players, and secret if it has one.
+        `fields` are the decision's, which may bring in a new player."""
+        if not self.seen_by:
+            return self
+        newcomer = " ".join(str((fields or {}).get("player") or "").split())
+        seen_by = find_players(campaign, self.seen_by, newcomer)
+        return self.model_copy(update={"seen_by": seen_by, "secret": True})
 
 
 class Correction(Record):
@@ -92,6 +125,7 @@ class Entry(Stamp):
     why: str | None = None
     override: str | None = None
     key: str | None = None
+    seen_by: tuple[str, ...] = ()
     number: int
     # The hash of the entry before.
     previous: str = ""
@@ -117,6 +151,13 @@ class Entry(Stamp):
     @property
     def place(self) -> Place:
         return self.correction.reach if self.correction else (self.number,)
+
+    def audience_tags(self) -> list[str]:
+        """For the index, so that a player's view finds their entries without reading any."""
+        tags = [seen_tag(player) for player in self.seen_by]
+        if self.correction and "seen_by" in self.correction.stamp:
+            tags.append(NEW_AUDIENCES)
+        return tags
 
     def apply(self, campaign: Campaign) -> None:
         """The aggregate's fold, over the stream as it was recorded."""
