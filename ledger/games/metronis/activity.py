@@ -1,9 +1,10 @@
 """What activities share: they are paid for, take days, and carry over if they do not fit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar, TypeVar
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Project, origin
@@ -13,6 +14,7 @@ from ledger.events import DaysSpent
 from ledger.games.metronis.checks import PassOrFail, check
 from ledger.games.metronis.figures import ANY, Bounds, pick, price
 from ledger.games.metronis.stats import Trait
+from ledger.games.metronis.terms import Checked, Terms
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Positive, Rating
@@ -22,6 +24,8 @@ from ledger.text.names import counted, fold
 # The Exhaustion at which a character can only rest or be cared for.
 COLLAPSED = 6
 
+T = TypeVar("T", bound=Terms)
+
 
 @dataclass
 class Job:
@@ -30,8 +34,16 @@ class Job:
     who: Character
     # Counts the days of an activity that carries over to a later period.
     project: Project | None = None
-    # What was settled at the start and is needed at the end, such as how the roll went.
-    terms: dict[str, Any] = field(default_factory=dict)
+    # As JSON, since only the activity knows which kind of `Terms` they are.
+    stored_terms: dict[str, JsonValue] = field(default_factory=dict)
+
+    def terms(self, kind: type[T]) -> T:
+        return kind.model_validate(self.stored_terms)
+
+    @property
+    def passed(self) -> bool:
+        """How the check went, for an activity whose terms are any kind of `Checked`."""
+        return self.stored_terms["passed"] is True
 
     @property
     def reason(self) -> str:
@@ -72,8 +84,14 @@ class Activity(Decision):
         days = pick(play, "days", self.days, time.in_days(play.campaign))
         return book(play, who, title, credits, days, self.restful)
 
-    def carry_out(self, play: Play, job: Job, **terms: Any) -> None:
-        carry_out(play, self, job, terms)
+    def carry_out(self, play: Play, job: Job, terms: Terms | None = None) -> None:
+        job.stored_terms = terms.model_dump(mode="json") if terms else {}
+        self.worked(play, job.who)
+        if job.project is None:
+            self.finish(play, job)
+        else:
+            plan = {"command": self.command, "given": self.given(), "terms": job.stored_terms}
+            effects.remember(play, job.project, "activity", plan)
 
 
 class Tested(Activity, PassOrFail):
@@ -93,10 +111,12 @@ class Tested(Activity, PassOrFail):
         target = pick(play, "td", self.td, td or ANY)
         return check(play, who, self.skill or skill, target, self.trait)
 
-    def attempt(self, play: Play, job: Job, test: Sum, **terms: Any) -> str:
-        """Rolls, and returns the name of the outcome. `finish` finds it in `terms["passed"]`."""
+    def attempt(
+        self, play: Play, job: Job, test: Sum, terms: Callable[..., Checked] = Checked
+    ) -> str:
+        """Rolls, carries the job out, and returns the name of the outcome."""
         roll = play.roll(test, job.who)
-        self.carry_out(play, job, passed=roll.band == "success", **terms)
+        self.carry_out(play, job, terms(passed=roll.band == "success"))
         return roll.label
 
 
@@ -149,16 +169,6 @@ def take_days(play: Play, who: Character, days: int) -> None:
             "break off with `downtime do pause`, start the next period with `downtime open`",
         )
     effects.spend(play, who, days)
-
-
-def carry_out(play: Play, activity: Activity, job: Job, terms: dict[str, Any]) -> None:
-    job.terms = terms
-    activity.worked(play, job.who)
-    if job.project is None:
-        activity.finish(play, job)
-    else:
-        plan = {"command": activity.command, "given": activity.given(), "terms": terms}
-        effects.remember(play, job.project, "activity", plan)
 
 
 def activity_of(play: Play, project: Project) -> Activity | None:

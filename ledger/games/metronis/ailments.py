@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ledger.campaign import Character, Condition
 from ledger.decisions import sheets
+from ledger.events.base import Record
 from ledger.games.metronis.clock import WEEK, today
 from ledger.games.metronis.questions import ask
 from ledger.rules import effects
@@ -56,6 +57,19 @@ KINDS = {
 }
 
 
+class Course(Record):
+    """What a condition keeps with it."""
+
+    # The entry that caused it, which tells it from an earlier one of the same name.
+    entry: int = 0
+    # For an injury, the day on which it heals untreated.
+    heals: int | None = None
+
+
+def course(condition: Condition) -> Course:
+    return Course.model_validate(condition.data)
+
+
 def grade(condition: Condition) -> str:
     return KINDS.get(condition.kind) or NAMED.get(slug(condition.name), "")
 
@@ -72,12 +86,12 @@ def afflict(play: Play, who: Character, name: str, kind: str, note: str = "") ->
     elif kind in OTHER_GRADES:
         # The sheet uses the kind as a heading, where "Chronic" alone would read oddly.
         kind = f"{kind}-condition"
-    # The entry tells this injury from an earlier one of the same name.
-    data = {"entry": play.entry}
+    heals = None
     if injury := INJURIES.get(grade(Condition(name, kind, note, {}, []))):
-        data["heals"] = today(play.campaign, who) + injury.days
-        said = (note, injury.reminder, f"heals on day {data['heals']:,}")
+        heals = today(play.campaign, who) + injury.days
+        said = (note, injury.reminder, f"heals on day {heals:,}")
         note = "; ".join(filter(None, said))
+    data = Course(entry=play.entry, heals=heals).model_dump(exclude_none=True)
     effects.add_condition(play, who, name, kind, note, data)
 
 
@@ -103,11 +117,12 @@ def restore(play: Play, who: Character, stat: str, most: int, reason: str = "") 
 
 def heal_naturally(play: Play, who: Character, day: int) -> None:
     for condition in who.suffered():
-        if condition.data.get("heals", day + 1) <= day:
+        heals = course(condition).heals
+        if heals is not None and heals <= day:
             with play.aside(condition):
                 effects.remove_condition(play, who, condition)
                 aftermath = INJURIES[grade(condition)].aftermath
-                healed = f"{who}'s {condition.name} heals on day {condition.data['heals']:,}"
+                healed = f"{who}'s {condition.name} heals on day {heals:,}"
                 play.note(f"{healed}, untreated: {aftermath}." if aftermath else f"{healed}.")
 
 

@@ -12,6 +12,7 @@ from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.checks import check
 from ledger.games.metronis.clock import PHASE, cycle_days, round_up, today
 from ledger.games.metronis.figures import ANY, Bounds, earn, pick
+from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
 from ledger.rules.decision import Decision, Rolled
 from ledger.rules.fields import Name, Text, ThreadRef, Who, within
@@ -237,10 +238,10 @@ class ClearName(Tested):
         time = Bounds(PHASE, cycle_days(play.campaign))
         job = self.book(play, who, "Answering the investigation", ANY, time)
         if test is None:
-            self.carry_out(play, job, passed=True)
+            self.carry_out(play, job, Checked(passed=True))
             return f"{who} pays a fine to end the investigation"
         return f"{who} answers the investigation: {self.attempt(play, job, test)}"
 
     def finish(self, play: Play, job: Job) -> None:
-        if job.terms["passed"] and not play.campaign.thread(self.thread).finished:
+        if job.passed and not play.campaign.thread(self.thread).finished:
             play.emit(ThreadResolved(thread=self.thread))

@@ -78,7 +78,7 @@ class Craft(Tested):
         return f"{who} crafts {made} ({self.size}): {self.attempt(play, job, test)}"
 
     def finish(self, play: Play, job: Job) -> None:
-        if job.terms["passed"]:
+        if job.passed:
             effects.give(play, job.who, self.item, count=self.batch)
         else:
             play.note(f"{job.who}'s work fails, and what went into it is lost.")

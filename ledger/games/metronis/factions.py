@@ -10,6 +10,7 @@ from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import PHASE, cycle_days
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
+from ledger.games.metronis.terms import Commission, Reward
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Number, Positive, Who, within
@@ -53,6 +54,9 @@ class FactionWork(WithFaction, Activity):
     def worked(self, play: Play, who: Character) -> None:
         standing.touch(play, *self.parties(play))
 
+    def reward(self, play: Play, job: Job, gain: int) -> None:
+        standing.help_faction(play, job, play.campaign.faction(self.faction), gain)
+
 
 class Mission(FactionWork):
     """Work for a faction.
@@ -71,7 +75,9 @@ class Mission(FactionWork):
     def decide(self, play: Play) -> str:
         (who, faction), length = self.parties(play), MISSIONS[self.length]
         gain = pick(play, "standing", self.standing, length.standing)
-        self.carry_out(play, self.book(play, who, length.title, ANY, length.time), gain=gain)
+        self.carry_out(
+            play, self.book(play, who, length.title, ANY, length.time), Reward(gain=gain)
+        )
         article = "an" if self.length == "extended" else "a"
         return f"{who} takes {article} {length.title.lower()} for {faction}"
 
@@ -81,7 +87,7 @@ class Mission(FactionWork):
 
     def finish(self, play: Play, job: Job) -> None:
         earn(play, job.who, self.pay, job.reason)
-        standing.help_faction(play, job, play.campaign.faction(self.faction), job.terms["gain"])
+        self.reward(play, job, job.terms(Reward).gain)
 
 
 class Favour(FactionWork):
@@ -95,11 +101,11 @@ class Favour(FactionWork):
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
         gain = pick(play, "standing", self.standing, FAVOUR)
-        self.carry_out(play, self.book(play, who, "Favour"), gain=gain)
+        self.carry_out(play, self.book(play, who, "Favour"), Reward(gain=gain))
         return f"{who} does {faction} a favour"
 
     def finish(self, play: Play, job: Job) -> None:
-        standing.help_faction(play, job, play.campaign.faction(self.faction), job.terms["gain"])
+        self.reward(play, job, job.terms(Reward).gain)
 
 
 class Promote(FactionWork):
@@ -116,11 +122,11 @@ class Promote(FactionWork):
         count = self.cycles or max((self.days or 0) // length, 1)
         time = cycles(count, count if self.days is None else None)
         job = self.book(play, who, "Public relations", ANY, time)
-        self.carry_out(play, job, gain=count * PROMOTION_A_CYCLE)
+        self.carry_out(play, job, Reward(gain=count * PROMOTION_A_CYCLE))
         return f"{who} speaks up for {faction} for {counted(count, 'cycle')}"
 
     def finish(self, play: Play, job: Job) -> None:
-        standing.help_faction(play, job, play.campaign.faction(self.faction), job.terms["gain"])
+        self.reward(play, job, job.terms(Reward).gain)
 
 
 class Oppose(WithFaction):
@@ -196,12 +202,12 @@ class BecomeOfficer(FactionWork):
         )
         job = self.book(play, who, "Service for officer's rank", ANY, OFFICER_TIME)
         # If an override let it start on a lower standing, that is enough at the end too.
-        self.carry_out(play, job, needs=min(now, OFFICER_STANDING))
+        self.carry_out(play, job, Commission(needs=min(now, OFFICER_STANDING)))
         return f"{who} serves {faction} for an officer's rank"
 
     def finish(self, play: Play, job: Job) -> None:
         who, faction = self.parties(play)
-        if (now := who.standings.get(faction.id, 0)) >= job.terms["needs"]:
+        if (now := who.standings.get(faction.id, 0)) >= job.terms(Commission).needs:
             effects.remember(play, who, f"officer:{faction.id}", True)
             play.note(f"{who} is now an officer of {faction}.")
         else:
@@ -248,4 +254,4 @@ class RebuildTrust(FactionWork):
         return f"{who} works to regain the trust of {faction}"
 
     def finish(self, play: Play, job: Job) -> None:
-        standing.help_faction(play, job, play.campaign.faction(self.faction), self.standing)
+        self.reward(play, job, self.standing)

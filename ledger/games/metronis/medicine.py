@@ -14,6 +14,7 @@ from ledger.games.metronis.activity import Activity, Job, book
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Bounds, usually
+from ledger.games.metronis.terms import Nursing, Operation, Treatment
 from ledger.rules import effects
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import ConditionRef, Count, Name, Ref, Who, within
@@ -95,12 +96,12 @@ class Treat(Activity):
         if not self.only and not _curable(who, tier):
             play.warnings.append(f"{who} has no condition that tier {tier} removes.")
         job = self.book(play, who, f"{care.name.title()} care", care.cost, care.days)
-        self.carry_out(play, job, tier=tier)
+        self.carry_out(play, job, Treatment(tier=tier))
         return f"{who} gets {care.name} care (tier {tier})" + f" for {self.only}" * bool(self.only)
 
     def finish(self, play: Play, job: Job) -> None:
         if not self.only:
-            ailments.cure(play, job.who, _curable(job.who, job.terms["tier"]))
+            ailments.cure(play, job.who, _curable(job.who, job.terms(Treatment).tier))
         elif condition := job.who.condition(self.only):
             ailments.cure(play, job.who, [condition])
 
@@ -183,7 +184,7 @@ class Stabilise(FieldMedicine, PassOrFail):
         play.require(
             urgent, f"{who} is neither Bleeding nor Dying.", "record it with `condition add`"
         )
-        injuries = sorted(it.data.get("entry", 0) for it in urgent)
+        injuries = sorted(ailments.course(it).entry for it in urgent)
         play.require(
             not urgent or not set(injuries) <= set(who.recall("stabilising-failed", ())),
             f"Stabilising {who} has failed once for this injury.",
@@ -230,18 +231,18 @@ class Surgery(Supplied):
             hp = play.roll(Sum((6, 6)), who, "healing").total or 0
         elif roll.band == "critical-failure":
             hp = play.roll(Sum((6,)), who, "damage").total or 0
-        self.carry_out(play, job, band=roll.band, hp=hp)
+        self.carry_out(play, job, Operation(band=roll.band, hp=hp))
         return f"{who} is operated on by {self.by_whom(play)}: {roll.label}"
 
     def finish(self, play: Play, job: Job) -> None:
-        who, band = job.who, job.terms.get("band")
+        who, terms = job.who, job.terms(Operation)
         found = who.condition(self.injury) if self.injury else None
         injury = [found] if found else [] if self.injury else ailments.graded(who, "major")[:1]
-        if band == "success":
-            ailments.restore(play, who, "hp", job.terms["hp"], job.reason)
+        if terms.band == "success":
+            ailments.restore(play, who, "hp", terms.hp, job.reason)
             ailments.cure(play, who, injury)
-        elif band == "critical-failure":
-            effects.change_stat(play, who, "hp", -min(job.terms["hp"], who.stat("hp")), job.reason)
+        elif terms.band == "critical-failure":
+            effects.change_stat(play, who, "hp", -min(terms.hp, who.stat("hp")), job.reason)
             ailments.worsen(
                 play, who, injury or ailments.graded(who, "minor"), "botched surgery", job.role
             )
@@ -268,8 +269,8 @@ class LongCare(Supplied, PassOrFail):
         job = self.prepare(play, "Long-term care", usually(PHASE))
         roll = play.roll(test, self.carer(play))
         healing = play.roll(Sum((6,) * days), who, "healing") if roll.band == "success" else None
-        self.carry_out(play, job, hp=healing.total if healing else 0)
+        self.carry_out(play, job, Nursing(hp=(healing.total or 0) if healing else 0))
         return f"{who} is nursed for {counted(days, 'day')} by {self.by_whom(play)}: {roll.label}"
 
     def finish(self, play: Play, job: Job) -> None:
-        ailments.restore(play, job.who, "hp", job.terms.get("hp", 0), job.reason)
+        ailments.restore(play, job.who, "hp", job.terms(Nursing).hp, job.reason)

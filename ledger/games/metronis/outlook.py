@@ -6,6 +6,7 @@ from ledger.campaign import Campaign, Character
 from ledger.games.metronis import activity, maintenance, standing, upkeep
 from ledger.games.metronis.clock import cycle_end_after, horizon
 from ledger.games.metronis.figures import spike
+from ledger.games.metronis.personal import books
 from ledger.games.metronis.rest import LADDER, STAGGERED
 from ledger.games.metronis.settling import takings
 from ledger.rules.game import Line
@@ -36,9 +37,8 @@ def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
 def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
     orders = [order for order, _ in upkeep.orders(campaign, who)]
     for business in who.held("business"):
-        income, expenses = (
-            business.data.get(key, 0) * business.quantity for key in ("income", "expenses")
-        )
+        kept = books(business)
+        income, expenses = kept.income * business.quantity, kept.expenses * business.quantity
         costs = f" −{expenses:,}" if expenses else ""
         yield Line("Each cycle", f"{business.name} +{income:,}{costs}")
     for order in orders:

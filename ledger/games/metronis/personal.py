@@ -1,15 +1,19 @@
 """Research, contacts, businesses and creative work."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from ledger.campaign import Character, Holding
 from ledger.errors import BadInput
+from ledger.events.base import Record
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_days, cycle_end_after, today
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick, usually
+from ledger.games.metronis.terms import Checked, Founding
 from ledger.rules import effects
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Text, Who
 from ledger.rules.play import Play
@@ -38,14 +42,16 @@ class Personal(Tested):
 
     who: Who = Field(description="The character.")
 
-    def pursue(self, play: Play, title: str, pursuit: Pursuit, **terms: int) -> str:
+    def pursue(
+        self, play: Play, title: str, pursuit: Pursuit, terms: Callable[..., Checked] = Checked
+    ) -> str:
         who = play.campaign.character(self.who)
         test = self.test(play, who, pursuit.skill, pursuit.td)
         job = self.book(play, who, title, pursuit.cost, pursuit.time)
-        return self.attempt(play, job, test, **terms)
+        return self.attempt(play, job, test, terms)
 
     def finish(self, play: Play, job: Job) -> None:
-        if job.terms["passed"]:
+        if job.passed:
             self.succeed(play, job)
         elif job.project:
             play.note(f"{job.project} comes to nothing.")
@@ -136,18 +142,33 @@ class StartBusiness(Personal):
         who = play.campaign.character(self.who)
         owned = who.holding(self.name, "business")
         play.require(not owned, f"{who} already runs {self.name}.", tells_of=[owned])
-        income = pick(play, "income", self.income, INCOME_A_CYCLE)
-        outcome = self.pursue(play, f"Setting up {self.name}", BUSINESS, income=income)
+        terms = partial(Founding, income=pick(play, "income", self.income, INCOME_A_CYCLE))
+        outcome = self.pursue(play, f"Setting up {self.name}", BUSINESS, terms)
         return f"{who} sets up {self.name}: {outcome}"
 
     def succeed(self, play: Play, job: Job) -> None:
-        books = {
-            "income": job.terms["income"],
-            "expenses": self.expenses,
-            "td": self.td,
-            "since": today(play.campaign, job.who),
-        }
-        effects.give(play, job.who, self.name, "business", data=books)
+        opened = Books(
+            income=job.terms(Founding).income,
+            expenses=self.expenses,
+            td=self.td,
+            since=today(play.campaign, job.who),
+        )
+        effects.give(play, job.who, self.name, "business", data=opened.model_dump())
+
+
+class Books(Record):
+    """What a business keeps with it. One that was put on a sheet by `give` has the defaults."""
+
+    income: int = 0
+    expenses: int = 0
+    # The TD that the GM gave for setting it up, and so for managing it.
+    td: int | None = None
+    # The day on which it opened.
+    since: int = 0
+
+
+def books(business: Holding) -> Books:
+    return Books.model_validate(business.data)
 
 
 def managed(who: Character, business: Holding) -> dict[str, bool]:
@@ -182,19 +203,19 @@ class ManageBusiness(Tested):
             f"{who} has already managed {business.name} in the cycle to day {cycle:,}.",
         )
         assert BUSINESS.td is not None
-        test = self.test(play, who, "commerce", exactly(business.data.get("td") or BUSINESS.td.low))
+        test = self.test(play, who, "commerce", exactly(books(business).td or BUSINESS.td.low))
         job = self.book(play, who, f"Managing {business.name}", ANY, usually(PHASE))
         outcome = self.attempt(play, job, test)
-        record[str(cycle)] = job.terms["passed"]
+        record[str(cycle)] = job.passed
         effects.remember(play, who, f"managed:{fold(business.name)}", record)
-        if not job.terms["passed"]:
+        if not job.passed:
             play.note(f"It pays nothing for the cycle to day {cycle:,}.")
         elif self.profit is None:
             play.warnings.append(f"Enter the profit with `downtime amend {play.entry} profit=N`.")
         return f"{who} manages {business.name}: {outcome}"
 
     def finish(self, play: Play, job: Job) -> None:
-        if job.terms["passed"]:
+        if job.passed:
             earn(play, job.who, self.profit or 0, job.reason)
 
 

@@ -14,6 +14,7 @@ from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.questions import role_of
+from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
 from ledger.rules.fields import Crew, Positive
 from ledger.rules.play import Play
@@ -95,7 +96,7 @@ class Rest(Activity, PassOrFail):
                 roll = test and play.roll(test, job.who, f"spirit{job.who.id[1:]}")
                 if roll and self.who == (job.who.id,):
                     outcome = f": {roll.label}"
-                self.carry_out(play, job, passed=not roll or roll.band == "success")
+                self.carry_out(play, job, Checked(passed=not roll or roll.band == "success"))
         if self.conditions == "none":
             hours = counted(self.hours or HOURS_AN_EXHAUSTION, "hour")
             return f"{crew_does(play, self.who, 'goes', 'go')} {hours} without rest"
@@ -112,7 +113,7 @@ class Rest(Activity, PassOrFail):
             if blocks:
                 ongoing = ailments.graded(who, "passing", "severe", *ailments.INJURIES)
                 ailments.worsen(play, who, ongoing, "going without rest", role)
-        elif job.terms["passed"]:
+        elif job.passed:
             self._recover(play, job)
         else:
             play.note(f"{who} fails the Spirit check, and gets nothing from the rest.")

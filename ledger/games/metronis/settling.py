@@ -9,7 +9,7 @@ from ledger.campaign import Character, Holding, Memo
 from ledger.games.metronis import activity, ailments, maintenance, period, standing, upkeep
 from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after
 from ledger.games.metronis.figures import earn
-from ledger.games.metronis.personal import managed
+from ledger.games.metronis.personal import books, managed
 from ledger.games.metronis.upkeep import Order
 from ledger.rules import effects
 from ledger.rules.play import Play
@@ -36,11 +36,11 @@ def pass_time(play: Play, days: int, downtime: bool) -> None:
 
 def takings(who: Character, business: Holding, day: int) -> tuple[int, int]:
     """A business's income and expenses for the cycle that ends on `day`."""
-    books, count = business.data, business.quantity
-    if day <= books.get("since", 0):
+    kept, count = books(business), business.quantity
+    if day <= kept.since:
         return 0, 0
     ran_well = managed(who, business).get(str(day), True)
-    return books.get("income", 0) * count * ran_well, books.get("expenses", 0) * count
+    return kept.income * count * ran_well, kept.expenses * count
 
 
 class _Account:

@@ -1,10 +1,10 @@
 """Standing orders, which are paid in the background until they stop or lapse."""
 
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from ledger.campaign import Campaign, Character, Memo
+from ledger.campaign import Campaign, Character, Condition, Faction, Holding, Memo
 from ledger.errors import Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, today
@@ -58,7 +58,10 @@ def _all_orders(who: Character) -> list[tuple[Order, Memo]]:
     return [(Order(*memo.value), memo) for memo in memos]
 
 
-def concerns(campaign: Campaign, who: Character, order: Order) -> Any:
+def concerns(
+    campaign: Campaign, who: Character, order: Order
+) -> Faction | Holding | Condition | None:
+    """What the order pays for, if that still exists."""
     if order.kind == "faction":
         return campaign.factions.get(order.subject)
     if order.kind == "contact":

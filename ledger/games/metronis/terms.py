@@ -1,0 +1,48 @@
+"""What an activity settles at its start and needs at its end, which may be periods later.
+
+They are stored while it is under way, so a field is never renamed or removed.
+"""
+
+from ledger.events.base import Record
+
+
+class Terms(Record):
+    """On its own, the terms of an activity that has nothing to keep."""
+
+
+class Checked(Terms):
+    passed: bool
+
+
+class Founding(Checked):
+    """Of a business."""
+
+    income: int
+
+
+class Reward(Terms):
+    # The standing that it earns.
+    gain: int
+
+
+class Commission(Terms):
+    # The standing that an officer must still have when the service ends.
+    needs: int
+
+
+class Treatment(Terms):
+    tier: int
+
+
+class Operation(Terms):
+    """The defaults are the medic's terms: only the patient's job has an effect."""
+
+    band: str = ""
+    # Restored by a success, or lost to a critical failure.
+    hp: int = 0
+
+
+class Nursing(Terms):
+    """The default is the medic's terms: only the patient's job has an effect."""
+
+    hp: int = 0
