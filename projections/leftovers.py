@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from eventsourcing.persistence import StoredEvent
 from pydantic_core import from_json
@@ -17,12 +17,12 @@ from ledger.text.mentions import spell_out
 _SUMMARY = re.compile(r'"summary":"((?:[^"\\]|\\.)*)')
 
 
-class Leftover(NamedTuple):
+@dataclass(frozen=True)
+class Leftover:
     entry: int
     summary: str
-    # If so, its words may be wrong, and nothing else is known of it.
+    # A damaged entry's summary may be wrong, and the fields below are unknown.
     damaged: bool = False
-    # Whether it is secret is not known of a damaged entry.
     secret: bool | None = None
     why: str | None = None
     by: str | None = None

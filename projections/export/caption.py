@@ -5,7 +5,7 @@ from projections.view import View
 
 
 def caption(view: View) -> str:
-    """The game, and the point in it that is being read."""
+    """The game, the point in it that is being read, and the player whose view it is."""
     settings = view.campaign.settings
     period = f"downtime period {settings.period:,} {'under way' if settings.in_period else 'over'}"
     parts = [
@@ -15,5 +15,6 @@ def caption(view: View) -> str:
         settings.day and f"{counted(settings.day, 'day')} gone by",
         f"up to entry {view.last}",
         view.as_recorded and "as recorded then",
+        view.viewer.name and f"as {view.viewer.name} sees it",
     ]
     return " · ".join(part for part in parts if isinstance(part, str))

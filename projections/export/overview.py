@@ -34,6 +34,8 @@ def write_overview(book: Book, view: View) -> None:
     book.put(page.sheet, 0, 0, now.name, "title")
     book.put(page.sheet, 1, 0, caption(view), "remark")
     copy = "The players' copy: no secrets." if view.visibility.public else "The GM's copy."
+    if player := view.viewer.name:
+        copy = f"{player}'s copy: only the secrets that {player} may see."
     book.put(page.sheet, 2, 0, copy, "remark")
 
     budget = view.rules.game.budget

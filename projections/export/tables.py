@@ -139,7 +139,7 @@ def _correction(it: Telling) -> Iterator[Sequence[Value]]:
         yield it.kind, it.summary, it.why, it.status, it.history
 
 
-# Struck entries and corrections included.
+# This table has struck entries and corrections too.
 ENTRIES = Journal("history", "command summary why status corrections override dice", _entry)
 # For any number, its rows' `change` adds up to its value.
 CHANGES = Journal("changes", "command type subject field before after change summary why", _changes)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.chart import Chart
 from xlsxwriter.exceptions import FileCreateError
 
 from ledger.text.names import listing
@@ -154,7 +154,7 @@ def _chart(
     courses: list[Course],
     columns: list[int],
     first: int,
-) -> Any:
+) -> Chart:
     """Names are given as cells: a chart would take some text for a formula. Their contents
     are given too, for viewers that do not look them up."""
     end, last = entries[-1], first + len(entries) - 1
@@ -187,7 +187,7 @@ def _chart(
     return chart
 
 
-def _place(matrix: Grid, chart: Any, at: int) -> None:
+def _place(matrix: Grid, chart: Chart, at: int) -> None:
     """Two abreast: under a short matrix, or beside a long one."""
     row, column = (matrix.last + 2, 0) if matrix.last < 16 else (2, len(matrix.widths) + 1)
     down, across = divmod(at, 2)

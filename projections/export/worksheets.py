@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import repeat
-from typing import Any
 
+from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
+from xlsxwriter.worksheet import Worksheet
 
 from projections.export.tables import Value
 
@@ -15,7 +16,7 @@ INK, ACCENT, FAINT, RULE = "#1F2A37", "#1F4E5F", "#6B7280", "#DDE2E6"
 _WIDEST = 60
 # In letters: the indent of a cell, and slack for wide ones.
 _MARGIN = 4
-# The library holds each row's height in memory. Past this many, they are left to the viewer.
+# The library holds each row's height in memory. Past this many, they are left to the spreadsheet.
 _FITTED = 20_000
 
 _BODY = {"valign": "top", "font_color": INK, "bottom": 1, "bottom_color": RULE}
@@ -24,7 +25,7 @@ _FIGURE = _BODY | {"align": "right"}
 # Keeps a number under its heading, which has to leave room for the filter's button.
 _PAD = "_0_0"
 _HEADER = {"bold": True, "font_color": "white", "bg_color": ACCENT, "valign": "vcenter"}
-_LOOKS: dict[str, dict[str, Any]] = {
+_LOOKS: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 22, "font_color": ACCENT},
     "remark": {"font_color": FAINT},
     "header": _HEADER | {"align": "left", "indent": 1},
@@ -48,12 +49,12 @@ _BY_TYPE = {int: "number", float: "share", datetime: "time"}
 
 
 class Book:
-    def __init__(self, workbook: Any) -> None:
+    def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
         self._fitted = 0
         self.looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
 
-    def sheet(self, title: str) -> Any:
+    def sheet(self, title: str) -> Worksheet:
         sheet = self.workbook.add_worksheet(title)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
@@ -61,7 +62,7 @@ class Book:
         sheet.set_footer("&L&A&R&P / &N")
         return sheet
 
-    def put(self, sheet: Any, row: int, column: int, value: Value, look: str = "") -> None:
+    def put(self, sheet: Worksheet, row: int, column: int, value: Value, look: str = "") -> None:
         """Never by the library's `write`, which takes some text for a formula or a link."""
         style = self.looks[look or _BY_TYPE.get(type(value), "text")]
         if value is None or value == "":
@@ -76,14 +77,14 @@ class Book:
         else:
             sheet.write_string(row, column, value, style)
 
-    def fit(self, sheet: Any, row: int, cells: Iterable[tuple[Value, int]]) -> None:
+    def fit(self, sheet: Worksheet, row: int, cells: Iterable[tuple[Value, int]]) -> None:
         """Makes room for text that wraps in its column's width, which LibreOffice may not do."""
         lines = max((_lines(it, width) for it, width in cells if isinstance(it, str)), default=1)
         if lines > 1 and self._fitted < _FITTED:
             self._fitted += 1
             sheet.set_row(row, 15 * min(lines, 27))
 
-    def bars(self, sheet: Any, first: int, last: int, column: int) -> None:
+    def bars(self, sheet: Worksheet, first: int, last: int, column: int) -> None:
         ends = {"min_type": "num", "min_value": 0, "max_type": "num", "max_value": 1}
         look = {"type": "data_bar", "bar_color": "#7CC4B8", "bar_solid": True}
         if first <= last:

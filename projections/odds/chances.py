@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from ledger.campaign import Campaign
 from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import DowntimeError
+from ledger.rulebook.rulebook import ACTION
 from ledger.rules.decision import Decided, Decision, decide, read_decision, specs
 from ledger.rules.enumeration import Enumeration, supposed
 from ledger.rules.resolve import Resolver
-from projections.odds.prospects import Prospects, prospects
+from projections.odds.prospects import Prospects, exact, prospects
 from projections.view import View
 
 
@@ -24,9 +24,13 @@ class Chance:
     label: str
     chance: Fraction
 
+    def as_json(self) -> dict[str, object]:
+        return {"band": self.band, "label": self.label, **exact(self.chance)}
+
 
 @dataclass
 class Odds:
+    action: str
     # None if the action calls for no roll.
     pool: str | None = None
     # Best first, after any shift. A roll has bands or amounts.
@@ -40,8 +44,9 @@ class Odds:
     assumed: list[str] = field(default_factory=list)
 
 
-def odds(view: View, command: str, typed: Mapping[str, Any]) -> Odds:
-    found, campaign, entry = Odds(), view.campaign.copy(), view.history.head + 1
+def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
+    found = Odds(command.removeprefix(ACTION))
+    campaign, entry = view.campaign.copy(), view.history.head + 1
     fields = {name: it for name, it in typed.items() if name not in ROLL_FIELDS}
     if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")

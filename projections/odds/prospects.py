@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from projections.odds.chains import Effort, Row, TooLong, expectation
 # While an action is measured, progress and budget stand this far from any end, so that no step is
 # cut short. One measurement then serves every point on the way.
 _FAR = 10 * limits.NUMBER
-# What deciding once counts for, in `Effort`.
+# The `Effort` that running the rule once uses up.
 _DECIDING = 30
 _MEASURED = ("progress", "status", "contributions")
 
@@ -46,6 +47,16 @@ class Prospects:
     this_period_if_unblocked: Fraction | None
     this_period_or_ready: Fraction | None
 
+    def as_json(self) -> dict[str, object]:
+        fields = vars(self).items()
+        return {name: exact(it) if isinstance(it, Fraction) else it for name, it in fields}
+
+
+def exact(number: Fraction) -> dict[str, object]:
+    # Through Decimal, as `str` refuses an int of thousands of digits.
+    fraction = f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
+    return {"fraction": fraction, "value": float(number)}
+
 
 class Step(NamedTuple):
     gain: int
@@ -69,7 +80,7 @@ def prospects(
     """`samples` are some of the action's endings. The project may be one that it starts."""
     unit = Rulebook.of(campaign).game.budget
     payers = [change.subject for it in samples for change in it.changes if change.field == unit]
-    # This one may be free, and the next not.
+    # The worker is whoever pays, or whoever rolls if this first action is free.
     who = campaign.characters.get([*payers, samples[0].outcome.rolls[0].who or ""][0])
     project = campaign.projects.get(subject) or _as_started(campaign, subject, samples)
     work = _Work(campaign, enumeration, project, who.id if who else None, unit)

@@ -1,7 +1,6 @@
 """Character sheets."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from ledger.campaign import PARTY, Character
 from ledger.rules.game import Line
@@ -31,11 +30,18 @@ class Sheet:
     # The sheet as its game lays it out: for each heading, the items under it.
     layout: dict[str, list[str]]
 
-    def as_json(self) -> dict[str, Any]:
-        things = {
-            name: [vars(it) for it in getattr(self, name)] for name in ("holdings", "conditions")
-        }
-        return vars(self) | things
+    def as_json(self) -> dict[str, object]:
+        things = {"holdings": self.holdings, "conditions": self.conditions}
+        return vars(self) | {name: [vars(it) for it in each] for name, each in things.items()}
+
+
+@dataclass(frozen=True)
+class Crew:
+    characters: list[Sheet]
+    party: Sheet | None
+
+    def as_json(self) -> list[Sheet]:
+        return self.characters
 
 
 def sheet(view: View, who: str) -> Sheet:

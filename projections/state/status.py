@@ -33,6 +33,10 @@ class Status:
     projects: list[Tally]
     threads: list[Hook]
     warnings: list[str]
+    game_title: str
+
+    def as_json(self) -> dict[str, object]:
+        return {name: it for name, it in vars(self).items() if name != "game_title"}
 
 
 def status(view: View) -> Status:
@@ -59,4 +63,5 @@ def status(view: View) -> Status:
         warnings=[
             view.say(it) for it in game.warnings(campaign) if not view.visibility.hides_text(it)
         ],
+        game_title=game.title,
     )

@@ -1,15 +1,13 @@
-import os
-from pathlib import Path
+from functools import partial
 
 import click
 
 from commands.cli.base import FILE, command
-from commands.cli.context import Context
+from commands.cli.context import Context, author
 from commands.cli.render.terminal import paragraph
 from commands.cli.write.setup import new_location
-from ledger.errors import BadInput
-from ledger.integrity.archive import Archive
-from ledger.ledger import Ledger
+from commands.service import Actor, Service
+from commands.service.results import as_json
 from ledger.text.names import counted
 
 
@@ -20,14 +18,8 @@ def restore(context: Context, archive: str) -> None:
 
     It goes where -c says, or else into a new file named after the campaign.
     """
-    with Archive.open(Path(archive)) as source:
-        location = new_location(context, source.name)
-        if os.path.lexists(location):
-            raise BadInput(f"{location} already exists.", "Name a new file with -c PATH.")
-        found = source.restore(location, context.progress)
-    # A server's address may hold a password, and the store's label never does.
-    with Ledger.open(location) as ledger:
-        label = ledger.store.label
-    said = f"{counted(found.entries, 'entry', 'entries')} restored to {label}, and verified."
-    data = {"campaign": label, "entries": found.entries, "seal": str(found.seal)}
-    context.answer(lambda: data, lambda: [*paragraph(said), f"Its seal is {found.seal}"])
+    where = partial(new_location, context)
+    found = Service.restore(archive, where, actor=Actor(author()), progress=context.progress)
+    entries = counted(found.entries, "entry", "entries")
+    said = f"{entries} restored to {found.campaign}, and verified."
+    context.answer(lambda: as_json(found), lambda: [*paragraph(said), f"Its seal is {found.seal}"])

@@ -2,23 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 import click
 
 from commands.cli.base import FILE, PATH, command
-from commands.cli.context import SUFFIX, Context
+from commands.cli.context import Context, author
 from commands.cli.render.terminal import paragraph, table
-from ledger.campaign import Campaign
-from ledger.errors import BadInput, Refused
-from ledger.integrity.salvage import Salvaged, Wreck
-from ledger.ledger import Ledger
-from ledger.store.location import Address, locate
+from commands.service import Actor, Service
+from commands.service.copies import NothingSalvaged, Rescued
+from commands.service.results import as_json
+from ledger.errors import BadInput
 from ledger.text.names import counted
-from projections.leftovers import Leftover, leftovers
-
-Place = Path | Address
+from projections.leftovers import Leftover
 
 
 @command("salvage", "salvage rescued.campaign")
@@ -31,46 +27,26 @@ def salvage(context: Context, path: str | None, to: str | None) -> None:
     goes, as for `backup`, and the campaign in use is the damaged one. That is only ever read.
     """
     source, target = _places(context, path, to)
-    wreck = Wreck(source)
-    if target is None or (isinstance(target, Path) and os.path.isdir(target)):
-        target = _free_name(source, target)
-    found = wreck.salvage(target, context.progress)
-    if found.made is None:
-        context.show(_rest(list(leftovers(found.rest, Campaign()))))
-        raise Refused(
-            f"{found.cause} A campaign starts with that entry, so none was made.",
-            "Go back to a backup, or `init` a campaign and type in what can be read.",
-        )
-    with Ledger.open(target) as ledger:
-        rest = list(leftovers(found.rest, ledger.campaign))
-    data = {
-        "entries": found.made.entries,
-        "path": str(target),
-        "source": str(source),
-        "seal": str(found.made.seal),
-        "cause": found.cause,
-        "end_unknown": found.end_unknown,
-        "rest": [it._asdict() for it in rest],
-    }
-    said = (
-        f"{counted(found.made.entries, 'entry', 'entries')} salvaged to {target}, and verified. "
-        f"{source} is as it was."
-    )
-    context.answer(lambda: data, lambda: _report(said, found, rest))
+    try:
+        found = Service.salvage(source, target, actor=Actor(author()), progress=context.progress)
+    except NothingSalvaged as error:
+        context.show(_rest(error.rest))
+        raise
+    context.answer(lambda: as_json(found), lambda: _report(found))
 
 
-def _places(context: Context, path: str | None, to: str | None) -> tuple[Place, Place | None]:
+def _places(context: Context, path: str | None, to: str | None) -> tuple[str | Path, str | None]:
     """The damaged campaign or archive, and where the new campaign goes if that was said."""
     if not path:
-        return locate(context.locate()), locate(to) if to else None
+        return context.locate(), to or None
     if to:
-        return locate(path), locate(to)
+        return path, to
     if not os.path.isfile(path):
-        return locate(context.locate()), locate(path)
+        return context.locate(), path
     named = context.location
     if named and not os.path.lexists(named):
         # As for `restore`.
-        return Path(path), locate(named)
+        return Path(path), named
     if named and not (os.path.exists(named) and os.path.samefile(named, path)):
         raise BadInput(
             f"{path} already exists, and so does {named}.",
@@ -79,20 +55,16 @@ def _places(context: Context, path: str | None, to: str | None) -> tuple[Place, 
     return Path(path), None
 
 
-def _free_name(source: Place, folder: Path | None) -> Path:
-    beside = source if isinstance(source, Path) else Path(source.campaign)
-    endings = (f"-salvaged{f'-{number}' * (number > 1)}{SUFFIX}" for number in count(1))
-    names = ((folder or beside.parent) / f"{beside.stem[:50]}{it}" for it in endings)
-    return next(name for name in names if not os.path.lexists(name))
-
-
-def _report(said: str, found: Salvaged, rest: list[Leftover]) -> Iterator[str]:
-    yield from paragraph(said)
+def _report(found: Rescued) -> Iterator[str]:
+    yield from paragraph(
+        f"{counted(found.entries, 'entry', 'entries')} salvaged to {found.path}, and verified. "
+        f"{found.source} is as it was."
+    )
     if found.cause:
         yield from paragraph(f"{found.cause} It and all after it are left out.")
     elif not found.end_unknown:
         yield "No entry was lost."
-    yield from _rest(rest)
+    yield from _rest(found.rest)
     if found.end_unknown:
         yield from paragraph("The damage may have taken later entries without a trace.")
     yield from paragraph("Open the new campaign with -c, or put it in the old one's place.")

@@ -1,19 +1,19 @@
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
-from commands.cli.base import command, reads
+from commands.cli.base import command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.narration import one_line
 from commands.cli.render.terminal import bold, dim, paragraph, table
-from projections.history.audit import Audit, Reroll, Spread, audit
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
+from projections.history.audit import Audit, Reroll, Spread
 from projections.history.telling import Telling
-from projections.view import View
 
 _LATEST = 20
 _LEVELS = "▁▂▃▄▅▆▇█"
-_ENTRY_LISTS = ("overrides", "adjustments", "corrections")
 
 
 @command("audit", "audit")
@@ -21,17 +21,10 @@ _ENTRY_LISTS = ("overrides", "adjustments", "corrections")
     "--all", "everything", is_flag=True, help=f"Every one, not the latest {_LATEST} of each."
 )
 @reads
-def show_audit(context: Context, view: View, everything: bool) -> None:
+def show_audit(context: Context, viewpoint: Viewpoint, everything: bool) -> None:
     """List overrides, adjustments by hand, corrections, rolls made again, and everyone's dice."""
-    found = audit(view)
-    context.answer(
-        lambda: _data(view, found), lambda: _lines(found, None if everything else _LATEST)
-    )
-
-
-def _data(view: View, found: Audit) -> dict[str, Any]:
-    entries = {name: [it.as_json(view) for it in getattr(found, name)] for name in _ENTRY_LISTS}
-    return vars(found) | entries | {"faces": [vars(it) | {"mean": it.mean} for it in found.faces]}
+    found = context.service.audit(**viewpoint)
+    context.answer(lambda: as_json(found), lambda: _lines(found, None if everything else _LATEST))
 
 
 def _lines(found: Audit, latest: int | None) -> list[str]:

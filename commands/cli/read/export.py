@@ -1,23 +1,21 @@
-"""Each format's writer is imported only when it is asked for."""
-
 from pathlib import Path
 
 import click
 
-from commands.cli.base import PATH, command, reading_options, with_params
+from commands.cli.base import PATH, command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.terminal import paragraph
-from ledger.errors import BadInput
-from ledger.store.location import locate
-from ledger.text.names import counted, listing
-from projections.export.destination import destination
-from projections.view import View
+from commands.service.copies import Exported
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
+from ledger.text.names import counted
 
 
 @command("export", "export players.html --public")
 @click.argument("path", type=PATH)
-@with_params(reading_options())
-def export(context: Context, path: str, at: str | None, as_recorded: bool, public: bool) -> None:
+@reads
+def export(context: Context, viewpoint: Viewpoint, path: str) -> None:
     """Write the campaign out. The end of PATH says in what form.
 
     \b
@@ -26,67 +24,23 @@ def export(context: Context, path: str, at: str | None, as_recorded: bool, publi
       NAME.jsonl   the complete archive, which `restore` reads
       any other    a folder of CSV files
     """
-    if not path.strip():
-        raise BadInput("The path is empty.", "Give a file or a folder, such as crew.xlsx.")
-    if not isinstance(locate(path), Path):
-        raise BadInput(
-            "An export goes to a file or a folder, not to a server.",
-            "`downtime backup URL` copies the campaign there.",
-        )
-    suffix = Path(path).suffix.lower()
-    if suffix == ".jsonl":
-        given = {"--at": at is not None, "--as-recorded": as_recorded, "--public": public}
-        return _archive(context, path, [option for option, is_given in given.items() if is_given])
-    view = View(context.ledger, at, as_recorded=as_recorded, public=public)
-    return {".xlsx": _workbook, ".html": _page}.get(suffix, _folder)(context, view, path)
-
-
-def _workbook(context: Context, view: View, path: str) -> None:
-    from projections.export.workbook import write_workbook
-
-    with destination(view.history, Path(path)) as scratch:
-        write_workbook(view, scratch)
-    copy = "without secrets" if view.visibility.public else "with any secrets"
-    said = f"Wrote {path}: a workbook for Excel or LibreOffice, {copy}."
-    context.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
-
-
-def _page(context: Context, view: View, path: str) -> None:
-    from projections.export.page import write_page
-
-    with destination(view.history, Path(path)) as scratch:
-        has_secrets = write_page(view, scratch)
-    said = f"Wrote {path}: one page, which opens in any browser and works offline."
-    context.answer(lambda: {"path": path, "files": [path]}, lambda: paragraph(said))
-    if has_secrets:
+    found = context.service.export(path, **viewpoint)
+    context.answer(lambda: as_json(found), lambda: paragraph(_report(found)))
+    if found.shows_secrets:
         context.warn("The page shows secrets. Add --public for one to post to the players.")
 
 
-def _archive(context: Context, path: str, options: list[str]) -> None:
-    from ledger.integrity.archive import write_archive
-
-    if options:
-        raise BadInput(
-            f"An archive is always whole, secrets too, so it cannot take {listing(options, 'or')}.",
-            "Leave that out, or export a workbook, a page or CSV files.",
+def _report(found: Exported) -> str:
+    whose = f", as {found.player} sees it" if found.player else ""
+    if found.seal:
+        return (
+            f"Wrote {found.path}: the whole campaign, "
+            f"{counted(found.seal.entry, 'entry', 'entries')}, with any secrets. "
+            "`downtime restore` makes a campaign of it."
         )
-    context.ledger.refresh()
-    history = context.ledger.history
-    with destination(history, Path(path)) as scratch, scratch.open("wb") as file:
-        seal = write_archive(history, file)
-    said = (
-        f"Wrote {path}: the whole campaign, {counted(seal.entry, 'entry', 'entries')}, with any "
-        "secrets. `downtime restore` makes a campaign of it."
-    )
-    data = {"path": path, "files": [path], "entries": seal.entry, "seal": str(seal)}
-    context.answer(lambda: data, lambda: paragraph(said))
-
-
-def _folder(context: Context, view: View, path: str) -> None:
-    from projections.export.csv_folder import write_csv_folder
-
-    files = write_csv_folder(view, Path(path))
-    said = f"Wrote {', '.join(it.name for it in files)} in {path}."
-    context.answer(
-        lambda: {"path": path, "files": [str(it) for it in files]}, lambda: paragraph(said)
-    )
+    if found.form == "workbook":
+        copy = whose or (", without secrets" if found.screened else ", with any secrets")
+        return f"Wrote {found.path}: a workbook for Excel or LibreOffice{copy}."
+    if found.form == "page":
+        return f"Wrote {found.path}: one page{whose}, which opens in any browser and works offline."
+    return f"Wrote {', '.join(Path(it).name for it in found.files)} in {found.path}{whose}."

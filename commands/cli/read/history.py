@@ -4,18 +4,16 @@ from typing import Any
 
 import click
 
-from commands.cli.base import ENTRY, WORD, command, reads
+from commands.cli.base import ENTRY, WORD, command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
 from commands.cli.render.terminal import bold, dim, paragraph, table
-from ledger.errors import BadInput
-from ledger.events.entry import Place, just_after
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
 from ledger.text.quoting import quoted
-from projections.history.log import Filter, log
-from projections.history.replay import Account, diff, replay, show
+from projections.history.replay import Account
 from projections.history.telling import Telling
-from projections.points import span_of
-from projections.view import View
 
 LATEST = 20
 
@@ -36,12 +34,12 @@ LATEST = 20
 @click.option("--all", "everything", is_flag=True, help="Every one, not only the latest.")
 @reads
 def show_log(
-    context: Context, view: View, /, limit: int | None, everything: bool, **only: Any
+    context: Context, viewpoint: Viewpoint, /, limit: int | None, everything: bool, **only: Any
 ) -> None:
     """List the latest entries, oldest first. Voided ones are listed too."""
     limit = limit or (None if everything else LATEST)
-    found = log(view, Filter(**only), limit)
-    context.answer(lambda: (it.as_json(view) for it in found), lambda: _log_lines(found, limit))
+    found = context.service.log(limit=limit, **only, **viewpoint)
+    context.answer(found.as_json, lambda: _log_lines(iter(found), limit))
 
 
 def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
@@ -62,18 +60,10 @@ def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
 @command("show", "show 14")
 @click.argument("entry", type=ENTRY)
 @reads
-def show_entry(context: Context, view: View, entry: int) -> None:
+def show_entry(context: Context, viewpoint: Viewpoint, entry: int) -> None:
     """Show one entry in full: who made it, its dice, what it changed, and its corrections."""
-    found = show(view, entry)
-    context.answer(
-        lambda: {
-            **found.telling.as_json(view, whole=True),
-            "fields": found.fields,
-            "original": found.original and found.original.as_json(view, whole=True),
-            "related": [it.as_json(view) for it in found.related],
-        },
-        lambda: _account_lines(found),
-    )
+    found = context.service.show(entry, **viewpoint)
+    context.answer(lambda: as_json(found), lambda: _account_lines(found))
 
 
 def _account_lines(found: Account) -> list[str]:
@@ -105,7 +95,7 @@ def _account_lines(found: Account) -> list[str]:
 @reads
 def show_replay(
     context: Context,
-    view: View,
+    viewpoint: Viewpoint,
     session: int | None,
     period: int | None,
     first: int | None,
@@ -113,31 +103,10 @@ def show_replay(
     step: bool,
 ) -> None:
     """Tell history again, entry by entry, with the dice and before → after."""
-    start, end = _range(view, session, period, first, last)
-    found = replay(view, start, end)
-    context.answer(
-        lambda: (it.as_json(view, whole=True) for it in found),
-        lambda: _replay_lines(found, step and context.interactive),
+    found = context.service.replay(
+        session=session, period=period, first=first, last=last, **viewpoint
     )
-
-
-def _range(
-    view: View, session: int | None, period: int | None, first: int | None, last: int | None
-) -> tuple[Place, Place | None]:
-    history = view.history
-    if sum(it is not None for it in (session, period, last if first is None else first)) > 1:
-        raise BadInput(
-            "That is more than one range.", "Give --session, --period, or --from and --to."
-        )
-    if session is not None:
-        return span_of(history, "session", session, view.as_recorded)
-    if period is not None:
-        return span_of(history, "period", period, view.as_recorded)
-    if first is not None and last is not None and first > last:
-        raise BadInput(f"Entry {first} comes after entry {last}.", "Swap --from and --to.")
-    # Late entries that belong just before the first are left to the range before.
-    start = (1,) if first is None else (history.entry(first).number,)
-    return start, None if last is None else just_after((history.entry(last).number,))
+    context.answer(found.as_json, lambda: _replay_lines(found, step and context.interactive))
 
 
 def _replay_lines(found: Iterable[Telling], step: bool) -> Iterator[str]:
@@ -157,22 +126,16 @@ def _replay_lines(found: Iterable[Telling], step: bool) -> Iterator[str]:
 @click.argument("a", type=WORD)
 @click.argument("b", type=WORD, required=False)
 @reads
-def show_diff(context: Context, view: View, a: str, b: str | None) -> None:
+def show_diff(context: Context, viewpoint: Viewpoint, a: str, b: str | None) -> None:
     """Show what changed between two points: entry numbers, session:N or period:N.
 
     Without B, between A and now.
     """
-    old = View(context.ledger, a, as_recorded=view.as_recorded, public=view.visibility.public)
-    new = (
-        view
-        if b is None
-        else View(context.ledger, b, as_recorded=view.as_recorded, public=view.visibility.public)
-    )
-    changes = diff(old, new)
+    found = context.service.diff(a, b, **viewpoint)
     context.answer(
-        lambda: {"from": old.last, "to": new.last, "changes": changes},
+        lambda: as_json(found),
         lambda: [
-            *paragraph(bold(f"From entry {old.last} to entry {new.last}")),
-            *(change_lines(changes) or paragraph("Nothing changed.", INDENT)),
+            *paragraph(bold(f"From entry {found.old} to entry {found.new}")),
+            *(change_lines(found.changes) or paragraph("Nothing changed.", INDENT)),
         ],
     )

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import click
 
-from commands.cli.base import command, reads
+from commands.cli.base import command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
 from projections.history.changes import bar
-from projections.state.projects import Tally, projects
-from projections.state.standings import Standings, factions
-from projections.state.threads import Hook, threads
-from projections.view import View
+from projections.state.projects import Tally
+from projections.state.standings import Standings
+from projections.state.threads import Hook
 
 _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "green"}
 
@@ -19,12 +21,12 @@ _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "gree
 @command("projects", "projects --open")
 @click.option("--open", "unfinished", is_flag=True, help="Leave out the finished ones.")
 @reads
-def show_projects(context: Context, view: View, unfinished: bool) -> None:
+def show_projects(context: Context, viewpoint: Viewpoint, unfinished: bool) -> None:
     """List projects and clocks, with who contributed what."""
-    found = projects(view, unfinished)
+    found = context.service.projects(unfinished, **viewpoint)
     live_first = sorted(found, key=lambda it: it.status in ("done", "abandoned"))
     empty = "No projects. Add one with `downtime project add NAME --target N`."
-    context.answer(lambda: found, lambda: tally_lines(live_first) or [empty])
+    context.answer(lambda: as_json(found), lambda: tally_lines(live_first) or [empty])
 
 
 def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) -> list[str]:
@@ -48,11 +50,11 @@ def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) 
 
 @command("factions", "factions")
 @reads
-def show_factions(context: Context, view: View) -> None:
+def show_factions(context: Context, viewpoint: Viewpoint) -> None:
     """List factions, and where each character stands with them."""
-    found = factions(view)
+    found = context.service.factions(**viewpoint)
     context.answer(
-        lambda: found,
+        lambda: as_json(found),
         lambda: (
             [line for it in found for line in _faction_lines(it)]
             or ["No factions. Add one with `downtime faction add NAME`."]
@@ -75,11 +77,11 @@ def _faction_lines(faction: Standings) -> list[str]:
 @command("threads", "threads --open")
 @click.option("--open", "unresolved", is_flag=True, help="Leave out the resolved ones.")
 @reads
-def show_threads(context: Context, view: View, unresolved: bool) -> None:
+def show_threads(context: Context, viewpoint: Viewpoint, unresolved: bool) -> None:
     """List complications, debts and hooks."""
-    found = threads(view, unresolved)
+    found = context.service.threads(unresolved, **viewpoint)
     open_first = sorted(found, key=lambda it: it.status != "open")
-    context.answer(lambda: found, lambda: thread_lines(open_first) or ["No threads."])
+    context.answer(lambda: as_json(found), lambda: thread_lines(open_first) or ["No threads."])
 
 
 def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:

@@ -2,17 +2,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from commands.cli.base import Command, Option, reading_options, writing_options
+from commands.cli.base import Command, Option, writing_options
 from commands.cli.context import Context
+from commands.cli.read.options import reading_options
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
-from commands.cli.write.entries import Actions, decision_command, typed_fields
+from commands.cli.write.entries import Actions, decision_command, decision_params, typed_fields
+from commands.service.results import as_json
 from ledger.dice.rolling import ROLL_FIELDS
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import Decision, specs
+from ledger.rules.decision import Decision
 from ledger.text.names import counted
-from projections.odds.chances import Chance, Odds, odds
+from projections.odds.chances import Chance, Odds
 from projections.odds.prospects import Prospects
-from projections.view import View
 
 _BAR = 30
 # More amounts than this are charted in ranges.
@@ -21,7 +21,9 @@ _ROWS = 20
 
 class OddsOf(Actions):
     def make(self, kind: type[Decision]) -> Command:
-        reading = [it for it in reading_options() if it.name not in specs(kind)]
+        # An action's own option keeps its meaning, even with the name of a shared one.
+        own = {word for it in decision_params(kind) for word in (it.name, *it.opts)}
+        reading = [it for it in reading_options() if own.isdisjoint((it.name, *it.opts))]
         # Taken and ignored, so that a line needs only its first word changed.
         ignored = [
             Option(it.opts, is_flag=it.is_flag, hidden=True, expose_value=False)
@@ -30,12 +32,9 @@ class OddsOf(Actions):
         ]
 
         def run(context: Context, /, **params: Any) -> None:
-            view = View(
-                context.ledger, **{it.name: params.pop(it.name) for it in reading if it.name}
-            )
-            found = odds(view, kind.command, typed_fields(params))
-            action = kind.command.removeprefix(ACTION)
-            context.answer(lambda: _data(action, found), lambda: _lines(action, found))
+            viewpoint = {it.name: params.pop(it.name) for it in reading if it.name}
+            found = context.service.odds(kind.command, typed_fields(params), **viewpoint)
+            context.answer(lambda: as_json(found), lambda: _lines(found))
 
         made = decision_command(kind, run, [*reading, *ignored], prefix="odds")
         for param in made.params:
@@ -53,26 +52,6 @@ show_odds = OddsOf(
 )
 
 
-def _exact(number: Fraction | None) -> dict[str, Any] | None:
-    if number is None:
-        return None
-    # Through Decimal, as `str` refuses an int of thousands of digits.
-    fraction = f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
-    return {"fraction": fraction, "value": float(number)}
-
-
-def _data(action: str, found: Odds) -> dict[str, Any]:
-    def rows(chances: list[Chance]) -> list[dict[str, Any]]:
-        return [{"band": it.band, "label": it.label, **(_exact(it.chance) or {})} for it in chances]
-
-    project = found.project and {
-        name: _exact(it) if isinstance(it, Fraction) else it
-        for name, it in vars(found.project).items()
-    }
-    chances = {"bands": rows(found.bands), "amounts": rows(found.amounts), "project": project}
-    return {"action": action, **vars(found), **chances}
-
-
 def _tenths(number: Fraction) -> str:
     whole, tenth = divmod(int(number * 10 + Fraction(1, 2)), 10)
     return f"{Decimal(whole):,}.{tenth}"
@@ -86,12 +65,12 @@ def percent(chance: Fraction) -> str:
     return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown)
 
 
-def _lines(action: str, found: Odds) -> list[str]:
+def _lines(found: Odds) -> list[str]:
     if found.pool is None:
         return paragraph(
-            f"`do {action}` calls for no roll here. With --dry-run it shows what it would do."
+            f"`do {found.action}` calls for no roll here. With --dry-run it shows what it would do."
         )
-    lines = [*paragraph(bold(f"Odds for {action}: {found.pool}")), *_chart(found)]
+    lines = [*paragraph(bold(f"Odds for {found.action}: {found.pool}")), *_chart(found)]
     for note in found.notes:
         lines += paragraph(dim(note), 2)
     if found.project:

@@ -3,67 +3,52 @@ from typing import Any
 
 import click
 
-from commands.cli.base import WORD, Writing, command, reading_options, reads, writing_options
+from commands.cli.base import WORD, Writing, command, writing_options
 from commands.cli.context import Context
 from commands.cli.paths import only_match
+from commands.cli.read.options import reading_options, reads
 from commands.cli.render.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
 from ledger.rulebook.setup import AddRules
-from ledger.text.names import match, slug
-from projections.view import View
+from projections.state.rules import Homebrew, Switch
 
 
 @click.group("rules", cls=Family, invoke_without_command=True, params=reading_options())
 @click.pass_context
-def rules(ctx: click.Context, /, at: str | None, **reading: Any) -> None:
+def rules(ctx: click.Context, /, **viewpoint: Any) -> None:
     """Show this campaign's house rules and homebrew, or change them."""
     if ctx.invoked_subcommand:
         return
     context: Context = ctx.obj
-    view = View(context.ledger, at, **reading)
-    switches = [
-        {
-            "key": it.key,
-            "value": view.rules.setting(view.campaign, it.key) or None,
-            "values": it.values,
-            "help": it.help,
-        }
-        for it in view.rules.game.house_rules
-    ]
-    homebrew = [
-        {
-            "name": name,
-            "actions": {key: it.help.split("\n")[0] for key, it in pack.actions.items()},
-            "stats": list(pack.stats),
-            "tables": list(pack.tables),
-        }
-        for name, pack in view.rules.homebrew.items()
-    ]
+    found = context.service.rules(**viewpoint)
     context.answer(
-        lambda: {"game": view.campaign.settings.game, "rules": switches, "homebrew": homebrew},
+        lambda: as_json(found),
         lambda: [
-            *paragraph(bold(view.rules.game.title)),
-            *_switch_lines(switches),
-            *(line for pack in homebrew for line in _homebrew_lines(pack)),
+            *paragraph(bold(found.game_title)),
+            *_switch_lines(found.switches),
+            *(line for pack in found.homebrew for line in _homebrew_lines(pack)),
             *paragraph(dim("`downtime rules add FILE.toml` adds actions of your own.")),
         ],
     )
 
 
-def _switch_lines(switches: list[dict[str, Any]]) -> list[str]:
+def _switch_lines(switches: list[Switch]) -> list[str]:
     rows = [
-        (bold(f"{it['key']}={it['value'] or ''}"), f"{it['help']} ({' | '.join(it['values'])})")
+        (bold(f"{it.key}={it.value or ''}"), f"{it.help} ({' | '.join(it.values)})")
         for it in switches
     ]
     hint = "Change one with `downtime rules set KEY=VALUE`." if rows else "It has no switches."
     return [*table(rows, indent=2), *paragraph(dim(hint))]
 
 
-def _homebrew_lines(pack: dict[str, Any]) -> list[str]:
-    rows = [(f"do {name}", line) for name, line in pack["actions"].items()]
-    rows += [(dim(kind), ", ".join(pack[kind])) for kind in ("stats", "tables") if pack[kind]]
-    return ["", *paragraph(bold(f"Homebrew: {pack['name']}")), *table(rows, indent=2)]
+def _homebrew_lines(pack: Homebrew) -> list[str]:
+    rows = [(f"do {name}", line) for name, line in pack.actions.items()]
+    named = {"stats": pack.stats, "tables": pack.tables}
+    rows += [(dim(kind), ", ".join(names)) for kind, names in named.items() if names]
+    return ["", *paragraph(bold(f"Homebrew: {pack.name}")), *table(rows, indent=2)]
 
 
 def _add(context: Context, /, file: str, **params: Any) -> None:
@@ -75,14 +60,11 @@ def _add(context: Context, /, file: str, **params: Any) -> None:
 @command("show", "rules show house-rules > house-rules.toml")
 @click.argument("name", type=WORD)
 @reads
-def _show(context: Context, view: View, name: str) -> None:
+def _show(context: Context, viewpoint: Viewpoint, name: str) -> None:
     """Print a homebrew file as it was added, to read or to edit."""
-    sources = view.rules.sources
-    wanted = slug(name.removesuffix(".toml"))
-    found = match(wanted, ((it, it) for it in sources), "homebrew", "`downtime rules` lists it.")
+    found = context.service.homebrew(name, **viewpoint)
     context.answer(
-        lambda: {"name": found, "toml": sources[found]},
-        lambda: map(safe, sources[found].removesuffix("\n").split("\n")),
+        lambda: as_json(found), lambda: map(safe, found.toml.removesuffix("\n").split("\n"))
     )
 
 

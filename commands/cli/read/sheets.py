@@ -1,25 +1,27 @@
 import click
 
-from commands.cli.base import WORD, command, reads
+from commands.cli.base import WORD, command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.terminal import bold, dim, paragraph, screen_width, table, width_of
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
 from ledger.text.names import counted
-from projections.state.sheets import Sheet, party_sheet, sheet, sheets
-from projections.view import View
+from projections.state.sheets import Sheet
 
 
 @command("sheet", "sheet Mara --at session:3")
 @click.argument("who", type=WORD, required=False)
 @reads
-def show_sheet(context: Context, view: View, who: str | None) -> None:
+def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None) -> None:
     """Show one character's sheet, or everyone's. `sheet party` has what they own together."""
     if who is not None and who.lower() != "all":
-        one = sheet(view, who)
-        return context.answer(one.as_json, lambda: sheet_lines(one))
-    crew = sheets(view)
-    shown = filter(None, [*crew, party_sheet(view)])
+        one = context.service.sheet(who, **viewpoint)
+        return context.answer(lambda: as_json(one), lambda: sheet_lines(one))
+    crew = context.service.sheets(**viewpoint)
+    shown = filter(None, [*crew.characters, crew.party])
     return context.answer(
-        lambda: [it.as_json() for it in crew],
+        lambda: as_json(crew),
         lambda: (
             [line for it in shown for line in ["", *sheet_lines(it)]][1:]
             or ["No characters yet. Add one with `downtime character add NAME`."]

@@ -1,37 +1,39 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from commands.cli.base import command, reads
+from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.lists import tally_lines, thread_lines
+from commands.cli.read.options import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
 from ledger.text.names import counted
-from projections.state.status import Member, Status, status
-from projections.view import View
+from projections.state.status import Member, Status
 
 T = TypeVar("T")
 
-# A living world has hundreds of each; the screen shows the first few and says where the rest are.
+# A living world has hundreds of each; this shows the first few and says where the rest are.
 _SHOWN = 20
 
 
 @command("status", "status")
 @reads
-def show_status(context: Context, view: View) -> None:
+def show_status(context: Context, viewpoint: Viewpoint) -> None:
     """The GM's screen: who has actions left, choices waiting, clocks and open threads."""
-    found = status(view)
-    context.answer(lambda: found, lambda: _lines(view, found))
+    found = context.service.status(**viewpoint)
+    context.answer(lambda: as_json(found), lambda: _lines(found))
 
 
-def _lines(view: View, found: Status) -> list[str]:
+def _lines(found: Status) -> list[str]:
     when = [f"session {found.session}"] if found.session else []
     when += [f"day {found.day:,}"] if found.day else []
     length = f" ({counted(found.period_days, 'day')})" if found.period_days else ""
     when.append(
         f"period {found.period} is open{length}" if found.in_period else "no period is open"
     )
-    lines = paragraph(bold(f"{found.name} · {view.rules.game.title}"))
+    lines = paragraph(bold(f"{found.name} · {found.game_title}"))
     lines += paragraph(dim(" · ".join([*when, f"entry {found.entry}"])))
     crew = found.characters
     if not crew:

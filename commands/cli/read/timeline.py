@@ -2,21 +2,27 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from commands.cli.base import WORD, command, reads
+from commands.cli.base import WORD, command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table
-from projections.state.timeline import Lane, Timeline, timeline
-from projections.view import View
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
+from projections.state.timeline import Lane, Timeline
 
 
 @command("timeline", "timeline --period 2")
 @click.argument("who", type=WORD, required=False)
 @click.option("--period", type=int, metavar="N", help="Which period. [default: the latest]")
 @reads
-def show_timeline(context: Context, view: View, who: str | None, period: int | None) -> None:
+def show_timeline(
+    context: Context, viewpoint: Viewpoint, who: str | None, period: int | None
+) -> None:
     """Draw who is doing what on which days of a period, or with which of its actions."""
-    found = timeline(view, period, None if who and who.lower() == "all" else who)
-    context.answer(lambda: found, lambda: _lines(found))
+    found = context.service.timeline(
+        None if who and who.lower() == "all" else who, period, **viewpoint
+    )
+    context.answer(lambda: as_json(found), lambda: _lines(found))
 
 
 def _lines(found: Timeline) -> list[str]:

@@ -1,10 +1,12 @@
 import click
 
-from commands.cli.base import WORD, command, reads
+from commands.cli.base import WORD, command
 from commands.cli.context import Context
+from commands.cli.read.options import reads
 from commands.cli.render.terminal import bold, dim, paragraph, table
-from projections.history.why import Why, why
-from projections.view import View
+from commands.service.results import as_json
+from commands.service.viewing import Viewpoint
+from projections.history.why import Why
 
 
 @command("why", "why Mara wounds")
@@ -15,7 +17,7 @@ from projections.view import View
 @reads
 def show_why(
     context: Context,
-    view: View,
+    viewpoint: Viewpoint,
     who: str | None,
     stat: str | None,
     project: str | None,
@@ -25,8 +27,8 @@ def show_why(
 
     STAT may also be `actions`, or the name of a thing on the sheet.
     """
-    found = why(view, who, stat, project=project, faction=faction)
-    context.answer(lambda: found, lambda: _lines(found))
+    found = context.service.why(who, stat, project=project, faction=faction, **viewpoint)
+    context.answer(lambda: as_json(found), lambda: _lines(found))
 
 
 def _lines(found: Why) -> list[str]:

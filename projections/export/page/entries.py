@@ -3,7 +3,6 @@
 import json
 from collections import deque
 from collections.abc import Iterator
-from typing import Any
 
 from markupsafe import Markup
 
@@ -15,7 +14,7 @@ from projections.history.replay import replay
 from projections.history.telling import Teller, Telling
 from projections.view import View
 
-# How many entries a viewer that runs no scripts is shown.
+# How many entries a browser that runs no scripts is shown.
 _WITHOUT_SCRIPTS = 100
 
 
@@ -26,7 +25,7 @@ class Entries:
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
         self.has_secrets = False
 
-    def records(self) -> Iterator[dict[str, Any]]:
+    def records(self) -> Iterator[dict[str, object]]:
         """In the order in which they moved the numbers."""
         view = self._view
         for told in replay(view):
@@ -39,7 +38,7 @@ class Entries:
             if not entry.decides and view.includes(entry):
                 yield self._record(teller.tell(entry))
 
-    def _record(self, told: Telling) -> dict[str, Any]:
+    def _record(self, told: Telling) -> dict[str, object]:
         self.has_secrets |= told.secret or any(self._view.is_secret(e.secret) for e in told.events)
         rulings = [f"Override: {told.override}"] if told.override else []
         record = {
@@ -60,7 +59,7 @@ class Entries:
         }
         return {key: value for key, value in record.items() if value}
 
-    def _change(self, change: Shown) -> list[Any]:
+    def _change(self, change: Shown) -> list[object]:
         number, by = self._numbers.places.get(change.cell), change_in(change)
         moved = [] if number is None or by is None else [number, by, change.after]
         # The terminal's progress bar is left to the clocks.
@@ -68,7 +67,7 @@ class Entries:
         return [change.subject, phrase, *moved]
 
 
-def script_json(data: Any) -> Markup:
+def script_json(data: object) -> Markup:
     """JSON with no `<` in it, which no text can therefore use to end a script element."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))

@@ -1,0 +1,19 @@
+"""From a use case's result to the JSON that the command line prints for it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+_PLAIN = (str, int, float, type(None))
+
+
+def as_json(result: object) -> Any:
+    """Dicts, lists, text and numbers. A result's JSON is its fields, unless it has an `as_json`
+    method that says otherwise."""
+    if isinstance(result, _PLAIN):
+        return result
+    if own := getattr(result, "as_json", None):
+        return as_json(own())
+    if isinstance(result, list | tuple | Iterator):
+        return [it if isinstance(it, _PLAIN) else as_json(it) for it in result]
+    fields = result if isinstance(result, dict) else vars(result)
+    return {key: it if isinstance(it, _PLAIN) else as_json(it) for key, it in fields.items()}

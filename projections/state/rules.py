@@ -1,0 +1,65 @@
+"""A campaign's house rules and homebrew."""
+
+from dataclasses import dataclass
+
+from ledger.text.names import match, slug
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Switch:
+    key: str
+    value: str | None
+    values: list[str]
+    help: str
+
+
+@dataclass(frozen=True)
+class Homebrew:
+    name: str
+    # For each action, the first line of its help.
+    actions: dict[str, str]
+    stats: list[str]
+    tables: list[str]
+
+
+@dataclass(frozen=True)
+class Rules:
+    game: str
+    game_title: str
+    switches: list[Switch]
+    homebrew: list[Homebrew]
+
+    def as_json(self) -> dict[str, object]:
+        return {"game": self.game, "rules": self.switches, "homebrew": self.homebrew}
+
+
+@dataclass(frozen=True)
+class HomebrewText:
+    name: str
+    toml: str
+
+
+def rules(view: View) -> Rules:
+    book = view.rules
+    switches = [
+        Switch(it.key, book.setting(view.campaign, it.key) or None, list(it.values), it.help)
+        for it in book.game.house_rules
+    ]
+    homebrew = [
+        Homebrew(
+            name,
+            {key: it.help.split("\n")[0] for key, it in pack.actions.items()},
+            list(pack.stats),
+            list(pack.tables),
+        )
+        for name, pack in book.homebrew.items()
+    ]
+    return Rules(view.campaign.settings.game, book.game.title, switches, homebrew)
+
+
+def homebrew_text(view: View, name: str) -> HomebrewText:
+    sources = view.rules.sources
+    wanted = slug(name.removesuffix(".toml"))
+    found = match(wanted, ((it, it) for it in sources), "homebrew", "`downtime rules` lists it.")
+    return HomebrewText(found, sources[found])
