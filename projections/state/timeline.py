@@ -64,6 +64,8 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
             f"There is no period {period}: the campaign has had "
             f"{counted(settings.period, 'period')}.",
             "`downtime open` begins one.",
+            "not-found",
+            period=period,
         )
     found = Timeline(period or settings.period, unit)
     if not found.period:

@@ -104,7 +104,7 @@ def test_no_error_tells_a_player_of_a_secret(as_sam, typed):
 
 
 def test_as_needs_one_known_player(played):
-    assert 'There is no player "Samm". Did you mean Sam?' in played.fails("log --as Samm", 2)
+    assert 'There is no player "Samm". Hint: Did you mean Sam?' in played.fails("log --as Samm", 2)
     assert "Kim" in played.fails("export out --as ''", 2)
     assert "not both" in played.fails("status --as Sam --public", 2)
 
