@@ -16,7 +16,7 @@ from ledger.integrity.backup import copy_campaign
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified, check_chain
 from ledger.store.history import History, Progress, silently
-from ledger.store.mapper import FORMAT, UPCASTERS, EntryMapper, is_intact
+from ledger.store.mapper import FORMAT, UPCASTERS, is_intact, read_entry
 
 # The stored bytes go last on a line, and are cut out of it rather than parsed and written again.
 _LINE = re.compile(
@@ -62,7 +62,7 @@ class Archive:
         self.seal = Seal.parse(found["seal"])
         self._first = self._row(found)
         # As given to `init`.
-        self.name = str(EntryMapper("").to_domain_event(self._first).given.get("name", ""))
+        self.name = str(read_entry(self._first).given.get("name", ""))
 
     @classmethod
     @contextmanager

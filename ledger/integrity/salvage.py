@@ -22,10 +22,8 @@ from ledger.integrity.verify import Unsound, Verified
 from ledger.store import Store, open_store, remains
 from ledger.store.history import Misfit, Progress, apply_entry, silently
 from ledger.store.location import Address
-from ledger.store.mapper import EntryMapper, is_intact, stated_hash
+from ledger.store.mapper import is_intact, read_entry, stated_hash
 from ledger.store.sqlite import JOURNALS
-
-_MAPPER = EntryMapper("")
 
 
 class Salvaged(NamedTuple):
@@ -91,7 +89,7 @@ class Wreck:
         fault = StoreError(f"Entry {number} is missing.")
         for row in self._found.get(number, ()):
             try:
-                entry = _MAPPER.to_domain_event(row)
+                entry = read_entry(row)
             except StoreError as error:
                 fault = error
                 continue

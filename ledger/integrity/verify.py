@@ -19,7 +19,7 @@ _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
 
 class Unsound(Refused):
     def __init__(self, entry: int | None, message: str, hint: str = SALVAGE) -> None:
-        super().__init__(message, hint)
+        super().__init__(message, hint, "unsound", entry=entry)
         self.entry = entry
 
 

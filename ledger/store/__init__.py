@@ -1,4 +1,4 @@
-"""Where entries are kept: an `eventsourcing` application over a file or a server."""
+"""Where entries are kept: a stream of events in a file or on a server."""
 
 import os
 from contextlib import AbstractContextManager
@@ -49,6 +49,6 @@ def _postgres() -> "type[PostgresStore]":
         raise StoreError(
             "A campaign on PostgreSQL needs Downtime's extra `postgres`, which is not installed.",
             "Add it to the environment that Downtime is in: "
-            'pip install --upgrade "psycopg[binary]" psycopg-pool',
+            'pip install --upgrade "psycopg[binary]"',
         ) from error
     return PostgresStore

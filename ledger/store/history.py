@@ -1,28 +1,28 @@
 """Reading the stream: the campaign at any point, as recorded or as corrected."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
 from ledger.errors import BadInput, Refused, StoreError
 from ledger.events.entry import Entry, Place, order
 from ledger.events.outcome import Outcome
-from ledger.store import Store
+from ledger.store.base import Store
 from ledger.store.index import CORRECTIONS, Index
 from ledger.store.mapper import SALVAGE
 from ledger.store.revision import Revision
 from ledger.store.snapshots import INTERVAL, Snapshots
 
 # Wraps a long run of entries, given what is being done and how many there are.
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+Progress = Callable[[Iterable[Entry], str, int], Iterable[Entry]]
 # A long replay packs finished entities away this often, which keeps its memory level.
 _PACK_EVERY = 5000
 
 
 class Misfit(StoreError):
     def __init__(self, number: int) -> None:
-        super().__init__(f"Entry {number} does not fit the entries before it.", SALVAGE)
+        message = f"Entry {number} does not fit the entries before it."
+        super().__init__(message, SALVAGE, "damaged", entry=number)
 
 
 def silently(entries: Iterable[Entry], doing: str, count: int) -> Iterable[Entry]:
@@ -62,7 +62,8 @@ class History:
         return self.store.hash_of(number) == entry_hash
 
     def save_caches(self, number: int, entry_hash: str, campaign: Campaign) -> None:
-        # In this order: the new snapshot would vouch for an index of any history.
+        # The index goes first: it checks that the table is of this history against the snapshot
+        # of its last save, which taking a new one may replace.
         self.index.save(number)
         self.snapshots.take(number, entry_hash, campaign)
 
@@ -76,6 +77,8 @@ class History:
             raise BadInput(
                 f"There is no entry {number}: they run from 1 to {self.head}.",
                 "`downtime log` lists them.",
+                "not-found",
+                entry=number,
             )
         return self._corrections.get(number) or self.store.entry(number)
 
@@ -99,7 +102,7 @@ class History:
         return self.index.find(tag, self.head, after)
 
     def revision(self, after: int = 0, until: int | None = None) -> Revision:
-        """It holds good for the entries from `after` on, and for the places beyond it."""
+        """The corrections made after entry `after`. Earlier ones cannot affect a later entry."""
         numbers = [it for it in self.tagged(CORRECTIONS, after) if until is None or it <= until]
         corrections = [*map(self.entry, numbers)]
         if not all(it.correction for it in corrections):

@@ -9,12 +9,11 @@ from ledger.events import PeriodClosed, PeriodOpened, Posting, SessionStarted
 from ledger.events.entry import Entry
 from ledger.events.outcome import VOCABULARY, Outcome
 from ledger.store.base import Store
+from ledger.store.index_table import IndexTable, Tagged
 from ledger.store.snapshots import Snapshots
 
 CORRECTIONS, SESSIONS, OPENINGS, CLOSINGS = "#correction", "#session", "#open", "#close"
 IMPORTED = "#imported"
-# How far the table has got. It is kept in the table itself, so the two cannot part.
-_POSITION = "#position"
 _MARKS = {SessionStarted: SESSIONS, PeriodOpened: OPENINGS, PeriodClosed: CLOSINGS}
 # A set, because `isinstance` is slow on pydantic's classes and this runs for every event.
 _POSTINGS = {kind for kind in VOCABULARY.values() if issubclass(kind, Posting)}
@@ -48,6 +47,8 @@ def own_tags(entry: Entry) -> set[str]:
     if entry.correction:
         tags.add(CORRECTIONS)
         tags.update(change[0] for change in entry.correction.net)
+    if entry.seen_by or entry.correction:
+        tags.update(entry.audience_tags())
     return tags
 
 
@@ -61,6 +62,7 @@ def lent_tags(entry: Entry) -> Iterator[tuple[str, int]]:
 class Index:
     def __init__(self, store: Store) -> None:
         self._store, self._snapshots = store, Snapshots(store)
+        self._table, self._damaged = IndexTable(store), False
         self._unsaved: dict[str, list[int]] = defaultdict(list)
         # Memory holds the tags of the entries after `_base`, up to `_seen`.
         self._base = 0
@@ -69,7 +71,7 @@ class Index:
     def position(self) -> int:
         """0 if the table was made of another history. The snapshot that is taken with every
         save says which history that was."""
-        position = max(self._saved(_POSITION) or (), default=0)
+        position = self._table.position()
         return position if position and self._snapshots.belongs(position) else 0
 
     def refresh(self) -> None:
@@ -80,15 +82,17 @@ class Index:
     def find(self, tag: str, head: int, after: int = 0) -> list[int]:
         """Every entry that has ever borne the tag, whether it still stands or not."""
         self._catch_up(head)
-        saved = self._saved(tag, after) if self._base else []
+        saved = self._table.find([tag]) if self._base else {tag: []}
         if saved is None:
             self.bypass_table()
             self._catch_up(head)
-        numbers = {*(saved or ()), *self._unsaved.get(tag, ())}
+        numbers = {*(saved[tag] if saved else ()), *self._unsaved.get(tag, ())}
         return sorted(number for number in numbers if after < number <= head)
 
     def bypass_table(self) -> None:
-        """For a table that is damaged: the tags are read from the entries instead."""
+        """For a table that is damaged: the tags are read from the entries instead,
+        and the next save replaces it."""
+        self._damaged = True
         self._restart(0)
 
     def note(self, entry: Entry) -> None:
@@ -102,26 +106,22 @@ class Index:
 
     def save(self, head: int) -> None:
         """Call it under the writer lock, and then take a snapshot at `head`."""
-        store = self._store
-        position = self.position()
+        position = 0 if self._damaged else self.position()
         if self._seen is None or position < self._base:
             self._restart(position)
         self._catch_up(head)
+        missing = self._missing(position)
+        if missing is None:
+            self.bypass_table()
+            return self.save(head)
         if not position:
-            self._empty_table()
-        store.sql(
-            f"DELETE FROM {store.index_table} WHERE stream = ? AND tag = ?",
-            [store.stream, _POSITION],
-        )
-        tagged = sorted({**self._unsaved, _POSITION: [head]}.items())
-        store.sql_many(
-            f"INSERT INTO {store.index_table} VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-            [(store.stream, tag, number) for tag, numbers in tagged for number in numbers],
-        )
+            self._table.empty()
+        self._table.add(missing, head)
+        self._damaged = False
         self._restart(head)
 
     def clear(self) -> None:
-        self._empty_table()
+        self._table.empty()
         self._restart(0)
 
     def forget(self) -> None:
@@ -131,23 +131,22 @@ class Index:
 
     def checksum(self) -> tuple[int, int]:
         """The table's position, and the sum of the hashes of its pairs of tag and entry."""
-        store = self._store
         while position := self.position():
-            total, last = -hash((_POSITION, position)), ("", 0)
-            while page := store.sql(
-                f"SELECT tag, entry FROM {store.index_table}"
-                " WHERE stream = ? AND (tag, entry) > (?, ?) ORDER BY tag, entry LIMIT 20000",
-                [store.stream, *last],
-            ):
-                total, last = total + sum(map(hash, page)), page[-1]
+            total = self._table.digest()
             # Otherwise a writer has added to it between two pages.
             if position == self.position():
                 return position, total
         return 0, 0
 
-    def _empty_table(self) -> None:
-        store = self._store
-        store.sql(f"DELETE FROM {store.index_table} WHERE stream = ?", [store.stream])
+    def _missing(self, position: int) -> Tagged | None:
+        """What memory holds and the table lacks, or None if the table is damaged. The two overlap
+        where a correction tags an old entry, or another writer has saved meanwhile."""
+        old = [tag for tag, numbers in self._unsaved.items() if min(numbers) <= position]
+        if (held := self._table.find(old)) is None:
+            return None
+        return {
+            tag: {*numbers}.difference(held.get(tag, ())) for tag, numbers in self._unsaved.items()
+        }
 
     def _restart(self, position: int) -> None:
         self._unsaved.clear()
@@ -159,15 +158,3 @@ class Index:
             self._restart(position if position <= head else 0)
         for entry in self._store.entries(self._seen or 0, head):
             self.note(entry)
-
-    def _saved(self, tag: str, after: int = 0) -> list[int] | None:
-        """None if the table cannot be read."""
-        store, rows = self._store, None
-        with store.optional():
-            rows = store.sql(
-                f"SELECT entry FROM {store.index_table} WHERE stream = ? AND tag = ? AND entry > ?",
-                [store.stream, tag, after],
-            )
-        if rows is None or not all(isinstance(number, int) for (number,) in rows):
-            return None
-        return [number for (number,) in rows]

@@ -1,10 +1,11 @@
 """Entries as stored bytes: plain JSON, under a closed table of topics, chained by hashes."""
 
+from binascii import hexlify
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
-from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.persistence import StoredEvent
 from pydantic_core import from_json
 
 from ledger.errors import StoreError
@@ -38,37 +39,37 @@ _BODY = len(_HEAD) + 64 + len(b'",')
 
 class UnreadableEntry(StoreError):
     def __init__(self, number: int, cause: str, hint: str = SALVAGE) -> None:
-        super().__init__(f"Entry {number} cannot be read: {cause}.", hint)
+        super().__init__(f"Entry {number} cannot be read: {cause}.", hint, "damaged", entry=number)
 
 
-class EntryMapper(Mapper[str]):
+def stored_entry(stream: str, entry: Entry) -> StoredEvent:
+    topic = TOPICS[entry.kind]
+    body = entry.model_dump_json(exclude_defaults=True).encode()[1:]
+    return StoredEvent(stream, entry.number, topic, _opening(topic, body) + body)
+
+
+def read_entry(stored: StoredEvent) -> Entry:
+    number, topic = stored.originator_version, stored.topic
+    if not is_intact(stored):
+        raise UnreadableEntry(number, "it has been changed since it was written")
+    if topic not in UPCASTERS:
+        cause = f'"{topic}" is a topic that this version does not know'
+        raise UnreadableEntry(number, cause, _UPGRADE)
+    try:
+        fields = from_json(stored.state, cache_strings="keys")
+        del fields["hash"]
+        entry: Entry = Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
+    except (ValueError, TypeError, KeyError) as error:
+        cause = "its contents are not what this version expects"
+        raise UnreadableEntry(number, cause, _UPGRADE) from error
+    if entry.number != number:
+        raise UnreadableEntry(number, f"entry {entry.number} is in its place")
+    return entry
+
+
+class EntryMapper:
     def __init__(self, stream: str) -> None:
-        self.stream = stream
-
-    def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        entry: Entry = domain_event
-        topic = TOPICS[entry.kind]
-        body = entry.model_dump_json(exclude_defaults=True).encode()[1:]
-        state = _HEAD + _digest(topic, body).encode() + b'",' + body
-        return StoredEvent(self.stream, entry.number, topic, state)
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        number, topic = stored_event.originator_version, stored_event.topic
-        if not is_intact(stored_event):
-            raise UnreadableEntry(number, "it has been changed since it was written")
-        if topic not in UPCASTERS:
-            cause = f'"{topic}" is a topic that this version does not know'
-            raise UnreadableEntry(number, cause, _UPGRADE)
-        try:
-            fields = from_json(stored_event.state, cache_strings="keys")
-            del fields["hash"]
-            entry = Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
-        except (ValueError, TypeError, KeyError) as error:
-            cause = "its contents are not what this version expects"
-            raise UnreadableEntry(number, cause, _UPGRADE) from error
-        if entry.number != number:
-            raise UnreadableEntry(number, f"entry {entry.number} is in its place")
-        return entry
+        self.to_domain_event = read_entry
 
 
 def stated_hash(stored: StoredEvent) -> str:
@@ -78,7 +79,7 @@ def stated_hash(stored: StoredEvent) -> str:
 def is_intact(stored: StoredEvent) -> bool:
     """Whether the bytes are still those that its hash was taken over."""
     state = stored_bytes(stored)
-    return state[:_BODY] == _HEAD + _digest(stored.topic, state[_BODY:]).encode() + b'",'
+    return state.startswith(_opening(stored.topic, state[_BODY:]))
 
 
 def stored_bytes(stored: StoredEvent) -> bytes:
@@ -87,5 +88,6 @@ def stored_bytes(stored: StoredEvent) -> bytes:
     return state if isinstance(state, bytes) else str(state).encode()
 
 
-def _digest(topic: str, body: bytes) -> str:
-    return sha256(f"{topic}\n".encode() + body).hexdigest()
+def _opening(topic: str, body: bytes) -> bytes:
+    """What is stored before an entry's own fields: its hash."""
+    return b'%b%b",' % (_HEAD, hexlify(sha256(f"{topic}\n".encode() + body).digest()))

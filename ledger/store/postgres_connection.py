@@ -2,20 +2,17 @@
 server's sessions, so nothing is left in one: no prepared statement, setting or lock."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Self, TypeVar
 
 import psycopg
-from eventsourcing.postgres import PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
-from psycopg.rows import DictRow, dict_row, tuple_row
-from psycopg.types.composite import register_composite
 
+import ledger.store.postgres_faults as faults
 from ledger.errors import StoreError
-from ledger.store import postgres_faults as faults
-from ledger.store.base import LOCK_SECONDS
+from ledger.store.database import LOCK_SECONDS, Database, Row
 from ledger.store.location import Address
 from ledger.store.postgres_text import Spelling
 
@@ -37,7 +34,6 @@ _LIMIT_WAITING = (
     f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true)"
     " WHERE current_setting('lock_timeout') = '0'"
 )
-_ROW_TYPE = "stored_event_text"
 _BEGIN = f"""
     -- At a stricter level, which may be the server's default, a writer that has waited for the
     -- lock would not see what was written meanwhile.
@@ -48,12 +44,11 @@ _BEGIN = f"""
     {_LIMIT_WAITING};
     -- Every other value waits for the disk already, and some for a standby too.
     SELECT set_config('synchronous_commit', 'on', true)
-        WHERE current_setting('synchronous_commit') = 'off';
-    SELECT to_regtype('{SCHEMA}.{_ROW_TYPE}')::oid
+        WHERE current_setting('synchronous_commit') = 'off'
 """
 
 
-class _Cursor(psycopg.Cursor[Any]):
+class _Cursor(psycopg.Cursor[Row]):
     """Limits a lone statement's wait for a lock, at no cost of a further round trip."""
 
     def execute(self, *args: Any, **options: Any) -> Self:
@@ -65,29 +60,38 @@ class _Cursor(psycopg.Cursor[Any]):
             return super().execute(*args, **options)
 
 
-class OneConnection(PostgresDatastore):
-    """Runs the library's recorders on a single connection, inside the store's own transaction.
-
-    The library's pool is never opened: it takes no URL parameters, and hides why it cannot
-    connect. Errors stay psycopg's own, or the recorders would retry them in a dead transaction.
-    """
+class PostgresConnection(Database):
+    prefix = f"{SCHEMA}."
 
     def __init__(self, address: Address) -> None:
-        super().__init__("", "", "", "", "", schema=SCHEMA, originator_id_type="text")
+        self.label = str(address)
         self._address = address
         self._options = _options(address)
         self._user = self._options.get("user", "")
         self.in_transaction = False
         self.connection = self._connect()
 
-    @contextmanager
-    def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
+    def sql(self, statement: str, values: Sequence[object] = ()) -> list[Row]:
+        def run() -> list[Row]:
+            cursor = self._live().cursor()
+            cursor.execute(statement.replace("?", "%s"), self.spelling.stored(values) or None)
+            return self.spelling.read(cursor.fetchall()) if cursor.description else []
+
+        with self._guarded():
+            return self._retried(run)
+
+    def sql_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._guarded():
+            cursor = self._live().cursor()
+            cursor.executemany(statement.replace("?", "%s"), map(self.spelling.stored, rows))
+
+    def _live(self) -> psycopg.Connection[Row]:
         # A ledger that is kept open outlives a restart of the server. A transaction must not.
         if self.connection.broken and not self.in_transaction:
             self.connection = self._connect()
-        yield self.connection
+        return self.connection
 
-    def retried(self, read: Callable[[], T]) -> T:
+    def _retried(self, read: Callable[[], T]) -> T:
         """Only using a connection shows that it was closed while idle. Every write is in a
         transaction, so whatever is outside one is safe to repeat."""
         try:
@@ -101,18 +105,14 @@ class OneConnection(PostgresDatastore):
     def writing(self) -> Iterator[None]:
         """One transaction, which is on the server's disk once the block has ended."""
         try:
-            row_type = self.retried(self._begin)
-            self.in_transaction = True
-            known = self.psycopg_type_adapters.get(_ROW_TYPE)
-            if not known or known.oid != row_type:
-                # Restoring a dump gives the library's type a new number.
-                self.psycopg_type_adapters.clear()
-                self.register_type_adapters()
-            yield
-            if self.connection.info.transaction_status == TransactionStatus.INERROR:
-                # COMMIT would roll back without a word.
-                raise StoreError(f"{self._address} gave up the write part-way.", "Try again.")
-            self.connection.commit()
+            with self._guarded():
+                self._retried(lambda: psycopg.Cursor(self._live()).execute(_BEGIN))
+                self.in_transaction = True
+                yield
+                if self.connection.info.transaction_status == TransactionStatus.INERROR:
+                    # COMMIT would roll back without a word.
+                    raise StoreError(f"{self._address} gave up the write part-way.", "Try again.")
+                self.connection.commit()
         except BaseException:
             with suppress(psycopg.Error):
                 self.connection.rollback()
@@ -120,45 +120,30 @@ class OneConnection(PostgresDatastore):
         finally:
             self.in_transaction = False
 
-    def fault(self, error: Exception) -> StoreError:
-        if self.connection.closed:
-            return faults.lost(self._address)
-        return faults.refused(self._address, error, self._user)
-
     def close(self) -> None:
-        if hasattr(self, "connection"):
-            self.connection.close()
+        self.connection.close()
 
-    def __enter__(self) -> "OneConnection":
-        return self
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            if self.connection.closed:
+                raise faults.lost(self._address) from error
+            raise faults.refused(self._address, error, self._user) from error
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def _begin(self) -> int | None:
-        """Returns the server's number for the type that the library inserts rows as."""
-        with self.get_connection() as connection:
-            cursor = psycopg.Cursor(connection, row_factory=tuple_row).execute(_BEGIN)
-            while cursor.nextset():
-                pass
-            [(number,)] = cursor.fetchall()
-            return int(number) if number else None
-
-    def _connect(self) -> psycopg.Connection[DictRow]:
+    def _connect(self) -> psycopg.Connection[Row]:
         try:
             connection = psycopg.connect(
                 autocommit=True,
-                row_factory=dict_row,
                 cursor_factory=_Cursor,
-                # This overrules the library, which asks for its queries to be prepared.
+                # A prepared statement would stay behind in one of a pooler's sessions.
                 prepare_threshold=None,
                 **self._options,
             )
         except (psycopg.Error, UnicodeError) as error:
             raise faults.unreachable(self._address, error, self._user) from None
         self.spelling = Spelling(connection.info.parameter_status("server_encoding") or "UTF8")
-        for composite in self.psycopg_type_adapters.values():
-            register_composite(composite, connection)
         return connection
 
 

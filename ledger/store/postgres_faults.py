@@ -17,6 +17,7 @@ _FAULTS = {
     "42501": ("is closed to this role ({said})", "Ask the database's owner for the grants."),
     "23505": ("was written to by another program meanwhile", "Nothing was written. Try again."),
 }
+_CODES = {"55P03": "busy", "25006": "read-only"}
 # By the words of the message, as a failure to connect carries no SQLSTATE. The first match counts.
 _CONNECT_HINTS = {
     "unsupported startup parameter": (
@@ -45,18 +46,22 @@ def lost(address: Address) -> StoreError:
         f"The connection to {address.database} was lost.",
         "An entry is written whole or not at all: once the server is back, `downtime log` "
         "shows which. With --key it is always safe to try again.",
+        "unreachable",
     )
 
 
 def refused(address: Address, error: Exception, user: str) -> StoreError:
-    cause, hint = _FAULTS.get(getattr(error, "sqlstate", ""), ("cannot be used ({said})", _ASK))
-    return StoreError(f"{address} {cause.format(said=_said(error, user))}.", hint)
+    state = getattr(error, "sqlstate", "")
+    cause, hint = _FAULTS.get(state, ("cannot be used ({said})", _ASK))
+    return StoreError(
+        f"{address} {cause.format(said=_said(error, user))}.", hint, _CODES.get(state, "")
+    )
 
 
 def unreachable(address: Address, error: Exception, user: str) -> StoreError:
     said = _said(error, user)
     hint = next((hint for words, hint in _CONNECT_HINTS.items() if re.search(words, said)), _ASK)
-    return StoreError(f"Cannot connect to {address.database}: {said}.", hint)
+    return StoreError(f"Cannot connect to {address.database}: {said}.", hint, "unreachable")
 
 
 def unparsed(address: Address, error: Exception) -> BadInput:

@@ -4,7 +4,8 @@ hold names, and one that LATIN1 cannot spell would fail the whole index."""
 import codecs
 import re
 from collections.abc import Iterable
-from typing import Any
+
+from ledger.store.database import Row
 
 # No name holds a control character.
 _MARK = "\x01"
@@ -27,10 +28,10 @@ class Spelling:
     def holds(self, text: str) -> bool:
         return self._whole or text.encode(self._codec, "ignore").decode(self._codec) == text
 
-    def stored(self, values: Iterable[Any]) -> list[Any]:
+    def stored(self, values: Iterable[object]) -> list[object]:
         return [self._escape(it) if isinstance(it, str) else it for it in values]
 
-    def read(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    def read(self, rows: list[Row]) -> list[Row]:
         if self._whole:
             return rows
         return [tuple(_unescape(it) if isinstance(it, str) else it for it in row) for row in rows]

@@ -4,17 +4,17 @@ Others may go on writing meanwhile. A rehearsal sees nothing of the real store p
 which it began, for the numbers after that are its own.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from uuid import UUID
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from ledger.campaign import Campaign
-from ledger.store import Store
+from ledger.store.base import Store
 from ledger.store.history import History
 from ledger.store.index import Index
-from ledger.store.mapper import stated_hash
 from ledger.store.snapshots import Snapshots, worth_keeping
 
 
@@ -27,29 +27,53 @@ def rehearsed(real: History) -> History:
     return history
 
 
+class _Recorder(AggregateRecorder):
+    """Reads through to the real recorder, and keeps what is inserted in memory."""
+
+    def __init__(self, real: History) -> None:
+        super().__init__()
+        self._real = real.store.recorder
+        # For each stream, the last real version that is seen, and the events laid over it.
+        self._bases: dict[UUID | str, int] = {real.store.stream: real.head}
+        self._own: dict[UUID | str, list[StoredEvent]] = defaultdict(list)
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: object) -> None:
+        for event in stored_events:
+            self._bases.setdefault(event.originator_id, event.originator_version - 1)
+            self._own[event.originator_id].append(event)
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[StoredEvent]:
+        own: list[StoredEvent] = []
+        if (base := self._bases.get(originator_id)) is not None:
+            start, end = max((gt or 0) - base, 0), None if lte is None else max(lte - base, 0)
+            own = self._own[originator_id][start:end]
+            lte = base if lte is None else min(lte, base)
+        real = self._real.select_events(originator_id, gt=gt, lte=lte, desc=desc, limit=limit)
+        return ([*reversed(own), *real] if desc else [*real, *own])[:limit]
+
+
 class _Overlay(Store):
     def __init__(self, real: History) -> None:
-        # It opens no database of its own, so the application is not set up.
-        self.real, self.base, self._base_hash = real, real.head, real.head_hash
-        self.path = real.store.path
-        self.label, self.stream = real.store.label, real.store.stream
-        self.mapper, self.index_table = real.store.mapper, real.store.index_table
-        self._rows: list[StoredEvent] = []
+        super().__init__(real.store.database, real.store.stream, _Recorder(real))
+        self.real, self.base, self.path = real, real.head, real.store.path
 
-    def head(self) -> tuple[int, str]:
-        newest = stated_hash(self._rows[-1]) if self._rows else self._base_hash
-        return self.base + len(self._rows), newest
+    def locked(self) -> AbstractContextManager[None]:
+        """Nobody else can write to it."""
+        return nullcontext()
 
-    def rows(self, after: int = 0, until: int | None = None) -> Iterator[StoredEvent]:
-        until = self.head()[0] if until is None else until
-        yield from self.real.store.rows(after, min(until, self.base))
-        yield from self._rows[max(after - self.base, 0) : max(until - self.base, 0)]
+    def renew(self) -> None:
+        """It stays with the history at which it began."""
 
-    def append_rows(self, rows: Sequence[StoredEvent]) -> None:
-        self._rows += rows
-
-    def sql(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-        return self.real.store.sql(statement, values)
+    def check_file(self) -> None:
+        self.real.store.check_file()
 
     def optional(self) -> AbstractContextManager[None]:  # type: ignore[override]
         return self.real.store.optional()

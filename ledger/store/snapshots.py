@@ -56,7 +56,7 @@ class Snapshots:
 
     def _row(self, number: int) -> StoredEvent | None:
         store, rows = self._store, []
-        with store.optional(), store.guarded():
+        with store.optional():
             rows = [*store.snapshot_recorder.select_events(store.stream, gt=number - 1, lte=number)]
         return rows[0] if rows else None
 
@@ -72,8 +72,7 @@ class Snapshots:
         kept = worth_keeping([*(it for it in numbers if it < number), number])
         self._delete([it for it in numbers if it not in kept or it == number])
         state = entry_hash.encode() + pack(campaign.dump())
-        with store.guarded():
-            store.snapshot_recorder.insert_events([StoredEvent(store.stream, number, TOPIC, state)])
+        store.snapshot_recorder.insert_events([StoredEvent(store.stream, number, TOPIC, state)])
 
     def clear(self) -> None:
         store = self._store

@@ -1,28 +1,28 @@
 """A campaign in one SQLite file."""
 
 import os
-import sqlite3
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-from eventsourcing.persistence import InfrastructureFactory, PersistenceError
-from eventsourcing.sqlite import SQLiteFactory, SQLiteRecorder
-from eventsourcing.utils import Environment
 
 from ledger.errors import BadInput, StoreError
 from ledger.store.base import Store
 from ledger.store.files import written_whole
 from ledger.store.mapper import FORMAT
-from ledger.store.sqlite_connection import OneConnection, fault, uri_of
+from ledger.store.sqlite_connection import SqliteConnection, fault
 
 APPLICATION_ID = int.from_bytes(b"DWNT")
 # What SQLite adds to a file's name for the files that it keeps beside it.
 JOURNALS = ("-journal", "-wal")
-# A file up to this size has its pages checked whenever it is opened, which takes a few ms.
+# A file up to this size has its pages checked before it is first written to, which takes a few ms.
 _SMALL = 4 * 2**20
+# With row ids: without them, SQLite reads every snapshot whole to get at its number.
+_EVENTS = (
+    "(originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB,"
+    " PRIMARY KEY (originator_id, originator_version))"
+)
+_INDEX = "(stream TEXT, tag TEXT, entry INTEGER, PRIMARY KEY (stream, tag, entry)) WITHOUT ROWID"
 _BEGIN_WRITE = """
     -- Deleting the journal is what commits, and only EXTRA syncs the folder after that.
     PRAGMA synchronous = EXTRA;
@@ -36,28 +36,18 @@ _BEGIN_WRITE = """
 
 class SqliteStore(Store):
     path: Path
-    snapshots_table = "stored_snapshots"
-    index_table = "entry_index"
 
     def __init__(self, path: Path, label: str) -> None:
         self.path = path.absolute()
-        self._file = OneConnection(uri_of(self.path))
-        # Whether another tool has put the file in WAL mode.
-        self._wal = False
-        super().__init__(label, "campaign", {"SQLITE_DBNAME": uri_of(self.path)})
-
-    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
-        factory = SQLiteFactory(env)
-        factory.datastore = self._file
-        return factory
+        self._file = SqliteConnection(self.path, label)
+        self._pages_checked = False
+        super().__init__(self._file, "campaign")
 
     @classmethod
     def open(cls, path: Path) -> "SqliteStore":
         store = cls(path, str(path))
         try:
             store.renew()
-            if store._marks()[1] <= _SMALL:
-                store.check_file()
         except StoreError:
             store.close()
             raise
@@ -83,27 +73,6 @@ class SqliteStore(Store):
             for journal in JOURNALS:
                 Path(f"{path}{journal}").unlink(missing_ok=True)
 
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, PersistenceError) as error:
-            code = getattr(error, "sqlite_errorname", "SQLITE_ERROR").split("_")[1]
-            raise fault(self.label, code, error) from error
-        except (
-            IndexError,
-            AssertionError,
-            UnicodeDecodeError,
-            MemoryError,
-            OverflowError,
-        ) as error:
-            # What the driver and the recorders make of a damaged schema or record.
-            raise fault(self.label, "CORRUPT") from error
-        finally:
-            # An idle connection would keep entries in the WAL, where a copy of the file lacks them.
-            if self._wal and not self._file.in_transaction:
-                self._file.close()
-
     def renew(self) -> None:
         # A connection stays with a file that was moved over. It also keeps its pages of one that
         # was copied over, if the two have seen as many writes.
@@ -112,56 +81,41 @@ class SqliteStore(Store):
         self._file.close()
         if cause := _no_file(self.path):
             hint = "Check the path, or start with `downtime init`."
-            raise StoreError(f"{self.label} {cause}.", hint)
+            raise StoreError(f"{self.label} {cause}.", hint, "no-campaign")
         self._check_header()
 
     def check_file(self) -> None:
         if self.sql("PRAGMA quick_check(stored_events)") != [("ok",)]:
             raise fault(self.label, "CORRUPT")
+        self._pages_checked = True
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         self.renew()
         opened = self._marks()
-        with self.guarded():
-            self._file.connection.executescript(_BEGIN_WRITE)
+        self._file.script(_BEGIN_WRITE)
         try:
+            if opened[1] <= _SMALL and not self._pages_checked:
+                self.check_file()
             before = self._marks()
             yield
             after = self._marks()
-            if after[0] != opened[0] or (after != before and not self._wal):
+            if after[0] != opened[0] or (after != before and not self._file.wal):
                 raise self.replaced()
             self.sql("COMMIT")
         finally:
             if self._file.in_transaction:
                 self.sql("ROLLBACK")
 
-    def sql(self, statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-        with self.guarded():
-            return [tuple(row) for row in self._file.connection.execute(statement, values)]
-
-    def sql_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
-        with self.guarded():
-            self._file.connection.executemany(statement, rows)
-
     def create_caches(self) -> None:
-        self._create_table(self.snapshot_recorder)
-        self.sql(
-            f"CREATE TABLE IF NOT EXISTS {self.index_table} (stream TEXT, tag TEXT, entry INTEGER,"
-            " PRIMARY KEY (stream, tag, entry)) WITHOUT ROWID"
-        )
+        self.sql(f"CREATE TABLE IF NOT EXISTS {self.snapshots_table} {_EVENTS}")
+        self.sql(f"CREATE TABLE IF NOT EXISTS {self.index_table} {_INDEX}")
 
     def _create_tables(self) -> None:
         self.sql(f"PRAGMA application_id = {APPLICATION_ID}")
         self.sql(f"PRAGMA user_version = {FORMAT}")
-        self._create_table(self.recorder)
+        self.sql(f"CREATE TABLE stored_events {_EVENTS}")
         self.create_caches()
-
-    def _create_table(self, recorder: object) -> None:
-        assert isinstance(recorder, SQLiteRecorder)
-        for statement in recorder.create_table_statements:
-            # Without row ids, SQLite reads every snapshot whole to get at its number.
-            self.sql(statement.removesuffix(" WITHOUT ROWID"))
 
     def _marks(self) -> tuple[int, int, int]:
         """Which file is at the path, its size, and when it was last written."""
@@ -185,12 +139,12 @@ class SqliteStore(Store):
                     "journal_mode",
                 )
             )
-            self._wal = journal == "wal"
+            self._file.wal = journal == "wal"
             if owner != APPLICATION_ID:
                 raise fault(self.label, "NOTADB")
             self.check_format(version)
             # SQLite misses a cut within the last page, and reads what is gone as zeros.
-            if self._marks()[1] < pages * page_size and not self._wal:
+            if self._marks()[1] < pages * page_size and not self._file.wal:
                 raise fault(self.label, "CORRUPT")
             self._check_last_row()
         finally:
@@ -203,9 +157,18 @@ class SqliteStore(Store):
             "SELECT originator_id, originator_version FROM stored_events"
             " ORDER BY originator_id DESC, originator_version DESC LIMIT 2"
         )
+        last = [row for row in last if not str(row[0]).startswith(self.side_stream(""))]
         numbers = [it for stream, it in last if stream == self.stream and isinstance(it, int)]
         in_order = len(numbers) == len(last) and numbers == sorted(set(numbers), reverse=True)
-        if not in_order or self.head()[0] != max(numbers, default=0):
+        # The table's own last entry, found without the key: the + keeps SQLite from using that.
+        newest = self.sql(
+            "SELECT originator_version FROM stored_events"
+            " WHERE +originator_id = ? ORDER BY rowid DESC LIMIT 1",
+            [self.stream],
+        )
+        head = self.head()[0]
+        hidden = any(not isinstance(it, int) or it > head for (it,) in newest)
+        if hidden or not in_order or head != max(numbers, default=0):
             raise fault(self.label, "CORRUPT")
 
 

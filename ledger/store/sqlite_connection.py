@@ -2,15 +2,13 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 from urllib.parse import quote
 
-from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore
-
 from ledger.errors import StoreError
-from ledger.store.base import LOCK_SECONDS
+from ledger.store.database import LOCK_SECONDS, Database, Row
 from ledger.store.mapper import SALVAGE
 
 _FAULTS = {
@@ -25,19 +23,18 @@ _FAULTS = {
     "BUSY": (f"was kept busy by another program for {LOCK_SECONDS} s", "Try again."),
     "IOERR": ("could not be read or written", "Check the disk and its free space."),
 }
+_CODES = {"NOTADB": "not-a-campaign", "CORRUPT": "damaged", "BUSY": "busy", "READONLY": "read-only"}
 
 
-class OneConnection(SQLiteDatastore):
-    """Runs the library's recorders on a single connection, inside the store's own transaction.
+class SqliteConnection(Database):
+    """It leaves the file's rollback journal as it is, where the library's pool would switch to
+    WAL. So a campaign at rest is one file, safe to copy, and readable in a read-only folder."""
 
-    The library's pool would switch the file to WAL. With a rollback journal a campaign at rest
-    is always one file, safe to copy, and readable in a read-only folder.
-    """
-
-    def __init__(self, uri: str) -> None:
+    def __init__(self, path: PurePath, label: str) -> None:
+        self.label, self._uri = label, uri_of(path)
         self._connection: sqlite3.Connection | None = None
-        super().__init__(uri, originator_id_type="text")
-        self._uri = uri
+        # Whether another tool has put the file in WAL mode.
+        self.wal = False
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -50,16 +47,38 @@ class OneConnection(SQLiteDatastore):
                 timeout=LOCK_SECONDS,
                 check_same_thread=False,
             )
-            self._connection.row_factory = sqlite3.Row
         return self._connection
 
     @property
     def in_transaction(self) -> bool:
         return self._connection is not None and self._connection.in_transaction
 
+    def sql(self, statement: str, values: Sequence[object] = ()) -> list[Row]:
+        with self._guarded():
+            return self.connection.execute(statement, values).fetchall()
+
+    def sql_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._guarded():
+            self.connection.executemany(statement, rows)
+
+    def script(self, statements: str) -> None:
+        with self._guarded():
+            self.connection.executescript(statements)
+
     @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        yield SQLiteCursor(self.connection.cursor())
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorname", "SQLITE_ERROR").split("_")[1]
+            raise fault(self.label, code, error) from error
+        except (UnicodeDecodeError, MemoryError, OverflowError) as error:
+            # What the driver makes of a damaged schema or record.
+            raise fault(self.label, "CORRUPT") from error
+        finally:
+            # An idle connection would keep entries in the WAL, where a copy of the file lacks them.
+            if self.wal and not self.in_transaction:
+                self.close()
 
     def close(self) -> None:
         if self._connection is not None:
@@ -75,4 +94,4 @@ def uri_of(path: PurePath) -> str:
 
 def fault(label: str, code: str, said: object = "") -> StoreError:
     cause, hint = _FAULTS.get(code, (f"cannot be used ({said})", SALVAGE))
-    return StoreError(f"{label} {cause}.", hint)
+    return StoreError(f"{label} {cause}.", hint, _CODES.get(code, ""))

@@ -182,7 +182,7 @@ def test_a_snapshot_of_another_version_is_passed_over(gm, cached):
 )
 def test_a_wrong_index_is_found_and_rebuilt(gm, cached, damage):
     before = readings(gm)
-    cached.sql(damage.replace("entry = 50", "entry = 50 AND tag <> '#position'"))
+    cached.sql(damage.replace("entry = 50", "entry = 50 AND tag NOT LIKE '~%'"))
     assert "The index differs" in unsound(gm)[1]
     gm("rebuild")
     gm("verify")

@@ -198,3 +198,15 @@ def test_an_index_that_names_the_wrong_entries_is_bypassed(gm):
     )
     assert gm.json("why Mara xp") == right
     assert gm.json("note Again --key once")["entry"] == 4
+
+
+def test_a_key_page_that_has_lost_its_last_entries_is_noticed(gm):
+    gm.play(awards(6))
+    [(page,)] = FileHome().sql(
+        "SELECT rootpage FROM sqlite_master WHERE type = 'index' AND tbl_name = 'stored_events'"
+    )
+    damaged = bytearray(CAMPAIGN.read_bytes())
+    # The low byte of the page's count of cells.
+    damaged[(page - 1) * 4096 + 4] -= 2
+    CAMPAIGN.write_bytes(damaged)
+    assert "damaged" in gm.fails("sheet", 3)

@@ -210,7 +210,7 @@ def test_a_database_in_any_encoding_has_snapshots_and_an_index(gm, server, monke
         gm("rebuild")
     if encoding == "LATIN1":
         # What the encoding can spell is stored as it always was.
-        assert home.sql("SELECT entry FROM downtime.entry_index WHERE tag ~ '/þol$'") == [(4,)]
+        assert home.sql("SELECT entry FROM downtime.entry_index WHERE tag ~ '^c.*/þol$'") == [(4,)]
 
 
 def test_a_campaigns_name_that_the_database_cannot_spell_is_refused(gm, server):

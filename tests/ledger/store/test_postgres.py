@@ -242,7 +242,9 @@ def test_a_write_does_not_go_on_over_a_new_connection(gm, home):
 
 
 def test_without_the_extra_the_way_to_get_it_is_given(gm, monkeypatch):
-    monkeypatch.delitem(sys.modules, "ledger.store.postgres", raising=False)
+    monkeypatch.setattr("psycopg.connect", lambda *_, **__: pytest.fail("It tried to connect."))
+    for module in ("postgres", "postgres_connection"):
+        monkeypatch.delitem(sys.modules, f"ledger.store.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
     said = gm.fails("status -c postgresql://127.0.0.1/club#long-haul", 3)
     assert "extra `postgres`" in said
