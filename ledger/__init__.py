@@ -3,7 +3,7 @@
 docs/python.md names the public API. Everything else may change.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ledger.errors import BadInput, DowntimeError, Refused, StoreError
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 __all__ = ["BadInput", "DowntimeError", "Ledger", "Refused", "StoreError"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # Loaded on demand, so that `downtime --help` does not pay for pydantic.
     if name == "Ledger":
         from ledger.ledger import Ledger

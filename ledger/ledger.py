@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from threading import RLock
+from typing import TYPE_CHECKING, Self
 
 from ledger.campaign import Campaign
 from ledger.campaign.change import merge
@@ -26,15 +27,39 @@ from ledger.store.snapshots import INTERVAL, spacing
 if TYPE_CHECKING:
     from ledger.corrections.plan import Request
 
-# A stamp, or its fields: by, why, override, secret, key.
-Stamped = Stamp | Mapping[str, Any] | None
+# A stamp, or its fields: by, why, override, secret, seen_by, key.
+Stamped = Stamp | Mapping[str, object] | None
+
+
+class Overtaken(Exception):
+    """Someone has written since the preview."""
+
+
+class OneThread:
+    """Refuses a second thread while one is inside. Were it let in, its entry would join the
+    other's transaction, and be lost if that failed."""
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+
+    def __enter__(self) -> None:
+        if not self._lock.acquire(blocking=False):
+            raise StoreError(
+                "Another thread is using this Ledger.",
+                "Open one for each thread.",
+                "two-threads",
+            )
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
 
 
 class Ledger:
-    """Use one from one thread at a time. Any number may be open on the same campaign."""
+    """For one thread at a time. Any number may be open on the same campaign."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.one_thread = OneThread()
         self.history = History(store)
         # None makes every roll one that nobody has made, as a rehearsal needs.
         self.roller: Roller | None = roll_die
@@ -68,12 +93,14 @@ class Ledger:
         with new_store(location) as store:
             ledger = cls(store)
             ledger._writing = True
-            yield ledger
+            with ledger.one_thread:
+                yield ledger
             if ledger.history.head >= INTERVAL:
                 ledger._save_caches()
 
     def close(self) -> None:
-        self.store.close()
+        with self.one_thread:
+            self.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -84,15 +111,16 @@ class Ledger:
     @property
     def campaign(self) -> Campaign:
         """As of the last `refresh` or write. Treat it as read-only."""
-        if self._campaign is None:
-            if not self._writing and not self.history.holds(
-                self.history.head, self.history.head_hash
-            ):
-                self.refresh()
-            self._snapshot, campaign = self.history.snapshots.latest(self.history.head)
-            self.history.fold(campaign, self._snapshot, self.history.head)
-            self._campaign = campaign
-        return self._campaign
+        with self.one_thread:
+            if self._campaign is None:
+                if not self._writing and not self.history.holds(
+                    self.history.head, self.history.head_hash
+                ):
+                    self.refresh()
+                self._snapshot, campaign = self.history.snapshots.latest(self.history.head)
+                self.history.fold(campaign, self._snapshot, self.history.head)
+                self._campaign = campaign
+            return self._campaign
 
     @property
     def rules(self) -> Rulebook:
@@ -100,19 +128,23 @@ class Ledger:
 
     def refresh(self) -> None:
         """Takes in what other writers have appended, or whatever has taken the campaign's place."""
-        if self._writing:
-            return
-        history, known = self.history, self.history.head
-        campaign, self._campaign = self._campaign, None
-        if history.refresh() and campaign and 0 <= history.head - known <= INTERVAL:
-            history.fold(campaign, known, history.head)
-            self._campaign = campaign
+        with self.one_thread:
+            if self._writing:
+                return
+            history, known = self.history, self.history.head
+            campaign, self._campaign = self._campaign, None
+            if history.refresh() and campaign and 0 <= history.head - known <= INTERVAL:
+                history.fold(campaign, known, history.head)
+                self._campaign = campaign
 
     @contextmanager
-    def writing(self, *, batch: bool = False) -> Iterator[None]:
+    def writing(self, *, batch: bool = False, head: str | None = None) -> Iterator[None]:
         """Holds the writer lock. The entries made within are stored together or not at all.
-        With `batch`, one `undo` takes them all back."""
-        with self._transaction():
+        With `batch`, one `undo` takes them all back. Raises Overtaken if `head` is given, and is
+        not the newest entry's hash."""
+        with self.one_thread, self._transaction():
+            if head not in (None, self.history.head_hash):
+                raise Overtaken
             outer = self._batch
             self._batch = outer or (self.history.head + 1 if batch else None)
             try:
@@ -126,22 +158,23 @@ class Ledger:
         for the real ones. Nothing is kept, nothing is rolled, and no writer is kept waiting."""
         from ledger.store.rehearsal import rehearsed
 
-        self.refresh()
-        real, roller, writing = self.history, self.roller, self._writing
-        self.history = rehearsed(real)
-        self.store, self.roller, self._writing = self.history.store, None, True
-        try:
-            yield
-        finally:
-            if self.history.head != real.head:
-                self._campaign = None
-            self.store, self.history = real.store, real
-            self.roller, self._writing = roller, writing
+        with self.one_thread:
+            self.refresh()
+            real, roller, writing = self.history, self.roller, self._writing
+            self.history = rehearsed(real)
+            self.store, self.roller, self._writing = self.history.store, None, True
+            try:
+                yield
+            finally:
+                if self.history.head != real.head:
+                    self._campaign = None
+                self.store, self.history = real.store, real
+                self.roller, self._writing = roller, writing
 
     def decide(
         self,
         command: str,
-        fields: Mapping[str, Any] | None = None,
+        fields: Mapping[str, object] | None = None,
         stamp: Stamped = None,
         *,
         dry_run: bool = False,
@@ -157,7 +190,7 @@ class Ledger:
             decision.vet(self.history.outcome, self.campaign)
             return self._decide(decision, blank, None if dry_run else self.roller)
 
-        return self._write(plan, stamp, dry_run)
+        return self.enter(plan, stamp, dry_run=dry_run)
 
     def correct(
         self,
@@ -175,26 +208,31 @@ class Ledger:
             roller = None if dry_run else self.roller
             return Planner(self.history, self.campaign, blank, keep, drop, roller).plan(request)
 
-        return self._write(plan, stamp, dry_run)
+        return self.enter(plan, stamp, dry_run=dry_run)
 
     def undo(self, stamp: Stamped = None, *, dry_run: bool = False) -> Receipt:
         from ledger.corrections.undo import plan_undo
 
-        return self._write(lambda it: plan_undo(self.history, self.campaign, it), stamp, dry_run)
+        return self.enter(
+            lambda it: plan_undo(self.history, self.campaign, it), stamp, dry_run=dry_run
+        )
 
     def redo(self, stamp: Stamped = None, *, dry_run: bool = False) -> Receipt:
         from ledger.corrections.undo import plan_redo
 
-        return self._write(lambda it: plan_redo(self.history, self.campaign, it), stamp, dry_run)
+        return self.enter(
+            lambda it: plan_redo(self.history, self.campaign, it), stamp, dry_run=dry_run
+        )
 
     def keyed(self, key: str) -> Entry | None:
         """The entry that was written with this key."""
-        numbers = self.history.tagged(key_tag(key))
-        first = self.history.entry(numbers[0]) if numbers else None
-        if first and first.key != key:
-            self.history.index.bypass_table()
-            return self.keyed(key)
-        return first
+        with self.one_thread:
+            numbers = self.history.tagged(key_tag(key))
+            first = self.history.entry(numbers[0]) if numbers else None
+            if first and first.key != key:
+                self.history.index.bypass_table()
+                return self.keyed(key)
+            return first
 
     def _decide(self, decision: Decision, blank: Entry, roller: Roller | None) -> Receipt:
         """Leaves the campaign as it was: an entry takes effect by being appended."""
@@ -222,17 +260,22 @@ class Ledger:
         changes = merge(decided.changes)
         return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
 
-    def _write(self, plan: Callable[[Entry], Receipt], stamped: Stamped, dry_run: bool) -> Receipt:
+    def enter(
+        self, plan: Callable[[Entry], Receipt], stamped: Stamped = None, *, dry_run: bool = False
+    ) -> Receipt:
+        """Appends the entry that `plan` makes of a blank one, unless it has conflicts or its key
+        has been used. `plan` must leave the campaign as it was."""
         stamp = stamped if isinstance(stamped, Stamp) else validated(Stamp, stamped or {})
-        if dry_run:
-            self.refresh()
-            return self.repeat(stamp) or plan(self._blank(stamp))
-        with self._transaction():
-            receipt = self.repeat(stamp) or plan(self._blank(stamp))
-            if receipt.entry and not receipt.repeat and not receipt.conflicts:
-                self._append(receipt.entry)
-                receipt.written, receipt.campaign = True, self.campaign
-        return receipt
+        with self.one_thread:
+            if dry_run:
+                self.refresh()
+                return self.repeat(stamp) or plan(self._blank(stamp))
+            with self._transaction():
+                receipt = self.repeat(stamp) or plan(self._blank(stamp))
+                if receipt.entry and not receipt.repeat and not receipt.conflicts:
+                    self._append(receipt.entry)
+                    receipt.written, receipt.campaign = True, self.campaign
+            return receipt
 
     def repeat(self, stamp: Stamp) -> Receipt | None:
         """The report of the first entry with this stamp's key, if there is one."""

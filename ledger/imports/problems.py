@@ -52,6 +52,13 @@ class BadRows(DowntimeError):
         super().__init__(
             "\n".join(filter(None, [f"Nothing was imported: {found}.", preface, *lines])),
             "Mend them all, and import again.",
+            "bad-rows",
+            problems=[
+                {**it.spot._asdict(), "reason": it.message, "hint": it.hint} for it in self.problems
+            ],
         )
         refused = all(it.refused for it in self.problems)
         self.exit_status = (Refused if refused else BadInput).exit_status
+
+    def as_json(self) -> dict[str, object]:
+        return {"entry": None, "error": self.message, "hint": self.hint, **self.data}

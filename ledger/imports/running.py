@@ -27,10 +27,6 @@ class Importer(Protocol):
         """Tells the batch what follows from it."""
 
 
-class Overtaken(Exception):
-    """Someone has written since the preview."""
-
-
 @dataclass
 class Result:
     batch: Batch
@@ -62,16 +58,14 @@ class Import:
             _keep_what_is_certain(first, others)
         return first
 
-    def apply(self, head: int | None = None) -> Result:
-        """`head` is the newest entry that a preview took in."""
+    def apply(self, head: str | None = None) -> Result:
+        """`head` is the hash of the newest entry that a preview took in."""
         ledger, start, batch = self.ledger, 0, None
         if self.importer.flawed and head is None:
             # Nobody need wait on the lock while a file is refused.
             self.preview()
         try:
-            with ledger.writing(batch=True):
-                if head not in (None, ledger.history.head):
-                    raise Overtaken
+            with ledger.writing(batch=True, head=head):
                 start, batch = ledger.history.head, self._run()
                 if batch.problems:
                     raise BadRows(batch.problems)

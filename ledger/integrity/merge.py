@@ -1,6 +1,7 @@
 """Appending another copy's later entries to this one, each decided again on its recorded dice."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from ledger.events.entry import Entry, Origin, Stamp
 from ledger.events.outcome import Outcome
 from ledger.integrity.counterparts import Counterparts, mark_of
 from ledger.integrity.verify import check_chain
-from ledger.ledger import Ledger
+from ledger.ledger import Ledger, Overtaken
 from ledger.receipt import Conflict, Receipt, Remark
 from ledger.store.history import History
 from ledger.text.names import listing
@@ -48,34 +49,39 @@ class Merged:
     note: int | None = None
 
 
+def preview_merge(
+    ledger: Ledger, other: Ledger, stamp: Stamp, keep: Collection[int], drop: Collection[int]
+) -> Merged:
+    check_chain(other.history)
+    with ledger.rehearsal():
+        return Merge(ledger, other.history, _file_name(other), stamp, keep, drop).run()
+
+
 def merge_copy(
     ledger: Ledger,
     other: Ledger,
     stamp: Stamp,
     keep: Collection[int],
     drop: Collection[int],
-    write: bool,
     head: str | None = None,
 ) -> Merged:
-    """It only previews while there are conflicts, or if history has moved on from `head`."""
-    check_chain(other.history)
-    file = other.store.path.name if other.store.path else other.store.label
-
-    def run() -> Merged:
-        return Merge(
-            ledger, other.history, file.encode(errors="replace").decode(), stamp, keep, drop
-        ).run()
-
+    """It only previews while there are conflicts. Raises Overtaken if history has moved on from
+    `head`. Without one, it tries again from wherever history then stands."""
     while True:
-        with ledger.rehearsal():
-            found = run()
-        if not write or found.conflicts or head not in (None, found.head):
+        found = preview_merge(ledger, other, stamp, keep, drop)
+        if head not in (None, found.head):
+            raise Overtaken
+        if found.conflicts:
             return found
-        with ledger.writing(batch=True):
-            if ledger.history.head_hash == found.head:
-                found = run()
-                found.written = bool(found.steps or found.note)
-                return found
+        with suppress(Overtaken), ledger.writing(batch=True, head=found.head):
+            found = Merge(ledger, other.history, found.file, stamp, keep, drop).run()
+            found.written = bool(found.steps or found.note)
+            return found
+
+
+def _file_name(other: Ledger) -> str:
+    name = other.store.path.name if other.store.path else other.store.label
+    return name.encode(errors="replace").decode()
 
 
 class Merge:
@@ -275,7 +281,7 @@ class Merge:
             dropped=tuple(self._unrecorded),
         )
         stated = {"origin": came, "time": source.time}
-        receipt = self._ledger._write(lambda it: plan(it.model_copy(update=stated)), stamp, False)
+        receipt = self._ledger.enter(lambda it: plan(it.model_copy(update=stated)), stamp)
         self._unrecorded = []
         return receipt
 

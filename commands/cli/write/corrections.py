@@ -4,7 +4,8 @@ import click
 
 from commands.cli.base import ENTRY, WORD, Writing, command, with_params, writing_options
 from commands.cli.context import Context
-from commands.cli.render.receipts import print_receipt
+from commands.cli.write.recording import correct, write_at_once
+from commands.service.proposals import Amend, Redo, Undo, Void
 from ledger.errors import BadInput
 
 
@@ -15,16 +16,14 @@ def undo(context: Context, /, **params: Any) -> None:
 
     It acts at once, and the entry stays in the log. `redo` puts it back.
     """
-    writing = Writing(context, params)
-    print_receipt(context, context.ledger.undo(writing.stamp, dry_run=writing.dry_run))
+    write_at_once(context, Undo(), Writing(context, params))
 
 
 @command("redo", "redo")
 @with_params(writing_options(before=False, settles=False))
 def redo(context: Context, /, **params: Any) -> None:
     """Put back what `undo` took, if nothing else has been written since."""
-    writing = Writing(context, params)
-    print_receipt(context, context.ledger.redo(writing.stamp, dry_run=writing.dry_run))
+    write_at_once(context, Redo(), Writing(context, params))
 
 
 @command("void", 'void 14 --why "that roll was Odo\'s"')
@@ -35,9 +34,6 @@ def void(context: Context, /, entry: int, **params: Any) -> None:
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    from commands.cli.write.recording import correct
-    from ledger.corrections.plan import Void
-
     correct(context, Void(entry), Writing(context, params))
 
 
@@ -53,9 +49,6 @@ def amend(context: Context, /, entry: int, fields: tuple[str, ...], **params: An
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    from commands.cli.write.recording import correct
-    from ledger.corrections.plan import Amend
-
     for field in fields:
         if "=" not in field:
             raise BadInput(

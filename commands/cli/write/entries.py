@@ -11,7 +11,6 @@ import click
 from commands.cli.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
 from commands.cli.context import Context
 from commands.cli.write.recording import record
-from commands.cli.write.reveal import reveal
 from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
 from ledger.rulebook.rulebook import ACTION, Rulebook
@@ -96,10 +95,7 @@ def decision_command(
 def entry_command(kind: type[Decision]) -> Command:
     def run(context: Context, /, **params: Any) -> None:
         writing = Writing(context, params)
-        if kind.command == "reveal":
-            reveal(context, typed_fields(params), writing)
-        else:
-            record(context, kind.command, typed_fields(params), writing)
+        record(context, kind.command, typed_fields(params), writing)
 
     return decision_command(kind, run, writing_options())
 

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -16,11 +16,10 @@ from commands.cli.base import (
     writing_options,
 )
 from commands.cli.context import Context
-from ledger.errors import BadInput
 
 if TYPE_CHECKING:
+    from commands.service.importing import Source
     from ledger.imports.grid import Reading
-    from ledger.imports.running import Import, Importer
 
 _MARKS = {"point": ".", "comma": ","}
 
@@ -83,10 +82,10 @@ def roster(
     It has a row for each character, with the columns name, player, and one for each stat. A column
     of text becomes notes, and an empty cell changes nothing. Importing again records what differs.
     """
-    from ledger.imports.roster import Roster
+    from commands.service.importing import RosterFile
 
-    importer = Roster(context.ledger, Path(file), _reading(params), notes=note, voided=voided)
-    _carry_out(context, importer, Writing(context, params))
+    source = RosterFile(Path(file), _reading(params), notes=note, voided=voided)
+    _carry_out(context, source, Writing(context, params))
 
 
 @_importer("actions", 'signup.csv --map "Your character=who"', late=True)
@@ -96,17 +95,24 @@ def roster(
     type=click.Choice(["skip", "new"]),
     help="What to do with rows like those of an earlier period.",
 )
-def actions(context: Context, /, file: str, repeats: Any, voided: bool, **params: Any) -> None:
+def actions(
+    context: Context,
+    /,
+    file: str,
+    repeats: Literal["skip", "new"] | None,
+    voided: bool,
+    **params: Any,
+) -> None:
     """Take a sheet of actions from a csv, tsv, xlsx or ods file.
 
     It has a row for each action, with the columns action, who, and one for each option that
     `downtime do ACTION --help` lists. A row may have its own why, by, override and secret.
     Importing the grown file again adds only the new rows.
     """
-    from ledger.imports.actions import Actions
+    from commands.service.importing import ActionsFile
 
-    importer = Actions(context.ledger, Path(file), _reading(params), repeats=repeats, voided=voided)
-    _carry_out(context, importer, Writing(context, params), may_be_late=True)
+    source = ActionsFile(Path(file), _reading(params), repeats=repeats, voided=voided)
+    _carry_out(context, source, Writing(context, params))
 
 
 @_importer("compcon", "kestrel.json magpie.json")
@@ -117,64 +123,24 @@ def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params:
     Each is named by callsign, and comes with triggers, unused reserves, projects and organizations.
     Importing a pilot again adds only what is new.
     """
-    from ledger.imports.compcon import CompCon
+    from commands.service.importing import PilotFiles
 
     _carry_out(
-        context, CompCon(context.ledger, map(Path, files), voided=voided), Writing(context, params)
+        context, PilotFiles([Path(it) for it in files], voided=voided), Writing(context, params)
     )
 
 
-def _carry_out(
-    context: Context, importer: "Importer", writing: Writing, may_be_late: bool = False
-) -> None:
-    from commands.cli.render.import_report import problems_json
-    from commands.cli.render.receipts import print_receipt
-    from commands.cli.write.recording import HangsOnARoll
-    from ledger.imports.batch import Late, Unrolled
+def _carry_out(context: Context, source: "Source", writing: Writing) -> None:
+    from commands.cli.render.import_report import print_import, print_news
+    from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
     from ledger.imports.problems import BadRows
-    from ledger.imports.running import Import
 
-    if context.held is not None and (writing.dry_run or not writing.yes):
-        raise BadInput("A script cannot be asked about an import.", "Add --yes to the line.")
-    if writing.before is not None and not may_be_late:
-        raise BadInput("Only actions can be imported before an entry.", "Leave out --before.")
-    if writing.before is None and (writing.keep or writing.drop) and not context.defaults:
-        raise BadInput("--keep and --drop settle a correction's conflicts.", "Add --before N.")
-    late = None if writing.before is None else Late(writing.before, writing.keep, writing.drop)
-    context.ledger.refresh()
-    if repeat := context.ledger.repeat(writing.stamp):
-        return print_receipt(context, repeat)
+    proposal = context.service.importing(source, writing.before)
+    refuse_in_a_script(context, writing.dry_run or not writing.yes, "an import")
+    refuse_stray_settling(context, writing)
     try:
-        return _show_and_ask(
-            context, Import(context.ledger, importer, writing.stamp, late), writing
-        )
-    except Unrolled:
-        raise HangsOnARoll from None
+        Dialogue(context, "Import this?", print_import, print_news).carry_out(proposal, writing)
     except BadRows as error:
         if context.held is None:
-            context.answer(problems_json(error), list)
+            context.answer(error.as_json, list)
         raise
-
-
-def _show_and_ask(context: Context, job: "Import", writing: Writing) -> None:
-    from commands.cli.render.import_report import print_import
-    from ledger.imports.running import Overtaken
-
-    if writing.yes and not writing.dry_run:
-        return print_import(context, job.apply())
-    while True:
-        result = job.preview()
-        seen = context.ledger.history.head
-        asks = context.interactive and not writing.dry_run and bool(result.batch.steps)
-        print_import(context, result, footer=not asks)
-        if not asks:
-            return None
-        if not click.confirm("Import this?"):
-            return context.show(["Nothing was written."])
-        # Nobody waits on the lock while a question is open, so history may have moved.
-        try:
-            applied = job.apply(head=seen)
-        except Overtaken:
-            context.warn("Someone else has written meanwhile. This is how it stands now.")
-        else:
-            return print_import(context, applied, seen=result)

@@ -28,13 +28,13 @@ def disclosure_lines(found: Disclosure) -> list[str]:
     return lines
 
 
-def traces_line(traces: list[Shown], told: Telling) -> list[str]:
+def traces_line(traces: list[Shown], told: Telling | None = None) -> list[str]:
+    """`told` is the one entry that left them. An import has many, and gives none."""
     seen = [f"{it.subject} {it.phrase}" for it in traces[:_AT_A_GLANCE]]
     if more := len(traces) - len(seen):
         seen.append(f"and {more:,} more")
-    if told.targets and told.kind in _FATES:
+    if told and told.targets and told.kind in _FATES:
         seen.append(f"that entry {told.targets[0]} is {_FATES[told.kind]}")
-    text = (
-        f"Players see: {'; '.join(seen)}." if seen else "Players see only that there is an entry."
-    )
+    bare = "there is an entry" if told else "there are entries"
+    text = f"Players see: {'; '.join(seen)}." if seen else f"Players see only that {bare}."
     return paragraph(dim(text), INDENT)

@@ -1,0 +1,91 @@
+"""Joining a copy that has gone its own way, and the report of what came of it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from commands.service.proposals import Proposal, Terms
+from commands.service.receipts import tell
+from commands.service.reports import Report
+from ledger.integrity.merge import Merged, merge_copy, preview_merge
+from ledger.ledger import Ledger
+from ledger.receipt import Remark
+from projections.history.telling import Telling
+from projections.view import View
+
+# How many of the merged entries are told in full.
+_TOLD = 200
+
+
+class Taken(NamedTuple):
+    theirs: int
+    summary: str
+
+
+@dataclass(kw_only=True)
+class MergeReport(Report):
+    """Conflicts, remarks and drops go by the other copy's numbers."""
+
+    file: str
+    # The last entry that the copies share, and how many each has after it.
+    common: int
+    ours: int
+    theirs: int
+    taken: list[Taken]
+    # The first of those, in full.
+    told: list[Telling]
+    # Their numbers in this copy, once written.
+    entries: list[int]
+    dropped: list[int]
+    # The entry that records the drops, where no merged entry does.
+    note: int | None
+    remarks: list[Remark]
+    # By number: of the entries that are dropped or in conflict.
+    summaries: dict[int, str]
+
+    @property
+    def pending(self) -> bool:
+        return not self.written and bool(self.taken or self.conflicts or self.dropped)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "common": self.common,
+            "entry": self.entries[-1] if self.entries else self.note,
+            "entries": self.entries,
+            "status": "active" if self.written else "preview" if self.pending else "unchanged",
+            "merged": [{"from": it.theirs, "summary": it.summary} for it in self.taken],
+            "dropped": self.dropped,
+            "conflicts": [it._asdict() for it in self.conflicts],
+            "remarks": [it._asdict() for it in self.remarks],
+        }
+
+
+@dataclass(frozen=True)
+class Merging(Proposal[MergeReport]):
+    copy: Ledger
+
+    def preview(self, ledger: Ledger, terms: Terms) -> MergeReport:
+        return self._report(ledger, preview_merge(ledger, self.copy, *terms))
+
+    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> MergeReport:
+        return self._report(ledger, merge_copy(ledger, self.copy, *terms, head))
+
+    def _report(self, ledger: Ledger, found: Merged) -> MergeReport:
+        view, theirs = View(ledger, campaign=found.campaign), View(self.copy)
+        steps = [(number, it.entry, it) for number, it in found.steps if it.entry]
+        left = (*found.dropped, *(it.entry for it in found.conflicts))
+        return MergeReport(
+            head=ledger.history.head_hash,
+            written=found.written,
+            conflicts=found.conflicts,
+            file=found.file,
+            common=found.common,
+            ours=found.ours,
+            theirs=found.theirs,
+            taken=[Taken(number, view.say(entry.outcome.summary)) for number, entry, _ in steps],
+            told=[tell(view, entry, receipt) for _, entry, receipt in steps[:_TOLD]],
+            entries=[entry.number for _, entry, _ in steps if found.written],
+            dropped=found.dropped,
+            note=found.note,
+            remarks=found.remarks,
+            summaries={it: theirs.say(theirs.history.entry(it).outcome.summary) for it in left},
+        )

@@ -1,0 +1,184 @@
+"""What one entry did, or would do, with every name spelt out."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from commands.service.reports import Report, plain
+from ledger.events import ChoiceOffered, RollMade
+from ledger.events.entry import Entry
+from ledger.ledger import Ledger
+from ledger.receipt import Receipt, Remark
+from ledger.rules.forecast import Forecast
+from ledger.store.revision import Revision
+from projections.exposure import Disclosure, disclosure, traces
+from projections.history.changes import Shown, describe
+from projections.history.telling import Teller, Telling, event_json
+from projections.state.choices import Waiting, waiting
+from projections.view import View
+
+# A correction can restate any number of entries. This many are read back for their summaries.
+_SUMMARIZED = 12
+
+
+class Prospect(NamedTuple):
+    """What would follow from one result of a roll."""
+
+    label: str
+    changes: list[Shown]
+    notes: list[str]
+    # The label of another result, if the rules turn this one into that.
+    counts_as: str | None
+
+
+class Unrolled(NamedTuple):
+    """A roll that a preview has come to, and does not make."""
+
+    pool: str
+    certain: list[Shown]
+    # By result, best first.
+    prospects: dict[str, Prospect]
+    # By result, for those that could be worked out.
+    outcomes: dict[str, list[Shown]]
+
+
+@dataclass(kw_only=True)
+class EntryReport(Report):
+    # The entry's number, if it is in the ledger.
+    entry: int | None
+    # None when it hangs on a roll; `forecast` then says how.
+    told: Telling | None
+    forecast: Unrolled | None
+    events: list[dict[str, object]]
+    choices: list[Waiting]
+    # The ids of the choices that this entry itself offers.
+    offers: list[str]
+    warnings: list[str]
+    # Set when the key had been used: this is then of the first entry, and gives its status.
+    repeat: str | None
+    # Whether it is a void, an amend or a late entry.
+    corrects: bool
+    restated: list[int]
+    remarks: list[Remark]
+    # What becomes of other entries: now (the one amended), restated, kept, dropped or note.
+    fates: dict[int, str]
+    disclosure: Disclosure
+    # What players see of a secret entry. None if it is not secret.
+    players_see: list[Shown] | None
+    # The ledger's own rolls. They hold even if conflicts kept the entry from being written.
+    rolled: list[RollMade]
+    # By number: of the first entries in `fates`, as they would now read.
+    new_summaries: dict[int, str] = field(default_factory=dict)
+    # By number: of the entries in conflict, and of a correction's one target.
+    summaries: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def pending(self) -> bool:
+        return not self.written and not self.repeat
+
+    @property
+    def summary(self) -> str | None:
+        return self.told.summary if self.told else None
+
+    @property
+    def changes(self) -> list[Shown]:
+        """If it hangs on a roll, those that come whatever the dice show."""
+        if self.forecast:
+            return self.forecast.certain
+        return self.told.changes if self.told else []
+
+    def as_json(self) -> dict[str, object]:
+        told = self.told
+        data: dict[str, object] = {
+            "entry": self.entry,
+            "summary": self.summary,
+            "events": self.events,
+            "changes": plain(self.changes),
+            "rolls": plain(told.rolls) if told else [],
+            "notes": told.notes if told else [],
+            "choices": plain(self.choices),
+            "warnings": self.warnings,
+            "repeat": self.repeat is not None,
+            "status": self.repeat or ("active" if self.written else "preview"),
+            "restated": self.restated,
+            "conflicts": [it._asdict() for it in self.conflicts],
+            "remarks": [it._asdict() for it in self.remarks],
+            "revealed": [it.told.entry for it in self.disclosure.entries],
+            "players_see": plain(self.players_see),
+        }
+        if self.forecast:
+            data["roll"] = {"pool": self.forecast.pool, "outcomes": plain(self.forecast.outcomes)}
+        return data
+
+
+def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
+    view, entry = View(ledger, campaign=receipt.campaign), receipt.entry
+    told = tell(view, entry, receipt) if entry else None
+    report = EntryReport(
+        head=ledger.history.head_hash,
+        written=receipt.written,
+        conflicts=receipt.conflicts,
+        entry=receipt.number,
+        told=told,
+        forecast=_unrolled(view, receipt.forecast) if receipt.forecast else None,
+        events=[event_json(view, it) for it in told.events] if told else [],
+        choices=_choices(view, entry) if entry else [],
+        offers=[it.id for it in told.events if isinstance(it, ChoiceOffered)] if told else [],
+        warnings=receipt.warnings,
+        repeat=receipt.repeat,
+        corrects=entry.kind in ("void", "amend", "late") if entry else receipt.late,
+        restated=receipt.restated,
+        remarks=receipt.remarks,
+        fates=_fates(receipt),
+        disclosure=disclosure(ledger, receipt),
+        players_see=traces(ledger, receipt),
+        rolled=[it for it in entry.outcome.rolls if it.source == "ledger"] if entry else [],
+    )
+    restated = entry.correction.restated if entry and entry.correction else {}
+    for number in list(report.fates)[:_SUMMARIZED]:
+        new = restated.get(number)
+        report.new_summaries[number] = view.say(new.summary) if new else _summary(view, number)
+    target = told.targets if told and len(told.targets) == 1 else ()
+    for number in (*target, *(it.entry for it in receipt.conflicts)):
+        report.summaries[number] = _summary(view, number)
+    return report
+
+
+def tell(view: View, entry: Entry, receipt: Receipt) -> Telling:
+    """A new entry, on which no correction bears yet."""
+    return Teller(view, revision=Revision(()), sessions=False).tell(entry, receipt.changes)
+
+
+def _summary(view: View, number: int) -> str:
+    history = view.history
+    return view.say(history.revision(number).outcome(history.entry(number)).summary)
+
+
+def _choices(view: View, entry: Entry) -> list[Waiting]:
+    outcomes = [entry.outcome, *(entry.correction.restated.values() if entry.correction else ())]
+    offers = (it for outcome in outcomes for it in outcome.events if isinstance(it, ChoiceOffered))
+    choices = (view.campaign.choices.get(offer.id) for offer in offers)
+    return [waiting(view, it) for it in choices if it and not it.finished]
+
+
+def _fates(receipt: Receipt) -> dict[int, str]:
+    fates, entry = dict.fromkeys(receipt.restated, "restated"), receipt.entry
+    if entry and (said := entry.correction):
+        fates |= dict.fromkeys(said.keeps, "kept") | dict.fromkeys(said.drops, "dropped")
+        if entry.kind == "amend":
+            fates = {said.targets[0]: "now"} | fates
+    return fates | {it.entry: "note" for it in receipt.remarks if it.entry not in fates}
+
+
+def _unrolled(view: View, forecast: Forecast) -> Unrolled:
+    check = forecast.check
+    outcomes = {band: describe(view, it) for band, it in forecast.changes.items()}
+    prospects = {
+        band.key: Prospect(
+            band.label,
+            outcomes.get(band.key, []),
+            [view.say(it) for it in forecast.notes.get(band.key, ())],
+            check.label_of(shifted) if (shifted := forecast.shifts.get(band.key)) else None,
+        )
+        for band in reversed(check.bands)
+    }
+    return Unrolled(check.describe(), describe(view, forecast.certain), prospects, outcomes)
