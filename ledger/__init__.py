@@ -5,12 +5,13 @@ docs/python.md names the public API. Everything else may change.
 
 from typing import TYPE_CHECKING
 
-from ledger.errors import BadInput, DowntimeError, Refused, StoreError
+from ledger.errors import BadInput, DowntimeError, Forbidden, Refused, StoreError
 
 if TYPE_CHECKING:
+    from ledger.campaign.secrecy import Viewer
     from ledger.ledger import Ledger
 
-__all__ = ["BadInput", "DowntimeError", "Ledger", "Refused", "StoreError"]
+__all__ = ["BadInput", "DowntimeError", "Forbidden", "Ledger", "Refused", "StoreError", "Viewer"]
 
 
 def __getattr__(name: str) -> object:
@@ -19,4 +20,8 @@ def __getattr__(name: str) -> object:
         from ledger.ledger import Ledger
 
         return Ledger
+    if name == "Viewer":
+        from ledger.campaign.secrecy import Viewer
+
+        return Viewer
     raise AttributeError(name)

@@ -190,7 +190,7 @@ class Ledger:
             decision.vet(self.history.outcome, self.campaign)
             return self._decide(decision, blank, None if dry_run else self.roller)
 
-        return self.enter(plan, stamp, dry_run=dry_run)
+        return self.enter(plan, stamp, dry_run=dry_run, fields=fields)
 
     def correct(
         self,
@@ -202,13 +202,15 @@ class Ledger:
         dry_run: bool = False,
     ) -> Receipt:
         """Voids, amends or inserts. While the receipt has conflicts, nothing is written."""
-        from ledger.corrections.plan import Planner
+        from ledger.corrections.plan import Insert, Planner
+
+        fields = request.fields if isinstance(request, Insert) else None
 
         def plan(blank: Entry) -> Receipt:
             roller = None if dry_run else self.roller
             return Planner(self.history, self.campaign, blank, keep, drop, roller).plan(request)
 
-        return self.enter(plan, stamp, dry_run=dry_run)
+        return self.enter(plan, stamp, dry_run=dry_run, fields=fields)
 
     def undo(self, stamp: Stamped = None, *, dry_run: bool = False) -> Receipt:
         from ledger.corrections.undo import plan_undo
@@ -261,17 +263,18 @@ class Ledger:
         return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
 
     def enter(
-        self, plan: Callable[[Entry], Receipt], stamped: Stamped = None, *, dry_run: bool = False
+        self, plan: Callable[[Entry], Receipt], stamped: Stamped = None, *, dry_run: bool = False, fields: Mapping[str, object] | None = None,
     ) -> Receipt:
         """Appends the entry that `plan` makes of a blank one, unless it has conflicts or its key
-        has been used. `plan` must leave the campaign as it was."""
+        has been used. `plan` must leave the campaign as it was. `fields` are the
+        decision's, which may bring in a player whom the stamp names."""
         stamp = stamped if isinstance(stamped, Stamp) else validated(Stamp, stamped or {})
         with self.one_thread:
             if dry_run:
                 self.refresh()
-                return self.repeat(stamp) or plan(self._blank(stamp))
+                return self.repeat(stamp) or plan(self._blank(stamp, fields))
             with self._transaction():
-                receipt = self.repeat(stamp) or plan(self._blank(stamp))
+                receipt = self.repeat(stamp) or plan(self._blank(stamp, fields))
                 if receipt.entry and not receipt.repeat and not receipt.conflicts:
                     self._append(receipt.entry)
                     receipt.written, receipt.campaign = True, self.campaign
@@ -284,7 +287,10 @@ class Ledger:
         status = self.history.revision(first.number).status(first.number)
         return Receipt(first, self.campaign, repeat=status)
 
-    def _blank(self, stamp: Stamp) -> Entry:
+    def _blank(self, stamp: Stamp, fields: Mapping[str, object] | None) -> Entry:
+        # A merged entry is its own stamp, and its audience was matched when it was first written.
+        if stamp.seen_by and not isinstance(stamp, Entry):
+            stamp = stamp.addressed(self.campaign, fields)
         return Entry(
             **{name: getattr(stamp, name) for name in Stamp.model_fields},
             number=self.history.head + 1,

@@ -4,6 +4,7 @@ import pytest
 
 import ledger
 import projections
+from commands import service
 from ledger import BadInput, DowntimeError, Ledger, Refused, StoreError
 from projections import View, sheet, summary
 from tests.driver import ROOT
@@ -19,15 +20,28 @@ def books(gm):
         yield opened
 
 
+def run_example(number, capsys):
+    code, printed = (
+        [block for language, _, block in BLOCK.findall(PAGE) if language == wanted][number]
+        for wanted in ("python", "text")
+    )
+    exec(code, {})
+    assert capsys.readouterr() == (printed, "")
+
+
+def test_the_services_example_prints_what_the_page_shows(gm, capsys):
+    run_example(0, capsys)
+    assert [it["by"] for it in gm.json("log")[1:]] == ["Jo"] * 4
+
+
 def test_the_example_prints_what_the_page_shows(gm, capsys):
-    blocks = {language: block for language, _, block in BLOCK.findall(PAGE)}
-    exec(blocks["python"], {})
-    assert capsys.readouterr() == (blocks["text"], "")
+    run_example(1, capsys)
     assert [it["by"] for it in gm.json("log")[3:]] == ["Sam"]
 
 
 def test_the_packages_export_only_what_the_page_names():
-    assert [it for it in (*ledger.__all__, *projections.__all__) if f"`{it}" not in PAGE] == []
+    exported = (*ledger.__all__, *projections.__all__, *service.__all__)
+    assert [it for it in exported if f"`{it}" not in PAGE] == []
 
 
 def test_a_sheet_has_the_named_attributes_and_sees_other_writers(gm, books):

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
-from commands.service.proposals import HangsOnARoll, Proposal, Terms
+from commands.service.proposals import Proposal, Terms
+from commands.service.scripts import HangsOnARoll
 from commands.service.receipts import tell
-from commands.service.reports import Report, plain
+from commands.service.reports import Report
+from commands.service.results import as_json
 from ledger.campaign.change import merge
 from ledger.errors import BadInput
 from ledger.events import ChoiceOffered
@@ -114,7 +116,7 @@ class ImportReport(Report):
             "events": [
                 event_json(view, it) for row in rows if row.certain for it in row.told.events
             ],
-            "changes": plain(describe(view, self._result.changes)),
+            "changes": as_json(describe(view, self._result.changes)),
             "restated": sorted({it for step in steps for it in step.receipt.restated}),
             "conflicts": [],
             "rows": [
@@ -122,8 +124,8 @@ class ImportReport(Report):
                     **row.spot._asdict(),
                     "entry": row.told.entry if self.written else None,
                     "summary": row.summary,
-                    "rolls": plain(row.told.rolls) if row.certain else [],
-                    "changes": plain(row.told.changes),
+                    "rolls": as_json(row.told.rolls) if row.certain else [],
+                    "changes": as_json(row.told.changes),
                 }
                 for row in rows
             ],
@@ -131,7 +133,7 @@ class ImportReport(Report):
             "voided": [{**spot._asdict(), "entry": entry} for spot, entry in self.voided],
             "notes": self.notes,
             "warnings": self.warnings,
-            "players_see": plain(self.players_see),
+            "players_see": as_json(self.players_see),
         }
 
 

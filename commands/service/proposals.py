@@ -15,10 +15,6 @@ from ledger.receipt import Receipt
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
 
-class HangsOnARoll(Exception):
-    """A rehearsal has come to a roll, and cannot know what follows."""
-
-
 class Terms(NamedTuple):
     """Who asks and why, and how conflicts are settled."""
 

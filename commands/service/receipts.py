@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from commands.service.reports import Report, plain
+from commands.service.reports import Report
+from commands.service.results import as_json
 from ledger.events import ChoiceOffered, RollMade
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
@@ -92,10 +93,10 @@ class EntryReport(Report):
             "entry": self.entry,
             "summary": self.summary,
             "events": self.events,
-            "changes": plain(self.changes),
-            "rolls": plain(told.rolls) if told else [],
+            "changes": as_json(self.changes),
+            "rolls": as_json(told.rolls) if told else [],
             "notes": told.notes if told else [],
-            "choices": plain(self.choices),
+            "choices": as_json(self.choices),
             "warnings": self.warnings,
             "repeat": self.repeat is not None,
             "status": self.repeat or ("active" if self.written else "preview"),
@@ -103,10 +104,10 @@ class EntryReport(Report):
             "conflicts": [it._asdict() for it in self.conflicts],
             "remarks": [it._asdict() for it in self.remarks],
             "revealed": [it.told.entry for it in self.disclosure.entries],
-            "players_see": plain(self.players_see),
+            "players_see": as_json(self.players_see),
         }
         if self.forecast:
-            data["roll"] = {"pool": self.forecast.pool, "outcomes": plain(self.forecast.outcomes)}
+            data["roll"] = {"pool": self.forecast.pool, "outcomes": as_json(self.forecast.outcomes)}
         return data
 
 

@@ -23,13 +23,3 @@ class Report(ABC):
 
     @abstractmethod
     def as_json(self) -> dict[str, object]: ...
-
-
-def plain(value: object) -> object:
-    """With dataclasses as dicts, at any depth, so that `json.dumps` takes it as it is."""
-    if isinstance(value, list | tuple):
-        return [plain(it) for it in value]
-    fields = vars(value) if hasattr(value, "__dataclass_fields__") else value
-    if isinstance(fields, dict):
-        return {name: plain(it) for name, it in fields.items()}
-    return value

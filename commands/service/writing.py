@@ -12,6 +12,7 @@ from commands.service.reports import Report
 from ledger.campaign import origin
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Overtaken, Stamped
+from ledger.rulebook.setup import AddRules, Homebrew
 from ledger.rules.resolve import validated
 
 if TYPE_CHECKING:
@@ -98,6 +99,10 @@ class Writing(UseCases):
         self, command: str, fields: Mapping[str, object] | None = None, stamp: Stamped = None
     ) -> EntryReport:
         return self.commit(Record(command, fields or {}), stamp)
+
+    def add_homebrew(self, file: str, text: str, stamp: Stamped = None) -> EntryReport:
+        """`file` is only what to call it: nothing is read."""
+        return self.record(AddRules.command, {"file": Homebrew(file, text)}, stamp)
 
     def void(self, entry: int, stamp: Stamped = None) -> EntryReport:
         return self.commit(Void(entry), stamp)

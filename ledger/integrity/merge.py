@@ -96,7 +96,8 @@ class Merge:
         keep: Collection[int] = (),
         drop: Collection[int] = (),
     ) -> None:
-        self._ledger, self._other, self._file, self._stamp = ledger, other, file, stamp
+        self._ledger, self._other, self._file = ledger, other, file
+        self._stamp = stamp.addressed(ledger.campaign)
         self._keep, self._drop = keep, drop
         self._twins = Counterparts(ledger.history, other)
         self._revision = other.revision()
@@ -289,6 +290,7 @@ class Merge:
         """The merge's own options apply to each entry that has none of its own."""
         ours = self._stamp
         filled = {it: getattr(entry, it) or getattr(ours, it) for it in ("why", "secret")}
+        filled["seen_by"] = entry.seen_by if entry.secret else ours.seen_by
         if entry.decides:
             filled["override"] = entry.override or ours.override
         if ours.key and not entry.key and not self._ledger.keyed(ours.key):

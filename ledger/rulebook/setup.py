@@ -1,8 +1,9 @@
 """The decisions that say which rules are in force."""
 
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -70,6 +71,14 @@ class SetRules(Decision):
         return f"House rule: {', '.join(done)}"
 
 
+class Homebrew(NamedTuple):
+    """Stands for the `file` of `rules add`, so that none is read."""
+
+    # What errors and the log call it. Homebrew that does not name itself is named after it.
+    file: str
+    text: str
+
+
 class AddRules(Decision):
     """Add homebrew from a TOML file: stats, random tables and actions.
 
@@ -81,19 +90,26 @@ class AddRules(Decision):
     positional = ("file",)
     example = "house-rules.toml"
     internal = ("text",)
+    # So that amending the file clears the text.
+    parts = (("file", "text"),)
 
     file: Name = Field(description="The file.")
     text: str = ""
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        from ledger.store.files import decode, read_bytes
+        from ledger.store.files import decode, read_bytes, read_stream
 
-        if "file" not in fields:
+        if "file" not in fields or "text" in fields:
             return fields
-        path = Path(str(fields["file"]))
-        text = decode(read_bytes(path, limits.HOMEBREW_BYTES), str(path))
-        return {"file": legible(path.name), "text": text.replace("\r\n", "\n")}
+        if isinstance(given := fields["file"], Homebrew):
+            path = Path(given.file)
+            stream = BytesIO(legible(given.text).encode())
+            data = read_stream(stream, given.file, limits.HOMEBREW_BYTES)
+        else:
+            path = Path(str(given))
+            data = read_bytes(path, limits.HOMEBREW_BYTES)
+        return {"file": legible(path.name), "text": decode(data, str(path)).replace("\r\n", "\n")}
 
     def decide(self, play: Play) -> str:
         from ledger.rulebook.homebrew_reader import read

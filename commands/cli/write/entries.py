@@ -10,6 +10,7 @@ import click
 
 from commands.cli.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
 from commands.cli.context import Context
+from commands.cli.menu import COMMANDS
 from commands.cli.write.recording import record
 from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
@@ -171,8 +172,6 @@ class Actions(Family):
 
 @cache
 def _family(name: str) -> Family:
-    from commands.cli.main import COMMANDS
-
     line = next(line for section in COMMANDS.values() for it, _, line in section if it == name)
     if name == "do":
         return Actions(name, help=line, subcommand_metavar="ACTION [ARGS]...")

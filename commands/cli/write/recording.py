@@ -9,7 +9,7 @@ from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.terminal import safe
 from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
-from commands.service.proposals import HangsOnARoll as HangsOnARoll
+from commands.service.scripts import HangsOnARoll as HangsOnARoll
 from commands.service.proposals import OneEntry, Record
 from commands.service.receipts import EntryReport
 from ledger.dice.rolling import RollNeeded
@@ -25,7 +25,8 @@ def record(context: Context, command: str, fields: Mapping[str, object], writing
             report = correct(context, proposal, writing)
         elif command == "reveal" and context.interactive:
             # What has been seen cannot be unseen, so it is shown first.
-            report = _ask(context, "Make this public?", proposal, writing)
+            question = f"Show this to {fields['to']}?" if "to" in fields else "Make this public?"
+            report = _ask(context, safe(question), proposal, writing)
         else:
             report = write_at_once(context, proposal, writing)
     except RollNeeded as needed:
