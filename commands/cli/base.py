@@ -18,22 +18,22 @@ if TYPE_CHECKING:
     from projections.view import View
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
-_SHIELD = "\0"
+SHIELD = "\0"
 _NOT_AN_OPTION = re.compile(r"-[^-a-zA-Z]|-[^=]*\s")
-MAKE_FILES = ("backup", "demo", "export", "rebuild", "restore", "salvage")
+_MAKE_FILES = ("backup", "demo", "export", "rebuild", "restore", "salvage")
 _ASK_FIRST = ("amend", "import", "merge", "void")
 
 
 class Word(click.types.StringParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return value.removeprefix(_SHIELD) if isinstance(value, str) else value
+        return value.removeprefix(SHIELD) if isinstance(value, str) else value
 
 
 class EntryNumber(click.types.IntParamType):
     name = "entry number"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        typed: Any = str(value).removeprefix(_SHIELD).removeprefix("#")
+        typed: Any = str(value).removeprefix(SHIELD).removeprefix("#")
         return super().convert(typed, param, ctx)
 
 
@@ -63,14 +63,20 @@ class Option(click.Option):
         self.section = section
 
 
+def _refuse_in_a_script(ctx: click.Context, _: click.Parameter, location: str | None) -> None:
+    if location and isinstance(ctx.obj, Context) and ctx.obj.defaults:
+        raise BadInput("A script works on one campaign.", "Give -c to `run`, not to a line.")
+
+
 def everywhere() -> list[click.Parameter]:
-    # `main.dispatch` has read these already: a game's commands depend on the campaign.
+    # `dispatch.Everywhere` has read these already: a game's commands depend on the campaign.
     shared: dict[str, Any] = {"section": "Everywhere", "expose_value": False}
     return [
         Option(
             ["-c", "--campaign"],
             metavar="PATH_OR_URL",
             help="The campaign; else DOWNTIME_CAMPAIGN, else the one in this folder.",
+            callback=_refuse_in_a_script,
             **shared,
         ),
         Option(["--json"], is_flag=True, help="Print one JSON value.", **shared),
@@ -108,7 +114,7 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         shielded = [
-            _SHIELD + word if _NOT_AN_OPTION.match(word) and last not in self._takes_value else word
+            SHIELD + word if _NOT_AN_OPTION.match(word) and last not in self._takes_value else word
             for last, word in zip(["", *args], args, strict=False)
         ]
         return super().parse_args(ctx, shielded)
@@ -123,7 +129,7 @@ class Command(click.Command):
         """Whether it does more than print. A preview does not."""
         name, given = ctx.command_path.split()[1], ctx.params
         if "dry_run" not in given:
-            return name in MAKE_FILES
+            return name in _MAKE_FILES
         asks = name in _ASK_FIRST or given.get("before") is not None
         return not given["dry_run"] and bool(given.get("yes") or context.interactive or not asks)
 
@@ -279,37 +285,27 @@ class Writing:
     """The options for writing, taken out of a command's parameters."""
 
     def __init__(self, context: Context, params: dict[str, Any]) -> None:
-        def take(name: str) -> Any:
-            typed = params.pop(name, None)
-            left_out = typed is None or typed is False or typed == ()
-            return context.defaults.get(name) if left_out else typed
+        from commands.service.options import WriteOptions
 
-        self.stamp_fields = {
-            name: take(name) for name in ("why", "by", "override", "secret", "key")
-        }
-        if seen_by := take("_seen_by"):
-            self.stamp_fields |= {"secret": True, "seen_by": _players(seen_by)}
-        self.dry_run = bool(take("dry_run"))
-        self.yes = bool(take("yes"))
-        self.before: int | None = take("before")
-        self.keep, self.drop = _numbers(take("keep")), _numbers(take("drop"))
+        as_typed = ("why", "by", "override", "key", "secret", "dry_run", "yes", "before")
+        own = WriteOptions(
+            **{name: params.pop(name) for name in as_typed if name in params},
+            seen_by=_players(params.pop("_seen_by", ())),
+            keep=_numbers(params.pop("keep", ())),
+            drop=_numbers(params.pop("drop", ())),
+        )
+        self.options = it = own.falling_back_on(context.defaults) if context.defaults else own
+        self.dry_run, self.yes, self.before = it.dry_run, it.yes, it.before
+        self.keep, self.drop = list(it.keep), list(it.drop)
 
     @property
     def stamp(self) -> "Stamp":
-        from ledger.events.entry import Stamp
-        from ledger.rules.resolve import validated
-
-        # An empty --why, as from an unset shell variable, is no reason to lose the entry.
-        given = {name: it for name, it in self.stamp_fields.items() if it is not None}
-        if not given.get("why", "").strip():
-            given.pop("why", None)
-        given.setdefault("by", author())
-        return validated(Stamp, given)
+        return self.options.stamp(author())
 
 
-def _numbers(typed: tuple[str, ...] | None) -> list[int]:
-    words = [word for item in typed or () for word in item.replace(",", " ").split()]
-    return [ENTRY.convert(word, None, None) for word in words]
+def _numbers(typed: tuple[str, ...]) -> tuple[int, ...]:
+    words = [word for item in typed for word in item.replace(",", " ").split()]
+    return tuple(ENTRY.convert(word, None, None) for word in words)
 
 
 def _players(typed: tuple[str, ...]) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from ledger.errors import BadInput
 
 if TYPE_CHECKING:
     from commands.service import Service
+    from commands.service.options import WriteOptions
     from ledger.ledger import Ledger
 
 T = TypeVar("T")
@@ -27,6 +28,9 @@ _LONG = 10_000
 
 
 class Context:
+    """Ours, and always called `context`. A `ctx` is click's: it holds the parsing of one command,
+    appears only where we extend click, and carries ours as `ctx.obj`."""
+
     def __init__(self) -> None:
         self.location: str | None = None
         self.json = False
@@ -36,7 +40,7 @@ class Context:
         # Inside a script: output is held until the script is stored, and nothing prompts.
         self.held: list[Any] | None = None
         # Inside a script: the options of `run`, which each of its lines falls back on.
-        self.defaults: dict[str, Any] = {}
+        self.defaults: WriteOptions | None = None
         # Inside a script: its folder, where the files that its lines name are looked for first.
         self.folder = Path()
         self._ledger: Ledger | None = None

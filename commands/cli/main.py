@@ -6,17 +6,15 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
 
 import click
 
 from commands.cli import streams
 from commands.cli.base import everywhere
 from commands.cli.context import Context
+from commands.cli.dispatch import Everywhere, perform, report
 from commands.cli.menu import COMMANDS, MODULES
-from commands.cli.paths import at_home
-from commands.cli.render.terminal import Styled
-from ledger.errors import BadInput, DowntimeError, StoreError
+from ledger.errors import DowntimeError, StoreError
 
 
 class Downtime(click.Group):
@@ -59,49 +57,8 @@ def cli() -> None:
     """A ledger for the time between adventures. New here? Try `downtime demo`."""
 
 
-def read_shared_options(context: Context, args: Sequence[str]) -> None:
-    """Reads -c and --json ahead of click, as a command's options depend on the campaign's game."""
-    words = iter(args)
-    for word in words:
-        if word == "--":
-            break
-        if word == "--json":
-            context.json = True
-        elif word in ("-c", "--campaign"):
-            context.location = next(words, None)
-        elif word.startswith(("--campaign=", "-c")) and (word[1] == "-" or " " not in word):
-            context.location = word.partition("=")[2] if word[1] == "-" else word[2:]
-        elif word in ("--why", "--override", "--by", "--key"):
-            next(words, None)
-    context.location = context.location and at_home(context.location)
-
-
 def dispatch(context: Context, args: Sequence[str]) -> None:
-    """Runs one command. Whatever goes wrong with it is raised as a DowntimeError."""
-    try:
-        with cli.make_context("downtime", list(args), obj=context) as ctx:
-            cli.invoke(ctx)
-    except click.exceptions.Exit:
-        pass
-    except click.exceptions.NoArgsIsHelpError as error:
-        raise BadInput(error.format_message()) from None
-    except click.UsageError as error:
-        path = error.ctx.command_path if error.ctx else "downtime"
-        message = error.format_message().replace("\0", "")
-        raise BadInput(message, f"`{path} --help` shows how it is used.") from None
-
-
-def report(context: Context, error: DowntimeError) -> None:
-    from ledger.store.location import without_passwords
-
-    error.message, error.hint = map(without_passwords, (error.message, error.hint))
-    context.complain(Styled(error.message, fg="red"))
-    if error.hint:
-        context.complain(f"Hint: {error.hint}")
-    if context.json and not context.answered:
-        details: dict[str, Any] = {"error": error.message, "hint": error.hint}
-        details |= {"entry": getattr(error, "entry", None), "code": error.code, "data": error.data}
-        context.answer(lambda: details, list)
+    perform(cli, context, args)
 
 
 def _check_output(context: Context) -> None:
@@ -115,7 +72,7 @@ def _check_output(context: Context) -> None:
 def run(args: Sequence[str]) -> int:
     context = Context()
     try:
-        read_shared_options(context, args)
+        context.location, context.json, _ = Everywhere.of(args)
         dispatch(context, args or ["--help"])
         _check_output(context)
     except DowntimeError as error:

@@ -7,10 +7,12 @@ import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
-from commands.cli.main import dispatch
+from commands.cli.dispatch import perform, running_program
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
-from commands.cli.write.scripts import Line, read_script
+from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import file_for, founding
+from commands.service.options import WriteOptions
+from commands.service.scripts import Line
 from ledger.errors import BadInput
 from ledger.text.names import match_word
 from ledger.text.quoting import quoted
@@ -41,7 +43,7 @@ def demo(context: Context, game: str | None) -> None:
     folder, stage = _new_folder(game), Context()
     stage.folder = scripts[game].parent.absolute()
     with chdir(folder):
-        stage.held, stage.defaults = [], {"by": "GM"}
+        stage.held, stage.defaults = [], WriteOptions(by="GM")
         name = next(it.words[1] for it in lines if it.words)
         stage.location = file_for(name)
         with founding(stage, name, dry_run=False) as file:
@@ -51,7 +53,7 @@ def demo(context: Context, game: str | None) -> None:
         shown += ["", *paragraph(Styled(closing, fg="cyan"))]
         try:
             for words in EXPORTS:
-                _perform(stage, ["export", *words])
+                _show_off(stage, ["export", *words])
             entries, first = stage.ledger.history.head, stage.ledger.campaign.crew()[0].name
         finally:
             stage.close()
@@ -86,15 +88,15 @@ def _tour(stage: Context, lines: list[Line]) -> list[Any]:
             stage.held = shown
             shown += ["", *paragraph(Styled(line.text.removeprefix(NARRATION).strip(), fg="cyan"))]
         elif line.words and shown:
-            _perform(stage, line.words, line.text)
+            _show_off(stage, line.words, line.text)
         elif line.words:
-            dispatch(stage, line.words)
+            perform(running_program(), stage, line.words)
     return shown
 
 
-def _perform(stage: Context, words: list[str], text: str = "") -> None:
+def _show_off(stage: Context, words: list[str], text: str = "") -> None:
     stage.show(["", *paragraph(bold(f"$ downtime {text or ' '.join(words)}"), hang=4)])
-    dispatch(stage, words)
+    perform(running_program(), stage, words)
 
 
 def _next_steps(folder: Path, character: str) -> list[str]:

@@ -7,8 +7,7 @@ import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
-from commands.cli.main import dispatch, read_shared_options, report
-from commands.cli.paths import at_home
+from commands.cli.dispatch import Everywhere, perform, report, running_program
 from commands.cli.render.terminal import dim, is_interactive, paragraph
 from commands.cli.write.scripts import split_line
 from ledger.errors import BadInput, DowntimeError, StoreError
@@ -38,7 +37,7 @@ def shell(context: Context) -> None:
             if len(words) == 1 and words[0] in LEAVE:
                 break
             if words:
-                _perform(context, words)
+                _carry_out(context, words)
         except DowntimeError as error:
             report(context, error)
             if isinstance(error, StoreError):
@@ -75,11 +74,11 @@ def _words(line: str | bytes) -> list[str]:
     return [*words[1:], "--help"] if words[:1] == ["help"] else words
 
 
-def _perform(context: Context, words: list[str]) -> None:
+def _carry_out(context: Context, words: list[str]) -> None:
     own = Context()
-    read_shared_options(own, words)
-    own.json = context.json = context.json or own.json
-    name = next((it for it in words if it[:1] != "-" and at_home(it) != own.location), "")
+    own.location, json, rest = Everywhere.of(words)
+    own.json = context.json = context.json or json
+    name = next((it for it in rest if it[:1] != "-"), "")
     if name == "shell" and not {"-h", "--help"} & set(words):
         raise BadInput("This is the shell already.", "`exit` leaves it.")
     if name == "salvage":
@@ -87,7 +86,7 @@ def _perform(context: Context, words: list[str]) -> None:
         own.location = own.location or context.location
     if own.location or name in _FOUNDING:
         try:
-            dispatch(own, words)
+            perform(running_program(), own, words)
         finally:
             context.answered = own.answered
             context.has_worked |= own.has_worked
@@ -95,4 +94,4 @@ def _perform(context: Context, words: list[str]) -> None:
     else:
         # Before parsing: another writer's homebrew may be the action that is typed.
         context.ledger.refresh()
-        dispatch(context, words)
+        perform(running_program(), context, words)

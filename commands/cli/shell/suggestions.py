@@ -12,7 +12,8 @@ from click.shell_completion import split_arg_string
 
 from commands.cli.base import first_line
 from commands.cli.context import Context
-from commands.cli.main import COMMANDS, cli, read_shared_options
+from commands.cli.dispatch import Everywhere, running_program
+from commands.cli.menu import COMMANDS
 from commands.cli.render.terminal import safe
 from ledger.errors import DowntimeError
 from ledger.text.names import fold, match_word
@@ -53,9 +54,8 @@ def suggest(
 ) -> list[Suggestion] | None:
     """None means a path. `later` is the rest of the line, where a -c counts as well."""
     own, line = Context(), [*words, *split_arg_string(later)]
-    read_shared_options(own, line)
-    if own.location:
-        own.location = os.path.expandvars(own.location)
+    if location := Everywhere.of(line).location:
+        own.location = os.path.expandvars(location)
     try:
         found = _Line(own if own.location else context, words, "--public" in line).next(begun)
     except DowntimeError:
@@ -75,8 +75,8 @@ def suggest(
 class _Line:
     def __init__(self, context: Context, words: list[str], public: bool) -> None:
         self.context, self.public = context, public
-        self.ctx = click.Context(cli, obj=context)
-        self.command: click.Command = cli
+        self.program = self.command = running_program()
+        self.ctx = click.Context(self.program, obj=context)
         self.values: dict[str, Any] = {}
         self.arguments = 0
         # The option that waits for its value.
@@ -128,7 +128,7 @@ class _Line:
         )
 
     def _commands(self, group: click.Group) -> list[Suggestion]:
-        if group is cli:
+        if group is self.program:
             return [Suggestion(name, line) for it in COMMANDS.values() for name, _, line in it]
         found = (
             (name, group.get_command(self.ctx, name)) for name in group.list_commands(self.ctx)

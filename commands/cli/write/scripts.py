@@ -1,17 +1,10 @@
 """Reading a file of commands."""
 
 import re
-from typing import NamedTuple
 
+from commands.service.scripts import Line
 from ledger import limits
 from ledger.errors import BadInput
-
-
-class Line(NamedTuple):
-    number: int
-    words: list[str]
-    text: str
-
 
 _PIECE = re.compile(
     r"""

@@ -1,4 +1,3 @@
-import inspect
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,22 +6,19 @@ from typing import Any
 import click
 
 from commands.cli.base import WORD, Writing, command, with_params, writing_options
-from commands.cli.context import SUFFIX, Context
+from commands.cli.context import SUFFIX, Context, author
 from commands.cli.render.narration import INDENT, heading
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.terminal import bold, dim, paragraph, table
+from commands.service import Actor, Service
+from commands.service.games import describe_game, list_games
 from ledger.errors import BadInput
-from ledger.games import game_ids, load_game
+from ledger.games import game_ids
 from ledger.ledger import Ledger
-from ledger.rulebook.rulebook import Rulebook
-from ledger.text.names import match_word, slug
+from ledger.text.names import slug
 
 # File systems allow 255 bytes in a name, and a letter can take four.
 _SLUG_LENGTH = 50
-
-
-class _Rehearsed(Exception):
-    pass
 
 
 def file_for(name: str) -> str:
@@ -44,13 +40,9 @@ def founding(context: Context, name: str, dry_run: bool) -> Iterator[str]:
         raise BadInput("A campaign's name cannot be a URL.", "Give it as `init NAME -c URL`.")
     location = new_location(context, name)
     try:
-        with Ledger.founding(location) as ledger:
-            context.use(ledger)
-            yield ledger.store.label
-            if dry_run:
-                raise _Rehearsed
-    except _Rehearsed:
-        pass
+        with Service.founding(location, Actor(author()), dry_run=dry_run) as service:
+            context.use(service.ledger)
+            yield service.ledger.store.label
     finally:
         context.use(None)
 
@@ -64,16 +56,16 @@ def init(context: Context, /, name: str, game: str | None, **params: Any) -> Non
     writing = Writing(context, params)
     if game is None:
         raise BadInput("Which game?", f"Add --game with one of: {', '.join(game_ids())}.")
-    fields, stamp = {"name": name, "game": game}, writing.stamp.model_copy(update={"secret": False})
+    stamp = writing.stamp
     if context.held is not None:
-        return print_receipt(context, context.ledger.decide("init", fields, stamp))
+        return print_receipt(context, context.service.init(name, game, stamp))
     if stamp.key and os.path.isfile(location := context.location or file_for(name)):
         context.use(Ledger.open(location))
         if repeat := context.ledger.repeat(stamp):
             return print_receipt(context, repeat)
         context.close()
     with founding(context, name, writing.dry_run) as label:
-        receipt = context.ledger.decide("init", fields, stamp)
+        receipt = context.service.init(name, game, stamp)
     assert receipt.entry is not None
     summary = receipt.entry.outcome.summary
     data = {"entry": None if writing.dry_run else 1, "events": [{"type": "CampaignStarted"}]}
@@ -93,21 +85,15 @@ def init(context: Context, /, name: str, game: str | None, **params: Any) -> Non
 def games(context: Context, game: str | None) -> None:
     """List the games, or with GAME its actions."""
     if game is None:
-        listed = [
-            {"id": it, "title": load_game(it).title, "blurb": load_game(it).blurb}
-            for it in game_ids()
-        ]
-        rows = ((bold(it["id"]), it["title"], it["blurb"]) for it in listed)
+        listed = list_games()
+        rows = ((bold(it.id), it.title, it.blurb) for it in listed)
         return context.answer(lambda: listed, lambda: table(rows))
-    rules = Rulebook.of_game(match_word(game, game_ids(), "game"))
-    actions = {
-        name: (inspect.getdoc(it) or "").split("\n")[0] for name, it in rules.actions.items()
-    }
+    found = describe_game(game)
     return context.answer(
-        lambda: {"title": rules.game.title, "credit": rules.game.credit, "actions": actions},
+        lambda: {"title": found.title, "credit": found.credit, "actions": found.actions},
         lambda: [
-            *paragraph(bold(f"{rules.game.title}: {rules.game.blurb}")),
-            *table(((f"do {name}", line) for name, line in actions.items()), indent=2),
-            *paragraph(dim(rules.game.credit)),
+            *paragraph(bold(f"{found.title}: {found.blurb}")),
+            *table(((f"do {name}", line) for name, line in found.actions.items()), indent=2),
+            *paragraph(dim(found.credit)),
         ],
     )
