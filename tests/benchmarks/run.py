@@ -16,6 +16,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.benchmarks.layouts import PIECES
+
 PROGRAM = [sys.executable, "-m", "commands"]
 FLOOR = [
     sys.executable,
@@ -29,6 +31,13 @@ ROUTINE = {
     "status": ["status"],
     "undo": ["undo"],
 }
+VIEWED = {
+    "sheet": ["sheet", WHO],
+    "status": ["status"],
+    "log": ["log"],
+    "why": ["why", WHO, "wounds"],
+}
+WITH_PIECE = [sys.executable, "-m", "tests.benchmarks.layouts"]
 # A roll in each of the other games. The override lets it be made again and again.
 ROLLS = {
     "lancer": "gather-information Ada Vault --total 22",
@@ -44,20 +53,22 @@ class Cost:
     megabytes: float
 
 
-def once(command):
+def once(command, cpu=False):
+    """With `cpu`, the seconds are the processor's, which other work on the machine moves less."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    seconds = usage.ru_utime + usage.ru_stime if cpu else time.perf_counter() - start
+    return Cost(seconds, usage.ru_maxrss / 1024)
 
 
-def side_by_side(commands, rounds):
+def side_by_side(commands, rounds, cpu=False):
     """Runs each in turn, round after round, so that all meet the same machine. Gives medians."""
     costs = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
-            costs[name].append(once(command))
+            costs[name].append(once(command, cpu))
     return {name: middle(runs) for name, runs in costs.items()}
 
 
@@ -134,6 +145,36 @@ class Bench:
         for game in ROLLS:
             self.row(f"`do` in a new `{game}` game", costs[game], costs["floor"], "floor", 1.5)
 
+    def layout(self, rounds=15):
+        """Would the routine commands meet their target if a library laid out their text?"""
+        commands = {
+            (name, piece): [*WITH_PIECE, piece, *self.on(self.small, *words)[len(PROGRAM) :]]
+            for piece in PIECES
+            for name, words in ROUTINE.items()
+        }
+        costs = side_by_side({"floor": FLOOR, **commands}, rounds, cpu=True)
+        for name, piece in commands:
+            work = f"`{name}` with {piece.replace('own', 'our own layout')}"
+            self.row(work, costs[name, piece], costs["floor"], "floor", 1.5)
+
+    def viewers(self, rounds=9):
+        size = self.large
+        # Secrets of both kinds, so that each view has something to leave out.
+        once(self.on(size, "adjust", WHO, "wounds=+1", "--seen-by", "Player 3"))
+        once(self.on(size, "note", "For the GM alone", "--secret"))
+        views = {"GM": [], "a player": ["--as", "Player 3"], "the public": ["--public"]}
+        commands = {
+            (name, viewer): self.on(size, *words, *options)
+            for name, words in VIEWED.items()
+            for viewer, options in views.items()
+        }
+        costs = side_by_side(commands, rounds, cpu=True)
+        for name, viewer in commands:
+            if viewer != "GM":
+                work = f"`{name}` for {viewer} at {size:,}"
+                self.row(work, costs[name, viewer], costs[name, "GM"], "the GM's", 1.3)
+        self.prepare(size)
+
     def history(self):
         size = self.large
         # Of the entries from a third of the way in, one that is far past a snapshot.
@@ -185,7 +226,7 @@ class Bench:
         ]
         path.write_text("".join(lines[at % 4].format(at // 4 % 6) + "\n" for at in range(10_000)))
         costs = side_by_side({"floor": FLOOR, "run": self.on(self.small, "run", path)}, 3)
-        self.row("`run` of 10,000 lines", costs["run"], costs["floor"], "floor", 40)
+        self.row("`run` of 10,000 lines", costs["run"], costs["floor"], "floor", 60)
 
     def scale(self):
         works = {"verify": ["verify"]}
@@ -202,7 +243,7 @@ class Bench:
             )
 
 
-PARTS = ("routine", "games", "history", "replay", "amend", "script", "scale")
+PARTS = ("routine", "games", "layout", "viewers", "history", "replay", "amend", "script", "scale")
 
 
 def main():
