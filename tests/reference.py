@@ -8,8 +8,10 @@ from types import SimpleNamespace
 
 import click
 
-from commands.cli.base import everywhere, reading_options, writing_options
-from commands.cli.main import COMMANDS, cli
+from commands.cli.base import everywhere, writing_options
+from commands.cli.main import cli
+from commands.cli.menu import COMMANDS
+from commands.cli.read.options import reading_options
 from commands.cli.write.entries import Actions, decision_params
 from ledger.games import game_ids
 from ledger.rulebook.rulebook import Rulebook

@@ -2,8 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Collection
-from functools import wraps
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,7 +14,6 @@ from ledger.errors import BadInput
 if TYPE_CHECKING:
     from ledger.events.entry import Stamp
     from ledger.rules.fields import FieldSpec
-    from projections.view import View
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 SHIELD = "\0"
@@ -181,71 +179,6 @@ def with_params(params: list[click.Parameter]) -> Callable[[Any], Any]:
         return run
 
     return add
-
-
-def reading_options() -> list[click.Parameter]:
-    section = "Reading"
-    point = "After entry N, or at the end of session:3 or period:2."
-    return [
-        Option(["--at"], metavar="POINT", help=point, section=section),
-        Option(["--as-recorded"], is_flag=True, help="What the books said then.", section=section),
-        Option(["--public"], is_flag=True, help="Leave out secrets.", section=section),
-    ]
-
-
-def view_options() -> list[click.Parameter]:
-    # No decision's field starts with an underscore, so this cannot be taken for one.
-    player = Option(["--as", "_as"], metavar="PLAYER", help="What they see.", section="Reading")
-    return [*reading_options(), player]
-
-
-class Viewing:
-    """The options for reading, taken out of a command's parameters. `own` names the parameters
-    that are the command's, whatever they are called."""
-
-    def __init__(self, params: dict[str, Any], own: Collection[str] = ()) -> None:
-        def take(name: str) -> Any:
-            return None if name in own else params.pop(name, None)
-
-        self.at: str | None = take("at")
-        self.as_recorded, self.public = bool(take("as_recorded")), bool(take("public"))
-        self.player: str | None = take("_as")
-        if self.player is not None and self.public:
-            raise BadInput("--as and --public ask for two different views.", "Give one of them.")
-        if self.player is not None and not self.player.strip():
-            raise BadInput("--as names no player.", "Give a name, or --public for what all see.")
-
-    @property
-    def given(self) -> list[str]:
-        """Those that were typed."""
-        typed = {
-            "--at": self.at is not None,
-            "--as-recorded": self.as_recorded,
-            "--public": self.public,
-            "--as": self.player is not None,
-        }
-        return [option for option, is_given in typed.items() if is_given]
-
-    def view(self, context: Context) -> "View":
-        from projections.view import View
-
-        if self.player is None:
-            return View(context.ledger, self.at, as_recorded=self.as_recorded, public=self.public)
-        from ledger.campaign.secrecy import Viewer
-
-        viewer = Viewer.player(self.player)
-        return View(context.ledger, self.at, as_recorded=self.as_recorded, viewer=viewer)
-
-
-def reads(run: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options for reading, and the View that they ask for."""
-
-    @wraps(run)
-    def with_view(context: Context, /, **params: Any) -> None:
-        view = Viewing(params).view(context)
-        run(context, view, **params)
-
-    return with_params(view_options())(with_view)  # type: ignore[no-any-return]
 
 
 def writing_options(before: bool = True, settles: bool = True) -> list[click.Parameter]:

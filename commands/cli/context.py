@@ -13,6 +13,7 @@ import click
 from commands.cli.paths import at_home
 from commands.cli.render.terminal import Styled, is_interactive, paragraph
 from commands.cli.streams import has_ended
+from commands.filenames import SUFFIX
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SUFFIX = ".campaign"
 # Fewer entries than this are read before a progress bar could be.
 _LONG = 10_000
 

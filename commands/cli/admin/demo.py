@@ -10,7 +10,8 @@ from commands.cli.context import Context
 from commands.cli.dispatch import perform, running_program
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from commands.cli.write.scripts import read_script
-from commands.cli.write.setup import file_for, founding
+from commands.cli.write.setup import founding
+from commands.filenames import file_for
 from commands.service.options import WriteOptions
 from commands.service.scripts import Line
 from ledger.errors import BadInput

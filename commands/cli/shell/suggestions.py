@@ -57,7 +57,7 @@ def suggest(
     if location := Everywhere.of(line).location:
         own.location = os.path.expandvars(location)
     try:
-        found = _Line(own if own.location else context, words, "--public" in line).next(begun)
+        found = _Line(own if own.location else context, words, line).next(begun)
     except DowntimeError:
         return []
     finally:
@@ -73,8 +73,9 @@ def suggest(
 
 
 class _Line:
-    def __init__(self, context: Context, words: list[str], public: bool) -> None:
-        self.context, self.public = context, public
+    def __init__(self, context: Context, words: list[str], whole: list[str]) -> None:
+        """`words` are those before the cursor, and `whole` has those after it too."""
+        self.context, self.whole = context, whole
         self.program = self.command = running_program()
         self.ctx = click.Context(self.program, obj=context)
         self.values: dict[str, Any] = {}
@@ -121,6 +122,17 @@ class _Line:
                 self.values[argument.name or ""] = word
             self.arguments += 1
 
+    def _player(self) -> str | None:
+        """Whose view --as asks for, unless the option is a homebrew's own."""
+        option = self.options.get("--as")
+        if option is None or option.name in getattr(self.command, "fields", {}):
+            return None
+        viewing = click.Command(None, params=[option], add_help_option=False)
+        parsed = viewing.make_context(
+            None, list(self.whole), resilient_parsing=True, ignore_unknown_options=True
+        )
+        return parsed.params.get(option.name or "") or None
+
     def _argument(self) -> click.Argument | None:
         arguments = [it for it in self.command.params if isinstance(it, click.Argument)]
         return next(
@@ -149,11 +161,11 @@ class _Line:
         if param.name in _PATHS and not (spec and (spec.ref or spec.choices)):
             return None
         done: list[str] = []
-        if spec and spec.shape == "list":
+        if (spec and spec.shape == "list") or param.name == "_seen_by":
             *done, begun = begun.split(",")
             head += "".join(f"{it}," for it in done)
         found: Iterable[tuple[str, str]] = ()
         with suppress(DowntimeError):
-            words = Vocabulary(self.context, self.values, self.public)
+            words = Vocabulary(self.context, self.values, "--public" in self.whole, self._player())
             found = list(words.of_field(spec, begun) if spec else words.of_param(param, begun))
         return [Suggestion(head + word, about) for word, about in found if word not in done]

@@ -8,6 +8,7 @@ import click
 
 from commands.cli.context import Context
 from ledger.campaign import Character
+from ledger.campaign.secrecy import players
 from ledger.games import game_ids, load_game
 from ledger.rules.decision import specs
 from ledger.rules.fields import EVERYONE, FieldSpec, split_list
@@ -23,16 +24,20 @@ _NAMED = {"who": "character", "project": "project", "faction": "faction", "stat"
 class Vocabulary:
     """`values` holds what the line has said so far, by parameter."""
 
-    def __init__(self, context: Context, values: Mapping[str, Any], public: bool) -> None:
-        self.context, self.values, self.public = context, values, public
+    def __init__(
+        self, context: Context, values: Mapping[str, Any], public: bool, player: str | None
+    ) -> None:
+        self.context, self.values, self.public, self.player = context, values, public, player
 
     @cached_property
     def view(self) -> View:
-        return View(self.context.ledger, public=self.public)
+        return self.context.service.view(public=self.public, as_player=self.player)
 
     def of_param(self, param: click.Parameter, begun: str) -> Words:
         if isinstance(param.type, click.Choice):
             return _bare(param.type.choices)
+        if param.opts[0] in ("--as", "--seen-by"):
+            return _bare(players(self.view.campaign))
         if param.name == "game":
             return [(it, load_game(it).title) for it in game_ids()]
         if param.name == "fields":

@@ -6,23 +6,16 @@ from typing import Any
 import click
 
 from commands.cli.base import WORD, Writing, command, with_params, writing_options
-from commands.cli.context import SUFFIX, Context, author
+from commands.cli.context import Context, author
 from commands.cli.render.narration import INDENT, heading
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.terminal import bold, dim, paragraph, table
+from commands.filenames import file_for
 from commands.service import Actor, Service
 from commands.service.games import describe_game, list_games
 from ledger.errors import BadInput
 from ledger.games import game_ids
 from ledger.ledger import Ledger
-from ledger.text.names import slug
-
-# File systems allow 255 bytes in a name, and a letter can take four.
-_SLUG_LENGTH = 50
-
-
-def file_for(name: str) -> str:
-    return f"{slug(name)[:_SLUG_LENGTH].strip('-') or 'campaign'}{SUFFIX}"
 
 
 def new_location(context: Context, name: str) -> str:

@@ -21,7 +21,7 @@ class AnyName(Resolver):
     """An example's names are in no campaign, but its other values have to be good."""
 
     def check(self, kind, fields, typed):
-        validated(kind, {name: self._value(fields[name], it, {}) for name, it in typed.items()})
+        validated(kind, {name: self.value(fields[name], it, {}) for name, it in typed.items()})
 
     def _refer(self, ref, typed, fields):
         return typed
@@ -69,7 +69,7 @@ def test_every_example_parses(game):
         assert f"{path} ".startswith(f"{name} "), line
         if path in rules.decisions and (fields := getattr(ctx.command, "fields", None)):
             typed = typed_fields({it: ctx.params[it] for it in fields})
-            AnyName(Campaign()).check(rules.decisions[path], fields, typed)
+            AnyName(Campaign(), rules).check(rules.decisions[path], fields, typed)
 
 
 @pytest.mark.parametrize("game", game_ids())

@@ -15,7 +15,7 @@ def test_each_decision_is_listed_under_its_own_command(game):
 
 def test_a_command_loads_no_other_games_or_actions(gm):
     gm("init Crew --game lancer")
-    code = "import sys; from commands.main import run; run(['note', 'Hi']); print(*sys.modules)"
+    code = "import sys, commands.cli.main as it; it.run(['note', 'Hi']); print(*sys.modules)"
     loaded = subprocess.check_output([PROGRAM[0], "-c", code], text=True).split()
     assert "ledger.games.lancer" in loaded
     assert not {"ledger.games.lancer.actions", "ledger.games.r10", "ledger.actions"} & set(loaded)
