@@ -7,9 +7,9 @@ from typing import Self
 
 from commands.service.actor import Actor
 from commands.service.base import UseCases
+from commands.service.receipts import EntryReport, entry_report
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
-from ledger.receipt import Receipt
 
 
 class _Rehearsed(Exception):
@@ -28,9 +28,10 @@ class Founding(UseCases):
             if dry_run:
                 raise _Rehearsed
 
-    def init(self, name: str, game: str, stamp: Stamp | None = None) -> Receipt:
+    def init(self, name: str, game: str, stamp: Stamp | None = None) -> EntryReport:
         """Writes the first entry. It is never secret, as all others stem from it."""
         self._require_gm("start a campaign")
         stamp = stamp or Stamp(by=self.actor.name)
         public = stamp.model_copy(update={"secret": False, "seen_by": ()})
-        return self.ledger.decide("init", {"name": name, "game": game}, public)
+        receipt = self.ledger.decide("init", {"name": name, "game": game}, public)
+        return entry_report(self.ledger, receipt)

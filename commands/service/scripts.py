@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from commands.service.founding import Founding
 from commands.service.options import WriteOptions
+from commands.service.receipts import EntryReport, entry_report
 from ledger.errors import BadInput, DowntimeError
-from ledger.receipt import Receipt
 
 # What they do outside the campaign could not be taken back if a later line failed.
 _NOT_LINES = ("backup", "demo", "export", "rebuild", "restore", "salvage", "run", "seal", "shell")
@@ -48,7 +48,7 @@ class ScriptRun(NamedTuple):
     # The line at which a rehearsal came to a roll.
     stopped_at: int | None = None
     # If the script's key is in use, nothing is run, and this tells of the entry that has it.
-    repeat: Receipt | None = None
+    repeat: EntryReport | None = None
 
 
 # Carries out one line, whose own options fall back on those given.
@@ -72,7 +72,7 @@ class Scripts(Founding):
         progress, stopped_at = ledger.history.progress, None
         with ledger.rehearsal() if rehearsed else ledger.writing():
             if repeat := ledger.repeat(options.stamp(self.actor.name)):
-                return ScriptRun(range(0), rehearsed, repeat=repeat)
+                return ScriptRun(range(0), rehearsed, repeat=entry_report(ledger, repeat))
             start = ledger.history.head
             for line in progress(script.lines, "Running", len(script.lines)):
                 try:

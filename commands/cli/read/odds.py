@@ -26,7 +26,7 @@ class OddsOf(Actions):
         reading = [it for it in reading_options() if own.isdisjoint((it.name, *it.opts))]
         # Taken and ignored, so that a line needs only its first word changed.
         ignored = [
-            Option(it.opts, is_flag=it.is_flag, hidden=True, expose_value=False)
+            Option([*it.opts, f"_{it.name}"], is_flag=it.is_flag, hidden=True, expose_value=False)
             for it in writing_options(before=False, settles=False)
             if isinstance(it, Option)
         ]

@@ -54,13 +54,13 @@ def init(context: Context, /, name: str, game: str | None, **params: Any) -> Non
         return print_receipt(context, context.service.init(name, game, stamp))
     if stamp.key and os.path.isfile(location := context.location or file_for(name)):
         context.use(Ledger.open(location))
-        if repeat := context.ledger.repeat(stamp):
+        if repeat := context.service.repeat(stamp):
             return print_receipt(context, repeat)
         context.close()
     with founding(context, name, writing.dry_run) as label:
-        receipt = context.service.init(name, game, stamp)
-    assert receipt.entry is not None
-    summary = receipt.entry.outcome.summary
+        report = context.service.init(name, game, stamp)
+    assert report.told is not None
+    summary = report.told.summary
     data = {"entry": None if writing.dry_run else 1, "events": [{"type": "CampaignStarted"}]}
     after = (
         f"It would be kept in {label}. Nothing was written."

@@ -10,8 +10,8 @@ DISGUISE = """
 [actions.pose]
 help = "Pass for someone else."
 summary = "{who} poses as {as} before {seen-by}"
-options.as = { required = true }
-options.seen-by = { required = true }
+options.as = { help = "The disguise." }
+options.seen-by = { help = "The witness." }
 effects = [{ stat = "xp", by = 1 }]
 """
 

@@ -20,7 +20,7 @@ def service(tmp_path):
 
 def run(service, *texts, **options):
     def perform(line, defaults):
-        service.ledger.decide("note", {"text": line.words[1]}, defaults.stamp("Kim"))
+        service.record("note", {"text": line.words[1]}, defaults.stamp("Kim"))
 
     lines = [Line(number, text.split(), text) for number, text in enumerate(texts, 1)]
     return service.run_script(Script("week", lines), perform, WriteOptions(**options), pytest.fail)
@@ -29,7 +29,7 @@ def run(service, *texts, **options):
 def test_the_key_goes_on_the_first_entry_and_stops_a_second_run(service):
     assert list(run(service, "note a", "", "note b", key="w1").entries) == [2, 3]
     assert [service.ledger.history.entry(it).key for it in (2, 3)] == ["w1", None]
-    assert run(service, "note c", key="w1").repeat.entry.number == 2
+    assert run(service, "note c", key="w1").repeat.entry == 2
     assert service.ledger.history.head == 3
 
 
