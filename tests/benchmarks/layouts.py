@@ -50,7 +50,7 @@ PIECES = {
     "own": {},
     "rich's tables": {"table": rich_table},
     "rich's wrapping": {"wrap": rich_wrap},
-    "wcwidth's widths": {"width_of": wcwidth_width},
+    "wcwidth for all text": {"width_of": wcwidth_width},
 }
 
 if __name__ == "__main__":

@@ -12,6 +12,9 @@ import click
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # A space, unless it would part a number from what it became.
 _BREAK = re.compile("(?<![0-9] →) (?!→ -?[0-9])")
+# Latin letters, and the punctuation, arrows and bars that we print. Measuring these with wcwidth
+# would add its import, a tenth of a routine command's time, to nearly every command.
+_ONE_CELL_EACH = re.compile("[ -~\xa0-\u02ff\u2010-\u2027\u2190-\u21ff\u2212\u2580-\u259f]*")
 _GAP = "  "
 
 
@@ -46,9 +49,12 @@ def screen_width() -> int:
 def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
+    text = text.replace("\n", "")
+    if _ONE_CELL_EACH.fullmatch(text):
+        return len(text)
+    from wcwidth import wcswidth
 
-    return cell_len(text)
+    return max(wcswidth(text), 0)
 
 
 def wrap(text: str, width: int) -> list[str]:
@@ -87,7 +93,7 @@ def table(
 ) -> list[str]:
     """Columns that fit the screen: the widest give way, and wrap. Empty columns are left out.
 
-    Laid out here because rich's tables take longer to import and draw than a command may.
+    Laid out here because importing rich takes `do` past its target: see docs/performance.md.
     """
     body = list(rows)
     if not body:
