@@ -3,16 +3,17 @@
 A checksum is the sum of the tag's entry numbers, in a row under `~` and the tag. It shows a row
 that is changed or hidden. The row under `~` alone holds how far the table has got. It sorts between
 the tags and the checksums, so damage that hides a tag together with its checksum hides it too.
+These rows have a stream of their own, where a version that keeps no checksums does not meet them.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from ledger.store.base import PAGE, Store
+from ledger.store.database import Row
 
 _SUM = _POSITION = "~"
-# The position of a table without checksums. A version that keeps none finds no such row in a table
-# that has them, and so starts the table anew.
+# The position of a table that was last saved without checksums.
 _OLD_POSITION = "#position"
 
 Tagged = Mapping[str, Collection[int]]
@@ -21,6 +22,7 @@ Tagged = Mapping[str, Collection[int]]
 class IndexTable:
     def __init__(self, store: Store) -> None:
         self._store, self._name = store, store.index_table
+        self._tags, self._sums = store.stream, f"{store.stream}#sums"
 
     def position(self) -> int:
         """The last entry that it covers, or 0."""
@@ -49,40 +51,48 @@ class IndexTable:
             for tag, held in self._read(page).items():
                 sums[tag] += sum(held)
                 stale.append(tag)
-        store, stream = self._store, self._store.stream
+        store = self._store
         store.sql_many(
-            f"DELETE FROM {self._name} WHERE stream = ? AND tag = ?", [(stream, it) for it in stale]
+            f"DELETE FROM {self._name} WHERE stream = ? AND tag = ?",
+            [(self._sums, it) for it in stale],
         )
-        rows = [(stream, tag, number) for tag, numbers in tagged.items() for number in numbers]
-        rows += [(stream, *it) for it in {**sums, _POSITION: position}.items()]
+        rows = [(self._tags, tag, number) for tag, numbers in tagged.items() for number in numbers]
+        rows += [(self._sums, *it) for it in {**sums, _POSITION: position}.items()]
         store.sql_many(
             f"INSERT INTO {self._name} VALUES (?, ?, ?) ON CONFLICT DO NOTHING", sorted(rows)
         )
 
     def empty(self) -> None:
-        self._store.sql(f"DELETE FROM {self._name} WHERE stream = ?", [self._store.stream])
+        self._store.sql(
+            f"DELETE FROM {self._name} WHERE stream IN (?, ?)", [self._tags, self._sums]
+        )
 
     def digest(self) -> int:
         """The sum of the hashes of its pairs of tag and entry. A wrong checksum puts it off."""
         total = imbalance = 0
-        checked, last = True, ("", 0)
-        while page := self._store.sql(
-            f"SELECT tag, entry FROM {self._name}"
-            " WHERE stream = ? AND (tag, entry) > (?, ?) ORDER BY tag, entry LIMIT 20000",
-            [self._store.stream, *last],
-        ):
-            for tag, number in page:
-                if not isinstance(tag, str) or not isinstance(number, int):
-                    total += 1
-                elif tag == _OLD_POSITION:
-                    checked = False
-                elif tag < _SUM:
-                    total += hash((tag, number))
-                    imbalance += hash(tag) * number
-                elif tag != _POSITION:
-                    imbalance -= hash(tag.removeprefix(_SUM)) * number
-            last = page[-1]
+        checked = True
+        for tag, number in self._rows():
+            if not isinstance(tag, str) or not isinstance(number, int):
+                total += 1
+            elif tag == _OLD_POSITION:
+                checked = False
+            elif tag < _SUM:
+                total += hash((tag, number))
+                imbalance += hash(tag) * number
+            elif tag != _POSITION:
+                imbalance -= hash(tag.removeprefix(_SUM)) * number
         return total + imbalance if checked else total
+
+    def _rows(self) -> Iterator[Row]:
+        for stream in (self._tags, self._sums):
+            last: Row = ("", 0)
+            while page := self._store.sql(
+                f"SELECT tag, entry FROM {self._name}"
+                " WHERE stream = ? AND (tag, entry) > (?, ?) ORDER BY tag, entry LIMIT 20000",
+                [stream, *last],
+            ):
+                yield from page
+                last = page[-1]
 
     def _upgrade(self) -> None:
         """Gives checksums to a table that has none."""
@@ -90,13 +100,13 @@ class IndexTable:
             return
         store = self._store
         store.sql(
-            f"DELETE FROM {self._name} WHERE stream = ? AND (tag = ? OR tag >= ?)",
-            [store.stream, _OLD_POSITION, _SUM],
+            f"DELETE FROM {self._name} WHERE stream = ? OR (stream = ? AND tag = ?)",
+            [self._sums, self._tags, _OLD_POSITION],
         )
         store.sql(
-            f"INSERT INTO {self._name} SELECT stream, '{_SUM}' || tag, sum(entry)"
-            f" FROM {self._name} WHERE stream = ? GROUP BY stream, tag",
-            [store.stream],
+            f"INSERT INTO {self._name} SELECT ?, '{_SUM}' || tag, sum(entry)"
+            f" FROM {self._name} WHERE stream = ? GROUP BY tag",
+            [self._sums, self._tags],
         )
 
     def _read(self, tags: list[str]) -> dict[str, list[int]]:
@@ -105,8 +115,8 @@ class IndexTable:
         with store.optional():
             rows = store.sql(
                 f"SELECT tag, entry FROM {self._name}"
-                f" WHERE stream = ? AND tag IN ({', '.join('?' * len(tags))})",
-                [store.stream, *tags],
+                f" WHERE stream IN (?, ?) AND tag IN ({', '.join('?' * len(tags))})",
+                [self._tags, self._sums, *tags],
             )
         found: dict[str, list[int]] = defaultdict(list)
         asked = set(tags)

@@ -1,5 +1,7 @@
 """The saved index is never believed where it is damaged."""
 
+import re
+
 import pytest
 
 from ledger.ledger import Ledger
@@ -61,8 +63,9 @@ def test_a_save_does_not_pass_damage_off_as_sound(gm, home):
 
 
 def test_a_table_without_checksums_is_read_and_then_given_them(gm, home):
-    home.sql("UPDATE entry_index SET tag = '#position' WHERE tag = '~'")
-    home.sql("DELETE FROM entry_index WHERE tag > '~'")
+    [(stream,)] = home.sql("SELECT stream FROM entry_index WHERE tag = ?", KEY)
+    home.sql("UPDATE entry_index SET stream = ?, tag = '#position' WHERE tag = '~'", stream)
+    home.sql("DELETE FROM entry_index WHERE stream <> ?", stream)
     assert in_table(home, KEY) == [4]
     gm("verify")
     gm.play("amend 20 xp=+5 --yes\n" + awards(INTERVAL))
@@ -77,8 +80,8 @@ def test_no_flipped_bit_at_the_start_of_a_tag_hides_anything(home):
     """A key that is out of order sends the search for its neighbours astray too."""
     home.sql("VACUUM")
     whole = home.path.read_bytes()
-    starts = (b"campaign#", b"campaign~")
-    places = [it + 8 for it in range(len(whole)) if whole.startswith(starts, it)]
+    found = re.finditer(b"campaign(?=#)(#sums)?", whole)
+    places = sorted({place for it in found for place in (it.start() + 8, it.end())})
     assert len(places) > 4
     for place in places:
         for bit in range(8):
