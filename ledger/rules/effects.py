@@ -1,6 +1,8 @@
 """The steps that rules are made of. Each emits events through a `Play`."""
 
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
 
 from ledger import events
 from ledger.campaign import (
@@ -15,9 +17,12 @@ from ledger.campaign import (
     Thread,
 )
 from ledger.campaign.character import record_key
+from ledger.campaign.slots import Slot
 from ledger.errors import Refused
 from ledger.rules.play import Play
 from ledger.text.names import counted, listing
+
+T = TypeVar("T")
 
 
 def require_period(play: Play) -> None:
@@ -207,7 +212,10 @@ def open_thread(
     return play.campaign.thread(made)
 
 
-def remember(play: Play, entity: Entity, key: str, value: Any) -> None:
-    """None forgets. Read it back with `entity.recall`."""
-    if entity.recall(key) != value:
-        play.emit(events.Remembered(subject=entity.id, key=key, value=value))
+def remember(play: Play, entity: Entity, slot: Slot[T] | str, value: T | None) -> None:
+    """None forgets. A tuple is recorded even when unchanged, and takes this entry's secrecy."""
+    key = slot if isinstance(slot, str) else slot.key
+    stored = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+    memo = entity.memory.get(key)
+    if (memo and memo.value) != stored:
+        play.emit(events.Remembered(subject=entity.id, key=key, value=stored))
