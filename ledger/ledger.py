@@ -263,7 +263,12 @@ class Ledger:
         return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
 
     def enter(
-        self, plan: Callable[[Entry], Receipt], stamped: Stamped = None, *, dry_run: bool = False, fields: Mapping[str, object] | None = None,
+        self,
+        plan: Callable[[Entry], Receipt],
+        stamped: Stamped = None,
+        *,
+        dry_run: bool = False,
+        fields: Mapping[str, object] | None = None,
     ) -> Receipt:
         """Appends the entry that `plan` makes of a blank one, unless it has conflicts or its key
         has been used. `plan` must leave the campaign as it was. `fields` are the

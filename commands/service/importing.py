@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Literal, Self
 
 from commands.service.proposals import Proposal, Terms
-from commands.service.scripts import HangsOnARoll
 from commands.service.receipts import tell
 from commands.service.reports import Report
 from commands.service.results import as_json
+from commands.service.scripts import HangsOnARoll
 from ledger.campaign.change import merge
 from ledger.errors import BadInput
 from ledger.events import ChoiceOffered

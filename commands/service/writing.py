@@ -65,7 +65,7 @@ class Writing(UseCases):
                 return self.repeat(terms.stamp) or proposal.commit(self.ledger, terms, head)
             except Overtaken:
                 report = self.preview(proposal, stamp, keep=keep, drop=drop)
-                report.moved = True
+                report.moved = not (isinstance(report, EntryReport) and report.repeat)
                 return report
 
     def commit_if_agreed(

@@ -26,6 +26,7 @@ class Dialogue(Generic[R]):
     show: Callable[[Context, R, bool], None]
     # Prints what a written report adds to the preview that was agreed to.
     conclude: Callable[[Context, R, R], None]
+    asks_on_stderr: bool = True
     _agreed: R | None = None
 
     def carry_out(self, proposal: Proposal[R], writing: Writing) -> R | EntryReport | None:
@@ -52,7 +53,7 @@ class Dialogue(Generic[R]):
     def agrees(self, preview: R | EntryReport) -> bool:
         self._print(preview, footer=False)
         self._agreed = cast(R, preview)
-        return click.confirm(self.question, err=True)
+        return click.confirm(self.question, err=self.asks_on_stderr)
 
     def settle(self, preview: R | EntryReport) -> dict[int, bool] | None:
         self._print(preview, footer=False)

@@ -138,8 +138,9 @@ def _carry_out(context: Context, source: "Source", writing: Writing) -> None:
     proposal = context.service.importing(source, writing.before)
     refuse_in_a_script(context, writing.dry_run or not writing.yes, "an import")
     refuse_stray_settling(context, writing)
+    dialogue = Dialogue(context, "Import this?", print_import, print_news, asks_on_stderr=False)
     try:
-        Dialogue(context, "Import this?", print_import, print_news).carry_out(proposal, writing)
+        dialogue.carry_out(proposal, writing)
     except BadRows as error:
         if context.held is None:
             context.answer(error.as_json, list)

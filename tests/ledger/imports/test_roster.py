@@ -60,7 +60,7 @@ def test_a_terminal_is_asked(gm, answer, crew):
 
 def test_a_write_during_the_question_brings_a_new_preview(gm, monkeypatch):
     answers = iter([lambda: gm("character add Mara wounds=1"), lambda: True])
-    monkeypatch.setattr("click.confirm", lambda _: next(answers)())
+    monkeypatch.setattr("click.confirm", lambda _, err: next(answers)())
     shown = gm("import roster crew.csv", terminal=True).text
     assert "Someone else has written meanwhile" in shown
     assert "wounds 1 → 5" in shown
