@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from ledger.dice.rolling import RollNeeded
 from ledger.errors import BadInput, Refused
@@ -27,7 +26,7 @@ _NEEDED = {
     "who": ("character", "character-name", "pc", "callsign", "name"),
 }
 # Columns that take the place of the options for writing, row by row.
-_STAMP: dict[str, Callable[[str], Any]] = {
+_STAMP: dict[str, Callable[[str], object]] = {
     "why": clean_text,
     "by": clean_name,
     "override": clean_text,
@@ -39,8 +38,8 @@ _STAMP: dict[str, Callable[[str], Any]] = {
 class _Action:
     row: Row
     kind: type[Decision] | None
-    fields: dict[str, Any] = field(default_factory=dict)
-    stamp: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, object] = field(default_factory=dict)
+    stamp: dict[str, object] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -50,7 +49,7 @@ class _Action:
         return f"{what}.{mark_of(_likeness(self.stamp))[:6]}"
 
 
-def _likeness(value: Any) -> Any:
+def _likeness(value: object) -> object:
     """What is left of a value when case, accents, spacing and punctuation are gone."""
     if isinstance(value, dict):
         return {slug(key): _likeness(it) for key, it in value.items()}
@@ -77,7 +76,9 @@ class Actions:
         """With `voided`, rows whose entries the GM has voided come back."""
         self._kinds, self._repeats, self._voided = ledger.rules.actions, repeats, voided
         if not self._kinds:
-            raise BadInput("This campaign has no actions.", "`downtime rules add` gives it some.")
+            raise BadInput(
+                "This campaign has no actions.", "`downtime rules add` gives it some.", "no-actions"
+            )
         self._options = {kind: _options(kind) for kind in self._kinds.values()}
         layout = Layout(
             needed=_NEEDED,
@@ -148,7 +149,7 @@ class Actions:
             except ValueError as error:
                 action.problems.append(Problem.of(grid.spot(row, key), error))
                 if key in options:
-                    # Or it would pass for an imported row that left this cell empty.
+                    # Left out, the row would match an imported one whose cell was empty.
                     action.fields[options[key].name] = text
         return action
 
@@ -161,7 +162,7 @@ class Actions:
             hint = f"Did you mean {listing(near, 'or')}?"
         return Problem(spot, f'There is no action "{typed[:40]}".', hint)
 
-    def _value(self, spec: FieldSpec, text: str) -> Any:
+    def _value(self, spec: FieldSpec, text: str) -> object:
         if spec.shape == "flag":
             return cells.read_flag(text)
         if spec.shape == "pairs":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.corrections.plan import Insert
@@ -91,11 +91,11 @@ class Batch:
         self,
         spot: Spot,
         command: str,
-        fields: Mapping[str, Any],
+        fields: Mapping[str, object],
         mark: str,
         *,
         title: str = "",
-        stamp: Mapping[str, Any] | None = None,
+        stamp: Mapping[str, object] | None = None,
         blame: Callable[[Exception], Spot] | None = None,
     ) -> Receipt | None:
         """Returns None if it fails. `blame` then says which column is at fault."""
@@ -116,12 +116,13 @@ class Batch:
         self.steps.append(Step(spot, title, receipt))
         return receipt
 
-    def _decide(self, command: str, fields: Mapping[str, Any], stamp: Stamp) -> Receipt:
+    def _decide(self, command: str, fields: Mapping[str, object], stamp: Stamp) -> Receipt:
         if self._late is None:
             return self.ledger.decide(command, fields, stamp, exact=True)
         before, keep, drop = self._late
         request = Insert(before, command, fields, exact=True)
-        # What the first row has dropped stays dropped, and a keep is for the row that needs it.
+        # Only the first row can drop an entry, as it is gone afterwards. A keep is offered only to
+        # a row that has conflicts, as any other would refuse it.
         drop = () if self.steps else drop
         receipt = self.ledger.correct(request, stamp, drop=drop)
         if receipt.conflicts and keep:
@@ -132,5 +133,7 @@ class Batch:
                     f"It conflicts with entry {it.entry}: {it.reason}" for it in receipt.conflicts
                 ),
                 "Settle each with --keep N or --drop N.",
+                "conflicts",
+                entries=[it.entry for it in receipt.conflicts],
             )
         return receipt

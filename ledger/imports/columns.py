@@ -47,6 +47,8 @@ class Columns:
             raise BadInput(
                 f'--map "{pair}" is not HEADING=COLUMN.',
                 f'For example: --map "Your character={next(iter(self.layout.needed))}"',
+                "bad-field",
+                field="map",
             )
         if slug(heading) in self._known and slug(column) not in self._known:
             heading, column = column, heading
@@ -62,12 +64,20 @@ class Columns:
             return scores.index(max(scores))
         filled = [[it for it in row if it] for row in rows]
         if not any(filled):
-            raise BadInput(f"{file} is empty.", "It needs a header, and then a row for each.")
+            raise BadInput(
+                f"{file} is empty.",
+                "It needs a header, and then a row for each.",
+                "empty-file",
+                file=file,
+            )
         wanted = self.layout.subject
         raise BadInput(
             f"{file} has no column `{wanted}`. Its header seems to be: "
             f"{listing(it[:40] for it in max([it for it in filled if it][:10], key=len))}.",
             f'Say which holds the {wanted} with --map "HEADING={wanted}", or add a header.',
+            "missing-column",
+            file=file,
+            column=wanted,
         )
 
     def _score(self, row: list[str]) -> tuple[bool, int, bool, int]:
@@ -93,11 +103,19 @@ class Columns:
                     f"{column_letters(twin.at + 1)} and {header[index]} in column "
                     f"{column_letters(index + 1)}.",
                     "Delete one, or give it another heading.",
+                    "ambiguous",
+                    file=file,
+                    names=[twin.heading, header[index]],
                 )
             if key:
                 columns[key] = Column(index, header[index][: limits.NAME_LENGTH])
         if self.layout.subject not in columns:
-            raise BadInput(f"The column `{self.layout.subject}` is needed.", "Do not ignore it.")
+            raise BadInput(
+                f"The column `{self.layout.subject}` is needed.",
+                "Do not ignore it.",
+                "missing-column",
+                column=self.layout.subject,
+            )
         return columns
 
     def _keys(self, row: list[str]) -> list[str]:

@@ -25,6 +25,7 @@ class CompCon:
             raise BadInput(
                 f"These pilots belong in Lancer, and the game here is {ledger.rules.game.title}.",
                 "Start one with `downtime init NAME --game lancer`.",
+                "wrong-game",
             )
         self._voided = voided
         self._pilots: dict[str, tuple[Spot, Pilot]] = {}

@@ -47,12 +47,19 @@ def read_rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
         raise BadInput(
             f"{name}, row {number + 1}: it is over the limit of {limits.ROW_LENGTH:,} characters.",
             "Delete the columns that are not needed, empty ones too.",
+            "too-large",
+            file=name,
+            row=number + 1,
+            limit=limits.ROW_LENGTH,
         ) from None
     except csv.Error:
         raise BadInput(
             f"{name}, row {number + 1}: a cell opens with a quote and does not end with one, "
             f"or is over the limit of {limits.TEXT_LENGTH:,} characters.",
             'Put the whole cell in quotes, and double those inside it: """Ace"" Voss".',
+            "bad-file",
+            file=name,
+            row=number + 1,
         ) from None
 
 

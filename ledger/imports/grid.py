@@ -68,6 +68,8 @@ def read_grid(path: Path, layout: Layout, reading: Reading) -> Grid:
         raise BadInput(
             f"{name} is in the old xls format, or has a password.",
             "Save it as xlsx or CSV, without one.",
+            "bad-file",
+            file=name,
         )
     if data.startswith(_ZIP):
         cells_read, sheet = _read_sheet(data, name, columns, reading.sheet)
@@ -107,11 +109,18 @@ def _check_size(rows: Iterable[list[str]], name: str) -> None:
                 f"{name}, row {number}: it fills {filled:,} columns, "
                 f"and the limit is {limits.FILE_COLUMNS:,}.",
                 "Delete the columns that are not needed.",
+                "too-large",
+                file=name,
+                row=number,
+                limit=limits.FILE_COLUMNS,
             )
         if (size := size + len(row)) > limits.FILE_CELLS:
             raise BadInput(
                 f"{name} is over the limit of {limits.FILE_CELLS:,} cells.",
                 "Delete the empty rows and columns, or split it into parts.",
+                "too-large",
+                file=name,
+                limit=limits.FILE_CELLS,
             )
 
 
@@ -139,6 +148,9 @@ def _read_sheet(
         raise BadInput(
             f"More than one sheet of {name} could be meant: {listing(fitting)}.",
             "Say which with --sheet NAME.",
+            "ambiguous",
+            field="sheet",
+            names=list(fitting),
         )
     if not filled:
         return [], None

@@ -1,7 +1,6 @@
 """Bringing a character's sheet into line with a file, however often that is imported."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from ledger.campaign import Character
 from ledger.errors import BadInput, Refused
@@ -19,7 +18,7 @@ class People:
         self,
         spot: Spot,
         command: str,
-        fields: Mapping[str, Any],
+        fields: Mapping[str, object],
         mark: str,
         blame: Callable[[Exception], Spot] | None = None,
     ) -> Receipt | None:
@@ -28,7 +27,7 @@ class People:
             self._batch.voided.append((spot, earlier.entry))
             return None
         if receipt := self._batch.do(spot, command, fields, mark, blame=blame):
-            # They are about slips in typed stats, and advise an undo. A file is previewed instead.
+            # These warnings are for mistyped stats, and advise an undo. An import has a preview.
             receipt.warnings.clear()
         return receipt
 
@@ -55,7 +54,7 @@ class People:
             return spot_of(self._culprit(who, name, stats))
 
         if who is None:
-            fields: dict[str, Any] = {"name": name, "player": player, "stats": stats}
+            fields: dict[str, object] = {"name": name, "player": player, "stats": stats}
             self.do(spot, "character add", fields, mark, blame)
             return characters.named(name)
         if player and player != who.player:

@@ -86,6 +86,9 @@ def _older(batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | Non
                 f"{file} repeats {shared.total():,} of the {counted(len(rows), 'row')} of {was}. "
                 "It could be a new sheet, or the old one edited.",
                 "Add --repeats new to take those rows as new actions, or --repeats skip.",
+                "ambiguous",
+                field="repeats",
+                names=["new", "skip"],
             )
     return older
 

@@ -81,6 +81,9 @@ class Roster:
                 "characters.",
                 f"If {name} is the player, add --map {quoted(f'{name}=player')}. If {other} is "
                 f"something else, add --ignore {quoted(other)}.",
+                "ambiguous",
+                file=grid.file,
+                names=[name, other],
             )
 
     def __call__(self, batch: Batch) -> None:

@@ -72,7 +72,8 @@ class Import:
         except BadRows:
             if batch is None or not any(map(_pools, batch.steps)):
                 raise
-            # Inside a script nothing has been taken back yet, so there is nothing to try afresh.
+            # A preview finds the rows that are bad whatever the dice show. Inside a script the
+            # rows have not been rolled back yet, so none can be made.
             if ledger.history.head == start:
                 self.preview()
             preface = "That hung on how other rows' rolls fell. Those rolls are not kept."

@@ -175,6 +175,8 @@ class Survey:
         raise BadInput(
             f'{self._file}: the sheet "{self._sheet}" {cause}.',
             "Delete any stray cells far from the table, or split it into parts.",
+            "too-large",
+            file=self._file,
         )
 
 

@@ -64,6 +64,8 @@ class Workbook:
             raise BadInput(
                 f"{self.name} is damaged, or is not an xlsx or ods workbook.",
                 "Open it in a spreadsheet, and save it again as xlsx or CSV.",
+                "bad-file",
+                file=self.name,
             ) from error
 
     def _survey_xlsx(self, sheets: list[str]) -> None:
@@ -109,6 +111,9 @@ def _unpack(data: bytes, name: str) -> dict[str, bytes]:
             raise BadInput(
                 f"{name} unpacks to more than the limit of {limits.FILE_BYTES >> 20} MB.",
                 "Save the one sheet by itself, or as CSV.",
+                "too-large",
+                file=name,
+                limit=limits.FILE_BYTES,
             )
         return {it.filename: archive.open(it).read(it.file_size) for it in parts}
 

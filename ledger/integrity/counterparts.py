@@ -25,6 +25,7 @@ def common_entries(ours: History, theirs: History) -> int:
         raise BadInput(
             f"{theirs.store.label} is another campaign: not even its first entry is the same.",
             "Give a copy or a backup of this one.",
+            "another-campaign",
         )
     return common
 

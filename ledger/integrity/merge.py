@@ -118,6 +118,8 @@ class Merge:
             raise BadInput(
                 f"Entry {listing(stray)} is not among the later entries of {self._file}.",
                 "--keep and --drop go by that copy's numbers. Leave them out to see the conflicts.",
+                "not-found",
+                entries=stray,
             )
         result.dropped = [it for it in new if it in self._drop]
         self._unrecorded = [mark_of(other, other.entry(it)) for it in result.dropped]

@@ -6,13 +6,10 @@ from commands.cli.context import Context
 from commands.cli.render.exposure import disclosure_lines, traces_line
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
-from commands.service.receipts import EntryReport, Unrolled, entry_report
-from ledger.receipt import Receipt
+from commands.service.receipts import EntryReport, Unrolled
 
 
-def print_receipt(context: Context, report: EntryReport | Receipt, footer: bool = True) -> None:
-    if isinstance(report, Receipt):
-        report = entry_report(context.ledger, report)
+def print_receipt(context: Context, report: EntryReport, footer: bool = True) -> None:
     context.answer(report.as_json, lambda: _lines(report) + (_footer(report) if footer else []))
     for warning in report.warnings:
         context.warn(warning)

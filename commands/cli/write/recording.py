@@ -11,7 +11,7 @@ from commands.cli.render.terminal import safe
 from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
 from commands.service.proposals import OneEntry, Record
 from commands.service.receipts import EntryReport
-from commands.service.scripts import HangsOnARoll as HangsOnARoll
+from commands.service.scripts import HangsOnARoll
 from ledger.dice.rolling import RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.text.names import match_word

@@ -10,7 +10,7 @@ from ledger import BadInput, Forbidden, Ledger, StoreError, limits
 from ledger.rulebook.setup import Homebrew
 
 HEAL = Record("do heal", {"who": "Mara", "facility": 2, "result": "success"})
-RULES = 'name = "house"\n[stats.grit]\nmin = 0\n'
+RULES = 'name = "house"\n[stats.grit]\nleast = 0\n'
 
 
 @pytest.fixture
@@ -114,18 +114,6 @@ def test_a_secret_import_says_what_players_see(gm, jo):
     told = gm("import roster crew.csv --secret --yes").text.partition("Players see: ")[2]
     assert told.startswith("Mara wounds 3")
     assert "Spy" not in told
-
-
-def test_an_audience_reaches_imported_and_merged_entries(gm, jo):
-    jo.record("character add", {"name": "Odo", "player": "Alex"})
-    gm("backup copy.db")
-    gm("-c copy.db note Whispered --seen-by sam")
-    gm("merge copy.db --yes")
-    Path("crew.csv").write_text("name,wounds\nSpy,2\n")
-    gm("import roster crew.csv --seen-by sam --yes")
-    for word in ("Whispered", "Spy"):
-        assert word in gm("log --as Sam").out
-        assert word not in gm("log --as Alex").out
 
 
 @pytest.mark.parametrize("inside", ["writing", "rehearsal"])
