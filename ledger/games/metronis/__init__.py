@@ -89,8 +89,9 @@ class Metronis(Game[Play]):
 
     def project_abandoned(self, play: Play, project: Project) -> None:
         from ledger.games.metronis.activity import break_off
+        from ledger.games.metronis.memory import PLAN
 
-        if project.recall("activity"):
+        if PLAN.get(project):
             play.note("The days, credits and components that went into it are lost.")
             break_off(play, project, "abandoned")
 

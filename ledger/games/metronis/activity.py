@@ -13,6 +13,7 @@ from ledger.errors import BadInput
 from ledger.events import DaysSpent
 from ledger.games.metronis.checks import PassOrFail, check
 from ledger.games.metronis.figures import ANY, Bounds, pick, price
+from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
 from ledger.games.metronis.stats import Trait
 from ledger.games.metronis.terms import Checked, Terms
 from ledger.rules import effects
@@ -90,8 +91,8 @@ class Activity(Decision):
         if job.project is None:
             self.finish(play, job)
         else:
-            plan = {"command": self.command, "given": self.given(), "terms": job.stored_terms}
-            effects.remember(play, job.project, "activity", plan)
+            plan = Plan(command=self.command, given=self.given(), terms=job.stored_terms)
+            PLAN.set(play, job.project, plan)
 
 
 class Tested(Activity, PassOrFail):
@@ -173,9 +174,9 @@ def take_days(play: Play, who: Character, days: int) -> None:
 
 def activity_of(play: Play, project: Project) -> Activity | None:
     """The activity whose days a project counts. None if there is none, or it has finished."""
-    if (plan := project.recall("activity")) is None:
+    if (plan := PLAN.get(project)) is None:
         return None
-    activity = play.rules.as_stored(plan["command"], plan["given"])
+    activity = play.rules.as_stored(plan.command, plan.given)
     assert isinstance(activity, Activity)
     return activity
 
@@ -185,10 +186,14 @@ def underway(campaign: Campaign, who: Character, command: str = "") -> list[Proj
     return [
         project
         for project in campaign.projects.live()
-        if project.owner == who.id
-        and (plan := project.recall("activity"))
-        and command in ("", plan["command"])
+        if project.owner == who.id and (plan := PLAN.get(project)) and command in ("", plan.command)
     ]
+
+
+def given_in_underway(campaign: Campaign, who: Character, command: str, option: str) -> list[str]:
+    """What was given for one option in each of a character's unfinished activities of a kind."""
+    plans = filter(None, map(PLAN.get, underway(campaign, who, command)))
+    return [str(plan.given[option]) for plan in plans if option in plan.given]
 
 
 def running(campaign: Campaign, who: Character) -> list[Project]:
@@ -208,7 +213,7 @@ def _put_days_into(
     days, period = min(who.days, project.remaining), play.settings.period
     reason = f"{project}, {counted(project.target, 'day')} in all"
     play.emit(DaysSpent(who=who.id, by=-days, reason=reason))
-    effects.remember(play, project, "stint", (period, stint(play, project) + days))
+    STINT.set(play, project, Stint(period, stint(play, project) + days))
     if activity:
         activity.worked(play, who)
     effects.advance_project(play, project, days, who)
@@ -216,20 +221,18 @@ def _put_days_into(
 
 def stint(play: Play, project: Project) -> int:
     """The days of the open period that have gone into an activity."""
-    period, days = project.recall("stint", (0, 0))
-    return days if play.settings.in_period and period == play.settings.period else 0
+    last = STINT.get(project)
+    return (
+        last.days if last and play.settings.in_period and last.period == play.settings.period else 0
+    )
 
 
 def complete(play: Play, project: Project) -> None:
     effects.set_status(play, project, "done")
-    if activity := activity_of(play, project):
-        job = Job(
-            play.campaign.character(project.owner or PARTY),
-            project,
-            project.recall("activity")["terms"],
-        )
+    if (plan := PLAN.get(project)) and (activity := activity_of(play, project)):
+        job = Job(_owner(play, project), project, plan.terms)
         # Forgotten, so that reopening the project cannot deliver it twice.
-        effects.remember(play, project, "activity", None)
+        PLAN.forget(play, project)
         activity.finish(play, job)
 
 

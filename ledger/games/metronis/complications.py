@@ -12,6 +12,7 @@ from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.checks import check
 from ledger.games.metronis.clock import PHASE, cycle_days, round_up, today
 from ledger.games.metronis.figures import ANY, Bounds, earn, pick
+from ledger.games.metronis.memory import PRICE_SPIKE, QUARANTINE_DAYS, PriceSpike
 from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
 from ledger.rules.decision import Decision, Rolled
@@ -131,8 +132,8 @@ class RollEvent(Rolled):
             pick(play, "percent", None, SPIKE_PERCENT) if self.percent is None else self.percent
         )
         until = {it.id: today(campaign, it) + length for it in campaign.crew()}
-        raised = {"percent": percent, "until": until, "others": play.settings.day + length}
-        effects.remember(play, play.settings, "price-spike", raised)
+        raised = PriceSpike(percent=percent, until=until, others=play.settings.day + length)
+        PRICE_SPIKE.set(play, play.settings, raised)
         play.note(f"Prices are up by {percent}% for each character's next {length} days.")
 
     def _guard(self, play: Play, who: Character) -> None:
@@ -158,11 +159,11 @@ class RollEvent(Rolled):
 
 
 def _quarantine(play: Play, who: Character) -> None:
-    earlier = who.memory.get("quarantine")
-    owed = who.recall("quarantine", 0) + cycle_days(play.campaign)
-    effects.remember(play, who, "quarantine", owed)
+    earlier = QUARANTINE_DAYS.memo(who)
+    owed = (QUARANTINE_DAYS.get(who) or 0) + cycle_days(play.campaign)
+    QUARANTINE_DAYS.set(play, who, owed)
     period.serve_quarantine(play, who)
-    if left := who.recall("quarantine"):
+    if left := QUARANTINE_DAYS.get(who):
         with play.aside(earlier):
             play.note(f"{who} has {counted(left, 'day')} of it still to serve.")
 

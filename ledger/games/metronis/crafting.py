@@ -10,6 +10,7 @@ from ledger.events import ProjectEdited
 from ledger.games.metronis.activity import Job, Tested, require_upright
 from ledger.games.metronis.clock import PHASE, round_up
 from ledger.games.metronis.figures import ANY, Bounds, cycles, pick, usually
+from ledger.games.metronis.memory import BENCH, Bench
 from ledger.rules import effects
 from ledger.rules.fields import HoldingRef, Name, Positive, Who, within
 from ledger.rules.play import Play
@@ -87,14 +88,14 @@ class Craft(Tested):
         """Simple items share a working day: hours left over by the last one are used first."""
         if self.batch > 1:
             hours = round_up(hours, BATCH_TIME)
-        period, days_left, spare = who.recall("bench", (0, 0, 0))
-        if not play.settings.in_period or (period, days_left) != (play.settings.period, who.days):
-            spare = 0
+        last, spare = BENCH.get(who), 0
+        if last and play.settings.in_period and last.period == play.settings.period:
+            spare = last.spare_hours if last.days_left == who.days else 0
         days = max(-((spare - hours) // WORKING_DAY), 0)
         job = self.book(play, who, f"Crafting {self.item}", ANY, usually(days))
         spare = spare + days * WORKING_DAY - hours if self.days is None and not job.project else 0
-        earlier = who.memory.get("bench")
-        effects.remember(play, who, "bench", (play.settings.period, who.days, spare))
+        earlier = BENCH.memo(who)
+        BENCH.set(play, who, Bench(play.settings.period, who.days, spare))
         left = f", which leaves {spare} of this day for other simple items" if spare else ""
         with play.aside(earlier if left else None):
             play.note(f"It takes {counted(hours, 'hour')}{left}.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ledger import limits
 from ledger.campaign import Campaign, Character
 from ledger.games.metronis.clock import cycle_days, round_up, today
+from ledger.games.metronis.memory import PRICE_SPIKE
 from ledger.rules import effects
 from ledger.rules.play import Play
 
@@ -60,10 +61,10 @@ def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
 
 def spike(campaign: Campaign, who: Character) -> tuple[int, int]:
     """By how many percent prices are up for this character now, and until which day."""
-    if raised := campaign.settings.recall("price-spike"):
-        until = raised["until"].get(who.id, raised["others"])
+    if raised := PRICE_SPIKE.get(campaign.settings):
+        until = raised.until.get(who.id, raised.others)
         if today(campaign, who) < until:
-            return raised["percent"], until
+            return raised.percent, until
     return 0, 0
 
 
@@ -72,7 +73,7 @@ def price(play: Play, who: Character, given: int | None, bounds: Bounds) -> int:
     percent, _ = spike(play.campaign, who)
     if not percent or not bounds.low:
         return pick(play, "cost", given, bounds)
-    with play.aside(play.settings.memory["price-spike"]):
+    with play.aside(PRICE_SPIKE.memo(play.settings)):
         play.note(f"Prices are up by {percent}%.")
         low = round_up(bounds.low, 100 + percent) if given is None else bounds.low
         return pick(

@@ -9,8 +9,8 @@ from ledger.errors import BadInput
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import MONTH, WEEK, today
 from ledger.games.metronis.house_rules import MAINTENANCE
+from ledger.games.metronis.memory import FOUGHT, HOURS_FLOWN, SERVICED
 from ledger.games.metronis.period import crew_does
-from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Crew, Positive
 from ledger.rules.play import Play
@@ -38,18 +38,18 @@ def start_schedule(play: Play, who: Character) -> None:
     """The schedule runs from the first day that passes with equipment on the sheet."""
     if has_equipment(who):
         for service in SCHEDULE:
-            if who.recall(f"serviced:{service}") is None:
-                effects.remember(play, who, f"serviced:{service}", play.settings.day)
+            if SERVICED.about(service).get(who) is None:
+                SERVICED.about(service).set(play, who, play.settings.day)
 
 
 def due(campaign: Campaign, who: Character) -> list[str]:
     if MAINTENANCE.value(campaign) == "off":
         return []
-    found = [SERVICES["check"]] if who.recall("fought") else []
-    if (hours := who.recall("flight-hours", 0)) >= FLIGHT_HOURS:
+    found = [SERVICES["check"]] if FOUGHT.get(who) else []
+    if (hours := HOURS_FLOWN.get(who) or 0) >= FLIGHT_HOURS:
         found.append(f"{SERVICES['inspection']} ({hours:,} flight hours)")
     for service, interval in SCHEDULE.items():
-        last = who.recall(f"serviced:{service}")
+        last = SERVICED.about(service).get(who)
         if last is not None and has_equipment(who) and last + interval <= today(campaign, who):
             found.append(f"{SERVICES[service]} (since day {last + interval:,})")
     return found
@@ -72,10 +72,10 @@ class UseGear(Decision):
         for who in play.crew(self.who):
             with play.aside(who):
                 if self.combat:
-                    effects.remember(play, who, "fought", True)
+                    FOUGHT.set(play, who, True)
                 if self.flight_hours:
-                    flown = who.recall("flight-hours", 0) + self.flight_hours
-                    effects.remember(play, who, "flight-hours", flown)
+                    flown = (HOURS_FLOWN.get(who) or 0) + self.flight_hours
+                    HOURS_FLOWN.set(play, who, flown)
         uses = ["a combat"] * self.combat
         uses += [f"{self.flight_hours:,} h of flight"] if self.flight_hours else []
         return f"Wear on the gear of {play.named_crew(self.who)}: {' and '.join(uses)}"
@@ -106,9 +106,9 @@ class Maintain(Activity):
     def finish(self, play: Play, job: Job) -> None:
         who, day = job.who, today(play.campaign, job.who)
         if self.service != "inspection":
-            effects.remember(play, who, "fought", None)
+            FOUGHT.forget(play, who)
         if self.service in ("inspection", "overhaul"):
-            effects.remember(play, who, "flight-hours", None)
+            HOURS_FLOWN.forget(play, who)
         for service, interval in SCHEDULE.items():
             if interval <= SCHEDULE.get(self.service, 0):
-                effects.remember(play, who, f"serviced:{service}", day)
+                SERVICED.about(service).set(play, who, day)

@@ -14,6 +14,7 @@ from ledger.games.metronis.activity import Activity, Job, book
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Bounds, usually
+from ledger.games.metronis.memory import FAILED_FIRST_AID
 from ledger.games.metronis.terms import Nursing, Operation, Treatment
 from ledger.rules import effects
 from ledger.rules.decision import Rolled
@@ -186,16 +187,16 @@ class Stabilise(FieldMedicine, PassOrFail):
         )
         injuries = sorted(ailments.course(it).entry for it in urgent)
         play.require(
-            not urgent or not set(injuries) <= set(who.recall("stabilising-failed", ())),
+            not urgent or not set(injuries) <= set(FAILED_FIRST_AID.get(who) or ()),
             f"Stabilising {who} has failed once for this injury.",
             "get care with `downtime do treat`",
-            tells_of=[who.memory.get("stabilising-failed")],
+            tells_of=[FAILED_FIRST_AID.memo(who)],
         )
         roll = play.roll(self.test(play, STABILISE_TD), self.carer(play))
         if roll.band == "success":
             ailments.cure(play, who, urgent)
         else:
-            effects.remember(play, who, "stabilising-failed", injuries)
+            FAILED_FIRST_AID.set(play, who, injuries)
         return f"{who} gets first aid from {self.by_whom(play)}: {roll.label}"
 
 

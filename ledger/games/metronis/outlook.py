@@ -6,6 +6,7 @@ from ledger.campaign import Campaign, Character
 from ledger.games.metronis import activity, maintenance, standing, upkeep
 from ledger.games.metronis.clock import cycle_end_after, horizon
 from ledger.games.metronis.figures import spike
+from ledger.games.metronis.memory import OFFICER, QUARANTINE_DAYS
 from ledger.games.metronis.personal import books
 from ledger.games.metronis.rest import LADDER, STAGGERED
 from ledger.games.metronis.settling import takings
@@ -18,7 +19,7 @@ def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
     for rung, effect in LADDER.items():
         if who.stat("exhaustion") >= rung:
             yield Line("Exhausted", effect)
-    if days := who.recall("quarantine"):
+    if days := QUARANTINE_DAYS.get(who):
         yield Line("Quarantine", f"{counted(days, 'day')} to serve")
     for project in activity.underway(campaign, who):
         paused = "" if project.status == "open" else ", paused"
@@ -28,7 +29,7 @@ def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
     for due in maintenance.due(campaign, who):
         yield Line("Gear needs", due)
     for faction in campaign.factions.live():
-        if who.recall(f"officer:{faction.id}"):
+        if OFFICER.about(faction.id).get(who):
             yield Line("Officer of", f"{faction}")
         if (ceiling := standing.ceiling(who, faction)) < standing.HIGHEST:
             yield Line("Betrayed", f"{faction} (standing stops at {ceiling})")
@@ -45,7 +46,7 @@ def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
         heading = "Each month" if order.kind == "care" else "Each cycle"
         yield Line(heading, f"{order.what} −{order.cost:,}")
     for contact in who.held("contact"):
-        if upkeep.Order("contact", contact.name, 0).key not in who.memory:
+        if not upkeep.Order("contact", contact.name, 0).slot.get(who):
             yield Line("Not retained", contact.name)
 
 

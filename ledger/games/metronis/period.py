@@ -9,6 +9,7 @@ from ledger.events import DaysSpent
 from ledger.games.metronis import activity
 from ledger.games.metronis.activity import Activity
 from ledger.games.metronis.clock import cycle_days
+from ledger.games.metronis.memory import QUARANTINE_DAYS, STINT
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Crew, Positive, ProjectRef, Text, Who
@@ -65,12 +66,12 @@ def join(play: Play, who: Character) -> None:
 
 def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
     """Takes the quarantine owed from the period's days, or from `away` days between periods."""
-    if owed := who.recall("quarantine", 0):
-        with play.aside(who.memory["quarantine"]):
+    if owed := QUARANTINE_DAYS.get(who):
+        with play.aside(QUARANTINE_DAYS.memo(who)):
             served = min(owed, away or who.days)
             if served and not away:
                 play.emit(DaysSpent(who=who.id, by=-served, reason="quarantine"))
-            effects.remember(play, who, "quarantine", owed - served or None)
+            QUARANTINE_DAYS.set(play, who, owed - served or None)
 
 
 def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
@@ -79,7 +80,7 @@ def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
     if freed := min(max(worked - after, 0), project.progress) * (not who.retired):
         play.emit(DaysSpent(who=who.id, by=freed, reason=f"{project} is paused"))
         effects.advance_project(play, project, -freed, who, "days handed back")
-    effects.remember(play, project, "stint", None)
+    STINT.forget(play, project)
     activity.break_off(play, project, "broken off")
     effects.set_status(play, project, "blocked")
     serve_quarantine(play, who)

@@ -13,6 +13,7 @@ from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_days, cycle_end_after, today
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick, usually
+from ledger.games.metronis.memory import MANAGED
 from ledger.games.metronis.terms import Checked, Founding
 from ledger.rules import effects
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Text, Who
@@ -173,7 +174,7 @@ def books(business: Holding) -> Books:
 
 def managed(who: Character, business: Holding) -> dict[str, bool]:
     """For each cycle in which it was managed, by its last day: whether that went well."""
-    return dict(who.recall(f"managed:{fold(business.name)}", {}))
+    return MANAGED.about(fold(business.name)).get(who) or {}
 
 
 class ManageBusiness(Tested):
@@ -207,7 +208,7 @@ class ManageBusiness(Tested):
         job = self.book(play, who, f"Managing {business.name}", ANY, usually(PHASE))
         outcome = self.attempt(play, job, test)
         record[str(cycle)] = job.passed
-        effects.remember(play, who, f"managed:{fold(business.name)}", record)
+        MANAGED.about(fold(business.name)).set(play, who, record)
         if not job.passed:
             play.note(f"It pays nothing for the cycle to day {cycle:,}.")
         elif self.profit is None:

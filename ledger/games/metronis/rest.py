@@ -12,6 +12,7 @@ from ledger.games.metronis.activity import COLLAPSED, Activity, Job
 from ledger.games.metronis.checks import TIRED, PassOrFail, check
 from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
+from ledger.games.metronis.memory import SLEEPLESS_HOURS
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.questions import role_of
 from ledger.games.metronis.terms import Checked
@@ -106,9 +107,9 @@ class Rest(Activity, PassOrFail):
         who = job.who
         role = role_of(job.role, "" if self.who == (who.id,) else who.id[1:])
         if self.conditions == "none":
-            hours = who.recall("sleepless", 0) + (self.hours or HOURS_AN_EXHAUSTION)
+            hours = (SLEEPLESS_HOURS.get(who) or 0) + (self.hours or HOURS_AN_EXHAUSTION)
             blocks, over = divmod(hours, HOURS_AN_EXHAUSTION)
-            effects.remember(play, who, "sleepless", over or None)
+            SLEEPLESS_HOURS.set(play, who, over or None)
             tire(play, who, blocks, job.reason)
             if blocks:
                 ongoing = ailments.graded(who, "passing", "severe", *ailments.INJURIES)
@@ -131,5 +132,5 @@ class Rest(Activity, PassOrFail):
                 ailments.restore(play, who, stat, most if full else most // 2, job.reason)
         eased = exhaustion if full else min(exhaustion, 1)
         effects.change_stat(play, who, "exhaustion", -eased, job.reason)
-        effects.remember(play, who, "sleepless", None)
+        SLEEPLESS_HOURS.forget(play, who)
         ailments.cure(play, who, ailments.graded(who, "passing"))

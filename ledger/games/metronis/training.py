@@ -7,9 +7,10 @@ from pydantic import Field
 from ledger.campaign import Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
-from ledger.games.metronis.activity import Activity, Job, Tested, underway
+from ledger.games.metronis.activity import Activity, Job, Tested, given_in_underway, underway
 from ledger.games.metronis.clock import MONTH, WEEK, round_up
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly
+from ledger.games.metronis.memory import NEW_SKILL_TAKEN, OTHER_JOB, TRAIT_STEP_TAKEN
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
 from ledger.rules import effects
@@ -116,7 +117,7 @@ class TrainSkill(Activity):
         goal = who.stat(self.skill) + 1
         pending = underway(play.campaign, who, self.command)
         play.require(
-            all(it.recall("activity")["given"]["skill"] != self.skill for it in pending),
+            self.skill not in given_in_underway(play.campaign, who, self.command, "skill"),
             f"{who} has not finished the last step of {label}.",
             "go on with `downtime do resume`",
             tells_of=pending,
@@ -193,9 +194,9 @@ class LearnSkill(Activity):
             "raise it with `downtime do train-skill`",
         )
         play.require(
-            not who.recall("new-skill") and not underway(play.campaign, who, self.command),
+            not NEW_SKILL_TAKEN.get(who) and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one new Intellect skill that is allowed.",
-            tells_of=[who.memory.get("new-skill"), *underway(play.campaign, who, self.command)],
+            tells_of=[NEW_SKILL_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
         )
         cost, days = map(exactly, NEW_SKILL)
         self.carry_out(play, self.book(play, who, f"Learning {label}", cost, days))
@@ -203,7 +204,7 @@ class LearnSkill(Activity):
 
     def finish(self, play: Play, job: Job) -> None:
         raise_skill(play, job, self.skill, max(1 - job.who.stat(self.skill), 0))
-        effects.remember(play, job.who, "new-skill", True)
+        NEW_SKILL_TAKEN.set(play, job.who, True)
 
 
 class LearnTechnique(Activity):
@@ -232,11 +233,11 @@ class LearnTechnique(Activity):
         if self.other_job:
             level = max(level, OTHER_JOB_LEVEL)
             pending = underway(play.campaign, who, self.command)
-            jobs = [it.recall("activity")["given"].get("other_job") for it in pending]
+            jobs = given_in_underway(play.campaign, who, self.command, "other_job")
             play.require(
-                all(fold(it) == fold(self.other_job) for it in [who.recall("job"), *jobs] if it),
+                all(fold(it) == fold(self.other_job) for it in [OTHER_JOB.get(who), *jobs] if it),
                 f"{who} already learns from another job, and only one is allowed.",
-                tells_of=[who.memory.get("job"), *pending],
+                tells_of=[OTHER_JOB.memo(who), *pending],
             )
         play.require(
             who.stat("level") >= level,
@@ -255,8 +256,8 @@ class LearnTechnique(Activity):
     def finish(self, play: Play, job: Job) -> None:
         note = ", ".join(filter(None, [f"level {self.level}", self.other_job]))
         effects.give(play, job.who, self.technique, "technique", note=note)
-        if self.other_job and not job.who.recall("job"):
-            effects.remember(play, job.who, "job", self.other_job)
+        if self.other_job and not OTHER_JOB.get(job.who):
+            OTHER_JOB.set(play, job.who, self.other_job)
 
 
 class TrainTrait(Activity):
@@ -286,9 +287,9 @@ class TrainTrait(Activity):
             die in TRAIT_STEPS, f"{who}'s {label} is a d{die}. Training raises a d4, d6 or d8."
         )
         play.require(
-            not who.recall("trait-step") and not underway(play.campaign, who, self.command),
+            not TRAIT_STEP_TAKEN.get(who) and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one step of a trait that is allowed.",
-            tells_of=[who.memory.get("trait-step"), *underway(play.campaign, who, self.command)],
+            tells_of=[TRAIT_STEP_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
         )
         row = min(TRAIT_STEPS, key=lambda sides: abs(sides - die))
         play.note(f"This needs {TRAIT_NEEDS[row]}, {TRAIT_PLACES[self.trait]}.")
@@ -298,4 +299,4 @@ class TrainTrait(Activity):
 
     def finish(self, play: Play, job: Job) -> None:
         earn(play, job.who, 2, job.reason, self.trait)
-        effects.remember(play, job.who, "trait-step", True)
+        TRAIT_STEP_TAKEN.set(play, job.who, True)

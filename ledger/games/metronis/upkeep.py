@@ -1,6 +1,6 @@
 """Standing orders, which are paid in the background until they stop or lapse."""
 
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from ledger.games.metronis.figures import Bounds, pick
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
+from ledger.rules.memory import Slot
 from ledger.rules.play import Play
 from ledger.text.mentions import mention
 from ledger.text.names import fold
@@ -20,10 +21,12 @@ FACTION_A_CYCLE = Bounds(100, 500)
 CONTACT_A_CYCLE = Bounds(100, 500)
 CHRONIC_CARE_A_MONTH = Bounds(500, 5_000)
 
+Kind = Literal["faction", "contact", "care"]
+
 
 class Order(NamedTuple):
     # `faction` and `contact` are paid as each cycle ends, and `care` a month in advance.
-    kind: str
+    kind: Kind
     # A faction's id, or the name of a contact or a condition.
     subject: str
     cost: int
@@ -32,13 +35,20 @@ class Order(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"order:{self.kind}:{fold(self.subject)}"
+        return self.slot.key
+
+    @property
+    def slot(self) -> "Slot[Order]":
+        return ORDER.about(f"{self.kind}:{fold(self.subject)}")
 
     @property
     def what(self) -> str:
         if self.kind == "care":
             return f"care for {self.subject}"
         return f"contact with {mention(self.subject) if self.kind == 'faction' else self.subject}"
+
+
+ORDER = Slot("order", Order)
 
 
 def orders(campaign: Campaign, who: Character) -> list[tuple[Order, Memo]]:
@@ -50,12 +60,12 @@ def drop_orphaned(play: Play, who: Character) -> None:
     for order, memo in _all_orders(who):
         if not concerns(play.campaign, who, order):
             with play.aside(memo):
-                effects.remember(play, who, order.key, None)
+                order.slot.forget(play, who)
 
 
 def _all_orders(who: Character) -> list[tuple[Order, Memo]]:
-    memos = (memo for key, memo in sorted(who.memory.items()) if key.startswith("order:"))
-    return [(Order(*memo.value), memo) for memo in memos]
+    memos = (memo for key, memo in sorted(who.memory.items()) if key.startswith(f"{ORDER.key}:"))
+    return [(ORDER.read(memo), memo) for memo in memos]
 
 
 def concerns(
@@ -76,7 +86,7 @@ class Upkeep(Decision):
     cost: Count | None = Field(None, description="The credits paid each time.")
     stop: bool = Field(False, description="Stop paying.")
 
-    def arrange(self, play: Play, kind: str, subject: str, bounds: Bounds) -> str:
+    def arrange(self, play: Play, kind: Kind, subject: str, bounds: Bounds) -> str:
         who, order = play.campaign.character(self.who), Order(kind, subject, 0)
         if self.stop:
             return cancel(play, who, order)
@@ -84,16 +94,16 @@ class Upkeep(Decision):
         play.require(not who.retired, f"{who} has retired.")
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
-        effects.remember(play, who, order.key, tuple(order))
+        order.slot.set(play, who, order)
         play.note("It is paid as each cycle ends, until --stop or until it cannot be.")
         return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
 
 
 def cancel(play: Play, who: Character, order: Order) -> str:
-    if order.key not in who.memory:
+    if (memo := order.slot.memo(who)) is None:
         raise Refused(f"{who} is not paying for {order.what}.", "See `downtime sheet`.")
-    play.draw_on(who.memory[order.key])
-    effects.remember(play, who, order.key, None)
+    play.draw_on(memo)
+    order.slot.forget(play, who)
     return f"{who} stops paying for {order.what}"
 
 
@@ -148,14 +158,14 @@ class ChronicCare(Upkeep):
         cost = pick(play, "cost", self.cost, CHRONIC_CARE_A_MONTH)
         play.require(not who.retired, f"{who} has retired.")
         # A change of price leaves the month that has been paid for as it is.
-        earlier = who.memory.get(order.key)
-        due = Order(*who.recall(order.key, order)).due
+        earlier = order.slot.memo(who)
+        due = (order.slot.get(who) or order).due
         if not condition or due <= play.settings.day:
             effects.pay(play, who, "credits", cost, f"A month of {order.what}")
             due = today(play.campaign, who) + MONTH
         if not condition:
             ailments.afflict(play, who, self.condition, "chronic")
-        effects.remember(play, who, order.key, tuple(order._replace(cost=cost, due=due)))
+        order.slot.set(play, who, order._replace(cost=cost, due=due))
         with play.aside(earlier):
             play.note(f"The next payment is on day {due:,}.")
         return f"{who} gets {order.what}, for {cost:,} credits a month"
