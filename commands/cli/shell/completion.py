@@ -8,6 +8,7 @@ import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
+from commands.cli.dispatch import running_program
 from commands.cli.render.terminal import paragraph, table
 
 if TYPE_CHECKING:
@@ -100,7 +101,8 @@ def _answer(context: Context, shell: str, line: str) -> list[str]:
     from commands.cli.shell.suggestions import Typing, suggest
 
     typing = Typing.of(line)
-    found = suggest(context, typing.words[1:], typing.begun, os.environ.get("_DOWNTIME_REST", ""))
+    later = os.environ.get("_DOWNTIME_REST", "")
+    found = suggest(running_program(), context, typing.words[1:], typing.begun, later)
     if found is None:
         return ["paths"]
     if shell == "bash":

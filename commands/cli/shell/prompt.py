@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
@@ -14,6 +15,7 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.output import create_output
 
 from commands.cli.context import Context
+from commands.cli.dispatch import running_program
 from commands.cli.paths import at_home
 from commands.cli.render.terminal import safe
 from commands.cli.shell.suggestions import Suggestion, Typing, suggest
@@ -28,7 +30,7 @@ def typed_lines(context: Context, title: str) -> Iterator[str]:
     session: PromptSession[str] = PromptSession(
         f"{safe(title)[:_TITLE].strip()}> ",
         history=History(),
-        completer=Tab(context),
+        completer=Tab(running_program(), context),
         complete_while_typing=False,
         output=create_output(sys.stdout, always_prefer_tty=True),
     )
@@ -64,8 +66,8 @@ class History(FileHistory):
 
 
 class Tab(Completer):
-    def __init__(self, context: Context) -> None:
-        self.context = context
+    def __init__(self, program: click.Command, context: Context) -> None:
+        self.program, self.context = program, context
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
@@ -74,7 +76,7 @@ class Tab(Completer):
         words = typing.words[1:] if typing.words[:1] in (["downtime"], ["help"]) else typing.words
         with suppress(DowntimeError):
             self.context.ledger.refresh()
-        found = suggest(self.context, words, typing.begun, document.text_after_cursor)
+        found = suggest(self.program, self.context, words, typing.begun, document.text_after_cursor)
         if found is None:
             paths = PathCompleter().get_completions(Document(at_home(typing.begun)), complete_event)
             found = [

@@ -12,7 +12,7 @@ from click.shell_completion import split_arg_string
 
 from commands.cli.base import first_line
 from commands.cli.context import Context
-from commands.cli.dispatch import Everywhere, running_program
+from commands.cli.dispatch import Everywhere
 from commands.cli.menu import COMMANDS
 from commands.cli.render.terminal import safe
 from ledger.errors import DowntimeError
@@ -50,14 +50,14 @@ class Typing(NamedTuple):
 
 
 def suggest(
-    context: Context, words: list[str], begun: str, later: str = ""
+    program: click.Command, context: Context, words: list[str], begun: str, later: str = ""
 ) -> list[Suggestion] | None:
     """None means a path. `later` is the rest of the line, where a -c counts as well."""
     own, line = Context(), [*words, *split_arg_string(later)]
     if location := Everywhere.of(line).location:
         own.location = os.path.expandvars(location)
     try:
-        found = _Line(own if own.location else context, words, line).next(begun)
+        found = _Line(program, own if own.location else context, words, line).next(begun)
     except DowntimeError:
         return []
     finally:
@@ -73,10 +73,12 @@ def suggest(
 
 
 class _Line:
-    def __init__(self, context: Context, words: list[str], whole: list[str]) -> None:
+    def __init__(
+        self, program: click.Command, context: Context, words: list[str], whole: list[str]
+    ) -> None:
         """`words` are those before the cursor, and `whole` has those after it too."""
         self.context, self.whole = context, whole
-        self.program = self.command = running_program()
+        self.program = self.command = program
         self.ctx = click.Context(self.program, obj=context)
         self.values: dict[str, Any] = {}
         self.arguments = 0

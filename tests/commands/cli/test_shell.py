@@ -14,6 +14,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from commands.cli.context import Context
+from commands.cli.main import cli
 from commands.cli.shell.prompt import Tab
 from commands.cli.write.scripts import split_line
 from tests.driver import PROGRAM, Keyboard
@@ -65,7 +66,7 @@ def test_tab_keeps_the_backslashes_of_a_path(gm):
     Path(r"old\week.txt").write_text("note x")
     typing = Document(r"run old\we")
     with closing(Context()) as context:
-        [offer] = Tab(context).get_completions(typing, CompleteEvent())
+        [offer] = Tab(cli, context).get_completions(typing, CompleteEvent())
     line = typing.text[: offer.start_position] + offer.text
     assert split_line(line) == ["run", r"old\week.txt"]
 
@@ -160,6 +161,6 @@ def test_tab_at_the_prompt(gm, line, completed):
     from commands.cli.shell.prompt import Tab
 
     context = Context()
-    [found] = Tab(context).get_completions(Document(line), CompleteEvent())
+    [found] = Tab(cli, context).get_completions(Document(line), CompleteEvent())
     context.close()
     assert line[: found.start_position] + found.text == completed
