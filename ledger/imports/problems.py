@@ -61,4 +61,5 @@ class BadRows(DowntimeError):
         self.exit_status = (Refused if refused else BadInput).exit_status
 
     def as_json(self) -> dict[str, object]:
-        return {"entry": None, "error": self.message, "hint": self.hint, **self.data}
+        said = {"entry": None, "error": self.message, "hint": self.hint, "code": self.code}
+        return {**said, "data": self.data, "problems": self.data["problems"]}
