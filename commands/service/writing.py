@@ -12,7 +12,6 @@ from commands.service.reports import Report
 from ledger.campaign import origin
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Overtaken, Stamped
-from ledger.rulebook.setup import AddRules, Homebrew
 from ledger.rules.resolve import validated
 
 if TYPE_CHECKING:
@@ -102,6 +101,8 @@ class Writing(UseCases):
 
     def add_homebrew(self, file: str, text: str, stamp: Stamped = None) -> EntryReport:
         """`file` is only what to call it: nothing is read."""
+        from ledger.rulebook.setup import AddRules, Homebrew
+
         return self.record(AddRules.command, {"file": Homebrew(file, text)}, stamp)
 
     def void(self, entry: int, stamp: Stamped = None) -> EntryReport:
