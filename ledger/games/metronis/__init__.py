@@ -91,7 +91,7 @@ class Metronis(Game[Play]):
         from ledger.games.metronis.activity import break_off
         from ledger.games.metronis.memory import PLAN
 
-        if PLAN.get(project):
+        if PLAN.of(project):
             play.note("The days, credits and components that went into it are lost.")
             break_off(play, project, "abandoned")
 

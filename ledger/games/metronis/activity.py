@@ -92,7 +92,7 @@ class Activity(Decision):
             self.finish(play, job)
         else:
             plan = Plan(command=self.command, given=self.given(), terms=job.stored_terms)
-            PLAN.set(play, job.project, plan)
+            effects.remember(play, job.project, PLAN, plan)
 
 
 class Tested(Activity, PassOrFail):
@@ -174,7 +174,7 @@ def take_days(play: Play, who: Character, days: int) -> None:
 
 def activity_of(play: Play, project: Project) -> Activity | None:
     """The activity whose days a project counts. None if there is none, or it has finished."""
-    if (plan := PLAN.get(project)) is None:
+    if (plan := PLAN.of(project)) is None:
         return None
     activity = play.rules.as_stored(plan.command, plan.given)
     assert isinstance(activity, Activity)
@@ -186,13 +186,13 @@ def underway(campaign: Campaign, who: Character, command: str = "") -> list[Proj
     return [
         project
         for project in campaign.projects.live()
-        if project.owner == who.id and (plan := PLAN.get(project)) and command in ("", plan.command)
+        if project.owner == who.id and (plan := PLAN.of(project)) and command in ("", plan.command)
     ]
 
 
 def given_in_underway(campaign: Campaign, who: Character, command: str, option: str) -> list[str]:
     """What was given for one option in each of a character's unfinished activities of a kind."""
-    plans = filter(None, map(PLAN.get, underway(campaign, who, command)))
+    plans = filter(None, map(PLAN.of, underway(campaign, who, command)))
     return [str(plan.given[option]) for plan in plans if option in plan.given]
 
 
@@ -213,7 +213,7 @@ def _put_days_into(
     days, period = min(who.days, project.remaining), play.settings.period
     reason = f"{project}, {counted(project.target, 'day')} in all"
     play.emit(DaysSpent(who=who.id, by=-days, reason=reason))
-    STINT.set(play, project, Stint(period, stint(play, project) + days))
+    effects.remember(play, project, STINT, Stint(period, stint(play, project) + days))
     if activity:
         activity.worked(play, who)
     effects.advance_project(play, project, days, who)
@@ -221,7 +221,7 @@ def _put_days_into(
 
 def stint(play: Play, project: Project) -> int:
     """The days of the open period that have gone into an activity."""
-    last = STINT.get(project)
+    last = STINT.of(project)
     return (
         last.days if last and play.settings.in_period and last.period == play.settings.period else 0
     )
@@ -229,10 +229,10 @@ def stint(play: Play, project: Project) -> int:
 
 def complete(play: Play, project: Project) -> None:
     effects.set_status(play, project, "done")
-    if (plan := PLAN.get(project)) and (activity := activity_of(play, project)):
+    if (plan := PLAN.of(project)) and (activity := activity_of(play, project)):
         job = Job(_owner(play, project), project, plan.terms)
         # Forgotten, so that reopening the project cannot deliver it twice.
-        PLAN.forget(play, project)
+        effects.remember(play, project, PLAN, None)
         activity.finish(play, job)
 
 

@@ -133,7 +133,7 @@ class RollEvent(Rolled):
         )
         until = {it.id: today(campaign, it) + length for it in campaign.crew()}
         raised = PriceSpike(percent=percent, until=until, others=play.settings.day + length)
-        PRICE_SPIKE.set(play, play.settings, raised)
+        effects.remember(play, play.settings, PRICE_SPIKE, raised)
         play.note(f"Prices are up by {percent}% for each character's next {length} days.")
 
     def _guard(self, play: Play, who: Character) -> None:
@@ -160,10 +160,10 @@ class RollEvent(Rolled):
 
 def _quarantine(play: Play, who: Character) -> None:
     earlier = QUARANTINE_DAYS.memo(who)
-    owed = (QUARANTINE_DAYS.get(who) or 0) + cycle_days(play.campaign)
-    QUARANTINE_DAYS.set(play, who, owed)
+    owed = QUARANTINE_DAYS.of(who, 0) + cycle_days(play.campaign)
+    effects.remember(play, who, QUARANTINE_DAYS, owed)
     period.serve_quarantine(play, who)
-    if left := QUARANTINE_DAYS.get(who):
+    if left := QUARANTINE_DAYS.of(who):
         with play.aside(earlier):
             play.note(f"{who} has {counted(left, 'day')} of it still to serve.")
 

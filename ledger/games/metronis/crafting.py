@@ -88,14 +88,14 @@ class Craft(Tested):
         """Simple items share a working day: hours left over by the last one are used first."""
         if self.batch > 1:
             hours = round_up(hours, BATCH_TIME)
-        last, spare = BENCH.get(who), 0
+        last, spare = BENCH.of(who), 0
         if last and play.settings.in_period and last.period == play.settings.period:
             spare = last.spare_hours if last.days_left == who.days else 0
         days = max(-((spare - hours) // WORKING_DAY), 0)
         job = self.book(play, who, f"Crafting {self.item}", ANY, usually(days))
         spare = spare + days * WORKING_DAY - hours if self.days is None and not job.project else 0
         earlier = BENCH.memo(who)
-        BENCH.set(play, who, Bench(play.settings.period, who.days, spare))
+        effects.remember(play, who, BENCH, Bench(play.settings.period, who.days, spare))
         left = f", which leaves {spare} of this day for other simple items" if spare else ""
         with play.aside(earlier if left else None):
             play.note(f"It takes {counted(hours, 'hour')}{left}.")

@@ -12,6 +12,7 @@ from ledger.games.metronis.clock import PHASE, cycle_days
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
 from ledger.games.metronis.memory import ARCS_ENDED, CEILING, OFFICER, RIVAL
 from ledger.games.metronis.terms import Commission, Reward
+from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Number, Positive, Who, within
 from ledger.rules.play import Play
@@ -160,7 +161,7 @@ class Rivals(Decision):
         if one is other:
             raise BadInput(f"{one} cannot be its own rival.", "Name two factions.")
         for faction, rival in ((one, other), (other, one)):
-            RIVAL.about(rival.id).set(play, faction, None if self.stop else True)
+            effects.remember(play, faction, RIVAL[rival.id], None if self.stop else True)
         return f"{one} and {other} are {'no longer ' * self.stop}rivals"
 
 
@@ -174,12 +175,12 @@ class EndArc(Decision):
     title: Name | None = Field(None, description="What to call it.")
 
     def decide(self, play: Play) -> str:
-        ARCS_ENDED.set(play, play.settings, (ARCS_ENDED.get(play.settings) or 0) + 1)
+        effects.remember(play, play.settings, ARCS_ENDED, ARCS_ENDED.of(play.settings, 0) + 1)
         for who in [play.campaign.party, *play.campaign.crew()]:
             for faction in map(play.campaign.faction, sorted(who.standings)):
                 with play.aside(who, faction):
                     standing.end_arc(play, who, faction)
-        return f"Arc {ARCS_ENDED.get(play.settings)} ends" + (
+        return f"Arc {ARCS_ENDED.of(play.settings)} ends" + (
             f": {self.title}" if self.title else ""
         )
 
@@ -197,9 +198,7 @@ class BecomeOfficer(FactionWork):
             now >= OFFICER_STANDING,
             f"An officer of {faction} needs standing {OFFICER_STANDING}, and {who} has {now}.",
         )
-        play.require(
-            not OFFICER.about(faction.id).get(who), f"{who} is already an officer of {faction}."
-        )
+        play.require(not OFFICER[faction.id].of(who), f"{who} is already an officer of {faction}.")
         job = self.book(play, who, "Service for officer's rank", ANY, OFFICER_TIME)
         # If an override let it start on a lower standing, that is enough at the end too.
         self.carry_out(play, job, Commission(needs=min(now, OFFICER_STANDING)))
@@ -208,7 +207,7 @@ class BecomeOfficer(FactionWork):
     def finish(self, play: Play, job: Job) -> None:
         who, faction = self.parties(play)
         if (now := who.standings.get(faction.id, 0)) >= job.terms(Commission).needs:
-            OFFICER.about(faction.id).set(play, who, True)
+            effects.remember(play, who, OFFICER[faction.id], True)
             play.note(f"{who} is now an officer of {faction}.")
         else:
             play.note(f"{who}'s standing with {faction} has fallen to {now}, so there is no rank.")
@@ -225,12 +224,12 @@ class Betray(WithFaction):
 
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
-        CEILING.about(faction.id).set(play, who, self.ceiling)
+        effects.remember(play, who, CEILING[faction.id], self.ceiling)
         over = who.standings.get(faction.id, 0) - self.ceiling
         standing.shift(play, who, faction, -max(abs(self.standing), over))
-        if rank := OFFICER.about(faction.id).memo(who):
+        if rank := OFFICER[faction.id].memo(who):
             with play.aside(rank):
-                OFFICER.about(faction.id).forget(play, who)
+                effects.remember(play, who, OFFICER[faction.id], None)
                 play.note(f"{who} is an officer no longer.")
         return f"{who} betrays {faction}, and can stand no higher than {self.ceiling} with it"
 
@@ -246,7 +245,7 @@ class RebuildTrust(FactionWork):
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
         play.require(
-            CEILING.about(faction.id).get(who) is not None,
+            CEILING[faction.id].of(who) is not None,
             f"{who} has not betrayed {faction}.",
             "record that with `downtime do betray`",
         )

@@ -61,7 +61,7 @@ def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
 
 def spike(campaign: Campaign, who: Character) -> tuple[int, int]:
     """By how many percent prices are up for this character now, and until which day."""
-    if raised := PRICE_SPIKE.get(campaign.settings):
+    if raised := PRICE_SPIKE.of(campaign.settings):
         until = raised.until.get(who.id, raised.others)
         if today(campaign, who) < until:
             return raised.percent, until

@@ -11,6 +11,7 @@ from ledger.games.metronis.clock import MONTH, WEEK, today
 from ledger.games.metronis.house_rules import MAINTENANCE
 from ledger.games.metronis.memory import FOUGHT, HOURS_FLOWN, SERVICED
 from ledger.games.metronis.period import crew_does
+from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Crew, Positive
 from ledger.rules.play import Play
@@ -38,18 +39,18 @@ def start_schedule(play: Play, who: Character) -> None:
     """The schedule runs from the first day that passes with equipment on the sheet."""
     if has_equipment(who):
         for service in SCHEDULE:
-            if SERVICED.about(service).get(who) is None:
-                SERVICED.about(service).set(play, who, play.settings.day)
+            if SERVICED[service].of(who) is None:
+                effects.remember(play, who, SERVICED[service], play.settings.day)
 
 
 def due(campaign: Campaign, who: Character) -> list[str]:
     if MAINTENANCE.value(campaign) == "off":
         return []
-    found = [SERVICES["check"]] if FOUGHT.get(who) else []
-    if (hours := HOURS_FLOWN.get(who) or 0) >= FLIGHT_HOURS:
+    found = [SERVICES["check"]] if FOUGHT.of(who) else []
+    if (hours := HOURS_FLOWN.of(who, 0)) >= FLIGHT_HOURS:
         found.append(f"{SERVICES['inspection']} ({hours:,} flight hours)")
     for service, interval in SCHEDULE.items():
-        last = SERVICED.about(service).get(who)
+        last = SERVICED[service].of(who)
         if last is not None and has_equipment(who) and last + interval <= today(campaign, who):
             found.append(f"{SERVICES[service]} (since day {last + interval:,})")
     return found
@@ -72,10 +73,10 @@ class UseGear(Decision):
         for who in play.crew(self.who):
             with play.aside(who):
                 if self.combat:
-                    FOUGHT.set(play, who, True)
+                    effects.remember(play, who, FOUGHT, True)
                 if self.flight_hours:
-                    flown = (HOURS_FLOWN.get(who) or 0) + self.flight_hours
-                    HOURS_FLOWN.set(play, who, flown)
+                    flown = HOURS_FLOWN.of(who, 0) + self.flight_hours
+                    effects.remember(play, who, HOURS_FLOWN, flown)
         uses = ["a combat"] * self.combat
         uses += [f"{self.flight_hours:,} h of flight"] if self.flight_hours else []
         return f"Wear on the gear of {play.named_crew(self.who)}: {' and '.join(uses)}"
@@ -106,9 +107,9 @@ class Maintain(Activity):
     def finish(self, play: Play, job: Job) -> None:
         who, day = job.who, today(play.campaign, job.who)
         if self.service != "inspection":
-            FOUGHT.forget(play, who)
+            effects.remember(play, who, FOUGHT, None)
         if self.service in ("inspection", "overhaul"):
-            HOURS_FLOWN.forget(play, who)
+            effects.remember(play, who, HOURS_FLOWN, None)
         for service, interval in SCHEDULE.items():
             if interval <= SCHEDULE.get(self.service, 0):
-                SERVICED.about(service).set(play, who, day)
+                effects.remember(play, who, SERVICED[service], day)

@@ -187,7 +187,7 @@ class Stabilise(FieldMedicine, PassOrFail):
         )
         injuries = sorted(ailments.course(it).entry for it in urgent)
         play.require(
-            not urgent or not set(injuries) <= set(FAILED_FIRST_AID.get(who) or ()),
+            not urgent or not set(injuries) <= set(FAILED_FIRST_AID.of(who) or ()),
             f"Stabilising {who} has failed once for this injury.",
             "get care with `downtime do treat`",
             tells_of=[FAILED_FIRST_AID.memo(who)],
@@ -196,7 +196,7 @@ class Stabilise(FieldMedicine, PassOrFail):
         if roll.band == "success":
             ailments.cure(play, who, urgent)
         else:
-            FAILED_FIRST_AID.set(play, who, injuries)
+            effects.remember(play, who, FAILED_FIRST_AID, injuries)
         return f"{who} gets first aid from {self.by_whom(play)}: {roll.label}"
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
+from ledger.campaign.slots import Slot, Slots
 from ledger.events.base import Record
-from ledger.rules.memory import Slot
 
 
 class Plan(Record):
@@ -48,7 +48,7 @@ ARCS_ENDED = Slot("arcs", int)
 PRICE_SPIKE = Slot("price-spike", PriceSpike)
 
 # On a faction, about another.
-RIVAL = Slot("rival", bool)
+RIVAL = Slots("rival:", bool)
 
 # On a character.
 BENCH = Slot("bench", Bench)
@@ -66,13 +66,13 @@ FOUGHT = Slot("fought", bool)
 HOURS_FLOWN = Slot("flight-hours", int)
 
 # On a character, about a service: the day on which it was last done.
-SERVICED = Slot("serviced", int)
+SERVICED = Slots("serviced:", int)
 # On a character, about a business: whether managing it went well, by each cycle's last day.
-MANAGED = Slot("managed", dict[str, bool])
+MANAGED = Slots("managed:", dict[str, bool])
 
 # On a character, about a faction.
-LAST_CONTACT = Slot("contact", int)
-ARCS_WITHOUT_MISSION = Slot("idle-arcs", int)
-OFFICER = Slot("officer", bool)
+LAST_CONTACT = Slots("contact:", int)
+ARCS_WITHOUT_MISSION = Slots("idle-arcs:", int)
+OFFICER = Slots("officer:", bool)
 # The highest standing that is possible after a betrayal.
-CEILING = Slot("ceiling", int)
+CEILING = Slots("ceiling:", int)

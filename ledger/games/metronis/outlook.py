@@ -19,7 +19,7 @@ def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
     for rung, effect in LADDER.items():
         if who.stat("exhaustion") >= rung:
             yield Line("Exhausted", effect)
-    if days := QUARANTINE_DAYS.get(who):
+    if days := QUARANTINE_DAYS.of(who):
         yield Line("Quarantine", f"{counted(days, 'day')} to serve")
     for project in activity.underway(campaign, who):
         paused = "" if project.status == "open" else ", paused"
@@ -29,7 +29,7 @@ def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
     for due in maintenance.due(campaign, who):
         yield Line("Gear needs", due)
     for faction in campaign.factions.live():
-        if OFFICER.about(faction.id).get(who):
+        if OFFICER[faction.id].of(who):
             yield Line("Officer of", f"{faction}")
         if (ceiling := standing.ceiling(who, faction)) < standing.HIGHEST:
             yield Line("Betrayed", f"{faction} (standing stops at {ceiling})")
@@ -46,7 +46,7 @@ def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
         heading = "Each month" if order.kind == "care" else "Each cycle"
         yield Line(heading, f"{order.what} −{order.cost:,}")
     for contact in who.held("contact"):
-        if not upkeep.Order("contact", contact.name, 0).slot.get(who):
+        if not upkeep.Order("contact", contact.name, 0).slot.of(who):
             yield Line("Not retained", contact.name)
 
 

@@ -66,12 +66,12 @@ def join(play: Play, who: Character) -> None:
 
 def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
     """Takes the quarantine owed from the period's days, or from `away` days between periods."""
-    if owed := QUARANTINE_DAYS.get(who):
+    if owed := QUARANTINE_DAYS.of(who):
         with play.aside(QUARANTINE_DAYS.memo(who)):
             served = min(owed, away or who.days)
             if served and not away:
                 play.emit(DaysSpent(who=who.id, by=-served, reason="quarantine"))
-            QUARANTINE_DAYS.set(play, who, owed - served or None)
+            effects.remember(play, who, QUARANTINE_DAYS, owed - served or None)
 
 
 def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
@@ -80,7 +80,7 @@ def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
     if freed := min(max(worked - after, 0), project.progress) * (not who.retired):
         play.emit(DaysSpent(who=who.id, by=freed, reason=f"{project} is paused"))
         effects.advance_project(play, project, -freed, who, "days handed back")
-    STINT.forget(play, project)
+    effects.remember(play, project, STINT, None)
     activity.break_off(play, project, "broken off")
     effects.set_status(play, project, "blocked")
     serve_quarantine(play, who)

@@ -174,7 +174,7 @@ def books(business: Holding) -> Books:
 
 def managed(who: Character, business: Holding) -> dict[str, bool]:
     """For each cycle in which it was managed, by its last day: whether that went well."""
-    return MANAGED.about(fold(business.name)).get(who) or {}
+    return MANAGED[fold(business.name)].of(who) or {}
 
 
 class ManageBusiness(Tested):
@@ -208,7 +208,7 @@ class ManageBusiness(Tested):
         job = self.book(play, who, f"Managing {business.name}", ANY, usually(PHASE))
         outcome = self.attempt(play, job, test)
         record[str(cycle)] = job.passed
-        MANAGED.about(fold(business.name)).set(play, who, record)
+        effects.remember(play, who, MANAGED[fold(business.name)], record)
         if not job.passed:
             play.note(f"It pays nothing for the cycle to day {cycle:,}.")
         elif self.profit is None:

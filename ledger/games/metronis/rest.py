@@ -107,9 +107,9 @@ class Rest(Activity, PassOrFail):
         who = job.who
         role = role_of(job.role, "" if self.who == (who.id,) else who.id[1:])
         if self.conditions == "none":
-            hours = (SLEEPLESS_HOURS.get(who) or 0) + (self.hours or HOURS_AN_EXHAUSTION)
+            hours = SLEEPLESS_HOURS.of(who, 0) + (self.hours or HOURS_AN_EXHAUSTION)
             blocks, over = divmod(hours, HOURS_AN_EXHAUSTION)
-            SLEEPLESS_HOURS.set(play, who, over or None)
+            effects.remember(play, who, SLEEPLESS_HOURS, over or None)
             tire(play, who, blocks, job.reason)
             if blocks:
                 ongoing = ailments.graded(who, "passing", "severe", *ailments.INJURIES)
@@ -132,5 +132,5 @@ class Rest(Activity, PassOrFail):
                 ailments.restore(play, who, stat, most if full else most // 2, job.reason)
         eased = exhaustion if full else min(exhaustion, 1)
         effects.change_stat(play, who, "exhaustion", -eased, job.reason)
-        SLEEPLESS_HOURS.forget(play, who)
+        effects.remember(play, who, SLEEPLESS_HOURS, None)
         ailments.cure(play, who, ailments.graded(who, "passing"))

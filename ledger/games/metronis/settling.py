@@ -75,7 +75,7 @@ class _Account:
         for key, (order, memo) in first.items():
             with play.aside(memo, upkeep.concerns(play.campaign, who, order)):
                 if key in self.orders and self.orders[key][0] != order:
-                    order.slot.set(play, who, self.orders[key][0])
+                    effects.remember(play, who, order.slot, self.orders[key][0])
                 if order.kind == "faction" and (day := self.paid.get(order.subject, 0)):
                     standing.touch(play, who, play.campaign.faction(order.subject), day)
 
@@ -106,6 +106,6 @@ class _Account:
                 effects.change_stat(play, who, "credits", -order.cost, reason)
                 return True
             del self.orders[order.key]
-            order.slot.forget(play, who)
+            effects.remember(play, who, order.slot, None)
             play.note(f"On day {day:,} {who} cannot pay {order.cost:,}, so {order.what} lapses.")
             return False

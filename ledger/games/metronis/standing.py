@@ -21,26 +21,25 @@ IDLE_ARCS, IDLE_ARCS_LOSS = 2, 5
 
 
 def ceiling(who: Character, faction: Faction) -> int:
-    limit = CEILING.about(faction.id).get(who)
-    return HIGHEST if limit is None else limit
+    return CEILING[faction.id].of(who, HIGHEST)
 
 
 def last_contact(who: Character, faction_id: str) -> int | None:
-    return LAST_CONTACT.about(faction_id).get(who)
+    return LAST_CONTACT[faction_id].of(who)
 
 
 def touch(play: Play, who: Character, faction: Faction, day: int | None = None) -> None:
     """Records contact with a faction, today unless a `day` is given."""
     day = today(play.campaign, who) if day is None else day
     day = max(day, last_contact(who, faction.id) or 0)
-    LAST_CONTACT.about(faction.id).set(play, who, day)
+    effects.remember(play, who, LAST_CONTACT[faction.id], day)
 
 
 def shift(play: Play, who: Character, faction: Faction, by: int, reason: str = "") -> None:
     now, top = who.standings.get(faction.id, 0), ceiling(who, faction)
     to = max(min(now + by, max(top, now)), LOWEST)
     if to != now + by:
-        limit = CEILING.about(faction.id).memo(who)
+        limit = CEILING[faction.id].memo(who)
         with play.aside(limit):
             play.note(f"{who}'s standing with {faction} stops at {to}.")
     effects.change_standing(play, who, faction, to - now, reason)
@@ -52,7 +51,7 @@ def help_faction(play: Play, job: Job, faction: Faction, by: int) -> None:
     shift(play, job.who, faction, by, job.reason)
     known = []
     for rival in play.campaign.factions.live():
-        if feud := RIVAL.about(rival.id).memo(faction):
+        if feud := RIVAL[rival.id].memo(faction):
             if play.is_secret(rival) or play.is_secret(feud):
                 # A secret rivalry gets a secret thread, so that the public one omits it.
                 with play.aside(rival, feud):
@@ -104,13 +103,13 @@ def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
 
 def served(play: Play, who: Character, faction: Faction) -> None:
     """Resets the count of arcs without a mission: to -1, as this arc's end will add 1."""
-    ARCS_WITHOUT_MISSION.about(faction.id).set(play, who, -1)
+    effects.remember(play, who, ARCS_WITHOUT_MISSION[faction.id], -1)
 
 
 def end_arc(play: Play, who: Character, faction: Faction) -> None:
-    idle = (ARCS_WITHOUT_MISSION.about(faction.id).get(who) or 0) + 1
+    idle = ARCS_WITHOUT_MISSION[faction.id].of(who, 0) + 1
     if idle <= IDLE_ARCS:
-        ARCS_WITHOUT_MISSION.about(faction.id).set(play, who, idle)
+        effects.remember(play, who, ARCS_WITHOUT_MISSION[faction.id], idle)
     if idle == IDLE_ARCS:
         loss = min(IDLE_ARCS_LOSS, max(who.standings[faction.id], 0))
         effects.change_standing(play, who, faction, -loss, f"{IDLE_ARCS} arcs without a mission")

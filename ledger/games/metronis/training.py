@@ -194,7 +194,7 @@ class LearnSkill(Activity):
             "raise it with `downtime do train-skill`",
         )
         play.require(
-            not NEW_SKILL_TAKEN.get(who) and not underway(play.campaign, who, self.command),
+            not NEW_SKILL_TAKEN.of(who) and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one new Intellect skill that is allowed.",
             tells_of=[NEW_SKILL_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
         )
@@ -204,7 +204,7 @@ class LearnSkill(Activity):
 
     def finish(self, play: Play, job: Job) -> None:
         raise_skill(play, job, self.skill, max(1 - job.who.stat(self.skill), 0))
-        NEW_SKILL_TAKEN.set(play, job.who, True)
+        effects.remember(play, job.who, NEW_SKILL_TAKEN, True)
 
 
 class LearnTechnique(Activity):
@@ -235,7 +235,7 @@ class LearnTechnique(Activity):
             pending = underway(play.campaign, who, self.command)
             jobs = given_in_underway(play.campaign, who, self.command, "other_job")
             play.require(
-                all(fold(it) == fold(self.other_job) for it in [OTHER_JOB.get(who), *jobs] if it),
+                all(fold(it) == fold(self.other_job) for it in [OTHER_JOB.of(who), *jobs] if it),
                 f"{who} already learns from another job, and only one is allowed.",
                 tells_of=[OTHER_JOB.memo(who), *pending],
             )
@@ -256,8 +256,8 @@ class LearnTechnique(Activity):
     def finish(self, play: Play, job: Job) -> None:
         note = ", ".join(filter(None, [f"level {self.level}", self.other_job]))
         effects.give(play, job.who, self.technique, "technique", note=note)
-        if self.other_job and not OTHER_JOB.get(job.who):
-            OTHER_JOB.set(play, job.who, self.other_job)
+        if self.other_job and not OTHER_JOB.of(job.who):
+            effects.remember(play, job.who, OTHER_JOB, self.other_job)
 
 
 class TrainTrait(Activity):
@@ -287,7 +287,7 @@ class TrainTrait(Activity):
             die in TRAIT_STEPS, f"{who}'s {label} is a d{die}. Training raises a d4, d6 or d8."
         )
         play.require(
-            not TRAIT_STEP_TAKEN.get(who) and not underway(play.campaign, who, self.command),
+            not TRAIT_STEP_TAKEN.of(who) and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one step of a trait that is allowed.",
             tells_of=[TRAIT_STEP_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
         )
@@ -299,4 +299,4 @@ class TrainTrait(Activity):
 
     def finish(self, play: Play, job: Job) -> None:
         earn(play, job.who, 2, job.reason, self.trait)
-        TRAIT_STEP_TAKEN.set(play, job.who, True)
+        effects.remember(play, job.who, TRAIT_STEP_TAKEN, True)

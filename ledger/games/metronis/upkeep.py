@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 from pydantic import Field
 
 from ledger.campaign import Campaign, Character, Condition, Faction, Holding, Memo
+from ledger.campaign.slots import Slot, Slots
 from ledger.errors import Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, today
@@ -12,7 +13,6 @@ from ledger.games.metronis.figures import Bounds, pick
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
-from ledger.rules.memory import Slot
 from ledger.rules.play import Play
 from ledger.text.mentions import mention
 from ledger.text.names import fold
@@ -39,7 +39,7 @@ class Order(NamedTuple):
 
     @property
     def slot(self) -> "Slot[Order]":
-        return ORDER.about(f"{self.kind}:{fold(self.subject)}")
+        return ORDERS[f"{self.kind}:{fold(self.subject)}"]
 
     @property
     def what(self) -> str:
@@ -48,24 +48,19 @@ class Order(NamedTuple):
         return f"contact with {mention(self.subject) if self.kind == 'faction' else self.subject}"
 
 
-ORDER = Slot("order", Order)
+ORDERS = Slots("order:", Order)
 
 
 def orders(campaign: Campaign, who: Character) -> list[tuple[Order, Memo]]:
     """A character's orders whose faction, contact or condition still exists."""
-    return [(order, memo) for order, memo in _all_orders(who) if concerns(campaign, who, order)]
+    return [(order, memo) for order, memo in ORDERS.each(who) if concerns(campaign, who, order)]
 
 
 def drop_orphaned(play: Play, who: Character) -> None:
-    for order, memo in _all_orders(who):
+    for order, memo in list(ORDERS.each(who)):
         if not concerns(play.campaign, who, order):
             with play.aside(memo):
-                order.slot.forget(play, who)
-
-
-def _all_orders(who: Character) -> list[tuple[Order, Memo]]:
-    memos = (memo for key, memo in sorted(who.memory.items()) if key.startswith(f"{ORDER.key}:"))
-    return [(ORDER.read(memo), memo) for memo in memos]
+                effects.remember(play, who, order.slot, None)
 
 
 def concerns(
@@ -94,7 +89,7 @@ class Upkeep(Decision):
         play.require(not who.retired, f"{who} has retired.")
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
-        order.slot.set(play, who, order)
+        effects.remember(play, who, order.slot, order)
         play.note("It is paid as each cycle ends, until --stop or until it cannot be.")
         return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
 
@@ -103,7 +98,7 @@ def cancel(play: Play, who: Character, order: Order) -> str:
     if (memo := order.slot.memo(who)) is None:
         raise Refused(f"{who} is not paying for {order.what}.", "See `downtime sheet`.")
     play.draw_on(memo)
-    order.slot.forget(play, who)
+    effects.remember(play, who, order.slot, None)
     return f"{who} stops paying for {order.what}"
 
 
@@ -159,13 +154,13 @@ class ChronicCare(Upkeep):
         play.require(not who.retired, f"{who} has retired.")
         # A change of price leaves the month that has been paid for as it is.
         earlier = order.slot.memo(who)
-        due = (order.slot.get(who) or order).due
+        due = order.slot.of(who, order).due
         if not condition or due <= play.settings.day:
             effects.pay(play, who, "credits", cost, f"A month of {order.what}")
             due = today(play.campaign, who) + MONTH
         if not condition:
             ailments.afflict(play, who, self.condition, "chronic")
-        order.slot.set(play, who, order._replace(cost=cost, due=due))
+        effects.remember(play, who, order.slot, order._replace(cost=cost, due=due))
         with play.aside(earlier):
             play.note(f"The next payment is on day {due:,}.")
         return f"{who} gets {order.what}, for {cost:,} credits a month"
