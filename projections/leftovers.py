@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from ledger.campaign import KINDS, Campaign
 from ledger.errors import StoreError
 from ledger.events import Creation
-from ledger.store.mapper import EntryMapper, stored_bytes
+from ledger.store.mapper import read_entry, stored_bytes
 from ledger.text.mentions import spell_out
 
 _SUMMARY = re.compile(r'"summary":"((?:[^"\\]|\\.)*)')
@@ -39,7 +39,7 @@ def leftovers(rows: Iterable[StoredEvent], campaign: Campaign) -> Iterator[Lefto
 
     for row in rows:
         try:
-            entry = EntryMapper("").to_domain_event(row)
+            entry = read_entry(row)
         except StoreError:
             yield Leftover(row.originator_version, spell_out(_words(row), name), damaged=True)
             continue
