@@ -1,13 +1,18 @@
 """What a write lets the players see: all that a reveal publishes, and what shows of a secret."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
-from ledger.campaign import Change, origin
-from ledger.campaign.secrecy import unrevealed
+from ledger.campaign import Campaign, Change, origin
+from ledger.campaign.secrecy import PUBLIC, Viewer, players, unrevealed
+from ledger.events import Creation, RevealedTo
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
+from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Revision
+from ledger.store.search import may_hold_secrets
+from ledger.text.names import fold
 from projections.history.changes import Shown, describe
 from projections.history.telling import Teller, Telling
 from projections.view import View
@@ -31,6 +36,8 @@ class Published:
 
 @dataclass
 class Disclosure:
+    # The players to whom it is revealed. None are named if it goes public.
+    to: tuple[str, ...] = ()
     entries: list[Published] = field(default_factory=list)
     # For each project whose progress was hidden: its name, progress and target.
     progress: list[tuple[str, int, int]] = field(default_factory=list)
@@ -38,23 +45,75 @@ class Disclosure:
     held_back: dict[int, tuple[int, ...]] = field(default_factory=dict)
 
 
+@dataclass
+class Audience:
+    """Who, beside the GM, sees the whole of a secret write."""
+
+    players: list[str] = field(default_factory=list)
+    # Those it was meant for who cannot see it, each with the secret entries that are in the way.
+    left_out: dict[str, tuple[int, ...]] = field(default_factory=dict)
+
+
 def disclosure(ledger: Ledger, receipt: Receipt) -> Disclosure:
     """The same whether the receipt has been written or is a preview."""
-    found, history = Disclosure(), ledger.history
     lifts = [it for it in receipt.changes if _lifts(it) and ledger.campaign.has(it.subject)]
     if not lifts:
-        return found
+        return Disclosure()
     states = ledger.campaign.copy(), ledger.campaign.copy()
     states[0].revert(lifts)
     states[1].apply(lifts)
-    before, after = (View(ledger, public=True, campaign=it, today=it) for it in states)
-    revealed = [history.entry(int(it.key)) for it in lifts if it.key]
-    projects = [after.today.project(it.subject) for it in lifts if not it.key]
+    keys = [(it.key or "").partition("/") for it in lifts]
+    if not all(player for _, _, player in keys):
+        return _disclosure(ledger, receipt, lifts, states, PUBLIC)
+    events = receipt.entry.outcome.events if receipt.entry else ()
+    told = (name for it in events if isinstance(it, RevealedTo) for name in it.players)
+    names = {fold(it): it for it in (*players(states[1]), *told)}
+    found = Disclosure(tuple(dict.fromkeys(names.get(it, it) for _, _, it in keys)))
+    for player in found.to:
+        _take_in(found, _disclosure(ledger, receipt, lifts, states, Viewer.player(player)))
+    return found
+
+
+def _take_in(found: Disclosure, more: Disclosure) -> None:
+    """Players may know different secrets already, so what is new to any of them is listed."""
+    entries = {it.told.entry: it for it in found.entries}
+    for it in more.entries:
+        was = entries.get(it.told.entry, it)
+        about, words = dict.fromkeys(was.about + it.about), dict.fromkeys(was.words + it.words)
+        entries[it.told.entry] = replace(
+            was, whole=was.whole or it.whole, about=[*about], words=[*words]
+        )
+    found.entries = [entries[number] for number in sorted(entries)]
+    found.progress = list(dict.fromkeys(found.progress + more.progress))
+    for entry, others in more.held_back.items():
+        found.held_back[entry] = tuple(sorted({*found.held_back.get(entry, ()), *others}))
+
+
+def _disclosure(
+    ledger: Ledger,
+    receipt: Receipt,
+    lifts: list[Change],
+    states: tuple[Campaign, Campaign],
+    viewer: Viewer,
+) -> Disclosure:
+    found, history = Disclosure(), ledger.history
+    before, after = (View(ledger, viewer=viewer, campaign=it, today=it) for it in states)
+    # Each is an entry's number, or the id of a project whose progress was hidden.
+    lifted = dict.fromkeys(re.split("[/@]", it.key or it.subject)[0] for it in lifts)
+    revealed = [history.entry(int(it)) for it in lifted if it.isdecimal()]
+    projects = [after.today.project(it) for it in lifted if not it.isdecimal()]
     starts = [*revealed, *(history.entry(origin(it.id)) for it in projects)]
     start = min(min(it.place[0], it.number) for it in starts) - 1
     revision = history.revision(start)
     tellers = [Teller(it, start, revision, sessions=False) for it in (before, after)]
-    for entry in history.stream(start):
+    # An entry reads differently only if it holds a secret, concerns one, or meets a correction.
+    suspects = may_hold_secrets(history) | set(history.tagged(CORRECTIONS, start))
+    suspects.update(number for it in projects for number in history.tagged(it.id))
+    made = (it for entry in revealed for it in revision.outcome(entry).events)
+    suspects.update(n for it in made if isinstance(it, Creation) for n in history.tagged(it.id))
+    for said in filter(None, (it.correction for it in revision.corrections)):
+        suspects.update(said.restated, said.reworded, said.targets, said.drops)
+    for entry in history.some(sorted(it for it in suspects if it > start)):
         own = receipt.entry and entry.number == receipt.entry.number
         if not own and (published := _published(entry, *tellers)):
             found.entries.append(published)
@@ -64,7 +123,8 @@ def disclosure(ledger: Ledger, receipt: Receipt) -> Disclosure:
         if not after.visibility.hides_subject(it.id)
     ]
     for entry in revealed:
-        if others := unrevealed(after.today, revision.outcome(entry).secret):
+        secret = revision.outcome(entry).secret
+        if others := tuple(it for it in secret if after.visibility.hides([it])):
             found.held_back[entry.number] = others
     return found
 
@@ -86,8 +146,7 @@ def _published(entry: Entry, before: Teller, after: Teller) -> Published | None:
             after, Teller(after.view, revision=Revision(()), sessions=False).tell(entry)
         )
     new = [it for it in dict.fromkeys(words) if it not in known and it not in now.summary]
-    known_events = {id(it) for it in was.events}
-    steps = (it for it in now.events if id(it) not in known_events)
+    steps = (it for it in now.events if it not in was.events)
     about = dict.fromkeys(subject for it in steps for subject in it.subjects() if subject[0] != "q")
     return Published(now, not was.command, [after.view.name(it) for it in about], new)
 
@@ -100,14 +159,9 @@ def _words(teller: Teller, told: Telling) -> list[str]:
 
 def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
     """The changes that players still see of a secret write. None if the write is not secret."""
-    entry, changes = receipt.entry, receipt.changes
-    if entry is None or receipt.repeat:
+    if receipt.entry is None or not _secret_of(ledger, receipt):
         return None
-    said = entry.correction
-    amended = said.restated.get(said.targets[0]) if said and entry.command == "amend" else None
-    secret = (*entry.outcome.secret, *(amended.secret if amended else ()))
-    if not unrevealed(receipt.campaign, secret):
-        return None
+    said, changes = receipt.entry.correction, receipt.changes
     view = View(ledger, public=True, campaign=receipt.campaign, today=receipt.campaign)
     if said and said.stamp.get("secret"):
         # What has just been hidden goes on showing the numbers that it moved.
@@ -116,3 +170,41 @@ def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
     # House rules are read from the campaign, so their values show whoever set them.
     rules = [it for it in changes if it.field == "rules"]
     return describe(view, view.visibility.changes(changes, veiled=True) + rules)
+
+
+def audience(ledger: Ledger, receipt: Receipt) -> Audience:
+    """The same whether the receipt has been written or is a preview."""
+    found, entry, history = Audience(), receipt.entry, ledger.history
+    if entry is None or not (secret := _secret_of(ledger, receipt)):
+        return found
+    today, said = receipt.campaign, entry.correction
+    if len(secret) == 1 and entry.number in secret and not entry.seen_by:
+        return found
+    earlier = history.revision(min(secret), entry.number - 1).corrections
+    revision = Revision([*earlier, *([entry] if said else [])])
+    sources = {it: entry if it == entry.number else history.entry(it) for it in secret}
+    audiences = {number: revision.amended(it).seen_by for number, it in sources.items()}
+    target = said.targets[0] if said and entry.command == "amend" else entry.number
+    meant = (*entry.seen_by, *audiences.get(target, ()))
+    for player in {fold(it): it for it in (*players(today), *meant)}.values():
+        hidden = unrevealed(today, secret, player)
+        in_the_way = tuple(it for it in hidden if fold(player) not in map(fold, audiences[it]))
+        if not in_the_way:
+            found.players.append(player)
+        elif player in meant:
+            found.left_out[player] = in_the_way
+    return found
+
+
+def _secret_of(ledger: Ledger, receipt: Receipt) -> tuple[int, ...]:
+    """The unrevealed entries that hide a write, or the entry that it amends."""
+    entry = receipt.entry
+    if entry is None or receipt.repeat:
+        return ()
+    said, secret = entry.correction, set(entry.outcome.secret)
+    if said and entry.command == "amend":
+        if amended := said.restated.get(said.targets[0]):
+            secret.update(amended.secret)
+        elif said.stamp.get("secret"):
+            secret.update(ledger.history.outcome(said.targets[0]).secret)
+    return unrevealed(receipt.campaign, sorted(secret))

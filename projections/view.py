@@ -1,19 +1,21 @@
 """One reading of a campaign. Every projection takes a View, and reads nothing else."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Literal, overload
 
-from ledger.campaign import KINDS, Campaign, Entity, Project, origin
+from ledger.campaign import KINDS, Campaign, Character, Entity, Faction, Project, Thread, origin
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
-from ledger.errors import BadInput
+from ledger.errors import BadInput, StoreError
 from ledger.events import Creation, ProjectAdvanced, ProjectEdited
 from ledger.events.entry import Entry, Place, just_after, order
 from ledger.ledger import Ledger
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.resolve import Resolver
-from ledger.store.index import cell_tag
+from ledger.store.history import History
 from ledger.store.revision import Revision
 from ledger.text.mentions import spell_out
 from projections.points import find_point
@@ -24,7 +26,11 @@ _AT_HAND = 4096
 
 
 class View:
-    """Make a new one after each write."""
+    """It answers as of its making, whatever is written later.
+
+    Until then it shares the ledger's own state, so ask it again after a write rather than keep
+    the entities that it gave.
+    """
 
     def __init__(
         self,
@@ -37,32 +43,85 @@ class View:
         campaign: Campaign | None = None,
         today: Campaign | None = None,
     ) -> None:
-        """`campaign` stands in for the state, to describe one that is only being previewed.
+        """`public=True` is short for `viewer=PUBLIC`, and never shows more than that.
+        `campaign` stands in for the state, to describe one that is only being previewed.
         `today` stands in for the state by which secrets are judged."""
         if campaign is None:
             ledger.refresh()
-        self.viewer = viewer or (PUBLIC if public else GM)
-        public = not self.viewer.gm
-        self.history = ledger.history
-        self.today = today or ledger.campaign
+        self.viewer = PUBLIC if public and not (viewer and viewer.name) else viewer or GM
         self.as_recorded = as_recorded
-        now = just_after((self.history.head,))
+        self._ledger = ledger
+        self._shared: Campaign | None = ledger.campaign
+        self._history = self._source = ledger.history
+        self._head = self._history.head, self._history.head_hash
+        # The ledger's head when the view last made sure of its own state.
+        self._checked_at = self._history.head_hash
+        self._today, self._previewed = today or ledger.campaign, campaign
+        now = just_after((self._history.head,))
         # The place just beyond the point that is being read.
-        self.end: Place = now if at is None else find_point(self.history, at, as_recorded)
+        self.end: Place = now if at is None else find_point(self._history, at, as_recorded)
         self.is_current = self.end == now
-        self.visibility = Visibility(self.history, self.today, self._find_anywhere, public)
-        self._previewed = campaign
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._visibility = Visibility(self._history, self._today, self._find_anywhere, self.viewer)
         self._found: dict[str, Entity | None] = {}
-        self._shares: dict[str, dict[str, int]] = {}
+        self._unseen: dict[bool, dict[str, Counter[str]]] = {}
+        for cached in ("_screened", "_unscreened"):
+            vars(self).pop(cached, None)
+
+    def _hold_still(self) -> None:
+        """Parts from the ledger's state once that has moved, or been dropped after a rollback."""
+        ledger = self._ledger
+        if ledger.history.head_hash == self._checked_at and (
+            self._shared is None or ledger.campaign is self._shared
+        ):
+            return
+        history = copy(self._source)
+        history.head, history.head_hash = self._head
+        if not history.holds(*self._head):
+            raise StoreError(
+                "The history that this view was made of has been rolled back or replaced.",
+                "Make a new View.",
+                "stale-view",
+            )
+        self._checked_at = ledger.history.head_hash
+        if self._shared is not None:
+            own = history.recorded(history.head)
+            self._today = own if self._today is self._shared else self._today
+            self._previewed = own if self._previewed is self._shared else self._previewed
+            self._history, self._shared = history, None
+            self._start_afresh()
+
+    @property
+    def history(self) -> History:
+        self._hold_still()
+        return self._history
+
+    @property
+    def today(self) -> Campaign:
+        """The state by which secrets are judged. It is not screened."""
+        self._hold_still()
+        return self._today
+
+    @property
+    def visibility(self) -> Visibility:
+        self._hold_still()
+        return self._visibility
 
     @property
     def last(self) -> int:
         """The last entry of the stream that this view takes in."""
         return self.end[0] - 1
 
-    @cached_property
+    @property
     def campaign(self) -> Campaign:
-        return self.visibility.campaign(self._unscreened)
+        self._hold_still()
+        return self._screened
+
+    @cached_property
+    def _screened(self) -> Campaign:
+        return self._visibility.campaign(self._unscreened)
 
     @property
     def rules(self) -> Rulebook:
@@ -78,7 +137,17 @@ class View:
             not self.as_recorded and entry.kind == "late" and order(entry.place) < order(self.end)
         )
 
-    def find(self, kind: str, typed: str) -> Any:
+    @overload
+    def find(self, kind: Literal["character"], typed: str) -> Character: ...
+    @overload
+    def find(self, kind: Literal["project"], typed: str) -> Project: ...
+    @overload
+    def find(self, kind: Literal["faction"], typed: str) -> Faction: ...
+    @overload
+    def find(self, kind: Literal["thread"], typed: str) -> Thread: ...
+    @overload
+    def find(self, kind: str, typed: str) -> Entity: ...
+    def find(self, kind: str, typed: str) -> Entity:
         """A character, project, faction or thread, by its name then or its name today."""
         return self.campaign.entity(self.find_id(kind, typed, present=True))
 
@@ -89,18 +158,21 @@ class View:
             raise BadInput(
                 f"{today.entity(subject).name} is not there yet at that point.",
                 f"Entry {origin(subject)} adds this {kind}; try a later --at.",
+                "not-found",
+                entry=origin(subject),
             )
         return subject
 
     def name(self, subject: str) -> str:
-        if self.visibility.hides_subject(subject):
+        visibility = self.visibility
+        if visibility.hides_subject(subject):
             return SECRET
         if subject[0] == "t":
             return f"thread {subject[1:]}"
         entity = self._find_anywhere(subject)
         if entity is None:
             return f"the {KINDS[subject[0]]} of entry {origin(subject)}"
-        return str(self.visibility.word(entity, "name"))
+        return str(visibility.word(entity, "name"))
 
     def say(self, text: str) -> str:
         """Spells out the names in a stored sentence."""
@@ -111,40 +183,51 @@ class View:
         return bool(unrevealed(self.today, secret))
 
     def contributions(self, project: Project) -> dict[str, int]:
-        """By character. For players, only what was given in the open is anyone's."""
-        if not self.visibility.public:
+        """By character. For players, only what was given in their sight is anyone's."""
+        visibility = self.visibility
+        if not visibility.public:
             return project.contributions
-        if project.id not in self._shares:
-            self._shares[project.id] = self._given_openly(project.id)
-        return self._shares[project.id]
+        if visibility.hides_progress(project.id) or not (whole := self._whole(project.id)):
+            return {}
+        if project.finished not in self._unseen:
+            self._unseen[project.finished] = self._unseen_work(project.finished)
+        unseen = self._unseen[project.finished].get(project.id) or {}
+        shares = ((who, share - unseen.get(who, 0)) for who, share in whole.items())
+        return {who: it for who, it in shares if it and not visibility.hides_subject(who)}
 
-    def _given_openly(self, project: str) -> dict[str, int]:
-        visibility, revision = self.visibility, self._whole_revision
-        shares: dict[str, int] = {}
-        if visibility.hides_progress(project):
-            return shares
-        for entry in self.history.some(self.history.tagged(cell_tag((project, "progress", None)))):
+    def _whole(self, project: str) -> dict[str, int]:
+        found = self._unscreened.projects.peek(project)
+        return found.contributions if found else {}
+
+    def _unseen_work(self, finished: bool) -> dict[str, Counter[str]]:
+        """By project and character. Without `finished` it covers only unfinished projects."""
+        from projections.unseen_work import entries_to_check
+
+        history, visibility = self.history, self.visibility
+        projects = None if finished else self._unscreened.projects.live()
+        numbers = entries_to_check(history, self._today, projects)
+        unseen: dict[str, Counter[str]] = defaultdict(Counter)
+        revision = self.revision(min(numbers, default=history.head))
+        for entry in history.some(numbers):
+            if not (self.includes(entry) and revision.stands(entry.number)):
+                continue
             outcome = revision.outcome(entry)
-            counts = self.includes(entry) and revision.stands(entry.number)
-            for it in outcome.events if counts and not visibility.veils(entry, outcome) else ():
-                if isinstance(it, ProjectAdvanced) and it.project == project and it.who:
-                    shares[it.who] = shares.get(it.who, 0) + (
-                        0 if visibility.hides_event(it) else it.by
-                    )
-        return shares
+            for it in outcome.events:
+                if not isinstance(it, ProjectAdvanced) or not it.who:
+                    continue
+                if visibility.hides_event(it) or visibility.veils(entry, outcome):
+                    unseen[it.project][it.who] += it.by
+        return unseen
 
-    @cached_property
-    def _whole_revision(self) -> Revision:
-        return self.revision()
-
-    def lookup(self, subject: str) -> Any:
+    def lookup(self, subject: str) -> Entity | None:
         """An entity wherever in history it is found, for wording a change. It is not screened."""
+        self._hold_still()
         return self._find_anywhere(subject)
 
     @cached_property
     def _unscreened(self) -> Campaign:
         if self._previewed or self.is_current:
-            return self._previewed or self.today
+            return self._previewed or self._today
         if self.as_recorded:
             return self.history.recorded(self.last)
         return self.history.corrected_before(self.end)[0]
@@ -153,7 +236,7 @@ class View:
         if subject not in self._found:
             if len(self._found) > _AT_HAND:
                 self._found.clear()
-            found = self._unscreened.peek(subject) or self.today.peek(subject)
+            found = self._unscreened.peek(subject) or self._today.peek(subject)
             self._found[subject] = found or self._as_made(subject)
         return self._found[subject]
 

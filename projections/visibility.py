@@ -1,58 +1,71 @@
-"""The GM's screen: the one place that decides what a public view may show."""
+"""The one filter: what a viewer may be shown."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, TypeVar
 
-from ledger.campaign import EXISTS, Campaign, Change, Entity, Project
-from ledger.campaign.character import record_key
-from ledger.campaign.secrecy import unrevealed
-from ledger.events import (
-    ConditionAdded,
-    Event,
-    HoldingGained,
-    PlayerChanged,
-    ProjectAdvanced,
-    ProjectEdited,
-    Remembered,
-    Renamed,
-    Revealed,
-)
+from ledger.campaign import EXISTS, Campaign, Cell, Change, Condition, Entity, Holding, Project
+from ledger.campaign.secrecy import Viewer, hides_progress, unrevealed
+from ledger.events import Event, Posting, ProjectAdvanced, RevealedTo
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.store.history import History
-from ledger.store.revision import Mark, Revision
+from ledger.store.revision import Mark
 from ledger.text.mentions import mentioned
+from ledger.text.names import fold
+from projections import allowed
+from projections.audiences import addressed_to
+from projections.hindsight import WORDS, Hindsight
+from projections.screened import ScreenedCampaign
+
+E = TypeVar("E", bound=Entity)
 
 SECRET = "(secret)"
-_WORDS = ("name", "note", "player", "text", "prompt")
+_RECORDS = ("holdings", "conditions", "memory", "homebrew")
 
 
 class Visibility:
     """Secrets are judged as of today, whatever point in history is being read."""
 
     def __init__(
-        self, history: History, today: Campaign, find: Callable[[str], Entity | None], public: bool
+        self,
+        history: History,
+        today: Campaign,
+        find: Callable[[str], Entity | None],
+        viewer: Viewer,
     ) -> None:
-        self.public = public
+        # Whether anything is screened at all: true for a player as for the public.
+        self.public = not viewer.gm
+        self._player = viewer.name
         self._history = history
         self._today = today
         self._find = find
+        self._hindsight = Hindsight(history, today, self.hides)
+        # By id: whether it is hidden, and whether its progress is.
+        self._verdicts: dict[str, tuple[bool, bool]] = {}
 
     def hides(self, secret: Iterable[int]) -> bool:
-        return self.public and bool(unrevealed(self._today, secret))
+        """What stems from several secret entries shows only to those who may see them all."""
+        if not self.public or not secret:
+            return False
+        hidden = unrevealed(self._today, secret, self._player)
+        return any(entry not in self._addressed for entry in hidden)
 
     def hides_subject(self, subject: str) -> bool:
-        if not self.public:
-            return False
-        entity = self._today.peek(subject) or self._find(subject)
-        return entity is None or self.hides(entity.secret)
+        return self.public and (self._verdicts.get(subject) or self._judge(subject))[0]
 
     def hides_progress(self, subject: str) -> bool:
         if not self.public or subject[0] != "p":
             return False
-        project = self._today.peek(subject) or self._find(subject)
-        return not isinstance(project, Project) or bool(project.hidden_by)
+        return (self._verdicts.get(subject) or self._judge(subject))[1]
+
+    def hides_number(self, cell: Cell) -> bool:
+        """Whether one number of a visible subject is hidden. Sheets, changes, events and `why`
+        all ask here, so this is the place for a rule about who sees a stat."""
+        subject, field, key = cell
+        if field == "standings":
+            return self.hides_subject(key or "")
+        return field == "progress" and self.hides_progress(subject)
 
     def hides_text(self, text: str) -> bool:
         return self.public and any(
@@ -61,11 +74,10 @@ class Visibility:
 
     def hides_event(self, event: Event) -> bool:
         return self.public and (
-            self.hides(event.secret)
-            # A game's bookkeeping may hold the id of anything, or clear what a secret left.
-            or isinstance(event, Remembered)
+            type(event) not in allowed.EVENTS
+            or self.hides(event.secret)
             or any(map(self.hides_subject, event.subjects()))
-            or (isinstance(event, ProjectAdvanced) and self.hides_progress(event.project))
+            or (_is_posting(type(event)) and self.hides_number(event.cell))  # type: ignore[attr-defined]
         )
 
     def notes(self, outcome: Outcome) -> list[str]:
@@ -75,7 +87,9 @@ class Visibility:
         return self._lines(outcome.lifted, dict(outcome.secret_lifted))
 
     def events(self, outcome: Outcome) -> list[Event]:
-        return [it for it in outcome.events if not self.hides_event(it)]
+        if not self.public:
+            return list(outcome.events)
+        return [_allowed_of(it) for it in outcome.events if not self.hides_event(it)]
 
     def _lines(self, lines: Iterable[str], secrets: dict[int, tuple[int, ...]]) -> list[str]:
         return [
@@ -90,7 +104,7 @@ class Visibility:
         if not self.public or not marks:
             return marks
         hidden = {"kept", "restated", "dropped"} if veiled else set()
-        first, now = entry.outcome, self._revision.outcome(entry)
+        first, now = entry.outcome, self._hindsight.revision(entry.number).outcome(entry)
         if now.lifted and not self.lifted(now):
             hidden.add("kept")
         if first != now and (self.events(first), self.lifted(first), first.summary) == (
@@ -105,16 +119,19 @@ class Visibility:
         """Whether all that players may see of an entry is the public numbers that it moved."""
         if not self.public:
             return False
-        if self.hides(outcome.secret) or self.hides(self._revision.outcome(entry).secret):
+        revision = self._hindsight.revision(entry.number)
+        if self.hides(outcome.secret) or self.hides(revision.outcome(entry).secret):
             return True
-        if not self._revision.stands(entry.number) and self._may_be_stale(entry.number):
+        if not revision.stands(entry.number) and self._hindsight.may_be_stale(entry.number):
+            return True
+        if entry.command == "reveal" and self._is_for_others(outcome):
             return True
         if (said := entry.correction) and (entry.command == "amend" or entry.why or entry.override):
             for target in map(self._history.entry, said.targets):
                 versions = (target.outcome, said.restated.get(target.number))
                 if any(version and self.veils(target, version) for version in versions):
                     return True
-        worked_on = [it.project for it in outcome.events if isinstance(it, ProjectAdvanced)]
+        worked_on = [it.project for it in outcome.events if type(it) is ProjectAdvanced]
         if entry.command.startswith("do "):
             worked_on += mentioned(outcome.summary)
         elif entry.command != "project tick":
@@ -126,23 +143,22 @@ class Visibility:
         if cover and self.hides(cover.secret):
             return cover.value
         word = getattr(entity, field)
-        if self.public and (entity.id, field, word) in self._hidden_later:
-            today = self._today.find(entity.id)
-            return self.word(today, field) if today and today is not entity else SECRET
-        return word
+        if not self.public or entity is (today := self._today.peek(entity.id)):
+            return word
+        now = self._word_today(today, field) if today else SECRET
+        is_hidden = word != now and (entity.id, field, word) in self._hindsight.hidden_later
+        return now if is_hidden else word
+
+    def _word_today(self, entity: Entity, field: str) -> Any:
+        """As `word`, for an entity of today's campaign, which no correction has overtaken."""
+        cover = entity.covers.get(field)
+        return cover.value if cover and self.hides(cover.secret) else getattr(entity, field)
 
     def campaign(self, campaign: Campaign) -> Campaign:
-        """A copy with no secret left in it, so that no projection or error can let one slip."""
         if not self.public:
             return campaign
-        copy = campaign.copy()
-        for register in copy.registers.values():
-            for entity in register.all():
-                if self.hides_subject(entity.id):
-                    register.remove(entity.id)
-                else:
-                    self._strip(entity)
-        return copy
+        is_today = campaign is self._today
+        return ScreenedCampaign(campaign, lambda entity: self._entity(entity, is_today))
 
     def changes(self, changes: list[Change], veiled: bool) -> list[Change]:
         if not self.public:
@@ -152,87 +168,96 @@ class Visibility:
         for change in changes:
             subject, field, key, before, after = change
             if field in ("holdings", "conditions"):
-                before, after = (self._record(change, value) for value in (before, after))
+                before, after = (self._record(change[:3], value) for value in (before, after))
             hidden = (
                 self.hides_subject(subject)
-                or field == "contributions"
-                or (field == "standings" and self.hides_subject(key or ""))
-                or (field == "progress" and self.hides_progress(subject))
+                or (field != EXISTS and field not in self._allowed_fields(subject))
+                or self.hides_number((subject, field, key))
                 # A name or note that has been replaced may have been a secret one.
-                or (field in _WORDS and (veiled or before or subject not in made))
+                or (field in WORDS and (veiled or before or subject not in made))
                 or (field in ("rules", "homebrew") and veiled)
             )
             if not hidden and before != after:
                 shown.append(Change(subject, field, key, before, after))
         return shown
 
-    def _record(self, change: Change, value: Any) -> Any:
-        hidden = value is None or self.hides(value.secret) or change[:3] in self._hidden_later
+    def _allowed_fields(self, subject: str) -> frozenset[str]:
+        return allowed.ENTITIES.get(self._today.registers[subject[0]].kind, frozenset())
+
+    def _record(self, cell: Cell, value: Holding | Condition | None) -> Holding | Condition | None:
+        hidden = value is None or self.hides(value.secret) or cell in self._hindsight.hidden_later
         return None if hidden else value
 
-    def _strip(self, entity: Entity) -> None:
-        for field in (it for it in ("name", "note", "player") if hasattr(entity, it)):
-            setattr(entity, field, self.word(entity, field))
-        entity.covers = {}
-        for field in ("holdings", "conditions", "memory", "homebrew"):
-            records = getattr(entity, field, {})
-            for key, record in list(records.items()):
-                if self._record(Change(entity.id, field, key, None, None), record) is None:
-                    del records[key]
-        standings = getattr(entity, "standings", {})
-        for subject in list(filter(self.hides_subject, standings)):
-            del standings[subject]
-        if isinstance(entity, Project):
-            # These sums take in secret entries. `View.contributions` has the ones to show.
-            entity.contributions = {}
-            if self.hides_progress(entity.id):
-                entity.progress = 0
+    def _entity(self, entity: E, is_today: bool) -> E | None:
+        """A new one, made of what may be seen of it."""
+        subject, kind = entity.id, type(entity)
+        if is_today:
+            self._verdicts[subject] = self._verdict_on(entity)
+        if kind not in allowed.ENTITIES or self.hides_subject(subject):
+            return None
+        whole = vars(entity)
+        seen = {field: whole[field] for field in allowed.ENTITIES[kind]}
+        if entity.covers or not is_today:
+            word = self._word_today if is_today else self.word
+            seen |= {it: word(entity, it) for it in ("name", "note", "player") if it in seen}
+        for field in _RECORDS:
+            if records := seen.get(field):
+                seen[field] = {
+                    key: it
+                    for key, it in records.items()
+                    if not self.hides(it.secret)
+                    and (is_today or (subject, field, key) not in self._hindsight.hidden_later)
+                }
+        for field in ("stats", "standings"):
+            if numbers := seen.get(field):
+                seen[field] = {
+                    key: it
+                    for key, it in numbers.items()
+                    if not self.hides_number((subject, field, key))
+                }
+        if "progress" in seen and self.hides_number((subject, "progress", None)):
+            seen["progress"] = 0
+        return kind(**seen)
+
+    def _judge(self, subject: str) -> tuple[bool, bool]:
+        entity = self._today.peek(subject) or self._find(subject)
+        self._verdicts[subject] = self._verdict_on(entity) if entity else (True, True)
+        return self._verdicts[subject]
+
+    def _verdict_on(self, entity: Entity) -> tuple[bool, bool]:
+        progress = isinstance(entity, Project) and hides_progress(self._today, entity, self._player)
+        return self.hides(entity.secret), progress
+
+    def _is_for_others(self, outcome: Outcome) -> bool:
+        """Who has been let into a secret is itself hidden from those who have not."""
+        return any(
+            isinstance(it, RevealedTo)
+            and fold(self._player or "") not in map(fold, it.players)
+            and unrevealed(self._today, [it.entry])
+            for it in outcome.events
+        )
 
     @cached_property
-    def _revision(self) -> Revision:
-        return self._history.revision()
+    def _addressed(self) -> set[int]:
+        return addressed_to(self._history, self._player) if self._player else set()
 
-    def _may_be_stale(self, number: int) -> bool:
-        """A struck entry is never decided again, so it may speak of what was public only then."""
-        return any(start < number < end for start, end in self._once_public)
 
-    @cached_property
-    def _once_public(self) -> list[tuple[int, int]]:
-        """The runs of entries during which something that is now secret was not."""
-        runs = [(min(it.secret), number) for number, it in self._made_secret]
-        for correction in self._revision.corrections:
-            said = correction.correction
-            for target in (
-                (*said.targets, *said.drops) if said and correction.command != "amend" else ()
-            ):
-                events = self._history.entry(target).outcome.events
-                if self.hides(it.entry for it in events if isinstance(it, Revealed)):
-                    runs.append((target, correction.number))
-        return runs
+@cache
+def _is_posting(kind: type[Event]) -> bool:
+    """`isinstance` is slow on pydantic's classes, and this is asked of every event."""
+    return issubclass(kind, Posting)
 
-    @cached_property
-    def _made_secret(self) -> list[tuple[int, Outcome]]:
-        """The outcomes that an amend has made secret, each with the amend's number."""
-        return [
-            (entry.number, outcome)
-            for entry in self._revision.corrections
-            if (said := entry.correction) and said.stamp.get("secret")
-            for outcome in said.restated.values()
-            if self._revision.stands(entry.number) and self.hides(outcome.secret)
-        ]
 
-    @cached_property
-    def _hidden_later(self) -> set[tuple[str, str, str | None]]:
-        """Things and words that were recorded in the open, and since amended into secrets."""
-        found: set[tuple[str, str, str | None]] = set()
-        for it in (event for _, outcome in self._made_secret for event in outcome.events):
-            if isinstance(it, HoldingGained | ConditionAdded):
-                field = "holdings" if isinstance(it, HoldingGained) else "conditions"
-                key = record_key(it.name, it.kind)
-                now = getattr(self._today.find(it.who), field, {}).get(key)
-                if now is None or self.hides(now.secret):
-                    found.add((it.who, field, key))
-            elif isinstance(it, Renamed | PlayerChanged | ProjectEdited):
-                words = ((field, getattr(it, field, None)) for field in _WORDS)
-                found.update((it.subjects()[0], field, word) for field, word in words if word)
-        return found
+@cache
+def _hidden_fields(kind: type[Event]) -> tuple[str, ...]:
+    return tuple(kind.model_fields.keys() - allowed.EVENTS[kind])
+
+
+def _allowed_of(event: Event) -> Event:
+    kind = type(event)
+    if not (hidden := _hidden_fields(kind)):
+        return event
+    seen = {name: getattr(event, name) for name in allowed.EVENTS[kind]}
+    # A field that has no default is left empty.
+    empty = {it: type(getattr(event, it))() for it in hidden if kind.model_fields[it].is_required()}
+    return kind.model_construct(**seen, **empty)

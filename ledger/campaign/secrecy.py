@@ -40,6 +40,11 @@ def has_reveal(campaign: Campaign, entry: int) -> bool:
     return any(key.partition("/")[0] == str(entry) for key in campaign.settings.revealed)
 
 
+def public_reveals(campaign: Campaign) -> dict[str, bool]:
+    """`Settings.revealed`, without the reveals to single players."""
+    return {key: True for key in campaign.settings.revealed if "/" not in key}
+
+
 def hides_progress(campaign: Campaign, project: Project, player: str | None = None) -> bool:
     if not project.hidden_by:
         return False

@@ -12,6 +12,7 @@ class Settings(Entity):
     game: str = ""
     rules: dict[str, str] = field(default_factory=dict)
     homebrew: dict[str, Memo] = field(default_factory=dict)
+    # By entry number for a reveal to all. `secrecy` has the keys for one player.
     revealed: dict[str, bool] = field(default_factory=dict)
     session: int = 0
     # Days that have passed. An open period's days are added when it closes.

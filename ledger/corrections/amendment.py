@@ -15,7 +15,7 @@ from ledger.store.revision import with_fields
 from ledger.text.mentions import mention
 from ledger.text.names import listing, nearest, slug
 
-_STAMP_FIELDS = ("why", "by", "override", "secret")
+_STAMP_FIELDS = ("why", "by", "override", "secret", "seen-by")
 
 
 def read_amendment(
@@ -32,10 +32,10 @@ def read_amendment(
         if label in by_label:
             typed[by_label[label].name] = value
         elif label in _STAMP_FIELDS:
-            stamp[label] = value
+            stamp[label.replace("-", "_")] = value
         else:
             items[_item_key(label, entry, by_label, resolver)] = value
-    if entry.command == "init" and ("game" in typed or "secret" in stamp):
+    if entry.command == "init" and ("game" in typed or {"secret", "seen_by"} & stamp.keys()):
         raise BadInput("Only a campaign's name can be amended.", "`downtime init` starts another.")
     cleared = [name for name in ROLL_FIELDS if name in typed and typed[name] is None]
     if cleared and not any(typed.get(name) for name in ROLL_FIELDS):
@@ -45,6 +45,12 @@ def read_amendment(
         )
     checked = validated(Stamp, {name: value for name, value in stamp.items() if value is not None})
     stamp = {name: getattr(checked, name) for name in stamp}
+    if "seen_by" in stamp:
+        stamp["seen_by"] = list(checked.addressed(resolver.today).seen_by)
+        if stamp["seen_by"] and stamp.get("secret") is False:
+            raise BadInput("An entry with an audience is secret.", "Leave out secret=no.")
+        if stamp["seen_by"] or entry.secret:
+            stamp.setdefault("secret", True)
     if entry.secret and stamp.get("secret") is False:
         raise BadInput(
             "An amend cannot make an entry public.", f"Use `downtime reveal {entry.number}`."
@@ -103,7 +109,11 @@ def spelt(fields: Mapping[str, Any], was: Entry, then: Campaign) -> str:
     kind, words = Rulebook.of(then).decision(was.command), []
     for name, value in fields.items():
         spec = specs(kind).get(name)
-        if isinstance(value, dict):
+        if name == "secret" and "seen_by" in fields:
+            continue
+        if name == "seen_by" and not spec:
+            words.append(f"seen-by={','.join(value)}")
+        elif isinstance(value, dict):
             words.append(spell(spec, value, mention))
         elif name not in kind.internal and (value is not None or name in was.given or not spec):
             words.append(f"{spec.label if spec else name}={spell(spec, value, mention)}")

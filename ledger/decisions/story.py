@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from ledger.campaign import Campaign, Choice, Project, origin
-from ledger.campaign.secrecy import unrevealed
+from ledger.campaign.secrecy import find_players, hides_progress, unrevealed
 from ledger.errors import BadInput, Refused
-from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, ThreadResolved
+from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, RevealedTo, ThreadResolved
 from ledger.events.outcome import Outcome
 from ledger.rules.decision import Decision
 from ledger.rules.effects import open_thread
@@ -133,7 +133,7 @@ class Choose(Decision):
 
 
 class Reveal(Decision):
-    """Make a secret entry public, with whatever it made.
+    """Make a secret entry public, or show it to some players, with whatever it made.
 
     It lists all that goes public, and on a terminal asks first.
     For the entry that made a project, it shows hidden progress too.
@@ -144,12 +144,26 @@ class Reveal(Decision):
     example = "12"
 
     entry: Positive = Field(description="The secret entry's number.")
+    to: Names | None = Field(None, description="Only to these players, such as Sam,Alex.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if fields.get("to") is None:
+            return fields
+        return fields | {"to": find_players(resolver.today, map(str, split_list(fields["to"])))}
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         number = self.entry
         secret = outcome_of(number).secret
         hidden = unrevealed(today, secret)
-        if number in hidden or self._hidden_projects(today):
+        projects = self._hidden_projects(today)
+        if number in hidden or projects:
+            if self.to and not any(
+                number in unrevealed(today, secret, player)
+                or any(hides_progress(today, it, player) for it in projects)
+                for player in self.to
+            ):
+                raise Refused(f"Entry {number} has been revealed to {listing(self.to)} already.")
             return
         if hidden:
             raise Refused(
@@ -163,6 +177,10 @@ class Reveal(Decision):
         return [it for it in hidden if self.entry in (it.hidden_by, origin(it.id))]
 
     def decide(self, play: Play) -> str:
+        if self.to:
+            projects = tuple(it.id for it in self._hidden_projects(play.campaign))
+            play.emit(RevealedTo(entry=self.entry, players=self.to, projects=projects))
+            return f"Entry {self.entry} is revealed to {', '.join(self.to)}"
         play.emit(Revealed(entry=self.entry))
         for project in self._hidden_projects(play.campaign):
             play.emit(ProjectEdited(project=project.id, hide_progress=False))

@@ -30,7 +30,14 @@ from ledger.events.projects import (
     ProjectStarted,
     ProjectStatusChanged,
 )
-from ledger.events.settings import CampaignStarted, HomebrewAdded, Remembered, Revealed, RuleSet
+from ledger.events.settings import (
+    CampaignStarted,
+    HomebrewAdded,
+    Remembered,
+    Revealed,
+    RevealedTo,
+    RuleSet,
+)
 from ledger.events.story import (
     ChoiceMade,
     ChoiceOffered,
@@ -72,6 +79,7 @@ __all__ = [
     "Remembered",
     "Renamed",
     "Revealed",
+    "RevealedTo",
     "RollMade",
     "RuleSet",
     "SessionStarted",

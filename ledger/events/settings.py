@@ -1,6 +1,7 @@
 """Events about the campaign as a whole."""
 
 from ledger.campaign import Campaign, Memo
+from ledger.campaign.secrecy import entry_key, progress_key
 from ledger.events.base import Event, Json
 
 
@@ -51,3 +52,18 @@ class Revealed(Event):
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         campaign.put(campaign.settings, "revealed", str(self.entry), True)
+
+
+class RevealedTo(Event):
+    """To everyone else the entry stays secret."""
+
+    entry: int
+    players: tuple[str, ...]
+    # The projects whose hidden progress it shows them.
+    projects: tuple[str, ...] = ()
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        for player in self.players:
+            keys = [progress_key(campaign.project(it), player) for it in self.projects]
+            for key in (entry_key(self.entry, player), *keys):
+                campaign.put(campaign.settings, "revealed", key, True)

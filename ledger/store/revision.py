@@ -18,7 +18,7 @@ class Mark(NamedTuple):
 
 
 class Revision:
-    """A correction only bears on older entries, so those after N tell all about N and later."""
+    """A correction changes only older entries, so to judge entry N, give those written after N."""
 
     def __init__(self, corrections: Iterable[Entry]) -> None:
         self.corrections = list(corrections)
@@ -51,7 +51,8 @@ class Revision:
         struck = self._struck.get(number)
         if struck and struck.verb == "undone":
             return
-        # A void of this correction has restated whatever had to go back, so these hold either way.
+        # Its outcomes count even if it was voided. The void stored a newer outcome for each entry
+        # that it changed back, and being read first, those win; the others are still as here.
         for target, outcome in (said.restated | said.reworded).items():
             self._outcomes.setdefault(target, outcome)
         if struck:
@@ -94,6 +95,8 @@ class Revision:
             assert amend.correction is not None
             given = with_fields(entry.given, amend.correction.fields)
             entry = entry.model_copy(update={**amend.correction.stamp, "given": given})
+            # JSON gives a list back.
+            entry = entry.model_copy(update={"seen_by": tuple(entry.seen_by)})
         return entry
 
     def as_given(self, entry: Entry) -> tuple[Outcome, dict[str, RollMade]]:

@@ -55,6 +55,8 @@ class Telling:
     targets: tuple[int, ...] = ()
     marks: list[Mark] = field(default_factory=list)
     secret: bool = False
+    # The players for whom it was written. Only they and the GM are told.
+    seen_by: list[str] = field(default_factory=list)
     command: str = ""
     why: str | None = None
     override: str | None = None
@@ -123,8 +125,9 @@ class Teller:
     ) -> Telling:
         view, number, outcome = self.view, entry.number, self.outcome(entry)
         typed = entry if view.as_recorded else self.revision.amended(entry)
-        said, veiled = entry.correction, view.visibility.veils(entry, outcome)
-        marks = view.visibility.marks(entry, self.revision.marks(number), veiled)
+        visibility = view.visibility
+        said, veiled = entry.correction, visibility.veils(entry, outcome)
+        marks = visibility.marks(entry, self.revision.marks(number), veiled)
         status = self.revision.status(number)
         if status in ("kept", "restated"):
             verbs = {mark.verb for mark in marks}
@@ -141,19 +144,21 @@ class Teller:
             targets=said.targets if said else (),
             marks=marks,
             secret=veiled or view.is_secret(outcome.secret),
-            changes=describe(view, view.visibility.changes(changes, veiled)) if changes else [],
+            changes=describe(view, visibility.changes(changes, veiled)) if changes else [],
         )
         if veiled:
             return telling
         telling.summary, telling.command = view.say(outcome.summary), entry.command
         telling.why, telling.override = typed.why, typed.override
-        if entry.source and not view.visibility.public:
+        if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):
+            telling.seen_by = list(typed.seen_by)
+        if entry.source and not visibility.public:
             telling.imported_from = entry.source.file
-        telling.lifted = [view.say(it) for it in view.visibility.lifted(outcome)]
-        telling.notes = [view.say(it) for it in view.visibility.notes(outcome)]
+        telling.lifted = [view.say(it) for it in visibility.lifted(outcome)]
+        telling.notes = [view.say(it) for it in visibility.notes(outcome)]
         if not with_events:
             return telling
-        telling.events = view.visibility.events(outcome)
+        telling.events = visibility.events(outcome)
         telling.rolls = [self._roll(it) for it in telling.events if isinstance(it, RollMade)]
         return telling
 

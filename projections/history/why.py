@@ -88,8 +88,12 @@ def _owner(view: View, typed: str) -> Entity:
 
 def explain(view: View, cell: Cell) -> Why:
     subject, attribute, key = cell
-    if view.visibility.hides_progress(subject):
-        raise BadInput(f"The progress of {view.name(subject)} is hidden.", "Leave out --public.")
+    if view.visibility.hides_number(cell):
+        option = "--as" if view.viewer.name else "--public"
+        what = key if attribute == "stats" else attribute
+        raise BadInput(
+            f"The {what} of {view.name(subject)} is hidden.", f"Leave out {option}.", "hidden"
+        )
     value = getattr(view.campaign.entity(subject), attribute)
     value = value.get(key) if key else value
     label = getattr(value, "name", key or attribute)

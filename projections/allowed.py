@@ -1,0 +1,85 @@
+"""The fields that a player's data is built from. A field that is not allowed here stays hidden.
+
+An allowed field can still hold a secret, such as a secret holding: `Visibility` takes those out.
+"""
+
+from ledger import events
+from ledger.campaign import Character, Choice, Entity, Faction, Project, Thread
+from ledger.campaign.settings import Settings
+from ledger.events import Event
+
+
+def _names(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ENTITIES: dict[type[Entity], frozenset[str]] = {
+    kind: _names(f"id name status secret memory {own}")
+    for kind, own in {
+        Settings: "game rules homebrew session day period in_period period_days period_actions",
+        Character: "player actions days spent stats standings holdings conditions",
+        Project: "target progress owner kind note hidden_by",
+        Faction: "kind note owner stats",
+        Thread: "text kind who",
+        Choice: "who prompt options least most refers command",
+    }.items()
+}
+
+EVENTS: dict[type[Event], frozenset[str]] = {
+    kind: _names(f"secret {own}")
+    for kind, own in {
+        events.ActionSpent: "who by reason",
+        events.ActionsChanged: "who by reason",
+        events.CampaignStarted: "name game",
+        events.CharacterAdded: "id name player",
+        events.CharacterRetired: "who retired",
+        events.ChoiceMade: "who choice picks",
+        events.ChoiceOffered: "id who prompt options least most refers command",
+        events.ConditionAdded: "who name kind note",
+        events.ConditionRemoved: "who name kind",
+        events.DaysChanged: "who by reason",
+        events.DaysSpent: "who by reason",
+        events.FactionAdded: "id name kind note owner",
+        events.FactionFolded: "faction",
+        events.HoldingGained: "who name kind count note",
+        events.HoldingLost: "who name kind count",
+        events.HomebrewAdded: "name definition",
+        events.NoteMade: "text who",
+        events.PeriodClosed: "",
+        events.PeriodOpened: "days actions",
+        events.PlayerChanged: "who player",
+        events.ProjectAdvanced: "project who by reason",
+        events.ProjectEdited: "project target note hide_progress",
+        events.ProjectStarted: "id name target owner kind note",
+        events.ProjectStatusChanged: "project status",
+        events.Renamed: "subject name",
+        events.Revealed: "entry",
+        events.RevealedTo: "entry players",
+        events.RollMade: "role who source pool sides faces total working rolled band label",
+        events.RuleSet: "rule value",
+        events.SessionStarted: "title",
+        events.StandingChanged: "who faction by reason",
+        events.StatChanged: "who stat by reason",
+        events.ThreadOpened: "id text kind who",
+        events.ThreadResolved: "thread",
+        events.TimePassed: "days",
+        events.WoundsHealed: "who stat by reason",
+    }.items()
+}
+
+# What is hidden on purpose. The filter does not read this: a test does, to find a field that
+# nobody has decided on.
+WITHHELD: dict[type, frozenset[str]] = {
+    Entity: _names("covers"),
+    # It says who has been told what.
+    Settings: _names("revealed"),
+    # The sums take in secret entries. `View.contributions` has the ones to show.
+    Project: _names("contributions"),
+    # A game's bookkeeping may hold the id of anything.
+    Choice: _names("given data"),
+    events.ChoiceOffered: _names("given data"),
+    events.ConditionAdded: _names("data"),
+    events.HoldingGained: _names("data"),
+    events.Remembered: _names("secret subject key value"),
+    events.RevealedTo: _names("projects"),
+}
