@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ledger.campaign import Campaign, Change, origin
 from ledger.campaign.secrecy import PUBLIC, Viewer, players, unrevealed
-from ledger.events import Creation, RevealedTo
+from ledger.events import Creation, Renamed, RevealedTo
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
@@ -109,8 +109,9 @@ def _disclosure(
     # An entry reads differently only if it holds a secret, concerns one, or meets a correction.
     suspects = may_hold_secrets(history) | set(history.tagged(CORRECTIONS, start))
     suspects.update(number for it in projects for number in history.tagged(it.id))
-    made = (it for entry in revealed for it in revision.outcome(entry).events)
-    suspects.update(n for it in made if isinstance(it, Creation) for n in history.tagged(it.id))
+    for event in (it for entry in revealed for it in revision.outcome(entry).events):
+        if isinstance(event, Creation | Renamed):
+            suspects.update(history.tagged(event.subjects()[0], start))
     for said in filter(None, (it.correction for it in revision.corrections)):
         suspects.update(said.restated, said.reworded, said.targets, said.drops)
     for entry in history.some(sorted(it for it in suspects if it > start)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger.campaign.secrecy import unrevealed
+from ledger.campaign.secrecy import has_reveal, unrevealed
 from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
 from ledger.corrections.drafting import Drafter
 from ledger.corrections.late import Late
@@ -120,7 +120,7 @@ class Planner(Drafter):
 
     def _reveals_of(self, target: Entry, revision: Revision) -> set[int]:
         """They are dropped when their entry is hidden again."""
-        if unrevealed(self.today, [target.number]):
+        if not has_reveal(self.today, target.number):
             return set()
         return {
             entry.number
