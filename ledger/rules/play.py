@@ -95,7 +95,13 @@ class Play:
         self._events.append(event)
 
     def require(
-        self, allowed: object, refusal: str, hint: str = "", tells_of: Iterable[Any] = ()
+        self,
+        allowed: object,
+        refusal: str,
+        hint: str = "",
+        tells_of: Iterable[Any] = (),
+        code: str = "",
+        **data: object,
     ) -> None:
         """A game rule, which an override lifts. `hint` is the other way out, in lower case.
         `tells_of` is what the rule looked up to find that out, which may be secret."""
@@ -103,7 +109,7 @@ class Play:
             return
         if not self.override:
             way_out = f"{hint}, or {OVERRIDE_HINT}" if hint else f"The GM can {OVERRIDE_HINT}"
-            raise RuleRefused(refusal, way_out[0].upper() + way_out[1:])
+            raise RuleRefused(refusal, way_out[0].upper() + way_out[1:], code, **data)
         with self.aside(*tells_of):
             self._lifted.texts.append(refusal)
 
