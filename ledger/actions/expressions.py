@@ -5,9 +5,10 @@ braces, such as `{who} owes {faction}`. A name is an option of the action, or el
 """
 
 import re
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, ValidationInfo
@@ -48,17 +49,25 @@ class Scope:
     bands: Collection[str] = ()
     in_choice: bool = False
 
+    def stats_and(self, *names: str) -> Collection[str]:
+        """Without copying the stats, of which a file may declare thousands and use as many."""
+        return ChainMap(dict.fromkeys(names), self._stats)
+
+    @cached_property
+    def _stats(self) -> dict[str, None]:
+        return dict.fromkeys(self.stats)
+
     def typed(self, *types: str) -> list[str]:
         return [name for name, kind in self.options.items() if kind is None or kind in types]
 
 
-def known(name: str, names: Iterable[str], what: str, hint: str = "") -> str:
-    if name in (names := sorted(names)):
+def known(name: str, names: Collection[str], what: str, hint: str = "") -> str:
+    if name in names:
         return name
     if near := nearest(name, names):
         hint = f"did you mean {listing(near, 'or')}?"
     elif names and not hint:
-        hint = f"choose from {listing(names, 'or')}"
+        hint = f"choose from {listing(sorted(names), 'or')}"
     raise ValueError(f'there is no {what} "{name}"' + (f"; {hint}" if hint else ""))
 
 
@@ -116,8 +125,8 @@ def _amount(after_roll: bool) -> PlainValidator:
                 "A roll of 2d6 is dice = 2, sides = 6"
             )
         if scope := info.context:
-            names = [*scope.stats, *scope.typed(*NUMERIC)]
-            names += ["total"] if after_roll and scope.bands else []
+            total = ["total"] if after_roll and scope.bands else []
+            names = scope.stats_and(*scope.typed(*NUMERIC), *total)
             used = (term.name for term in terms(value) if term.name)
             _all_known(used, names, "stat or numeric option", _DECLARE)
         return value

@@ -91,7 +91,7 @@ class TableAction(Decision):
         return scene.say(self.action.summary or usual)
 
     def scene(self, play: Play) -> Scene:
-        scene = Scene(play, self, play.campaign.character(self.who))
+        scene = Scene(play, self, play.campaign.character(self.who), self.tables)
         for name, option in self.action.options.items():
             if option.type in ("holding", "condition") and (typed := scene.given(name)):
                 thing = getattr(scene.who, option.type)(typed)

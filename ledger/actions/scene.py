@@ -1,28 +1,27 @@
 """One table action being played out: what its amounts, wordings and effects can see."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ledger import limits
 from ledger.actions.expressions import SLOT, Term, terms
 from ledger.campaign import Character, Entity
 from ledger.dice.checks import Sum
-from ledger.rules.decision import specs
+from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import ENTITY_REFS, FieldSpec
 from ledger.rules.play import Play
 from ledger.text.names import slug
-
-if TYPE_CHECKING:
-    from ledger.actions.interpreter import TableAction
 
 
 @dataclass
 class Scene:
     play: Play
-    decision: "TableAction"
+    decision: Decision
     who: Character
+    # The random tables that its effects may draw from, by name.
+    tables: Mapping[str, "Drawn"] = field(default_factory=dict)
     # The band that counts, once the roll is made. With `--result`, `total` is the band's edge.
     band: str = ""
     total: int = 0
@@ -138,3 +137,7 @@ class Scene:
 
     def _spec(self, option: str) -> FieldSpec | None:
         return next((it for it in specs(type(self.decision)).values() if it.label == option), None)
+
+
+class Drawn(Protocol):
+    def draw(self, scene: Scene, name: str) -> None: ...

@@ -220,7 +220,7 @@ class Draw(Step):
     def apply(self, scene: Scene) -> None:
         scene.rolls["draws"] += 1
         if scene.rolls["draws"] <= MOST_DRAWS:
-            scene.decision.tables[self.table].draw(scene, self.table)
+            scene.tables[self.table].draw(scene, self.table)
         elif scene.rolls["draws"] == MOST_DRAWS + 1:
             scene.play.note(f"One entry stops at {MOST_DRAWS} rolls on tables.")
 

@@ -32,11 +32,14 @@ KINDS = {
 
 
 class Missing(Refused):
+    code = "missing"
+
     def __init__(self, subject: str) -> None:
         super().__init__(
             f"It concerns the {KINDS[subject[0]]} from entry {origin(subject)}, "
             "which does not exist at that point.",
             f"`downtime show {origin(subject)}` says what that is. Only later entries can use it.",
+            entry=origin(subject),
         )
 
 
@@ -70,8 +73,8 @@ class Campaign:
     def has(self, subject: str) -> bool:
         return subject[:1] in KINDS and self.find(subject) is not None
 
-    def entity(self, subject: str) -> Any:
-        return self.registers[subject[0]].get(subject) or _missing(subject)
+    def entity(self, subject: str) -> Entity:
+        return self.find(subject) or _missing(subject)
 
     def character(self, subject: str) -> Character:
         return self.characters.get(subject) or _missing(subject)
@@ -84,6 +87,13 @@ class Campaign:
 
     def thread(self, subject: str) -> Thread:
         return self.threads.get(subject) or _missing(subject)
+
+    def choice(self, subject: str) -> Choice:
+        return self.choices.get(subject) or _missing(subject)
+
+    def bearer(self, subject: str) -> Character | Faction:
+        """Whatever has stats of its own."""
+        return self.faction(subject) if subject[0] == "f" else self.character(subject)
 
     def say(self, text: str) -> str:
         """Spells out the names in a sentence, secret ones too."""
@@ -101,7 +111,7 @@ class Campaign:
         """The characters still in play."""
         return [it for it in self.roster() if not it.retired]
 
-    def create(self, subject: str, **fields: Any) -> None:
+    def create(self, subject: str, **fields: object) -> None:
         register = self.registers[subject[0]]
         entity = register.kind(subject)
         register.file(entity)
@@ -109,7 +119,7 @@ class Campaign:
             self._journal.append(Change(subject, EXISTS, None, False, True))
         self.update(entity, **fields)
 
-    def update(self, entity: Entity, **fields: Any) -> None:
+    def update(self, entity: Entity, **fields: object) -> None:
         for field, value in fields.items():
             if isinstance(value, dict):
                 for key, item in value.items():
@@ -117,7 +127,7 @@ class Campaign:
             else:
                 self.put(entity, field, None, value)
 
-    def put(self, entity: Entity, field: str, key: str | None, value: Any) -> None:
+    def put(self, entity: Entity, field: str, key: str | None, value: object) -> None:
         """Sets one cell; None empties a keyed one."""
         before = getattr(entity, field)
         if key is None:
@@ -203,7 +213,7 @@ class Campaign:
         for register, (live, labels) in zip(campaign.registers.values(), contents, strict=True):
             boxes = {number: Box(names, rest.read(size)) for number, names, size in labels}
             register.load(live, PackedEntities(boxes))
-        campaign.settings = campaign.entity(SETTINGS)
+        campaign.settings = campaign._settings.get(SETTINGS) or _missing(SETTINGS)
         return campaign
 
     def copy(self) -> "Campaign":

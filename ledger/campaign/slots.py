@@ -57,4 +57,5 @@ def _reader(kind: Any) -> Callable[[Any], object]:
     # Building a validator for every slot would cost each command more than all its reads.
     if hasattr(kind, "_fields"):
         return lambda stored: kind(*stored)
-    return kind.model_validate if hasattr(kind, "model_validate") else kind
+    read: Callable[[Any], object] = getattr(kind, "model_validate", kind)
+    return read

@@ -26,6 +26,8 @@ def roll_die(sides: int) -> int:
 class RollNeeded(BadInput):
     """The rules call for a roll that nobody has made, and that the ledger may not make."""
 
+    code = "roll-needed"
+
     def __init__(self, check: Check, role: str = "roll") -> None:
         bands = ", ".join(band.key for band in reversed(check.bands))
         super().__init__(
@@ -33,6 +35,8 @@ class RollNeeded(BadInput):
             f"Roll at the table and add --result with one of: {bands}. {check.lacks_dice}".strip()
             if bands
             else "Roll at the table and add --dice with the faces.",
+            pool=check.describe(),
+            results=[band.key for band in reversed(check.bands)],
         )
         self.check, self.role = check, role
         # What the decision had done by the time it came to the roll.

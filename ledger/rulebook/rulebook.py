@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ledger.campaign import Campaign, Choice
+from ledger.campaign.slots import Slot
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
 from ledger.games import load_game
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 ACTION = "do "
 # Where a waiting choice keeps the homebrew that asked it, once that has been replaced.
-ASKED_UNDER = "homebrew"
+ASKED_UNDER = Slot("homebrew", list[str])
 
 _SETUP = {"init": "setup.Init", "rules set": "setup.SetRules", "rules add": "setup.AddRules"}
 
@@ -97,8 +98,8 @@ class Rulebook(Rules[Play]):
         return validated(self.decision(command), given)
 
     def asker(self, choice: Choice) -> Decision:
-        source = choice.recall(ASKED_UNDER)
-        rules = _with_homebrew(self.game_id, (tuple(source),)) if source else self
+        source = ASKED_UNDER.of(choice)
+        rules = _with_homebrew(self.game_id, ((source[0], source[1]),)) if source else self
         return rules.as_stored(choice.command, choice.given)
 
 

@@ -137,6 +137,6 @@ class AddRules(Decision):
         rules = Rulebook.of(play.campaign)
         actions, text = rules.homebrew[name].actions, rules.sources[name]
         for choice in play.campaign.choices.live():
-            if choice.command.removeprefix(ACTION) in actions and not choice.recall(ASKED_UNDER):
+            if choice.command.removeprefix(ACTION) in actions and not ASKED_UNDER.of(choice):
                 with play.aside(choice):
                     effects.remember(play, choice, ASKED_UNDER, [name, text])

@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 def require_period(play: Play) -> None:
     play.require(
-        play.settings.in_period, "No downtime period is open.", "start one with `downtime open`"
+        play.settings.in_period, "No downtime period is open.", "start one with `downtime open`", code="no-period"
     )
 
 
@@ -41,7 +41,7 @@ def spend(play: Play, who: Character, count: int = 1) -> None:
     left = getattr(who, unit)
     if left < count:
         if play.settings.in_period and not who.retired:
-            play.require(False, _short(who, unit, left, count), _MORE_TIME)
+            play.require(False, _short(who, unit, left, count), _MORE_TIME, code="no-budget", unit=unit, left=left, takes=count, entries=who.spent)
         change_budget(play, who, count - left, "allowed by override")
     if count:
         spent = events.DaysSpent if unit == "days" else events.ActionSpent
@@ -86,8 +86,10 @@ def pay(play: Play, who: Character, stat: str, price: int, what: str, reason: st
     if price > max(has, 0) and not play.override:
         # A label may be a plural, and no rule gives its singular: Favors, Supplies, Stress.
         if price == 1 and label.endswith("s"):
-            play.require(False, f"{what} costs 1, and {who} has {has:,} {label}.")
-        play.require(False, f"{what} costs {price:,} {label}, and {who} has {has:,}.")
+            refusal = f"{what} costs 1, and {who} has {has:,} {label}."
+        else:
+            refusal = f"{what} costs {price:,} {label}, and {who} has {has:,}."
+        play.require(False, refusal, code="cannot-afford", stat=stat, price=price, has=has)
     change_stat(play, who, stat, -price, reason)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger import limits
-from ledger.campaign import Campaign, Character
+from ledger.campaign import Campaign, Character, Faction
 from ledger.campaign.character import record_key
 from ledger.errors import BadInput, Refused
 from ledger.events import Event, HoldingGained, StandingChanged, StatChanged
@@ -19,12 +19,12 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
     if isinstance(event, HoldingGained | StandingChanged):
         _check_size(campaign, event)
     if isinstance(event, StatChanged):
-        owner, stat = campaign.entity(event.who), rules.stat(event.stat)
+        owner, stat = campaign.bearer(event.who), rules.stat(event.stat)
         value = owner.stat(event.stat) + event.by
         if abs(value) > limits.NUMBER:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
-            raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.")
+            raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.", "too-little", stat=stat.key, has=owner.stat(stat.key), takes=-event.by)
 
 
 def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> None:
@@ -40,7 +40,7 @@ def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> N
 
 def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> str | None:
     """The refusal, if the event takes a stat past one of its game's bounds."""
-    owner, stat = campaign.entity(event.who), rules.stat(event.stat)
+    owner, stat = campaign.bearer(event.who), rules.stat(event.stat)
     value = owner.stat(event.stat) + event.by
     if stat.least is not None and value < stat.least and event.by < 0:
         return _too_little(owner, stat, event)
@@ -49,5 +49,5 @@ def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> s
     return None
 
 
-def _too_little(owner: Character, stat: Stat, event: StatChanged) -> str:
+def _too_little(owner: Character | Faction, stat: Stat, event: StatChanged) -> str:
     return f"{owner} has {owner.stat(stat.key):,} {stat.label}, and this takes {-event.by:,}."

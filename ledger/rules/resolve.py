@@ -23,8 +23,10 @@ M = TypeVar("M", bound=BaseModel)
 class BadField(BadInput):
     """Bad input that can be pinned on one field, which an import reports as a column."""
 
-    def __init__(self, field: str, message: str, hint: str = "") -> None:
-        super().__init__(message, hint)
+    code = "bad-field"
+
+    def __init__(self, field: str, message: str, hint: str = "", code: str = "") -> None:
+        super().__init__(message, hint, code, field=field)
         self.field = field
 
 

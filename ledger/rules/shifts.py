@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from ledger.campaign import Entity, Memo
+from ledger.campaign.slots import Slots
 from ledger.rules import effects
 from ledger.rules.play import Play
 from ledger.text.names import fold, nearest
-
-PREFIX = "next-time/"
 
 
 class Shift(NamedTuple):
@@ -20,9 +19,11 @@ class Shift(NamedTuple):
     who: str
 
 
+NEXT_TIME = Slots("next-time/", Shift)
+
+
 def shifts_on(holder: Entity) -> list[Shift]:
-    memos = sorted(holder.memory.items())
-    return [Shift(*memo.value) for key, memo in memos if key.startswith(PREFIX)]
+    return [shift for shift, _ in NEXT_TIME.each(holder)]
 
 
 class Memory(NamedTuple):
@@ -36,15 +37,16 @@ class Memory(NamedTuple):
         """For each band, the one that it counts as."""
         wanted = fold(self.subject)
         return {
-            it.band: Memo(it.counts_as, self.holder.memory[self._key(it.band)].secret)
-            for it in self._all()
-            if fold(it.subject) == wanted
+            it.band: Memo(it.counts_as, memo.secret)
+            for it, memo in NEXT_TIME.each(self.holder)
+            if it.action == self.action and fold(it.subject) == wanted
         }
 
     def keep(self, play: Play, who: Entity, band: str, counts_as: str) -> None:
         if (kept := self.shifts().get(band)) is None or kept.value != counts_as:
             shift = Shift(self.action, self.subject, band, counts_as, who.id)
-            effects.remember(play, self.holder, self._key(band), list(shift))
+            slot = NEXT_TIME[f"{self.action}/{band}/{fold(self.subject)}"]
+            effects.remember(play, self.holder, slot, shift)
 
     def warn_of_a_near_miss(self, play: Play) -> None:
         """A name spelt another way would quietly escape its shift."""
@@ -54,9 +56,6 @@ class Memory(NamedTuple):
                     f'"{self.subject}" counts as new. If you meant "{near}", '
                     f"`downtime amend {play.entry}` changes the name and keeps the roll."
                 )
-
-    def _key(self, band: str) -> str:
-        return f"{PREFIX}{self.action}/{band}/{fold(self.subject)}"
 
     def _all(self) -> list[Shift]:
         return [it for it in shifts_on(self.holder) if it.action == self.action]

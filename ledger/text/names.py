@@ -22,7 +22,7 @@ _ration: ContextVar[int | None] = ContextVar("ration", default=None)
 
 
 class NoMatch(BadInput):
-    pass
+    code = "not-found"
 
 
 @lru_cache(maxsize=16384)
@@ -54,13 +54,16 @@ def match(typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str 
         raise BadInput(
             f'"{typed}" could be {listing([name for name, _ in found], "or")}.',
             "Type more of the name.",
+            "ambiguous",
+            typed=typed,
+            names=[name for name, _ in found[:_LISTED]],
         )
     names = [name for name, _ in named]
     if near := nearest(typed, names):
         hint = f"Did you mean {listing(near, 'or')}?"
     elif names:
         hint = f"Choose from {listing(names, 'or')}. {hint}".strip()
-    raise NoMatch(f'There is no {what} "{typed}".', hint)
+    raise NoMatch(f'There is no {what} "{typed}".', hint, typed=typed, near=near)
 
 
 def match_word(typed: str, words: Iterable[str], what: str, hint: str = "") -> str:
