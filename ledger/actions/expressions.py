@@ -9,6 +9,7 @@ from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, ValidationInfo
@@ -24,6 +25,7 @@ SLOT = re.compile(r"\{([^{}]*)\}")
 ANSWER = ("choice", "first", "second")
 NUMERIC = ("number", "stat", "flag")
 MOST_SIDES = 1000
+_OFFERED = 200
 
 _TERM = re.compile(r"\s*([+-]?)\s*(?:(\d+)\s*\*\s*)?(\w+(?:-[^\W\d]\w*)*)\s*")
 _DICE = re.compile(r"(\d*)d(\d+)")
@@ -67,7 +69,7 @@ def known(name: str, names: Collection[str], what: str, hint: str = "") -> str:
     if near := nearest(name, names):
         hint = f"did you mean {listing(near, 'or')}?"
     elif names and not hint:
-        hint = f"choose from {listing(sorted(names), 'or')}"
+        hint = f"choose from {listing(sorted(islice(names, _OFFERED)), 'or')}"
     raise ValueError(f'there is no {what} "{name}"' + (f"; {hint}" if hint else ""))
 
 
@@ -136,14 +138,14 @@ def _amount(after_roll: bool) -> PlainValidator:
 
 def _wording(text: str, info: ValidationInfo) -> str:
     if scope := info.context:
-        names = ["who", *scope.options, *scope.stats, *(ANSWER if scope.in_choice else ())]
+        names = scope.stats_and("who", *scope.options, *(ANSWER if scope.in_choice else ()))
         _all_known(map(slug, SLOT.findall(text)), names, "option or stat")
     return text
 
 
 def _stat(name: str, info: ValidationInfo) -> str:
     scope, key = info.context, stat_key(name)
-    return known(key, [*scope.stats, *scope.typed("stat")], "stat", _DECLARE) if scope else key
+    return known(key, scope.stats_and(*scope.typed("stat")), "stat", _DECLARE) if scope else key
 
 
 def _sheet(name: str, info: ValidationInfo) -> str:

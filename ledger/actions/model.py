@@ -244,7 +244,7 @@ def _cost(name: str, info: ValidationInfo) -> str:
     key, scope = stat_key(name), info.context
     if scope and key in ("actions", "days") and key != scope.budget:
         raise ValueError(f"this game counts {scope.budget}, not {key}")
-    return known(key, [scope.budget, *scope.stats], "stat") if scope else key
+    return known(key, scope.stats_and(scope.budget), "stat") if scope else key
 
 
 class Action(Consequence):

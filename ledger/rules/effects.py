@@ -27,7 +27,10 @@ T = TypeVar("T")
 
 def require_period(play: Play) -> None:
     play.require(
-        play.settings.in_period, "No downtime period is open.", "start one with `downtime open`", code="no-period"
+        play.settings.in_period,
+        "No downtime period is open.",
+        "start one with `downtime open`",
+        code="no-period",
     )
 
 
@@ -41,7 +44,16 @@ def spend(play: Play, who: Character, count: int = 1) -> None:
     left = getattr(who, unit)
     if left < count:
         if play.settings.in_period and not who.retired:
-            play.require(False, _short(who, unit, left, count), _MORE_TIME, code="no-budget", unit=unit, left=left, takes=count, entries=who.spent)
+            play.require(
+                False,
+                _short(who, unit, left, count),
+                _MORE_TIME,
+                code="no-budget",
+                unit=unit,
+                left=left,
+                takes=count,
+                entries=who.spent,
+            )
         change_budget(play, who, count - left, "allowed by override")
     if count:
         spent = events.DaysSpent if unit == "days" else events.ActionSpent

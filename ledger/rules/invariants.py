@@ -24,7 +24,14 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
         if abs(value) > limits.NUMBER:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
-            raise Refused(_too_little(owner, stat, event), f"{stat.label} stops at {stat.least}.", "too-little", stat=stat.key, has=owner.stat(stat.key), takes=-event.by)
+            raise Refused(
+                _too_little(owner, stat, event),
+                f"{stat.label} stops at {stat.least}.",
+                "too-little",
+                stat=stat.key,
+                has=owner.stat(stat.key),
+                takes=-event.by,
+            )
 
 
 def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> None:

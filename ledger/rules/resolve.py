@@ -25,9 +25,16 @@ class BadField(BadInput):
 
     code = "bad-field"
 
-    def __init__(self, field: str, message: str, hint: str = "", code: str = "") -> None:
-        super().__init__(message, hint, code, field=field)
+    def __init__(self, field: str, message: str, hint: str = "") -> None:
+        super().__init__(message, hint, field=field)
         self.field = field
+
+    @classmethod
+    def of(cls, field: str, error: BadInput) -> "BadField":
+        pinned = cls(field, error.message, error.hint)
+        if error.code != BadInput.code:
+            pinned.code, pinned.data = error.code, error.data | pinned.data
+        return pinned
 
 
 class Resolver:
