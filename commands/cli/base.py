@@ -12,6 +12,8 @@ from commands.cli.paths import at_home, matching, only_match
 from ledger.errors import BadInput
 
 if TYPE_CHECKING:
+    from click.parser import _OptionParser
+
     from ledger.events.entry import Stamp
     from ledger.rules.fields import FieldSpec
 
@@ -94,7 +96,21 @@ def _first_of_each_name(params: list[click.Parameter]) -> list[click.Parameter]:
     return kept
 
 
-class Command(click.Command):
+class ParsedOften(click.Command):
+    """Click builds a command's parser anew for every line, which is a sixth of a script's time."""
+
+    _parser: "_OptionParser | None" = None
+
+    def make_parser(self, ctx: click.Context) -> "_OptionParser":
+        # A line that is only being looked at is parsed on terms of its own.
+        if ctx.resilient_parsing or "-h" not in ctx.help_option_names:
+            return super().make_parser(ctx)
+        self._parser = self._parser or super().make_parser(ctx)
+        self._parser.ctx = ctx
+        return self._parser
+
+
+class Command(ParsedOften):
     def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
@@ -150,7 +166,7 @@ def first_line(command: click.Command) -> str:
     return " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
 
 
-class Group(click.Group):
+class Group(ParsedOften, click.Group):
     heading = "Commands"
 
     def listed(self, ctx: click.Context) -> dict[str, click.Command]:

@@ -10,14 +10,14 @@ from importlib import import_module
 import click
 
 from commands.cli import streams
-from commands.cli.base import everywhere
+from commands.cli.base import ParsedOften, everywhere
 from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere, perform, report
 from commands.cli.menu import COMMANDS, MODULES
 from ledger.errors import DowntimeError, StoreError
 
 
-class Downtime(click.Group):
+class Downtime(ParsedOften, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(MODULES)
 

@@ -1,6 +1,6 @@
 """Running a script: an entry for each line, and all or none. The front end reads the lines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from commands.service.founding import Founding
@@ -62,19 +62,24 @@ def is_rehearsal(options: WriteOptions) -> bool:
 
 class Scripts(Founding):
     def run_script(
-        self, script: Script, perform: Perform, options: WriteOptions, warn: Callable[[str], None]
+        self,
+        script: Script,
+        perform: Perform,
+        options: WriteOptions,
+        warn: Callable[[str], None],
+        progress: Callable[[Sequence[Line]], Iterable[Line]] = iter,
     ) -> ScriptRun:
         """`warn` is told of each line that is passed over."""
         self._require_gm("run a script")
         ledger, rehearsed = self.ledger, is_rehearsal(options)
         # A rehearsal's lines are written, to a stand-in, so that each sees those before it.
         defaults = options._replace(dry_run=False, yes=options.yes or rehearsed)
-        progress, stopped_at = ledger.history.progress, None
+        stopped_at = None
         with ledger.rehearsal() if rehearsed else ledger.writing():
             if repeat := ledger.repeat(options.stamp(self.actor.name)):
                 return ScriptRun(range(0), rehearsed, repeat=entry_report(ledger, repeat))
             start = ledger.history.head
-            for line in progress(script.lines, "Running", len(script.lines)):
+            for line in progress(script.lines):
                 try:
                     self._check_line(line)
                     perform(line, defaults)

@@ -1,5 +1,6 @@
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,8 @@ def run(context: Context, /, file: str, **params: Any) -> None:
     with ExitStack() as stack:
         if script.founds:
             stack.enter_context(founding(context, _name_in(script.lines[0]), is_rehearsal(options)))
-        done = context.service.run_script(script, perform_line, options, context.warn)
+        progress = partial(context.progress, doing="Running", count=len(script.lines))
+        done = context.service.run_script(script, perform_line, options, context.warn, progress)
     if done.repeat:
         return print_receipt(context, done.repeat)
     return _report(context, output, done, late=options.before is not None)
