@@ -97,7 +97,7 @@ def _first_of_each_name(params: list[click.Parameter]) -> list[click.Parameter]:
 
 
 class ParsedOften(click.Command):
-    """Click builds a command's parser anew for every line, which is a sixth of a script's time."""
+    """Click would build its parser anew for every line, at an eighth of a script's time."""
 
     _parser: "_OptionParser | None" = None
 

@@ -1,6 +1,6 @@
 """How something is to be written, as opposed to what."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from ledger.events.entry import Stamp
 from ledger.rules.resolve import validated
@@ -20,11 +20,11 @@ class WriteOptions(NamedTuple):
     keep: tuple[int, ...] = ()
     drop: tuple[int, ...] = ()
 
-    def falling_back_on(self, defaults: "WriteOptions") -> Self:
+    def falling_back_on(self, defaults: "WriteOptions") -> "WriteOptions":
         if self.secret:
             # A line that is for the GM alone is not shown to the script's players.
             defaults = defaults._replace(seen_by=())
-        return self._make(
+        return WriteOptions._make(
             default if own is None or own is False or own == () else own
             for own, default in zip(self, defaults, strict=True)
         )
