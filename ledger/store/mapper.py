@@ -67,11 +67,6 @@ def read_entry(stored: StoredEvent) -> Entry:
     return entry
 
 
-class EntryMapper:
-    def __init__(self, stream: str) -> None:
-        self.to_domain_event = read_entry
-
-
 def stated_hash(stored: StoredEvent) -> str:
     return stored_bytes(stored)[len(_HEAD) : len(_HEAD) + 64].decode(errors="replace")
 
