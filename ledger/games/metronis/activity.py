@@ -168,6 +168,11 @@ def take_days(play: Play, who: Character, days: int) -> None:
             False,
             f"{who} has no days left: {busy[0]} takes the rest of this period.",
             "break off with `downtime do pause`, start the next period with `downtime open`",
+            code="no-budget",
+            unit="days",
+            left=0,
+            takes=days,
+            entries=who.spent,
         )
     effects.spend(play, who, days)
 

@@ -149,3 +149,12 @@ def test_the_partys_sheet_shows_its_upkeep_and_maintenance(gm):
     gm.play("do keep-contact party Guild --cost 200\ndo keep-contact party Combine --secret")
     assert gm.sheet("party", "--public")["layout"]["Each cycle"] == ["contact with Guild −200"]
     assert len(gm.sheet("party")["layout"]["Each cycle"]) == 2
+
+
+def test_refusals_for_want_of_credits_or_days_have_codes(gm):
+    gm.play("open --days 3\ndo train-skill Ansa piloting")
+    poor = gm.attempt("do spend Bex 200001 --on rent --json").json
+    assert poor["code"] == "cannot-afford"
+    assert (poor["data"]["price"], poor["data"]["has"]) == (200_001, 200_000)
+    busy = gm.attempt("do rest Ansa --json").json
+    assert (busy["code"], busy["data"]["left"], busy["data"]["takes"]) == ("no-budget", 0, 1)
