@@ -1,6 +1,7 @@
 """Reading the stream: the campaign at any point, as recorded or as corrected."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
@@ -13,8 +14,8 @@ from ledger.store.mapper import SALVAGE
 from ledger.store.revision import Revision
 from ledger.store.snapshots import INTERVAL, Snapshots
 
-# Wraps a long run of entries, given what is being done and how many there are.
-Progress = Callable[[Iterable[Entry], str, int], Iterable[Entry]]
+T = TypeVar("T")
+
 # A long replay packs finished entities away this often, which keeps its memory level.
 _PACK_EVERY = 5000
 
@@ -25,8 +26,14 @@ class Misfit(StoreError):
         super().__init__(message, SALVAGE, "damaged", entry=number)
 
 
-def silently(entries: Iterable[Entry], doing: str, count: int) -> Iterable[Entry]:
-    return entries
+class Progress(Protocol):
+    """Wraps a long run of entries or rows, given what is being done and how many there are."""
+
+    def __call__(self, items: Iterable[T], doing: str, count: int, /) -> Iterable[T]: ...
+
+
+def silently(items: Iterable[T], doing: str, count: int) -> Iterable[T]:
+    return items
 
 
 class History:

@@ -8,8 +8,8 @@ from tests.driver import GM
 
 _context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
 _PRELOADED = (
-    "commands.cli.write.entries commands.cli.write.run ledger.corrections.plan ledger.decisions.sheets"
-    " ledger.store.sqlite ledger.store.postgres charset_normalizer wcwidth"
+    "commands.cli.write.entries commands.cli.write.run ledger.corrections.plan"
+    " ledger.decisions.sheets ledger.store.sqlite ledger.store.postgres charset_normalizer wcwidth"
 )
 _context.set_forkserver_preload([__name__, *_PRELOADED.split()])
 # Only a test that is about to fail waits this long.
