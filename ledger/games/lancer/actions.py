@@ -16,6 +16,7 @@ from ledger.actions import (
     decision_for,
 )
 from ledger.decisions.sheets import check_stat_names
+from ledger.games.lancer import memory
 from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
 from ledger.games.lancer.sheet import TOP_BONUS
 from ledger.rules import effects
@@ -162,7 +163,7 @@ GatherInformation = decision_for(
     PilotRoll,
 )
 
-# For each thing that is kept, the two that are not.
+# A pilot who wakes in a gutter keeps one of three things: its wording, and the two that are lost.
 GUTTER = {
     "dignity": ("Your dignity", "possessions and memory"),
     "possessions": ("Everything you carried", "dignity and memory"),
@@ -180,10 +181,10 @@ class NeedsAVenue(PilotRoll):
     def require(self, scene: Scene) -> None:
         settings = scene.play.settings
         scene.play.require(
-            not (settings.in_period and settings.recall("no-venue")),
+            not (settings.in_period and memory.NO_VENUE.of(settings)),
             "There is no drink and no entertainment to be had in this downtime.",
             "take another action",
-            tells_of=[settings.memory.get("no-venue")],
+            tells_of=[memory.NO_VENUE.memo(settings)],
         )
         super().require(scene)
 

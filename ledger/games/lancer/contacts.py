@@ -5,6 +5,7 @@ from pydantic import Field
 from ledger.actions import Action, Consequence, Option, Pick, Question, Scene, Thread, decision_for
 from ledger.errors import Refused
 from ledger.events import ThreadResolved
+from ledger.games.lancer import memory
 from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -19,7 +20,7 @@ HELP = reserve("{contact}: help", "{for}")
 def owe_a_favour(scene: Scene) -> None:
     text = scene.say("{who} owes {contact} a favour")
     thread = effects.open_thread(scene.play, text, scene.who, "favour")
-    effects.remember(scene.play, thread, "contact", scene.given("contact"))
+    effects.remember(scene.play, thread, memory.CONTACT, scene.given("contact"))
 
 
 Connect = decision_for(
@@ -76,14 +77,15 @@ class Renege(Decision):
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         owed = [it for it in play.campaign.threads.live() if it.who == who.id]
-        oldest = {fold(it.recall("contact")): it for it in reversed(owed) if it.recall("contact")}
+        oldest = {
+            fold(name): (name, it) for it in reversed(owed) if (name := memory.CONTACT.of(it))
+        }
         if not oldest:
             raise Refused(f"{who} owes no contact a favour.", "`downtime threads` lists the debts.")
-        named = ((it.recall("contact"), it) for it in oldest.values())
-        thread = match(self.contact, named, "favour owed to")
+        thread = match(self.contact, oldest.values(), "favour owed to")
         play.draw_on(thread)
         play.emit(ThreadResolved(thread=thread.id))
-        contact = thread.recall("contact")
+        contact = memory.CONTACT.of(thread, "")
         Memory("connect", play.settings, contact).keep(play, who, "partial", "fail")
         play.note(f"From now on, 10–19 with {contact} counts as 9 or less.")
         return f"{who} reneges on {contact}"

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.decisions import calendar
+from ledger.games.lancer import memory
 from ledger.games.lancer.sheet import RESERVE
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -23,7 +24,7 @@ class Open(calendar.Open):
     no_venue: bool = Field(False, description="There is nowhere to get a drink.")
 
     def opened(self, play: Play) -> None:
-        effects.remember(play, play.settings, "no-venue", self.no_venue or None)
+        effects.remember(play, play.settings, memory.NO_VENUE, self.no_venue or None)
         if self.no_venue:
             play.note("There is nowhere to get a drink.")
         expire = play.setting("reserves") == "expire"

@@ -1,6 +1,6 @@
 """Get Organized: a pilot's organization, and the roll that it makes in each later downtime."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -16,9 +16,11 @@ from ledger.actions import (
     decision_for,
 )
 from ledger.campaign import Faction
+from ledger.campaign.slots import typed
 from ledger.decisions import factions
 from ledger.errors import BadInput
 from ledger.events import FactionAdded, FactionFolded
+from ledger.games.lancer import memory
 from ledger.games.lancer.rolls import D20, RATINGS, PilotRoll, bands, require_organization
 from ledger.games.lancer.sheet import ORGANIZATION, TOP_BONUS
 from ledger.rules import effects
@@ -45,7 +47,7 @@ def _found(
     made = play.new_id("f")
     play.emit(FactionAdded(id=made, name=name, kind=ORGANIZATION, note=purpose or "", owner=owner))
     organization = play.campaign.faction(made)
-    effects.remember(play, organization, "focus", focus)
+    effects.remember(play, organization, memory.FOCUS, focus)
     for rating in RATINGS:
         effects.set_stat(play, organization, rating, ratings.get(rating, 0))
     return organization
@@ -75,7 +77,7 @@ class Organize(Decision):
             raise BadInput(f"{taken} is already founded.", "It rolls with `do run-organization`.")
         effects.spend(play, who)
         founded = _found(play, self.name, who.id, self.purpose, self.focus, **{self.strength: 2})
-        effects.remember(play, founded, "period", play.settings.period)
+        effects.remember(play, founded, memory.LAST_PERIOD, play.settings.period)
         return f"{who} gets organized, and founds {founded}"
 
 
@@ -110,12 +112,12 @@ def move(by: int, *ratings: str) -> Effect:
     return effect
 
 
-def fold(scene: Scene) -> None:
+def disband(scene: Scene) -> None:
     scene.play.emit(FactionFolded(faction=scene.given("organization")))
 
 
 SETBACKS = {
-    "fold": Pick(text="It folds", effects=[fold]),
+    "fold": Pick(text="It folds", effects=[disband]),
     "shrink": Pick(text="Efficiency and Influence both drop by 2", effects=[move(-2, *RATINGS)]),
     "crisis": Pick(
         text="It takes on a crisis",
@@ -129,7 +131,11 @@ def setback(*keys: str) -> Consequence:
     return Consequence(choice=Question(prompt="{organization} is failing", picks=picks))
 
 
-class Upkeep(PilotRoll):
+# Kept with the choice that a failed roll puts.
+BeforeRoll = TypedDict("BeforeRoll", {"can-shrink": bool})
+
+
+class OrganizationRoll(PilotRoll):
     def require(self, scene: Scene) -> None:
         super().require(scene)
         require_organization(scene, "organization")
@@ -140,18 +146,19 @@ class Upkeep(PilotRoll):
             f"{organization} is run by {play.campaign.character(organization.owner)}.",
         )
         play.require(
-            organization.recall("period") != play.settings.period,
+            memory.LAST_PERIOD.of(organization) != play.settings.period,
             f"{organization} was founded or has rolled in this downtime, and rolls in the next.",
-            tells_of=[organization.memory.get("period")],
+            tells_of=[memory.LAST_PERIOD.memo(organization)],
         )
 
     def pay(self, scene: Scene) -> None:
         organization = scene.entity("organization")
-        effects.remember(scene.play, organization, "period", scene.play.settings.period)
-        scene.data["can-shrink"] = any(organization.stat(it) for it in RATINGS)
+        effects.remember(scene.play, organization, memory.LAST_PERIOD, scene.play.settings.period)
+        before: BeforeRoll = {"can-shrink": any(organization.stat(it) for it in RATINGS)}
+        scene.data.update(before)
 
     def outcome(self, scene: Scene) -> Consequence:
-        if scene.band == "fail" and not scene.data["can-shrink"]:
+        if scene.band == "fail" and not typed(BeforeRoll, scene.data)["can-shrink"]:
             return setback("fold", "crisis")
         return super().outcome(scene)
 
@@ -178,5 +185,5 @@ RunOrganization = decision_for(
             full=Consequence(effects=[move(2, *RATINGS)]),
         ),
     ),
-    Upkeep,
+    OrganizationRoll,
 )

@@ -1,14 +1,16 @@
 """Get Creative: a project is `open`, `ready` once its needs are chosen, and then `done`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import BeforeValidator, Field
 
 from ledger.actions import Action, Consequence, Option, Pick, Question, Say, Scene, decision_for
 from ledger.campaign import Character, Project
+from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectAdvanced, ProjectEdited
+from ledger.games.lancer import memory
 from ledger.games.lancer.rolls import D20, PilotRoll, bands
 from ledger.games.lancer.sheet import CREATION, RESERVE, needs_of
 from ledger.rules import effects
@@ -19,7 +21,7 @@ from ledger.rules.resolve import Resolver
 from ledger.rules.shifts import Memory
 from ledger.text.names import nearest
 
-# One step for the progress, and one for the finish.
+# A project's target: the roll that makes progress is one step, and finishing is the other.
 STEPS = 2
 NEEDS = {
     "materials": Pick(text="Better materials"),
@@ -30,8 +32,15 @@ NEEDS = {
 TOO_COMPLEX = Say(say="It is complex, so even 20+ does not finish it.")
 
 
+class Creation(TypedDict):
+    """What a roll is for. It is kept with the choice of needs."""
+
+    project: str
+    complex: bool
+
+
 def _project(scene: Scene) -> Project:
-    return scene.play.campaign.project(scene.data["project"])
+    return scene.play.campaign.project(typed(Creation, scene.data)["project"])
 
 
 def _advance_to(play: Play, project: Project, progress: int, who: Character | None) -> None:
@@ -42,14 +51,14 @@ def _advance_to(play: Play, project: Project, progress: int, who: Character | No
 def make_progress(scene: Scene) -> None:
     play, project = scene.play, _project(scene)
     _advance_to(play, project, project.target - 1, scene.who)
-    effects.remember(play, project, "period", play.settings.period)
+    effects.remember(play, project, memory.LAST_PERIOD, play.settings.period)
 
 
 def set_needs(scene: Scene) -> None:
     play, project = scene.play, _project(scene)
     if project.finished:
         return play.note(f"{project} is {project.status}, and needs nothing.")
-    effects.remember(play, project, "needs", scene.picks)
+    effects.remember(play, project, memory.NEEDS, scene.picks)
     effects.set_status(play, project, "ready")
     return play.note("`downtime do finish` completes it in a later downtime, with no roll.")
 
@@ -70,7 +79,7 @@ def nearly_there(count: int, prompt: str, *notes: Say) -> Consequence:
 
 
 class Creative(PilotRoll):
-    """The project is kept by name, so that a second try stands if the first is voided."""
+    """It stores the project's name, not its id, so a second try survives a void of the first."""
 
     def pay(self, scene: Scene) -> None:
         super().pay(scene)
@@ -84,14 +93,14 @@ class Creative(PilotRoll):
             project = effects.start_project(play, name, STEPS, scene.who, CREATION)
         play.draw_on(project)
         if scene.given("complex"):
-            effects.remember(play, project, "complex", True)
-        scene.data = {"project": project.id, "complex": project.recall("complex", False)}
+            effects.remember(play, project, memory.COMPLEX, True)
+        scene.data.update(Creation(project=project.id, complex=memory.COMPLEX.of(project, False)))
 
     def memory(self, scene: Scene) -> Memory:
         return Memory("create", _project(scene))
 
     def outcome(self, scene: Scene) -> Consequence:
-        if scene.band == "full" and scene.data["complex"]:
+        if scene.band == "full" and typed(Creation, scene.data)["complex"]:
             return nearly_there(1, "Choose one thing that it lacks", TOO_COMPLEX)
         return super().outcome(scene)
 
@@ -137,7 +146,7 @@ class Finish(Decision):
     project: Name = Field(description="The project.")
 
     @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+    def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
         if "project" not in fields:
             return fields
         found = resolver.then.project(resolver.entity("project", str(fields["project"])))
@@ -157,13 +166,13 @@ class Finish(Decision):
             "answer with `downtime choose`" if project.progress else "try `downtime do create`",
         )
         play.require(
-            project.recall("period") != play.settings.period,
+            memory.LAST_PERIOD.of(project) != play.settings.period,
             f"{project} made its progress in this downtime, and is finished in a later one.",
             "start the next with `downtime open`",
-            tells_of=[project.memory.get("period")],
+            tells_of=[memory.LAST_PERIOD.memo(project)],
         )
         if needs := needs_of(project):
-            with play.aside(project.memory["needs"]):
+            with play.aside(memory.NEEDS.memo(project)):
                 play.note(f"It has what it {needs.replace('needs', 'needed:', 1)}.")
         finish(play, project, who)
         return f"{who} finishes {project}"
@@ -200,6 +209,7 @@ class AddProject(projects.AddProject):
             play.emit(ProjectEdited(project=project.id, hide_progress=True))
         if self.needs:
             _advance_to(play, project, STEPS - 1, None)
-            effects.remember(play, project, "needs", list(dict.fromkeys(self.needs)))
+            needs: list[str] = list(dict.fromkeys(self.needs))
+            effects.remember(play, project, memory.NEEDS, needs)
             effects.set_status(play, project, "ready")
         return f"New project: {project}"

@@ -1,12 +1,13 @@
 """What a pilot's sheet shows beyond triggers and reserves."""
 
 from ledger.campaign import Campaign, Character, Faction, Project
+from ledger.games.lancer import memory
 from ledger.rules.game import Line
 from ledger.rules.shifts import shifts_on
 from ledger.text.names import listing
 
 RESERVE, CREATION, ORGANIZATION = "reserve", "creation", "organization"
-# For a trigger, and for an organization's Efficiency and Influence.
+# The highest bonus of a trigger, and of an organization's Efficiency and Influence.
 TOP_BONUS = 6
 LABELS = {"fail": "9 or less", "partial": "10–19", "full": "20+"}
 
@@ -20,12 +21,14 @@ def yet_to_roll(campaign: Campaign) -> list[Faction]:
     return [
         it
         for it in organizations(campaign)
-        if settings.in_period and it.owner in in_play and it.recall("period") != settings.period
+        if settings.in_period
+        and it.owner in in_play
+        and memory.LAST_PERIOD.of(it) != settings.period
     ]
 
 
 def needs_of(project: Project) -> str:
-    needs = project.recall("needs") if project.status == "ready" else None
+    needs = memory.NEEDS.of(project) if project.status == "ready" else None
     return f"needs {listing(needs)}" if needs else ""
 
 
@@ -50,5 +53,5 @@ def lines(campaign: Campaign, pilot: Character) -> list[Line]:
 
 
 def _organization(it: Faction) -> str:
-    focus = f" ({it.recall('focus')})" if it.recall("focus") else ""
+    focus = f" ({field})" if (field := memory.FOCUS.of(it)) else ""
     return f"{it}{focus}: Efficiency {it.stat('efficiency'):+}, Influence {it.stat('influence'):+}"

@@ -1,6 +1,7 @@
 """Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
 
 from ledger.campaign import Campaign, Character, Project, Thread
+from ledger.games.nkog import memory
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
 from ledger.rules.game import Game, HouseRule, Line, Stat
 from ledger.rules.play import Play
@@ -82,7 +83,11 @@ class NKoG(Game[Play]):
         clocks.drop_obstacle(play, project)
         super().project_filled(play, project)
         rewards = {"healing": recovery.heal, "training": training.learn, "crafting": crafting.make}
-        if project.owner and (reward := rewards.get(project.kind)) and not project.recall("paid"):
+        if (
+            project.owner
+            and (reward := rewards.get(project.kind))
+            and not memory.REWARDED.of(project)
+        ):
             clocks.mark_paid(play, project)
             reward(play, play.campaign.character(project.owner), project)
 
@@ -101,18 +106,20 @@ class NKoG(Game[Play]):
         lines = [
             Line("Locked", f"1 {TOKENS[token]} (thread {thread.label})")
             for thread in campaign.threads.live()
-            if thread.who == character.id and (token := thread.recall("locks"))
+            if thread.who == character.id and (token := memory.LOCKED_TOKEN.of(thread))
         ]
         if packages := character.stat("packages"):
             lines.append(Line("Load", f"Packages fill {counted(packages, 'slot')}"))
         return lines + [Line("Party goal", it.name) for it in campaign.party.held(GOAL)]
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
-        needs = [*project.recall("materials", ())] + ["an expert"] * project.recall("expert", False)
-        if project.status == "blocked" and (obstacle := project.recall("obstacle")):
+        needs = [*memory.MATERIALS_NEEDED.of(project, ())] + [
+            "an expert"
+        ] * memory.EXPERT_NEEDED.of(project, False)
+        if project.status == "blocked" and (obstacle := memory.OBSTACLE.of(project)):
             needs.append(obstacle)
         waits = f"needs {listing(needs)}" if needs and not project.finished else ""
-        return ", ".join(filter(None, [project.recall("sort", project.kind), waits]))
+        return ", ".join(filter(None, [memory.SORT.of(project, project.kind), waits]))
 
 
 GAME = NKoG()

@@ -1,6 +1,6 @@
 """What training and crafting share: a personal clock that a Fail can block."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from ledger.actions import Effect, Scene
 from ledger.campaign import PARTY, Character, Project, Thread
 from ledger.errors import BadInput, Refused
 from ledger.events import ThreadResolved
-from ledger.games.nkog import purse
+from ledger.games.nkog import memory, purse
 from ledger.games.nkog.rolls import SkillCheck
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -26,21 +26,21 @@ COMMANDS = {"training": "train", "crafting": "craft", "healing": "recover"}
 def start_clock(
     play: Play, who: Character, name: str, segments: int, kind: str, note: str = ""
 ) -> Project:
-    """Two characters may learn or make the same thing, so the second clock bears its owner."""
+    """Two characters may work on the same thing, so a second clock is named for its owner."""
     if who.id == PARTY:
         raise Refused("A clock belongs to one character.", "Name a character.")
     label, other = name, play.campaign.projects.named(name)
     if other and other.owner != who.id:
         label = f"{name[: limits.NAME_LENGTH // 2]} ({who.known_as[: limits.NAME_LENGTH // 4]})"
     clock = effects.start_project(play, label, segments, who, kind, note)
-    effects.remember(play, clock, "for", name)
+    effects.remember(play, clock, memory.SUBJECT, name)
     return clock
 
 
 def mark_paid(play: Play, clock: Project) -> None:
     """A clock that is reopened and filled again does not give its reward twice."""
     if clock.kind != "healing":
-        effects.remember(play, clock, "paid", True)
+        effects.remember(play, clock, memory.REWARDED, True)
 
 
 class OnAClock(Decision):
@@ -50,13 +50,16 @@ class OnAClock(Decision):
     name: ProjectRef = Field(description="The clock.")
 
     @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+    def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
         """Of several clocks for the same thing, the character's own is the one meant."""
-        named = resolver.then.projects.get(fields.get("name", ""))
+        named = resolver.then.projects.get(str(fields.get("name", "")))
         if named and named.owner != fields.get("who"):
-            wanted = fold(named.recall("for", named.name))
+            wanted = fold(memory.SUBJECT.of(named, named.name))
             for clock in resolver.then.projects.live():
-                if clock.owner == fields.get("who") and fold(clock.recall("for", "")) == wanted:
+                if (
+                    clock.owner == fields.get("who")
+                    and fold(memory.SUBJECT.of(clock, "")) == wanted
+                ):
                     return {**fields, "name": clock.id}
         return fields
 
@@ -74,7 +77,7 @@ class ClockWork(OnAClock, SkillCheck):
             )
         play.require(
             clock.status != "blocked",
-            f"{clock} is blocked: it needs {clock.recall('obstacle', 'the GM')}.",
+            f"{clock} is blocked: it needs {memory.OBSTACLE.of(clock, 'the GM')}.",
             "free it with `downtime do unblock`",
         )
         effects.require_workable(play, clock, scene.who)
@@ -94,27 +97,27 @@ def block(obstacle: str) -> Effect:
             return
         drop_obstacle(play, clock)
         effects.set_status(play, clock, "blocked")
-        effects.remember(play, clock, "obstacle", obstacle)
+        effects.remember(play, clock, memory.OBSTACLE, obstacle)
         play.note(f"To go on it needs {obstacle}: `downtime do unblock`.")
         if obstacle == TRAINER:
             text = scene.given("complication") or f"{scene.who}'s trainer in {clock} cannot go on"
             thread = effects.open_thread(play, text, scene.who, "complication")
-            effects.remember(play, thread, "blocks", clock.id)
-            effects.remember(play, clock, "thread", thread.id)
+            effects.remember(play, thread, memory.BLOCKED_CLOCK, clock.id)
+            effects.remember(play, clock, memory.OBSTACLE_THREAD, thread.id)
 
     return stop
 
 
 def drop_obstacle(play: Play, clock: Project) -> None:
-    thread = play.campaign.threads.get(clock.recall("thread", ""))
+    thread = play.campaign.threads.get(memory.OBSTACLE_THREAD.of(clock, ""))
     if thread and not thread.finished:
         play.emit(ThreadResolved(thread=thread.id))
-    effects.remember(play, clock, "thread", None)
-    effects.remember(play, clock, "obstacle", None)
+    effects.remember(play, clock, memory.OBSTACLE_THREAD, None)
+    effects.remember(play, clock, memory.OBSTACLE, None)
 
 
 def trainer_returns(play: Play, thread: Thread) -> None:
-    if subject := thread.recall("blocks"):
+    if subject := memory.BLOCKED_CLOCK.of(thread):
         drop_obstacle(play, clock := play.campaign.project(subject))
         if clock.status == "blocked":
             effects.set_status(play, clock, "open")
@@ -135,7 +138,7 @@ class Unblock(OnAClock):
         who, clock = play.campaign.character(self.who), play.campaign.project(self.name)
         if clock.status != "blocked":
             raise Refused(f"{clock} is {clock.status}, not blocked.", "See `downtime projects`.")
-        materials = clock.recall("obstacle") == MATERIALS
+        materials = memory.OBSTACLE.of(clock) == MATERIALS
         price = int(materials) if self.fee is None else self.fee
         purse.pay(play, who, price, "Replacing the materials" if materials else "The trainer")
         drop_obstacle(play, clock)

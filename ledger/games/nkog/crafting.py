@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.actions import Action, Scene, decision_for
 from ledger.campaign import Character, Holding, Project
 from ledger.errors import BadInput
-from ledger.games.nkog import clocks, purse
+from ledger.games.nkog import clocks, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -41,7 +41,7 @@ class Supplying(Decision):
 
     def supply(self, play: Play, who: Character, clock: Project) -> None:
         """Uses up whatever is to hand of what the clock still needs."""
-        needs: list[str] = list(clock.recall("materials", ()))
+        needs = list(memory.MATERIALS_NEEDED.of(clock, ()))
         for name in self.material:
             effects.take(play, who, held := effects.find_holding(who, name))
             for need in ([it for it in needs if _serves(held, it)] or needs)[:1]:
@@ -51,9 +51,9 @@ class Supplying(Decision):
                 with play.aside():
                     effects.take(play, who, found)
                 needs.remove(need)
-        effects.remember(play, clock, "materials", needs or None)
+        effects.remember(play, clock, memory.MATERIALS_NEEDED, needs or None)
         if self.expert:
-            effects.remember(play, clock, "expert", None)
+            effects.remember(play, clock, memory.EXPERT_NEEDED, None)
             play.note(f"The expert is {self.expert}.")
 
 
@@ -96,17 +96,21 @@ class Blueprint(Supplying):
         purse.pay(play, who, cost, "The material")
         clock = clocks.start_clock(play, who, self.name, segments, "crafting", self.effect or "")
         gives = "; ".join(filter(None, [plan.gives, self.effect]))
-        effects.remember(play, clock, "sort", self.kind)
-        effects.remember(play, clock, "gives", gives or None)
-        effects.remember(play, clock, "materials", [*plan.materials, *self.needs] or None)
-        effects.remember(play, clock, "expert", plan.expert or None)
+        effects.remember(play, clock, memory.SORT, self.kind)
+        effects.remember(play, clock, memory.ITEM_NOTE, gives or None)
+        effects.remember(
+            play, clock, memory.MATERIALS_NEEDED, [*plan.materials, *self.needs] or None
+        )
+        effects.remember(play, clock, memory.EXPERT_NEEDED, plan.expert or None)
         self.supply(play, who, clock)
         scope = play.rules.game.scope_of(play.campaign, clock)
         return f"{who} takes the blueprint of {clock} ({scope})"
 
 
 def make(play: Play, who: Character, clock: Project) -> None:
-    effects.give(play, who, clock.recall("for"), note=clock.recall("gives", ""))
+    effects.give(
+        play, who, memory.SUBJECT.of(clock, clock.name), note=memory.ITEM_NOTE.of(clock, "")
+    )
 
 
 class Crafting(clocks.ClockWork, Supplying):
@@ -117,16 +121,18 @@ class Crafting(clocks.ClockWork, Supplying):
         play, clock = scene.play, scene.entity("name")
         self.supply(play, scene.who, clock)
         play.require(
-            not clock.recall("materials"),
-            f"{clock} still needs {listing(clock.recall('materials', ()))}.",
+            not memory.MATERIALS_NEEDED.of(clock),
+            f"{clock} still needs {listing(memory.MATERIALS_NEEDED.of(clock, ()))}.",
             "put it on the sheet with `downtime give` and name it with --material",
         )
         play.require(
-            not clock.recall("expert"), f"{clock} takes an expert.", "name one with --expert NAME"
+            not memory.EXPERT_NEEDED.of(clock),
+            f"{clock} takes an expert.",
+            "name one with --expert NAME",
         )
-        # An override waives them for good.
-        effects.remember(play, clock, "materials", None)
-        effects.remember(play, clock, "expert", None)
+        # If the GM overrode the two rules above, later work does not ask again.
+        effects.remember(play, clock, memory.MATERIALS_NEEDED, None)
+        effects.remember(play, clock, memory.EXPERT_NEEDED, None)
 
 
 Craft = decision_for(

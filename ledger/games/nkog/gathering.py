@@ -1,10 +1,13 @@
 """Carouse, Espionage, Larceny and Research: the four actions that gather tokens."""
 
+from typing import TypedDict
+
 from pydantic import Field
 
 from ledger.actions import Action, Effect, Pick, Question, Scene, Stat, decision_for
 from ledger.campaign import Choice, Thread
-from ledger.games.nkog import purse
+from ledger.campaign.slots import typed
+from ledger.games.nkog import memory, purse
 from ledger.games.nkog.rolls import POOL, SkillCheck, highest_of, results
 from ledger.games.nkog.sheet import JAIL, TOKENS
 from ledger.rules import effects
@@ -16,13 +19,18 @@ FINE = 1
 ROLL = highest_of(f"{POOL} + coin")
 
 
+class Payment(TypedDict):
+    # The stat that paid for extra dice, to which a Critical returns 1 coin. Empty if none did.
+    purse: str
+
+
 class Gathering(SkillCheck):
     coin: DiceCount = Field(0, description="Coin to spend, for one more die each.")
 
     def pay(self, scene: Scene) -> None:
         super().pay(scene)
         dice = "Adding a die" if self.coin == 1 else f"Adding {self.coin} dice"
-        scene.data["purse"] = purse.pay(scene.play, scene.who, self.coin, dice)
+        scene.data.update(Payment(purse=purse.pay(scene.play, scene.who, self.coin, dice)))
 
 
 class Locking(Gathering):
@@ -58,7 +66,7 @@ def gain(token: str, count: int) -> Effect:
 
 
 def coin_back(scene: Scene) -> None:
-    if paid_from := scene.data["purse"]:
+    if paid_from := typed(Payment, scene.data)["purse"]:
         effects.change_stat(scene.play, scene.who, paid_from, 1, "a Critical covers 1 coin")
         scene.play.note("1 coin of the cost comes back.")
 
@@ -71,14 +79,14 @@ def locked(token: str, usual: str) -> Effect:
     def lock(scene: Scene) -> None:
         text = scene.given("complication") or scene.say(usual)
         thread = effects.open_thread(scene.play, text, scene.who, "complication")
-        effects.remember(scene.play, thread, "locks", token)
+        effects.remember(scene.play, thread, memory.LOCKED_TOKEN, token)
         scene.play.note(f"1 {TOKENS[token]} waits for `downtime thread resolve {thread.label}`.")
 
     return lock
 
 
 def unlock(play: Play, thread: Thread) -> None:
-    if thread.who and (token := thread.recall("locks")):
+    if thread.who and (token := memory.LOCKED_TOKEN.of(thread)):
         effects.change_stat(play, play.campaign.character(thread.who), token, 1)
 
 

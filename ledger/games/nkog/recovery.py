@@ -10,6 +10,7 @@ from ledger.campaign import Character, Project
 from ledger.dice.checks import Check
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
+from ledger.games.nkog import memory
 from ledger.games.nkog.period import refill
 from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
 from ledger.rules import effects
@@ -30,10 +31,10 @@ class Recovering(SkillCheck):
 
     def pay(self, scene: Scene) -> None:
         play, who = scene.play, scene.who
-        free = who.stat("wounds") > 0 and who.recall("free-recovery") != play.settings.period
+        free = who.stat("wounds") > 0 and memory.FREE_RECOVERY.of(who) != play.settings.period
         effects.spend(play, who, 0 if free else 1)
         if free:
-            effects.remember(play, who, "free-recovery", play.settings.period)
+            effects.remember(play, who, memory.FREE_RECOVERY, play.settings.period)
             play.note("This is the downtime's free recovery, and takes no action.")
         refill(play, who)
 

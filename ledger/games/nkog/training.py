@@ -8,7 +8,7 @@ from ledger.actions import Action, decision_for
 from ledger.campaign import Character, Project
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
-from ledger.games.nkog import clocks, purse
+from ledger.games.nkog import clocks, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -17,9 +17,9 @@ from ledger.rules.play import Play
 from ledger.text.names import slug
 
 SEGMENTS_A_COIN = 4
-# Their clocks are alike. The kind decides only where it goes on the sheet.
+# These all take a feat's clock, and differ only in where the result goes on the sheet.
 FEATS = ("feat", "ability", "spell")
-# The last level at which a feat's clock is its smallest. The rule's own example counts from 9.
+# The last level at which a feat's clock is its smallest, for each value of `feat-clock`.
 PLAIN_LEVEL = {"formula": 8, "printed": 9}
 
 
@@ -70,9 +70,9 @@ class StartTraining(Decision):
         fee = -(-segments // SEGMENTS_A_COIN) if self.fee is None else self.fee
         purse.pay(play, who, fee, "The trainer")
         clock = clocks.start_clock(play, who, self.name, segments, "training")
-        effects.remember(play, clock, "sort", self.kind)
+        effects.remember(play, clock, memory.SORT, self.kind)
         if self.kind == "skill":
-            effects.remember(play, clock, "skill", self._stat(play))
+            effects.remember(play, clock, memory.SKILL, self._stat(play))
         return f"{who} starts training in {clock} ({self.kind}), for {fee:,} coin"
 
     def _segments(self, play: Play, who: Character) -> int:
@@ -96,9 +96,9 @@ class StartTraining(Decision):
 
 
 def learn(play: Play, who: Character, clock: Project) -> None:
-    name, skill = clock.recall("for"), clock.recall("skill")
+    name, skill = memory.SUBJECT.of(clock, clock.name), memory.SKILL.of(clock)
     if skill is None:
-        return effects.give(play, who, name, clock.recall("sort"))
+        return effects.give(play, who, name, memory.SORT.of(clock, clock.kind))
     effects.change_stat(play, who, "trained", 1)
     if play.is_secret(clock) and skill not in who.stats:
         play.note("Players see every stat's name, so this new skill is kept as a holding.")

@@ -1,6 +1,7 @@
 """R10: actions by the week, healing rolls, and projects as tallies of Successes."""
 
 from ledger.campaign import Campaign, Project
+from ledger.games.r10 import memory
 from ledger.rules.game import Game, HouseRule, Stat
 from ledger.rules.play import Play
 
@@ -61,9 +62,9 @@ class R10(Game[Play]):
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         words = [next((name for name, top in SCOPES.items() if project.target <= top), "Vast")]
         if not project.finished:
-            if (day := project.recall("earliest-day", 0)) > campaign.settings.day:
+            if (day := memory.EARLIEST_DAY.of(project, 0)) > campaign.settings.day:
                 words.append(f"not before day {day}")
-            if project.recall("final-scene"):
+            if memory.FINAL_SCENE.of(project):
                 words.append("ends in a scene")
         return ", ".join(words)
 

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from ledger.events import RuleSet
+from ledger.games.r10 import memory
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
@@ -88,15 +89,16 @@ class Nominate(Decision):
             player != fold(who.player or who.name),
             f"{self.from_} plays {who}, and can only nominate someone else.",
         )
-        session, entry = play.settings.recall(f"nominated:{player}", (None, None))
+        slot = memory.NOMINATIONS[player]
+        last = slot.of(play.settings)
         play.require(
-            session != play.settings.session,
-            f"{self.from_} has already nominated this session, in entry {entry}.",
+            last is None or last.session != play.settings.session,
+            f"{self.from_} has already nominated this session, in entry {last and last.entry}.",
             "begin the next with `downtime session start`",
-            tells_of=[play.settings.memory.get(f"nominated:{player}")],
+            tells_of=[slot.memo(play.settings)],
         )
         effects.remember(
-            play, play.settings, f"nominated:{player}", (play.settings.session, play.entry)
+            play, play.settings, slot, memory.Nomination(play.settings.session, play.entry)
         )
         effects.change_stat(play, who, "xp", XP_FOR_A_NOMINATION)
         return f"{self.from_} nominates {who}"

@@ -9,6 +9,7 @@ from ledger import limits
 from ledger.campaign import Character
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
+from ledger.games.r10 import memory
 from ledger.games.r10.period import end_downtime, take_action
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
@@ -59,7 +60,7 @@ class Heal(R10Roll):
         wounds = patient.stat("wounds")
         take_action(play, patient)
         play.require(wounds > 0, f"{patient} has no Wounds to heal.")
-        self._require_new_hope(play, patient, facility)
+        self._require_a_better_facility(play, patient, facility)
         if self.facility is None:
             play.note("No --facility was given, so it is the lowest, 1.")
         if self.medicine is None and self.physician is None and medicine:
@@ -71,15 +72,18 @@ class Heal(R10Roll):
         treated = f"is treated by {physician}" if physician is not patient else "heals"
         return f"{patient} {treated} ({FACILITIES[facility]} facility): {roll.label}"
 
-    def _require_new_hope(self, play: Play, patient: Character, facility: int) -> None:
-        period, failed_at = patient.recall("failed-healing", (None, 0))
+    def _require_a_better_facility(self, play: Play, patient: Character, facility: int) -> None:
+        failed = memory.FAILED_HEALING.of(patient)
         gritty = play.setting("healing") == "gritty"
         play.require(
-            not gritty or period != play.settings.period or facility > failed_at,
-            f"Under the gritty rule, {patient}'s healing has failed at facility {failed_at} "
-            "this period.",
+            not gritty
+            or failed is None
+            or failed.period != play.settings.period
+            or facility > failed.facility,
+            f"Under the gritty rule, {patient}'s healing has failed "
+            f"at facility {failed and failed.facility} this period.",
             "find a better facility, wait for the next period",
-            tells_of=[patient.memory.get("failed-healing")],
+            tells_of=[memory.FAILED_HEALING.memo(patient)],
         )
 
     def _heal(self, play: Play, patient: Character, facility: int, band: str) -> None:
@@ -88,7 +92,8 @@ class Heal(R10Roll):
         if band == "critical-failure":
             end_downtime(play, patient)
         elif band == "failure" and play.setting("healing") == "gritty":
-            effects.remember(play, patient, "failed-healing", (play.settings.period, facility))
+            failed = memory.FailedHealing(play.settings.period, facility)
+            effects.remember(play, patient, memory.FAILED_HEALING, failed)
             play.note("Under the gritty rule, a failed roll leaves every Wound.")
         elif healed:
             play.emit(WoundsHealed(who=patient.id, by=-healed))

@@ -2,6 +2,7 @@
 
 from ledger.campaign import Character
 from ledger.decisions import calendar
+from ledger.games.r10 import memory
 from ledger.rules import effects
 from ledger.rules.play import Play
 
@@ -26,17 +27,20 @@ class Open(calendar.Open):
 
 
 def take_action(play: Play, who: Character) -> None:
-    period, entry = who.recall("out", (None, None))
+    failure = memory.CRITICAL_FAILURE.of(who)
     play.require(
-        not play.settings.in_period or period != play.settings.period,
-        f"{who} is done for this period, after the Critical Failure in entry {entry}.",
+        not play.settings.in_period or failure is None or failure.period != play.settings.period,
+        f"{who} is done for this period, "
+        f"after the Critical Failure in entry {failure and failure.entry}.",
         "start the next period with `downtime open`",
-        tells_of=[who.memory.get("out")],
+        tells_of=[memory.CRITICAL_FAILURE.memo(who)],
     )
     effects.spend(play, who)
 
 
 def end_downtime(play: Play, who: Character) -> None:
     effects.forfeit_budget(play, who, "lost to a Critical Failure")
-    effects.remember(play, who, "out", (play.settings.period, play.entry))
+    effects.remember(
+        play, who, memory.CRITICAL_FAILURE, memory.CriticalFailure(play.settings.period, play.entry)
+    )
     play.note(f"{who} is done for this period.")

@@ -27,7 +27,7 @@ BANDS = (
 SUCCESSFUL = ("costly", "success", "critical")
 UNTRAINED = "With no Skill dice the roll is untrained, which adds 1 Risk."
 
-# The stand-in's numbers. They are ours: the chapter gives neither faces nor thresholds.
+# The stand-in's numbers are our own: R10's downtime rules give neither faces nor thresholds.
 DIE = 10
 SUCCESS_FROM = 6
 HIT_UP_TO = 3
@@ -57,7 +57,7 @@ def stand_in_band(successes: int, hits: int) -> str:
 class Pool(Check):
     # None when nobody has said which Ability rolls.
     ability: int | None
-    # None when nobody has said that either.
+    # None when nobody has named a Skill or an Ability.
     skill: int | None
     risk: int
     stand_in: bool

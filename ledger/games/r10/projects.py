@@ -7,6 +7,7 @@ from pydantic import Field
 from ledger.campaign import PARTY, Character, Project
 from ledger.decisions import projects
 from ledger.errors import BadInput
+from ledger.games.r10 import memory
 from ledger.games.r10.period import end_downtime, take_action
 from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
@@ -27,9 +28,9 @@ class AddProject(projects.AddProject):
 
     def decide(self, play: Play) -> str:
         project = self.start(play, self.target)
-        effects.remember(play, project, "final-scene", self.final_scene or None)
-        effects.remember(play, project, "item", self.item)
-        effects.remember(play, project, "earliest-day", self.earliest_day)
+        effects.remember(play, project, memory.FINAL_SCENE, self.final_scene or None)
+        effects.remember(play, project, memory.ITEM, self.item)
+        effects.remember(play, project, memory.EARLIEST_DAY, self.earliest_day)
         return f"New project: {project} ({play.rules.game.scope_of(play.campaign, project)})"
 
 
@@ -51,7 +52,7 @@ class Work(R10Roll):
         who, project = play.campaign.character(self.who), play.campaign.project(self.project)
         play.require(
             project.remaining or project.status != "blocked",
-            f"{project} has its Successes, and waits for day {project.recall('earliest-day')}.",
+            f"{project} has its Successes, and waits for day {memory.EARLIEST_DAY.of(project)}.",
         )
         effects.require_workable(play, project, who)
         take_action(play, who)
@@ -99,15 +100,15 @@ class FinalScene(Decision):
 
     def decide(self, play: Play) -> str:
         project = play.campaign.project(self.project)
-        # The GM may also call for a scene once a project has closed quietly.
-        full = project.status in ("ready", "done") and not project.recall("scene-played")
+        # The GM may also call for a scene after a project has finished without one.
+        full = project.status in ("ready", "done") and not memory.SCENE_PLAYED.of(project)
         play.require(
             full,
             f"{project} has had its final scene."
-            if project.recall("scene-played") and project.finished
+            if memory.SCENE_PLAYED.of(project) and project.finished
             else f"{project} is {project.status}, at {project.progress} of {project.target}.",
         )
-        effects.remember(play, project, "scene-played", True)
+        effects.remember(play, project, memory.SCENE_PLAYED, True)
         if self.outcome == "pays-off":
             pay_off(play, project)
         else:
@@ -119,11 +120,11 @@ class FinalScene(Decision):
 def reach_target(play: Play, project: Project, today: int | None = None) -> None:
     """Work done in a period may finish on its last day."""
     today = play.settings.day + play.settings.period_days if today is None else today
-    effects.remember(play, project, "scene-played", None)
-    if (earliest := project.recall("earliest-day", 0)) > today:
+    effects.remember(play, project, memory.SCENE_PLAYED, None)
+    if (earliest := memory.EARLIEST_DAY.of(project, 0)) > today:
         effects.set_status(play, project, "blocked")
         play.note(f"{project} cannot finish before day {earliest}.")
-    elif project.recall("final-scene"):
+    elif memory.FINAL_SCENE.of(project):
         effects.set_status(play, project, "ready")
         play.note(f"{project} waits for `downtime do final-scene`.")
     else:
@@ -133,20 +134,21 @@ def reach_target(play: Play, project: Project, today: int | None = None) -> None
 def release_due(play: Play, today: int) -> None:
     for project in play.campaign.projects.live():
         waits = project.status == "blocked" and not project.remaining
-        if waits and project.recall("earliest-day", 0) <= today:
+        if waits and memory.EARLIEST_DAY.of(project, 0) <= today:
             with play.aside(project):
                 reach_target(play, project, today)
 
 
 def pay_off(play: Play, project: Project) -> None:
     effects.set_status(play, project, "done")
-    if (item := project.recall("item")) and not project.recall("delivered"):
+    if (item := memory.ITEM.of(project)) and not memory.DELIVERED.of(project):
         effects.give(play, play.campaign.character(project.owner or PARTY), item)
-        effects.remember(play, project, "delivered", True)
+        effects.remember(play, project, memory.DELIVERED, True)
 
 
 def take_back(play: Play, project: Project) -> None:
     owner = play.campaign.character(project.owner or PARTY)
-    if project.recall("delivered") and (held := owner.holding(project.recall("item"), "item")):
+    item = memory.ITEM.of(project)
+    if item and memory.DELIVERED.of(project) and (held := owner.holding(item, "item")):
         effects.take(play, owner, held)
-        effects.remember(play, project, "delivered", None)
+        effects.remember(play, project, memory.DELIVERED, None)

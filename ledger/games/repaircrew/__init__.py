@@ -1,12 +1,12 @@
 """Repair Crew: three tiers of rest, Project Points and hired NPCs."""
 
 from ledger.campaign import Campaign, Character, Project
-from ledger.games.repaircrew import sheet
+from ledger.games.repaircrew import memory, sheet
 from ledger.games.repaircrew.templates import TEMPLATES
 from ledger.rules.game import Game, Stat
 from ledger.rules.play import Play
 
-# The skills that the chapter names. Any other is a skill too.
+# The skills that the downtime rules name. Any other is a skill too.
 SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values())})
 
 
@@ -77,7 +77,7 @@ class RepairCrew(Game[Play]):
         return sheet.maximum(character, stat)
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
-        return sheet.pairing(project.recall("attribute"), project.recall("skill"))
+        return sheet.pairing(memory.ATTRIBUTE.of(project), memory.SKILL.of(project))
 
     def warnings(self, campaign: Campaign) -> list[str]:
         return [

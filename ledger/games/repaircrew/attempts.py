@@ -1,7 +1,7 @@
 """An attribute check: the attribute's d6s plus a skill, rolled by a character or a hireling."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -38,16 +38,16 @@ class AttributeCheck(Sum):
         return super().describe() if self.dice else "an attribute check"
 
 
-class Roller(NamedTuple):
+class Checker(NamedTuple):
     """Whoever makes a check, and with what."""
 
-    # For a sentence.
+    # As the subject of the entry's sentence: `Kessa`, or `Expert, for Kessa,`.
     name: str
     attribute: str | None
     dice: int
     skill: str | None
     bonus: int
-    terms: staff.Terms | None = None
+    terms: staff.Engagement | None = None
 
     @property
     def pair(self) -> str:
@@ -73,10 +73,10 @@ class Attempt(Rolled):
     )
 
     @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+    def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
         """A skill that is on no sheet is an untrained one, unless it looks like a slip."""
         typed, campaign = slug(str(fields.get("skill") or "")), resolver.then
-        who = campaign.characters.get(fields.get("who", ""))
+        who = campaign.characters.get(str(fields.get("who", "")))
         if not typed or who is None:
             return fields
         own = {*who.stats, *(it for _, terms in staff.on_staff(who) for it in terms.skills)}
@@ -91,12 +91,12 @@ class Attempt(Rolled):
             return {**fields, "skill": match_word(typed, likely, "skill")}
         return fields
 
-    def roller(
+    def checker(
         self,
         play: Play,
         usual: tuple[str | None, str | None] = (None, None),
         project_check: bool = False,
-    ) -> Roller:
+    ) -> Checker:
         """`usual` is the attribute and the skill to use where the command names none."""
         who, skill = play.campaign.character(self.who), self.skill or usual[1]
         if self.npc or self.hireling:
@@ -108,15 +108,15 @@ class Attempt(Rolled):
             bonus <= MOST_BONUS,
             f"{who}'s {skill_label(skill or '')} is {bonus:+}, and skills stop at +{MOST_BONUS}.",
         )
-        return Roller(f"{who}", attribute, who.stat(attribute or ""), skill, bonus)
+        return Checker(f"{who}", attribute, who.stat(attribute or ""), skill, bonus)
 
     def _stand_in(
         self, play: Play, who: Character, skill: str | None, project_check: bool
-    ) -> Roller:
-        def bar(pair: tuple[Holding, staff.Terms]) -> str:
+    ) -> Checker:
+        def bar(pair: tuple[Holding, staff.Engagement]) -> str:
             return staff.bar_to_a_project_check(play, *pair) if project_check else ""
 
-        def fitness(pair: tuple[Holding, staff.Terms]) -> tuple[bool, bool, int]:
+        def fitness(pair: tuple[Holding, staff.Engagement]) -> tuple[bool, bool, int]:
             suits = pair[1].attribute in ("", self.attribute) or not self.attribute
             # Twice the mean roll, to stay in whole numbers.
             return not bar(pair), suits, 7 * pair[1].dice + 2 * pair[1].bonus(skill)
@@ -130,7 +130,7 @@ class Attempt(Rolled):
             not bar(chosen),
             bar(chosen),
             "hire again with `downtime do hire`",
-            tells_of=[play.settings.memory.get(terms.mark)],
+            tells_of=[terms.used_in.memo(play.settings)],
         )
         play.require(
             fitness(chosen)[1],
@@ -142,11 +142,11 @@ class Attempt(Rolled):
         if not terms.bonus(skill):
             play.note(f"{hireling.name} has no {skill_label(skill or '')}, so it adds nothing.")
         name, attribute = f"{hireling.name}, for {who},", self.attribute or terms.attribute
-        return Roller(name, attribute, terms.dice, skill, terms.bonus(skill), terms)
+        return Checker(name, attribute, terms.dice, skill, terms.bonus(skill), terms)
 
 
 class PassOrFail(Attempt):
-    """The chapter calls for these checks and gives no numbers, so the table supplies them."""
+    """The rules give these checks no difficulty, so the players supply it or the result."""
 
     difficulty: Positive | None = Field(
         None, description="The total that succeeds. Without it, give --result."
@@ -155,11 +155,11 @@ class PassOrFail(Attempt):
         None, description="The outcome, as the table read it."
     )
 
-    def attempt(self, play: Play, roller: Roller) -> RollMade:
+    def attempt(self, play: Play, checker: Checker) -> RollMade:
         if self.total is not None and self.difficulty is None:
             raise BadInput("A total says nothing alone.", "Add --difficulty N, or give --result.")
         bands = (Band("failure", "Failure"), Band("success", "Success", self.difficulty or 1))
         missing = "" if self.difficulty else "With --difficulty, the ledger can judge a roll."
         if self.difficulty:
             play.note(f"The difficulty is {self.difficulty:,}.")
-        return play.roll(roller.check(bands, missing), play.campaign.character(self.who))
+        return play.roll(checker.check(bands, missing), play.campaign.character(self.who))

@@ -1,6 +1,6 @@
 """Selling, shopping and Special Qualities."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -86,20 +86,32 @@ class Buy(Decision):
         return f"{who} buys {bought}" + " from beyond the region" * self.imported
 
 
+class Fittings(NamedTuple):
+    """An item's Special Qualities. They are stored by field name, as the holding's `data`."""
+
+    # The item's name without them.
+    base: str
+    qualities: list[str]
+
+    @classmethod
+    def of(cls, item: Holding) -> "Fittings":
+        return cls(item.data.get("base", item.name), list(item.data.get("qualities", ())))
+
+
 def fitted(item: Holding) -> list[str]:
-    return list(item.data.get("qualities", ()))
+    return Fittings.of(item).qualities
 
 
 def refit(play: Play, owner: Character, item: Holding, qualities: list[str]) -> None:
     """The qualities go into its name, which keeps it apart from plain ones of its sort."""
-    base = item.data.get("base", item.name)
+    base = Fittings.of(item).base
     name = " + ".join([base, *qualities])
     if len(name) > limits.NAME_LENGTH:
         raise BadInput(
             f"Its name and qualities would pass the limit of {limits.NAME_LENGTH} characters.",
             "Use shorter names.",
         )
-    data = {"base": base, "qualities": qualities} if qualities else None
+    data = Fittings(base, qualities)._asdict() if qualities else None
     effects.take(play, owner, item)
     effects.give(play, owner, name, item.kind, note=item.note, data=data)
 
@@ -151,10 +163,10 @@ class RemoveQuality(PassOrFail):
     salvage: bool = Field(False, description="The quality survives, to be installed again.")
 
     @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+    def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
         fields = super().resolved(fields, resolver)
-        owner = resolver.then.characters.get(fields.get("owner") or fields.get("who", ""))
-        item = owner.holding(fields.get("from_", "")) if owner else None
+        owner = resolver.then.characters.get(str(fields.get("owner") or fields.get("who", "")))
+        item = owner.holding(str(fields.get("from_", ""))) if owner else None
         names = {fold(it): it for it in (fitted(item) if item else ())}.values()
         try:
             quality = match(str(fields.get("quality", "")), ((it, it) for it in names), QUALITY)
@@ -165,8 +177,8 @@ class RemoveQuality(PassOrFail):
     def decide(self, play: Play) -> str:
         owner = play.campaign.character(self.owner or self.who)
         require_extended(play, "Removing a Special Quality")
-        item, roller = find_gear(play, owner, self.from_), self.roller(play)
-        roll, qualities = self.attempt(play, roller), fitted(item)
+        item, checker = find_gear(play, owner, self.from_), self.checker(play)
+        roll, qualities = self.attempt(play, checker), fitted(item)
         if self.quality not in qualities:
             play.note(f"{self.quality} was not installed here, so it must have come with the item.")
         elif roll.band == "success":
@@ -174,4 +186,4 @@ class RemoveQuality(PassOrFail):
             refit(play, owner, item, qualities)
         if roll.band == "success" and self.salvage:
             effects.give(play, owner, self.quality, QUALITY)
-        return f"{roller.name} tries to remove {self.quality} from {item.name}: {roll.label}"
+        return f"{checker.name} tries to remove {self.quality} from {item.name}: {roll.label}"

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Character
 from ledger.errors import BadInput, Refused
+from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.period import require_extended
 from ledger.games.repaircrew.sheet import Attribute, skill_label
-from ledger.games.repaircrew.staff import KIND, Terms
+from ledger.games.repaircrew.staff import KIND, Engagement, Stay
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Keys, Name, Who
@@ -64,9 +65,11 @@ class Hire(Decision):
         who, grade = play.campaign.character(self.who), GRADES[self.grade]
         self._require(play, who, grade)
         effects.pay(play, who, "credits", grade.fee * (2 if self.extended else 1), "The hire")
-        stay = "extended" if self.extended else "plain" if play.settings.in_period else "rest"
+        stay: Stay = "extended" if self.extended else "plain" if play.settings.in_period else "rest"
         skills = dict(zip(self.skills, grade.bonuses, strict=False))
-        terms = Terms(play.entry, stay, grade.dice, self.attribute or "", skills, grade.bonuses[0])
+        terms = Engagement(
+            play.entry, stay, grade.dice, self.attribute or "", skills, grade.bonuses[0]
+        )
         bonuses = [f"{skill_label(it)} {bonus:+}" for it, bonus in skills.items()]
         dice = f"{terms.attribute.upper()} {grade.dice}D".strip()
         note = ", ".join([dice, *(bonuses or [f"skill {terms.best:+}"]), STAYS[stay]])
@@ -86,12 +89,12 @@ class Hire(Decision):
             raise BadInput(f"{who} has already hired {self.name}.", "Give another --name.")
         if self.extended:
             require_extended(play, "Hiring for several Project checks")
-        barred = play.settings.recall("unavailable", ()) if play.settings.in_period else ()
+        barred = memory.UNAVAILABLE.of(play.settings, ()) if play.settings.in_period else ()
         wanted = [it for it in (self.grade, *self.skills) if it in barred]
         play.require(
             not wanted,
             f"Not for hire this period: {listing(wanted)}.",
-            tells_of=[play.settings.memory.get("unavailable")],
+            tells_of=[memory.UNAVAILABLE.memo(play.settings)],
         )
 
     def _name(self, who: Character) -> str:

@@ -17,15 +17,15 @@ class Mend(PassOrFail):
     kit: HoldingRef | None = Field(None, description="A kit that is used up.")
 
     def mend(self, play: Play, owner: Character, harm: str | None, doing: str) -> str:
-        who, roller = play.campaign.character(self.who), self.roller(play)
+        who, checker = play.campaign.character(self.who), self.checker(play)
         condition = _find_harm(play, owner, harm) if harm else None
         effects.pay(play, who, "credits", self.cost, "The material")
         if self.kit:
             effects.take(play, who, effects.find_holding(who, self.kit))
-        roll = self.attempt(play, roller)
+        roll = self.attempt(play, checker)
         if condition and roll.band == "success":
             effects.remove_condition(play, owner, condition)
-        return f"{roller.name} {doing}{roller.pair}: {roll.label}"
+        return f"{checker.name} {doing}{checker.pair}: {roll.label}"
 
 
 def _find_harm(play: Play, owner: Character, name: str) -> Condition:

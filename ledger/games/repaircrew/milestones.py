@@ -7,6 +7,7 @@ from pydantic import Field
 from ledger.campaign import PARTY, Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput, Refused
+from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.period import refill, require_downtime
 from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
 from ledger.rules import effects
@@ -64,14 +65,15 @@ class Milestone(Decision):
             raise Refused("The party's sheet does not advance.", "Name characters, or `all`.")
         require_downtime(play, "A Milestone")
         for who in play.crew(self.who):
-            period, entry = who.recall("milestone", (None, None))
+            last = memory.MILESTONE.of(who)
             with play.aside(who):
                 play.require(
-                    period != play.settings.period,
-                    f"{who} has had this period's Milestone, in entry {entry}.",
-                    tells_of=[who.memory.get("milestone")],
+                    last is None or last.period != play.settings.period,
+                    f"{who} has had this period's Milestone, in entry {last and last.entry}.",
+                    tells_of=[memory.MILESTONE.memo(who)],
                 )
-                effects.remember(play, who, "milestone", (play.settings.period, play.entry))
+                reached = memory.LastMilestone(play.settings.period, play.entry)
+                effects.remember(play, who, memory.MILESTONE, reached)
                 for tier, count in FROM_A_MILESTONE.items():
                     effects.change_stat(play, who, OWED[tier], count)
                 refill(play, who)
@@ -147,11 +149,13 @@ class Improve(Decision):
         self, play: Play, who: Character, taken: Advancement, owed: int
     ) -> None:
         """Minor advancements come in pairs, so an odd number owed means that this is a second."""
-        first, entry = who.recall("first-minor", (None, None))
+        first = memory.FIRST_MINOR.of(who)
         second = owed % 2 == 1
         play.require(
-            not second or first != str(taken),
-            f"{who} took {taken} in entry {entry}, and the two minor advancements must differ.",
-            tells_of=[who.memory.get("first-minor")],
+            not second or first is None or first.advancement != str(taken),
+            f"{who} took {taken} in entry {first and first.entry}, "
+            "and the two minor advancements must differ.",
+            tells_of=[memory.FIRST_MINOR.memo(who)],
         )
-        effects.remember(play, who, "first-minor", None if second else (str(taken), play.entry))
+        kept = None if second else memory.FirstMinor(str(taken), play.entry)
+        effects.remember(play, who, memory.FIRST_MINOR, kept)

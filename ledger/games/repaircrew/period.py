@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ledger.campaign import Character
 from ledger.decisions import calendar
+from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.sheet import POOLS, maximum
 from ledger.games.repaircrew.staff import dismiss_all
 from ledger.rules import effects
@@ -57,8 +58,8 @@ class Open(calendar.Open):
         return self.terms.checks
 
     def opened(self, play: Play) -> None:
-        effects.remember(play, play.settings, "extended", self.tier == "extended" or None)
-        effects.remember(play, play.settings, "unavailable", list(self.unavailable) or None)
+        effects.remember(play, play.settings, memory.EXTENDED, self.tier == "extended" or None)
+        effects.remember(play, play.settings, memory.UNAVAILABLE, list(self.unavailable) or None)
         dismiss_all(play)
 
     def decide(self, play: Play) -> str:
@@ -76,7 +77,7 @@ class Open(calendar.Open):
 
 def require_extended(play: Play, what: str) -> None:
     play.require(
-        play.settings.in_period and play.settings.recall("extended"),
+        play.settings.in_period and memory.EXTENDED.of(play.settings),
         f"{what} takes Extended Downtime.",
         "start it with `downtime open --tier extended`",
     )

@@ -1,18 +1,20 @@
 """Ongoing Projects, the checks that earn Project Points, and points left over."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 from pydantic import Field
 
 from ledger.actions import Action, Effect, Result, Roll, Scene, Stat, TableAction, decision_for
 from ledger.actions.model import ladder
 from ledger.campaign import PARTY, Character, Choice, Project, origin
+from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.dice.checks import Check
 from ledger.errors import BadInput
 from ledger.events import ChoiceMade
-from ledger.games.repaircrew.attempts import Attempt, Roller
+from ledger.games.repaircrew import memory
+from ledger.games.repaircrew.attempts import Attempt
 from ledger.games.repaircrew.sheet import Attribute, pairing
 from ledger.games.repaircrew.templates import TEMPLATES
 from ledger.rules import effects
@@ -29,6 +31,19 @@ if TYPE_CHECKING:
     TemplateName = str
 else:
     TemplateName = Literal[tuple(TEMPLATES)]
+
+
+class Wording(TypedDict):
+    """Who made a check and with what, for the entry's sentence."""
+
+    name: str
+    pair: str
+
+
+class SparePoints(TypedDict):
+    """Points past a project's target, kept with the choice of how to spend them."""
+
+    points: int
 
 
 def project_points(spend: Callable[[int], Effect]) -> dict[str, Result]:
@@ -63,17 +78,18 @@ class AddProject(projects.AddProject):
             raise BadInput("How big is it?", "Give --target N, or --template.")
         attribute, skill = self.attribute or attribute, self.skill or skill
         project = self.start(play, target)
-        for key, value in (("attribute", attribute), ("skill", skill), ("reward", self.reward)):
-            effects.remember(play, project, key, value)
+        effects.remember(play, project, memory.ATTRIBUTE, attribute)
+        effects.remember(play, project, memory.SKILL, skill)
+        effects.remember(play, project, memory.REWARD, self.reward)
         pair = pairing(attribute, skill)
         return f"New project: {project}" + (f" ({pair})" if pair else "")
 
 
 def pay_off(play: Play, project: Project) -> None:
     effects.set_status(play, project, "done")
-    if reward := project.recall("reward"):
+    if reward := memory.REWARD.of(project):
         effects.give(play, play.campaign.character(project.owner or PARTY), reward)
-        effects.remember(play, project, "reward", None)
+        effects.remember(play, project, memory.REWARD, None)
 
 
 class ProjectCheck(Attempt, TableAction):
@@ -84,16 +100,17 @@ class ProjectCheck(Attempt, TableAction):
 
     def check(self, scene: Scene) -> Check:
         play = scene.play
-        roller: Roller = self.roller(play, self.usual(scene), project_check=True)
-        if roller.terms and roller.terms.stay == "plain":
-            effects.remember(play, play.settings, roller.terms.mark, play.entry)
-        scene.data.update(name=roller.name, pair=roller.pair)
+        checker = self.checker(play, self.usual(scene), project_check=True)
+        if checker.terms and checker.terms.stay == "plain":
+            effects.remember(play, play.settings, checker.terms.used_in, play.entry)
+        scene.data.update(Wording(name=checker.name, pair=checker.pair))
         bands = self.action.bands.items()
         rungs = ladder([(key, it.label or key, it.least) for key, it in bands])
-        return roller.check(rungs, "" if roller.dice else "Or give --total N.")
+        return checker.check(rungs, "" if checker.dice else "Or give --total N.")
 
     def summary(self, scene: Scene) -> str:
-        return f"{scene.data['name']} {super().summary(scene)}{scene.data['pair']}"
+        wording = typed(Wording, scene.data)
+        return f"{wording['name']} {super().summary(scene)}{wording['pair']}"
 
 
 class Working(ProjectCheck, Choosing):
@@ -108,7 +125,7 @@ class Working(ProjectCheck, Choosing):
     spill: str | None = None
 
     @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+    def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
         fields, typed = super().resolved(fields, resolver), str(fields.get("overflow") or "")
         if not typed or fold(typed) in (CREDITS, "credit"):
             return {**fields, "overflow": CREDITS if typed else None, "spill": None}
@@ -124,7 +141,7 @@ class Working(ProjectCheck, Choosing):
 
     def usual(self, scene: Scene) -> tuple[str | None, str | None]:
         project = scene.play.campaign.project(self.project)
-        return project.recall("attribute"), project.recall("skill")
+        return memory.ATTRIBUTE.of(project), memory.SKILL.of(project)
 
     def require(self, scene: Scene) -> None:
         play = scene.play
@@ -153,8 +170,12 @@ class Working(ProjectCheck, Choosing):
 
     def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
         who = play.campaign.character(self.who)
-        shares = [choice.data["points"] - len(picks) + 1] + [1] * (len(picks) - 1)
+        shares = [_spare(choice) - len(picks) + 1] + [1] * (len(picks) - 1)
         _offer(play, who, sum(_spend(play, who, *it) for it in zip(picks, shares, strict=True)))
+
+
+def _spare(choice: Choice) -> int:
+    return typed(SparePoints, choice.data)["points"]
 
 
 def _spend(play: Play, who: Character, on: str, points: int) -> int:
@@ -171,7 +192,9 @@ def _offer(play: Play, who: Character, points: int) -> None:
     if points:
         prompt = f"Spend {counted(points, 'spare Project Point')} before the period closes"
         options = {CREDITS: f"{CREDITS_A_POINT} credits a point"}
-        play.offer(who, prompt, options, 1, points, refers="project", data={"points": points})
+        play.offer(
+            who, prompt, options, 1, points, refers="project", data=SparePoints(points=points)
+        )
 
 
 def lapse_spare_points(play: Play) -> None:
@@ -182,7 +205,7 @@ def lapse_spare_points(play: Play) -> None:
                 play.emit(ChoiceMade(who=who.id, choice=choice.id))
             play.warnings.append(
                 f"{who}'s choice from entry {origin(choice.id)} lapses, with "
-                f"{counted(choice.data['points'], 'Project Point')} unspent. "
+                f"{counted(_spare(choice), 'Project Point')} unspent. "
                 f"To spend them, `downtime void {play.entry}` and then `downtime choose`."
             )
 
