@@ -93,6 +93,8 @@ class ImportReport(Report):
     uncertain: set[Spot]
     # What players see of the secret entries. None if there are none.
     players_see: list[Shown] | None
+    # The players for whom they are meant too.
+    seen_by: tuple[str, ...]
     _view: View = field(repr=False)
     _result: Result = field(repr=False)
 
@@ -134,6 +136,7 @@ class ImportReport(Report):
             "notes": self.notes,
             "warnings": self.warnings,
             "players_see": as_json(self.players_see),
+            "seen_by": list(self.seen_by),
         }
 
 
@@ -170,6 +173,7 @@ def _report(ledger: Ledger, result: Result) -> ImportReport:
     written = [it.receipt.entry for it in batch.steps if result.written and it.receipt.entry]
     own = (f"{step.spot}: {it}" for step in batch.steps for it in step.receipt.warnings)
     events = (event for entry in written for event in entry.outcome.events)
+    first = batch.steps[0].receipt.entry if batch.steps else None
     return ImportReport(
         head=ledger.history.head_hash,
         written=result.written,
@@ -182,6 +186,7 @@ def _report(ledger: Ledger, result: Result) -> ImportReport:
         choices_waiting=sum(isinstance(it, ChoiceOffered) for it in events),
         uncertain={step.spot for step in batch.steps if not step.certain},
         players_see=_players_see(ledger, result),
+        seen_by=first.seen_by if first else (),
         _view=View(ledger, campaign=result.campaign),
         _result=result,
     )

@@ -11,7 +11,7 @@ from ledger.ledger import Ledger
 from ledger.receipt import Receipt, Remark
 from ledger.rules.forecast import Forecast
 from ledger.store.revision import Revision
-from projections.exposure import Disclosure, disclosure, traces
+from projections.exposure import Audience, Disclosure, audience, disclosure, traces
 from projections.history.changes import Shown, describe
 from projections.history.telling import Teller, Telling, event_json
 from projections.state.choices import Waiting, waiting
@@ -65,6 +65,7 @@ class EntryReport(Report):
     disclosure: Disclosure
     # What players see of a secret entry. None if it is not secret.
     players_see: list[Shown] | None
+    audience: Audience
     # The ledger's own rolls. They hold even if conflicts kept the entry from being written.
     rolled: list[RollMade]
     # By number: of the first entries in `fates`, as they would now read.
@@ -105,6 +106,7 @@ class EntryReport(Report):
             "remarks": [it._asdict() for it in self.remarks],
             "revealed": [it.told.entry for it in self.disclosure.entries],
             "players_see": as_json(self.players_see),
+            "seen_by": self.audience.players,
         }
         if self.forecast:
             data["roll"] = {"pool": self.forecast.pool, "outcomes": as_json(self.forecast.outcomes)}
@@ -132,6 +134,7 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         fates=_fates(receipt),
         disclosure=disclosure(ledger, receipt),
         players_see=traces(ledger, receipt),
+        audience=audience(ledger, receipt),
         rolled=[it for it in entry.outcome.rolls if it.source == "ledger"] if entry else [],
     )
     restated = entry.correction.restated if entry and entry.correction else {}

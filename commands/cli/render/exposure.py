@@ -3,7 +3,8 @@
 from commands.cli.render.narration import INDENT, one_line
 from commands.cli.render.terminal import dim, paragraph, table
 from ledger.text.names import listing
-from projections.exposure import Disclosure
+from ledger.text.quoting import quoted
+from projections.exposure import Audience, Disclosure
 from projections.history.changes import Shown
 from projections.history.telling import Telling
 
@@ -21,9 +22,11 @@ def disclosure_lines(found: Disclosure) -> list[str]:
         rows.append((f"#{it.told.entry}", one_line(it.told) + part))
         rows += [("", dim(words)) for words in it.words]
     rows += [("", f"The progress of {name}: {at:,} of {of:,}") for name, at, of in found.progress]
-    lines = paragraph("This goes public:", INDENT) + table(rows, indent=INDENT) if rows else []
+    title = f"{listing(found.to)} will now see:" if found.to else "This goes public:"
+    lines = paragraph(title, INDENT) + table(rows, indent=INDENT) if rows else []
+    to = f" --to {quoted(','.join(found.to))}" if found.to else ""
     for entry, others in found.held_back.items():
-        reveals = listing(f"`downtime reveal {it}`" for it in others)
+        reveals = listing(f"`downtime reveal {it}{to}`" for it in others)
         lines += paragraph(f"Entry {entry} stays hidden until {reveals} too.", INDENT)
     return lines
 
@@ -38,3 +41,16 @@ def traces_line(traces: list[Shown], told: Telling | None = None) -> list[str]:
     bare = "there is an entry" if told else "there are entries"
     text = f"Players see: {'; '.join(seen)}." if seen else f"Players see only that {bare}."
     return paragraph(dim(text), INDENT)
+
+
+def audience_line(audience: Audience) -> list[str]:
+    players = audience.players
+    said = (
+        [f"{listing(players)} {'sees' if len(players) == 1 else 'see'} it all."] if players else []
+    )
+    said += [
+        f"{player} cannot see it all, as it concerns secret "
+        f"{'entry' if len(entries) == 1 else 'entries'} {listing(entries)}."
+        for player, entries in audience.left_out.items()
+    ]
+    return paragraph(dim(" ".join(said)), INDENT) if said else []

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from commands.cli.context import Context
-from commands.cli.render.exposure import disclosure_lines, traces_line
+from commands.cli.render.exposure import audience_line, disclosure_lines, traces_line
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
 from commands.service.receipts import EntryReport, Unrolled
@@ -29,7 +29,7 @@ def _lines(report: EntryReport) -> list[str]:
         lines += paragraph(dim("No number changes."), INDENT)
     lines += _consequences(report) + disclosure_lines(report.disclosure)
     if report.players_see is not None:
-        lines += traces_line(report.players_see, told)
+        lines += traces_line(report.players_see, told) + audience_line(report.audience)
     return lines + [line for choice in report.choices for line in choice_lines(choice)]
 
 

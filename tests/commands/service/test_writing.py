@@ -116,6 +116,29 @@ def test_a_secret_import_says_what_players_see(gm, jo):
     assert "Spy" not in told
 
 
+def test_an_audience_reaches_imported_and_merged_entries(gm, jo):
+    jo.record("character add", {"name": "Odo", "player": "Alex"})
+    gm("backup copy.db")
+    gm("-c copy.db note Whispered --seen-by sam")
+    gm("merge copy.db --yes")
+    Path("crew.csv").write_text("name,wounds\nSpy,2\n")
+    gm("import roster crew.csv --seen-by sam --yes")
+    for word in ("Whispered", "Spy"):
+        assert word in gm("log --as Sam").out
+        assert word not in gm("log --as Alex").out
+
+
+def test_a_receipt_names_who_sees_a_secret(gm, jo):
+    jo.record("character add", {"name": "Odo", "player": "Alex"})
+    assert "Sam sees it all." in gm("character add Spy --seen-by sam").text
+    told = gm("set Spy xp=1 --seen-by Sam,Alex").text
+    assert "Sam sees it all. Alex cannot see it all, as it concerns secret entry 5." in told
+    assert gm.json("note Psst --seen-by alex")["seen_by"] == ["Alex"]
+    asked = gm("reveal 5 --to Alex", stdin="y\n", terminal=True).text
+    assert "Alex will now see: #5" in asked
+    assert "Show this to Alex?" in asked
+
+
 @pytest.mark.parametrize("inside", ["writing", "rehearsal"])
 def test_a_second_thread_is_refused_and_loses_nothing(gm, jo, inside):
     ledger = jo.ledger
