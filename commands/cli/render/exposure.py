@@ -40,7 +40,7 @@ def traces_line(traces: list[Shown], told: Telling | None = None) -> list[str]:
         seen.append(f"that entry {told.targets[0]} is {_FATES[told.kind]}")
     bare = "there is an entry" if told else "there are entries"
     text = f"Players see: {'; '.join(seen)}." if seen else f"Players see only that {bare}."
-    return paragraph(dim(text), INDENT)
+    return paragraph(dim(text), INDENT if told else 0)
 
 
 def audience_line(audience: Audience) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from commands.cli.context import Context
 from commands.cli.render.exposure import traces_line
-from commands.cli.render.narration import INDENT, change_lines, entry_lines, heading
+from commands.cli.render.narration import change_lines, entry_lines, heading
 from commands.cli.render.terminal import dim, paragraph
 from commands.service.importing import ImportReport, Row
 from ledger.text.names import counted, listing
@@ -47,12 +47,8 @@ def _lines(report: ImportReport) -> Iterator[str]:
 def _players_see(report: ImportReport) -> list[str]:
     if report.players_see is None:
         return []
-    meant = (
-        paragraph(dim(f"It is meant for {listing(report.seen_by)} too."), INDENT)
-        if report.seen_by
-        else []
-    )
-    return traces_line(report.players_see) + meant
+    meant = [f"It is meant for {listing(report.seen_by)} too."] if report.seen_by else []
+    return traces_line(report.players_see) + [it for text in meant for it in paragraph(dim(text))]
 
 
 def _entries(report: ImportReport, rows: Iterator[Row], count: int) -> Iterator[str]:
