@@ -45,7 +45,7 @@ class Spying(Gathering, Choosing):
     faction: FactionRef | None = Field(None, description="Who catches them, on a Fail.")
 
     def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
-        """Its choice is no band's list of picks: any faction will do."""
+        """Any faction is a valid answer, so there is nothing to check."""
 
     def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
         self.offend(play, picks[0])

@@ -47,7 +47,7 @@ def arrive(play: Play, who: Character) -> None:
 
 
 def refill(play: Play, who: Character, reason: str = "") -> None:
-    """Stamina and class resources. A limit on Wounds, coin or tokens is not something to regain."""
+    """Raises Stamina and class resources to their `max-` stats, but not Wounds, coin or tokens."""
     for twin in sorted(who.stats):
         stat = twin.removeprefix("max-")
         if stat != twin and (stat == "stamina" or stat not in play.rules.known_stats):

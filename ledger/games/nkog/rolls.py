@@ -40,5 +40,5 @@ def results(
 
 
 def ticks(tick: Callable[[int], Effect], *setback: Effect) -> dict[str, Result]:
-    """Every clock moves alike. They differ in what else a Fail does."""
+    """Training and crafting tick by the same amounts. `setback` is what else a Fail does."""
     return results(critical=[tick(4)], great=[tick(3)], mixed=[tick(2)], fail=[tick(2), *setback])
