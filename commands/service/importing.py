@@ -13,8 +13,8 @@ from commands.service.scripts import HangsOnARoll
 from ledger.campaign.change import merge
 from ledger.errors import BadInput
 from ledger.events import ChoiceOffered
-from ledger.imports.batch import Late, Step, Unrolled
-from ledger.imports.grid import Reading
+from ledger.imports.batch import Placement, Step, Unrolled
+from ledger.imports.grid import Dialect
 from ledger.imports.problems import Spot
 from ledger.imports.running import Import, Importer, Result
 from ledger.ledger import Ledger
@@ -28,7 +28,7 @@ from projections.view import View
 @dataclass(frozen=True)
 class RosterFile:
     path: Path
-    reading: Reading | None = None
+    reading: Dialect | None = None
     # Columns to keep as text whatever they hold.
     notes: Sequence[str] = ()
     # Whether what the GM has voided of an earlier import comes back.
@@ -43,7 +43,7 @@ class RosterFile:
 @dataclass(frozen=True)
 class ActionsFile:
     path: Path
-    reading: Reading | None = None
+    reading: Dialect | None = None
     repeats: Literal["skip", "new"] | None = None
     voided: bool = False
 
@@ -164,7 +164,7 @@ class Importing(Proposal[ImportReport]):
             raise HangsOnARoll from None
 
     def _job(self, ledger: Ledger, terms: Terms) -> Import:
-        late = None if self.before is None else Late(self.before, terms.keep, terms.drop)
+        late = None if self.before is None else Placement(self.before, terms.keep, terms.drop)
         return Import(ledger, self.importer, terms.stamp, late)
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from projections.history.why import Why
     from projections.odds.chances import Odds
     from projections.state.projects import Tally
-    from projections.state.rules import HomebrewText, Rules
+    from projections.state.rules import HomebrewText, RulesInUse
     from projections.state.sheets import Crew, Sheet
     from projections.state.standings import Standings
     from projections.state.status import Status
@@ -64,7 +64,7 @@ class Reading(Viewing):
 
         return timeline(self.view(**viewpoint), period, who)
 
-    def rules(self, **viewpoint: Unpack[Viewpoint]) -> Rules:
+    def rules(self, **viewpoint: Unpack[Viewpoint]) -> RulesInUse:
         from projections.state.rules import rules
 
         return rules(self.view(**viewpoint))

@@ -22,7 +22,7 @@ R = TypeVar("R", bound=Report)
 R_contra = TypeVar("R_contra", bound=Report, contravariant=True)
 
 
-class Asker(Protocol[R_contra]):
+class Questioner(Protocol[R_contra]):
     """A front end that can put a question, and wait for the answer."""
 
     def settle(self, preview: R_contra) -> Mapping[int, bool] | None:
@@ -70,7 +70,7 @@ class Writing(UseCases):
     def commit_if_agreed(
         self,
         proposal: Proposal[R],
-        asker: Asker[R | EntryReport],
+        asker: Questioner[R | EntryReport],
         stamp: Stamped = None,
         *,
         keep: Collection[int] = (),

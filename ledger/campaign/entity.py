@@ -31,6 +31,7 @@ class Condition(NamedTuple):
 class Memo(NamedTuple):
     """Something that a game has to remember, and that is no number on a sheet."""
 
+    # JSON. A `Slot` gives it its type.
     value: Any
     secret: Secret
 
@@ -68,10 +69,6 @@ class Entity:
     def known_as(self) -> str:
         """Its name, leaving aside a rename that was made in secret."""
         return str(self.covers["name"].value) if "name" in self.covers else self.name
-
-    def recall(self, key: str, default: Any = None) -> Any:
-        memo = self.memory.get(key)
-        return default if memo is None else memo.value
 
     @classmethod
     def load(cls, fields: dict[str, Any]) -> Self:

@@ -10,7 +10,7 @@ from ledger.errors import BadInput, Refused
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
-from ledger.imports.grid import Reading, Row, read_grid
+from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import Repeats, recognise
 from ledger.ledger import Ledger
@@ -68,7 +68,7 @@ class Actions:
         self,
         ledger: Ledger,
         path: Path,
-        reading: Reading | None = None,
+        reading: Dialect | None = None,
         *,
         repeats: Repeats | None = None,
         voided: bool = False,
@@ -87,7 +87,7 @@ class Actions:
             subject="action",
             names=self._kinds,
         )
-        self.grid = read_grid(path, layout, reading or Reading())
+        self.grid = read_grid(path, layout, reading or Dialect())
         actions = [_Action(row, self._kinds.get(_action_name(row))) for row in self.grid.rows]
         self._used = {key for it in actions if it.kind for key in self._options[it.kind]}
         with rationed_suggestions():

@@ -18,7 +18,7 @@ from ledger.rules.resolve import BadField
 from ledger.store.index import IMPORTED
 
 
-class Late(NamedTuple):
+class Placement(NamedTuple):
     """Where in history the rows belong, if not at its end."""
 
     before: int
@@ -56,7 +56,7 @@ def mark_of(*parts: object) -> str:
 class Batch:
     """An importer says what to do, row by row. A bad row is noted, and the rest go on."""
 
-    def __init__(self, ledger: Ledger, stamp: Stamp, late: Late | None = None) -> None:
+    def __init__(self, ledger: Ledger, stamp: Stamp, late: Placement | None = None) -> None:
         self.ledger, self._stamp, self._late = ledger, stamp, late
         self.steps: list[Step] = []
         self.problems: list[Problem] = []

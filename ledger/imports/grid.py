@@ -24,7 +24,7 @@ _SPLIT_NUMBER = re.compile(r"[+-]?\d{1,3},\d{3}(\.\d+)?")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Dialect:
     """What the user says about a file, where it cannot speak for itself."""
 
     sheet: str | None = None
@@ -61,7 +61,7 @@ class Grid:
         return ", ".join(self.columns[key].heading for key in keys)
 
 
-def read_grid(path: Path, layout: Layout, reading: Reading) -> Grid:
+def read_grid(path: Path, layout: Layout, reading: Dialect) -> Grid:
     name, data, columns = legible(str(path)), read_bytes(path), Columns(layout, reading.renames)
     separator, sheet = "", None
     if data.startswith(_OLD_OFFICE):

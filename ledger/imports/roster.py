@@ -9,7 +9,7 @@ from ledger.errors import BadInput
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
-from ledger.imports.grid import Reading, Row, read_grid
+from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.people import People
 from ledger.imports.problems import Problem
 from ledger.ledger import Ledger
@@ -28,7 +28,7 @@ class Roster:
         self,
         ledger: Ledger,
         path: Path,
-        reading: Reading | None = None,
+        reading: Dialect | None = None,
         *,
         notes: Sequence[str] = (),
         voided: bool = False,
@@ -45,7 +45,7 @@ class Roster:
             subject="name",
             names={fold(it.name) for it in roster},
         )
-        self.grid = grid = read_grid(path, layout, reading or Reading())
+        self.grid = grid = read_grid(path, layout, reading or Dialect())
         labels = {slug(stat.label): key for key, stat in rules.known_stats.items()}
         headings = [(slug(it.heading), key) for key, it in grid.columns.items()]
         as_text = {match(slug(it), headings, f"column in {grid.file} called") for it in notes}

@@ -7,7 +7,7 @@ from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
 from ledger.dice.rolling import Roller
 from ledger.events.entry import Stamp
-from ledger.imports.batch import Batch, Late, Step
+from ledger.imports.batch import Batch, Placement, Step
 from ledger.imports.problems import BadRows
 from ledger.ledger import Ledger
 from ledger.text.names import rationed_suggestions
@@ -41,7 +41,7 @@ class Import:
     ledger: Ledger
     importer: Importer
     stamp: Stamp
-    late: Late | None = None
+    late: Placement | None = None
 
     def preview(self) -> Result:
         """Raises BadRows for the rows that are bad whatever the dice show."""

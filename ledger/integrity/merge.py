@@ -21,7 +21,7 @@ from ledger.store.history import History
 from ledger.text.names import listing
 
 
-class Step(NamedTuple):
+class Brought(NamedTuple):
     # Its number in the other copy.
     theirs: int
     receipt: Receipt
@@ -41,7 +41,7 @@ class Merged:
     # Where the names of things can be looked up.
     campaign: Campaign
     written: bool = False
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Brought] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     dropped: list[int] = field(default_factory=list)
@@ -265,7 +265,7 @@ class Merge:
                 return None
             if source.number not in self._keep:
                 self._conflict(source, refusal, can_keep=True)
-        self._result.steps.append(Step(source.number, receipt))
+        self._result.steps.append(Brought(source.number, receipt))
         return receipt.entry
 
     def _conflict(self, entry: Entry, refusal: DowntimeError, can_keep: bool) -> None:

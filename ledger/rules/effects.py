@@ -226,10 +226,9 @@ def open_thread(
     return play.campaign.thread(made)
 
 
-def remember(play: Play, entity: Entity, slot: Slot[T] | str, value: T | None) -> None:
+def remember(play: Play, entity: Entity, slot: Slot[T], value: T | None) -> None:
     """None forgets. A tuple is recorded even when unchanged, and takes this entry's secrecy."""
-    key = slot if isinstance(slot, str) else slot.key
     stored = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
-    memo = entity.memory.get(key)
+    memo = slot.memo(entity)
     if (memo and memo.value) != stored:
-        play.emit(events.Remembered(subject=entity.id, key=key, value=stored))
+        play.emit(events.Remembered(subject=entity.id, key=slot.key, value=stored))

@@ -58,7 +58,7 @@ def exact(number: Fraction) -> dict[str, object]:
     return {"fraction": fraction, "value": float(number)}
 
 
-class Step(NamedTuple):
+class Move(NamedTuple):
     gain: int
     status: str
     # The budget that it calls for, and what it takes: a bad result can cost the rest.
@@ -140,7 +140,7 @@ class _Work:
         self.statuses = {project.status}
         self.by_choice = False
         self._situations: list[list[Change]] = [[]]
-        self._steps: dict[int, dict[Step, Fraction]] = {}
+        self._steps: dict[int, dict[Move, Fraction]] = {}
 
     def expected_actions(self) -> Fraction | None:
         def row_of(point: Point) -> Row[Point]:
@@ -177,9 +177,9 @@ class _Work:
         start = Point(self.project.progress, 0, left)
         return expectation(start, row_of, lambda it: (-it.left, it), self.effort)
 
-    def steps(self, situation: int) -> dict[Step, Fraction]:
+    def steps(self, situation: int) -> dict[Move, Fraction]:
         if situation not in self._steps:
-            stage, steps = self._stage(situation), defaultdict[Step, Fraction](Fraction)
+            stage, steps = self._stage(situation), defaultdict[Move, Fraction](Fraction)
             for ending in self.enumeration.endings(stage, {}):
                 self.effort.spend(_DECIDING)
                 answered = self.enumeration.answered(stage, ending)
@@ -189,7 +189,7 @@ class _Work:
             self._steps[situation] = steps
         return self._steps[situation]
 
-    def _finishes(self, point: Point, step: Step) -> bool:
+    def _finishes(self, point: Point, step: Move) -> bool:
         full = point.progress + step.gain >= self.project.target
         return step.status == "done" or (full and step.status != "ready")
 
@@ -206,7 +206,7 @@ class _Work:
             stage.put(stage.character(self.who), self.unit, None, _FAR)
         return stage
 
-    def _step(self, stage: Campaign, situation: int, decided: Decided) -> Step:
+    def _step(self, stage: Campaign, situation: int, decided: Decided) -> Move:
         subject, changes = self.project.id, merge(decided.changes)
         cells = {(it.subject, it.field): it.after for it in changes}
         lasting = [
@@ -221,7 +221,7 @@ class _Work:
         spent = (it for it in decided.outcome.events if isinstance(it, ActionSpent | DaysSpent))
         gain = self._gain(decided)
         full = gain >= cells.get((subject, "target"), _FAR)
-        return Step(
+        return Move(
             gain=gain,
             status="done" if full else cells.get((subject, "status"), "open"),
             needs=-sum(it.by for it in spent if it.who == self.who),

@@ -24,7 +24,7 @@ class Homebrew:
 
 
 @dataclass(frozen=True)
-class Rules:
+class RulesInUse:
     game: str
     game_title: str
     switches: list[Switch]
@@ -40,7 +40,7 @@ class HomebrewText:
     toml: str
 
 
-def rules(view: View) -> Rules:
+def rules(view: View) -> RulesInUse:
     book = view.rules
     switches = [
         Switch(it.key, book.setting(view.campaign, it.key) or None, list(it.values), it.help)
@@ -55,7 +55,7 @@ def rules(view: View) -> Rules:
         )
         for name, pack in book.homebrew.items()
     ]
-    return Rules(view.campaign.settings.game, book.game.title, switches, homebrew)
+    return RulesInUse(view.campaign.settings.game, book.game.title, switches, homebrew)
 
 
 def homebrew_text(view: View, name: str) -> HomebrewText:

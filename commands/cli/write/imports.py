@@ -19,7 +19,7 @@ from commands.cli.context import Context
 
 if TYPE_CHECKING:
     from commands.service.importing import Source
-    from ledger.imports.grid import Reading
+    from ledger.imports.grid import Dialect
 
 _MARKS = {"point": ".", "comma": ","}
 
@@ -64,11 +64,11 @@ def _table_options() -> list[click.Parameter]:
     ]
 
 
-def _reading(params: dict[str, Any]) -> "Reading":
-    from ledger.imports.grid import Reading
+def _reading(params: dict[str, Any]) -> "Dialect":
+    from ledger.imports.grid import Dialect
 
     decimal = _MARKS.get(params["decimal"])
-    return Reading(params["sheet"], params["renames"], params["ignore"], decimal)
+    return Dialect(params["sheet"], params["renames"], params["ignore"], decimal)
 
 
 @_importer("roster", "crew.xlsx")
