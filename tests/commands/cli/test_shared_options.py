@@ -26,6 +26,10 @@ def gm(gm):
     return gm
 
 
+def seen(gm, view):
+    return [it["name"] for it in gm.json(f"projects {view}")]
+
+
 @pytest.mark.parametrize(
     ("words", "location", "json"),
     [
@@ -54,6 +58,17 @@ def test_an_error_has_a_code_and_data(gm):
     assert (error["code"], error["data"]) == ("not-a-line", {"command": "seal", "line": 2})
 
 
+def test_lines_fall_back_on_the_audience_of_their_script(gm):
+    script = """
+        project add Heist --target 3
+        project add Trap --target 3 --secret
+        project add Gift --target 3 --seen-by Ana
+    """
+    gm("run - --seen-by Sam", stdin=script)
+    views = ("--as Sam", "--as Ana", "--public")
+    assert [seen(gm, it) for it in views] == [["Heist"], ["Gift"], []]
+
+
 def test_an_empty_audience_is_not_taken_for_everyone(gm):
     assert "names no player" in gm.fails("note x --seen-by ''", 2)
 
@@ -69,6 +84,7 @@ def test_homebrew_keeps_the_names_of_its_options(gm):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
+        ("why --as Sam --project ", ["Heist"]),
         ("why --as=Ana --project ", []),
         ("status --as S", ["Sam"]),
         ("note x --seen-by Sam,", ["Sam,Ana"]),
