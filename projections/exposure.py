@@ -165,7 +165,7 @@ def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
     said, changes = receipt.entry.correction, receipt.changes
     view = View(ledger, public=True, campaign=receipt.campaign, today=receipt.campaign)
     if said and said.stamp.get("secret"):
-        # What has just been hidden goes on showing the numbers that it moved.
+        # Players still see the numbers that the newly hidden entry moved.
         moved = ledger.history.effect(said.targets[0], said.targets[0])
         changes = [it for it in moved if isinstance(it.after, int)]
     # House rules are read from the campaign, so their values show whoever set them.

@@ -66,7 +66,7 @@ class Hindsight:
     def _public_runs(self, revision: Revision) -> list[tuple[int, int]]:
         """The runs of entries during which something that is now secret was not."""
         runs = [(min(it.secret), number) for number, it in self._made_secret(revision)]
-        # Only a reveal that was struck out ends such a run, and it leaves its key in the net.
+        # Striking out a reveal ends such a run too, and shows in the correction's net change.
         for correction in revision.corrections:
             said = correction.correction
             if not said or correction.command == "amend":

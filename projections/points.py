@@ -63,7 +63,7 @@ def _as_corrected(history: History, revision: Revision, tag: str) -> list[tuple[
 
 
 def _as_recorded(history: History, revision: Revision, tag: str) -> list[tuple[int, Place]]:
-    """Each under the number that the books gave it then. Voided ones count; undone ones do not."""
+    """Each with the number that it had when written. Voided ones count; undone ones do not."""
     late = {entry.number for entry in revision.corrections}
     numbers = [it for it in history.tagged(tag) if revision.status(it) != "undone"]
     struck = [revision.marks(it)[-1].by for it in numbers if not revision.stands(it)]

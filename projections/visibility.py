@@ -99,8 +99,8 @@ class Visibility:
         ]
 
     def marks(self, entry: Entry, marks: list[Mark], veiled: bool) -> list[Mark]:
-        """That a correction reached an entry in passing says what the entry depends on. Players
-        are told so only where they can see what it did."""
+        """A mark such as "restated by 9" shows that the entry depends on what entry 9 corrected.
+        So players get it only where they can see the difference."""
         if not self.public or not marks:
             return marks
         hidden = {"kept", "restated", "dropped"} if veiled else set()

@@ -74,7 +74,7 @@ def find_player(campaign: Campaign, typed: str, newcomer: str = "") -> str:
         character = campaign.characters.named(typed)
         if character and character.player:
             error.hint = f"{character.name} is a character, whom {character.player} plays."
-        error.hint = error.hint or "`downtime character edit WHO --player NAME` names one."
+        error.hint = error.hint or "`downtime character player WHO NAME` names one."
         raise
 
 

@@ -92,7 +92,8 @@ class Restatement:
     def _held(
         self, entry: Entry, without: Outcome | DowntimeError | None, attempt: Attempt
     ) -> Outcome | None:
-        """The record in its new words and secrecy, unless the correction bears on its numbers."""
+        """The recorded outcome, with only its words and secrecy brought up to date. None if the
+        correction changes its numbers, so that the new attempt must replace it."""
         if without is None:
             return None
         recorded = self.before.outcome(entry)
@@ -155,7 +156,7 @@ class Restatement:
         return None
 
     def _settle(self, entry: Entry, refusal: DowntimeError) -> Attempt:
-        """An unsettled conflict goes on as if kept, so that the ones after it are found too."""
+        """Records a conflict, then goes on as if it were kept, to find the later ones too."""
         kept = decide_again(self.new, entry, self.after, kept=True)
         if isinstance(kept, DowntimeError):
             self.conflicts.append(Conflict(entry.number, kept.message, can_keep=False))

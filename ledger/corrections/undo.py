@@ -1,4 +1,4 @@
-"""The editor's stack. Both directions put back what stood before, and consult no rules."""
+"""Undo and redo, as in a text editor. Both put back recorded values, and consult no rules."""
 
 from pydantic_core import to_jsonable_python
 

@@ -32,7 +32,7 @@ def carry_over(recorded: Outcome, without: Outcome, changed: Outcome) -> Outcome
 
 
 def with_secrecy(outcome: Outcome, secret: Iterable[int]) -> Outcome:
-    """Steps that are secret on their own account stay so."""
+    """Changes the entry's secrecy. An event with further secrets of its own keeps those."""
     was, now = set(outcome.secret), set(secret)
     if was == now:
         return outcome

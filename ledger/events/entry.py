@@ -95,7 +95,7 @@ class Stamp(Record):
 
 class Correction(Record):
     targets: tuple[int, ...] = ()
-    # The earliest place that it bears on.
+    # The earliest place in history that it changes.
     reach: Place
     # An amend's new values, for the decision and for its stamp. None clears a field.
     fields: dict[str, Any] = {}

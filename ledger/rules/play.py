@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 from ledger.campaign import Campaign, Character, Choice, Entity, Memo
 from ledger.campaign.secrecy import unrevealed
@@ -23,6 +23,13 @@ OVERRIDE_HINT = 'allow it with --override "reason".'
 
 def name_things(error: DowntimeError, campaign: Campaign) -> None:
     error.message, error.hint = campaign.say(error.message), campaign.say(error.hint)
+
+
+class MaybeSecret(Protocol):
+    """An entity, holding, condition, memo or event."""
+
+    @property
+    def secret(self) -> Sequence[int]: ...
 
 
 class _Lines:
@@ -99,7 +106,7 @@ class Play:
         allowed: object,
         refusal: str,
         hint: str = "",
-        tells_of: Iterable[Any] = (),
+        tells_of: Iterable[MaybeSecret | None] = (),
         code: str = "",
         **data: object,
     ) -> None:
@@ -151,22 +158,23 @@ class Play:
             return 0
         return int(rating) if rating.lstrip("-").isdecimal() else character.stat(rating)
 
-    def is_secret(self, thing: Any) -> bool:
+    def is_secret(self, thing: MaybeSecret) -> bool:
         return bool(unrevealed(self.campaign, thing.secret))
 
-    def would_hide(self, *things: Any) -> bool:
+    def would_hide(self, *things: MaybeSecret) -> bool:
         """Whether a step that concerns these would be more secret than the entry is so far."""
         return any(set(unrevealed(self.campaign, it.secret)) - set(self._secret) for it in things)
 
-    def draw_on(self, thing: Any) -> None:
+    def draw_on(self, thing: MaybeSecret | None) -> None:
         """Says that the rest of this entry concerns a thing. If that is secret, so is this.
         None, from a search that found nothing, concerns nothing."""
         if thing is not None and (hidden := unrevealed(self.campaign, thing.secret)):
             self._secret = tuple(sorted({*self._secret, *hidden}))
 
     @contextmanager
-    def aside(self, *things: Any) -> Iterator[None]:
-        """As `draw_on`, for the steps within alone: the upkeep that a public `close` charges."""
+    def aside(self, *things: MaybeSecret | None) -> Iterator[None]:
+        """As `draw_on`, but only the steps within become secret, such as a secret faction's upkeep
+        in a public `close`."""
         secret, notes, lifted = self._secret, len(self._notes.texts), len(self._lifted.texts)
         for thing in things:
             self.draw_on(thing)
@@ -205,7 +213,7 @@ class Play:
             band=band,
             label=check.label_of(band),
         )
-        # Dice that disagree with their result would tell of a secret shift as well as the note.
+        # A secret shift hides the roll too: faces that disagree with the result would give it away.
         with self.aside(shift):
             if band != rolled:
                 self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")

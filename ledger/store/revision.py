@@ -100,7 +100,8 @@ class Revision:
         return entry
 
     def as_given(self, entry: Entry) -> tuple[Outcome, dict[str, RollMade]]:
-        """What came of the entry when someone last said what it was, and its rolls by role."""
+        """Its outcome and its rolls by role, as first written or last amended. Restatements that
+        other corrections caused are left out, so their dice never replace the table's."""
         outcome, rolls = entry.outcome, {roll.role: roll for roll in entry.outcome.rolls}
         for amend in self._amends.get(entry.number, ()):
             said = amend.correction

@@ -7,8 +7,30 @@ from ledger.rules.decision import specs
 from ledger.rules.resolve import spell
 
 MARKER = "Zzsecret"
+# Vic's view is the one that is searched for secrets. What is written for Vic bears no marker.
+VIEWER, OTHER_PLAYER = "Vic", "Wyn"
+AUDIENCES = [[], [], [OTHER_PLAYER], [VIEWER], [VIEWER, OTHER_PLAYER]]
 WORDS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]
 NUMBERS = [0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 10, 15, 20, 500, 5000]
+
+
+def seat_the_players(ledger):
+    for character, player in zip(ledger.campaign.crew(), (VIEWER, OTHER_PLAYER), strict=False):
+        ledger.decide("character player", {"who": character.name, "player": player})
+
+
+def random_stamp(rng, secrets, overrides):
+    """The arguments are the chances of each."""
+    secret = rng.random() < secrets
+    stamp = {"secret": secret, "seen_by": rng.choice(AUDIENCES) if secret else []}
+    marked = is_marked(stamp)
+    override = f"{MARKER * marked}because" if rng.random() < overrides else None
+    return stamp | {"why": MARKER if marked else None, "override": override}
+
+
+def is_marked(stamp):
+    """Whether its words must never reach the viewer."""
+    return stamp["secret"] and VIEWER not in stamp["seen_by"]
 
 
 class Moves:
@@ -57,13 +79,25 @@ class Moves:
 
     def amendment(self, rng, entry):
         kind = self.ledger.rules.decisions.get(entry.command)
-        known = list(specs(kind).values()) if kind and entry.command != "rules add" else []
+        known = (
+            list(specs(kind).values())
+            if kind and entry.command not in ("rules add", "reveal")
+            else []
+        )
         rolls = [it for it in known if it.name in ("result", "total")]
+        marked = is_marked(vars(entry))
+        if entry.secret and rng.random() < 0.4:
+            audiences = [it for it in AUDIENCES if not marked or VIEWER not in it]
+            return {"seen-by": ",".join(rng.choice(audiences))}
         if not known or rng.random() < 0.1:
             return {"why": rng.choice(WORDS)}
         spec = rng.choice(rolls if rolls and rng.random() < 0.5 else known)
-        value = self.value(rng, spec, entry.secret)
+        value = self.value(rng, spec, marked)
         return value if spec.shape == "pairs" else {spec.label: value}
+
+    def reveal(self, rng, entry):
+        players = [OTHER_PLAYER] if is_marked(vars(entry)) else [VIEWER, OTHER_PLAYER]
+        return "reveal", {"entry": entry.number, "to": rng.choice(players)}
 
     def value(self, rng, spec, secret):
         campaign, rules = self.ledger.campaign, self.ledger.rules

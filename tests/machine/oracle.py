@@ -18,6 +18,7 @@ class Decided:
     secret: bool
     rolls: dict
     questions: list
+    seen_by: list
     kept: bool = False
 
 
@@ -58,6 +59,17 @@ class Oracle:
                     _amend(by_number[entry.correction.targets[0]], entry.correction)
         return [it for it in decisions if self.stands(it.number)]
 
+    def audiences(self):
+        """For each standing secret entry that is not revealed to all, the players who see it."""
+        corrected = self.corrected()
+        found = {it.number: set(it.seen_by) for it in corrected if it.secret}
+        for it in (it.given for it in corrected if it.command == "reveal"):
+            if "to" not in it:
+                found.pop(it["entry"], None)
+            elif it["entry"] in found:
+                found[it["entry"]].update(it["to"])
+        return found
+
     def campaign(self):
         campaign = Campaign()
         for it in self.corrected():
@@ -90,6 +102,7 @@ def _decided(entry):
         entry.secret,
         {roll.role: roll for roll in entry.outcome.rolls},
         _questions(entry.outcome),
+        list(entry.seen_by),
     )
 
 
@@ -102,6 +115,7 @@ def _amend(decided, said):
         decided.given[name] = value
     decided.given = {name: value for name, value in decided.given.items() if value is not None}
     decided.secret = said.stamp.get("secret", decided.secret)
+    decided.seen_by = said.stamp.get("seen_by", decided.seen_by)
     if said.fields:
         outcome = said.restated[decided.number]
         decided.questions = _questions(outcome)

@@ -19,13 +19,23 @@ from commands.cli.context import Context
 from commands.cli.main import dispatch
 from ledger import BadInput, Ledger, Refused
 from ledger.campaign import Campaign
+from ledger.campaign.secrecy import Viewer
 from ledger.corrections.plan import Amend, Insert, Void
 from ledger.games import game_ids
 from ledger.integrity.verify import verify
 from projections import View
 from projections.history.why import explain
 from tests.driver import EXAMPLES
-from tests.machine.moves import MARKER, Moves, as_typed
+from tests.machine.moves import (
+    MARKER,
+    OTHER_PLAYER,
+    VIEWER,
+    Moves,
+    as_typed,
+    is_marked,
+    random_stamp,
+    seat_the_players,
+)
 from tests.machine.oracle import Oracle
 
 RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 15))
@@ -61,8 +71,12 @@ class Table(RuleBasedStateMachine):
             stamp = self.stamp()
             with suppress(BadInput, Refused):
                 self.wrote(
-                    self.ledger.decide(*self.moves.decision(self.rng, stamp["secret"]), stamp)
+                    self.ledger.decide(*self.moves.decision(self.rng, is_marked(stamp)), stamp)
                 )
+        if secrets := [it for it in self.oracle.done if it.secret]:
+            with suppress(BadInput, Refused):
+                reveal = self.moves.reveal(self.rng, self.rng.choice(secrets))
+                self.wrote(self.ledger.decide(*reveal))
         self.rng.choice([self.void, self.amend, self.insert])()
 
     @rule()
@@ -81,7 +95,7 @@ class Table(RuleBasedStateMachine):
         anchors = [it.number for it in self.oracle.done if it.decides]
 
         def request():
-            move = self.moves.decision(self.rng, stamp["secret"])
+            move = self.moves.decision(self.rng, is_marked(stamp))
             return Insert(self.rng.choice(anchors), *move)
 
         self.correct(request, stamp)
@@ -106,9 +120,7 @@ class Table(RuleBasedStateMachine):
         assert before.changes_to(self.ledger.campaign) == []
 
     def stamp(self):
-        secret = self.rng.random() < 0.25
-        override = f"{MARKER * secret}because" if self.rng.random() < 0.2 else None
-        return {"secret": secret, "why": MARKER if secret else None, "override": override}
+        return random_stamp(self.rng, secrets=0.3, overrides=0.2)
 
     def pick(self):
         """Any entry, but often one that much hangs on, or that has been corrected before."""
@@ -158,6 +170,7 @@ class Table(RuleBasedStateMachine):
                 verify(self.ledger.history)
                 self.every_why_adds_up()
                 self.snapshots_change_nothing()
+                self.audiences_agree()
                 self.no_secret_shows()
         shutil.rmtree(self.folder)
 
@@ -179,6 +192,13 @@ class Table(RuleBasedStateMachine):
         for at, campaign in zip(points, with_them, strict=True):
             assert View(self.ledger, at).campaign.changes_to(campaign) == []
 
+    def audiences_agree(self):
+        audiences = self.oracle.audiences()
+        for player in (VIEWER, OTHER_PLAYER):
+            hides = View(self.ledger, viewer=Viewer.player(player)).visibility.hides
+            seen = {it for it in audiences if not hides([it])}
+            assert seen == {it for it, players in audiences.items() if player in players}
+
     def no_secret_shows(self):
         context = Context()
         context.use(self.ledger)
@@ -188,11 +208,12 @@ class Table(RuleBasedStateMachine):
         for reading in ("", "--as-recorded", f"--at {point}"):
             for line in READS + (shows if "--at" not in reading else []):
                 context.held, context.json = [], line != "sheet"
-                dispatch(context, [*line.split(), *reading.split(), "--public"])
+                viewer = self.rng.choice([["--public"], ["--as", VIEWER]])
+                dispatch(context, [*line.split(), *reading.split(), *viewer])
                 text = repr([list(it) if hasattr(it, "__next__") else it for it in context.held])
                 at = text.lower().find(MARKER.lower())
                 assert at < 0, f"{line} {reading}: {text[max(at - 400, 0) : at + 100]}"
-        view = View(self.ledger, public=True)
+        view = View(self.ledger, viewer=Viewer.player(VIEWER))
         assert all(MARKER not in repr(explain(view, cell)) for cell in numbers(view))
 
 
@@ -216,6 +237,8 @@ def test_corrections_agree_with_a_campaign_that_never_needed_them(gm, monkeypatc
     monkeypatch.setattr("ledger.store.snapshots.INTERVAL", 7)
     gm(["run", EXAMPLES / f"{game}.downtime", "-c", "example.campaign"])
     with Ledger.open("example.campaign") as ledger:
-        known = {"example": Path("example.campaign"), "played": as_typed(ledger)}
+        played = as_typed(ledger)
+        seat_the_players(ledger)
+        known = {"example": Path("example.campaign"), "played": played}
     options = settings(max_examples=RUNS, stateful_step_count=20, phases=[Phase.generate])
     run_state_machine_as_test(type("Table", (Table,), known), settings=options)

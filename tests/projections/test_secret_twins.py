@@ -1,4 +1,4 @@
-"""Twin campaigns that differ only in their secrets must look the same to the players.
+"""Twin campaigns that differ only in what is kept from a player must look the same to them.
 
 For a longer search, set DOWNTIME_TWIN_RUNS to the number of pairs for each game and property.
 """
@@ -10,6 +10,7 @@ import shutil
 import zipfile
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -21,13 +22,23 @@ from ledger.corrections.plan import Amend, Insert, Void
 from ledger.dice.rolling import ROLL_FIELDS, Dice
 from ledger.events import RollMade
 from ledger.games import game_ids
-from ledger.rules.decision import decide, specs
+from ledger.rules.decision import decide, read_decision, specs
 from ledger.rules.resolve import Resolver
 from tests.driver import EXAMPLES
-from tests.machine.moves import MARKER, WORDS, Moves, as_typed
+from tests.machine.moves import (
+    MARKER,
+    VIEWER,
+    WORDS,
+    Moves,
+    as_typed,
+    is_marked,
+    random_stamp,
+    seat_the_players,
+)
 
 RUNS = int(os.environ.get("DOWNTIME_TWIN_RUNS", 1))
 MOVES = 50
+AS_PLAYER = f"--as {VIEWER}"
 READS = ["status", "sheet", "projects", "factions", "threads", "rules", "timeline"]
 READS += ["log --all", "replay", "audit", "diff 1"]
 # They are longer, and sort ahead of the public words where the first twin's sort behind them.
@@ -53,7 +64,8 @@ def outcome_of(ledger, command, fields, stamp, seed):
     with suppress(BadInput, Refused):
         decided = decide(
             campaign,
-            Resolver(campaign).read(ledger.rules.decision(command), fields),
+            ledger.rules,
+            read_decision(Resolver(campaign, ledger.rules), ledger.rules.decision(command), fields),
             ledger.history.head + 1,
             Dice(dice(seed)),
             override=bool(stamp.get("override")),
@@ -79,18 +91,15 @@ def other_dice(ledger, command, fields, stamp, seed):
     return seed
 
 
-def random_stamp(rng):
-    secret = rng.random() < 0.4
-    override = f"{MARKER * secret}because" if rng.random() < 0.4 else None
-    return {"secret": secret, "why": MARKER if secret else None, "override": override}
-
-
 @pytest.fixture
 def twins(gm, monkeypatch, game):
     """Makes two copies of the game's example, and the moves to play on them."""
     noon = datetime(2026, 1, 1, 12, tzinfo=UTC)
     monkeypatch.setattr("ledger.ledger.datetime", SimpleNamespace(now=lambda zone: noon))
     gm(["run", EXAMPLES / f"{game}.downtime", "-c", "example.campaign"])
+    with Ledger.open("example.campaign") as ledger:
+        played = as_typed(ledger)
+        seat_the_players(ledger)
     with ExitStack() as opened:
 
         def make():
@@ -102,19 +111,20 @@ def twins(gm, monkeypatch, game):
                 path = shutil.copy("example.campaign", f"{side}/table.campaign")
                 pair.append(opened.enter_context(Ledger.open(path)))
                 pair[-1].store.sql("PRAGMA synchronous = OFF")
-            return *pair, Moves(pair[0], as_typed(pair[0]))
+            return *pair, Moves(pair[0], played)
 
         yield make
 
 
-def public_face(gm, side, lines, workbook):
+def players_face(gm, side, lines, workbook):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(side)
-        for line in lines:
-            result = gm.attempt(f"{line} --public")
+        # The public sees no more than a player, so it gets the smaller share of the reads.
+        for line, viewer in zip(lines, cycle([AS_PLAYER, AS_PLAYER, "--public"])):
+            result = gm.attempt(f"{line} {viewer}")
             yield line, f"{result.status}\n{result.out}{result.err}"
         for name in ("out", "out.html"):
-            gm(f"export {name} --public")
+            gm(f"export {name} {AS_PLAYER}")
         for path in [*sorted(Path("out").iterdir()), Path("out.html")]:
             yield path.name, path.read_text("utf-8")
         if not workbook:
@@ -131,7 +141,7 @@ def assert_alike(gm, rng, ledgers, start, more=(), workbook=False):
     lines = [*(f"{it} --json" for it in READS), "replay --as-recorded", "log", *more]
     lines += [f"{it} --at {point} --json" for it in ("sheet", "projects", "status")]
     lines += [f"show {it} --json" for it in rng.sample(range(start, head + 1), 3)]
-    faces = [dict(public_face(gm, side, lines, workbook)) for side in "ab"]
+    faces = [dict(players_face(gm, side, lines, workbook)) for side in "ab"]
     # A seal is a digest of all of history. It differs, and says nothing of how.
     seals = "|".join(f"{it.history.head_hash[:8]}[0-9a-f]*" for it in ledgers)
     assert faces[0].keys() == faces[1].keys()
@@ -166,8 +176,8 @@ def correct_both(a, b, rng, moves, start):
     if kind is Amend:
         given = [moves.amendment(rng, entry)]
     elif kind is Insert:
-        stamp = random_stamp(rng)
-        given = list(moves.decision(rng, stamp["secret"]))
+        stamp = random_stamp(rng, secrets=0.5, overrides=0.4)
+        given = list(moves.decision(rng, is_marked(stamp)))
     else:
         given = []
     settled = {"keep": set(), "drop": set()}
@@ -203,12 +213,14 @@ def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, ga
         while a.history.head < start + MOVES:
             if corrected and rng.random() < 0.08:
                 correct_both(a, b, rng, moves, start)
-            stamp, seed = random_stamp(rng), rng.randrange(10**9)
-            move = command, fields = moves.decision(rng, stamp["secret"])
+            stamp, seed = random_stamp(rng, secrets=0.5, overrides=0.4), rng.randrange(10**9)
+            move = command, fields = moves.decision(rng, is_marked(stamp))
             if outcome_of(a, *move, stamp, seed):
                 twin = command, reworded(fields), reworded(stamp)
                 a.roller = dice(seed)
-                b.roller = dice(seed if corrected else other_dice(b, *twin, seed))
+                b.roller = dice(
+                    seed if corrected or not is_marked(stamp) else other_dice(b, *twin, seed)
+                )
                 a.decide(*move, stamp)
                 b.decide(*twin)
         # Guesses that are right, or nearly, in the first twin and wrong in the second.
