@@ -19,6 +19,7 @@ class ScreenedRegister(Register[E], Generic[E]):
         super().__init__(source.kind)
         self._source, self._screen = source, screen
         self._seen: dict[str, E | None] = {}
+        self._last_listed: E | None = None
 
     def get(self, subject: str) -> E | None:
         if subject not in self._seen:
@@ -45,7 +46,15 @@ class ScreenedRegister(Register[E], Generic[E]):
         return list(self._unfinished)
 
     def each(self) -> Iterator[E]:
-        return filter(None, map(self._screen, self._source.each()))
+        for entity in self._source.each():
+            self._last_listed = entity
+            if seen := self._screen(entity):
+                yield seen
+
+    def unscreened(self, subject: str) -> E | None:
+        """The one that `each` has just given is not unpacked a second time."""
+        last = self._last_listed
+        return last if last and last.id == subject else self._source.peek(subject)
 
     def all(self) -> list[E]:
         return list(self.each())

@@ -19,6 +19,7 @@ from ledger.store.history import History
 from ledger.store.revision import Revision
 from ledger.text.mentions import spell_out
 from projections.points import find_point
+from projections.screened import ScreenedRegister
 from projections.visibility import SECRET, Visibility
 
 # How many entities a view keeps at hand for spelling out names.
@@ -196,7 +197,8 @@ class View:
         return {who: it for who, it in shares if it and not visibility.hides_subject(who)}
 
     def _whole(self, project: str) -> dict[str, int]:
-        found = self._unscreened.projects.peek(project)
+        register = self._screened.projects
+        found = register.unscreened(project) if isinstance(register, ScreenedRegister) else None
         return found.contributions if found else {}
 
     def _unseen_work(self, finished: bool) -> dict[str, Counter[str]]:

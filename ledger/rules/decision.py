@@ -133,7 +133,7 @@ def read_decision(
             try:
                 fields[name] = resolver.value(spec, typed[name], fields)
             except BadInput as error:
-                raise BadField(name, error.message, error.hint) from None
+                raise BadField.of(name, error) from None
     for group in kind.alternatives:
         if len(both := [name for name in group if name in fields]) > 1:
             options = listing(f"--{known[name].label}" for name in both)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ledger.campaign.secrecy import players
 from ledger.errors import DowntimeError
 from ledger.rules.decision import specs
 from ledger.rules.resolve import spell
@@ -19,10 +20,17 @@ def seat_the_players(ledger):
         ledger.decide("character player", {"who": character.name, "player": player})
 
 
-def random_stamp(rng, secrets, overrides):
-    """The arguments are the chances of each."""
+def keep_the_viewer_seated(ledger):
+    """A random move may have taken the viewer's character away."""
+    if VIEWER not in players(ledger.campaign):
+        ledger.decide("character add", {"name": "Last", "player": VIEWER})
+
+
+def random_stamp(rng, ledger, secrets, overrides):
+    """`secrets` and `overrides` are the chances of each."""
     secret = rng.random() < secrets
-    stamp = {"secret": secret, "seen_by": rng.choice(AUDIENCES) if secret else []}
+    audience = [it for it in rng.choice(AUDIENCES) if it in players(ledger.campaign)]
+    stamp = {"secret": secret, "seen_by": audience if secret else []}
     marked = is_marked(stamp)
     override = f"{MARKER * marked}because" if rng.random() < overrides else None
     return stamp | {"why": MARKER if marked else None, "override": override}

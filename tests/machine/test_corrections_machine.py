@@ -33,6 +33,7 @@ from tests.machine.moves import (
     Moves,
     as_typed,
     is_marked,
+    keep_the_viewer_seated,
     random_stamp,
     seat_the_players,
 )
@@ -120,7 +121,7 @@ class Table(RuleBasedStateMachine):
         assert before.changes_to(self.ledger.campaign) == []
 
     def stamp(self):
-        return random_stamp(self.rng, secrets=0.3, overrides=0.2)
+        return random_stamp(self.rng, self.ledger, secrets=0.3, overrides=0.2)
 
     def pick(self):
         """Any entry, but often one that much hangs on, or that has been corrected before."""
@@ -200,6 +201,7 @@ class Table(RuleBasedStateMachine):
             assert seen == {it for it, players in audiences.items() if player in players}
 
     def no_secret_shows(self):
+        keep_the_viewer_seated(self.ledger)
         context = Context()
         context.use(self.ledger)
         point = self.rng.randint(1, self.ledger.history.head)

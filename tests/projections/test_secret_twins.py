@@ -32,6 +32,7 @@ from tests.machine.moves import (
     Moves,
     as_typed,
     is_marked,
+    keep_the_viewer_seated,
     random_stamp,
     seat_the_players,
 )
@@ -136,6 +137,8 @@ def players_face(gm, side, lines, workbook):
 
 
 def assert_alike(gm, rng, ledgers, start, more=(), workbook=False):
+    for ledger in ledgers:
+        keep_the_viewer_seated(ledger)
     head = ledgers[0].history.head
     point = rng.randint(start, head)
     lines = [*(f"{it} --json" for it in READS), "replay --as-recorded", "log", *more]
@@ -176,7 +179,7 @@ def correct_both(a, b, rng, moves, start):
     if kind is Amend:
         given = [moves.amendment(rng, entry)]
     elif kind is Insert:
-        stamp = random_stamp(rng, secrets=0.5, overrides=0.4)
+        stamp = random_stamp(rng, a, secrets=0.5, overrides=0.4)
         given = list(moves.decision(rng, is_marked(stamp)))
     else:
         given = []
@@ -213,7 +216,7 @@ def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, ga
         while a.history.head < start + MOVES:
             if corrected and rng.random() < 0.08:
                 correct_both(a, b, rng, moves, start)
-            stamp, seed = random_stamp(rng, secrets=0.5, overrides=0.4), rng.randrange(10**9)
+            stamp, seed = random_stamp(rng, a, secrets=0.5, overrides=0.4), rng.randrange(10**9)
             move = command, fields = moves.decision(rng, is_marked(stamp))
             if outcome_of(a, *move, stamp, seed):
                 twin = command, reworded(fields), reworded(stamp)
