@@ -1,7 +1,7 @@
 """One reading of a campaign. Every projection takes a View, and reads nothing else."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -19,8 +19,8 @@ from ledger.store.history import History
 from ledger.store.revision import Revision
 from ledger.text.mentions import spell_out
 from projections.points import find_point
-from projections.screened import ScreenedRegister
 from projections.visibility import SECRET, Visibility
+from projections.visibility.screened import ScreenedRegister
 
 # How many entities a view keeps at hand for spelling out names.
 _AT_HAND = 4096
@@ -192,7 +192,7 @@ class View:
             return {}
         if project.finished not in self._unseen:
             self._unseen[project.finished] = self._unseen_work(project.finished)
-        unseen = self._unseen[project.finished].get(project.id) or {}
+        unseen: Mapping[str, int] = self._unseen[project.finished].get(project.id) or {}
         shares = ((who, share - unseen.get(who, 0)) for who, share in whole.items())
         return {who: it for who, it in shares if it and not visibility.hides_subject(who)}
 
@@ -203,7 +203,7 @@ class View:
 
     def _unseen_work(self, finished: bool) -> dict[str, Counter[str]]:
         """By project and character. Without `finished` it covers only unfinished projects."""
-        from projections.unseen_work import entries_to_check
+        from projections.visibility.unseen_work import entries_to_check
 
         history, visibility = self.history, self.visibility
         projects = None if finished else self._unscreened.projects.live()

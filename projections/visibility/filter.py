@@ -13,10 +13,10 @@ from ledger.store.history import History
 from ledger.store.revision import Mark
 from ledger.text.mentions import mentioned
 from ledger.text.names import fold
-from projections import allowed
-from projections.audiences import addressed_to
-from projections.hindsight import WORDS, Hindsight
-from projections.screened import ScreenedCampaign
+from projections.visibility.allowed import ENTITIES, EVENTS
+from projections.visibility.audiences import addressed_to
+from projections.visibility.hindsight import WORDS, Hindsight
+from projections.visibility.screened import ScreenedCampaign
 
 E = TypeVar("E", bound=Entity)
 
@@ -74,7 +74,7 @@ class Visibility:
 
     def hides_event(self, event: Event) -> bool:
         return self.public and (
-            type(event) not in allowed.EVENTS
+            type(event) not in EVENTS
             or self.hides(event.secret)
             or any(map(self.hides_subject, event.subjects()))
             or (_is_posting(type(event)) and self.hides_number(event.cell))  # type: ignore[attr-defined]
@@ -182,7 +182,7 @@ class Visibility:
         return shown
 
     def _allowed_fields(self, subject: str) -> frozenset[str]:
-        return allowed.ENTITIES.get(self._today.registers[subject[0]].kind, frozenset())
+        return ENTITIES.get(self._today.registers[subject[0]].kind, frozenset())
 
     def _record(self, cell: Cell, value: Holding | Condition | None) -> Holding | Condition | None:
         hidden = value is None or self.hides(value.secret) or cell in self._hindsight.hidden_later
@@ -193,10 +193,10 @@ class Visibility:
         subject, kind = entity.id, type(entity)
         if is_today:
             self._verdicts[subject] = self._verdict_on(entity)
-        if kind not in allowed.ENTITIES or self.hides_subject(subject):
+        if kind not in ENTITIES or self.hides_subject(subject):
             return None
         whole = vars(entity)
-        seen = {field: whole[field] for field in allowed.ENTITIES[kind]}
+        seen = {field: whole[field] for field in ENTITIES[kind]}
         if entity.covers or not is_today:
             word = self._word_today if is_today else self.word
             seen |= {it: word(entity, it) for it in ("name", "note", "player") if it in seen}
@@ -250,14 +250,14 @@ def _is_posting(kind: type[Event]) -> bool:
 
 @cache
 def _hidden_fields(kind: type[Event]) -> tuple[str, ...]:
-    return tuple(kind.model_fields.keys() - allowed.EVENTS[kind])
+    return tuple(kind.model_fields.keys() - EVENTS[kind])
 
 
 def _allowed_of(event: Event) -> Event:
     kind = type(event)
     if not (hidden := _hidden_fields(kind)):
         return event
-    seen = {name: getattr(event, name) for name in allowed.EVENTS[kind]}
+    seen = {name: getattr(event, name) for name in EVENTS[kind]}
     # A field that has no default is left empty.
     empty = {it: type(getattr(event, it))() for it in hidden if kind.model_fields[it].is_required()}
     return kind.model_construct(**seen, **empty)

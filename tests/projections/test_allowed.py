@@ -8,7 +8,9 @@ from ledger import Ledger
 from ledger.campaign import Campaign, Character, Entity
 from ledger.events import NoteMade
 from ledger.events.outcome import VOCABULARY
-from projections import View, allowed, visibility
+from projections import View
+from projections.visibility import allowed
+from projections.visibility import filter as visibility
 
 KINDS = [*(it.kind for it in Campaign().registers.values()), *VOCABULARY.values()]
 
@@ -19,7 +21,7 @@ def test_every_field_is_either_allowed_or_withheld(kind):
     names = {it.name for it in fields(kind)} if is_entity else set(kind.model_fields)
     shown = (allowed.ENTITIES if is_entity else allowed.EVENTS).get(kind, set())
     withheld = {name for base in kind.__mro__ for name in allowed.WITHHELD.get(base, ())}
-    assert shown | withheld == names, "Decide on it in projections/allowed.py."
+    assert shown | withheld == names, "Decide on it in projections/visibility/allowed.py."
     assert not shown & withheld
 
 

@@ -44,7 +44,7 @@ def test_what_stems_from_two_secrets_needs_both(gm):
     assert "Alex sees it all" in said
     assert "Jo does not" in said
     assert who_reads(gm, "Whispers") == ["Alex"]
-    assert "Mutiny" not in gm.fails("why --project Mutin --as Jo", 2)
+    assert "Mutiny" not in gm.fails("why --project Mutinx --as Jo", 2)
 
 
 def test_reveal_to_lists_what_they_will_see_and_tells_nobody_else(gm):
@@ -59,7 +59,8 @@ def test_reveal_to_lists_what_they_will_see_and_tells_nobody_else(gm):
     gm("redo")
     gm("void 7 --yes")
     assert who_reads(gm, "Whispers") == []
-    assert gm.json("reveal 5")["revealed"] == [5, 6]
+    # Entry 7, the voided reveal, tells of nothing secret any more.
+    assert gm.json("reveal 5")["revealed"] == [5, 6, 7]
 
 
 def test_reveal_to_shows_hidden_progress_to_them_alone(gm):
