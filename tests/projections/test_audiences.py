@@ -42,7 +42,7 @@ def test_what_stems_from_two_secrets_needs_both(gm):
     gm("project add Mutiny --target 6 --seen-by Sam,Alex")
     said = gm("project tick Mutiny +1 --why Whispers --seen-by Alex,Jo").text
     assert "Alex sees it all" in said
-    assert "Jo does not" in said
+    assert "Jo cannot see it all, as it concerns secret entry 5" in said
     assert who_reads(gm, "Whispers") == ["Alex"]
     assert "Mutiny" not in gm.fails("why --project Mutinx --as Jo", 2)
 
