@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from commands.cli.paths import at_home
-from commands.cli.render.terminal import Styled, is_interactive, paragraph
 from commands.cli.streams import has_ended
+from commands.cli.terminal import Styled, is_interactive, paragraph
 from commands.filenames import SUFFIX
 from ledger.errors import BadInput
 

@@ -8,7 +8,7 @@ import click
 from commands.cli.base import SHIELD, WORD
 from commands.cli.context import Context
 from commands.cli.paths import at_home
-from commands.cli.render.terminal import Styled
+from commands.cli.terminal import Styled
 from ledger.errors import BadInput, DowntimeError
 
 # A game's options cannot be parsed until its campaign is open, so click goes over a line once for

@@ -1,12 +1,11 @@
 """From a use case's result to the JSON that the command line prints for it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 _PLAIN = (str, int, float, type(None))
 
 
-def as_json(result: object) -> Any:
+def as_json(result: object) -> object:
     """Dicts, lists, text and numbers. A result's JSON is its fields, unless it has an `as_json`
     method that says otherwise."""
     if isinstance(result, _PLAIN):

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, ValidationInfo
 
@@ -118,7 +118,7 @@ _DECLARE = "declare it under [stats]"
 
 
 def _amount(after_roll: bool) -> PlainValidator:
-    def read(value: Any, info: ValidationInfo) -> int | str:
+    def read(value: object, info: ValidationInfo) -> int | str:
         if isinstance(value, bool) or not isinstance(value, int | str):
             raise ValueError('it must be a whole number, or a sum in quotes such as "1 + skill"')
         if any(term.sides for term in terms(value)) and not after_roll:

@@ -22,7 +22,7 @@ from ledger.rules.play import Play
 from ledger.rules.shifts import Memory
 from ledger.text.names import listing, slug
 
-_TYPES: dict[str, Any] = {
+_TYPES: dict[str, object] = {
     "text": fields.Name,
     "stat": fields.Rating,
     "character": fields.Who,
@@ -216,9 +216,9 @@ def _field_name(option: str) -> str:
     return f"{name}_" if taken or iskeyword(name) else name
 
 
-def _field(option: Option) -> tuple[Any, Any]:
+def _field(option: Option) -> tuple[object, object]:
     kind: Any
-    default: Any = None
+    default: object = None
     if option.type == "flag":
         kind, default = bool, False
     elif option.type == "number":

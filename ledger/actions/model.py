@@ -87,7 +87,7 @@ class Roll(Part):
 
     @model_validator(mode="before")
     @classmethod
-    def _is_spelt_out(cls, value: Any) -> Any:
+    def _is_spelt_out(cls, value: object) -> object:
         if isinstance(value, str):
             raise ValueError('write a roll in parts: { dice = 2, sides = 6, bonus = "skill" }')
         return value
@@ -123,7 +123,7 @@ def ladder(bands: list[tuple[str, str, int | None]]) -> tuple[Band, ...]:
     return (Band(*bands[0][:2]), *(Band(*band) for band in bands[1:]))
 
 
-def _or_its_text(value: Any) -> Any:
+def _or_its_text(value: object) -> object:
     return {"text": value} if isinstance(value, str) else value
 
 

@@ -14,7 +14,7 @@ from ledger.text.names import fold, slug
 _SPOKEN = ("summary", "say", "thread", "give", "note", "text", "prompt", "label")
 
 
-def parts(value: Any) -> Iterator[Part]:
+def parts(value: object) -> Iterator[Part]:
     if isinstance(value, Part):
         yield value
         value = vars(value)

@@ -1,6 +1,6 @@
 """What must be so: before an action is taken, an effect applies or a pick is offered."""
 
-from typing import Any, Self
+from typing import Self
 
 from pydantic import ValidationInfo, model_validator
 
@@ -61,7 +61,7 @@ class Need(Part):
         refusal = self.unmet(scene)
         scene.play.require(not refusal, refusal, tells_of=[self.concerns(scene)])
 
-    def concerns(self, scene: Scene) -> Any:
+    def concerns(self, scene: Scene) -> object:
         """The thing that it finds by name, if there is one."""
         if self.holding:
             return scene.sheet(self.on).holding(scene.name(self.holding))

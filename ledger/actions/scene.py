@@ -29,7 +29,7 @@ class Scene:
     picks: list[str] = field(default_factory=list)
     answer: dict[str, str] = field(default_factory=dict)
     # For a game's own steps. It travels with a choice that waits, so JSON values only.
-    data: dict[str, Any] = field(default_factory=dict)
+    data: dict[str, object] = field(default_factory=dict)
     # The pick or the random table whose effects are under way. Roles start from it.
     within: str = ""
     rolls: Counter[str] = field(default_factory=Counter)

@@ -5,7 +5,7 @@ can, and says where it stopped short.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import PlainValidator, ValidationInfo, model_validator
 
@@ -31,7 +31,7 @@ from ledger.text.names import counted, nearest
 MOST_DRAWS = 20
 
 
-def _read_effect(value: Any, info: ValidationInfo) -> Any:
+def _read_effect(value: object, info: ValidationInfo) -> object:
     if callable(value):
         return value
     keys = list(value) if isinstance(value, dict) else []

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ledger.campaign import PARTY, Campaign, Character, Choice, Entity, Thread
+from ledger.campaign import (
+    PARTY,
+    Campaign,
+    Character,
+    Choice,
+    Condition,
+    Entity,
+    Faction,
+    Holding,
+    Thread,
+)
 from ledger.campaign.register import Register
 from ledger.errors import BadInput
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
@@ -92,7 +102,7 @@ class Resolver:
             records = owner.holdings if ref.kind == "holding" else owner.conditions
             if namesakes := records.named(typed, ref.only):
                 return namesakes[-1].name
-        things: list[Any] = [
+        things: list[Holding | Condition] = [
             thing
             for owner in owners
             for thing in (owner.held if ref.kind == "holding" else owner.suffered)(ref.only)
@@ -184,7 +194,11 @@ def _match(typed: str, named: Iterable[tuple[str, T]], what: str, hint: str, exa
 
 
 def find_stat(
-    campaign: Campaign, rules: Rules[Any], owners: Iterable[Any], typed: str, others: bool = False
+    campaign: Campaign,
+    rules: Rules[Any],
+    owners: Iterable[Character | Faction],
+    typed: str,
+    others: bool = False,
 ) -> str:
     """With `others`, a stat that the owner lacks but the game or anyone else has, counts too."""
     wanted, owners = slug(typed), list(owners)

@@ -6,7 +6,7 @@ python -m tests.benchmarks.layouts PIECE COMMAND...
 import sys
 from functools import cache
 
-from commands.cli.render import terminal
+from commands.cli import terminal
 
 
 @cache

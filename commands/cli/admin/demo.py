@@ -8,7 +8,7 @@ import click
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.dispatch import perform, running_program
-from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding
 from commands.filenames import file_for

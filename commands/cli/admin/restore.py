@@ -4,7 +4,7 @@ import click
 
 from commands.cli.base import FILE, command
 from commands.cli.context import Context, author
-from commands.cli.render.terminal import paragraph
+from commands.cli.terminal import paragraph
 from commands.cli.write.setup import new_location
 from commands.service import Actor, Service
 from commands.service.results import as_json

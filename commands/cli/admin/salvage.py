@@ -8,7 +8,7 @@ import click
 
 from commands.cli.base import FILE, PATH, command
 from commands.cli.context import Context, author
-from commands.cli.render.terminal import paragraph, table
+from commands.cli.terminal import paragraph, table
 from commands.service import Actor, Service
 from commands.service.copies import NothingSalvaged, Rescued
 from commands.service.results import as_json

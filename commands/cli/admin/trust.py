@@ -4,7 +4,7 @@ import click
 
 from commands.cli.base import PATH, command
 from commands.cli.context import Context
-from commands.cli.render.terminal import Styled, paragraph
+from commands.cli.terminal import Styled, paragraph
 from commands.service.results import as_json
 from ledger.text.names import counted
 

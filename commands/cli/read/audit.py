@@ -6,7 +6,7 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import one_line
-from commands.cli.render.terminal import bold, dim, paragraph, table
+from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.history.audit import Audit, Reroll, Spread

@@ -5,7 +5,7 @@ import click
 from commands.cli.base import PATH, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
-from commands.cli.render.terminal import paragraph
+from commands.cli.terminal import paragraph
 from commands.service.copies import Exported
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint

@@ -8,7 +8,7 @@ from commands.cli.base import ENTRY, WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
-from commands.cli.render.terminal import bold, dim, paragraph, table
+from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.quoting import quoted

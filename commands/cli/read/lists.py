@@ -7,7 +7,7 @@ import click
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
-from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.history.changes import bar

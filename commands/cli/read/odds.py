@@ -5,7 +5,7 @@ from typing import Any
 from commands.cli.base import Command, Option, writing_options
 from commands.cli.context import Context
 from commands.cli.read.options import reading_options
-from commands.cli.render.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
+from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
 from commands.cli.write.entries import Actions, decision_command, decision_params, typed_fields
 from commands.service.results import as_json
 from ledger.dice.rolling import ROLL_FIELDS

@@ -7,7 +7,7 @@ from commands.cli.base import WORD, Writing, command, writing_options
 from commands.cli.context import Context
 from commands.cli.paths import only_match
 from commands.cli.read.options import reading_options, reads
-from commands.cli.render.terminal import bold, dim, paragraph, safe, table
+from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
 from commands.service.results import as_json

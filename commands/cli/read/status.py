@@ -6,7 +6,7 @@ from commands.cli.context import Context
 from commands.cli.read.lists import tally_lines, thread_lines
 from commands.cli.read.options import reads
 from commands.cli.render.narration import choice_lines
-from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted

@@ -3,7 +3,7 @@ import click
 from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
-from commands.cli.render.terminal import bold, dim, paragraph, table
+from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.history.why import Why

@@ -1,7 +1,7 @@
 """Telling the GM what a write lets the players see."""
 
 from commands.cli.render.narration import INDENT, one_line
-from commands.cli.render.terminal import dim, paragraph, table
+from commands.cli.terminal import dim, paragraph, table
 from ledger.text.names import listing
 from ledger.text.quoting import quoted
 from projections.exposure import Audience, Disclosure

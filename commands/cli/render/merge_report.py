@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from commands.cli.context import Context
 from commands.cli.render.narration import INDENT, entry_lines
-from commands.cli.render.terminal import Styled, dim, paragraph, table
+from commands.cli.terminal import Styled, dim, paragraph, table
 from commands.service.merging import MergeReport
 from ledger.text.names import counted, listing
 

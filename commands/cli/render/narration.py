@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from ledger.text.quoting import quoted
 from projections.history.changes import Shown
 from projections.history.telling import Telling

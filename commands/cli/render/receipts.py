@@ -5,7 +5,7 @@ from dataclasses import replace
 from commands.cli.context import Context
 from commands.cli.render.exposure import audience_line, disclosure_lines, traces_line
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
-from commands.cli.render.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.receipts import EntryReport, Unrolled
 
 

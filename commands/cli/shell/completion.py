@@ -9,7 +9,7 @@ import click
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.dispatch import running_program
-from commands.cli.render.terminal import paragraph, table
+from commands.cli.terminal import paragraph, table
 
 if TYPE_CHECKING:
     from commands.cli.shell.suggestions import Suggestion, Typing

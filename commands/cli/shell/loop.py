@@ -8,7 +8,7 @@ import click
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere, perform, report, running_program
-from commands.cli.render.terminal import dim, is_interactive, paragraph
+from commands.cli.terminal import dim, is_interactive, paragraph
 from commands.cli.write.scripts import split_line
 from ledger.errors import BadInput, DowntimeError, StoreError
 from ledger.store.files import decode

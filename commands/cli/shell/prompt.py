@@ -17,8 +17,8 @@ from prompt_toolkit.output import create_output
 from commands.cli.context import Context
 from commands.cli.dispatch import running_program
 from commands.cli.paths import at_home
-from commands.cli.render.terminal import safe
 from commands.cli.shell.suggestions import Suggestion, Typing, suggest
+from commands.cli.terminal import safe
 from commands.cli.write.scripts import split_words
 from ledger.errors import DowntimeError
 

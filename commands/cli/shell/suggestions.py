@@ -14,7 +14,7 @@ from commands.cli.base import first_line
 from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere
 from commands.cli.menu import COMMANDS
-from commands.cli.render.terminal import safe
+from commands.cli.terminal import safe
 from ledger.errors import DowntimeError
 from ledger.text.names import fold, match_word
 

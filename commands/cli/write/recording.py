@@ -7,7 +7,7 @@ import click
 from commands.cli.base import Writing
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
-from commands.cli.render.terminal import safe
+from commands.cli.terminal import safe
 from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
 from commands.service.proposals import OneEntry, Record
 from commands.service.receipts import EntryReport

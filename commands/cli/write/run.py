@@ -10,7 +10,7 @@ from commands.cli.base import FILE, Writing, command, with_params, writing_optio
 from commands.cli.context import Context
 from commands.cli.dispatch import perform, running_program
 from commands.cli.render.receipts import print_receipt
-from commands.cli.render.terminal import paragraph
+from commands.cli.terminal import paragraph
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding, init
 from commands.service.options import WriteOptions

@@ -9,7 +9,7 @@ from commands.cli.base import WORD, Writing, command, with_params, writing_optio
 from commands.cli.context import Context, author
 from commands.cli.render.narration import INDENT, heading
 from commands.cli.render.receipts import print_receipt
-from commands.cli.render.terminal import bold, dim, paragraph, table
+from commands.cli.terminal import bold, dim, paragraph, table
 from commands.filenames import file_for
 from commands.service import Actor, Service
 from commands.service.games import describe_game, list_games

@@ -1,7 +1,7 @@
 import pytest
 from wcwidth import wcswidth
 
-from commands.cli.render.terminal import safe, width_of
+from commands.cli.terminal import safe, width_of
 
 
 def test_the_short_cut_agrees_with_wcwidth():
