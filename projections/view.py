@@ -62,6 +62,7 @@ class View:
         # The place just beyond the point that is being read.
         self.end: Place = now if at is None else find_point(self._history, at, as_recorded)
         self.is_current = self.end == now
+        self._names: dict[str, str] = {}
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -165,6 +166,13 @@ class View:
         return subject
 
     def name(self, subject: str) -> str:
+        if subject not in self._names:
+            if len(self._names) > _AT_HAND:
+                self._names.clear()
+            self._names[subject] = self._name(subject)
+        return self._names[subject]
+
+    def _name(self, subject: str) -> str:
         visibility = self.visibility
         if visibility.hides_subject(subject):
             return SECRET
@@ -190,11 +198,15 @@ class View:
             return project.contributions
         if visibility.hides_progress(project.id) or not (whole := self._whole(project.id)):
             return {}
-        if project.finished not in self._unseen:
-            self._unseen[project.finished] = self._unseen_work(project.finished)
-        unseen: Mapping[str, int] = self._unseen[project.finished].get(project.id) or {}
-        shares = ((who, share - unseen.get(who, 0)) for who, share in whole.items())
-        return {who: it for who, it in shares if it and not visibility.hides_subject(who)}
+        of_all = project.finished or True in self._unseen
+        if of_all not in self._unseen:
+            self._unseen[of_all] = self._unseen_work(of_all)
+        unseen: Mapping[str, int] = self._unseen[of_all].get(project.id) or {}
+        return {
+            who: share
+            for who, total in whole.items()
+            if (share := total - unseen.get(who, 0)) and not visibility.hides_subject(who)
+        }
 
     def _whole(self, project: str) -> dict[str, int]:
         register = self._screened.projects
