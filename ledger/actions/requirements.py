@@ -7,6 +7,7 @@ from pydantic import ValidationInfo, model_validator
 from ledger.actions.expressions import Amount, OptionName, Part, Sheet, StatName, Wording, known
 from ledger.actions.scene import Scene
 from ledger.rules.fields import Key
+from ledger.rules.play import MaybeSecret
 from ledger.text.names import listing
 
 ABOUT = ("stat", "holding", "condition", "standing", "clock", "option")
@@ -61,7 +62,7 @@ class Need(Part):
         refusal = self.unmet(scene)
         scene.play.require(not refusal, refusal, tells_of=[self.concerns(scene)])
 
-    def concerns(self, scene: Scene) -> object:
+    def concerns(self, scene: Scene) -> MaybeSecret | None:
         """The thing that it finds by name, if there is one."""
         if self.holding:
             return scene.sheet(self.on).holding(scene.name(self.holding))

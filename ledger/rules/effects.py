@@ -118,7 +118,11 @@ def give(
     play.emit(
         events.HoldingGained(who=who.id, name=name, kind=kind, count=count, note=note, data=data)
     )
-    if held and play.is_secret(held) and not any(map(play.is_secret, (who, who.holdings[key]))):
+    if (
+        held
+        and play.is_secret(held)
+        and not (play.is_secret(who) or play.is_secret(who.holdings[key]))
+    ):
         play.warnings.append(
             f"{who} had {held.quantity:,} of {held.name} in secret, which players now see in the "
             f"count. `downtime amend {play.entry} secret=yes` hides it again."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ledger.campaign import Cell, Entity, Holding
+from ledger.campaign import Cell, Character, Faction, Holding
 from ledger.campaign.character import record_key
 from ledger.errors import BadInput
 from ledger.events import Event, HoldingGained, HoldingLost, Posting
@@ -73,7 +73,7 @@ def why(
     return explain(view, (owner.id, "holdings", key))
 
 
-def _owner(view: View, typed: str) -> Entity:
+def _owner(view: View, typed: str) -> Character | Faction:
     """A character, or else a faction with numbers of its own."""
     try:
         subject = view.find_id("character", typed, present=True)
@@ -82,8 +82,7 @@ def _owner(view: View, typed: str) -> Entity:
             subject = view.find_id("faction", typed, present=True)
         except BadInput:
             raise error from None
-    owner: Entity = view.campaign.entity(subject)
-    return owner
+    return view.campaign.bearer(subject)
 
 
 def explain(view: View, cell: Cell) -> Why:

@@ -7,7 +7,7 @@ from ledger.games.r10 import memory
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
-from ledger.rules.play import Play
+from ledger.rules.play import MaybeSecret, Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import fold
 
@@ -105,7 +105,7 @@ class Nominate(Decision):
 
     def _draw_on_the_name(self, play: Play) -> None:
         """The name may have been completed from a sheet that players cannot see."""
-        sources = [
+        sources: list[list[MaybeSecret]] = [
             [it, *filter(None, [it.covers.get(field)])]
             for it in play.campaign.roster()
             for field in ("name", "player")
