@@ -7,8 +7,9 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Character, origin
 from ledger.errors import BadInput, Refused
-from ledger.events import PeriodClosed, PeriodOpened, SessionStarted, TimePassed
+from ledger.events import PeriodClosed, PeriodOpened, SessionStarted
 from ledger.rules import effects
+from ledger.rules.calendar import pass_time
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Crew, Name, Number, Positive
 from ledger.rules.play import Play
@@ -35,12 +36,6 @@ def close_period(play: Play) -> None:
             f"{play.campaign.character(choice.who)} has a choice waiting from entry "
             f"{origin(choice.id)}: {choice.ask}."
         )
-
-
-def pass_time(play: Play, days: int, downtime: bool) -> None:
-    if days:
-        play.rules.game.pass_time(play, days, downtime)
-        play.emit(TimePassed(days=days))
 
 
 class StartSession(Decision):

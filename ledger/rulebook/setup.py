@@ -65,7 +65,7 @@ class SetRules(Decision):
         done = []
         for typed, value in self.settings.items():
             rule = rules[match_word(typed, rules, "house rule")]
-            value = match_word(value, rule.values, f"{rule.key} setting")
+            value = rule.read(value)
             play.emit(RuleSet(rule=rule.key, value=value))
             done.append(f"{rule.key}={value}")
         return f"House rule: {', '.join(done)}"

@@ -21,6 +21,7 @@ from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.base import Record
 from ledger.events.outcome import Outcome
+from ledger.rules.calendar import catch_up
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, Faces, FieldSpec, Name, Names, Number, Ref
 from ledger.rules.in_force import Rules
 from ledger.rules.play import Play, name_things
@@ -164,7 +165,10 @@ def decide(
         try:
             for subject in _subjects(decision):
                 play.draw_on(campaign.entity(subject))
-            outcome = play.finish(decision.decide(play))
+            summary = decision.decide(play)
+            for subject in dict.fromkeys(it.subject for it in changes if it.field == "days"):
+                catch_up(play, campaign.character(subject))
+            outcome = play.finish(summary)
         except DowntimeError as error:
             if isinstance(error, RollNeeded):
                 error.changes = list(changes)

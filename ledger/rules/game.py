@@ -1,11 +1,15 @@
 """The shape of a game. The core knows games through this class alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from ledger.campaign import Campaign, Character, Faction, Project, Thread
+from ledger.campaign import PARTY, Campaign, Character, Faction, Project, Thread
+from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
+from ledger.rules.fields import read_number
+from ledger.text.names import match_word
 
 
 class Emits(Protocol):
@@ -14,6 +18,11 @@ class Emits(Protocol):
 
 # What a hook is given: always `Play`, which in turn holds the game, and so cannot be named here.
 P = TypeVar("P", bound=Emits)
+
+
+# A generator that yields each day on which it has something to settle, and settles it on being
+# resumed. It must not yield from within `Play.aside`, as other timetables run meanwhile.
+Timetable = Iterator[int]
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,37 @@ class HouseRule:
 
     def value(self, campaign: Campaign) -> str:
         return campaign.settings.rules.get(self.key, self.default)
+
+    @property
+    def takes(self) -> str:
+        return " | ".join(self.values)
+
+    def read(self, typed: str) -> str:
+        """The value as it is stored."""
+        return match_word(typed, self.values, f"{self.key} setting")
+
+
+class NumberRule(HouseRule):
+    """A budget, an award or a rate."""
+
+    def __init__(self, key: str, help: str, default: int, least: int = 0, most: int = 1000) -> None:
+        super().__init__(key, help, (), str(default))
+        self.least, self.most = least, most
+
+    @property
+    def takes(self) -> str:
+        return f"{self.least:,} to {self.most:,}"
+
+    def read(self, typed: str) -> str:
+        with suppress(ValueError):
+            if self.least <= (number := read_number(typed)) <= self.most:
+                return str(number)
+        raise BadInput(
+            f'{self.key} cannot be "{typed[:40]}".', f"Give a whole number from {self.takes}."
+        )
+
+    def number(self, campaign: Campaign) -> int:
+        return int(self.value(campaign))
 
 
 class Line(NamedTuple):
@@ -75,8 +115,19 @@ class Game(Generic[P]):
     def close_period(self, play: P) -> None:
         """The period is about to close. Budgets have not lapsed, and its days have not passed."""
 
+    def own_day(self, campaign: Campaign, who: Character) -> int:
+        """Within a period of days, each character is as far along as the days they have spent."""
+        settings = campaign.settings
+        if self.budget != "days" or not settings.in_period or who.id == PARTY or who.retired:
+            return settings.day
+        return settings.day + max(settings.period_days - who.days, 0)
+
+    def timetables(self, play: P, who: Character | None, days: range) -> Iterable[Timetable]:
+        """What falls due on these days for a character, the party, or with None the world."""
+        return ()
+
     def pass_time(self, play: P, days: int, downtime: bool) -> None:
-        """`days` are about to be added to the calendar: a period's, or else an `advance`."""
+        """`days` have been settled, and are about to be added: a period's, or an `advance`'s."""
 
     def project_filled(self, play: P, project: Project) -> None:
         play.emit(ProjectStatusChanged(project=project.id, status="done"))

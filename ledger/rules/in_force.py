@@ -1,12 +1,12 @@
 """The rules in force, as far as a rule may consult them. `Rulebook` puts them together."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from ledger.campaign import Campaign, Choice
-from ledger.rules.game import Game, P, Stat
+from ledger.campaign import Campaign, Character, Choice
+from ledger.rules.game import Game, P, Stat, Timetable
 
 Given = TypeVar("Given", contravariant=True)
 
@@ -38,6 +38,9 @@ class Rules(ABC, Generic[P]):
     @abstractmethod
     def asker(self, choice: Choice) -> Asker[P]:
         """The decision that put a choice, and so knows what follows from the answer."""
+
+    def timetables(self, play: P, who: Character | None, days: range) -> Iterable[Timetable]:
+        return self.game.timetables(play, who, days)
 
     def stat(self, key: str) -> Stat:
         return self.known_stats.get(key) or replace(

@@ -12,6 +12,8 @@ class Switch:
     value: str | None
     values: list[str]
     help: str
+    # What it can be set to, in words.
+    takes: str
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ class HomebrewText:
 def rules(view: View) -> RulesInUse:
     book = view.rules
     switches = [
-        Switch(it.key, book.setting(view.campaign, it.key) or None, list(it.values), it.help)
+        Switch(
+            it.key, book.setting(view.campaign, it.key) or None, list(it.values), it.help, it.takes
+        )
         for it in book.game.house_rules
     ]
     homebrew = [

@@ -116,7 +116,7 @@ class Moves:
             return rng.choice(spec.choices)
         if spec.shape == "pairs" and spec.name == "settings" and rules.game.house_rules:
             rule = rng.choice(rules.game.house_rules)
-            return {rule.key: rng.choice(rule.values)}
+            return {rule.key: rng.choice(rule.values or NUMBERS)}
         if spec.shape == "pairs":
             return {rng.choice(stats): rng.choice([-3, -1, *NUMBERS])}
         if spec.numeric:

@@ -98,7 +98,7 @@ class Vocabulary:
     def _settings(self, begun: str) -> Words:
         rules = self.view.rules.game.house_rules
         if "=" in begun:
-            return _bare(f"{it.key}={value}" for it in rules for value in it.values)
+            return _bare(f"{it.key}={value}" for it in rules for value in it.values or [it.default])
         return [(f"{it.key}=", it.help) for it in rules]
 
     def _amendments(self, begun: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,63 @@
+"""One calendar for every game. What falls due is settled in the order of its days, inside the
+entry that passes them, so that `why`, `undo` and corrections cover it like anything else.
+
+A day's number is the count of days that have passed at its end.
+"""
+
+from collections.abc import Iterable
+from heapq import heapify, heappop, heapreplace
+
+from ledger.campaign import Campaign, Character
+from ledger.campaign.slots import Slot
+from ledger.events import TimePassed
+from ledger.rules import effects
+from ledger.rules.game import Timetable
+from ledger.rules.play import Play
+
+# Within a period, characters run ahead of the campaign's day.
+_SETTLED_TO = Slot("settled-to", int)
+
+
+def settled_to(campaign: Campaign, who: Character) -> int:
+    """Nothing reaches back to this day or before it, even if days are handed back."""
+    return max(campaign.settings.day, _SETTLED_TO.of(who, 0))
+
+
+def catch_up(play: Play, who: Character) -> None:
+    """Settles the days that a character has spent. This is done as each decision ends; a rule
+    calls it sooner where an effect comes only after the days that it takes."""
+    campaign = play.campaign
+    start, until = settled_to(campaign, who), play.rules.game.own_day(campaign, who)
+    if until > start:
+        with play.aside(who):
+            effects.remember(play, who, _SETTLED_TO, until)
+        _settle(play, [(who, start)], until)
+
+
+def pass_time(play: Play, days: int, downtime: bool) -> None:
+    """Moves the campaign's day on, and brings everyone up to it."""
+    if not days:
+        return
+    campaign, today = play.campaign, play.settings.day
+    starts = [(it, settled_to(campaign, it)) for it in (campaign.party, *campaign.crew())]
+    _settle(play, [*starts, (None, today)], today + days)
+    play.rules.game.pass_time(play, days, downtime)
+    play.emit(TimePassed(days=days))
+
+
+def _settle(play: Play, starts: Iterable[tuple[Character | None, int]], until: int) -> None:
+    """Within a day, the timetables go in the order in which they are given."""
+    queue: list[tuple[int, int, Character | None, Timetable]] = []
+    for who, start in starts:
+        if start < until:
+            for timetable in play.rules.timetables(play, who, range(start + 1, until + 1)):
+                queue.append((start, len(queue), who, timetable))
+    heapify(queue)
+    while queue:
+        _, rank, who, timetable = queue[0]
+        with play.aside(who):
+            day = next(timetable, None)
+        if day is None:
+            heappop(queue)
+        else:
+            heapreplace(queue, (day, rank, who, timetable))
