@@ -121,7 +121,7 @@ class TableAction(Decision):
         if not picks:
             return scene.play.note("None of this result's choices is open.")
         for pick in (question.picks[key] for key in picks):
-            scene.play.draw_on(pick.when and pick.when.concerns(scene))
+            scene.play.draw_on(pick.when.concerns(scene) if pick.when else None)
         least, most = (min(it, len(picks)) for it in (question.count, question.most or 0))
         data = {"band": scene.band, "total": scene.total, "data": scene.data}
         prompt = scene.say(question.prompt).rstrip(".:")

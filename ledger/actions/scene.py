@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, overload
 
 from ledger import limits
 from ledger.actions.expressions import SLOT, Term, terms
-from ledger.campaign import Character, Entity
+from ledger.campaign import Character, Entity, Faction, Project
 from ledger.dice.checks import Sum
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import ENTITY_REFS, FieldSpec
@@ -55,7 +55,13 @@ class Scene:
         """An option that was left out stands for the character who acts."""
         return self.play.campaign.party if whose == "party" else self.entity(whose) or self.who
 
-    def find(self, kind: str, wording: str) -> Any:
+    @overload
+    def find(self, kind: Literal["project"], wording: str) -> Project | None: ...
+    @overload
+    def find(self, kind: Literal["faction"], wording: str) -> Faction | None: ...
+    @overload
+    def find(self, kind: str, wording: str) -> Entity | None: ...
+    def find(self, kind: str, wording: str) -> object:
         """The project or faction that `{option}` names, or an unfinished one of this name."""
         slot = SLOT.fullmatch(wording)
         if slot and (entity := self.entity(slug(slot[1]))) and entity.id[0] == kind[0]:
