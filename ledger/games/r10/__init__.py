@@ -1,8 +1,8 @@
 """R10: actions by the week, healing rolls, and projects as tallies of Successes."""
 
 from ledger.campaign import Campaign, Project
-from ledger.games.r10 import memory
-from ledger.rules.game import Game, HouseRule, Stat
+from ledger.games.r10 import house_rules, memory
+from ledger.rules.game import Game, Stat
 from ledger.rules.play import Play
 
 # The highest target of each scope.
@@ -11,6 +11,7 @@ SCOPES = {"Minor": 2, "Standard": 5, "Major": 10}
 
 class R10(Game[Play]):
     title = "R10"
+    version = 3
     blurb = "actions by the week, healing rolls, tallies of Successes"
     credit = "Mechanics from the downtime chapter of R10. No affiliation."
     stats = (
@@ -19,26 +20,11 @@ class R10(Game[Play]):
     )
     known_stats = (Stat("medicine", "Medicine", "Ratings", least=0),)
     other_stats = Stat("", "", "Ratings")
-    house_rules = (
-        HouseRule(
-            "dice",
-            "Who rolls: the table, or a stand-in roller of our own that is not R10's.",
-            ("table", "stand-in"),
-            "table",
-        ),
-        HouseRule(
-            "healing",
-            "Whether a failed healing roll still heals one Wound (standard) or none (gritty).",
-            ("standard", "gritty"),
-            "standard",
-        ),
-        HouseRule(
-            "xp", "How XP is paced. If unset, the first award settles it.", ("act", "mission")
-        ),
-    )
+    house_rules = house_rules.ALL
     commands = {
         "open": "period.Open",
         "project add": "projects.AddProject",
+        "project tick": "projects.TickProject",
         "do heal": "healing.Heal",
         "do work": "projects.Work",
         "do final-scene": "projects.FinalScene",

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ledger.events import RuleSet
-from ledger.games.r10 import memory
+from ledger.games.r10 import house_rules, memory
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
@@ -11,9 +11,6 @@ from ledger.rules.play import MaybeSecret, Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import fold
 
-XP_FOR_AN_ACT = 5
-XP_FOR_A_MISSION = range(10, 21)
-XP_FOR_A_NOMINATION = 2
 GM = "GM"
 
 
@@ -35,32 +32,51 @@ class Award(Decision):
 
 
 class AwardAct(Award):
-    """Award 5 XP for the end of an act."""
+    """Award XP for the end of an act.
+
+    The house rule `act-xp` says how much.
+    """
 
     command = "do award-act"
 
     def decide(self, play: Play) -> str:
-        return self.award(play, "act", XP_FOR_AN_ACT)
+        return self.award(play, "act", house_rules.ACT_XP.number(play.campaign))
 
 
 class AwardMission(Award):
-    """Award 10 to 20 XP for a finished mission."""
+    """Award XP for a finished mission.
+
+    It is worth from the house rule `mission-xp-min` to `mission-xp-max`.
+    """
 
     command = "do award-mission"
     example = "--xp 15"
 
-    xp: Positive | None = Field(None, description="From 10, for a short job, to 20. [default: 10]")
+    xp: Positive | None = Field(None, description="More for a longer job. [default: the lowest]")
 
     def decide(self, play: Play) -> str:
-        xp = self.xp or XP_FOR_A_MISSION[0]
-        play.require(xp in XP_FOR_A_MISSION, f"A mission is worth 10 to 20 XP, not {xp}.")
+        least = house_rules.MISSION_XP_MIN.number(play.campaign)
+        most = house_rules.MISSION_XP_MAX.number(play.campaign)
+        xp = self.xp or least
+        if least > most:
+            play.require(
+                False,
+                f"The house rule mission-xp-min, {least}, is above mission-xp-max, {most}.",
+                "change one with `downtime rules set`",
+            )
+        else:
+            worth = f"{least} to {most}" if least < most else least
+            play.require(least <= xp <= most, f"A mission is worth {worth} XP, not {xp}.")
         if self.xp is None:
             play.note(f"No --xp was given, so it is the lowest, {xp}.")
         return self.award(play, "mission", xp)
 
 
 class Nominate(Decision):
-    """Give 2 XP for a memorable moment. Each player, and the GM, may once a session."""
+    """Give XP for a memorable moment. Each player, and the GM, may once a session.
+
+    The house rule `nomination-xp` says how much.
+    """
 
     command = "do nominate"
     positional = ("who",)
@@ -100,7 +116,7 @@ class Nominate(Decision):
         effects.remember(
             play, play.settings, slot, memory.Nomination(play.settings.session, play.entry)
         )
-        effects.change_stat(play, who, "xp", XP_FOR_A_NOMINATION)
+        effects.change_stat(play, who, "xp", house_rules.NOMINATION_XP.number(play.campaign))
         return f"{self.from_} nominates {who}"
 
     def _draw_on_the_name(self, play: Play) -> None:

@@ -10,7 +10,7 @@ from ledger.campaign import Character
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
 from ledger.games.r10 import memory
-from ledger.games.r10.period import end_downtime, take_action
+from ledger.games.r10.period import end_downtime, require_not_done, take_action
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
 from ledger.rules.fields import DiceCount, Who, within
@@ -59,6 +59,8 @@ class Heal(R10Roll):
         medicine = physician.stat("medicine") if self.medicine is None else self.medicine
         wounds = patient.stat("wounds")
         take_action(play, patient)
+        if physician is not patient:
+            require_not_done(play, physician, "name another --physician or an NPC's --medicine")
         play.require(wounds > 0, f"{patient} has no Wounds to heal.")
         self._require_a_better_facility(play, patient, facility)
         if self.facility is None:

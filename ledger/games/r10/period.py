@@ -2,17 +2,15 @@
 
 from ledger.campaign import Character
 from ledger.decisions import calendar
-from ledger.games.r10 import memory
+from ledger.games.r10 import house_rules, memory
 from ledger.rules import effects
 from ledger.rules.play import Play
 
-ACTIONS_A_WEEK = 3
-
 
 class Open(calendar.Open):
-    """Open a downtime period for everyone: three actions a week.
+    """Open a downtime period for everyone, with actions by the week.
 
-    A period that is still open is closed first.
+    The house rule `actions-per-week` says how many. A period that is still open is closed first.
     """
 
     def length(self, play: Play) -> int:
@@ -23,19 +21,24 @@ class Open(calendar.Open):
         return days
 
     def usual_actions(self, play: Play, days: int) -> int:
-        return max(1, ACTIONS_A_WEEK * days // 7)
+        return max(1, house_rules.ACTIONS_PER_WEEK.number(play.campaign) * days // 7)
 
 
 def take_action(play: Play, who: Character) -> None:
+    require_not_done(play, who, "start the next period with `downtime open`")
+    effects.spend(play, who)
+
+
+def require_not_done(play: Play, who: Character, way_out: str) -> None:
+    """A Critical Failure also bars help that would cost no action."""
     failure = memory.CRITICAL_FAILURE.of(who)
     play.require(
         not play.settings.in_period or failure is None or failure.period != play.settings.period,
         f"{who} is done for this period, "
         f"after the Critical Failure in entry {failure and failure.entry}.",
-        "start the next period with `downtime open`",
+        way_out,
         tells_of=[memory.CRITICAL_FAILURE.memo(who)],
     )
-    effects.spend(play, who)
 
 
 def end_downtime(play: Play, who: Character) -> None:

@@ -8,7 +8,7 @@ from ledger.campaign import PARTY, Character, Project
 from ledger.decisions import projects
 from ledger.errors import BadInput
 from ledger.games.r10 import memory
-from ledger.games.r10.period import end_downtime, take_action
+from ledger.games.r10.period import end_downtime, require_not_done, take_action
 from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -32,6 +32,15 @@ class AddProject(projects.AddProject):
         effects.remember(play, project, memory.ITEM, self.item)
         effects.remember(play, project, memory.EARLIEST_DAY, self.earliest_day)
         return f"New project: {project} ({play.rules.game.scope_of(play.campaign, project)})"
+
+
+class TickProject(projects.TickProject):
+    """Move a project's progress by hand."""
+
+    def decide(self, play: Play) -> str:
+        if self.who and self.change > 0:
+            require_not_done(play, play.campaign.character(self.who), "leave out --who")
+        return super().decide(play)
 
 
 class Work(R10Roll):

@@ -268,3 +268,19 @@ def test_an_entry_explains_a_pool_that_the_options_do_not(crew):
 def test_a_result_may_be_typed_as_it_is_printed(crew):
     crew("do heal Mara --result 'Critical Success'")
     assert crew.stat("Mara", "wounds") == 0
+
+
+@pytest.mark.parametrize(
+    "line", ["do heal Mara --physician Odo --result success", "project tick Refit 1 --who Odo"]
+)
+def test_a_character_who_is_done_cannot_help_until_the_next_period(crew, line):
+    crew("do work Odo Refit --result critical-failure")
+    assert "Odo is done for this period" in crew.fails(line, 1)
+    assert "Odo is done" in crew(f'{line} --override "from his sickbed"').text
+    crew("open")
+    assert "Odo is done" not in crew(line).text
+
+
+def test_a_physician_needs_no_action_of_their_own(crew):
+    crew.play("grant Odo --actions -6\ndo heal Mara --physician Odo --result success")
+    assert crew.stat("Mara", "wounds") == 2
