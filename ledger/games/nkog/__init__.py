@@ -1,16 +1,16 @@
 """Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
 
 from ledger.campaign import Campaign, Character, Project, Thread
-from ledger.games.nkog import memory
+from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
-from ledger.rules.game import Game, HouseRule, Line, Stat
+from ledger.rules.game import Game, Line, Stat
 from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
 
 class NKoG(Game[Play]):
     title = "Necromancers Killed our Goblins"
-    version = 2
+    version = 3
     blurb = "coin, d6 pools, clocks, tokens"
     credit = (
         "Mechanics from the downtime chapter of Necromancers Killed our Goblins "
@@ -31,15 +31,7 @@ class NKoG(Game[Play]):
         Stat(JAIL, "Actions owed", "Jail", least=0),
     )
     other_stats = Stat("", "", "Ratings")
-    house_rules = (
-        HouseRule(
-            "feat-clock",
-            "A feat of level 10 takes 16 segments by the rule's formula, or 12 as its example "
-            "prints it.",
-            ("formula", "printed"),
-            "formula",
-        ),
-    )
+    house_rules = house_rules.ALL
     commands = {
         "open": "period.Open",
         "do goals": "spoils.Goals",

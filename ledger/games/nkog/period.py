@@ -5,7 +5,7 @@ from pydantic import Field
 from ledger.campaign import PARTY, Character
 from ledger.decisions import calendar
 from ledger.errors import Refused
-from ledger.games.nkog import purse
+from ledger.games.nkog import house_rules, purse
 from ledger.games.nkog.sheet import JAIL
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -13,20 +13,18 @@ from ledger.rules.fields import Positive, Who
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
-ACTIONS = 2
-COIN_AN_ACTION = 1
-
 
 class Open(calendar.Open):
-    """Open a downtime: two actions each, temporary coin, and the free recovery.
+    """Open a downtime: actions, temporary coin, and the free recovery.
 
-    A period that is still open is closed first.
+    The house rule `actions-per-downtime` says how many actions. A period that is still open is
+    closed first.
     """
 
     example = ""
 
     def usual_actions(self, play: Play, days: int) -> int:
-        return ACTIONS
+        return house_rules.ACTIONS.number(play.campaign)
 
     def decide(self, play: Play) -> str:
         summary = super().decide(play)
@@ -62,7 +60,10 @@ def expire_temporary_coin(play: Play) -> None:
 
 
 class BuyAction(Decision):
-    """Buy another downtime action for 1 coin."""
+    """Buy another downtime action with coin.
+
+    The house rule `action-price` says how much.
+    """
 
     command = "do buy-action"
     positional = ("who",)
@@ -78,6 +79,7 @@ class BuyAction(Decision):
         if not play.settings.in_period:
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
         play.require(not who.retired, f"{who} has retired.")
-        purse.pay(play, who, self.count * COIN_AN_ACTION, f"Buying {actions}")
+        price = house_rules.ACTION_PRICE.number(play.campaign)
+        purse.pay(play, who, self.count * price, f"Buying {actions}")
         effects.change_budget(play, who, self.count)
         return f"{who} buys {actions}"

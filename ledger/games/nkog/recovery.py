@@ -10,14 +10,12 @@ from ledger.campaign import Character, Project
 from ledger.dice.checks import Check
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
-from ledger.games.nkog import memory
+from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.period import refill
 from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.fields import Who
 from ledger.rules.play import Play
-
-SEGMENTS = 6
 
 
 class Recovering(SkillCheck):
@@ -54,7 +52,8 @@ def healing_clock(play: Play, who: Character) -> Project:
     name = f"Healing {who.known_as[: limits.NAME_LENGTH // 2]}"
     if play.campaign.projects.named(name):
         name += f" (entry {play.entry})"
-    return effects.start_project(play, name, SEGMENTS, who, "healing")
+    segments = house_rules.HEALING_SEGMENTS.number(play.campaign)
+    return effects.start_project(play, name, segments, who, "healing")
 
 
 def mend(segments: int) -> Effect:
@@ -74,8 +73,9 @@ Recover = decision_for(
     "recover",
     Action(
         help="Regain stamina and class resources and, if wounded, roll with a healer.\n\n"
-        "The healing clock has 6 segments, and ticks 4, 3, 2 or 2, from Critical to Fail. When it "
-        "is full, all Wounds clear. For the wounded, the first recovery of a downtime is free.",
+        "The house rule `healing-segments` sizes the healing clock. It ticks 4, 3, 2 or 2, from "
+        "Critical to Fail. When it is full, all Wounds clear. For the wounded, the first recovery "
+        "of a downtime is free.",
         example="Wick --healer Ansa --attribute wits --skill medicine",
         roll=highest_of(),
         bands=ticks(mend),

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ledger.campaign import PARTY
 from ledger.errors import BadInput, Refused
+from ledger.games.nkog import house_rules
 from ledger.games.nkog.sheet import GOAL
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -13,20 +14,20 @@ from ledger.rules.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text
 from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
-XP_FOR_A_GOAL = 3
-XP_FOR_A_REPEATED_GOAL = 5
-
 
 class Goals(Decision):
-    """Gain XP for the goals met on the last adventure."""
+    """Gain XP for the goals met on the last adventure.
+
+    The house rules `goal-xp` and `repeated-goal-xp` say how much for each.
+    """
 
     command = "do goals"
     positional = ("who",)
     example = "Wick --once 1 --repeated 1"
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
-    once: Count | None = Field(None, description="Goals met once, for 3 XP each.")
-    repeated: Count | None = Field(None, description="Goals met more than once, for 5 XP each.")
+    once: Count | None = Field(None, description="Goals met once.")
+    repeated: Count | None = Field(None, description="Goals met more than once.")
 
     def decide(self, play: Play) -> str:
         if self.once is None and self.repeated is None:
@@ -36,7 +37,8 @@ class Goals(Decision):
                 "XP goes to characters, even for the party's goal.", "Name them, or `all`."
             )
         once, repeated = self.once or 0, self.repeated or 0
-        xp = once * XP_FOR_A_GOAL + repeated * XP_FOR_A_REPEATED_GOAL
+        xp = once * house_rules.GOAL_XP.number(play.campaign)
+        xp += repeated * house_rules.REPEATED_GOAL_XP.number(play.campaign)
         for who in play.crew(self.who):
             effects.change_stat(play, who, "xp", xp)
         met = [f"{counted(once, 'goal')} met once"] if once or not repeated else []

@@ -8,27 +8,37 @@ from ledger.actions import Action, decision_for
 from ledger.campaign import Character, Project
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
-from ledger.games.nkog import clocks, memory, purse
+from ledger.games.nkog import clocks, house_rules, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Key, Name, Positive, Text, Who
 from ledger.rules.play import Play
-from ledger.text.names import slug
+from ledger.text.names import counted, slug
 
-SEGMENTS_A_COIN = 4
 # These all take a feat's clock, and differ only in where the result goes on the sheet.
 FEATS = ("feat", "ability", "spell")
 # The last level at which a feat's clock is its smallest, for each value of `feat-clock`.
 PLAIN_LEVEL = {"formula": 8, "printed": 9}
 
 
-def skill_clock(trained: int) -> int:
-    return max(2, 2 * trained)
+def skill_clock(play: Play, who: Character) -> int:
+    """Skills still in training count too, so that opening several at once saves nothing."""
+    under_way = [
+        clock
+        for clock in play.campaign.projects.live()
+        if clock.owner == who.id and memory.SKILL.of(clock) and not memory.REWARDED.of(clock)
+    ]
+    if under_way:
+        with play.aside(*under_way):
+            play.note(f"Its size counts {counted(len(under_way), 'other skill')} in training.")
+    bonuses = who.stat("trained") + len(under_way)
+    return house_rules.SKILL_SEGMENTS.number(play.campaign) * max(1, bonuses)
 
 
-def language_clock(related: bool) -> int:
-    return 4 if related else 6
+def language_clock(play: Play, related: bool) -> int:
+    rule = house_rules.RELATED_SEGMENTS if related else house_rules.LANGUAGE_SEGMENTS
+    return rule.number(play.campaign)
 
 
 def feat_clock(level: int, reading: str) -> int:
@@ -39,11 +49,12 @@ class StartTraining(Decision):
     """Find a trainer, pay the fee and start a clock. It takes no action.
 
     \b
-    skill     2 segments for each bonus already gained by training, at least 2
-    language  6 segments, or 4 with --related
+    skill     `skill-segments` for each bonus trained or in training
+    language  `language-segments`, or `related-segments` with --related
     feat      8 segments, and 4 more for each --level above 8
 
-    An ability or a spell is timed as a feat. The fee is 1 coin for every 4 segments, rounded up.
+    An ability or a spell is timed as a feat. The fee is the segments divided by
+    `segments-per-coin`, rounded up. `downtime rules` shows these house rules.
     """
 
     command = "do start-training"
@@ -67,7 +78,8 @@ class StartTraining(Decision):
             if getattr(self, option) and sort != kind:
                 raise BadInput(f"--{option} is for a {kind}.", "Leave it out, or change --kind.")
         segments = self._segments(play, who)
-        fee = -(-segments // SEGMENTS_A_COIN) if self.fee is None else self.fee
+        rate = house_rules.SEGMENTS_PER_COIN.number(play.campaign)
+        fee = -(-segments // rate) if self.fee is None else self.fee
         purse.pay(play, who, fee, "The trainer")
         clock = clocks.start_clock(play, who, self.name, segments, "training")
         effects.remember(play, clock, memory.SORT, self.kind)
@@ -77,9 +89,9 @@ class StartTraining(Decision):
 
     def _segments(self, play: Play, who: Character) -> int:
         if self.kind == "skill":
-            return skill_clock(who.stat("trained"))
+            return skill_clock(play, who)
         if self.kind == "language":
-            return language_clock(self.related)
+            return language_clock(play, self.related)
         if self.level is None:
             play.note("No --level was given, so it is the smallest clock.")
         return feat_clock(self.level or 1, play.setting("feat-clock"))

@@ -390,3 +390,35 @@ def test_the_example_campaign(gm):
     assert clock(gm, "Wightbane axe") == (9, 10, "open")
     assert gm.holdings("Ansa") == {"Old Goblin": 1}
     assert "restated" in gm("demo --game nkog").text
+
+
+@pytest.mark.parametrize("in_turn", [False, True])
+def test_four_skills_cost_the_same_together_as_in_turn(party, in_turn):
+    party("set Wick trained=1")
+    sizes = []
+    for skill in ("Climbing", "Riding", "Sailing", "Fencing"):
+        party(f"do start-training Wick {skill} --kind skill")
+        sizes.append(party.project(skill)["target"])
+        if in_turn:
+            party(f"project tick {skill} {sizes[-1]}")
+    assert (sizes, party.stat("Wick", "coin")) == ([2, 4, 6, 8], 20 - (1 + 1 + 2 + 2))
+
+
+def test_only_ones_own_skills_still_to_be_gained_enlarge_a_clock(party):
+    party.play("""
+        do start-training Wick Climbing --kind skill
+        project tick Climbing 2
+        project reopen Climbing
+        do start-training Wick Riding --kind skill
+        project abandon Riding
+        do start-training Wick Elvish --kind language
+        do start-training Ansa Sailing --kind skill
+        do start-training Wick Fencing --kind skill
+    """)
+    assert party.project("Fencing")["target"] == 2
+
+
+def test_players_are_not_told_of_a_secret_skill_in_training(party):
+    party("do start-training Wick Poisons --kind skill --secret")
+    assert "1 other skill" in party("do start-training Wick Riding --kind skill").text
+    assert "other skill" not in party("show 8 --public").text
