@@ -1,4 +1,4 @@
-from ledger.rules.game import HouseRule
+from ledger.rules.game import HouseRule, NumberRule
 
 CYCLE_DAYS = HouseRule("cycle-days", "The days in a cycle.", ("3", "4", "5", "6", "7"), "7")
 MAINTENANCE = HouseRule(
@@ -6,4 +6,27 @@ MAINTENANCE = HouseRule(
     "Whether sheets and `status` say when gear is due for maintenance.",
     ("on", "off"),
     "on",
+)
+TRAINING_COST = NumberRule(
+    "training-cost", "The price of skills, techniques and traits, in percent of the book's.", 100
+)
+TRAINING_TIME = NumberRule(
+    "training-time", "The days of that training, in percent of the book's.", 100, least=1
+)
+NEW_SKILLS = NumberRule("new-skills", "The Intellect skills that a character may add.", 1, most=20)
+PARTIAL_REST = NumberRule(
+    "partial-rest", "The percent of maximum HP and Energy that a partial rest gives.", 50, most=100
+)
+STANDING_DECAY = NumberRule(
+    "standing-decay", "The standing that a neglected faction loses each cycle.", 1, most=100
+)
+
+HOUSE_RULES = (
+    CYCLE_DAYS,
+    MAINTENANCE,
+    TRAINING_COST,
+    TRAINING_TIME,
+    NEW_SKILLS,
+    PARTIAL_REST,
+    STANDING_DECAY,
 )
