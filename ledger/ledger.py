@@ -54,6 +54,13 @@ class OneThread:
         self._lock.release()
 
 
+def _unless_needless(receipt: Receipt) -> Receipt:
+    """A daily job may advance to a day that has been reached, and must leave no entry."""
+    entry = receipt.entry
+    receipt.needless = bool(entry and entry.command == "advance" and not entry.outcome.events)
+    return receipt
+
+
 class Ledger:
     """For one thread at a time. Any number may be open on the same campaign."""
 
@@ -188,7 +195,7 @@ class Ledger:
                 Resolver(self.campaign, self.rules, exact=exact), kind, fields or {}
             )
             decision.vet(self.history.outcome, self.campaign)
-            return self._decide(decision, blank, None if dry_run else self.roller)
+            return _unless_needless(self._decide(decision, blank, None if dry_run else self.roller))
 
         return self.enter(plan, stamp, dry_run=dry_run, fields=fields)
 
@@ -208,7 +215,8 @@ class Ledger:
 
         def plan(blank: Entry) -> Receipt:
             roller = None if dry_run else self.roller
-            return Planner(self.history, self.campaign, blank, keep, drop, roller).plan(request)
+            receipt = Planner(self.history, self.campaign, blank, keep, drop, roller).plan(request)
+            return _unless_needless(receipt) if isinstance(request, Insert) else receipt
 
         return self.enter(plan, stamp, dry_run=dry_run, fields=fields)
 
@@ -280,7 +288,7 @@ class Ledger:
                 return self.repeat(stamp) or plan(self._blank(stamp, fields))
             with self._transaction():
                 receipt = self.repeat(stamp) or plan(self._blank(stamp, fields))
-                if receipt.entry and not receipt.repeat and not receipt.conflicts:
+                if receipt.entry and not (receipt.repeat or receipt.conflicts or receipt.needless):
                     self._append(receipt.entry)
                     receipt.written, receipt.campaign = True, self.campaign
             return receipt

@@ -30,6 +30,8 @@ class Receipt:
     written: bool = False
     # Set when the key had been used: `entry` is then the first one, and this is its status.
     repeat: str | None = None
+    # Set when what was asked for is so already, and `entry` is therefore not written.
+    needless: bool = False
     warnings: list[str] = field(default_factory=list)
     forecast: Forecast | None = None
     # Whether the forecast is of a late entry.

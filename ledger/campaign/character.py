@@ -28,6 +28,10 @@ class Character(Entity):
     def retired(self) -> bool:
         return self.status == "retired"
 
+    @property
+    def away(self) -> bool:
+        return self.status == "away"
+
     def stat(self, key: str) -> int:
         return self.stats.get(key, 0)
 

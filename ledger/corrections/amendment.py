@@ -10,6 +10,7 @@ from ledger.events.entry import Entry, Stamp
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision, read_decision, specs
 from ledger.rules.fields import FieldSpec
+from ledger.rules.house_rules import house_rules
 from ledger.rules.resolve import Resolver, spell, validated
 from ledger.store.revision import with_fields
 from ledger.text.mentions import mention
@@ -64,7 +65,7 @@ def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver
     for spec in by_label.values():
         if spec.shape == "pairs":
             rules = Rulebook.of(resolver.then)
-            known = {*rules.known_stats, *(rule.key for rule in rules.game.house_rules)}
+            known = {*rules.known_stats, *(rule.key for rule in house_rules(rules.game))}
             known.update(key for it in resolver.today.roster() for key in it.stats)
             forgotten = spec.name == "stats" and not nearest(label, [*names, *known])
             if forgotten or label in known or label in entry.given.get(spec.name, {}):

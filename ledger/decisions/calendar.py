@@ -1,18 +1,24 @@
 """Sessions, downtime periods and the time between them."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Character, origin
+from ledger.campaign.bank import LAPSING, PASSED_IN_PERIOD, can_spend, has_bank
 from ledger.errors import BadInput, Refused
 from ledger.events import PeriodClosed, PeriodOpened, SessionStarted
 from ledger.rules import effects
+from ledger.rules.bank import bank_days
 from ledger.rules.calendar import pass_time
+from ledger.rules.dates import pin_today, read_date
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Crew, Name, Number, Positive
+from ledger.rules.game import MISSED_PERIOD
+from ledger.rules.house_rules import PERIOD_ACTIONS, date_of
 from ledger.rules.play import Play
+from ledger.rules.resolve import Resolver
 from ledger.text.names import counted, listing
 
 
@@ -20,12 +26,19 @@ def join_period(play: Play, character: Character) -> None:
     settings, game = play.settings, play.rules.game
     budget = settings.period_days if game.budget == "days" else settings.period_actions
     with play.aside(character):
+        if character.away:
+            effects.remember(play, character, MISSED_PERIOD, settings.period)
+            return
+        effects.remember(play, character, MISSED_PERIOD, None)
         effects.change_budget(play, character, budget, f"period {settings.period}")
+        if has_bank(play.campaign):
+            effects.remember(play, character, LAPSING, budget or None)
         game.join_period(play, character)
 
 
 def close_period(play: Play) -> None:
-    days = play.settings.period_days
+    days = max(play.settings.period_days - PASSED_IN_PERIOD.of(play.settings, 0), 0)
+    effects.remember(play, play.settings, PASSED_IN_PERIOD, None)
     play.rules.game.close_period(play)
     for character in play.campaign.roster():
         effects.forfeit_budget(play, character, f"unused in period {play.settings.period}")
@@ -63,12 +76,16 @@ class Timed(Decision):
         return (self.days or 0) + 7 * (self.weeks or 0)
 
     def length(self, play: Play) -> int:
-        if (days := self.typed_days(play)) > limits.STEP_DAYS:
-            raise BadInput(
-                f"{days:,} days is over the limit of {limits.STEP_YEARS} years in one step.",
-                "Take a shorter step.",
-            )
-        return days
+        return _one_step(self.typed_days(play))
+
+
+def _one_step(days: int) -> int:
+    if days > limits.STEP_DAYS:
+        raise BadInput(
+            f"{days:,} days is over the limit of {limits.STEP_YEARS} years in one step.",
+            "Take a shorter step.",
+        )
+    return days
 
 
 class Open(Timed):
@@ -98,7 +115,7 @@ class Open(Timed):
         return f"Period {play.settings.period} opens: {', '.join(terms)}"
 
     def usual_actions(self, play: Play, days: int) -> int:
-        return 1
+        return PERIOD_ACTIONS.number(play.campaign, 1)
 
     def opened(self, play: Play) -> None:
         """The place for a game to remember its own options, before anyone joins."""
@@ -117,26 +134,69 @@ class Close(Decision):
 
 
 class Advance(Timed):
-    """Let time pass between periods."""
+    """Let time pass between periods.
+
+    With a day bank, it fills the bank, and may be used within a period too.
+    """
 
     command = "advance"
     example = "--days 10"
+    parts = (("days", "weeks", "until"),)
+
+    until: Name | None = Field(None, description="A date or `today`, given a start-date rule.")
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # A game's own units replace `parts`, and amending one of them must still clear the date.
+        cls.parts = (tuple(dict.fromkeys((*cls.parts[0], "until"))), *cls.parts[1:])
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if fields.get("until") is None:
+            return fields
+        return {**fields, "until": read_date(pin_today(fields["until"])).isoformat()}
+
+    def length(self, play: Play) -> int:
+        """0 for a date that has been reached."""
+        days = super().length(play)
+        if self.until is None:
+            if not days:
+                units = listing((f"--{unit}" for unit in self.parts[0]), "or")
+                raise BadInput("How long?", f"Give {units}.")
+            return days
+        if days:
+            raise BadInput("--until and a length do not go together.", "Give one of them.")
+        if (start := date_of(play.campaign, 0)) is None:
+            raise Refused(
+                "This campaign's days have no dates.",
+                "Give day 0 one with `downtime rules set start-date=DATE`.",
+            )
+        return _one_step(max((read_date(self.until) - start).days - play.settings.day, 0))
 
     def decide(self, play: Play) -> str:
+        settings, bank = play.settings, has_bank(play.campaign)
         if not (days := self.length(play)):
-            units = listing((f"--{unit}" for unit in self.parts[0]), "or")
-            raise BadInput("How long?", f"Give {units}.")
+            return f"{self.until} has been reached: it is day {settings.day:,}"
         play.require(
-            not play.settings.in_period,
+            bank or not settings.in_period,
             f"Period {play.settings.period} is still open.",
             "end it with `downtime close`",
         )
         pass_time(play, days, downtime=False)
-        return f"{counted(days, 'day')} {'passes' if days == 1 else 'pass'}"
+        if bank:
+            bank_days(play, days)
+        if bank and settings.in_period:
+            passed = PASSED_IN_PERIOD.of(settings, 0) + days
+            effects.remember(play, settings, PASSED_IN_PERIOD, passed)
+        to = f", to {date}" if (date := date_of(play.campaign, settings.day)) else ""
+        return f"{counted(days, 'day')} {'passes' if days == 1 else 'pass'}{to}"
 
 
 class Grant(Decision):
-    """Give more of this period's budget, or with a negative number take some away."""
+    """Give more of this period's budget, or with a negative number take some away.
+
+    With a day bank, the days are banked, even past its cap, and need no open period.
+    """
 
     command = "grant"
     positional = ("who",)
@@ -151,7 +211,7 @@ class Grant(Decision):
         other = self.actions if unit == "days" else self.days
         if (count := getattr(self, unit)) is None or other is not None:
             raise BadInput(f"This game counts {unit}.", f"Give --{unit} N.")
-        if not play.settings.in_period:
+        if not can_spend(play.campaign):
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
         for character in play.crew(self.who):
             effects.change_budget(play, character, count)

@@ -1,13 +1,15 @@
 from pydantic import Field
 
-from ledger.campaign import PARTY
+from ledger.campaign import PARTY, Character
 from ledger.decisions.calendar import join_period
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput, Refused
 from ledger.events import CharacterAdded, CharacterRetired, PlayerChanged, Renamed
+from ledger.events.characters import CharacterAway
 from ledger.rules.decision import Decision
 from ledger.rules.effects import forfeit_budget, set_stat
 from ledger.rules.fields import EVERYONE, Name, Stats, Who
+from ledger.rules.game import MISSED_PERIOD
 from ledger.rules.play import Play
 from ledger.text.names import fold
 
@@ -101,3 +103,57 @@ class RetireCharacter(Decision):
         elif play.settings.in_period:
             join_period(play, character)
         return f"{character} {'returns' if self.back else 'retires'}"
+
+
+class SendAway(Decision):
+    """Mark a character as away: out of `all`, banking nothing, and left out of new periods.
+
+    They keep what they have, and what falls due for them still does.
+    """
+
+    command = "character away"
+    positional = ("who",)
+    example = "Mara"
+
+    who: Who = Field(description="The character.")
+
+    def decide(self, play: Play) -> str:
+        character = _in_play(play, self.who)
+        if character.away:
+            raise Refused(f"{character} is already away.", "`downtime character back` ends that.")
+        play.emit(CharacterAway(who=character.id))
+        return f"{character} is away"
+
+
+class BringBack(Decision):
+    """Bring back a character who is away.
+
+    If the open period began without them, they get its full budget.
+    """
+
+    command = "character back"
+    positional = ("who",)
+    example = "Mara"
+
+    who: Who = Field(description="The character.")
+
+    def decide(self, play: Play) -> str:
+        character = _in_play(play, self.who)
+        if not character.away:
+            raise Refused(f"{character} is not away.", "`downtime status` shows who is.")
+        play.emit(CharacterAway(who=character.id, away=False))
+        if play.settings.in_period and MISSED_PERIOD.of(character) == play.settings.period:
+            join_period(play, character)
+        return f"{character} is back"
+
+
+def _in_play(play: Play, who: str) -> Character:
+    character = play.campaign.character(who)
+    if character.id == PARTY:
+        raise Refused("The party is never away.", "Name a character.")
+    if character.retired:
+        raise Refused(
+            f"{character} has retired.",
+            "`downtime character retire WHO --back` brings a retired character back.",
+        )
+    return character

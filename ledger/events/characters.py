@@ -47,6 +47,16 @@ class CharacterRetired(Event):
         campaign.update(campaign.character(self.who), status="retired" if self.retired else "open")
 
 
+class CharacterAway(Event):
+    who: str
+    away: bool = True
+
+    about = ("who",)
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.update(campaign.character(self.who), status="away" if self.away else "open")
+
+
 class StatChanged(Posting):
     """`who` is a character, or a faction that has numbers of its own."""
 

@@ -1,6 +1,7 @@
 """The decisions that say which rules are in force."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,14 +10,19 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Campaign
+from ledger.campaign.bank import has_bank
 from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.events.outcome import Outcome
 from ledger.games import game_ids, load_game
 from ledger.rulebook.rulebook import ACTION, ASKED_UNDER, Rulebook
 from ledger.rules import effects
+from ledger.rules.bank import prepare_bank
+from ledger.rules.dates import pin_today
 from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Name, Pairs
+from ledger.rules.fields import Key, Name, Pairs, read_pairs
+from ledger.rules.game import Game, HouseRule
+from ledger.rules.house_rules import BANK, OFF, SHARED, START_DATE
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import listing, match_word
@@ -58,17 +64,36 @@ class SetRules(Decision):
 
     settings: Pairs = Field(description="KEY=VALUE for each rule.")
 
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        # Malformed pairs are left for the field's own validation to explain.
+        with suppress(ValueError):
+            pairs = read_pairs(fields.get("settings", ()), str)
+            for key, value in pairs.items():
+                if _house_rule(resolver.rules.game, key) is START_DATE:
+                    pairs[key] = pin_today(value)
+                    fields = {**fields, "settings": pairs}
+        return fields
+
     def decide(self, play: Play) -> str:
-        rules = {rule.key: rule for rule in play.rules.game.house_rules}
-        if not rules:
-            raise BadInput("This game has no switches.", "`downtime rules add` adds homebrew.")
         done = []
         for typed, value in self.settings.items():
-            rule = rules[match_word(typed, rules, "house rule")]
+            rule = _house_rule(play.rules.game, typed)
             value = rule.read(value)
+            if rule is BANK:
+                prepare_bank(play, value)
             play.emit(RuleSet(rule=rule.key, value=value))
-            done.append(f"{rule.key}={value}")
+            done.append(f"{rule.key}={value or OFF}")
         return f"House rule: {', '.join(done)}"
+
+
+def _house_rule(game: Game[Play], typed: str) -> HouseRule:
+    """The beginning of a name means the game's own rule before one that all games share."""
+    rules = {rule.key: rule for rule in (*game.house_rules, *SHARED)}
+    own = [rule for rule in game.house_rules if rule.key.startswith(typed)]
+    if len(own) == 1 and typed not in rules:
+        return own[0]
+    return rules[match_word(typed, rules, "house rule")]
 
 
 class Homebrew(NamedTuple):
@@ -126,6 +151,11 @@ class AddRules(Decision):
             raise Refused(
                 f"This makes the game count {unit}, and a period is open.",
                 "End it first with `downtime close`.",
+            )
+        if has_bank(play.campaign) and play.rules.game.budget != "days":
+            raise Refused(
+                "This makes the game count actions, and days are being banked.",
+                "End that first with `downtime rules set bank=off`.",
             )
         for kind in ("actions", "stats", "tables"):
             if names := getattr(pack, kind):

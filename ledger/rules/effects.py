@@ -16,6 +16,7 @@ from ledger.campaign import (
     ProjectStatus,
     Thread,
 )
+from ledger.campaign.bank import LAPSING, can_spend, has_bank
 from ledger.campaign.character import record_key
 from ledger.campaign.slots import Slot
 from ledger.errors import Refused
@@ -34,20 +35,26 @@ def require_period(play: Play) -> None:
     )
 
 
+def require_present(play: Play, who: Character) -> None:
+    play.require(not who.retired, f"{who} has retired.")
+    play.require(not who.away, f"{who} is away.", "bring them back with `downtime character back`")
+
+
 def spend(play: Play, who: Character, count: int = 1) -> None:
-    """Takes actions, or days in a game that counts days, from this period's budget."""
+    """Takes actions, or days in a game that counts days, from this period's budget or the bank."""
     if who.id == PARTY:
         raise Refused("The party takes no actions.", "Name a character.")
-    require_period(play)
-    play.require(not who.retired, f"{who} has retired.")
+    if not (bank := has_bank(play.campaign)):
+        require_period(play)
+    require_present(play, who)
     unit = play.rules.game.budget
     left = getattr(who, unit)
     if left < count:
-        if play.settings.in_period and not who.retired:
+        if can_spend(play.campaign) and not who.retired and not who.away:
             play.require(
                 False,
                 _short(who, unit, left, count),
-                _MORE_TIME,
+                _MORE_BANKED if bank else _MORE_TIME,
                 code="no-budget",
                 unit=unit,
                 left=left,
@@ -58,9 +65,16 @@ def spend(play: Play, who: Character, count: int = 1) -> None:
     if count:
         spent = events.DaysSpent if unit == "days" else events.ActionSpent
         play.emit(spent(who=who.id, by=-count))
+        _take_lapsing_first(play, who, count)
+
+
+def _take_lapsing_first(play: Play, who: Character, count: int) -> None:
+    if lapsing := LAPSING.of(who):
+        remember(play, who, LAPSING, max(lapsing - count, 0) or None)
 
 
 _MORE_TIME = "start the next period with `downtime open`, give more with `downtime grant`"
+_MORE_BANKED = "let days pass with `downtime advance`, give more with `downtime grant`"
 
 
 def _short(who: Character, unit: str, left: int, count: int) -> str:
@@ -75,10 +89,16 @@ def change_budget(play: Play, who: Character, by: int, reason: str = "") -> None
     if by:
         changed = events.DaysChanged if play.rules.game.budget == "days" else events.ActionsChanged
         play.emit(changed(who=who.id, by=by, reason=reason))
+    if by < 0:
+        _take_lapsing_first(play, who, -by)
 
 
 def forfeit_budget(play: Play, who: Character, reason: str) -> None:
-    change_budget(play, who, -getattr(who, play.rules.game.budget), reason)
+    """Takes what is left of the period's budget. Banked days stay."""
+    left = getattr(who, play.rules.game.budget)
+    if has_bank(play.campaign):
+        left = min(left, LAPSING.of(who, 0))
+    change_budget(play, who, -left, reason)
 
 
 def change_stat(play: Play, who: Character | Faction, stat: str, by: int, reason: str = "") -> None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ledger.campaign import PARTY, Campaign, Character, Faction, Project, Thread
+from ledger.campaign.bank import PASSED_IN_PERIOD, has_bank
+from ledger.campaign.slots import Slot
 from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
 from ledger.rules.fields import read_number
@@ -23,6 +25,9 @@ P = TypeVar("P", bound=Emits)
 # A generator that yields each day on which it has something to settle, and settles it on being
 # resumed. It must not yield from within `Play.aside`, as other timetables run meanwhile.
 Timetable = Iterator[int]
+
+# The period that opened while a character was away, until they come back and join it.
+MISSED_PERIOD = Slot("missed-period", int)
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,8 @@ class Game(Generic[P]):
     # Raise it in any release that changes what a decision comes to in this game, core ones too.
     version = 1
     budget: Literal["actions", "days"] = "actions"
+    # Whether, if it counts days, they can be banked: not where rules turn on a character's own day.
+    banks_days = True
     # On every sheet, even at 0, in this order. A stat `max-x` is shown beside `x`.
     stats: tuple[Stat, ...] = ()
     # Stats that the game knows by name, which a sheet shows once they are set.
@@ -116,11 +123,15 @@ class Game(Generic[P]):
         """The period is about to close. Budgets have not lapsed, and its days have not passed."""
 
     def own_day(self, campaign: Campaign, who: Character) -> int:
-        """Within a period of days, each character is as far along as the days they have spent."""
+        """Within a period of days, each character is as far along as the days they have spent.
+        With a bank, everyone keeps to the campaign's day."""
         settings = campaign.settings
         if self.budget != "days" or not settings.in_period or who.id == PARTY or who.retired:
             return settings.day
-        return settings.day + max(settings.period_days - who.days, 0)
+        if has_bank(campaign) or MISSED_PERIOD.of(who) == settings.period:
+            return settings.day
+        ahead = settings.period_days - who.days - PASSED_IN_PERIOD.of(settings, 0)
+        return settings.day + max(ahead, 0)
 
     def timetables(self, play: P, who: Character | None, days: range) -> Iterable[Timetable]:
         """What falls due on these days for a character, the party, or with None the world."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ledger.campaign import Campaign
+from ledger.campaign.bank import can_spend
 from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import DowntimeError
@@ -52,7 +53,7 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
         found.notes.append("The roll that was typed is left out of account.")
     decision = read_decision(Resolver(campaign, view.rules), view.rules.decision(command), fields)
     enumeration = Enumeration(view.rules, decision, entry + 1)
-    if not campaign.settings.in_period:
+    if not can_spend(campaign):
         campaign = _in_a_period(view, campaign, enumeration, found)
     needed = enumeration.attempt(campaign, {})
     if not isinstance(needed, RollNeeded):

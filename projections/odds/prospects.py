@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.campaign import Campaign, Change, Project
+from ledger.campaign.bank import can_spend
 from ledger.campaign.change import merge
 from ledger.events import ActionSpent, DaysSpent
 from ledger.rulebook.rulebook import Rulebook
@@ -84,7 +85,7 @@ def prospects(
     who = campaign.characters.get([*payers, samples[0].outcome.rolls[0].who or ""][0])
     project = campaign.projects.get(subject) or _as_started(campaign, subject, samples)
     work = _Work(campaign, enumeration, project, who.id if who else None, unit)
-    left = getattr(who, unit) if who and campaign.settings.in_period else None
+    left = getattr(who, unit) if who and can_spend(campaign) else None
     expected = within = unblocked = ready = None
     complete = True
     try:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ledger.rules.house_rules import house_rules
 from ledger.text.names import match, slug
 from projections.view import View
 
@@ -45,10 +46,8 @@ class HomebrewText:
 def rules(view: View) -> RulesInUse:
     book = view.rules
     switches = [
-        Switch(
-            it.key, book.setting(view.campaign, it.key) or None, list(it.values), it.help, it.takes
-        )
-        for it in book.game.house_rules
+        Switch(it.key, it.value(view.campaign) or None, list(it.values), it.help, it.takes)
+        for it in house_rules(book.game)
     ]
     homebrew = [
         Homebrew(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ledger.campaign import PARTY, Character
+from ledger.campaign.bank import can_spend
 from ledger.rules.game import Line
 from projections.view import View
 
@@ -20,7 +21,8 @@ class Sheet:
     name: str
     player: str | None
     retired: bool
-    # None outside a period, and in a game that counts the other.
+    away: bool
+    # None outside a period unless days are banked, and in a game that counts the other.
     actions_left: int | None
     days_left: int | None
     stats: dict[str, int]
@@ -60,7 +62,7 @@ def party_sheet(view: View) -> Sheet | None:
 
 
 def budget_left(view: View, character: Character) -> int | None:
-    in_play = view.campaign.settings.in_period and not character.retired and character.id != PARTY
+    in_play = can_spend(view.campaign) and not character.retired and character.id != PARTY
     return getattr(character, view.rules.game.budget) if in_play else None
 
 
@@ -86,6 +88,7 @@ def sheet_of(view: View, character: Character) -> Sheet:
         name=character.name,
         player=character.player or None,
         retired=character.retired,
+        away=character.away,
         actions_left=left if rules.game.budget == "actions" else None,
         days_left=left if rules.game.budget == "days" else None,
         stats=stats,

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ledger.campaign.bank import has_bank
 from ledger.errors import BadInput
 from ledger.events import (
     ActionsChanged,
     ActionSpent,
+    DaysChanged,
     Event,
     PeriodClosed,
     PeriodOpened,
@@ -53,10 +55,12 @@ class Timeline:
     first: int = 1
     length: int = 0
     characters: list[Lane] = field(default_factory=list)
+    # Whether it is of the day bank, and no period. Each character's days then count from 1.
+    bank: bool = False
 
 
 def timeline(view: View, period: int | None = None, who: str | None = None) -> Timeline:
-    """The latest period, unless another is asked for."""
+    """The day bank, or else the latest period, unless another is asked for."""
     settings, unit = view.campaign.settings, view.rules.game.budget
     only = view.find("character", who).id if who else None
     if period is not None and not 1 <= period <= settings.period:
@@ -67,13 +71,17 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
             "not-found",
             period=period,
         )
+    if period is None and has_bank(view.campaign):
+        return _of_the_bank(view, only)
     found = Timeline(period or settings.period, unit)
     if not found.period:
         return found
     lanes: dict[str, Lane] = {}
     days_since, found.open = 0, True
-    for entry, outcome, events in _from_opening(view, found.period):
+    for entry, outcome, events in _standing(view, found.period):
         closes = any(isinstance(it, PeriodClosed) for it in events)
+        # Days that lapse or are banked as time passes are no part of a lane.
+        passes = closes or any(isinstance(it, TimePassed) for it in events)
         for event in events:
             if isinstance(event, TimePassed):
                 days_since += event.days
@@ -84,15 +92,15 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
             elif isinstance(event, PeriodOpened):
                 found.length = getattr(event, unit)
             elif isinstance(event, ActionsChanged) and (
-                isinstance(event, ActionSpent) or not closes
+                isinstance(event, ActionSpent) or not passes
             ):
                 lane = lanes.setdefault(event.who, Lane(view.name(event.who)))
                 _enter(lane, event, entry.number, _label(view, entry, outcome, event))
+                # What is spent past the period's own days comes from the bank.
+                lane.left = max(lane.left, 0)
         if not found.open and unit != "days":
             break
-    found.characters = [
-        lanes[it.id] for it in view.campaign.roster() if it.id in lanes and only in (None, it.id)
-    ]
+    found.characters = _in_order(view, lanes, only)
     if unit == "days":
         found.first += settings.day - days_since
         for stretch in (it for lane in found.characters for it in lane.stretches):
@@ -101,17 +109,34 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
     return found
 
 
-def _from_opening(view: View, period: int) -> Iterator[tuple[Entry, Outcome, tuple[Event, ...]]]:
-    """The entries that stand, from the event that opened the period to the view's end."""
-    revision = view.revision()
-    start = landmarks(view.history, revision, OPENINGS)[period - 1]
+def _of_the_bank(view: View, only: str | None) -> Timeline:
+    lanes: dict[str, Lane] = {}
+    for entry, outcome, events in _standing(view, 0):
+        for event in events:
+            if isinstance(event, DaysChanged) and only in (None, event.who):
+                lane = lanes.setdefault(event.who, Lane(view.name(event.who)))
+                what = _label(view, entry, outcome, event) if event.by < 0 else ""
+                _enter(lane, event, entry.number, what)
+    return Timeline(0, "days", open=True, characters=_in_order(view, lanes, only), bank=True)
+
+
+def _in_order(view: View, lanes: dict[str, Lane], only: str | None) -> list[Lane]:
+    roster = view.campaign.roster()
+    return [lanes[it.id] for it in roster if it.id in lanes and only in (None, it.id)]
+
+
+def _standing(view: View, period: int) -> Iterator[tuple[Entry, Outcome, tuple[Event, ...]]]:
+    """The entries that stand, from the event that opened the period, or with 0 from the first,
+    to the view's end."""
+    revision, history = view.revision(), view.history
+    start = landmarks(history, revision, OPENINGS)[period - 1] if period else history.entry(1).place
     for entry in view.history.onward(revision, start):
         if order(entry.place) >= order(view.end):
             return
         if revision.stands(entry.number):
             outcome = revision.outcome(entry)
             events = outcome.events
-            if entry.place == start:
+            if period and entry.place == start:
                 # The same entry may have closed the period before.
                 opening = next(at for at, it in enumerate(events) if isinstance(it, PeriodOpened))
                 events = events[opening:]

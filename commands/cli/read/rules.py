@@ -37,7 +37,7 @@ def rules(ctx: click.Context, /, **viewpoint: Any) -> None:
 
 def _switch_lines(switches: list[Switch]) -> list[str]:
     rows = [(bold(f"{it.key}={it.value or ''}"), f"{it.help} ({it.takes})") for it in switches]
-    hint = "Change one with `downtime rules set KEY=VALUE`." if rows else "It has no switches."
+    hint = "Change one with `downtime rules set KEY=VALUE`."
     return [*table(rows, indent=2), *paragraph(dim(hint))]
 
 

@@ -32,6 +32,7 @@ def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None) -> None:
 def sheet_lines(found: Sheet) -> list[str]:
     title = [found.name + (f" ({found.player})" if found.player else "")]
     title += ["retired"] if found.retired else []
+    title += ["away"] if found.away else []
     for left, unit in ((found.actions_left, "action"), (found.days_left, "day")):
         title += [] if left is None else [f"{counted(left, unit)} left"]
     room = screen_width() - 4 - max(map(width_of, found.layout), default=0)

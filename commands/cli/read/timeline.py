@@ -18,7 +18,10 @@ from projections.state.timeline import Lane, Timeline
 def show_timeline(
     context: Context, viewpoint: Viewpoint, who: str | None, period: int | None
 ) -> None:
-    """Draw who is doing what on which days of a period, or with which of its actions."""
+    """Draw who is doing what on which days of a period, or with which of its actions.
+
+    With a day bank and no --period, it draws what each has done with all their days.
+    """
     found = context.service.timeline(
         None if who and who.lower() == "all" else who, period, **viewpoint
     )
@@ -26,10 +29,12 @@ def show_timeline(
 
 
 def _lines(found: Timeline) -> list[str]:
-    if not found.period:
+    if not found.period and not found.bank:
         return ["There has been no downtime period. Start one with `downtime open`."]
     title = [f"Period {found.period}", "open" if found.open else "closed"]
-    if found.unit == "days":
+    if found.bank:
+        title = ["The day bank", "each character's days, in the order they were spent"]
+    elif found.unit == "days":
         days = _range(found.first, found.first + found.length - 1)
         title.insert(1, f"{'day' if found.length == 1 else 'days'} {days}")
     # Granted time runs on past the period's own end.

@@ -12,6 +12,7 @@ from ledger.campaign.secrecy import players
 from ledger.games import game_ids, load_game
 from ledger.rules.decision import specs
 from ledger.rules.fields import EVERYONE, FieldSpec, split_list
+from ledger.rules.house_rules import house_rules
 from ledger.text.names import fold
 from projections.view import View
 
@@ -96,7 +97,7 @@ class Vocabulary:
         return [(key, self.view.say(text)) for it in waiting for key, text in it.options]
 
     def _settings(self, begun: str) -> Words:
-        rules = self.view.rules.game.house_rules
+        rules = house_rules(self.view.rules.game)
         if "=" in begun:
             return _bare(f"{it.key}={value}" for it in rules for value in it.values or [it.default])
         return [(f"{it.key}=", it.help) for it in rules]

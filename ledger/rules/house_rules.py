@@ -1,0 +1,72 @@
+"""The house rules that belong to no one game."""
+
+from contextlib import suppress
+from datetime import date, timedelta
+
+from ledger import limits
+from ledger.campaign import Campaign
+from ledger.campaign.bank import BANK_RULE
+from ledger.errors import BadInput
+from ledger.rules.dates import read_date
+from ledger.rules.game import Game, HouseRule, NumberRule, P
+
+OFF = "off"
+
+
+class OptionalNumber(HouseRule):
+    """Unset until a table sets it, and again after `off`."""
+
+    def __init__(self, key: str, help: str, least: int, most: int) -> None:
+        super().__init__(key, help, ())
+        self._range = NumberRule(key, help, least, least, most)
+
+    @property
+    def takes(self) -> str:
+        return f"{self._range.takes}, or {OFF}"
+
+    def read(self, typed: str) -> str:
+        try:
+            return "" if typed.strip().lower() == OFF else self._range.read(typed)
+        except BadInput as error:
+            raise BadInput(error.message, f"Give a whole number from {self.takes}.") from None
+
+    def number(self, campaign: Campaign, otherwise: int = 0) -> int:
+        return int(self.value(campaign) or otherwise)
+
+
+class DateRule(HouseRule):
+    @property
+    def takes(self) -> str:
+        return f"a date such as 2026-03-25, today, or {OFF}"
+
+    def read(self, typed: str) -> str:
+        return "" if typed.strip().lower() == OFF else read_date(typed).isoformat()
+
+
+BANK = OptionalNumber(
+    BANK_RULE,
+    "Each day of `advance` gives everyone a day to spend, up to this many.",
+    0,
+    limits.STEP_DAYS,
+)
+START_DATE = DateRule("start-date", "The date of day 0, for `advance --until`.", ())
+# Every game has these, after its own.
+SHARED: tuple[HouseRule, ...] = (BANK, START_DATE)
+
+# For a game whose text has no rule of its own on what a period gives.
+PERIOD_ACTIONS = OptionalNumber("period-actions", "Actions that a plain `open` gives.", 0, 1000)
+PERIOD_DAYS = OptionalNumber("period-days", "Days that a plain `open` lasts.", 1, limits.STEP_DAYS)
+
+
+def house_rules(game: Game[P]) -> list[HouseRule]:
+    """Those that can be set in this game."""
+    can_bank = game.budget == "days" and game.banks_days
+    return [*game.house_rules, *(it for it in SHARED if can_bank or it is not BANK)]
+
+
+def date_of(campaign: Campaign, day: int) -> date | None:
+    """None with no start date, and past the year 9999."""
+    if start := START_DATE.value(campaign):
+        with suppress(OverflowError):
+            return date.fromisoformat(start) + timedelta(day)
+    return None
