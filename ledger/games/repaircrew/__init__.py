@@ -1,9 +1,9 @@
 """Repair Crew: three tiers of rest, Project Points and hired NPCs."""
 
 from ledger.campaign import Campaign, Character, Project
-from ledger.games.repaircrew import memory, sheet
+from ledger.games.repaircrew import house_rules, memory, sheet
 from ledger.games.repaircrew.templates import TEMPLATES
-from ledger.rules.game import Game, Stat
+from ledger.rules.game import Game, Line, Stat
 from ledger.rules.play import Play
 
 # The skills that the downtime rules name. Any other is a skill too.
@@ -12,7 +12,7 @@ SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values()
 
 class RepairCrew(Game[Play]):
     title = "Repair Crew"
-    version = 2
+    version = 3
     blurb = "three tiers of rest, Project Points, hired NPCs"
     credit = (
         "Mechanics from the Star Wars d6 hack at repaircrew.info, which appears to build on "
@@ -35,6 +35,7 @@ class RepairCrew(Game[Play]):
         ),
     )
     other_stats = Stat("", "", "Skills", "{:+}")
+    house_rules = house_rules.ALL
     commands = {
         "open": "period.Open",
         "project add": "projects.AddProject",
@@ -72,6 +73,15 @@ class RepairCrew(Game[Play]):
         from ledger.games.repaircrew.projects import pay_off
 
         pay_off(play, project)
+
+    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+        from ledger.games.repaircrew.staff import on_staff
+
+        return [
+            Line("Hirelings", f"{hireling.name} has {terms.abilities}")
+            for hireling, terms in on_staff(campaign, character)
+            if terms.shown.memo(campaign.settings)
+        ]
 
     def maximum(self, character: Character, stat: str) -> int:
         return sheet.maximum(character, stat)

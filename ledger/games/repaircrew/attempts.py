@@ -79,7 +79,10 @@ class Attempt(Rolled):
         who = campaign.characters.get(str(fields.get("who", "")))
         if not typed or who is None:
             return fields
-        own = {*who.stats, *(it for _, terms in staff.on_staff(who) for it in terms.skills)}
+        own = {
+            *who.stats,
+            *(it for _, terms in staff.on_staff(campaign, who) for it in terms.skills),
+        }
         known = sorted({*own, *resolver.rules.known_stats} - NOT_SKILLS)
         if typed in NOT_SKILLS or typed.isdecimal():
             raise BadField("skill", f"{typed} is not a skill.", "Name one, such as droids.")
@@ -99,9 +102,9 @@ class Attempt(Rolled):
     ) -> Checker:
         """`usual` is the attribute and the skill to use where the command names none."""
         who, skill = play.campaign.character(self.who), self.skill or usual[1]
-        if self.npc or self.hireling:
-            return self._stand_in(play, who, skill, project_check)
         attribute, bonus = self.attribute or usual[0], who.stat(skill or "")
+        if self.npc or self.hireling:
+            return self._stand_in(play, who, attribute, skill, project_check)
         if skill and skill not in who.stats:
             play.note(f"{who} has no {skill_label(skill)} on the sheet, so it adds nothing.")
         play.require(
@@ -111,21 +114,30 @@ class Attempt(Rolled):
         return Checker(f"{who}", attribute, who.stat(attribute or ""), skill, bonus)
 
     def _stand_in(
-        self, play: Play, who: Character, skill: str | None, project_check: bool
+        self,
+        play: Play,
+        who: Character,
+        attribute: str | None,
+        skill: str | None,
+        project_check: bool,
     ) -> Checker:
         def bar(pair: tuple[Holding, staff.Engagement]) -> str:
             return staff.bar_to_a_project_check(play, *pair) if project_check else ""
 
-        def fitness(pair: tuple[Holding, staff.Engagement]) -> tuple[bool, bool, int]:
-            suits = pair[1].attribute in ("", self.attribute) or not self.attribute
+        def fitness(pair: tuple[Holding, staff.Engagement]) -> tuple[bool, bool, bool, int]:
+            after = staff.put_to(*pair, attribute, skill)
+            suits = not attribute or after.attribute == attribute
+            barred = staff.unavailable(play, after.skills.keys() - pair[1].skills.keys())
             # Twice the mean roll, to stay in whole numbers.
-            return not bar(pair), suits, 7 * pair[1].dice + 2 * pair[1].bonus(skill)
+            return not bar(pair), suits, not barred, 7 * after.dice + 2 * after.bonus(skill)
 
-        hired = [it for it in staff.on_staff(who) if self.hireling in (None, it[0].name)]
+        on_staff = staff.on_staff(play.campaign, who)
+        hired = [it for it in on_staff if self.hireling in (None, it[0].name)]
         if not hired:
             raise Refused(f"{who} has hired nobody for this.", "Hire with `downtime do hire`.")
         hireling, terms = chosen = max(hired, key=fitness)
         play.draw_on(hireling)
+        play.draw_on(terms.shown.memo(play.settings))
         play.require(
             not bar(chosen),
             bar(chosen),
@@ -135,13 +147,15 @@ class Attempt(Rolled):
         play.require(
             fitness(chosen)[1],
             f"{hireling.name} was hired with {terms.attribute.upper()}, "
-            f"not {(self.attribute or '').upper()}.",
-            "leave out --attribute",
+            f"not {(attribute or '').upper()}.",
+            f"give --attribute {terms.attribute} if that suits the job",
         )
+        terms = staff.put_to(hireling, terms, attribute, skill)
+        staff.fix(play, *chosen, terms)
         skill = skill or max(terms.skills, key=terms.bonus, default=None)
         if not terms.bonus(skill):
             play.note(f"{hireling.name} has no {skill_label(skill or '')}, so it adds nothing.")
-        name, attribute = f"{hireling.name}, for {who},", self.attribute or terms.attribute
+        name, attribute = f"{hireling.name}, for {who},", attribute or terms.attribute
         return Checker(name, attribute, terms.dice, skill, terms.bonus(skill), terms)
 
 

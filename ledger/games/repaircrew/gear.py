@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Character, Holding
 from ledger.errors import BadInput, Refused
-from ledger.games.repaircrew import staff
+from ledger.games.repaircrew import house_rules, staff
 from ledger.games.repaircrew.attempts import PassOrFail
 from ledger.games.repaircrew.period import require_downtime, require_extended
 from ledger.rules import effects
@@ -17,7 +17,6 @@ from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import NoMatch, fold, match
 
-SALE_PERCENT = 20
 QUALITY = "quality"
 _OWNER = "The character, or `party`."
 
@@ -52,10 +51,11 @@ class Sell(Decision):
         require_downtime(play, "Selling")
         held = find_gear(play, who, self.item)
         effects.take(play, who, held, self.count)
-        effects.change_stat(play, who, "credits", worth * SALE_PERCENT // 100)
+        percent = house_rules.SALE_PERCENT.number(play.campaign)
+        effects.change_stat(play, who, "credits", worth * percent // 100)
         buyer = f" to {self.buyer}" if self.buyer else ""
         sold = _things(self.count, held.name)
-        return f"{who} sells {sold}{buyer}, for {SALE_PERCENT}% of {worth:,} credits"
+        return f"{who} sells {sold}{buyer}, for {percent}% of {worth:,} credits"
 
 
 class Buy(Decision):
@@ -73,13 +73,15 @@ class Buy(Decision):
     )
     count: Positive = Field(1, description="How many.")
     imported: bool = Field(False, description="From beyond the region: Extended Downtime only.")
+    payer: Who | None = Field(None, description="Who pays, if someone else or `party`.")
 
     def decide(self, play: Play) -> str:
         who, bought = play.campaign.character(self.who), _things(self.count, self.item)
         require_downtime(play, "Shopping")
         if self.imported:
             require_extended(play, "Shopping beyond the region")
-        effects.pay(play, who, "credits", self.price * self.count, bought)
+        payer = play.campaign.character(self.payer or self.who)
+        effects.pay(play, payer, "credits", self.price * self.count, bought)
         held = who.holding(self.item, self.kind)
         kind = held.kind if held else self.kind or "item"
         effects.give(play, who, self.item, kind, self.count)
@@ -143,6 +145,16 @@ class Install(Decision):
             )
         if self.vehicle or item.kind == "vehicle":
             require_downtime(play, "Work on a vehicle's Special Qualities")
+        if quality.kind != QUALITY:
+            play.warnings.append(
+                f"{quality.name} is on the sheet as {quality.kind}, not as a Special Quality, and "
+                f"is now part of {item.name}. If that is a slip, `downtime void {play.entry}`."
+            )
+        # A plain item may be any of the three, as `give` and `do buy` need no --kind.
+        if item.kind not in ("item", "weapon", "armor", "vehicle"):
+            play.warnings.append(
+                f"{item.name} is on the sheet as {item.kind}, not as a weapon, armor or a vehicle."
+            )
         effects.take(play, who, quality)
         refit(play, owner, item, [*fitted(item), quality.name])
         return f"{who} installs {quality.name} on {item.name}"

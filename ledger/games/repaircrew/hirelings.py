@@ -1,35 +1,22 @@
 """Hiring Skilled NPCs."""
 
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field
 
 from ledger.campaign import PARTY, Character
 from ledger.errors import BadInput, Refused
-from ledger.games.repaircrew import memory
+from ledger.games.repaircrew import house_rules
 from ledger.games.repaircrew.period import require_extended
-from ledger.games.repaircrew.sheet import Attribute, skill_label
-from ledger.games.repaircrew.staff import KIND, Engagement, Stay
+from ledger.games.repaircrew.sheet import Attribute
+from ledger.games.repaircrew.staff import GRADES, KIND, Engagement, Grade, Stay, require_available
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Keys, Name, Who
 from ledger.rules.play import Play
-from ledger.text.names import counted, listing
+from ledger.text.names import counted
 
-
-class Grade(NamedTuple):
-    fee: int
-    dice: int
-    bonuses: tuple[int, ...]
-
-
-GRADES = {
-    "worker": Grade(250, 3, (2,)),
-    "expert": Grade(500, 4, (3, 2)),
-    "master": Grade(750, 4, (6, 3)),
-    "legend": Grade(1000, 5, (6, 6)),
-}
 STAYS = {
     "rest": "for a Rest",
     "plain": "for one Project check",
@@ -47,39 +34,46 @@ class Hire(Decision):
     legend  1,000 credits  5D  +6, +6
 
     The fee covers one Project check, and any repairs and treatment. Outside a period they are hired
-    for a Rest. Without --attribute or --skills, they are taken to suit the job.
+    for a Rest. Without --attribute or --skills, the first checks that they make fix them. House
+    rules can change the fees.
     """
 
     command = "do hire"
     positional = ("who",)
     example = "Kessa --grade expert --attribute tec --skills droids,tactics"
 
-    who: Who = Field(description="The employer, who pays.")
+    who: Who = Field(description="The employer.")
     grade: Literal["worker", "expert", "master", "legend"] = Field(description="How good they are.")
     attribute: Attribute | None = Field(None, description="Their attribute.")
     skills: Keys = Field((), description="Their skills, the better first.")
     extended: bool = Field(False, description="Double the fee, for several Project checks.")
     name: Name | None = Field(None, description="What they are called.")
+    payer: Who | None = Field(None, description="Who pays, if someone else or `party`.")
 
     def decide(self, play: Play) -> str:
         who, grade = play.campaign.character(self.who), GRADES[self.grade]
         self._require(play, who, grade)
-        effects.pay(play, who, "credits", grade.fee * (2 if self.extended else 1), "The hire")
+        fee = house_rules.FEES[self.grade].number(play.campaign)
+        if self.extended:
+            fee *= house_rules.EXTENDED_FEES.number(play.campaign)
+        payer = play.campaign.character(self.payer or self.who)
+        effects.pay(play, payer, "credits", fee, "The hire")
         stay: Stay = "extended" if self.extended else "plain" if play.settings.in_period else "rest"
         skills = dict(zip(self.skills, grade.bonuses, strict=False))
         terms = Engagement(
             play.entry, stay, grade.dice, self.attribute or "", skills, grade.bonuses[0]
         )
-        bonuses = [f"{skill_label(it)} {bonus:+}" for it, bonus in skills.items()]
-        dice = f"{terms.attribute.upper()} {grade.dice}D".strip()
-        note = ", ".join([dice, *(bonuses or [f"skill {terms.best:+}"]), STAYS[stay]])
+        note = f"{terms.abilities}, {STAYS[stay]}"
         effects.give(play, who, self._name(who), KIND, note=note, data=terms._asdict())
         hired = f"{'an' if self.grade == 'expert' else 'a'} {self.grade.title()}"
         return f"{who} hires {f'{self.name}, ' if self.name else ''}{hired} ({note})"
 
     def _require(self, play: Play, who: Character, grade: Grade) -> None:
         if who.id == PARTY:
-            raise Refused("A hireling stands in for one character.", "Name the employer.")
+            raise Refused(
+                "A hireling stands in for one character.",
+                "Name the employer, and add `--payer party`.",
+            )
         if len(self.skills) > len(grade.bonuses) or len(set(self.skills)) < len(self.skills):
             raise BadInput(
                 f"The grade {self.grade} has {counted(len(grade.bonuses), 'skill')}.",
@@ -89,13 +83,7 @@ class Hire(Decision):
             raise BadInput(f"{who} has already hired {self.name}.", "Give another --name.")
         if self.extended:
             require_extended(play, "Hiring for several Project checks")
-        barred = memory.UNAVAILABLE.of(play.settings, ()) if play.settings.in_period else ()
-        wanted = [it for it in (self.grade, *self.skills) if it in barred]
-        play.require(
-            not wanted,
-            f"Not for hire this period: {listing(wanted)}.",
-            tells_of=[memory.UNAVAILABLE.memo(play.settings)],
-        )
+        require_available(play, (self.grade, *self.skills))
 
     def _name(self, who: Character) -> str:
         names = (f"{self.grade.title()} {n if n > 1 else ''}".strip() for n in count(1))

@@ -17,6 +17,13 @@ class FirstMinor(NamedTuple):
     entry: int
 
 
+class Trade(NamedTuple):
+    """A hireling's attribute and skills, as far as their checks have fixed them."""
+
+    attribute: str
+    skills: dict[str, int]
+
+
 # About a character.
 MILESTONE = Slot("milestone", LastMilestone)
 FIRST_MINOR = Slot("first-minor", FirstMinor)
@@ -26,6 +33,8 @@ EXTENDED = Slot("extended", bool)
 UNAVAILABLE = Slot("unavailable", list[str])
 # The entry that used up a short engagement, by the number of the entry that did the hiring.
 ENGAGEMENTS_USED = Slots("hireling/", int)
+# By the same number.
+TRADES = Slots("hireling-trade/", Trade)
 
 # About a project.
 ATTRIBUTE = Slot("attribute", str)

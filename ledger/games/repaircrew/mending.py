@@ -14,12 +14,14 @@ from ledger.rules.play import Play
 
 class Mend(PassOrFail):
     cost: Count = Field(0, description="Credits spent on materials, whatever the outcome.")
+    payer: Who | None = Field(None, description="Who pays --cost, if someone else or `party`.")
     kit: HoldingRef | None = Field(None, description="A kit that is used up.")
 
     def mend(self, play: Play, owner: Character, harm: str | None, doing: str) -> str:
         who, checker = play.campaign.character(self.who), self.checker(play)
         condition = _find_harm(play, owner, harm) if harm else None
-        effects.pay(play, who, "credits", self.cost, "The material")
+        payer = play.campaign.character(self.payer or self.who)
+        effects.pay(play, payer, "credits", self.cost, "The material")
         if self.kit:
             effects.take(play, who, effects.find_holding(who, self.kit))
         roll = self.attempt(play, checker)

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.campaign import PARTY, Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput, Refused
-from ledger.games.repaircrew import memory
+from ledger.games.repaircrew import house_rules, memory
 from ledger.games.repaircrew.period import refill, require_downtime
 from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
 from ledger.rules import effects
@@ -45,7 +45,6 @@ ADVANCEMENTS = {
         Advancement(1, "skill", by=1, ceiling=6, edge=True),
     ),
 }
-FROM_A_MILESTONE = {"minor": 2, "major": 1}
 
 
 class Milestone(Decision):
@@ -74,8 +73,8 @@ class Milestone(Decision):
                 )
                 reached = memory.LastMilestone(play.settings.period, play.entry)
                 effects.remember(play, who, memory.MILESTONE, reached)
-                for tier, count in FROM_A_MILESTONE.items():
-                    effects.change_stat(play, who, OWED[tier], count)
+                for tier, award in house_rules.FROM_A_MILESTONE.items():
+                    effects.change_stat(play, who, OWED[tier], award.number(play.campaign))
                 refill(play, who)
         play.note("Take each advancement with `downtime do improve`.")
         return f"A Milestone for {play.named_crew(self.who)}"
@@ -111,7 +110,7 @@ class Improve(Decision):
             f"{who} has no {self.tier} advancement to take.",
             "give a Milestone with `downtime do milestone`",
         )
-        if self.tier == "minor":
+        if self.tier == "minor" and house_rules.FROM_A_MILESTONE["minor"].number(play.campaign) > 1:
             self._require_a_different_one(play, who, taken, owed)
         effects.change_stat(play, who, OWED[self.tier], -min(owed, 1))
         for key in sorted(self.stats):

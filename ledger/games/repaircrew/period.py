@@ -6,11 +6,12 @@ from pydantic import Field
 
 from ledger.campaign import Character
 from ledger.decisions import calendar
-from ledger.games.repaircrew import memory
-from ledger.games.repaircrew.sheet import POOLS, maximum
+from ledger.games.repaircrew import house_rules, memory
+from ledger.games.repaircrew.sheet import POOLS, maximum, no_maximum
 from ledger.games.repaircrew.staff import dismiss_all
 from ledger.rules import effects
 from ledger.rules.fields import Keys, Positive
+from ledger.rules.game import NumberRule
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -19,13 +20,13 @@ DAYS_A_MONTH = 30
 
 class Tier(NamedTuple):
     label: str
-    checks: int
+    checks: NumberRule
     least_days: int
 
 
 TIERS = {
-    "downtime": Tier("Downtime", checks=1, least_days=7),
-    "extended": Tier("Extended Downtime", checks=3, least_days=2 * DAYS_A_MONTH),
+    "downtime": Tier("Downtime", house_rules.DOWNTIME_CHECKS, least_days=7),
+    "extended": Tier("Extended Downtime", house_rules.EXTENDED_CHECKS, least_days=2 * DAYS_A_MONTH),
 }
 
 
@@ -55,7 +56,7 @@ class Open(calendar.Open):
         return super().length(play) or self.terms.least_days
 
     def usual_actions(self, play: Play, days: int) -> int:
-        return self.terms.checks
+        return self.terms.checks.number(play.campaign)
 
     def opened(self, play: Play) -> None:
         effects.remember(play, play.settings, memory.EXTENDED, self.tier == "extended" or None)
@@ -93,5 +94,8 @@ def require_downtime(play: Play, what: str) -> None:
 
 def refill(play: Play, who: Character) -> None:
     for pool in POOLS:
+        if who.stat(pool) and not maximum(who, pool):
+            with play.aside(who):
+                play.note(f"{no_maximum(who, pool)}, so nothing refills {POOLS[pool]}.")
         missing = max(maximum(who, pool) - who.stat(pool), 0)
         effects.change_stat(play, who, pool, missing, f"refilled in period {play.settings.period}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from pydantic import Field
 
-from ledger.actions import Action, Effect, Result, Roll, Scene, Stat, TableAction, decision_for
+from ledger.actions import Action, Effect, Result, Roll, Scene, TableAction, decision_for
 from ledger.actions.model import ladder
 from ledger.campaign import PARTY, Character, Choice, Project, origin
 from ledger.campaign.slots import typed
@@ -15,6 +15,7 @@ from ledger.errors import BadInput
 from ledger.events import ChoiceMade
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.attempts import Attempt
+from ledger.games.repaircrew.house_rules import CREDITS_PER_POINT
 from ledger.games.repaircrew.sheet import Attribute, pairing
 from ledger.games.repaircrew.templates import TEMPLATES
 from ledger.rules import effects
@@ -25,7 +26,6 @@ from ledger.rules.resolve import BadField, Resolver
 from ledger.text.names import counted, fold
 
 CREDITS = "credits"
-CREDITS_A_POINT = 500
 
 if TYPE_CHECKING:
     TemplateName = str
@@ -182,7 +182,9 @@ def _spend(play: Play, who: Character, on: str, points: int) -> int:
     """Returns the points that are still left."""
     spare = counted(points, "spare Project Point")
     if on == CREDITS:
-        effects.change_stat(play, who, CREDITS, points * CREDITS_A_POINT, spare)
+        effects.change_stat(
+            play, who, CREDITS, points * CREDITS_PER_POINT.number(play.campaign), spare
+        )
         return 0
     play.draw_on(project := play.campaign.project(on))
     return effects.advance_project(play, project, points, who)
@@ -191,7 +193,7 @@ def _spend(play: Play, who: Character, on: str, points: int) -> int:
 def _offer(play: Play, who: Character, points: int) -> None:
     if points:
         prompt = f"Spend {counted(points, 'spare Project Point')} before the period closes"
-        options = {CREDITS: f"{CREDITS_A_POINT} credits a point"}
+        options = {CREDITS: f"{CREDITS_PER_POINT.number(play.campaign):,} credits a point"}
         play.offer(
             who, prompt, options, 1, points, refers="project", data=SparePoints(points=points)
         )
@@ -218,6 +220,14 @@ def _towards_the_project(points: int) -> Effect:
     return contribute
 
 
+def _as_credits(points: int) -> Effect:
+    def earn(scene: Scene) -> None:
+        rate = CREDITS_PER_POINT.number(scene.play.campaign)
+        effects.change_stat(scene.play, scene.who, CREDITS, points * rate)
+
+    return earn
+
+
 Work = decision_for(
     "work",
     Action(
@@ -240,7 +250,7 @@ Earn = decision_for(
         summary="earns credits",
         example="Kessa --attribute mec --skill astrogation",
         roll=Roll(),
-        bands=project_points(lambda points: Stat(stat=CREDITS, by=points * CREDITS_A_POINT)),
+        bands=project_points(_as_credits),
     ),
     ProjectCheck,
 )

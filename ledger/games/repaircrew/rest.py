@@ -5,8 +5,8 @@ from pydantic import Field
 from ledger.campaign import PARTY, Character
 from ledger.dice.checks import Sum
 from ledger.errors import BadInput, Refused
-from ledger.games.repaircrew import staff
-from ledger.games.repaircrew.sheet import POOLS, maximum
+from ledger.games.repaircrew import house_rules, staff
+from ledger.games.repaircrew.sheet import POOLS, maximum, no_maximum
 from ledger.rules import effects
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import EVERYONE, Crew
@@ -16,8 +16,8 @@ from ledger.rules.play import Play
 class Rest(Rolled):
     """Regain d6 + Stamina Resolve and 1 + Willpower Knowledge Points.
 
-    It takes no Project check, and needs no period. With several characters, --dice has one face
-    for each, in order.
+    It takes no Project check, and needs no period. With several characters, --dice has the faces
+    of each, in order.
     """
 
     command = "do rest"
@@ -32,12 +32,14 @@ class Rest(Rolled):
         crew, alone = play.crew(self.who), len(self.who) == 1 and EVERYONE not in self.who
         if len(crew) > 1 and self.total is not None:
             raise BadInput("One total cannot serve several characters.", "Give --dice.")
+        dice = house_rules.REST_DICE.number(play.campaign)
+        knowledge = house_rules.REST_KNOWLEDGE.number(play.campaign)
         for who in crew:
             with play.aside(who):
-                check = Sum((6,), bonuses={"Stamina": who.stat("stamina")})
+                check = Sum((6,) * dice, bonuses={"Stamina": who.stat("stamina")})
                 roll = play.roll(check, who, "roll" if alone else who.id)
                 _regain(play, who, "resolve", roll.total or 0)
-                _regain(play, who, "knowledge-points", 1 + who.stat("willpower"))
+                _regain(play, who, "knowledge-points", knowledge + who.stat("willpower"))
                 staff.end_rest(play, who)
         return f"A Rest for {play.named_crew(self.who)}"
 
@@ -46,5 +48,5 @@ def _regain(play: Play, who: Character, pool: str, amount: int) -> None:
     if most := maximum(who, pool):
         amount = min(amount, most - who.stat(pool))
     else:
-        play.note(f"{who} has no max-{pool} on the sheet, so nothing caps {POOLS[pool]}.")
+        play.note(f"{no_maximum(who, pool)}, so nothing caps {POOLS[pool]}.")
     effects.change_stat(play, who, pool, max(amount, 0))

@@ -21,7 +21,13 @@ NOT_SKILLS = {*ATTRIBUTES, *POOLS, *(f"max-{it}" for it in POOLS), *OWED.values(
 
 def maximum(who: Character, pool: str) -> int:
     """0 if the sheet does not say."""
-    return who.stat(f"max-{pool}") or (1 + who.stat("kno") if pool == "knowledge-points" else 0)
+    kno = who.stat("kno") if pool == "knowledge-points" else 0
+    return who.stat(f"max-{pool}") or (1 + kno if kno else 0)
+
+
+def no_maximum(who: Character, pool: str) -> str:
+    """The start of a sentence, for when `maximum` is 0."""
+    return f"{who} has no {'KNO or ' * (pool == 'knowledge-points')}max-{pool} on the sheet"
 
 
 def skill_label(skill: str) -> str:
