@@ -36,6 +36,7 @@ COMMANDS = {
         ("grant", "write.entries", "Give someone more of this period."),
         ("close", "write.entries", "Close the period."),
         ("advance", "write.entries", "Let time pass between periods."),
+        ("schedule", "read.schedules", "Rent, wages and clocks that run as time passes."),
     ],
     "Look": [
         ("status", "read.status", "The GM's screen: who can act, and what waits."),

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from projections.odds.chances import Odds
     from projections.state.projects import Tally
     from projections.state.rules import HomebrewText, RulesInUse
+    from projections.state.schedules import Scheduled
     from projections.state.sheets import Crew, Sheet
     from projections.state.standings import Standings
     from projections.state.status import Status
@@ -56,6 +57,11 @@ class Reading(Viewing):
         from projections.state.threads import threads
 
         return threads(self.view(**viewpoint), unresolved)
+
+    def schedules(self, **viewpoint: Unpack[Viewpoint]) -> list[Scheduled]:
+        from projections.state.schedules import schedules
+
+        return schedules(self.view(**viewpoint))
 
     def timeline(
         self, who: str | None = None, period: int | None = None, **viewpoint: Unpack[Viewpoint]

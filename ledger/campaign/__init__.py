@@ -7,6 +7,7 @@ from ledger.campaign.choice import Choice
 from ledger.campaign.entity import Condition, Entity, Holding, Memo, Secret, origin
 from ledger.campaign.faction import Faction
 from ledger.campaign.project import Project, ProjectStatus
+from ledger.campaign.schedule import Schedule
 from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 
@@ -28,6 +29,7 @@ __all__ = [
     "Missing",
     "Project",
     "ProjectStatus",
+    "Schedule",
     "Secret",
     "Settings",
     "Thread",

@@ -15,6 +15,7 @@ from ledger.campaign.faction import Faction
 from ledger.campaign.packed_entities import Box, PackedEntities
 from ledger.campaign.project import Project
 from ledger.campaign.register import Register
+from ledger.campaign.schedule import Schedule
 from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
@@ -28,6 +29,7 @@ KINDS = {
     "f": "faction",
     "t": "thread",
     "q": "choice",
+    "s": "schedule",
 }
 
 
@@ -50,6 +52,7 @@ class Campaign:
         self.factions = Register(Faction)
         self.threads = Register(Thread)
         self.choices = Register(Choice)
+        self.schedules = Register(Schedule)
         self._settings = Register(Settings)
         self.registers: dict[str, Register[Any]] = {
             "g": self._settings,
@@ -58,6 +61,7 @@ class Campaign:
             "f": self.factions,
             "t": self.threads,
             "q": self.choices,
+            "s": self.schedules,
         }
         self.settings = Settings(SETTINGS)
         self._settings.file(self.settings)
@@ -90,6 +94,9 @@ class Campaign:
 
     def choice(self, subject: str) -> Choice:
         return self.choices.get(subject) or _missing(subject)
+
+    def schedule(self, subject: str) -> Schedule:
+        return self.schedules.get(subject) or _missing(subject)
 
     def bearer(self, subject: str) -> Character | Faction:
         """Whatever has stats of its own."""
@@ -178,6 +185,18 @@ class Campaign:
             raise
         finally:
             self._journal = None
+
+    @contextmanager
+    def tentatively(self) -> Iterator[list[Change]]:
+        """As `watched`, for one part of a block that is being watched."""
+        outer = self._journal
+        try:
+            with self.watched() as journal:
+                yield journal
+        finally:
+            self._journal = outer
+        if outer is not None:
+            outer += journal
 
     def revert(self, changes: list[Change]) -> None:
         self.apply(reverse(changes))

@@ -10,6 +10,8 @@ class Thread(Entity):
     text: str = ""
     kind: str = ""
     who: str | None = None
+    # Its deadline.
+    due: int | None = None
 
     @property
     def label(self) -> str:

@@ -29,5 +29,7 @@ COMMANDS = {
     "open": "calendar.Open",
     "close": "calendar.Close",
     "advance": "calendar.Advance",
+    "schedule add": "schedules.commands.AddSchedule",
+    "schedule stop": "schedules.commands.StopSchedule",
     "grant": "calendar.Grant",
 }

@@ -8,10 +8,17 @@ from pydantic import Field
 from ledger.campaign import Campaign, Choice, Project, origin
 from ledger.campaign.secrecy import find_players, hides_progress, unrevealed
 from ledger.errors import BadInput, Refused
-from ledger.events import ChoiceMade, NoteMade, ProjectEdited, Revealed, RevealedTo, ThreadResolved
+from ledger.events import (
+    ChoiceMade,
+    NoteMade,
+    ProjectEdited,
+    Revealed,
+    RevealedTo,
+    ThreadOpened,
+    ThreadResolved,
+)
 from ledger.events.outcome import Outcome
 from ledger.rules.decision import Decision
-from ledger.rules.effects import open_thread
 from ledger.rules.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
 from ledger.rules.play import Play, name_things
 from ledger.rules.resolve import Resolver, resolve_picks, validated
@@ -27,10 +34,15 @@ class AddThread(Decision):
 
     text: Text = Field(description="What is hanging over them.")
     who: Who | None = Field(None, description="The character that it concerns.")
+    due: Positive | None = Field(None, description="The day of its deadline.")
 
     def decide(self, play: Play) -> str:
-        open_thread(play, self.text, play.campaign.character(self.who) if self.who else None)
-        return f"New thread: {self.text}"
+        play.emit(ThreadOpened(id=play.new_id("t"), text=self.text, who=self.who, due=self.due))
+        if self.due is None:
+            return f"New thread: {self.text}"
+        if self.due < play.settings.day:
+            play.warnings.append(f"That deadline has passed: it is day {play.settings.day:,}.")
+        return f"New thread, due on day {self.due:,}: {self.text}"
 
 
 class ResolveThread(Decision):

@@ -30,6 +30,7 @@ from ledger.events.projects import (
     ProjectStarted,
     ProjectStatusChanged,
 )
+from ledger.events.schedules import ScheduleAdded, ScheduleEnded
 from ledger.events.settings import (
     CampaignStarted,
     HomebrewAdded,
@@ -82,6 +83,8 @@ __all__ = [
     "RevealedTo",
     "RollMade",
     "RuleSet",
+    "ScheduleAdded",
+    "ScheduleEnded",
     "SessionStarted",
     "StandingChanged",
     "StatChanged",

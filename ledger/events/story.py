@@ -60,6 +60,7 @@ class ThreadOpened(Creation):
     text: str
     kind: str = ""
     who: str | None = None
+    due: int | None = None
 
     about = ("id", "who")
 

@@ -11,8 +11,9 @@ from ledger.events import Creation, RollMade
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
 from ledger.store.history import History
+from ledger.text.mentions import mention, mentioned, spell_out
 
-_ID = re.compile(r"[cpftq](\d+)(\..*)?")
+_ID = re.compile(r"[cpftqs](\d+)(\..*)?")
 
 
 def common_entries(ours: History, theirs: History) -> int:
@@ -84,6 +85,8 @@ class Counterparts:
                 return [ours(name, it) for it in value]
             if name == "entry" and isinstance(value, int):
                 return self.number(value) or _left_out("entry", value)
+            if isinstance(value, str) and mentioned(value):
+                return spell_out(value, lambda it: mention(ours(name, it)))
             is_id = isinstance(value, str) and (value in self._made or value in self._ids)
             return self._subject(value, campaign) if is_id and name != "text" else value
 

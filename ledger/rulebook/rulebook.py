@@ -1,18 +1,18 @@
 """The rules in force in one campaign: the core's commands, its game's, and its homebrew."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from ledger.campaign import Campaign, Choice
+from ledger.campaign import Campaign, Character, Choice
 from ledger.campaign.slots import Slot
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
 from ledger.games import load_game
 from ledger.rulebook.catalog import Catalog, loaders
 from ledger.rules.decision import Decision
-from ledger.rules.game import Game
+from ledger.rules.game import Game, Timetable
 from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import validated
@@ -96,6 +96,19 @@ class Rulebook(Rules[Play]):
 
     def as_stored(self, command: str, given: Mapping[str, Any]) -> Decision:
         return validated(self.decision(command), given)
+
+    def timetables(self, play: Play, who: Character | None, days: range) -> Iterable[Timetable]:
+        from ledger.decisions.schedules.falling_due import deadlines, schedules
+
+        yield from super().timetables(play, who, days)
+        yield schedules(play, who, days)
+        if who is None:
+            yield deadlines(play, days)
+
+    def period_closes(self, play: Play) -> None:
+        from ledger.decisions.schedules.falling_due import period_closes
+
+        period_closes(play)
 
     def asker(self, choice: Choice) -> Decision:
         source = ASKED_UNDER.of(choice)

@@ -19,7 +19,7 @@ from pydantic import Field
 from ledger.campaign import Campaign, Change, Choice
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
-from ledger.events.base import Record
+from ledger.events.base import Posting, Record
 from ledger.events.outcome import Outcome
 from ledger.rules.calendar import catch_up
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, Faces, FieldSpec, Name, Names, Number, Ref
@@ -56,6 +56,11 @@ class Decision(Record):
         Refuse before rolling: a refusal after a roll would be a free second try.
         """
         raise NotImplementedError
+
+    def postings(self, play: Play) -> list[Posting]:
+        """The changes to stats or standings that `decide` would emit, if they are all that it does
+        and they do not depend on how the numbers stand. A schedule can then repeat them quickly."""
+        return []
 
     def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
         """Refuses an answer that cannot be carried out, such as a fine that nobody can pay.

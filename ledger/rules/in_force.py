@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from ledger.campaign import Campaign, Character, Choice
+from ledger.events import Posting
 from ledger.rules.game import Game, P, Stat, Timetable
 
 Given = TypeVar("Given", contravariant=True)
@@ -17,6 +18,10 @@ class Asker(Protocol[Given]):
     command: ClassVar[str]
 
     def given(self) -> dict[str, Any]: ...
+
+    def decide(self, play: Given) -> str: ...
+
+    def postings(self, play: Given) -> list[Posting]: ...
 
     def accept(self, play: Given, choice: Choice, picks: list[str]) -> None: ...
 
@@ -30,6 +35,14 @@ class Rules(ABC, Generic[P]):
     known_stats: dict[str, Stat]
     # What homebrew says that a period gives, or 0.
     period_days = period_actions = 0
+
+    @abstractmethod
+    def decision(self, command: str) -> type[Asker[P]]:
+        """The game's own version of a command."""
+
+    @abstractmethod
+    def period_closes(self, play: P) -> None:
+        """Carries out what is scheduled for each period, once its days have passed."""
 
     @abstractmethod
     def as_stored(self, command: str, given: Mapping[str, Any]) -> Asker[P]:

@@ -9,7 +9,7 @@ from ledger.campaign.secrecy import unrevealed
 from ledger.dice.checks import Check
 from ledger.dice.rolling import Cup, Dice
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
-from ledger.events import ChoiceMade, ChoiceOffered, Event, RollMade, StatChanged
+from ledger.events import ChoiceMade, ChoiceOffered, Event, Posting, RollMade, StatChanged
 from ledger.events.outcome import Outcome
 from ledger.rules.fields import EVERYONE
 from ledger.rules.in_force import Asker, Rules
@@ -38,6 +38,11 @@ class _Lines:
     def __init__(self) -> None:
         self.texts: list[str] = []
         self.secrets: dict[int, tuple[int, ...]] = {}
+
+    def cut(self, length: int) -> None:
+        for at in range(length, len(self.texts)):
+            self.secrets.pop(at, None)
+        del self.texts[length:]
 
     def hide_from(self, start: int, secret: tuple[int, ...]) -> None:
         for at in range(start, len(self.texts)):
@@ -74,6 +79,7 @@ class Play:
         self._notes, self._lifted = _Lines(), _Lines()
         self._secret: tuple[int, ...] = (entry,) if secret else ()
         self._answer = getattr(decision, "choose", None)
+        self._role = self._reason = ""
 
     def finish(self, summary: str) -> Outcome:
         self._cup.finish()
@@ -96,10 +102,38 @@ class Play:
             refusal := out_of_range(self.campaign, self.rules, event)
         ):
             self.require(False, refusal)
+        if self._reason and isinstance(event, Posting):
+            reason = f"{self._reason}: {event.reason}" if event.reason else self._reason
+            event = event.model_copy(update={"reason": reason})
+        self.record(event)
+
+    def record(self, event: Event) -> None:
+        """As `emit`, for an event that has been checked already."""
         if self._secret:
             event = event.model_copy(update={"secret": self._secret})
         event.apply(self.campaign, self.entry)
         self._events.append(event)
+
+    @contextmanager
+    def attempt(self, role: str = "", reason: str = "", keep: bool = True) -> Iterator[None]:
+        """A command within this one, which happens whole or not at all, and which no override
+        covers. What it makes is told apart by `role`, and its postings give `reason`."""
+        events, notes = len(self._events), len(self._notes.texts)
+        outer = self.override, self._role, self._reason
+        self.override, self._role, self._reason = False, role, reason
+        kept = False
+        try:
+            with self.campaign.tentatively() as changes:
+                yield
+                if not keep:
+                    self.campaign.revert(changes)
+                    changes.clear()
+            kept = keep
+        finally:
+            self.override, self._role, self._reason = outer
+            if not kept:
+                del self._events[events:]
+                self._notes.cut(notes)
 
     def require(
         self,
@@ -129,6 +163,7 @@ class Play:
 
     def new_id(self, letter: str, role: str = "") -> str:
         """The same entry and role give the same id, however often it is decided."""
+        role = "-".join(filter(None, (self._role, role)))
         return f"{letter}{self.entry}.{role}" if role else f"{letter}{self.entry}"
 
     def crew(self, who: Iterable[str]) -> list[Character]:

@@ -13,7 +13,7 @@ BAR = 10
 @dataclass
 class Shown:
     subject: str
-    # What the subject is: a character, project, faction, thread or choice, or the campaign.
+    # What the subject is: a character, project, faction, thread, choice or schedule, or the campaign.
     kind: str
     field: str
     before: Any
@@ -35,7 +35,7 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
     for change in changes:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
-    ordered = sorted(by_subject.values(), key=lambda cells: "pcfgtq".index(cells[0].subject[0]))
+    ordered = sorted(by_subject.values(), key=lambda cells: "pcfgtqs".index(cells[0].subject[0]))
     return [shown for cells in ordered for shown in _Subject(view, cells).shown()]
 
 
@@ -99,6 +99,8 @@ class _Subject:
             phrase = f"{bar(after, target)} {before:,} → {after:,} of {target:,}"
         elif field == "status":
             reopened = "back in play" if self.kind == "character" else "open again"
+            if self.kind == "schedule" and after == "abandoned":
+                return [self.row(change, field, before, after, "stopped")]
             phrase = reopened if after == "open" else after
         elif field == "hidden_by":
             field, before, after = "hide_progress", bool(before), bool(after)
@@ -108,6 +110,12 @@ class _Subject:
         elif field == "owner":
             before, after = (it and self.view.name(it) for it in (before, after))
             phrase = f"owner {before or 'none'} → {after or 'none'}"
+        elif field == "due":
+            phrase = f"due day {before or 'none'} → {after or 'none'}"
+        elif field in ("line", "every", "first"):
+            field = "do" if field == "line" else field
+            before, after = (self.view.say(it) if field == "do" else it for it in (before, after))
+            phrase = f"{field} {before} → {after}"
         elif field in ("target", "day", "session", "period"):
             phrase = f"{field} {before:,} → {after:,}"
         elif field in ("name", "player", "note", "text") and (before or self.kind != "campaign"):

@@ -89,7 +89,7 @@ def show(view: View, number: int) -> Account:
 def _fields(view: View, typed: Entry) -> dict[str, Any]:
     kind = view.rules.decisions.get(typed.command)
     return {
-        spec.label: spell(spec, typed.given[name], view.name)
+        spec.label: view.say(spell(spec, typed.given[name], view.name))
         for name, spec in (specs(kind) if kind else {}).items()
         if name in typed.given
     }

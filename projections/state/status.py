@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
+from projections.state.schedules import Scheduled, schedules
 from projections.state.sheets import budget_left
 from projections.state.threads import Hook, threads
 from projections.view import View
@@ -32,6 +33,7 @@ class Status:
     choices: list[Waiting]
     projects: list[Tally]
     threads: list[Hook]
+    schedules: list[Scheduled]
     warnings: list[str]
     game_title: str
 
@@ -60,6 +62,7 @@ def status(view: View) -> Status:
         choices=[waiting(view, choice) for choice in campaign.choices.live()],
         projects=projects(view, unfinished=True),
         threads=threads(view, unresolved=True),
+        schedules=schedules(view, running=True),
         warnings=[
             view.say(it) for it in game.warnings(campaign) if not view.visibility.hides_text(it)
         ],

@@ -16,6 +16,9 @@ class Hook:
     kind: str
     entry: int
     secret: bool
+    due: int | None
+    # Whether it is still open after its day.
+    overdue: bool
 
 
 def threads(view: View, unresolved: bool = False) -> list[Hook]:
@@ -36,4 +39,6 @@ def hook_of(view: View, thread: Thread) -> Hook:
         kind=thread.kind,
         entry=origin(thread.id),
         secret=view.is_secret(thread.secret),
+        due=thread.due,
+        overdue=not thread.finished and 0 < (thread.due or 0) < view.campaign.settings.day,
     )

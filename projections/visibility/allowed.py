@@ -4,7 +4,7 @@ An allowed field can still hold a secret, such as a secret holding: `Visibility`
 """
 
 from ledger import events
-from ledger.campaign import Character, Choice, Entity, Faction, Project, Thread
+from ledger.campaign import Character, Choice, Entity, Faction, Project, Schedule, Thread
 from ledger.campaign.settings import Settings
 from ledger.events import Event
 
@@ -20,7 +20,8 @@ ENTITIES: dict[type[Entity], frozenset[str]] = {
         Character: "player actions days spent stats standings holdings conditions",
         Project: "target progress owner kind note hidden_by",
         Faction: "kind note owner stats",
-        Thread: "text kind who",
+        Thread: "text kind who due",
+        Schedule: "first every who line command",
         Choice: "who prompt options least most refers command",
     }.items()
 }
@@ -55,10 +56,12 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.RevealedTo: "entry players",
     events.RollMade: "role who source pool sides faces total working rolled band label",
     events.RuleSet: "rule value",
+    events.ScheduleAdded: "id name first every who line command",
+    events.ScheduleEnded: "schedule status",
     events.SessionStarted: "title",
     events.StandingChanged: "who faction by reason",
     events.StatChanged: "who stat by reason",
-    events.ThreadOpened: "id text kind who",
+    events.ThreadOpened: "id text kind who due",
     events.ThreadResolved: "thread",
     events.TimePassed: "days",
     events.WoundsHealed: "who stat by reason",
@@ -76,6 +79,8 @@ WITHHELD: dict[type, frozenset[str]] = {
     # A game's bookkeeping may hold the id of anything.
     Choice: _names("given data"),
     events.ChoiceOffered: _names("given data"),
+    Schedule: _names("given"),
+    events.ScheduleAdded: _names("given"),
     events.ConditionAdded: _names("data"),
     events.HoldingGained: _names("data"),
     events.Remembered: _names("secret subject key value"),

@@ -87,7 +87,10 @@ def show_threads(context: Context, viewpoint: Viewpoint, unresolved: bool) -> No
 def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:
     rows = []
     for it in hooks:
-        tags = ", ".join(filter(None, [it.status * (it.status != "open"), "secret" * it.secret]))
+        due = it.due and f"{'overdue since' if it.overdue else 'due on'} day {it.due:,}"
+        tags = ", ".join(
+            filter(None, [due, it.status * (it.status != "open"), "secret" * it.secret])
+        )
         text = it.text + (f" [{tags}]" if tags else "")
         rows.append((it.id, dim(it.who or ""), text if it.status == "open" else dim(text)))
     return table(rows, indent=indent)

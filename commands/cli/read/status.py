@@ -5,6 +5,7 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.lists import tally_lines, thread_lines
 from commands.cli.read.options import reads
+from commands.cli.read.schedules import schedule_lines
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.results import as_json
@@ -41,6 +42,8 @@ def _lines(found: Status) -> list[str]:
     if len(crew) > _SHOWN:
         crew = sorted(crew, key=lambda it: -(it.actions_left or it.days_left or 0))
     lines += ["", *table(map(_member, crew[:_SHOWN]), indent=2), *_rest(crew, "sheet")]
+    # Deadlines lead, so that none is among those left out.
+    hooks = sorted(found.threads, key=lambda it: (it.due is None, it.due or 0))
     sections = {
         "Choices waiting": [
             *(line for it in found.choices[:_SHOWN] for line in choice_lines(it, 2)),
@@ -51,10 +54,12 @@ def _lines(found: Status) -> list[str]:
             *_rest(found.projects, "projects"),
         ],
         "Open threads": [
-            *thread_lines(found.threads[:_SHOWN], 2),
+            *thread_lines(hooks[:_SHOWN], 2),
             *_rest(found.threads, "threads"),
         ],
         "Coming up": [
+            *schedule_lines(found.schedules[:_SHOWN], 2),
+            *_rest(found.schedules, "schedule"),
             *(
                 line
                 for it in found.warnings[:_SHOWN]

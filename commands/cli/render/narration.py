@@ -1,5 +1,6 @@
 """Entries and changes as lines of text."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
@@ -19,21 +20,36 @@ def heading(label: str, summary: str, struck: bool = False) -> list[str]:
     return [paragraph(bold(label))[0] + first[len(label) :], *rest]
 
 
-def change_lines(changes: Iterable[Shown]) -> list[str]:
+def change_lines(changes: Iterable[Shown], most: int | None = None) -> list[str]:
     phrases: dict[tuple[str, str], list[str]] = {}
     for change in changes:
         phrases.setdefault((change.kind, change.subject), []).append(change.phrase)
     alike: dict[tuple[str, str], list[str]] = {}
     for (kind, subject), said in phrases.items():
         alike.setdefault((kind, ", ".join(said)), []).append(subject)
-    rows = []
+    rows: list[tuple[str, str]] = []
+    kinds = []
     for (kind, text), subjects in alike.items():
         crowd = len(subjects) > _CROWD
         rows += [(it, text) for it in ([f"{len(subjects):,} {kind}s"] if crowd else subjects)]
-    return table(rows, indent=INDENT)
+        kinds += [kind] * (len(rows) - len(kinds))
+    if most is None or len(rows) <= most:
+        return table(rows, indent=INDENT)
+    # A share for each kind, so that a crowd of characters hides no clock or thread.
+    seen: Counter[str] = Counter()
+    share, shown = most // len(set(kinds)), []
+    for kind, row in zip(kinds, rows, strict=True):
+        seen[kind] += 1
+        shown += [row] * (seen[kind] <= share)
+    return table(shown, indent=INDENT) + _more(len(rows) - len(shown))
 
 
-def entry_lines(told: Telling, label: str | None = None) -> list[str]:
+def _more(count: int) -> list[str]:
+    said = f"and {count:,} more; `downtime show` has them all"
+    return paragraph(dim(said), INDENT) if count else []
+
+
+def entry_lines(told: Telling, label: str | None = None, most: int | None = None) -> list[str]:
     tags = [it for it in (told.history, "secret" if told.secret and told.command else "") if it]
     summary = told.summary + (f" [{'; '.join(tags)}]" if tags else "")
     lines = heading(label or f"#{told.entry}", summary, struck=not told.stands)
@@ -43,9 +59,10 @@ def entry_lines(told: Telling, label: str | None = None) -> list[str]:
     for roll in told.rolls:
         whose = f"{roll.who}: " if several and roll.who else ""
         lines += paragraph(whose + roll.text, INDENT, 2)
-    lines += change_lines(told.changes)
-    for note in told.notes:
+    lines += change_lines(told.changes, most)
+    for note in told.notes[:most]:
         lines += paragraph(dim(note), INDENT)
+    lines += _more(len(told.notes) - len(told.notes[:most]))
     if told.override:
         lines += paragraph(Styled(f"Override: {told.override}", fg="yellow"), INDENT, 2)
     for refusal in told.lifted:

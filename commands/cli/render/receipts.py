@@ -7,6 +7,10 @@ from commands.cli.render.exposure import audience_line, disclosure_lines, traces
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.receipts import EntryReport, Unrolled
+from ledger.events import TimePassed
+
+# Passing time can move every sheet. Its receipt has this many rows of changes, and of notes.
+_SUMMARY = 24
 
 
 def print_receipt(context: Context, report: EntryReport, footer: bool = True) -> None:
@@ -24,7 +28,8 @@ def _lines(report: EntryReport) -> list[str]:
         return heading(f"#{told.entry}", told.summary)
     if len(told.targets) == 1 and told.kind != "amend":
         told = replace(told, summary=f"{told.summary}: {report.summaries[told.targets[0]]}")
-    lines = entry_lines(told, None if report.written else "(if)")
+    passes = any(isinstance(it, TimePassed) for it in told.events)
+    lines = entry_lines(told, None if report.written else "(if)", _SUMMARY if passes else None)
     if told.kind != "decision" and not told.changes:
         lines += paragraph(dim("No number changes."), INDENT)
     lines += _consequences(report) + disclosure_lines(report.disclosure)

@@ -1,0 +1,1 @@
+"""Commands that are carried out as time passes, and deadlines."""

@@ -1,0 +1,143 @@
+"""Adding a schedule, and stopping one."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from ledger import limits
+from ledger.campaign import PARTY
+from ledger.decisions.schedules.lines import read_line, write_line
+from ledger.errors import BadInput, Refused
+from ledger.events import ScheduleAdded, ScheduleEnded
+from ledger.events.base import Record
+from ledger.rules.calendar import settled_to
+from ledger.rules.decision import Decision
+from ledger.rules.fields import EVERYONE, Name, Positive, Text, read_number
+from ledger.rules.play import Play
+from ledger.rules.resolve import BadField, Resolver, validated
+from ledger.text.mentions import mentioned
+from ledger.text.names import fold, match
+
+PERIOD = "period"
+
+
+def _read_interval(typed: object) -> str:
+    if fold(str(typed)) == PERIOD:
+        return PERIOD
+    with suppress(ValueError):
+        if 1 <= (days := read_number(typed)) <= limits.STEP_DAYS:
+            return str(days)
+    raise ValueError(f"it must be a number of days from 1 to {limits.STEP_DAYS:,}, or `period`")
+
+
+class _Typed(Record):
+    do: Text
+
+
+class AddSchedule(Decision):
+    """Have a command carried out as time passes: rent, wages, a villain's clock.
+
+    The first time is one interval from now, or the day given with --on.
+    If the rules refuse the command on its day, a thread opens and time still passes.
+    """
+
+    command = "schedule add"
+    positional = ("name",)
+    example = 'Rent --every 7 --do "adjust Mara gold=-5"'
+    internal = ("runs", "fields")
+
+    name: Name = Field(description="What to call it.")
+    every: Annotated[str, BeforeValidator(_read_interval)] | None = Field(
+        None, description="A number of days, or `period` for each time that one closes."
+    )
+    on: Positive | None = Field(None, description="Its one day, or with --every its first.")
+    do: str = Field(description="The command, in quotes, such as adjust, transfer or project tick.")
+    runs: str = ""
+    # Pairs, since an amend would merge a mapping with that of the command before.
+    fields: list[list[Any]] = Field(default_factory=list)
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        # Only a line that has been read already can mention anything.
+        if "do" not in fields or ("runs" in fields and mentioned(str(fields["do"]))):
+            return fields
+        try:
+            decision = read_line(validated(_Typed, {"do": fields["do"]}).do, resolver)
+        except BadInput as error:
+            raise BadField.of("do", error) from None
+        pairs = [list(it) for it in decision.given().items()]
+        return fields | {"do": write_line(decision), "runs": decision.command, "fields": pairs}
+
+    def decide(self, play: Play) -> str:
+        campaign, subjects = play.campaign, mentioned(self.do)
+        for subject in subjects:
+            play.draw_on(campaign.entity(subject))
+        named = {it for it in subjects if it[0] == "c" and it != PARTY}
+        everyone = dict(self.fields).get("who") == [EVERYONE]
+        who = named.pop() if len(named) == 1 and not everyone else None
+        today = settled_to(campaign, campaign.character(who)) if who else play.settings.day
+        first, every = self._days(today)
+        self._try_out(play)
+        play.emit(
+            ScheduleAdded(
+                id=play.new_id("s"),
+                name=self.name,
+                first=first,
+                every=every,
+                who=who,
+                line=self.do,
+                command=self.runs,
+                given=self.fields,
+            )
+        )
+        schedule = campaign.schedule(play.new_id("s"))
+        start = f" from day {first:,}" if every else ""
+        return f"New schedule: {schedule}, {schedule.when}{start}: {self.do}"
+
+    def _days(self, today: int) -> tuple[int, int]:
+        if self.every == PERIOD:
+            if self.on:
+                raise BadInput("--every period and --on do not go together.", "Give one of them.")
+            return 0, 0
+        if not self.every and not self.on:
+            raise BadInput(
+                "When does it fall due?", "Give --every DAYS, --every period or --on DAY."
+            )
+        if self.on and self.on <= today:
+            raise Refused(f"Day {self.on:,} has been reached.", f"Give a day after {today:,}.")
+        every = int(self.every or 0)
+        return self.on or today + every, every
+
+    def _try_out(self, play: Play) -> None:
+        """Bad input shows now. What the rules refuse today, they may allow on the day."""
+        decision = play.rules.as_stored(self.runs, dict(self.fields))
+        with suppress(Refused), play.attempt(keep=False):
+            decision.decide(play)
+
+
+class StopSchedule(Decision):
+    """Stop a schedule. What it has done stays."""
+
+    command = "schedule stop"
+    positional = ("name",)
+    example = "Rent"
+    internal = ("schedule",)
+
+    name: Name = Field(description="The schedule.")
+    schedule: str = ""
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        running = ((it.name, it) for it in resolver.then.schedules.live())
+        hint = "`downtime schedule` lists them."
+        found = match(validated(cls, fields).name, running, "running schedule", hint)
+        return {"name": found.name, "schedule": found.id}
+
+    def decide(self, play: Play) -> str:
+        schedule = play.campaign.schedule(self.schedule)
+        play.draw_on(schedule)
+        if schedule.finished:
+            raise Refused(f"The schedule {schedule} has ended already.")
+        play.emit(ScheduleEnded(schedule=schedule.id, status="abandoned"))
+        return f"The schedule {schedule} stops"

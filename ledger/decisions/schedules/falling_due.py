@@ -1,0 +1,119 @@
+"""Carrying out schedules on their days, and saying when a deadline is reached."""
+
+from heapq import merge
+from itertools import repeat
+
+from ledger.campaign import Character, Project, Schedule, origin
+from ledger.campaign.slots import Slot
+from ledger.decisions.schedules.folding import Fold, on_days
+from ledger.errors import BadInput, Refused
+from ledger.events import ScheduleEnded
+from ledger.rules import effects
+from ledger.rules.game import Timetable
+from ledger.rules.play import Play
+from ledger.text.mentions import mentioned
+
+# The thread that its last refusal opened. While that is open, no other is.
+_COMPLAINT = Slot("complaint", str)
+
+
+class _Run:
+    """One schedule, over one step of time."""
+
+    def __init__(self, play: Play, schedule: Schedule, times: int = 1) -> None:
+        self.play, self.schedule = play, schedule
+        self.decision = play.rules.as_stored(schedule.command, dict(schedule.given))
+        self.subjects = [play.campaign.entity(it) for it in mentioned(schedule.line)]
+        self.fold = Fold.of(play, schedule, times)
+        self.done: list[int] = []
+        self.refused: list[int] = []
+
+    def fall_due(self, day: int, when: str) -> None:
+        play, schedule = self.play, self.schedule
+        fits = self.fold.fits() if self.fold else None
+        if self.fold and fits and self.done:
+            self.fold.repeat(day)
+            self.done.append(day)
+        elif fits is False and self._has_complained():
+            self.refused.append(day)
+        else:
+            with play.aside(schedule, *self.subjects):
+                self._decide(day, when)
+                if schedule.first and not schedule.every:
+                    play.emit(ScheduleEnded(schedule=schedule.id, status="done"))
+
+    def _decide(self, day: int, when: str) -> None:
+        play, schedule = self.play, self.schedule
+        role, warnings = f"{schedule.id}-{day}", len(play.warnings)
+        with play.aside():
+            try:
+                with play.attempt(role=role, reason=f"{schedule.name}, {when}"):
+                    self.decision.decide(play)
+                self.done.append(day)
+            except (BadInput, Refused) as error:
+                self.refused.append(day)
+                if not self._has_complained():
+                    self._complain(error.message, when, role)
+        # They were given when the schedule was added.
+        del play.warnings[warnings:]
+
+    def _has_complained(self) -> bool:
+        thread = self.play.campaign.threads.get(_COMPLAINT.of(self.schedule, "t0"))
+        return thread is not None and not thread.finished
+
+    def _complain(self, refusal: str, when: str, role: str) -> None:
+        play, schedule = self.play, self.schedule
+        for subject in mentioned(refusal):
+            play.draw_on(entity := play.campaign.entity(subject))
+            if isinstance(entity, Project) and entity.hidden_by:
+                refusal = "The rules refuse it."
+        who = play.campaign.character(schedule.who) if schedule.who else None
+        text = f"{schedule.name} was not carried out ({when}): {refusal}"
+        thread = effects.open_thread(play, text, who, "schedule", role)
+        effects.remember(play, schedule, _COMPLAINT, thread.id)
+
+    def finish(self) -> None:
+        play, name = self.play, self.schedule.name
+        with play.aside(self.schedule, *self.subjects):
+            if self.fold:
+                self.fold.post(name)
+            for days, what in ((self.done, "fell due"), (self.refused, "was refused")):
+                if days:
+                    when = f": {on_days(days)}" if self.schedule.first else ""
+                    play.note(f"{name} {what}{when}.")
+
+
+def schedules(play: Play, who: Character | None, days: range) -> Timetable:
+    """Those that go by this character's day, or by the campaign's. In a day, the oldest first."""
+    whose = who.id if who else None
+    due = [
+        (it, within)
+        for it in play.campaign.schedules.unordered()
+        if it.who == whose and (within := it.days_within(days))
+    ]
+    due.sort(key=lambda pair: origin(pair[0].id))
+    runs = [_Run(play, it, len(within)) for it, within in due]
+    for day, at in merge(*(zip(within, repeat(at)) for at, (_, within) in enumerate(due))):
+        yield day
+        runs[at].fall_due(day, f"day {day:,}")
+    # Gains come first, so that the balance in `why` does not dip where it never did.
+    for run in sorted(runs, key=lambda it: bool(it.fold and not it.fold.gains)):
+        run.finish()
+
+
+def period_closes(play: Play) -> None:
+    period = play.settings.period
+    for schedule in play.campaign.schedules.live():
+        retired = schedule.who and play.campaign.character(schedule.who).retired
+        if not schedule.first and not retired:
+            run = _Run(play, schedule)
+            run.fall_due(play.settings.day, f"day {play.settings.day:,}, as period {period} closed")
+            run.finish()
+
+
+def deadlines(play: Play, days: range) -> Timetable:
+    yield days[-1]
+    reached = [it for it in play.campaign.threads.unordered() if it.due and it.due in days]
+    for thread in sorted(reached, key=lambda it: (it.due, it.id)):
+        with play.aside(thread):
+            play.note(f"Thread {thread.label} fell due on day {thread.due:,}: {thread.text}")

@@ -1,0 +1,98 @@
+"""A scheduled command as a line of text, read and written by its decision's fields."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any, cast
+
+from ledger.errors import BadInput
+from ledger.rules.decision import Decision, read_decision, specs
+from ledger.rules.resolve import Resolver, spell
+from ledger.text.mentions import mention, mentioned
+from ledger.text.names import listing
+from ledger.text.quoting import quoted
+
+# None of them rolls, passes time, or makes a thing whose name would be taken the second time.
+SCHEDULABLE = (
+    "adjust",
+    "set",
+    "transfer",
+    "give",
+    "take",
+    "standing",
+    "condition add",
+    "condition remove",
+    "project tick",
+    "project edit",
+    "project abandon",
+    "project reopen",
+    "thread add",
+    "thread resolve",
+    "note",
+)
+
+
+def read_line(line: str, resolver: Resolver) -> Decision:
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        raise BadInput(
+            "The command has a quote that is never closed.",
+            "Put text with an apostrophe in double quotes, and the whole command in single ones.",
+        ) from None
+    words = words[1:] if words[:1] == ["downtime"] else words
+    for command in SCHEDULABLE:
+        if words[: (length := command.count(" ") + 1)] == command.split():
+            kind = cast(type[Decision], resolver.rules.decision(command))
+            return read_decision(resolver, kind, _typed(kind, iter(words[length:])))
+    raise BadInput(
+        f"`{' '.join(words[:2])}` cannot be scheduled.",
+        f"A schedule can run {listing(SCHEDULABLE, 'or')}.",
+    )
+
+
+def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
+    options = {it.label: it for it in specs(kind).values() if not it.positional}
+    example = f"For example: {kind.command} {kind.example.partition(' --why')[0]}"
+    typed: dict[str, Any] = {}
+    rest: list[str] = []
+    for word in words:
+        if word == "--":
+            rest += words
+        elif word.startswith("--"):
+            label, equals, value = word[2:].partition("=")
+            if label not in options:
+                raise BadInput(
+                    f"A scheduled `{kind.command}` takes no --{label}.",
+                    "Options such as --why and --secret go on `schedule add`, outside the quotes.",
+                )
+            spec = options[label]
+            given = True if spec.shape == "flag" else value if equals else next(words, None)
+            if given is None:
+                raise BadInput(f"--{label} needs a value.", example)
+            typed[spec.name] = given
+        else:
+            rest.append(word)
+    for spec in specs(kind).values():
+        if spec.positional and rest:
+            many = spec.shape == "pairs"
+            typed[spec.name], rest = (rest, []) if many else (rest[0], rest[1:])
+    if rest:
+        raise BadInput(
+            f'`{kind.command}` has no place for "{rest[0]}".',
+            f"Put quotes around what has spaces. {example}",
+        )
+    return typed
+
+
+def write_line(decision: Decision) -> str:
+    """It mentions entities, and so follows a rename."""
+    given, words = decision.given(), [decision.command]
+    for name, spec in specs(type(decision)).items():
+        if name not in given:
+            continue
+        value = spell(spec, given[name], mention)
+        if not spec.positional:
+            words.append(f"--{spec.label}")
+        if spec.shape != "flag":
+            words.append(value if spec.shape == "pairs" or mentioned(value) else quoted(value))
+    return " ".join(words)

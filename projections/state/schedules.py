@@ -1,0 +1,52 @@
+"""Commands that wait for their day."""
+
+from dataclasses import dataclass
+
+from ledger.campaign import Schedule, origin
+from ledger.rules.calendar import settled_to
+from ledger.text.mentions import spell_out
+from ledger.text.quoting import quoted
+from projections.view import View
+
+_STATUS = {"open": "running", "abandoned": "stopped"}
+
+
+@dataclass
+class Scheduled:
+    name: str
+    do: str
+    # A number of days, "period", or None if it falls due once.
+    every: int | str | None
+    # The day on which it next falls due, if that is known.
+    next: int | None
+    when: str
+    # The character by whose day it goes.
+    who: str | None
+    # running, stopped or done.
+    status: str
+    entry: int
+    secret: bool
+
+
+def schedules(view: View, running: bool = False) -> list[Scheduled]:
+    """The soonest first, and those that have ended last."""
+    register = view.campaign.schedules
+    found = [_scheduled(view, it) for it in (register.live() if running else register.each())]
+    return sorted(found, key=lambda it: (it.status != "running", it.next is None, it.next or 0))
+
+
+def _scheduled(view: View, schedule: Schedule) -> Scheduled:
+    campaign = view.campaign
+    who = campaign.characters.get(schedule.who) if schedule.who else None
+    today = settled_to(campaign, who) if who else campaign.settings.day
+    return Scheduled(
+        name=schedule.name,
+        do=spell_out(schedule.line, lambda it: quoted(view.name(it))),
+        every=schedule.every or (None if schedule.first else "period"),
+        next=None if schedule.finished or (who and who.retired) else schedule.next_after(today),
+        when=schedule.when,
+        who=schedule.who and view.name(schedule.who),
+        status=_STATUS.get(schedule.status, schedule.status),
+        entry=origin(schedule.id),
+        secret=view.is_secret(schedule.secret),
+    )
