@@ -68,6 +68,8 @@ class EntryReport(Report):
     audience: Audience
     # The ledger's own rolls. They hold even if conflicts kept the entry from being written.
     rolled: list[RollMade]
+    # Whether there was nothing to do, as in advancing to a day already reached.
+    needless: bool = False
     # By number: of the first entries in `fates`, as they would now read.
     new_summaries: dict[int, str] = field(default_factory=dict)
     # By number: of the entries in conflict, and of a correction's one target.
@@ -75,7 +77,7 @@ class EntryReport(Report):
 
     @property
     def pending(self) -> bool:
-        return not self.written and not self.repeat
+        return not self.written and not self.repeat and not self.needless
 
     @property
     def summary(self) -> str | None:
@@ -90,6 +92,7 @@ class EntryReport(Report):
 
     def as_json(self) -> dict[str, object]:
         told = self.told
+        unwritten = "unchanged" if self.needless else "preview"
         data: dict[str, object] = {
             "entry": self.entry,
             "summary": self.summary,
@@ -100,7 +103,7 @@ class EntryReport(Report):
             "choices": as_json(self.choices),
             "warnings": self.warnings,
             "repeat": self.repeat is not None,
-            "status": self.repeat or ("active" if self.written else "preview"),
+            "status": self.repeat or ("active" if self.written else unwritten),
             "restated": self.restated,
             "conflicts": [it._asdict() for it in self.conflicts],
             "remarks": [it._asdict() for it in self.remarks],
@@ -128,6 +131,7 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         offers=[it.id for it in told.events if isinstance(it, ChoiceOffered)] if told else [],
         warnings=receipt.warnings,
         repeat=receipt.repeat,
+        needless=receipt.needless,
         corrects=entry.kind in ("void", "amend", "late") if entry else receipt.late,
         restated=receipt.restated,
         remarks=receipt.remarks,

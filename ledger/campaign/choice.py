@@ -39,7 +39,9 @@ class Choice(Entity):
 
     def check(self, picks: list[str]) -> None:
         unknown = [pick for pick in picks if pick not in self.keys and not self.refers]
-        if unknown or len(set(picks)) < len(picks) or not self.least <= len(picks) <= self.most:
+        # With `repeats`, it is for the rule that asked to refuse the same pick twice.
+        twice = len(set(picks)) < len(picks) and not self.data.get("repeats")
+        if unknown or twice or not self.least <= len(picks) <= self.most:
             raise BadInput(
                 f"{listing(picks) or 'Nothing'} does not answer this. {self.prompt}.",
                 f"Choose {self.ask}" + (", each once, with commas." if self.most > 1 else "."),

@@ -5,6 +5,8 @@ COMMANDS = {
     "character rename": "characters.RenameCharacter",
     "character player": "characters.SetPlayer",
     "character retire": "characters.RetireCharacter",
+    "character away": "characters.SendAway",
+    "character back": "characters.BringBack",
     "set": "sheets.SetStats",
     "adjust": "sheets.AdjustStats",
     "give": "sheets.Give",

@@ -13,6 +13,7 @@ from ledger.events.calendar import (
 )
 from ledger.events.characters import (
     CharacterAdded,
+    CharacterAway,
     CharacterRetired,
     ConditionAdded,
     ConditionRemoved,
@@ -53,6 +54,7 @@ __all__ = [
     "ActionsChanged",
     "CampaignStarted",
     "CharacterAdded",
+    "CharacterAway",
     "CharacterRetired",
     "ChoiceMade",
     "ChoiceOffered",

@@ -19,7 +19,7 @@ from pydantic import Field
 from ledger.campaign import Campaign, Change, Choice
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
-from ledger.events.base import Posting, Record
+from ledger.events.base import Record
 from ledger.events.outcome import Outcome
 from ledger.rules.calendar import catch_up
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, Faces, FieldSpec, Name, Names, Number, Ref
@@ -46,6 +46,9 @@ class Decision(Record):
     internal: ClassVar[tuple[str, ...]] = ()
     # By the slug of the label that an entry prints, the band: `--result` takes either.
     band_labels: ClassVar[dict[str, str]] = {}
+    # For a game's own `adjust`: the stats on which it does more than add. A schedule of any other
+    # can be folded.
+    reacts_to: ClassVar[tuple[str, ...] | None] = None
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         """Checks that need history, which a rule cannot see. They are made once, as it is typed."""
@@ -56,11 +59,6 @@ class Decision(Record):
         Refuse before rolling: a refusal after a roll would be a free second try.
         """
         raise NotImplementedError
-
-    def postings(self, play: Play) -> list[Posting]:
-        """The changes to stats or standings that `decide` would emit, if they are all that it does
-        and they do not depend on how the numbers stand. A schedule can then repeat them quickly."""
-        return []
 
     def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
         """Refuses an answer that cannot be carried out, such as a fine that nobody can pay.

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from ledger.campaign import Campaign, Character, Choice
-from ledger.events import Posting
 from ledger.rules.game import Game, P, Stat, Timetable
 
 Given = TypeVar("Given", contravariant=True)
@@ -20,8 +19,6 @@ class Asker(Protocol[Given]):
     def given(self) -> dict[str, Any]: ...
 
     def decide(self, play: Given) -> str: ...
-
-    def postings(self, play: Given) -> list[Posting]: ...
 
     def accept(self, play: Given, choice: Choice, picks: list[str]) -> None: ...
 

@@ -173,7 +173,9 @@ class Play:
             return [self.campaign.character(subject) for subject in who]
         if not (crew := self.campaign.crew()):
             raise Refused("There are no characters yet.", "Add one with `downtime character add`.")
-        return sorted(crew, key=self.is_secret)
+        if not (present := [it for it in crew if not it.away]):
+            raise Refused("Everyone is away.", "Name someone, or use `downtime character back`.")
+        return sorted(present, key=self.is_secret)
 
     def sharers(self, who: Sequence[str]) -> list[Character]:
         """For what is divided. A head count would give a secret character away, so one takes a

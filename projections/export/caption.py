@@ -1,5 +1,6 @@
 """What an export says about itself."""
 
+from ledger.rules.house_rules import date_of
 from ledger.text.names import counted
 from projections.view import View
 
@@ -13,6 +14,7 @@ def caption(view: View) -> str:
         settings.session and f"session {settings.session:,}",
         settings.period and period,
         settings.day and f"{counted(settings.day, 'day')} gone by",
+        (date := date_of(view.campaign, settings.day)) and date.isoformat(),
         f"up to entry {view.last}",
         view.as_recorded and "as recorded then",
         view.viewer.name and f"as {view.viewer.name} sees it",

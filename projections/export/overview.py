@@ -19,6 +19,7 @@ CONTENTS = {
     "Standings": "Characters by factions, with a chart for each faction",
     "Standings over time": "The numbers behind those charts",
     "Threads": "Complications, debts and hooks",
+    "Schedules": "What falls due as time passes",
     "Rolls": "Every roll, and who made it",
     "Corrections": "What was voided, amended, undone or entered late",
     "Log": "One entry a row. Times are in UTC",
@@ -40,7 +41,7 @@ def write_overview(book: Book, view: View) -> None:
 
     budget = view.rules.game.budget
     crew = [
-        (it.name, it.player, getattr(it, f"{budget}_left"), _at_a_glance(it))
+        (it.name + " (away)" * it.away, it.player, getattr(it, f"{budget}_left"), _at_a_glance(it))
         for it in filter(None, [*sheets(view), party_sheet(view)])
         if not it.retired
     ]
@@ -61,6 +62,8 @@ def write_overview(book: Book, view: View) -> None:
 
     page.header(["In this workbook", "", "", ""])
     for title, about in CONTENTS.items():
+        if title == "Schedules" and not view.campaign.schedules.all():
+            continue
         page.row += 1
         page.sheet.write_url(page.row, 0, f"internal:'{title}'!A1", book.looks["link"], title)
         book.put(page.sheet, page.row, 1, about, "line")

@@ -9,6 +9,7 @@ from projections.history.log import log
 from projections.history.replay import replay
 from projections.history.telling import Telling
 from projections.state.projects import Tally, each_project
+from projections.state.schedules import schedules
 from projections.state.sheets import party_sheet, sheets
 from projections.state.standings import factions
 from projections.state.threads import each_thread
@@ -34,6 +35,8 @@ class Table(NamedTuple):
 def all_tables(view: View) -> Iterator[Table]:
     for table in (characters, holdings, tallies, contributions, standings, hooks, history, changes):
         yield table(view)
+    if view.campaign.schedules.all():
+        yield scheduled(view)
 
 
 def characters(view: View) -> Table:
@@ -73,8 +76,13 @@ def standings(view: View) -> Table:
 
 
 def hooks(view: View) -> Table:
-    columns = ["id", "text", "status", "who", "kind", "entry", "secret"]
+    columns = ["id", "text", "status", "who", "kind", "entry", "secret", "due"]
     return _listed("threads", columns, each_thread(view))
+
+
+def scheduled(view: View) -> Table:
+    columns = ["name", "do", "every", "next", "who", "status", "entry", "secret"]
+    return _listed("schedules", columns, schedules(view))
 
 
 def groups(view: View) -> Table:

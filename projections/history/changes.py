@@ -13,7 +13,7 @@ BAR = 10
 @dataclass
 class Shown:
     subject: str
-    # What the subject is: a character, project, faction, thread, choice or schedule, or the campaign.
+    # What the subject is: one of `KINDS`.
     kind: str
     field: str
     before: Any

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ledger.rules.house_rules import date_of
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
 from projections.state.schedules import Scheduled, schedules
@@ -17,6 +18,7 @@ class Member:
     actions_left: int | None
     days_left: int | None
     conditions: list[str]
+    away: bool
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Status:
     entry: int
     session: int
     day: int
+    date: str | None
     period: int
     in_period: bool
     period_days: int
@@ -48,13 +51,18 @@ def status(view: View) -> Status:
         left = budget_left(view, character)
         actions, days = (None, left) if game.budget == "days" else (left, None)
         conditions = [it.name for it in character.suffered() if it.kind not in game.lasting]
-        members.append(Member(character.name, character.player or None, actions, days, conditions))
+        members.append(
+            Member(
+                character.name, character.player or None, actions, days, conditions, character.away
+            )
+        )
     return Status(
         name=settings.name,
         game=settings.game,
         entry=view.last,
         session=settings.session,
         day=settings.day,
+        date=date.isoformat() if (date := date_of(campaign, settings.day)) else None,
         period=settings.period,
         in_period=settings.in_period,
         period_days=settings.period_days,

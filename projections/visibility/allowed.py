@@ -31,6 +31,7 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.ActionsChanged: "who by reason",
     events.CampaignStarted: "name game",
     events.CharacterAdded: "id name player",
+    events.CharacterAway: "who away",
     events.CharacterRetired: "who retired",
     events.ChoiceMade: "who choice picks",
     events.ChoiceOffered: "id who prompt options least most refers command",

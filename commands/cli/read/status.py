@@ -30,6 +30,7 @@ def show_status(context: Context, viewpoint: Viewpoint) -> None:
 def _lines(found: Status) -> list[str]:
     when = [f"session {found.session}"] if found.session else []
     when += [f"day {found.day:,}"] if found.day else []
+    when += [found.date] if found.date else []
     length = f" ({counted(found.period_days, 'day')})" if found.period_days else ""
     when.append(
         f"period {found.period} is open{length}" if found.in_period else "no period is open"
@@ -84,7 +85,7 @@ def _member(member: Member) -> Sequence[str]:
         member.name,
         dim(member.player or ""),
         dim(left) if spent else left,
-        ", ".join(member.conditions),
+        ", ".join(["away"] * member.away + member.conditions),
     )
 
 

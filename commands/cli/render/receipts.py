@@ -24,6 +24,8 @@ def _lines(report: EntryReport) -> list[str]:
     if told is None:
         assert report.forecast is not None
         return _forecast(report.forecast) + _consequences(report)
+    if report.needless:
+        return paragraph(f"{told.summary}.")
     if report.repeat:
         return heading(f"#{told.entry}", told.summary)
     if len(told.targets) == 1 and told.kind != "amend":
@@ -44,6 +46,8 @@ def _footer(report: EntryReport) -> list[str]:
         return paragraph(f"That key belongs to entry {report.entry}{state}. Nothing was written.")
     if report.written:
         return []
+    if report.needless:
+        return ["Nothing was written."]
     if report.conflicts:
         return paragraph(
             "Nothing was written. Settle each with --keep N or --drop N, and add --yes."

@@ -5,7 +5,7 @@ from itertools import repeat
 
 from ledger.campaign import Character, Project, Schedule, origin
 from ledger.campaign.slots import Slot
-from ledger.decisions.schedules.folding import Fold, on_days
+from ledger.decisions.schedules.folding import fold_for
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleEnded
 from ledger.rules import effects
@@ -24,7 +24,7 @@ class _Run:
         self.play, self.schedule = play, schedule
         self.decision = play.rules.as_stored(schedule.command, dict(schedule.given))
         self.subjects = [play.campaign.entity(it) for it in mentioned(schedule.line)]
-        self.fold = Fold.of(play, schedule, times)
+        self.fold = fold_for(play, self.decision, times)
         self.done: list[int] = []
         self.refused: list[int] = []
 
@@ -32,7 +32,7 @@ class _Run:
         play, schedule = self.play, self.schedule
         fits = self.fold.fits() if self.fold else None
         if self.fold and fits and self.done:
-            self.fold.repeat(day)
+            self.fold.repeat()
             self.done.append(day)
         elif fits is False and self._has_complained():
             self.refused.append(day)
@@ -75,12 +75,22 @@ class _Run:
     def finish(self) -> None:
         play, name = self.play, self.schedule.name
         with play.aside(self.schedule, *self.subjects):
-            if self.fold:
-                self.fold.post(name)
+            if self.fold and (repeats := self.done[1:]):
+                self.fold.post(len(repeats), f"{name}, {_on_days(repeats)}")
             for days, what in ((self.done, "fell due"), (self.refused, "was refused")):
                 if days:
-                    when = f": {on_days(days)}" if self.schedule.first else ""
+                    when = (
+                        f" {'on ' * (len(days) == 1)}{_on_days(days)}"
+                        if self.schedule.first
+                        else ""
+                    )
                     play.note(f"{name} {what}{when}.")
+
+
+def _on_days(days: list[int]) -> str:
+    if len(days) == 1:
+        return f"day {days[0]:,}"
+    return f"{len(days):,} times from day {days[0]:,} to day {days[-1]:,}"
 
 
 def schedules(play: Play, who: Character | None, days: range) -> Timetable:

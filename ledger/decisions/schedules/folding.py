@@ -21,8 +21,8 @@ class Fold:
 
     gains = True
 
-    def fits(self) -> bool | None:
-        """Whether the rules allow it now. None if it must be decided in full to tell."""
+    def fits(self) -> bool:
+        """Whether the rules allow it now."""
         return True
 
     def repeat(self) -> None:

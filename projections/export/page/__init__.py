@@ -16,6 +16,7 @@ from projections.export.page.cards import Numbers, faction_cards, project_cards,
 from projections.export.page.entries import Entries, script_json
 from projections.export.trends import Trends
 from projections.state.choices import waiting
+from projections.state.schedules import schedules
 from projections.state.threads import hook_of
 from projections.view import View
 
@@ -49,6 +50,7 @@ def write_page(view: View, path: Path) -> bool:
             factions=factions,
             trends=trends,
             threads=[hook_of(view, it) for it in threads],
+            schedules=schedules(view, running=True),
             older={"projects": older_projects, "threads": older_threads},
             latest=entries.latest,
             numbers=script_json(numbers.listed),
