@@ -62,8 +62,6 @@ def write_overview(book: Book, view: View) -> None:
 
     page.header(["In this workbook", "", "", ""])
     for title, about in CONTENTS.items():
-        if title == "Schedules" and not view.campaign.schedules.all():
-            continue
         page.row += 1
         page.sheet.write_url(page.row, 0, f"internal:'{title}'!A1", book.looks["link"], title)
         book.put(page.sheet, page.row, 1, about, "line")

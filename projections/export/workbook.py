@@ -64,8 +64,7 @@ def _fill(book: Book, view: View) -> None:
     header = ["Faction", "Entry", "Session", *names]
     over_time = Grid(book, _OVER_TIME, header, _figures(header, 1) | {0: "text", 1: "entry"})
     _table(book, "Threads", tables.hooks(view))
-    if view.campaign.schedules.all():
-        _table(book, "Schedules", tables.scheduled(view))
+    _table(book, "Schedules", tables.scheduled(view))
     _journals(book, view)
     # Excel keeps the name "History" for itself.
     history = _grid(book, "Change history", CHANGES.columns)
