@@ -6,6 +6,7 @@ A day's number is the count of days that have passed at its end.
 
 from collections.abc import Iterable
 from heapq import heapify, heappop, heapreplace
+from weakref import WeakKeyDictionary
 
 from ledger.campaign import Campaign, Character
 from ledger.campaign.slots import Slot
@@ -16,6 +17,12 @@ from ledger.rules.play import Play
 
 # Within a period, characters run ahead of the campaign's day.
 _SETTLED_TO = Slot("settled-to", int)
+_SETTLING: WeakKeyDictionary[Play, int] = WeakKeyDictionary()
+
+
+def day_being_settled(play: Play) -> int | None:
+    """For a rule that a timetable has set off: the day on which it happens."""
+    return _SETTLING.get(play)
 
 
 def settled_to(campaign: Campaign, who: Character) -> int:
@@ -23,11 +30,15 @@ def settled_to(campaign: Campaign, who: Character) -> int:
     return max(campaign.settings.day, _SETTLED_TO.of(who, 0))
 
 
-def catch_up(play: Play, who: Character) -> None:
-    """Settles the days that a character has spent. This is done as each decision ends; a rule
-    calls it sooner where an effect comes only after the days that it takes."""
+def catch_up(play: Play, who: Character, until: int | None = None) -> None:
+    """Settles the days that a character has spent, or those up to `until`. This is done as each
+    decision ends; a rule calls it sooner where an effect comes only after the days that it takes.
+    """
+    if play in _SETTLING:
+        return
     campaign = play.campaign
-    start, until = settled_to(campaign, who), play.rules.game.own_day(campaign, who)
+    start = settled_to(campaign, who)
+    until = play.rules.game.own_day(campaign, who) if until is None else until
     if until > start:
         with play.aside(who):
             effects.remember(play, who, _SETTLED_TO, until)
@@ -53,11 +64,14 @@ def _settle(play: Play, starts: Iterable[tuple[Character | None, int]], until: i
             for timetable in play.rules.timetables(play, who, range(start + 1, until + 1)):
                 queue.append((start, len(queue), who, timetable))
     heapify(queue)
-    while queue:
-        _, rank, who, timetable = queue[0]
-        with play.aside(who):
-            day = next(timetable, None)
-        if day is None:
-            heappop(queue)
-        else:
-            heapreplace(queue, (day, rank, who, timetable))
+    try:
+        while queue:
+            _SETTLING[play], rank, who, timetable = queue[0]
+            with play.aside(who):
+                day = next(timetable, None)
+            if day is None:
+                heappop(queue)
+            else:
+                heapreplace(queue, (day, rank, who, timetable))
+    finally:
+        _SETTLING.pop(play, None)

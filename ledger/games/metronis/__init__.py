@@ -1,15 +1,17 @@
 """Metronis: days and cycles, credits, and standing with factions."""
 
+from collections.abc import Iterable
+
 from ledger.campaign import Campaign, Character, Faction, Project
 from ledger.games.metronis.house_rules import CYCLE_DAYS, MAINTENANCE
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
-from ledger.rules.game import Game, Line, Stat
+from ledger.rules.game import Game, Line, Stat, Timetable
 from ledger.rules.play import Play
 
 
 class Metronis(Game[Play]):
     title = "Metronis"
-    version = 2
+    version = 3
     blurb = "days and cycles, credits, faction standing"
     credit = (
         "Mechanics from the downtime chapter of a science-fiction game whose title we lack, "
@@ -77,10 +79,22 @@ class Metronis(Game[Play]):
 
         join(play, character)
 
-    def pass_time(self, play: Play, days: int, downtime: bool) -> None:
-        from ledger.games.metronis.settling import pass_time
+    def own_day(self, campaign: Campaign, who: Character) -> int:
+        """The days that a running activity holds may yet be handed back, so they wait."""
+        from ledger.games.metronis.activity import held_days
 
-        pass_time(play, days, downtime)
+        return super().own_day(campaign, who) - held_days(campaign, who)
+
+    def timetables(self, play: Play, who: Character | None, days: range) -> Iterable[Timetable]:
+        from ledger.games.metronis.settling import timetables
+
+        return timetables(play, who, days) if who else ()
+
+    def pass_time(self, play: Play, days: int, downtime: bool) -> None:
+        from ledger.games.metronis.period import stay_away
+
+        if not downtime:
+            stay_away(play, days)
 
     def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.metronis.activity import complete

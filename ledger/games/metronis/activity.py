@@ -12,11 +12,14 @@ from ledger.dice.checks import Sum
 from ledger.errors import BadInput
 from ledger.events import DaysSpent
 from ledger.games.metronis.checks import PassOrFail, check
+from ledger.games.metronis.clock import settle_to_today, today
 from ledger.games.metronis.figures import ANY, Bounds, pick, price
+from ledger.games.metronis.latest import LATEST, Latest, delivering
 from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
 from ledger.games.metronis.stats import Trait
 from ledger.games.metronis.terms import Checked, Terms
 from ledger.rules import effects
+from ledger.rules.calendar import catch_up
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Positive, Rating
 from ledger.rules.play import Play
@@ -37,6 +40,9 @@ class Job:
     project: Project | None = None
     # As JSON, since only the activity knows which kind of `Terms` they are.
     stored_terms: dict[str, JsonValue] = field(default_factory=dict)
+    title: str = ""
+    # The days that it takes, if they fit in the period.
+    days: int = 0
 
     def terms(self, kind: type[T]) -> T:
         return kind.model_validate(self.stored_terms)
@@ -88,11 +94,21 @@ class Activity(Decision):
     def carry_out(self, play: Play, job: Job, terms: Terms | None = None) -> None:
         job.stored_terms = terms.model_dump(mode="json") if terms else {}
         self.worked(play, job.who)
-        if job.project is None:
-            self.finish(play, job)
-        else:
-            plan = Plan(command=self.command, given=self.given(), terms=job.stored_terms)
+        plan = Plan(command=self.command, given=self.given(), terms=job.stored_terms)
+        if job.project:
             effects.remember(play, job.project, PLAN, plan)
+            _mark(play, job.who, job.project.name, stint(play, job.project), plan, job.project)
+        elif job.days:
+            _mark(play, job.who, job.title, job.days, plan)
+            self.deliver(play, job)
+        else:
+            self.finish(play, job)
+
+    def deliver(self, play: Play, job: Job) -> None:
+        """Its effects come after whatever falls due during its days."""
+        catch_up(play, job.who)
+        with delivering(play, job.who):
+            self.finish(play, job)
 
 
 class Tested(Activity, PassOrFail):
@@ -129,8 +145,10 @@ def book(
             f"{days:,} days is over the limit of {limits.STEP_YEARS} years in one step.",
             "Give a shorter time.",
         )
-    if days and not restful:
+    if not restful:
         require_upright(play, who)
+    if days or credits:
+        settle_to_today(play, who)
     carries_over = play.settings.in_period and 0 < who.days < days
     if days and not carries_over:
         take_days(play, who, days)
@@ -138,10 +156,10 @@ def book(
         play.require(not who.retired, f"{who} has retired.")
     effects.pay(play, who, "credits", credits, title)
     if not carries_over:
-        return Job(who)
+        return Job(who, title=title, days=days)
     project = effects.start_project(
         play,
-        _free_name(play, title, who),
+        free_name(play, title, who),
         days,
         who,
         "days",
@@ -151,6 +169,20 @@ def book(
     _put_days_into(play, who, project)
     play.note(f"{project} carries on when the next period opens.")
     return Job(who, project)
+
+
+def _mark(
+    play: Play, who: Character, title: str, days: int, plan: Plan, project: Project | None = None
+) -> None:
+    last = Latest(
+        period=play.settings.period,
+        days=days,
+        ends=today(play.campaign, who),
+        title=title,
+        plan=plan,
+        project=project.id if project else None,
+    )
+    effects.remember(play, who, LATEST, last)
 
 
 def require_upright(play: Play, who: Character) -> None:
@@ -174,7 +206,19 @@ def take_days(play: Play, who: Character, days: int) -> None:
             takes=days,
             entries=who.spent,
         )
+    _turn_to(play, who, None)
     effects.spend(play, who, days)
+
+
+def _turn_to(play: Play, who: Character, project: Project | None) -> None:
+    """Days given to one thing are a break in any other."""
+    if not project or not stint(play, project):
+        settle_to_today(play, who)
+    for other in running(play.campaign, who):
+        if other is not project:
+            with play.aside(other):
+                effects.remember(play, other, STINT, None)
+                break_off(play, other, "days given to something else")
 
 
 def activity_of(play: Play, project: Project) -> Activity | None:
@@ -215,21 +259,32 @@ def carry_on(play: Play, who: Character, project: Project) -> None:
 def _put_days_into(
     play: Play, who: Character, project: Project, activity: Activity | None = None
 ) -> None:
+    _turn_to(play, who, project)
     days, period = min(who.days, project.remaining), play.settings.period
     reason = f"{project}, {counted(project.target, 'day')} in all"
     play.emit(DaysSpent(who=who.id, by=-days, reason=reason))
     effects.remember(play, project, STINT, Stint(period, stint(play, project) + days))
-    if activity:
+    if activity and (plan := PLAN.of(project)):
         activity.worked(play, who)
+        _mark(play, who, project.name, stint(play, project), plan, project)
     effects.advance_project(play, project, days, who)
 
 
 def stint(play: Play, project: Project) -> int:
     """The days of the open period that have gone into an activity."""
-    last = STINT.of(project)
-    return (
-        last.days if last and play.settings.in_period and last.period == play.settings.period else 0
-    )
+    return _stint(play.campaign, project)
+
+
+def _stint(campaign: Campaign, project: Project) -> int:
+    last, settings = STINT.of(project), campaign.settings
+    return last.days if last and settings.in_period and last.period == settings.period else 0
+
+
+def held_days(campaign: Campaign, who: Character) -> int:
+    """The days of the open period that a pause could still hand back."""
+    if not campaign.settings.in_period:
+        return 0
+    return sum(_stint(campaign, it) for it in running(campaign, who))
 
 
 def complete(play: Play, project: Project) -> None:
@@ -238,7 +293,12 @@ def complete(play: Play, project: Project) -> None:
         job = Job(_owner(play, project), project, plan.terms)
         # Forgotten, so that reopening the project cannot deliver it twice.
         effects.remember(play, project, PLAN, None)
-        activity.finish(play, job)
+        last = LATEST.of(job.who)
+        if last and last.project == project.id:
+            activity.deliver(play, job)
+        else:
+            catch_up(play, job.who)
+            activity.finish(play, job)
 
 
 def break_off(play: Play, project: Project, reason: str) -> None:
@@ -252,7 +312,7 @@ def _owner(play: Play, project: Project) -> Character:
     return play.campaign.character(project.owner or PARTY)
 
 
-def _free_name(play: Play, title: str, who: Character) -> str:
+def free_name(play: Play, title: str, who: Character) -> str:
     taken = {fold(it.name) for it in play.campaign.projects.unordered()}
     names = (title, f"{title} ({who.known_as})", f"{title} ({who.known_as}, entry {play.entry})")
     return next((name for name in names if fold(name) not in taken), names[-1])

@@ -8,8 +8,9 @@ from ledger.campaign import Character, Condition
 from ledger.decisions import sheets
 from ledger.events.base import Record
 from ledger.games.metronis.clock import WEEK, today
-from ledger.games.metronis.questions import ask
+from ledger.games.metronis.questions import ask, role_of
 from ledger.rules import effects
+from ledger.rules.calendar import day_being_settled
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Key, Name, Who
 from ledger.rules.play import Play
@@ -88,7 +89,7 @@ def afflict(play: Play, who: Character, name: str, kind: str, note: str = "") ->
         kind = f"{kind}-condition"
     heals = None
     if injury := INJURIES.get(grade(Condition(name, kind, note, {}, []))):
-        heals = today(play.campaign, who) + injury.days
+        heals = (day_being_settled(play) or today(play.campaign, who)) + injury.days
         said = (note, injury.reminder, f"heals on day {heals:,}")
         note = "; ".join(filter(None, said))
     data = Course(entry=play.entry, heals=heals).model_dump(exclude_none=True)
@@ -115,15 +116,27 @@ def restore(play: Play, who: Character, stat: str, most: int, reason: str = "") 
     effects.change_stat(play, who, stat, max(min(most, room), 0), reason)
 
 
-def heal_naturally(play: Play, who: Character, day: int) -> None:
-    for condition in who.suffered():
-        heals = course(condition).heals
-        if heals is not None and heals <= day:
-            with play.aside(condition):
-                effects.remove_condition(play, who, condition)
-                aftermath = INJURIES[grade(condition)].aftermath
-                healed = f"{who}'s {condition.name} heals on day {heals:,}"
-                play.note(f"{healed}, untreated: {aftermath}." if aftermath else f"{healed}.")
+def heal_naturally(play: Play, who: Character, condition: Condition, day: int) -> None:
+    with play.aside(condition):
+        effects.remove_condition(play, who, condition)
+        aftermath = INJURIES[grade(condition)].aftermath
+        play.note(f"{who}'s {condition.name} heals on day {day:,}, untreated: {aftermath}.")
+        if grade(condition) == "critical":
+            text = f"{who}'s {condition.name} went untreated. What lasting harm does it leave?"
+            ask(play, text, who, role_of("harm", who.id[1:], str(course(condition).entry)))
+
+
+def bring_forward(play: Play, who: Character) -> None:
+    """Days have been handed back: an injury that was dated at their end dates from today."""
+    for it in who.suffered():
+        was, injury = course(it).heals, INJURIES.get(grade(it))
+        if was and injury and (heals := today(play.campaign, who) + injury.days) < was:
+            with play.aside(it):
+                note = it.note.replace(f"day {was:,}", f"day {heals:,}")
+                effects.remove_condition(play, who, it)
+                effects.add_condition(
+                    play, who, it.name, it.kind, note, {**it.data, "heals": heals}
+                )
 
 
 class AddCondition(sheets.AddCondition):

@@ -2,6 +2,8 @@
 
 from ledger.campaign import PARTY, Campaign, Character
 from ledger.games.metronis.house_rules import CYCLE_DAYS
+from ledger.rules.calendar import catch_up
+from ledger.rules.play import Play
 
 PHASE, WEEK, MONTH, YEAR = 1, 7, 30, 365
 
@@ -21,6 +23,11 @@ def today(campaign: Campaign, who: Character) -> int:
     if not settings.in_period or who.id == PARTY or who.retired:
         return settings.day
     return settings.day + max(settings.period_days - who.days, 0)
+
+
+def settle_to_today(play: Play, who: Character) -> None:
+    """For a step that must not reach back: settles even the days that a running activity holds."""
+    catch_up(play, who, today(play.campaign, who))
 
 
 def horizon(campaign: Campaign) -> int:

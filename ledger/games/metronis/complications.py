@@ -4,19 +4,19 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger.campaign import PARTY, Character, Holding
+from ledger.campaign import PARTY, Character, Holding, Project
 from ledger.dice.checks import Band, Sum
 from ledger.events import ThreadResolved
-from ledger.games.metronis import activity, period
+from ledger.games.metronis import activity, latest, period
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.checks import check
-from ledger.games.metronis.clock import PHASE, cycle_days, round_up, today
+from ledger.games.metronis.clock import PHASE, cycle_days, round_up, settle_to_today, today
 from ledger.games.metronis.figures import ANY, Bounds, earn, pick
-from ledger.games.metronis.memory import PRICE_SPIKE, QUARANTINE_DAYS, PriceSpike
+from ledger.games.metronis.memory import PRICE_SPIKE, QUARANTINE_DAYS, STINT, PriceSpike, Stint
 from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
 from ledger.rules.decision import Decision, Rolled
-from ledger.rules.fields import Name, Text, ThreadRef, Who, within
+from ledger.rules.fields import Count, Name, Text, ThreadRef, Who, within
 from ledger.rules.play import Play
 from ledger.text.names import counted, fold
 
@@ -79,6 +79,9 @@ class RollEvent(Rolled):
     percent: Annotated[int, within(0, 10_000)] | None = Field(
         None, description="On 5, how far prices rise: 50 to 200."
     )
+    after: Count | None = Field(
+        None, description="It comes this many of the period's days into the latest activity."
+    )
     total: Annotated[int, within(1, 20)] | None = Field(None, description="The d20's face.")
     result: Name | None = Field(None, description="The event's number, chosen by the GM.")
 
@@ -92,10 +95,30 @@ class RollEvent(Rolled):
         if who.id != PARTY and who.stat("wisdom"):
             check(play, who, "awareness", THEFT_TD)
         number = int(play.roll(D20, who if self.who else None).band)
-        if not self._apply(play, number, who, struck):
+        waiting = [(it, project) for it in struck for project in self._reach(play, it)]
+        applied = self._apply(play, number, who, struck)
+        for character, project in waiting:
+            with play.aside(character, project):
+                activity.carry_on(play, character, project)
+        if not applied:
             kind = "debt" if number == 6 else "event"
             effects.open_thread(play, EVENTS[number].thread, who if self.who else None, kind)
         return f"Event {number}{f' for {who}' if self.who else ''}: {EVENTS[number].title}"
+
+    def _reach(self, play: Play, who: Character) -> list[Project]:
+        """Takes a running activity back to the event's day. It is returned, to be carried on."""
+        if self.after is None:
+            return []
+        found = [
+            it
+            for it in activity.running(play.campaign, who)
+            if activity.stint(play, it) > self.after
+        ]
+        for project in found:
+            with play.aside(who, project):
+                period.go_back(play, who, project, self.after, f"an event during {project}")
+        settle_to_today(play, who)
+        return found
 
     def _apply(self, play: Play, number: int, who: Character, struck: list[Character]) -> bool:
         """Applies an event's figures. False means that the caller must open a thread instead."""
@@ -120,7 +143,9 @@ class RollEvent(Rolled):
             case 16 | 20:
                 earn(play, who, GIFT if number == 16 else WINDFALL)
             case 18:
-                shortened = [_break_through(play, character) for character in struck]
+                shortened = [
+                    _break_through(play, character, self.after or 0) for character in struck
+                ]
                 return any(shortened)
             case _:
                 return False
@@ -168,7 +193,7 @@ def _quarantine(play: Play, who: Character) -> None:
             play.note(f"{who} has {counted(left, 'day')} of it still to serve.")
 
 
-def _break_through(play: Play, who: Character) -> bool:
+def _break_through(play: Play, who: Character, after: int) -> bool:
     """Shortens one training, a public one if there is any. Returns False if there was none, or
     only a secret one: players must then see the same thread as if there were none."""
     for project in sorted(activity.running(play.campaign, who), key=play.is_secret):
@@ -178,13 +203,30 @@ def _break_through(play: Play, who: Character) -> bool:
                 effects.advance_project(play, project, saved, reason="a quarter of what was left")
                 play.note(f"{project} is {counted(saved, 'day')} shorter.")
             return not play.would_hide(who, project)
-    return False
+    last, memo = latest.just_finished(play, who, after), latest.LATEST.memo(who)
+    if not last or not memo:
+        return False
+    done = play.rules.as_stored(last.plan.command, last.plan.given)
+    if not (isinstance(done, activity.Activity) and done.is_training):
+        return False
+    with play.aside(who, memo):
+        saved = last.days - after - round_up(last.days - after, BREAKTHROUGH_TIME)
+        period.hand_back(play, who, saved, f"a breakthrough in {last.title}")
+        shorter = last.model_copy(update={"days": last.days - saved, "ends": last.ends - saved})
+        effects.remember(play, who, latest.LATEST, shorter)
+        if last.project:
+            stint = Stint(last.period, shorter.days)
+            effects.remember(play, play.campaign.project(last.project), STINT, stint)
+        play.note(f"{last.title} is {counted(saved, 'day')} shorter.")
+        period.serve_quarantine(play, who)
+    return not play.would_hide(who, memo)
 
 
 class Complication(Decision):
     """Open a thread for a criminal, medical, faction or personal complication.
 
-    A medical emergency breaks off the character's long activity, as `do pause` does.
+    A medical emergency breaks off the character's long activity, as `do pause` does; with
+    --after, even one that has just taken effect.
     `do clear-name` settles a criminal investigation.
     """
 
@@ -198,8 +240,8 @@ class Complication(Decision):
     interrupt: bool = Field(
         False, description="It breaks off the long activity, whatever its kind."
     )
-    after: Annotated[int, within(0)] = Field(
-        0, description="The days of this period that went into that activity first."
+    after: Annotated[int, within(0)] | None = Field(
+        None, description="The days of this period that went into that activity first."
     )
 
     def decide(self, play: Play) -> str:
@@ -207,10 +249,14 @@ class Complication(Decision):
         text = COMPLICATIONS[self.kind].format(who) + (f" ({self.text})" if self.text else "")
         effects.open_thread(play, text, who, self.kind)
         if self.interrupt or self.kind == "medical":
-            for project in activity.running(play.campaign, who):
+            running = activity.running(play.campaign, who)
+            for project in running:
                 with play.aside(project):
-                    period.pause(play, who, project, self.after)
+                    period.pause(play, who, project, self.after or 0)
                     play.note(f"{project} waits for `do resume`.")
+            if not running and (finished := period.interrupt_finished(play, who, self.after)):
+                with play.aside(finished):
+                    play.note(f"{finished} is not finished after all, and waits for `do resume`.")
         return f"A {self.kind} complication for {who}"
 
 

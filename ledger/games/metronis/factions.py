@@ -7,8 +7,8 @@ from pydantic import Field
 from ledger.campaign import Character, Faction
 from ledger.errors import BadInput
 from ledger.games.metronis import standing
-from ledger.games.metronis.activity import Activity, Job
-from ledger.games.metronis.clock import PHASE, cycle_days
+from ledger.games.metronis.activity import Activity, Job, require_upright
+from ledger.games.metronis.clock import PHASE, cycle_days, settle_to_today
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
 from ledger.games.metronis.memory import ARCS_ENDED, CEILING, OFFICER, RIVAL
 from ledger.games.metronis.terms import Commission, Reward
@@ -140,6 +140,7 @@ class Oppose(WithFaction):
 
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
+        require_upright(play, who)
         loss = pick(play, "standing", self.standing and abs(self.standing), OPPOSITION)
         standing.shift(play, who, faction, -loss)
         return f"{who} opposes {faction} in public"
@@ -193,6 +194,7 @@ class BecomeOfficer(FactionWork):
 
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
+        settle_to_today(play, who)
         now = who.standings.get(faction.id, 0)
         play.require(
             now >= OFFICER_STANDING,

@@ -35,12 +35,12 @@ def has_equipment(who: Character) -> bool:
     return any(it.kind in EQUIPMENT for it in who.holdings.values())
 
 
-def start_schedule(play: Play, who: Character) -> None:
+def start_schedule(play: Play, who: Character, day: int) -> None:
     """The schedule runs from the first day that passes with equipment on the sheet."""
     if has_equipment(who):
         for service in SCHEDULE:
             if SERVICED[service].of(who) is None:
-                effects.remember(play, who, SERVICED[service], play.settings.day)
+                effects.remember(play, who, SERVICED[service], day)
 
 
 def due(campaign: Campaign, who: Character) -> list[str]:

@@ -10,6 +10,7 @@ from ledger.games.metronis.memory import OFFICER, QUARANTINE_DAYS
 from ledger.games.metronis.personal import books
 from ledger.games.metronis.rest import LADDER, STAGGERED
 from ledger.games.metronis.settling import takings
+from ledger.rules.calendar import settled_to
 from ledger.rules.game import Line
 from ledger.text.mentions import mention
 from ledger.text.names import counted, listing
@@ -68,7 +69,7 @@ def warnings(campaign: Campaign) -> list[str]:
 
 
 def _costs(campaign: Campaign, who: Character) -> Iterator[str]:
-    day = cycle_end_after(campaign, campaign.settings.day)
+    day = cycle_end_after(campaign, settled_to(campaign, who))
     trade = [takings(who, business, day) for business in who.held("business")]
     orders = [order for order, _ in upkeep.orders(campaign, who)]
     income = sum(it for it, _ in trade)
@@ -90,7 +91,7 @@ def _decay(campaign: Campaign, who: Character) -> Iterator[str]:
     for faction, loss in standing.decay_rates(campaign, who).items():
         contact = standing.last_contact(who, faction)
         if contact is not None and faction not in kept:
-            day = standing.first_decay(campaign, contact)
+            day = standing.first_decay(campaign, contact, settled_to(campaign, who))
             if day <= horizon(campaign):
                 yield (
                     f"{who}'s standing with {mention(faction)} decays by {loss} on day {day:,}, "

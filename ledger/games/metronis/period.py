@@ -6,10 +6,10 @@ from ledger.campaign import Character, Project
 from ledger.decisions import calendar
 from ledger.errors import BadInput, Refused
 from ledger.events import DaysSpent
-from ledger.games.metronis import activity
+from ledger.games.metronis import activity, ailments, latest
 from ledger.games.metronis.activity import Activity
-from ledger.games.metronis.clock import cycle_days
-from ledger.games.metronis.memory import QUARANTINE_DAYS, STINT
+from ledger.games.metronis.clock import cycle_days, today
+from ledger.games.metronis.memory import LAST_CONTACT, PLAN, QUARANTINE_DAYS, STINT, Stint
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Crew, Positive, ProjectRef, Text, Who
@@ -64,6 +64,16 @@ def join(play: Play, who: Character) -> None:
             activity.carry_on(play, who, project)
 
 
+def stay_away(play: Play, days: int) -> None:
+    """Time away from downtime serves quarantine, and is a break in any training."""
+    for who in play.campaign.crew():
+        with play.aside(who):
+            serve_quarantine(play, who, away=days)
+    for project in play.campaign.projects.live():
+        with play.aside(project):
+            activity.break_off(play, project, "time away from downtime")
+
+
 def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
     """Takes the quarantine owed from the period's days, or from `away` days between periods."""
     if owed := QUARANTINE_DAYS.of(who):
@@ -74,16 +84,54 @@ def serve_quarantine(play: Play, who: Character, away: int = 0) -> None:
             effects.remember(play, who, QUARANTINE_DAYS, owed - served or None)
 
 
-def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
+def hand_back(play: Play, who: Character, days: int, reason: str) -> None:
+    """What was dated at the end of those days now dates from their start."""
+    if days:
+        play.emit(DaysSpent(who=who.id, by=days, reason=reason))
+        ailments.bring_forward(play, who)
+        day = today(play.campaign, who)
+        for faction in play.campaign.factions.live():
+            if (contact := LAST_CONTACT[faction.id]).of(who, 0) > day:
+                with play.aside(faction, contact.memo(who)):
+                    effects.remember(play, who, contact, day)
+
+
+def go_back(play: Play, who: Character, project: Project, after: int, reason: str) -> None:
     """Hands back the days that went into it this period, except the first `after` of them."""
     worked = activity.stint(play, project)
-    if freed := min(max(worked - after, 0), project.progress) * (not who.retired):
-        play.emit(DaysSpent(who=who.id, by=freed, reason=f"{project} is paused"))
-        effects.advance_project(play, project, -freed, who, "days handed back")
+    freed = min(max(worked - after, 0), project.progress) * (not who.retired)
+    hand_back(play, who, freed, reason)
+    effects.advance_project(play, project, -freed, who, "days handed back")
+    effects.remember(play, project, STINT, Stint(play.settings.period, worked - freed))
+
+
+def pause(play: Play, who: Character, project: Project, after: int = 0) -> None:
+    go_back(play, who, project, after, f"{project} is paused")
     effects.remember(play, project, STINT, None)
+    effects.remember(play, who, latest.LATEST, None)
     activity.break_off(play, project, "broken off")
     effects.set_status(play, project, "blocked")
     serve_quarantine(play, who)
+
+
+def interrupt_finished(play: Play, who: Character, after: int | None) -> Project | None:
+    """Pauses the activity that has just taken effect, `after` days in, and takes that back."""
+    if after is None or not (last := latest.just_finished(play, who, after)):
+        return None
+    with play.aside(latest.LATEST.memo(who)):
+        if last.project:
+            project = play.campaign.project(last.project)
+            effects.set_status(play, project, "open")
+        else:
+            name = activity.free_name(play, last.title, who)
+            project = effects.start_project(play, name, last.days, who, "days", role=who.id[1:])
+        latest.take_back(play, who, f"{project} is not finished after all")
+        effects.remember(play, project, PLAN, last.plan)
+        if not last.project:
+            hand_back(play, who, last.days - after, f"{project} is paused")
+            effects.advance_project(play, project, after, who)
+        pause(play, who, project, after)
+    return project
 
 
 class Spend(Activity):
@@ -102,8 +150,14 @@ class Spend(Activity):
         title = " ".join(self.on.split())[:_TITLE].strip()
         for who in play.crew(self.who):
             with play.aside(who):
+                # A bill is paid even by someone who has collapsed.
                 job = activity.book(
-                    play, who, title[0].upper() + title[1:], self.amount, self.days or 0
+                    play,
+                    who,
+                    title[0].upper() + title[1:],
+                    self.amount,
+                    self.days or 0,
+                    restful=not self.days,
                 )
                 self.carry_out(play, job)
         spent = [counted(self.amount, "credit")] if self.amount or not self.days else []
@@ -141,7 +195,8 @@ class Work(Decision):
 class Pause(Decision):
     """Break off a long activity, and get back this period's days for something else.
 
-    It waits until `do resume`. Trait training loses all its progress.
+    It waits until `do resume`. Trait training loses all its progress. With --after, it also
+    breaks off an activity that has just taken effect, and takes that effect back.
     """
 
     command = "do pause"
@@ -149,15 +204,22 @@ class Pause(Decision):
     example = "Ansa --after 3"
 
     who: Who = Field(description="The character.")
-    after: Count = Field(0, description="The days of this period that went into it first.")
+    after: Count | None = Field(
+        None, description="The days of this period that went into it first."
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
-        if not (projects := activity.running(play.campaign, who)):
+        if projects := activity.running(play.campaign, who):
+            # One that has had days in this period is the one in hand.
+            project = max(projects, key=lambda it: activity.stint(play, it))
+            play.draw_on(project)
+            pause(play, who, project, self.after or 0)
+        elif finished := interrupt_finished(play, who, self.after):
+            play.draw_on(project := finished)
+        else:
             raise Refused(f"{who} has no long activity running.", "See `downtime projects`.")
-        play.draw_on(projects[0])
-        pause(play, who, projects[0], self.after)
-        return f"{who} breaks off {projects[0]}"
+        return f"{who} breaks off {project}"
 
 
 class Resume(Decision):

@@ -91,13 +91,16 @@ class Investigate(Inquiry):
 
     command = "do investigate"
     example = 'Corvin "the missing courier" --td 8 --skill awareness'
+    alternatives = (*Inquiry.alternatives, ("background", "days"))
 
+    background: bool = Field(False, description="Alongside other work: it takes no days.")
     skill: Literal["investigation", "awareness", "leadership"] | None = Field(
         None, description="The skill, if not Investigation."
     )
 
     def decide(self, play: Play) -> str:
-        outcome = self.pursue(play, f"Investigation: {self.topic}", FIELDWORK)
+        pursuit = FIELDWORK._replace(time=ANY) if self.background else FIELDWORK
+        outcome = self.pursue(play, f"Investigation: {self.topic}", pursuit)
         return f"{play.campaign.character(self.who)} investigates {self.topic}: {outcome}"
 
 
@@ -206,14 +209,16 @@ class ManageBusiness(Tested):
         assert BUSINESS.td is not None
         test = self.test(play, who, "commerce", exactly(books(business).td or BUSINESS.td.low))
         job = self.book(play, who, f"Managing {business.name}", ANY, usually(PHASE))
-        outcome = self.attempt(play, job, test)
-        record[str(cycle)] = job.passed
+        roll = play.roll(test, who)
+        # Recorded before the day passes, as the cycle may end with it.
+        record[str(cycle)] = roll.band == "success"
         effects.remember(play, who, MANAGED[fold(business.name)], record)
+        self.carry_out(play, job, Checked(passed=record[str(cycle)]))
         if not job.passed:
             play.note(f"It pays nothing for the cycle to day {cycle:,}.")
         elif self.profit is None:
             play.warnings.append(f"Enter the profit with `downtime amend {play.entry} profit=N`.")
-        return f"{who} manages {business.name}: {outcome}"
+        return f"{who} manages {business.name}: {roll.label}"
 
     def finish(self, play: Play, job: Job) -> None:
         if job.passed:

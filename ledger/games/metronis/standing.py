@@ -3,10 +3,11 @@
 from ledger.campaign import Campaign, Character, Faction, origin
 from ledger.campaign.secrecy import unrevealed
 from ledger.games.metronis.activity import Job
-from ledger.games.metronis.clock import cycle_days, cycle_end_after, today
+from ledger.games.metronis.clock import cycle_days, cycle_end_after, settle_to_today, today
 from ledger.games.metronis.memory import ARCS_WITHOUT_MISSION, CEILING, LAST_CONTACT, RIVAL
 from ledger.games.metronis.questions import ask, role_of
 from ledger.rules import effects
+from ledger.rules.calendar import day_being_settled
 from ledger.rules.play import Play
 from ledger.text.names import listing
 
@@ -30,12 +31,14 @@ def last_contact(who: Character, faction_id: str) -> int | None:
 
 def touch(play: Play, who: Character, faction: Faction, day: int | None = None) -> None:
     """Records contact with a faction, today unless a `day` is given."""
-    day = today(play.campaign, who) if day is None else day
+    if day is None:
+        day = day_being_settled(play) or today(play.campaign, who)
     day = max(day, last_contact(who, faction.id) or 0)
     effects.remember(play, who, LAST_CONTACT[faction.id], day)
 
 
 def shift(play: Play, who: Character, faction: Faction, by: int, reason: str = "") -> None:
+    settle_to_today(play, who)
     now, top = who.standings.get(faction.id, 0), ceiling(who, faction)
     to = max(min(now + by, max(top, now)), LOWEST)
     if to != now + by:
@@ -82,18 +85,24 @@ def decay_rates(campaign: Campaign, who: Character) -> dict[str, int]:
     }
 
 
-def first_decay(campaign: Campaign, contact: int) -> int:
-    """The day on which a standing next decays, given the day of the last contact."""
+def first_decay(campaign: Campaign, contact: int, settled: int) -> int:
+    """The day on which a standing next decays, given the last contact and the last day settled."""
     silent_until = contact + SILENT_CYCLES * cycle_days(campaign)
-    return cycle_end_after(campaign, max(silent_until - 1, campaign.settings.day))
+    return cycle_end_after(campaign, max(silent_until - 1, settled))
 
 
 def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
     """Decays standings as a cycle ends on `day`. `paid` has, by faction, the day of any upkeep
     that counts as contact but is not stored yet."""
     silence = SILENT_CYCLES * cycle_days(play.campaign)
-    for subject, loss in decay_rates(play.campaign, who).items():
-        if day - max(last_contact(who, subject) or 0, paid.get(subject, 0)) >= silence:
+    silent = [
+        subject
+        for subject, standing in who.standings.items()
+        if standing > 0
+        and day - max(paid.get(subject, 0), last_contact(who, subject) or 0) >= silence
+    ]
+    for subject, loss in decay_rates(play.campaign, who).items() if silent else ():
+        if subject in silent:
             faction = play.campaign.faction(subject)
             spread = ", doubled for too many factions" if loss > DECAY else ""
             with play.aside(faction):

@@ -8,7 +8,7 @@ from ledger.campaign import Campaign, Character, Condition, Faction, Holding, Me
 from ledger.campaign.slots import Slot, Slots
 from ledger.errors import Refused
 from ledger.games.metronis import ailments
-from ledger.games.metronis.clock import MONTH, today
+from ledger.games.metronis.clock import MONTH, settle_to_today, today
 from ledger.games.metronis.figures import Bounds, pick
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -83,6 +83,7 @@ class Upkeep(Decision):
 
     def arrange(self, play: Play, kind: Kind, subject: str, bounds: Bounds) -> str:
         who, order = play.campaign.character(self.who), Order(kind, subject, 0)
+        settle_to_today(play, who)
         if self.stop:
             return cancel(play, who, order)
         order = order._replace(cost=pick(play, "cost", self.cost, bounds))
@@ -90,7 +91,7 @@ class Upkeep(Decision):
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
         effects.remember(play, who, order.slot, order)
-        play.note("It is paid as each cycle ends, until --stop or until it cannot be.")
+        play.note("It is paid as each cycle ends from now on, until --stop or until it cannot be.")
         return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
 
 
@@ -143,6 +144,7 @@ class ChronicCare(Upkeep):
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
+        settle_to_today(play, who)
         if condition := who.condition(self.condition):
             play.draw_on(condition)
         order = Order("care", condition.name if condition else self.condition, 0)
