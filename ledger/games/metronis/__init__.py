@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ledger.campaign import Campaign, Character, Faction, Project
-from ledger.games.metronis.house_rules import CYCLE_DAYS, MAINTENANCE
+from ledger.games.metronis.house_rules import HOUSE_RULES
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
 from ledger.rules.game import Game, Line, Stat, Timetable
 from ledger.rules.play import Play
@@ -18,11 +18,12 @@ class Metronis(Game[Play]):
         "named here for its station. No affiliation."
     )
     budget = "days"
+    banks_days = False
     stats = USUAL
     known_stats = (*OCCASIONAL, *KNOWN_SKILLS)
     other_stats = Stat("", "", "Skills", "{:+}")
     lasting = ("scar", "permanent-injury")
-    house_rules = (CYCLE_DAYS, MAINTENANCE)
+    house_rules = HOUSE_RULES
     commands = {
         "open": "period.Open",
         "advance": "period.Advance",
@@ -79,11 +80,15 @@ class Metronis(Game[Play]):
 
         join(play, character)
 
+    def today(self, campaign: Campaign, who: Character) -> int:
+        """Within a period, each character is as far along as the days that they have used."""
+        return super().own_day(campaign, who)
+
     def own_day(self, campaign: Campaign, who: Character) -> int:
         """The days that a running activity holds may yet be handed back, so they wait."""
         from ledger.games.metronis.activity import held_days
 
-        return super().own_day(campaign, who) - held_days(campaign, who)
+        return self.today(campaign, who) - held_days(campaign, who)
 
     def timetables(self, play: Play, who: Character | None, days: range) -> Iterable[Timetable]:
         from ledger.games.metronis.settling import timetables

@@ -153,7 +153,7 @@ def book(
     if days and not carries_over:
         take_days(play, who, days)
     elif not days:
-        play.require(not who.retired, f"{who} has retired.")
+        effects.require_present(play, who)
     effects.pay(play, who, "credits", credits, title)
     if not carries_over:
         return Job(who, title=title, days=days)

@@ -1,6 +1,7 @@
 """Days and cycles. A day's number is the count of days that have passed at its end."""
 
-from ledger.campaign import PARTY, Campaign, Character
+from ledger.campaign import Campaign, Character
+from ledger.games.metronis import GAME
 from ledger.games.metronis.house_rules import CYCLE_DAYS
 from ledger.rules.calendar import catch_up
 from ledger.rules.play import Play
@@ -18,11 +19,7 @@ def cycle_end_after(campaign: Campaign, day: int) -> int:
 
 
 def today(campaign: Campaign, who: Character) -> int:
-    """Within a period, each character is as far along as the days that they have used."""
-    settings = campaign.settings
-    if not settings.in_period or who.id == PARTY or who.retired:
-        return settings.day
-    return settings.day + max(settings.period_days - who.days, 0)
+    return GAME.today(campaign, who)
 
 
 def settle_to_today(play: Play, who: Character) -> None:

@@ -4,6 +4,7 @@ from ledger.campaign import Campaign, Character, Faction, origin
 from ledger.campaign.secrecy import unrevealed
 from ledger.games.metronis.activity import Job
 from ledger.games.metronis.clock import cycle_days, cycle_end_after, settle_to_today, today
+from ledger.games.metronis.house_rules import STANDING_DECAY
 from ledger.games.metronis.memory import ARCS_WITHOUT_MISSION, CEILING, LAST_CONTACT, RIVAL
 from ledger.games.metronis.questions import ask, role_of
 from ledger.rules import effects
@@ -15,9 +16,8 @@ LOWEST, HIGHEST = -100, 100
 
 # Standing decays at the end of this many cycles without contact, and of each one after.
 SILENT_CYCLES = 3
-DECAY = 1
-# A character keeps up with this many factions. Standing with any others decays faster.
-ATTENTION, FASTER_DECAY = 4, 2
+# A character keeps up with this many factions. Standing with any others decays twice as fast.
+ATTENTION = 4
 IDLE_ARCS, IDLE_ARCS_LOSS = 2, 5
 
 
@@ -76,11 +76,13 @@ def _ask_after(
 def decay_rates(campaign: Campaign, who: Character) -> dict[str, int]:
     """What each positive standing would lose to a silent cycle, best first. Secret factions come
     last, since one that crowded out another would show in that one's decay."""
+    if not (rate := STANDING_DECAY.number(campaign)):
+        return {}
     liked = [faction for faction, standing in who.standings.items() if standing > 0]
     liked.sort(key=lambda faction: (-who.standings[faction], origin(faction), faction))
     liked.sort(key=lambda faction: bool(unrevealed(campaign, campaign.faction(faction).secret)))
     return {
-        faction: min(DECAY if rank < ATTENTION else FASTER_DECAY, who.standings[faction])
+        faction: min(rate if rank < ATTENTION else 2 * rate, who.standings[faction])
         for rank, faction in enumerate(liked)
     }
 
@@ -104,7 +106,8 @@ def decay(play: Play, who: Character, day: int, paid: dict[str, int]) -> None:
     for subject, loss in decay_rates(play.campaign, who).items() if silent else ():
         if subject in silent:
             faction = play.campaign.faction(subject)
-            spread = ", doubled for too many factions" if loss > DECAY else ""
+            doubled = loss > STANDING_DECAY.number(play.campaign)
+            spread = ", doubled for too many factions" if doubled else ""
             with play.aside(faction):
                 reason = f"decay in the cycle to day {day:,}{spread}"
                 effects.change_standing(play, who, faction, -loss, reason)

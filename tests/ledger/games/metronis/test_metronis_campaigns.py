@@ -15,7 +15,7 @@ def test_the_chapters_two_cycles(gm):
         do spend Pilot 200 --on "old comrades"
         do rest Spy --conditions full --cost 300 --days 7
         do augment Spy "Gunsight" --cost 9500
-        note "Learns of the fleet's plans" --who Spy
+        do investigate Spy "The fleet" --background --td 8 --result success
         do craft Tech Ammunition --batch 10 --components 20 --days 7 --result success
         do mission Tech Guild --length standard --standing 8 --pay 1500
         do spend Tech 150 --on rent
@@ -28,6 +28,7 @@ def test_the_chapters_two_cycles(gm):
     assert gm.standing(who="Tech") == 8
     assert gm.stat("Pilot", "piloting") == 3
     assert (gm.stat("Spy", "hp"), gm.stat("Spy", "energy")) == (12, 8)
+    assert "The fleet" in gm.holdings("Spy")
     assert gm.holdings("Tech") == {"Ammunition": 10}
     assert "old enemy" in gm.open_threads()[0]
     assert gm("audit").text.count("an old friend teaches") == 1
@@ -39,7 +40,8 @@ def test_the_chapters_two_cycles(gm):
 def test_the_example_campaign(gm, monkeypatch):
     gm(["run", EXAMPLES / "metronis.downtime", "-c", "example.campaign"])
     monkeypatch.setenv("DOWNTIME_CAMPAIGN", "example.campaign")
-    assert gm.stat("Ansa", "credits") == 52_000 - 150 - 1_500 - 36_000 - 500 + 4_000 - 5_000
+    # Ansa's upkeep covers the three cycles away. Her studies still hold the two since.
+    assert gm.stat("Ansa", "credits") == 52_000 - 150 - 1_500 - 36_000 - 300 + 4_000 - 5_000
     assert gm.stat("Bex", "credits") == 14_000 - 150 - 1_500 + 1_500 - 6_000 + 4_000 + 300 - 100
     assert gm.stat("Corvin", "credits") == 26_000 - 400 - 800 - 750 + 4_000 - 300 - 10_000 + 600
     assert (gm.stat("Ansa", "piloting"), gm.conditions("Ansa")) == (2, [])

@@ -33,7 +33,7 @@ def test_a_price_that_cannot_be_met_is_refused_with_the_balance(gm):
 
 
 def test_days_need_a_period_but_background_costs_do_not(gm):
-    assert "No downtime period" in gm.fails("do rest Ansa", 1)
+    assert "No downtime period" in gm.fails("do mission Ansa Guild", 1)
     gm("do spend Ansa,Bex 150 --on rent")
     assert (gm.paid(), gm.paid("Bex")) == (150, 150)
 
@@ -84,7 +84,8 @@ def test_five_cycles_at_once_are_five_single_cycles(gm):
         do keep-contact Ansa Guild --cost 300
         do chronic-care Ansa Cough --cost 500
         do train-trait Ansa wisdom
-        do injure Bex Burns --severity critical
+        do injure Bex Burns --severity major
+        do injure Ansa Sprain --severity major
         do event --dice 8
         give Bex Cutter
         standing all Guild +10
@@ -152,7 +153,7 @@ def test_the_partys_sheet_shows_its_upkeep_and_maintenance(gm):
 
 
 def test_refusals_for_want_of_credits_or_days_have_codes(gm):
-    gm.play("open --days 3\ndo train-skill Ansa piloting")
+    gm.play("open --days 3\ndo train-skill Ansa stealth")
     poor = gm.attempt("do spend Bex 200001 --on rent --json").json
     assert poor["code"] == "cannot-afford"
     assert (poor["data"]["price"], poor["data"]["has"]) == (200_001, 200_000)
