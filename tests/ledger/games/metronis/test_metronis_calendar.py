@@ -160,7 +160,8 @@ def test_a_period_left_open_by_the_last_release_settles_each_cycle_once(gm, monk
     monkeypatch.setenv("DOWNTIME_CAMPAIGN", "old.campaign")
     gm.play(f"{first}\nclose")
     found = [gm.stat(it, "credits") for it in ("Ansa", "Bex", "Corvin")]
-    assert found == [12_850 - 2 * 100, 12_050 + 2 * 350, 18_350 - 2 * 150]
+    # The cycles end on days 42 and 49, and Bex opened for business on day 46.
+    assert found == [12_850 - 2 * 100, 12_050 + 350, 18_350 - 2 * 150]
 
 
 # Each with the days that it takes. The override covers what the seed leaves unaffordable.
