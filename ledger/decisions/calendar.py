@@ -141,7 +141,7 @@ class Advance(Timed):
 
     command = "advance"
     example = "--days 10"
-    parts = (("days", "weeks", "until"),)
+    parts: ClassVar[tuple[tuple[str, ...], ...]] = (("days", "weeks", "until"),)
 
     until: Name | None = Field(None, description="A date or `today`, given a start-date rule.")
 
