@@ -43,6 +43,7 @@ def close_period(play: Play) -> None:
     for character in play.campaign.roster():
         effects.forfeit_budget(play, character, f"unused in period {play.settings.period}")
     pass_time(play, days, downtime=True)
+    play.rules.period_closes(play)
     play.emit(PeriodClosed())
     for choice in play.campaign.choices.live():
         play.warnings.append(

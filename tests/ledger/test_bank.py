@@ -14,6 +14,14 @@ days = 7
 [actions.work]
 help = "Work for three days."
 cost = { days = 3 }
+
+[actions.dig]
+help = "Dig for two days."
+cost = { days = 2 }
+options.project = { type = "project", required = true, help = "Where." }
+roll = { read = "highest", dice = 1 }
+bands.rock = { most = 3 }
+bands.earth = { least = 4, effects = [{ clock = "{project}", by = 1 }] }
 """
 
 
@@ -118,6 +126,13 @@ def test_the_timeline_draws_the_bank(bank):
     (lane,) = bank.json("timeline Ann")["characters"]
     assert ([it["last"] for it in lane["stretches"]], lane["left"]) == ([3, 6, 9, 12], 5)
     assert bank.json("timeline Ann --period 1")["characters"][0]["left"] == 0
+
+
+def test_odds_count_on_banked_days_and_suppose_no_period(bank):
+    bank.play("project add Well --target 1\nadvance --days 5")
+    shown = bank("odds dig Ann --project Well").text
+    # Five days pay for two tries at one in two.
+    assert "75" in shown and "plain `open`" not in shown
 
 
 @pytest.mark.parametrize("typed", ["2026-03-15", "15/03/2026", "3/15/2026", "March 15, 2026"])
