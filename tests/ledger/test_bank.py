@@ -130,7 +130,7 @@ def test_the_timeline_draws_the_bank(bank):
 
 def test_odds_count_on_banked_days_and_suppose_no_period(bank):
     bank.play("project add Well --target 1\nadvance --days 5")
-    shown = bank("odds dig Ann --project Well").text
+    shown = bank("odds dig Ann Well").text
     # Five days pay for two tries at one in two.
     assert "75" in shown and "plain `open`" not in shown
 
@@ -208,3 +208,11 @@ def test_house_rules_for_a_plain_open(gm):
     assert "10 days, 3 actions each" in gm("open").text
     gm("rules set period-actions=off")
     assert "2 days, 1 action each" in gm("open --days 2").text
+
+
+def test_rent_falls_due_once_whoever_spends_banked_days(bank):
+    bank.play('set Ann gold=10\nschedule add Rent --every 3 --do "adjust Ann gold=-1"')
+    bank.play("grant Ann --days 9\nopen\ndo work Ann\ndo work Ann\ndo work Ann")
+    assert bank.stat("Ann", "gold") == 10
+    bank.play("advance --days 4\nclose")
+    assert bank.stat("Ann", "gold") == 8
