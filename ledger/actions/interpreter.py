@@ -15,6 +15,7 @@ from ledger.actions.steps import Draw, Step
 from ledger.campaign import PARTY, Choice
 from ledger.dice.checks import Check
 from ledger.errors import Refused
+from ledger.events import RollMade
 from ledger.rules import effects, fields
 from ledger.rules.decision import Choosing, Decision, Rolled, specs
 from ledger.rules.fields import Who
@@ -78,6 +79,15 @@ class TableAction(Decision):
             return Memory(name, entity or scene.who)
         return Memory(name, scene.play.settings, str(scene.given(subject)))
 
+    def remember(self, scene: Scene, roll: RollMade, check: Check) -> None:
+        """Keeps the `next_time` of the band that counted."""
+        if next_time := self.action.bands[roll.band].next_time:
+            self.memory(scene).keep(scene.play, scene.who, roll.band, next_time)
+            scene.play.note(f"Next time, {roll.label} counts as {check.label_of(next_time)}.")
+
+    def warn_of_a_near_miss(self, scene: Scene) -> None:
+        self.memory(scene).warn_of_a_near_miss(scene.play)
+
     def outcome(self, scene: Scene) -> Consequence:
         """What `scene.band` brings. It is asked again when a waiting choice is answered."""
         return (
@@ -112,7 +122,8 @@ class TableAction(Decision):
             self.ask(scene, outcome.choice)
         return self.summary(scene) + label
 
-    def ask(self, scene: Scene, question: Question) -> None:
+    def ask(self, scene: Scene, question: Question, **marks: bool) -> None:
+        """`marks` are kept with the choice, such as `repeats`."""
         picks = {
             key: scene.say(pick.text)
             for key, pick in question.picks.items()
@@ -123,7 +134,7 @@ class TableAction(Decision):
         for pick in (question.picks[key] for key in picks):
             scene.play.draw_on(pick.when.concerns(scene) if pick.when else None)
         least, most = (min(it, len(picks)) for it in (question.count, question.most or 0))
-        data = {"band": scene.band, "total": scene.total, "data": scene.data}
+        data = {"band": scene.band, "total": scene.total, "data": scene.data, **marks}
         prompt = scene.say(question.prompt).rstrip(".:")
         return scene.play.offer(scene.who, prompt, picks, least, most, data=data)
 
@@ -152,16 +163,14 @@ class TableAction(Decision):
 
     def _roll(self, scene: Scene, check: Check) -> str:
         play, memory = scene.play, self.memory(scene)
-        memory.warn_of_a_near_miss(play)
+        self.warn_of_a_near_miss(scene)
         shifts = {band: it for band, it in memory.shifts().items() if it.value in self.action.bands}
         roll = play.roll(check, scene.who, shifts=shifts)
         result = self.action.bands[roll.band]
         edge = (result.most or 0) if result.least is None else result.least
         edge = max(check.sides, default=0) if result.critical else edge
         scene.band, scene.total = roll.band, edge if roll.total is None else roll.total
-        if result.next_time:
-            memory.keep(play, scene.who, roll.band, result.next_time)
-            play.note(f"Next time, {roll.label} counts as {check.label_of(result.next_time)}.")
+        self.remember(scene, roll, check)
         return roll.label
 
 

@@ -1,12 +1,12 @@
 """Writing down what happened in play: stats, holdings and conditions."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Character, Condition, Holding
+from ledger.campaign import Character, Condition, Faction, Holding
 from ledger.errors import BadInput, Refused
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -24,10 +24,12 @@ from ledger.rules.fields import (
     read_number,
 )
 from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver, find_stat
+from ledger.rules.resolve import BadField, OrFaction, Resolver, find_stat
 from ledger.text.names import match, one_slip_apart
 
 _WHO = "A character, several with commas, `all`, or `party`."
+_BEARERS = "A character or a faction, several with commas, `all` (the characters), or `party`."
+Bearers = Annotated[tuple[str, ...], OrFaction("character")]
 # They would shadow a sheet's own fields in `why` and in the columns of an export.
 _NOT_STATS = {
     "name": "`downtime character rename`",
@@ -38,11 +40,19 @@ _NOT_STATS = {
 }
 
 
-def check_stat_names(play: Play, stats: Iterable[str]) -> None:
+def bearers(play: Play, who: Sequence[str]) -> Sequence[Character | Faction]:
+    return play.crew(who) if EVERYONE in who else [play.campaign.bearer(it) for it in who]
+
+
+def check_stat_names(play: Play, stats: Iterable[str], who: Sequence[str] = ()) -> None:
+    """Where `who` has a faction, the stats of factions count as known too."""
+    factions = play.campaign.factions
     for key in stats:
         if key in _NOT_STATS:
             raise BadInput(f"{key} is not a stat.", f"Use {_NOT_STATS[key]}.")
-        everyone = play.campaign.characters.unordered()
+        everyone: Iterable[Character | Faction] = play.campaign.characters.unordered()
+        if any(map(factions.get, who)):
+            everyone = [*everyone, *factions.unordered()]
         if key in play.rules.known_stats or any(
             # Among so many, every name is one slip from another.
             key in it.stats or len(it.stats) > limits.FILE_COLUMNS
@@ -64,14 +74,14 @@ class SetStats(Decision):
     positional = ("who", "stats")
     example = "Mara medicine=2 wounds=0"
 
-    who: Crew = Field(description=_WHO)
+    who: Bearers = Field(description=_BEARERS)
     stats: Stats = Field(description="STAT=N for each.")
 
     def decide(self, play: Play) -> str:
-        check_stat_names(play, self.stats)
-        for character in play.crew(self.who):
+        check_stat_names(play, self.stats, self.who)
+        for bearer in bearers(play, self.who):
             for stat, value in self.stats.items():
-                effects.set_stat(play, character, stat, value)
+                effects.set_stat(play, bearer, stat, value)
         stats = ", ".join(f"{stat} to {value:,}" for stat, value in self.stats.items())
         return f"Set for {play.named_crew(self.who)}: {stats}"
 
@@ -83,14 +93,14 @@ class AdjustStats(Decision):
     positional = ("who", "stats")
     example = 'Mara wounds=+2 --why "the coolant line burst"'
 
-    who: Crew = Field(description=_WHO)
+    who: Bearers = Field(description=_BEARERS)
     stats: Stats = Field(description="STAT=±N for each.")
 
     def decide(self, play: Play) -> str:
-        check_stat_names(play, self.stats)
-        for character in play.crew(self.who):
+        check_stat_names(play, self.stats, self.who)
+        for bearer in bearers(play, self.who):
             for stat, by in self.stats.items():
-                effects.change_stat(play, character, stat, by)
+                effects.change_stat(play, bearer, stat, by)
         stats = ", ".join(f"{stat} {by:+,}" for stat, by in self.stats.items())
         return f"Adjusted for {play.named_crew(self.who)}: {stats}"
 

@@ -47,6 +47,10 @@ class BadField(BadInput):
         return pinned
 
 
+class OrFaction(Ref):
+    """Marks a field for characters that takes factions too."""
+
+
 class Resolver:
     """`then` is the campaign where the decision belongs; people know things by `today`'s names.
     With `exact`, the beginning of a name does not match."""
@@ -72,6 +76,19 @@ class Resolver:
                 raise
             return subject
 
+    def bearer(self, typed: str) -> str:
+        """A character or a faction. A whole name comes first, and then a character."""
+        if self.today.factions.named(typed) and not self.today.characters.named(typed):
+            return self.entity("faction", typed)
+        try:
+            return self.entity("character", typed)
+        except NoMatch as no_character:
+            try:
+                return self.entity("faction", typed)
+            except NoMatch as no_faction:
+                nearer = no_faction.data.get("near") and not no_character.data.get("near")
+                raise (no_faction if nearer else no_character) from None
+
     def value(self, spec: FieldSpec, typed: Any, fields: Mapping[str, Any]) -> Any:
         if spec.choices and spec.shape == "list":
             return [match_word(str(it), spec.choices, spec.label) for it in split_list(typed)]
@@ -82,7 +99,9 @@ class Resolver:
         if spec.shape != "list":
             return self._refer(spec.ref, str(typed), fields)
         if spec.ref.kind == "character" and isinstance(typed, str):
-            if self.today.characters.named(typed):
+            if self.today.characters.named(typed) or (
+                isinstance(spec.ref, OrFaction) and self.today.factions.named(typed)
+            ):
                 typed = [typed]
             elif EVERYONE in map(fold, split_list(typed)):
                 return [EVERYONE]
@@ -90,6 +109,8 @@ class Resolver:
         return list(dict.fromkeys(self._refer(spec.ref, str(it), fields) for it in names))
 
     def _refer(self, ref: Ref, typed: str, fields: Mapping[str, Any]) -> str:
+        if isinstance(ref, OrFaction):
+            return self.bearer(typed)
         if ref.kind in ENTITY_REFS:
             return self.entity(ref.kind, typed)
         owners = self._owners(fields.get(ref.instead) or fields.get(ref.of))

@@ -2,7 +2,8 @@
 
 from ledger.campaign import Campaign, Character, Project
 from ledger.games.lancer import sheet
-from ledger.rules.game import Game, HouseRule, Line, Stat
+from ledger.games.lancer.house_rules import ALL as HOUSE_RULES
+from ledger.rules.game import Game, Line, Stat
 from ledger.rules.play import Play
 from ledger.text.names import slug
 
@@ -40,21 +41,17 @@ class Lancer(Game[Play]):
         "affiliated with Massif Press. Downtime is published via the Lancer Third Party License. "
         "Lancer is copyright Massif Press."
     )
+    version = 3
     known_stats = (
         Stat("level", "License Level", "Pilot", least=0),
         *(Stat(slug(it), it, "Triggers", "{:+}", 0, sheet.TOP_BONUS) for it in TRIGGERS),
     )
     other_stats = Stat("", "", "Triggers", "{:+}")
-    house_rules = (
-        HouseRule(
-            "reserves",
-            "Whether reserves expire at `do end-mission`, or are kept until used.",
-            ("expire", "keep"),
-            "expire",
-        ),
-    )
+    house_rules = HOUSE_RULES
     commands = {
         "open": "missions.Open",
+        "set": "ratings.SetStats",
+        "adjust": "ratings.AdjustStats",
         "project add": "projects.AddProject",
         "faction add": "organizations.AddFaction",
         "do power-at-a-cost": "actions.PowerAtACost",
@@ -63,7 +60,7 @@ class Lancer(Game[Play]):
         "do drink": "actions.Drink",
         "do create": "projects.Create",
         "do finish": "projects.Finish",
-        "do focus": "actions.Focus",
+        "do focus": "triggers.Focus",
         "do organize": "organizations.Organize",
         "do run-organization": "organizations.RunOrganization",
         "do connect": "contacts.Connect",

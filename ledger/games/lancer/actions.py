@@ -1,6 +1,4 @@
-"""The actions that leave nothing behind but reserves, threads and triggers."""
-
-from pydantic import Field
+"""The actions that leave nothing behind but reserves and threads."""
 
 from ledger.actions import (
     Action,
@@ -15,13 +13,13 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.decisions.sheets import check_stat_names
+from ledger.campaign import Choice
+from ledger.dice.checks import Check
+from ledger.events import RollMade
 from ledger.games.lancer import memory
-from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
-from ledger.games.lancer.sheet import TOP_BONUS
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Who
+from ledger.games.lancer.reserves import reserve
+from ledger.games.lancer.rolls import D20, PilotRoll, bands
+from ledger.games.lancer.subjects import SubjectRoll
 from ledger.rules.play import Play
 
 COSTS = {
@@ -67,6 +65,18 @@ PowerAtACost = decision_for(
     FreeOnAMission,
 )
 
+
+class Stalling(SubjectRoll):
+    def remember(self, scene: Scene, roll: RollMade, check: Check) -> None:
+        """A 20+ that counted as 10–19 was that result, and so shares its next time."""
+        super().remember(scene, roll, check)
+        if roll.rolled != roll.band and (lower := self.action.bands[roll.band].next_time):
+            play, kept = scene.play, self.memory(scene)
+            with play.aside(kept.shifts().get(roll.rolled)):
+                kept.keep(play, scene.who, roll.rolled, lower)
+                play.note(f"So does {check.label_of(roll.rolled)}.")
+
+
 BuyTime = decision_for(
     "buy-time",
     Action(
@@ -106,7 +116,7 @@ BuyTime = decision_for(
             next_time={"partial": "fail", "full": "partial"},
         ),
     ),
-    PilotRoll,
+    Stalling,
 )
 
 INFORMATION = reserve("{subject}: information")
@@ -177,7 +187,7 @@ NIGHT_OUT = {
 }
 
 
-class NeedsAVenue(PilotRoll):
+class NightOut(PilotRoll):
     def require(self, scene: Scene) -> None:
         settings = scene.play.settings
         scene.play.require(
@@ -187,6 +197,17 @@ class NeedsAVenue(PilotRoll):
             tells_of=[memory.NO_VENUE.memo(settings)],
         )
         super().require(scene)
+
+    def ask(self, scene: Scene, question: Question, **marks: bool) -> None:
+        super().ask(scene, question, repeats=True, **marks)
+
+    def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
+        super().accept(play, choice, picks)
+        play.require(
+            len(set(picks)) == len(picks),
+            f"The two picks are both {picks[0]}, and they must differ.",
+            "choose two different ones",
+        )
 
 
 Drink = decision_for(
@@ -234,7 +255,7 @@ Drink = decision_for(
             ),
         ),
     ),
-    NeedsAVenue,
+    NightOut,
 )
 
 # For each catch: its wording, the note on the reserve, and what comes of it.
@@ -288,32 +309,3 @@ Scrounge = decision_for(
     ),
     PilotRoll,
 )
-
-
-class Focus(Decision):
-    """Get Focused: learn a trigger at +2, or raise one by 2.
-
-    There is no roll, and a trigger stops at +6.
-    """
-
-    command = "do focus"
-    positional = ("who", "trigger")
-    example = 'Kestrel "Field cooking"'
-
-    who: Who = Field(description="The character.")
-    trigger: Key = Field(description="The trigger's whole name. It may be one of your own making.")
-
-    def decide(self, play: Play) -> str:
-        who, label = play.campaign.character(self.who), play.rules.stat(self.trigger).label
-        check_stat_names(play, [self.trigger])
-        bonus = who.stat(self.trigger)
-        play.require(bonus < TOP_BONUS, f"{who}'s {label} is {bonus:+}, and +6 is the most.")
-        effects.spend(play, who)
-        known = sorted({*who.stats, *play.rules.known_stats})
-        if self.trigger not in known and (begun := [it for it in known if self.trigger in it]):
-            play.warnings.append(
-                f'"{self.trigger}" is a new trigger. If you meant "{begun[0]}", '
-                f"`downtime void {play.entry}` takes this back."
-            )
-        effects.change_stat(play, who, self.trigger, 1 if bonus == TOP_BONUS - 1 else 2)
-        return f"{who} gets focused on {label}"

@@ -1,12 +1,18 @@
 """Get Connected: help from a contact, and the favours that are owed for it."""
 
+from collections.abc import Iterable
+
 from pydantic import Field
 
 from ledger.actions import Action, Consequence, Option, Pick, Question, Scene, Thread, decision_for
+from ledger.campaign import Campaign
+from ledger.campaign.secrecy import unrevealed
 from ledger.errors import Refused
 from ledger.events import ThreadResolved
 from ledger.games.lancer import memory
-from ledger.games.lancer.rolls import D20, PilotRoll, bands, reserve
+from ledger.games.lancer.reserves import reserve
+from ledger.games.lancer.rolls import D20, bands
+from ledger.games.lancer.subjects import SubjectRoll
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Name, Who
@@ -21,6 +27,14 @@ def owe_a_favour(scene: Scene) -> None:
     text = scene.say("{who} owes {contact} a favour")
     thread = effects.open_thread(scene.play, text, scene.who, "favour")
     effects.remember(scene.play, thread, memory.CONTACT, scene.given("contact"))
+
+
+class Asking(SubjectRoll):
+    @classmethod
+    def known(cls, campaign: Campaign) -> Iterable[str]:
+        owed = (memory.CONTACT.memo(it) for it in campaign.threads.live())
+        public = [it.value for it in owed if it and not unrevealed(campaign, it.secret)]
+        return [*public, *super().known(campaign)]
 
 
 Connect = decision_for(
@@ -57,7 +71,7 @@ Connect = decision_for(
             next_time={"full": "partial"},
         ),
     ),
-    PilotRoll,
+    Asking,
 )
 
 
@@ -86,6 +100,11 @@ class Renege(Decision):
         play.draw_on(thread)
         play.emit(ThreadResolved(thread=thread.id))
         contact = memory.CONTACT.of(thread, "")
-        Memory("connect", play.settings, contact).keep(play, who, "partial", "fail")
+        kept = Memory("connect", play.settings, contact)
+        kept.keep(play, who, "partial", "fail")
         play.note(f"From now on, 10–19 with {contact} counts as 9 or less.")
+        if lowered := kept.shifts().get("full"):
+            with play.aside(lowered):
+                kept.keep(play, who, "full", "fail")
+                play.note("So does 20+, which had come to count as 10–19.")
         return f"{who} reneges on {contact}"

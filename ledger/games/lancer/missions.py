@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.decisions import calendar
-from ledger.games.lancer import memory
+from ledger.games.lancer import house_rules, memory
+from ledger.games.lancer.reserves import expiring
 from ledger.games.lancer.sheet import RESERVE
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -14,7 +15,7 @@ from ledger.rules.play import Play
 
 
 class Open(calendar.Open):
-    """Open a downtime for everyone: one action each.
+    """Open a downtime for everyone: one action each, or as the house rule says.
 
     For a very long one, give --actions. A period that is still open is closed first.
     """
@@ -23,16 +24,15 @@ class Open(calendar.Open):
 
     no_venue: bool = Field(False, description="There is nowhere to get a drink.")
 
+    def usual_actions(self, play: Play, days: int) -> int:
+        return house_rules.ACTIONS.number(play.campaign)
+
     def opened(self, play: Play) -> None:
         effects.remember(play, play.settings, memory.NO_VENUE, self.no_venue or None)
         if self.no_venue:
             play.note("There is nowhere to get a drink.")
         expire = play.setting("reserves") == "expire"
-        if (
-            expire
-            and play.settings.period > 1
-            and any(it.held(RESERVE) for it in play.campaign.crew())
-        ):
+        if expire and play.settings.period > 1 and any(map(expiring, play.campaign.crew())):
             play.warnings.append(
                 "Reserves from before are still held. If a mission has been played since, "
                 "`downtime do end-mission` expires them: do that before anyone acts."
@@ -59,7 +59,8 @@ class UseReserve(Decision):
 class EndMission(Decision):
     """End the mission. Unused reserves expire.
 
-    `rules set reserves=keep` keeps them until they are used.
+    Permanent bonuses, such as a Skill Point, stay. `rules set reserves=keep` keeps every reserve
+    until it is used.
     """
 
     command = "do end-mission"
@@ -68,7 +69,7 @@ class EndMission(Decision):
         if play.setting("reserves") == "keep":
             return "The mission ends, and reserves are kept"
         for who in play.campaign.characters.live():
-            for held in who.held(RESERVE):
+            for held in expiring(who):
                 with play.aside(who):
                     effects.take(play, who, held, held.quantity)
         return "The mission ends, and unused reserves expire"

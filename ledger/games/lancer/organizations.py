@@ -21,8 +21,9 @@ from ledger.decisions import factions
 from ledger.errors import BadInput
 from ledger.events import FactionAdded, FactionFolded
 from ledger.games.lancer import memory
-from ledger.games.lancer.rolls import D20, RATINGS, PilotRoll, bands, require_organization
-from ledger.games.lancer.sheet import ORGANIZATION, TOP_BONUS
+from ledger.games.lancer.house_rules import ORGANIZATION_GAIN, ORGANIZATION_LOSS, ORGANIZATION_START
+from ledger.games.lancer.rolls import D20, PilotRoll, bands, require_organization
+from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Name, Text, Who, within
@@ -76,7 +77,8 @@ class Organize(Decision):
         if (taken := play.campaign.factions.named(self.name)) and taken.kind == ORGANIZATION:
             raise BadInput(f"{taken} is already founded.", "It rolls with `do run-organization`.")
         effects.spend(play, who)
-        founded = _found(play, self.name, who.id, self.purpose, self.focus, **{self.strength: 2})
+        start: dict[str, int] = {self.strength: ORGANIZATION_START.number(play.campaign)}
+        founded = _found(play, self.name, who.id, self.purpose, self.focus, **start)
         effects.remember(play, founded, memory.LAST_PERIOD, play.settings.period)
         return f"{who} gets organized, and founds {founded}"
 
@@ -104,7 +106,7 @@ def move(by: int, *ratings: str) -> Effect:
         organization = scene.entity("organization")
         for rating in ratings:
             now = organization.stat(rating)
-            reached = max(0, min(now + by, TOP_BONUS))
+            reached = max(min(0, now), min(now + by, max(TOP_BONUS, now)))
             if reached != now + by:
                 scene.play.note(f"{rating.title()} stops at {reached:+}.")
             effects.change_stat(scene.play, organization, rating, reached - now)
@@ -116,19 +118,35 @@ def disband(scene: Scene) -> None:
     scene.play.emit(FactionFolded(faction=scene.given("organization")))
 
 
-SETBACKS = {
-    "fold": Pick(text="It folds", effects=[disband]),
-    "shrink": Pick(text="Efficiency and Influence both drop by 2", effects=[move(-2, *RATINGS)]),
-    "crisis": Pick(
-        text="It takes on a crisis",
-        effects=[Thread(thread="{organization} faces a crisis", kind="crisis")],
-    ),
-}
-
-
-def setback(*keys: str) -> Consequence:
-    picks = {key: SETBACKS[key] for key in keys}
+def setback(loss: int, can_shrink: bool = True) -> Consequence:
+    picks = {
+        "fold": Pick(text="It folds", effects=[disband]),
+        "shrink": Pick(
+            text=f"Efficiency and Influence both drop by {loss}", effects=[move(-loss, *RATINGS)]
+        ),
+        "crisis": Pick(
+            text="It takes on a crisis",
+            effects=[Thread(thread="{organization} faces a crisis", kind="crisis")],
+        ),
+    }
+    if not can_shrink:
+        del picks["shrink"]
     return Consequence(choice=Question(prompt="{organization} is failing", picks=picks))
+
+
+def outcomes(gain: int, loss: int, can_shrink: bool = True) -> dict[str, Consequence]:
+    steady = Question(
+        prompt=f"{{organization}} holds steady. Choose what gains {gain:+}",
+        picks={
+            "efficiency": Pick(text="Its work", effects=[move(gain, "efficiency")]),
+            "influence": Pick(text="Its reach", effects=[move(gain, "influence")]),
+        },
+    )
+    return {
+        "fail": setback(loss, can_shrink),
+        "partial": Consequence(choice=steady),
+        "full": Consequence(effects=[move(gain, *RATINGS)]),
+    }
 
 
 # Kept with the choice that a failed roll puts.
@@ -158,9 +176,9 @@ class OrganizationRoll(PilotRoll):
         scene.data.update(before)
 
     def outcome(self, scene: Scene) -> Consequence:
-        if scene.band == "fail" and not typed(BeforeRoll, scene.data)["can-shrink"]:
-            return setback("fold", "crisis")
-        return super().outcome(scene)
+        campaign = scene.play.campaign
+        gain, loss = ORGANIZATION_GAIN.number(campaign), ORGANIZATION_LOSS.number(campaign)
+        return outcomes(gain, loss, typed(BeforeRoll, scene.data)["can-shrink"])[scene.band]
 
 
 RunOrganization = decision_for(
@@ -172,17 +190,7 @@ RunOrganization = decision_for(
         options={"organization": Option(type="faction", required=True, help="The organization.")},
         roll=D20,
         bands=bands(
-            fail=setback(*SETBACKS),
-            partial=Consequence(
-                choice=Question(
-                    prompt="{organization} holds steady. Choose what gains +2",
-                    picks={
-                        "efficiency": Pick(text="Its work", effects=[move(2, "efficiency")]),
-                        "influence": Pick(text="Its reach", effects=[move(2, "influence")]),
-                    },
-                )
-            ),
-            full=Consequence(effects=[move(2, *RATINGS)]),
+            None, **outcomes(int(ORGANIZATION_GAIN.default), int(ORGANIZATION_LOSS.default))
         ),
     ),
     OrganizationRoll,

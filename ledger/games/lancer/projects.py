@@ -1,18 +1,20 @@
 """Get Creative: a project is `open`, `ready` once its needs are chosen, and then `done`."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, TypedDict
 
 from pydantic import BeforeValidator, Field
 
 from ledger.actions import Action, Consequence, Option, Pick, Question, Say, Scene, decision_for
-from ledger.campaign import Character, Project
+from ledger.campaign import Campaign, Character, Project
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectAdvanced, ProjectEdited
-from ledger.games.lancer import memory
-from ledger.games.lancer.rolls import D20, PilotRoll, bands
-from ledger.games.lancer.sheet import CREATION, RESERVE, needs_of
+from ledger.games.lancer import memory, reserves
+from ledger.games.lancer.rolls import D20, bands
+from ledger.games.lancer.sheet import CREATION, needs_of
+from ledger.games.lancer.subjects import SubjectRoll
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Name, Positive, Who, split_list
@@ -66,7 +68,13 @@ def set_needs(scene: Scene) -> None:
 def finish(play: Play, project: Project, who: Character) -> None:
     _advance_to(play, project, project.target, who)
     effects.set_status(play, project, "done")
-    effects.give(play, who, project.known_as, RESERVE)
+    reserves.gain(play, who, project.known_as)
+
+
+def require_own(play: Play, project: Project, who: Character, hint: str = "") -> None:
+    if project.owner not in (None, who.id):
+        owner = play.campaign.character(project.owner or "")
+        play.require(False, f"{project} is {owner}'s project.", hint, tells_of=[owner])
 
 
 def finish_now(scene: Scene) -> None:
@@ -78,14 +86,25 @@ def nearly_there(count: int, prompt: str, *notes: Say) -> Consequence:
     return Consequence(effects=[make_progress, *notes], choice=question)
 
 
-class Creative(PilotRoll):
+class Creative(SubjectRoll):
     """It stores the project's name, not its id, so a second try survives a void of the first."""
+
+    @classmethod
+    def known(cls, campaign: Campaign) -> Iterable[str]:
+        return [it.name for it in campaign.projects.live() if it.kind == CREATION]
+
+    def require(self, scene: Scene) -> None:
+        super().require(scene)
+        if project := scene.play.campaign.projects.named(scene.given("project")):
+            scene.play.draw_on(project)
+            require_own(scene.play, project, scene.who, "start another with --new and its own name")
 
     def pay(self, scene: Scene) -> None:
         super().pay(scene)
         play, name = scene.play, scene.given("project")
         if (project := play.campaign.projects.named(name)) is None:
-            for near in nearest(name, [it.name for it in play.campaign.projects.live()])[:1]:
+            others = [] if self.new else [it.name for it in play.campaign.projects.live()]
+            for near in nearest(name, others)[:1]:
                 play.warnings.append(
                     f'"{name}" is a new project. If you meant "{near}", '
                     f"`downtime amend {play.entry}` changes the name and keeps the roll."
@@ -112,7 +131,7 @@ Create = decision_for(
     "create",
     Action(
         help="Get Creative: build or alter some gear or code.\n\n"
-        "Give an unfinished project's whole name to try it again.",
+        "Name an unfinished project of your own to try it again.",
         example='Kestrel "Decoy drone" --trigger invent',
         options={
             "project": Option(required=True, help="What is being made."),
@@ -120,6 +139,7 @@ Create = decision_for(
                 type="flag", help="It is so intricate that 20+ leaves it one need short."
             ),
         },
+        subject="project",
         roll=D20,
         bands=bands(
             fail=Consequence(effects=[Say(say="No progress is made.")]),
@@ -133,7 +153,7 @@ Create = decision_for(
 
 
 class Finish(Decision):
-    """Finish a project whose needs were chosen in an earlier downtime.
+    """Finish your project, whose needs were chosen in an earlier downtime.
 
     It takes no action and no roll, and gives the reserve.
     """
@@ -159,6 +179,7 @@ class Finish(Decision):
                 f"{self.project} is not an unfinished project.", "See `downtime projects`."
             )
         play.draw_on(project)
+        require_own(play, project, who)
         effects.require_period(play)
         play.require(
             project.status == "ready",

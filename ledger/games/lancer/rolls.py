@@ -4,16 +4,15 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ledger.actions import Consequence, Give, Result, Roll, Scene, TableAction
+from ledger.actions import Consequence, Result, Roll, Scene, TableAction
 from ledger.dice.checks import Check, Sum
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import Refused
-from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RESERVE, TOP_BONUS
+from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RATINGS, TOP_BONUS
 from ledger.rules.fields import DiceCount, FactionRef, Rating
 
 D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")
 SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}
-RATINGS = ("efficiency", "influence")
 
 
 def bands(next_time: dict[str, str] | None = None, **outcomes: Consequence) -> dict[str, Result]:
@@ -28,11 +27,6 @@ def bands(next_time: dict[str, str] | None = None, **outcomes: Consequence) -> d
         )
         for band, (least, most) in SPANS.items()
     }
-
-
-def reserve(name: str, note: str | None = None) -> Give:
-    """Begin the name with what the player typed, so that `do use-reserve` finds it by that."""
-    return Give(give=name, kind=RESERVE, note=note)
 
 
 class PilotRoll(TableAction):

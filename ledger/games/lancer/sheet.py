@@ -9,6 +9,7 @@ from ledger.text.names import listing
 RESERVE, CREATION, ORGANIZATION = "reserve", "creation", "organization"
 # The highest bonus of a trigger, and of an organization's Efficiency and Influence.
 TOP_BONUS = 6
+RATINGS = ("efficiency", "influence")
 LABELS = {"fail": "9 or less", "partial": "10–19", "full": "20+"}
 
 

@@ -150,11 +150,11 @@ def test_power_at_a_cost_has_one_or_two_costs_and_is_free_on_a_mission(gm):
         ((15, 15, 15), "partial fail fail"),
         ((15, 20, 20), "partial full partial"),
         ((20, 15, 15), "full partial fail"),
-        ((20, 20, 20, 15), "full partial partial fail"),
+        ((20, 20, 20, 15), "full partial fail fail"),
         ((5, 15), "fail partial"),
     ],
 )
-def test_bought_time_is_remembered_and_moves_one_band_at_most(gm, totals, bands):
+def test_bought_time_is_remembered_and_drops_one_band_at_a_time(gm, totals, bands):
     rolled = [band(gm.json(f"do buy-time Ace Siege --total {total}")) for total in totals]
     assert rolled == bands.split()
 
@@ -184,7 +184,7 @@ def test_voiding_the_first_of_two_rolls_lifts_the_second(gm):
 
 
 def test_a_drink_needs_a_venue_and_two_different_picks(gm):
-    gm.fails("do drink Ace Fun --total 12 --choose friend,friend", 2)
+    gm.fails("do drink Ace Fun --total 12 --choose friend,friend", 1)
     gm("open --no-venue")
     assert "no drink" in gm.fails("do drink Ace Fun --total 20", 1)
     gm("open")

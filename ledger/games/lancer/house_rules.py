@@ -1,0 +1,24 @@
+"""What a table may change with `rules set`."""
+
+from ledger.games.lancer.sheet import TOP_BONUS
+from ledger.rules.game import HouseRule, NumberRule
+
+RESERVES = HouseRule(
+    "reserves",
+    "Whether reserves expire at `do end-mission`, or are kept until used.",
+    ("expire", "keep"),
+    "expire",
+)
+ACTIONS = NumberRule("actions", "Actions for each pilot in a downtime.", 1, 1, 100)
+FOCUS_GAIN = NumberRule("focus-gain", "What Get Focused adds to a trigger.", 2, 1, TOP_BONUS)
+ORGANIZATION_START = NumberRule(
+    "organization-start", "A new organization's stronger rating.", 2, 0, TOP_BONUS
+)
+ORGANIZATION_GAIN = NumberRule(
+    "organization-gain", "What an organization's rating gains on 10 or more.", 2, 1, TOP_BONUS
+)
+ORGANIZATION_LOSS = NumberRule(
+    "organization-loss", "What each rating loses when an organization shrinks.", 2, 1, TOP_BONUS
+)
+
+ALL = (RESERVES, ACTIONS, FOCUS_GAIN, ORGANIZATION_START, ORGANIZATION_GAIN, ORGANIZATION_LOSS)

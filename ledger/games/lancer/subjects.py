@@ -1,0 +1,51 @@
+"""The situation, contact or project that a roll is about, which matches as other names do."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import Field
+
+from ledger.actions import Scene
+from ledger.campaign import Campaign
+from ledger.campaign.secrecy import unrevealed
+from ledger.errors import BadInput
+from ledger.games.lancer.rolls import PilotRoll
+from ledger.rules.resolve import BadField, Resolver, validated
+from ledger.rules.shifts import NEXT_TIME
+from ledger.text.names import NoMatch, fold, match
+
+
+class SubjectRoll(PilotRoll):
+    """The entry holds the whole name, so what it is about never depends on other entries."""
+
+    new: bool = Field(False, description="It is a new one, though its name begins like an old one.")
+
+    @classmethod
+    def known(cls, campaign: Campaign) -> Iterable[str]:
+        """A secret name is left out, as completing it would put it in a public entry."""
+        return [
+            shift.subject
+            for shift, memo in NEXT_TIME.each(campaign.settings)
+            if f"do {shift.action}" == cls.command and not unrevealed(campaign, memo.secret)
+        ]
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        field = cls.action.subject or ""
+        # Read as the model will read it, since a file or `amend` gives a flag as text.
+        if field not in fields or resolver.exact or validated(cls, fields).given().get("new"):
+            return fields
+        typed, known = fold(str(fields[field])), {fold(it): it for it in cls.known(resolver.then)}
+        if typed not in known and typed.removeprefix("the ") in known:
+            typed = typed.removeprefix("the ")
+        try:
+            return {**fields, field: match(typed, ((it, it) for it in known.values()), field)}
+        except NoMatch:
+            return fields
+        except BadInput as error:
+            error.hint = "Type more of the name, or add --new to start another."
+            raise BadField.of(field, error) from None
+
+    def warn_of_a_near_miss(self, scene: Scene) -> None:
+        if not self.new:
+            super().warn_of_a_near_miss(scene)
