@@ -22,6 +22,7 @@ from ledger.actions.expressions import (
 from ledger.actions.requirements import Need
 from ledger.actions.scene import Scene
 from ledger.campaign import Project
+from ledger.campaign.bank import can_spend
 from ledger.events import FactionAdded
 from ledger.rules import effects
 from ledger.rules.fields import Key
@@ -208,7 +209,7 @@ class Budget(Step):
         left = getattr(scene.who, unit)
         if by < -left:
             play.note(f"{scene.who} has {counted(left, unit[:-1])} left to lose.")
-        if play.settings.in_period:
+        if can_spend(play.campaign):
             effects.change_budget(play, scene.who, max(by, -left))
 
 

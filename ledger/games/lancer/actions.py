@@ -20,6 +20,7 @@ from ledger.games.lancer import memory
 from ledger.games.lancer.reserves import reserve
 from ledger.games.lancer.rolls import D20, PilotRoll, bands
 from ledger.games.lancer.subjects import SubjectRoll
+from ledger.rules import effects
 from ledger.rules.play import Play
 
 COSTS = {
@@ -40,7 +41,7 @@ class FreeOnAMission(TableAction):
         if scene.play.settings.in_period:
             super().pay(scene)
         else:
-            scene.play.require(not scene.who.retired, f"{scene.who} has retired.")
+            effects.require_present(scene.play, scene.who)
             scene.play.note("No downtime is open, so this is on a mission and takes no action.")
 
 

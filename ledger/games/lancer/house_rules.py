@@ -2,6 +2,7 @@
 
 from ledger.games.lancer.sheet import TOP_BONUS
 from ledger.rules.game import HouseRule, NumberRule
+from ledger.rules.house_rules import PERIOD_ACTIONS
 
 RESERVES = HouseRule(
     "reserves",
@@ -9,7 +10,6 @@ RESERVES = HouseRule(
     ("expire", "keep"),
     "expire",
 )
-ACTIONS = NumberRule("actions", "Actions for each pilot in a downtime.", 1, 1, 100)
 FOCUS_GAIN = NumberRule("focus-gain", "What Get Focused adds to a trigger.", 2, 1, TOP_BONUS)
 ORGANIZATION_START = NumberRule(
     "organization-start", "A new organization's stronger rating.", 2, 0, TOP_BONUS
@@ -21,4 +21,11 @@ ORGANIZATION_LOSS = NumberRule(
     "organization-loss", "What each rating loses when an organization shrinks.", 2, 1, TOP_BONUS
 )
 
-ALL = (RESERVES, ACTIONS, FOCUS_GAIN, ORGANIZATION_START, ORGANIZATION_GAIN, ORGANIZATION_LOSS)
+ALL = (
+    PERIOD_ACTIONS,
+    RESERVES,
+    FOCUS_GAIN,
+    ORGANIZATION_START,
+    ORGANIZATION_GAIN,
+    ORGANIZATION_LOSS,
+)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.decisions import calendar
-from ledger.games.lancer import house_rules, memory
+from ledger.games.lancer import memory
 from ledger.games.lancer.reserves import expiring
 from ledger.games.lancer.sheet import RESERVE
 from ledger.rules import effects
@@ -23,9 +23,6 @@ class Open(calendar.Open):
     example = "--no-venue"
 
     no_venue: bool = Field(False, description="There is nowhere to get a drink.")
-
-    def usual_actions(self, play: Play, days: int) -> int:
-        return house_rules.ACTIONS.number(play.campaign)
 
     def opened(self, play: Play) -> None:
         effects.remember(play, play.settings, memory.NO_VENUE, self.no_venue or None)

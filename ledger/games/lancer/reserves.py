@@ -10,11 +10,12 @@ from ledger.rules import effects
 from ledger.rules.play import Play
 from ledger.text.names import fold
 
-# COMP/CON files these lasting gains among a pilot's reserves.
+# COMP/CON files these lasting gains among a pilot's reserves, some as "Extra …".
 PERMANENT = {
     "skill point",
     "mech skill point",
     "talent point",
+    "license",
     "license point",
     "license rank",
     "core bonus",
@@ -22,7 +23,7 @@ PERMANENT = {
 
 
 def expiring(who: Character) -> list[Holding]:
-    return [it for it in who.held(RESERVE) if fold(it.name) not in PERMANENT]
+    return [it for it in who.held(RESERVE) if fold(it.name).removeprefix("extra ") not in PERMANENT]
 
 
 def gain(play: Play, who: Character, name: str, note: str = "") -> None:

@@ -114,10 +114,10 @@ def test_a_secret_subject_is_not_spelt_out_in_public(gm):
 
 
 def test_permanent_bonuses_outlast_a_mission(gm):
-    for name in ("Skill Point", "CORE Bonus", "Ammo"):
+    for name in ("Skill Point", "Extra CORE Bonus", "Ammo"):
         gm(["give", "Ace", name, "--kind", "reserve"])
     gm("do end-mission")
-    assert gm.holdings("Ace") == {"CORE Bonus": 1, "Skill Point": 1}
+    assert gm.holdings("Ace") == {"Extra CORE Bonus": 1, "Skill Point": 1}
     assert gm("open").err == ""
 
 
@@ -134,7 +134,7 @@ def test_an_organizations_ratings_move_by_hand_from_zero_to_six(gm):
 
 def test_house_rules_set_the_budget_and_the_awards(gm):
     gm.play("""
-        rules set actions=3 focus-gain=4 organization-start=4
+        rules set period-actions=3 focus-gain=4 organization-start=4
         rules set organization-gain=1 organization-loss=3
         open
         do focus Ace spot
