@@ -142,14 +142,15 @@ class Advance(Timed):
 
     command = "advance"
     example = "--days 10"
-    parts: ClassVar[tuple[tuple[str, ...], ...]] = (("days", "weeks", "until"),)
+    parts = (("days", "weeks", "until"),)
 
     until: Name | None = Field(None, description="A date or `today`, given a start-date rule.")
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         # A game's own units replace `parts`, and amending one of them must still clear the date.
-        cls.parts = (tuple(dict.fromkeys((*cls.parts[0], "until"))), *cls.parts[1:])
+        if "until" not in cls.parts[0]:
+            cls.parts = ((*cls.parts[0], "until"),)  # type: ignore[assignment]
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:

@@ -100,7 +100,8 @@ def test_other_games_have_no_bank(gm, game, cause):
     gm(f"init Other --game {game}")
     assert cause in gm.fails("rules set bank=10", 1)
     keys = [it["key"] for it in gm.json("rules")["rules"]]
-    assert "bank" not in keys and "start-date" in keys
+    assert "bank" not in keys
+    assert "start-date" in keys
 
 
 def test_homebrew_cannot_strand_banked_days(bank):
@@ -132,7 +133,8 @@ def test_odds_count_on_banked_days_and_suppose_no_period(bank):
     bank.play("project add Well --target 1\nadvance --days 5")
     shown = bank("odds dig Ann Well").text
     # Five days pay for two tries at one in two.
-    assert "75" in shown and "plain `open`" not in shown
+    assert "75" in shown
+    assert "plain `open`" not in shown
 
 
 @pytest.mark.parametrize("typed", ["2026-03-15", "15/03/2026", "3/15/2026", "March 15, 2026"])
@@ -188,7 +190,8 @@ def test_someone_away_is_out_of_all_and_banks_nothing(bank):
     bank.play("advance --days 4\ncharacter away Ann\nadvance --days 5\nadjust all gold=+2")
     bank("adjust Ann gold=+1")
     assert (days(bank), bank.stat("Ann", "gold"), bank.stat("Bo", "gold")) == (4, 1, 2)
-    assert bank.sheet("Ann")["away"] and "away" in bank("status").text
+    assert bank.sheet("Ann")["away"]
+    assert "away" in bank("status").text
     assert "character back" in bank.fails("do work Ann", 1)
     assert "already away" in bank.fails("character away Ann", 1)
     bank.play("character back Ann\nadvance --days 1")
