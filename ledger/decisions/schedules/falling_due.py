@@ -72,11 +72,14 @@ class _Run:
         thread = effects.open_thread(play, text, who, "schedule", role)
         effects.remember(play, schedule, _COMPLAINT, thread.id)
 
-    def finish(self) -> None:
+    def post_repeats(self) -> None:
+        if self.fold and (repeats := self.done[1:]):
+            with self.play.aside(self.schedule, *self.subjects):
+                self.fold.post(len(repeats), f"{self.schedule.name}, {_on_days(repeats)}")
+
+    def tell(self) -> None:
         play, name = self.play, self.schedule.name
         with play.aside(self.schedule, *self.subjects):
-            if self.fold and (repeats := self.done[1:]):
-                self.fold.post(len(repeats), f"{name}, {_on_days(repeats)}")
             for days, what in ((self.done, "fell due"), (self.refused, "was refused")):
                 if days:
                     when = (
@@ -108,7 +111,9 @@ def schedules(play: Play, who: Character | None, days: range) -> Timetable:
         runs[at].fall_due(day, f"day {day:,}")
     # Gains come first, so that the balance in `why` does not dip where it never did.
     for run in sorted(runs, key=lambda it: bool(it.fold and not it.fold.gains)):
-        run.finish()
+        run.post_repeats()
+    for run in runs:
+        run.tell()
 
 
 def period_closes(play: Play) -> None:
@@ -118,7 +123,7 @@ def period_closes(play: Play) -> None:
         if not schedule.first and not retired:
             run = _Run(play, schedule)
             run.fall_due(play.settings.day, f"day {play.settings.day:,}, as period {period} closed")
-            run.finish()
+            run.tell()
 
 
 def deadlines(play: Play, days: range) -> Timetable:
