@@ -162,3 +162,15 @@ def test_a_deadline_comes_and_passes(gm):
     gm("export page.html")
     page = Path("page.html").read_text()
     assert "overdue since day 10" in page and "next on day 18" in page
+
+
+@pytest.mark.parametrize("who", ["Mara", "all"])
+def test_scheduled_standing_and_its_decay_do_not_depend_on_the_step(gm, who):
+    start(gm, "metronis")
+    gm.play("faction add Guild\nstanding all Guild 60")
+    gm(f'schedule add Favours --every 100 --do "standing {who} Guild 5"')
+    gm("advance --days 250")
+    whole = gm.json("factions")
+    gm("undo")
+    gm.play("advance --days 100\nadvance --days 37\nadvance --days 113")
+    assert gm.json("factions") == whole

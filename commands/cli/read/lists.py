@@ -87,7 +87,7 @@ def show_threads(context: Context, viewpoint: Viewpoint, unresolved: bool) -> No
 def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:
     rows = []
     for it in hooks:
-        due = it.due and f"{'overdue since' if it.overdue else 'due on'} day {it.due:,}"
+        due = f"{'overdue since' if it.overdue else 'due on'} day {it.due:,}" if it.due else ""
         tags = ", ".join(
             filter(None, [due, it.status * (it.status != "open"), "secret" * it.secret])
         )

@@ -28,7 +28,7 @@ def change_lines(changes: Iterable[Shown], most: int | None = None) -> list[str]
     for (kind, subject), said in phrases.items():
         alike.setdefault((kind, ", ".join(said)), []).append(subject)
     rows: list[tuple[str, str]] = []
-    kinds = []
+    kinds: list[str] = []
     for (kind, text), subjects in alike.items():
         crowd = len(subjects) > _CROWD
         rows += [(it, text) for it in ([f"{len(subjects):,} {kind}s"] if crowd else subjects)]
