@@ -69,9 +69,13 @@ def warnings(campaign: Campaign) -> list[str]:
 
 
 def _costs(campaign: Campaign, who: Character) -> Iterator[str]:
-    day = cycle_end_after(campaign, settled_to(campaign, who))
+    settled = settled_to(campaign, who)
+    day = cycle_end_after(campaign, settled)
     trade = [takings(who, business, day) for business in who.held("business")]
-    orders = [order for order, _ in upkeep.orders(campaign, who)]
+    orders = [
+        it._replace(due=it.due_after(settled)) if it.kind == "care" else it
+        for it, _ in upkeep.orders(campaign, who)
+    ]
     income = sum(it for it, _ in trade)
     cost = sum(it for _, it in trade) + sum(it.cost for it in orders if it.due <= day)
     if income or cost:

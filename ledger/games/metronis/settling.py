@@ -55,15 +55,10 @@ def _cycles(play: Play, who: Character, orders: list[tuple[Order, Memo]], days: 
 
 
 def _care(play: Play, who: Character, order: Order, memo: Memo, days: range) -> Timetable:
-    due = order.due
-    for day in range(max(due, days.start - 1), days.stop, MONTH):
+    for day in range(order.due_after(days.start - 1), days.stop, MONTH):
         yield day
         if not who.condition(order.subject) or not _charge(play, who, order, memo, day):
             return
-        due = day + MONTH
-    if due != order.due:
-        with play.aside(memo, who.condition(order.subject)):
-            effects.remember(play, who, order.slot, order._replace(due=due))
 
 
 def _healing(play: Play, who: Character, condition: Condition, days: range) -> Timetable:

@@ -11,6 +11,7 @@ from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, settle_to_today, today
 from ledger.games.metronis.figures import Bounds, pick
 from ledger.rules import effects
+from ledger.rules.calendar import settled_to
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
 from ledger.rules.play import Play
@@ -30,8 +31,11 @@ class Order(NamedTuple):
     # A faction's id, or the name of a contact or a condition.
     subject: str
     cost: int
-    # For care, the day of the next payment.
+    # For care, the day of one payment. The others follow a month apart.
     due: int = 0
+
+    def due_after(self, day: int) -> int:
+        return self.due if self.due > day else day + MONTH - (day - self.due) % MONTH
 
     @property
     def key(self) -> str:
@@ -156,8 +160,8 @@ class ChronicCare(Upkeep):
         play.require(not who.retired, f"{who} has retired.")
         # A change of price leaves the month that has been paid for as it is.
         earlier = order.slot.memo(who)
-        due = order.slot.of(who, order).due
-        if not condition or due <= play.settings.day:
+        due = order.slot.of(who, order).due_after(settled_to(play.campaign, who))
+        if not condition or not earlier:
             effects.pay(play, who, "credits", cost, f"A month of {order.what}")
             due = today(play.campaign, who) + MONTH
         if not condition:
