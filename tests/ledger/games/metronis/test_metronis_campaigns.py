@@ -46,6 +46,7 @@ def test_the_example_campaign(gm, monkeypatch):
     assert gm.stat("Corvin", "credits") == 26_000 - 400 - 800 - 750 + 4_000 - 300 - 10_000 + 600
     assert (gm.stat("Ansa", "piloting"), gm.conditions("Ansa")) == (2, [])
     assert gm.sheet("Ansa")["standings"] == {"Old Squadron": 10}
-    assert gm.sheet("Corvin")["standings"] == {"Lantern Guild": 5, "Meridian Combine": 3}
+    # By his day 44, Lantern has decayed on days 35 and 42, and Meridian on 21, 28, 35 and 42.
+    assert gm.sheet("Corvin")["standings"] == {"Lantern Guild": 4, "Meridian Combine": 2}
     assert "Noodle stall" in gm.holdings("Bex")
     gm("verify")
