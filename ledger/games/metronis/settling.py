@@ -23,6 +23,7 @@ def timetables(play: Play, who: Character, days: range) -> list[Timetable]:
         _cycles(play, who, [it for it in orders if it[0].kind != "care"], days),
         *(_care(play, who, order, memo, days) for order, memo in orders if order.kind == "care"),
         *(_healing(play, who, condition, days) for condition in who.suffered()),
+        _later_healing(play, who, days),
     ]
 
 
@@ -67,6 +68,16 @@ def _healing(play: Play, who: Character, condition: Condition, days: range) -> T
         yield max(heals, days.start - 1)
         if condition in who.suffered() and not _in_care(who, condition, heals):
             ailments.heal_naturally(play, who, condition, heals)
+
+
+def _later_healing(play: Play, who: Character, days: range) -> Timetable:
+    """For injuries that a schedule adds while these days pass."""
+    if any(it.command == "condition add" for it in play.campaign.schedules.unordered()):
+        for day in days:
+            yield day
+            for condition in who.suffered():
+                if ailments.course(condition).heals == day and not _in_care(who, condition, day):
+                    ailments.heal_naturally(play, who, condition, day)
 
 
 def _in_care(who: Character, condition: Condition, day: int) -> bool:

@@ -49,6 +49,12 @@ def test_an_injury_heals_as_the_days_pass(gm):
     assert gm.conditions("Ansa") == []
 
 
+def test_a_scheduled_injury_heals_within_the_same_step(gm):
+    gm('schedule add Hurt --on 3 --do "condition add Ansa Cut --kind minor"')
+    assert "heals on day 6" in gm("advance --days 60").text
+    assert gm.conditions("Ansa") == []
+
+
 def test_standing_decays_as_the_days_pass(gm):
     gm.play(f"standing Ansa Guild +80\nopen --cycles 26\n{wait(140)}")
     assert gm.standing() == 62
