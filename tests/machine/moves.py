@@ -1,5 +1,6 @@
 """Random moves for any game, made from its decisions' fields and from its example campaign."""
 
+import shlex
 from contextlib import suppress
 
 from ledger.campaign.secrecy import players
@@ -59,6 +60,8 @@ class Moves:
                 if spec and rng.random() < 0.6:
                     fields[spec.name] = self.value(rng, spec, secret)
                 return command, fields
+        if rng.random() < 0.1:
+            return self.on_the_calendar(rng, secret)
         command = rng.choice([*commands, *(f"do {it}" for it in rules.actions), "open"])
         if rng.random() < 0.1 and (
             owners := [it for it in self.ledger.campaign.roster() if it.holdings]
@@ -69,6 +72,21 @@ class Moves:
         known = specs(rules.decision(command)).values()
         wanted = [it for it in known if it.required or rng.random() < 0.25]
         return command, {it.name: self.value(rng, it, secret) for it in wanted}
+
+    def on_the_calendar(self, rng, secret):
+        campaign = self.ledger.campaign
+        stats = [*self.ledger.rules.known_stats, "luck"]
+        who = shlex.quote(rng.choice([*self.names(campaign, "character", stats), "all"]))
+        project = shlex.quote(rng.choice(self.names(campaign, "project", stats) or ["nothing"]))
+        stat, word = rng.choice(stats), f"{MARKER * secret}{rng.choice(WORDS)}"
+        lines = [f"adjust {who} {stat}={rng.choice([-3, -1, 2])}", f"project tick {project} 1"]
+        lines += [f"transfer {who} party {stat}=1", f"give {who} {word}", f"thread add {word}"]
+        schedule = {"name": word, "every": rng.choice([3, 7, 30, "period"])}
+        moves = [("schedule add", {**schedule, "do": rng.choice(lines)})] * 2
+        moves += [("schedule stop", {"name": it.name}) for it in campaign.schedules.live()]
+        moves.append(("rules set", {"settings": {"start-date": "2026-01-01"}}))
+        moves.append(("advance", {"until": f"2026-0{rng.randint(1, 3)}-15"}))
+        return rng.choice(moves)
 
     def like_the_example(self, rng):
         command, fields = rng.choice(self.played)
@@ -157,6 +175,8 @@ def _typed(campaign, known, given):
     def name_of(subject):
         return subject[1:] if subject[0] == "t" else campaign.entity(subject).name
 
+    if "do" in given:
+        given = {**given, "do": campaign.say(given["do"])}
     return {
         name: spell(known[name], value, name_of) if known[name].ref else value
         for name, value in given.items()
