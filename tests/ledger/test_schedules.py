@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from ledger.games import game_ids
+from ledger.ledger import Ledger
 
 RENT = 'schedule add Rent --every 7 --do "transfer Mara party gold=5"'
 
@@ -174,3 +175,18 @@ def test_scheduled_standing_and_its_decay_do_not_depend_on_the_step(gm, who):
     gm("undo")
     gm.play("advance --days 100\nadvance --days 37\nadvance --days 113")
     assert gm.json("factions") == whole
+
+
+def test_a_scheduled_injury_heals_within_the_same_step(gm):
+    start(gm, "metronis")
+    gm('schedule add Hurt --on 3 --do "condition add Mara Cut --kind minor"')
+    assert "heals on day 6" in gm("advance --days 60").text
+    assert gm.conditions("Mara") == []
+
+
+def test_from_python(gm):
+    start(gm)
+    with Ledger.open(next(Path().glob("*.campaign"))) as ledger:
+        ledger.decide("schedule add", {"name": "Rent", "every": 7, "do": "adjust Mara gold=-5"})
+        ledger.decide("advance", {"days": 7})
+    assert gm.stat("Mara", "gold") == 7
