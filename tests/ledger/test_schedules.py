@@ -41,7 +41,8 @@ def test_a_refusal_opens_one_thread_and_nothing_half_applies(gm):
     gm("advance --days 30")
     assert gm.holdings("Mara") == {"Rations": 3}
     [thread] = gm.open_threads()
-    assert "Feast" in thread and "day 3" in thread
+    assert "Feast" in thread
+    assert "day 3" in thread
     assert gm.json("status")["day"] == 60
     gm("verify")
 
@@ -162,7 +163,8 @@ def test_a_deadline_comes_and_passes(gm):
     gm(RENT)
     gm("export page.html")
     page = Path("page.html").read_text()
-    assert "overdue since day 10" in page and "next on day 18" in page
+    assert "overdue since day 10" in page
+    assert "next on day 18" in page
 
 
 @pytest.mark.parametrize("who", ["Mara", "all"])
