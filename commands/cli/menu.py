@@ -16,6 +16,7 @@ COMMANDS = {
         ("character", "write.entries", "Add, rename or retire a character, or mark one away."),
         ("set", "write.entries", "Set stats to given values."),
         ("adjust", "write.entries", "Raise or lower stats."),
+        ("stat", "write.entries", "Say how a stat is shown, bounded and seen."),
         ("give", "write.entries", "Put a thing on a sheet."),
         ("take", "write.entries", "Take a thing off a sheet."),
         ("transfer", "write.entries", "Move a stat or a thing between sheets."),

@@ -1,6 +1,7 @@
 """From a use case's result to the JSON that the command line prints for it."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 _PLAIN = (str, int, float, type(None))
 
@@ -10,6 +11,8 @@ def as_json(result: object) -> object:
     method that says otherwise."""
     if isinstance(result, _PLAIN):
         return result
+    if isinstance(result, Decimal):
+        return float(result)
     if own := getattr(result, "as_json", None):
         return as_json(own())
     if isinstance(result, list | tuple | Iterator):

@@ -19,6 +19,7 @@ from ledger.campaign.schedule import Schedule
 from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 from ledger.errors import Refused
+from ledger.text.amounts import Amount, exact
 from ledger.text.mentions import spell_out
 
 # The first letter of an id.
@@ -150,14 +151,15 @@ class Campaign:
         if self._journal is not None and before != value:
             self._journal.append(Change(entity.id, field, key, before, value))
 
-    def add(self, entity: Entity, field: str, key: str | None, amount: int) -> None:
+    def add(self, entity: Entity, field: str, key: str | None, amount: Amount) -> None:
         cell = getattr(entity, field)
+        total = exact(amount + (cell if key is None else cell.get(key, 0)))
         if self._journal is not None:
-            self.put(entity, field, key, amount + (cell if key is None else cell.get(key, 0)))
+            self.put(entity, field, key, total)
         elif key is None:
-            setattr(entity, field, cell + amount)
+            setattr(entity, field, total)
         else:
-            cell[key] = cell.get(key, 0) + amount
+            cell[key] = total
 
     def apply(self, changes: Iterable[Change]) -> None:
         for subject, field, key, before, after in changes:

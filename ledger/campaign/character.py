@@ -1,6 +1,6 @@
 from dataclasses import dataclass, field
 
-from ledger.campaign.entity import Condition, Entity, Holding
+from ledger.campaign.entity import Bearer, Condition, Holding
 from ledger.campaign.records import Records
 from ledger.text.names import fold
 
@@ -9,13 +9,12 @@ PARTY = "c0"
 
 
 @dataclass
-class Character(Entity):
+class Character(Bearer):
     player: str = ""
     actions: int = 0
     days: int = 0
     # The entries that spent this period's actions or days, for a refusal to point at.
     spent: list[int] = field(default_factory=list)
-    stats: dict[str, int] = field(default_factory=dict)
     standings: dict[str, int] = field(default_factory=dict)
     holdings: Records[Holding] = field(default_factory=Records)
     conditions: Records[Condition] = field(default_factory=Records)
@@ -31,9 +30,6 @@ class Character(Entity):
     @property
     def away(self) -> bool:
         return self.status == "away"
-
-    def stat(self, key: str) -> int:
-        return self.stats.get(key, 0)
 
     def held(self, kind: str | None = None) -> list[Holding]:
         return [it for _, it in sorted(self.holdings.items()) if kind in (None, it.kind)]

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import floor
 from typing import Any, NamedTuple, Self
 
+from ledger.text.amounts import Amount, exact
 from ledger.text.mentions import mention
 
 # The numbers of the secret entries that a thing stems from. It is hidden until all are revealed.
@@ -76,6 +78,26 @@ class Entity:
             if values := fields.get(name):
                 fields[name] = {key: record(*value) for key, value in values.items()}
         return cls(**fields)
+
+
+@dataclass
+class Bearer(Entity):
+    """Whatever has stats of its own."""
+
+    stats: dict[str, Amount] = field(default_factory=dict)
+
+    def amount(self, key: str) -> Amount:
+        return self.stats.get(key, 0)
+
+    def stat(self, key: str) -> int:
+        """Rounded down, for a rule that counts in whole numbers."""
+        return floor(self.stats.get(key, 0))
+
+    @classmethod
+    def load(cls, fields: dict[str, Any]) -> Self:
+        bearer = super().load(fields)
+        bearer.stats = {key: exact(it) for key, it in bearer.stats.items()}
+        return bearer
 
 
 @lru_cache(maxsize=8192)

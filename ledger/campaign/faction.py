@@ -1,16 +1,12 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ledger.campaign.entity import Entity
+from ledger.campaign.entity import Bearer
 
 
 @dataclass
-class Faction(Entity):
+class Faction(Bearer):
     """A group or a person that characters have standing with. A character may run it."""
 
     kind: str = ""
     note: str = ""
     owner: str | None = None
-    stats: dict[str, int] = field(default_factory=dict)
-
-    def stat(self, key: str) -> int:
-        return self.stats.get(key, 0)

@@ -1,8 +1,20 @@
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from ledger.campaign.entity import Entity, Memo
 
 SETTINGS = "g0"
+
+
+class StatDefinition(NamedTuple):
+    """What `stat define` has said of a stat. None leaves it as its game has it."""
+
+    label: str | None = None
+    group: str | None = None
+    least: int | None = None
+    most: int | None = None
+    coins: str | None = None
+    visible: str | None = None
 
 
 @dataclass
@@ -11,6 +23,8 @@ class Settings(Entity):
 
     game: str = ""
     rules: dict[str, str] = field(default_factory=dict)
+    # Each a `StatDefinition`.
+    defined: dict[str, list[Any]] = field(default_factory=dict)
     homebrew: dict[str, Memo] = field(default_factory=dict)
     # By entry number for a reveal to all. `secrecy` has the keys for one player.
     revealed: dict[str, bool] = field(default_factory=dict)

@@ -9,6 +9,7 @@ COMMANDS = {
     "character back": "characters.BringBack",
     "set": "sheets.SetStats",
     "adjust": "sheets.AdjustStats",
+    "stat define": "stats.DefineStat",
     "give": "sheets.Give",
     "take": "sheets.Take",
     "transfer": "sheets.Transfer",

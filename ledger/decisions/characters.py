@@ -3,12 +3,13 @@ from pydantic import Field
 from ledger.campaign import PARTY, Character
 from ledger.decisions.calendar import join_period
 from ledger.decisions.sheets import check_stat_names
+from ledger.decisions.stats import WithStats
 from ledger.errors import BadInput, Refused
 from ledger.events import CharacterAdded, CharacterRetired, PlayerChanged, Renamed
 from ledger.events.characters import CharacterAway
 from ledger.rules.decision import Decision
 from ledger.rules.effects import forfeit_budget, set_stat
-from ledger.rules.fields import EVERYONE, Name, Stats, Who
+from ledger.rules.fields import EVERYONE, Amounts, Name, Who
 from ledger.rules.game import MISSED_PERIOD
 from ledger.rules.play import Play
 from ledger.text.names import fold
@@ -19,7 +20,7 @@ def _check_not_reserved(name: str) -> None:
         raise BadInput(f'"{name}" stands for the whole crew in commands.', "Choose another name.")
 
 
-class AddCharacter(Decision):
+class AddCharacter(WithStats):
     """Add a character, with any opening stats.
 
     Someone added during a period gets its full budget.
@@ -30,7 +31,7 @@ class AddCharacter(Decision):
     example = "Mara wounds=3 --player Sam"
 
     name: Name = Field(description="The character's name.")
-    stats: Stats = Field({}, description="STAT=N for each. 3D and d8 are read as 3 and 8.")
+    stats: Amounts = Field({}, description="STAT=N for each. 3D and d8 are read as 3 and 8.")
     player: Name | None = Field(None, description="Who plays the character.")
 
     def decide(self, play: Play) -> str:

@@ -7,18 +7,19 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Character, Condition, Faction, Holding
+from ledger.decisions.stats import WithStats
 from ledger.errors import BadInput, Refused
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import (
     EVERYONE,
+    Amounts,
     ConditionRef,
     Crew,
     HoldingRef,
     Key,
     Name,
     Positive,
-    Stats,
     Text,
     Who,
     read_number,
@@ -67,7 +68,7 @@ def check_stat_names(play: Play, stats: Iterable[str], who: Sequence[str] = ()) 
             )
 
 
-class SetStats(Decision):
+class SetStats(WithStats):
     """Set stats to given values."""
 
     command = "set"
@@ -75,18 +76,20 @@ class SetStats(Decision):
     example = "Mara medicine=2 wounds=0"
 
     who: Bearers = Field(description=_BEARERS)
-    stats: Stats = Field(description="STAT=N for each.")
+    stats: Amounts = Field(description="STAT=N for each.")
 
     def decide(self, play: Play) -> str:
         check_stat_names(play, self.stats, self.who)
         for bearer in bearers(play, self.who):
             for stat, value in self.stats.items():
                 effects.set_stat(play, bearer, stat, value)
-        stats = ", ".join(f"{stat} to {value:,}" for stat, value in self.stats.items())
+        stats = ", ".join(
+            f"{stat} to {play.rules.stat(stat).spell(value)}" for stat, value in self.stats.items()
+        )
         return f"Set for {play.named_crew(self.who)}: {stats}"
 
 
-class AdjustStats(Decision):
+class AdjustStats(WithStats):
     """Raise or lower stats."""
 
     command = "adjust"
@@ -94,14 +97,17 @@ class AdjustStats(Decision):
     example = 'Mara wounds=+2 --why "the coolant line burst"'
 
     who: Bearers = Field(description=_BEARERS)
-    stats: Stats = Field(description="STAT=±N for each.")
+    stats: Amounts = Field(description="STAT=±N for each.")
 
     def decide(self, play: Play) -> str:
         check_stat_names(play, self.stats, self.who)
         for bearer in bearers(play, self.who):
             for stat, by in self.stats.items():
                 effects.change_stat(play, bearer, stat, by)
-        stats = ", ".join(f"{stat} {by:+,}" for stat, by in self.stats.items())
+        stats = ", ".join(
+            f"{stat} {play.rules.stat(stat).spell(by, signed=True)}"
+            for stat, by in self.stats.items()
+        )
         return f"Adjusted for {play.named_crew(self.who)}: {stats}"
 
 

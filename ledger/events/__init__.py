@@ -39,6 +39,7 @@ from ledger.events.settings import (
     Revealed,
     RevealedTo,
     RuleSet,
+    StatDefined,
 )
 from ledger.events.story import (
     ChoiceMade,
@@ -90,6 +91,7 @@ __all__ = [
     "SessionStarted",
     "StandingChanged",
     "StatChanged",
+    "StatDefined",
     "ThreadOpened",
     "ThreadResolved",
     "TimePassed",

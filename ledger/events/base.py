@@ -5,6 +5,7 @@ from pydantic_core import to_jsonable_python
 
 from ledger.campaign import Campaign, Cell, Entity, Memo
 from ledger.errors import BadInput
+from ledger.text.amounts import Amount
 
 # Held as it will be read back, so that a stored event equals the one that was decided.
 Json = Annotated[Any, BeforeValidator(lambda value: to_jsonable_python(value))]
@@ -40,7 +41,7 @@ class Event(Record):
 class Posting(Event):
     """An event that adds `by` to one number, and so makes a row of `why`."""
 
-    by: int
+    by: Amount
     reason: str = ""
 
     @property

@@ -45,6 +45,7 @@ class TimePassed(Event):
 class ActionsChanged(Posting):
     """Actions granted, lost or lapsed."""
 
+    by: int
     who: str
 
     about = ("who",)

@@ -11,6 +11,7 @@ from ledger.campaign.entity import RECORDS
 from ledger.campaign.secrecy import find_players
 from ledger.events.base import Record
 from ledger.events.outcome import Outcome
+from ledger.text.amounts import exact
 from ledger.text.cleaning import Name, Text
 from ledger.text.names import fold
 
@@ -116,7 +117,11 @@ class Correction(Record):
 
 
 def _thaw(field: str, value: Any) -> Any:
-    return RECORDS[field](*value) if value is not None and field in RECORDS else value
+    if value is None:
+        return None
+    if field == "stats":
+        return exact(value)
+    return RECORDS[field](*value) if field in RECORDS else value
 
 
 class Entry(Stamp):

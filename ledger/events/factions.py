@@ -26,6 +26,7 @@ class FactionFolded(Event):
 
 
 class StandingChanged(Posting):
+    by: int
     who: str
     faction: str
 

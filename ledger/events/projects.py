@@ -20,6 +20,7 @@ class ProjectStarted(Creation):
 
 
 class ProjectAdvanced(Posting):
+    by: int
     project: str
     who: str | None = None
 

@@ -21,6 +21,15 @@ class RuleSet(Event):
         campaign.put(campaign.settings, "rules", self.rule, self.value)
 
 
+class StatDefined(Event):
+    stat: str
+    # A whole `StatDefinition`.
+    definition: list[str | int | None]
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.put(campaign.settings, "defined", self.stat, self.definition)
+
+
 class HomebrewAdded(Event):
     """Replaces an earlier definition of the same name from here on."""
 

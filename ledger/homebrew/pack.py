@@ -46,7 +46,7 @@ class DeclaredStat(Part):
 
     def as_stat(self, key: str) -> Stat:
         label, style = self.label or key.replace("-", " ").title(), "+," if self.signed else ","
-        return Stat(key, label, self.group, f"{{:{style}}}", self.least, self.most)
+        return Stat(key, label, self.group, f"{{:{style}}}", self.least, self.most, whole=False)
 
 
 def section(raw: Any, key: str) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from ledger.integrity.verify import check_chain
 from ledger.ledger import Ledger, Overtaken
 from ledger.receipt import Conflict, Receipt, Remark
 from ledger.store.history import History
+from ledger.text.amounts import Amount
 from ledger.text.names import listing
 
 
@@ -321,5 +322,5 @@ class Merge:
 Plan = Callable[[Entry, bool], Receipt]
 
 
-def _amounts(outcome: Outcome) -> list[tuple[str, int]]:
+def _amounts(outcome: Outcome) -> list[tuple[str, Amount]]:
     return [(it.type, it.by if isinstance(it, Posting) else 0) for it in outcome.events]

@@ -6,13 +6,14 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ledger.campaign import Campaign, Character, Choice
+from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
 from ledger.games import load_game
 from ledger.rulebook.catalog import Catalog, loaders
 from ledger.rules.decision import Decision
-from ledger.rules.game import Game, Timetable
+from ledger.rules.game import Game, Stat, Timetable
 from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import validated
@@ -28,10 +29,11 @@ _SETUP = {"init": "setup.Init", "rules set": "setup.SetRules", "rules add": "set
 
 # Each homebrew file in force: its name, and its text.
 Sources = tuple[tuple[str, str], ...]
+Defined = tuple[tuple[str, StatDefinition], ...]
 
 
 class Rulebook(Rules[Play]):
-    def __init__(self, game_id: str, sources: Sources = ()) -> None:
+    def __init__(self, game_id: str, sources: Sources = (), defined: Defined = ()) -> None:
         self.game_id, self.sources = game_id, dict(sources)
         self.game = load_game(game_id) if game_id else Game()
         self.homebrew: dict[str, Pack] = {}
@@ -39,6 +41,10 @@ class Rulebook(Rules[Play]):
         for name, text in sources:
             self._take_in(name, text)
         self.known_stats = self.stats | {stat.key: stat for stat in self.game.known_stats}
+        for key, definition in defined:
+            plain = Stat(key, self.stat(key).label, whole=False)
+            self.known_stats[key] = self.known_stats.get(key, plain).defined_as(definition)
+        self.stats = {key: self.known_stats[key] for key in self.stats}
 
     def _take_in(self, name: str, text: str) -> None:
         from ledger.homebrew.pack import load
@@ -55,10 +61,13 @@ class Rulebook(Rules[Play]):
     def of(campaign: Campaign) -> "Rulebook":
         """Cheap enough to call for every event: a text is hashed once, and parsed once."""
         settings = campaign.settings
-        if not settings.homebrew:
+        if not settings.homebrew and not settings.defined:
             return Rulebook.of_game(settings.game)
         sources = sorted((name, memo.value["toml"]) for name, memo in settings.homebrew.items())
-        return _with_homebrew(settings.game, tuple(sources))
+        defined = (
+            (key, StatDefinition(*settings.defined[key])) for key in sorted(settings.defined)
+        )
+        return _with_homebrew(settings.game, tuple(sources), tuple(defined))
 
     @staticmethod
     @cache
@@ -117,5 +126,5 @@ class Rulebook(Rules[Play]):
 
 
 @lru_cache(maxsize=32)
-def _with_homebrew(game_id: str, sources: Sources) -> Rulebook:
-    return Rulebook(game_id, sources)
+def _with_homebrew(game_id: str, sources: Sources, defined: Defined = ()) -> Rulebook:
+    return Rulebook(game_id, sources, defined)

@@ -21,6 +21,7 @@ from ledger.campaign.character import record_key
 from ledger.campaign.slots import Slot
 from ledger.errors import Refused
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount, exact
 from ledger.text.names import counted, listing
 
 T = TypeVar("T")
@@ -101,23 +102,32 @@ def forfeit_budget(play: Play, who: Character, reason: str) -> None:
     change_budget(play, who, -left, reason)
 
 
-def change_stat(play: Play, who: Character | Faction, stat: str, by: int, reason: str = "") -> None:
+def change_stat(
+    play: Play, who: Character | Faction, stat: str, by: Amount, reason: str = ""
+) -> None:
     """Give a `reason` where the entry's summary would not explain this row of `why`."""
     if by:
-        play.emit(events.StatChanged(who=who.id, stat=stat, by=by, reason=reason))
+        play.emit(events.StatChanged(who=who.id, stat=stat, by=exact(by), reason=reason))
 
 
-def set_stat(play: Play, who: Character | Faction, stat: str, to: int, reason: str = "") -> None:
+def set_stat(play: Play, who: Character | Faction, stat: str, to: Amount, reason: str = "") -> None:
     if to != who.stats.get(stat):
-        play.emit(events.StatChanged(who=who.id, stat=stat, by=to - who.stat(stat), reason=reason))
+        play.emit(
+            events.StatChanged(
+                who=who.id, stat=stat, by=exact(to - who.amount(stat)), reason=reason
+            )
+        )
 
 
-def pay(play: Play, who: Character, stat: str, price: int, what: str, reason: str = "") -> None:
+def pay(play: Play, who: Character, stat: str, price: Amount, what: str, reason: str = "") -> None:
     """Refuses with the price and the balance. `what` begins that sentence."""
-    label, has = play.rules.stat(stat).label, who.stat(stat)
+    shown, has = play.rules.stat(stat), who.amount(stat)
+    label = shown.label
     if price > max(has, 0) and not play.override:
         # A label may be a plural, and no rule gives its singular: Favors, Supplies, Stress.
-        if price == 1 and label.endswith("s"):
+        if shown.coins:
+            refusal = f"{what} costs {shown.spell(price)}, and {who} has {shown.spell(has)}."
+        elif price == 1 and label.endswith("s"):
             refusal = f"{what} costs 1, and {who} has {has:,} {label}."
         else:
             refusal = f"{what} costs {price:,} {label}, and {who} has {has:,}."

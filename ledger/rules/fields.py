@@ -1,6 +1,5 @@
 """The types of a decision's fields: how each is read from what people type."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -8,6 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator
 
 from ledger import limits
+from ledger.text.amounts import Amount, read_amount
+from ledger.text.amounts import read_number as read_number
 from ledger.text.cleaning import Name as Name
 from ledger.text.cleaning import Text as Text
 from ledger.text.cleaning import clean_name
@@ -15,8 +16,6 @@ from ledger.text.names import slug
 
 EVERYONE = "all"
 ENTITY_REFS = ("character", "project", "faction", "thread")
-
-_NUMBER = re.compile(r"([+-]?)(?:d(\d+)|(\d+)d?|(\d{1,3}(?:,\d{3})+))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,17 +53,6 @@ def stat_key(name: str) -> str:
     if not (key := slug(clean_name(name))):
         raise ValueError(f'"{name}" has no letter or digit to name a stat by')
     return key
-
-
-def read_number(value: object) -> int:
-    """Takes `-5`, `+2`, `1,200`, and dice as sheets print them: `3D` is 3 and `d8` is 8."""
-    text = str(value).strip().replace("−", "-")
-    if not (found := _NUMBER.fullmatch(text)):
-        raise ValueError(f'"{text[:40]}" is not a whole number')
-    digits = (found[2] or found[3] or found[4]).replace(",", "")
-    if len(digits) > 40 or int(digits) > limits.NUMBER:
-        raise ValueError(f"the limit for a number is 10^12 ({limits.NUMBER:,})")
-    return int(found[1] + digits)
 
 
 def within(least: int, most: int = limits.NUMBER) -> BeforeValidator:
@@ -119,6 +107,8 @@ Faces = Annotated[tuple[Number, ...], BeforeValidator(_read_faces)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(split_list)]
 Keys = Annotated[tuple[Key, ...], BeforeValidator(split_list)]
 Stats = Annotated[dict[str, int], BeforeValidator(lambda it: read_pairs(it, read_number))]
+# For `WithStats`, which has read any coins by the time that this sees them.
+Amounts = Annotated[dict[str, Amount], BeforeValidator(lambda it: read_pairs(it, read_amount))]
 Pairs = Annotated[dict[str, str], BeforeValidator(lambda it: read_pairs(it, str))]
 
 Who = Annotated[str, Ref("character")]

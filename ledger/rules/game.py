@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ledger.campaign import PARTY, Campaign, Character, Faction, Project, Thread
 from ledger.campaign.bank import PASSED_IN_PERIOD, has_bank
+from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
 from ledger.rules.fields import read_number
+from ledger.text.amounts import Amount, Coins, read_amount, read_coins
 from ledger.text.names import match_word
 
 
@@ -42,6 +44,32 @@ class Stat:
     most: int | None = None
     # Whether an override may take it below `least`. If not, `least` is an invariant.
     debt: bool = False
+    # If not, it takes up to four decimals.
+    whole: bool = True
+    coins: Coins | None = None
+    # Who sees it besides the GM: all, owner or gm.
+    visible: str = "all"
+
+    def defined_as(self, definition: StatDefinition) -> "Stat":
+        said: dict[str, Any] = {
+            key: it for key, it in definition._asdict().items() if it is not None
+        }
+        if definition.coins:
+            said["coins"] = read_coins(definition.coins)
+        if definition.least is not None and (self.least is None or definition.least > self.least):
+            said["debt"] = True
+        return replace(self, **said)
+
+    def read(self, typed: object) -> Amount:
+        """Raises ValueError, with the cause."""
+        amount = self.coins.read(typed) if self.coins else read_amount(typed)
+        return read_number(amount) if self.whole else amount
+
+    def spell(self, amount: Amount, signed: bool = False) -> str:
+        """An amount of it in a sentence. A sheet uses `format`."""
+        if self.coins:
+            return self.coins.spell(amount, signed)
+        return f"{amount:+,}" if signed else f"{amount:,}"
 
 
 @dataclass(frozen=True)

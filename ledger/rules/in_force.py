@@ -54,7 +54,7 @@ class Rules(ABC, Generic[P]):
 
     def stat(self, key: str) -> Stat:
         return self.known_stats.get(key) or replace(
-            self.game.other_stats, key=key, label=key.replace("-", " ").title()
+            self.game.other_stats, key=key, label=key.replace("-", " ").title(), whole=False
         )
 
     def setting(self, campaign: Campaign, key: str) -> str:

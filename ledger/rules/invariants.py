@@ -20,8 +20,8 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
         _check_size(campaign, event)
     if isinstance(event, StatChanged):
         owner, stat = campaign.bearer(event.who), rules.stat(event.stat)
-        value = owner.stat(event.stat) + event.by
-        if abs(value) > limits.NUMBER:
+        value = owner.amount(event.stat) + event.by
+        if not -limits.NUMBER <= value <= limits.NUMBER:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
             raise Refused(
@@ -29,7 +29,7 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
                 f"{stat.label} stops at {stat.least}.",
                 "too-little",
                 stat=stat.key,
-                has=owner.stat(stat.key),
+                has=owner.amount(stat.key),
                 takes=-event.by,
             )
 
@@ -48,7 +48,7 @@ def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> N
 def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> str | None:
     """The refusal, if the event takes a stat past one of its game's bounds."""
     owner, stat = campaign.bearer(event.who), rules.stat(event.stat)
-    value = owner.stat(event.stat) + event.by
+    value = owner.amount(event.stat) + event.by
     if stat.least is not None and value < stat.least and event.by < 0:
         return _too_little(owner, stat, event)
     if stat.most is not None and value > stat.most and event.by > 0:
@@ -57,4 +57,5 @@ def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> s
 
 
 def _too_little(owner: Character | Faction, stat: Stat, event: StatChanged) -> str:
-    return f"{owner} has {owner.stat(stat.key):,} {stat.label}, and this takes {-event.by:,}."
+    has, takes = stat.spell(owner.amount(stat.key)), stat.spell(-event.by)
+    return f"{owner} has {has}{'' if stat.coins else f' {stat.label}'}, and this takes {takes}."

@@ -10,6 +10,7 @@ from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
 from ledger.rules.resolve import find_stat
 from ledger.store.index import cell_tag
+from ledger.text.amounts import Amount
 from ledger.text.names import NoMatch, match, slug
 from projections.history.telling import Teller
 from projections.view import View
@@ -19,8 +20,8 @@ from projections.visibility import SECRET
 @dataclass(frozen=True)
 class Row:
     entry: int
-    change: int
-    balance: int
+    change: Amount
+    balance: Amount
     reason: str
     by: str
     time: str
@@ -34,7 +35,7 @@ class Row:
 class Why:
     subject: str
     field: str
-    value: int
+    value: Amount
     rows: list[Row]
     # Entries that once moved the number and no longer count. `change` is what they did then.
     struck: list[Row]
@@ -113,13 +114,13 @@ def explain(view: View, cell: Cell) -> Why:
     return found
 
 
-def _amount(value: Holding | int | None) -> int:
+def _amount(value: Holding | Amount | None) -> Amount:
     return value.quantity if isinstance(value, Holding) else value or 0
 
 
-def _moves(outcome: Outcome, cell: Cell) -> list[tuple[int, Event]]:
+def _moves(outcome: Outcome, cell: Cell) -> list[tuple[Amount, Event]]:
     theirs = (it for it in outcome.events if cell[0] in vars(it).values())
-    moves: list[tuple[int, Event]] = []
+    moves: list[tuple[Amount, Event]] = []
     for it in theirs:
         if isinstance(it, Posting) and it.cell == cell:
             moves.append((it.by, it))

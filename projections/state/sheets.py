@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
 from ledger.rules.game import Line
+from ledger.text.amounts import Amount
 from projections.view import View
 
 
@@ -25,7 +26,7 @@ class Sheet:
     # None outside a period unless days are banked, and in a game that counts the other.
     actions_left: int | None
     days_left: int | None
-    stats: dict[str, int]
+    stats: dict[str, Amount]
     holdings: list[Thing]
     conditions: list[Thing]
     standings: dict[str, int]
@@ -99,7 +100,7 @@ def sheet_of(view: View, character: Character) -> Sheet:
     )
 
 
-def _stat_lines(view: View, character: Character, stats: dict[str, int]) -> list[Line]:
+def _stat_lines(view: View, character: Character, stats: dict[str, Amount]) -> list[Line]:
     lines = []
     for key, value in stats.items():
         if key.startswith("max-") and key.removeprefix("max-") in stats:
@@ -107,7 +108,8 @@ def _stat_lines(view: View, character: Character, stats: dict[str, int]) -> list
         stat = view.rules.stat(key)
         top = f"/{most:,}" if (most := view.rules.game.maximum(character, key)) else ""
         # There is no such die as a d0: that stat has not been entered.
-        shown = "–" if stat.format.format(value) == "d0" else stat.format.format(value)
+        shown = stat.spell(value) if stat.coins else stat.format.format(value)
+        shown = "–" if shown == "d0" else shown
         lines.append(Line(stat.group, f"{stat.label} {shown}{top}"))
     return lines
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ledger.campaign import origin
+from ledger.text.amounts import Amount
 from projections.view import View
 
 
@@ -14,7 +15,7 @@ class Standings:
     kind: str
     note: str
     owner: str | None
-    stats: dict[str, int]
+    stats: dict[str, Amount]
     folded: bool
     entry: int
     secret: bool

@@ -16,7 +16,8 @@ def _names(words: str) -> frozenset[str]:
 ENTITIES: dict[type[Entity], frozenset[str]] = {
     kind: _names(f"id name status secret memory {own}")
     for kind, own in {
-        Settings: "game rules homebrew session day period in_period period_days period_actions",
+        Settings: "game rules defined homebrew"
+        " session day period in_period period_days period_actions",
         Character: "player actions days spent stats standings holdings conditions",
         Project: "target progress owner kind note hidden_by",
         Faction: "kind note owner stats",
@@ -62,6 +63,7 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.SessionStarted: "title",
     events.StandingChanged: "who faction by reason",
     events.StatChanged: "who stat by reason",
+    events.StatDefined: "stat definition",
     events.ThreadOpened: "id text kind who due",
     events.ThreadResolved: "thread",
     events.TimePassed: "days",
