@@ -104,6 +104,11 @@ class AdjustStats(WithStats):
         for bearer in bearers(play, self.who):
             for stat, by in self.stats.items():
                 effects.change_stat(play, bearer, stat, by)
+                if by < 0 and (left := bearer.amount(stat)) < 0:
+                    shown = play.rules.stat(stat)
+                    play.warnings.append(
+                        f"{bearer}'s {shown.label} is below zero: {shown.spell(left)}."
+                    )
         stats = ", ".join(
             f"{stat} {play.rules.stat(stat).spell(by, signed=True)}"
             for stat, by in self.stats.items()

@@ -62,3 +62,7 @@ def test_a_defined_bound_refuses_until_overridden(mara):
 def test_a_defined_stat_is_not_shown_as_a_trigger(gm):
     gm.play("init Wing --game lancer\nstat define manna --group Purse\ncharacter add Doc manna=900")
     assert gm.sheet("Doc")["layout"]["Purse"] == ["Manna 900"]
+
+
+def test_an_adjust_below_zero_warns(mara):
+    assert "below zero: -1" in mara("adjust Mara gold=-15").err

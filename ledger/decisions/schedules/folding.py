@@ -10,6 +10,7 @@ from ledger.errors import Refused
 from ledger.events import Posting, StandingChanged, StatChanged
 from ledger.rules.game import Game
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold
 
 # A schedule that touches no more sheets than this in one step has a row of `why` for each day.
@@ -77,12 +78,12 @@ class _Gifts(Fold):
 
 
 class _Step(NamedTuple):
-    numbers: dict[str, int]
+    numbers: dict[str, Amount]
     key: str
-    by: int
+    by: Amount
     # The values from which the step may be taken.
-    least: int
-    most: int
+    least: Amount
+    most: Amount
 
 
 class _Sums(Fold):
@@ -114,5 +115,7 @@ class _Sums(Fold):
 
     def post(self, times: int, reason: str) -> None:
         for step, posting in zip(self._steps, self._postings, strict=True):
-            step.numbers[step.key] -= step.by * times
-            self._play.record(posting.model_copy(update={"by": step.by * times, "reason": reason}))
+            step.numbers[step.key] = exact(step.numbers[step.key] - step.by * times)
+            self._play.record(
+                posting.model_copy(update={"by": exact(step.by * times), "reason": reason})
+            )

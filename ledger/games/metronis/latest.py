@@ -90,8 +90,8 @@ def _copied(who: Character) -> Character:
 
 
 def _gains(play: Play, then: Character, now: Character) -> Iterator[Gain]:
-    for key, value in sorted(now.stats.items()):
-        if by := value - then.stat(key):
+    for key in sorted(now.stats):
+        if by := now.stat(key) - then.stat(key):
             yield Gain(field="stat", who=now.id, key=key, by=by)
     for key, value in sorted(now.standings.items()):
         if by := value - then.standings.get(key, 0):
