@@ -48,6 +48,9 @@ class Craft(Tested):
     item: Name = Field(description="What is made.")
     size: Literal["simple", "moderate", "major"] = Field("simple", description="How complex.")
     batch: Positive = Field(1, description="How many are made together.")
+    workshop: Name | None = Field(
+        None, description="Where a batch is made. [default: a workshop on the sheet or the party's]"
+    )
     hours: Annotated[int, within(1, 10_000)] | None = Field(
         None, description="The hours that one item takes."
     )
@@ -63,6 +66,7 @@ class Craft(Tested):
             play.require(self.size == "simple", "Only simple items are made in a batch.")
             play.require(self.batch <= BATCH, f"A batch holds {BATCH} items, not {self.batch:,}.")
             play.note("A batch needs a workshop, and succeeds or fails as one.")
+            self._look_for_workshop(play, who)
         if self.hours and not size.hours:
             raise BadInput("A major project is counted in days.", "Give --days.")
         hours = pick(play, "hours", self.hours, size.hours) if size.hours else 0
@@ -76,13 +80,25 @@ class Craft(Tested):
             note = "; ".join(filter(None, [job.project.note, f"{used} invested"]))
             play.emit(ProjectEdited(project=job.project.id, note=note))
         made = self.item + f" ×{self.batch:,}" * (self.batch > 1)
-        return f"{who} crafts {made} ({self.size}): {self.attempt(play, job, test)}"
+        where = f" in {self.workshop}" if self.workshop else ""
+        return f"{who} crafts {made} ({self.size}){where}: {self.attempt(play, job, test)}"
 
     def finish(self, play: Play, job: Job) -> None:
         if job.passed:
             effects.give(play, job.who, self.item, count=self.batch)
         else:
             play.note(f"{job.who}'s work fails, and what went into it is lost.")
+
+    def _look_for_workshop(self, play: Play, who: Character) -> None:
+        """Only warns, as one that is rented or borrowed is on nobody's sheet."""
+        held = [it for it in (*who.held(), *play.campaign.party.held()) if not play.would_hide(it)]
+        if not self.workshop and not any(
+            "workshop" in f"{it.name} {it.kind}".lower() for it in held
+        ):
+            play.warnings.append(
+                f"Neither {who} nor the party has a workshop. Name one with --workshop, "
+                "or put one on a sheet with `downtime give`."
+            )
 
     def _at_the_bench(self, play: Play, who: Character, hours: int) -> Job:
         """Simple items share a working day: hours left over by the last one are used first."""

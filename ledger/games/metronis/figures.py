@@ -69,13 +69,13 @@ def spike(campaign: Campaign, who: Character) -> tuple[int, int]:
 
 
 def price(play: Play, who: Character, given: int | None, bounds: Bounds) -> int:
-    """A price spike raises the rules' prices, but not one that the GM has given."""
+    """A price spike raises the rules' prices and ranges, but not what is left to the GM."""
     percent, _ = spike(play.campaign, who)
     if not percent or not bounds.low:
         return pick(play, "cost", given, bounds)
     with play.aside(PRICE_SPIKE.memo(play.settings)):
         play.note(f"Prices are up by {percent}%.")
-        low = round_up(bounds.low, 100 + percent) if given is None else bounds.low
+        low = round_up(bounds.low, 100 + percent)
         return pick(
             play, "cost", given, Bounds(low, bounds.high and round_up(bounds.high, 100 + percent))
         )

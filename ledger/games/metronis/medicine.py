@@ -10,7 +10,7 @@ from ledger.dice.checks import Sum
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput, Refused
 from ledger.games.metronis import ailments
-from ledger.games.metronis.activity import Activity, Job, book
+from ledger.games.metronis.activity import Activity, Job, book, require_upright
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Bounds, usually
@@ -137,6 +137,7 @@ class FieldMedicine(Rolled):
         if self.by_npc:
             return against(td, self.die or 6, {"Medicine": self.medicine or 0}, botch)
         medic = self.carer(play)
+        require_upright(play, medic)
         play.require(
             "medicine" in medic.stats,
             f"{medic} does not have the Medicine skill.",
@@ -203,8 +204,8 @@ class Stabilise(FieldMedicine, PassOrFail):
 class Surgery(Supplied):
     """Improvise surgery, with supplies and a clean place: Medicine at TD 8.
 
-    Success restores 2d6 HP and removes a major injury. A natural 1 does 1d6 damage and makes
-    things worse. In --dice, those d6 follow the check's die.
+    Success restores 2d6 HP and removes a major injury, or else a minor one. A natural 1 does
+    1d6 damage and makes things worse. In --dice, those d6 follow the check's die.
     """
 
     command = "do surgery"
@@ -225,6 +226,12 @@ class Surgery(Supplied):
                 f"{self.injury} is beyond improvised surgery.",
                 "get care with `downtime do treat`",
             )
+        else:
+            play.require(
+                self._injury(who),
+                f"{who} has no major or minor injury to operate on.",
+                "record one with `downtime do injure`, get care with `downtime do treat`",
+            )
         test = self.test(play, SURGERY_TD, botch=True)
         job = self.prepare(play, "Surgery", ANY)
         roll, hp = play.roll(test, self.carer(play)), 0
@@ -237,16 +244,19 @@ class Surgery(Supplied):
 
     def finish(self, play: Play, job: Job) -> None:
         who, terms = job.who, job.terms(Operation)
-        found = who.condition(self.injury) if self.injury else None
-        injury = [found] if found else [] if self.injury else ailments.graded(who, "major")[:1]
+        injury = self._injury(who)
         if terms.band == "success":
             ailments.restore(play, who, "hp", terms.hp, job.reason)
             ailments.cure(play, who, injury)
         elif terms.band == "critical-failure":
             effects.change_stat(play, who, "hp", -min(terms.hp, who.stat("hp")), job.reason)
-            ailments.worsen(
-                play, who, injury or ailments.graded(who, "minor"), "botched surgery", job.role
-            )
+            ailments.worsen(play, who, injury, "botched surgery", job.role)
+
+    def _injury(self, who: Character) -> list[Condition]:
+        """The one that is operated on, if it is there."""
+        if self.injury:
+            return list(filter(None, [who.condition(self.injury)]))
+        return (ailments.graded(who, "major") or ailments.graded(who, "minor"))[:1]
 
 
 class LongCare(Supplied, PassOrFail):

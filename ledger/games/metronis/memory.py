@@ -57,14 +57,17 @@ QUARANTINE_DAYS = Slot("quarantine", int)
 SLEEPLESS_HOURS = Slot("sleepless", int)
 # The entries that caused the conditions on which first aid has failed.
 FAILED_FIRST_AID = Slot("stabilising-failed", list[int])
-# Each of these three is allowed once in a character's life.
-NEW_SKILL_TAKEN = Slot("new-skill", bool)
+# How many Intellect skills have been added. A stored `true` reads as 1.
+NEW_SKILLS_TAKEN = Slot("new-skill", int)
+# Each of these two is allowed once in a character's life.
 TRAIT_STEP_TAKEN = Slot("trait-step", bool)
 OTHER_JOB = Slot("job", str)
 # The use that gear has had since it was last maintained.
 FOUGHT = Slot("fought", bool)
 HOURS_FLOWN = Slot("flight-hours", int)
 
+# On a character, about a subject for which no teacher was found: that subject.
+NO_TEACHER = Slots("no-teacher:", str)
 # On a character, about a service: the day on which it was last done.
 SERVICED = Slots("serviced:", int)
 # On a character, about a business: whether managing it went well, by each cycle's last day.

@@ -12,6 +12,7 @@ from ledger.games.metronis.activity import COLLAPSED, Activity, Job
 from ledger.games.metronis.checks import TIRED, PassOrFail, check
 from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
+from ledger.games.metronis.house_rules import PARTIAL_REST
 from ledger.games.metronis.memory import SLEEPLESS_HOURS
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.questions import role_of
@@ -54,7 +55,8 @@ class AdjustStats(sheets.AdjustStats):
     example = 'Ansa hp=-4 credits=+500 --why "the dockside brawl"'
 
     def decide(self, play: Play) -> str:
-        before = [(who, who.stat("exhaustion")) for who in play.crew(self.who)]
+        crew = play.crew([it for it in self.who if not play.campaign.factions.get(it)])
+        before = [(who, who.stat("exhaustion")) for who in crew]
         summary = super().decide(play)
         for who, exhaustion in before:
             with play.aside(who):
@@ -67,7 +69,7 @@ class Rest(Activity, PassOrFail):
 
     A full rest needs safe shelter, food and water, and restores everything. A partial rest
     restores half on a Spirit check at TD 6; with several resting, --dice has a face for each.
-    No rest adds 1 Exhaustion for every 12 hours.
+    No rest adds 1 Exhaustion for every 12 hours. Between periods, a rest takes no days.
     """
 
     command = "do rest"
@@ -82,7 +84,10 @@ class Rest(Activity, PassOrFail):
     def decide(self, play: Play) -> str:
         if self.hours and self.conditions != "none":
             raise BadInput("--hours counts time without rest.", "Add --conditions none.")
-        time = ANY if self.conditions == "none" else usually(PHASE)
+        resting = self.conditions != "none"
+        time = usually(PHASE) if resting and play.settings.in_period else ANY
+        if resting and not play.settings.in_period and not self.days:
+            play.note("No period is open, so it takes no days. `downtime advance` passes time.")
         jobs = []
         for who in play.crew(self.who):
             with play.aside(who):
@@ -124,13 +129,18 @@ class Rest(Activity, PassOrFail):
     def _recover(self, play: Play, job: Job) -> None:
         who, full = job.who, self.conditions == "full"
         exhaustion = who.stat("exhaustion")
+        eased = exhaustion if full else min(exhaustion, 1)
+        percent = 100 if full else PARTIAL_REST.number(play.campaign)
         for stat in ("hp", "energy"):
             if stat == "energy" and not full and exhaustion >= STAGGERED:
                 play.note(f"{who} is Staggered, and regains no Energy.")
+            elif stat == "hp" and exhaustion - eased >= SPENT:
+                play.note(f"{who} is still at Exhaustion {SPENT}, which leaves 1 HP.")
+                hp = min(max(who.stat("hp"), who.stat("max-hp")), 1)
+                effects.change_stat(play, who, "hp", hp - who.stat("hp"), f"Exhaustion {SPENT}")
             else:
-                most = who.stat(f"max-{stat}")
-                ailments.restore(play, who, stat, most if full else most // 2, job.reason)
-        eased = exhaustion if full else min(exhaustion, 1)
+                most = who.stat(f"max-{stat}") * percent // 100
+                ailments.restore(play, who, stat, most, job.reason)
         effects.change_stat(play, who, "exhaustion", -eased, job.reason)
         effects.remember(play, who, SLEEPLESS_HOURS, None)
         ailments.cure(play, who, ailments.graded(who, "passing"))

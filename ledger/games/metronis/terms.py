@@ -30,6 +30,11 @@ class Commission(Terms):
     needs: int
 
 
+class Lesson(Terms):
+    # Whether it adds an Intellect skill. A step in a known skill stores nothing.
+    new: bool = False
+
+
 class Treatment(Terms):
     tier: int
 

@@ -1,56 +1,26 @@
 """Skills, techniques and trait dice."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import Field
 
 from ledger.campaign import Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
+from ledger.games.metronis import lessons, tariffs
 from ledger.games.metronis.activity import Activity, Job, Tested, given_in_underway, underway
-from ledger.games.metronis.clock import MONTH, WEEK, round_up
-from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly
-from ledger.games.metronis.memory import NEW_SKILL_TAKEN, OTHER_JOB, TRAIT_STEP_TAKEN
+from ledger.games.metronis.clock import cycle_days
+from ledger.games.metronis.figures import ANY, Bounds, earn, exactly
+from ledger.games.metronis.memory import OTHER_JOB, TRAIT_STEP_TAKEN
 from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
+from ledger.games.metronis.tariffs import BEST_SKILL, GROUP, Tariff, quote
+from ledger.games.metronis.terms import Lesson
 from ledger.rules import effects
 from ledger.rules.fields import EVERYONE, Count, Crew, Key, Name, Positive, Who
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import fold, slug
-
-
-class Tariff(NamedTuple):
-    cost: int
-    days: int
-
-
-# The price and time of each step, by the bonus that it reaches.
-SKILL_STEPS = {1: Tariff(10_000, WEEK), 2: Tariff(30_000, 2 * WEEK), 3: Tariff(60_000, MONTH)}
-BEST_SKILL = 3
-# Percentages of the cost and of the time.
-TEACHERS = {"standard": Tariff(100, 100), "none": Tariff(100, 200), "exceptional": Tariff(150, 75)}
-GROUP, GROUP_COST = 3, 80
-TEACHER_TD = 8
-
-NEW_SKILL = Tariff(20_000, 2 * WEEK)
-
-CREDITS_A_POINT, OTHER_JOB_CREDITS_A_POINT = 5_000, 10_000
-OTHER_JOB_LEVEL = 5
-
-# By the die that is improved. Each step adds two sides.
-TRAIT_STEPS = {
-    4: Tariff(20_000, 2 * MONTH),
-    6: Tariff(40_000, 3 * MONTH),
-    8: Tariff(80_000, 4 * MONTH),
-}
-TRAIT_NEEDS = {4: "long, hard training", 6: "an expert coach and facilities", 8: "a master"}
-TRAIT_PLACES = {
-    "combat": "with soldiers, mercenaries or prizefighters",
-    "wisdom": "among monks, meditators or survivalists",
-    "intellect": "at a university, a laboratory or an engineers' guild",
-    "charisma": "among diplomats, performers or negotiators",
-}
 
 
 def check_skills(play: Play, skills: list[str]) -> None:
@@ -73,6 +43,7 @@ class TrainSkill(Activity):
     To +1 is 10,000 credits and 7 days; to +2, 30,000 and 14; to +3, 60,000 and 30. With no
     teacher it takes twice as long. An exceptional one costs half as much again, and saves a
     quarter of the time. In a group of three or more, each pays a fifth less.
+    An Intellect skill that is not on the sheet is new, and goes as in `do learn-skill`.
     """
 
     command = "do train-skill"
@@ -114,7 +85,6 @@ class TrainSkill(Activity):
         return ", ".join([f"{crew_does(play, self.who, 'trains', 'train')} {label}{goal}", *ways])
 
     def _train(self, play: Play, who: Character, label: str, size: int) -> None:
-        goal = who.stat(self.skill) + 1
         pending = underway(play.campaign, who, self.command)
         play.require(
             self.skill not in given_in_underway(play.campaign, who, self.command, "skill"),
@@ -122,6 +92,19 @@ class TrainSkill(Activity):
             "go on with `downtime do resume`",
             tells_of=pending,
         )
+        if self.teacher != "none":
+            lessons.require_teacher(play, who, self.skill)
+        if lessons.is_new(who, self.skill):
+            lessons.require_room_for(play, who, self.skill)
+            play.note(f"{label} is a new Intellect skill for {who}, at a flat price and time.")
+            cost, time = map(exactly, quote(play.campaign, tariffs.NEW_SKILL))
+            job = self.book(play, who, f"Learning {label}", cost, time)
+            self.carry_out(play, job, Lesson(new=True))
+        else:
+            self._step(play, who, label, size)
+
+    def _step(self, play: Play, who: Character, label: str, size: int) -> None:
+        goal = who.stat(self.skill) + 1
         play.require(
             goal <= BEST_SKILL,
             f"{who}'s {label} is {goal - 1:+}, and training stops at {BEST_SKILL:+}.",
@@ -131,26 +114,29 @@ class TrainSkill(Activity):
             f"{label} {goal:+} cannot be self-taught.",
             "find a teacher",
         )
-        step, teacher = SKILL_STEPS[min(max(goal, 1), BEST_SKILL)], TEACHERS[self.teacher]
-        cost = round_up(step.cost, teacher.cost, GROUP_COST if size >= GROUP else 100)
-        days = round_up(step.days, teacher.days)
+        step = tariffs.SKILL_STEPS[min(max(goal, 1), BEST_SKILL)]
+        group = Tariff(tariffs.GROUP_COST if size >= GROUP else 100, 100)
+        cost, days = quote(play.campaign, step, tariffs.TEACHERS[self.teacher], group)
         if (cost, days) != step:
             play.note(
                 f"The step to {goal:+} is {step.cost:,} credits and {step.days} days; "
                 f"this way, {cost:,} and {days}."
             )
-        if self.skill in INTELLECT_SKILLS and self.skill not in who.stats:
-            play.note(f"If {label} is a new Intellect skill for {who}, use `do learn-skill`.")
         figure = exactly if goal <= BEST_SKILL else Bounds
         job = self.book(play, who, f"{label} {goal:+}", figure(cost), figure(days))
         self.carry_out(play, job)
 
     def finish(self, play: Play, job: Job) -> None:
         raise_skill(play, job, self.skill, 1)
+        if job.terms(Lesson).new:
+            lessons.count_new_skill(play, job.who)
 
 
 class FindTeacher(Tested):
-    """Look for an instructor or a place to train: Investigation at TD 8."""
+    """Look for an instructor or a place to train: Investigation at TD 8.
+
+    After a failure, that skill can only be self-taught until a search succeeds.
+    """
 
     command = "do find-teacher"
     positional = ("who", "subject")
@@ -161,9 +147,12 @@ class FindTeacher(Tested):
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
-        test = self.test(play, who, "investigation", exactly(TEACHER_TD))
+        test = self.test(play, who, "investigation", exactly(tariffs.TEACHER_TD))
         outcome = self.attempt(play, self.book(play, who, "Search for a teacher"), test)
         return f"{who} looks for a teacher of {self.subject}: {outcome}"
+
+    def finish(self, play: Play, job: Job) -> None:
+        lessons.record_search(play, job.who, self.subject, job.passed)
 
 
 class LearnSkill(Activity):
@@ -193,26 +182,22 @@ class LearnSkill(Activity):
             f"{who} already has {label}.",
             "raise it with `downtime do train-skill`",
         )
-        play.require(
-            not NEW_SKILL_TAKEN.of(who) and not underway(play.campaign, who, self.command),
-            f"{who} has already taken up the one new Intellect skill that is allowed.",
-            tells_of=[NEW_SKILL_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
-        )
-        cost, days = map(exactly, NEW_SKILL)
+        lessons.require_room_for(play, who, self.skill)
+        cost, days = map(exactly, quote(play.campaign, tariffs.NEW_SKILL))
         self.carry_out(play, self.book(play, who, f"Learning {label}", cost, days))
         return f"{who} learns {label}"
 
     def finish(self, play: Play, job: Job) -> None:
         raise_skill(play, job, self.skill, max(1 - job.who.stat(self.skill), 0))
-        effects.remember(play, job.who, NEW_SKILL_TAKEN, True)
+        lessons.count_new_skill(play, job.who)
 
 
 class LearnTechnique(Activity):
     """Learn a technique from a trainer or a manual.
 
     It costs 5,000 credits for each Technique Point, and takes a cycle for each of its levels.
-    From level 5 a character may learn from one other job, at twice the price, if one of its
-    people teaches it or the story explains it.
+    From level 5 a character may learn from one other job, at twice the credits or points, if
+    one of its people teaches it or the story explains it.
     """
 
     command = "do learn-technique"
@@ -231,7 +216,7 @@ class LearnTechnique(Activity):
     def decide(self, play: Play) -> str:
         who, level = play.campaign.character(self.who), self.min_level
         if self.other_job:
-            level = max(level, OTHER_JOB_LEVEL)
+            level = max(level, tariffs.OTHER_JOB_LEVEL)
             pending = underway(play.campaign, who, self.command)
             jobs = given_in_underway(play.campaign, who, self.command, "other_job")
             play.require(
@@ -245,10 +230,11 @@ class LearnTechnique(Activity):
         )
         known = who.holding(self.technique, "technique")
         play.require(not known, f"{who} already knows {self.technique}.", tells_of=[known])
-        rate = OTHER_JOB_CREDITS_A_POINT if self.other_job else CREDITS_A_POINT
-        cost, time = exactly(rate * self.points), cycles(self.level, self.level)
+        points = self.points * (tariffs.OTHER_JOB_MULTIPLE if self.other_job else 1)
+        listed = Tariff(tariffs.CREDITS_A_POINT * points, self.level * cycle_days(play.campaign))
+        cost, time = map(exactly, quote(play.campaign, listed))
         if self.level_up:
-            effects.pay(play, who, "technique-points", self.points, self.technique)
+            effects.pay(play, who, "technique-points", points, self.technique)
             cost = time = ANY
         self.carry_out(play, self.book(play, who, f"Learning {self.technique}", cost, time))
         return f"{who} learns the technique {self.technique}"
@@ -284,16 +270,17 @@ class TrainTrait(Activity):
                 f"Enter it first, as in `downtime set WHO {self.trait}=d6`.",
             )
         play.require(
-            die in TRAIT_STEPS, f"{who}'s {label} is a d{die}. Training raises a d4, d6 or d8."
+            die in tariffs.TRAIT_STEPS,
+            f"{who}'s {label} is a d{die}. Training raises a d4, d6 or d8.",
         )
         play.require(
             not TRAIT_STEP_TAKEN.of(who) and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one step of a trait that is allowed.",
             tells_of=[TRAIT_STEP_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
         )
-        row = min(TRAIT_STEPS, key=lambda sides: abs(sides - die))
-        play.note(f"This needs {TRAIT_NEEDS[row]}, {TRAIT_PLACES[self.trait]}.")
-        cost, days = map(exactly, TRAIT_STEPS[row])
+        row = min(tariffs.TRAIT_STEPS, key=lambda sides: abs(sides - die))
+        play.note(f"This needs {tariffs.TRAIT_NEEDS[row]}, {tariffs.TRAIT_PLACES[self.trait]}.")
+        cost, days = map(exactly, quote(play.campaign, tariffs.TRAIT_STEPS[row]))
         self.carry_out(play, self.book(play, who, f"{label} d{die + 2}", cost, days))
         return f"{who} trains {label} from d{die} to d{die + 2}"
 

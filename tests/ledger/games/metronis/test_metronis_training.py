@@ -31,10 +31,11 @@ def test_the_limits_of_skill_training(gm):
 
 
 def test_a_class_of_three_each_pay_their_own_row_less_a_fifth(gm):
-    gm.play("character add Cy credits=200000\nopen --days 5\ndo train-skill all engineering")
+    gm.play("character add Cy credits=200000\nset Bex stealth=1\nopen --days 5")
+    gm("do train-skill all stealth")
     assert [gm.paid(it) for it in ("Ansa", "Bex", "Cy")] == [8_000, 24_000, 8_000]
     gm("open --days 9")
-    assert [gm.stat(it, "engineering") for it in ("Ansa", "Bex", "Cy")] == [1, 2, 1]
+    assert [gm.stat(it, "stealth") for it in ("Ansa", "Bex", "Cy")] == [1, 2, 1]
 
 
 @pytest.mark.parametrize(("die", "outcome"), [(7, "Failure"), (8, "Success")])

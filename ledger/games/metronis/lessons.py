@@ -1,0 +1,66 @@
+"""Who may learn a skill: the limit on new ones, and the want of a teacher."""
+
+from ledger.campaign import Character
+from ledger.games.metronis.activity import underway
+from ledger.games.metronis.house_rules import NEW_SKILLS
+from ledger.games.metronis.memory import NEW_SKILLS_TAKEN, NO_TEACHER, PLAN
+from ledger.games.metronis.stats import INTELLECT_SKILLS
+from ledger.rules import effects
+from ledger.rules.play import Play
+from ledger.text.names import counted, slug
+
+
+def is_new(who: Character, skill: str) -> bool:
+    return skill in INTELLECT_SKILLS and skill not in who.stats
+
+
+def require_room_for(play: Play, who: Character, skill: str) -> None:
+    """New skills that are still being learned count towards the limit."""
+    pending = [
+        (project, plan.given["skill"])
+        for project in underway(play.campaign, who)
+        if (plan := PLAN.of(project)) and (plan.command == "do learn-skill" or "new" in plan.terms)
+    ]
+    projects, label = [project for project, _ in pending], play.rules.stat(skill).label
+    taken, most = NEW_SKILLS_TAKEN.of(who, 0) + len(pending), NEW_SKILLS.number(play.campaign)
+    play.require(
+        taken < most,
+        f"{who} has already taken up {counted(taken, 'new Intellect skill')}, "
+        f"and the limit is {most}.",
+        f"if {label} was known from the start, enter it with `downtime set`",
+        tells_of=[NEW_SKILLS_TAKEN.memo(who), *projects],
+    )
+    play.require(
+        all(skill != begun for _, begun in pending),
+        f"{who} is already learning {label}.",
+        "go on with `downtime do resume`",
+        tells_of=projects,
+    )
+
+
+def count_new_skill(play: Play, who: Character) -> None:
+    with play.aside(NEW_SKILLS_TAKEN.memo(who)):
+        effects.remember(play, who, NEW_SKILLS_TAKEN, NEW_SKILLS_TAKEN.of(who, 0) + 1)
+
+
+def record_search(play: Play, who: Character, subject: str, found: bool) -> None:
+    sought = slug(subject)
+    if sought and not found:
+        effects.remember(play, who, NO_TEACHER[sought], sought)
+        play.note(f"Until a search succeeds, {who} can train {subject} only with --teacher none.")
+    elif sought:
+        for failed, memo in list(NO_TEACHER.each(who)):
+            if failed.startswith(sought) or sought.startswith(failed):
+                with play.aside(memo):
+                    effects.remember(play, who, NO_TEACHER[failed], None)
+
+
+def require_teacher(play: Play, who: Character, skill: str) -> None:
+    """A search may have named the skill by its first letters, as `train-skill` may."""
+    failures = [memo for sought, memo in NO_TEACHER.each(who) if skill.startswith(sought)]
+    play.require(
+        not failures,
+        f"{who} looked for a teacher of {play.rules.stat(skill).label}, and found none.",
+        "search again with `downtime do find-teacher`, give --teacher none",
+        tells_of=failures,
+    )
