@@ -53,6 +53,7 @@ class AdjustStats(sheets.AdjustStats):
     """Raise or lower stats. Exhaustion that reaches 5 takes HP down to 1."""
 
     example = 'Ansa hp=-4 credits=+500 --why "the dockside brawl"'
+    reacts_to = ("exhaustion",)
 
     def decide(self, play: Play) -> str:
         crew = play.crew([it for it in self.who if not play.campaign.factions.get(it)])
