@@ -7,7 +7,8 @@ from pydantic import Field
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import YEAR
 from ledger.games.metronis.figures import ANY, Bounds, cycles
-from ledger.games.metronis.training import BEST_SKILL, check_skills, raise_skill
+from ledger.games.metronis.tariffs import BEST_SKILL
+from ledger.games.metronis.training import check_skills, raise_skill
 from ledger.rules import effects
 from ledger.rules.fields import Key, Keys, Name, Who
 from ledger.rules.play import Play

@@ -20,6 +20,9 @@ PARTIAL_REST = NumberRule(
 STANDING_DECAY = NumberRule(
     "standing-decay", "The standing that a neglected faction loses each cycle.", 1, most=100
 )
+UNMANAGED_INCOME = NumberRule(
+    "unmanaged-income", "The percent of its income that a business pays unmanaged.", 100, most=100
+)
 
 HOUSE_RULES = (
     CYCLE_DAYS,
@@ -29,4 +32,5 @@ HOUSE_RULES = (
     NEW_SKILLS,
     PARTIAL_REST,
     STANDING_DECAY,
+    UNMANAGED_INCOME,
 )

@@ -71,7 +71,7 @@ def warnings(campaign: Campaign) -> list[str]:
 def _costs(campaign: Campaign, who: Character) -> Iterator[str]:
     settled = settled_to(campaign, who)
     day = cycle_end_after(campaign, settled)
-    trade = [takings(who, business, day) for business in who.held("business")]
+    trade = [takings(campaign, who, business, day) for business in who.held("business")]
     orders = [
         it._replace(due=it.due_after(settled)) if it.kind == "care" else it
         for it, _ in upkeep.orders(campaign, who)

@@ -1,9 +1,10 @@
 """What happens by itself as a character's days pass: income, upkeep, decay, care and healing."""
 
-from ledger.campaign import Character, Condition, Holding, Memo
+from ledger.campaign import Campaign, Character, Condition, Holding, Memo
 from ledger.games.metronis import ailments, latest, maintenance, standing, upkeep
-from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after
+from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after, round_up
 from ledger.games.metronis.figures import earn
+from ledger.games.metronis.house_rules import UNMANAGED_INCOME
 from ledger.games.metronis.medicine import Treat, tier_for
 from ledger.games.metronis.personal import books, managed
 from ledger.games.metronis.terms import Treatment
@@ -27,13 +28,14 @@ def timetables(play: Play, who: Character, days: range) -> list[Timetable]:
     ]
 
 
-def takings(who: Character, business: Holding, day: int) -> tuple[int, int]:
+def takings(campaign: Campaign, who: Character, business: Holding, day: int) -> tuple[int, int]:
     """A business's income and expenses for the cycle that ends on `day`."""
     kept, count = books(business), business.quantity
     if day <= kept.since:
         return 0, 0
-    ran_well = managed(who, business).get(str(day), True)
-    return kept.income * count * ran_well, kept.expenses * count
+    ran_well = managed(who, business).get(str(day))
+    percent = UNMANAGED_INCOME.number(campaign) if ran_well is None else 100 * ran_well
+    return round_up(kept.income * count, percent), kept.expenses * count
 
 
 def _cycles(play: Play, who: Character, orders: list[tuple[Order, Memo]], days: range) -> Timetable:
@@ -90,7 +92,7 @@ def _in_care(who: Character, condition: Condition, day: int) -> bool:
 
 
 def _trade(play: Play, who: Character, business: Holding, day: int) -> None:
-    income, expenses = takings(who, business, day)
+    income, expenses = takings(play.campaign, who, business, day)
     what = f"of {business.name}, cycle to day {day:,}"
     with play.aside(business):
         earn(play, who, income, f"income {what}")

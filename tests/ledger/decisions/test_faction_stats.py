@@ -5,7 +5,7 @@ import pytest
 from ledger.games import game_ids
 
 
-@pytest.mark.parametrize("game", [it for it in game_ids() if it != "metronis"])
+@pytest.mark.parametrize("game", game_ids())
 def test_a_faction_has_numbers_in_every_game(gm, game):
     gm.play(f"init Quay --game {game}\nfaction add 'Dock Union'\nset Dock tier=2")
     entry = gm.json("adjust Dock tier=+1")["entry"]

@@ -78,6 +78,13 @@ def test_management_counts_on_the_last_day_of_a_cycle(gm):
     assert gm.paid() == 5_000
 
 
+@pytest.mark.parametrize(("manage", "earned"), [("", 0), ("--dice 1", 0), ("--dice 8", 1_000)])
+def test_a_house_rule_makes_neglect_pay_no_better_than_failure(gm, manage, earned):
+    gm.play(f"rules set unmanaged-income=0\nopen --cycles 3\n{SHOP}")
+    gm.play(f"do manage-business Ansa Shop {manage}\nclose" if manage else "close")
+    assert gm.paid() == 5_000 - earned
+
+
 def test_a_pause_settles_only_the_days_before_it(gm):
     gm.play("open --days 28\ndo keep-contact Ansa Guild\ndo injure Ansa Leg --severity major")
     gm.play("do train-trait Ansa wisdom\ndo pause Ansa --after 8")
