@@ -139,6 +139,8 @@ class Table(RuleBasedStateMachine):
                 while not (
                     receipt := self.ledger.correct(request, stamp, keep=keep, drop=drop)
                 ).written:
+                    if receipt.needless:
+                        return False
                     assert receipt.conflicts
                     for conflict in receipt.conflicts:
                         keep.discard(conflict.entry)
@@ -153,6 +155,8 @@ class Table(RuleBasedStateMachine):
         return True
 
     def wrote(self, receipt):
+        if receipt.needless:
+            return
         # The rules have not changed, so this would mean that a rule is not a pure function.
         assert not [it for it in receipt.remarks if "older rules" in it.text]
         self.oracle.take(receipt.entry)
