@@ -1,0 +1,50 @@
+"""What the shop sells."""
+
+from dataclasses import dataclass
+
+from ledger.campaign import origin
+from ledger.campaign.ware import Ware
+from ledger.text.amounts import Amount
+from ledger.text.names import fold, listing, match
+from projections.view import View
+
+
+@dataclass
+class OnSale:
+    name: str
+    kind: str
+    # What one costs, by stat and in words.
+    price: dict[str, Amount]
+    costs: str
+    # None if it never runs out.
+    stock: int | None
+    note: str
+    entry: int
+    secret: bool
+
+
+def shop(view: View) -> list[OnSale]:
+    wares = sorted(view.campaign.registers["w"].live(), key=lambda it: fold(it.name))
+    return [_on_sale(view, it) for it in wares]
+
+
+def find_ware(view: View, typed: str) -> str:
+    """Its id. One that has left the shop is found too, unless another has taken its name."""
+    register = view.campaign.registers["w"]
+    newest = {fold(it.name): it for it in [*register.all(), *register.live()]}
+    named = ((it.name, str(it.id)) for it in newest.values())
+    return match(typed, named, "ware", "`downtime shop` lists them.")
+
+
+def _on_sale(view: View, ware: Ware) -> OnSale:
+    stats = [(view.rules.stat(key), amount) for key, amount in ware.cost.items()]
+    return OnSale(
+        name=ware.name,
+        kind=ware.kind,
+        price=ware.cost,
+        costs=listing(it.spell(n) + f" {it.label}" * (not it.coins) for it, n in stats),
+        stock=ware.stock if ware.limited else None,
+        note=view.say(ware.note),
+        entry=origin(ware.id),
+        secret=view.is_secret(ware.secret),
+    )
