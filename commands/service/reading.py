@@ -14,6 +14,7 @@ from ledger.rulebook.rulebook import ACTION
 
 if TYPE_CHECKING:
     from commands.service.accounts import Difference, Findings, FullEntry, Tellings
+    from projections.export.recap_messages import ChatRecap
     from projections.history.why import Why
     from projections.odds.chances import Odds
     from projections.state.projects import Tally
@@ -152,6 +153,22 @@ class Reading(Viewing):
         view = self.view(**viewpoint)
         start, end = range_of(view, session, period, first, last)
         return Tellings(view, replay(view, start, end), whole=True)
+
+    def recap(
+        self,
+        *,
+        session: int | None = None,
+        period: int | None = None,
+        who: str | None = None,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> ChatRecap:
+        """It is made to be posted, so even a GM gets the public's unless a player is named."""
+        from projections.export.recap_messages import for_chat
+        from projections.history.recap import recap
+
+        if viewpoint.get("as_player") is None:
+            viewpoint["public"] = True
+        return for_chat(recap(self.view(**viewpoint), session, period, who))
 
     def diff(
         self, a: int | str, b: int | str | None = None, **viewpoint: Unpack[Viewpoint]

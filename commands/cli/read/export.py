@@ -26,6 +26,11 @@ def export(context: Context, viewpoint: Viewpoint, path: str) -> None:
     """
     found = context.service.export(path, **viewpoint)
     context.answer(lambda: as_json(found), lambda: paragraph(_report(found)))
+    if found.form == "csv" and Path(path).suffix.lower() in (".md", ".markdown"):
+        context.warn(
+            f"{path} is a folder of CSV files, not Markdown. "
+            "`downtime recap` prints Markdown for the group's chat."
+        )
     if found.shows_secrets:
         context.warn("The page shows secrets. Add --public for one to post to the players.")
 

@@ -1,0 +1,104 @@
+"""A recap as Markdown, in messages to paste into a chat."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ledger.text.names import listing
+from projections.export.chat import escaped, line_start, split
+from projections.history.changes import bar
+from projections.history.recap_parts import Clock, Moment, Recap, Result, Standing, ThreadNews
+
+_STOPS = (".", "!", "?", "…", "。")
+
+
+@dataclass(frozen=True)
+class ChatRecap:
+    parts: Recap
+    messages: list[str]
+
+
+def for_chat(recap: Recap) -> ChatRecap:
+    return ChatRecap(recap, split("\n\n".join(filter(None, _blocks(recap)))))
+
+
+def _blocks(recap: Recap) -> Iterator[str]:
+    title = f"{recap.campaign}, {recap.unit} {recap.number}"
+    yield "## " + escaped(f"{title}: {recap.title}" if recap.title else title)
+    if recap.player:
+        yield escaped(f"For {recap.player} alone.")
+    if recap.empty:
+        yield escaped(f"Nothing to tell of {recap.who}." if recap.who else "Nothing to tell.")
+    yield line_start(escaped(" ".join(map(_sentence, recap.scene))))
+    for paragraph in recap.characters:
+        yield _paragraph(paragraph.who, paragraph.moments)
+    if recap.together:
+        yield f"**Together**: {escaped(' '.join(map(_sentence, recap.together)))}"
+    yield _list("Clocks", map(_clock, recap.clocks))
+    yield _list("Standings", _standings(recap.standings))
+    yield _list("Threads", map(_thread, recap.threads))
+
+
+def _paragraph(who: str, moments: list[Moment]) -> str:
+    """The name is said once, and is the subject of each sentence that began with it."""
+    sentences, joint = [], ": "
+    for at, sentence in enumerate(map(_sentence, moments)):
+        rest = sentence.removeprefix(f"{who} ")
+        if rest != sentence and rest[:1].islower() and not rest.startswith("and "):
+            sentence, joint = (_capital(rest), joint) if at else (rest, " ")
+        sentences.append(sentence)
+    return f"**{escaped(who)}**{joint}{escaped(' '.join(sentences))}"
+
+
+def _sentence(moment: Moment) -> str:
+    results = "; ".join(map(_result, moment.results))
+    count = len(moment.entries)
+    text = moment.summary + ("" if count == 1 else ", twice" if count == 2 else f", {count} times")
+    if not text:
+        text, results = _capital(results), ""
+    text = _narrated(text, [moment.narration] if moment.narration else [])
+    if results:
+        text += f" ({results})"
+    return text if text.removesuffix("”").endswith(_STOPS) else f"{text}."
+
+
+def _result(result: Result) -> str:
+    phrases = ", ".join(result.phrases)
+    return f"{listing(result.whose)}: {phrases}" if result.whose else phrases
+
+
+def _narrated(text: str, narration: list[str]) -> str:
+    quoted = ", ".join(f"“{it}”" for it in narration)
+    return " — ".join(filter(None, (text, quoted)))
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _list(heading: str, items: Iterable[str]) -> str:
+    lines = [f"- {line_start(escaped(it))}" for it in items]
+    return "\n".join([f"**{heading}**", *lines]) if lines else ""
+
+
+def _clock(clock: Clock) -> str:
+    news = ["new"] * clock.new + [f"{clock.moved:+,}"] * bool(clock.moved)
+    if clock.status:
+        news.append("open again" if clock.status == "open" else clock.status)
+    text = clock.name
+    if clock.progress is not None:
+        text += f" {bar(clock.progress, clock.target)} {clock.progress:,} of {clock.target:,}"
+    return _narrated(f"{text} ({', '.join(news)})", clock.narration)
+
+
+def _standings(standings: list[Standing]) -> Iterator[str]:
+    alike: dict[tuple[str, int, int, tuple[str, ...]], list[str]] = {}
+    for it in standings:
+        alike.setdefault((it.faction, it.moved, it.now, tuple(it.narration)), []).append(it.who)
+    for (faction, moved, now, narration), names in alike.items():
+        total = "" if now == moved else f", now {now:,}"
+        yield _narrated(f"{listing(names)} with {faction}: {moved:+,}{total}", list(narration))
+
+
+def _thread(thread: ThreadNews) -> str:
+    news = "Opened and closed" if thread.opened else "Closed"
+    return _narrated(f"{news if thread.closed else 'Opened'}: {thread.text}", thread.narration)

@@ -1,0 +1,83 @@
+"""What a recap is made of. All text is as users wrote it: whoever shows it must escape it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a moment did to one sheet, or alike to several."""
+
+    # Empty for the character in whose paragraph it stands.
+    whose: list[str]
+    phrases: list[str]
+
+
+@dataclass
+class Moment:
+    entries: list[int]
+    # Empty where the results say it all, as for `adjust`.
+    summary: str
+    narration: str | None
+    results: list[Result]
+
+
+@dataclass
+class Paragraph:
+    who: str
+    moments: list[Moment] = field(default_factory=list)
+
+
+@dataclass
+class Clock:
+    name: str
+    target: int
+    # None where it is hidden.
+    progress: int | None = None
+    moved: int = 0
+    new: bool = False
+    # Only if it changed.
+    status: str | None = None
+    narration: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Standing:
+    who: str
+    faction: str
+    moved: int = 0
+    now: int = 0
+    narration: list[str] = field(default_factory=list)
+
+
+@dataclass
+class ThreadNews:
+    text: str
+    opened: bool = False
+    closed: bool = False
+    narration: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Recap:
+    campaign: str
+    unit: Literal["session", "period"]
+    number: int
+    title: str = ""
+    # The one character that it is about.
+    who: str | None = None
+    # The player whose secrets it may hold.
+    player: str | None = None
+    # What no character did: time passing, notes, and the moves of factions.
+    scene: list[Moment] = field(default_factory=list)
+    characters: list[Paragraph] = field(default_factory=list)
+    # What several did, or the party.
+    together: list[Moment] = field(default_factory=list)
+    clocks: list[Clock] = field(default_factory=list)
+    standings: list[Standing] = field(default_factory=list)
+    threads: list[ThreadNews] = field(default_factory=list)
+
+    @property
+    def empty(self) -> bool:
+        stories = self.scene or self.characters or self.together
+        return not (stories or self.clocks or self.standings or self.threads)
