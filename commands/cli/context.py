@@ -153,13 +153,19 @@ def _with_bar(items: Iterable[T], doing: str, count: int) -> Iterator[T]:
         yield from bar
 
 
+def _plain(value: object) -> object:
+    from commands.service.results import as_json
+
+    return as_json(value)
+
+
 def _json_pieces(data: Any) -> Iterator[str]:
     """An iterator is written as a list, an item at a time, so that memory stays level."""
     if not isinstance(data, Iterator):
-        yield json.dumps(data, default=vars) + "\n"
+        yield json.dumps(data, default=_plain) + "\n"
         return
     opening = "["
     for item in data:
-        yield opening + json.dumps(item, default=vars)
+        yield opening + json.dumps(item, default=_plain)
         opening = ",\n"
     yield "[]\n" if opening == "[" else "]\n"

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ledger.text.amounts import as_number
+
 _PLAIN = (str, int, float, type(None))
 
 
@@ -12,7 +14,7 @@ def as_json(result: object) -> object:
     if isinstance(result, _PLAIN):
         return result
     if isinstance(result, Decimal):
-        return float(result)
+        return as_number(result)
     if own := getattr(result, "as_json", None):
         return as_json(own())
     if isinstance(result, list | tuple | Iterator):

@@ -12,7 +12,7 @@ from ledger.campaign.slots import Slot
 from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
 from ledger.rules.fields import read_number
-from ledger.text.amounts import Amount, Coins, read_amount, read_coins
+from ledger.text.amounts import Amount, Coins, read_amount, read_coins, spell_amount
 from ledger.text.names import match_word
 
 
@@ -66,10 +66,13 @@ class Stat:
         return read_number(amount) if self.whole else amount
 
     def spell(self, amount: Amount, signed: bool = False) -> str:
-        """An amount of it in a sentence. A sheet uses `format`."""
-        if self.coins:
-            return self.coins.spell(amount, signed)
-        return f"{amount:+,}" if signed else f"{amount:,}"
+        """An amount of it in a sentence."""
+        return spell_amount(amount, self.coins, signed)
+
+    def on_sheet(self, amount: Amount) -> str:
+        shown = self.spell(amount) if self.coins else self.format.format(amount)
+        # There is no such die as a d0: that stat has not been entered.
+        return f"{self.label} {'–' if shown == 'd0' else shown}"
 
 
 @dataclass(frozen=True)
@@ -188,9 +191,9 @@ class Game(Generic[P]):
         """As `sheet_lines`, for what the crew has in common."""
         return []
 
-    def maximum(self, character: Character, stat: str) -> int:
+    def maximum(self, character: Character, stat: str) -> Amount:
         """What a sheet shows after the slash, or 0."""
-        return character.stat(f"max-{stat}")
+        return character.amount(f"max-{stat}")
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         """A few words that follow a project's name in a list."""

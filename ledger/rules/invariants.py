@@ -26,7 +26,7 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
             raise Refused(
                 _too_little(owner, stat, event),
-                f"{stat.label} stops at {stat.least}.",
+                f"{stat.label} stops at {stat.spell(stat.least)}.",
                 "too-little",
                 stat=stat.key,
                 has=owner.amount(stat.key),
@@ -52,7 +52,8 @@ def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> s
     if stat.least is not None and value < stat.least and event.by < 0:
         return _too_little(owner, stat, event)
     if stat.most is not None and value > stat.most and event.by > 0:
-        return f"{owner}'s {stat.label} would be {value}; it stops at {stat.most}."
+        reached, most = stat.spell(value), stat.spell(stat.most)
+        return f"{owner}'s {stat.label} would be {reached}; it stops at {most}."
     return None
 
 

@@ -26,6 +26,15 @@ def exact(amount: Amount | str) -> Amount:
     return int(number) if number == int(number) else number.normalize()
 
 
+def as_number(amount: Amount) -> int | float:
+    """For JSON. A float prints the same digits while there are at most 15: below 10^11."""
+    return whole if (whole := int(amount)) == amount else float(amount)
+
+
+def spell_amount(amount: Amount, coins: "Coins | None" = None, signed: bool = False) -> str:
+    return coins.spell(amount, signed) if coins else f"{exact(amount):{'+' * signed},}"
+
+
 def read_number(value: object) -> int:
     """Takes `-5`, `+2`, `1,200`, and dice as sheets print them: `3D` is 3 and `d8` is 8."""
     text = _signed(value)

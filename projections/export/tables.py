@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 from typing import NamedTuple
 
+from ledger.text.amounts import Amount, exact
 from projections.history.changes import Shown
 from projections.history.log import log
 from projections.history.replay import replay
@@ -15,7 +17,7 @@ from projections.state.standings import factions
 from projections.state.threads import each_thread
 from projections.view import View
 
-Value = str | int | float | datetime | None
+Value = str | Amount | float | datetime | None
 
 _ROLLED = {
     "ledger": "by the ledger",
@@ -165,9 +167,9 @@ def changes(view: View) -> Table:
     return CHANGES.table(replay(view))
 
 
-def change_in(change: Shown) -> int | None:
+def change_in(change: Shown) -> Amount | None:
     """By how much it moved a number, if it is about one."""
-    return change.after - change.before if type(change.after) is int else None
+    return exact(change.after - change.before) if type(change.after) in (int, Decimal) else None
 
 
 def _cell(value: Value | bool) -> Value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from decimal import Decimal
 from itertools import repeat
 
 from xlsxwriter import Workbook
@@ -38,6 +39,8 @@ _LOOKS: dict[str, dict[str, object]] = {
     "mixed": _FIGURE | {"num_format": "#,##0", "text_wrap": True, "indent": 2},
     "entry": _FIGURE | {"num_format": f"0{_PAD}"},
     "signed": _FIGURE | {"num_format": f"+#,##0{_PAD};-#,##0{_PAD};0{_PAD}"},
+    "decimal": _FIGURE | {"num_format": f"#,##0.0###{_PAD}"},
+    "signed decimal": _FIGURE | {"num_format": f"+#,##0.0###{_PAD};-#,##0.0###{_PAD}"},
     "share": _FIGURE | {"num_format": f"0%{_PAD}"},
     "time": _TEXT | {"num_format": "yyyy-mm-dd hh:mm"},
     "struck": {"font_color": FAINT, "font_strikeout": True},
@@ -64,6 +67,8 @@ class Book:
 
     def put(self, sheet: Worksheet, row: int, column: int, value: Value, look: str = "") -> None:
         """Never by the library's `write`, which takes some text for a formula or a link."""
+        if isinstance(value, Decimal):
+            look = "signed decimal" if look == "signed" else "decimal"
         style = self.looks[look or _BY_TYPE.get(type(value), "text")]
         if value is None or value == "":
             sheet.write_blank(row, column, None, style)

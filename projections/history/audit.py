@@ -9,7 +9,19 @@ from projections.history.telling import Roll, Teller, Telling
 from projections.view import View
 
 # The commands that move a number on someone's word alone.
-MANUAL = ("set", "adjust", "grant", "standing", "project tick", "give", "take", "transfer")
+MANUAL = (
+    "set",
+    "adjust",
+    "grant",
+    "standing",
+    "project tick",
+    "give",
+    "take",
+    "transfer",
+    "split",
+    "trade",
+    "sell",
+)
 
 
 @dataclass(frozen=True)

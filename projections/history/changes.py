@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from ledger.campaign import EXISTS, KINDS, Cell, Change, origin
+from ledger.text.amounts import as_number, exact
 from projections.view import View
 
 BAR = 10
+# What is worth telling of a thing that has only just been made.
+_TOLD_WHEN_NEW = ("actions", "days", "progress", "status", "stock")
 
 
 @dataclass
@@ -22,6 +26,10 @@ class Shown:
     # Names can repeat, and this cannot.
     cell: Cell
 
+    def as_json(self) -> dict[str, Any]:
+        fields = vars(self).items()
+        return {name: as_number(it) if isinstance(it, Decimal) else it for name, it in fields}
+
 
 def bar(progress: int, target: int) -> str:
     width = min(target, BAR)
@@ -35,7 +43,7 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
     for change in changes:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
-    ordered = sorted(by_subject.values(), key=lambda cells: "pcfgtqs".index(cells[0].subject[0]))
+    ordered = sorted(by_subject.values(), key=lambda cells: "pcfwgtqs".index(cells[0].subject[0]))
     return [shown for cells in ordered for shown in _Subject(view, cells).shown()]
 
 
@@ -71,7 +79,7 @@ class _Subject:
         for change in self.cells:
             if change.key is not None:
                 rows += self._keyed(change, change.key)
-            elif not exists or change.field in ("actions", "days", "progress", "status"):
+            elif not exists or change.field in _TOLD_WHEN_NEW:
                 rows += self._whole(change)
         # A project's bar leads its line, and a budget closes a character's.
         return sorted(rows, key=lambda it: (it.field.endswith("_left"), it.field == "status"))
@@ -102,6 +110,10 @@ class _Subject:
             if self.kind == "schedule" and after == "abandoned":
                 return [self.row(change, field, before, after, "stopped")]
             phrase = reopened if after == "open" else after
+            if self.kind == "ware":
+                phrase = "on sale again" if after == "open" else "off sale"
+        elif field == "limited":
+            phrase = "stock counted" if after else "never runs out"
         elif field == "hidden_by":
             field, before, after = "hide_progress", bool(before), bool(after)
             phrase = "progress hidden" if after else "progress shown"
@@ -116,7 +128,7 @@ class _Subject:
             field = "do" if field == "line" else field
             before, after = (self.view.say(it) if field == "do" else it for it in (before, after))
             phrase = f"{field} {before} → {after}"
-        elif field in ("target", "day", "session", "period"):
+        elif field in ("target", "day", "session", "period", "stock"):
             phrase = f"{field} {before:,} → {after:,}"
         elif field in ("name", "player", "note", "text") and (before or self.kind != "campaign"):
             before, after = self.view.say(before), self.view.say(after)
@@ -129,12 +141,16 @@ class _Subject:
 
     def _keyed(self, change: Change, key: str) -> list[Shown]:
         _, field, _, before, after = change
-        if field in ("stats", "standings"):
-            if (before or 0) == (after or 0):
+        if field in ("stats", "price", "standings"):
+            before, after = exact(before or 0), exact(after or 0)
+            if before == after:
                 return []
-            label = key if field == "stats" else f"standing with {self.view.name(key)}"
-            phrase = f"{label} {before or 0:,} → {after or 0:,}"
-            return [self.row(change, label, before or 0, after or 0, phrase)]
+            if field == "standings":
+                label, spelt = f"standing with {self.view.name(key)}", f"{before:,} → {after:,}"
+            else:
+                label = key if field == "stats" else f"price in {key}"
+                spelt = " → ".join(map(self.view.rules.stat(key).spell, (before, after)))
+            return [self.row(change, label, before, after, f"{label} {spelt}")]
         if field == "rules":
             phrase = f"{key} {before or 'unset'} → {after or 'unset'}"
             return [self.row(change, f"rule {key}", before, after, phrase)]

@@ -11,6 +11,7 @@ from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome, write_event
 from ledger.store.index import SESSIONS
 from ledger.store.revision import Mark, Revision
+from ledger.text.amounts import as_number
 from projections.history.changes import Shown, describe
 from projections.points import landmarks
 from projections.view import View
@@ -86,14 +87,14 @@ class Telling:
         data["rolls"] = [vars(roll) for roll in self.rolls]
         if whole:
             data["events"] = [event_json(view, event) for event in self.events]
-            data["changes"] = [vars(change) for change in self.changes]
+            data["changes"] = [change.as_json() for change in self.changes]
         return data
 
 
 def event_json(view: View, event: Event) -> dict[str, Any]:
     """With names in place of ids, and without a game's private bookkeeping."""
     data: dict[str, Any] = write_event(event) | (
-        {"by": event.by} if isinstance(event, Posting) else {}
+        {"by": as_number(event.by)} if isinstance(event, Posting) else {}
     )
     data = {name: it for name, it in data.items() if name not in ("given", "data", "secret")}
     for name, value in data.items():

@@ -10,7 +10,7 @@ from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
 from ledger.rules.resolve import find_stat
 from ledger.store.index import cell_tag
-from ledger.text.amounts import Amount
+from ledger.text.amounts import Amount, exact, read_coins, spell_amount
 from ledger.text.names import NoMatch, match, slug
 from projections.history.telling import Teller
 from projections.view import View
@@ -39,6 +39,11 @@ class Why:
     rows: list[Row]
     # Entries that once moved the number and no longer count. `change` is what they did then.
     struck: list[Row]
+    # As `stat define` takes them, if the number is counted in coins.
+    coins: str | None = None
+
+    def spell(self, amount: Amount, signed: bool = False) -> str:
+        return spell_amount(amount, read_coins(self.coins) if self.coins else None, signed)
 
 
 def why(
@@ -100,6 +105,8 @@ def explain(view: View, cell: Cell) -> Why:
     if key and attribute == "standings":
         label = f"standing with {view.name(key)}"
     found = Why(view.name(subject), label, _amount(value), [], [])
+    if key and attribute == "stats" and (coins := view.rules.stat(key).coins):
+        found.coins = str(coins)
     numbers = view.history.tagged(subject if attribute == "holdings" else cell_tag(cell))
     if not numbers:
         return found
@@ -115,7 +122,7 @@ def explain(view: View, cell: Cell) -> Why:
 
 
 def _amount(value: Holding | Amount | None) -> Amount:
-    return value.quantity if isinstance(value, Holding) else value or 0
+    return value.quantity if isinstance(value, Holding) else exact(value or 0)
 
 
 def _moves(outcome: Outcome, cell: Cell) -> list[tuple[Amount, Event]]:
@@ -137,7 +144,7 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
     moves = _moves(outcome, cell)
     if view.as_recorded and entry.correction:
         net = (it for it in entry.correction.changes if it[:3] == cell)
-        moves = [(_amount(it.after) - _amount(it.before), Event()) for it in net]
+        moves = [(exact(_amount(it.after) - _amount(it.before)), Event()) for it in net]
     counts = view.as_recorded or teller.revision.stands(entry.number)
     if not moves and outcome is not entry.outcome:
         moves, counts, outcome = _moves(entry.outcome, cell), False, entry.outcome
@@ -152,7 +159,7 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
             reason += f" ({view.say(event.reason)})"
         if told.why and reason != SECRET:
             reason += f" — {told.why}"
-        balance = (found.rows[-1].balance if found.rows else 0) + (by if counts else 0)
+        balance = exact((found.rows[-1].balance if found.rows else 0) + (by if counts else 0))
         corrected_by = [mark.by for mark in told.marks]
         row = Row(
             told.entry,

@@ -106,11 +106,8 @@ def _stat_lines(view: View, character: Character, stats: dict[str, Amount]) -> l
         if key.startswith("max-") and key.removeprefix("max-") in stats:
             continue
         stat = view.rules.stat(key)
-        top = f"/{most:,}" if (most := view.rules.game.maximum(character, key)) else ""
-        # There is no such die as a d0: that stat has not been entered.
-        shown = stat.spell(value) if stat.coins else stat.format.format(value)
-        shown = "–" if shown == "d0" else shown
-        lines.append(Line(stat.group, f"{stat.label} {shown}{top}"))
+        top = f"/{stat.spell(most)}" if (most := view.rules.game.maximum(character, key)) else ""
+        lines.append(Line(stat.group, stat.on_sheet(value) + top))
     return lines
 
 

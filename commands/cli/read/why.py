@@ -6,6 +6,7 @@ from commands.cli.read.options import reads
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
+from ledger.errors import BadInput
 from projections.history.why import Why
 
 
@@ -14,6 +15,7 @@ from projections.history.why import Why
 @click.argument("stat", type=WORD, required=False)
 @click.option("--project", metavar="PROJECT", help="Explain a project's tally.")
 @click.option("--faction", metavar="FACTION", help="Explain WHO's standing with a faction.")
+@click.option("--stock", metavar="THING", help="Explain a ware's stock in the shop.")
 @reads
 def show_why(
     context: Context,
@@ -22,22 +24,28 @@ def show_why(
     stat: str | None,
     project: str | None,
     faction: str | None,
+    stock: str | None,
 ) -> None:
     """List the entries that add up to a number.
 
     STAT may also be `actions`, or the name of a thing on the sheet.
     """
-    found = context.service.why(who, stat, project=project, faction=faction, **viewpoint)
+    if stock is None:
+        found = context.service.why(who, stat, project=project, faction=faction, **viewpoint)
+    elif who or project or faction:
+        raise BadInput("Which number?", "Give --stock THING alone.")
+    else:
+        found = context.service.why_stock(stock, **viewpoint)
     context.answer(lambda: as_json(found), lambda: _lines(found))
 
 
 def _lines(found: Why) -> list[str]:
-    lines = paragraph(bold(f"{found.subject}, {found.field}: {found.value:,}"))
+    lines = paragraph(bold(f"{found.subject}, {found.field}: {found.spell(found.value)}"))
     rows = (
         (
             f"#{it.entry}",
-            f"{it.change:+,}",
-            f"{it.balance:,}",
+            found.spell(it.change, signed=True),
+            found.spell(it.balance),
             it.reason + f" [{it.history}]" * bool(it.history),
         )
         for it in found.rows
@@ -47,7 +55,7 @@ def _lines(found: Why) -> list[str]:
         lines += paragraph("No entry that stands has moved it.", 2)
     if found.struck:
         struck = (
-            (f"#{it.entry}", f"{it.change:+,}", f"{it.reason} [{it.history}]")
+            (f"#{it.entry}", found.spell(it.change, signed=True), f"{it.reason} [{it.history}]")
             for it in found.struck
         )
         lines += paragraph(dim("No longer counted:"))

@@ -74,7 +74,8 @@ class AddSchedule(Decision):
         for subject in subjects:
             play.draw_on(campaign.entity(subject))
         named = {it for it in subjects if it[0] == "c" and it != PARTY}
-        everyone = dict(self.fields).get("who") == [EVERYONE]
+        sides = (it for name, it in self.fields if name in ("who", "from_", "to"))
+        everyone = any(it in ([EVERYONE], EVERYONE) for it in sides)
         who = named.pop() if len(named) == 1 and not everyone else None
         today = settled_to(campaign, campaign.character(who)) if who else play.settings.day
         first, every = self._days(today)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from ledger.campaign import Cell, Character, Entity, Project
 from ledger.campaign.character import record_key
 from ledger.campaign.register import Register
+from ledger.text.amounts import Amount, as_number
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.standings import Standings, factions
@@ -20,13 +21,13 @@ class Numbers:
     """The numbers on the page. Links and the log name each by its place in the list."""
 
     def __init__(self) -> None:
-        self.listed: list[tuple[str, int]] = []
+        self.listed: list[tuple[str, int | float]] = []
         self.places: dict[Cell, int] = {}
 
-    def add(self, cell: Cell, label: str, value: int) -> int:
+    def add(self, cell: Cell, label: str, value: Amount) -> int:
         if cell not in self.places:
             self.places[cell] = len(self.listed)
-            self.listed.append((label, value))
+            self.listed.append((label, as_number(value)))
         return self.places[cell]
 
 
@@ -52,7 +53,7 @@ class FactionCard(NamedTuple):
     faction: Standings
     # By character and by stat: the value, and its number.
     standings: dict[str, tuple[int, int]]
-    stats: dict[str, tuple[int, int]]
+    stats: dict[str, tuple[Amount, int]]
 
 
 def sheet_cards(view: View, numbers: Numbers) -> list[SheetCard]:
@@ -63,15 +64,14 @@ def sheet_cards(view: View, numbers: Numbers) -> list[SheetCard]:
 def _sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
     sheet, unit = sheet_of(view, who), view.rules.game.budget
 
-    def number(field: str, key: str | None, label: str, value: int) -> int:
+    def number(field: str, key: str | None, label: str, value: Amount) -> int:
         return numbers.add((who.id, field, key), f"{who.name}, {label}", value)
 
     # A game lays its sheet out as text, so each number is known by how its item starts.
     starts: list[tuple[str, int]] = []
     for key, value in sheet.stats.items():
         stat = view.rules.stat(key)
-        text = f"{stat.label} {stat.format.format(value)}"
-        starts.append((text, number("stats", key, stat.label, value)))
+        starts.append((stat.on_sheet(value), number("stats", key, stat.label, value)))
     for field, things in (("conditions", sheet.conditions), ("holdings", sheet.holdings)):
         for it in things:
             starts.append((it.name, number(field, record_key(it.name, it.kind), it.name, it.count)))
@@ -122,8 +122,8 @@ def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
         for who, value in sorted(found.standings.items(), key=lambda it: -it[1]):
             cell, label = (ids[who], "standings", faction.id), f"{who}, standing with {found.name}"
             card.standings[who] = value, numbers.add(cell, label, value)
-        for key, value in found.stats.items():
+        for key, amount in found.stats.items():
             cell, label = (faction.id, "stats", key), f"{found.name}, {key}"
-            card.stats[key] = value, numbers.add(cell, label, value)
+            card.stats[key] = amount, numbers.add(cell, label, amount)
         cards.append(card)
     return cards

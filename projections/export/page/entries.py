@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from ledger.text.amounts import as_number
 from projections.export.page.cards import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
@@ -69,5 +70,5 @@ class Entries:
 
 def script_json(data: object) -> Markup:
     """JSON with no `<` in it, which no text can therefore use to end a script element."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(data, default=as_number, ensure_ascii=False, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))
