@@ -15,9 +15,10 @@ class Character(Bearer):
     days: int = 0
     # The entries that spent this period's actions or days, for a refusal to point at.
     spent: list[int] = field(default_factory=list)
-    standings: dict[str, int] = field(default_factory=dict)
     holdings: Records[Holding] = field(default_factory=Records)
     conditions: Records[Condition] = field(default_factory=Records)
+    # Never in `all`.
+    npc: bool = False
 
     def __post_init__(self) -> None:
         # A snapshot gives them as plain mappings.
@@ -25,7 +26,17 @@ class Character(Bearer):
 
     @property
     def retired(self) -> bool:
-        return self.status == "retired"
+        """Out of play, by death too."""
+        return self.status in ("retired", "dead")
+
+    @property
+    def dead(self) -> bool:
+        return self.status == "dead"
+
+    @property
+    def gone(self) -> str:
+        """The sentence that refuses someone who is out of play."""
+        return f"{self} {'is dead' if self.dead else 'has retired'}."
 
     @property
     def away(self) -> bool:

@@ -82,9 +82,10 @@ class Entity:
 
 @dataclass
 class Bearer(Entity):
-    """Whatever has stats of its own."""
+    """Whatever has stats of its own, and standing with factions."""
 
     stats: dict[str, Amount] = field(default_factory=dict)
+    standings: dict[str, int] = field(default_factory=dict)
 
     def amount(self, key: str) -> Amount:
         return self.stats.get(key, 0)

@@ -1,6 +1,10 @@
 from dataclasses import dataclass
 
 from ledger.campaign.entity import Bearer
+from ledger.campaign.slots import Slots
+
+# The id of each project that a faction owns, so that a finished one is found without a search.
+CLOCKS = Slots("owns:", str)
 
 
 @dataclass

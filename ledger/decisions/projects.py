@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from ledger.campaign import Project
+from ledger.campaign import PARTY, Faction, Project
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectEdited, Renamed
 from ledger.rules import effects
@@ -32,6 +32,16 @@ class AddProject(Decision):
         if self.hide_progress:
             play.emit(ProjectEdited(project=project.id, hide_progress=True))
         return project
+
+
+def deliver(play: Play, project: Project, thing: str) -> None:
+    """Gives what a project has made to its owner, or else the party. A faction holds no things."""
+    owner = play.campaign.bearer(project.owner or PARTY)
+    with play.aside(owner):
+        if isinstance(owner, Faction):
+            play.note(f"{owner} now has {thing}.")
+        else:
+            effects.give(play, owner, thing)
 
 
 class TickProject(Decision):

@@ -14,6 +14,7 @@ from ledger.events.calendar import (
 from ledger.events.characters import (
     CharacterAdded,
     CharacterAway,
+    CharacterDied,
     CharacterRetired,
     ConditionAdded,
     ConditionRemoved,
@@ -28,6 +29,7 @@ from ledger.events.factions import FactionAdded, FactionFolded, StandingChanged
 from ledger.events.projects import (
     ProjectAdvanced,
     ProjectEdited,
+    ProjectHandedOn,
     ProjectStarted,
     ProjectStatusChanged,
 )
@@ -56,6 +58,7 @@ __all__ = [
     "CampaignStarted",
     "CharacterAdded",
     "CharacterAway",
+    "CharacterDied",
     "CharacterRetired",
     "ChoiceMade",
     "ChoiceOffered",
@@ -77,6 +80,7 @@ __all__ = [
     "Posting",
     "ProjectAdvanced",
     "ProjectEdited",
+    "ProjectHandedOn",
     "ProjectStarted",
     "ProjectStatusChanged",
     "Record",

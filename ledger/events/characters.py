@@ -9,6 +9,7 @@ from ledger.events.base import Creation, Event, Json, Posting, check_name_is_fre
 class CharacterAdded(Creation):
     name: str
     player: str = ""
+    npc: bool = False
 
     def check(self, campaign: Campaign) -> None:
         check_name_is_free(campaign, self.id, self.name)
@@ -45,6 +46,15 @@ class CharacterRetired(Event):
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         campaign.update(campaign.character(self.who), status="retired" if self.retired else "open")
+
+
+class CharacterDied(Event):
+    who: str
+
+    about = ("who",)
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        campaign.update(campaign.character(self.who), status="dead")
 
 
 class CharacterAway(Event):

@@ -26,6 +26,8 @@ class FactionFolded(Event):
 
 
 class StandingChanged(Posting):
+    """`who` is a character, or another faction."""
+
     by: int
     who: str
     faction: str

@@ -65,6 +65,18 @@ class ProjectEdited(Event):
             campaign.update(project, hidden_by=entry if self.hide_progress else 0)
 
 
+class ProjectHandedOn(Event):
+    """To a character or a faction. With no owner, it is common again."""
+
+    project: str
+    owner: str | None = None
+
+    about = ("project", "owner")
+
+    def apply(self, campaign: Campaign, entry: int) -> None:
+        reword(campaign, campaign.project(self.project), self, "owner", self.owner)
+
+
 class ProjectStatusChanged(Event):
     project: str
     status: ProjectStatus

@@ -1,0 +1,37 @@
+"""The one action that every game has."""
+
+from pydantic import Field
+
+from ledger.campaign import Character
+from ledger.errors import BadInput
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Positive, Text, Who
+from ledger.rules.play import Play
+
+
+class Other(Decision):
+    """Spend an action or days on anything else, with no roll."""
+
+    command = "do other"
+    positional = ("who", "text")
+    example = 'Mara "preaches in the square"'
+
+    who: Who = Field(description="The character.")
+    text: Text = Field(description="What they do.")
+    actions: Positive | None = Field(None, description="The actions that it takes. [default: 1]")
+    days: Positive | None = Field(
+        None, description="The days that it takes, in a game that counts days. [default: 1]"
+    )
+
+    def decide(self, play: Play) -> str:
+        who, unit = play.campaign.character(self.who), play.rules.game.budget
+        count, other = (self.days, self.actions) if unit == "days" else (self.actions, self.days)
+        if other is not None:
+            raise BadInput(f"This game counts {unit}.", f"Give --{unit} N, or neither for one.")
+        self.spend(play, who, count or 1)
+        text = " ".join(self.text.split())
+        return f"{who} {text}" if text[:1].islower() else f"{who}: {text}"
+
+    def spend(self, play: Play, who: Character, count: int) -> None:
+        effects.spend(play, who, count)

@@ -1,0 +1,11 @@
+from ledger.campaign import Character
+from ledger.decisions import other
+from ledger.games.metronis.activity import take_days
+from ledger.rules.play import Play
+
+
+class Other(other.Other):
+    """Spend days on anything else, with no roll. They are a break in any activity under way."""
+
+    def spend(self, play: Play, who: Character, count: int) -> None:
+        take_days(play, who, count)
