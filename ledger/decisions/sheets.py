@@ -1,12 +1,13 @@
 """Writing down what happened in play: stats, holdings and conditions."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Character, Condition, Faction, Holding
+from ledger.decisions.goods import spell_things
 from ledger.decisions.stats import WithStats
 from ledger.errors import BadInput, Refused
 from ledger.rules import effects
@@ -21,12 +22,10 @@ from ledger.rules.fields import (
     Name,
     Positive,
     Text,
-    Who,
-    read_number,
 )
 from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, OrFaction, Resolver, find_stat
-from ledger.text.names import match, one_slip_apart
+from ledger.rules.resolve import OrFaction
+from ledger.text.names import one_slip_apart
 
 _WHO = "A character, several with commas, `all`, or `party`."
 _BEARERS = "A character or a faction, several with commas, `all` (the characters), or `party`."
@@ -116,10 +115,6 @@ class AdjustStats(WithStats):
         return f"Adjusted for {play.named_crew(self.who)}: {stats}"
 
 
-def _things(count: int, name: str) -> str:
-    return name if count == 1 else f"{name} ×{count:,}"
-
-
 def _having(
     play: Play, who: Sequence[str], find: Callable[[Character], Holding | Condition | None]
 ) -> list[Character]:
@@ -152,7 +147,7 @@ class Give(Decision):
             held = character.holding(self.thing, self.kind)
             name, kind = (held.name, held.kind) if held else (self.thing, self.kind or "item")
             effects.give(play, character, name, kind, self.count, self.note or "")
-        return f"Given to {play.named_crew(self.who)}: {_things(self.count, self.thing)}"
+        return f"Given to {play.named_crew(self.who)}: {spell_things(self.count, self.thing)}"
 
 
 class Take(Decision):
@@ -172,62 +167,7 @@ class Take(Decision):
             holding = effects.find_holding(character, self.thing, self.kind)
             with play.aside(character):
                 effects.take(play, character, holding, self.count)
-        return f"Taken from {play.named_crew(self.who)}: {_things(self.count, self.thing)}"
-
-
-class Transfer(Decision):
-    """Move an amount of a stat, or a thing, from one sheet to another."""
-
-    command = "transfer"
-    positional = ("from_", "to", "thing")
-    example = "Mara Odo credits=200"
-
-    from_: Who = Field(description="Who gives.")
-    to: Who = Field(description="Who receives.")
-    thing: Name = Field(description="STAT=N, or the name of a thing.")
-    count: Positive = Field(1, description="How many of the thing.")
-    stat: Key | None = None
-
-    internal = ("stat",)
-
-    @classmethod
-    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        if "from_" not in fields or "thing" not in fields:
-            return fields
-        giver, typed = resolver.then.character(fields["from_"]), str(fields["thing"])
-        if "=" not in typed or giver.holding(typed):
-            held = {it.name: it.name for it in giver.holdings.named(typed) or giver.held()}.items()
-            thing = match(typed, held, f"holding on {giver.name}'s sheet called")
-            return {**fields, "thing": thing, "stat": None}
-        stat, amount = typed.rsplit("=", 1)
-        stat = find_stat(resolver.then, resolver.rules, [giver], stat)
-        try:
-            return {**fields, "thing": f"{stat}={read_number(amount)}", "stat": stat}
-        except ValueError as error:
-            raise BadField("thing", f"Bad amount: {error}.", f"Write {stat}=N.") from None
-
-    def decide(self, play: Play) -> str:
-        giver, taker = play.campaign.character(self.from_), play.campaign.character(self.to)
-        if giver is taker:
-            raise BadInput(f"{giver} is both giver and receiver.", "Name two characters.")
-        if self.stat is None:
-            held = effects.find_holding(giver, self.thing)
-            effects.take(play, giver, held, self.count)
-            effects.give(
-                play, taker, held.name, held.kind, self.count, held.note, held.data or None
-            )
-            return f"{giver} hands {taker} {_things(self.count, held.name)}"
-        amount, stat = int(self.thing.rsplit("=", 1)[1]), play.rules.stat(self.stat)
-        if amount < 1:
-            raise BadInput(
-                "A transfer moves 1 or more.", "Swap the names to move it the other way."
-            )
-        if stat.least is None:
-            has = giver.stat(stat.key)
-            play.require(has >= amount, f"{giver} has {has:,} {stat.label}, not {amount:,}.")
-        effects.change_stat(play, giver, stat.key, -amount)
-        effects.change_stat(play, taker, stat.key, amount)
-        return f"{giver} hands {taker} {amount:,} {stat.label}"
+        return f"Taken from {play.named_crew(self.who)}: {spell_things(self.count, self.thing)}"
 
 
 class AddCondition(Decision):

@@ -119,7 +119,9 @@ def set_stat(play: Play, who: Character | Faction, stat: str, to: Amount, reason
         )
 
 
-def pay(play: Play, who: Character, stat: str, price: Amount, what: str, reason: str = "") -> None:
+def pay(
+    play: Play, who: Character | Faction, stat: str, price: Amount, what: str, reason: str = ""
+) -> None:
     """Refuses with the price and the balance. `what` begins that sentence."""
     shown, has = play.rules.stat(stat), who.amount(stat)
     label = shown.label

@@ -1,0 +1,141 @@
+"""What changes hands, a thing or an amount of a stat: reading it, wording it and moving it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ledger.campaign import Character, Faction, Holding
+from ledger.errors import BadInput
+from ledger.rules import effects
+from ledger.rules.fields import EVERYONE, read_pairs, stat_key
+from ledger.rules.play import Play
+from ledger.rules.resolve import BadField, Resolver, find_stat
+from ledger.text.amounts import Amount, exact
+from ledger.text.names import NoMatch, fold, listing, match
+
+Owner = Character | Faction
+
+
+def named_owners(resolver: Resolver, subjects: str | Sequence[str]) -> list[Owner]:
+    ids = [subjects] if isinstance(subjects, str) else subjects
+    return [*resolver.then.crew()] if EVERYONE in ids else [*map(resolver.then.bearer, ids)]
+
+
+def holdings_of(owners: Sequence[Owner]) -> list[Holding]:
+    return [it for owner in owners if isinstance(owner, Character) for it in owner.held()]
+
+
+def holds(owners: Sequence[Owner], name: str) -> bool:
+    return any(isinstance(it, Character) and it.holding(name) for it in owners)
+
+
+def read_thing(field: str, typed: str, owners: Sequence[Owner]) -> str:
+    """The whole name of a thing that one of them holds."""
+    names = {fold(it.name): it.name for it in reversed(holdings_of(owners))}
+    whose = f" on {owners[0].name}'s sheet" if len(owners) == 1 else ""
+    try:
+        if len(owners) == 1 and isinstance(owners[0], Faction):
+            raise BadInput(f"{owners[0].name} is a faction, and holds no things.", "Write STAT=N.")
+        return match(typed, ((it, it) for it in sorted(names.values())), f"holding{whose} called")
+    except BadInput as error:
+        raise BadField.of(field, error) from None
+
+
+def read_sum(
+    resolver: Resolver, field: str, typed: str, owners: Sequence[Owner], free: bool = False
+) -> tuple[str, Amount]:
+    """Reads STAT=N. With `free`, N may be 0."""
+    name, equals, text = typed.rpartition("=")
+    if not equals:
+        raise BadField(field, f'"{typed[:40]}" names no stat.', "Write STAT=N, such as gold=5.")
+    try:
+        key = _find_stat(resolver, name, owners)
+        amount = resolver.rules.stat(key).read(text)
+    except BadInput as error:
+        raise BadField.of(field, error) from None
+    except ValueError as error:
+        raise BadField(field, f"Bad amount: {error}.", f"Write {name or 'STAT'}=N.") from None
+    if amount < 0 and free:
+        raise BadField(field, "A price cannot be below 0.", "Leave out the minus.")
+    if amount <= 0 and not free:
+        hint = "Swap the names to move it the other way."
+        raise BadField(field, "The amount must be more than 0.", hint)
+    return key, amount
+
+
+def read_price(resolver: Resolver, fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields, with any `price` read as its stats are counted."""
+    if "price" not in fields:
+        return fields
+    try:
+        pairs = read_pairs(fields["price"], str)
+    except ValueError as error:
+        hint = "Write STAT=N, such as --price gold=5."
+        raise BadField("price", f"Bad price: {error}.", hint) from None
+    owners = named_owners(resolver, fields.get("paid_by") or fields.get("who") or EVERYONE)
+    price = dict(read_sum(resolver, "price", f"{k}={n}", owners, True) for k, n in pairs.items())
+    if not price or len(price) < len(pairs):
+        raise BadField("price", "A price names each of its stats once.", "Write STAT=N.")
+    return {**fields, "price": price}
+
+
+def _find_stat(resolver: Resolver, typed: str, owners: Sequence[Owner]) -> str:
+    """Of a stat that nobody has, everybody has 0. Only what looks like a slip is not found."""
+    campaign, key = resolver.then, stat_key(typed)
+    everyone: list[Owner] = [*campaign.characters.unordered(), *campaign.factions.unordered()]
+    if key in resolver.rules.known_stats or any(key in it.stats for it in everyone):
+        return key
+    slip = None
+    for among in (owners, everyone):
+        try:
+            return find_stat(campaign, resolver.rules, among, typed)
+        except NoMatch as error:
+            slip = slip or (error if error.data.get("near") else None)
+    if slip:
+        raise slip
+    return key
+
+
+def spell_things(count: int, name: str) -> str:
+    return name if count == 1 else f"{name} ×{count:,}"
+
+
+def spell_sum(play: Play, key: str, amount: Amount) -> str:
+    stat = play.rules.stat(key)
+    return stat.spell(amount) + f" {stat.label}" * (not stat.coins)
+
+
+def spell_price(play: Play, price: Mapping[str, Amount], count: int = 1) -> str:
+    return listing(spell_sum(play, key, exact(price[key] * count)) for key in sorted(price))
+
+
+def sharers(play: Play, who: Sequence[str]) -> Sequence[Owner]:
+    """`all` leaves secret characters out, as the other side's balance would count them."""
+    return play.sharers(who) if EVERYONE in who else [play.campaign.bearer(it) for it in who]
+
+
+def holder(owner: Owner) -> Character:
+    if isinstance(owner, Faction):
+        raise BadInput(
+            f"{owner} is a faction, and holds no things.",
+            "`downtime sell` and `downtime buy` deal with those who have no sheet.",
+        )
+    return owner
+
+
+def require_funds(play: Play, who: Owner, key: str, amount: Amount) -> None:
+    """A stat that has a least is guarded by that."""
+    stat, has = play.rules.stat(key), who.amount(key)
+    if stat.least is None:
+        play.require(
+            has >= amount, f"{who} has {spell_sum(play, key, has)}, not {stat.spell(amount)}."
+        )
+
+
+def receive(play: Play, taker: Character, held: Holding, count: int) -> None:
+    """A thing keeps its kind, note and data as it changes hands."""
+    effects.give(play, taker, held.name, held.kind, count, held.note, held.data or None)
+
+
+def hand_over(play: Play, giver: Character, taker: Character, held: Holding, count: int) -> None:
+    effects.take(play, giver, held, count)
+    receive(play, taker, held, count)

@@ -1,0 +1,124 @@
+"""Buying and selling: the thing and its price, in one entry."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ledger.campaign.ware import Ware
+from ledger.decisions import goods
+from ledger.decisions.shop import change_stock, find_ware, on_sale
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import Amounts, HoldingRef, Key, Name, Positive, Who
+from ledger.rules.play import Play
+from ledger.rules.resolve import OrFaction, Resolver
+from ledger.text.amounts import exact
+from ledger.text.names import fold
+
+Purse = Annotated[str, OrFaction("character")]
+
+
+class Buy(Decision):
+    """Pay for a thing, and put it on a sheet.
+
+    With --price, a ware needs its whole name, and any other name buys from outside the shop.
+    """
+
+    command = "buy"
+    positional = ("who", "thing")
+    example = "Mara Rope --count 2 --price gold=1"
+    internal = ("ware",)
+
+    who: Who = Field(description="Who gets it: a character, or `party`.")
+    thing: Name = Field(description="What is bought.")
+    count: Positive = Field(1, description="How many.")
+    price: Amounts | None = Field(None, description="What one costs, in place of the shop's price.")
+    paid_by: Purse | None = Field(None, description="Who pays, such as `party` or a faction.")
+    ware: str | None = None
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if "thing" not in fields:
+            return fields
+        fields, typed = goods.read_price(resolver, fields), str(fields["thing"])
+        if "price" in fields and not resolver.then.wares.named(typed):
+            return {**fields, "ware": None}
+        ware = find_ware(resolver, typed, "--price STAT=N buys what is not in the shop.")
+        return {**fields, "thing": ware.name, "ware": ware.id}
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        payer = play.campaign.bearer(self.paid_by or self.who)
+        ware = on_sale(play, self.ware) if self.ware else None
+        price = self.price or (ware.cost if ware else {})
+        what = goods.spell_things(self.count, str(ware or self.thing))
+        if ware:
+            play.draw_on(ware.covers.get("note"))
+            self._take_from_stock(play, ware)
+        else:
+            self._warn_of_a_ware(play)
+        for stat in sorted(price):
+            cost = exact(price[stat] * self.count)
+            if play.override and cost:
+                # So that the entry says what was overridden.
+                goods.require_funds(play, payer, stat, cost)
+            effects.pay(play, payer, stat, cost, what)
+        if ware:
+            effects.give(play, who, ware.name, ware.kind, self.count, ware.note)
+        else:
+            held = who.holding(self.thing)
+            name, kind = (held.name, held.kind) if held else (self.thing, "item")
+            effects.give(play, who, name, kind, self.count)
+        paid = f", paid by {payer}" if payer is not who else ""
+        return f"{who} buys {what} for {goods.spell_price(play, price, self.count)}{paid}"
+
+    def _take_from_stock(self, play: Play, ware: Ware) -> None:
+        if ware.limited:
+            short = f"The shop has {ware.stock:,} of {ware}, not {self.count:,}."
+            play.require(
+                ware.stock >= self.count,
+                short if ware.stock else f"{ware} is out of stock.",
+                "add more with `downtime shop restock`",
+                code="out-of-stock",
+                stock=ware.stock,
+            )
+            change_stock(play, ware, -min(self.count, ware.stock))
+
+    def _warn_of_a_ware(self, play: Play) -> None:
+        for ware in play.campaign.wares.live():
+            if fold(ware.name).startswith(fold(self.thing)) and not play.is_secret(ware):
+                play.warnings.append(
+                    f'"{self.thing}" was bought outside the shop. If you meant {ware}, '
+                    f"`downtime undo` takes this back; then give its whole name."
+                )
+                return
+
+
+class Sell(Decision):
+    """Give up a thing for a price. The shop's stock stays as it is."""
+
+    command = "sell"
+    positional = ("who", "thing")
+    example = "Mara Rope --price gold=1"
+
+    who: Who = Field(description="Who sells: a character, or `party`.")
+    thing: HoldingRef = Field(description="What is sold.")
+    price: Amounts = Field(description="What one fetches, as STAT=N.")
+    count: Positive = Field(1, description="How many.")
+    kind: Key | None = Field(None, description="Its kind, if two things share the name.")
+    paid_to: Purse | None = Field(None, description="Who gets the price, such as `party`.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        return goods.read_price(resolver, fields)
+
+    def decide(self, play: Play) -> str:
+        who = play.campaign.character(self.who)
+        payee = play.campaign.bearer(self.paid_to or self.who)
+        held = effects.find_holding(who, self.thing, self.kind)
+        effects.take(play, who, held, self.count)
+        for stat in sorted(self.price):
+            effects.change_stat(play, payee, stat, self.price[stat] * self.count)
+        what = goods.spell_things(self.count, held.name)
+        paid = f", paid to {payee}" if payee is not who else ""
+        return f"{who} sells {what} for {goods.spell_price(play, self.price, self.count)}{paid}"

@@ -1,0 +1,159 @@
+"""Handing things and amounts one way: to one, to each, or in shares."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, PlainSerializer
+
+from ledger.decisions import goods
+from ledger.decisions.goods import Owner
+from ledger.errors import BadInput, Refused
+from ledger.rules import effects
+from ledger.rules.decision import Decision
+from ledger.rules.fields import EVERYONE, Key, Name, Positive, split_list
+from ledger.rules.play import Play
+from ledger.rules.resolve import BadField, OrFaction, Resolver
+from ledger.text.amounts import Amount, exact
+
+# One id is stored bare, as it was before a side could be a list.
+Side = Annotated[
+    tuple[str, ...],
+    OrFaction("character"),
+    BeforeValidator(split_list),
+    PlainSerializer(lambda ids: ids[0] if len(ids) == 1 else list(ids)),
+]
+_SIDE = "a character, a faction, `party`, several with commas, or `all`."
+
+
+def _is_many(side: Sequence[str]) -> bool:
+    return len(side) > 1 or EVERYONE in side
+
+
+def _amount_in(pair: str) -> Amount:
+    return exact(pair.rpartition("=")[2])
+
+
+class Transfer(Decision):
+    """Move an amount of a stat, or a thing, from one sheet to another.
+
+    With several on one side, that much goes to each, or comes from each.
+    """
+
+    command = "transfer"
+    positional = ("from_", "to", "thing")
+    example = "Mara Odo credits=200"
+    internal = ("stat",)
+
+    from_: Side = Field(description=f"Who gives: {_SIDE}")
+    to: Side = Field(description="Who receives, likewise.")
+    thing: Name = Field(description="STAT=N, or the name of a thing.")
+    count: Positive = Field(1, description="How many of the thing.")
+    stat: Key | None = None
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if "from_" not in fields or "thing" not in fields:
+            return fields
+        givers, typed = goods.named_owners(resolver, fields["from_"]), str(fields["thing"])
+        if "=" not in typed or goods.holds(givers, typed):
+            return {**fields, "thing": goods.read_thing("thing", typed, givers), "stat": None}
+        stat, amount = goods.read_sum(resolver, "thing", typed, givers)
+        return {**fields, "thing": f"{stat}={amount}", "stat": stat}
+
+    def decide(self, play: Play) -> str:
+        givers, takers = self._sides(play)
+        if self.stat is None:
+            what = self._move_things(play, givers, takers)
+        else:
+            amount = _amount_in(self.thing)
+            for giver in givers:
+                goods.require_funds(play, giver, self.stat, exact(amount * len(takers)))
+                effects.change_stat(play, giver, self.stat, -amount * len(takers))
+            for taker in takers:
+                effects.change_stat(play, taker, self.stat, amount * len(givers))
+            what = goods.spell_sum(play, self.stat, amount)
+        if _is_many(self.from_):
+            return f"{takers[0]} gets {what} each from {_named(play, self.from_, givers)}"
+        if _is_many(self.to):
+            return f"{givers[0]} hands {what} each to {_named(play, self.to, takers)}"
+        return f"{givers[0]} hands {takers[0]} {what}"
+
+    def _sides(self, play: Play) -> tuple[Sequence[Owner], Sequence[Owner]]:
+        if _is_many(self.from_) and _is_many(self.to):
+            raise BadInput(
+                "Only one side of a transfer can be several.",
+                "Transfer to `party` first, and on from there.",
+            )
+        givers, takers = goods.sharers(play, self.from_), goods.sharers(play, self.to)
+        one, many = (takers[0], givers) if _is_many(self.from_) else (givers[0], takers)
+        if not (others := [it for it in many if it is not one]):
+            if EVERYONE in self.from_ + self.to:
+                raise Refused(f"There is nobody in `all` but {one}.", "Name the others.")
+            raise BadInput(f"{one} is both giver and receiver.", "Name two characters.")
+        return (others, [one]) if _is_many(self.from_) else ([one], others)
+
+    def _move_things(self, play: Play, givers: Sequence[Owner], takers: Sequence[Owner]) -> str:
+        found = [(it, effects.find_holding(it, self.thing)) for it in map(goods.holder, givers)]
+        for _, held in found:
+            play.draw_on(held)
+        for giver, held in found:
+            effects.take(play, giver, held, self.count * len(takers))
+            for taker in takers:
+                goods.receive(play, goods.holder(taker), held, self.count)
+        return goods.spell_things(self.count, found[0][1].name)
+
+
+def _named(play: Play, side: Sequence[str], owners: Sequence[Owner]) -> str:
+    return play.named_crew(side if EVERYONE in side else [it.id for it in owners])
+
+
+class Split(Decision):
+    """Share out an amount evenly, in whole units or the smallest coin.
+
+    What is left over stays with the giver, who also keeps a share if they are among the takers.
+    """
+
+    command = "split"
+    positional = ("from_", "to", "amount")
+    example = "party all gold=100"
+
+    from_: Annotated[str, OrFaction("character")] = Field(
+        description="Who pays: a character, a faction or `party`."
+    )
+    to: Side = Field(description=f"Who has a share: {_SIDE}")
+    amount: Name = Field(description="STAT=N, the whole that is shared.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if "from_" not in fields or "amount" not in fields:
+            return fields
+        giver = goods.named_owners(resolver, fields["from_"])
+        if "to" in fields and split_list(fields["to"]) == [giver[0].id]:
+            raise BadField("to", f"{giver[0].name} is both giver and receiver.", "Name others.")
+        stat, amount = goods.read_sum(resolver, "amount", str(fields["amount"]), giver)
+        return {**fields, "amount": f"{stat}={amount}"}
+
+    def decide(self, play: Play) -> str:
+        giver, takers = play.campaign.bearer(self.from_), goods.sharers(play, self.to)
+        stat, whole = play.rules.stat(self.amount.rpartition("=")[0]), _amount_in(self.amount)
+        unit = stat.coins.smallest if stat.coins else 1
+        share = exact(whole // (unit * len(takers)) * unit)
+        said = goods.spell_sum(play, stat.key, whole)
+        if not share:
+            raise Refused(
+                f"{said} is too little to split {len(takers):,} ways.",
+                f"A share is at least {stat.spell(unit)}. `downtime transfer` takes any amount.",
+            )
+        others = [it for it in takers if it is not giver]
+        if stat.least is not None and giver.amount(stat.key) - whole < stat.least:
+            # The least alone would only guard what leaves the giver, and not the whole.
+            has = goods.spell_sum(play, stat.key, giver.amount(stat.key))
+            play.require(False, f"{giver} has {has}, not {stat.spell(whole)}.")
+        goods.require_funds(play, giver, stat.key, whole)
+        effects.change_stat(play, giver, stat.key, -share * len(others))
+        for taker in others:
+            effects.change_stat(play, taker, stat.key, share)
+        left = exact(whole - share * len(takers))
+        rest = f", and {stat.spell(left)} left over" if left else ""
+        among = play.named_crew(self.to)
+        return f"{giver} splits {said} among {among}: {stat.spell(share)} each{rest}"
