@@ -9,7 +9,7 @@ from ledger.campaign import Campaign
 from ledger.store.base import Store
 
 # Change it whenever an entity's fields change: snapshots under another topic are passed over.
-TOPIC = "snapshot.v2"
+TOPIC = "snapshot.v3"
 INTERVAL = 100
 _RECENT = 4
 _SPREAD = 32
