@@ -52,7 +52,7 @@ class ResolveThread(Decision):
     positional = ("id",)
     example = '14 --why "favour repaid"'
 
-    id: ThreadRef = Field(description="The thread's id, or the beginning of its text.")
+    id: ThreadRef = Field(description="The thread's id, or some words of its text.")
 
     def decide(self, play: Play) -> str:
         thread = play.campaign.thread(self.id)
@@ -114,12 +114,17 @@ class Choose(Decision):
         typed = split_list(fields["options"])
         if given.choice and asked[0].refers and all(map(resolver.then.has, typed)):
             return fields
-        try:
-            picks = resolve_picks(resolver.then, asked[0], typed)
-        except BadInput as error:
-            name_things(error, resolver.then)
-            raise
-        return {**fields, "options": picks, "choice": asked[0].id}
+        # One entry may put several questions. The answer goes to the first that it fits.
+        errors = []
+        for choice in asked:
+            try:
+                picks = resolve_picks(resolver.then, choice, typed)
+            except BadInput as error:
+                errors.append(error)
+            else:
+                return {**fields, "options": picks, "choice": choice.id}
+        name_things(errors[0], resolver.then)
+        raise errors[0]
 
     def decide(self, play: Play) -> str:
         who, picks = play.campaign.character(self.who), list(self.options)

@@ -1,15 +1,15 @@
 """Where the faces of a roll come from: the table, the record, or the ledger's own dice."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ledger import limits
 from ledger.campaign import Change
-from ledger.dice.checks import Check, Reading, shown
+from ledger.dice.checks import Band, Check, Reading, shown
 from ledger.errors import BadInput
 from ledger.events.story import RollMade, RollSource
-from ledger.text.names import counted, match_word
+from ledger.text.names import counted, match_word, slug
 
 ROLL_FIELDS = ("dice", "total", "result")
 
@@ -21,6 +21,15 @@ def roll_die(sides: int) -> int:
     from random import SystemRandom
 
     return SystemRandom().randint(1, sides)
+
+
+def band_called(typed: str, bands: Sequence[Band]) -> str:
+    """The key of a band, from that key, its beginning, or the label that an entry prints."""
+    keys, wanted = [it.key for it in bands], slug(typed)
+    labelled = [it.key for it in bands if slug(it.label) == wanted]
+    if len(labelled) == 1 and not any(key.startswith(wanted) for key in keys):
+        return labelled[0]
+    return match_word(typed, keys, "result")
 
 
 class RollNeeded(BadInput):
@@ -107,8 +116,7 @@ class Cup:
                     "Give --dice or --total.",
                 )
             typed, self._result = self._result, None
-            band = match_word(typed, (it.key for it in check.bands), "result")
-            return Throw("result", (), (), Reading(band))
+            return Throw("result", (), (), Reading(band_called(typed, check.bands)))
         if self._total is not None:
             total, self._total = self._total, None
             return Throw("total", (), (), check.read_total(total))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from ledger import limits
 from ledger.text.amounts import Amount, read_amount
@@ -16,6 +16,8 @@ from ledger.text.names import slug
 
 EVERYONE = "all"
 ENTITY_REFS = ("character", "project", "faction", "thread")
+# Fields that are kept to a name's length, and yet hold a phrase.
+_PHRASES = ("about", "claim", "goal", "intention", "situation", "subject", "title", "topic", "want")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,17 @@ class FieldSpec:
     required: bool
     default: Any
     positional: bool
+
+
+def takes_the_rest(kind: type[BaseModel], spec: FieldSpec) -> bool:
+    """Whether this is a last argument of free text, whose words then need no quotes. A name is
+    not: in `give Mara Rope 3`, the 3 is a slip."""
+    if getattr(kind, "positional", ())[-1:] != (spec.name,):
+        return False
+    if spec.shape != "value" or spec.numeric or spec.choices or spec.ref:
+        return False
+    written = kind.model_fields[spec.name].rebuild_annotation()
+    return written in (Text, Text | None) or spec.name in _PHRASES
 
 
 def stat_key(name: str) -> str:

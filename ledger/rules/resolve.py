@@ -20,7 +20,7 @@ from ledger.campaign.register import Register
 from ledger.errors import BadInput
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
 from ledger.rules.in_force import Rules
-from ledger.text.names import NoMatch, fold, match, match_word, slug
+from ledger.text.names import NoMatch, fold, has_later_word, match, match_word, slug
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -53,7 +53,7 @@ class OrFaction(Ref):
 
 class Resolver:
     """`then` is the campaign where the decision belongs; people know things by `today`'s names.
-    With `exact`, the beginning of a name does not match."""
+    With `exact`, a part of a name does not match."""
 
     def __init__(
         self, then: Campaign, rules: Rules[Any], today: Campaign | None = None, exact: bool = False
@@ -61,8 +61,20 @@ class Resolver:
         self.then, self.rules, self.today, self.exact = then, rules, today or then, exact
 
     def entity(self, kind: str, typed: str) -> str:
+        return self._by_any_word(lambda later: self._entity(kind, typed, later))
+
+    def _by_any_word(self, look: Callable[[bool], str]) -> str:
+        """A later word of a name counts only when no name, in any list, begins that way."""
         try:
-            subject = find(self.today, kind, typed, self.exact).id
+            return look(False)
+        except NoMatch:
+            if self.exact:
+                raise
+        return look(True)
+
+    def _entity(self, kind: str, typed: str, later: bool) -> str:
+        try:
+            subject = find(self.today, kind, typed, self.exact, later).id
         except NoMatch:
             if self.then is self.today:
                 raise
@@ -70,7 +82,7 @@ class Resolver:
         if subject and self.then.find(subject):
             return subject
         try:
-            return find(self.then, kind, typed, self.exact).id
+            return find(self.then, kind, typed, self.exact, later).id
         except NoMatch:
             if subject is None:
                 raise
@@ -80,11 +92,14 @@ class Resolver:
         """A character or a faction. A whole name comes first, and then a character."""
         if self.today.factions.named(typed) and not self.today.characters.named(typed):
             return self.entity("faction", typed)
+        return self._by_any_word(lambda later: self._bearer(typed, later))
+
+    def _bearer(self, typed: str, later: bool) -> str:
         try:
-            return self.entity("character", typed)
+            return self._entity("character", typed, later)
         except NoMatch as no_character:
             try:
-                return self.entity("faction", typed)
+                return self._entity("faction", typed, later)
             except NoMatch as no_faction:
                 nearer = no_faction.data.get("near") and not no_character.data.get("near")
                 raise (no_faction if nearer else no_character) from None
@@ -166,20 +181,22 @@ def _problem(problem: "ErrorDetails") -> str:
     return f"Bad {field}: {cause[0].lower()}{cause[1:]}."
 
 
-def find(campaign: Campaign, kind: str, typed: str, exact: bool = False) -> Entity:
+def find(
+    campaign: Campaign, kind: str, typed: str, exact: bool = False, later: bool = True
+) -> Entity:
     if kind == "thread":
-        return _find_thread(campaign, typed)
+        return _find_thread(campaign, typed, later and not exact)
     if kind != "character":
         register: Register[Any] = campaign.projects if kind == "project" else campaign.factions
-        found: Entity = _find_in(register, kind, typed, exact)
+        found: Entity = _find_in(register, kind, typed, exact, later)
         return found
     if character := campaign.characters.named(typed):
         return character
     named = ((it.name, it) for it in campaign.characters.live() if it.id != PARTY)
-    return _match(typed, named, kind, "Add one with `downtime character add`.", exact)
+    return _match(typed, named, kind, "Add one with `downtime character add`.", exact, later)
 
 
-def _find_in(register: Register[E], kind: str, typed: str, exact: bool) -> E:
+def _find_in(register: Register[E], kind: str, typed: str, exact: bool, later: bool) -> E:
     """A name can be used again once its bearer is finished, so unfinished ones come first."""
     wanted, hint = fold(typed), f"Add one with `downtime {kind} add`."
     if entity := register.named(typed):
@@ -188,10 +205,17 @@ def _find_in(register: Register[E], kind: str, typed: str, exact: bool) -> E:
     if begun and not register.may_have_finished(typed):
         return _match(typed, ((it.name, it) for it in begun), kind, hint, exact)
     newest = {fold(it.name): it for it in [*register.all(), *register.live()]}
-    return _match(typed, ((it.name, it) for it in newest.values()), kind, hint, exact)
+    going = [it for it in register.live() if later and has_later_word(it.name, typed)]
+    try:
+        named = ((it.name, it) for it in newest.values())
+        return _match(typed, named, kind, hint, exact, later and not going)
+    except NoMatch:
+        if not going:
+            raise
+    return _match(typed, ((it.name, it) for it in going), kind, hint, exact)
 
 
-def _find_thread(campaign: Campaign, typed: str) -> Thread:
+def _find_thread(campaign: Campaign, typed: str, later: bool) -> Thread:
     label = typed.strip().lstrip("#")
     if label.isprintable() and (thread := campaign.threads.get(f"t{label}")):
         return thread
@@ -200,14 +224,21 @@ def _find_thread(campaign: Campaign, typed: str) -> Thread:
     if not named and not label.isdecimal():
         named = [(campaign.say(it.text), it) for it in threads]
     try:
-        return match(label, named, "thread")
+        return match(label, named, "thread", later=later)
     except NoMatch:
         raise NoMatch(f'There is no thread "{typed}".', "`downtime threads` lists them.") from None
 
 
-def _match(typed: str, named: Iterable[tuple[str, T]], what: str, hint: str, exact: bool) -> T:
+def _match(
+    typed: str,
+    named: Iterable[tuple[str, T]],
+    what: str,
+    hint: str,
+    exact: bool,
+    later: bool = True,
+) -> T:
     candidates = list(named)
-    found = match(typed, candidates, what, hint)
+    found = match(typed, candidates, what, hint, later and not exact)
     name = next(name for name, candidate in candidates if candidate is found)
     if exact and fold(name) != fold(typed):
         raise NoMatch(f'There is no {what} "{typed}".', f"Did you mean {name}? Write it in full.")
@@ -230,6 +261,9 @@ def find_stat(
         keys |= {*rules.known_stats, *(key for it in campaign.roster() for key in it.stats)}
     if others and wanted in rules.known_stats:
         return wanted
+    if not any(key.startswith(wanted) for key in keys):
+        labelled = [key for key in keys if slug(rules.stat(key).label) == wanted]
+        wanted = labelled[0] if len(labelled) == 1 else wanted
     hint = "`downtime set` puts a stat on a sheet."
     return match(wanted or typed, ((key, key) for key in sorted(keys)), "stat", hint)
 

@@ -39,8 +39,19 @@ def slug(name: str) -> str:
     return "-".join("".join(kept).split())
 
 
-def match(typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str = "") -> T:
-    """The candidate with this name, or the only one that begins with it, "the" aside."""
+def has_later_word(name: str, typed: str, whole: bool = False) -> bool:
+    """Whether a word of the name, after its first, begins with what was typed, or is all of it."""
+    name, wanted = fold(name), fold(typed)
+    if not wanted or wanted not in name:
+        return False
+    return bool(re.search(rf" [^\w ]?{re.escape(wanted)}" + r"(?!\w)" * whole, name))
+
+
+def match(
+    typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str = "", later: bool = True
+) -> T:
+    """The candidate with this name, or the only one that begins with it, "the" aside. Failing
+    those, and with `later`, the only one with a later word that does: Ilse for Doc Ilse."""
     named = list(candidates)
     wanted = fold(typed)
     found = [pair for pair in named if fold(pair[0]) == wanted]
@@ -48,6 +59,9 @@ def match(typed: str, candidates: Iterable[tuple[str, T]], what: str, hint: str 
         found = [pair for pair in named if fold(pair[0]).startswith(wanted)]
     if not found and wanted:
         found = [pair for pair in named if fold(pair[0]).startswith(f"the {wanted}")]
+    if not found and later:
+        found = [pair for pair in named if has_later_word(pair[0], typed)]
+        found = [pair for pair in found if has_later_word(pair[0], typed, whole=True)] or found
     if len(found) == 1:
         return found[0][1]
     if found:

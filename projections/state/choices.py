@@ -1,6 +1,7 @@
 """Choices that wait for an answer."""
 
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 from ledger.campaign import Choice, origin
 from projections.view import View
@@ -14,10 +15,18 @@ class Waiting:
     # How many to pick, and from what.
     ask: str
     options: dict[str, str]
+    # One answer of the right form. Empty if only a name will do.
+    example: str = ""
 
 
 def waiting(view: View, choice: Choice) -> Waiting:
     options = {key: view.say(meaning) for key, meaning in choice.options}
+    example = ",".join(islice(cycle(choice.keys), max(choice.least, 1)))
     return Waiting(
-        origin(choice.id), view.name(choice.who), view.say(choice.prompt), choice.ask, options
+        origin(choice.id),
+        view.name(choice.who),
+        view.say(choice.prompt),
+        choice.ask,
+        options,
+        example,
     )

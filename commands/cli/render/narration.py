@@ -71,10 +71,12 @@ def entry_lines(told: Telling, label: str | None = None, most: int | None = None
 
 
 def choice_lines(choice: Waiting, indent: int = INDENT) -> list[str]:
+    line = f"downtime choose {quoted(choice.who)} {choice.example or 'NAME'} --entry {choice.entry}"
     return [
         *paragraph(Styled(f"{choice.who} has a choice. {choice.prompt}.", fg="cyan"), indent),
         *table(((bold(key), text) for key, text in choice.options.items()), indent=indent + 2),
-        *paragraph(dim(f"downtime choose {quoted(choice.who)} … ({choice.ask})"), indent, 2),
+        *paragraph(dim(f"Choose {choice.ask}. For example:"), indent, 2),
+        *paragraph(dim(line), indent + 2, 2),
     ]
 
 

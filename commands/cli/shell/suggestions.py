@@ -16,7 +16,7 @@ from commands.cli.dispatch import Everywhere
 from commands.cli.menu import COMMANDS
 from commands.cli.terminal import safe
 from ledger.errors import DowntimeError
-from ledger.text.names import fold, match_word
+from ledger.text.names import fold, has_later_word, match_word
 
 # As a shell reads a word, but its last quote may still be open.
 _WORD = re.compile(r"""(?:(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])|(["']).*$|\\$)+""")
@@ -65,6 +65,14 @@ def suggest(
     if found is None:
         return None
     fitting = {it.word: it for it in found if fold(it.word).startswith(fold(begun))}
+    if not fitting:
+        name = re.split("[,=]", begun)[-1]
+        head = begun.removesuffix(name)
+        fitting = {
+            it.word: it
+            for it in found
+            if it.word.startswith(head) and has_later_word(it.word.removeprefix(head), name)
+        }
     return [
         Suggestion(word, " ".join(safe(about).split()))
         for word, about in fitting.values()

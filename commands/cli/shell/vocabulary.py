@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 from commands.cli.context import Context
-from ledger.campaign import Character
+from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.games import game_ids, load_game
 from ledger.rules.decision import specs
 from ledger.rules.fields import EVERYONE, FieldSpec, split_list
 from ledger.rules.house_rules import house_rules
-from ledger.text.names import fold
+from ledger.rules.resolve import OrFaction, Resolver
+from ledger.text.names import fold, has_later_word
 from projections.view import View
 
 Words = Iterable[tuple[str, str]]
@@ -37,7 +38,7 @@ class Vocabulary:
     def of_param(self, param: click.Parameter, begun: str) -> Words:
         if isinstance(param.type, click.Choice):
             return _bare(param.type.choices)
-        if param.opts[0] in ("--as", "--seen-by"):
+        if param.opts[0] in ("--as", "--seen-by", "--player"):
             return _bare(players(self.view.campaign))
         if param.name == "game":
             return [(it, load_game(it).title) for it in game_ids()]
@@ -51,7 +52,8 @@ class Vocabulary:
         if spec.ref:
             crew = spec.ref.kind == "character" and spec.shape == "list"
             named = self._named(spec.ref.kind, begun, spec.ref.of, spec.ref.only)
-            return [*named, *[(EVERYONE, "everyone in play")] * crew]
+            factions = self._named("faction", begun) if isinstance(spec.ref, OrFaction) else ()
+            return [*named, *factions, *[(EVERYONE, "everyone in play")] * crew]
         if spec.name == "settings":
             return self._settings(begun)
         if spec.shape == "pairs":
@@ -68,10 +70,12 @@ class Vocabulary:
             return [(it.label, self.view.say(it.text)) for it in campaign.threads.live()]
         if kind == "project":
             return self._projects(begun)
-        owners = self._owners(of)
         if kind == "stat":
-            own = sorted(key for it in owners for key in it.stats)
-            return _bare([*self.view.rules.stats, *own])
+            bearers = self._bearers(of)
+            own = sorted(key for it in bearers for key in it.stats)
+            only_factions = bearers and all(isinstance(it, Faction) for it in bearers)
+            return _bare(own if only_factions else [*self.view.rules.stats, *own])
+        owners = self._owners(of)
         things: list[Any] = [
             thing
             for it in owners
@@ -83,13 +87,20 @@ class Vocabulary:
         """Finished ones pile up, so they are offered only when no other fits."""
         projects = self.view.campaign.projects
         live = [it for it in projects.live() if fold(it.name).startswith(fold(begun))]
+        if not live and not any(fold(it.name).startswith(fold(begun)) for it in projects.all()):
+            live = [it for it in projects.live() if has_later_word(it.name, begun)]
         return [(it.name, it.status) for it in live or projects.all()]
 
-    def _owners(self, field: str) -> list[Character]:
-        typed = self.values.get(field, EVERYONE)
+    def _bearers(self, field: str) -> list[Character | Faction]:
+        campaign, typed = self.view.campaign, self.values.get(field, EVERYONE)
         if typed == EVERYONE:
-            return self.view.campaign.crew()
-        return [self.view.find("character", name) for name in split_list(typed)]
+            return [*campaign.crew()]
+        resolver = Resolver(campaign, self.view.rules)
+        found = (campaign.entity(resolver.bearer(name)) for name in split_list(typed))
+        return [it for it in found if isinstance(it, Character | Faction)]
+
+    def _owners(self, field: str) -> list[Character]:
+        return [it for it in self._bearers(field) if isinstance(it, Character)]
 
     def _answers(self) -> Words:
         owners = {it.id for it in self._owners("who")}

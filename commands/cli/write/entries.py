@@ -16,7 +16,7 @@ from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
 from ledger.rulebook.rulebook import ACTION, Rulebook
 from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import FieldSpec
+from ledger.rules.fields import FieldSpec, takes_the_rest
 from ledger.text.names import listing, match_word, nearest
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
@@ -25,7 +25,10 @@ _ROLL = re.compile(r" --(dice|total|result|choose) (\"[^\"]*\"|\S+)")
 
 def decision_params(kind: type[Decision]) -> list[click.Parameter]:
     """Every value reaches the ledger as typed; it is the one to read and check it."""
-    return [_argument(it) if it.positional else _option(it) for it in specs(kind).values()]
+    return [
+        _argument(it, takes_the_rest(kind, it)) if it.positional else _option(it)
+        for it in specs(kind).values()
+    ]
 
 
 def typed_fields(params: dict[str, Any]) -> dict[str, Any]:
@@ -34,13 +37,14 @@ def typed_fields(params: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _argument(spec: FieldSpec) -> click.Argument:
+def _argument(spec: FieldSpec, is_text: bool) -> click.Argument:
     many, label = spec.shape == "pairs", spec.label.upper()
     name = {"STATS": "STAT=N", "SETTINGS": "KEY=VALUE"}.get(label, label) if many else label
     return click.Argument(
         [spec.name],
         type=WORD,
-        nargs=-1 if many else 1,
+        nargs=-1 if many or is_text else 1,
+        callback=(lambda _, __, words: " ".join(words) if words else None) if is_text else None,
         required=spec.required,
         metavar=(name if spec.required else f"[{name}]") + "..." * many,
     )

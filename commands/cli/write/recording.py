@@ -8,17 +8,18 @@ from commands.cli.base import Writing
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
+from commands.cli.write import complications
 from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
 from commands.service.proposals import OneEntry, Record
 from commands.service.receipts import EntryReport
 from commands.service.scripts import HangsOnARoll
-from ledger.dice.rolling import RollNeeded
+from ledger.dice.rolling import RollNeeded, band_called
 from ledger.errors import BadInput, Refused
-from ledger.text.names import match_word
 
 
 def record(context: Context, command: str, fields: Mapping[str, object], writing: Writing) -> None:
     refuse_stray_settling(context, writing)
+    fields = complications.ask_ahead(context, Record(command, fields, writing.before), writing)
     proposal = Record(command, fields, writing.before)
     try:
         if writing.before is not None:
@@ -35,6 +36,8 @@ def record(context: Context, command: str, fields: Mapping[str, object], writing
         return record(context, command, {**fields, "result": _ask_result(context, needed)}, writing)
     if report and report.forecast and context.service.rehearsing:
         raise HangsOnARoll
+    if report and report.written and report.rolled:
+        complications.ask_afterwards(context, proposal, report, writing)
     if report and report.written and report.choices and context.interactive:
         _ask_choices(context, report, writing)
     return None
@@ -71,9 +74,8 @@ def _ask_result(context: Context, needed: RollNeeded) -> str:
     click.echo(safe(f"Roll at the table: {needed.check.describe()}"), err=True)
     while True:
         try:
-            return match_word(
-                click.prompt(f"Result ({', '.join(bands)})", err=True), bands, "result"
-            )
+            typed = click.prompt(f"Result ({', '.join(bands)})", err=True)
+            return band_called(typed, needed.check.bands[::-1])
         except BadInput as error:
             context.complain(f"{error.message} {error.hint}")
 
