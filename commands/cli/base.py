@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 SHIELD = "\0"
 _NOT_AN_OPTION = re.compile(r"-[^-a-zA-Z]|-[^=]*\s")
 _MAKE_FILES = ("backup", "demo", "export", "rebuild", "restore", "salvage")
-_ASK_FIRST = ("amend", "import", "merge", "void")
+_ASK_FIRST = ("amend", "correct", "import", "merge", "void")
 
 
 class Word(click.types.StringParamType):
@@ -35,6 +35,15 @@ class EntryNumber(click.types.IntParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         typed: Any = str(value).removeprefix(SHIELD).removeprefix("#")
         return super().convert(typed, param, ctx)
+
+
+class Anchor(EntryNumber):
+    name = "entry number, period:N or session:N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value).strip().lower().startswith(("period", "session")):
+            return value
+        return super().convert(value, param, ctx)
 
 
 class PathWord(Word):
@@ -218,7 +227,8 @@ def writing_options(before: bool = True, settles: bool = True) -> list[click.Par
         option("--key", "TEXT", "A second command with this key writes nothing."),
     ]
     if before:
-        options.append(option("--before", "N", "Put a forgotten entry before entry N.", type=ENTRY))
+        where = "Put a forgotten entry before entry N, period:2 or session:3."
+        options.append(option("--before", "N", where, type=Anchor()))
     if settles:
         options += [
             option("--keep", "N", "Settle a conflict: entry N stands anyway.", multiple=True),

@@ -20,6 +20,11 @@ COMMANDS = {
         ("give", "write.entries", "Put a thing on a sheet."),
         ("take", "write.entries", "Take a thing off a sheet."),
         ("transfer", "write.entries", "Move a stat or a thing between sheets."),
+        ("split", "write.entries", "Share out an amount evenly."),
+        ("trade", "write.entries", "Swap things and amounts, in one entry."),
+        ("buy", "write.entries", "Pay for a thing, and put it on a sheet."),
+        ("sell", "write.entries", "Give up a thing for a price."),
+        ("shop", "read.shop", "What is for sale, at what price."),
         ("condition", "write.entries", "Add or remove a condition."),
         ("faction", "write.entries", "Add or rename a faction."),
         ("standing", "write.entries", "Raise or lower standing with a faction."),
@@ -48,6 +53,7 @@ COMMANDS = {
         ("timeline", "read.timeline", "Who is doing what on which days."),
     ],
     "History": [
+        ("recap", "read.recap", "A sitting as a message for the group's chat."),
         ("why", "read.why", "The entries that add up to a number."),
         ("log", "read.history", "List entries."),
         ("show", "read.history", "One entry in full."),
@@ -59,6 +65,7 @@ COMMANDS = {
         ("redo", "write.corrections", "Put back what undo took."),
         ("void", "write.corrections", "Strike out an entry of any age."),
         ("amend", "write.corrections", "Change an entry of any age."),
+        ("correct", "write.together", "Make a file of corrections, judged as one."),
     ],
     "Trust": [
         ("verify", "admin.trust", "Check that history is whole and unedited."),
