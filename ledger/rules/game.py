@@ -146,6 +146,10 @@ class Game(Generic[P]):
     house_rules: tuple[HouseRule, ...] = ()
     # Its actions and its own versions of core commands, each as `module.Class` in its package.
     commands: Mapping[str, str] = {}
+    # By the slug of what the book calls an action, that action.
+    book_names: Mapping[str, str] = {}
+    # By field, and by the slug of a word that is printed for one of its values, that value.
+    printed_words: Mapping[str, Mapping[str, str]] = {}
 
     def join_period(self, play: P, character: Character) -> None:
         """A character has just been given this period's budget, at `open` or on being added."""
