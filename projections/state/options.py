@@ -1,0 +1,190 @@
+"""What one character can do now, at what cost, and why not the rest."""
+
+from dataclasses import dataclass, field
+
+from ledger.campaign import PARTY, Character, Project
+from ledger.errors import BadInput
+from ledger.rules.decision import specs
+from ledger.text.amounts import Amount
+from ledger.text.names import counted
+from projections.state.choices import Waiting, waiting
+from projections.state.projects import Tally, tally_of
+from projections.state.sheets import budget_left
+from projections.state.stand_ins import Typed, line, placeholder
+from projections.state.trials import Trial, Trials
+from projections.view import View
+
+# The values that are tried and listed for one placeholder.
+MOST_VALUES = 30
+
+
+@dataclass
+class Cost:
+    # budget, stat or holding; and `actions` or `days`, the stat's key or the thing's name.
+    sort: str
+    name: str
+    # The least that was found, if it `varies` with what is filled in.
+    amount: Amount
+    varies: bool
+    text: str
+
+
+@dataclass
+class Blank:
+    """A placeholder in a line."""
+
+    field: str
+    placeholder: str
+    help: str
+    # Those that work. Empty where it takes any text or number.
+    values: list[str]
+    # Whether it is the GM's to give.
+    gm: bool
+
+
+@dataclass
+class Prospect:
+    action: str
+    help: str
+    available: bool
+    reason: str | None = None
+    # The refusal's, as an error has one.
+    code: str | None = None
+    cost: list[Cost] = field(default_factory=list)
+    # What follows `downtime`.
+    line: str | None = None
+    blanks: list[Blank] = field(default_factory=list)
+    # One way of filling in the line that the rules accept.
+    fields: dict[str, str] = field(default_factory=dict)
+    # The first roll, if it calls for one.
+    pool: str | None = None
+    gm_fields: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Opening:
+    project: Tally
+    # The actions that can be taken on it now.
+    actions: list[str]
+
+    def as_json(self) -> dict[str, object]:
+        return vars(self.project) | {"actions": self.actions}
+
+
+@dataclass
+class Options:
+    who: str
+    # `actions` or `days`. None are left outside a period, unless days are banked.
+    unit: str
+    left: int | None
+    actions: list[Prospect]
+    projects: list[Opening]
+    choices: list[Waiting]
+    notes: list[str]
+
+
+def options(view: View, who: str) -> Options:
+    character, rules = view.find("character", who), view.rules
+    if character.id == PARTY:
+        raise BadInput("The party takes no actions.", "Name a character.")
+    campaign, entry = view.campaign.copy(), view.history.head + 1
+    kinds = {name: kind for name, kind in rules.actions.items() if not kind.gm_only}
+    actions = [
+        _prospect(name, Trials(campaign, rules, kind, campaign.character(character.id), entry))
+        for name, kind in kinds.items()
+    ]
+    refs = (it.ref for kind in kinds.values() for it in specs(kind).values())
+    # Where no action works on a shared project, those that nobody owns are the GM's clocks.
+    shares = not kinds or any(it and it.kind == "project" for it in refs)
+    projects = [
+        Opening(tally_of(view, it), _taken_on(it, actions))
+        for it in view.campaign.projects.live()
+        if it.owner == character.id or (shares and it.owner is None)
+    ]
+    choices = [waiting(view, it) for it in view.campaign.choices.live() if it.who == character.id]
+    left = budget_left(view, character)
+    notes = _notes(view, character)
+    return Options(character.name, rules.game.budget, left, actions, projects, choices, notes)
+
+
+def _notes(view: View, who: Character) -> list[str]:
+    if not view.visibility.public:
+        return []
+    theirs = view.viewer.name and view.viewer.name.casefold() == (who.player or "").casefold()
+    seen = ("all", "owner") if theirs else ("all",)
+    if all(it.visible in seen for it in view.rules.known_stats.values()):
+        return []
+    return ["Private numbers that you cannot see count as 0 here, so the GM may find otherwise."]
+
+
+def _taken_on(project: Project, actions: list[Prospect]) -> list[str]:
+    return [
+        it.action
+        for it in actions
+        if project.name in it.fields.values()
+        or any(project.name in blank.values for blank in it.blanks)
+    ]
+
+
+def _prospect(name: str, trials: Trials) -> Prospect:
+    kind, found = trials.kind, trials.search()
+    about = (kind.__doc__ or "").strip().partition("\n")[0]
+    prospect = Prospect(name, about, found.error is None, gm_fields=list(kind.gm_fields))
+    if found.error:
+        prospect.reason, prospect.code = found.error.message, found.error.code
+        return prospect
+    ways, prospect.fields = [found], dict(found.typed)
+    for key in found.typed:
+        others = _other_ways(trials, found, key)
+        ways += others
+        if blank := _blank(trials, key, found.typed, others):
+            prospect.blanks.append(blank)
+    if found.check:
+        prospect.pool = trials.campaign.say(found.check.describe())
+        if found.check.lacks_dice:
+            bands = [it.key for it in reversed(found.check.bands)]
+            prospect.blanks.append(Blank("result", "RESULT", "The table's roll.", bands, False))
+            prospect.fields["result"] = bands[0]
+    prospect.line = line(kind, found.typed | {it.field: it.placeholder for it in prospect.blanks})
+    prospect.cost = _costs(trials, ways)
+    return prospect
+
+
+def _other_ways(trials: Trials, found: Trial, key: str) -> list[Trial]:
+    spec, value = specs(trials.kind)[key], found.typed[key]
+    if spec.numeric:
+        values = [str(int(value) + 1)]
+    elif value == placeholder(spec):
+        return []
+    else:
+        values = [it for it in trials.values(key, found.typed) if it != value][: MOST_VALUES - 1]
+    tried = (trials.attempt(found.typed | {key: it}) for it in values)
+    return [it for it in tried if it.error is None]
+
+
+def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Blank | None:
+    """A field that only one value fits is written out."""
+    spec = specs(trials.kind)[key]
+    free = spec.numeric or typed[key] == placeholder(spec)
+    if not (free or others) or spec.shape == "pairs":
+        return None
+    values = [] if free else [typed[key], *(it.typed[key] for it in others)]
+    return Blank(key, placeholder(spec), spec.help, values, key in trials.kind.gm_fields)
+
+
+def _costs(trials: Trials, ways: list[Trial]) -> list[Cost]:
+    costs, found = [trials.cost(it) for it in ways], []
+    for sort, name in dict.fromkeys(key for it in costs for key in it):
+        amounts = {it.get((sort, name), 0) for it in costs}
+        least, varies = min(amounts), len(amounts) > 1
+        if sort == "holding" and not least:
+            continue
+        if sort == "budget":
+            text = counted(int(least), name[:-1])
+        elif sort == "holding":
+            text = f"{name} ×{least:,}"
+        else:
+            stat = trials.rules.stat(name)
+            text = stat.spell(least) if stat.coins else f"{stat.spell(least)} {stat.label}"
+        found.append(Cost(sort, name, least, varies, text + " or more" * varies))
+    return sorted(found, key=lambda it: it.sort != "budget")

@@ -1,0 +1,95 @@
+"""What might be typed into an action's fields, and how a line spells it."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from ledger.campaign import Campaign, Character
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import FieldSpec, Ref
+
+# An action's fields, as they are typed. A flag that is set is `YES`.
+Typed = dict[str, str]
+YES = "yes"
+
+
+def placeholder(spec: FieldSpec) -> str:
+    return "N" if spec.numeric and not spec.positional else spec.label.upper()
+
+
+def stand_ins(
+    campaign: Campaign, who: Character, kind: type[Decision], spec: FieldSpec, typed: Typed
+) -> list[str]:
+    """The likeliest first. Free text is stood in for by its own placeholder."""
+    if spec.shape == "flag":
+        return [YES]
+    if spec.choices:
+        return list(spec.choices)
+    if spec.ref:
+        return list(dict.fromkeys(_names(campaign, who, spec.ref, typed)))
+    action = getattr(kind, "action", None)
+    option = action.options.get(spec.label) if action else None
+    example = _in_example(kind, spec)
+    if spec.numeric:
+        ends = [option.least, option.most] if option else []
+        found = [1, *example, 0, *ends]
+    elif action and action.requires:
+        # A requirement may look for a thing by a name that is typed as text.
+        kinds = ("holding", "condition", "faction", "project")
+        known = (name for it in kinds for name in _names(campaign, who, Ref(it), typed))
+        found = [placeholder(spec), *known]
+    else:
+        found = [placeholder(spec), *example]
+    return list(dict.fromkeys(map(str, found)))
+
+
+def _names(campaign: Campaign, who: Character, ref: Ref, typed: Typed) -> Iterable[str]:
+    if ref.kind == "character":
+        others = [it.name for it in campaign.crew() if it.id != who.id]
+        return [*others, who.name, campaign.party.name]
+    if ref.kind == "project":
+        projects = sorted(campaign.projects.live(), key=lambda it: it.owner != who.id)
+        return [it.name for it in projects if it.owner in (None, who.id)]
+    if ref.kind == "faction":
+        factions = sorted(campaign.factions.live(), key=lambda it: it.owner != who.id)
+        return [it.name for it in factions]
+    if ref.kind == "thread":
+        return [it.label for it in campaign.threads.live() if it.who in (None, who.id)]
+    named = typed.get(ref.instead) or typed.get(ref.of) or who.name
+    owner = campaign.characters.named(named) or campaign.party
+    if ref.kind == "stat":
+        return [*sorted(owner.stats, key=lambda key: -owner.stat(key)), "1"]
+    return [it.name for it in (owner.held if ref.kind == "holding" else owner.suffered)(ref.only)]
+
+
+def _in_example(kind: type[Decision], spec: FieldSpec) -> list[str]:
+    try:
+        words = shlex.split(kind.example)
+    except ValueError:
+        # Homebrew's example is any text.
+        return []
+    if spec.positional:
+        return words[kind.positional.index(spec.name) :][:1]
+    return [value for option, value in pairwise(words) if option == f"--{spec.label}"]
+
+
+def line(kind: type[Decision], typed: Mapping[str, str]) -> str:
+    """As it follows `downtime`, for a shell."""
+    arguments, options = [], []
+    for name, spec in specs(kind).items():
+        if name not in typed:
+            continue
+        if spec.positional:
+            arguments += typed[name].split() if spec.shape == "pairs" else [typed[name]]
+        else:
+            options += [f"--{spec.label}"] + [typed[name]] * (spec.shape != "flag")
+    dashed = any(it.startswith("-") for it in arguments)
+    words = [*options, "--", *arguments] if dashed else [*arguments, *options]
+    return " ".join([kind.command, *map(quoted, words)])
+
+
+def quoted(word: str) -> str:
+    if re.fullmatch(r"[\w=+,.-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'

@@ -1,0 +1,181 @@
+"""Finding a way to take an action, and its cost, by trying the rule itself without rolling."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from ledger.campaign import PARTY, Campaign, Change, Character
+from ledger.campaign.change import merge
+from ledger.dice.checks import Check
+from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
+from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decision, decide, read_decision, specs
+from ledger.rules.fields import FieldSpec
+from ledger.rules.resolve import Resolver
+from ledger.rules.suggesting import Suggesting
+from ledger.text.amounts import Amount, exact
+from projections.state.stand_ins import Typed, stand_ins
+
+# The ways of typing one action that are tried before it is given up.
+MOST_TRIALS = 400
+
+
+@dataclass
+class Trial:
+    typed: Typed
+    error: DowntimeError | None = None
+    # All that it would change, up to any roll.
+    changes: list[Change] = field(default_factory=list)
+    check: Check | None = None
+
+
+class Trials:
+    """One action, for one character. The campaign is always left as it was."""
+
+    def __init__(
+        self, campaign: Campaign, rules: Rulebook, kind: type[Decision], who: Character, entry: int
+    ) -> None:
+        self.campaign, self.rules, self.kind, self.who = campaign, rules, kind, who
+        self.entry = entry
+        self.specs = {
+            name: spec
+            for name, spec in specs(kind).items()
+            if name not in ("who", "choose", *ROLL_FIELDS)
+        }
+        suggest = kind.suggestions if isinstance(kind, Suggesting) else None
+        self.suggested = [dict(it) for it in suggest(campaign, who)] if suggest else []
+
+    def attempt(self, typed: Typed) -> Trial:
+        try:
+            decision = read_decision(Resolver(self.campaign, self.rules), self.kind, typed)
+            decided = decide(self.campaign, self.rules, decision, self.entry, Dice())
+        except RollNeeded as needed:
+            return Trial(typed, None, needed.changes, needed.check)
+        except (BadInput, Refused) as error:
+            return Trial(typed, error)
+        self.campaign.revert(decided.changes)
+        return Trial(typed, None, decided.changes)
+
+    def values(self, name: str, typed: Typed) -> list[str]:
+        if suggested := [it[name] for it in self.suggested if name in it]:
+            return list(dict.fromkeys(suggested))
+        if name not in self.specs:
+            return [typed[name]]
+        return stand_ins(self.campaign, self.who, self.kind, self.specs[name], typed)
+
+    def search(self) -> Trial:
+        """The plainest way that works, or else the refusal that says most.
+
+        Each new kind of failure is a step forward, and is tried again with one field changed.
+        """
+        failures: dict[str, Trial] = {}
+        waiting, tried = deque([self._plain_ways()]), set[frozenset[tuple[str, str]]]()
+        while waiting and len(tried) < MOST_TRIALS:
+            if (typed := next(waiting[0], None)) is None:
+                waiting.popleft()
+            elif (key := frozenset(typed.items())) not in tried:
+                tried.add(key)
+                if (trial := self._with_all_it_needs(typed)).error is None:
+                    return trial
+                if failures.setdefault(_gist(trial), trial) is trial:
+                    waiting.append(self._variations(trial))
+        found = list(failures.values())
+        return next((it for it in found if isinstance(it.error, Refused)), found[0])
+
+    def _plain_ways(self) -> Iterator[Typed]:
+        for suggested in self.suggested or [{}]:
+            typed = {"who": self.who.name} if "who" in specs(self.kind) else {}
+            typed |= suggested
+            needed = [name for name, it in self.specs.items() if it.required and name not in typed]
+            # An empty value stands for a name that nothing bears yet.
+            choices = [self.values(name, typed) or [""] for name in needed]
+            for values in islice(product(*choices), MOST_TRIALS // 2):
+                yield typed | dict(zip(needed, values, strict=True))
+
+    def _with_all_it_needs(self, typed: Typed) -> Trial:
+        for name, value in typed.items():
+            if not value:
+                if not (found := self.values(name, typed)):
+                    return Trial(typed, self._nothing_for(self.specs[name]))
+                typed = typed | {name: found[0]}
+        return self.attempt(typed)
+
+    def _nothing_for(self, spec: FieldSpec) -> BadInput:
+        assert spec.ref
+        owned = spec.ref.kind in ("holding", "condition")
+        what = spec.ref.only or ("thing" if spec.ref.kind == "holding" else spec.ref.kind)
+        start = f"{self.who.name} has" if owned else "There is"
+        return BadInput(f"{start} no {what} for it.", code="not-found")
+
+    def _variations(self, failed: Trial) -> Iterator[Typed]:
+        """The GM's fields fill in what the rules leave open, but never lift a refusal."""
+        for name, spec in self.specs.items():
+            if name in self.kind.gm_fields and isinstance(failed.error, Refused):
+                continue
+            # A rating that may be left out only sizes a roll, unless homebrew requires it.
+            rating = spec.ref and spec.ref.kind == "stat" and not spec.required
+            if rating and not getattr(getattr(self.kind, "action", None), "requires", None):
+                continue
+            if not any(name in it for it in self.suggested):
+                yield from (failed.typed | {name: it} for it in self.values(name, failed.typed))
+
+    def cost(self, trial: Trial) -> dict[tuple[str, str], Amount]:
+        """By sort (budget, stat or holding) and name."""
+        unit, found = self.rules.game.budget, dict[tuple[str, str], Amount]()
+        changes = merge(trial.changes)
+        for it in changes:
+            if it.subject[0] != "c" and it.subject != PARTY:
+                continue
+            if it.field == unit and it.subject == self.who.id and it.after < it.before:
+                found["budget", unit] = it.before - it.after
+            elif it.field == "stats" and (price := self._price(trial, it)):
+                found["stat", str(it.key)] = price
+        # What does not fit in this period goes on as a project, which counts the whole.
+        started = {it[:2]: it.after for it in changes if not self.campaign.has(it.subject)}
+        for (subject, cell), value in started.items():
+            if cell == "kind" and value == unit:
+                found["budget", unit] = started[subject, "target"]
+        for name, count in self._used_up(changes):
+            found["holding", name] = count
+        return found
+
+    def _price(self, trial: Trial, change: Change) -> Amount:
+        """A stat that falls is a cost, and no relief, if the action has to find it elsewhere or
+        cannot do without."""
+        fall = exact((change.before or 0) - (change.after or 0))
+        if fall <= 0:
+            return 0
+        emptied = [change._replace(after=0)]
+        self.campaign.apply(emptied)
+        without = self.attempt(trial.typed)
+        self.campaign.revert(emptied)
+        if without.error:
+            price = without.error.data.get("price")
+            return min(fall, price) if isinstance(price, int) else fall
+        return fall if _fallen(without) - _fallen(trial) else 0
+
+    def _used_up(self, changes: list[Change]) -> list[tuple[str, int]]:
+        if not any(it.field == "holdings" and it.subject == self.who.id for it in changes):
+            return []
+        before = {(it.name, it.kind): it.quantity for it in self.who.held()}
+        self.campaign.apply(changes)
+        after = {(it.name, it.kind): it.quantity for it in self.who.held()}
+        self.campaign.revert(changes)
+        left = ((key[0], count - after.get(key, 0)) for key, count in before.items())
+        return [(name, count) for name, count in left if count > 0]
+
+
+def _fallen(trial: Trial) -> set[object]:
+    stats = (it for it in trial.changes if it.field == "stats")
+    return {it.key for it in stats if (it.after or 0) < (it.before or 0)}
+
+
+def _gist(failed: Trial) -> str:
+    """Its message, less the names and numbers that differ from one trial to the next."""
+    message = str(failed.error)
+    for value in sorted(filter(None, failed.typed.values()), key=len, reverse=True):
+        message = re.sub(re.escape(value), "", message, flags=re.IGNORECASE)
+    return re.sub(r"[\d\W]+|s\b", "", message)
