@@ -42,5 +42,6 @@ COMMANDS = {
     "advance": "calendar.Advance",
     "schedule add": "schedules.commands.AddSchedule",
     "schedule stop": "schedules.commands.StopSchedule",
+    "do other": "other.Other",
     "grant": "calendar.Grant",
 }

@@ -35,7 +35,8 @@ def read_thing(field: str, typed: str, owners: Sequence[Owner]) -> str:
     try:
         if len(owners) == 1 and isinstance(owners[0], Faction):
             raise BadInput(f"{owners[0].name} is a faction, and holds no things.", "Write STAT=N.")
-        return match(typed, ((it, it) for it in sorted(names.values())), f"holding{whose} called")
+        named = ((it, it) for it in sorted(names.values()))
+        return match(typed, named, f"holding{whose} called", "For an amount, write STAT=N.")
     except BadInput as error:
         raise BadField.of(field, error) from None
 

@@ -15,17 +15,21 @@ from ledger.rules.fields import Amounts, Count, Key, Name, Positive, Text
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
 from ledger.text.amounts import Amount
-from ledger.text.names import match
+from ledger.text.names import fold, match
 
 PRICE = "What one costs, as STAT=N. Repeat it for a price in several stats."
 
 
 def find_ware(resolver: Resolver, typed: str, hint: str) -> Ware:
     wares = resolver.then.wares
+    if ware := wares.named(typed):
+        return ware
+    # Once Rope is off sale, its name must not come to mean Rope ladder.
+    gone = wares.each() if wares.may_have_finished(typed) else ()
+    if namesakes := [it for it in gone if fold(it.name) == fold(typed)]:
+        return namesakes[-1]
     try:
-        return wares.named(typed) or match(
-            typed, ((it.name, it) for it in wares.live()), "ware", hint
-        )
+        return match(typed, ((it.name, it) for it in wares.live()), "ware", hint)
     except BadInput as error:
         raise BadField.of("thing", error) from None
 

@@ -66,6 +66,8 @@ class Transfer(Decision):
             what = self._move_things(play, givers, takers)
         else:
             amount = _amount_in(self.thing)
+            if self.count != 1:
+                play.warnings.append("--count is for things, and is ignored with STAT=N.")
             for giver in givers:
                 goods.require_funds(play, giver, self.stat, exact(amount * len(takers)))
                 effects.change_stat(play, giver, self.stat, -amount * len(takers))

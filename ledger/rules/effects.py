@@ -37,7 +37,7 @@ def require_period(play: Play) -> None:
 
 
 def require_present(play: Play, who: Character) -> None:
-    play.require(not who.retired, f"{who} has retired.")
+    play.require(not who.retired, who.gone)
     play.require(not who.away, f"{who} is away.", "bring them back with `downtime character back`")
 
 
@@ -199,7 +199,7 @@ def start_project(
     play: Play,
     name: str,
     target: int,
-    owner: Character | None = None,
+    owner: Character | Faction | None = None,
     kind: str = "",
     note: str = "",
     role: str = "",
@@ -228,9 +228,9 @@ def require_workable(play: Play, project: Project, who: Character) -> None:
         "take it up again with `downtime project reopen`",
     )
     if project.owner not in (None, who.id):
-        play.require(
-            False, f"{project} is personal to {play.campaign.character(project.owner or '')}."
-        )
+        owner = play.campaign.bearer(project.owner or "")
+        whose = f"{owner}'s clock" if isinstance(owner, Faction) else f"personal to {owner}"
+        play.require(False, f"{project} is {whose}.", tells_of=[owner])
 
 
 def advance_project(
