@@ -16,6 +16,9 @@ class DowntimeError(Exception):
 
     exit_status = 1
     code = "error"
+    # For wording it to a player: the ids that it mentions, and the secret entries that it stems from.
+    about: tuple[str, ...] = ()
+    secret: tuple[int, ...] = ()
 
     def __init__(self, message: str, hint: str = "", code: str = "", **data: object) -> None:
         super().__init__(message)

@@ -16,6 +16,7 @@ from ledger.text.names import fold
 from projections.history.changes import Shown, describe
 from projections.history.telling import Teller, Telling
 from projections.view import View
+from projections.visibility.private_stats import private_levels
 
 # The fields of events that hold words.
 _CARRIED = ("name", "text", "note", "reason")
@@ -160,7 +161,9 @@ def _words(teller: Teller, told: Telling) -> list[str]:
 
 def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
     """The changes that players still see of a secret write. None if the write is not secret."""
-    if receipt.entry is None or not _secret_of(ledger, receipt):
+    if receipt.entry is None or not (
+        _secret_of(ledger, receipt) or _keeps_from(ledger, receipt, PUBLIC)
+    ):
         return None
     said, changes = receipt.entry.correction, receipt.changes
     view = View(ledger, public=True, campaign=receipt.campaign, today=receipt.campaign)
@@ -176,9 +179,14 @@ def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
 def audience(ledger: Ledger, receipt: Receipt) -> Audience:
     """The same whether the receipt has been written or is a preview."""
     found, entry, history = Audience(), receipt.entry, ledger.history
-    if entry is None or not (secret := _secret_of(ledger, receipt)):
+    secret = _secret_of(ledger, receipt)
+    if entry is None or not (secret or _keeps_from(ledger, receipt, PUBLIC)):
         return found
     today, said = receipt.campaign, entry.correction
+    if not secret:
+        return Audience(
+            [it for it in players(today) if not _keeps_from(ledger, receipt, Viewer.player(it))]
+        )
     if len(secret) == 1 and entry.number in secret and not entry.seen_by:
         return found
     earlier = history.revision(min(secret), entry.number - 1).corrections
@@ -190,11 +198,25 @@ def audience(ledger: Ledger, receipt: Receipt) -> Audience:
     for player in {fold(it): it for it in (*players(today), *meant)}.values():
         hidden = unrevealed(today, secret, player)
         in_the_way = tuple(it for it in hidden if fold(player) not in map(fold, audiences[it]))
+        if not in_the_way and _keeps_from(ledger, receipt, Viewer.player(player)):
+            continue
         if not in_the_way:
             found.players.append(player)
         elif player in meant:
             found.left_out[player] = in_the_way
     return found
+
+
+def _keeps_from(ledger: Ledger, receipt: Receipt, viewer: Viewer) -> bool:
+    """Whether a private stat keeps the write, or a number that it moves, from this viewer."""
+    entry, today = receipt.entry, receipt.campaign
+    if entry is None or receipt.repeat or not private_levels(today):
+        return False
+    visibility = View(ledger, viewer=viewer, campaign=today, today=today).visibility
+    moved = (it[:3] for it in receipt.changes if it.field == "stats")
+    return (
+        any(map(visibility.hides_number, moved)) or visibility.reading(entry, entry.outcome).veiled
+    )
 
 
 def _secret_of(ledger: Ledger, receipt: Receipt) -> tuple[int, ...]:

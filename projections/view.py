@@ -1,11 +1,11 @@
 """One reading of a campaign. Every projection takes a View, and reads nothing else."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from typing import Literal, overload
+from typing import Literal, TypeVar, overload
 
 from ledger.campaign import KINDS, Campaign, Character, Entity, Faction, Project, Thread, origin
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
@@ -24,6 +24,10 @@ from projections.visibility.screened import ScreenedRegister
 
 # How many entities a view keeps at hand for spelling out names.
 _AT_HAND = 4096
+# A value for a hidden stat at which it is past any price or threshold.
+_PLENTY = 10**9
+
+T = TypeVar("T")
 
 
 class View:
@@ -69,7 +73,7 @@ class View:
         self._visibility = Visibility(self._history, self._today, self._find_anywhere, self.viewer)
         self._found: dict[str, Entity | None] = {}
         self._unseen: dict[bool, dict[str, Counter[str]]] = {}
-        for cached in ("_screened", "_unscreened"):
+        for cached in ("_screened", "_unscreened", "_supposed"):
             vars(self).pop(cached, None)
 
     def _hold_still(self) -> None:
@@ -124,6 +128,19 @@ class View:
     @cached_property
     def _screened(self) -> Campaign:
         return self._visibility.campaign(self._unscreened)
+
+    def derived(self, lines: Callable[[Campaign], Iterable[T]]) -> list[T]:
+        """What a game works out from the campaign, but for the lines that hang on a hidden stat.
+        Those are found by working it out twice, with such stats at 0 and at plenty."""
+        found = list(lines(self.campaign))
+        if not found or not self.visibility.private:
+            return found
+        other = list(lines(self._supposed))
+        return [it for it in found if it in other]
+
+    @cached_property
+    def _supposed(self) -> Campaign:
+        return self._visibility.supposing(self._unscreened, _PLENTY)
 
     @property
     def rules(self) -> Rulebook:
@@ -219,7 +236,8 @@ class View:
 
         history, visibility = self.history, self.visibility
         projects = None if finished else self._unscreened.projects.live()
-        numbers = entries_to_check(history, self._today, projects)
+        words = visibility.private.words() if visibility.private else ()
+        numbers = entries_to_check(history, self._today, projects, words)
         unseen: dict[str, Counter[str]] = defaultdict(Counter)
         revision = self.revision(min(numbers, default=history.head))
         for entry in history.some(numbers):

@@ -49,6 +49,10 @@ class Decision(Record):
     # For a game's own `adjust`: the stats on which it does more than add. A schedule of any other
     # can be folded.
     reacts_to: ClassVar[tuple[str, ...] | None] = None
+    # A ruling or an award, not something that a character does. It matters for actions (`do ...`).
+    gm_only: ClassVar[bool] = False
+    # The fields that are the GM's to give: an award, a payout, or a figure in place of the book's.
+    gm_fields: ClassVar[tuple[str, ...]] = ()
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         """Checks that need history, which a rule cannot see. They are made once, as it is typed."""
@@ -175,6 +179,7 @@ def decide(
         except DowntimeError as error:
             if isinstance(error, RollNeeded):
                 error.changes = list(changes)
+            play.mark(error)
             name_things(error, campaign)
             raise
     return Decided(outcome, changes, [campaign.say(it) for it in play.warnings])

@@ -15,13 +15,14 @@ from ledger.rules.fields import EVERYONE
 from ledger.rules.in_force import Asker, Rules
 from ledger.rules.invariants import check_invariants, out_of_range
 from ledger.rules.resolve import resolve_picks
-from ledger.text.mentions import mention
+from ledger.text.mentions import mention, mentioned
 from ledger.text.names import listing
 
 OVERRIDE_HINT = 'allow it with --override "reason".'
 
 
 def name_things(error: DowntimeError, campaign: Campaign) -> None:
+    error.about = (*error.about, *mentioned(error.message + error.hint))
     error.message, error.hint = campaign.say(error.message), campaign.say(error.hint)
 
 
@@ -150,9 +151,15 @@ class Play:
             return
         if not self.override:
             way_out = f"{hint}, or {OVERRIDE_HINT}" if hint else f"The GM can {OVERRIDE_HINT}"
-            raise RuleRefused(refusal, way_out[0].upper() + way_out[1:], code, **data)
+            error = RuleRefused(refusal, way_out[0].upper() + way_out[1:], code, **data)
+            error.secret = tuple(entry for it in tells_of if it for entry in it.secret)
+            raise error
         with self.aside(*tells_of):
             self._lifted.texts.append(refusal)
+
+    def mark(self, error: DowntimeError) -> None:
+        """A refusal is as secret as what the entry had drawn on by then."""
+        error.secret += tuple(it for it in self._secret if it != self.entry)
 
     def note(self, text: str) -> None:
         """Explains a step that the changes alone do not."""

@@ -1,6 +1,8 @@
 """Finding the few entries that may hold a secret, without reading the many that do not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from pydantic_core import to_json
 
 from ledger.store.database import Recorder
 from ledger.store.history import History
@@ -10,24 +12,29 @@ _SECRET = b"secret"
 _AT_ONCE = 500
 
 
-def may_hold_secrets(history: History, among: Sequence[int] | None = None) -> set[int]:
-    """Of these entries, or of all."""
+def may_hold_secrets(
+    history: History, among: Sequence[int] | None = None, words: Iterable[str] = ()
+) -> set[int]:
+    """Of these entries, or of all. One that has any of `words` in it counts too."""
     store = history.store
     if not isinstance(store.recorder, Recorder):
         # A rehearsal's entries are in no table.
         return set(range(1, history.head + 1) if among is None else among)
     holds = "instr(state, ?)" if store.path else "position(? IN state)"
+    # As they stand within a JSON string.
+    sought = [_SECRET, *(to_json(it)[1:-1] for it in words)]
+    holds = " OR ".join([f"{holds} > 0"] * len(sought))
     query = (
         f"SELECT originator_version FROM {store.recorder.table}"
-        f" WHERE originator_id = ? AND {holds} > 0 AND originator_version"
+        f" WHERE originator_id = ? AND ({holds}) AND originator_version"
     )
     if among is None:
-        rows = store.sql(f"{query} <= ?", [store.stream, _SECRET, history.head])
+        rows = store.sql(f"{query} <= ?", [store.stream, *sought, history.head])
     else:
         rows = []
         for at in range(0, len(among), _AT_ONCE):
             run = among[at : at + _AT_ONCE]
             rows += store.sql(
-                f"{query} IN ({','.join('?' * len(run))})", [store.stream, _SECRET, *run]
+                f"{query} IN ({','.join('?' * len(run))})", [store.stream, *sought, *run]
             )
     return {number for (number,) in rows}

@@ -4,9 +4,20 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from ledger.campaign import EXISTS, Campaign, Cell, Change, Condition, Entity, Holding, Project
+from ledger.campaign import (
+    EXISTS,
+    Campaign,
+    Cell,
+    Change,
+    Choice,
+    Condition,
+    Entity,
+    Holding,
+    Project,
+    Schedule,
+)
 from ledger.campaign.secrecy import Viewer, hides_progress, unrevealed
-from ledger.events import Event, Posting, ProjectAdvanced, RevealedTo
+from ledger.events import ChoiceOffered, Event, Posting, ProjectAdvanced, RevealedTo, RollMade
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.store.history import History
@@ -16,6 +27,7 @@ from ledger.text.names import fold
 from projections.visibility.allowed import ENTITIES, EVENTS
 from projections.visibility.audiences import addressed_to
 from projections.visibility.hindsight import WORDS, Hindsight
+from projections.visibility.private_stats import HARMLESS, PrivateStats, Reading, private_levels
 from projections.visibility.screened import ScreenedCampaign
 
 E = TypeVar("E", bound=Entity)
@@ -43,6 +55,13 @@ class Visibility:
         self._hindsight = Hindsight(history, today, self.hides)
         # By id: whether it is hidden, and whether its progress is.
         self._verdicts: dict[str, tuple[bool, bool]] = {}
+        # None if no stat is kept from this viewer.
+        self.private: PrivateStats | None = None
+        if self.public and private_levels(today):
+            self.private = PrivateStats(
+                today, viewer.name, find, lambda it: self._word_today(it, "player")
+            )
+        self._last_read: tuple[Entry | None, Outcome, Reading] | None = None
 
     def hides(self, secret: Iterable[int]) -> bool:
         """What stems from several secret entries shows only to those who may see them all."""
@@ -61,8 +80,10 @@ class Visibility:
 
     def hides_number(self, cell: Cell) -> bool:
         """Whether one number of a visible subject is hidden. Sheets, changes, events and `why`
-        all ask here, so this is the place for a rule about who sees a stat."""
+        all ask here."""
         subject, field, key = cell
+        if field == "stats":
+            return self.private is not None and key in self.private.hidden(subject)
         if field == "standings":
             return self.hides_subject(key or "")
         return field == "progress" and self.hides_progress(subject)
@@ -72,6 +93,42 @@ class Visibility:
             self.hides_subject(it) or self.hides_progress(it) for it in mentioned(text)
         )
 
+    def quotes(self, text: str, about: Iterable[str] = ()) -> bool:
+        """Whether a sentence of the ledger's own names a hidden stat of someone that it is about."""
+        return self.private is not None and self.private.quotes(text, about)
+
+    def reason(self, posting: Posting) -> str:
+        """A posting's own reason, or nothing if that would tell of what is hidden."""
+        text = posting.reason
+        if (
+            text
+            and self.private
+            and (self.hides_text(text) or self.quotes(text, posting.subjects()))
+        ):
+            return ""
+        return text
+
+    def reading(self, entry: Entry | None, outcome: Outcome) -> Reading:
+        """What an entry would give away of private stats. Telling one asks several times."""
+        if self.private is None:
+            return HARMLESS
+        last = self._last_read
+        if last and last[1] is outcome and (last[0] is entry or entry is None):
+            return last[2]
+        if entry is None:
+            return self.private.read("", {}, outcome)
+        found = self.private.read(entry.command, entry.given, outcome)
+        typed = self._hindsight.revision(entry.number).amended(entry)
+        if typed.given != entry.given:
+            now = self.private.read(entry.command, typed.given, outcome)
+            found = Reading(
+                found.veiled or now.veiled, found.owners | now.owners, found.dice or now.dice
+            )
+        if entry.command.startswith("schedule") and self.hides_text(outcome.summary):
+            found = found._replace(veiled=True)
+        self._last_read = entry, outcome, found
+        return found
+
     def hides_event(self, event: Event) -> bool:
         return self.public and (
             type(event) not in EVENTS
@@ -80,22 +137,44 @@ class Visibility:
             or (_is_posting(type(event)) and self.hides_number(event.cell))  # type: ignore[attr-defined]
         )
 
-    def notes(self, outcome: Outcome) -> list[str]:
-        return self._lines(outcome.notes, dict(outcome.secret_notes))
+    def notes(self, outcome: Outcome, entry: Entry | None = None) -> list[str]:
+        return self._lines(outcome.notes, dict(outcome.secret_notes), outcome, entry)
 
-    def lifted(self, outcome: Outcome) -> list[str]:
-        return self._lines(outcome.lifted, dict(outcome.secret_lifted))
+    def lifted(self, outcome: Outcome, entry: Entry | None = None) -> list[str]:
+        return self._lines(outcome.lifted, dict(outcome.secret_lifted), outcome, entry)
 
-    def events(self, outcome: Outcome) -> list[Event]:
+    def events(self, outcome: Outcome, entry: Entry | None = None) -> list[Event]:
         if not self.public:
             return list(outcome.events)
-        return [_allowed_of(it) for it in outcome.events if not self.hides_event(it)]
+        shown = [_allowed_of(it) for it in outcome.events if not self.hides_event(it)]
+        if self.private is None:
+            return shown
+        if self.reading(entry, outcome).dice:
+            shown = [it for it in shown if type(it) is not RollMade]
+        return [self._unquoted(it) for it in shown]
 
-    def _lines(self, lines: Iterable[str], secrets: dict[int, tuple[int, ...]]) -> list[str]:
+    def _unquoted(self, event: Event) -> Event:
+        words = vars(event)
+        if words.get("reason") and isinstance(event, Posting) and not self.reason(event):
+            return event.model_copy(update={"reason": ""})
+        if type(event) is ChoiceOffered and self.quotes(event.prompt, [event.who]):
+            return event.model_copy(update={"prompt": SECRET})
+        return event
+
+    def _lines(
+        self,
+        lines: Iterable[str],
+        secrets: dict[int, tuple[int, ...]],
+        outcome: Outcome,
+        entry: Entry | None,
+    ) -> list[str]:
+        private = self.private
         return [
             line
             for at, line in enumerate(lines)
-            if not self.hides(secrets.get(at, ())) and not self.hides_text(line)
+            if not self.hides(secrets.get(at, ()))
+            and not self.hides_text(line)
+            and not (private and private.tells(line, outcome, self.reading(entry, outcome)))
         ]
 
     def marks(self, entry: Entry, marks: list[Mark], veiled: bool) -> list[Mark]:
@@ -105,14 +184,14 @@ class Visibility:
             return marks
         hidden = {"kept", "restated", "dropped"} if veiled else set()
         first, now = entry.outcome, self._hindsight.revision(entry.number).outcome(entry)
-        if now.lifted and not self.lifted(now):
+        if now.lifted and not self.lifted(now, entry):
             hidden.add("kept")
-        if first != now and (self.events(first), self.lifted(first), first.summary) == (
-            self.events(now),
-            self.lifted(now),
-            now.summary,
-        ):
-            hidden.add("restated")
+        if first != now:
+            a, b = (
+                (self.events(it, entry), self.lifted(it, entry), it.summary) for it in (first, now)
+            )
+            if a == b:
+                hidden.add("restated")
         return [it for it in marks if it.verb not in hidden]
 
     def veils(self, entry: Entry, outcome: Outcome) -> bool:
@@ -121,6 +200,10 @@ class Visibility:
             return False
         revision = self._hindsight.revision(entry.number)
         if self.hides(outcome.secret) or self.hides(revision.outcome(entry).secret):
+            return True
+        if self.private and any(
+            self.reading(entry, it).veiled for it in (revision.outcome(entry), outcome)
+        ):
             return True
         if not revision.stands(entry.number) and self._hindsight.may_be_stale(entry.number):
             return True
@@ -153,6 +236,17 @@ class Visibility:
         """As `word`, for an entity of today's campaign, which no correction has overtaken."""
         cover = entity.covers.get(field)
         return cover.value if cover and self.hides(cover.secret) else getattr(entity, field)
+
+    def supposing(self, campaign: Campaign, value: int) -> Campaign:
+        """As `campaign`, with every hidden stat at this value."""
+
+        def screen(entity: E) -> E | None:
+            seen = self._entity(entity, campaign is self._today)
+            if seen and self.private and (hidden := self.private.hidden(seen.id)):
+                vars(seen)["stats"] = vars(seen)["stats"] | dict.fromkeys(hidden, value)
+            return seen
+
+        return ScreenedCampaign(campaign, screen)
 
     def campaign(self, campaign: Campaign) -> Campaign:
         if not self.public:
@@ -217,7 +311,17 @@ class Visibility:
                 }
         if "progress" in seen and self.hides_number((subject, "progress", None)):
             seen["progress"] = 0
+        if isinstance(entity, Choice) and self.quotes(entity.prompt, [entity.who]):
+            seen["prompt"] = SECRET
+        if not is_today and self._is_private_schedule(entity):
+            return None
         return kind(**seen)
+
+    def _is_private_schedule(self, entity: Entity) -> bool:
+        private = self.private
+        return (
+            private is not None and isinstance(entity, Schedule) and private.hides_schedule(entity)
+        )
 
     def _judge(self, subject: str) -> tuple[bool, bool]:
         entity = self._today.peek(subject) or self._find(subject)
@@ -226,7 +330,7 @@ class Visibility:
 
     def _verdict_on(self, entity: Entity) -> tuple[bool, bool]:
         progress = isinstance(entity, Project) and hides_progress(self._today, entity, self._player)
-        return self.hides(entity.secret), progress
+        return self.hides(entity.secret) or self._is_private_schedule(entity), progress
 
     def _is_for_others(self, outcome: Outcome) -> bool:
         """Who has been let into a secret is itself hidden from those who have not."""

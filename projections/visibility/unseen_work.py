@@ -10,16 +10,17 @@ from ledger.store.search import may_hold_secrets
 
 
 def entries_to_check(
-    history: History, today: Campaign, projects: Iterable[Project] | None
+    history: History, today: Campaign, projects: Iterable[Project] | None, words: Iterable[str] = ()
 ) -> list[int]:
-    """For these projects, or for all. Any entry that is left out was open to everyone."""
+    """For these projects, or for all. Any entry that is left out was open to everyone.
+    `words` are those that mark an entry with a private stat."""
     worked = None
     if projects is not None:
         tags = (cell_tag((it.id, "progress", None)) for it in projects if it.contributions)
         worked = {number for tag in tags for number in history.tagged(tag)}
     corrections = history.tagged(CORRECTIONS)
     among = None if worked is None else sorted({*worked, *corrections})
-    found = may_hold_secrets(history, among)
+    found = may_hold_secrets(history, among, words)
     for entry in history.some(sorted(found.intersection(corrections))):
         if said := entry.correction:
             found.update(said.restated, said.reworded)

@@ -1,0 +1,202 @@
+"""Stats that `stat define --visible` keeps from a viewer, and what gives one away.
+
+Nothing of this is stored with an entry, so today's definition holds for all of history.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from ledger.campaign import PARTY, Campaign, Entity, Schedule
+from ledger.campaign.settings import StatDefinition
+from ledger.events import RollMade, StatChanged, WoundsHealed
+from ledger.events.outcome import Outcome
+from ledger.rulebook.rulebook import ACTION, Rulebook
+from ledger.rules.fields import EVERYONE
+from ledger.rules.game import Stat
+from ledger.text.mentions import mentioned, spell_out
+from ledger.text.names import fold
+
+# These move a stat in passing, so only that step is hidden.
+_PASSING = ("open", "close", "advance")
+# What one side gains the other loses, so whoever sees one side knows the amount already.
+_EXCHANGES = ("transfer", "split", "trade", "buy", "sell")
+_MOVES = (StatChanged, WoundsHealed)
+_DIGIT = re.compile(r"\d")
+
+
+def private_levels(campaign: Campaign) -> dict[str, str]:
+    """By stat, `owner` or `gm`. A maximum goes with its stat, unless it has a rule of its own."""
+    said = {key: StatDefinition(*it).visible for key, it in campaign.settings.defined.items()}
+    levels = {f"max-{key}": it for key, it in said.items()}
+    levels |= {key: it for key, it in said.items() if it}
+    return {key: it for key, it in levels.items() if it and it != "all"}
+
+
+class Reading(NamedTuple):
+    """What one entry would give away."""
+
+    # Whether all that may be shown of it is the public numbers that it moved.
+    veiled: bool = False
+    # Those whose hidden stats it moved or was worked out from.
+    owners: frozenset[str] = frozenset()
+    # Whether its dice would tell of one.
+    dice: bool = False
+
+
+HARMLESS = Reading()
+
+
+class PrivateStats:
+    def __init__(
+        self,
+        today: Campaign,
+        player: str | None,
+        find: Callable[[str], Entity | None],
+        player_of: Callable[[Entity], str],
+    ) -> None:
+        self._today, self._player, self._find, self._player_of = today, player, find, player_of
+        self._rules = Rulebook.of(today)
+        self.levels = private_levels(today)
+        self._stats = {key: self._rules.stat(key) for key in self.levels}
+        self._names = {key: _pattern(it) for key, it in self._stats.items()}
+        self._any_name = re.compile("|".join(it.pattern for it in self._names.values()))
+        self._in_rolls = {key for key, it in self._stats.items() if _sways_dice(it)}
+        self._in_homebrew = {
+            ACTION + action: self._named(self._rules.sources[name])
+            for name, pack in self._rules.homebrew.items()
+            for action in pack.actions
+        }
+        self._hidden: dict[str, frozenset[str]] = {}
+
+    def hidden(self, subject: str) -> frozenset[str]:
+        """The stats of a character, the party or a faction that the viewer may not see."""
+        if subject not in self._hidden:
+            keys = self.levels if subject[0] in "cf" else {}
+            owns = bool(keys) and self._owns(subject)
+            self._hidden[subject] = frozenset(it for it in keys if keys[it] == "gm" or not owns)
+        return self._hidden[subject]
+
+    def _owns(self, subject: str) -> bool:
+        if not self._player:
+            return False
+        if subject == PARTY:
+            return any(self._owns(it.id) for it in self._today.roster())
+        entity = self._today.peek(subject) or self._find(subject)
+        if subject[0] == "f":
+            owner = getattr(entity, "owner", None)
+            return owner is not None and owner[0] == "c" and self._owns(owner)
+        return entity is not None and fold(self._player_of(entity)) == fold(self._player)
+
+    def quotes(self, text: str, about: Iterable[str] = ()) -> bool:
+        """Whether it names a stat that is hidden for someone whom it mentions, or is `about`."""
+        named = self._named(text)
+        return bool(named) and bool(self._owners(named, [*mentioned(text), *about]))
+
+    def tells(self, line: str, outcome: Outcome, reading: Reading) -> bool:
+        """Of a note. In an entry that involves a hidden stat, any figure may be that stat's."""
+        whom = {it for it in mentioned(line) if it[0] in "cf"}
+        if reading.owners and (not whom or whom & reading.owners) and _has_figure(line):
+            return True
+        return bool(self._named(line)) and self.quotes(line, () if whom else outcome.subjects())
+
+    def hides_schedule(self, schedule: Schedule) -> bool:
+        whom = [it for it in mentioned(schedule.line) if it[0] in "cf"]
+        whom += self._everyone(dict(schedule.given))
+        owners = self._owners(self._named(schedule.line), whom)
+        return bool(owners) and not (schedule.command in _EXCHANGES and owners < {*whom})
+
+    def read(self, command: str, given: Mapping[str, object], outcome: Outcome) -> Reading:
+        moved: dict[str, set[str]] = {}
+        seen, rolls = set(), []
+        for it in outcome.events:
+            if type(it) in _MOVES:
+                who, stat = vars(it)["who"], vars(it)["stat"]
+                if stat in self.hidden(who):
+                    moved.setdefault(stat, set()).add(who)
+                else:
+                    seen.add(stat)
+            elif type(it) is RollMade:
+                rolls.append(it)
+        owners = frozenset(who for each in moved.values() for who in each)
+        if command in _EXCHANGES and moved:
+            return Reading(not seen.issuperset(moved), owners)
+        if moved and command not in _PASSING:
+            return Reading(True, owners, True)
+        # Setting a stat to what it is moves nothing, and says what it is.
+        if isinstance(stats := given.get("stats"), dict) and (keys := stats.keys() & self.levels):
+            whom = [*outcome.subjects(), *self._everyone(given)]
+            if told := self._owners(keys, whom):
+                return Reading(True, told, True)
+        if not (rolls or command.startswith(ACTION) or command in (*_PASSING, "choose")):
+            return HARMLESS
+        summary = outcome.summary
+        if self._named(summary) and _has_figure(summary):
+            if self.quotes(summary, outcome.subjects()):
+                return Reading(True, owners, True)
+        used = self.used(command, given)
+        if rolls:
+            used |= self._in_rolls
+            used.update(*(self._named(f"{it.pool} {it.working}") for it in rolls))
+        if used:
+            owners |= self._owners(used, [*outcome.subjects(), *_words(given)])
+        return Reading(False, owners, bool(rolls)) if owners else HARMLESS
+
+    def used(self, command: str, given: Mapping[str, object]) -> set[str]:
+        """The private stats that an action's fields, or the homebrew that it comes from, name."""
+        return {*self._in_homebrew.get(command, ()), *(self.levels.keys() & _words(given))}
+
+    def sways(self, command: str, given: Mapping[str, object], pool: str) -> bool:
+        """Whether the chances of an action hang on a hidden stat."""
+        used = self.used(command, given) | self._in_rolls | self._named(pool)
+        return bool(self._owners(used, [*_words(given), *self._everyone(given)]))
+
+    def words(self) -> set[str]:
+        """A stored entry that involves a private stat has one of these in it."""
+        found = {word for it in self._stats.values() for word in _spellings(it)}
+        found |= {command for command, keys in self._in_homebrew.items() if keys}
+        return {
+            *found,
+            *(it.lower() for it in found),
+            *([RollMade.__name__] * bool(self._in_rolls)),
+        }
+
+    def _owners(self, keys: set[str], among: Iterable[str]) -> frozenset[str]:
+        ids = (it for it in among if _ID.fullmatch(it))
+        return frozenset(it for it in ids if not keys.isdisjoint(self.hidden(it)))
+
+    def _everyone(self, given: Mapping[str, object]) -> list[str]:
+        return [it.id for it in self._today.roster()] if EVERYONE in _words(given) else []
+
+    def _named(self, text: str) -> set[str]:
+        text = text.lower()
+        if not self._any_name.search(text):
+            return set()
+        return {key for key, name in self._names.items() if name.search(text)}
+
+
+_ID = re.compile(r"[cf]\d+(\..+)?")
+
+
+def _sways_dice(stat: Stat) -> bool:
+    """A die, a pool or a bonus that its game knows, which a roll may use without naming it."""
+    return stat.whole and (stat.format != Stat.format or getattr(stat, "rolled", False))
+
+
+def _spellings(stat: Stat) -> set[str]:
+    return {stat.key, stat.label, *(it.name for it in (stat.coins.coins if stat.coins else ()))}
+
+
+def _pattern(stat: Stat) -> re.Pattern[str]:
+    """Any of its names, in the singular too: "1 Wound", "is wounded"."""
+    stems = sorted({re.escape(it.lower().removesuffix("s") or it) for it in _spellings(stat)})
+    return re.compile(rf"(?<![^\W\d])(?:{'|'.join(stems)})(?:s|ed)?\b")
+
+
+def _has_figure(text: str) -> bool:
+    return bool(_DIGIT.search(spell_out(text, lambda _: "")))
+
+
+def _words(given: Mapping[str, object]) -> list[str]:
+    each = (it if isinstance(it, list | tuple | dict) else (it,) for it in given.values())
+    return [it for values in each for it in values if isinstance(it, str)]
