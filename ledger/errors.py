@@ -16,7 +16,7 @@ class DowntimeError(Exception):
 
     exit_status = 1
     code = "error"
-    # For wording it to a player: the ids that it mentions, and the secret entries that it stems from.
+    # For wording it to a player: the ids that it mentions, and the secret entries behind it.
     about: tuple[str, ...] = ()
     secret: tuple[int, ...] = ()
 

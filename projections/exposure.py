@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from ledger.campaign import Campaign, Change, origin
 from ledger.campaign.secrecy import PUBLIC, Viewer, players, unrevealed
@@ -170,7 +171,7 @@ def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
     if said and said.stamp.get("secret"):
         # Players still see the numbers that the newly hidden entry moved.
         moved = ledger.history.effect(said.targets[0], said.targets[0])
-        changes = [it for it in moved if isinstance(it.after, int)]
+        changes = [it for it in moved if isinstance(it.after, int | Decimal)]
     # House rules are read from the campaign, so their values show whoever set them.
     rules = [it for it in changes if it.field == "rules"]
     return describe(view, view.visibility.changes(changes, veiled=True) + rules)

@@ -53,9 +53,12 @@ class Rules(ABC, Generic[P]):
         return self.game.timetables(play, who, days)
 
     def stat(self, key: str) -> Stat:
-        return self.known_stats.get(key) or replace(
-            self.game.other_stats, key=key, label=key.replace("-", " ").title(), whole=False
-        )
+        if known := self.known_stats.get(key):
+            return known
+        # A maximum is counted in the coins of its stat.
+        twin = self.known_stats.get(key.removeprefix("max-"))
+        label, coins = key.replace("-", " ").title(), twin.coins if twin else None
+        return replace(self.game.other_stats, key=key, label=label, whole=False, coins=coins)
 
     def setting(self, campaign: Campaign, key: str) -> str:
         return next(rule for rule in self.game.house_rules if rule.key == key).value(campaign)

@@ -178,8 +178,11 @@ class Play:
         take no die or name that would have been another's."""
         if EVERYONE not in who:
             return [self.campaign.character(subject) for subject in who]
-        if not (crew := self.campaign.crew()):
-            raise Refused("There are no characters yet.", "Add one with `downtime character add`.")
+        if not (crew := [it for it in self.campaign.crew() if not it.npc]):
+            aside = ", NPCs aside" if self.campaign.crew() else ""
+            raise Refused(
+                f"There are no characters yet{aside}.", "Add one with `downtime character add`."
+            )
         if not (present := [it for it in crew if not it.away]):
             raise Refused("Everyone is away.", "Name someone, or use `downtime character back`.")
         return sorted(present, key=self.is_secret)

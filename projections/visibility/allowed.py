@@ -6,7 +6,8 @@ An allowed field can still hold a secret, such as a secret holding: `Visibility`
 from ledger import events
 from ledger.campaign import Character, Choice, Entity, Faction, Project, Schedule, Thread
 from ledger.campaign.settings import Settings
-from ledger.events import Event
+from ledger.campaign.ware import Ware
+from ledger.events import Event, shop
 
 
 def _names(words: str) -> frozenset[str]:
@@ -18,11 +19,12 @@ ENTITIES: dict[type[Entity], frozenset[str]] = {
     for kind, own in {
         Settings: "game rules defined homebrew"
         " session day period in_period period_days period_actions",
-        Character: "player actions days spent stats standings holdings conditions",
+        Character: "player npc actions days spent stats standings holdings conditions",
         Project: "target progress owner kind note hidden_by",
-        Faction: "kind note owner stats",
+        Faction: "kind note owner stats standings",
         Thread: "text kind who due",
         Schedule: "first every who line command",
+        Ware: "kind note price limited stock",
         Choice: "who prompt options least most refers command",
     }.items()
 }
@@ -31,7 +33,8 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.ActionSpent: "who by reason",
     events.ActionsChanged: "who by reason",
     events.CampaignStarted: "name game",
-    events.CharacterAdded: "id name player",
+    events.CharacterAdded: "id name player npc",
+    events.CharacterDied: "who",
     events.CharacterAway: "who away",
     events.CharacterRetired: "who retired",
     events.ChoiceMade: "who choice picks",
@@ -51,6 +54,7 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.PlayerChanged: "who player",
     events.ProjectAdvanced: "project who by reason",
     events.ProjectEdited: "project target note hide_progress",
+    events.ProjectHandedOn: "project owner",
     events.ProjectStarted: "id name target owner kind note",
     events.ProjectStatusChanged: "project status",
     events.Renamed: "subject name",
@@ -67,6 +71,10 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.ThreadOpened: "id text kind who due",
     events.ThreadResolved: "thread",
     events.TimePassed: "days",
+    shop.StockChanged: "ware by reason",
+    shop.WareAdded: "id name kind note price limited",
+    shop.WareEdited: "ware price limited note",
+    shop.WareRemoved: "ware",
     events.WoundsHealed: "who stat by reason",
 }
 EVENTS = {kind: _names(f"secret {own}") for kind, own in _OF_EVENTS.items()}

@@ -1,6 +1,6 @@
 """The one filter: what a viewer may be shown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
@@ -33,6 +33,7 @@ from projections.visibility.screened import ScreenedCampaign
 E = TypeVar("E", bound=Entity)
 
 SECRET = "(secret)"
+_COVERED = ("name", "note", "player", "owner")
 _RECORDS = ("holdings", "conditions", "memory", "homebrew")
 
 
@@ -94,7 +95,7 @@ class Visibility:
         )
 
     def quotes(self, text: str, about: Iterable[str] = ()) -> bool:
-        """Whether a sentence of the ledger's own names a hidden stat of someone that it is about."""
+        """Whether a sentence of the ledger's own names a stat that is hidden for its subject."""
         return self.private is not None and self.private.quotes(text, about)
 
     def reason(self, posting: Posting) -> str:
@@ -128,6 +129,9 @@ class Visibility:
             found = found._replace(veiled=True)
         self._last_read = entry, outcome, found
         return found
+
+    def hides_odds(self, command: str, given: Mapping[str, object], pool: str = "") -> bool:
+        return self.private is not None and self.private.sways(command, given, pool)
 
     def hides_event(self, event: Event) -> bool:
         return self.public and (
@@ -293,7 +297,7 @@ class Visibility:
         seen = {field: whole[field] for field in ENTITIES[kind]}
         if entity.covers or not is_today:
             word = self._word_today if is_today else self.word
-            seen |= {it: word(entity, it) for it in ("name", "note", "player") if it in seen}
+            seen |= {it: word(entity, it) for it in _COVERED if it in seen}
         for field in _RECORDS:
             if records := seen.get(field):
                 seen[field] = {

@@ -17,7 +17,7 @@ from ledger.events.outcome import Outcome
 from ledger.store.history import History
 from ledger.store.revision import Revision
 
-WORDS = ("name", "note", "player", "text", "prompt")
+WORDS = ("name", "note", "player", "text", "prompt", "owner")
 
 
 class Hindsight:

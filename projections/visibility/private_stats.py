@@ -131,9 +131,12 @@ class PrivateStats:
         if not (rolls or command.startswith(ACTION) or command in (*_PASSING, "choose")):
             return HARMLESS
         summary = outcome.summary
-        if self._named(summary) and _has_figure(summary):
-            if self.quotes(summary, outcome.subjects()):
-                return Reading(True, owners, True)
+        if (
+            self._named(summary)
+            and _has_figure(summary)
+            and self.quotes(summary, outcome.subjects())
+        ):
+            return Reading(True, owners, True)
         used = self.used(command, given)
         if rolls:
             used |= self._in_rolls
