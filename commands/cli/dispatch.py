@@ -1,6 +1,7 @@
 """Carrying out one line, whether it comes from the command line, a script or the prompt."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import click
@@ -87,8 +88,11 @@ def report(context: Context, error: DowntimeError) -> None:
 
 def _plain(value: object) -> object:
     """An error's data as JSON. What was typed may be a server's address, with its password."""
+    from commands.service.results import as_json
     from ledger.store.location import without_passwords
 
+    if isinstance(value, Decimal):
+        return as_json(value)
     if isinstance(value, dict):
         return {str(name): _plain(it) for name, it in value.items()}
     if isinstance(value, list | tuple | set | frozenset):

@@ -105,6 +105,8 @@ class Resolver:
                 raise (no_faction if nearer else no_character) from None
 
     def value(self, spec: FieldSpec, typed: Any, fields: Mapping[str, Any]) -> Any:
+        if spec.name in self.rules.game.printed_words:
+            typed = self._unprinted(spec, typed)
         if spec.choices and spec.shape == "list":
             return [match_word(str(it), spec.choices, spec.label) for it in split_list(typed)]
         if spec.choices:
@@ -122,6 +124,14 @@ class Resolver:
                 return [EVERYONE]
         names = split_list(typed) or [""]
         return list(dict.fromkeys(self._refer(spec.ref, str(it), fields) for it in names))
+
+    def _unprinted(self, spec: FieldSpec, typed: Any) -> Any:
+        """The value for which an entry prints this word, or a phrase that it alone begins."""
+        words, wanted = self.rules.game.printed_words[spec.name], slug(str(typed))
+        meant = {it for word, it in words.items() if f"{word}-".startswith(f"{wanted}-")}
+        # A homebrew's option may share its name with the game's, and mean something else.
+        fits = [it for it in meant if it in spec.choices or (spec.numeric and it.isdecimal())]
+        return fits[0] if len(fits) == 1 and wanted not in spec.choices else typed
 
     def _refer(self, ref: Ref, typed: str, fields: Mapping[str, Any]) -> str:
         if isinstance(ref, OrFaction):

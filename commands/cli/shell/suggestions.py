@@ -90,6 +90,7 @@ class _Line:
         self.ctx = click.Context(self.program, obj=context)
         self.values: dict[str, Any] = {}
         self.arguments = 0
+        self.path: list[str] = []
         # The option that waits for its value.
         self.waiting: click.Option | None = None
         for word in words:
@@ -124,8 +125,12 @@ class _Line:
         elif re.match(r"-[-a-zA-Z]", word):
             return
         elif isinstance(group := self.command, click.Group):
-            name = match_word(word, group.list_commands(self.ctx), "command")
+            if called := getattr(group, "called", None):
+                name = called(self.ctx, word)
+            else:
+                name = match_word(word, group.list_commands(self.ctx), "command")
             self.command = group.get_command(self.ctx, name) or group
+            self.path.append(name)
             del self.options
         else:
             if argument := self._argument():
@@ -178,4 +183,5 @@ class _Line:
         with suppress(DowntimeError):
             words = Vocabulary(self.context, self.values, "--public" in self.whole, self._player())
             found = list(words.of_field(spec, begun) if spec else words.of_param(param, begun))
+            found = found or words.of_command(" ".join(self.path), param.name or "", begun)
         return [Suggestion(head + word, about) for word, about in found if word not in done]

@@ -21,6 +21,9 @@ Words = Iterable[tuple[str, str]]
 
 # What a hand-written command's parameter refers to, by its name.
 _NAMED = {"who": "character", "project": "project", "faction": "faction", "stat": "stat"}
+_OF_WARES = ("buy", "shop edit", "shop restock", "shop remove")
+# Fields that take a thing or STAT=N, and the field that says whose.
+_GOODS = {("trade", "give"): "who", ("trade", "get"): "with_", ("transfer", "thing"): "from_"}
 
 
 class Vocabulary:
@@ -46,6 +49,18 @@ class Vocabulary:
             return self._amendments(begun)
         return self._named(_NAMED[param.name], begun) if param.name in _NAMED else ()
 
+    def of_command(self, command: str, name: str, begun: str) -> Words:
+        """For a parameter whose own type does not say what it takes."""
+        if command in _OF_WARES and name == "thing":
+            return [
+                (it.name, it.costs)
+                for it in self.context.service.shop(public=self.public, as_player=self.player)
+            ]
+        if owner := _GOODS.get((command, name)):
+            stats = ((f"{key}=", about) for key, about in self._named("stat", begun, owner))
+            return [*self._named("holding", begun, owner), *stats]
+        return ()
+
     def of_field(self, spec: FieldSpec, begun: str) -> Words:
         if spec.choices:
             return _bare(spec.choices)
@@ -58,6 +73,8 @@ class Vocabulary:
             return self._settings(begun)
         if spec.shape == "pairs":
             return [(f"{key}=", about) for key, about in self._named("stat", begun)]
+        if spec.numeric:
+            return self.view.rules.game.printed_words.get(spec.name, {}).items()
         return self._answers() if spec.name == "options" else ()
 
     def _named(self, kind: str, begun: str, of: str = "who", only: str | None = None) -> Words:

@@ -17,9 +17,12 @@ from ledger.games import game_ids
 from ledger.rulebook.rulebook import ACTION, Rulebook
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec, takes_the_rest
-from ledger.text.names import listing, match_word, nearest
+from ledger.text.names import NoMatch, listing, match_word, nearest, slug
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
+_NAME_WORDS = 5
+# The one action that every game has.
+_OTHER = "other"
 _ROLL = re.compile(r" --(dice|total|result|choose) (\"[^\"]*\"|\S+)")
 
 
@@ -138,10 +141,13 @@ class Family(Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not args[0].startswith("-") and not ctx.resilient_parsing:
-            what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
-            hint = f"`downtime {self.name} --help` lists them."
-            args = [match_word(args[0], self.list_commands(ctx), what, hint), *args[1:]]
+            args = [self.called(ctx, args[0]), *args[1:]]
         return super().resolve_command(ctx, args)
+
+    def called(self, ctx: click.Context, typed: str) -> str:
+        what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
+        hint = f"`downtime {self.name} --help` lists them."
+        return match_word(typed, self.list_commands(ctx), what, hint)
 
 
 class Actions(Family):
@@ -152,24 +158,52 @@ class Actions(Family):
     def members(self, ctx: click.Context) -> Mapping[str, type[Decision]]:
         return rules_for(ctx).actions
 
+    def called(self, ctx: click.Context, typed: str) -> str:
+        """The book's name for an action counts when no action of ours begins that way."""
+        # `do o` is the game's own action, if it has one with that beginning.
+        if typed.casefold() == _OTHER[0]:
+            own = [it for it in self.members(ctx) if it[0] == _OTHER[0] and it != _OTHER]
+            typed = own[0] if len(own) == 1 else typed
+        try:
+            return super().called(ctx, typed)
+        except NoMatch:
+            names = rules_for(ctx).game.book_names
+            begun = {it: action for it, action in names.items() if it.startswith(slug(typed))}
+            if not begun or not slug(typed):
+                raise
+        return names[match_word(typed, begun, "action")]
+
+    def _joined(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """An action's name may be typed as several words, as in `do Get Creative Kestrel`."""
+        rules = rules_for(ctx)
+        if slug(args[0]) in rules.actions:
+            return args
+        for length in range(min(len(args), _NAME_WORDS), 1, -1):
+            name = slug(" ".join(args[:length]))
+            whole = name in rules.actions or name in rules.game.book_names
+            if whole and all(it[:1].isalnum() for it in args[:length]):
+                return [name, *args[length:]]
+        return args
+
     def example(self, ctx: click.Context) -> str:
         """One that rolls, if there is one. With no actions of its own, it borrows a game's."""
         borrowed = (it for game in game_ids() for it in Rulebook.of_game(game).actions.values())
-        kinds = list(self.members(ctx).values() or borrowed)
+        kinds = [it for name, it in self.members(ctx).items() if name != _OTHER] or list(borrowed)
         return self.make(next((it for it in kinds if "dice" in specs(it)), kinds[0])).example
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if not ctx.resilient_parsing and not ctx.obj.ledger.rules.actions:
+        asks_for_more = not ctx.resilient_parsing and not _OTHER.startswith(args[0].casefold())
+        if asks_for_more and not ctx.obj.ledger.rules.actions.keys() - {_OTHER}:
             raise BadInput("This campaign has no actions.", "`downtime rules add` gives it some.")
-        return super().resolve_command(ctx, args)
+        return super().resolve_command(ctx, self._joined(ctx, args))
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
         formatter.write_text(
             f"`downtime {self.name} ACTION --help` gives an action's options and an example."
-            if self.members(ctx)
+            if self.members(ctx).keys() - {_OTHER}
             else "No actions here. `downtime games GAME` lists a game's; `rules add` adds your own."
         )
 
@@ -190,7 +224,8 @@ def find_command(ctx: click.Context, name: str) -> click.Command:
 
 def no_such_command(ctx: click.Context, typed: str, commands: list[str]) -> BadInput:
     near = nearest(typed, commands)
-    if typed in rules_for(ctx).actions:
-        near = [f"do {typed}"]
+    rules = rules_for(ctx)
+    if (action := rules.game.book_names.get(slug(typed), typed)) in rules.actions:
+        near = [f"do {action}"]
     hint = f"Did you mean {listing((f'`{it}`' for it in near), 'or')}?" if near else ""
     return BadInput(f'There is no command "{typed}".', hint or "`downtime --help` lists them.")

@@ -2,6 +2,9 @@
 
 import pytest
 
+from ledger.games import game_ids
+from ledger.rulebook.rulebook import Rulebook
+
 
 @pytest.fixture
 def quay(gm):
@@ -127,3 +130,56 @@ def test_the_ledgers_costly_roll_is_made_once(quay, typed, more):
 
 def test_no_other_result_is_asked_about(quay):
     assert "Complication" not in quay("do work Mara Refit --result success", terminal=True).err
+
+
+@pytest.mark.parametrize("name", ['"Get Creative"', "Get Creative", "get-cre", "create"])
+def test_an_action_answers_to_its_name_in_the_book(gm, name):
+    gm.play("init Wing --game lancer\ncharacter add Kes\nopen")
+    gm(f'do {name} Kes "Scout drone" --result fail')
+    assert gm.json("show 4")["command"] == "do create"
+
+
+def test_a_later_word_does_not_continue_a_subject_that_may_be_new(gm):
+    gm.play("""
+        init Wing --game lancer
+        character add Kes
+        character add Odo
+        open
+        do create Kes "Scout drone" --result fail
+        do create Odo Drone --result fail
+    """)
+    assert {it["name"] for it in gm.json("projects")} == {"Scout drone", "Drone"}
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_book_names_lead_to_actions_and_hide_none(game):
+    rules = Rulebook.of_game(game)
+    assert set(rules.game.book_names.values()) <= set(rules.actions)
+    assert not set(rules.game.book_names) & set(rules.actions)
+
+
+@pytest.mark.parametrize("word", ["Improvised", "Basic", "Standard", "Advanced", "Cutting-edge"])
+def test_a_facility_is_taken_as_it_is_printed(quay, word):
+    assert word in quay(f"do heal Mara --facility {word} --result failure").text
+
+
+def test_a_tier_of_care_is_taken_as_it_is_printed(gm):
+    gm.play("init Sector --game metronis\ncharacter add Kade credits=9000\nopen --cycles 1")
+    assert "tier 2" in gm("do treat Kade --tier Standard --cost 1000 --days 3").text
+
+
+def test_a_stat_answers_to_its_label(quay):
+    quay.play("set Mara gp=3\nstat define gp --label Crowns")
+    assert quay.json("why Mara Crowns") == quay.json("why Mara gp")
+
+
+def test_a_scheduled_note_needs_no_quotes_of_its_own(quay):
+    quay('schedule add Rent --every 7 --do "note the rent is due"')
+    assert "the rent is due" in quay("schedule").text
+
+
+def test_tab_offers_wares_and_what_each_side_can_trade(quay, monkeypatch):
+    quay('shop add "Hemp rope" --price gold=1')
+    for line, word in [("buy Mara ro", "Hemp rope"), ("trade Ilse Mara --get B", "Boarding axe")]:
+        monkeypatch.setenv("_DOWNTIME_LINE", f"downtime {line}")
+        assert quay("completion fish").out.splitlines()[1].split("\t")[0] == word
