@@ -47,6 +47,7 @@ COMMANDS = {
     "Look": [
         ("status", "read.status", "The GM's screen: who can act, and what waits."),
         ("sheet", "read.sheets", "Character sheets."),
+        ("options", "read.can_do", "What a character can do now, and why not the rest."),
         ("projects", "read.lists", "Projects, and who contributed what."),
         ("factions", "read.lists", "Standing with each faction."),
         ("threads", "read.lists", "Complications, debts and hooks."),

@@ -19,6 +19,7 @@ class Member:
     days_left: int | None
     conditions: list[str]
     away: bool
+    npc: bool
 
 
 @dataclass
@@ -53,7 +54,13 @@ def status(view: View) -> Status:
         conditions = [it.name for it in character.suffered() if it.kind not in game.lasting]
         members.append(
             Member(
-                character.name, character.player or None, actions, days, conditions, character.away
+                character.name,
+                character.player or None,
+                actions,
+                days,
+                conditions,
+                character.away,
+                character.npc,
             )
         )
     return Status(

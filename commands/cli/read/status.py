@@ -41,7 +41,7 @@ def _lines(found: Status) -> list[str]:
     if not crew:
         return [*lines, "", "No characters yet. Add one with `downtime character add NAME`."]
     if len(crew) > _SHOWN:
-        crew = sorted(crew, key=lambda it: -(it.actions_left or it.days_left or 0))
+        crew = sorted(crew, key=lambda it: (it.npc, -(it.actions_left or it.days_left or 0)))
     lines += ["", *table(map(_member, crew[:_SHOWN]), indent=2), *_rest(crew, "sheet")]
     # Deadlines lead, so that none is among those left out.
     hooks = sorted(found.threads, key=lambda it: (it.due is None, it.due or 0))
@@ -80,12 +80,12 @@ def _member(member: Member) -> Sequence[str]:
         left = f"{counted(member.actions_left, 'action')} left"
     elif member.days_left is not None:
         left = f"{counted(member.days_left, 'day')} left"
-    spent = not (member.actions_left or member.days_left)
+    spent = member.npc or not (member.actions_left or member.days_left)
     return (
         member.name,
         dim(member.player or ""),
         dim(left) if spent else left,
-        ", ".join(["away"] * member.away + member.conditions),
+        ", ".join(["NPC"] * member.npc + ["away"] * member.away + member.conditions),
     )
 
 
