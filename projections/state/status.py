@@ -79,7 +79,7 @@ def status(view: View) -> Status:
         threads=threads(view, unresolved=True),
         schedules=schedules(view, running=True),
         warnings=[
-            view.say(it) for it in game.warnings(campaign) if not view.visibility.hides_text(it)
+            view.say(it) for it in view.derived(game.warnings) if not view.visibility.hides_text(it)
         ],
         game_title=game.title,
     )
