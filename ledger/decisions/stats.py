@@ -8,10 +8,26 @@ from ledger.campaign.settings import StatDefinition
 from ledger.errors import BadInput
 from ledger.events import StatDefined
 from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Name, Number, read_pairs
+from ledger.rules.fields import Key, Keys, Name, Number, read_pairs
+from ledger.rules.game import Stat
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
 from ledger.text.amounts import Amount, read_coins
+from ledger.text.names import listing, match_word
+
+# They would shadow a sheet's own fields in `why` and in the columns of an export.
+_NOT_STATS = {
+    "name": "`downtime character rename`",
+    "player": "--player, or `downtime character player`",
+    "actions": "`downtime grant`",
+    "actions-left": "`downtime grant`",
+    "days-left": "`downtime grant`",
+}
+
+
+def check_is_stat(key: str) -> None:
+    if key in _NOT_STATS:
+        raise BadInput(f"{key} is not a stat.", f"Use {_NOT_STATS[key]}.")
 
 
 def read_amounts(resolver: Resolver, field: str, typed: object) -> dict[str, Amount]:
@@ -28,6 +44,7 @@ def read_amounts(resolver: Resolver, field: str, typed: object) -> dict[str, Amo
         except ValueError as error:
             coins = f"`downtime stat define {key} --coins gp=1,sp=0.1` gives it coins."
             hint = f"{stat.label} is counted in whole numbers." if stat.whole else coins
+            hint = f"Its coins are {stat.coins}." if stat.coins else hint
             raise BadField(field, f"Bad {field}: for {key}, {error}.", hint) from None
     return amounts
 
@@ -64,12 +81,24 @@ class DefineStat(Decision):
     visible: Literal["all", "owner", "gm"] | None = Field(
         None, description="Who sees it, and the entries that move it, besides the GM."
     )
+    reset: Keys = Field((), description="Settings to take back, such as coins,least.")
 
     def decide(self, play: Play) -> str:
-        said = {name: it for name, it in self.given().items() if name != "name"}
+        check_is_stat(self.name)
+        said = {name: it for name, it in self.given().items() if name in StatDefinition._fields}
+        reset = [match_word(it, StatDefinition._fields, "setting") for it in self.reset]
+        if both := [it for it in reset if it in said]:
+            raise BadInput(f"--{both[0]} is both given and reset.", "Leave one out.")
         before = StatDefinition(*play.settings.defined.get(self.name, ()))
-        play.emit(StatDefined(stat=self.name, definition=list(before._replace(**said))))
-        stat = play.rules.stat(self.name).defined_as(before._replace(**said))
+        definition = before._replace(**said, **dict.fromkeys(reset))
+        play.emit(StatDefined(stat=self.name, definition=list(definition)))
+        stat = play.rules.stat(self.name).defined_as(definition)
+        self._check(play, stat)
+        self._warn_of_strays(play, stat)
+        terms = [*(f"{name} {it}" for name, it in said.items()), *(f"{it} reset" for it in reset)]
+        return f"Stat defined: {self.name}" + f" ({', '.join(terms)})" * bool(terms)
+
+    def _check(self, play: Play, stat: Stat) -> None:
         if stat.least is not None and stat.most is not None and stat.least > stat.most:
             raise BadInput(
                 f"Its least of {stat.least} is above its most of {stat.most}.", "Change one."
@@ -79,5 +108,24 @@ class DefineStat(Decision):
                 f"This game counts {stat.label} in whole numbers.",
                 "Give its smallest coin a worth of 1, or define another stat.",
             )
-        terms = ", ".join(f"{name} {it}" for name, it in said.items())
-        return f"Stat defined: {self.name}" + f" ({terms})" * bool(terms)
+        game = play.rules.game
+        own = next((it for it in (*game.stats, *game.known_stats) if it.key == self.name), None)
+        floor = own.least if own and not own.debt else None
+        if floor is not None and self.least is not None and self.least < floor:
+            raise BadInput(
+                f"This game's rules need {stat.label} to be {floor} or more.",
+                f"Give a least of {floor} or more, or define another stat.",
+            )
+
+    def _warn_of_strays(self, play: Play, stat: Stat) -> None:
+        def is_outside(amount: Amount) -> bool:
+            below = self.least is not None and amount < self.least
+            return below or (self.most is not None and amount > self.most)
+
+        strays = [
+            f"{it} has {stat.spell(it.amount(stat.key))}"
+            for it in play.campaign.roster()
+            if stat.key in it.stats and not it.retired and is_outside(it.amount(stat.key))
+        ]
+        if strays:
+            play.warnings.append(f"Already past that bound, and left so: {listing(strays)}.")

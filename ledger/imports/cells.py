@@ -1,10 +1,11 @@
-"""Reading one cell of a spreadsheet: as text, a whole number, or yes and no."""
+"""Reading one cell of a spreadsheet: as text, a number, or yes and no."""
 
 import re
 from collections.abc import Iterable
 
 from ledger.rules.fields import read_number
 from ledger.store.files import FORMULA_STARTS
+from ledger.text.amounts import Amount, read_amount
 from ledger.text.names import fold
 
 # Stands in for a formula whose result was not saved with the workbook.
@@ -73,10 +74,15 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def read_whole(text: str, decimal: str | None = None, semicolons: bool = False) -> int:
+    return int(read_figure(text, decimal, semicolons, decimals=False))
+
+
+def read_figure(text: str, decimal: str | None, semicolons: bool, decimals: bool) -> Amount:
     """`12.0`, `12,0` and `1 200` can mean one thing only. `1.200` needs the file's decimal mark,
     and so does `1,200` among semicolons, which come from where the comma is that mark."""
+    plain = read_amount if decimals else read_number
     if not is_numeric(text) or text.isdecimal():
-        return read_number(text)
+        return plain(text)
     if found := _EXPONENT.fullmatch(text):
         return _read_exponent(found)
     sign = "-" if text[0] in "-−–" else ""
@@ -85,7 +91,7 @@ def read_whole(text: str, decimal: str | None = None, semicolons: bool = False) 
         digits = re.sub(r"['’\s]", "", digits)
     readings = {mark: it for mark, form in _WRITTEN.items() if (it := form.fullmatch(digits))}
     if not readings:
-        return read_number(text)
+        return plain(text)
     ambiguous = len(readings) > 1 and not digits.isdecimal()
     if ambiguous:
         mark = decimal or ("." if "," in digits and not semicolons else None)
@@ -96,6 +102,8 @@ def read_whole(text: str, decimal: str | None = None, semicolons: bool = False) 
             )
         readings = {mark: readings[mark]}
     whole, fraction = next(iter(readings.values())).groups("")
+    if fraction.strip("0") and decimals:
+        return read_amount(f"{sign}{re.sub('[.,]', '', whole)}.{fraction}")
     if fraction.strip("0"):
         how = "; if its mark separates thousands, say so with --decimal" * ambiguous
         other = {".": " comma", ",": " point"}[next(iter(readings))] * ambiguous

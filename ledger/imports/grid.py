@@ -13,7 +13,9 @@ from ledger.errors import BadInput, legible
 from ledger.imports import cells, delimited
 from ledger.imports.columns import Column, Columns, Layout
 from ledger.imports.problems import Problem, Spot
+from ledger.rules.game import Stat
 from ledger.store.files import decode, read_bytes
+from ledger.text.amounts import Amount
 from ledger.text.names import fold, listing, match, slug
 
 # How many rows down the header may be.
@@ -56,6 +58,11 @@ class Grid:
 
     def whole(self, text: str) -> int:
         return cells.read_whole(cells.checked(text), self.decimal, self.semicolons)
+
+    def amount(self, text: str, stat: Stat) -> Amount:
+        if stat.coins and not cells.is_numeric(cells.checked(text)):
+            return stat.read(text)
+        return cells.read_figure(cells.checked(text), self.decimal, self.semicolons, not stat.whole)
 
     def headings(self, keys: Iterable[str]) -> str:
         return ", ".join(self.columns[key].heading for key in keys)

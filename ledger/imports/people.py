@@ -7,6 +7,7 @@ from ledger.errors import BadInput, Refused
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.problems import Spot
 from ledger.receipt import Receipt
+from ledger.text.amounts import Amount
 
 
 class People:
@@ -37,7 +38,7 @@ class People:
         identity: str,
         name: str,
         player: str | None,
-        stats: Mapping[str, int],
+        stats: Mapping[str, Amount],
         spot_of: Callable[[str], Spot],
     ) -> Character | None:
         """Adds the character, or records what differs. `identity` is what the file knows them by,
@@ -66,7 +67,7 @@ class People:
             self.do(spot, "set", fields, mark_of("set", who.id, changed), blame)
         return who
 
-    def _culprit(self, who: Character | None, name: str, stats: Mapping[str, int]) -> str:
+    def _culprit(self, who: Character | None, name: str, stats: Mapping[str, Amount]) -> str:
         """The first stat that is refused by itself, unless the name is."""
         command, fields = ("set", {"who": [who.name]}) if who else ("character add", {"name": name})
         for key, alone in [("name", {}), *((key, {key: it}) for key, it in stats.items())]:

@@ -13,6 +13,7 @@ from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.people import People
 from ledger.imports.problems import Problem
 from ledger.ledger import Ledger
+from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import fold, listing, match, one_slip_apart, slug
 from ledger.text.quoting import quoted
@@ -36,7 +37,7 @@ class Roster:
         """`notes` are columns to keep as text whatever they hold. With `voided`, what the GM has
         voided of an earlier import comes back."""
         rules, roster = ledger.rules, ledger.campaign.roster()
-        self._voided = voided
+        self._rules, self._voided = rules, voided
         self._known = {*rules.known_stats, *(key for it in roster for key in it.stats)}
         layout = Layout(
             needed={"name": _NAMES, "player": _PLAYERS},
@@ -144,9 +145,9 @@ class Roster:
         self._problems += problems
         return None if problems else values
 
-    def _value(self, key: str, text: str) -> str | int:
+    def _value(self, key: str, text: str) -> str | Amount:
         if key in self._stats:
-            return self.grid.whole(text)
+            return self.grid.amount(text, self._rules.stat(self._stats[key]))
         return clean_name(text) if key in ("name", "player") else clean_text(text)
 
     def _import(self, row: Row, values: Mapping[str, Any], batch: Batch, people: People) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ledger.campaign.settings import StatDefinition
 from ledger.rules.house_rules import house_rules
 from ledger.text.names import match, slug
 from projections.view import View
@@ -32,9 +33,16 @@ class RulesInUse:
     game_title: str
     switches: list[Switch]
     homebrew: list[Homebrew]
+    # By stat, what `stat define` has said of it.
+    stats: dict[str, dict[str, str | int]]
 
     def as_json(self) -> dict[str, object]:
-        return {"game": self.game, "rules": self.switches, "homebrew": self.homebrew}
+        return {
+            "game": self.game,
+            "rules": self.switches,
+            "homebrew": self.homebrew,
+            "stats": self.stats,
+        }
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,12 @@ def rules(view: View) -> RulesInUse:
         )
         for name, pack in book.homebrew.items()
     ]
-    return RulesInUse(view.campaign.settings.game, book.game.title, switches, homebrew)
+    settings = view.campaign.settings
+    stats = {
+        key: {name: it for name, it in StatDefinition(*said)._asdict().items() if it is not None}
+        for key, said in sorted(settings.defined.items())
+    }
+    return RulesInUse(settings.game, book.game.title, switches, homebrew, stats)
 
 
 def homebrew_text(view: View, name: str) -> HomebrewText:

@@ -1,11 +1,12 @@
 """Character sheets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
 from ledger.rules.game import Line
 from ledger.text.amounts import Amount
+from projections.state.notes import Note, latest_notes
 from projections.view import View
 
 
@@ -32,10 +33,14 @@ class Sheet:
     standings: dict[str, int]
     # The sheet as its game lays it out: for each heading, the items under it.
     layout: dict[str, list[str]]
+    # The latest few, on a sheet that is asked for by name.
+    notes: list[Note] | None = None
 
     def as_json(self) -> dict[str, object]:
         things = {"holdings": self.holdings, "conditions": self.conditions}
-        return vars(self) | {name: [vars(it) for it in each] for name, each in things.items()}
+        data = vars(self) | {name: [vars(it) for it in each] for name, each in things.items()}
+        notes = data.pop("notes")
+        return data if notes is None else data | {"notes": [vars(it) for it in notes]}
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,8 @@ class Crew:
 
 
 def sheet(view: View, who: str) -> Sheet:
-    return sheet_of(view, view.find("character", who))
+    character = view.find("character", who)
+    return replace(sheet_of(view, character), notes=latest_notes(view, character))
 
 
 def sheets(view: View) -> list[Sheet]:

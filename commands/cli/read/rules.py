@@ -29,6 +29,7 @@ def rules(ctx: click.Context, /, **viewpoint: Any) -> None:
         lambda: [
             *paragraph(bold(found.game_title)),
             *_switch_lines(found.switches),
+            *_stat_lines(found.stats),
             *(line for pack in found.homebrew for line in _homebrew_lines(pack)),
             *paragraph(dim("`downtime rules add FILE.toml` adds actions of your own.")),
         ],
@@ -39,6 +40,15 @@ def _switch_lines(switches: list[Switch]) -> list[str]:
     rows = [(bold(f"{it.key}={it.value or ''}"), f"{it.help} ({it.takes})") for it in switches]
     hint = "Change one with `downtime rules set KEY=VALUE`."
     return [*table(rows, indent=2), *paragraph(dim(hint))]
+
+
+def _stat_lines(stats: dict[str, dict[str, str | int]]) -> list[str]:
+    rows = [
+        (bold(key), " · ".join(f"{name} {it}" for name, it in said.items()) or "a plain number")
+        for key, said in stats.items()
+    ]
+    hint = dim("Change one with `downtime stat define NAME`.")
+    return ["", bold("Stats"), *table(rows, indent=2), *paragraph(hint)] if rows else []
 
 
 def _homebrew_lines(pack: Homebrew) -> list[str]:

@@ -14,7 +14,10 @@ from projections.state.sheets import Sheet
 @click.argument("who", type=WORD, required=False)
 @reads
 def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None) -> None:
-    """Show one character's sheet, or everyone's. `sheet party` has what they own together."""
+    """Show one character's sheet, or everyone's. `sheet party` has what they own together.
+
+    One character's sheet ends with the latest notes on them.
+    """
     if who is not None and who.lower() != "all":
         one = context.service.sheet(who, **viewpoint)
         return context.answer(lambda: as_json(one), lambda: sheet_lines(one))
@@ -40,6 +43,10 @@ def sheet_lines(found: Sheet) -> list[str]:
         (dim(heading if at == 0 else ""), line)
         for heading, items in found.layout.items()
         for at, line in enumerate(_fill(items, room))
+    ]
+    rows += [
+        (dim("Notes" if at == 0 else ""), f"#{it.entry} {it.text}" + " [secret]" * it.secret)
+        for at, it in enumerate(found.notes or ())
     ]
     body = table(rows, indent=2) if rows else paragraph(dim("Nothing on the sheet yet."), 2)
     return [*paragraph(bold(" · ".join(title))), *body]

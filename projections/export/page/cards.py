@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 from ledger.campaign import Cell, Character, Entity, Project
 from ledger.campaign.character import record_key
 from ledger.campaign.register import Register
-from ledger.text.amounts import Amount, as_number
+from ledger.text.amounts import Amount, Coins, spell_amount
+from projections.export.page.drawing import signed
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.standings import Standings, factions
@@ -21,13 +22,15 @@ class Numbers:
     """The numbers on the page. Links and the log name each by its place in the list."""
 
     def __init__(self) -> None:
-        self.listed: list[tuple[str, int | float]] = []
+        self.listed: list[tuple[str, str]] = []
         self.places: dict[Cell, int] = {}
+        self.coins: dict[Cell, Coins | None] = {}
 
-    def add(self, cell: Cell, label: str, value: Amount) -> int:
+    def add(self, cell: Cell, label: str, value: Amount, coins: Coins | None = None) -> int:
         if cell not in self.places:
             self.places[cell] = len(self.listed)
-            self.listed.append((label, as_number(value)))
+            self.coins[cell] = coins
+            self.listed.append((label, spell_amount(value, coins)))
         return self.places[cell]
 
 
@@ -51,9 +54,9 @@ class ProjectCard(NamedTuple):
 class FactionCard(NamedTuple):
     id: str
     faction: Standings
-    # By character and by stat: the value, and its number.
+    # By character: the value, and its number.
     standings: dict[str, tuple[int, int]]
-    stats: dict[str, tuple[Amount, int]]
+    stats: list[Item]
 
 
 def sheet_cards(view: View, numbers: Numbers) -> list[SheetCard]:
@@ -65,7 +68,8 @@ def _sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
     sheet, unit = sheet_of(view, who), view.rules.game.budget
 
     def number(field: str, key: str | None, label: str, value: Amount) -> int:
-        return numbers.add((who.id, field, key), f"{who.name}, {label}", value)
+        coins = view.rules.stat(key).coins if key and field == "stats" else None
+        return numbers.add((who.id, field, key), f"{who.name}, {label}", value, coins)
 
     # A game lays its sheet out as text, so each number is known by how its item starts.
     starts: list[tuple[str, int]] = []
@@ -118,12 +122,14 @@ def project_cards(view: View, projects: list[Project], numbers: Numbers) -> list
 def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
     cards, ids = [], {it.name: it.id for it in view.campaign.characters.live()}
     for faction, found in zip(view.campaign.factions.all(), factions(view), strict=True):
-        card = FactionCard(faction.id, found, {}, {})
+        card = FactionCard(faction.id, found, {}, [])
         for who, value in sorted(found.standings.items(), key=lambda it: -it[1]):
             cell, label = (ids[who], "standings", faction.id), f"{who}, standing with {found.name}"
             card.standings[who] = value, numbers.add(cell, label, value)
         for key, amount in found.stats.items():
             cell, label = (faction.id, "stats", key), f"{found.name}, {key}"
-            card.stats[key] = amount, numbers.add(cell, label, amount)
+            coins = view.rules.stat(key).coins
+            shown = coins.spell(amount) if coins else signed(amount)
+            card.stats.append(Item(f"{key} {shown}", numbers.add(cell, label, amount, coins)))
         cards.append(card)
     return cards

@@ -5,6 +5,7 @@ from itertools import groupby
 from math import cos, sin, tau
 from typing import NamedTuple
 
+from ledger.text.amounts import Amount
 from projections.export.trends import Course, Trends
 
 RADIUS = 46
@@ -16,7 +17,7 @@ LEFT, RIGHT, TOP, BOTTOM = 40, 352, 18, 146
 _LABEL = 56
 
 
-def signed(number: int) -> str:
+def signed(number: Amount) -> str:
     return f"{number:+,}".replace("-", "−") if number else "0"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from ledger.text.amounts import as_number
+from ledger.text.amounts import spell_amount
 from projections.export.page.cards import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
@@ -62,7 +62,11 @@ class Entries:
 
     def _change(self, change: Shown) -> list[object]:
         number, by = self._numbers.places.get(change.cell), change_in(change)
-        moved = [] if number is None or by is None else [number, by, change.after]
+        moved: list[object] = []
+        if number is not None and by is not None:
+            coins = self._numbers.coins[change.cell]
+            step = spell_amount(by, coins, signed=True).replace("-", "−")
+            moved = [number, step, spell_amount(change.after, coins)]
         # The terminal's progress bar is left to the clocks.
         phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase
         return [change.subject, phrase, *moved]
@@ -70,5 +74,5 @@ class Entries:
 
 def script_json(data: object) -> Markup:
     """JSON with no `<` in it, which no text can therefore use to end a script element."""
-    text = json.dumps(data, default=as_number, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))

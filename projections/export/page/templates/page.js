@@ -17,7 +17,6 @@ const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 let found = [], shown = 0, explained = null;
 
 const grouped = (number) => number.toLocaleString("en");
-const signed = (number) => (number < 0 ? "−" : "+") + grouped(Math.abs(number));
 const counted = (count) => `${grouped(count)} ${count === 1 ? "entry" : "entries"}`;
 const fold = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
 
@@ -70,7 +69,7 @@ function row(it) {
   );
   if (explained !== null) {
     const [, , , by, after] = moveIn(it);
-    body.prepend(make("p", "move", make("b", "", signed(by)), make("span", "faint", `makes ${grouped(after)}`)));
+    body.prepend(make("p", "move", make("b", "", by), make("span", "faint", `makes ${after}`)));
   }
   return make("li", it.struck && "struck", link(`#entry-${it.entry}`, `#${it.entry}`, "id"), body);
 }
@@ -110,7 +109,7 @@ function showNumber(number) {
   explained = number;
   const [label, value] = numbers[number], entries = applied.filter(moveIn);
   const said = entries.length ? `From ${counted(entries.length)}, newest first.` : "No entry that stands has moved it.";
-  list(entries, said, `${label}: ${grouped(value)}`, number);
+  list(entries, said, `${label}: ${value}`, number);
 }
 
 function search() {
