@@ -181,6 +181,10 @@ class Game(Generic[P]):
     def project_abandoned(self, play: P, project: Project) -> None:
         """The project has just been given up."""
 
+    def can_hand_on(self, project: Project, to: Character | Faction | None) -> bool:
+        """None makes it common. A faction cannot take over what one of the game's actions began."""
+        return not (project.kind and isinstance(to, Faction))
+
     def thread_resolved(self, play: P, thread: Thread) -> None:
         """The thread has just been resolved."""
 

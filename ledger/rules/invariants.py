@@ -35,11 +35,11 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
 
 
 def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> None:
-    owner = campaign.character(event.who)
+    owner = campaign.bearer(event.who)
     if isinstance(event, StandingChanged):
         value = owner.standings.get(event.faction, 0) + event.by
     else:
-        held = owner.holdings.get(record_key(event.name, event.kind))
+        held = campaign.character(event.who).holdings.get(record_key(event.name, event.kind))
         value = event.count + (held.quantity if held else 0)
     if abs(value) > limits.NUMBER:
         raise BadInput(f"That would take {owner} past the limit of 10^12 for a number.")

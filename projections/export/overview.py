@@ -41,7 +41,12 @@ def write_overview(book: Book, view: View) -> None:
 
     budget = view.rules.game.budget
     crew = [
-        (it.name + " (away)" * it.away, it.player, getattr(it, f"{budget}_left"), _at_a_glance(it))
+        (
+            it.name + " (NPC)" * it.npc + " (away)" * it.away,
+            it.player,
+            getattr(it, f"{budget}_left"),
+            _at_a_glance(it),
+        )
         for it in filter(None, [*sheets(view), party_sheet(view)])
         if not it.retired
     ]

@@ -11,7 +11,7 @@ from ledger.events.outcome import Outcome
 from ledger.rules.resolve import find_stat
 from ledger.store.index import cell_tag
 from ledger.text.amounts import Amount, exact, read_coins, spell_amount
-from ledger.text.names import NoMatch, match, slug
+from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.telling import Teller
 from projections.view import View
 from projections.visibility import SECRET
@@ -57,7 +57,7 @@ def why(
     if project is not None and (who, stat, faction) == (None, None, None):
         return explain(view, (view.find("project", project).id, "progress", None))
     if who is not None and faction is not None and (stat, project) == (None, None):
-        subject = view.find("character", who).id
+        subject = _owner(view, who).id
         return explain(view, (subject, "standings", view.find("faction", faction).id))
     if who is None or stat is None or (project, faction) != (None, None):
         raise BadInput(
@@ -80,7 +80,10 @@ def why(
 
 
 def _owner(view: View, typed: str) -> Character | Faction:
-    """A character, or else a faction with numbers of its own."""
+    """A character, or else a faction with numbers of its own. A whole name beats a beginning."""
+    named = (*view.campaign.roster(), *view.campaign.factions.all())
+    if found := next((it for it in named if fold(it.name) == fold(typed)), None):
+        return view.campaign.bearer(found.id)
     try:
         subject = view.find_id("character", typed, present=True)
     except NoMatch as error:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
 from ledger.rules.game import Line
@@ -23,6 +24,8 @@ class Sheet:
     name: str
     player: str | None
     retired: bool
+    dead: bool
+    npc: bool
     away: bool
     # None outside a period unless days are banked, and in a game that counts the other.
     actions_left: int | None
@@ -57,8 +60,9 @@ def sheet(view: View, who: str) -> Sheet:
     return replace(sheet_of(view, character), notes=latest_notes(view, character))
 
 
-def sheets(view: View) -> list[Sheet]:
-    return [sheet_of(view, character) for character in view.campaign.roster()]
+def sheets(view: View, player: str | None = None) -> list[Sheet]:
+    crew = view.campaign.roster()
+    return [sheet_of(view, character) for character in crew]
 
 
 def party_sheet(view: View) -> Sheet | None:
@@ -95,6 +99,8 @@ def sheet_of(view: View, character: Character) -> Sheet:
         name=character.name,
         player=character.player or None,
         retired=character.retired,
+        dead=character.dead,
+        npc=character.npc,
         away=character.away,
         actions_left=left if rules.game.budget == "actions" else None,
         days_left=left if rules.game.budget == "days" else None,

@@ -6,6 +6,7 @@ from commands.cli.read.options import reads
 from commands.cli.terminal import bold, dim, paragraph, screen_width, table, width_of
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
+from ledger.errors import BadInput
 from ledger.text.names import counted
 from projections.state.sheets import Sheet
 
@@ -13,12 +14,14 @@ from projections.state.sheets import Sheet
 @command("sheet", "sheet Mara --at session:3")
 @click.argument("who", type=WORD, required=False)
 @reads
-def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None) -> None:
+def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: str | None = None) -> None:
     """Show one character's sheet, or everyone's. `sheet party` has what they own together.
 
     One character's sheet ends with the latest notes on them.
     """
     if who is not None and who.lower() != "all":
+        if player is not None:
+            raise BadInput("WHO and --player do not go together.", "Give one of them.")
         one = context.service.sheet(who, **viewpoint)
         return context.answer(lambda: as_json(one), lambda: sheet_lines(one))
     crew = context.service.sheets(**viewpoint)
@@ -34,7 +37,8 @@ def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None) -> None:
 
 def sheet_lines(found: Sheet) -> list[str]:
     title = [found.name + (f" ({found.player})" if found.player else "")]
-    title += ["retired"] if found.retired else []
+    title += ["dead" if found.dead else "retired"] if found.retired else []
+    title += ["NPC"] if found.npc else []
     title += ["away"] if found.away else []
     for left, unit in ((found.actions_left, "action"), (found.days_left, "day")):
         title += [] if left is None else [f"{counted(left, unit)} left"]

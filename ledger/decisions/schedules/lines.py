@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from ledger.errors import BadInput
 from ledger.rules.decision import Decision, read_decision, specs
+from ledger.rules.fields import takes_the_rest
 from ledger.rules.resolve import Resolver, spell
 from ledger.text.mentions import mention, mentioned
 from ledger.text.names import listing
@@ -77,6 +78,8 @@ def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
             rest.append(word)
     for spec in specs(kind).values():
         if spec.positional and rest:
+            if takes_the_rest(kind, spec):
+                rest = [" ".join(rest)]
             many = spec.shape == "pairs"
             typed[spec.name], rest = (rest, []) if many else (rest[0], rest[1:])
     if rest:
