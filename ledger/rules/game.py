@@ -49,6 +49,8 @@ class Stat:
     coins: Coins | None = None
     # Who sees it besides the GM: all, owner or gm.
     visible: str = "all"
+    # Whether rolls use it, though it prints as a plain number and their working may not name it.
+    rolled: bool = False
 
     def defined_as(self, definition: StatDefinition) -> "Stat":
         said: dict[str, Any] = {

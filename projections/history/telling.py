@@ -155,11 +155,11 @@ class Teller:
             telling.seen_by = list(typed.seen_by)
         if entry.source and not visibility.public:
             telling.imported_from = entry.source.file
-        telling.lifted = [view.say(it) for it in visibility.lifted(outcome)]
-        telling.notes = [view.say(it) for it in visibility.notes(outcome)]
+        telling.lifted = [view.say(it) for it in visibility.lifted(outcome, entry)]
+        telling.notes = [view.say(it) for it in visibility.notes(outcome, entry)]
         if not with_events:
             return telling
-        telling.events = visibility.events(outcome)
+        telling.events = visibility.events(outcome, entry)
         telling.rolls = [self._roll(it) for it in telling.events if isinstance(it, RollMade)]
         return telling
 

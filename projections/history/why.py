@@ -158,8 +158,8 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
         reason = SECRET if view.visibility.veils(entry, outcome) else view.say(outcome.summary)
         if view.visibility.hides(event.secret):
             reason = SECRET
-        elif isinstance(event, Posting) and event.reason and told.command:
-            reason += f" ({view.say(event.reason)})"
+        elif isinstance(event, Posting) and told.command and (own := view.visibility.reason(event)):
+            reason += f" ({view.say(own)})"
         if told.why and reason != SECRET:
             reason += f" — {told.why}"
         balance = exact((found.rows[-1].balance if found.rows else 0) + (by if counts else 0))

@@ -9,7 +9,7 @@ from ledger.campaign import Campaign
 from ledger.campaign.bank import can_spend
 from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
-from ledger.errors import DowntimeError
+from ledger.errors import BadInput, DowntimeError
 from ledger.rulebook.rulebook import ACTION
 from ledger.rules.decision import Decided, Decision, decide, read_decision, specs
 from ledger.rules.enumeration import Enumeration, supposed
@@ -52,15 +52,19 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
     if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")
     decision = read_decision(Resolver(campaign, view.rules), view.rules.decision(command), fields)
+    _check_sight(view, decision)
     enumeration = Enumeration(view.rules, decision, entry + 1)
     if not can_spend(campaign):
         campaign = _in_a_period(view, campaign, enumeration, found)
     needed = enumeration.attempt(campaign, {})
     if not isinstance(needed, RollNeeded):
         return found
+    _check_sight(view, decision, needed.check.describe())
     samples = _count(campaign, enumeration, needed, found)
     lifted = [
-        it for it in samples[0].outcome.lifted if all(it in s.outcome.lifted for s in samples)
+        it
+        for it in samples[0].outcome.lifted
+        if all(it in s.outcome.lifted for s in samples) and not view.visibility.quotes(it)
     ]
     found.assumed += [f"It goes ahead, though `do` would refuse: {it}" for it in lifted]
     found.assumed = [campaign.say(it) for it in found.assumed]
@@ -74,6 +78,11 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
                     "A choice that --choose does not answer takes its first options."
                 )
     return found
+
+
+def _check_sight(view: View, decision: Decision, pool: str = "") -> None:
+    if view.visibility.hides_odds(decision.command, decision.given(), pool):
+        raise BadInput("These odds hang on a stat that is hidden.", "Ask the GM.", "hidden")
 
 
 def _in_a_period(view: View, campaign: Campaign, enumeration: Enumeration, found: Odds) -> Campaign:

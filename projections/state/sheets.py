@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
 from ledger.rules.game import Line
@@ -82,14 +81,16 @@ def sheet_of(view: View, character: Character) -> Sheet:
     usual = dict.fromkeys(() if character.id == PARTY else rules.stats, 0)
     known = {key: 0 for key in rules.known_stats if key in character.stats}
     stats = usual | known | dict(sorted(character.stats.items()))
+    hides = view.visibility.hides_number
+    stats = {key: it for key, it in stats.items() if not hides((character.id, "stats", key))}
     holdings = [Thing(it.name, it.kind, it.quantity, view.say(it.note)) for it in character.held()]
     conditions = [Thing(it.name, it.kind, 1, view.say(it.note)) for it in character.suffered()]
     standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
     lines = _stat_lines(view, character, stats)
     if character.id == PARTY:
-        lines += rules.game.party_lines(view.campaign)
+        lines += view.derived(rules.game.party_lines)
     else:
-        lines += rules.game.sheet_lines(view.campaign, character)
+        lines += view.derived(lambda it: rules.game.sheet_lines(it, it.character(character.id)))
     lines += [Line(_heading(it.kind), _thing(it)) for it in (*conditions, *holdings)]
     lines += [Line("Standing", f"{name} {value:+,}") for name, value in standings.items()]
     layout: dict[str, list[str]] = {}
