@@ -8,6 +8,7 @@ from projections.export.chat import escaped, line_start, split
 from projections.history.changes import bar
 from projections.history.recap_parts import Clock, Moment, Recap, Result, Standing, ThreadNews
 
+_VERBS = ("gains ", "loses ", "now has ", "is rid of ")
 _STOPS = (".", "!", "?", "…", "。")
 
 
@@ -39,12 +40,15 @@ def _blocks(recap: Recap) -> Iterator[str]:
 
 
 def _paragraph(who: str, moments: list[Moment]) -> str:
-    """The name is said once, and is the subject of each sentence that began with it."""
-    sentences, joint = [], ": "
-    for at, sentence in enumerate(map(_sentence, moments)):
+    """The name is left out of a sentence whose subject is that of the one before."""
+    sentences, joint, is_subject = [], ": ", True
+    for at, moment in enumerate(moments):
+        sentence = _sentence(moment)
         rest = sentence.removeprefix(f"{who} ")
-        if rest != sentence and rest[:1].islower() and not rest.startswith("and "):
+        leads = rest != sentence and rest[:1].islower() and not rest.startswith("and ")
+        if leads and is_subject:
             sentence, joint = (_capital(rest), joint) if at else (rest, " ")
+        is_subject = leads or (is_subject and not moment.summary)
         sentences.append(sentence)
     return f"**{escaped(who)}**{joint}{escaped(' '.join(sentences))}"
 
@@ -52,8 +56,10 @@ def _paragraph(who: str, moments: list[Moment]) -> str:
 def _sentence(moment: Moment) -> str:
     results = "; ".join(map(_result, moment.results))
     count = len(moment.entries)
-    text = moment.summary + ("" if count == 1 else ", twice" if count == 2 else f", {count} times")
-    if not text:
+    text = moment.summary + ("" if count < 2 else ", twice" if count == 2 else f", {count} times")
+    if not moment.entries:
+        text, results = f"{text}: {results}", ""
+    elif not text:
         text, results = _capital(results), ""
     text = _narrated(text, [moment.narration] if moment.narration else [])
     if results:
@@ -63,7 +69,10 @@ def _sentence(moment: Moment) -> str:
 
 def _result(result: Result) -> str:
     phrases = ", ".join(result.phrases)
-    return f"{listing(result.whose)}: {phrases}" if result.whose else phrases
+    if not result.whose:
+        return phrases
+    reads_on = len(result.whose) == 1 and phrases.startswith(_VERBS)
+    return f"{listing(result.whose)}{'' if reads_on else ':'} {phrases}"
 
 
 def _narrated(text: str, narration: list[str]) -> str:

@@ -1,13 +1,13 @@
 """A session or a period as news: who did what, and what moved."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 
-from ledger.campaign import EXISTS, PARTY, Cell, origin
+from ledger.campaign import EXISTS, PARTY, Campaign, Cell, origin
 from ledger.errors import BadInput
 from ledger.events import SessionStarted
-from ledger.events.entry import Place
+from ledger.events.entry import Place, order
 from ledger.text.mentions import CLOSE, OPEN, mentioned
 from projections.history.changes import Shown
 from projections.history.ranges import range_of
@@ -20,6 +20,7 @@ from projections.history.recap_parts import (
     Standing,
     ThreadNews,
 )
+from projections.history.recap_results import net_phrases, phrases
 from projections.history.replay import replay
 from projections.history.telling import Teller, Telling
 from projections.view import View
@@ -35,12 +36,15 @@ _PLAIN = {"set", "adjust", "give", "take", "condition"}
 # These are told in the lists of clocks, standings and threads.
 _LISTED = {"project", "standing", "thread"}
 # Only their narration is news, and what fell due.
-_CALENDAR = {"session", "open", "close", "advance"}
+_CALENDAR = {
+    "session start": "The session begins",
+    "open": "Downtime begins",
+    "close": "Downtime ends",
+    "advance": "",
+}
 
 _JOINT = re.compile(f"{OPEN}c[^{CLOSE}]*{CLOSE}(?:,| and) {OPEN}c")
 _ENTRY_CITED = re.compile(r", for entry \d+$")
-# From here up, a difference is easier to read than the two numbers.
-_LARGE = 100
 
 
 def recap(
@@ -64,7 +68,15 @@ def recap(
     writer = _Writer(view, news, only)
     for told, stored in _tellings(view, start, end):
         writer.take(told, stored)
-    return writer.finish()
+    return writer.finish(end)
+
+
+def _campaign_before(view: View, end: Place | None) -> Campaign:
+    if end is None or order(end) >= order(view.end):
+        return view.campaign
+    history = view.history
+    then = history.recorded(end[0] - 1) if view.as_recorded else history.corrected_before(end)[0]
+    return view.visibility.campaign(then)
 
 
 def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Telling, str]]:
@@ -77,25 +89,21 @@ def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Tel
         yield from ((it, stored[it.entry]) for it in page)
 
 
-def _is(told: Telling, commands: set[str]) -> bool:
+def _is(told: Telling, commands: Container[str]) -> bool:
     return told.command in commands or told.command.partition(" ")[0] in commands
 
 
 class _Writer:
     def __init__(self, view: View, news: Recap, only: str | None) -> None:
         self.view, self.news, self.only = view, news, only
-        self.rules = view.rules
         self.paragraphs: dict[str, Paragraph] = {}
         self.clocks: dict[str, Clock] = {}
         self.standings: dict[Cell, Standing] = {}
         self.threads: dict[str, ThreadNews] = {}
-        self.latest: dict[Cell, int] = {}
+        self.upkeep: list[Shown] = []
 
     def take(self, told: Telling, stored: str) -> None:
-        # A secret entry is never announced, but a total must agree with the public sheet.
-        for change in told.changes:
-            if change.cell[1] in ("progress", "standings", "target"):
-                self.latest[change.cell] = change.after
+        # A secret entry is never announced, though totals take in the public numbers that it moved.
         if not told.command or told.summary.count(SECRET) > stored.count(SECRET):
             return
         for event in told.events:
@@ -114,22 +122,35 @@ class _Writer:
                 self._list(change, told.why if _is(told, _LISTED) else None)
         if _is(told, _CALENDAR):
             self._calendar(told)
-        elif involved and (not _is(told, _LISTED) or self._results(told, None)):
+        elif involved and (not _is(told, _LISTED) or phrases(self.view, told.changes)):
             alone = len(cast) == 1 or (named and not _JOINT.search(stored))
             self._deed(told, self.only or (cast[0] if alone else PARTY if cast else None))
 
-    def finish(self) -> Recap:
+    def finish(self, end: Place | None) -> Recap:
         news = self.news
+        for subject, said in net_phrases(self.view, self.upkeep).items():
+            if self.only in (None, subject):
+                own = subject[0] == "c" and subject != PARTY
+                result = Result([] if own else [self.view.name(subject)], said)
+                moment = Moment([], "With time", None, [result])
+                self._moments(subject if subject[0] == "c" else None).append(moment)
         news.characters = [self.paragraphs[it] for it in sorted(self.paragraphs, key=origin)]
-        for project, clock in self.clocks.items():
-            clock.target = self.latest.get((project, "target", None), clock.target)
-            clock.progress = self.latest.get((project, "progress", None), clock.progress)
-        for cell, standing in self.standings.items():
-            standing.now = self.latest[cell]
-        news.clocks = [it for it in self.clocks.values() if it.moved or it.new or it.status]
-        news.standings = [it for it in self.standings.values() if it.moved]
         news.threads = list(self.threads.values())
+        if self.clocks or self.standings:
+            self._totals(_campaign_before(self.view, end))
         return news
+
+    def _totals(self, then: Campaign) -> None:
+        for subject, clock in self.clocks.items():
+            if (clock.moved or clock.new or clock.status) and then.find(subject):
+                project = then.project(subject)
+                hidden = self.view.visibility.hides_progress(subject)
+                clock.target, clock.progress = project.target, None if hidden else project.progress
+                self.news.clocks.append(clock)
+        for (subject, _, faction), standing in self.standings.items():
+            if standing.moved:
+                standing.now = getattr(then.find(subject), "standings", {}).get(faction, 0)
+                self.news.standings.append(standing)
 
     def _owns(self, subject: str) -> bool:
         found = self.view.campaign.find(subject)
@@ -137,14 +158,9 @@ class _Writer:
 
     def _calendar(self, told: Telling) -> None:
         if told.command == "advance" or told.why:
-            summary = told.summary if told.command == "advance" else ""
+            summary = _CALENDAR[told.command] or told.summary
             _add(self.news.scene, Moment([told.entry], summary, told.why, []))
-        for subject, phrases in self._phrases(told).items():
-            if self.only in (None, subject):
-                own = subject[0] == "c" and subject != PARTY
-                result = Result([] if own else [self.view.name(subject)], phrases)
-                moment = Moment([told.entry], "As time passes", None, [result])
-                _add(self._moments(subject if subject[0] == "c" else None), moment)
+        self.upkeep += told.changes
 
     def _deed(self, told: Telling, who: str | None) -> None:
         summary = "" if _is(told, _PLAIN | _LISTED) else told.summary
@@ -152,7 +168,7 @@ class _Writer:
             summary = _ENTRY_CITED.sub("", summary)
         if told.command == "note" and who:
             summary = summary.removeprefix(f"Note on {self.view.name(who)}: ")
-        results = [] if told.command == "character add" else self._results(told, who)
+        results = [] if told.command == "character add" else self._results(told, who, summary)
         narration = None if _is(told, _LISTED) else told.why
         if summary or narration or results:
             _add(self._moments(who), Moment([told.entry], summary, narration, results))
@@ -164,46 +180,34 @@ class _Writer:
             return self.news.together
         return self.paragraphs.setdefault(who, Paragraph(self.view.name(who))).moments
 
-    def _results(self, told: Telling, who: str | None) -> list[Result]:
-        phrases = self._phrases(told)
-        own = [Result([], phrases.pop(who))] if who in phrases and who != PARTY else []
+    def _results(self, told: Telling, who: str | None, summary: str) -> list[Result]:
+        found = phrases(self.view, told.changes, summary)
+        own = [Result([], found.pop(who))] if who in found and who != PARTY else []
         alike: dict[tuple[str, ...], list[str]] = {}
-        for subject, said in phrases.items():
+        for subject, said in found.items():
             if self.only is None or subject[0] != "c" or subject == PARTY:
                 alike.setdefault(tuple(said), []).append(self.view.name(subject))
         return own + [Result(names, list(said)) for said, names in alike.items()]
-
-    def _phrases(self, told: Telling) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for change in told.changes:
-            if change.cell[1] in ("stats", "holdings", "conditions"):
-                found.setdefault(change.cell[0], []).append(self._phrase(change))
-        return found
-
-    def _phrase(self, change: Shown) -> str:
-        _, field, key = change.cell
-        if field != "stats" or key is None:
-            return change.phrase
-        stat, before, after = self.rules.stat(key), change.before, change.after
-        if stat.coins or max(abs(before), abs(after)) >= _LARGE:
-            return f"{stat.label} {stat.spell(after - before, signed=True)}"
-        return f"{stat.label} {stat.spell(before)} → {stat.spell(after)}"
 
     def _list(self, change: Shown, narration: str | None) -> None:
         subject, field, key = change.cell
         item: Clock | Standing | ThreadNews
         if change.kind == "project" and field in (EXISTS, "progress", "status"):
-            item = self._clock(subject)
+            item = self.clocks.setdefault(subject, Clock(change.subject))
             item.new |= field == EXISTS
             item.moved += change.after - change.before if field == "progress" else 0
-            item.status = change.after if field == "status" else item.status
+            if field == "status":
+                # One that was only held up for a while has no news.
+                reopened = change.before in ("done", "abandoned") and not item.status
+                item.status = change.after if change.after != "open" or reopened else None
         elif field == "standings" and key and self.only in (None, subject, key):
             item = self.standings.setdefault(
                 change.cell, Standing(change.subject, self.view.name(key))
             )
             item.moved += change.after - change.before
         elif change.kind == "thread" and field in (EXISTS, "status"):
-            text = self.view.say(self._word(subject, "text"))
+            thread = self.view.lookup(subject)
+            text = self.view.say(self.view.visibility.word(thread, "text")) if thread else ""
             item = self.threads.setdefault(subject, ThreadNews(text))
             item.opened |= field == EXISTS
             item.closed = change.after == "resolved"
@@ -211,17 +215,6 @@ class _Writer:
             return
         if narration and item.narration[-1:] != [narration]:
             item.narration.append(narration)
-
-    def _clock(self, project: str) -> Clock:
-        if project not in self.clocks:
-            progress = None if self.view.visibility.hides_progress(project) else 0
-            target = int(self._word(project, "target") or 0)
-            self.clocks[project] = Clock(self.view.name(project), target, progress)
-        return self.clocks[project]
-
-    def _word(self, subject: str, field: str) -> str:
-        entity = self.view.lookup(subject)
-        return str(self.view.visibility.word(entity, field)) if entity else ""
 
 
 def _add(moments: list[Moment], moment: Moment) -> None:

@@ -15,6 +15,7 @@ class Result:
 
 @dataclass
 class Moment:
+    # Several for one deed done over again, and none for the sum of what time did.
     entries: list[int]
     # Empty where the results say it all, as for `adjust`.
     summary: str
@@ -31,7 +32,7 @@ class Paragraph:
 @dataclass
 class Clock:
     name: str
-    target: int
+    target: int = 0
     # None where it is hidden.
     progress: int | None = None
     moved: int = 0

@@ -1,0 +1,55 @@
+"""What entries did to sheets, in a recap's few words."""
+
+from collections.abc import Iterable
+
+from ledger.text.amounts import Amount, exact
+from projections.history.changes import Shown
+from projections.view import View
+
+# From here up, a difference is easier to read than the two numbers.
+_LARGE = 100
+
+
+def phrases(view: View, changes: Iterable[Shown], summary: str = "") -> dict[str, list[str]]:
+    """By subject. A thing that the summary has named already is not named again."""
+    found: dict[str, list[str]] = {}
+    for change in changes:
+        subject, field, key = change.cell
+        if field == "stats" and key:
+            said = _stat(view, key, change.before, change.after)
+        elif field in ("holdings", "conditions"):
+            kind, _, name = change.field.partition(" ")
+            said = "" if name in summary else change.phrase.replace(f"{name} ({kind})", name)
+        else:
+            continue
+        if said:
+            found.setdefault(subject, []).append(said)
+    return found
+
+
+def net_phrases(view: View, changes: list[Shown]) -> dict[str, list[str]]:
+    """As `phrases`, for changes far apart, of which only the sum is news."""
+    sums: dict[tuple[str, str], Amount] = {}
+    for it in changes:
+        subject, field, key = it.cell
+        if field == "stats" and key:
+            sums[subject, key] = sums.get((subject, key), 0) + it.after - it.before
+    found: dict[str, list[str]] = {}
+    for (subject, key), total in sums.items():
+        if total:
+            found.setdefault(subject, []).append(_difference(view, key, total))
+    for subject, said in phrases(view, (it for it in changes if it.cell[1] != "stats")).items():
+        found.setdefault(subject, []).extend(said)
+    return found
+
+
+def _stat(view: View, key: str, before: Amount, after: Amount) -> str:
+    stat = view.rules.stat(key)
+    if stat.coins or not (-_LARGE < before < _LARGE and -_LARGE < after < _LARGE):
+        return _difference(view, key, after - before)
+    return f"{stat.label} {stat.spell(before)} → {stat.spell(after)}"
+
+
+def _difference(view: View, key: str, by: Amount) -> str:
+    stat = view.rules.stat(key)
+    return f"{stat.label} {stat.spell(exact(by), signed=True)}"

@@ -1,0 +1,114 @@
+from pathlib import Path
+
+import pytest
+
+from tests.driver import EXAMPLES
+
+WEEK = """
+init Quay --game blank
+character add Mara gold=10 --player Sam
+character add Odo gold=500 --player Jo
+faction add Union
+project add Tunnel --target 6
+session start First
+adjust Mara gold=-3 --why "a round for the dockers"
+project tick Tunnel 2
+standing Odo Union +2 --why "kept his word"
+thread add "A debt"
+session start Second
+"""
+
+
+@pytest.fixture
+def week(gm):
+    gm.play(WEEK)
+    return gm
+
+
+def recap(gm, options=""):
+    return "\n".join(gm.json(f"recap {options}")["messages"])
+
+
+def test_a_session_is_told_with_its_own_totals(week):
+    week.play("project tick Tunnel 1\nproject edit Tunnel --target 8\nstanding Odo Union +1")
+    assert recap(week, "--session 1") == (
+        "## Quay, session 1: First\n\n"
+        "**Mara**: Gold 10 → 7 — “a round for the dockers”.\n\n"
+        "**Clocks**\n- Tunnel ██░░░░ 2 of 6 (+2)\n\n"
+        "**Standings**\n- Odo with Union: +2 — “kept his word”\n\n"
+        "**Threads**\n- Opened: A debt"
+    )
+    assert "3 of 8 (+1)" in recap(week)
+    assert "Odo with Union: +1, now 3" in recap(week)
+
+
+def test_history_is_told_as_corrected(week):
+    week("void 10 --yes")
+    week("amend 7 gold=-4 --why typo --yes")
+    week("give Odo Rope --before 8 --yes")
+    told = recap(week, "--session 1")
+    assert "Gold 10 → 6 — “a round for the dockers”" in told
+    assert "**Odo**: Gains Rope." in told
+    assert "debt" not in told
+    assert recap(week) == "## Quay, session 2: Second\n\nNothing to tell."
+
+
+def test_a_secret_is_told_only_to_its_player(week):
+    week("give Mara Dagger --seen-by Sam")
+    week("standing Odo Union -5 --secret --why betrayal")
+    week("thread add Spy --secret")
+    assert recap(week).endswith("Nothing to tell.")
+    assert recap(week, "--as Jo").endswith("Nothing to tell.")
+    assert recap(week, "--as Sam").endswith("For Sam alone.\n\n**Mara**: Gains Dagger.")
+    assert "Dagger" not in week("recap --json").out
+
+
+def test_private_numbers_are_told_only_to_their_owner(week):
+    week("stat define gold --visible owner")
+    week("adjust Odo gold=-123")
+    assert "123" not in week("recap --json").out + week("recap --as Sam --json").out
+    assert "Gold -123" in recap(week, "--as Jo")
+
+
+def test_hidden_progress_stays_hidden(week):
+    week("project edit Tunnel --hide-progress")
+    assert "Tunnel" not in recap(week, "--session 1")
+
+
+def test_who_keeps_to_one_character(week):
+    told = recap(week, "--session 1 --who odo")
+    assert told.endswith("First\n\n**Standings**\n- Odo with Union: +2 — “kept his word”")
+
+
+def test_what_time_did_is_summed(week):
+    week('schedule add Rent --every 7 --do "adjust Odo gold=-1.5"')
+    week.play("advance --days 7\nadvance --days 14")
+    assert "**Odo**: With time: Gold -4.5." in recap(week)
+
+
+def test_parts_are_unescaped_and_messages_are_not(week):
+    week(["adjust", "Mara", "gold=+1", "--why", "*hi* @everyone " * 1000])
+    found = week.json("recap")
+    assert found["parts"]["characters"][0]["moments"][0]["narration"].startswith("*hi* @everyone")
+    assert max(map(len, found["messages"])) <= 2000
+    assert "".join(found["messages"]).count("\\*hi\\*") == 1000
+    assert "@everyone" not in week("recap").out
+
+
+def test_a_wrong_range_says_what_there_is(week):
+    assert "has had 2 sessions" in week.fails("recap --session 9", 2)
+    assert "--session or --period" in week.fails("recap --session 1 --period 1", 2)
+
+
+def test_an_export_named_as_markdown_points_here(week):
+    assert "`downtime recap`" in week("export recap.md").text
+    assert Path("recap.md").is_dir()
+
+
+@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.downtime")), ids=lambda it: it.stem)
+def test_every_example_has_news_and_no_bookkeeping(gm, script):
+    gm(["run", script])
+    for options in ("", "--session 1", "--period 1"):
+        told = recap(gm, options)
+        assert "\n\n**" in told
+        assert not any(it in told for it in ("(secret)", "amended", "actions ", "reports to"))
