@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from projections.export.recap_messages import ChatRecap
     from projections.history.why import Why
     from projections.odds.chances import Odds
+    from projections.state.options import Options
     from projections.state.projects import Tally
     from projections.state.rules import HomebrewText, RulesInUse
     from projections.state.schedules import Scheduled
@@ -38,11 +39,16 @@ class Reading(Viewing):
 
         return sheet(self.view(**viewpoint), who)
 
-    def sheets(self, **viewpoint: Unpack[Viewpoint]) -> Crew:
+    def sheets(self, player: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Crew:
         from projections.state.sheets import Crew, party_sheet, sheets
 
         view = self.view(**viewpoint)
-        return Crew(sheets(view), party_sheet(view))
+        return Crew(sheets(view, player), party_sheet(view) if player is None else None)
+
+    def options(self, who: str, **viewpoint: Unpack[Viewpoint]) -> Options:
+        from projections.state.options import options
+
+        return options(self.view(**viewpoint), who)
 
     def projects(self, unfinished: bool = False, **viewpoint: Unpack[Viewpoint]) -> list[Tally]:
         from projections.state.projects import projects
