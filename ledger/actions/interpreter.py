@@ -200,6 +200,9 @@ def decision_for(
     )
     required = [_field_name(key) for key, it in action.options.items() if it.required]
     kind.command, kind.action, kind.tables = f"do {name}", action, tables or {}
+    kind.gm_only = action.gm_only
+    gm_options = (_field_name(key) for key, it in action.options.items() if it.gm_only)
+    kind.gm_fields = (*base.gm_fields, *gm_options)
     labels = {slug(it.label or ""): key for key, it in action.bands.items()}
     kind.band_labels = {it: key for it, key in labels.items() if it and it not in action.bands}
     kind.positional = (*(base.positional or ("who",)), *required)

@@ -48,6 +48,8 @@ class Option(Part):
     type: OptionType = "text"
     help: Text = ""
     required: bool = False
+    # It is the GM's to give, as an award or a difficulty is.
+    gm_only: bool = False
     words: list[Key] = []
     # For a number.
     least: Whole = 0
@@ -257,6 +259,8 @@ class Action(Consequence):
     summary: Wording | None = None
     # What follows the action's name in a line that would work.
     example: Text | None = None
+    # A ruling or an award, and not something that a character does.
+    gm_only: bool = False
     options: dict[Key, Option] = {}
     requires: list[Need] = []
     # `actions` or `days`, and any stats. Unless it names one of those two, it takes 1.

@@ -8,6 +8,7 @@ from ledger.actions.expressions import Amount, OptionName, Part, Sheet, StatName
 from ledger.actions.scene import Scene
 from ledger.rules.fields import Key
 from ledger.rules.play import MaybeSecret
+from ledger.text import amounts
 from ledger.text.names import listing
 
 ABOUT = ("stat", "holding", "condition", "standing", "clock", "option")
@@ -72,12 +73,13 @@ class Need(Part):
             return scene.find("faction", self.standing)
         return scene.find("project", self.clock) if self.clock else None
 
-    def _count(self, scene: Scene) -> tuple[int, str]:
+    def _count(self, scene: Scene) -> tuple[amounts.Amount, str]:
         who = scene.sheet(self.on)
         if self.stat:
             key = scene.stat(self.stat)
-            count = who.stat(key) if key else scene.number(self.stat)
-            return count, f"{who} has {count:,} {scene.play.rules.stat(key or self.stat).label}"
+            count = who.amount(key) if key else scene.number(self.stat)
+            stat = scene.play.rules.stat(key or self.stat)
+            return count, f"{who} has {stat.spell(count)}" + f" {stat.label}" * (not stat.coins)
         if self.holding:
             held = who.holding(name := scene.name(self.holding))
             count = held.quantity if held else 0

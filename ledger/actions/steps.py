@@ -79,13 +79,13 @@ class Stat(Step):
         if not (key := scene.stat(self.stat)):
             return scene.play.note(f"No stat was named with --{self.stat}, so none moves.")
         who, spec = scene.sheet(self.on), scene.play.rules.stat(key)
-        now = who.stat(key)
+        now = who.amount(key)
         wanted = now + scene.amount(self.by or 0) if self.to is None else scene.amount(self.to)
         least = -limits.NUMBER if spec.least is None else spec.least
         most = limits.NUMBER if spec.most is None else spec.most
         reached = max(min(least, now), min(wanted, max(most, now)))
         if reached != wanted:
-            scene.play.note(f"{spec.label} stops at {reached:,}.")
+            scene.play.note(f"{spec.label} stops at {spec.spell(reached)}.")
         return effects.change_stat(scene.play, who, key, reached - now)
 
 

@@ -138,8 +138,13 @@ def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
     )
 
 
+def _own_actions(rules: Rulebook) -> set[str]:
+    """Every game has `do other`, and homebrew may put its own in that place."""
+    return set(rules.actions) - {"other"}
+
+
 def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
-    for kind, taken in (("stats", others.known_stats), ("actions", others.actions)):
+    for kind, taken in (("stats", others.known_stats), ("actions", _own_actions(others))):
         for key in section(raw, kind):
             name = slug(key)
             owner = [it for it, pack in others.homebrew.items() if name in getattr(pack, kind)]
@@ -196,7 +201,7 @@ def _frame(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
         return
     if owner := [name for name, pack in others.homebrew.items() if pack.game]:
         yield Problem(("game",), f"the homebrew {owner[0]} has set it already")
-    elif Rulebook.of_game(others.game_id).actions:
+    elif _own_actions(Rulebook.of_game(others.game_id)):
         yield Problem(
             ("game",), f"{others.game.title} has its own; this is for `init --game blank`"
         )

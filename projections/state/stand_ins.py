@@ -86,10 +86,10 @@ def line(kind: type[Decision], typed: Mapping[str, str]) -> str:
             options += [f"--{spec.label}"] + [typed[name]] * (spec.shape != "flag")
     dashed = any(it.startswith("-") for it in arguments)
     words = [*options, "--", *arguments] if dashed else [*arguments, *options]
-    return " ".join([kind.command, *map(quoted, words)])
+    return " ".join([kind.command, *map(_quoted, words)])
 
 
-def quoted(word: str) -> str:
+def _quoted(word: str) -> str:
     if re.fullmatch(r"[\w=+,.-]+", word):
         return word
     return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'

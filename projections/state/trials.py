@@ -50,7 +50,11 @@ class Trials:
 
     def attempt(self, typed: Typed) -> Trial:
         try:
-            decision = read_decision(Resolver(self.campaign, self.rules), self.kind, typed)
+            fields = {
+                name: it.split() if specs(self.kind)[name].shape == "pairs" else it
+                for name, it in typed.items()
+            }
+            decision = read_decision(Resolver(self.campaign, self.rules), self.kind, fields)
             decided = decide(self.campaign, self.rules, decision, self.entry, Dice())
         except RollNeeded as needed:
             return Trial(typed, None, needed.changes, needed.check)
@@ -111,9 +115,10 @@ class Trials:
         return BadInput(f"{start} no {what} for it.", code="not-found")
 
     def _variations(self, failed: Trial) -> Iterator[Typed]:
-        """The GM's fields fill in what the rules leave open, but never lift a refusal."""
+        """The GM's figures fill in what the rules leave open, but never lift a refusal."""
         for name, spec in self.specs.items():
-            if name in self.kind.gm_fields and isinstance(failed.error, Refused):
+            figure = name in self.kind.gm_fields and (spec.numeric or spec.shape == "flag")
+            if figure and isinstance(failed.error, Refused):
                 continue
             # A rating that may be left out only sizes a roll, unless homebrew requires it.
             rating = spec.ref and spec.ref.kind == "stat" and not spec.required
@@ -154,7 +159,7 @@ class Trials:
         self.campaign.revert(emptied)
         if without.error:
             price = without.error.data.get("price")
-            return min(fall, price) if isinstance(price, int) else fall
+            return min(fall, price) if isinstance(price, Amount) else fall
         return fall if _fallen(without) - _fallen(trial) else 0
 
     def _used_up(self, changes: list[Change]) -> list[tuple[str, int]]:

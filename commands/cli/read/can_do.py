@@ -5,12 +5,12 @@ import click
 from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
+from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import bold, dim, paragraph, safe
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted, listing
 from projections.state.options import Opening, Options, Prospect
-from projections.state.stand_ins import quoted
 
 
 @command("options", "options Mara --as Sam")
@@ -19,8 +19,8 @@ from projections.state.stand_ins import quoted
 def show_options(context: Context, viewpoint: Viewpoint, who: str) -> None:
     """What a character can do now, at what cost, and why not the rest.
 
-    Each action is tried against the rules, and nothing is rolled or written. Type its line after
-    `downtime`, with the words in capitals filled in. The GM's own actions are left out.
+    Each action is tried against the rules, and nothing is rolled or written. Type its line
+    with the words in capitals filled in. The GM's own actions are left out.
     """
     found = context.service.options(who, **viewpoint)
     context.answer(lambda: as_json(found), lambda: _lines(found))
@@ -35,14 +35,7 @@ def _lines(found: Options) -> list[str]:
         if not it.available:
             refused[it.reason].append(it.action)
     sections = {
-        "Waiting for an answer": [
-            line
-            for it in found.choices
-            for line in (
-                *paragraph(f"{it.prompt}: {it.ask}", 2, 2),
-                safe(f"    choose {quoted(found.who)} PICKS --entry {it.entry}"),
-            )
-        ],
+        "Waiting for an answer": [line for it in found.choices for line in choice_lines(it, 2)],
         "Can do": [line for it in found.actions if it.available for line in _action(it)],
         "Projects": [line for it in found.projects for line in paragraph(_project(it), 2, 2)],
         "Not now": [
@@ -62,7 +55,10 @@ def _lines(found: Options) -> list[str]:
 def _action(found: Prospect) -> list[str]:
     cost = ", ".join(it.text for it in found.cost) or "free"
     # The line is never wrapped, so that it can be copied.
-    lines = [*paragraph(f"{found.action} ({cost}): {found.help}", 2, 4), safe(f"    {found.line}")]
+    lines = [
+        *paragraph(f"{found.action} ({cost}): {found.help}", 2, 4),
+        safe(f"    downtime {found.line}"),
+    ]
     for it in found.blanks:
         if it.values:
             lines += paragraph(dim(f"{it.placeholder}: {listing(it.values, 'or')}"), 6, 2)

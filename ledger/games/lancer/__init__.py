@@ -48,6 +48,15 @@ class Lancer(Game[Play]):
     )
     other_stats = Stat("", "", "Triggers", "{:+}")
     house_rules = HOUSE_RULES
+    book_names = {
+        "buy-some-time": "buy-time",
+        "get-a-damn-drink": "drink",
+        "get-creative": "create",
+        "get-focused": "focus",
+        "get-organized": "organize",
+        "get-connected": "connect",
+        "scrounge-and-barter": "scrounge",
+    }
     commands = {
         "open": "missions.Open",
         "set": "ratings.SetStats",

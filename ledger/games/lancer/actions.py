@@ -37,6 +37,8 @@ COSTS = {
 
 
 class FreeOnAMission(TableAction):
+    gm_fields = ("choose",)
+
     def pay(self, scene: Scene) -> None:
         if scene.play.settings.in_period:
             super().pay(scene)

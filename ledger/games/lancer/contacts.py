@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import Field
 
 from ledger.actions import Action, Consequence, Option, Pick, Question, Scene, Thread, decision_for
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Character
 from ledger.campaign.secrecy import unrevealed
 from ledger.errors import Refused
 from ledger.events import ThreadResolved
@@ -87,6 +87,11 @@ class Renege(Decision):
 
     who: Who = Field(description="The character who owes it.")
     contact: Name = Field(description="The contact.")
+
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        owed = (memory.CONTACT.of(it) for it in campaign.threads.live() if it.who == who.id)
+        return [{"contact": name} for name in owed if name]
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)

@@ -60,6 +60,8 @@ class EndMission(Decision):
     until it is used.
     """
 
+    gm_only = True
+
     command = "do end-mission"
 
     def decide(self, play: Play) -> str:

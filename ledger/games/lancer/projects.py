@@ -73,7 +73,7 @@ def finish(play: Play, project: Project, who: Character) -> None:
 
 def require_own(play: Play, project: Project, who: Character, hint: str = "") -> None:
     if project.owner not in (None, who.id):
-        owner = play.campaign.character(project.owner or "")
+        owner = play.campaign.bearer(project.owner or "")
         play.require(False, f"{project} is {owner}'s project.", hint, tells_of=[owner])
 
 
@@ -136,7 +136,9 @@ Create = decision_for(
         options={
             "project": Option(required=True, help="What is being made."),
             "complex": Option(
-                type="flag", help="It is so intricate that 20+ leaves it one need short."
+                type="flag",
+                gm_only=True,
+                help="It is so intricate that 20+ leaves it one need short.",
             ),
         },
         subject="project",
@@ -164,6 +166,10 @@ class Finish(Decision):
 
     who: Who = Field(description="The character.")
     project: Name = Field(description="The project.")
+
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        return [{"project": it.name} for it in campaign.projects.live() if it.owner == who.id]
 
     @classmethod
     def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
@@ -224,6 +230,8 @@ class AddProject(projects.AddProject):
             raise BadInput(
                 "Is it a clock, or a pilot's project?", "Give --target N, or --owner WHO."
             )
+        if self.owner[0] == "f":
+            raise BadInput("A faction's project is a clock.", "Give --target N.")
         owner, note = play.campaign.character(self.owner), self.note or ""
         project = effects.start_project(play, self.name, STEPS, owner, CREATION, note)
         if self.hide_progress:

@@ -30,6 +30,8 @@ def bands(next_time: dict[str, str] | None = None, **outcomes: Consequence) -> d
 
 
 class PilotRoll(TableAction):
+    gm_fields = ("accuracy", "difficulty")
+
     alternatives = (ROLL_FIELDS, RATINGS)
 
     trigger: Rating | None = Field(None, description="The trigger that applies, or its bonus.")

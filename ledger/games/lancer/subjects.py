@@ -39,7 +39,9 @@ class SubjectRoll(PilotRoll):
         if typed not in known and typed.removeprefix("the ") in known:
             typed = typed.removeprefix("the ")
         try:
-            return {**fields, field: match(typed, ((it, it) for it in known.values()), field)}
+            # "Drone" is a new subject, even beside "Scout drone".
+            named = ((it, it) for it in known.values())
+            return {**fields, field: match(typed, named, field, later=False)}
         except NoMatch:
             return fields
         except BadInput as error:

@@ -24,6 +24,48 @@ class Metronis(Game[Play]):
     other_stats = Stat("", "", "Skills", "{:+}")
     lasting = ("scar", "permanent-injury")
     house_rules = HOUSE_RULES
+    book_names = {
+        "professional-medical-care": "treat",
+        "improvised-surgery": "surgery",
+        "stabilize": "stabilise",
+        "long-term-care": "long-care",
+        "skill-training": "train-skill",
+        "learning-new-intellect-skills": "learn-skill",
+        "technique-learning": "learn-technique",
+        "trait-advancement": "train-trait",
+        "routine-maintenance": "maintain",
+        "crafting-projects": "craft",
+        "batch-crafting": "craft",
+        "faction-missions": "mission",
+        "regular-contact-maintenance": "keep-contact",
+        "favor-trading": "favour",
+        "public-relations": "promote",
+        "library-database-research": "research",
+        "field-investigation": "investigate",
+        "building-contacts": "make-contact",
+        "maintaining-relationships": "retain",
+        "establishing-business": "start-business",
+        "managing-business": "manage-business",
+        "creative-pursuits": "create",
+        "purchasing-safehouse": "buy-safehouse",
+        "ship-purchase": "buy-ship",
+        "chronic-condition-management": "chronic-care",
+        "augmentation-integration": "augment",
+        "university-degree": "degree",
+        "specialized-certification": "certify",
+        "becoming-faction-officer": "become-officer",
+        "faction-betrayal-recovery": "rebuild-trust",
+        "random-downtime-events": "event",
+    }
+    printed_words = {
+        "tier": {"basic-care": "1", "standard-care": "2", "advanced-care": "3"},
+        "conditions": {"full-rest": "full", "partial-rest": "partial", "no-rest": "none"},
+        "service": {
+            "ship-inspection": "inspection",
+            "weekly-cleaning": "cleaning",
+            "monthly-overhaul": "overhaul",
+        },
+    }
     commands = {
         "open": "period.Open",
         "advance": "period.Advance",
@@ -72,6 +114,7 @@ class Metronis(Game[Play]):
         "do spend": "period.Spend",
         "do work": "period.Work",
         "do pause": "period.Pause",
+        "do other": "other.Other",
         "do resume": "period.Resume",
     }
 
@@ -132,6 +175,11 @@ class Metronis(Game[Play]):
         from ledger.games.metronis.outlook import warnings
 
         return warnings(campaign)
+
+    def can_hand_on(self, project: Project, to: Character | Faction | None) -> bool:
+        from ledger.games.metronis.memory import PLAN
+
+        return not PLAN.of(project)
 
 
 GAME = Metronis()

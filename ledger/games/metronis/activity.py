@@ -67,6 +67,8 @@ class Activity(Decision):
     `carry_out`. That runs `finish` at once if the days fit this period, or else once they are in.
     """
 
+    gm_fields = ("cost", "days")
+
     # Whether a character who has collapsed can do it.
     restful: ClassVar[bool] = False
     # Whether the Breakthrough event shortens it.
@@ -113,6 +115,8 @@ class Activity(Decision):
 
 class Tested(Activity, PassOrFail):
     """An activity with a check. It is rolled at the start, and takes effect at the end."""
+
+    gm_fields = (*Activity.gm_fields, "td", "trait")
 
     td: Positive | None = Field(None, description="The check's target difficulty.")
     skill: Rating | None = Field(None, description="The skill: a stat's name, or a number.")
@@ -309,7 +313,8 @@ def break_off(play: Play, project: Project, reason: str) -> None:
 
 
 def _owner(play: Play, project: Project) -> Character:
-    return play.campaign.character(project.owner or PARTY)
+    owner = project.owner or PARTY
+    return play.campaign.character(owner if owner[0] == "c" else PARTY)
 
 
 def free_name(play: Play, title: str, who: Character) -> str:

@@ -166,6 +166,7 @@ class Injure(Decision):
     command = "do injure"
     positional = ("who", "injury")
     example = 'Ansa "Broken arm" --severity major --damage 6'
+    gm_only = True
 
     who: Who = Field(description="The character.")
     injury: Name = Field(description="What the injury is.")

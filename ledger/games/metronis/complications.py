@@ -73,6 +73,7 @@ class RollEvent(Rolled):
 
     command = "do event"
     example = "--who Ansa"
+    gm_only = True
 
     who: Who | None = Field(None, description="The one it strikes.")
     item: Name | None = Field(None, description="On 10 or 13, the thing at risk; on 16, the gift.")
@@ -233,6 +234,7 @@ class Complication(Decision):
     command = "do complication"
     positional = ("who", "kind")
     example = 'Corvin criminal --text "smuggled medical stock"'
+    gm_only = True
 
     who: Who = Field(description="The character.")
     kind: Literal["criminal", "medical", "faction", "personal"] = Field(description="Its kind.")

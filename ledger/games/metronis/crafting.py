@@ -43,6 +43,7 @@ class Craft(Tested):
     command = "do craft"
     positional = ("who", "item")
     example = "Bex Ammunition --batch 10 --components 20 --td 6"
+    gm_fields = (*Tested.gm_fields, "size", "hours", "components", "workshop")
 
     who: Who = Field(description="The character.")
     item: Name = Field(description="What is made.")

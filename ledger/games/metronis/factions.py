@@ -68,6 +68,7 @@ class Mission(FactionWork):
 
     command = "do mission"
     example = "Bex Lantern --length standard --standing 8 --pay 1500"
+    gm_fields = (*Activity.gm_fields, "standing", "pay")
 
     length: Literal["short", "standard", "extended"] = Field("short", description="How long.")
     standing: Count | None = Field(None, description="The standing that it earns.")
@@ -96,6 +97,7 @@ class Favour(FactionWork):
 
     command = "do favour"
     example = "Corvin Lantern --standing 2"
+    gm_fields = (*Activity.gm_fields, "standing")
 
     standing: Count | None = Field(None, description="The standing that it earns.")
 
@@ -135,6 +137,7 @@ class Oppose(WithFaction):
 
     command = "do oppose"
     example = "Corvin Meridian --standing 15"
+    gm_fields = ("standing",)
 
     standing: Number | None = Field(None, description="The standing that is lost.")
 
@@ -152,6 +155,7 @@ class Rivals(Decision):
     command = "do rivals"
     positional = ("faction", "rival")
     example = "Lantern Meridian"
+    gm_only = True
 
     faction: FactionRef = Field(description="One faction.")
     rival: FactionRef = Field(description="The other.")
@@ -172,6 +176,7 @@ class EndArc(Decision):
     command = "do end-arc"
     positional = ("title",)
     example = '"The long way round"'
+    gm_only = True
 
     title: Name | None = Field(None, description="What to call it.")
 
@@ -220,6 +225,7 @@ class Betray(WithFaction):
 
     command = "do betray"
     example = "Corvin Meridian --ceiling 40 --standing 50"
+    gm_only = True
 
     ceiling: Ceiling = Field(description="The highest standing that is still possible.")
     standing: Number = Field(0, description="The standing that is lost at once.")
@@ -241,6 +247,7 @@ class RebuildTrust(FactionWork):
 
     command = "do rebuild-trust"
     example = "Corvin Meridian --standing 60"
+    gm_fields = (*Activity.gm_fields, "standing")
 
     standing: Count = Field(description="The standing that it restores.")
 

@@ -62,6 +62,7 @@ class UseGear(Decision):
     command = "do use-gear"
     positional = ("who",)
     example = "party --flight-hours 12"
+    gm_only = True
 
     who: Crew = Field(description="Whose gear: a character, several, `all` or `party`.")
     combat: bool = Field(False, description="It has been through a combat.")

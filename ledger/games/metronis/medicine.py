@@ -69,6 +69,7 @@ class Treat(Activity):
     command = "do treat"
     positional = ("who",)
     example = "Ansa --tier 2 --cost 2500 --days 4"
+    gm_fields = (*Activity.gm_fields, "tier")
     restful = True
 
     who: Who = Field(description="The patient.")
@@ -177,6 +178,7 @@ class Stabilise(FieldMedicine, PassOrFail):
     command = "do stabilise"
     positional = ("who",)
     example = "Ansa --medic Corvin"
+    gm_fields = ("medicine", "die")
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -211,6 +213,7 @@ class Surgery(Supplied):
     command = "do surgery"
     positional = ("who",)
     example = "Ansa --medic Corvin --supplies Medkit"
+    gm_fields = (*Activity.gm_fields, "medicine", "die")
 
     injury: ConditionRef | None = Field(None, description="The injury, if there are several.")
     result: Literal["success", "failure", "critical-failure"] | None = Field(
@@ -268,6 +271,7 @@ class LongCare(Supplied, PassOrFail):
     command = "do long-care"
     positional = ("who",)
     example = "Ansa --medic Corvin --days 3"
+    gm_fields = ("cost", "medicine", "die")
 
     def decide(self, play: Play) -> str:
         who, days = play.campaign.character(self.who), PHASE if self.days is None else self.days

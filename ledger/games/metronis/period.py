@@ -140,6 +140,7 @@ class Spend(Activity):
     command = "do spend"
     positional = ("who", "amount")
     example = 'Ansa 3000 --on "hull repairs" --days 7'
+    gm_fields = ("amount",)
     internal = ("cost",)
 
     who: Crew = Field(description="Who pays: a character, several with commas, `all` or `party`.")
@@ -171,6 +172,7 @@ class Work(Decision):
     command = "do work"
     positional = ("who", "project")
     example = "all Refit --days 3"
+    gm_fields = ("cost",)
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
     project: ProjectRef = Field(description="A project made with `project add`.")

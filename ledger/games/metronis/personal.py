@@ -62,6 +62,8 @@ class Personal(Tested):
 
 
 class Inquiry(Personal):
+    gm_fields = (*Tested.gm_fields, "finding")
+
     positional = ("who", "topic")
 
     topic: Name = Field(description="What is looked into.")
@@ -137,6 +139,7 @@ class StartBusiness(Personal):
     command = "do start-business"
     positional = ("who", "name")
     example = 'Bex "Noodle stall" --cost 8000 --income 400 --expenses 50'
+    gm_fields = (*Tested.gm_fields, "income", "expenses")
 
     name: Name = Field(description="The business's name.")
     income: Count | None = Field(None, description="What it pays each cycle: 100 to 1,000.")
@@ -189,6 +192,7 @@ class ManageBusiness(Tested):
     command = "do manage-business"
     positional = ("who", "business")
     example = "Bex Noodle --profit 300"
+    gm_fields = (*Tested.gm_fields, "profit")
 
     who: Who = Field(description="The owner.")
     business: Annotated[Name, Ref("holding", only="business")] = Field(description="The business.")
@@ -231,6 +235,7 @@ class Create(Personal):
     command = "do create"
     positional = ("who", "work")
     example = 'Corvin "Ballad of the Slow Freight" --td 6 --days 3 --pay 200'
+    gm_fields = (*Tested.gm_fields, "pay", "faction", "standing")
 
     work: Name = Field(description="What is made or performed.")
     pay: Count = Field(0, description="The credits that a success brings.")

@@ -76,6 +76,7 @@ class Rest(Activity, PassOrFail):
     command = "do rest"
     positional = ("who",)
     example = "all --conditions full --cost 300"
+    gm_fields = ("cost", "conditions")
     restful = True
 
     who: Crew = Field(description="A character, several with commas, or `all`.")

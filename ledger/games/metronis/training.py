@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ledger.campaign import Character
+from ledger.campaign import Campaign, Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
 from ledger.games.metronis import lessons, tariffs
@@ -49,6 +49,7 @@ class TrainSkill(Activity):
     command = "do train-skill"
     positional = ("who", "skill")
     example = "Ansa piloting --teacher exceptional --group 3"
+    gm_fields = (*Activity.gm_fields, "teacher", "group")
     is_training = True
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
@@ -59,6 +60,10 @@ class TrainSkill(Activity):
     group: Positive | None = Field(
         None, description="The size of the class, NPCs included. [default: those named]"
     )
+
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        return [{"skill": it} for it in sorted(SKILLS, key=lambda it: it not in who.stats)]
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
@@ -169,6 +174,10 @@ class LearnSkill(Activity):
     who: Who = Field(description="The character.")
     skill: Key = Field(description=f"One of: {', '.join(INTELLECT_SKILLS)}.")
 
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        return [{"skill": it} for it in INTELLECT_SKILLS]
+
     def decide(self, play: Play) -> str:
         who, label = play.campaign.character(self.who), play.rules.stat(self.skill).label
         check_skills(play, [self.skill])
@@ -203,6 +212,7 @@ class LearnTechnique(Activity):
     command = "do learn-technique"
     positional = ("who", "technique")
     example = 'Ansa "Slingshot Burn" --points 2 --level 1'
+    gm_fields = (*Activity.gm_fields, "points", "level", "min_level")
     is_training = True
 
     who: Who = Field(description="The character.")

@@ -91,7 +91,7 @@ class Upkeep(Decision):
         if self.stop:
             return cancel(play, who, order)
         order = order._replace(cost=pick(play, "cost", self.cost, bounds))
-        play.require(not who.retired, f"{who} has retired.")
+        play.require(not who.retired, who.gone)
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
         effects.remember(play, who, order.slot, order)
@@ -113,6 +113,7 @@ class KeepContact(Upkeep):
     command = "do keep-contact"
     positional = ("who", "faction")
     example = "Ansa Veterans --cost 200"
+    gm_fields = ("cost",)
 
     faction: FactionRef = Field(description="The faction.")
 
@@ -126,6 +127,7 @@ class Retain(Upkeep):
     command = "do retain"
     positional = ("who", "contact")
     example = "Corvin Pell --cost 150"
+    gm_fields = ("cost",)
 
     contact: Annotated[Name, Ref("holding", only="contact")] = Field(description="The contact.")
 
@@ -141,6 +143,7 @@ class ChronicCare(Upkeep):
     command = "do chronic-care"
     positional = ("who", "condition")
     example = 'Bex "Dust lung" --cost 800'
+    gm_fields = ("cost", "cured")
     alternatives = (("cost", "stop", "cured"),)
 
     condition: Name = Field(description="The condition. A new one is put on the sheet.")
@@ -157,7 +160,7 @@ class ChronicCare(Upkeep):
             ailments.cure(play, who, [condition] if condition and self.cured else [])
             return f"{who} is cured of {order.subject}" if self.cured else stopped
         cost = pick(play, "cost", self.cost, CHRONIC_CARE_A_MONTH)
-        play.require(not who.retired, f"{who} has retired.")
+        play.require(not who.retired, who.gone)
         # A change of price leaves the month that has been paid for as it is.
         earlier = order.slot.memo(who)
         due = order.slot.of(who, order).due_after(settled_to(play.campaign, who))

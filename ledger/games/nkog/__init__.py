@@ -1,6 +1,6 @@
 """Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
 
-from ledger.campaign import Campaign, Character, Project, Thread
+from ledger.campaign import Campaign, Character, Faction, Project, Thread
 from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
 from ledger.rules.game import Game, Line, Stat
@@ -32,6 +32,13 @@ class NKoG(Game[Play]):
     )
     other_stats = Stat("", "", "Ratings")
     house_rules = house_rules.ALL
+    book_names = {
+        "espionage": "spy",
+        "training": "train",
+        "crafting": "craft",
+        "recovery": "recover",
+        "gain-xp": "goals",
+    }
     commands = {
         "open": "period.Open",
         "do goals": "spoils.Goals",
@@ -112,6 +119,11 @@ class NKoG(Game[Play]):
             needs.append(obstacle)
         waits = f"needs {listing(needs)}" if needs and not project.finished else ""
         return ", ".join(filter(None, [memory.SORT.of(project, project.kind), waits]))
+
+    def can_hand_on(self, project: Project, to: Character | Faction | None) -> bool:
+        if project.kind in ("healing", "training"):
+            return False
+        return not project.kind or isinstance(to, Character)
 
 
 GAME = NKoG()

@@ -131,6 +131,7 @@ class Unblock(OnAClock):
 
     command = "do unblock"
     example = "Wick Elvish"
+    gm_fields = ("fee",)
 
     fee: Count | None = Field(None, description="A new trainer's fee, or the materials' price.")
 

@@ -8,7 +8,7 @@ from ledger.actions import Action, Scene, decision_for
 from ledger.campaign import Character, Holding, Project
 from ledger.errors import BadInput
 from ledger.games.nkog import clocks, memory, purse
-from ledger.games.nkog.rolls import highest_of, ticks
+from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Name, Names, Positive, Ref, Text, Who
@@ -77,6 +77,7 @@ class Blueprint(Supplying):
     command = "do blueprint"
     positional = ("who", "name")
     example = 'Wick "Ghost lantern" --kind rare --material Moonglass'
+    gm_fields = ("kind", "expert", "effect", "segments", "cost", "needs")
 
     who: Who = Field(description="The crafter.")
     name: Name = Field(description="What is made. It names the clock.")
@@ -114,6 +115,8 @@ def make(play: Play, who: Character, clock: Project) -> None:
 
 
 class Crafting(clocks.ClockWork, Supplying):
+    gm_fields = (*SkillCheck.gm_fields, "expert")
+
     kind = "crafting"
 
     def require(self, scene: Scene) -> None:

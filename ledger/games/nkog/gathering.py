@@ -34,14 +34,20 @@ class Gathering(SkillCheck):
 
 
 class Locking(Gathering):
+    gm_fields = (*SkillCheck.gm_fields, "complication")
+
     complication: Text | None = Field(None, description="What stands in the way, on a Fail.")
 
 
 class Researching(Locking):
+    gm_fields = (*Locking.gm_fields, "tome")
+
     tome: Name | None = Field(None, description="What a Critical's rare tome is called.")
 
 
 class Spying(Gathering, Choosing):
+    gm_fields = (*SkillCheck.gm_fields, "faction", "choose")
+
     faction: FactionRef | None = Field(None, description="Who catches them, on a Fail.")
 
     def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:

@@ -78,7 +78,7 @@ class BuyAction(Decision):
             raise Refused("The party takes no actions.", "Name a character.")
         if not play.settings.in_period:
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
-        play.require(not who.retired, f"{who} has retired.")
+        play.require(not who.retired, who.gone)
         price = house_rules.ACTION_PRICE.number(play.campaign)
         purse.pay(play, who, self.count * price, f"Buying {actions}")
         effects.change_budget(play, who, self.count)

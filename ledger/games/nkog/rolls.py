@@ -13,6 +13,8 @@ POOL = "1 + attribute + skill + bonus"
 
 
 class SkillCheck(TableAction):
+    gm_fields = ("bonus",)
+
     attribute: Rating | None = Field(None, description="A stat's name, or a number. [default: 0]")
     skill: Rating | None = Field(None, description="A stat's name, or a number. [default: 0]")
     bonus: Annotated[int, within(-limits.DICE, limits.DICE)] = Field(

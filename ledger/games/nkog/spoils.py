@@ -24,6 +24,7 @@ class Goals(Decision):
     command = "do goals"
     positional = ("who",)
     example = "Wick --once 1 --repeated 1"
+    gm_only = True
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
     once: Count | None = Field(None, description="Goals met once.")
@@ -81,6 +82,7 @@ class Loot(Decision):
 
     command = "do loot"
     example = '--worth 14 --complication "The idol was a fake"'
+    gm_only = True
 
     worth: Count = Field(description="What it sells for, in coin.")
     among: Crew = Field((EVERYONE,), description="Who has a share, with commas.")
@@ -104,6 +106,7 @@ class Invest(Decision):
     command = "do invest"
     positional = ("who",)
     example = "Wick --price 4"
+    gm_fields = ("price", "wealth", "complication")
 
     who: Who = Field(description="The character.")
     price: Count = Field(description="The coin that it costs in all.")

@@ -60,7 +60,11 @@ AgentXp = decision_for(
         help="As an Agent, spend a Secret for the XP that the GM names.",
         summary="{who}, an Agent, trades a Secret for {xp} XP",
         example="Wick 2",
-        options={"xp": Option(type="number", least=1, help="The XP that it gives.", required=True)},
+        options={
+            "xp": Option(
+                type="number", least=1, help="The XP that it gives.", gm_only=True, required=True
+            )
+        },
         cost={"actions": 0, "secrets": 1},
         effects=[Stat(stat="xp", by="xp")],
     ),
@@ -96,7 +100,9 @@ OpenPackage = decision_for(
         example='Wick "Silver wire" --worth 2',
         options={
             "item": Option(help="What is inside.", required=True),
-            "worth": Option(type="number", least=1, default=1, help="In coin, rounded up."),
+            "worth": Option(
+                type="number", least=1, default=1, gm_only=True, help="In coin, rounded up."
+            ),
         },
         cost={"actions": 0, "packages": "worth"},
         effects=[Give(give="{item}")],

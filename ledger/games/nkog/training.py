@@ -9,7 +9,7 @@ from ledger.campaign import Character, Project
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
 from ledger.games.nkog import clocks, house_rules, memory, purse
-from ledger.games.nkog.rolls import highest_of, ticks
+from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Key, Name, Positive, Text, Who
@@ -60,6 +60,7 @@ class StartTraining(Decision):
     command = "do start-training"
     positional = ("who", "name")
     example = "Wick Elvish --kind language --related"
+    gm_fields = ("fee", "level", "related")
 
     who: Who = Field(description="The pupil.")
     name: Name = Field(description="What is learnt. It names the clock.")
@@ -119,6 +120,8 @@ def learn(play: Play, who: Character, clock: Project) -> None:
 
 
 class Training(clocks.ClockWork):
+    gm_fields = (*SkillCheck.gm_fields, "complication")
+
     kind = "training"
 
     complication: Text | None = Field(None, description="What stops the trainer, on a Fail.")

@@ -21,6 +21,16 @@ class R10(Game[Play]):
     known_stats = (Stat("medicine", "Medicine", "Ratings", least=0),)
     other_stats = Stat("", "", "Ratings")
     house_rules = house_rules.ALL
+    book_names = {"healing": "heal", "projects": "work", "the-final-scene": "final-scene"}
+    printed_words = {
+        "facility": {
+            "improvised": "1",
+            "basic": "2",
+            "standard": "3",
+            "advanced": "4",
+            "cutting-edge": "5",
+        }
+    }
     commands = {
         "open": "period.Open",
         "project add": "projects.AddProject",

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from ledger.campaign import Campaign, Character
 from ledger.events import RuleSet
 from ledger.games.r10 import house_rules, memory
 from ledger.rules import effects
@@ -15,6 +16,8 @@ GM = "GM"
 
 
 class Award(Decision):
+    gm_only = True
+
     to: Crew = Field((EVERYONE,), description="Who earns it, with commas.")
 
     def award(self, play: Play, pacing: str, xp: int) -> str:
@@ -86,6 +89,12 @@ class Nominate(Decision):
     from_: Name = Field(description="The player who nominates, or GM.")
 
     @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        """It is the character's player who acts, by naming someone else."""
+        others = (it for it in campaign.crew() if it.id != who.id)
+        return [{"who": it.name, "from_": who.player or who.name} for it in others]
+
+    @classmethod
     def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:
         """Anyone may be named, as the GM often is; but a known player has one spelling."""
         typed = fold(str(fields.get("from_", "")))
@@ -138,6 +147,7 @@ class SpendXp(Decision):
     command = "do spend-xp"
     positional = ("who", "stats")
     example = 'Mara medicine=3 --xp 6 --on "Medicine 3"'
+    gm_fields = ("xp",)
 
     who: Who = Field(description="The character.")
     stats: Stats = Field({}, description="STAT=N for any rating that this raises.")
@@ -158,6 +168,7 @@ class Acquire(Decision):
     command = "do acquire"
     positional = ("who", "item")
     example = 'Mara "Boarding axe" --why "haggled for it"'
+    gm_fields = ("cost",)
 
     who: Who = Field(description="The character, or `party`.")
     item: Name = Field(description="What is acquired.")

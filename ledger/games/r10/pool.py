@@ -35,6 +35,8 @@ CRITICAL_FROM = 3
 
 
 class R10Roll(Rolled):
+    gm_fields = ("complication",)
+
     band_labels = {slug(it.label): it.key for it in BANDS}
 
     dice: Faces | None = Field(None, description="The stand-in's d10s, with the Risk dice last.")

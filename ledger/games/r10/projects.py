@@ -49,6 +49,7 @@ class Work(R10Roll):
     command = "do work"
     positional = ("who", "project")
     example = "Odo Refit --risk 2 --result success"
+    gm_fields = (*R10Roll.gm_fields, "risk")
 
     who: Who = Field(description="The character who does the work.")
     project: ProjectRef = Field(description="The project.")
@@ -103,6 +104,7 @@ class FinalScene(Decision):
     command = "do final-scene"
     positional = ("project",)
     example = "Refit --outcome pays-off"
+    gm_only = True
 
     project: ProjectRef = Field(description="The project.")
     outcome: Literal["pays-off", "falls-through"] = Field(description="How the scene went.")
@@ -151,13 +153,15 @@ def release_due(play: Play, today: int) -> None:
 def pay_off(play: Play, project: Project) -> None:
     effects.set_status(play, project, "done")
     if (item := memory.ITEM.of(project)) and not memory.DELIVERED.of(project):
-        effects.give(play, play.campaign.character(project.owner or PARTY), item)
+        projects.deliver(play, project, item)
         effects.remember(play, project, memory.DELIVERED, True)
 
 
 def take_back(play: Play, project: Project) -> None:
-    owner = play.campaign.character(project.owner or PARTY)
+    owner = play.campaign.bearer(project.owner or PARTY)
     item = memory.ITEM.of(project)
+    if not isinstance(owner, Character):
+        return
     if item and memory.DELIVERED.of(project) and (held := owner.holding(item, "item")):
         effects.take(play, owner, held)
         effects.remember(play, project, memory.DELIVERED, None)

@@ -36,6 +36,12 @@ class RepairCrew(Game[Play]):
     )
     other_stats = Stat("", "", "Skills", "{:+}")
     house_rules = house_rules.ALL
+    book_names = {
+        "project-check": "work",
+        "hiring-skilled-npcs": "hire",
+        "ongoing-projects": "work",
+    }
+    printed_words = {"tier": {"extended-downtime": "extended"}}
     commands = {
         "open": "period.Open",
         "project add": "projects.AddProject",

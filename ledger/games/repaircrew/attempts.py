@@ -162,6 +162,8 @@ class Attempt(Rolled):
 class PassOrFail(Attempt):
     """The rules give these checks no difficulty, so the players supply it or the result."""
 
+    gm_fields = ("difficulty",)
+
     difficulty: Positive | None = Field(
         None, description="The total that succeeds. Without it, give --result."
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Character, Holding
+from ledger.campaign import Campaign, Character, Holding
 from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules, staff
 from ledger.games.repaircrew.attempts import PassOrFail
@@ -39,6 +39,7 @@ class Sell(Decision):
     command = "do sell"
     positional = ("who", "item")
     example = "Kessa Vibroblade --value 250"
+    gm_fields = ("value",)
 
     who: Who = Field(description=_OWNER)
     item: HoldingRef = Field(description="What is sold.")
@@ -64,6 +65,7 @@ class Buy(Decision):
     command = "do buy"
     positional = ("who", "item")
     example = 'Kessa "Stun setting" --price 300 --kind quality'
+    gm_fields = ("price",)
 
     who: Who = Field(description=_OWNER)
     item: Name = Field(description="What is bought.")
@@ -166,6 +168,7 @@ class RemoveQuality(PassOrFail):
     command = "do remove-quality"
     positional = ("who", "quality")
     example = "Kessa Stun --from Carbine --result success"
+    gm_fields = (*PassOrFail.gm_fields, "salvage")
 
     quality: Name = Field(description="One that was installed, or that the item came with.")
     owner: Who | None = Field(None, description="Who has the item, if someone else or `party`.")
@@ -173,6 +176,16 @@ class RemoveQuality(PassOrFail):
         description="The weapon, armor or vehicle."
     )
     salvage: bool = Field(False, description="The quality survives, to be installed again.")
+
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        return [
+            {"quality": quality, "from_": item.name}
+            | ({} if owner is who else {"owner": owner.name})
+            for owner in (who, campaign.party)
+            for item in owner.held()
+            for quality in fitted(item)
+        ]
 
     @classmethod
     def resolved(cls, fields: dict[str, object], resolver: Resolver) -> dict[str, object]:

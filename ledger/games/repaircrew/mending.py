@@ -13,6 +13,8 @@ from ledger.rules.play import Play
 
 
 class Mend(PassOrFail):
+    gm_fields = (*PassOrFail.gm_fields, "cost")
+
     cost: Count = Field(0, description="Credits spent on materials, whatever the outcome.")
     payer: Who | None = Field(None, description="Who pays --cost, if someone else or `party`.")
     kit: HoldingRef | None = Field(None, description="A kit that is used up.")

@@ -4,9 +4,10 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger.campaign import PARTY, Character
+from ledger.campaign import PARTY, Campaign, Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput, Refused
+from ledger.games import load_game
 from ledger.games.repaircrew import house_rules, memory
 from ledger.games.repaircrew.period import refill, require_downtime
 from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
@@ -56,6 +57,7 @@ class Milestone(Decision):
     command = "do milestone"
     positional = ("who",)
     example = "all"
+    gm_only = True
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
 
@@ -100,6 +102,19 @@ class Improve(Decision):
     tier: Literal["minor", "major"] = Field(description="Which advancement.")
     stats: Stats = Field(description="STAT=+N for each attribute or skill that rises.")
     edge: Name | None = Field(None, description="The Edge that comes with it.")
+
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        """Each advancement, spent on the lowest ratings."""
+        skills = {*who.stats, *(it.key for it in load_game(campaign.settings.game).known_stats)}
+        keys = {"attribute": list(ATTRIBUTES), "skill": sorted(skills - NOT_SKILLS)}
+        found = []
+        for tier, advancements in ADVANCEMENTS.items():
+            for it in advancements:
+                lowest = sorted(keys[it.what], key=who.stat)[: it.raises]
+                way = {"tier": tier, "stats": " ".join(f"{key}=+{it.by}" for key in lowest)}
+                found.append(way | ({"edge": "EDGE"} if it.edge else {}))
+        return found
 
     def decide(self, play: Play) -> str:
         who, taken = play.campaign.character(self.who), self._advancement()

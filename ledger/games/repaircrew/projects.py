@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ledger.actions import Action, Effect, Result, Roll, Scene, TableAction, decision_for
 from ledger.actions.model import ladder
-from ledger.campaign import PARTY, Character, Choice, Project, origin
+from ledger.campaign import Character, Choice, Project, origin
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.dice.checks import Check
@@ -88,7 +88,7 @@ class AddProject(projects.AddProject):
 def pay_off(play: Play, project: Project) -> None:
     effects.set_status(play, project, "done")
     if reward := memory.REWARD.of(project):
-        effects.give(play, play.campaign.character(project.owner or PARTY), reward)
+        projects.deliver(play, project, reward)
         effects.remember(play, project, memory.REWARD, None)
 
 
