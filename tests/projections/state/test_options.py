@@ -47,13 +47,14 @@ def example_lines(game):
 def start(gm, game):
     for path in EXAMPLES.glob("*.toml"):
         Path(path.name).write_text(path.read_text())
-    gm(f"init Test --game {game}")
+    first, *rest = example_lines(game)
+    gm(first)
+    return rest
 
 
 @pytest.mark.parametrize("game", game_ids())
 def test_every_line_that_is_offered_works(gm, game):
-    start(gm, game)
-    lines, tried = example_lines(game), 0
+    lines, tried = start(gm, game), 0
     for part in range(3):
         gm.play("\n".join(lines[len(lines) * part // 3 : len(lines) * (part + 1) // 3]))
         for sheet in gm.json("sheet")[part % 2 :][:1]:
@@ -68,9 +69,8 @@ def test_every_line_that_is_offered_works(gm, game):
 
 @pytest.mark.parametrize("game", game_ids())
 def test_whatever_the_example_does_was_offered_just_before(gm, game):
-    start(gm, game)
     checked = 0
-    for line in example_lines(game):
+    for line in start(gm, game):
         words = shlex.split(line, comments=True)
         if words[0] == "do" and words[2:] and not {"--override", "--before"} & set(words):
             found = gm.attempt(["options", words[2].split(",")[0], "--json"])
