@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ledger.campaign import PARTY, Character, Project
-from ledger.errors import BadInput
+from ledger.errors import BadInput, DowntimeError
 from ledger.rules.decision import specs
 from ledger.text.amounts import Amount
 from ledger.text.names import counted
@@ -90,7 +90,9 @@ def options(view: View, who: str) -> Options:
     campaign, entry = view.campaign.copy(), view.history.head + 1
     kinds = {name: kind for name, kind in rules.actions.items() if not kind.gm_only}
     actions = [
-        _prospect(name, Trials(campaign, rules, kind, campaign.character(character.id), entry))
+        _prospect(
+            view, name, Trials(campaign, rules, kind, campaign.character(character.id), entry)
+        )
         for name, kind in kinds.items()
     ]
     refs = (it.ref for kind in kinds.values() for it in specs(kind).values())
@@ -126,12 +128,12 @@ def _taken_on(project: Project, actions: list[Prospect]) -> list[str]:
     ]
 
 
-def _prospect(name: str, trials: Trials) -> Prospect:
+def _prospect(view: View, name: str, trials: Trials) -> Prospect:
     kind, found = trials.kind, trials.search()
     about = (kind.__doc__ or "").strip().partition("\n")[0]
     prospect = Prospect(name, about, found.error is None, gm_fields=list(kind.gm_fields))
     if found.error:
-        prospect.reason, prospect.code = found.error.message, found.error.code
+        prospect.reason, prospect.code = _reason(view, found.error)
         return prospect
     ways, prospect.fields = [found], dict(found.typed)
     for key in found.typed:
@@ -150,10 +152,18 @@ def _prospect(name: str, trials: Trials) -> Prospect:
     return prospect
 
 
+def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
+    """The trial saw nothing hidden, so a hidden number that it quotes is a false 0."""
+    seen, text = view.visibility, f"{error.message} {error.data.get('stat', '')}"
+    if seen.public and seen.quotes(text, error.about):
+        return "It hangs on a number that you cannot see. Ask the GM.", "hidden"
+    return error.message, error.code
+
+
 def _other_ways(trials: Trials, found: Trial, key: str) -> list[Trial]:
     spec, value = specs(trials.kind)[key], found.typed[key]
     if spec.numeric:
-        values = [str(int(value) + 1)]
+        values = [str(int(value) + step) for step in (1, -1)]
     elif value == placeholder(spec):
         return []
     else:
@@ -186,5 +196,6 @@ def _costs(trials: Trials, ways: list[Trial]) -> list[Cost]:
         else:
             stat = trials.rules.stat(name)
             text = stat.spell(least) if stat.coins else f"{stat.spell(least)} {stat.label}"
-        found.append(Cost(sort, name, least, varies, text + " or more" * varies))
+        text += " or more" * varies
+        found.append(Cost(sort, name, least, varies, text))
     return sorted(found, key=lambda it: it.sort != "budget")

@@ -53,7 +53,7 @@ def _lines(found: Options) -> list[str]:
 
 
 def _action(found: Prospect) -> list[str]:
-    cost = ", ".join(it.text for it in found.cost) or "free"
+    cost = ", ".join(it.text for it in found.cost) or "nothing now"
     # The line is never wrapped, so that it can be copied.
     lines = [
         *paragraph(f"{found.action} ({cost}): {found.help}", 2, 4),

@@ -157,3 +157,12 @@ def test_homebrew(gm):
     assert not found["pawn"]["available"]
     gm('give Mara "Old ring"')
     assert actions(gm, "Mara")["pawn"]["line"] == 'do pawn Mara "Old ring" --pace fast'
+
+
+def test_a_private_number_is_not_quoted_as_zero(gm):
+    gm("init Test --game blank")
+    Path("own.toml").write_text(HOMEBREW)
+    gm.play("rules add own.toml\ncharacter add Mara --player Sam\nopen")
+    gm.play("stat define gold --visible owner\nset Mara gold=5")
+    assert actions(gm, "Mara", "--as Sam")["unwind"]["available"]
+    assert actions(gm, "Mara", "--public")["unwind"]["code"] == "hidden"
