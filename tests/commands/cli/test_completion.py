@@ -49,7 +49,7 @@ def offered(gm, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("sta", ["standing", "status"]),
+        ("sta", ["stat", "standing", "status"]),
         ("do aw", ["award-act", "award-mission"]),
         ("--json odds w", ["work"]),
         ("project t", ["tick"]),
@@ -140,6 +140,7 @@ def test_tab_in_a_real_shell_gives_a_line_that_works(gm, unavailable, tmp_path_f
         INSTALL[name][1],
         "downtime adjust Z\twou\t4",
         'downtime project tick "Refit t\t--who=ma\t',
+        "downtime project tick tu\t--who=ma\t",
     ]
     keyboard, screen = pty.openpty()
     ends = {"stdin": screen, "stdout": screen, "stderr": screen}
@@ -163,4 +164,4 @@ def test_tab_in_a_real_shell_gives_a_line_that_works(gm, unavailable, tmp_path_f
         os.close(keyboard)
         os.close(screen)
     assert gm.stat(AWKWARD, "wounds") == 4
-    assert gm.project("Refit the tug")["contributions"] == {"Mara": 1}
+    assert gm.project("Refit the tug")["contributions"] == {"Mara": 2}
