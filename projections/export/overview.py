@@ -7,7 +7,6 @@ from projections.export.caption import caption
 from projections.export.tables import Value, share_done
 from projections.export.worksheets import Book
 from projections.state.sheets import Sheet, party_sheet, sheets
-from projections.state.shop import shop
 from projections.state.status import status
 from projections.view import View
 
@@ -21,7 +20,6 @@ CONTENTS = {
     "Standings over time": "The numbers behind those charts",
     "Threads": "Complications, debts and hooks",
     "Schedules": "What falls due as time passes",
-    "Shop": "What is on sale, and at what price",
     "Rolls": "Every roll, and who made it",
     "Corrections": "What was voided, amended, undone or entered late",
     "Log": "One entry a row. Times are in UTC",
@@ -69,8 +67,6 @@ def write_overview(book: Book, view: View) -> None:
 
     page.header(["In this workbook", "", "", ""])
     for title, about in CONTENTS.items():
-        if title == "Shop" and not shop(view):
-            continue
         page.row += 1
         page.sheet.write_url(page.row, 0, f"internal:'{title}'!A1", book.looks["link"], title)
         book.put(page.sheet, page.row, 1, about, "line")

@@ -13,7 +13,6 @@ from projections.history.telling import Telling
 from projections.state.projects import Tally, each_project
 from projections.state.schedules import schedules
 from projections.state.sheets import party_sheet, sheets
-from projections.state.shop import shop
 from projections.state.standings import factions
 from projections.state.threads import each_thread
 from projections.view import View
@@ -40,8 +39,6 @@ def all_tables(view: View) -> Iterator[Table]:
         yield table(view)
     if view.campaign.schedules.all():
         yield scheduled(view)
-    if view.campaign.registers["w"].all():
-        yield wares(view)
 
 
 def characters(view: View) -> Table:
@@ -88,11 +85,6 @@ def hooks(view: View) -> Table:
 def scheduled(view: View) -> Table:
     columns = ["name", "do", "every", "next", "who", "status", "entry", "secret"]
     return _listed("schedules", columns, schedules(view))
-
-
-def wares(view: View) -> Table:
-    columns = ["name", "kind", "costs", "stock", "note", "entry", "secret"]
-    return _listed("shop", columns, shop(view))
 
 
 def groups(view: View) -> Table:

@@ -18,7 +18,6 @@ from projections.export.worksheets import FAINT, INK, RULE, Book, Grid
 from projections.history.log import log
 from projections.history.replay import replay
 from projections.state.projects import each_project
-from projections.state.shop import shop
 from projections.state.standings import factions
 from projections.view import View
 
@@ -27,7 +26,7 @@ _CHART_WIDTH, _CHART_HEIGHT = 520, 300
 _OVER_TIME = "Standings over time"
 _COLUMN_LOOKS = {
     **{"name": "name", "entry": "entry", "change": "signed", "done": "share"},
-    **dict.fromkeys(("session", "count", "target", "progress", "total", "stock"), "number"),
+    **dict.fromkeys(("session", "count", "target", "progress", "total"), "number"),
     **dict.fromkeys(("before", "after"), "mixed"),
 }
 
@@ -66,8 +65,6 @@ def _fill(book: Book, view: View) -> None:
     over_time = Grid(book, _OVER_TIME, header, _figures(header, 1) | {0: "text", 1: "entry"})
     _table(book, "Threads", tables.hooks(view))
     _table(book, "Schedules", tables.scheduled(view))
-    if shop(view):
-        _table(book, "Shop", tables.wares(view))
     _journals(book, view)
     # Excel keeps the name "History" for itself.
     history = _grid(book, "Change history", CHANGES.columns)
