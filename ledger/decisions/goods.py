@@ -30,12 +30,12 @@ def holds(owners: Sequence[Owner], name: str) -> bool:
 
 def read_thing(field: str, typed: str, owners: Sequence[Owner]) -> str:
     """The whole name of a thing that one of them holds."""
-    names = {fold(it.name): it.name for it in reversed(holdings_of(owners))}
+    names = {fold(it.name): it.name for it in reversed(holdings_of(owners))}.values()
     whose = f" on {owners[0].name}'s sheet" if len(owners) == 1 else ""
     try:
         if len(owners) == 1 and isinstance(owners[0], Faction):
             raise BadInput(f"{owners[0].name} is a faction, and holds no things.", "Write STAT=N.")
-        named = ((it, it) for it in sorted(names.values()))
+        named: list[tuple[str, str]] = [(it, it) for it in sorted(names)]
         return match(typed, named, f"holding{whose} called", "For an amount, write STAT=N.")
     except BadInput as error:
         raise BadField.of(field, error) from None
