@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ledger.campaign import Character, Faction, Holding
+from ledger.decisions.stats import check_is_stat
 from ledger.errors import BadInput
 from ledger.rules import effects
 from ledger.rules.fields import EVERYONE, read_pairs, stat_key
@@ -82,6 +83,7 @@ def read_price(resolver: Resolver, fields: dict[str, Any]) -> dict[str, Any]:
 def _find_stat(resolver: Resolver, typed: str, owners: Sequence[Owner]) -> str:
     """Of a stat that nobody has, everybody has 0. Only what looks like a slip is not found."""
     campaign, key = resolver.then, stat_key(typed)
+    check_is_stat(key)
     everyone: list[Owner] = [*campaign.characters.unordered(), *campaign.factions.unordered()]
     if key in resolver.rules.known_stats or any(key in it.stats for it in everyone):
         return key

@@ -8,8 +8,8 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Character, Condition, Faction, Holding
 from ledger.decisions.goods import spell_things
-from ledger.decisions.stats import WithStats
-from ledger.errors import BadInput, Refused
+from ledger.decisions.stats import WithStats, check_is_stat
+from ledger.errors import Refused
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import (
@@ -30,14 +30,6 @@ from ledger.text.names import one_slip_apart
 _WHO = "A character, several with commas, `all`, or `party`."
 _BEARERS = "A character or a faction, several with commas, `all` (the characters), or `party`."
 Bearers = Annotated[tuple[str, ...], OrFaction("character")]
-# They would shadow a sheet's own fields in `why` and in the columns of an export.
-_NOT_STATS = {
-    "name": "`downtime character rename`",
-    "player": "--player, or `downtime character player`",
-    "actions": "`downtime grant`",
-    "actions-left": "`downtime grant`",
-    "days-left": "`downtime grant`",
-}
 
 
 def bearers(play: Play, who: Sequence[str]) -> Sequence[Character | Faction]:
@@ -48,8 +40,7 @@ def check_stat_names(play: Play, stats: Iterable[str], who: Sequence[str] = ()) 
     """Where `who` has a faction, the stats of factions count as known too."""
     factions = play.campaign.factions
     for key in stats:
-        if key in _NOT_STATS:
-            raise BadInput(f"{key} is not a stat.", f"Use {_NOT_STATS[key]}.")
+        check_is_stat(key)
         everyone: Iterable[Character | Faction] = play.campaign.characters.unordered()
         if any(map(factions.get, who)):
             everyone = [*everyone, *factions.unordered()]
