@@ -1,6 +1,6 @@
 """An open campaign: the one door through which entries are written."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.dice.rolling import Dice, Roller, RollNeeded, roll_die
-from ledger.errors import StoreError
+from ledger.errors import BadInput, StoreError
 from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
@@ -52,6 +52,10 @@ class OneThread:
 
     def __exit__(self, *_: object) -> None:
         self._lock.release()
+
+
+def _read_stamp(stamped: Stamped) -> Stamp:
+    return stamped if isinstance(stamped, Stamp) else validated(Stamp, stamped or {})
 
 
 def _unless_needless(receipt: Receipt) -> Receipt:
@@ -220,6 +224,37 @@ class Ledger:
 
         return self.enter(plan, stamp, dry_run=dry_run, fields=fields)
 
+    def correct_together(
+        self,
+        requests: Sequence[tuple["Request", Stamped]],
+        *,
+        keep: Collection[int] = (),
+        drop: Collection[int] = (),
+        dry_run: bool = False,
+    ) -> Receipt:
+        """An entry for each, judged as one and undone as one. Nothing is rolled."""
+        from ledger.corrections.plan import Insert
+        from ledger.corrections.together import Part, plan_together
+
+        def plan(first: Entry) -> Receipt:
+            parts = []
+            for number, (request, stamped) in enumerate(requests, first.number):
+                fields = request.fields if isinstance(request, Insert) else None
+                blank = self._blank(_read_stamp(stamped), fields)
+                if blank.key and (self.keyed(blank.key) or blank.key in keys):
+                    raise BadInput(
+                        f'The key "{blank.key}" is in use.',
+                        "Leave out that line if it has been made, or give it another key.",
+                        part=len(parts),
+                    )
+                keys.add(blank.key)
+                update = {"number": number, "batch": first.batch or first.number}
+                parts.append(Part(request, blank.model_copy(update=update)))
+            return plan_together(self.history, self.campaign, parts, keep, drop)
+
+        keys: set[str | None] = set()
+        return self.enter(plan, dry_run=dry_run)
+
     def undo(self, stamp: Stamped = None, *, dry_run: bool = False) -> Receipt:
         from ledger.corrections.undo import plan_undo
 
@@ -281,7 +316,7 @@ class Ledger:
         """Appends the entry that `plan` makes of a blank one, unless it has conflicts or its key
         has been used. `plan` must leave the campaign as it was. `fields` are the
         decision's, which may bring in a player whom the stamp names."""
-        stamp = stamped if isinstance(stamped, Stamp) else validated(Stamp, stamped or {})
+        stamp = _read_stamp(stamped)
         with self.one_thread:
             if dry_run:
                 self.refresh()
@@ -289,7 +324,7 @@ class Ledger:
             with self._transaction():
                 receipt = self.repeat(stamp) or plan(self._blank(stamp, fields))
                 if receipt.entry and not (receipt.repeat or receipt.conflicts or receipt.needless):
-                    self._append(receipt.entry)
+                    *receipt.earlier, receipt.entry = map(self._append, receipt.entries)
                     receipt.written, receipt.campaign = True, self.campaign
             return receipt
 
@@ -314,14 +349,18 @@ class Ledger:
             outcome=Outcome(summary=""),
         )
 
-    def _append(self, entry: Entry) -> None:
+    def _append(self, entry: Entry) -> Entry:
         history, campaign = self.history, self.campaign
+        if entry.previous != history.head_hash:
+            # It was planned together with the one before, whose hash was not known yet.
+            entry = entry.model_copy(update={"previous": history.head_hash})
         history.head_hash = self.store.append(entry)
         history.head = entry.number
         entry.apply(campaign)
         history.index.note(entry)
         if history.head - self._snapshot >= max(spacing(history.head), 10 * INTERVAL):
             self._save_caches()
+        return entry
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -39,6 +39,12 @@ class Receipt:
     restated: list[int] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    # The corrections that were judged together with `entry`, and are stored ahead of it.
+    earlier: list[Entry] = field(default_factory=list)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.earlier, self.entry] if self.entry else []
 
     @property
     def number(self) -> int | None:

@@ -16,7 +16,8 @@ class WriteOptions(NamedTuple):
     dry_run: bool = False
     # Whether a correction is agreed to without being shown first.
     yes: bool = False
-    before: int | None = None
+    # An entry's number, or a point such as period:2.
+    before: int | str | None = None
     keep: tuple[int, ...] = ()
     drop: tuple[int, ...] = ()
 

@@ -17,6 +17,8 @@ from ledger.text.mentions import mention
 from ledger.text.names import listing, nearest, slug
 
 _STAMP_FIELDS = ("why", "by", "override", "secret", "seen-by")
+# What people call the one thing that cannot be amended.
+_ACTION = ("action", "command")
 
 
 def read_amendment(
@@ -30,6 +32,8 @@ def read_amendment(
     items: dict[str, Any] = {}
     for name, value in pairs.items():
         label, value = slug(name), None if value == "" else value
+        if label == "choose" and entry.command == "choose":
+            label = "options"
         if label in by_label:
             typed[by_label[label].name] = value
         elif label in _STAMP_FIELDS:
@@ -68,9 +72,17 @@ def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver
             known = {*rules.known_stats, *(rule.key for rule in house_rules(rules.game))}
             known.update(key for it in resolver.today.roster() for key in it.stats)
             forgotten = spec.name == "stats" and not nearest(label, [*names, *known])
+            forgotten = forgotten and label not in _ACTION
             if forgotten or label in known or label in entry.given.get(spec.name, {}):
                 return label
             names = [*entry.given.get(spec.name, {}), *(it for it in names if it != spec.label)]
+    if label in _ACTION:
+        number = entry.number
+        raise BadInput(
+            f"An amend cannot turn entry {number} (`{entry.command}`) into another action.",
+            f"To replace it, `downtime void {number}`, and type the right line with "
+            f"`--before {number}`. `downtime correct FILE` takes both lines as one.",
+        )
     near = nearest(label, names)
     raise BadInput(
         f'Entry {entry.number} (`{entry.command}`) has no field "{label}".',

@@ -41,10 +41,10 @@ class Drafter:
 
     def work(self, then: Campaign, before: Revision, draft: Entry) -> Restatement:
         after = Revision([*before.corrections, draft])
-        holds = self._moves_no_number(draft)
+        holds = self.moves_no_number(draft)
         return Restatement(then, then.copy(), before, after, self.keep, holds)
 
-    def _moves_no_number(self, entry: Entry) -> bool:
+    def moves_no_number(self, entry: Entry) -> bool:
         """Whether it is about narration or secrecy alone, as is a void of such an entry."""
         said = entry.correction
         if entry.decides and entry.command != "reveal":
@@ -54,7 +54,7 @@ class Drafter:
         if said.fields or "override" in said.stamp:
             return False
         struck = (*said.drops, *(said.targets if entry.command == "void" else ()))
-        return all(self._moves_no_number(self.history.entry(it)) for it in struck)
+        return all(self.moves_no_number(self.history.entry(it)) for it in struck)
 
     def finish(self, draft: Entry, work: Restatement) -> Receipt:
         assert draft.correction is not None

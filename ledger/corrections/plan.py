@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ledger.campaign import Campaign
 from ledger.campaign.secrecy import has_reveal, unrevealed
 from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
 from ledger.corrections.drafting import Drafter
@@ -12,13 +13,14 @@ from ledger.corrections.restate import Restatement, decide_as_typed
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
-from ledger.events.entry import Entry
+from ledger.events.entry import Entry, Place
 from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import read_decision
+from ledger.rules.decision import Decision, read_decision
 from ledger.rules.resolve import Resolver, validated
 from ledger.store.revision import Revision
+from ledger.text.names import slug
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,14 @@ class Planner(Drafter):
         return self._amend(request) if isinstance(request, Amend) else self._insert(request)
 
     def _void(self, request: Void) -> Receipt:
-        target = self._standing(request.entry, "voided")
+        target = self.standing(request.entry, "voided")
+        draft = self.draft_void(target)
+        then, before = self.history.corrected_before(target.place)
+        work = self.work(then, before, draft)
+        work.walk(self.history.onward(before, target.place, "Deciding again"))
+        return self.finish(draft, work)
+
+    def draft_void(self, target: Entry) -> Entry:
         if target.number == 1:
             raise Refused("Entry 1 starts the campaign, and cannot be voided.")
         if target.command in ("undo", "redo"):
@@ -67,20 +76,34 @@ class Planner(Drafter):
                 f"Entry {target.number} only moves along the undo stack, and cannot be voided.",
                 "Use `downtime undo` or `downtime redo`, or void the entry itself.",
             )
-        then, before = self.history.corrected_before(target.place)
-        draft = self.draft("void", f"Voids entry {target.number}", target.place, target.number)
-        work = self.work(then, before, draft)
-        work.walk(self.history.onward(before, target.place, "Deciding again"))
-        return self.finish(draft, work)
+        return self.draft("void", f"Voids entry {target.number}", target.place, target.number)
 
     def _amend(self, request: Amend) -> Receipt:
-        target = self._standing(request.entry, "amended")
+        target = self.standing(request.entry, "amended")
+        self.check_amendable(target)
+        then, before = self.history.corrected_before(target.place)
+        draft = self.draft_amend(request, target, then, before)
+        assert draft.correction is not None
+        work = self.work(then, before, draft)
+        self.check_differs(draft, target, before, work.after)
+        later = self.history.onward(before, target.place, "Deciding again")
+        if fields := draft.correction.fields:
+            self.restate_target(work, target, fields)
+            work.pass_old(next(later))
+        work.walk(later)
+        receipt = self.finish(draft, work)
+        if request.stamp is None:
+            receipt.warnings += self.check_secret_amend(draft, target, work)
+        return receipt
+
+    def check_amendable(self, target: Entry) -> None:
         if not target.decides:
             raise Refused(
                 f"Entry {target.number} is a correction, and cannot be amended.",
                 f"Void it with `downtime void {target.number}`, or amend the entry it corrects.",
             )
-        then, before = self.history.corrected_before(target.place)
+
+    def draft_amend(self, request: Amend, target: Entry, then: Campaign, before: Revision) -> Entry:
         was = before.amended(target)
         if request.stamp is None:
             fields, stamp = read_amendment(
@@ -90,33 +113,38 @@ class Planner(Drafter):
             fields, stamp = dict(request.fields), dict(request.stamp)
         if self.blank.override:
             stamp["override"] = self.blank.override
-        reveals = self._reveals_of(target, before) if stamp.get("secret") else set()
-        self.drop = {*self.drop, *reveals}
+        if stamp.get("secret"):
+            self.drop = {*self.drop, *self._reveals_of(target, before)}
         summary = f"Amends entry {target.number}: {spelt(fields | stamp, was, then)}"
-        draft = self.draft(
-            "amend", summary, target.place, target.number, fields=fields, stamp=stamp
-        )
-        work = self.work(then, before, draft)
-        typed = work.after.amended(target)
-        if typed == was and not reveals:
+        return self.draft("amend", summary, target.place, target.number, fields=fields, stamp=stamp)
+
+    def keeps_numbers(self, request: Amend) -> bool:
+        """Whether it is of narration or secrecy alone, as far as can be told before reading it."""
+        names = {slug(it) for it in (*request.fields, *(request.stamp or ()))}
+        return not self.blank.override and names <= {"why", "by", "secret", "seen-by"}
+
+    def check_differs(self, draft: Entry, target: Entry, before: Revision, after: Revision) -> None:
+        assert draft.correction is not None
+        if after.amended(target) == before.amended(target) and not (
+            draft.correction.stamp.get("secret") and self._reveals_of(target, before)
+        ):
             raise BadInput(
                 f"Entry {target.number} already says that.", "Give a value that differs."
             )
-        later = self.history.onward(before, target.place, "Deciding again")
-        if fields:
-            self._restate_target(work, target, fields)
-            work.pass_old(next(later))
-        work.walk(later)
-        receipt = self.finish(draft, work)
-        outcome = work.restated.get(target.number) or before.outcome(target)
-        public = not unrevealed(work.new, outcome.secret)
-        if self.blank.secret and public and request.stamp is None:
-            check_publishes_no_words(was, fields, stamp, then)
-            receipt.warnings.append(
-                f"Entry {target.number} stays public, with its new values. "
-                "Add secret=yes to hide it."
-            )
-        return receipt
+
+    def check_secret_amend(
+        self, draft: Entry, target: Entry, work: Restatement
+    ) -> list[str]:
+        """The warning for a secret amend of a public entry."""
+        said = draft.correction
+        assert said is not None
+        outcome = work.restated.get(target.number) or work.before.outcome(target)
+        if not draft.secret or unrevealed(work.new, outcome.secret):
+            return []
+        check_publishes_no_words(work.before.amended(target), said.fields, said.stamp, work.new)
+        return [
+            f"Entry {target.number} stays public, with its new values. Add secret=yes to hide it."
+        ]
 
     def _reveals_of(self, target: Entry, revision: Revision) -> set[int]:
         """They are dropped when their entry is hidden again."""
@@ -130,7 +158,7 @@ class Planner(Drafter):
             and revision.amended(entry).given["entry"] == target.number
         }
 
-    def _restate_target(self, work: Restatement, target: Entry, fields: Mapping[str, Any]) -> None:
+    def restate_target(self, work: Restatement, target: Entry, fields: Mapping[str, Any]) -> None:
         recorded, without = work.before.outcome(target), work.uncorrected(target)
         new_dice = any(fields.get(name) is not None for name in ROLL_FIELDS)
         outcome = None if new_dice else work.in_new_words(target, without)
@@ -156,12 +184,13 @@ class Planner(Drafter):
         work.keeps.append(typed.number)
         return decide_as_typed(work.new, typed, dice, kept=True).outcome
 
-    def _insert(self, request: Insert) -> Receipt:
-        anchor = self.history.entry(request.before)
+    def place_before(self, number: int) -> Place:
+        anchor = self.history.entry(number)
         if anchor.number == 1:
             raise BadInput("Nothing comes before entry 1.", "The earliest is --before 2.")
-        place = (*(anchor.place if anchor.decides else (anchor.number,)), self.blank.number)
-        then, before = self.history.corrected_before(place)
+        return (*(anchor.place if anchor.decides else (anchor.number,)), self.blank.number)
+
+    def read_late(self, request: Insert, then: Campaign) -> Decision:
         kind = Rulebook.of(then).decision(request.command)
         if request.stored:
             decision = validated(kind, request.fields)
@@ -170,6 +199,12 @@ class Planner(Drafter):
                 Resolver(then, Rulebook.of(then), self.today, request.exact), kind, request.fields
             )
         decision.vet(self.history.outcome, self.today)
+        return decision
+
+    def _insert(self, request: Insert) -> Receipt:
+        place = self.place_before(request.before)
+        then, before = self.history.corrected_before(place)
+        decision = self.read_late(request, then)
         late = Late(self, decision, place, then, before)
         try:
             if request.rolls:
@@ -180,8 +215,8 @@ class Planner(Drafter):
                 raise
             return late.on_a_roll(needed)
 
-    def _standing(self, number: int, done: str) -> Entry:
-        entry, revision = self.history.entry(number), self.history.revision(number)
+    def standing(self, number: int, done: str, revision: Revision | None = None) -> Entry:
+        entry, revision = self.history.entry(number), revision or self.history.revision(number)
         if not revision.stands(number):
             verb, by = revision.marks(number)[-1]
             back = "downtime redo" if verb == "undone" else f"downtime void {by}"

@@ -115,7 +115,7 @@ class Restatement:
         """For an amended entry that older rules decided: its record as amended,
         now applied to `new`. None if the amend is of more than words."""
         recorded = self.before.outcome(entry)
-        if without == recorded:
+        if without is None or without == recorded:
             return None
         versions = []
         for revision in (self.before, self.after):
@@ -124,6 +124,9 @@ class Restatement:
                 return None
             self.new.revert(attempt.changes)
             versions.append(attempt.outcome)
+        # Another correction that is judged with this one may have moved its numbers.
+        if isinstance(without, Outcome) and not carry_over(recorded, without, versions[0]):
+            return None
         held = carry_over(recorded, *versions)
         if held is None or self.reuse(entry, held):
             return None

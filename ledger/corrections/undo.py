@@ -55,6 +55,8 @@ def _receipt(
     entry = blank.model_copy(
         update={"command": command, "outcome": outcome, "correction": correction}
     )
-    said = first.correction
-    restated = [it for it in said.restated if it not in said.targets] if said else []
+    corrections = [it.correction for it in entries if it.correction]
+    targets = {it for said in corrections for it in said.targets}
+    restated = [*dict.fromkeys(it for said in corrections for it in said.restated)]
+    restated = [it for it in restated if it not in targets]
     return Receipt(entry, today, net, restated=restated)

@@ -107,6 +107,8 @@ class Correction(Record):
     # Entries whose events stand, but whose explanation is now another.
     reworded: dict[int, Outcome] = {}
     net: tuple[tuple[str, str, str | None, Any, Any], ...] = ()
+    # The first and last of the entries that were judged as one. The last holds their net.
+    together: tuple[int, ...] = ()
 
     @property
     def changes(self) -> list[Change]:
