@@ -164,13 +164,14 @@ class Ledger:
                 self._batch = outer
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def rehearsal(self, refresh: bool = True) -> Iterator[None]:
         """The entries made within are seen within, through `history` and `store`, which stand in
         for the real ones. Nothing is kept, nothing is rolled, and no writer is kept waiting."""
         from ledger.store.rehearsal import rehearsed
 
         with self.one_thread:
-            self.refresh()
+            if refresh:
+                self.refresh()
             real, roller, writing = self.history, self.roller, self._writing
             self.history = rehearsed(real)
             self.store, self.roller, self._writing = self.history.store, None, True

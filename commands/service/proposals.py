@@ -10,7 +10,7 @@ from commands.service.reports import Report
 from ledger.events import RollMade
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
-from ledger.receipt import Receipt
+from ledger.receipt import Receipt, Remark
 
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
@@ -58,7 +58,8 @@ class Record(OneEntry):
 
     command: str
     fields: Mapping[str, object] = field(default_factory=dict)
-    before: int | None = None
+    # An entry's number, or a point such as period:2.
+    before: int | str | None = None
     # Of a late entry: what an earlier try has rolled, so that settling a conflict is no new roll.
     rolls: Mapping[str, RollMade] = field(default_factory=dict)
 
@@ -66,10 +67,15 @@ class Record(OneEntry):
         stamp, keep, drop = terms
         if self.before is None:
             return ledger.decide(self.command, self.fields, stamp, dry_run=dry_run)
+        from commands.service.placing import anchor
         from ledger.corrections import plan
 
-        late = plan.Insert(self.before, self.command, self.fields, self.rolls)
-        return ledger.correct(late, stamp, keep=keep, drop=drop, dry_run=dry_run)
+        before = anchor(ledger, self.before, self.command, self.fields)
+        late = plan.Insert(before, self.command, self.fields, self.rolls)
+        receipt = ledger.correct(late, stamp, keep=keep, drop=drop, dry_run=dry_run)
+        if before != self.before and not receipt.repeat:
+            receipt.remarks.insert(0, Remark(before, "The late entry goes just before this one."))
+        return receipt
 
     def after(self, report: Report) -> Self:
         if isinstance(report, EntryReport) and report.rolled:

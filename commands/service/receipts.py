@@ -70,6 +70,10 @@ class EntryReport(Report):
     rolled: list[RollMade]
     # Whether there was nothing to do, as in advancing to a day already reached.
     needless: bool = False
+    # Of corrections that were judged together: the report of each.
+    parts: list["EntryReport"] = field(default_factory=list)
+    # Of an undo: the authors of the entries that it takes back.
+    authors: list[str] = field(default_factory=list)
     # By number: of the first entries in `fates`, as they would now read.
     new_summaries: dict[int, str] = field(default_factory=dict)
     # By number: of the entries in conflict, and of a correction's one target.
@@ -141,13 +145,17 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         audience=audience(ledger, receipt),
         rolled=[it for it in entry.outcome.rolls if it.source == "ledger"] if entry else [],
     )
-    restated = entry.correction.restated if entry and entry.correction else {}
+    corrections = [it.correction for it in receipt.entries if it.correction]
+    restated = {number: it for said in corrections for number, it in said.restated.items()}
     for number in list(report.fates)[:_SUMMARIZED]:
         new = restated.get(number)
         report.new_summaries[number] = view.say(new.summary) if new else _summary(view, number)
     target = told.targets if told and len(told.targets) == 1 else ()
     for number in (*target, *(it.entry for it in receipt.conflicts)):
         report.summaries[number] = _summary(view, number)
+    if told and told.kind == "undo":
+        undone = ledger.history.some(told.targets)
+        report.authors = [*dict.fromkeys(it.origin.by if it.origin else it.by for it in undone)]
     return report
 
 
@@ -169,8 +177,10 @@ def _choices(view: View, entry: Entry) -> list[Waiting]:
 
 
 def _fates(receipt: Receipt) -> dict[int, str]:
-    fates, entry = dict.fromkeys(receipt.restated, "restated"), receipt.entry
-    if entry and (said := entry.correction):
+    fates = dict.fromkeys(receipt.restated, "restated")
+    for entry in receipt.entries:
+        if (said := entry.correction) is None:
+            continue
         fates |= dict.fromkeys(said.keeps, "kept") | dict.fromkeys(said.drops, "dropped")
         if entry.kind == "amend":
             fates = {said.targets[0]: "now"} | fates

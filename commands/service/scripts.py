@@ -9,7 +9,9 @@ from commands.service.receipts import EntryReport, entry_report
 from ledger.errors import BadInput, DowntimeError
 
 # What they do outside the campaign could not be taken back if a later line failed.
-_NOT_LINES = ("backup", "demo", "export", "rebuild", "restore", "salvage", "run", "seal", "shell")
+_NOT_LINES = ("backup", "demo", "export", "rebuild", "restore", "salvage", "seal")
+# These read lines of their own.
+_READ_LINES = ("run", "shell", "correct")
 
 
 class HangsOnARoll(Exception):
@@ -100,7 +102,7 @@ class Scripts(Founding):
 
     def _check_line(self, line: Line) -> None:
         name = line.command
-        if name in _NOT_LINES or (name == "init" and self.ledger.history.head):
+        if name in (*_NOT_LINES, *_READ_LINES) or (name == "init" and self.ledger.history.head):
             message = f"`{name}` cannot be a line of a script here."
             raise BadInput(message, "Run it by itself.", "not-a-line", command=name)
 

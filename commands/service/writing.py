@@ -117,12 +117,15 @@ class Writing(UseCases):
     def redo(self, stamp: Stamped = None) -> EntryReport:
         return self.commit(Redo(), stamp)
 
-    def importing(self, source: "Source", before: int | None = None) -> "Importing":
+    def importing(self, source: "Source", before: int | str | None = None) -> "Importing":
         """Reads the file once, so that what is committed is what was previewed."""
         from commands.service.importing import Importing
+        from commands.service.placing import anchor
 
         self._require_gm("import")
-        return Importing.of(self.ledger, source, before)
+        return Importing.of(
+            self.ledger, source, None if before is None else anchor(self.ledger, before)
+        )
 
     @contextmanager
     def merging(self, other: str | Path) -> Iterator["Merging"]:

@@ -132,9 +132,7 @@ class Planner(Drafter):
                 f"Entry {target.number} already says that.", "Give a value that differs."
             )
 
-    def check_secret_amend(
-        self, draft: Entry, target: Entry, work: Restatement
-    ) -> list[str]:
+    def check_secret_amend(self, draft: Entry, target: Entry, work: Restatement) -> list[str]:
         """The warning for a secret amend of a public entry."""
         said = draft.correction
         assert said is not None
@@ -163,14 +161,14 @@ class Planner(Drafter):
         new_dice = any(fields.get(name) is not None for name in ROLL_FIELDS)
         outcome = None if new_dice else work.in_new_words(target, without)
         if outcome is None:
-            dice = Dice(recorded=work.before.as_given(target)[1], fresh=new_dice)
+            dice = Dice(recorded=work.after.as_given(target)[1], fresh=new_dice)
             outcome = self._decide_amended(work, work.after.amended(target), dice)
             work.note_newer_rules(target, without, outcome)
         work.restated[target.number] = outcome
         work.remark_on(target.number, recorded, outcome)
 
     def _decide_amended(self, work: Restatement, typed: Entry, dice: Dice) -> Outcome:
-        kept = work.before.is_kept(typed.number)
+        kept = work.after.is_kept(typed.number)
         try:
             return decide_as_typed(work.new, typed, dice, kept).outcome
         except RollNeeded as error:

@@ -71,6 +71,13 @@ class Counterparts:
                 made.remove(twin)
                 self._ids[event.id] = twin.id
 
+    def expect(self, theirs: int, ours: int | None) -> None:
+        """For entries that are written together, and may speak of each other's things."""
+        if ours is None:
+            self._numbers.pop(theirs, None)
+        else:
+            self._numbers[theirs] = ours
+
     def number(self, theirs: int) -> int | None:
         return self._numbers.get(theirs, theirs if theirs <= self.common else None)
 

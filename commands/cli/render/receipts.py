@@ -8,9 +8,27 @@ from commands.cli.render.narration import INDENT, change_lines, choice_lines, en
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.receipts import EntryReport, Unrolled
 from ledger.events import TimePassed
+from ledger.receipt import Conflict
+from ledger.text.names import listing
+from projections.history.telling import Telling
 
 # Passing time can move every sheet. Its receipt has this many rows of changes, and of notes.
 _SUMMARY = 24
+
+TO_SAVE_IT = (
+    "To save an entry that can only be dropped, put this correction and one that makes up for it "
+    "in a file: `downtime correct FILE` judges them as one."
+)
+
+
+def how_to_settle(conflicts: list[Conflict], then: str = "", correcting: bool = True) -> str:
+    lost = [it.entry for it in conflicts if not it.can_keep]
+    if not lost:
+        return f"Settle each with --keep N or --drop N{then}."
+    only = f"{'Entry' if len(lost) == 1 else 'Entries'} {listing(lost)} can only be dropped"
+    rest = " Settle the others with --keep N or --drop N." * (len(lost) < len(conflicts))
+    drops = ",".join(map(str, lost))
+    return f"{only}: give --drop {drops}{then}.{rest}" + f" {TO_SAVE_IT}" * correcting
 
 
 def print_receipt(context: Context, report: EntryReport, footer: bool = True) -> None:
@@ -28,16 +46,29 @@ def _lines(report: EntryReport) -> list[str]:
         return paragraph(f"{told.summary}.")
     if report.repeat:
         return heading(f"#{told.entry}", told.summary)
-    if len(told.targets) == 1 and told.kind != "amend":
-        told = replace(told, summary=f"{told.summary}: {report.summaries[told.targets[0]]}")
-    passes = any(isinstance(it, TimePassed) for it in told.events)
-    lines = entry_lines(told, None if report.written else "(if)", _SUMMARY if passes else None)
+    if len(report.parts) > 1:
+        lines = [
+            line
+            for it in report.parts
+            if it.told
+            for line in _entry(replace(it.told, changes=[]), it)
+        ]
+        lines += [dim("Together:"), *change_lines(told.changes)]
+    else:
+        lines = _entry(told, report)
     if told.kind != "decision" and not told.changes:
         lines += paragraph(dim("No number changes."), INDENT)
     lines += _consequences(report) + disclosure_lines(report.disclosure)
     if report.players_see is not None:
         lines += traces_line(report.players_see, told) + audience_line(report.audience)
     return lines + [line for choice in report.choices for line in choice_lines(choice)]
+
+
+def _entry(told: Telling, report: EntryReport) -> list[str]:
+    if len(told.targets) == 1 and told.kind != "amend":
+        told = replace(told, summary=f"{told.summary}: {report.summaries[told.targets[0]]}")
+    passes = any(isinstance(it, TimePassed) for it in told.events)
+    return entry_lines(told, None if report.written else "(if)", _SUMMARY if passes else None)
 
 
 def _footer(report: EntryReport) -> list[str]:
@@ -49,9 +80,8 @@ def _footer(report: EntryReport) -> list[str]:
     if report.needless:
         return ["Nothing was written."]
     if report.conflicts:
-        return paragraph(
-            "Nothing was written. Settle each with --keep N or --drop N, and add --yes."
-        )
+        how = how_to_settle(report.conflicts, ", and add --yes")
+        return paragraph(f"Nothing was written. {how}")
     return ["Nothing was written." + " Add --yes to make this correction." * report.corrects]
 
 

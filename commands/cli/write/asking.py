@@ -8,7 +8,8 @@ import click
 
 from commands.cli.base import Writing
 from commands.cli.context import Context
-from commands.cli.render.receipts import print_receipt
+from commands.cli.render.receipts import TO_SAVE_IT, how_to_settle, print_receipt
+from commands.cli.terminal import paragraph
 from commands.service.proposals import Proposal
 from commands.service.receipts import EntryReport
 from commands.service.reports import Report
@@ -16,6 +17,20 @@ from ledger.errors import BadInput, Refused
 from ledger.text.names import counted, listing
 
 R = TypeVar("R", bound=Report)
+
+
+class _Ways(click.types.StringParamType):
+    """A word, or its first letters."""
+
+    name = "way"
+
+    def __init__(self, ways: list[str]) -> None:
+        self.ways = ways
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        typed = value.strip().lower()
+        way = next((it for it in self.ways if typed and it.startswith(typed)), None)
+        return way or self.fail(f"Type {listing(self.ways, 'or')}, or the first letter.")
 
 
 @dataclass
@@ -42,7 +57,10 @@ class Dialogue(Generic[R]):
         if report is None:
             context.show(["Nothing was written."])
         elif report.written and self._agreed:
-            self.conclude(context, cast(R, report), self._agreed)
+            if isinstance(report, EntryReport) and len(written := report.parts) > 1:
+                context.show([f"Written as entries {written[0].entry} to {written[-1].entry}."])
+            else:
+                self.conclude(context, cast(R, report), self._agreed)
         elif report.conflicts and writing.yes:
             self._print(report, footer=False)
             raise _unsettled(report)
@@ -58,10 +76,12 @@ class Dialogue(Generic[R]):
     def settle(self, preview: R | EntryReport) -> dict[int, bool] | None:
         self._print(preview, footer=False)
         kept = {}
+        if isinstance(preview, EntryReport) and not all(it.can_keep for it in preview.conflicts):
+            self.context.show(paragraph(TO_SAVE_IT))
         for conflict in preview.conflicts:
             ways = ["keep", "drop", "quit"] if conflict.can_keep else ["drop", "quit"]
             way = click.prompt(
-                f"Entry {conflict.entry}", type=click.Choice(ways, case_sensitive=False), err=True
+                f"Entry {conflict.entry} ({', '.join(ways)})", type=_Ways(ways), err=True
             )
             if way == "quit":
                 return None
@@ -89,7 +109,7 @@ def refuse_stray_settling(context: Context, writing: Writing) -> None:
 
 def _unsettled(report: Report) -> Refused:
     entries = [conflict.entry for conflict in report.conflicts]
-    hint = "Settle each with --keep N or --drop N."
+    hint = how_to_settle(report.conflicts, correcting=isinstance(report, EntryReport))
     rolled = report.rolled if isinstance(report, EntryReport) else []
     if faces := [str(face) for roll in rolled for face in roll.faces]:
         hint += f" The roll has been made, so add --dice {','.join(faces)} too."

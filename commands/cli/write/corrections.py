@@ -4,19 +4,43 @@ import click
 
 from commands.cli.base import ENTRY, WORD, Writing, command, with_params, writing_options
 from commands.cli.context import Context
+from commands.cli.render.receipts import print_receipt
+from commands.cli.terminal import safe
+from commands.cli.write.asking import Dialogue
 from commands.cli.write.recording import correct, write_at_once
 from commands.service.proposals import Amend, Redo, Undo, Void
+from commands.service.receipts import EntryReport
 from ledger.errors import BadInput
+from ledger.text.names import fold, listing
+
+
+class _Undoing(Dialogue[EntryReport]):
+    def __init__(self, context: Context, author: str) -> None:
+        super().__init__(context, "", print_receipt, self._conclude)
+        self._author = fold(author)
+
+    def agrees(self, preview: EntryReport) -> bool:
+        others = [it for it in preview.authors if fold(it) != self._author]
+        self.question = safe(f"{listing(others)} wrote this. Take it back?") if others else ""
+        return not others or super().agrees(preview)
+
+    def _conclude(self, context: Context, report: EntryReport, _: EntryReport) -> None:
+        context.show([f"Written as entry {report.entry}."])
 
 
 @command("undo", "undo")
 @with_params(writing_options(before=False, settles=False))
 def undo(context: Context, /, **params: Any) -> None:
-    """Take back the newest entry that is not yet undone, or a whole import.
+    """Take back the newest entry that is not yet undone, or a whole import, merge or `correct`.
 
-    It acts at once, and the entry stays in the log. `redo` puts it back.
+    It acts at once, and the entry stays in the log. `redo` puts it back. On a terminal it asks
+    before taking back another author's entry, unless --yes is given.
     """
-    write_at_once(context, Undo(), Writing(context, params))
+    writing = Writing(context, params)
+    if context.interactive and not writing.yes and not writing.dry_run:
+        _Undoing(context, writing.stamp.by).carry_out(Undo(), writing)
+    else:
+        write_at_once(context, Undo(), writing)
 
 
 @command("redo", "redo")
@@ -49,15 +73,17 @@ def amend(context: Context, /, entry: int, fields: tuple[str, ...], **params: An
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
+    correct(context, amendment(entry, fields), Writing(context, params))
+
+
+def amendment(entry: int, fields: tuple[str, ...]) -> Amend:
     for field in fields:
         if "=" not in field:
             raise BadInput(
                 f'"{field}" is not FIELD=VALUE.',
                 f"Write it as in result=failure. `downtime show {entry}` lists the fields.",
             )
-    correct(
-        context, Amend(entry, dict(it.split("=", 1) for it in fields)), Writing(context, params)
-    )
+    return Amend(entry, dict(it.split("=", 1) for it in fields))
 
 
 # So that `--result failure` gets the error above, which says how to write it.

@@ -29,9 +29,7 @@ def run(context: Context, /, file: str, **params: Any) -> None:
     input. If the first line is `init`, the script starts a new campaign. The options for writing
     apply to each line that has none of its own.
     """
-    name = "Standard input" if file == "-" else file
-    data = read_stream(sys.stdin.buffer, name) if file == "-" else read_bytes(Path(file))
-    script = Script(name, read_script(decode(data, name), name))
+    script = open_script(file)
     options, program = Writing(context, params).options, running_program()
     output: list[Any] = []
 
@@ -51,6 +49,12 @@ def run(context: Context, /, file: str, **params: Any) -> None:
     if done.repeat:
         return print_receipt(context, done.repeat)
     return _report(context, output, done, late=options.before is not None)
+
+
+def open_script(file: str) -> Script:
+    name = "Standard input" if file == "-" else file
+    data = read_stream(sys.stdin.buffer, name) if file == "-" else read_bytes(Path(file))
+    return Script(name, read_script(decode(data, name), name))
 
 
 def _name_in(line: Line) -> str:
