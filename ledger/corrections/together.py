@@ -182,7 +182,8 @@ class _Together:
                     self.warnings += self.planners[number].check_secret_amend(draft, target, work)
 
     def _shared_out(self, receipt: Receipt) -> list[Entry]:
-        assert receipt.entry is not None and receipt.entry.correction is not None
+        assert receipt.entry is not None
+        assert receipt.entry.correction is not None
         whole = receipt.entry.correction
         by_reach = sorted((order(it.place), it.number) for it in self.drafts.values())
         reaches = [reach for reach, _ in by_reach]

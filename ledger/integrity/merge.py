@@ -1,17 +1,19 @@
 """Appending another copy's later entries to this one, each decided again on its recorded dice."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.corrections.plan import Amend, Insert, Planner, Request, Void
 from ledger.corrections.restate import decide_on_record
+from ledger.corrections.together import Part, plan_together
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events import NoteMade, Posting
-from ledger.events.entry import Entry, Origin, Stamp
+from ledger.events.entry import Entry, Origin, Stamp, order
 from ledger.events.outcome import Outcome
 from ledger.integrity.counterparts import Counterparts, mark_of
 from ledger.integrity.verify import check_chain
@@ -26,6 +28,15 @@ class Brought(NamedTuple):
     # Its number in the other copy.
     theirs: int
     receipt: Receipt
+
+
+class Asked(NamedTuple):
+    """A correction of the other copy's, and what it comes to in this one."""
+
+    entry: Entry
+    request: Request
+    # Why it cannot be made without being kept.
+    clash: str = ""
 
 
 @dataclass
@@ -124,11 +135,11 @@ class Merge:
             )
         result.dropped = [it for it in new if it in self._drop]
         self._unrecorded = [mark_of(other, other.entry(it)) for it in result.dropped]
-        for entry in other.some([it for it in new if it not in self._drop]):
-            if entry.command in ("undo", "redo"):
-                self._follow_the_stack(entry)
-            elif self._revision.status(entry.number) != "undone":
-                self._take(entry)
+        for entries in _as_judged(other.some([it for it in new if it not in self._drop])):
+            if entries[0].command in ("undo", "redo"):
+                self._follow_the_stack(entries[0])
+            elif self._revision.status(entries[0].number) != "undone":
+                self._take_all(entries)
         if result.dropped and not result.steps:
             result.note = self._write(
                 other.entry(result.dropped[0]), self._note, self._stamp
@@ -141,23 +152,58 @@ class Merge:
         assert entry.correction is not None
         history = self._ledger.history
         targets = entry.correction.targets
-        for target in map(self._other.entry, targets[:: -1 if entry.command == "undo" else 1]):
-            ours = self._twins.number(target.number)
-            undone = self._revision.status(target.number) == "undone"
-            # An undone merge only takes back that copy's twins of other copies' entries.
-            foreign = target.origin is not None and target.number > self._result.common
-            if ours is None or foreign or undone != (entry.command == "undo"):
-                continue
-            revision = history.revision(ours)
-            if revision.stands(ours):
-                if undone:
-                    self._settle(entry, self._correction(entry, Void(ours)))
-            elif not undone:
-                verb, by = revision.marks(ours)[-1]
-                if verb == "undone":
-                    self._take(target, as_part_of=entry)
-                elif history.entry(by).origin:
-                    self._settle(entry, self._correction(entry, Void(by)))
+        ordered = map(self._other.entry, targets[:: -1 if entry.command == "undo" else 1])
+        for judged in _as_judged(ordered):
+            voids, again = [], []
+            for target in judged:
+                ours = self._twins.number(target.number)
+                undone = self._revision.status(target.number) == "undone"
+                # An undone merge only takes back that copy's twins of other copies' entries.
+                foreign = target.origin is not None and target.number > self._result.common
+                if ours is None or foreign or undone != (entry.command == "undo"):
+                    continue
+                revision = history.revision(ours)
+                if revision.stands(ours):
+                    voids += [Asked(entry, Void(ours))] * undone
+                elif not undone:
+                    verb, by = revision.marks(ours)[-1]
+                    if verb == "undone":
+                        again.append(target)
+                    elif history.entry(by).origin:
+                        voids.append(Asked(entry, Void(by)))
+            if voids:
+                self._settle(entry, self._correction(voids))
+            self._take_all(again, as_part_of=entry)
+
+    def _take_all(self, entries: list[Entry], as_part_of: Entry | None = None) -> None:
+        """Corrections that were judged as one are judged as one here too."""
+        if len(entries) < 2:
+            return self._take(entries[0], as_part_of) if entries else None
+        twins, head = self._twins, self._ledger.history.head
+        asked: list[Asked] = []
+        # Late entries go first, so that the others can name the things that these add.
+        for entry in sorted(entries, key=lambda it: (not it.decides, order(it.place))):
+            twins.expect(entry.number, head + len(asked) + 1)
+            try:
+                found = self._asked(entry)
+            except Refused as refusal:
+                self._conflict(entry, refusal, can_keep=False)
+                found = None
+            if found:
+                asked.append(found)
+            else:
+                twins.expect(entry.number, None)
+        written = bool(asked) and self._settle(asked[0].entry, self._correction(asked), as_part_of)
+        for entry in entries:
+            if (ours := twins.number(entry.number)) and written:
+                twins.pair(entry, self._ledger.history.entry(ours))
+            else:
+                twins.expect(entry.number, None)
+        apart = [it for it in entries if it.number not in {it.entry.number for it in asked}]
+        for entry in apart:
+            if not any(it.entry == entry.number for it in self._result.conflicts):
+                self._take(entry, as_part_of)
+        return None
 
     def _take(self, entry: Entry, as_part_of: Entry | None = None) -> None:
         ledger = self._ledger
@@ -178,21 +224,26 @@ class Merge:
 
     def _plan(self, entry: Entry) -> "Plan | None":
         """None if there is nothing to do in this copy."""
+        if entry.correction and (asked := self._asked(entry)):
+            return self._correction([asked])
+        return self._decision(entry) if entry.decides else None
+
+    def _asked(self, entry: Entry) -> Asked | None:
+        """None if that correction has nothing to go by, or nothing to do, in this copy."""
         twins, campaign, said = self._twins, self._ledger.campaign, entry.correction
-        if said is None:
-            return self._decision(entry)
+        assert said is not None
         if entry.decides:
-            anchors = map(twins.number, range(entry.place[-2], entry.number))
+            anchors = map(twins.number, range(entry.place[-2], (*said.together, entry.number)[0]))
             if (anchor := next(filter(None, anchors), None)) is None:
-                return self._decision(entry)
+                return None
             given = twins.fields(entry.given, campaign)
             late = Insert(anchor, entry.command, given, twins.rolls(entry), stored=True)
-            return self._correction(entry, late)
+            return Asked(entry, late)
         if (target := twins.number(said.targets[0])) is None:
             return None
         revision = self._ledger.history.revision(target)
         if entry.command == "void":
-            return self._correction(entry, Void(target)) if revision.stands(target) else None
+            return Asked(entry, Void(target)) if revision.stands(target) else None
         fields = twins.fields(said.fields, campaign)
         first = self._ledger.history.entry(target)
         now = revision.amended(first)
@@ -208,7 +259,7 @@ class Merge:
             if amend.correction and amend.correction.fields.keys() & fields.keys()
         ]
         clash = f"Entry {rivals[-1]} of this copy amends it another way." if rivals else ""
-        return self._correction(entry, Amend(target, fields, said.stamp), clash)
+        return Asked(entry, Amend(target, fields, said.stamp), clash)
 
     def _decision(self, entry: Entry) -> "Plan":
         given = self._twins.fields(entry.given, self._ledger.campaign)
@@ -227,20 +278,29 @@ class Merge:
 
         return plan
 
-    def _correction(self, entry: Entry, request: Request, clash: str = "") -> "Plan":
-        said, twins = entry.correction, self._twins
-        assert said is not None
+    def _correction(self, asked: list[Asked]) -> "Plan":
+        twins, said = self._twins, [it.entry.correction for it in asked if it.entry.correction]
 
-        def plan(blank: Entry, kept: bool) -> Receipt:
-            if clash and not kept:
-                raise Refused(clash)
-            if kept and entry.decides:
-                blank = blank.model_copy(update={"override": blank.override or self._kept(kept)})
+        def plan(first: Entry, kept: bool) -> Receipt:
+            parts = []
+            for number, (entry, request, clash) in enumerate(asked, first.number):
+                if clash and not kept:
+                    raise Refused(clash)
+                blank = self._following(first, entry, number) if parts else first
+                if kept and entry.decides:
+                    override = blank.override or self._kept(kept)
+                    blank = blank.model_copy(update={"override": override})
+                parts.append(Part(request, blank))
             history, campaign = self._ledger.history, self._ledger.campaign
-            keep, drop = twins.numbers(said.keeps), twins.numbers(said.drops)
+            keep = {number for it in said for number in twins.numbers(it.keeps)}
+            drop = {number for it in said for number in twins.numbers(it.drops)}
             if kept:
                 keep = set(range(history.head + 1)) - drop
-            receipt = Planner(history, campaign, blank, keep, drop, None).plan(request)
+            if len(parts) > 1:
+                receipt = plan_together(history, campaign, parts, keep, drop)
+            else:
+                request, blank = parts[0]
+                receipt = Planner(history, campaign, blank, keep, drop, None).plan(request)
             receipt.warnings.clear()
             if receipt.entry is None:
                 raise Refused("It now needs a roll that nobody made.")
@@ -250,6 +310,17 @@ class Merge:
             return receipt
 
         return plan
+
+    def _following(self, first: Entry, entry: Entry, number: int) -> Entry:
+        """The blank for a correction that is written together with `first`."""
+        assert first.origin is not None
+        stamp = self._stamp_for(entry)
+        own = {name: getattr(stamp, name) for name in Stamp.model_fields}
+        if stamp.key and (stamp.key == first.key or self._ledger.keyed(stamp.key)):
+            own["key"] = None
+        came = {"entry": entry.number, "mark": mark_of(self._other, entry), "dropped": ()}
+        origin = first.origin.model_copy(update=came)
+        return first.model_copy(update={**own, "number": number, "origin": origin})
 
     def _settle(self, entry: Entry, plan: "Plan", as_part_of: Entry | None = None) -> Entry | None:
         source, stamp = as_part_of or entry, self._stamp_for(entry)
@@ -266,7 +337,10 @@ class Merge:
                 return None
             if source.number not in self._keep:
                 self._conflict(source, refusal, can_keep=True)
-        self._result.steps.append(Brought(source.number, receipt))
+        for it in receipt.entries:
+            # The last of several holds their changes.
+            own = receipt if it is receipt.entry else Receipt(it, receipt.campaign, written=True)
+            self._result.steps.append(Brought(it.origin.entry if it.origin else source.number, own))
         return receipt.entry
 
     def _conflict(self, entry: Entry, refusal: DowntimeError, can_keep: bool) -> None:
@@ -320,6 +394,12 @@ class Merge:
 
 # Makes an entry of a blank one. With True, it goes ahead where the rules now refuse it.
 Plan = Callable[[Entry, bool], Receipt]
+
+
+def _as_judged(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """Each by itself, but for corrections that were judged as one."""
+    runs = groupby(entries, lambda it: (it.correction and it.correction.together) or it.number)
+    return (list(run) for _, run in runs)
 
 
 def _amounts(outcome: Outcome) -> list[tuple[str, Amount]]:
