@@ -46,7 +46,7 @@ class Trials:
             if name not in ("who", "choose", *ROLL_FIELDS)
         }
         suggest = kind.suggestions if isinstance(kind, Suggesting) else None
-        self.suggested = [dict(it) for it in suggest(campaign, who)] if suggest else []
+        self.suggested: list[Typed] = [dict(it) for it in suggest(campaign, who)] if suggest else []
 
     def attempt(self, typed: Typed) -> Trial:
         try:

@@ -67,7 +67,7 @@ class Activity(Decision):
     `carry_out`. That runs `finish` at once if the days fit this period, or else once they are in.
     """
 
-    gm_fields = ("cost", "days")
+    gm_fields: ClassVar[tuple[str, ...]] = ("cost", "days")
 
     # Whether a character who has collapsed can do it.
     restful: ClassVar[bool] = False
@@ -116,7 +116,7 @@ class Activity(Decision):
 class Tested(Activity, PassOrFail):
     """An activity with a check. It is rolled at the start, and takes effect at the end."""
 
-    gm_fields = (*Activity.gm_fields, "td", "trait")
+    gm_fields: ClassVar[tuple[str, ...]] = (*Activity.gm_fields, "td", "trait")
 
     td: Positive | None = Field(None, description="The check's target difficulty.")
     skill: Rating | None = Field(None, description="The skill: a stat's name, or a number.")

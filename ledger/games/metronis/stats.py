@@ -31,7 +31,7 @@ USUAL = (
     Stat("max-hp", "Maximum HP", "Condition", least=0),
     Stat("energy", "Energy", "Condition", least=0),
     Stat("max-energy", "Maximum Energy", "Condition", least=0),
-    Stat("exhaustion", "Exhaustion", "Condition", least=0, most=6),
+    Stat("exhaustion", "Exhaustion", "Condition", least=0, most=6, rolled=True),
     *(Stat(trait, trait.title(), "Traits", "d{}", least=0) for trait in TRAITS),
 )
 OCCASIONAL = (

@@ -1,6 +1,6 @@
 """Carouse, Espionage, Larceny and Research: the four actions that gather tokens."""
 
-from typing import TypedDict
+from typing import ClassVar, TypedDict
 
 from pydantic import Field
 
@@ -34,7 +34,7 @@ class Gathering(SkillCheck):
 
 
 class Locking(Gathering):
-    gm_fields = (*SkillCheck.gm_fields, "complication")
+    gm_fields: ClassVar[tuple[str, ...]] = (*SkillCheck.gm_fields, "complication")
 
     complication: Text | None = Field(None, description="What stands in the way, on a Fail.")
 

@@ -1,7 +1,7 @@
 """The skill check, and its four results."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ POOL = "1 + attribute + skill + bonus"
 
 
 class SkillCheck(TableAction):
-    gm_fields = ("bonus",)
+    gm_fields: ClassVar[tuple[str, ...]] = ("bonus",)
 
     attribute: Rating | None = Field(None, description="A stat's name, or a number. [default: 0]")
     skill: Rating | None = Field(None, description="A stat's name, or a number. [default: 0]")

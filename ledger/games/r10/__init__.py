@@ -15,10 +15,10 @@ class R10(Game[Play]):
     blurb = "actions by the week, healing rolls, tallies of Successes"
     credit = "Mechanics from the downtime chapter of R10. No affiliation."
     stats = (
-        Stat("wounds", "Wounds", "Condition", least=0),
+        Stat("wounds", "Wounds", "Condition", least=0, rolled=True),
         Stat("xp", "XP", "Condition", least=0, debt=True),
     )
-    known_stats = (Stat("medicine", "Medicine", "Ratings", least=0),)
+    known_stats = (Stat("medicine", "Medicine", "Ratings", least=0, rolled=True),)
     other_stats = Stat("", "", "Ratings")
     house_rules = house_rules.ALL
     book_names = {"healing": "heal", "projects": "work", "the-final-scene": "final-scene"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -35,7 +35,7 @@ CRITICAL_FROM = 3
 
 
 class R10Roll(Rolled):
-    gm_fields = ("complication",)
+    gm_fields: ClassVar[tuple[str, ...]] = ("complication",)
 
     band_labels = {slug(it.label): it.key for it in BANDS}
 

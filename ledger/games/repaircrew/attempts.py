@@ -1,7 +1,7 @@
 """An attribute check: the attribute's d6s plus a skill, rolled by a character or a hireling."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -162,7 +162,7 @@ class Attempt(Rolled):
 class PassOrFail(Attempt):
     """The rules give these checks no difficulty, so the players supply it or the result."""
 
-    gm_fields = ("difficulty",)
+    gm_fields: ClassVar[tuple[str, ...]] = ("difficulty",)
 
     difficulty: Positive | None = Field(
         None, description="The total that succeeds. Without it, give --result."
