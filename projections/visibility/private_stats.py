@@ -183,7 +183,7 @@ _ID = re.compile(r"[cf]\d+(\..+)?")
 
 def _sways_dice(stat: Stat) -> bool:
     """A die, a pool or a bonus that its game knows, which a roll may use without naming it."""
-    return stat.whole and (stat.format != Stat.format or getattr(stat, "rolled", False))
+    return stat.whole and (stat.format != Stat.format or stat.rolled)
 
 
 def _spellings(stat: Stat) -> set[str]:

@@ -261,3 +261,42 @@ def test_a_secret_character_whom_nobody_names_changes_nothing_public(gm, twins):
                     ledger.roller = dice(seed)
                     ledger.decide(command, fields, stamp)
         assert_alike(gm, rng, (a, b), start)
+
+
+def public_steps(outcome, private):
+    """What a move comes to, but for its dice and what it does to the private stats."""
+    steps = [it for it in outcome.events if getattr(it, "stat", None) not in private]
+    return [it.label if isinstance(it, RollMade) else it for it in steps]
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_the_values_of_private_stats_change_nothing_public(gm, twins):
+    """They are defined last, so it is today's definition that hides them."""
+    for run in range(RUNS):
+        (a, b, moves), rng = twins(), Random(run)
+        start, crew = a.history.head + 1, a.campaign.copy().crew()
+        held = sorted({key for it in crew for key in it.stats if not key.startswith("max-")})
+        usual = [it for it in held if it in a.rules.stats]
+        private = {"stash", *rng.sample(held, len(held) // 3), *rng.sample(usual, len(usual) // 2)}
+        for who in crew:
+            for key in sorted(private):
+                # The second is two higher, so that a die stays a die.
+                for ledger, more in ((a, 0), (b, 2)):
+                    fields = {"who": who.name, "stats": {key: who.stat(key) + more}}
+                    ledger.decide("set", fields, {"override": "so", "why": f"{MARKER}{more}"})
+        while a.history.head < start + len(crew) * len(private) + MOVES:
+            move = moves.decision(rng, False) if rng.random() < 0.4 else moves.like_the_example(rng)
+            seed, stamp = rng.randrange(10**9), {"override": rng.choice([None, "because"])}
+            found = [outcome_of(it, *move, stamp, seed) for it in (a, b)]
+            if move[0] == "stat define" or not all(found):
+                continue
+            # A private number may move a public one, and then rightly shows.
+            if public_steps(found[0], private) == public_steps(found[1], private):
+                for ledger in (a, b):
+                    ledger.roller = dice(seed)
+                    ledger.decide(*move, stamp)
+        for ledger in (a, b):
+            for key in sorted(private):
+                ledger.decide("stat define", {"name": key, "visible": "gm"})
+        asked = [f"why '{it.name}' {key}" for it in crew[:2] for key in held[:8]]
+        assert_alike(gm, rng, (a, b), start, [*asked, "schedule list"], workbook=not run)
