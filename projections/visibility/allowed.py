@@ -3,6 +3,8 @@
 An allowed field can still hold a secret, such as a secret holding: `Visibility` takes those out.
 """
 
+from functools import cache
+
 from ledger import events
 from ledger.campaign import Character, Choice, Entity, Faction, Project, Schedule, Thread
 from ledger.campaign.settings import Settings
@@ -97,3 +99,18 @@ WITHHELD: dict[type, frozenset[str]] = {
     events.Remembered: _names("secret subject key value"),
     events.RevealedTo: _names("projects"),
 }
+
+
+@cache
+def _hidden_fields(kind: type[Event]) -> tuple[str, ...]:
+    return tuple(kind.model_fields.keys() - EVENTS[kind])
+
+
+def allowed_of(event: Event) -> Event:
+    kind = type(event)
+    if not (hidden := _hidden_fields(kind)):
+        return event
+    seen = {name: getattr(event, name) for name in EVENTS[kind]}
+    # A field that has no default is left empty.
+    empty = {it: type(getattr(event, it))() for it in hidden if kind.model_fields[it].is_required()}
+    return kind.model_construct(**seen, **empty)

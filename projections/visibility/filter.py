@@ -24,7 +24,7 @@ from ledger.store.history import History
 from ledger.store.revision import Mark
 from ledger.text.mentions import mentioned
 from ledger.text.names import fold
-from projections.visibility.allowed import ENTITIES, EVENTS
+from projections.visibility.allowed import ENTITIES, EVENTS, allowed_of
 from projections.visibility.audiences import addressed_to
 from projections.visibility.hindsight import WORDS, Hindsight
 from projections.visibility.private_stats import HARMLESS, PrivateStats, Reading, private_levels
@@ -150,7 +150,7 @@ class Visibility:
     def events(self, outcome: Outcome, entry: Entry | None = None) -> list[Event]:
         if not self.public:
             return list(outcome.events)
-        shown = [_allowed_of(it) for it in outcome.events if not self.hides_event(it)]
+        shown = [allowed_of(it) for it in outcome.events if not self.hides_event(it)]
         if self.private is None:
             return shown
         if self.reading(entry, outcome).dice:
@@ -354,18 +354,3 @@ class Visibility:
 def _is_posting(kind: type[Event]) -> bool:
     """`isinstance` is slow on pydantic's classes, and this is asked of every event."""
     return issubclass(kind, Posting)
-
-
-@cache
-def _hidden_fields(kind: type[Event]) -> tuple[str, ...]:
-    return tuple(kind.model_fields.keys() - EVENTS[kind])
-
-
-def _allowed_of(event: Event) -> Event:
-    kind = type(event)
-    if not (hidden := _hidden_fields(kind)):
-        return event
-    seen = {name: getattr(event, name) for name in EVENTS[kind]}
-    # A field that has no default is left empty.
-    empty = {it: type(getattr(event, it))() for it in hidden if kind.model_fields[it].is_required()}
-    return kind.model_construct(**seen, **empty)
