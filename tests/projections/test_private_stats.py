@@ -12,7 +12,7 @@ from ledger.errors import DowntimeError
 from projections.discretion import worded_for
 
 READS = ["sheet", "status", "factions", "log --all", "replay", "replay --as-recorded", "audit"]
-READS += ["diff 1", "timeline", "schedule list", "why Mara gold", "sheet --at 5", "show 5"]
+READS += ["diff 1", "timeline", "schedule", "why Mara gold", "sheet --at 5", "show 5"]
 READS += ["log --text 7", "log --who Mara", "sheet --at 5 --as-recorded"]
 
 
@@ -96,10 +96,10 @@ def test_time_passing_stays_readable_but_for_that_step(table):
     table("schedule add Tithe --every 2 --do 'adjust Mara gold=-137'")
     table("advance --days 5 --why Storm")
     assert "Storm" in table("show 8 --public").text
-    for line in ("show 8", "schedule list", "status --json", "replay"):
+    for line in ("show 8", "schedule", "status --json", "replay"):
         assert who_reads(table, "Tithe", line) in (["Sam"], [])
         assert set(who_reads(table, "137", line)) <= {"Sam"}
-    assert who_reads(table, "137", "schedule list") == ["Sam"]
+    assert who_reads(table, "137", "schedule") == ["Sam"]
 
 
 def test_a_rolls_working_and_its_odds_do_not_give_it_away(gm):

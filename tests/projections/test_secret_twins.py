@@ -299,4 +299,4 @@ def test_the_values_of_private_stats_change_nothing_public(gm, twins):
             for key in sorted(private):
                 ledger.decide("stat define", {"name": key, "visible": "gm"})
         asked = [f"why '{it.name}' {key}" for it in crew[:2] for key in held[:8]]
-        assert_alike(gm, rng, (a, b), start, [*asked, "schedule list"], workbook=not run)
+        assert_alike(gm, rng, (a, b), start, [*asked, "schedule"], workbook=not run)
