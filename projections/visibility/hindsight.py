@@ -69,14 +69,15 @@ class Hindsight:
         # Striking out a reveal ends such a run too, and shows in the correction's net change.
         for correction in revision.corrections:
             said = correction.correction
-            if not said or correction.command == "amend":
+            if not said or (correction.command == "amend" and not said.together):
                 continue
-            if not any(field == "revealed" for _, field, *_ in said.net):
+            # Of corrections that were judged together, only the last holds the net change.
+            if not said.together and not any(field == "revealed" for _, field, *_ in said.net):
                 continue
             for target in (*said.targets, *said.drops):
                 events = self._history.entry(target).outcome.events
                 if self._hides(it.entry for it in events if isinstance(it, Revealed)):
-                    runs.append((target, correction.number))
+                    runs.append((target, max(correction.number, *said.together, 0)))
         return runs
 
     def _made_secret(self, revision: Revision) -> list[tuple[int, Outcome]]:
