@@ -54,6 +54,7 @@ def write_page(view: View, path: Path) -> bool:
             older={"projects": older_projects, "threads": older_threads},
             latest=entries.latest,
             numbers=script_json(numbers.listed),
+            worded=script_json(numbers.worded),
             blocks=_blocks(spool),
         )
         with path.open("w", encoding="utf-8", newline="\n") as file:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from ledger.campaign import Cell, Character, Entity, Project
 from ledger.campaign.character import record_key
 from ledger.campaign.register import Register
-from ledger.text.amounts import Amount, Coins, spell_amount
+from ledger.text.amounts import Amount, Coins, as_number
 from projections.export.page.drawing import signed
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
@@ -22,15 +22,18 @@ class Numbers:
     """The numbers on the page. Links and the log name each by its place in the list."""
 
     def __init__(self) -> None:
-        self.listed: list[tuple[str, str]] = []
+        self.listed: list[tuple[str, int | float]] = []
         self.places: dict[Cell, int] = {}
-        self.coins: dict[Cell, Coins | None] = {}
+        # Of those that are counted in coins: the coins, and by place the value in words.
+        self.coins: dict[Cell, Coins] = {}
+        self.worded: dict[int, str] = {}
 
     def add(self, cell: Cell, label: str, value: Amount, coins: Coins | None = None) -> int:
         if cell not in self.places:
             self.places[cell] = len(self.listed)
-            self.coins[cell] = coins
-            self.listed.append((label, spell_amount(value, coins)))
+            if coins:
+                self.coins[cell], self.worded[len(self.listed)] = coins, coins.spell(value)
+            self.listed.append((label, as_number(value)))
         return self.places[cell]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from ledger.text.amounts import spell_amount
+from ledger.text.amounts import as_number
 from projections.export.page.cards import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
@@ -64,9 +64,9 @@ class Entries:
         number, by = self._numbers.places.get(change.cell), change_in(change)
         moved: list[object] = []
         if number is not None and by is not None:
-            coins = self._numbers.coins[change.cell]
-            step = spell_amount(by, coins, signed=True).replace("-", "−")
-            moved = [number, step, spell_amount(change.after, coins)]
+            moved = [number, as_number(by), as_number(change.after)]
+            if coins := self._numbers.coins.get(change.cell):
+                moved += [coins.spell(by, signed=True).replace("-", "−"), coins.spell(change.after)]
         # The terminal's progress bar is left to the clocks.
         phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase
         return [change.subject, phrase, *moved]

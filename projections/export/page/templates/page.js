@@ -3,6 +3,7 @@
 const SCREENFUL = 50, CROWD = 6;
 const byId = (id) => document.getElementById(id);
 const numbers = JSON.parse(byId("numbers").textContent);
+const worded = JSON.parse(byId("worded").textContent);
 
 // `applied` is the order in which entries moved the numbers. A late entry makes the two differ.
 const applied = [];
@@ -16,7 +17,8 @@ const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 // What is listed, oldest first, with how many are on screen and which number is being explained.
 let found = [], shown = 0, explained = null;
 
-const grouped = (number) => number.toLocaleString("en");
+const grouped = (number) => number.toLocaleString("en", { maximumFractionDigits: 4 });
+const signed = (number) => (number < 0 ? "−" : "+") + grouped(Math.abs(number));
 const counted = (count) => `${grouped(count)} ${count === 1 ? "entry" : "entries"}`;
 const fold = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
 
@@ -68,8 +70,8 @@ function row(it) {
     stamp(it),
   );
   if (explained !== null) {
-    const [, , , by, after] = moveIn(it);
-    body.prepend(make("p", "move", make("b", "", by), make("span", "faint", `makes ${after}`)));
+    const [, , , by, after, step = signed(by), balance = grouped(after)] = moveIn(it);
+    body.prepend(make("p", "move", make("b", "", step), make("span", "faint", `makes ${balance}`)));
   }
   return make("li", it.struck && "struck", link(`#entry-${it.entry}`, `#${it.entry}`, "id"), body);
 }
@@ -109,7 +111,7 @@ function showNumber(number) {
   explained = number;
   const [label, value] = numbers[number], entries = applied.filter(moveIn);
   const said = entries.length ? `From ${counted(entries.length)}, newest first.` : "No entry that stands has moved it.";
-  list(entries, said, `${label}: ${value}`, number);
+  list(entries, said, `${label}: ${worded[number] ?? grouped(value)}`, number);
 }
 
 function search() {
