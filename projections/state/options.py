@@ -1,5 +1,6 @@
 """What one character can do now, at what cost, and why not the rest."""
 
+import re
 from dataclasses import dataclass, field
 
 from ledger.campaign import PARTY, Character, Project
@@ -14,7 +15,7 @@ from projections.state.stand_ins import Typed, line, placeholder
 from projections.state.trials import Trial, Trials
 from projections.view import View
 
-# The values that are tried and listed for one placeholder.
+# The values that are tried and listed for one placeholder. Every project is tried.
 MOST_VALUES = 30
 
 
@@ -157,7 +158,8 @@ def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     seen, text = view.visibility, f"{error.message} {error.data.get('stat', '')}"
     if seen.public and seen.quotes(text, error.about):
         return "It hangs on a number that you cannot see. Ask the GM.", "hidden"
-    return error.message, error.code
+    # A name that was looked for in vain was only a placeholder.
+    return re.sub(r'( called)? "[A-Z-]+"\.$', " for it.", error.message), error.code
 
 
 def _other_ways(trials: Trials, found: Trial, key: str) -> list[Trial]:
@@ -167,7 +169,9 @@ def _other_ways(trials: Trials, found: Trial, key: str) -> list[Trial]:
     elif value == placeholder(spec):
         return []
     else:
-        values = [it for it in trials.values(key, found.typed) if it != value][: MOST_VALUES - 1]
+        values = [it for it in trials.values(key, found.typed) if it != value]
+        if not (spec.ref and spec.ref.kind == "project"):
+            del values[MOST_VALUES - 1 :]
     tried = (trials.attempt(found.typed | {key: it}) for it in values)
     return [it for it in tried if it.error is None]
 
@@ -195,7 +199,8 @@ def _costs(trials: Trials, ways: list[Trial]) -> list[Cost]:
             text = f"{name} ×{least:,}"
         else:
             stat = trials.rules.stat(name)
-            text = stat.spell(least) if stat.coins else f"{stat.spell(least)} {stat.label}"
-        text += " or more" * varies
+            # As on a sheet, since no rule gives a label's singular.
+            text = f"{stat.label} {stat.spell(least) if least else 'as filled in'}"
+        text += " or more" if varies and (least or sort == "budget") else ""
         found.append(Cost(sort, name, least, varies, text))
     return sorted(found, key=lambda it: it.sort != "budget")

@@ -40,7 +40,7 @@ def stand_ins(
         known = (name for it in kinds for name in _names(campaign, who, Ref(it), typed))
         found = [placeholder(spec), *known]
     else:
-        found = [placeholder(spec), *example]
+        found = [placeholder(spec)]
     return list(dict.fromkeys(map(str, found)))
 
 

@@ -83,11 +83,18 @@ class Trials:
             elif (key := frozenset(typed.items())) not in tried:
                 tried.add(key)
                 if (trial := self._with_all_it_needs(typed)).error is None:
-                    return trial
+                    return self._pared(trial)
                 if failures.setdefault(_gist(trial), trial) is trial:
                     waiting.append(self._variations(trial))
         found = list(failures.values())
         return next((it for it in found if isinstance(it.error, Refused)), found[0])
+
+    def _pared(self, found: Trial) -> Trial:
+        """Without the fields that were picked up on the way, and turn out not to be needed."""
+        for name in [it for it in found.typed if it in self.specs and not self.specs[it].required]:
+            shorter = self.attempt({key: it for key, it in found.typed.items() if key != name})
+            found = found if shorter.error else shorter
+        return found
 
     def _plain_ways(self) -> Iterator[Typed]:
         for suggested in self.suggested or [{}]:

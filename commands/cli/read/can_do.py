@@ -10,7 +10,7 @@ from commands.cli.terminal import bold, dim, paragraph, safe
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted, listing
-from projections.state.options import Opening, Options, Prospect
+from projections.state.options import MOST_VALUES, Opening, Options, Prospect
 
 
 @command("options", "options Mara --as Sam")
@@ -61,7 +61,9 @@ def _action(found: Prospect) -> list[str]:
     ]
     for it in found.blanks:
         if it.values:
-            lines += paragraph(dim(f"{it.placeholder}: {listing(it.values, 'or')}"), 6, 2)
+            more = ", …" * (len(it.values) > MOST_VALUES)
+            values = ", ".join(it.values[:MOST_VALUES]) + more
+            lines += paragraph(dim(f"{it.placeholder}: {values}"), 6, 2)
     if asked := [f"the {it.field.rstrip('_')}" for it in found.blanks if it.gm]:
         lines += paragraph(dim(f"The GM gives {listing(asked)}."), 6, 2)
     return lines
