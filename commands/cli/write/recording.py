@@ -10,7 +10,7 @@ from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
 from commands.cli.write import complications
 from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
-from commands.service.proposals import OneEntry, Record
+from commands.service.proposals import OneEntry, Proposal, Record
 from commands.service.receipts import EntryReport
 from commands.service.scripts import HangsOnARoll
 from ledger.dice.rolling import RollNeeded, band_called
@@ -50,14 +50,16 @@ def write_at_once(context: Context, proposal: OneEntry, writing: Writing) -> Ent
     return report
 
 
-def correct(context: Context, proposal: OneEntry, writing: Writing) -> EntryReport | None:
+def correct(
+    context: Context, proposal: Proposal[EntryReport], writing: Writing
+) -> EntryReport | None:
     """Shows what a correction would change, and makes it once that is agreed."""
     refuse_in_a_script(context, not writing.yes and not writing.dry_run, "a correction")
     return _ask(context, "Make this correction?", proposal, writing)
 
 
 def _ask(
-    context: Context, question: str, proposal: OneEntry, writing: Writing
+    context: Context, question: str, proposal: Proposal[EntryReport], writing: Writing
 ) -> EntryReport | None:
     return Dialogue(context, question, print_receipt, _conclude).carry_out(proposal, writing)
 
