@@ -49,6 +49,10 @@ def is_numeric(text: str) -> bool:
     return bool(_NUMERIC.fullmatch(text))
 
 
+def may_be_thousands(text: str) -> bool:
+    return bool(re.fullmatch(r"[+\-−–]?[1-9]\d{0,2}[.,]\d{3}", text))
+
+
 def checked(text: str) -> str:
     if text == NO_VALUE:
         raise ValueError("its formula was saved without a result; save it from a spreadsheet")

@@ -48,6 +48,8 @@ class Grid:
     columns: dict[str, Column]
     decimal: str | None
     semicolons: bool
+    # Whether the user named the decimal mark. If not, it is only what other cells suggest.
+    mark_is_given: bool = False
     rows: list[Row] = field(default_factory=list)
     # What was left out or taken for something, for the preview to say.
     remarks: list[str] = field(default_factory=list)
@@ -62,7 +64,15 @@ class Grid:
     def amount(self, text: str, stat: Stat) -> Amount:
         if stat.coins and not cells.is_numeric(cells.checked(text)):
             return stat.read(text)
-        return cells.read_figure(cells.checked(text), self.decimal, self.semicolons, not stat.whole)
+        amount = cells.read_figure(
+            cells.checked(text), self.decimal, self.semicolons, not stat.whole
+        )
+        if amount % 1 and cells.may_be_thousands(text) and not self.mark_is_given:
+            raise ValueError(
+                f'"{text}" could be thousands or a decimal; '
+                "say so with --decimal point or --decimal comma, whichever marks decimals"
+            )
+        return amount
 
     def headings(self, keys: Iterable[str]) -> str:
         return ", ".join(self.columns[key].heading for key in keys)
@@ -97,7 +107,7 @@ def read_grid(path: Path, layout: Layout, reading: Dialect) -> Grid:
         raise _too_long(name)
     decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row if it)
     found = columns.read(header, reading.ignored, name)
-    grid = Grid(name, found, decimal, separator == ";")
+    grid = Grid(name, found, decimal, separator == ";", bool(reading.decimal))
     if sheet:
         grid.remarks.append(f'Read from the sheet "{sheet}".')
     _fill(grid, layout, header, body, separator)

@@ -54,6 +54,8 @@ class Telling:
     # For a late entry, the entry that it belongs before.
     before: int | None = None
     targets: tuple[int, ...] = ()
+    # The first and last of the corrections that were judged as one with it.
+    together: tuple[int, ...] = ()
     marks: list[Mark] = field(default_factory=list)
     secret: bool = False
     # The players for whom it was written. Only they and the GM are told.
@@ -77,6 +79,7 @@ class Telling:
     def history(self) -> str:
         """What corrections have done to it, in a few words."""
         late = [f"belongs before {self.before}"] if self.before else []
+        late += ["judged with {} to {}".format(*self.together)] if self.together else []
         return ", ".join([*late, *(f"{verb} by {by}" for verb, by in self.marks)])
 
     def as_json(self, view: View, whole: bool = False) -> dict[str, Any]:
@@ -143,6 +146,7 @@ class Teller:
             session=self.session_of(entry),
             before=entry.place[-2] if entry.kind == "late" else None,
             targets=said.targets if said else (),
+            together=said.together if said else (),
             marks=marks,
             secret=veiled or view.is_secret(outcome.secret),
             changes=describe(view, visibility.changes(changes, veiled)) if changes else [],

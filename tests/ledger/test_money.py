@@ -106,10 +106,20 @@ def test_json_has_amounts_as_numbers(purse, line):
     assert line.startswith("amend") or re.search(r'": 12\.5\b', out)
 
 
-def test_an_error_s_data_has_amounts_as_numbers(gm):
-    gm.play("init Crew --game r10\ncharacter add Mara gold=1.5\nstat define gold --least 0")
-    gm("character add Odo")
-    assert "1.5 Gold" in gm.fails("adjust Mara gold=-2", 1)
+def test_a_refusal_at_a_bound_speaks_in_coins(purse):
+    purse("stat define gold --least 0 --most 20")
+    assert "has 14 gp, and this takes 14 gp 5 sp" in purse.fails("adjust Mara gold=-14.5", 1)
+    assert "would be 20 gp 1 cp; it stops at 20 gp" in purse.fails("set Mara gold=20.01", 1)
+
+
+@pytest.mark.parametrize("name", ["tables", "book.xlsx"])
+def test_an_exported_roster_reads_back_with_its_decimals(mara, name):
+    mara("set Mara gold=1.261")
+    mara(f"export {name}")
+    mara("set Mara gold=0")
+    source = name if "." in name else f"{name}/characters.csv --decimal point"
+    mara(f"import roster {source} --yes")
+    assert mara.stat("Mara", "gold") == 1.261
 
 
 def test_json_is_exact_to_fifteen_digits(mara):
