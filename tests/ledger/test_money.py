@@ -117,8 +117,8 @@ def test_an_exported_roster_reads_back_with_its_decimals(mara, name):
     mara("set Mara gold=1.261")
     mara(f"export {name}")
     mara("set Mara gold=0")
-    source = name if "." in name else f"{name}/characters.csv --decimal point"
-    mara(f"import roster {source} --yes")
+    source = name if "." in name else f"{name}/characters.csv"
+    mara(f"import roster {source} --decimal point --yes")
     assert mara.stat("Mara", "gold") == 1.261
 
 
