@@ -46,21 +46,18 @@ def _lines(report: EntryReport) -> list[str]:
         return paragraph(f"{told.summary}.")
     if report.repeat:
         return heading(f"#{told.entry}", told.summary)
-    if len(report.parts) > 1:
-        lines = [
-            line
-            for it in report.parts
-            if it.told
-            for line in _entry(replace(it.told, changes=[]), it)
-        ]
+    if several := len(report.parts) > 1:
+        lines = []
+        for part in report.parts:
+            assert part.told is not None
+            lines += _entry(replace(part.told, changes=[]), part) + _who_sees(part.told, part)
         lines += [dim("Together:"), *change_lines(told.changes)]
     else:
         lines = _entry(told, report)
     if told.kind != "decision" and not told.changes:
         lines += paragraph(dim("No number changes."), INDENT)
     lines += _consequences(report) + disclosure_lines(report.disclosure)
-    if report.players_see is not None:
-        lines += traces_line(report.players_see, told) + audience_line(report.audience)
+    lines += [] if several else _who_sees(told, report)
     return lines + [line for choice in report.choices for line in choice_lines(choice)]
 
 
@@ -69,6 +66,12 @@ def _entry(told: Telling, report: EntryReport) -> list[str]:
         told = replace(told, summary=f"{told.summary}: {report.summaries[told.targets[0]]}")
     passes = any(isinstance(it, TimePassed) for it in told.events)
     return entry_lines(told, None if report.written else "(if)", _SUMMARY if passes else None)
+
+
+def _who_sees(told: Telling, report: EntryReport) -> list[str]:
+    if report.players_see is None:
+        return []
+    return traces_line(report.players_see, told) + audience_line(report.audience)
 
 
 def _footer(report: EntryReport) -> list[str]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.driver import EXAMPLES
+
 # With 2 Successes in place of the 3, the ship lacks one.
 SHIP = """
 init Yard --game r10
@@ -54,7 +56,14 @@ def test_they_keep_the_ship_whatever_the_order(yard, lines):
     assert kept_the_ship(yard, "--as-recorded")
     assert [it["change"] for it in yard.json("why --project Ship")["rows"]] == [2, 1, 1]
     assert [it["why"] for it in yard.json("audit")["corrections"]] == ["ruling"] * 2
-    for line in ("verify", "log", "show 6", "show 9", "show 10", "why --project Ship --as-recorded"):
+    for line in (
+        "verify",
+        "log",
+        "show 6",
+        "show 9",
+        "show 10",
+        "why --project Ship --as-recorded",
+    ):
         yard(line)
 
 
@@ -156,6 +165,14 @@ def test_undo_asks_before_taking_back_another_authors_entry(yard):
     assert yard.head() == 9
     assert "wrote this" not in yard("undo --yes", terminal=True).text
     assert "Undoes entry 8" in yard("undo", terminal=True).text
+
+
+def test_amend_takes_choose_for_an_answers_options(gm):
+    gm(["run", EXAMPLES / "lancer.downtime"])
+    answer = next(it for it in gm.json("log --all") if it["command"] == "choose")["entry"]
+    said = [gm.attempt(f"amend {answer} {it}=zzz").text for it in ("choose", "options")]
+    assert said[0] == said[1]
+    assert "no field" not in said[0]
 
 
 def test_amend_says_how_to_replace_an_action(yard):
