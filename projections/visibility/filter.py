@@ -120,7 +120,7 @@ class Visibility:
             return self.private.read("", {}, outcome)
         found = self.private.read(entry.command, entry.given, outcome)
         typed = self._hindsight.revision(entry.number).amended(entry)
-        if typed.given != entry.given:
+        if typed is not entry:
             now = self.private.read(entry.command, typed.given, outcome)
             found = Reading(
                 found.veiled or now.veiled, found.owners | now.owners, found.dice or now.dice
@@ -205,8 +205,9 @@ class Visibility:
         revision = self._hindsight.revision(entry.number)
         if self.hides(outcome.secret) or self.hides(revision.outcome(entry).secret):
             return True
-        if self.private and any(
-            self.reading(entry, it).veiled for it in (revision.outcome(entry), outcome)
+        if self.private and (
+            self.reading(entry, revision.outcome(entry)).veiled
+            or self.reading(entry, outcome).veiled
         ):
             return True
         if not revision.stands(entry.number) and self._hindsight.may_be_stale(entry.number):

@@ -60,7 +60,9 @@ class PrivateStats:
         self.levels = private_levels(today)
         self._stats = {key: self._rules.stat(key) for key in self.levels}
         self._names = {key: _pattern(it) for key, it in self._stats.items()}
-        self._any_name = re.compile("|".join(it.pattern for it in self._names.values()))
+        # A maximum's names hold its stat's, so the shortest stems are enough for a first look.
+        stems = {stem for it in self._stats.values() for stem in _stems(it)}
+        self._stems = [it for it in stems if not any(it != part and part in it for part in stems)]
         self._in_rolls = {key for key, it in self._stats.items() if _sways_dice(it)}
         self._in_homebrew = {
             ACTION + action: self._named(self._rules.sources[name])
@@ -137,35 +139,32 @@ class PrivateStats:
             and self.quotes(summary, outcome.subjects())
         ):
             return Reading(True, owners, True)
-        used = self.used(command, given)
-        if rolls:
-            used |= self._in_rolls
-            used.update(*(self._named(f"{it.pool} {it.working}") for it in rolls))
+        if not rolls and not outcome.notes and not outcome.lifted:
+            return HARMLESS
+        words = _words(given)
+        used = self._used(command, words)
+        for roll in rolls:
+            used |= self._in_rolls | self._named(f"{roll.pool} {roll.working}")
         if used:
-            owners |= self._owners(used, [*outcome.subjects(), *_words(given)])
+            owners |= self._owners(used, outcome.subjects().union(words))
         return Reading(False, owners, bool(rolls)) if owners else HARMLESS
 
-    def used(self, command: str, given: Mapping[str, object]) -> set[str]:
+    def _used(self, command: str, words: list[str]) -> set[str]:
         """The private stats that an action's fields, or the homebrew that it comes from, name."""
-        return {*self._in_homebrew.get(command, ()), *(self.levels.keys() & _words(given))}
+        return {*self._in_homebrew.get(command, ()), *(self.levels.keys() & words)}
 
     def sways(self, command: str, given: Mapping[str, object], pool: str) -> bool:
         """Whether the chances of an action hang on a hidden stat."""
-        used = self.used(command, given) | self._in_rolls | self._named(pool)
+        used = self._used(command, _words(given)) | self._in_rolls | self._named(pool)
         return bool(self._owners(used, [*_words(given), *self._everyone(given)]))
 
     def words(self) -> set[str]:
-        """A stored entry that involves a private stat has one of these in it."""
+        """A stored entry that is veiled for a private stat has one of these in it."""
         found = {word for it in self._stats.values() for word in _spellings(it)}
-        found |= {command for command, keys in self._in_homebrew.items() if keys}
-        return {
-            *found,
-            *(it.lower() for it in found),
-            *([RollMade.__name__] * bool(self._in_rolls)),
-        }
+        return {*found, *(it.lower() for it in found)}
 
     def _owners(self, keys: set[str], among: Iterable[str]) -> frozenset[str]:
-        ids = (it for it in among if _ID.fullmatch(it))
+        ids = (it for it in among if it[:1] in "cf" and _ID.fullmatch(it))
         return frozenset(it for it in ids if not keys.isdisjoint(self.hidden(it)))
 
     def _everyone(self, given: Mapping[str, object]) -> list[str]:
@@ -173,9 +172,10 @@ class PrivateStats:
 
     def _named(self, text: str) -> set[str]:
         text = text.lower()
-        if not self._any_name.search(text):
-            return set()
-        return {key for key, name in self._names.items() if name.search(text)}
+        for stem in self._stems:
+            if stem in text:
+                return {key for key, name in self._names.items() if name.search(text)}
+        return set()
 
 
 _ID = re.compile(r"[cf]\d+(\..+)?")
@@ -190,9 +190,13 @@ def _spellings(stat: Stat) -> set[str]:
     return {stat.key, stat.label, *(it.name for it in (stat.coins.coins if stat.coins else ()))}
 
 
+def _stems(stat: Stat) -> set[str]:
+    return {it.lower().removesuffix("s") or it.lower() for it in _spellings(stat)}
+
+
 def _pattern(stat: Stat) -> re.Pattern[str]:
     """Any of its names, in the singular too: "1 Wound", "is wounded"."""
-    stems = sorted({re.escape(it.lower().removesuffix("s") or it) for it in _spellings(stat)})
+    stems = sorted(map(re.escape, _stems(stat)))
     return re.compile(rf"(?<![^\W\d])(?:{'|'.join(stems)})(?:s|ed)?\b")
 
 
@@ -201,5 +205,10 @@ def _has_figure(text: str) -> bool:
 
 
 def _words(given: Mapping[str, object]) -> list[str]:
-    each = (it if isinstance(it, list | tuple | dict) else (it,) for it in given.values())
-    return [it for values in each for it in values if isinstance(it, str)]
+    found = []
+    for value in given.values():
+        if isinstance(value, str):
+            found.append(value)
+        elif isinstance(value, (list, tuple, dict)):
+            found += [it for it in value if isinstance(it, str)]
+    return found
