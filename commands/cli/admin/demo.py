@@ -97,14 +97,20 @@ def _tour(stage: Context, lines: list[Line]) -> list[Any]:
 
 def _show_off(stage: Context, words: list[str], text: str = "") -> None:
     stage.show(["", *paragraph(bold(f"$ downtime {text or ' '.join(words)}"), hang=4)])
+    shown = stage.held or []
+    start = len(shown)
     perform(running_program(), stage, words)
+    if words[0] == "recap":
+        # Here it is to be read, and not pasted.
+        shown[start:] = [it for line in shown[start:] for it in paragraph(line)]
 
 
 def _next_steps(folder: Path, character: str) -> list[str]:
     steps = [
         (f"cd {folder}", ""),
         ("downtime status", "who can act, and what waits"),
-        (f"downtime log --who {quoted(character)}", "one character's entries"),
+        (f"downtime options {quoted(character)}", "what they can do now"),
+        ("downtime recap --session 1", "an earlier sitting, for the chat"),
         ("downtime do --help", "this game's actions"),
         ("downtime audit", "every correction and override"),
     ]
