@@ -13,7 +13,7 @@ from ledger.corrections.restate import decide_on_record
 from ledger.corrections.together import Part, plan_together
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events import NoteMade, Posting
-from ledger.events.entry import Entry, Origin, Stamp, order
+from ledger.events.entry import Entry, Origin, Stamp
 from ledger.events.outcome import Outcome
 from ledger.integrity.counterparts import Counterparts, mark_of
 from ledger.integrity.verify import check_chain
@@ -179,20 +179,7 @@ class Merge:
         """Corrections that were judged as one are judged as one here too."""
         if len(entries) < 2:
             return self._take(entries[0], as_part_of) if entries else None
-        twins, head = self._twins, self._ledger.history.head
-        asked: list[Asked] = []
-        # Late entries go first, so that the others can name the things that these add.
-        for entry in sorted(entries, key=lambda it: (not it.decides, order(it.place))):
-            twins.expect(entry.number, head + len(asked) + 1)
-            try:
-                found = self._asked(entry)
-            except Refused as refusal:
-                self._conflict(entry, refusal, can_keep=False)
-                found = None
-            if found:
-                asked.append(found)
-            else:
-                twins.expect(entry.number, None)
+        twins, asked = self._twins, self._all_asked(entries)
         written = bool(asked) and self._settle(asked[0].entry, self._correction(asked), as_part_of)
         for entry in entries:
             if (ours := twins.number(entry.number)) and written:
@@ -204,6 +191,23 @@ class Merge:
             if not any(it.entry == entry.number for it in self._result.conflicts):
                 self._take(entry, as_part_of)
         return None
+
+    def _all_asked(self, entries: list[Entry]) -> list[Asked]:
+        """One may name what another adds, so their numbers here are settled first."""
+        for number, entry in enumerate(entries, self._ledger.history.head + 1):
+            self._twins.expect(entry.number, number)
+        asked = []
+        for entry in entries:
+            try:
+                found = self._asked(entry)
+            except Refused as refusal:
+                self._conflict(entry, refusal, can_keep=False)
+                found = None
+            if found is None:
+                self._twins.expect(entry.number, None)
+                return self._all_asked([it for it in entries if it is not entry])
+            asked.append(found)
+        return asked
 
     def _take(self, entry: Entry, as_part_of: Entry | None = None) -> None:
         ledger = self._ledger
