@@ -238,7 +238,7 @@ class Ledger:
         from ledger.corrections.together import Part, plan_together
 
         def plan(first: Entry) -> Receipt:
-            parts = []
+            parts: list[Part] = []
             for number, (request, stamped) in enumerate(requests, first.number):
                 fields = request.fields if isinstance(request, Insert) else None
                 blank = self._blank(_read_stamp(stamped), fields)

@@ -286,7 +286,7 @@ class Merge:
         twins, said = self._twins, [it.entry.correction for it in asked if it.entry.correction]
 
         def plan(first: Entry, kept: bool) -> Receipt:
-            parts = []
+            parts: list[Part] = []
             for number, (entry, request, clash) in enumerate(asked, first.number):
                 if clash and not kept:
                     raise Refused(clash)
