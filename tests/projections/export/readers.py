@@ -36,7 +36,9 @@ def workbook_rows(path):
 class Page:
     def __init__(self, path):
         self.html = Path(path).read_text("utf-8")
-        numbers, *blocks = re.findall(r'"application/json".*?>(.*?)</script>', self.html, re.DOTALL)
+        numbers, _worded, *blocks = re.findall(
+            r'"application/json".*?>(.*?)</script>', self.html, re.DOTALL
+        )
         self.numbers = json.loads(numbers)
         self.entries = [entry for block in blocks for entry in json.loads(block)]
 
