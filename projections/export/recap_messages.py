@@ -49,7 +49,7 @@ def _paragraph(who: str, moments: list[Moment]) -> str:
         if leads and is_subject:
             sentence, joint = (_capital(rest), joint) if at else (rest, " ")
         is_subject = leads or (is_subject and not moment.summary)
-        sentences.append(sentence)
+        sentences.append(sentence if leads else _capital(sentence))
     return f"**{escaped(who)}**{joint}{escaped(' '.join(sentences))}"
 
 

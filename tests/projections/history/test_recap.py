@@ -80,6 +80,11 @@ def test_who_keeps_to_one_character(week):
     assert told.endswith("First\n\n**Standings**\n- Odo with Union: +2 — “kept his word”")
 
 
+def test_a_note_is_a_sentence_of_its_character(week):
+    week.play('note "has a cold" --who Odo\nnote "The crew lies low"')
+    assert recap(week).endswith("The crew lies low.\n\n**Odo**: Has a cold.")
+
+
 def test_what_time_did_is_summed(week):
     week('schedule add Rent --every 7 --do "adjust Odo gold=-1.5"')
     week.play("advance --days 7\nadvance --days 14")
