@@ -1,18 +1,23 @@
+from typing import Annotated
+
 from pydantic import Field
 
 from ledger.campaign import PARTY, Character
 from ledger.decisions.calendar import join_period
+from ledger.decisions.inheritance import bequeath
 from ledger.decisions.sheets import check_stat_names
 from ledger.decisions.stats import WithStats
 from ledger.errors import BadInput, Refused
-from ledger.events import CharacterAdded, CharacterRetired, PlayerChanged, Renamed
+from ledger.events import CharacterAdded, CharacterDied, CharacterRetired, PlayerChanged, Renamed
 from ledger.events.characters import CharacterAway
 from ledger.rules.decision import Decision
 from ledger.rules.effects import forfeit_budget, set_stat
-from ledger.rules.fields import EVERYONE, Amounts, Name, Who
+from ledger.rules.fields import EVERYONE, Amounts, Name, Ref, Who
 from ledger.rules.game import MISSED_PERIOD
 from ledger.rules.play import Play
 from ledger.text.names import fold
+
+_BACK = "`downtime character retire WHO --back` brings a retired character back."
 
 
 def _check_not_reserved(name: str) -> None:
@@ -33,17 +38,20 @@ class AddCharacter(WithStats):
     name: Name = Field(description="The character's name.")
     stats: Amounts = Field({}, description="STAT=N for each. 3D and d8 are read as 3 and 8.")
     player: Name | None = Field(None, description="Who plays the character.")
+    npc: bool = Field(False, description="Someone who is never in `all`, and acts only when named.")
 
     def decide(self, play: Play) -> str:
         _check_not_reserved(self.name)
         check_stat_names(play, self.stats)
-        play.emit(CharacterAdded(id=play.new_id("c"), name=self.name, player=self.player or ""))
-        character = play.campaign.character(play.new_id("c"))
+        made = play.new_id("c")
+        play.emit(CharacterAdded(id=made, name=self.name, player=self.player or "", npc=self.npc))
+        character = play.campaign.character(made)
         for stat, value in self.stats.items():
             set_stat(play, character, stat, value)
         if play.settings.in_period:
             join_period(play, character)
-        return f"{character} joins" + (f", played by {self.player}" if self.player else "")
+        joins = f"{character} joins{' as an NPC' * self.npc}"
+        return joins + (f", played by {self.player}" if self.player else "")
 
 
 class RenameCharacter(Decision):
@@ -82,28 +90,56 @@ class SetPlayer(Decision):
 
 
 class RetireCharacter(Decision):
-    """Take a character out of play. The sheet and its history stay."""
+    """Take a character out of play, living or dead. The sheet and its history stay.
+
+    An heir gets their holdings, their unfinished projects and each stat named with --leaves.
+    Death or an heir can also be recorded later, for someone who has already retired.
+    """
 
     command = "character retire"
     positional = ("who",)
-    example = "Mara"
+    example = "Mara --dead --heir Odo --leaves credits"
 
     who: Who = Field(description="The character.")
+    dead: bool = Field(False, description="They have died.")
+    heir: Who | None = Field(None, description="The character who inherits, or `party`.")
+    leaves: Annotated[tuple[str, ...], Ref("stat")] | None = Field(
+        None, description="A stat that the heir gets all of, or several with commas."
+    )
     back: bool = Field(False, description="Bring a retired character back.")
 
     def decide(self, play: Play) -> str:
         character = play.campaign.character(self.who)
-        if character.id == PARTY or character.retired != self.back:
-            raise Refused(
-                f"{character} {'has already retired' if character.retired else 'is in play'}.",
-                "`downtime character retire WHO --back` brings a retired character back.",
-            )
-        play.emit(CharacterRetired(who=character.id, retired=not self.back))
-        if not self.back:
-            forfeit_budget(play, character, "retired")
-        elif play.settings.in_period:
+        if character.id == PARTY:
+            raise Refused("The party is always in play.", "Name a character.")
+        if self.back:
+            return self._bring_back(play, character)
+        if self.leaves and not self.heir:
+            raise BadInput("Who gets what is left?", "Add --heir WHO.")
+        goes = not character.dead if self.dead else not character.retired
+        if not goes and not self.heir:
+            already = "is already dead" if character.dead else "has already retired"
+            raise Refused(f"{character} {already}.", _BACK)
+        if goes:
+            play.emit((CharacterDied if self.dead else CharacterRetired)(who=character.id))
+            forfeit_budget(play, character, "died" if self.dead else "retired")
+        fate = f"{character} {'dies' if self.dead else 'retires'}"
+        if not self.heir:
+            return fate
+        heir = play.campaign.character(self.heir)
+        bequeath(play, character, heir, self.leaves or ())
+        return f"{fate}, and {heir} inherits" if goes else f"{heir} inherits from {character}"
+
+    def _bring_back(self, play: Play, character: Character) -> str:
+        if self.dead or self.heir or self.leaves:
+            raise BadInput("--back does not go with --dead, --heir or --leaves.", "Give it alone.")
+        if not character.retired:
+            raise Refused(f"{character} is in play.", _BACK)
+        returns = "returns from the dead" if character.dead else "returns"
+        play.emit(CharacterRetired(who=character.id, retired=False))
+        if play.settings.in_period:
             join_period(play, character)
-        return f"{character} {'returns' if self.back else 'retires'}"
+        return f"{character} {returns}"
 
 
 class SendAway(Decision):
@@ -153,8 +189,5 @@ def _in_play(play: Play, who: str) -> Character:
     if character.id == PARTY:
         raise Refused("The party is never away.", "Name a character.")
     if character.retired:
-        raise Refused(
-            f"{character} has retired.",
-            "`downtime character retire WHO --back` brings a retired character back.",
-        )
+        raise Refused(character.gone, _BACK)
     return character

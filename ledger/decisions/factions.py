@@ -1,8 +1,10 @@
 from pydantic import Field
 
-from ledger.events import FactionAdded, Renamed
+from ledger.decisions.sheets import Bearers
+from ledger.errors import BadInput
+from ledger.events import FactionAdded, Renamed, StandingChanged
 from ledger.rules.decision import Decision
-from ledger.rules.fields import Crew, FactionRef, Name, Number, Text
+from ledger.rules.fields import FactionRef, Name, Number, Text
 from ledger.rules.play import Play
 
 
@@ -38,18 +40,25 @@ class RenameFaction(Decision):
 
 
 class AdjustStanding(Decision):
-    """Raise or lower standing with a faction."""
+    """Raise or lower a character's standing with a faction, or another faction's."""
 
     command = "standing"
     positional = ("who", "faction", "change")
     example = 'Mara Dock -5 --why "crossed the picket line"'
 
-    who: Crew = Field(description="A character, several with commas, `all`, or `party`.")
+    who: Bearers = Field(
+        description="A character or a faction, several with commas, `all`, or `party`."
+    )
     faction: FactionRef = Field(description="The faction.")
     change: Number = Field(description="How much, up or down.")
 
     def decide(self, play: Play) -> str:
         faction = play.campaign.faction(self.faction)
-        for character in play.crew(self.who):
+        if faction.id in self.who:
+            raise BadInput(f"{faction} has no standing with itself.", "Name another faction.")
+        for character in play.crew([it for it in self.who if it[0] != "f"]):
             play.rules.game.adjust_standing(play, character, faction, self.change)
+        # A game's ceilings and rivalries are rules for characters.
+        for other in (it for it in self.who if it[0] == "f"):
+            play.emit(StandingChanged(who=other, faction=faction.id, by=self.change))
         return f"Standing of {play.named_crew(self.who)} with {faction}: {self.change:+,}"

@@ -1,12 +1,18 @@
+from typing import Annotated
+
 from pydantic import Field
 
-from ledger.campaign import PARTY, Faction, Project
+from ledger.campaign import PARTY, Character, Faction, Project
+from ledger.campaign.faction import CLOCKS
 from ledger.errors import BadInput, Refused
-from ledger.events import ProjectEdited, Renamed
+from ledger.events import ProjectEdited, ProjectHandedOn, Renamed
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Name, Number, Positive, ProjectRef, Text, Who
 from ledger.rules.play import Play
+from ledger.rules.resolve import OrFaction
+
+Owner = Annotated[str, OrFaction("character")]
 
 
 class AddProject(Decision):
@@ -18,7 +24,7 @@ class AddProject(Decision):
 
     name: Name = Field(description="The project's name.")
     target: Positive = Field(description="The progress that finishes it.")
-    owner: Who | None = Field(None, description="Makes it personal to this character.")
+    owner: Owner | None = Field(None, description="Makes it a character's own, or a faction's.")
     note: Text | None = Field(None, description="A line about it.")
     hide_progress: bool = Field(False, description="Show players its name, and not its progress.")
 
@@ -27,11 +33,20 @@ class AddProject(Decision):
         return f"New project: {project}"
 
     def start(self, play: Play, target: int) -> Project:
-        owner = play.campaign.character(self.owner) if self.owner else None
+        owner = play.campaign.bearer(self.owner) if self.owner else None
         project = effects.start_project(play, self.name, target, owner, note=self.note or "")
+        if isinstance(owner, Faction):
+            effects.remember(play, owner, CLOCKS[project.id], project.id)
         if self.hide_progress:
             play.emit(ProjectEdited(project=project.id, hide_progress=True))
         return project
+
+
+def hand_on(play: Play, project: Project, to: Character | Faction | None) -> None:
+    """None makes it common."""
+    play.emit(ProjectHandedOn(project=project.id, owner=to.id if to else None))
+    if isinstance(to, Faction):
+        effects.remember(play, to, CLOCKS[project.id], project.id)
 
 
 def deliver(play: Play, project: Project, thing: str) -> None:
@@ -67,7 +82,7 @@ class TickProject(Decision):
 
 
 class EditProject(Decision):
-    """Change a project's name, target or note, or hide its progress."""
+    """Change a project's name, target, note or owner, or hide its progress."""
 
     command = "project edit"
     positional = ("project",)
@@ -78,18 +93,23 @@ class EditProject(Decision):
     name: Name | None = Field(None, description="A new name.")
     target: Positive | None = Field(None, description="A new target.")
     note: Text | None = Field(None, description="A new line about it.")
+    owner: Owner | None = Field(
+        None, description="Hands it to a character or a faction. `party` makes it common again."
+    )
     hide_progress: bool = Field(False, description="Show players its name, and not its progress.")
     show_progress: bool = Field(False, description="Show players its progress again.")
 
     def decide(self, play: Play) -> str:
         project = play.campaign.project(self.project)
         hide = self.hide_progress if self.hide_progress or self.show_progress else None
-        if (self.name, self.target, self.note, hide) == (None,) * 4:
+        edited = (self.name, self.target, self.note, hide) != (None,) * 4
+        if not edited and not self.owner:
             raise BadInput(
-                "Nothing to change.", "Give --name, --target, --note or --hide-progress."
+                "Nothing to change.", "Give --name, --target, --note, --owner or --hide-progress."
             )
         if self.name:
             play.emit(Renamed(subject=project.id, name=self.name))
+        handed = self._hand_on(play, project, self.owner) if self.owner else ""
         was_full = not project.remaining
         if self.target is not None:
             effects.require_unfinished(project)
@@ -103,7 +123,21 @@ class EditProject(Decision):
             play.rules.game.project_filled(play, project)
         elif was_full and project.remaining and project.status == "ready":
             effects.set_status(play, project, "open")
-        return f"{project} is edited"
+        return f"{project} {' and '.join(filter(None, ['is edited' * edited, handed]))}"
+
+    def _hand_on(self, play: Play, project: Project, owner: str) -> str:
+        to = None if owner == PARTY else play.campaign.bearer(owner)
+        effects.require_unfinished(project)
+        if project.owner != (to.id if to else None):
+            if not play.rules.game.can_hand_on(project, to):
+                raise Refused(
+                    f"In this game, {project} cannot {f'pass to {to}' if to else 'be common'}.",
+                    "`downtime project abandon` gives it up, and `project add` starts another.",
+                )
+            if isinstance(to, Character):
+                play.require(not to.retired, to.gone)
+            hand_on(play, project, to)
+        return f"passes to {to}" if to else "is open to everyone"
 
 
 class AbandonProject(Decision):

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from ledger.campaign import KINDS, Change, origin
 from ledger.campaign.change import EXISTS
+from ledger.campaign.players import played_by
 from ledger.events import Posting
-from ledger.events.entry import Entry
+from ledger.events.entry import Entry, order
 from ledger.text.mentions import mentioned
 from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.telling import Teller, Telling
@@ -27,6 +28,9 @@ class Filter:
     # A command (`heal`, `project tick`), the first word of one, a status, or `correction`.
     kind: str | None = None
     text: str | None = None
+    # Any of this player's characters.
+    player: str | None = None
+    period: int | None = None
 
 
 def log(view: View, only: Filter | None = None, limit: int | None = None) -> Iterator[Telling]:
@@ -48,9 +52,15 @@ class _Search:
     def __init__(self, view: View, only: Filter) -> None:
         self.view, self.only = view, only
         named = {"character": only.who, "project": only.project, "faction": only.faction}
-        self.subjects = {
-            _ever_known(view, kind, it) for kind, it in named.items() if it is not None
-        }
+        # An entry must concern one of each set.
+        self.subjects = [
+            {ever_known(view, kind, it)} for kind, it in named.items() if it is not None
+        ]
+        if only.player is not None:
+            self.subjects.append({it.id for it in played_by(view.campaign, only.player)})
+        self.period = None
+        if only.period is not None:
+            self.period = span_of(view.history, "period", only.period, view.as_recorded)
 
     def candidates(self) -> Sequence[int]:
         view, history = self.view, self.view.history
@@ -64,8 +74,15 @@ class _Search:
                 numbers = numbers[start[0] - 1 : end[0]]
                 later = view.revision(numbers.stop - 1).corrections
                 late = [it.number for it in later if it.kind == "late" and view.includes(it)]
+        if self.period:
+            start, end = self.period
+            numbers = range(max(numbers.start, start[0]), min(numbers.stop, end[0] + 1))
+            later = view.revision(numbers.stop - 1).corrections
+            late = [it.number for it in later if it.kind == "late" and view.includes(it)]
         if self.subjects:
-            tagged = set.intersection(*(set(history.tagged(it)) for it in self.subjects))
+            tagged = set.intersection(
+                *({at for it in group for at in history.tagged(it)} for group in self.subjects)
+            )
             return sorted(it for it in tagged if it in numbers or it in late)
         return [*numbers, *late] if late else numbers
 
@@ -74,6 +91,8 @@ class _Search:
             return
         teller = Teller(self.view, numbers[0] - 1)
         for entry in self.view.history.some(numbers):
+            if not self._in_period(entry):
+                continue
             telling = teller.tell(entry)
             if self._concerns(teller, entry, telling) and self._fits(telling):
                 yield telling
@@ -81,19 +100,15 @@ class _Search:
     def _concerns(self, teller: Teller, entry: Entry, telling: Telling) -> bool:
         if not self.subjects:
             return True
-        visibility, outcome = self.view.visibility, teller.outcome(entry)
-        if telling.command:
-            about = set(mentioned(outcome.summary))
-            about.update(subject for event in telling.events for subject in event.subjects())
-        else:
-            # A veiled entry is tied to someone only by a number that it visibly moved.
-            cells = (it.cell for it in outcome.events if isinstance(it, Posting))
-            about = {it[0] for it in cells if visibility.changes([Change(*it, 0, 1)], veiled=True)}
-        if entry.correction:
-            about.update(
-                it.subject for it in visibility.changes(entry.correction.changes, veiled=True)
-            )
-        return self.subjects <= about
+        about = concerned(teller, entry, telling)
+        return all(group & about for group in self.subjects)
+
+    def _in_period(self, entry: Entry) -> bool:
+        if not self.period:
+            return True
+        start, end = self.period
+        place = entry.place if entry.decides and not self.view.as_recorded else (entry.number,)
+        return order(start) <= order(place) < order(end)
 
     def _fits(self, telling: Telling) -> bool:
         only = self.only
@@ -108,7 +123,22 @@ class _Search:
         return only.text is None or any(fold(only.text) in fold(it) for it in said if it)
 
 
-def _ever_known(view: View, kind: str, typed: str) -> str:
+def concerned(teller: Teller, entry: Entry, telling: Telling) -> set[str]:
+    """Whom and what the viewer can see that an entry is about."""
+    visibility, outcome = teller.view.visibility, teller.outcome(entry)
+    if telling.command:
+        about = set(mentioned(outcome.summary))
+        about.update(subject for event in telling.events for subject in event.subjects())
+    else:
+        # A veiled entry is tied to someone only by a number that it visibly moved.
+        cells = (it.cell for it in outcome.events if isinstance(it, Posting))
+        about = {it[0] for it in cells if visibility.changes([Change(*it, 0, 1)], veiled=True)}
+    if entry.correction:
+        about.update(it.subject for it in visibility.changes(entry.correction.changes, veiled=True))
+    return about
+
+
+def ever_known(view: View, kind: str, typed: str) -> str:
     """The log is where to learn what became of something, so one that is gone is found too."""
     try:
         return view.find_id(kind, typed)

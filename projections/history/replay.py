@@ -13,26 +13,45 @@ from ledger.rules.resolve import spell
 from ledger.store.history import apply_entry as apply
 from ledger.store.revision import Revision
 from projections.history.changes import Shown, describe
+from projections.history.log import concerned, ever_known
 from projections.history.telling import Teller, Telling
 from projections.view import View
 
 
-def replay(view: View, start: Place = (1,), end: Place | None = None) -> Iterator[Telling]:
+def replay(
+    view: View, start: Place = (1,), end: Place | None = None, who: str | None = None
+) -> Iterator[Telling]:
     """As corrected: decisions in their places, struck ones changing nothing. As recorded: the
-    stream, with each correction's net change."""
+    stream, with each correction's net change. With `who`, only what concerns that character."""
+    subject = None if who is None else ever_known(view, "character", who)
+    return (
+        telling
+        for teller, entry, telling in _told(view, start, end, subject)
+        if subject is None or subject in concerned(teller, entry, telling)
+    )
+
+
+def _told(
+    view: View, start: Place, end: Place | None, subject: str | None
+) -> Iterator[tuple[Teller, Entry, Telling]]:
+    """Every entry is folded, but only those that may concern `subject` are worded."""
+    wanted = set(view.history.tagged(subject)) if subject else None
     history, end = view.history, min(end or view.end, view.end, key=order)
     if view.as_recorded:
         campaign, teller = history.recorded(start[0] - 1), Teller(view, start[0] - 1)
         for entry in history.stream(start[0] - 1, end[0] - 1):
-            yield teller.tell(entry, _effect(campaign, entry))
+            changes = _effect(campaign, entry)
+            if wanted is None or entry.number in wanted:
+                yield teller, entry, teller.tell(entry, changes)
         return
     campaign, revision = history.corrected_before(start)
     teller = Teller(view, start[0] - 1, revision)
     for entry in history.onward(revision, start):
         if order(entry.place) >= order(end):
             return
-        stands = revision.stands(entry.number)
-        yield teller.tell(entry, _effect(campaign, entry, revision) if stands else [])
+        changes = _effect(campaign, entry, revision) if revision.stands(entry.number) else []
+        if wanted is None or entry.number in wanted:
+            yield teller, entry, teller.tell(entry, changes)
 
 
 def _effect(campaign: Campaign, entry: Entry, revision: Revision | None = None) -> list[Change]:

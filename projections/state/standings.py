@@ -1,9 +1,12 @@
-"""Factions, and where each character stands with them."""
+"""Factions: their numbers, relations and clocks, and where each character stands with them."""
 
 from dataclasses import dataclass
 
-from ledger.campaign import origin
+from ledger.campaign import Faction, Project, origin
+from ledger.campaign.faction import CLOCKS
 from ledger.text.amounts import Amount
+from projections.state.moves import Move, latest_moves
+from projections.state.projects import Tally, tally_of
 from projections.view import View
 
 
@@ -19,6 +22,13 @@ class Standings:
     folded: bool
     entry: int
     secret: bool
+    # Its own standing with other factions.
+    relations: dict[str, int]
+    clocks: list[Tally]
+    # Oldest first.
+    moves: list[Move]
+    # Its numbers in words.
+    numbers: list[str]
 
 
 def factions(view: View) -> list[Standings]:
@@ -36,6 +46,24 @@ def factions(view: View) -> list[Standings]:
             folded=faction.finished,
             entry=origin(faction.id),
             secret=view.is_secret(faction.secret),
+            relations=dict(sorted((view.name(it), by) for it, by in faction.standings.items())),
+            clocks=[tally_of(view, it) for it in clocks],
+            moves=latest_moves(view, faction, clocks),
+            numbers=[
+                _number(view, *it, bool(faction.owner)) for it in sorted(faction.stats.items())
+            ],
         )
         for faction in view.campaign.factions.all()
+        for clocks in [_clocks(view, faction)]
     ]
+
+
+def _clocks(view: View, faction: Faction) -> list[Project]:
+    owned = sorted((subject for subject, _ in CLOCKS.each(faction)), key=origin)
+    found = map(view.campaign.projects.get, owned)
+    return [it for it in found if it and it.owner == faction.id]
+
+
+def _number(view: View, key: str, value: Amount, bonus: bool) -> str:
+    """`bonus` is for an organization that a character runs, whose numbers add to its rolls."""
+    return f"{key} {view.rules.stat(key).spell(value, signed=bonus)}"

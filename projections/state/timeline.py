@@ -146,7 +146,7 @@ def _standing(view: View, period: int) -> Iterator[tuple[Entry, Outcome, tuple[E
 def _label(view: View, entry: Entry, outcome: Outcome, event: ActionsChanged) -> str:
     text, name = event.reason or outcome.summary, f"{mention(event.who)} "
     if not text.startswith(f"{name}and "):
-        text = text.removeprefix(name)
+        text = text.removeprefix(name).removeprefix(f"{mention(event.who)}: ")
     visibility = view.visibility
     if (
         visibility.veils(entry, outcome)

@@ -20,10 +20,12 @@ LATEST = 20
 
 @command("log", "log --who Mara --session 3")
 @click.option("--who", metavar="WHO", help="Those that concern a character.")
+@click.option("--player", metavar="PLAYER", help="Those that concern a player's characters.")
 @click.option("--project", metavar="PROJECT", help="Those that concern a project.")
 @click.option("--faction", metavar="FACTION", help="Those that concern a faction.")
 @click.option("--by", "--author", "by", metavar="NAME", help="Those by one author.")
 @click.option("--session", type=click.IntRange(0), metavar="N", help="Those of one sitting.")
+@click.option("--period", type=click.IntRange(1), metavar="N", help="Those of one period.")
 @click.option(
     "--kind",
     metavar="WORD",
@@ -91,6 +93,7 @@ def _account_lines(found: Account) -> list[str]:
 @click.option("--period", type=click.IntRange(1), metavar="N", help="One downtime period.")
 @click.option("--from", "first", type=ENTRY, metavar="N", help="Start at this entry.")
 @click.option("--to", "last", type=ENTRY, metavar="N", help="End with this entry.")
+@click.option("--who", metavar="WHO", help="Only what concerns a character.")
 @click.option("--step", is_flag=True, help="On a terminal, wait for a key after each entry.")
 @reads
 def show_replay(
@@ -100,11 +103,12 @@ def show_replay(
     period: int | None,
     first: int | None,
     last: int | None,
+    who: str | None,
     step: bool,
 ) -> None:
     """Tell history again, entry by entry, with the dice and before → after."""
     found = context.service.replay(
-        session=session, period=period, first=first, last=last, **viewpoint
+        session=session, period=period, first=first, last=last, who=who, **viewpoint
     )
     context.answer(found.as_json, lambda: _replay_lines(found, step and context.interactive))
 

@@ -1,6 +1,7 @@
 """The lists of projects, factions and threads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import click
 
@@ -15,6 +16,7 @@ from projections.state.projects import Tally
 from projections.state.standings import Standings
 from projections.state.threads import Hook
 
+_FINISHED = ("done", "abandoned")
 _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "green"}
 
 
@@ -24,7 +26,7 @@ _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "gree
 def show_projects(context: Context, viewpoint: Viewpoint, unfinished: bool) -> None:
     """List projects and clocks, with who contributed what."""
     found = context.service.projects(unfinished, **viewpoint)
-    live_first = sorted(found, key=lambda it: it.status in ("done", "abandoned"))
+    live_first = sorted(found, key=lambda it: it.status in _FINISHED)
     empty = "No projects. Add one with `downtime project add NAME --target N`."
     context.answer(lambda: as_json(found), lambda: tally_lines(live_first) or [empty])
 
@@ -40,7 +42,7 @@ def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) 
         about += ["secret" * it.secret, "progress hidden" * it.hide_progress]
         drawn = "" if it.progress is None else bar(it.progress, it.target)
         count = f"{'?' if it.progress is None else f'{it.progress:,}'}/{it.target:,}"
-        name = dim(it.name) if it.status in ("done", "abandoned") else it.name
+        name = dim(it.name) if it.status in _FINISHED else it.name
         colour = _COLOURS.get(it.status)
         rows.append((name, Styled(drawn, fg=colour), count, ", ".join(filter(None, about))))
         shares = ", ".join(f"{who} {share:,}" for who, share in it.contributions.items())
@@ -51,7 +53,7 @@ def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) 
 @command("factions", "factions")
 @reads
 def show_factions(context: Context, viewpoint: Viewpoint) -> None:
-    """List factions, and where each character stands with them."""
+    """List factions, with their numbers, standings, clocks and latest moves."""
     found = context.service.factions(**viewpoint)
     context.answer(
         lambda: as_json(found),
@@ -64,13 +66,18 @@ def show_factions(context: Context, viewpoint: Viewpoint) -> None:
 
 def _faction_lines(faction: Standings) -> list[str]:
     about = [faction.kind, faction.owner and f"run by {faction.owner}", faction.note]
-    about += [f"{stat} {value:+,}" for stat, value in faction.stats.items()]
+    about += faction.numbers
     about += ["folded" * faction.folded, "secret" * faction.secret]
     ranked = sorted(faction.standings.items(), key=lambda it: -it[1])
+    relations = ", ".join(f"{other} {value:+,}" for other, value in faction.relations.items())
+    running = [replace(it, owner=None) for it in faction.clocks if it.status not in _FINISHED]
     return [
         *paragraph(bold(faction.name)),
         *(paragraph(dim(", ".join(filter(None, about))), 2) if any(about) else []),
         *table(((who, f"{value:+,}") for who, value in ranked), right=[1], indent=2),
+        *(paragraph(f"Its standing with {relations}", 2) if relations else []),
+        *tally_lines(running, indent=2, brief=True),
+        *table(((dim(f"#{it.entry}"), it.text) for it in faction.moves), right=[0], indent=2),
     ]
 
 

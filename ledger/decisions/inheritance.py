@@ -1,0 +1,40 @@
+"""What passes from a character to their heir."""
+
+from collections.abc import Iterable
+
+from ledger.campaign import PARTY, Character
+from ledger.decisions.projects import hand_on
+from ledger.errors import BadInput
+from ledger.rules import effects
+from ledger.rules.play import Play
+
+
+def bequeath(play: Play, who: Character, heir: Character, stats: Iterable[str]) -> None:
+    """Each thing passes in an aside, so that a secret one does not make the whole entry secret."""
+    if heir is who:
+        raise BadInput(f"{who} cannot be their own heir.", "Name another character, or `party`.")
+    play.require(not heir.retired, heir.gone, "name another heir")
+    for key in stats:
+        _leave_stat(play, who, heir, key)
+    for held in who.held():
+        with play.aside(held):
+            effects.take(play, who, held, held.quantity)
+            effects.give(
+                play, heir, held.name, held.kind, held.quantity, held.note, held.data or None
+            )
+    to = None if heir.id == PARTY else heir
+    for project in [it for it in play.campaign.projects.live() if it.owner == who.id]:
+        with play.aside(project):
+            if play.rules.game.can_hand_on(project, to):
+                hand_on(play, project, to)
+            else:
+                play.note(f"{project} cannot be handed on, and stays with {who}.")
+
+
+def _leave_stat(play: Play, who: Character, heir: Character, key: str) -> None:
+    if key.lstrip("-").isdecimal() and key not in who.stats:
+        raise BadInput(f"{key} is a number, and not a stat.", "The heir gets all of a named stat.")
+    amount = who.amount(key)
+    with play.aside():
+        effects.change_stat(play, who, key, -amount)
+        effects.change_stat(play, heir, key, amount)
