@@ -18,6 +18,7 @@ from ledger.campaign.register import Register
 from ledger.campaign.schedule import Schedule
 from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
+from ledger.campaign.ware import Ware
 from ledger.errors import Refused
 from ledger.text.amounts import Amount, exact
 from ledger.text.mentions import spell_out
@@ -31,6 +32,7 @@ KINDS = {
     "t": "thread",
     "q": "choice",
     "s": "schedule",
+    "w": "ware",
 }
 
 
@@ -54,6 +56,7 @@ class Campaign:
         self.threads = Register(Thread)
         self.choices = Register(Choice)
         self.schedules = Register(Schedule)
+        self.wares = Register(Ware)
         self._settings = Register(Settings)
         self.registers: dict[str, Register[Any]] = {
             "g": self._settings,
@@ -63,6 +66,7 @@ class Campaign:
             "t": self.threads,
             "q": self.choices,
             "s": self.schedules,
+            "w": self.wares,
         }
         self.settings = Settings(SETTINGS)
         self._settings.file(self.settings)
@@ -98,6 +102,9 @@ class Campaign:
 
     def schedule(self, subject: str) -> Schedule:
         return self.schedules.get(subject) or _missing(subject)
+
+    def ware(self, subject: str) -> Ware:
+        return self.wares.get(subject) or _missing(subject)
 
     def bearer(self, subject: str) -> Character | Faction:
         """Whatever has stats of its own."""

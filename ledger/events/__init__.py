@@ -43,6 +43,7 @@ from ledger.events.settings import (
     RuleSet,
     StatDefined,
 )
+from ledger.events.shop import StockChanged, WareAdded, WareEdited, WareRemoved
 from ledger.events.story import (
     ChoiceMade,
     ChoiceOffered,
@@ -96,8 +97,12 @@ __all__ = [
     "StandingChanged",
     "StatChanged",
     "StatDefined",
+    "StockChanged",
     "ThreadOpened",
     "ThreadResolved",
     "TimePassed",
+    "WareAdded",
+    "WareEdited",
+    "WareRemoved",
     "WoundsHealed",
 ]
