@@ -118,6 +118,8 @@ class Reading(Viewing):
         session: int | None = None,
         kind: str | None = None,
         text: str | None = None,
+        player: str | None = None,
+        period: int | None = None,
         limit: int | None = None,
         **viewpoint: Unpack[Viewpoint],
     ) -> Tellings:
@@ -133,7 +135,7 @@ class Reading(Viewing):
                 field="limit",
             )
         view = self.view(**viewpoint)
-        only = Filter(who, project, faction, by, session, kind, text)
+        only = Filter(who, project, faction, by, session, kind, text, player, period)
         return Tellings(view, log(view, only, limit))
 
     def show(self, entry: int, **viewpoint: Unpack[Viewpoint]) -> FullEntry:
@@ -150,6 +152,7 @@ class Reading(Viewing):
         period: int | None = None,
         first: int | None = None,
         last: int | None = None,
+        who: str | None = None,
         **viewpoint: Unpack[Viewpoint],
     ) -> Tellings:
         from commands.service.accounts import Tellings
@@ -158,7 +161,7 @@ class Reading(Viewing):
 
         view = self.view(**viewpoint)
         start, end = range_of(view, session, period, first, last)
-        return Tellings(view, replay(view, start, end), whole=True)
+        return Tellings(view, replay(view, start, end, who), whole=True)
 
     def recap(
         self,
