@@ -7,6 +7,7 @@ from projections.export.caption import caption
 from projections.export.tables import Value, share_done
 from projections.export.worksheets import Book
 from projections.state.sheets import Sheet, party_sheet, sheets
+from projections.state.shop import shop
 from projections.state.status import status
 from projections.view import View
 
@@ -65,8 +66,9 @@ def write_overview(book: Book, view: View) -> None:
     hooks = [(it.text, it.who, it.entry, "secret" if it.secret else it.kind) for it in now.threads]
     page.block(["Open thread", "Hangs over", "From entry", "Kind"], hooks)
 
+    contents = CONTENTS | ({"Shop": "What is on sale, and at what price"} if shop(view) else {})
     page.header(["In this workbook", "", "", ""])
-    for title, about in CONTENTS.items():
+    for title, about in contents.items():
         page.row += 1
         page.sheet.write_url(page.row, 0, f"internal:'{title}'!A1", book.looks["link"], title)
         book.put(page.sheet, page.row, 1, about, "line")

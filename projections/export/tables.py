@@ -13,6 +13,7 @@ from projections.history.telling import Telling
 from projections.state.projects import Tally, each_project
 from projections.state.schedules import schedules
 from projections.state.sheets import party_sheet, sheets
+from projections.state.shop import shop
 from projections.state.standings import factions
 from projections.state.threads import each_thread
 from projections.view import View
@@ -39,6 +40,8 @@ def all_tables(view: View) -> Iterator[Table]:
         yield table(view)
     if view.campaign.schedules.all():
         yield scheduled(view)
+    if view.campaign.registers["w"].all():
+        yield wares(view)
 
 
 def characters(view: View) -> Table:
@@ -73,7 +76,9 @@ def contributions(view: View) -> Table:
 
 
 def standings(view: View) -> Table:
-    rows = ((who, it.name, value) for it in factions(view) for who, value in it.standings.items())
+    known = factions(view)
+    rows = [(who, it.name, value) for it in known for who, value in it.standings.items()]
+    rows += [(it.name, other, value) for it in known for other, value in it.relations.items()]
     return Table("standings", ["character", "faction", "standing"], rows)
 
 
@@ -85,6 +90,11 @@ def hooks(view: View) -> Table:
 def scheduled(view: View) -> Table:
     columns = ["name", "do", "every", "next", "who", "status", "entry", "secret"]
     return _listed("schedules", columns, schedules(view))
+
+
+def wares(view: View) -> Table:
+    columns = ["name", "kind", "costs", "stock", "note", "entry", "secret"]
+    return _listed("shop", columns, shop(view))
 
 
 def groups(view: View) -> Table:

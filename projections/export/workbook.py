@@ -18,6 +18,7 @@ from projections.export.worksheets import FAINT, INK, RULE, Book, Grid
 from projections.history.log import log
 from projections.history.replay import replay
 from projections.state.projects import each_project
+from projections.state.shop import shop
 from projections.state.standings import factions
 from projections.view import View
 
@@ -26,7 +27,7 @@ _CHART_WIDTH, _CHART_HEIGHT = 520, 300
 _OVER_TIME = "Standings over time"
 _COLUMN_LOOKS = {
     **{"name": "name", "entry": "entry", "change": "signed", "done": "share"},
-    **dict.fromkeys(("session", "count", "target", "progress", "total"), "number"),
+    **dict.fromkeys(("session", "count", "target", "progress", "total", "stock"), "number"),
     **dict.fromkeys(("before", "after"), "mixed"),
 }
 
@@ -80,6 +81,8 @@ def _fill(book: Book, view: View) -> None:
         _place(matrix, chart, at)
     over_time.finish()
     history.finish()
+    if shop(view):
+        _table(book, "Shop", tables.wares(view))
 
 
 def _journals(book: Book, view: View) -> None:
@@ -124,9 +127,10 @@ def _matrix(book: Book, view: View) -> Grid:
     known = factions(view)
     names = [it.name for it in view.campaign.characters.live()]
     rows = ([who, *(it.standings.get(who) for it in known)] for who in names)
+    between = ([it.name, *(it.relations.get(other.name) for other in known)] for it in known)
     header = ["Character", *(it.name for it in known)]
     grid = Grid(book, "Standings", header, _figures(header, 1, "signed"))
-    grid.add(row for row in rows if any(it is not None for it in row[1:])).finish()
+    grid.add(row for row in (*rows, *between) if any(it is not None for it in row[1:])).finish()
     for criteria, look in ((">", "above"), ("<", "below")) if grid.last else ():
         rule = {"type": "cell", "criteria": criteria, "value": 0, "format": book.looks[look]}
         grid.sheet.conditional_format(1, 1, grid.last, len(known), rule)

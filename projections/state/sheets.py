@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
+from ledger.campaign.players import played_by
 from ledger.rules.game import Line
 from ledger.text.amounts import Amount
 from projections.state.notes import Note, latest_notes
@@ -60,7 +61,7 @@ def sheet(view: View, who: str) -> Sheet:
 
 
 def sheets(view: View, player: str | None = None) -> list[Sheet]:
-    crew = view.campaign.roster()
+    crew = view.campaign.roster() if player is None else played_by(view.campaign, player)
     return [sheet_of(view, character) for character in crew]
 
 

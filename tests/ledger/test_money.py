@@ -192,3 +192,25 @@ def test_a_definition_that_cannot_hold_is_refused(mara, typed, cause):
 
 def test_a_new_bound_names_those_already_past_it(mara):
     assert "Mara has 14" in mara("stat define gold --most 10").err
+
+
+def test_the_shop_is_exported_without_its_secrets(purse, tmp_path):
+    purse.play("shop add Rope --price gold=15sp --stock 3\nshop add Venom --price gold=9 --secret")
+    for name in ("tables", "book.xlsx", "page.html"):
+        purse(f"export {tmp_path / name} --public")
+    _, *rows = load_workbook(tmp_path / "book.xlsx")["Shop"].values
+    assert [(it[0], *it[2:4]) for it in rows] == [("Rope", "1 gp 5 sp", 3)]
+    for name in ("tables/shop.csv", "page.html"):
+        text = (tmp_path / name).read_text(encoding="utf-8")
+        assert "1 gp 5 sp" in text
+        assert "Venom" not in text
+
+
+def test_standing_between_factions_is_exported(mara, tmp_path):
+    mara.play("faction add Guild\nfaction add Watch\nstanding Guild Watch -2")
+    for name in ("tables", "book.xlsx", "page.html"):
+        mara(f"export {tmp_path / name}")
+    assert "Guild,Watch,-2" in (tmp_path / "tables/standings.csv").read_text(encoding="utf-8")
+    assert ("Guild", None, -2) in load_workbook(tmp_path / "book.xlsx")["Standings"].values
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert ">standing with Watch −2<" in page

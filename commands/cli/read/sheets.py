@@ -13,8 +13,9 @@ from projections.state.sheets import Sheet
 
 @command("sheet", "sheet Mara --at session:3")
 @click.argument("who", type=WORD, required=False)
+@click.option("--player", metavar="PLAYER", help="Only this player's characters.")
 @reads
-def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: str | None = None) -> None:
+def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: str | None) -> None:
     """Show one character's sheet, or everyone's. `sheet party` has what they own together.
 
     One character's sheet ends with the latest notes on them.
@@ -24,7 +25,7 @@ def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: 
             raise BadInput("WHO and --player do not go together.", "Give one of them.")
         one = context.service.sheet(who, **viewpoint)
         return context.answer(lambda: as_json(one), lambda: sheet_lines(one))
-    crew = context.service.sheets(**viewpoint)
+    crew = context.service.sheets(player=player, **viewpoint)
     shown = filter(None, [*crew.characters, crew.party])
     return context.answer(
         lambda: as_json(crew),

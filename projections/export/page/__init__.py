@@ -17,6 +17,7 @@ from projections.export.page.entries import Entries, script_json
 from projections.export.trends import Trends
 from projections.state.choices import waiting
 from projections.state.schedules import schedules
+from projections.state.shop import shop
 from projections.state.threads import hook_of
 from projections.view import View
 
@@ -51,6 +52,7 @@ def write_page(view: View, path: Path) -> bool:
             trends=trends,
             threads=[hook_of(view, it) for it in threads],
             schedules=schedules(view, running=True),
+            wares=shop(view),
             older={"projects": older_projects, "threads": older_threads},
             latest=entries.latest,
             numbers=script_json(numbers.listed),

@@ -134,5 +134,9 @@ def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
             coins = view.rules.stat(key).coins
             shown = coins.spell(amount) if coins else signed(amount)
             card.stats.append(Item(f"{key} {shown}", numbers.add(cell, label, amount, coins)))
+        for other, value in faction.standings.items():
+            words = f"standing with {view.name(other)}"
+            number = numbers.add((faction.id, "standings", other), f"{found.name}, {words}", value)
+            card.stats.append(Item(f"{words} {signed(value)}", number))
         cards.append(card)
     return cards
