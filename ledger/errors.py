@@ -42,6 +42,10 @@ class Forbidden(Refused):
     code = "forbidden"
 
 
+class NotSignedIn(Refused):
+    code = "not-signed-in"
+
+
 class RuleRefused(Refused):
     """A game rule says no. The GM can lift it with an override."""
 

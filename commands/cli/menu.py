@@ -68,6 +68,11 @@ COMMANDS = {
         ("amend", "write.corrections", "Change an entry of any age."),
         ("correct", "write.together", "Make a file of corrections, judged as one."),
     ],
+    "Players": [
+        ("serve", "admin.serve", "Serve the campaign to phones and browsers."),
+        ("invite", "admin.members", "Make a sign-in link, or a token for a bot."),
+        ("members", "admin.members", "List or remove those who can sign in."),
+    ],
     "Trust": [
         ("verify", "admin.trust", "Check that history is whole and unedited."),
         ("seal", "admin.trust", "Print a token that fixes history up to now."),

@@ -9,7 +9,10 @@ from commands.service.receipts import EntryReport, entry_report
 from ledger.errors import BadInput, DowntimeError
 
 # What they do outside the campaign could not be taken back if a later line failed.
-_NOT_LINES = ("backup", "demo", "export", "rebuild", "restore", "salvage", "seal")
+_NOT_LINES = (
+    *("backup", "demo", "export", "rebuild", "restore", "salvage", "seal"),
+    *("serve", "invite", "members"),
+)
 # These read lines of their own.
 _READ_LINES = ("run", "shell", "correct")
 

@@ -3,14 +3,15 @@ from typing import Self
 
 from commands.service.actor import Actor
 from commands.service.keeping import Keeping
+from commands.service.members import Members
 from commands.service.reading import Reading
 from commands.service.scripts import Scripts
+from commands.service.serving import Serving
 from commands.service.shopping import Shopping
-from commands.service.writing import Writing
 from ledger.ledger import Ledger
 
 
-class Service(Shopping, Reading, Writing, Scripts, Keeping):
+class Service(Shopping, Reading, Serving, Members, Scripts, Keeping):
     """Everything that one actor can do with one campaign."""
 
     @classmethod

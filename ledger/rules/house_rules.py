@@ -50,8 +50,11 @@ BANK = OptionalNumber(
     limits.STEP_DAYS,
 )
 START_DATE = DateRule("start-date", "The date of day 0, for `advance --until`.", ())
+ADVANCE_DAILY = HouseRule(
+    "advance-daily", "Whether the server advances to each new date.", ("on", "off"), "off"
+)
 # Every game has these, after its own.
-SHARED: tuple[HouseRule, ...] = (BANK, START_DATE)
+SHARED: tuple[HouseRule, ...] = (BANK, START_DATE, ADVANCE_DAILY)
 
 # For a game whose text has no rule of its own on what a period gives.
 PERIOD_ACTIONS = OptionalNumber("period-actions", "Actions that a plain `open` gives.", 0, 1000)

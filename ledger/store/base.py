@@ -56,6 +56,13 @@ class Store(ABC):
     def create_caches(self) -> None:
         """Makes the caches' tables if they are missing."""
 
+    @abstractmethod
+    def has_table(self, table: str) -> bool: ...
+
+    @abstractmethod
+    def create_table(self, table: str, columns: str) -> None:
+        """For a table beside history, if it is missing. Call it under the writer lock."""
+
     def sql(self, statement: str, values: Sequence[object] = ()) -> list[Row]:
         """For the tables beside history. Values stand as `?`."""
         return self.database.sql(statement, values)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 
 from ledger.errors import BadInput, StoreError
+from ledger.store import sign_ins
 from ledger.store.base import Store
 from ledger.store.location import Address
 from ledger.store.mapper import FORMAT
@@ -94,21 +95,25 @@ class PostgresStore(Store):
                 " entry bigint, PRIMARY KEY (stream, tag, entry))"
             )
 
+    def create_table(self, table: str, columns: str) -> None:
+        if self._must_create(table):
+            self.sql(f"CREATE TABLE {table} {columns}")
+
     def _lock(self, what: str) -> None:
         """Until the transaction ends, or its process dies."""
         key = int.from_bytes(sha256(f"downtime {what}".encode()).digest()[:8], signed=True)
         self.sql("SELECT pg_advisory_xact_lock(?)", [key])
 
-    def _has(self, table: str) -> bool:
+    def has_table(self, table: str) -> bool:
         query = "SELECT 1 FROM pg_catalog.pg_tables WHERE schemaname = ? AND tablename = ?"
         return bool(self.sql(query, table.split(".")))
 
     def _must_create(self, table: str) -> bool:
         # IF NOT EXISTS would not do: it takes the right to create, and fails in a race.
-        if self._has(table):
+        if self.has_table(table):
             return False
         self._lock("tables")
-        return not self._has(table)
+        return not self.has_table(table)
 
     def _create_tables(self) -> None:
         if self._must_create(_CAMPAIGNS):
@@ -119,6 +124,7 @@ class PostgresStore(Store):
                 f"CREATE TABLE {SCHEMA}.stored_events {_EVENTS} WITH ({_ANALYZED}, {_APPEND_ONLY})"
             )
             self.sql(_ROW_TYPE)
+            self.create_table(f"{SCHEMA}.sign_ins", sign_ins.COLUMNS)
         self.create_caches()
 
     def _check_name(self) -> None:
@@ -130,7 +136,9 @@ class PostgresStore(Store):
             )
 
     def _check_campaign(self) -> None:
-        rows = self.sql(f"SELECT name, format FROM {_CAMPAIGNS}") if self._has(_CAMPAIGNS) else []
+        rows = (
+            self.sql(f"SELECT name, format FROM {_CAMPAIGNS}") if self.has_table(_CAMPAIGNS) else []
+        )
         formats: dict[str, int] = dict(rows)
         if self.stream not in formats:
             names = ", ".join(sorted(formats)[:_LISTED]) + ", …" * (len(formats) > _LISTED)

@@ -81,6 +81,12 @@ class _Overlay(Store):
     def create_caches(self) -> None:
         """Its caches are in memory."""
 
+    def has_table(self, table: str) -> bool:
+        return self.real.store.has_table(table)
+
+    def create_table(self, table: str, columns: str) -> None:
+        """Nothing is kept."""
+
     def close(self) -> None:
         """The real store stays open."""
 

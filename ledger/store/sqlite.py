@@ -108,8 +108,14 @@ class SqliteStore(Store):
                 self.sql("ROLLBACK")
 
     def create_caches(self) -> None:
-        self.sql(f"CREATE TABLE IF NOT EXISTS {self.snapshots_table} {_EVENTS}")
-        self.sql(f"CREATE TABLE IF NOT EXISTS {self.index_table} {_INDEX}")
+        self.create_table(self.snapshots_table, _EVENTS)
+        self.create_table(self.index_table, _INDEX)
+
+    def has_table(self, table: str) -> bool:
+        return bool(self.sql("SELECT 1 FROM sqlite_master WHERE name = ?", [table]))
+
+    def create_table(self, table: str, columns: str) -> None:
+        self.sql(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
 
     def _create_tables(self) -> None:
         self.sql(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -39,7 +39,7 @@ def write_page(view: View, path: Path) -> bool:
         spool.seek(0)
         is_hidden = any(it.hidden_by for it in view.campaign.projects.each())
         has_secrets = not view.visibility.public and (entries.has_secrets or is_hidden)
-        page = _template_folder().get_template("page.html")
+        page = template_folder().get_template("page.html")
         pieces = page.generate(
             name=view.campaign.settings.name,
             caption=caption(view),
@@ -64,7 +64,7 @@ def write_page(view: View, path: Path) -> bool:
     return has_secrets
 
 
-def _template_folder() -> Environment:
+def template_folder() -> Environment:
     folder = Environment(
         loader=PackageLoader(__name__),
         autoescape=True,

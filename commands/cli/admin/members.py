@@ -1,0 +1,70 @@
+from io import StringIO
+
+import click
+
+from commands.cli.base import WORD, Group, command, everywhere
+from commands.cli.context import Context
+from commands.cli.terminal import bold, dim, paragraph, table
+from commands.service.members import DAY, INVITATION_SECONDS, Invitation, Member
+from commands.service.results import as_json
+from ledger.text.names import counted
+
+
+@command("invite", "invite Sam")
+@click.argument("player", type=WORD)
+@click.option("--gm", is_flag=True, help="As a GM, who sees and does everything.")
+@click.option("--token", is_flag=True, help="Give a token for a bot or a script, not a link.")
+def invite(context: Context, player: str, gm: bool, token: bool) -> None:
+    """Make a sign-in link and its QR code. A player owns the characters whose player they are."""
+    made = context.service.invite(player, gm=gm, token=token)
+    context.answer(lambda: as_json(made), lambda: _invitation_lines(made))
+    for warning in made.warnings:
+        context.warn(warning)
+
+
+def _invitation_lines(made: Invitation) -> list[str]:
+    whose = made.player + ", a GM" * made.gm
+    if made.link is None:
+        use = "Send it as `Authorization: Bearer TOKEN`. It is not shown again."
+        return [*paragraph(bold(f"A token for {whose}")), made.token or "", *paragraph(dim(use))]
+    import segno
+
+    code = StringIO()
+    segno.make(made.link, error="l").terminal(code, compact=True, border=2)
+    use = f"It works once, within {INVITATION_SECONDS // DAY} days. Send it to them alone."
+    return [
+        *paragraph(bold(f"An invitation for {whose}")),
+        made.link,
+        *code.getvalue().splitlines(),
+        *paragraph(dim(use)),
+    ]
+
+
+@click.group("members", cls=Group, invoke_without_command=True, params=everywhere())
+@click.pass_context
+def members(ctx: click.Context) -> None:
+    """List who can sign in to the server, or remove someone."""
+    if ctx.invoked_subcommand is None:
+        context: Context = ctx.obj
+        found = context.service.members()
+        empty = "Nobody can sign in yet. `downtime invite PLAYER` makes a link."
+        context.answer(lambda: as_json(found), lambda: table(map(_row, found)) or [empty])
+
+
+def _row(member: Member) -> tuple[str, ...]:
+    kinds = {"browser": member.browsers, "token": member.tokens, "open link": member.invitations}
+    held = ", ".join(counted(count, kind) for kind, count in kinds.items() if count)
+    return member.player, "GM" * member.gm, ", ".join(member.characters), dim(held)
+
+
+@command("remove", "members remove Sam")
+@click.argument("player", type=WORD)
+def _remove(context: Context, player: str) -> None:
+    """End a member's links, tokens and sign-ins at once. Their characters stay."""
+    gone = context.service.remove_member(player)
+    context.answer(
+        lambda: {"removed": gone.player}, lambda: paragraph(f"{gone.player} can no longer sign in.")
+    )
+
+
+members.add_command(_remove)

@@ -1,0 +1,1 @@
+"""The web server. A route parses, calls the service and shows."""

@@ -1,0 +1,78 @@
+"""Putting the server together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+from mimetypes import guess_type
+from pkgutil import iter_modules
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from commands.web import api, live, pages
+from commands.web.daily import advance_daily
+from commands.web.failures import failure
+from commands.web.guard import Guard
+from commands.web.rendering import assets
+from commands.web.site import Site
+from ledger.errors import BadInput, DowntimeError
+
+
+def make_app(site: Site) -> FastAPI:
+    pulse = live.Pulse(site)
+
+    @asynccontextmanager
+    async def running(_: FastAPI) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(it) for it in (pulse.run(), advance_daily(site))]
+        yield
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        site.close()
+
+    app = FastAPI(
+        title="Downtime",
+        version=version("downtime-ledger"),
+        openapi_url="/api/openapi.json",
+        # Those pages load their script from elsewhere.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=running,
+    )
+    app.state.site, app.state.pulse = site, pulse
+    app.add_middleware(Guard, site=site)
+    for kind in (DowntimeError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _answer)
+    app.add_api_route("/static/{name}", _asset, include_in_schema=False)
+    app.include_router(live.router)
+    for folder in (api, pages):
+        for module in iter_modules(folder.__path__):
+            if router := vars(import_module(f"{folder.__name__}.{module.name}")).get("router"):
+                app.include_router(router)
+    return app
+
+
+async def _asset(name: str) -> Response:
+    if name not in assets():
+        raise HTTPException(404)
+    kept = {"Cache-Control": "public, max-age=31536000, immutable"}
+    kind = "text/javascript" if name.endswith(".js") else guess_type(name)[0]
+    return Response(assets()[name], headers=kept, media_type=kind)
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, DowntimeError):
+        return failure(request, error)
+    if isinstance(error, RequestValidationError):
+        said = (f"{'.'.join(map(str, it['loc'][-1:]))}: {it['msg']}." for it in error.errors()[:5])
+        return failure(request, BadInput(" ".join(said)))
+    assert isinstance(error, HTTPException)
+    code = {404: "not-found", 405: "wrong-method"}.get(error.status_code, "")
+    message = "There is no such page." if code == "not-found" else f"{error.detail}."
+    response = failure(request, BadInput(message, code=code))
+    response.headers.update(error.headers or {})
+    return response

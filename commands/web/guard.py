@@ -1,0 +1,93 @@
+"""What every request must pass before a route sees it, and what every answer carries."""
+
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from commands.web import limits
+from commands.web.failures import failure
+from commands.web.site import Site
+from ledger.errors import DowntimeError, Forbidden
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
+    " img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none';"
+    " frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    # An invitation's address is a secret. With no referrer at all, forms would lose their origin.
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self.app, self.site = app, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                headers.setdefault("Cache-Control", "no-store")
+            await send(message)
+
+        try:
+            self._check(Headers(scope=scope), scope["method"])
+            waiting = [await _body(receive)]
+        except DowntimeError as error:
+            return await failure(Request(scope), error)(scope, receive, with_headers)
+
+        async def again() -> Message:
+            return waiting.pop() if waiting else await receive()
+
+        return await self.app(scope, again, with_headers)
+
+    def _check(self, headers: Headers, method: str) -> None:
+        host = headers.get("host", "")
+        # Another site can point a name of its own at this machine, and then read its pages.
+        if not self.site.answers_to(_hostname(host)):
+            raise Forbidden(
+                "This server does not answer to that name.",
+                "Use the address in your invitation. The GM sets it when starting the server.",
+                "wrong-host",
+            )
+        if method in ("GET", "HEAD"):
+            return
+        origin, own = headers.get("origin"), (f"http://{host}", f"https://{host}", self.site.url)
+        if origin not in (None, *own) or headers.get("sec-fetch-site") in (
+            "cross-site",
+            "same-site",
+        ):
+            raise Forbidden("That was sent by another site.", "Use this site's own forms.")
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length[:20]) > limits.BODY_BYTES:
+            raise _too_large()
+
+
+def _hostname(host: str) -> str | None:
+    try:
+        return None if "@" in host or "/" in host else urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+async def _body(receive: Receive) -> Message:
+    """All of it as one message, as a sender need not say how long it is."""
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > limits.BODY_BYTES:
+            raise _too_large()
+        if not message.get("more_body"):
+            return {"type": "http.request", "body": bytes(body)}
+    return message
+
+
+def _too_large() -> limits.TooLarge:
+    return limits.TooLarge("That is over the limit of 1 MB.", "Send less at a time.")

@@ -1,0 +1,37 @@
+"""What the server takes from anyone. docs/server.md states each figure."""
+
+from threading import Lock
+from time import monotonic
+
+from ledger.errors import DowntimeError
+
+# Room for the largest homebrew file, and the form around it.
+BODY_BYTES = 2**20 + 2**16
+# In a minute: failed sign-ins from one address, and writes by one member.
+FAILED_SIGN_INS, WRITES = 20, 600
+STREAMS, STREAMS_EACH = 300, 10
+_REMEMBERED = 10_000
+
+
+class TooMany(DowntimeError):
+    code = "too-many"
+
+
+class TooLarge(DowntimeError):
+    code = "body-too-large"
+
+
+class PerMinute:
+    def __init__(self, most: int, what: str) -> None:
+        self._most, self._what = most, what
+        self._minute, self._lock = 0, Lock()
+        self._counts: dict[str, int] = {}
+
+    def count(self, who: str) -> None:
+        with self._lock:
+            minute = int(monotonic() // 60)
+            if minute != self._minute or len(self._counts) > _REMEMBERED:
+                self._minute, self._counts = minute, {}
+            self._counts[who] = count = self._counts.get(who, 0) + 1
+        if count > self._most:
+            raise TooMany(f"That is over {self._most} {self._what} in a minute.", "Wait a minute.")

@@ -1,0 +1,65 @@
+"""Listening on a port."""
+
+import logging
+import socket
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import uvicorn
+
+from commands.web.app import make_app
+from commands.web.site import Site
+from ledger.errors import BadInput
+
+
+class Listener:
+    """The port is taken first, so that no link is printed for a server that cannot start."""
+
+    def __init__(self, location: str, host: str, port: int, url: str | None) -> None:
+        public = _origin(url) if url else None
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._socket = socket.create_server((host, port), family=family, backlog=1024)
+        except (OSError, UnicodeError, TypeError) as error:
+            raise BadInput(
+                f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}.",
+                "Choose another --port, or a --host that is this machine's.",
+            ) from None
+        # Small answers would otherwise wait 40 ms for the other side's acknowledgement.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        bound, port = self._socket.getsockname()[:2]
+        address = ip_address(bound)
+        name = f"{socket.gethostname().partition('.')[0]}.local" if address.is_unspecified else host
+        own = f"http://{f'[{name}]' if ':' in name else name}:{port}"
+        self.site = Site(location, public or own, (name.lower(),))
+        # Whether others on the network can read what passes.
+        self.exposed = not self.site.secure and not address.is_loopback
+
+    def run(self) -> None:
+        logging.basicConfig(format="%(message)s")
+        config = uvicorn.Config(
+            make_app(self.site),
+            # An invitation's secret is in its address.
+            access_log=False,
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=3,
+        )
+        uvicorn.Server(config).run([self._socket])
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+def _origin(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+        if parts.scheme in ("http", "https") and parts.hostname and bare and parts.port != 0:
+            return f"{parts.scheme}://{parts.netloc.lower()}"
+    except ValueError:
+        pass
+    raise BadInput(
+        "That is not an address for the site.",
+        "Give --url a scheme and a host, and no path, as in https://downtime.example.org.",
+    )

@@ -1,0 +1,60 @@
+"""One served campaign: where it is reached, and its open ledgers."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.concurrency import run_in_threadpool
+
+from commands.web import limits
+from ledger.errors import DowntimeError, StoreError
+from ledger.ledger import Ledger
+
+# How many visits are served at once. The others wait their turn.
+LEDGERS = 8
+
+
+class Site:
+    def __init__(self, location: str, url: str, hosts: tuple[str, ...] = ()) -> None:
+        """`hosts` are names that it answers to, besides the URL's own."""
+        self.location, self.url = location, url.rstrip("/")
+        parts = urlsplit(self.url)
+        self.secure = parts.scheme == "https"
+        self.hosts = {"localhost", parts.hostname, *hosts}
+        # A browser shares cookies between the ports of a host, and so between its campaigns.
+        self.cookie = "__Host-" * self.secure + f"downtime-{parts.port or 0}"
+        self.failed_sign_ins = limits.PerMinute(limits.FAILED_SIGN_INS, "failed sign-ins")
+        self.writes = limits.PerMinute(limits.WRITES, "writes")
+        self._idle: list[Ledger] = []
+        self._turns = asyncio.Semaphore(LEDGERS)
+
+    def answers_to(self, host: str | None) -> bool:
+        """An address in figures is no other site's name, so any will do."""
+        try:
+            return host in self.hosts or bool(ip_address(host or ""))
+        except ValueError:
+            return False
+
+    @asynccontextmanager
+    async def ledger(self) -> AsyncIterator[Ledger]:
+        """For one visit at a time. It is kept open, with its connection and its state, so the next
+        visit only reads what has been appended since."""
+        async with self._turns:
+            ledger = self._idle.pop() if self._idle else None
+            ledger = ledger or await run_in_threadpool(Ledger.open, self.location)
+            sound = False
+            try:
+                await run_in_threadpool(ledger.refresh)
+                yield ledger
+                sound = True
+            except DowntimeError as error:
+                sound = not isinstance(error, StoreError)
+                raise
+            finally:
+                self._idle.append(ledger) if sound else ledger.close()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()

@@ -1,0 +1,65 @@
+// Keeps a page up to date. Each element with data-live and an id is replaced by its newer self,
+// unless someone is filling in a form within it.
+(() => {
+  if (!document.body.dataset.mark) return;
+  let stream, behind = false, fetching = false;
+
+  const inUse = (part) =>
+    part.querySelector("form[data-touched]") ||
+    (part.contains(document.activeElement) && document.activeElement.matches("input, select, textarea"));
+
+  async function catchUp() {
+    if (fetching || !behind) return;
+    fetching = true;
+    behind = false;
+    try {
+      const answer = await fetch(location.href);
+      if (answer.status === 401) return location.reload();
+      if (answer.ok) replaceParts(new DOMParser().parseFromString(await answer.text(), "text/html"));
+    } catch {
+      // The stream says so again once the server is back.
+    } finally {
+      fetching = false;
+    }
+    catchUp();
+  }
+
+  function replaceParts(newer) {
+    for (const part of document.querySelectorAll("[data-live][id]")) {
+      const fresh = newer.getElementById(part.id);
+      if (inUse(part)) continue;
+      if (!fresh) { part.remove(); continue; }
+      const focused = part.contains(document.activeElement) && document.activeElement.getAttribute("href");
+      const opened = [...part.querySelectorAll("details[open] > summary")].map((it) => it.textContent);
+      part.replaceWith(fresh);
+      for (const it of fresh.querySelectorAll("summary")) it.parentNode.open ||= opened.includes(it.textContent);
+      [...fresh.querySelectorAll("a")].find((it) => it.getAttribute("href") === focused)?.focus({ preventScroll: true });
+    }
+    addNewParts(newer);
+    document.body.dataset.mark = newer.body.dataset.mark;
+  }
+
+  function addNewParts(newer) {
+    for (const fresh of newer.querySelectorAll("[data-live][id]")) {
+      const list = document.getElementById(fresh.parentNode.id);
+      if (list && !document.getElementById(fresh.id)) list.append(fresh);
+    }
+  }
+
+  // A browser allows a site only six connections, so a hidden tab gives its own up.
+  function listen() {
+    stream?.close();
+    if (document.hidden) return;
+    stream = new EventSource("/events");
+    stream.onmessage = ({ data }) => {
+      behind = data !== document.body.dataset.mark;
+      catchUp();
+    };
+    stream.onerror = () => stream.readyState === EventSource.CLOSED && setTimeout(listen, 5000);
+  }
+
+  document.addEventListener("input", ({ target }) => target.form?.setAttribute("data-touched", ""));
+  document.addEventListener("visibilitychange", listen);
+  addEventListener("pagehide", () => stream?.close());
+  addEventListener("pageshow", listen);
+})();
