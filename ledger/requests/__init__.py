@@ -1,0 +1,1 @@
+"""Decisions that wait for the GM. They take no entry number, and are outside the hash chain."""

@@ -1,0 +1,80 @@
+"""Keeping requests, with the library's repository and `save`, in the campaign's own store."""
+
+from typing import cast
+
+from eventsourcing.application import AggregateNotFoundError, Application
+from eventsourcing.persistence import ApplicationRecorder, Mapper
+from eventsourcing.utils import Environment, EnvType
+
+from ledger import limits
+from ledger.errors import BadInput, Refused
+from ledger.requests.mapper import RequestMapper
+from ledger.requests.queue import Queue, keyed, note_key
+from ledger.requests.request import Asked, Request
+from ledger.store.base import Store
+
+
+class RequestBook(Application[str]):
+    """Change it within `Ledger.writing`, so that an approval and its entry are one transaction."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        super().__init__()
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # The library would mix in the process's environment, which can redirect the store.
+        return Environment(name, {})
+
+    def construct_mapper(self) -> Mapper[str]:
+        return RequestMapper()
+
+    def construct_recorder(self) -> ApplicationRecorder:
+        # Ours numbers no notifications, and nothing here asks for one.
+        return cast(ApplicationRecorder, self._store.recorder)
+
+    def get(self, number: int) -> Request:
+        try:
+            return self.repository.get(self._stream(number))
+        except AggregateNotFoundError:
+            raise no_such_request(number) from None
+
+    def waiting(self) -> list[Request]:
+        """Oldest first."""
+        return [self.get(it) for it in Queue.of(self._store).waiting]
+
+    def keyed(self, by: str, key: str | None) -> Request | None:
+        number = keyed(self._store, by, key) if key else None
+        return self.get(number) if number else None
+
+    def make(self, asked: Asked) -> Request:
+        queue = Queue.of(self._store)
+        if len(queue.waiting) >= limits.WAITING_REQUESTS:
+            raise Refused(
+                f"{limits.WAITING_REQUESTS:,} requests are waiting, which is the limit.",
+                "The GM has to settle some first.",
+                "too-many",
+            )
+        number = queue.made + 1
+        request = Request(self._stream(number), number, asked)
+        self.keep(request)
+        if asked.key:
+            note_key(self._store, asked.by, asked.key, number)
+        return request
+
+    def keep(self, request: Request) -> None:
+        """Saves what has happened to a request."""
+        self.save(request)
+        version, made, waiting = Queue.of(self._store)
+        still = {*waiting} - {request.number} | (
+            {request.number} if request.status == "waiting" else set()
+        )
+        Queue(version, max(made, request.number), tuple(sorted(still))).save(self._store)
+
+    def _stream(self, number: int) -> str:
+        return self._store.side_stream(f"request-{number}")
+
+
+def no_such_request(number: int) -> BadInput:
+    return BadInput(
+        f"There is no request {number}.", "`downtime requests` lists them.", "not-found"
+    )

@@ -1,0 +1,56 @@
+"""Which requests wait. Every page asks, so it is kept as one short row, rewritten by appending."""
+
+from hashlib import sha256
+from typing import NamedTuple
+
+from eventsourcing.persistence import StoredEvent
+from pydantic_core import from_json, to_json
+
+from ledger.errors import StoreError
+from ledger.store.base import Store
+from ledger.text.names import fold
+
+_QUEUE, _KEY = "request-queue.v1", "request-key.v1"
+
+
+class Queue(NamedTuple):
+    # It rises with every change to any request.
+    version: int = 0
+    # How many have ever been made.
+    made: int = 0
+    waiting: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, store: Store) -> "Queue":
+        newest = store.recorder.select_events(store.side_stream("queue"), desc=True, limit=1)
+        if not newest:
+            return cls()
+        try:
+            made, waiting = from_json(newest[0].state)
+            return cls(newest[0].originator_version, int(made), tuple(map(int, waiting)))
+        except (TypeError, ValueError) as error:
+            raise StoreError(
+                f"The list of requests in {store.label} is damaged.",
+                "`downtime salvage` makes a new campaign of the entries.",
+                "damaged",
+            ) from error
+
+    def save(self, store: Store) -> None:
+        state = to_json([self.made, self.waiting])
+        store.append_rows(
+            [StoredEvent(store.side_stream("queue"), self.version + 1, _QUEUE, state)]
+        )
+
+
+def keyed(store: Store, by: str, key: str) -> int | None:
+    """The request that this author made with this key. Another author's is none of theirs."""
+    rows = store.recorder.select_events(_key_stream(store, by, key), limit=1)
+    return rows[0].originator_version if rows else None
+
+
+def note_key(store: Store, by: str, key: str, request: int) -> None:
+    store.append_rows([StoredEvent(_key_stream(store, by, key), request, _KEY, b"")])
+
+
+def _key_stream(store: Store, by: str, key: str) -> str:
+    return store.side_stream(f"key-{sha256(to_json([fold(by), key])).hexdigest()[:32]}")

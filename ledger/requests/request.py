@@ -1,0 +1,110 @@
+"""The Request aggregate."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from eventsourcing.domain import BaseAggregate, CanInitAggregate, CanMutateAggregate, event
+
+from ledger.errors import Refused
+from ledger.events.base import Json, Record
+
+Status = Literal["waiting", "approved", "rejected", "withdrawn"]
+
+
+class Asked(Record):
+    """What a request asks for. It is stored, so a field is never renamed."""
+
+    by: str
+    # Empty for a query, which asks about the entry `about` and decides nothing.
+    command: str = ""
+    about: int | None = None
+    # As an entry stores a decision: with ids, so that it follows a rename.
+    given: dict[str, Json] = {}
+    # It mentions things by id.
+    summary: str
+    why: str | None = None
+    secret: bool = False
+    seen_by: tuple[str, ...] = ()
+    key: str | None = None
+    # The character whose player must accept it first, as with a trade.
+    offered_to: str | None = None
+
+
+class Request(BaseAggregate[str]):
+    @dataclass(frozen=True)
+    class Event(CanMutateAggregate[str]):
+        originator_id: str
+        originator_version: int
+        timestamp: datetime
+
+    @dataclass(frozen=True)
+    class Made(Event, CanInitAggregate[str]):
+        originator_topic: str
+        stream: str
+        number: int
+        asked: Asked
+
+    @dataclass(frozen=True)
+    class Accepted(Event):
+        by: str
+
+    @dataclass(frozen=True)
+    class Approved(Event):
+        by: str
+        entry: int | None
+        answer: str | None
+
+    @dataclass(frozen=True)
+    class Rejected(Event):
+        by: str
+        answer: str
+
+    @dataclass(frozen=True)
+    class Withdrawn(Event):
+        by: str
+
+    def __init__(self, stream: str, number: int, asked: Asked) -> None:
+        self.number, self.asked = number, asked
+        self.status: Status = "waiting"
+        self.accepted_by: str | None = None
+        # Once it is closed: by whom, what they said, and the entry that came of it.
+        self.closed_by: str | None = None
+        self.answer: str | None = None
+        self.entry: int | None = None
+
+    @staticmethod
+    def create_id(stream: str) -> str:
+        return stream
+
+    @event(Accepted)
+    def accept(self, by: str) -> None:
+        self.require_waiting()
+        self.accepted_by = by
+
+    @event(Approved)
+    def approve(self, by: str, entry: int | None, answer: str | None) -> None:
+        self._close("approved", by, answer)
+        self.entry = entry
+
+    @event(Rejected)
+    def reject(self, by: str, answer: str) -> None:
+        self._close("rejected", by, answer)
+
+    @event(Withdrawn)
+    def withdraw(self, by: str) -> None:
+        self._close("withdrawn", by, None)
+
+    def require_waiting(self) -> None:
+        if self.status != "waiting":
+            raise Refused(
+                f"Request {self.number} has been {self.status}.",
+                "`downtime requests --all` says what became of it.",
+                "closed",
+                status=self.status,
+                entry=self.entry,
+            )
+
+    def _close(self, status: Status, by: str, answer: str | None) -> None:
+        self.require_waiting()
+        self.status, self.closed_by, self.answer = status, by, answer
