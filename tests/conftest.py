@@ -1,9 +1,12 @@
 import os
 import random
+import shutil
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browser import chromium
 from tests.driver import GM, ROOT
 
 settings.register_profile(
@@ -41,3 +44,11 @@ def unavailable():
         (pytest.fail if os.environ.get("DOWNTIME_TEST_ALL") else pytest.skip)(reason)
 
     return give_up
+
+
+@pytest.fixture(scope="module")
+def browser(unavailable):
+    if not (shutil.which("chromium") and find_spec("playwright")):
+        unavailable("Chromium or Playwright is not installed")
+    with chromium() as started:
+        yield started
