@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ledger.campaign import PARTY, Character
+from ledger.decisions.goods import hand_over
 from ledger.decisions.projects import hand_on
 from ledger.errors import BadInput
 from ledger.rules import effects
@@ -18,10 +19,7 @@ def bequeath(play: Play, who: Character, heir: Character, stats: Iterable[str]) 
         _leave_stat(play, who, heir, key)
     for held in who.held():
         with play.aside(held):
-            effects.take(play, who, held, held.quantity)
-            effects.give(
-                play, heir, held.name, held.kind, held.quantity, held.note, held.data or None
-            )
+            hand_over(play, who, heir, held, held.quantity)
     to = None if heir.id == PARTY else heir
     for project in [it for it in play.campaign.projects.live() if it.owner == who.id]:
         with play.aside(project):

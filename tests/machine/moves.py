@@ -62,6 +62,8 @@ class Moves:
                 return command, fields
         if rng.random() < 0.1:
             return self.on_the_calendar(rng, secret)
+        if rng.random() < 0.1:
+            return self.at_the_market(rng, secret)
         command = rng.choice([*commands, *(f"do {it}" for it in rules.actions), "open"])
         if rng.random() < 0.1 and (
             owners := [it for it in self.ledger.campaign.roster() if it.holdings]
@@ -87,6 +89,26 @@ class Moves:
         moves.append(("rules set", {"settings": {"start-date": "2026-01-01"}}))
         moves.append(("advance", {"until": f"2026-0{rng.randint(1, 3)}-15"}))
         return rng.choice(moves)
+
+    def at_the_market(self, rng, secret):
+        campaign = self.ledger.campaign
+        owner = rng.choice(campaign.roster())
+        who, other = owner.name, rng.choice(self.names(campaign, "character", []))
+        thing = rng.choice([it.name for it in owner.held()] or ["nothing"])
+        ware = rng.choice([it.name for it in campaign.wares.live()] or ["nothing"])
+        luck, word = f"luck={rng.choice([1, 2.5, 7])}", f"{MARKER * secret}{rng.choice(WORDS)}"
+        return rng.choice([
+            ("adjust", {"who": "all", "stats": "luck=20"}),
+            ("transfer", {"from_": who, "to": "all", "thing": luck}),
+            ("transfer", {"from_": "all", "to": "party", "thing": luck}),
+            ("split", {"from_": who, "to": "all", "amount": luck}),
+            ("trade", {"who": who, "with_": other, "give": thing, "get": luck}),
+            ("shop add", {"thing": word, "price": luck, "stock": 2}),
+            ("shop edit", {"thing": ware, "price": luck}),
+            ("buy", {"who": who, "thing": ware}),
+            ("buy", {"who": who, "thing": ware, "paid_by": other}),
+            ("sell", {"who": who, "thing": thing, "price": luck}),
+        ])
 
     def like_the_example(self, rng):
         command, fields = rng.choice(self.played)

@@ -31,9 +31,9 @@ class Oracle:
 
     def take(self, entry):
         if entry.command == "undo":
-            self.undone.append(self.done.pop())
+            self.undone += [self.done.pop() for _ in entry.correction.targets]
         elif entry.command == "redo":
-            self.done.append(self.undone.pop())
+            self.done += [self.undone.pop() for _ in entry.correction.targets]
         else:
             self.done.append(entry)
             self.undone.clear()

@@ -102,9 +102,27 @@ class Table(RuleBasedStateMachine):
         self.correct(request, stamp)
 
     @rule()
+    def several_as_one(self):
+        anchors = [it.number for it in self.oracle.done if it.decides]
+
+        def part():
+            entry, stamp, kind = self.pick(), self.stamp(), self.rng.randrange(3)
+            if kind == 0:
+                return Void(entry.number), None
+            if kind == 1:
+                return Amend(entry.number, self.moves.amendment(self.rng, entry)), None
+            move = self.moves.decision(self.rng, is_marked(stamp))
+            return Insert(self.rng.choice(anchors), *move), stamp
+
+        for _ in range(3):
+            if self.correct(lambda: [part() for _ in range(self.rng.randint(2, 3))]):
+                break
+
+    @rule()
     def undo_and_redo(self):
-        for _ in range(min(self.rng.randint(1, 3), len(self.oracle.done) - 1)):
-            self.wrote(self.ledger.undo())
+        for _ in range(self.rng.randint(1, 3)):
+            if len(self.oracle.done) > 1:
+                self.wrote(self.ledger.undo())
         for _ in range(self.rng.randint(0, 3)):
             if self.oracle.undone:
                 self.wrote(self.ledger.redo())
@@ -136,9 +154,7 @@ class Table(RuleBasedStateMachine):
         for _ in range(6):
             request, keep, drop = make_request(), set(), set()
             with suppress(BadInput, Refused):
-                while not (
-                    receipt := self.ledger.correct(request, stamp, keep=keep, drop=drop)
-                ).written:
+                while not (receipt := self.attempt(request, stamp, keep=keep, drop=drop)).written:
                     if receipt.needless:
                         return False
                     assert receipt.conflicts
@@ -154,12 +170,18 @@ class Table(RuleBasedStateMachine):
         self.agrees()
         return True
 
+    def attempt(self, request, stamp, **settled):
+        if isinstance(request, list):
+            return self.ledger.correct_together(request, **settled)
+        return self.ledger.correct(request, stamp, **settled)
+
     def wrote(self, receipt):
         if receipt.needless:
             return
         # The rules have not changed, so this would mean that a rule is not a pure function.
         assert not [it for it in receipt.remarks if "older rules" in it.text]
-        self.oracle.take(receipt.entry)
+        for entry in receipt.entries:
+            self.oracle.take(entry)
         self.stored += self.ledger.store.rows(len(self.stored))
 
     def agrees(self):

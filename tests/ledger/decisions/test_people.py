@@ -38,7 +38,8 @@ def test_an_heir_inherits_in_one_entry(crew):
     crew.play("give Mara Lamp\nproject add Boat --target 4 --owner Mara\nadjust all shells=+1")
     assert "shells" not in crew.sheet("Vex")["stats"]
     entry = crew.json("character retire Mara --dead --heir Odo --leaves shells")["entry"]
-    assert crew.sheet("Mara")["retired"] and crew.sheet("Mara")["dead"]
+    assert crew.sheet("Mara")["retired"]
+    assert crew.sheet("Mara")["dead"]
     assert (crew.stat("Odo", "shells"), crew.holdings("Odo")) == (9, {"Lamp": 1})
     assert crew.project("Boat")["owner"] == "Odo"
     crew(f"void {entry} --yes")
@@ -54,4 +55,5 @@ def test_an_action_with_no_roll_shows_in_the_timeline_and_the_filters(crew):
     assert [it["entry"] for it in crew.json("log --player Sam --period 1 --kind other")] == [8]
     assert [it["entry"] for it in crew.json("log --period 1")] == [7, 8, 9, 10]
     told = crew("replay --who Mara").text
-    assert "preaches" in told and "fishes" not in told
+    assert "preaches" in told
+    assert "fishes" not in told
