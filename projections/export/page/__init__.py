@@ -12,8 +12,10 @@ from markupsafe import Markup
 from ledger.text.names import counted
 from projections.export.caption import caption
 from projections.export.page import drawing
-from projections.export.page.cards import Numbers, faction_cards, project_cards, recent, sheet_cards
+from projections.export.page.cards import faction_cards, project_cards, recent, sheet_cards
+from projections.export.page.direction import RIGHT_TO_LEFT, isolated
 from projections.export.page.entries import Entries, script_json
+from projections.export.page.numbers import Numbers
 from projections.export.trends import Trends
 from projections.state.choices import waiting
 from projections.state.schedules import schedules
@@ -55,8 +57,8 @@ def write_page(view: View, path: Path) -> bool:
             wares=shop(view),
             older={"projects": older_projects, "threads": older_threads},
             latest=entries.latest,
-            numbers=script_json(numbers.listed),
-            worded=script_json(numbers.worded),
+            numbers=script_json([it.as_json() for it in numbers.values()]),
+            right_to_left=script_json(RIGHT_TO_LEFT),
             blocks=_blocks(spool),
         )
         with path.open("w", encoding="utf-8", newline="\n") as file:
@@ -73,7 +75,7 @@ def template_folder() -> Environment:
         lstrip_blocks=True,
     )
     folder.globals.update(drawing=drawing, counted=counted)
-    folder.filters.update(grouped="{:,}".format, signed=drawing.signed)
+    folder.filters.update(grouped="{:,}".format, signed=drawing.signed, isolated=isolated)
     return folder
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from ledger.text.amounts import as_number
-from projections.export.page.cards import Numbers
+from projections.export.page.numbers import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
 from projections.history.changes import Shown
@@ -61,11 +61,11 @@ class Entries:
         return {key: value for key, value in record.items() if value}
 
     def _change(self, change: Shown) -> list[object]:
-        number, by = self._numbers.places.get(change.cell), change_in(change)
+        number, by = self._numbers.get(change.cell), change_in(change)
         moved: list[object] = []
         if number is not None and by is not None:
-            moved = [number, as_number(by), as_number(change.after)]
-            if coins := self._numbers.coins.get(change.cell):
+            moved = [number.place, as_number(by), as_number(change.after)]
+            if coins := number.coins:
                 moved += [coins.spell(by, signed=True).replace("-", "−"), coins.spell(change.after)]
         # The terminal's progress bar is left to the clocks.
         phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase

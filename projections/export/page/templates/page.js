@@ -3,7 +3,6 @@
 const SCREENFUL = 50, CROWD = 6;
 const byId = (id) => document.getElementById(id);
 const numbers = JSON.parse(byId("numbers").textContent);
-const worded = JSON.parse(byId("worded").textContent);
 
 // `applied` is the order in which entries moved the numbers. A late entry makes the two differ.
 const applied = [];
@@ -38,7 +37,7 @@ function changeLines(changes) {
   for (const [subject, phrase, number] of changes) {
     if (lines.has(subject)) lines.get(subject).append(", ");
     else lines.set(subject, make("p", "change", make("b", "", subject), " "));
-    lines.get(subject).append(number === undefined ? phrase : link(`#why-${number}`, phrase));
+    lines.get(subject).append(number === undefined ? phrase : link(numbers[number][0], phrase));
   }
   if (lines.size <= CROWD) return [...lines.values()];
   const summary = make("summary", "", `${grouped(lines.size)} sheets and tallies changed`);
@@ -109,9 +108,9 @@ function showEntry(number) {
 
 function showNumber(number) {
   explained = number;
-  const [label, value] = numbers[number], entries = applied.filter(moveIn);
+  const [, heading] = numbers[number], entries = applied.filter(moveIn);
   const said = entries.length ? `From ${counted(entries.length)}, newest first.` : "No entry that stands has moved it.";
-  list(entries, said, `${label}: ${worded[number] ?? grouped(value)}`, number);
+  list(entries, said, heading, number);
 }
 
 function search() {
@@ -124,10 +123,11 @@ function search() {
 
 // The address says what is listed, so Back returns to the number that was picked.
 function follow() {
-  const [, kind, digits] = /^#(why|entry)-(\d+)$/.exec(location.hash) ?? [];
+  const [, kind, digits] = /^#(why|entry)-(.+)$/.exec(location.hash) ?? [];
+  const place = numbers.findIndex(([address]) => address === location.hash);
   if (kind || location.hash === "#log") byId("search").value = "";
   if (kind === "entry") showEntry(Number(digits));
-  else if (kind && numbers[digits]) showNumber(Number(digits));
+  else if (place >= 0) showNumber(place);
   else return search();
   byId("log").scrollIntoView();
 }

@@ -1,0 +1,33 @@
+"""The numbers on cards, each of which leads to the entries behind it."""
+
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ledger.campaign import Cell
+from ledger.text.amounts import Amount, Coins, spell_amount
+
+
+class Number(NamedTuple):
+    cell: Cell
+    label: str
+    value: Amount
+    coins: Coins | None
+    # What it is by name: `who` with `stat`, `thing` or `faction`, or else `project`.
+    query: dict[str, str]
+    # How many came before it. The exported log names it by this, which is short.
+    place: int
+
+    @property
+    def fragment(self) -> str:
+        """Its address on an exported page. A cell outlasts renames and later entries."""
+        return "#why-" + quote("-".join(filter(None, self.cell)), safe=":", errors="replace")
+
+    def as_json(self) -> list[str]:
+        return [self.fragment, f"{self.label}: {spell_amount(self.value, self.coins)}"]
+
+
+class Numbers(dict[Cell, Number]):
+    def add(
+        self, cell: Cell, label: str, value: Amount, coins: Coins | None = None, **query: str
+    ) -> Number:
+        return self.setdefault(cell, Number(cell, label, value, coins, query, len(self)))
