@@ -10,6 +10,8 @@ BODY_BYTES = 2**20 + 2**16
 # In a minute: failed sign-ins from one address, and writes by one member.
 FAILED_SIGN_INS, WRITES = 20, 600
 STREAMS, STREAMS_EACH = 300, 10
+# Entries in one answer of the API.
+LOG_PAGE = 200
 _REMEMBERED = 10_000
 
 

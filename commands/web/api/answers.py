@@ -1,0 +1,75 @@
+"""What the API answers with, and how /api/openapi.json describes it."""
+
+import json
+from typing import Any
+
+from fastapi import APIRouter, Depends, Response
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from commands.service import as_json
+
+
+class Problem(BaseModel):
+    error: str = Field(description="The cause.")
+    hint: str = Field(description="The way out. It may be empty.")
+    code: str = Field(description="The kind of failure, such as `no-budget`.")
+
+
+class Receipt(BaseModel):
+    """What a write prints with `--json`, as this member sees it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    entry: int | None = Field(description="Its number, if it is in the ledger.")
+    summary: str | None
+    changes: list[dict[str, object]]
+    rolls: list[dict[str, object]]
+    choices: list[dict[str, object]]
+    repeat: bool = Field(description="Whether the key had been used, so that nothing is new.")
+    status: str
+
+
+class Request(BaseModel):
+    """A row of `requests --json`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    request: int
+    by: str
+    summary: str
+    status: str
+
+
+_PROBLEMS = {
+    401: "Not signed in.",
+    403: "Not allowed for this member.",
+    404: "No such thing, or a secret one.",
+    409: "The rules refuse, or there are conflicts to settle.",
+    413: "The body is too large.",
+    422: "Bad input.",
+    429: "Too many writes or failed sign-ins. Wait a minute.",
+    503: "The campaign's file or database cannot be used.",
+}
+# This only describes the token. `Visitor` checks it, and takes a browser's cookie too.
+_BEARER = HTTPBearer(
+    scheme_name="token", description="From `downtime invite PLAYER --token`.", auto_error=False
+)
+
+
+def api_router(tag: str) -> APIRouter:
+    return APIRouter(
+        prefix="/api",
+        tags=[tag],
+        dependencies=[Depends(_BEARER)],
+        responses={it: {"model": Problem, "description": said} for it, said in _PROBLEMS.items()},
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+def gives(status: int, model: object, description: str) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": model, "description": description}}
+
+
+def answer(result: object, status: int = 200) -> Response:
+    return Response(json.dumps(as_json(result)), status, media_type="application/json")

@@ -1,0 +1,90 @@
+"""How things came to be. Each route gives what its command gives with `--json`."""
+
+from typing import Annotated, cast
+from urllib.parse import unquote
+
+from fastapi import Query, Response
+from pydantic import Field
+
+from commands.service import as_json
+from commands.web import limits
+from commands.web.api.answers import answer, api_router
+from commands.web.api.bodies import InPath, Number, Seen, Words
+from commands.web.visits import Visitor
+from ledger.errors import BadInput
+
+router = api_router("history")
+
+
+class Sitting(Seen):
+    who: Words | None = Field(None, description="Only what concerns a character.")
+    session: Number | None = None
+    period: Number | None = None
+
+
+class Search(Sitting):
+    player: Words | None = None
+    project: Words | None = None
+    faction: Words | None = None
+    by: Words | None = None
+    kind: Words | None = Field(None, description="A command, or correction, roll, override...")
+    text: Words | None = None
+    before: Number | None = Field(None, description="Only entries with a lower number.")
+    limit: int = Field(20, ge=1, le=limits.LOG_PAGE)
+
+
+class Subject(Seen):
+    who: Words | None = None
+    stat: Words | None = Field(None, description="A stat, `actions`, or a thing on the sheet.")
+    project: Words | None = None
+    faction: Words | None = Field(None, description="For `who`'s standing with it.")
+    stock: Words | None = Field(None, description="A ware in the shop.")
+
+
+@router.get("/log")
+def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
+    """The latest entries, oldest first. A `Link` header with `rel="next"` leads to older ones."""
+    only = search.model_dump(exclude={"limit", *Seen.model_fields})
+    # One more than is wanted shows whether there is another page.
+    found = visit.service.log(limit=search.limit + 1, **only, **search.viewpoint)
+    rows = cast(list[dict[str, object]], as_json(found))
+    response = answer(page := rows[-search.limit :])
+    if len(rows) > len(page):
+        older = visit.request.url.include_query_params(before=page[0]["entry"])
+        response.headers["Link"] = f'<{older.path}?{older.query}>; rel="next"'
+    return response
+
+
+@router.get("/entries/{entry}")
+def show(visit: Visitor, entry: InPath, seen: Annotated[Seen, Query()]) -> Response:
+    """One entry in full: who made it, its dice, what it changed, and its corrections."""
+    return answer(visit.service.show(entry, **seen.viewpoint))
+
+
+@router.get("/why/{who:path}/{stat}")
+def why_stat(visit: Visitor, who: str, stat: str, seen: Annotated[Seen, Query()]) -> Response:
+    """The entries that add up to a number on a sheet."""
+    # Routing decodes the path first, and so takes a slash in a thing's name for the divider.
+    last = unquote(visit.request.scope["raw_path"].rpartition(b"/")[2])
+    who = f"{who}/{stat}".removesuffix(f"/{last}")
+    return answer(visit.service.why(who, last, **seen.viewpoint))
+
+
+@router.get("/why")
+def why(visit: Visitor, of: Annotated[Subject, Query()]) -> Response:
+    """The entries that add up to any number: a stat, a tally, a standing or a ware's stock."""
+    service, viewpoint = visit.service, of.viewpoint
+    if of.stock is None:
+        return answer(
+            service.why(of.who, of.stat, project=of.project, faction=of.faction, **viewpoint)
+        )
+    if of.who or of.project or of.faction:
+        raise BadInput("Which number?", "Give stock alone.")
+    return answer(service.why_stock(of.stock, **viewpoint))
+
+
+@router.get("/recap")
+def recap(visit: Visitor, of: Annotated[Sitting, Query()]) -> Response:
+    """A sitting as Markdown for the group's chat. A player's holds their own secrets."""
+    service = visit.service
+    return answer(service.recap(session=of.session, period=of.period, who=of.who, **of.viewpoint))

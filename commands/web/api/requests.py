@@ -1,0 +1,106 @@
+"""Requests, offers and queries: what waits for someone's answer."""
+
+from typing import Annotated
+
+from fastapi import Query, Response
+from pydantic import Field
+
+from commands.service.receipts import EntryReport
+from commands.web.api import bodies
+from commands.web.api.answers import Receipt, Request, answer, api_router, gives
+from commands.web.api.bodies import Body, Decided, Fields, InPath, Stamped, Words
+from commands.web.api.writes import WRITTEN, receipt
+from commands.web.visits import Visitor
+
+router = api_router("requests")
+
+_NOW = gives(200, Request, "The request, as it now stands.")
+_WAITS = gives(202, Request, "It waits for an answer.")
+
+
+class Which(bodies.Query):
+    all: bool = Field(False, description="The settled ones too.")
+
+
+class NewRequest(Stamped, Decided):
+    pass
+
+
+class Approval(Stamped):
+    fields: Fields = {}
+
+
+class Rejection(Body):
+    why: Words
+
+
+class Reply(Body):
+    text: Words
+
+
+class Question(Reply):
+    key: Words | None = None
+
+
+@router.get("/requests", responses=gives(200, list[Request], "Oldest first."))
+def requests(visit: Visitor, which: Annotated[Which, Query()]) -> Response:
+    """Those that wait. A player gets their own, and offers to them."""
+    return answer(visit.service.requests(all=which.all))
+
+
+@router.post("/requests", status_code=202, responses=_WAITS)
+def make_request(visit: Visitor, new: NewRequest) -> Response:
+    """Asks for a decision, even one that needs no approval. Nothing is rolled or changed."""
+    return answer(visit.service.request(new.command, new.fields, new.stamp), 202)
+
+
+@router.get("/requests/{id}", responses=_NOW)
+def request(visit: Visitor, id: InPath) -> Response:
+    """One request, with its entry once it is approved."""
+    return answer(visit.service.request_of(id))
+
+
+@router.post("/requests/{id}/approve", status_code=201, responses=WRITTEN)
+def approve(visit: Visitor, id: InPath, approval: Approval | None = None) -> Response:
+    """GM only. Decides it now, with any changed fields, and rolls."""
+    approval = approval or Approval()
+    return receipt(visit.service.approve(id, approval.fields, approval.stamp))
+
+
+@router.post("/requests/{id}/reject", responses=_NOW)
+def reject(visit: Visitor, id: InPath, rejection: Rejection) -> Response:
+    """GM only. The player sees the reason."""
+    return answer(visit.service.reject(id, rejection.why))
+
+
+@router.post("/requests/{id}/withdraw", responses=_NOW)
+def withdraw(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
+    """Takes back one's own request."""
+    return answer(visit.service.withdraw(id))
+
+
+@router.post(
+    "/requests/{id}/accept", responses=_NOW | gives(201, Receipt, "The trade is in the ledger.")
+)
+def accept(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
+    """Accepts another player's offer. It then waits for the GM, unless trade is self-serve."""
+    report = visit.service.accept(id)
+    return receipt(report) if isinstance(report, EntryReport) else answer(report)
+
+
+@router.post("/requests/{id}/decline", responses=_NOW)
+def decline(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
+    """Turns down another player's offer."""
+    return answer(visit.service.decline(id))
+
+
+@router.post("/entries/{entry}/query", status_code=202, responses=_WAITS)
+def query(visit: Visitor, entry: InPath, question: Question) -> Response:
+    """Puts a question about an entry in the GM's queue."""
+    return answer(visit.service.query(entry, question.text, question.key), 202)
+
+
+@router.post("/requests/{id}/answer", responses=_NOW)
+def answer_query(visit: Visitor, id: InPath, reply: Reply) -> Response:
+    """GM only. Answers a query, which closes it."""
+    return answer(visit.service.answer_query(id, reply.text))
