@@ -1,12 +1,13 @@
 """Putting the server together."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.metadata import version
 from mimetypes import guess_type
 from pkgutil import iter_modules
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -18,6 +19,7 @@ from commands.web.failures import failure
 from commands.web.guard import Guard
 from commands.web.rendering import assets
 from commands.web.site import Site
+from ledger import limits
 from ledger.errors import BadInput, DowntimeError
 
 
@@ -64,12 +66,28 @@ async def _asset(name: str) -> Response:
     return Response(assets()[name], headers=kept, media_type=kind)
 
 
+def _fault(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "json_invalid":
+        return f"The body is not JSON: {fault['ctx']['error']}, at character {fault['loc'][1]}."
+    where = [str(it)[:80] for it in fault["loc"][1:]]
+    if not where:
+        return "The body must be a JSON object, sent as application/json."
+    if fault["type"] == "extra_forbidden":
+        return f'There is no key "{where[0]}".'
+    if where[0] == "fields" and len(where) > 1:
+        return (
+            f"Bad {where[1]}: give text, a number up to {limits.NUMBER:,}, true or false,"
+            " or one list or object of those."
+        )
+    return f"Bad {where[0]}: {fault['msg'][0].lower()}{fault['msg'][1:]}."
+
+
 async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, DowntimeError):
         return failure(request, error)
     if isinstance(error, RequestValidationError):
-        said = (f"{'.'.join(map(str, it['loc'][-1:]))}: {it['msg']}." for it in error.errors()[:5])
-        return failure(request, BadInput(" ".join(said)))
+        said = dict.fromkeys(map(_fault, error.errors()[:20]))
+        return failure(request, BadInput(" ".join(list(said)[:5])))
     assert isinstance(error, HTTPException)
     code = {404: "not-found", 405: "wrong-method"}.get(error.status_code, "")
     message = "There is no such page." if code == "not-found" else f"{error.detail}."

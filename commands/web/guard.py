@@ -9,7 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from commands.web import limits
 from commands.web.failures import failure
 from commands.web.site import Site
-from ledger.errors import DowntimeError, Forbidden
+from ledger.errors import BadInput, DowntimeError, Forbidden
+from ledger.store.files import no_paths
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
@@ -39,6 +40,9 @@ class Guard:
 
         try:
             self._check(Headers(scope=scope), scope["method"])
+            # PostgreSQL cannot even look for text that holds one.
+            if "\0" in scope["path"] or b"%00" in scope["query_string"]:
+                raise BadInput("That address holds a NUL character.", "Leave it out.")
             waiting = [await _body(receive)]
         except DowntimeError as error:
             return await failure(Request(scope), error)(scope, receive, with_headers)
@@ -46,7 +50,8 @@ class Guard:
         async def again() -> Message:
             return waiting.pop() if waiting else await receive()
 
-        return await self.app(scope, again, with_headers)
+        with no_paths():
+            return await self.app(scope, again, with_headers)
 
     def _check(self, headers: Headers, method: str) -> None:
         host = headers.get("host", "")

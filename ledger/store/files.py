@@ -6,17 +6,31 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from ledger import limits
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Forbidden
 
 # A spreadsheet reads a cell that starts with one of these as a formula.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_REMOTE = ContextVar("remote", default=False)
+
+
+@contextmanager
+def no_paths() -> Iterator[None]:
+    """For work that is asked for from another machine: no field of it can name a file here."""
+    token = _REMOTE.set(True)
+    try:
+        yield
+    finally:
+        _REMOTE.reset(token)
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    if _REMOTE.get():
+        raise Forbidden("The server reads no file by its path.", "Send the file's text instead.")
     try:
         with path.open("rb") as file:
             return read_stream(file, str(path), limit)

@@ -44,7 +44,7 @@ class Subject(Seen):
 @router.get("/log")
 def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
     """The latest entries, oldest first. A `Link` header with `rel="next"` leads to older ones."""
-    only = search.model_dump(exclude={"limit", *Seen.model_fields})
+    only = search.model_dump(exclude={"limit", *Seen.model_fields}, exclude_none=True)
     # One more than is wanted shows whether there is another page.
     found = visit.service.log(limit=search.limit + 1, **only, **search.viewpoint)
     rows = cast(list[dict[str, object]], as_json(found))
