@@ -1,4 +1,4 @@
-"""An error or a warning in words for someone who has never seen the command line."""
+"""Commands, their help and their errors, in words for someone who has never seen the command line."""
 
 import re
 
@@ -19,12 +19,79 @@ _ADVICE = {
 }
 _COMMAND = re.compile(r"`(?:downtime )?(?:do )?([^`]*)`")
 _OPTION = re.compile(r"(?<![\w-])--([a-z][\w-]*)(?: [A-Z]+\b)?")
+_HEADINGS = {
+    "adjust": "Raise or lower a number",
+    "advance": "Let time pass",
+    "character add": "Add a character",
+    "character away": "Mark a character away",
+    "character back": "Bring a character back",
+    "character player": "Say who plays a character",
+    "character rename": "Rename a character",
+    "character retire": "Retire a character",
+    "choose": "Answer a choice",
+    "close": "Close the period",
+    "condition add": "Add a condition",
+    "condition remove": "Remove a condition",
+    "do other": "Something else",
+    "faction add": "Add a faction",
+    "faction rename": "Rename a faction",
+    "give": "Add a thing to a sheet",
+    "grant": "Grant more time",
+    "note": "Write a note",
+    "open": "Open a period",
+    "project abandon": "Abandon a project",
+    "project add": "Add a project",
+    "project edit": "Edit a project",
+    "project reopen": "Reopen a project",
+    "project tick": "Tick a project",
+    "reveal": "Reveal a secret",
+    "rules add": "Add homebrew",
+    "rules set": "Set house rules",
+    "schedule add": "Add a schedule",
+    "schedule stop": "Stop a schedule",
+    "session start": "Start a session",
+    "set": "Set a number",
+    "shop add": "Add a ware",
+    "shop edit": "Edit a ware",
+    "shop remove": "Remove a ware",
+    "shop restock": "Restock a ware",
+    "split": "Share out",
+    "standing": "Change standing",
+    "stat define": "Define a stat",
+    "take": "Take a thing off a sheet",
+    "thread add": "Open a thread",
+    "thread resolve": "Resolve a thread",
+    "transfer": "Give",
+}
+# What help says of how a line is typed, and what a form says in its place.
+_TYPING = [
+    (re.compile(pattern), instead)
+    for pattern, instead in (
+        (r"\s*\[default: ([^\]]*)\]", r" If left empty: \1."),
+        (r",? as STAT=N", ""),
+        (r"[^.]*(?:[A-Z]+=±?[A-Z]+|Repeat it|`downtime |--dry-run)[^.]*\.", ""),
+        (r"(?:[;,] (?:or )?several)?,? with commas|,? or `all`", ""),
+        (r"`(all|party|period|today)`", r"“\1”"),
+    )
+]
 
 
 def plain(text: str) -> str:
     """Names a command by its form's title, and an option by its field's label."""
-    text = _COMMAND.sub(lambda it: f"“{title(it[1].partition(' --')[0])}”", text)
+    text = _COMMAND.sub(lambda it: f"“{heading(it[1].partition(' --')[0])}”", text)
     return _OPTION.sub(lambda it: f"“{title(it[1])}”", text)
+
+
+def heading(command: str) -> str:
+    """The title of a command's form."""
+    return _HEADINGS.get(command) or title(command.removeprefix("do "))
+
+
+def plain_help(text: str) -> str:
+    text = " ".join(text.split())
+    for pattern, instead in _TYPING:
+        text = pattern.sub(instead, text)
+    return plain(text).strip()
 
 
 def title(name: str) -> str:

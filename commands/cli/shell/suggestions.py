@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 from click.shell_completion import split_arg_string
@@ -17,6 +17,9 @@ from commands.cli.menu import COMMANDS
 from commands.cli.terminal import safe
 from ledger.errors import DowntimeError
 from ledger.text.names import fold, has_later_word, match_word
+
+if TYPE_CHECKING:
+    from projections.view import View
 
 # As a shell reads a word, but its last quote may still be open.
 _WORD = re.compile(r"""(?:(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])|(["']).*$|\\$)+""")
@@ -148,6 +151,9 @@ class _Line:
         )
         return parsed.params.get(option.name or "") or None
 
+    def _view(self) -> "View":
+        return self.context.service.view(public="--public" in self.whole, as_player=self._player())
+
     def _argument(self) -> click.Argument | None:
         arguments = [it for it in self.command.params if isinstance(it, click.Argument)]
         return next(
@@ -170,7 +176,7 @@ class _Line:
         ]
 
     def _values(self, param: click.Parameter, head: str, begun: str) -> list[Suggestion] | None:
-        from commands.cli.shell.vocabulary import Vocabulary
+        from commands.cli.shell.vocabulary import LineWords
 
         spec = getattr(self.command, "fields", {}).get(param.name)
         if param.name in _PATHS and not (spec and (spec.ref or spec.choices)):
@@ -181,7 +187,7 @@ class _Line:
             head += "".join(f"{it}," for it in done)
         found: Iterable[tuple[str, str]] = ()
         with suppress(DowntimeError):
-            words = Vocabulary(self.context, self.values, "--public" in self.whole, self._player())
+            words = LineWords(self._view, self.values)
             found = list(words.of_field(spec, begun) if spec else words.of_param(param, begun))
             found = found or words.of_command(" ".join(self.path), param.name or "", begun)
         return [Suggestion(head + word, about) for word, about in found if word not in done]

@@ -1,0 +1,269 @@
+"""A decision's fields as the controls of a form."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
+
+from commands.web.forms.pickers import Option, Pickers, acting_field
+from commands.web.forms.posted import FIELD
+from commands.web.visits import Visit
+from commands.web.wording import plain_help, title
+from ledger.dice.rolling import ROLL_FIELDS
+from ledger.rulebook.setup import AddRules, Homebrew
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import FieldSpec, split_list, takes_the_rest
+from ledger.rules.house_rules import house_rules
+from ledger.text.names import fold
+from projections.state.vocabulary import GOODS
+
+Widget = Literal["text", "long", "number", "flag", "one", "many", "rows", "grid"]
+
+# A form with no more fields than this folds none away.
+_FEW = 3
+_LABELS = {
+    "dice": "The dice",
+    "do": "What happens",
+    "get": "In return for",
+    "give": "Hands over",
+    "id": "Thread",
+    "npc": "NPC",
+    "options": "Answer",
+    "settings": "House rules",
+    "td": "TD",
+    "thing": "What",
+    "xp": "XP",
+}
+
+
+class Row(NamedTuple):
+    key: str = ""
+    amount: str = ""
+    # In a grid: what it is called, what it is now, a line about it, and all that it can be.
+    label: str = ""
+    now: str = ""
+    help: str = ""
+    values: tuple[str, ...] = ()
+
+
+@dataclass
+class Control:
+    # The decision's field, and the input.
+    field_name: str
+    name: str
+    label: str
+    widget: Widget = "text"
+    help: str = ""
+    required: bool = False
+    place: Literal["main", "rare", "roll"] = "main"
+    values: list[str] = field(default_factory=list)
+    # What can be picked. For text, what is suggested.
+    options: list[Option] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    # The label of a box for what the picker does not offer.
+    other: str = ""
+    placeholder: str = ""
+    # Whether a grid's amounts are changes, and whether its rows are house rules.
+    adds: bool = False
+    wordy: bool = False
+    error: str = ""
+
+    @property
+    def value(self) -> str:
+        return ", ".join(self.values)
+
+    @property
+    def filled(self) -> bool:
+        return bool(self.values or any(it.amount for it in self.rows))
+
+    @property
+    def offer(self) -> str:
+        """It differs when the page must draw the control again."""
+        rows = [(it.label, it.now) for it in self.rows]
+        return sha256(ascii((self.widget, self.options, rows)).encode()).hexdigest()[:8]
+
+
+def controls_for(
+    visit: Visit, command: str, values: Mapping[str, Any], prefix: str = FIELD
+) -> list[Control]:
+    """`values` are by field name or label: as typed, as stored, or as `fields_from` gives them."""
+    view = visit.service.view()
+    kind = view.rules.decision(command)
+    if kind is AddRules:
+        return _homebrew(values.get("file"))
+    allowed = visit.service.open_fields(kind.command)
+    given = {it.name: values.get(it.name, values.get(it.label)) for it in specs(kind).values()}
+    given = {name: it for name, it in given.items() if it not in (None, "", [], (), False)}
+    pickers = Pickers(view, visit.actor, kind, given)
+    shown = [it for it in specs(kind).values() if it.name in allowed and _asked(kind, it, given)]
+    controls = []
+    for spec in shown:
+        options = pickers.options(spec)
+        if len(options) == 1 and _is_picked(spec) and (spec.required or _is_own(visit, kind, spec)):
+            given.setdefault(
+                spec.name, [options[0].value] if spec.shape == "list" else options[0].value
+            )
+        control = Control(
+            spec.name,
+            prefix + spec.name,
+            _LABELS.get(spec.label) or title(spec.label),
+            help=plain_help(spec.help),
+            required=spec.required,
+            options=options,
+        )
+        _fill(control, spec, given, pickers)
+        if spec.name in ROLL_FIELDS:
+            control.place = "roll"
+        elif not (control.filled or _is_usual(visit, kind, spec, shown)):
+            control.place = "rare"
+        controls.append(control)
+    return sorted(controls, key=lambda it: not it.required and it.field_name not in kind.positional)
+
+
+def _asked(kind: type[Decision], spec: FieldSpec, given: Mapping[str, Any]) -> bool:
+    """A choice is answered after its roll, and a transfer's count stands beside its thing."""
+    if spec.name == "choose":
+        return spec.name in given
+    return (kind.command, spec.name) != ("transfer", "count")
+
+
+def _is_picked(spec: FieldSpec) -> bool:
+    return bool(spec.ref or spec.choices)
+
+
+def _is_own(visit: Visit, kind: type[Decision], spec: FieldSpec) -> bool:
+    return not visit.actor.gm and spec.name == acting_field(kind)
+
+
+def _is_usual(visit: Visit, kind: type[Decision], spec: FieldSpec, shown: list[FieldSpec]) -> bool:
+    in_example = f"--{spec.label}" in kind.example.split()
+    rolled = bool(spec.ref and spec.ref.kind == "stat" and spec.shape == "value")
+    few = sum(it.name not in ROLL_FIELDS for it in shown) <= _FEW
+    return (
+        spec.required
+        or spec.positional
+        or in_example
+        or rolled
+        or few
+        or _is_own(visit, kind, spec)
+    )
+
+
+def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: Pickers) -> None:
+    value, kind, gm = given.get(spec.name), pickers.kind, pickers.actor.gm
+    if spec.shape == "flag":
+        control.widget = "flag"
+        control.values = ["yes"] * (str(value).lower() not in ("none", "false", "no"))
+    elif spec.shape == "pairs":
+        _fill_pairs(control, _rows(value), pickers)
+    elif (kind.command, spec.name) in GOODS:
+        _fill_goods(control, spec, given)
+    elif _is_picked(spec) or (control.options and not spec.numeric):
+        _fill_picker(control, spec, value)
+        if spec.ref and spec.ref.kind == "stat" and spec.shape == "value":
+            control.other = "or a number"
+        elif kind.command == "buy" and spec.name == "thing" and gm:
+            control.other = "or something else"
+    else:
+        control.values = [] if value is None else _texts(value)
+        if spec.default not in (None, "", ()):
+            control.placeholder = ", ".join(_texts(spec.default))
+        if spec.numeric and spec.shape == "value" and not control.options:
+            # A browser empties a number's box that holds anything else.
+            control.widget = "number" if re.fullmatch(r"-?\d*", control.value) else "text"
+        elif spec.name == "text" and takes_the_rest(kind, spec):
+            control.widget = "long"
+        control.options = control.options or pickers.suggestions(spec)
+
+
+def _fill_picker(control: Control, spec: FieldSpec, value: Any) -> None:
+    offered = {fold(it.value): it.value for it in control.options}
+    many = spec.shape == "list"
+    typed = [] if value is None else _texts(value)
+    if many and isinstance(value, str) and fold(value) not in offered:
+        typed = split_list(value)
+    control.values = [offered.get(fold(it), it) for it in typed]
+    # What was given stays, so that the refusal is of what the form shows.
+    control.options += [Option(it, it) for it in control.values if fold(it) not in offered]
+    control.widget = "many" if many else "one"
+    if not many and spec.default:
+        control.placeholder = title(str(spec.default))
+    if spec.ref and spec.ref.kind == "character" and spec.required:
+        control.help = ""
+
+
+def _fill_goods(control: Control, spec: FieldSpec, given: Mapping[str, Any]) -> None:
+    offered = {it.value for it in control.options}
+    control.widget, control.help = "rows", ""
+    for lot in _texts(given.get(spec.name, ())):
+        name, equals, amount = lot.rpartition("=")
+        if lot in offered or not equals:
+            row = Row(lot, str(given.get("count", "")))
+        else:
+            row = Row(name if name in offered else f"{name}=", amount)
+        control.rows.append(row)
+    _offer_rows(control)
+    if spec.shape == "list" or not control.rows:
+        control.rows.append(Row())
+
+
+def _fill_pairs(control: Control, given: dict[str, str], pickers: Pickers) -> None:
+    view, command = pickers.view, pickers.kind.command
+    if control.field_name == "settings":
+        control.widget, control.wordy, control.options = "grid", True, []
+        control.rows = [
+            Row(
+                it.key,
+                given.get(it.key, ""),
+                title(it.key),
+                it.value(view.campaign),
+                plain_help(it.help),
+                it.values,
+            )
+            for it in house_rules(view.rules.game)
+        ]
+        return
+    if command in ("set", "adjust") and pickers.bearer("who"):
+        control.widget, control.adds = "grid", command == "adjust"
+        # One that was asked for by name comes first, then those that are on the sheet.
+        stats = sorted(
+            control.options, key=lambda it: (given.get(it.value[:-1]) != "", not it.about)
+        )
+        control.rows = [
+            Row(it.value, given.pop(it.value[:-1], ""), it.label, it.about) for it in stats
+        ]
+        control.options = []
+    else:
+        control.widget = "rows"
+    # A stat is whatever a sheet is given, so its name can be typed.
+    control.other = "Another stat" if control.widget == "grid" else "Stat"
+    control.rows += [*(Row(key, amount) for key, amount in given.items()), Row()]
+
+
+def _offer_rows(control: Control) -> None:
+    offered = {it.value for it in control.options}
+    missing = (it.key for it in control.rows if it.key not in offered)
+    control.options += [Option(it, it.rstrip("=")) for it in missing]
+
+
+def _rows(value: Any) -> dict[str, str]:
+    if isinstance(value, Mapping):
+        return {str(key): str(it) for key, it in value.items()}
+    pairs = re.findall(r"\s*([^=]+=\S*)", value) if isinstance(value, str) else value or ()
+    return {key: amount for key, _, amount in (str(it).partition("=") for it in pairs)}
+
+
+def _texts(value: Any) -> list[str]:
+    return [str(it) for it in value] if isinstance(value, list | tuple) else [str(value)]
+
+
+def _homebrew(given: object) -> list[Control]:
+    """The text is pasted, as no route reads a file on the host."""
+    name, text = given if isinstance(given, Homebrew) else (str(given or ""), "")
+    about = "Stats, random tables and actions, written as TOML."
+    again = "Homebrew of the same name is replaced. A name in the text comes first."
+    return [
+        Control("text", FIELD + "text", "The homebrew", "long", about, True, values=[text]),
+        Control("file", FIELD + "file", "Name", help=again, values=[name], placeholder="homebrew"),
+    ]

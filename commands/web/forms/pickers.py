@@ -1,0 +1,128 @@
+"""What each picker offers: only what the actor's view holds."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from commands.service import Actor
+from commands.web.wording import title
+from ledger.campaign import Character, Faction
+from ledger.campaign.secrecy import players
+from ledger.errors import DowntimeError
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import EVERYONE, FieldSpec
+from ledger.text.names import fold
+from projections.state.vocabulary import GOODS, Vocabulary
+from projections.view import View
+
+# Finished projects pile up, so only the newest are offered.
+_MOST_FINISHED = 40
+# Free text that often names something that the campaign has already, by the field's name.
+_OFTEN = {"project": "project", "trigger": "stat", "skill": "stat", "contact": "holding"}
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    about: str = ""
+
+
+def own_characters(view: View, actor: Actor) -> list[Character]:
+    """All who are in play, for a GM."""
+    roster = [it for it in view.campaign.roster() if not it.retired]
+    return [it for it in roster if actor.gm or fold(it.player) == fold(actor.name)]
+
+
+def acting_field(kind: type[Decision]) -> str | None:
+    """The field that says who does it."""
+    return next((it for it in ("who", "from_") if it in specs(kind)), None)
+
+
+class Pickers:
+    def __init__(
+        self, view: View, actor: Actor, kind: type[Decision], values: Mapping[str, Any]
+    ) -> None:
+        self.view, self.actor, self.kind = view, actor, kind
+        self.words = Vocabulary(lambda: view, values)
+
+    def options(self, spec: FieldSpec) -> list[Option]:
+        # Another field may name someone who is not there. That field is the one to say so.
+        with suppress(DowntimeError):
+            return list({it.value: it for it in self._options(spec)}.values())
+        return []
+
+    def suggestions(self, spec: FieldSpec) -> list[Option]:
+        """For free text."""
+        names: list[str] = []
+        if spec.name == "player":
+            names = players(self.view.campaign)
+        elif spec.name == "every":
+            names = ["1", "7", "30", "period"]
+        elif kind := _OFTEN.get(spec.name):
+            with suppress(DowntimeError):
+                only = spec.name if kind == "holding" else None
+                names = [it for it, _ in self.words.named(kind, only=only)]
+        return [Option(it, it) for it in list(dict.fromkeys(names))[-_MOST_FINISHED:]]
+
+    def bearer(self, field: str) -> Character | Faction | None:
+        """The one whose sheet is meant, if it is just one."""
+        with suppress(DowntimeError):
+            if field in self.words.values and len(found := self.words.bearers(field)) == 1:
+                return found[0]
+        return None
+
+    def _options(self, spec: FieldSpec) -> list[Option]:
+        ref, command = spec.ref, self.kind.command
+        if spec.choices:
+            return [Option(it, title(it)) for it in spec.choices]
+        if ref and ref.kind == "character":
+            return self._characters(spec)
+        if ref and ref.kind == "project":
+            return self._projects()
+        words = [*self.words.of_command(command, spec.name)] or [*self.words.of_field(spec)]
+        if ref and ref.kind == "thread":
+            return [Option(label, text) for label, text in words]
+        whose = ref.of if ref else GOODS.get((command, spec.name), "who")
+        owner, stats = self.bearer(whose), bool(ref and ref.kind == "stat")
+        found = [
+            self._stat(it, owner) if stats or it.endswith("=") else Option(it, it, about)
+            for it, about in words
+        ]
+        if owner and (command, spec.name) in GOODS:
+            has = {f"{key}=" for key, amount in owner.stats.items() if amount > 0}
+            return [it for it in found if it.value in has or not it.value.endswith("=")]
+        return found
+
+    def _stat(self, word: str, owner: Character | Faction | None) -> Option:
+        key = word.rstrip("=")
+        stat = self.view.rules.stat(key)
+        now = stat.spell(owner.stats[key]) if owner and key in owner.stats else ""
+        return Option(word, stat.label, now)
+
+    def _characters(self, spec: FieldSpec) -> list[Option]:
+        campaign = self.view.campaign
+        if not self.actor.gm and spec.name == acting_field(self.kind):
+            return [Option(it.name, it.name) for it in own_characters(self.view, self.actor)]
+        people = sorted(campaign.roster(), key=lambda it: (it.retired, fold(it.name)))
+        found = [Option(it.name, it.name, it.gone if it.retired else "") for it in people]
+        acts = spec.name == "who" and self.kind.command.startswith("do ")
+        if not acts and not self.kind.command.startswith(("character", "grant", "choose")):
+            found.append(Option(campaign.party.name, "The party"))
+        named = {it.value for it in found}
+        for word, _ in self.words.of_field(spec):
+            if word == EVERYONE:
+                found.append(Option(word, "Everyone"))
+            elif word not in named:
+                found.append(Option(word, word, "faction"))
+        return found
+
+    def _projects(self) -> list[Option]:
+        projects = self.view.campaign.projects
+        if self.kind.command == "project reopen":
+            over = [it for it in projects.all() if it.finished][-_MOST_FINISHED:]
+            return [Option(it.name, it.name, it.status) for it in reversed(over)]
+        hidden = self.view.visibility.hides_progress
+        return [
+            Option(it.name, it.name, "" if hidden(it.id) else f"{it.progress:,} of {it.target:,}")
+            for it in projects.live()
+        ]

@@ -1,0 +1,72 @@
+// Steppers, the search of commands, and a form that shows its cost and odds as it is filled in.
+(() => {
+  function addSteppers() {
+    for (const box of document.querySelectorAll(".stepper:not(:has(button))")) {
+      const input = box.querySelector("input");
+      const step = (sign, word, by) => {
+        const button = Object.assign(document.createElement("button"), { type: "button", textContent: sign });
+        button.ariaLabel = `${input.labels[0].textContent.trim()}: ${word}`;
+        button.onclick = () => {
+          const now = Number((input.value || input.dataset.from).replace(/,|^d|D$/g, ""));
+          if (Number.isNaN(now)) return input.focus();
+          input.value = Number((now + by).toFixed(4));
+          input.dispatchEvent(new Event("input", { bubbles: true }));
+        };
+        return button;
+      };
+      box.prepend(step("−", "one less", -1));
+      box.append(step("+", "one more", 1));
+    }
+  }
+  addSteppers();
+
+  const search = document.getElementById("find-command");
+  search?.addEventListener("input", () => {
+    const words = search.value.toLowerCase().split(/\s+/);
+    for (const it of document.querySelectorAll("[data-words]")) it.hidden = !words.every((word) => it.dataset.words.includes(word));
+    for (const it of document.querySelectorAll("[data-group]")) it.hidden = !it.querySelector("[data-words]:not([hidden])");
+    document.getElementById("no-command").hidden = !!document.querySelector("[data-group]:not([hidden])");
+  });
+
+  const form = document.querySelector("form[data-previews]");
+  if (!form) return;
+  let timer, asking;
+  form.querySelector("[name=look]").hidden = true;
+
+  async function refresh() {
+    const query = new URLSearchParams(new FormData(form));
+    for (const name of ["token", "key", "why"]) query.delete(name);
+    asking = new AbortController();
+    try {
+      const answer = await fetch(`/form?filled=1&${query}`, { signal: asking.signal });
+      if (answer.ok) redraw(new DOMParser().parseFromString(await answer.text(), "text/html"));
+    } catch {
+      // The form can still be sent, and its answer says what is wrong.
+    }
+  }
+
+  function redraw(newer) {
+    for (const part of form.querySelectorAll("[data-offer]")) {
+      const fresh = newer.getElementById(part.id);
+      if (!fresh || !part.isConnected || fresh.dataset.offer === part.dataset.offer) continue;
+      const inputs = (it) => [...it.querySelectorAll("input, select, textarea")];
+      const at = inputs(part).indexOf(document.activeElement);
+      if (at < 0) { part.replaceWith(fresh); continue; }
+      // Whoever is typing keeps their box, and gains only the next empty row.
+      const rows = part.querySelectorAll(".pair"), more = [...fresh.querySelectorAll(".pair")].slice(rows.length);
+      rows[rows.length - 1]?.after(...more);
+    }
+    for (const id of ["preview", "commit"]) {
+      const [part, fresh] = [document, newer].map((it) => it.getElementById(id));
+      if (part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
+    }
+    addSteppers();
+  }
+
+  form.addEventListener("input", ({ target }) => {
+    if (target.name === "why" || target.closest("#preview")) return;
+    asking?.abort();
+    clearTimeout(timer);
+    timer = setTimeout(refresh, target.matches("select, [type=radio], [type=checkbox]") ? 0 : 250);
+  });
+})();
