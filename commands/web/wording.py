@@ -1,4 +1,4 @@
-"""Commands, their help and their errors, in words for someone who has never seen the command line."""
+"""Commands, help and errors, in words for someone who has never seen the command line."""
 
 import re
 
