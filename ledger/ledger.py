@@ -65,6 +65,35 @@ def _unless_needless(receipt: Receipt) -> Receipt:
     return receipt
 
 
+def receipt_of(
+    campaign: Campaign, rules: Rulebook, decision: Decision, blank: Entry, roller: Roller | None
+) -> Receipt:
+    """Leaves the campaign as it was: an entry takes effect by being appended."""
+    number = blank.number
+    try:
+        decided = decide(
+            campaign,
+            rules,
+            decision,
+            number,
+            Dice(roller),
+            override=blank.override is not None,
+            secret=blank.secret,
+        )
+    except RollNeeded as needed:
+        if roller:
+            raise
+        return Receipt(
+            None,
+            campaign,
+            forecast=forecast(campaign, rules, decision, number, blank, needed),
+        )
+    campaign.revert(decided.changes)
+    made = {"command": decision.command, "given": decision.given(), "outcome": decided.outcome}
+    changes = merge(decided.changes)
+    return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
+
+
 class Ledger:
     """For one thread at a time. Any number may be open on the same campaign."""
 
@@ -204,6 +233,17 @@ class Ledger:
 
         return self.enter(plan, stamp, dry_run=dry_run, fields=fields)
 
+    def carry_out(
+        self, decision: Decision, stamp: Stamped = None, *, dry_run: bool = False
+    ) -> Receipt:
+        """As `decide`, for a decision whose names have been resolved already."""
+
+        def plan(blank: Entry) -> Receipt:
+            decision.vet(self.history.outcome, self.campaign)
+            return self._decide(decision, blank, None if dry_run else self.roller)
+
+        return self.enter(plan, stamp, dry_run=dry_run)
+
     def correct(
         self,
         request: "Request",
@@ -281,30 +321,7 @@ class Ledger:
             return first
 
     def _decide(self, decision: Decision, blank: Entry, roller: Roller | None) -> Receipt:
-        """Leaves the campaign as it was: an entry takes effect by being appended."""
-        campaign, number = self.campaign, blank.number
-        try:
-            decided = decide(
-                campaign,
-                self.rules,
-                decision,
-                number,
-                Dice(roller),
-                override=blank.override is not None,
-                secret=blank.secret,
-            )
-        except RollNeeded as needed:
-            if roller:
-                raise
-            return Receipt(
-                None,
-                campaign,
-                forecast=forecast(campaign, self.rules, decision, number, blank, needed),
-            )
-        campaign.revert(decided.changes)
-        made = {"command": decision.command, "given": decision.given(), "outcome": decided.outcome}
-        changes = merge(decided.changes)
-        return Receipt(blank.model_copy(update=made), campaign, changes, warnings=decided.warnings)
+        return receipt_of(self.campaign, self.rules, decision, blank, roller)
 
     def enter(
         self,

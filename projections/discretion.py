@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import overload
 
 from ledger.campaign import Entity
 from ledger.campaign.secrecy import Viewer
 from ledger.errors import BadInput, DowntimeError, Refused
-from ledger.ledger import Ledger
+from ledger.events.entry import Entry, Stamp
+from ledger.events.outcome import Outcome
+from ledger.ledger import Ledger, receipt_of
 from ledger.receipt import Receipt
+from ledger.rules.decision import Decision, specs
 from ledger.store.revision import Revision
 from ledger.text.names import fold
 from projections.history.telling import Teller, Telling
@@ -36,6 +40,69 @@ def refusal_for(view: View, error: DowntimeError) -> DowntimeError:
     """The error itself, or one that gives no cause, if that cause is kept from the viewer."""
     if not view.visibility.public or not _gives_away(view, error):
         return error
+    return _causeless(error)
+
+
+def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Receipt:
+    """A dry run. Some rules look a name up for themselves, and may find a secret: the viewer is
+    then refused just as if there were no such thing."""
+    try:
+        receipt = ledger.carry_out(decision, stamp, dry_run=True)
+    except (BadInput, Refused) as error:
+        if (worded := refusal_for(view, error)) is error:
+            raise
+        raise _refusal_in_sight(view, decision) or worded from None
+    if view.visibility.public and decision.command != "choose":
+        # Short of the roll, there is no outcome to say whether a secret has been drawn on.
+        unseen = receipt.entry is None or view.visibility.hides(receipt.entry.outcome.secret)
+        if unseen and _names_a_secret(view, decision):
+            if refusal := _refusal_in_sight(view, decision):
+                raise refusal
+    return receipt
+
+
+def supposing(ledger: Ledger, view: View, decision: Decision, real: Receipt) -> Receipt:
+    """What would come of it if there were only what the viewer sees, so that a preview is no way
+    to probe for secrets. If that cannot be worked out, nothing is foretold of a roll."""
+    if decision.command != "choose":
+        with suppress(BadInput, Refused):
+            return _in_sight(view, decision)
+    return Receipt(real.entry, ledger.campaign, real.changes)
+
+
+def _in_sight(view: View, decision: Decision) -> Receipt:
+    blank = Entry(
+        by=view.viewer.name or "",
+        number=view.history.head + 1,
+        time="",
+        command="",
+        outcome=Outcome(summary=""),
+    )
+    return receipt_of(view.campaign.copy(), view.rules, decision, blank, None)
+
+
+def _refusal_in_sight(view: View, decision: Decision) -> DowntimeError | None:
+    if decision.command == "choose":
+        # What a choice needs for settling is withheld from every player's view.
+        return None
+    try:
+        _in_sight(view, decision)
+    except (BadInput, Refused) as error:
+        guessed = view.visibility.quotes(f"{error.message} {error.hint}", error.about)
+        return _causeless(error) if guessed else error
+    return None
+
+
+def _names_a_secret(view: View, decision: Decision) -> bool:
+    typed = [
+        fold(getattr(decision, name))
+        for name, spec in specs(type(decision)).items()
+        if not spec.ref and not spec.choices and isinstance(getattr(decision, name), str)
+    ]
+    return bool(typed) and any(it in fold(name) for name in _secret_names(view) for it in typed)
+
+
+def _causeless(error: DowntimeError) -> DowntimeError:
     kind = BadInput if isinstance(error, BadInput) else Refused
     return kind("That hangs on something that you cannot see.", "Ask the GM.", "hidden")
 

@@ -159,6 +159,65 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
     return report
 
 
+def player_report(ledger: Ledger, seen: View, receipt: Receipt) -> EntryReport:
+    """Made only of what this viewer may see. It has no head, as a hash would let them test
+    guesses at a secret entry, and none of the warnings, which are worded for the GM."""
+    view = View(ledger, viewer=seen.viewer, campaign=receipt.campaign, today=ledger.campaign)
+    entry, forecast = receipt.entry, receipt.forecast
+    told = None
+    if entry and receipt.repeat:
+        told = Teller(view, entry.number - 1, sessions=False).tell(entry)
+    elif entry:
+        if not receipt.written:
+            view = _after(ledger, seen, receipt)
+        told = tell(view, entry, receipt)
+    events = told.events if told else []
+    offers = [it.id for it in events if isinstance(it, ChoiceOffered)]
+    choices = (view.campaign.choices.get(it) for it in offers)
+    return EntryReport(
+        head="",
+        written=receipt.written,
+        entry=receipt.number,
+        told=told,
+        forecast=_unrolled(view, _screened(view, forecast)) if forecast else None,
+        events=[event_json(view, it) for it in events],
+        choices=[waiting(view, it) for it in choices if it and not it.finished],
+        offers=offers,
+        warnings=[],
+        repeat=told.status if told and receipt.repeat else None,
+        corrects=False,
+        restated=[],
+        remarks=[],
+        fates={},
+        disclosure=Disclosure(),
+        players_see=None,
+        audience=Audience(),
+        rolled=[it for it in events if isinstance(it, RollMade) and it.source == "ledger"],
+    )
+
+
+def _after(ledger: Ledger, seen: View, receipt: Receipt) -> View:
+    """What a previewed entry makes must exist, or it would be taken for a secret."""
+    campaign = receipt.campaign
+    if campaign is not ledger.campaign:
+        campaign.apply(receipt.changes)
+    return View(ledger, viewer=seen.viewer, campaign=campaign, today=ledger.campaign)
+
+
+def _screened(view: View, forecast: Forecast) -> Forecast:
+    visibility = view.visibility
+    return forecast._replace(
+        certain=visibility.changes(forecast.certain, False),
+        changes={band: visibility.changes(it, False) for band, it in forecast.changes.items()},
+        notes={
+            band: tuple(
+                it for it in notes if not (visibility.hides_text(it) or visibility.quotes(it))
+            )
+            for band, notes in forecast.notes.items()
+        },
+    )
+
+
 def tell(view: View, entry: Entry, receipt: Receipt) -> Telling:
     """A new entry, on which no correction bears yet."""
     return Teller(view, revision=Revision(()), sessions=False).tell(entry, receipt.changes)

@@ -28,6 +28,7 @@ class Buy(Decision):
     positional = ("who", "thing")
     example = "Mara Rope --count 2 --price gold=1"
     internal = ("ware",)
+    gm_fields = ("price",)
 
     who: Who = Field(description="Who gets it: a character, or `party`.")
     thing: Name = Field(description="What is bought.")
@@ -100,6 +101,7 @@ class Sell(Decision):
     command = "sell"
     positional = ("who", "thing")
     example = "Mara Rope --price gold=1"
+    gm_fields = ("price",)
 
     who: Who = Field(description="Who sells: a character, or `party`.")
     thing: HoldingRef = Field(description="What is sold.")

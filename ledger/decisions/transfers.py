@@ -43,6 +43,7 @@ class Transfer(Decision):
     positional = ("from_", "to", "thing")
     example = "Mara Odo credits=200"
     internal = ("stat",)
+    actor_field = "from_"
 
     from_: Side = Field(description=f"Who gives: {_SIDE}")
     to: Side = Field(description="Who receives, likewise.")
@@ -118,6 +119,7 @@ class Split(Decision):
     command = "split"
     positional = ("from_", "to", "amount")
     example = "party all gold=100"
+    actor_field = "from_"
 
     from_: Annotated[str, OrFaction("character")] = Field(
         description="Who pays: a character, a faction or `party`."

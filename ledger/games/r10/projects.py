@@ -49,7 +49,7 @@ class Work(R10Roll):
     command = "do work"
     positional = ("who", "project")
     example = "Odo Refit --risk 2 --result success"
-    gm_fields = (*R10Roll.gm_fields, "risk")
+    gm_fields = (*R10Roll.gm_fields, "risk", "successes")
 
     who: Who = Field(description="The character who does the work.")
     project: ProjectRef = Field(description="The project.")

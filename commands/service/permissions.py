@@ -1,0 +1,94 @@
+"""What a player may ask for, for whom, and with which fields. Whatever is not here is the GM's."""
+
+from collections.abc import Iterator, Mapping
+
+from ledger.campaign import PARTY, Campaign, Character
+from ledger.dice.rolling import ROLL_FIELDS
+from ledger.errors import BadInput, Forbidden
+from ledger.rulebook.rulebook import ACTION, Rulebook
+from ledger.rules.decision import Decision, specs
+from ledger.rules.fields import EVERYONE
+from ledger.rules.resolve import BadField, Resolver
+from ledger.text.names import fold
+
+ASK = "Ask your GM."
+
+# Beside the actions.
+_PLAY = ("buy", "choose", "note", "sell", "split", "take", "trade", "transfer")
+# The fields that name whoever pays, and whoever only receives.
+_PAYERS = ("paid_by", "payer")
+_RECEIVERS = ("to", "paid_to")
+
+
+def is_play(rules: Rulebook, command: str) -> bool:
+    if command not in rules.decisions:
+        return False
+    return (command in _PLAY or command.startswith(ACTION)) and not rules.decision(command).gm_only
+
+
+def open_fields(kind: type[Decision]) -> set[str]:
+    """A figure of the GM's without which there is nothing to ask, such as what a sale fetches,
+    may be proposed."""
+    return {
+        name
+        for name, spec in specs(kind).items()
+        if name not in ROLL_FIELDS and (name not in kind.gm_fields or spec.required)
+    }
+
+
+def check_fields(kind: type[Decision], fields: Mapping[str, object]) -> None:
+    for name in sorted(specs(kind).keys() - open_fields(kind)):
+        if fields.get(name) is not None:
+            raise Forbidden(
+                f"Only a GM can give the {specs(kind)[name].label}.", "Leave it out.", field=name
+            )
+
+
+def plays(player: str, who: Character | None) -> bool:
+    return who is not None and who.id != PARTY and fold(who.player) == fold(player)
+
+
+def check_characters(
+    player: str,
+    seen: Resolver,
+    whole: Campaign,
+    kind: type[Decision],
+    fields: Mapping[str, object],
+) -> None:
+    """Whoever acts or pays must be the player's own, and in play."""
+    for name in (kind.actor_field, *_PAYERS):
+        spec = specs(kind).get(name)
+        if spec is None or spec.ref is None or fields.get(name) is None:
+            continue
+        everyone = fold(str(fields[name])) == EVERYONE and not seen.then.characters.named(EVERYONE)
+        try:
+            subjects = [EVERYONE] if everyone else _each(seen.value(spec, fields[name], {}))
+        except BadInput as error:
+            raise BadField.of(name, error) from None
+        for subject in subjects:
+            who = seen.then.characters.get(subject)
+            if not (who and plays(player, who) and plays(player, whole.characters.get(subject))):
+                raise Forbidden(
+                    "You can act and pay only for your own characters.", ASK, field=name
+                )
+            if who.retired:
+                raise Forbidden(seen.then.say(who.gone), ASK, field=name)
+
+
+def check_chooser(rules: Rulebook, whole: Campaign, decision: Decision) -> None:
+    choice = whole.choices.get(vars(decision)["choice"]) if decision.command == "choose" else None
+    if choice and "choose" in type(rules.asker(choice)).gm_fields:
+        raise Forbidden("That choice is the GM's to make.", ASK)
+
+
+def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple[str, str]]:
+    """By field, those who would take part and are not the player's: a healer, a trade's other side."""
+    for name, spec in specs(type(decision)).items():
+        if spec.ref and spec.ref.kind == "character" and name not in _RECEIVERS:
+            for subject in _each(getattr(decision, name)):
+                if not plays(player, seen.characters.get(subject)):
+                    yield name, subject
+
+
+def _each(value: object) -> list[str]:
+    return [*value] if isinstance(value, list | tuple) else [str(value)] if value else []

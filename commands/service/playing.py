@@ -1,0 +1,194 @@
+"""A decision as its actor may make it. A player's is read among what they see, and told so."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import NamedTuple
+
+from commands.service import permissions
+from commands.service.proposals import Record
+from commands.service.receipts import EntryReport, entry_report, player_report
+from commands.service.viewing import Viewing
+from commands.service.writing import Writing
+from ledger.errors import BadInput, DowntimeError, Forbidden, Refused
+from ledger.events.entry import Stamp
+from ledger.ledger import Stamped
+from ledger.receipt import Receipt
+from ledger.rules.decision import Decision, read_decision, specs
+from ledger.rules.fields import ENTITY_REFS, EVERYONE
+from ledger.rules.resolve import Resolver, validated
+from ledger.text.names import fold
+from projections.discretion import refusal_for, supposing, tried_for
+from projections.view import View
+
+Fields = Mapping[str, object]
+
+# These name things with no mark to say so, and their decisions spell them out.
+_GOODS = ("thing", "give", "get")
+
+
+class Vetted(NamedTuple):
+    # With names in full, so that the GM, who sees more, reads them as the player did.
+    fields: dict[str, object]
+    decision: Decision
+    # Whether it needs approval whatever the house rules say.
+    needs_gm: bool = False
+    # Whoever plays the other side of a trade, and so must accept it.
+    other_player: str | None = None
+
+
+class Playing(Writing, Viewing):
+    def may_record(self, command: str) -> bool:
+        """Whether the actor may ask for it. A player may still need approval."""
+        rules = self.ledger.rules
+        return command in rules.decisions if self.actor.gm else permissions.is_play(rules, command)
+
+    def open_fields(self, command: str) -> set[str]:
+        if not self.may_record(command):
+            return set()
+        kind = self.ledger.rules.decision(command)
+        return set(specs(kind)) if self.actor.gm else permissions.open_fields(kind)
+
+    def check(self, command: str, fields: Fields | None = None) -> EntryReport:
+        """A preview for this actor. It never rolls or writes, and raises what a write would."""
+        if self.actor.gm:
+            return self.preview(Record(command, fields or {}))
+        with self.ledger.one_thread:
+            view, stamp = self.view(), self.own_stamp(None)
+            decision = self._read(view, command, fields or {})
+            real = tried_for(self.ledger, view, decision, stamp)
+            shown = supposing(self.ledger, view, decision, real)
+            pool = shown.forecast.check.describe() if shown.forecast else ""
+            if view.visibility.hides_odds(command, decision.given(), pool):
+                shown.forecast = None
+            return player_report(self.ledger, view, shown)
+
+    def vet(self, command: str, fields: Fields) -> Vetted:
+        """Raises unless the actor may ask for this, and the rules would take it as things stand."""
+        with self.ledger.one_thread:
+            view = self.view()
+            decision = self._read(view, command, fields)
+            tried = tried_for(self.ledger, view, decision, self.own_stamp(None))
+            spelt = _spelt_out(view, decision, fields)
+            if self.actor.gm:
+                return Vetted(spelt, decision)
+            others = dict(permissions.others_in(self.actor.name, view.campaign, decision))
+            partner = view.campaign.characters.get(others.get("with_", ""))
+            other_player = partner.player if partner and not partner.retired else None
+            needs_gm = (
+                bool(others and not other_player)
+                or not spelt.keys().isdisjoint(decision.gm_fields)
+                or bool(tried.forecast and tried.forecast.check.lacks_dice)
+            )
+            return Vetted(spelt, decision, needs_gm, other_player or None)
+
+    def own_stamp(self, given: Stamped) -> Stamp:
+        """A player's keys are kept apart from everyone else's, and so tell nothing of them."""
+        if self.actor.gm:
+            return self._stamp(given)
+        said = dict(
+            given.model_dump(exclude_unset=True) if isinstance(given, Stamp) else given or {}
+        )
+        why, key = said.pop("why", None), said.pop("key", None)
+        for name, value in said.items():
+            if value and (name, value) != ("by", self.actor.name):
+                label = name.replace("_", "-")
+                raise Forbidden(f'Only a GM can give "{label}".', "Leave it out.", field=name)
+        stamp = validated(Stamp, {"by": self.actor.name, "why": why, "key": key})
+        if stamp.key is None:
+            return stamp
+        digest = sha256(f"{fold(self.actor.name)}\n{stamp.key}".encode()).hexdigest()
+        return stamp.model_copy(update={"key": f"player:{digest[:32]}"})
+
+    def own_repeat(self, stamp: Stamped) -> EntryReport | None:
+        """The report of the actor's first entry with this stamp's key, if there is one."""
+        self.ledger.refresh()
+        receipt = self.ledger.repeat(self.own_stamp(stamp))
+        return self._report(receipt) if receipt else None
+
+    def report_of(self, entry: int) -> EntryReport:
+        """Of an entry that has been written, with the changes that it made then."""
+        from projections.history.replay import show
+
+        view = self.view()
+        receipt = Receipt(view.history.entry(entry), self.ledger.campaign, written=True)
+        report = self._report(receipt)
+        if report.told:
+            report.told.changes = show(view, entry).told.changes
+        return report
+
+    def worded(self, error: DowntimeError) -> DowntimeError:
+        return refusal_for(self.view(), error)
+
+    def _record_own(self, command: str, fields: Fields, stamp: Stamped = None) -> EntryReport:
+        """Whether it needs approval is for the caller to settle first."""
+        if self.actor.gm:
+            return self.record(command, fields, stamp)
+        own = self.own_stamp(stamp)
+        with self.ledger.writing():
+            receipt = self.ledger.repeat(own)
+            if receipt is None:
+                view = self.view()
+                decision = self._read(view, command, fields)
+                tried_for(self.ledger, view, decision, own)
+                receipt = self._roll(view, decision, own)
+        return self._report(receipt)
+
+    def _roll(self, view: View, decision: Decision, stamp: Stamp) -> Receipt:
+        """Dice that the rules then refuse are noted all the same, so no try is a free one."""
+        ledger, roller = self.ledger, self.ledger.roller
+        thrown: list[str] = []
+
+        def watched(sides: int) -> int:
+            assert roller is not None
+            face = roller(sides)
+            thrown.append(f"{face} on a d{sides}")
+            return face
+
+        ledger.roller = watched if roller else None
+        try:
+            return ledger.carry_out(decision, stamp)
+        except (BadInput, Refused) as error:
+            if not thrown:
+                raise refusal_for(view, error) from None
+        finally:
+            ledger.roller = roller
+        action = decision.command.removeprefix("do ")
+        text = f"A roll for {action} is for the GM to settle, as the rules refuse what came of it"
+        # The size of a pool can tell of a private number.
+        stamp = stamp.model_copy(update={"secret": view.visibility.private is not None})
+        return ledger.decide("note", {"text": f"{text}: {', '.join(thrown[:50])}."}, stamp)
+
+    def _read(self, view: View, command: str, fields: Fields) -> Decision:
+        rules, seen = self.ledger.rules, Resolver(view.campaign, view.rules)
+        if self.actor.gm:
+            self._keep_off_host(Record(command, fields))
+            return read_decision(seen, rules.decision(command), fields)
+        kind = rules.decision(command)
+        if not self.may_record(command):
+            raise Forbidden("Only a GM can record that.", permissions.ASK)
+        permissions.check_fields(kind, fields)
+        permissions.check_characters(self.actor.name, seen, view.today, kind, fields)
+        decision = read_decision(seen, kind, fields)
+        permissions.check_chooser(rules, view.today, decision)
+        return decision
+
+    def _report(self, receipt: Receipt) -> EntryReport:
+        if self.actor.gm:
+            return entry_report(self.ledger, receipt)
+        return player_report(self.ledger, self.view(), receipt)
+
+
+def _spelt_out(view: View, decision: Decision, typed: Fields) -> dict[str, object]:
+    def name(subject: str) -> str:
+        if subject == EVERYONE:
+            return subject
+        return subject[1:] if subject[0] == "t" else view.name(subject)
+
+    given, spelt = decision.given(), {it: typed[it] for it in typed if typed[it] is not None}
+    for field in spelt.keys() & given.keys():
+        value, ref = given[field], specs(type(decision))[field].ref
+        if ref and ref.kind in ENTITY_REFS:
+            spelt[field] = name(value) if isinstance(value, str) else [*map(name, value)]
+        elif ref or field in _GOODS:
+            spelt[field] = value
+    return spelt
