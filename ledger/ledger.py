@@ -220,13 +220,15 @@ class Ledger:
         *,
         dry_run: bool = False,
         exact: bool = False,
+        settled: Mapping[str, object] | None = None,
     ) -> Receipt:
-        """Records one decision, such as `do heal`. With `exact`, names must be typed in full."""
+        """Records one decision, such as `do heal`. With `exact`, names must be typed in full.
+        `settled` holds fields that were resolved earlier."""
 
         def plan(blank: Entry) -> Receipt:
             kind = self.rules.decision(command)
             decision = read_decision(
-                Resolver(self.campaign, self.rules, exact=exact), kind, fields or {}
+                Resolver(self.campaign, self.rules, exact=exact), kind, fields or {}, settled
             )
             decision.vet(self.history.outcome, self.campaign)
             return _unless_needless(self._decide(decision, blank, None if dry_run else self.roller))

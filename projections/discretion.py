@@ -55,9 +55,9 @@ def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> R
     if view.visibility.public and decision.command != "choose":
         # Short of the roll, there is no outcome to say whether a secret has been drawn on.
         unseen = receipt.entry is None or view.visibility.hides(receipt.entry.outcome.secret)
-        if unseen and _names_a_secret(view, decision):
-            if refusal := _refusal_in_sight(view, decision):
-                raise refusal
+        suspect = unseen and _names_a_secret(view, decision)
+        if suspect and (refusal := _refusal_in_sight(view, decision)):
+            raise refusal
     return receipt
 
 

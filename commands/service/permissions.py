@@ -75,19 +75,31 @@ def check_characters(
                 raise Forbidden(seen.then.say(who.gone), ASK, field=name)
 
 
-def check_chooser(rules: Rulebook, whole: Campaign, decision: Decision) -> None:
+def check_decision(player: str, rules: Rulebook, whole: Campaign, decision: Decision) -> None:
+    """What can be judged only once the fields have been read."""
+    field = decision.actor_field
+    if _done_in_person(type(decision)) and fold(getattr(decision, field)) != fold(player):
+        raise Forbidden("You can do that only in your own name.", f"Give {player}.", field=field)
     choice = whole.choices.get(vars(decision)["choice"]) if decision.command == "choose" else None
     if choice and "choose" in type(rules.asker(choice)).gm_fields:
         raise Forbidden("That choice is the GM's to make.", ASK)
 
 
 def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple[str, str]]:
-    """By field, those who would take part and are not the player's: a healer, a trade's other side."""
+    """By field, those who take part and are not the player's: a healer, a trade's other side."""
+    if _done_in_person(type(decision)):
+        return
     for name, spec in specs(type(decision)).items():
         if spec.ref and spec.ref.kind == "character" and name not in _RECEIVERS:
             for subject in _each(getattr(decision, name)):
                 if not plays(player, seen.characters.get(subject)):
                     yield name, subject
+
+
+def _done_in_person(kind: type[Decision]) -> bool:
+    """By a player and not by a character, as a nomination is."""
+    spec = specs(kind).get(kind.actor_field)
+    return spec is not None and spec.ref is None
 
 
 def _each(value: object) -> list[str]:

@@ -113,7 +113,7 @@ class Playing(Writing, Viewing):
         receipt = Receipt(view.history.entry(entry), self.ledger.campaign, written=True)
         report = self._report(receipt)
         if report.told:
-            report.told.changes = show(view, entry).told.changes
+            report.told.changes = show(view, entry).telling.changes
         return report
 
     def worded(self, error: DowntimeError) -> DowntimeError:
@@ -169,7 +169,7 @@ class Playing(Writing, Viewing):
         permissions.check_fields(kind, fields)
         permissions.check_characters(self.actor.name, seen, view.today, kind, fields)
         decision = read_decision(seen, kind, fields)
-        permissions.check_chooser(rules, view.today, decision)
+        permissions.check_decision(self.actor.name, rules, view.today, decision)
         return decision
 
     def _report(self, receipt: Receipt) -> EntryReport:

@@ -182,8 +182,8 @@ class Writing(UseCases):
             )
 
     def _stamp(self, given: Stamped) -> Stamp:
-        """Every write of the GM's starts here. A report holds secrets, so the actor is checked before any
-        key or name is looked up: a player does not even learn whether a key is in use."""
+        """A GM's report holds secrets, so the actor is checked before any key or name is looked
+        up. A player's way in is `Playing`."""
         self._require_gm("write to the ledger")
         if not isinstance(given, Stamp):
             return validated(Stamp, {"by": self.actor.name, **(given or {})})

@@ -53,7 +53,7 @@ class Decision(Record):
     gm_only: ClassVar[bool] = False
     # The fields that are the GM's to give: an award, a payout, or a figure in place of the book's.
     gm_fields: ClassVar[tuple[str, ...]] = ()
-    # The field that names whoever does it. A player must name a character of their own there.
+    # The field that names whoever does it. A player must name their own character, or themselves.
     actor_field: ClassVar[str] = "who"
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:

@@ -82,6 +82,7 @@ class Nominate(Decision):
     """
 
     command = "do nominate"
+    actor_field = "from_"
     positional = ("who",)
     example = 'Odo --from Sam --why "talked the crane down"'
 
