@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from commands.service.viewing import Viewing, Viewpoint
+from commands.service.playing import Playing
+from commands.service.viewing import Viewpoint
 
 if TYPE_CHECKING:
     from projections.history.why import Why
     from projections.state.shop import OnSale
 
 
-class Shopping(Viewing):
+class Shopping(Playing):
     def shop(self, **viewpoint: Unpack[Viewpoint]) -> "list[OnSale]":
         from projections.state.shop import shop
 
