@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 from commands.web import api, live, pages
 from commands.web.daily import advance_daily
 from commands.web.failures import failure
-from commands.web.guard import Guard
+from commands.web.guard import HEADERS, Guard
 from commands.web.rendering import assets
 from commands.web.site import Site
 from ledger import limits
@@ -49,6 +49,7 @@ def make_app(site: Site) -> FastAPI:
     app.add_middleware(Guard, site=site)
     for kind in (DowntimeError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer)
+    app.add_exception_handler(Exception, _apologize)
     app.add_api_route("/static/{name}", _asset, include_in_schema=False)
     app.include_router(live.router)
     for folder in (api, pages):
@@ -64,6 +65,14 @@ async def _asset(name: str) -> Response:
     kept = {"Cache-Control": "public, max-age=31536000, immutable"}
     kind = "text/javascript" if name.endswith(".js") else guess_type(name)[0]
     return Response(assets()[name], headers=kept, media_type=kind)
+
+
+async def _apologize(request: Request, _: Exception) -> Response:
+    """The cause goes to the server's log alone. This answer does not pass through the guard."""
+    fault = DowntimeError("The server has gone wrong.", "Try again, or tell your GM.", "internal")
+    response = failure(request, fault)
+    response.headers.update(HEADERS)
+    return response
 
 
 def _fault(fault: Mapping[str, Any]) -> str:

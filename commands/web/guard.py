@@ -1,5 +1,7 @@
 """What every request must pass before a route sees it, and what every answer carries."""
 
+import asyncio
+from collections.abc import Awaitable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -43,7 +45,7 @@ class Guard:
             # PostgreSQL cannot even look for text that holds one.
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
                 raise BadInput("That address holds a NUL character.", "Leave it out.")
-            waiting = [await _body(receive)]
+            waiting = [await _in_time(_body(receive))]
         except DowntimeError as error:
             return await failure(Request(scope), error)(scope, receive, with_headers)
 
@@ -80,6 +82,14 @@ def _hostname(host: str) -> str | None:
         return None if "@" in host or "/" in host else urlsplit(f"//{host}").hostname
     except ValueError:
         return None
+
+
+async def _in_time(body: Awaitable[Message]) -> Message:
+    """Anyone can start a body, signed in or not, and it is held in memory until it ends."""
+    try:
+        return await asyncio.wait_for(body, limits.BODY_SECONDS)
+    except TimeoutError:
+        raise DowntimeError("That took too long to arrive.", "Try again.", "too-slow") from None
 
 
 async def _body(receive: Receive) -> Message:

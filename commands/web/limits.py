@@ -7,6 +7,7 @@ from ledger.errors import DowntimeError
 
 # Room for the largest homebrew file, and the form around it.
 BODY_BYTES = 2**20 + 2**16
+BODY_SECONDS = 60
 # In a minute: failed sign-ins from one address, and writes by one member.
 FAILED_SIGN_INS, WRITES = 20, 600
 STREAMS, STREAMS_EACH = 300, 10

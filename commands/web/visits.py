@@ -8,6 +8,8 @@ from typing import Annotated
 from urllib.parse import unquote
 
 from fastapi import Depends, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 
@@ -20,7 +22,7 @@ from ledger.ledger import Ledger
 # A GM's browser keeps here the player whose view of the site it shows.
 SEEING_AS = "downtime-as"
 # All that a GM can do while seeing the site as a player.
-_ALWAYS = ("/see-as", "/sign-out")
+_ALWAYS = ("/see-as", "/sign-out", "/api/odds")
 _NO_FORM = FormData()
 
 
@@ -61,7 +63,13 @@ async def _ledger(request: Request) -> AsyncIterator[Ledger]:
     # First, so that a slow sender holds no ledger.
     await request.body()
     async with site_of(request).ledger() as ledger:
-        yield ledger
+        try:
+            yield ledger
+            return
+        except (RequestValidationError, HTTPException) as error:
+            # The sender's fault is no reason to close the ledger, which is slow to open again.
+            fault = error
+    raise fault
 
 
 OpenLedger = Annotated[Ledger, Depends(_ledger, scope="function")]

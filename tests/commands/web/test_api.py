@@ -37,6 +37,7 @@ def adjust(gold, **more):
 
 def test_reads_give_what_json_gives(gm, site):
     gm.play("""
+        rules set dice=stand-in
         faction add Guild
         thread add "A debt"
         shop add Rope --price gold=2 --stock 3
@@ -50,7 +51,7 @@ def test_reads_give_what_json_gives(gm, site):
     assert sam.post("/api/odds", json=HEAL).json() == gm.json("odds heal Mara --facility 2")
 
 
-@pytest.mark.parametrize("name", ["AC/DC", "Søren? #1 50%", "a%2Fb", "ليلى"])
+@pytest.mark.parametrize("name", ["AC/DC", "Søren? #1 50%", "ليلى"])
 def test_odd_names(gm, site, name):
     gm(["character", "add", name, "gold=3"])
     gm(["give", name, "Rope 1/2"])

@@ -1,0 +1,55 @@
+"""Requests made up from /api/openapi.json: each gets an answer that the schema describes."""
+
+import schemathesis
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+CHECKS = [
+    not_a_server_error,
+    status_code_conformance,
+    content_type_conformance,
+    response_schema_conformance,
+]
+COMMANDS = ["do heal", "adjust", "give", "trade", "buy", "choose", "project tick", "reveal", "open"]
+
+
+def test_every_route_states_its_security_and_errors(site):
+    paths = site.stranger().get("/api/openapi.json").json()["paths"]
+    assert "/api/entries" in paths
+    for operation in (it for path in paths.values() for it in path.values()):
+        assert operation["security"] == [{"token": []}]
+        assert operation["description"]
+        for status in ("401", "403", "404", "409", "413", "422", "429", "503"):
+            schema = operation["responses"][status]["content"]["application/json"]["schema"]
+            assert schema == {"$ref": "#/components/schemas/Problem"}
+
+
+def test_made_up_requests_as_a_gm_and_as_a_player(site):
+    bots = [site.bot("Sam"), site.bot("GM", gm=True)]
+    for facility in (1, 2):
+        heal = {"command": "do heal", "fields": {"who": "Mara", "facility": facility}}
+        assert bots[0].post("/api/entries", json=heal).status_code == 202
+    schema = schemathesis.openapi.from_dict(bots[0].get("/api/openapi.json").json())
+    schema.config.generation.update(with_security_parameters=False)
+    for found in schema.get_all_operations():
+        operation = found.ok()
+        modes = [operation.as_strategy(generation_mode=it) for it in GenerationMode]
+
+        @settings(max_examples=6, phases=[Phase.generate])
+        @given(st.one_of(modes), st.sampled_from([None, *COMMANDS]))
+        def answered(case, command):
+            # A made-up command is refused before its fields are read.
+            if command and isinstance(case.body, dict) and "command" in case.body:
+                case.body["command"] = command
+            for bot in bots:
+                sent = {"session": site.client, "base_url": str(site.client.base_url)}
+                case.call_and_validate(headers=bot.headers, checks=CHECKS, **sent)
+
+        answered()
