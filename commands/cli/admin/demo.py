@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from commands.cli.admin.serve import HOST, PORT, listening, run_server
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.dispatch import perform, running_program
@@ -21,7 +22,15 @@ from ledger.text.quoting import quoted
 # In an example script, this starts a comment that the demo reads out. Lines after the first
 # such comment are shown as they run.
 NARRATION = "#>"
-EXPORTS = (["spreadsheets"], ["workbook.xlsx"], ["players.html", "--public"])
+# This starts a comment that is a command, which is run only before the demo is served.
+FOR_SERVING = "#serve:"
+# In every example, this player has a character with something left to do.
+PLAYER = "Sam"
+EXPORTS = [
+    ["export", "spreadsheets"],
+    ["export", "workbook.xlsx"],
+    ["export", "players.html", "--public"],
+]
 
 
 def examples() -> dict[str, Path]:
@@ -33,8 +42,20 @@ def examples() -> dict[str, Path]:
 
 @command("demo", "demo")
 @click.option("--game", metavar="GAME", help=f"One of: {', '.join(examples())}.")
-def demo(context: Context, game: str | None) -> None:
+@click.option("--serve", is_flag=True, help="Serve it, with links for the GM and a player.")
+@listening
+def demo(
+    context: Context,
+    game: str | None,
+    serve: bool,
+    host: str,
+    port: int,
+    url: str | None,
+    no_browser: bool,
+) -> None:
     """Build a played example campaign in a new folder, and show it off."""
+    if not serve and (host, port, url, no_browser) != (HOST, PORT, None, False):
+        raise BadInput("--host, --port, --url and --no-browser are for serving.", "Add --serve.")
     scripts = examples()
     default = next(
         name for name, path in scripts.items() if "# The default demo" in path.read_text("utf-8")
@@ -53,11 +74,17 @@ def demo(context: Context, game: str | None) -> None:
         closing = "It all goes out to CSV files, to a workbook, and to a page for the players."
         shown += ["", *paragraph(Styled(closing, fg="cyan"))]
         try:
-            for words in EXPORTS:
-                _show_off(stage, ["export", *words])
+            for words in _before_serving(lines) if serve else EXPORTS:
+                _show_off(stage, words)
             entries, first = stage.ledger.history.head, stage.ledger.campaign.crew()[0].name
         finally:
             stage.close()
+    if serve:
+        context.close()
+        context.location = str(folder / file)
+        context.show(paragraph(dim(f"The campaign is {context.location}.")))
+        run_server(context, host, port, url, browser=not no_browser, players=[PLAYER])
+        return
     result = {
         "game": game,
         "folder": str(folder),
@@ -93,6 +120,11 @@ def _tour(stage: Context, lines: list[Line]) -> list[Any]:
         elif line.words:
             perform(running_program(), stage, line.words)
     return shown
+
+
+def _before_serving(lines: list[Line]) -> list[list[str]]:
+    marked = (it.text.removeprefix(FOR_SERVING) for it in lines if it.text.startswith(FOR_SERVING))
+    return [it.words for it in read_script("\n".join(marked), "the demo") if it.words]
 
 
 def _show_off(stage: Context, words: list[str], text: str = "") -> None:

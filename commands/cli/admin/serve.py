@@ -1,7 +1,7 @@
 """The server's libraries are imported only once it starts."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
 import click
@@ -13,13 +13,23 @@ from commands.cli.terminal import bold, dim, paragraph
 HOST, PORT = "127.0.0.1", 8420
 
 
+def listening(function: Callable[..., None]) -> Callable[..., None]:
+    """The options of every command that starts the server."""
+    ports = click.IntRange(0, 65535)
+    where = f"Where to listen. [default: {HOST}]"
+    public = "The address that players use, if it is another."
+    for option in (
+        click.option("--no-browser", is_flag=True, help="Do not open the GM's link."),
+        click.option("--url", metavar="PUBLIC_URL", help=public),
+        click.option("--port", default=PORT, type=ports, metavar="N", help=f"[default: {PORT}]"),
+        click.option("--host", default=HOST, metavar="ADDRESS", help=where),
+    ):
+        function = option(function)
+    return function
+
+
 @command("serve", "serve")
-@click.option("--host", default=HOST, metavar="ADDRESS", help=f"Where to listen. [default: {HOST}]")
-@click.option(
-    "--port", default=PORT, type=click.IntRange(0, 65535), metavar="N", help=f"[default: {PORT}]"
-)
-@click.option("--url", metavar="PUBLIC_URL", help="The address that players use, if it is another.")
-@click.option("--no-browser", is_flag=True, help="Do not open the GM's link.")
+@listening
 def serve(context: Context, host: str, port: int, url: str | None, no_browser: bool) -> None:
     """Serve this campaign to phones and browsers, and print the GM's sign-in link.
 
