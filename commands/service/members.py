@@ -80,9 +80,27 @@ class Members(UseCases):
                 owner.characters.append(character.name)
         return [member for _, member in sorted(found.items())]
 
+    def players(self) -> list[str]:
+        """Whoever has a character, member or not."""
+        self._require_gm("list the players")
+        self.ledger.refresh()
+        return sorted(players(self.ledger.campaign), key=fold)
+
+    def uninvited(self) -> list[Member]:
+        """Players who have a character in play, and no way to sign in."""
+        invited = {fold(it.player) for it in self.members()}
+        found: dict[str, Member] = {}
+        for it in self.ledger.campaign.crew():
+            if it.player and fold(it.player) not in invited:
+                found.setdefault(fold(it.player), Member(it.player)).characters.append(it.name)
+        return [member for _, member in sorted(found.items())]
+
+    def member(self, player: str) -> Member:
+        return match(player, ((it.player, it) for it in self.members()), "member")
+
     def remove_member(self, player: str) -> Member:
         """Ends their links, tokens and sign-ins at once. Their characters stay as they are."""
-        member = match(player, ((it.player, it) for it in self.members()), "member")
+        member = self.member(player)
         table = _table(self.ledger)
         with table.changing():
             table.remove_member(member.player)

@@ -27,6 +27,9 @@ class Site:
         self.cookie = "__Host-" * self.secure + f"downtime-{parts.port or 0}"
         self.failed_sign_ins = limits.PerMinute(limits.FAILED_SIGN_INS, "failed sign-ins")
         self.writes = limits.PerMinute(limits.WRITES, "writes")
+        # One workbook is made at a time, and a member waits for one at most.
+        self.workbook_turn = asyncio.Lock()
+        self.awaiting_workbooks: set[str] = set()
         self._idle: list[Ledger] = []
         self._turns = asyncio.Semaphore(LEDGERS)
 

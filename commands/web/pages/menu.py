@@ -8,4 +8,4 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/menu")
 def menu(visit: Visitor) -> Response:
-    return page(visit, "menu.html")
+    return page(visit, "menu.html", players=visit.service.players() if visit.actor.gm else [])
