@@ -13,7 +13,7 @@ from ledger.errors import BadInput
 T = TypeVar("T")
 
 # Letters with a stroke have no decomposition, and phones curl apostrophes.
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LISTED = 8
 # How many characters the suggestions for one file may compare, and how many of them are left.
@@ -29,7 +29,7 @@ class NoMatch(BadInput):
 def fold(name: str) -> str:
     """The form in which names are compared: no case, no accents, single spaces."""
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
-    return " ".join(unicodedata.normalize("NFC", bare).translate(_PLAIN).split())
+    return " ".join(unicodedata.normalize("NFC", bare).translate(PLAIN).split())
 
 
 @lru_cache(maxsize=4096)

@@ -26,13 +26,13 @@ def replay(
     subject = None if who is None else ever_known(view, "character", who)
     return (
         telling
-        for teller, entry, telling in _told(view, start, end, subject)
+        for teller, entry, telling in retold(view, start, end, subject)
         if subject is None or subject in concerned(teller, entry, telling)
     )
 
 
-def _told(
-    view: View, start: Place, end: Place | None, subject: str | None
+def retold(
+    view: View, start: Place = (1,), end: Place | None = None, subject: str | None = None
 ) -> Iterator[tuple[Teller, Entry, Telling]]:
     """Every entry is folded, but only those that may concern `subject` are worded."""
     wanted = set(view.history.tagged(subject)) if subject else None

@@ -9,10 +9,16 @@ from typing import IO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger.text.names import counted
+from ledger.text.names import PLAIN, counted
 from projections.export.caption import caption
 from projections.export.page import drawing
-from projections.export.page.cards import faction_cards, project_cards, recent, sheet_cards
+from projections.export.page.cards import (
+    faction_cards,
+    initials,
+    project_cards,
+    recent,
+    sheet_cards,
+)
 from projections.export.page.direction import RIGHT_TO_LEFT, isolated
 from projections.export.page.entries import Entries, script_json
 from projections.export.page.numbers import Numbers
@@ -25,6 +31,8 @@ from projections.view import View
 
 # Entries to a block of data, so that no one string in the browser gets huge.
 _BLOCK = 1000
+# More sheets than this are folded to a row each, under an index.
+_CROWD = 8
 
 
 def write_page(view: View, path: Path) -> bool:
@@ -48,6 +56,7 @@ def write_page(view: View, path: Path) -> bool:
             credit=view.rules.game.credit,
             has_secrets=has_secrets,
             sheets=sheets,
+            initials=initials(sheets) if len(sheets) > _CROWD else {},
             choices=[waiting(view, it) for it in view.campaign.choices.live()],
             projects=projects,
             factions=factions,
@@ -58,7 +67,9 @@ def write_page(view: View, path: Path) -> bool:
             older={"projects": older_projects, "threads": older_threads},
             latest=entries.latest,
             numbers=script_json([it.as_json() for it in numbers.values()]),
-            right_to_left=script_json(RIGHT_TO_LEFT),
+            given=script_json(
+                {"rightToLeft": RIGHT_TO_LEFT, "plain": {chr(it): to for it, to in PLAIN.items()}}
+            ),
             blocks=_blocks(spool),
         )
         with path.open("w", encoding="utf-8", newline="\n") as file:

@@ -54,6 +54,14 @@ def sheet_cards(view: View, numbers: Numbers) -> list[SheetCard]:
     return [sheet_card(view, it, numbers) for it in shown]
 
 
+def initials(cards: list[SheetCard]) -> dict[int, str]:
+    """An index of sorted sheets: where each first letter starts."""
+    starts: dict[str, int] = {}
+    for at, card in enumerate(cards):
+        starts.setdefault(fold(card.sheet.name)[:1].upper(), at)
+    return {at: letter for letter, at in starts.items()}
+
+
 def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
     sheet, unit = sheet_of(view, who), view.rules.game.budget
 

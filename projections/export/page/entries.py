@@ -6,12 +6,16 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from ledger.text.amounts import as_number
+from ledger.campaign import Cell
+from ledger.events.entry import Entry
+from ledger.text.amounts import Amount, as_number
+from projections.export.page.earlier import first_version, struck_moves
 from projections.export.page.numbers import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
 from projections.history.changes import Shown
-from projections.history.replay import replay
+from projections.history.log import concerned
+from projections.history.replay import retold
 from projections.history.telling import Teller, Telling
 from projections.view import View
 
@@ -29,17 +33,17 @@ class Entries:
     def records(self) -> Iterator[dict[str, object]]:
         """In the order in which they moved the numbers."""
         view = self._view
-        for told in replay(view):
+        for teller, entry, told in retold(view):
             self._trends.note(told)
             self.latest.append(told)
-            yield self._record(told)
+            yield self._record(teller, entry, told)
         # As corrected, a void or an amend has no place of its own, but it belongs in a log.
         teller = Teller(view)
         for entry in () if view.as_recorded else teller.revision.corrections:
             if not entry.decides and view.includes(entry):
-                yield self._record(teller.tell(entry))
+                yield self._record(teller, entry, teller.tell(entry))
 
-    def _record(self, told: Telling) -> dict[str, object]:
+    def _record(self, teller: Teller, entry: Entry, told: Telling) -> dict[str, object]:
         self.has_secrets |= told.secret or any(self._view.is_secret(e.secret) for e in told.events)
         rulings = [f"Override: {told.override}"] if told.override else []
         record = {
@@ -57,8 +61,23 @@ class Entries:
             "notes": [*(roll.text for roll in told.rolls), *told.notes],
             "rulings": [*rulings, *(f"Lifted: {it}" for it in told.lifted)],
             "changes": [self._change(it) for it in told.changes],
+            "about": self._unnamed(teller, entry, told),
         }
+        if told.marks and not self._view.as_recorded:
+            record["first"] = first_version(self._view, entry, told)
+            record["once"] = self._struck(struck_moves(teller, entry, told))
         return {key: value for key, value in record.items() if value}
+
+    def _unnamed(self, teller: Teller, entry: Entry, told: Telling) -> list[str]:
+        """Whom and what `log` would find it by, where its own lines do not say."""
+        view, about = self._view, concerned(teller, entry, told)
+        about.difference_update([it.cell[0] for it in told.changes])
+        seen = (it for it in about if it[0] in "cpf" and not view.visibility.hides_subject(it))
+        return sorted(map(view.name, seen)) if about else []
+
+    def _struck(self, moves: dict[Cell, Amount]) -> list[tuple[int, str]]:
+        shown = (self._numbers[it] for it in moves if it in self._numbers)
+        return [(it.place, it.step(moves[it.cell])) for it in shown]
 
     def _change(self, change: Shown) -> list[object]:
         number, by = self._numbers.get(change.cell), change_in(change)
@@ -66,7 +85,7 @@ class Entries:
         if number is not None and by is not None:
             moved = [number.place, as_number(by), as_number(change.after)]
             if coins := number.coins:
-                moved += [coins.spell(by, signed=True).replace("-", "−"), coins.spell(change.after)]
+                moved += [number.step(by), coins.spell(change.after)]
         # The terminal's progress bar is left to the clocks.
         phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase
         return [change.subject, phrase, *moved]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ledger.campaign import Cell
-from ledger.text.amounts import Amount, Coins, spell_amount
+from ledger.text.amounts import Amount, Coins, as_number, spell_amount
 
 
 class Number(NamedTuple):
@@ -22,8 +22,16 @@ class Number(NamedTuple):
         """Its address on an exported page. A cell outlasts renames and later entries."""
         return "#why-" + quote("-".join(filter(None, self.cell)), safe=":", errors="replace")
 
-    def as_json(self) -> list[str]:
-        return [self.fragment, f"{self.label}: {spell_amount(self.value, self.coins)}"]
+    def step(self, by: Amount) -> str:
+        return spell_amount(by, self.coins, signed=True).replace("-", "−")
+
+    def as_json(self) -> list[object]:
+        return [
+            self.label,
+            as_number(self.value),
+            spell_amount(self.value, self.coins),
+            self.fragment,
+        ]
 
 
 class Numbers(dict[Cell, Number]):

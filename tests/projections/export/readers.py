@@ -36,7 +36,7 @@ def workbook_rows(path):
 class Page:
     def __init__(self, path):
         self.html = Path(path).read_text("utf-8")
-        numbers, _worded, *blocks = re.findall(
+        numbers, _given, *blocks = re.findall(
             r'"application/json".*?>(.*?)</script>', self.html, re.DOTALL
         )
         self.numbers = json.loads(numbers)
@@ -44,11 +44,12 @@ class Page:
 
     def links(self):
         """The text of each link to a number, by that number's label."""
-        found = re.findall(r'href="#why-(\d+)">(.*?)</a>', self.html)
-        return {self.numbers[int(at)][0]: unescape(re.sub("<.*?>", "", it)) for at, it in found}
+        found = re.findall(r'href="(#why-[^"]+)">(.*?)</a>', self.html)
+        labels = {it[3]: it[0] for it in self.numbers}
+        return {labels[at]: unescape(re.sub("<.*?>", "", it)) for at, it in found}
 
     def value(self, label):
-        return dict(self.numbers)[label]
+        return next(it[1] for it in self.numbers if it[0] == label)
 
     def trail(self, label):
         """The entry, change and balance of each step that led to a number."""

@@ -1,7 +1,8 @@
-"use strict";
 // Users' text only ever becomes text nodes here.
 const SCREENFUL = 50, CROWD = 6;
 const byId = (id) => document.getElementById(id);
+const rightToLeft = new RegExp(given.rightToLeft);
+// Each is its label, value, value in words and address.
 const numbers = JSON.parse(byId("numbers").textContent);
 
 // `applied` is the order in which entries moved the numbers. A late entry makes the two differ.
@@ -19,17 +20,20 @@ let found = [], shown = 0, explained = null;
 const grouped = (number) => number.toLocaleString("en", { maximumFractionDigits: 4 });
 const signed = (number) => (number < 0 ? "−" : "+") + grouped(Math.abs(number));
 const counted = (count) => `${grouped(count)} ${count === 1 ? "entry" : "entries"}`;
-const fold = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+
+// Left alone, a right-to-left name draws the number after it to its other side.
+const apart = (text) => Object.assign(document.createElement("bdi"), { textContent: text });
+const isolated = (text) => text.split(rightToLeft).map((it, at) => (at % 2 ? apart(it) : it));
 
 function make(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
-  node.append(...children);
+  node.append(...children.flatMap((it) => (typeof it === "string" ? isolated(it) : it)));
   return node;
 }
 
 function link(hash, text, className) {
-  return Object.assign(make("a", className, text), { href: hash });
+  return Object.assign(make("a", className, make("span", "", text)), { href: hash });
 }
 
 function changeLines(changes) {
@@ -37,7 +41,7 @@ function changeLines(changes) {
   for (const [subject, phrase, number] of changes) {
     if (lines.has(subject)) lines.get(subject).append(", ");
     else lines.set(subject, make("p", "change", make("b", "", subject), " "));
-    lines.get(subject).append(number === undefined ? phrase : link(numbers[number][0], phrase));
+    lines.get(subject).append(number === undefined ? make("span", "", phrase) : link(numbers[number][3], phrase));
   }
   if (lines.size <= CROWD) return [...lines.values()];
   const summary = make("summary", "", `${grouped(lines.size)} sheets and tallies changed`);
@@ -56,19 +60,23 @@ function stamp(it) {
 }
 
 const moveIn = (it) => it.changes?.find((change) => change[2] === explained);
+const onceIn = (it) => it.once?.find(([number]) => number === explained);
 
 function row(it) {
   const lines = (texts, className) => (texts ?? []).map((text) => make("p", className, text));
   const body = make(
     "div", "",
     make("p", "summary", it.summary),
-    ...lines(it.why && [it.why], "why"),
+    ...lines(it.why && [apart(it.why)], "why"),
     ...lines(it.notes, "faint"),
     ...changeLines(it.changes ?? []),
     ...lines(it.rulings, "ruling"),
+    ...lines(it.first && [`At first: ${it.first.join(" · ")}`], "faint first"),
     stamp(it),
   );
-  if (explained !== null) {
+  if (explained !== null && !moveIn(it)) {
+    body.prepend(make("p", "move", make("s", "", onceIn(it)[1]), make("span", "faint", "not counted")));
+  } else if (explained !== null) {
     const [, , , by, after, step = signed(by), balance = grouped(after)] = moveIn(it);
     body.prepend(make("p", "move", make("b", "", step), make("span", "faint", `makes ${balance}`)));
   }
@@ -86,57 +94,75 @@ function showMore() {
 function list(entries, said, focus = "", number = null) {
   [found, shown, explained] = [entries, 0, number];
   byId("focus").hidden = !focus;
-  byId("focus").firstChild.textContent = focus;
+  byId("focus").firstChild.replaceChildren(...isolated(focus));
   byId("count").textContent = said;
   byId("entries").replaceChildren();
   showMore();
 }
 
-function wordsOf(it) {
-  const changes = (it.changes ?? []).flatMap((change) => change.slice(0, 2));
-  const marks = (it.marks ?? []).map((mark) => mark[0]);
-  return (it.words ??= fold([it.summary, it.why, it.by, it.notes, it.rulings, marks, changes].join(" ")));
-}
-
 function showEntry(number) {
-  const marks = entered.find((it) => it.entry === number)?.marks ?? [];
-  const related = entered.filter((it) =>
-    it.entry === number || marks.some(([, by]) => by === it.entry) || it.marks?.some(([, by]) => by === number));
-  const said = related.length > 1 ? "With what corrects it, or what it corrects." : "";
-  list(related, related.length ? said : "There is no such entry on this page.", `Entry ${number}`);
+  const entry = entered.find((it) => it.entry === number);
+  if (!entry) return list([], "There is no such entry on this page.", `Entry ${number}`);
+  const touches = (a, b) => a.marks?.some(([, by]) => by === b.entry);
+  const related = entered.filter((it) => touches(entry, it) || touches(it, entry));
+  list([...related, entry], related.length ? "Below it is what corrects it, or what it corrects." : "", `Entry ${number}`);
 }
 
-function showNumber(number) {
-  explained = number;
-  const [, heading] = numbers[number], entries = applied.filter(moveIn);
-  const said = entries.length ? `From ${counted(entries.length)}, newest first.` : "No entry that stands has moved it.";
-  list(entries, said, heading, number);
+function showNumber(address) {
+  explained = numbers.findIndex((it) => it[3] === address);
+  if (explained < 0) return list([], "The link may be from another copy of the page. Pick the number again.", "No such number");
+  const [label, , value] = numbers[explained], entries = applied.filter((it) => moveIn(it) || onceIn(it));
+  const count = entries.filter(moveIn).length, struck = entries.length - count;
+  const said = count ? `From ${counted(count)}, newest first.` : "No entry that stands has moved it.";
+  const rest = struck ? ` ${counted(struck)} no longer ${struck === 1 ? "counts" : "count"}.` : "";
+  list(entries, said + rest, `${label}: ${value}`, explained);
 }
 
 function search() {
-  const typed = byId("search").value.trim(), words = fold(typed).split(/\s+/);
+  const typed = byId("search").value.trim();
   if (/^#\d+$/.test(typed)) return showEntry(Number(typed.slice(1)));
   if (!typed) return list(entered, `${counted(entered.length)}, newest first.`);
-  const hits = entered.filter((it) => words.every((word) => wordsOf(it).includes(word)));
+  const hits = matching(entered, typed);
   list(hits, `Found in ${counted(hits.length)} of ${grouped(entered.length)}.`);
 }
 
-// The address says what is listed, so Back returns to the number that was picked.
+// Notes how the reader leaves the page, for Back to put it so again.
+function remember(picked) {
+  history.replaceState({ typed: byId("search").value, shown, picked }, "");
+}
+
 function follow() {
-  const [, kind, digits] = /^#(why|entry)-(.+)$/.exec(location.hash) ?? [];
-  const place = numbers.findIndex(([address]) => address === location.hash);
-  if (kind || location.hash === "#log") byId("search").value = "";
-  if (kind === "entry") showEntry(Number(digits));
-  else if (place >= 0) showNumber(place);
-  else return search();
-  byId("log").scrollIntoView();
+  const [, kind, rest] = /^#(why|entry)-(.+)$/.exec(location.hash) ?? [], left = history.state;
+  if (left || kind || location.hash === "#log") byId("search").value = left?.typed ?? "";
+  if (!kind || left?.typed) search();
+  else if (kind === "entry") showEntry(/^\d+$/.test(rest) ? Number(rest) : rest);
+  else showNumber(location.hash);
+  if (left) {
+    while (shown < Math.min(left.shown, found.length)) showMore();
+    document.links[left.picked]?.focus({ preventScroll: true });
+  } else if (kind) {
+    byId("log").scrollIntoView();
+    byId("focus").firstChild.focus({ preventScroll: true });
+  }
 }
 
 byId("plain").remove();
 for (const part of document.querySelectorAll(".scripted")) part.hidden = false;
 byId("search").addEventListener("input", search);
-byId("more").addEventListener("click", showMore);
-addEventListener("hashchange", follow);
-// A link to the address that is already showing fires no hashchange.
-addEventListener("click", (event) => event.target.closest("a")?.hash === location.hash && follow());
+byId("search").addEventListener("change", () => remember());
+byId("more").addEventListener("click", () => {
+  const next = shown;
+  showMore();
+  byId("entries").children[next].firstChild.focus();
+});
+// Unlike hashchange, this comes before the browser puts the scroll back.
+addEventListener("popstate", follow);
+addEventListener("click", (event) => {
+  const picked = event.target.closest("a");
+  if (!picked || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (picked.hash !== location.hash) return remember([...document.links].indexOf(picked));
+  history.replaceState(null, "");
+  follow();
+});
+addEventListener("beforeprint", () => document.querySelectorAll("details.sheet").forEach((it) => (it.open = true)));
 follow();

@@ -1,0 +1,53 @@
+"""What a corrected entry said and did at first, as `why` and `show` tell it."""
+
+from collections.abc import Iterator
+
+from ledger.campaign import Cell
+from ledger.campaign.character import record_key
+from ledger.events import HoldingGained, HoldingLost, Posting
+from ledger.events.entry import Entry
+from ledger.events.outcome import Outcome
+from ledger.store.revision import Revision
+from ledger.text.amounts import Amount, exact
+from projections.history.telling import Teller, Telling
+from projections.view import View
+
+
+def first_version(view: View, entry: Entry, told: Telling) -> list[str]:
+    """The lines that the entry no longer has, led by its summary. Empty if it has them all."""
+    if not (told.stands and told.command and entry.decides):
+        return []
+    first = Teller(view, revision=Revision(()), sessions=False).tell(entry)
+    was, now = (_lines(view, it) for it in (first, told))
+    return [was[0], *(it for it in was[1:] if it not in now)] if was != now else []
+
+
+def _lines(view: View, told: Telling) -> list[str]:
+    # A reason may have been amended because it gave something away.
+    reason = [told.why] if told.why and not view.visibility.public else []
+    return [told.summary, *reason, *(roll.text for roll in told.rolls), *told.notes]
+
+
+def struck_moves(teller: Teller, entry: Entry, told: Telling) -> dict[Cell, Amount]:
+    """By how much it once moved the numbers that it moves no longer."""
+    first, now = (_moves(teller.view, it) for it in (entry.outcome, teller.outcome(entry)))
+    return {it: first[it] for it in first if it not in now} if told.stands else first | now
+
+
+def _moves(view: View, outcome: Outcome) -> dict[Cell, Amount]:
+    net: dict[Cell, Amount] = {}
+    for cell, by in _steps(view, outcome):
+        net[cell] = exact(net.get(cell, 0) + by)
+    return net
+
+
+def _steps(view: View, outcome: Outcome) -> Iterator[tuple[Cell, Amount]]:
+    for it in outcome.events:
+        if isinstance(it, Posting):
+            yield it.cell, it.by
+        # Unlike a number, a thing can be secret on a sheet that is not.
+        elif isinstance(it, HoldingGained | HoldingLost) and not (
+            view.visibility.hides(it.secret) or view.visibility.hides(outcome.secret)
+        ):
+            cell = (it.who, "holdings", record_key(it.name, it.kind))
+            yield cell, it.count if isinstance(it, HoldingGained) else -it.count
