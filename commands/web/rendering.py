@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from commands.web.visits import Visit
 from commands.web.wording import plain, title
 from projections.export.page import template_folder
+from projections.export.page.numbers import Number
 
 
 def page(visit: Visit, template: str, status: int = 200, **values: object) -> HTMLResponse:
@@ -33,6 +34,16 @@ def link(path: str, **query: object) -> str:
     """Names go in the query, where a slash or a dot means nothing."""
     given = {name.rstrip("_"): it for name, it in query.items() if it not in (None, "")}
     return f"{path}?{urlencode(given, errors='replace')}" if given else path
+
+
+def explained(number: Number) -> str:
+    """The page of the entries behind a number."""
+    _, field, key = number.cell
+    if field == "conditions":
+        return link("/log", who=number.query["who"], text=number.query["thing"])
+    if field == "holdings":
+        return link("/why", who=number.query["who"], held=key)
+    return link("/why", **number.query)
 
 
 @cache
@@ -59,5 +70,6 @@ def _templates() -> Environment:
     assert folder.loader is not None
     folder.loader = ChoiceLoader([PackageLoader(__package__), folder.loader])
     folder.globals.update(link=link, asset=asset, new_key=lambda: token_urlsafe(16))
+    folder.globals.update(explained=explained)
     folder.filters.update(plain=plain, label=title)
     return folder

@@ -1,5 +1,6 @@
 """The list of entries, in the order that they were entered."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,12 +32,16 @@ class Filter:
     # Any of this player's characters.
     player: str | None = None
     period: int | None = None
+    # Only entries with a lower number.
+    before: int | None = None
 
 
 def log(view: View, only: Filter | None = None, limit: int | None = None) -> Iterator[Telling]:
     """Oldest first. With a limit, the latest that many."""
     search = _Search(view, only or Filter())
     numbers = search.candidates()
+    if search.only.before is not None:
+        numbers = numbers[: bisect_left(numbers, search.only.before)]
     if limit is None:
         return search.among(numbers)
     found: list[Telling] = []

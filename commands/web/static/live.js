@@ -13,7 +13,7 @@
     fetching = true;
     behind = false;
     try {
-      const answer = await fetch(location.href);
+      const answer = await fetch(document.body.dataset.source || location.href);
       if (answer.status === 401) return location.reload();
       if (answer.ok) replaceParts(new DOMParser().parseFromString(await answer.text(), "text/html"));
     } catch {

@@ -1,0 +1,85 @@
+"""Reading a screenful at a time, as the cards that a page draws."""
+
+from dataclasses import dataclass
+from heapq import nlargest
+
+from commands.service.viewing import Viewing
+from ledger.campaign import Character, origin
+from ledger.text.names import fold
+from projections.export.page import cards
+from projections.export.page.numbers import Numbers
+from projections.history.log import Filter, log
+from projections.history.news import News, news, with_changes
+from projections.history.telling import Telling
+from projections.history.why import Why, explain
+from projections.state.notes import Note, latest_notes
+from projections.state.sheets import party_sheet
+from projections.state.threads import Hook, hook_of
+from projections.view import View
+
+# Of finished projects, and of resolved threads.
+_LATEST = 6
+
+
+@dataclass
+class Party:
+    purse: cards.SheetCard | None
+    projects: list[cards.ProjectCard]
+    finished: list[cards.ProjectCard]
+    factions: list[cards.FactionCard]
+    threads: list[Hook]
+
+
+class Browsing(Viewing):
+    def own_sheets(self) -> list[cards.SheetCard]:
+        """Those still in play come first."""
+        view = self.view()
+        return [cards.sheet_card(view, it, Numbers()) for it in self._own(view)]
+
+    def sheet_card(self, who: str) -> tuple[cards.SheetCard, list[Note]]:
+        view = self.view()
+        character = view.find("character", who)
+        card = cards.sheet_card(view, character, Numbers())
+        return card, latest_notes(view, character)
+
+    def characters(self, text: str = "") -> list[Character]:
+        """By name, the retired last. `text` is part of a name or of a player's."""
+        wanted = fold(text)
+        found = self.view().campaign.roster()
+        found = [it for it in found if wanted in fold(it.name) or wanted in fold(it.player)]
+        return sorted(found, key=lambda it: (it.retired, fold(it.name)))
+
+    def party(self) -> Party:
+        view = self.view()
+        campaign, numbers = view.campaign, Numbers()
+        finished = (it for it in campaign.projects.each() if it.finished)
+        latest = nlargest(_LATEST, finished, key=lambda it: origin(it.id))
+        return Party(
+            cards.sheet_card(view, campaign.party, numbers) if party_sheet(view) else None,
+            cards.project_cards(view, list(campaign.projects.live()), numbers),
+            cards.project_cards(view, latest, numbers),
+            cards.faction_cards(view, numbers),
+            [hook_of(view, it) for it in campaign.threads.live()],
+        )
+
+    def news(self, after: int) -> News:
+        """Of this actor's characters."""
+        view = self.view()
+        return news(view, {it.id for it in self._own(view)}, after)
+
+    def latest(
+        self, limit: int, who: str | None = None, text: str | None = None, before: int | None = None
+    ) -> list[Telling]:
+        """Newest first."""
+        view = self.view()
+        found = [*log(view, Filter(who=who, text=text, before=before), limit)]
+        return with_changes(view, found[::-1])
+
+    def why_held(self, who: str, key: str) -> Why:
+        """By its key, as a stat or a thing of another kind can have the same name."""
+        view = self.view()
+        return explain(view, (view.find("character", who).id, "holdings", key))
+
+    def _own(self, view: View) -> list[Character]:
+        own = (it for it in view.campaign.roster() if fold(it.player) == fold(self.actor.name))
+        return sorted(own, key=lambda it: it.retired)

@@ -1,0 +1,79 @@
+"""What happened: the log, one entry, and the entries behind a number."""
+
+from fastapi import APIRouter, Response
+
+from commands.web.browsing import browsing
+from commands.web.rendering import go_to, link, page
+from commands.web.visits import Visitor
+from commands.web.wording import plain
+from ledger.errors import BadInput
+
+router = APIRouter(include_in_schema=False)
+
+PAGE = 25
+
+
+@router.get("/log")
+def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None) -> Response:
+    who, text, problem, reader = who.strip(), text.strip(), "", browsing(visit)
+    if text.startswith("#") and text[1:].isdecimal():
+        return go_to("/entry", number=text[1:])
+    try:
+        found = reader.latest(PAGE + 1, who or None, text or None, before)
+    except BadInput as error:
+        found, problem = [], plain(error.message)
+    return page(
+        visit,
+        "log.html",
+        404 if problem else 200,
+        entries=found[:PAGE],
+        who=who,
+        text=text,
+        problem=problem,
+        names=[it.name for it in reader.characters()],
+        newest=before is not None and link("/log", who=who, text=text),
+        older=found[PAGE:] and link("/log", who=who, text=text, before=found[PAGE - 1].entry),
+    )
+
+
+@router.get("/entry")
+def entry(visit: Visitor, number: int) -> Response:
+    return page(visit, "entry.html", tab="/log", account=visit.service.show(number))
+
+
+@router.get("/why")
+def why(
+    visit: Visitor,
+    who: str | None = None,
+    stat: str | None = None,
+    project: str | None = None,
+    faction: str | None = None,
+    held: str | None = None,
+    thing: str | None = None,
+    skip: int = 0,
+) -> Response:
+    """`thing` is on a sheet, or without `who` in the shop. `held` names one by its key."""
+    if thing and not who:
+        found = visit.service.why_stock(thing)
+    elif who and held:
+        found = browsing(visit).why_held(who, held)
+    else:
+        found = visit.service.why(who, stat or thing, project=project, faction=faction)
+    # Those that count stay in the order in which they add up, with the others among them.
+    rows, struck = [], sorted(found.struck, key=lambda it: it.entry)
+    for row in reversed(found.rows):
+        while struck and struck[-1].entry > row.entry:
+            rows.append((struck.pop(), False))
+        rows.append((row, True))
+    rows += [(it, False) for it in reversed(struck)]
+    query, skip = visit.request.query_params, max(skip, 0)
+    asked = {it: query.get(it) for it in ("who", "stat", "project", "faction", "held", "thing")}
+    return page(
+        visit,
+        "why.html",
+        tab="/log",
+        why=found,
+        rows=rows[skip : skip + PAGE],
+        newest=skip and link("/why", **asked),
+        older=rows[skip + PAGE :] and link("/why", **asked, skip=skip + PAGE),
+    )

@@ -1,0 +1,61 @@
+"""What has happened to some characters since an entry, at a cost that history does not raise."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ledger.events.entry import just_after
+from ledger.store.index import CORRECTIONS
+from projections.history.log import concerned
+from projections.history.replay import replay
+from projections.history.telling import Teller, Telling
+from projections.view import View
+
+MOST_CORRECTIONS, MOST_OTHERS = 10, 4
+# An entry's before and after take a replay, which is kept to this many entries.
+_REPLAYED = 200
+
+
+@dataclass
+class News:
+    # Both newest first.
+    corrections: list[Telling]
+    others: list[Telling]
+    # Whether some of either are left to the log.
+    more: bool
+
+
+def news(view: View, subjects: set[str], after: int) -> News:
+    theirs = {number for it in subjects for number in view.history.tagged(it, after)}
+    correcting = theirs.intersection(view.history.tagged(CORRECTIONS, after))
+    corrections = [*islice(_newest_first(view, correcting, subjects), MOST_CORRECTIONS + 1)]
+    others = [*islice(_newest_first(view, theirs - correcting, subjects), MOST_OTHERS + 1)]
+    return News(
+        with_changes(view, corrections[:MOST_CORRECTIONS]),
+        with_changes(view, others[:MOST_OTHERS]),
+        len(corrections) > MOST_CORRECTIONS or len(others) > MOST_OTHERS,
+    )
+
+
+def _newest_first(view: View, numbers: set[int], subjects: set[str]) -> Iterator[Telling]:
+    for number in sorted(numbers, reverse=True):
+        teller, entry = Teller(view, number - 1), view.history.entry(number)
+        told = teller.tell(entry)
+        if subjects & concerned(teller, entry, told):
+            yield told
+
+
+def with_changes(view: View, tellings: list[Telling]) -> list[Telling]:
+    """Adds what each correction did, and what the newest of the decisions did."""
+    decisions = [it.entry for it in tellings if it.kind == "decision"]
+    changes = {}
+    if decisions:
+        last = max(decisions)
+        first = min(it for it in decisions if it > last - _REPLAYED)
+        changes = {it.entry: it.changes for it in replay(view, (first,), just_after((last,)))}
+    for number in (it.entry for it in tellings if it.kind != "decision"):
+        entry = view.history.entry(number)
+        if entry.correction:
+            teller = Teller(view, number - 1, sessions=False)
+            changes[number] = teller.tell(entry, list(entry.correction.changes)).changes
+    return [replace(it, changes=changes.get(it.entry, [])) for it in tellings]
