@@ -69,6 +69,12 @@ COMMANDS = {
         ("correct", "write.together", "Make a file of corrections, judged as one."),
     ],
     "Players": [
+        ("request", "write.requests", "Ask for a decision, which waits for the GM."),
+        ("requests", "write.requests", "List what waits for the GM."),
+        ("approve", "write.requests", "Decide a request now, and roll."),
+        ("reject", "write.requests", "Turn a request down, with a reason."),
+        ("withdraw", "write.requests", "Take back a request."),
+        ("accept", "write.requests", "Accept an offer of a trade, for a player."),
         ("serve", "admin.serve", "Serve the campaign to phones and browsers."),
         ("invite", "admin.members", "Make a sign-in link, or a token for a bot."),
         ("members", "admin.members", "List or remove those who can sign in."),

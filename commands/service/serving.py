@@ -18,6 +18,8 @@ class Banner(NamedTuple):
 
 class Serving(Writing, Viewing):
     def banner(self) -> Banner:
+        from projections.state.requests import waiting_count
+
         view = self.view()
         settings = view.campaign.settings
         date = date_of(view.campaign, settings.day)
@@ -26,12 +28,15 @@ class Serving(Writing, Viewing):
             f"period {settings.period:,} is open" if settings.in_period else "no period is open",
             date.isoformat() if date else f"day {settings.day:,}" * bool(settings.day),
         ]
-        return Banner(settings.name, " · ".join(filter(None, when)), 0, self.change_mark())
+        said = " · ".join(filter(None, when))
+        return Banner(settings.name, said, waiting_count(view), self.change_mark())
 
     def change_mark(self) -> str:
         """It differs once anything has been written. It is no hash of an entry, which would let
         a player test guesses at a secret one."""
-        return str(self.ledger.history.head)
+        from ledger.requests.queue import Queue
+
+        return f"{self.ledger.history.head}.{Queue.of(self.ledger.store).version}"
 
     def player_to_see_as(self, typed: str) -> str:
         self._require_gm("see the campaign as someone else")

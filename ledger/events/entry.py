@@ -83,6 +83,8 @@ class Stamp(Record):
     source: Source | None = None
     # The players who see it though it is secret.
     seen_by: Annotated[tuple[Name, ...], BeforeValidator(_split)] = ()
+    # The GM who let it through, if it began as a request. `by` is then who asked.
+    approved_by: Name | None = None
 
     def addressed(self, campaign: Campaign, fields: Mapping[str, object] | None = None) -> Self:
         """With its audience matched to the campaign's players, and secret if it has one.
@@ -133,6 +135,7 @@ class Entry(Stamp):
     override: str | None = None
     key: str | None = None
     seen_by: tuple[str, ...] = ()
+    approved_by: str | None = None
     number: int
     # The hash of the entry before.
     previous: str = ""

@@ -1,5 +1,6 @@
 """Keeping requests, with the library's repository and `save`, in the campaign's own store."""
 
+from collections.abc import Iterator
 from typing import cast
 
 from eventsourcing.application import AggregateNotFoundError, Application
@@ -41,6 +42,12 @@ class RequestBook(Application[str]):
     def waiting(self) -> list[Request]:
         """Oldest first."""
         return [self.get(it) for it in Queue.of(self._store).waiting]
+
+    def closed(self, before: int | None = None, among: int | None = None) -> Iterator[Request]:
+        """Newest first, looking at no more than `among`."""
+        _, made, waiting = Queue.of(self._store)
+        numbers = range(made if before is None else min(made, before - 1), 0, -1)[:among]
+        return (self.get(it) for it in numbers if it not in waiting)
 
     def keyed(self, by: str, key: str | None) -> Request | None:
         number = keyed(self._store, by, key) if key else None

@@ -77,6 +77,10 @@ class Request(BaseAggregate[str]):
     def create_id(stream: str) -> str:
         return stream
 
+    @property
+    def is_open_offer(self) -> bool:
+        return self.status == "waiting" and bool(self.asked.offered_to) and not self.accepted_by
+
     @event(Accepted)
     def accept(self, by: str) -> None:
         self.require_waiting()
@@ -97,8 +101,9 @@ class Request(BaseAggregate[str]):
 
     def require_waiting(self) -> None:
         if self.status != "waiting":
+            entry = f", as entry {self.entry}" if self.entry else ""
             raise Refused(
-                f"Request {self.number} has been {self.status}.",
+                f"Request {self.number} has been {self.status}{entry}.",
                 "`downtime requests --all` says what became of it.",
                 "closed",
                 status=self.status,

@@ -26,6 +26,8 @@ ACTION = "do "
 ASKED_UNDER = Slot("homebrew", list[str])
 
 _SETUP = {"init": "setup.Init", "rules set": "setup.SetRules", "rules add": "setup.AddRules"}
+# What a player may ask for, beside the actions.
+_PLAY = ("buy", "choose", "note", "sell", "split", "take", "trade", "transfer")
 
 # Each homebrew file in force: its name, and its text.
 Sources = tuple[tuple[str, str], ...]
@@ -102,6 +104,13 @@ class Rulebook(Rules[Play]):
                 "`downtime do --help` lists its actions.",
             )
         return self.decisions[command]
+
+    def is_play(self, command: str) -> bool:
+        """Whether a player may ask for it."""
+        if command not in self.decisions:
+            return False
+        plays = command in _PLAY or command.startswith(ACTION)
+        return plays and not self.decision(command).gm_only
 
     def as_stored(self, command: str, given: Mapping[str, Any]) -> Decision:
         return validated(self.decision(command), given)

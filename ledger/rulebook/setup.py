@@ -22,7 +22,7 @@ from ledger.rules.dates import pin_today
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Key, Name, Pairs, read_pairs
 from ledger.rules.game import Game, HouseRule
-from ledger.rules.house_rules import BANK, OFF, SHARED, START_DATE
+from ledger.rules.house_rules import BANK, OFF, SELF_SERVE, SHARED, START_DATE
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import listing, match_word
@@ -79,12 +79,19 @@ class SetRules(Decision):
         done = []
         for typed, value in self.settings.items():
             rule = _house_rule(play.rules.game, typed)
-            value = rule.read(value)
+            if rule is SELF_SERVE:
+                value = SELF_SERVE.read(value, _open_to_players(Rulebook.of(play.campaign)))
+            else:
+                value = rule.read(value)
             if rule is BANK:
                 prepare_bank(play, value)
             play.emit(RuleSet(rule=rule.key, value=value))
             done.append(f"{rule.key}={value or OFF}")
         return f"House rule: {', '.join(done)}"
+
+
+def _open_to_players(rules: Rulebook) -> set[str]:
+    return {it.removeprefix(ACTION) for it in rules.decisions if rules.is_play(it)}
 
 
 def _house_rule(game: Game[Play], typed: str) -> HouseRule:

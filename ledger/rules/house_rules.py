@@ -1,5 +1,6 @@
 """The house rules that belong to no one game."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -9,6 +10,7 @@ from ledger.campaign.bank import BANK_RULE
 from ledger.errors import BadInput
 from ledger.rules.dates import read_date
 from ledger.rules.game import Game, HouseRule, NumberRule, P
+from ledger.text.names import match_word
 
 OFF = "off"
 
@@ -43,6 +45,28 @@ class DateRule(HouseRule):
         return "" if typed.strip().lower() == OFF else read_date(typed).isoformat()
 
 
+class SelfServe(HouseRule):
+    """A list of commands. `heal` stands for `do heal`, and `buy` for both `buy` and `do buy`."""
+
+    @property
+    def takes(self) -> str:
+        return f"actions and commands, such as buy,trade, or {OFF}"
+
+    def read(self, typed: str, among: Collection[str] = ()) -> str:
+        if typed.strip().lower() == OFF:
+            return ""
+        hint = f"Give any of {', '.join(sorted(among))}; or {OFF}."
+        if not (names := [it.strip() for it in typed.split(",") if it.strip()]):
+            raise BadInput(f"{self.key} names nothing.", hint)
+        what = "player's action or command"
+        return ",".join(
+            dict.fromkeys(match_word(it.removeprefix("do "), among, what, hint) for it in names)
+        )
+
+    def covers(self, campaign: Campaign, command: str) -> bool:
+        return command.removeprefix("do ") in self.value(campaign).split(",")
+
+
 BANK = OptionalNumber(
     BANK_RULE,
     "Each day of `advance` gives everyone a day to spend, up to this many.",
@@ -53,8 +77,9 @@ START_DATE = DateRule("start-date", "The date of day 0, for `advance --until`.",
 ADVANCE_DAILY = HouseRule(
     "advance-daily", "Whether the server advances to each new date.", ("on", "off"), "off"
 )
+SELF_SERVE = SelfServe("self-serve", "What a player records with no approval.", ())
 # Every game has these, after its own.
-SHARED: tuple[HouseRule, ...] = (BANK, START_DATE, ADVANCE_DAILY)
+SHARED: tuple[HouseRule, ...] = (BANK, START_DATE, ADVANCE_DAILY, SELF_SERVE)
 
 # For a game whose text has no rule of its own on what a period gives.
 PERIOD_ACTIONS = OptionalNumber("period-actions", "Actions that a plain `open` gives.", 0, 1000)

@@ -63,6 +63,7 @@ class Telling:
     command: str = ""
     why: str | None = None
     override: str | None = None
+    approved_by: str | None = None
     imported_from: str | None = None
     lifted: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -74,6 +75,10 @@ class Telling:
     @property
     def stands(self) -> bool:
         return self.status not in ("voided", "undone")
+
+    @property
+    def approval(self) -> str:
+        return f"approved by {self.approved_by}" if self.approved_by else ""
 
     @property
     def history(self) -> str:
@@ -155,6 +160,7 @@ class Teller:
             return telling
         telling.summary, telling.command = view.say(outcome.summary), entry.command
         telling.why, telling.override = typed.why, typed.override
+        telling.approved_by = entry.approved_by
         if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):
             telling.seen_by = list(typed.seen_by)
         if entry.source and not visibility.public:

@@ -162,6 +162,8 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
             reason += f" ({view.say(own)})"
         if told.why and reason != SECRET:
             reason += f" — {told.why}"
+        if told.approved_by and reason != SECRET:
+            reason += f" [{told.approval}]"
         balance = exact((found.rows[-1].balance if found.rows else 0) + (by if counts else 0))
         corrected_by = [mark.by for mark in told.marks]
         row = Row(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ledger.rules.house_rules import date_of
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
+from projections.state.requests import waiting_count
 from projections.state.schedules import Scheduled, schedules
 from projections.state.sheets import budget_left
 from projections.state.threads import Hook, threads
@@ -35,6 +36,8 @@ class Status:
     period_days: int
     characters: list[Member]
     choices: list[Waiting]
+    # How many wait.
+    requests: int
     projects: list[Tally]
     threads: list[Hook]
     schedules: list[Scheduled]
@@ -75,6 +78,7 @@ def status(view: View) -> Status:
         period_days=settings.period_days,
         characters=members,
         choices=[waiting(view, choice) for choice in campaign.choices.live()],
+        requests=waiting_count(view),
         projects=projects(view, unfinished=True),
         threads=threads(view, unresolved=True),
         schedules=schedules(view, running=True),

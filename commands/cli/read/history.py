@@ -73,7 +73,8 @@ def _account_lines(found: Account) -> list[str]:
     session = f", session {told.session}" if told.session else ""
     session += f", imported from {told.imported_from}" if told.imported_from else ""
     lines = entry_lines(told)
-    lines += paragraph(dim(f"Entered by {told.by}, {local_time(told.time)}{session}"), INDENT)
+    who = f"Asked by {told.by}, {told.approval}" if told.approval else f"Entered by {told.by}"
+    lines += paragraph(dim(f"{who}, {local_time(told.time)}{session}"), INDENT)
     if found.fields:
         fields = (
             it if "=" in it and name in ("stats", "settings") else f"{name}={quoted(it)}"

@@ -37,6 +37,9 @@ def _lines(found: Status) -> list[str]:
     )
     lines = paragraph(bold(f"{found.name} · {found.game_title}"))
     lines += paragraph(dim(" · ".join([*when, f"entry {found.entry}"])))
+    if found.requests:
+        waits = f"{counted(found.requests, 'request')} waiting: `downtime requests`"
+        lines += paragraph(Styled(waits, fg="cyan"))
     crew = found.characters
     if not crew:
         return [*lines, "", "No characters yet. Add one with `downtime character add NAME`."]

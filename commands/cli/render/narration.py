@@ -82,7 +82,7 @@ def choice_lines(choice: Waiting, indent: int = INDENT) -> list[str]:
 
 def one_line(told: Telling) -> str:
     text = told.summary + (f" — {told.why}" if told.why else "")
-    tags = [told.history, "override" if told.override else ""]
+    tags = [told.approval, told.history, "override" if told.override else ""]
     tags.append("secret" if told.secret and told.command else "")
     text += f" [{'; '.join(filter(None, tags))}]" if any(tags) else ""
     return text if told.stands else dim(text)

@@ -1,0 +1,36 @@
+"""Requests as lines of text."""
+
+from collections.abc import Iterable
+
+from commands.cli.context import Context
+from commands.cli.terminal import dim, paragraph, table
+from projections.state.requests import RequestReport
+
+
+def print_request(context: Context, report: RequestReport) -> None:
+    context.has_worked = context.has_worked or context.held is None
+    said = f"Request {report.request}, from {report.by}: {_asked(report)}"
+    context.answer(report.as_json, lambda: [*paragraph(said, 0, 2), *_under(report)])
+
+
+def request_lines(found: Iterable[RequestReport]) -> list[str]:
+    rows = []
+    for it in found:
+        plain = it.status == "waiting" and it.kind != "offer"
+        said = "\n".join([_asked(it), *_remarks(it)[plain:]])
+        rows.append((str(it.request), dim(it.by), said if it.status == "waiting" else dim(said)))
+    return table(rows)
+
+
+def _asked(report: RequestReport) -> str:
+    return report.summary + (f" — {report.why}" if report.why else "") + " [secret]" * report.secret
+
+
+def _remarks(report: RequestReport) -> list[str]:
+    standing = report.standing[0].upper() + report.standing[1:]
+    said = [f"{standing}: {report.reason}" if report.reason else f"{standing}."]
+    return said + ([f"It would be refused now: {report.problem}"] if report.problem else [])
+
+
+def _under(report: RequestReport) -> list[str]:
+    return [line for it in _remarks(report) for line in paragraph(dim(it), 2, 2)]

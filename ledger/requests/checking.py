@@ -1,0 +1,82 @@
+"""Trying a request against the rules, with no roll made and nothing kept."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from ledger.campaign import Change
+from ledger.campaign.change import merge
+from ledger.dice.rolling import Dice, RollNeeded
+from ledger.errors import BadInput, Refused
+from ledger.events.entry import Stamp
+from ledger.events.outcome import Outcome
+from ledger.ledger import Ledger
+from ledger.requests.request import Asked, Request
+from ledger.requests.wording import characters
+from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import Decision, decide
+from ledger.rules.forecast import forecast
+
+_COSTS = ("stats", "actions", "days")
+
+
+def try_out(ledger: Ledger, decision: Decision, after: Iterable[Asked] = ()) -> Outcome | None:
+    """Raises what recording it would, were the requests `after` approved first. None if it hangs
+    on a roll."""
+    campaign = ledger.campaign
+    with _supposing(ledger, after) as number:
+        try:
+            decided = decide(campaign, ledger.rules, decision, number, Dice())
+        except RollNeeded:
+            return None
+        campaign.revert(decided.changes)
+        return decided.outcome
+
+
+def claims_on(rules: Rulebook, decision: Decision, waiting: Iterable[Request]) -> list[Request]:
+    """The requests that concern a character whom this decision names. An offer has no claim on
+    the other side until it is accepted."""
+    named, found = set(characters(type(decision), decision.given())), []
+    for request in waiting:
+        if (command := request.asked.command) in rules.decisions:
+            theirs = characters(rules.decision(command), request.asked.given)
+            if named.intersection(theirs[:1] if request.is_open_offer else theirs):
+                found.append(request)
+    return found
+
+
+@contextmanager
+def _supposing(ledger: Ledger, waiting: Iterable[Asked]) -> Iterator[int]:
+    """Gives the number that the next entry would then have."""
+    campaign, number = ledger.campaign, ledger.history.head + 1
+    made: list[list[Change]] = []
+    try:
+        for asked in waiting:
+            # One that could not be approved as things stand sets nothing aside.
+            with suppress(BadInput, Refused):
+                decision = ledger.rules.as_stored(asked.command, asked.given)
+                made.append(_make_certain_changes(ledger, decision, number))
+                number += 1
+        yield number
+    finally:
+        for changes in reversed(made):
+            campaign.revert(changes)
+
+
+def _make_certain_changes(ledger: Ledger, decision: Decision, number: int) -> list[Change]:
+    """Those that come before its roll, and the costs that every result shares."""
+    campaign, rules = ledger.campaign, ledger.rules
+    try:
+        return decide(campaign, rules, decision, number, Dice()).changes
+    except RollNeeded as needed:
+        results = list(
+            forecast(campaign, rules, decision, number, Stamp(), needed).changes.values()
+        )
+        shared = [
+            change
+            for change in (results[0] if results else ())
+            if change.field in _COSTS and campaign.find(change.subject)
+            if all(change in it for it in results)
+        ]
+        certain = list({it[:3]: it for it in (*merge(needed.changes), *shared)}.values())
+        campaign.apply(certain)
+        return certain

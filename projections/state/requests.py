@@ -1,0 +1,173 @@
+"""Requests, as one viewer may see them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from ledger.errors import BadInput
+from ledger.requests.queue import Queue
+from ledger.rules.decision import specs
+from ledger.rules.resolve import spell
+from ledger.text.names import fold
+from projections.view import View
+
+if TYPE_CHECKING:
+    from ledger.requests.request import Request, Status
+
+Kind = Literal["decision", "offer", "query"]
+
+
+@dataclass(kw_only=True)
+class RequestReport:
+    request: int
+    by: str
+    summary: str
+    # An answered query is approved, and a declined offer is rejected.
+    status: "Status"
+    kind: Kind
+    time: str
+    command: str
+    # By name, as they would be typed today.
+    fields: dict[str, object]
+    # The narration, or a query's question.
+    why: str | None
+    secret: bool
+    # What the GM said on closing it.
+    reason: str | None
+    closed_by: str | None
+    entry: int | None
+    # Of that entry: active, amended, restated, kept, voided or undone.
+    entry_status: str | None
+    # The entry that a query asks about.
+    about: int | None
+    # The character whose player has to accept it, and who did.
+    offered_to: str | None
+    accepted_by: str | None
+    # Where it stands, in a few words, such as "approved by Ana as entry 7, since voided".
+    standing: str
+    # Why the rules would refuse it now.
+    problem: str | None = None
+    # Of approve, reject, withdraw, accept (or decline) and answer: those open to the viewer.
+    can: frozenset[str]
+
+    def as_json(self) -> dict[str, object]:
+        return vars(self) | {"can": sorted(self.can)}
+
+
+def waiting_count(view: View) -> int:
+    """Requests are outside history, so a view of the past has none."""
+    numbers = Queue.of(view.history.store).waiting if view.is_current else ()
+    if view.viewer.gm or not numbers:
+        return len(numbers)
+    from ledger.requests.book import RequestBook
+
+    return sum(sees(view, it) for it in RequestBook(view.history.store).waiting())
+
+
+def sees(view: View, request: "Request") -> bool:
+    asked = request.asked
+    if view.viewer.gm:
+        return True
+    if asked.secret and not any(_is(view, it) for it in asked.seen_by):
+        return False
+    return _is(view, asked.by) or _is_offered(view, request)
+
+
+def player_of(view: View, subject: str) -> str:
+    """Empty for a faction, and for a character whom nobody plays."""
+    found = view.today.characters.get(subject)
+    return (found.player or "") if found else ""
+
+
+def report(view: View, request: "Request") -> RequestReport:
+    asked = request.asked
+    kind: Kind = "offer" if asked.offered_to else "decision" if asked.command else "query"
+    summary = view.say(asked.summary)
+    if asked.about and (queried := _told(view, asked.about)):
+        summary += f": {queried[0]}"
+    made = _told(view, request.entry) if request.entry else None
+    return RequestReport(
+        request=request.number,
+        by=asked.by,
+        summary=summary,
+        status=request.status,
+        kind=kind,
+        time=request.created_on.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        command=asked.command,
+        fields=_fields(view, request),
+        why=asked.why,
+        secret=asked.secret,
+        reason=request.answer,
+        closed_by=request.closed_by,
+        entry=request.entry,
+        entry_status=made[1] if made else None,
+        about=asked.about,
+        offered_to=asked.offered_to and view.name(asked.offered_to),
+        accepted_by=request.accepted_by,
+        standing=_standing(view, request, made[1] if made else "active"),
+        can=_can(view, request),
+    )
+
+
+def _is(view: View, player: str) -> bool:
+    return bool(view.viewer.name) and fold(view.viewer.name or "") == fold(player)
+
+
+def _is_offered(view: View, request: "Request") -> bool:
+    to = request.asked.offered_to
+    return bool(to and _is(view, player_of(view, to)))
+
+
+def _told(view: View, number: int) -> tuple[str, str] | None:
+    """An entry's summary and status. A campaign that was cut short may have lost it."""
+    from projections.history.telling import Teller
+
+    if number > view.last:
+        return None
+    teller = Teller(view, number - 1, sessions=False)
+    told = teller.tell(view.history.entry(number), with_events=False)
+    return told.summary, told.status
+
+
+def _fields(view: View, request: "Request") -> dict[str, object]:
+    given = request.asked.given
+    try:
+        known = specs(view.rules.decision(request.asked.command))
+    except BadInput:
+        return {}
+    return {
+        name: spell(spec, given[name], view.name) if spec.ref else given[name]
+        for name, spec in known.items()
+        if name in given
+    }
+
+
+def _standing(view: View, request: "Request", entry_status: str) -> str:
+    asked, by = request.asked, request.closed_by
+    if request.status == "waiting":
+        if request.is_open_offer and asked.offered_to:
+            other = player_of(view, asked.offered_to) or view.name(asked.offered_to)
+            return f"waiting for {other} to accept"
+        accepted = f"accepted by {request.accepted_by}, " if request.accepted_by else ""
+        return f"{accepted}waiting for the GM"
+    if request.status != "approved":
+        offeree = player_of(view, asked.offered_to) if asked.offered_to else ""
+        return f"{'declined' if fold(offeree) == fold(by or '') else request.status} by {by}"
+    if request.entry is None:
+        return f"answered by {by}"
+    since = f", since {entry_status}" * (entry_status in ("amended", "voided", "undone"))
+    verb = "accepted" if request.accepted_by == by else "approved"
+    return f"{verb} by {by} as entry {request.entry}{since}"
+
+
+def _can(view: View, request: "Request") -> frozenset[str]:
+    if request.status != "waiting":
+        return frozenset()
+    gm, is_query = view.viewer.gm, not request.asked.command
+    allowed = {
+        "approve": gm and not is_query and not request.is_open_offer,
+        "answer": gm and is_query,
+        "reject": gm,
+        "withdraw": _is(view, request.asked.by),
+        "accept": request.is_open_offer and _is_offered(view, request),
+    }
+    return frozenset(name for name, it in allowed.items() if it)
