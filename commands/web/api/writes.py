@@ -48,6 +48,10 @@ def record(visit: Visitor, new: NewEntry) -> Response:
     """Records a decision. A player's waits as a request, unless it is self-serve."""
     if new.before is None and (new.keep or new.drop):
         raise BadInput("Keep and drop settle a late entry's conflicts.", "Give before too.")
+    if new.dry_run and new.before is None and not visit.actor.gm:
+        # A check takes no stamp, but one that a write would refuse is refused here too.
+        visit.service.own_stamp(new.stamp)
+        return receipt(visit.service.check(new.command, new.fields))
     if new.before is not None or new.dry_run:
         return _propose(visit, Record(new.command, new.fields, new.before), new)
     report = visit.service.submit(new.command, new.fields, new.stamp)

@@ -144,3 +144,49 @@ def test_malformed_json_is_bad_input(gm, site):
         assert (answer.status_code, answer.json()["code"]) == (422, "bad-input"), body[:99]
     assert "application/json" in keeper.post("/api/entries", data={"a": 1}).json()["error"]
     assert gm.head() == 6
+
+
+@pytest.mark.parametrize("path", ["/api/entries", "/api/requests"])
+def test_a_player_who_gives_what_is_the_gms_is_refused(gm, site, path):
+    gm("rules set self-serve=heal dice=stand-in")
+    sam = site.bot("Sam")
+    bodies = [
+        HEAL | it
+        for it in ({"by": "Jo"}, {"override": "Mine"}, {"secret": True}, {"seen_by": ["Jo"]})
+    ]
+    bodies += [
+        HEAL | {"fields": HEAL["fields"] | it}
+        for it in ({"dice": "6,6"}, {"result": "success"}, {"who": "Odo"})
+    ]
+    if path == "/api/entries":
+        bodies += [HEAL | {"before": 6}]
+        bodies += [it | {"dry_run": True} for it in bodies]
+    for body in bodies:
+        assert sam.post(path, json=body).status_code == 403, body
+    assert (gm.head(), gm.json("requests --all")) == (7, [])
+
+
+def test_a_request_is_made_once_and_approved(gm, site):
+    keeper, sam = site.bot("GM", gm=True), site.bot("Sam")
+    for _ in range(2):
+        made = sam.post("/api/entries", json=HEAL | {"key": "m1"})
+        assert (made.status_code, made.json()["request"]) == (202, 1)
+    assert keeper.get("/api/requests").json() == gm.json("requests")
+    assert (site.bot("Jo").get("/api/requests").json(), gm.head()) == ([], 6)
+    approval = {"fields": {"result": "success"}, "key": "m2"}
+    for _ in range(2):
+        done = keeper.post("/api/requests/1/approve", json=approval)
+        assert (done.status_code, done.json()["entry"]) == (201, 7)
+    assert sam.get("/api/requests/1").json()["status"] == "approved"
+    assert sam.post("/api/requests/1/withdraw").status_code == 409
+    assert gm.stat("Mara", "wounds") == 1
+
+
+def test_a_self_serve_trade_is_recorded_when_accepted(gm, site):
+    gm("rules set self-serve=trade")
+    gm("give Odo Rope")
+    fields = {"who": "Mara", "with_": "Odo", "give": ["gold=2"], "get": ["Rope"]}
+    offer = site.bot("Sam").post("/api/entries", json={"command": "trade", "fields": fields})
+    assert (offer.status_code, gm.stat("Odo", "gold")) == (202, 5)
+    assert site.bot("Jo").post("/api/requests/1/accept").status_code == 201
+    assert (gm.stat("Odo", "gold"), gm.holdings("Mara")) == (7, {"Rope": 1})

@@ -1,21 +1,16 @@
 """Requests made up from /api/openapi.json: each gets an answer that the schema describes."""
 
-import schemathesis
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from schemathesis import GenerationMode
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi.checks import (
-    content_type_conformance,
-    response_schema_conformance,
-    status_code_conformance,
-)
+
+schemathesis = pytest.importorskip("schemathesis")
 
 CHECKS = [
-    not_a_server_error,
-    status_code_conformance,
-    content_type_conformance,
-    response_schema_conformance,
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
 ]
 COMMANDS = ["do heal", "adjust", "give", "trade", "buy", "choose", "project tick", "reveal", "open"]
 
@@ -38,9 +33,10 @@ def test_made_up_requests_as_a_gm_and_as_a_player(site):
         assert bots[0].post("/api/entries", json=heal).status_code == 202
     schema = schemathesis.openapi.from_dict(bots[0].get("/api/openapi.json").json())
     schema.config.generation.update(with_security_parameters=False)
+    checks = [getattr(schemathesis.checks, it) for it in CHECKS]
     for found in schema.get_all_operations():
         operation = found.ok()
-        modes = [operation.as_strategy(generation_mode=it) for it in GenerationMode]
+        modes = [operation.as_strategy(generation_mode=it) for it in schemathesis.GenerationMode]
 
         @settings(max_examples=6, phases=[Phase.generate])
         @given(st.one_of(modes), st.sampled_from([None, *COMMANDS]))
@@ -50,6 +46,6 @@ def test_made_up_requests_as_a_gm_and_as_a_player(site):
                 case.body["command"] = command
             for bot in bots:
                 sent = {"session": site.client, "base_url": str(site.client.base_url)}
-                case.call_and_validate(headers=bot.headers, checks=CHECKS, **sent)
+                case.call_and_validate(headers=bot.headers, checks=checks, **sent)
 
         answered()

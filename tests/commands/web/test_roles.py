@@ -1,0 +1,183 @@
+"""Every route against every role. A route with no rule here fails."""
+
+import shutil
+from typing import NamedTuple
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from commands.web import limits
+from ledger import Ledger
+from tests.commands.web.conftest import CREW
+
+# Every secret holds this, and no player may see any of them. Entry 5 is one, and 10 to 18.
+MARKER = "Zzyzx"
+PLAYED = """
+    rules set dice=stand-in
+    shop add Rope --price gold=1 --stock 3
+    give Odo Lamp
+    faction add Zzyzxcabal --secret
+    character add Zzyzxspy gold=1 --npc --secret
+    give Mara Zzyzxcurse --secret
+    adjust Mara gold=-1 --secret --why Zzyzxtheft
+    thread add Zzyzxplot --who Mara --secret
+    shop add Zzyzxpoison --price gold=1 --secret
+    note Zzyzxaside --who Mara --secret
+    standing Mara Zzyzxcabal 1
+    schedule add Zzyzxrent --every 7 --do "adjust Mara gold=-1" --secret
+    adjust Odo gold=1
+"""
+HEAL = {"command": "do heal", "fields": {"who": "Mara", "facility": 2}}
+TRADE = {"who": "Mara", "with_": "Odo", "give": ["gold=1"], "get": ["Lamp"]}
+
+# Sam plays Mara, and so owns what the samples name. Jo plays Odo. The last is a GM seeing as Sam.
+ROLES = ("stranger", "removed", "owner", "other", "gm", "as-player")
+OK = "ok"
+
+
+def only(owner=403, other=403, gm=OK, as_player=403):
+    return dict(zip(ROLES, (401, 401, owner, other, gm, as_player), strict=True))
+
+
+ANYONE = dict.fromkeys(ROLES, OK)
+MEMBERS_READ = only(OK, OK, as_player=OK)
+MEMBERS_WRITE = only(OK, OK)
+OWNER_READS = only(OK, as_player=OK)
+OWNER_WRITES = only(OK)
+GM = only()
+
+
+class Rule(NamedTuple):
+    route: str
+    statuses: dict
+    # An address that the route answers, if its own path is not one.
+    sample: str = ""
+    body: dict | None = None
+
+
+RULES = [
+    Rule("GET /api/openapi.json", ANYONE),
+    Rule("GET /api/status", MEMBERS_READ),
+    Rule("GET /api/sheets", MEMBERS_READ),
+    Rule("GET /api/sheets/{who}", MEMBERS_READ, "/api/sheets/Mara"),
+    Rule("GET /api/sheets/{who}", MEMBERS_READ, "/api/sheets/Mara?at=18&as_recorded=true"),
+    Rule("GET /api/sheets/{who}", only(404, 404, as_player=404), "/api/sheets/Z"),
+    Rule("GET /api/options/{who}", MEMBERS_READ, "/api/options/Mara"),
+    Rule("POST /api/odds", MEMBERS_READ, body=HEAL),
+    Rule("GET /api/projects", MEMBERS_READ),
+    Rule("GET /api/factions", MEMBERS_READ),
+    Rule("GET /api/threads", MEMBERS_READ),
+    Rule("GET /api/shop", MEMBERS_READ),
+    Rule("GET /api/schedules", MEMBERS_READ),
+    Rule("GET /api/timeline", MEMBERS_READ),
+    Rule("GET /api/rules", MEMBERS_READ),
+    Rule("GET /api/log", MEMBERS_READ),
+    Rule("GET /api/log", MEMBERS_READ, "/api/log?text=z"),
+    Rule("GET /api/entries/{entry}", MEMBERS_READ, "/api/entries/13"),
+    Rule("GET /api/why/{who}/{stat}", MEMBERS_READ, "/api/why/Mara/gold"),
+    Rule("GET /api/why", only(404, 404, as_player=404), "/api/why?project=Z"),
+    Rule("GET /api/recap", MEMBERS_READ),
+    Rule("POST /api/entries", OWNER_WRITES, body=HEAL),
+    Rule("POST /api/entries", OWNER_WRITES, body=HEAL | {"dry_run": True}),
+    Rule("POST /api/entries", GM, body={"command": "close"}),
+    Rule("POST /api/entries/{entry}/void", GM, "/api/entries/13/void"),
+    Rule("POST /api/entries/{entry}/void", GM, "/api/entries/5/void", {"dry_run": True}),
+    Rule("POST /api/entries/{entry}/amend", GM, "/api/entries/13/amend", {"fields": {"gold": -2}}),
+    Rule("POST /api/entries/{entry}/query", MEMBERS_WRITE, "/api/entries/13/query", {"text": "Eh"}),
+    Rule("POST /api/undo", GM),
+    Rule("POST /api/redo", GM),
+    Rule("POST /api/homebrew", GM, body={"file": "a.toml", "text": "[stats.luck]"}),
+    Rule("GET /api/requests", MEMBERS_READ, "/api/requests?all=true"),
+    Rule("POST /api/requests", OWNER_WRITES, body=HEAL),
+    Rule("GET /api/requests/{id}", only(OK, 404, as_player=OK), "/api/requests/1"),
+    Rule("GET /api/requests/{id}", only(404, 404, as_player=404), "/api/requests/4"),
+    Rule("POST /api/requests/{id}/approve", GM, "/api/requests/1/approve"),
+    Rule("POST /api/requests/{id}/reject", GM, "/api/requests/1/reject", {"why": "No"}),
+    Rule("POST /api/requests/{id}/withdraw", only(OK, 404), "/api/requests/1/withdraw"),
+    Rule("POST /api/requests/{id}/accept", only(other=OK), "/api/requests/2/accept"),
+    Rule("POST /api/requests/{id}/decline", only(other=OK), "/api/requests/2/decline"),
+    Rule("POST /api/requests/{id}/answer", GM, "/api/requests/3/answer", {"text": "So"}),
+    Rule("GET /static/{name}", ANYONE, "/static/site.css"),
+    Rule("GET /join/{invitation}", ANYONE),
+    Rule("POST /join/{invitation}", ANYONE),
+    Rule("POST /sign-out", MEMBERS_READ),
+    Rule("POST /see-as", only(as_player=OK), body={"player": "Jo"}),
+    # With no room for a stream, a member is told so at once, and is not kept listening.
+    Rule("GET /events", only(429, 429, 429, 429)),
+    Rule("GET /menu", MEMBERS_READ),
+]
+
+
+def test_every_route_has_a_rule(site):
+    routes = iter_route_contexts(site.client.app.routes)
+    served = {f"{method} {it.path_format}" for it in routes for method in it.methods - {"HEAD"}}
+    assert served == {it.route for it in RULES}
+
+
+@pytest.fixture
+def played(gm, serve, monkeypatch):
+    """Request 1 is Sam's, 2 is Sam's offer to Jo, 3 is Sam's query, and 4 is secret."""
+    monkeypatch.setattr(limits, "STREAMS", 0)
+    monkeypatch.setattr(limits, "FAILED_SIGN_INS", 1000)
+    gm.play(CREW.replace("Zzmutiny", MARKER) + PLAYED)
+    gm("undo")
+    site = serve()
+    sam = site.bot("Sam")
+    asked = [
+        sam.post("/api/entries", json=HEAL),
+        sam.post("/api/entries", json={"command": "trade", "fields": TRADE}),
+        sam.post("/api/entries/2/query", json={"text": "Ten?"}),
+    ]
+    assert [it.status_code for it in asked] == [202] * 3
+    gm("request give Mara Zzyzxgift --secret")
+    return site
+
+
+def signed_in_as(site, role):
+    """A browser, and the token that its forms carry."""
+    if role == "stranger":
+        return site.stranger(), ""
+    name = {"owner": "Sam", "other": "Jo"}.get(role, "Kit")
+    browser = site.browser(name, gm=name == "Kit")
+    token = browser.form_token
+    if role == "removed":
+        site.gm("members remove Kit")
+    if role == "as-player":
+        browser.submit("/see-as", {"player": "Sam"}, follow=False)
+    return browser, token
+
+
+def stored():
+    with Ledger.open("crew.campaign") as ledger:
+        tables = ("stored_events", "sign_ins")
+        return [ledger.store.sql(f"SELECT count(*) FROM {it}") for it in tables]
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_gets_what_the_table_says(gm, played, role):
+    browser, token = signed_in_as(played, role)
+    invitation = gm.json("invite Newcomer")["link"].rpartition("/")[2]
+    shutil.copy("crew.campaign", "start")
+    cookies, start, wrong, shown = dict(browser.cookies), stored(), [], ""
+    for rule in RULES:
+        method, path = rule.route.split()
+        address, sent = rule.sample or path.format(invitation=invitation), {}
+        if method == "POST":
+            body = rule.body or {}
+            sent = {"json": body} if path.startswith("/api/") else {"data": body | {"token": token}}
+        answer = browser.send(method, address, follow=False, **sent)
+        status = OK if answer.status_code < 400 else answer.status_code
+        if status != rule.statuses[role]:
+            wrong.append(f"{method} {address}: {status}, not {rule.statuses[role]}")
+        text = f"{answer.headers.get('location')} {answer.text}"
+        if role != "gm" and MARKER.lower() in text.lower():
+            wrong.append(f"{method} {address} tells a secret")
+        if stored() != start and (method == "GET" or status != OK):
+            wrong.append(f"{method} {address} wrote")
+        shown += text
+        if method == "POST" and status == OK:
+            played.client.app.state.site.close()
+            shutil.copy("start", "crew.campaign")
+            browser.cookies = dict(cookies)
+    assert not wrong, "\n".join(wrong)
+    assert (MARKER in shown) == (role == "gm")
