@@ -1,0 +1,147 @@
+"""Amend, void, undo and redo. Nothing is written but what the last preview showed."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from fastapi import APIRouter, Response
+
+from commands.service.accounts import FullEntry
+from commands.service.oversight import Oversight
+from commands.service.proposals import Amend, OneEntry, Redo, Undo, Void
+from commands.service.receipts import EntryReport
+from commands.web.editing import Editing
+from commands.web.refusals import attempt
+from commands.web.rendering import go_to, page
+from commands.web.visits import Visit, Visitor
+from ledger.errors import BadInput
+
+router = APIRouter(include_in_schema=False)
+
+How = Literal["amend", "void", "undo", "redo"]
+_SETTLED = re.compile(r"settle-([0-9]{1,9})")
+
+
+class Dispute(NamedTuple):
+    """An entry in conflict. It stays on the form once settled, so that the GM can think again."""
+
+    entry: int
+    summary: str
+    reason: str
+    can_keep: bool
+    way: str
+
+
+@dataclass
+class Correcting:
+    visit: Visit
+    how: How
+    target: FullEntry | None
+    editing: Editing | None
+    changed: dict[str, object] = field(default_factory=dict)
+    # By entry: "keep" or "drop".
+    ways: dict[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, visit: Visit, how: How, entry: int | None) -> "Correcting":
+        Oversight.of(visit.service).require("correct an entry")
+        if how in ("undo", "redo"):
+            return cls(visit, how, None, None)
+        if entry is None:
+            raise BadInput(f"Which entry is there to {how}?", "Pick it from the log.")
+        target = visit.service.show(entry)
+        amendable = how == "amend" and target.telling.kind in ("decision", "late")
+        editing = Editing(visit, target.telling.command, target.fields) if amendable else None
+        return cls(visit, how, target, editing)
+
+    def read_form(self) -> None:
+        if self.editing and self.target:
+            self.changed = self.editing.changes() | self._own_stamp()
+        # They settled the conflicts of another amend if the fields have been changed since.
+        if self.visit.typed("settled-for") == _digest(self.changed):
+            named = filter(None, map(_SETTLED.fullmatch, self.visit.form))
+            self.ways = {int(it[1]): self.visit.typed(it[0]) for it in named}
+
+    def _own_stamp(self) -> dict[str, object]:
+        typed = self.visit.typed
+        names = (it for it in ("why", "override") if f"entry-{it}" in self.visit.form)
+        changed: dict[str, object] = {
+            it: typed(f"entry-{it}") for it in names if typed(f"entry-{it}") != typed(f"was-{it}")
+        }
+        return changed | ({"secret": True} if typed("entry-secret") else {})
+
+    @property
+    def terms(self) -> str:
+        """Stands for all that a preview depends on, but for the ledger itself."""
+        return _digest([self.changed, self.ways, self.visit.typed("in-secret")])
+
+    @property
+    def changes_digest(self) -> str:
+        return _digest(self.changed)
+
+    def preview(self) -> EntryReport:
+        keep, drop = self._settled("keep"), self._settled("drop")
+        return self.visit.service.preview(self._proposal(), self._stamp(), keep=keep, drop=drop)
+
+    def commit(self) -> EntryReport:
+        keep, drop, head = self._settled("keep"), self._settled("drop"), self.visit.typed("head")
+        service = self.visit.service
+        return service.commit(self._proposal(), self._stamp(), keep=keep, drop=drop, head=head)
+
+    def disputes(self, report: EntryReport | None) -> list[Dispute]:
+        typed, found = self.visit.typed, {}
+        for number, way in self.ways.items():
+            said = typed(f"summary-{number}"), typed(f"conflict-{number}")
+            found[number] = Dispute(number, *said, bool(typed(f"can-keep-{number}")), way)
+        if report:
+            for number, reason, can_keep in report.conflicts:
+                found[number] = Dispute(number, report.summaries[number], reason, can_keep, "")
+        return sorted(found.values())
+
+    def _settled(self, way: str) -> list[int]:
+        return [number for number, it in self.ways.items() if it == way]
+
+    def _stamp(self) -> dict[str, object]:
+        typed = self.visit.typed
+        given = {"why": typed("correction-why"), "key": typed("key")}
+        secret = {"secret": bool(typed("in-secret"))}
+        return {name: it for name, it in given.items() if it} | secret
+
+    def _proposal(self) -> OneEntry:
+        if self.target is None:
+            return Undo() if self.how == "undo" else Redo()
+        entry = self.target.telling.entry
+        return Void(entry) if self.how == "void" else Amend(entry, self.changed)
+
+
+@router.get("/correct")
+def correction_form(visit: Visitor, how: How = "amend", entry: int | None = None) -> Response:
+    work, report = Correcting.of(visit, how, entry), None
+    with attempt(visit) as tried:
+        if not work.editing:
+            report = work.preview()
+    return page(visit, "correct.html", work=work, report=report, tried=tried, tab="/log")
+
+
+@router.post("/correct")
+def correct(visit: Visitor, how: How = "amend", entry: int | None = None) -> Response:
+    work, report = Correcting.of(visit, how, entry), None
+    with attempt(visit) as tried:
+        # First, as the second of two taps finds the entry already corrected.
+        report = visit.service.repeat({"key": visit.typed("key") or None})
+        if report is None:
+            work.read_form()
+            if work.editing and not work.changed:
+                raise BadInput("Nothing has been changed.", "Change a field, then preview.")
+            agreed = visit.typed("step") == "commit" and visit.typed("seen") == work.terms
+            report = work.commit() if agreed else work.preview()
+    if report and (report.written or report.repeat):
+        return go_to("/receipt", entry=report.entry)
+    shown = {"work": work, "report": report, "tried": tried}
+    return page(visit, "correct.html", tried.status, tab="/log", **shown)
+
+
+def _digest(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
