@@ -1,0 +1,148 @@
+"""The GM's queue, a player's own requests, and querying an entry."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from commands.service.oversight import Oversight
+from commands.web.editing import Editing
+from commands.web.queue import PAGE, Slip, listing, slip_of
+from commands.web.refusals import Attempt, attempt
+from commands.web.rendering import go_to, link, page
+from commands.web.visits import Visit, Visitor
+from ledger.dice.rolling import ROLL_FIELDS
+from ledger.errors import BadInput
+
+router = APIRouter(include_in_schema=False)
+
+Way = Literal["approve", "rolled", "reject", "withdraw", "accept", "decline", "answer"]
+Numbers = Annotated[str, Query(pattern=r"^([0-9]{1,9}(,[0-9]{1,9})*)?$", max_length=PAGE * 10)]
+
+
+@router.get("/requests")
+def requests(
+    visit: Visitor,
+    after: int = 0,
+    before: int | None = None,
+    done: Numbers = "",
+    late: Numbers = "",
+) -> Response:
+    """`done` have just been settled here, and `late` by someone else who got there first."""
+    shown = listing(visit, after, before, _numbers(done) + _numbers(late))
+    return page(visit, "requests.html", shown=shown, late=_numbers(late), refused={})
+
+
+@router.post("/requests/settle")
+def settle(visit: Visitor, request: int, way: Way, after: int = 0) -> Response:
+    with attempt(visit) as tried:
+        _settle(visit, request, way)
+    if tried.message and tried.code != "closed":
+        shown = listing(visit, after, None, [request])
+        said = {"shown": shown, "late": [], "refused": {request: tried}, "tried_way": way}
+        return page(visit, "requests.html", tried.status, tab="/requests", **said)
+    return _back(after, [request], [request] if tried.message else [])
+
+
+@router.post("/requests/approve-all")
+def approve_all(visit: Visitor, numbers: Numbers, after: int = 0) -> Response:
+    """Only those that the page showed. One that the rules refuse stays, and says why."""
+    late, asked = [], _numbers(numbers)[:PAGE]
+    for number in asked:
+        with attempt(visit) as tried:
+            key = visit.typed("key")
+            visit.service.approve(number, {}, {"key": f"{key}-{number}"} if key else {})
+        late += [number] * (tried.code == "closed")
+    return _back(after, asked, late)
+
+
+@router.get("/requests/change")
+def change_form(visit: Visitor, request: int, after: int = 0) -> Response:
+    Oversight.of(visit.service).require("change a request")
+    slip = slip_of(visit, visit.service.request_of(request))
+    if "approve" not in slip.asked.can:
+        return _back(after, [request], [])
+    return _change_page(visit, slip, after, Attempt())
+
+
+@router.post("/requests/change")
+def change(visit: Visitor, request: int, after: int = 0) -> Response:
+    Oversight.of(visit.service).require("change a request")
+    asked = visit.service.request_of(request)
+    if not asked.command:
+        return _back(after, [request], [])
+    with attempt(visit) as tried:
+        changes = Editing(visit, asked.command, asked.fields).changes()
+        visit.service.approve(request, changes, _stamp(visit))
+    if tried.message and tried.code != "closed":
+        return _change_page(visit, slip_of(visit, asked), after, tried)
+    return _back(after, [request], [request] if tried.message else [])
+
+
+@router.get("/query")
+def query_form(visit: Visitor, entry: int) -> Response:
+    told = visit.service.show(entry).telling
+    return page(visit, "query.html", told=told, tried=Attempt(), tab="/requests")
+
+
+@router.post("/query")
+def query(visit: Visitor, entry: int) -> Response:
+    told = visit.service.show(entry).telling
+    with attempt(visit) as tried:
+        text = _required(visit, "text", "Say what looks wrong.")
+        made = visit.service.query(entry, text, visit.typed("key") or None)
+        return _back(0, [made.request], [])
+    return page(visit, "query.html", tried.status, told=told, tried=tried, tab="/requests")
+
+
+def _settle(visit: Visit, number: int, way: Way) -> None:
+    service = visit.service
+    match way:
+        case "approve":
+            service.approve(number, {}, _stamp(visit))
+        case "rolled":
+            rolled = {name: visit.typed(name) for name in ROLL_FIELDS if visit.typed(name)}
+            if not rolled:
+                raise BadInput("Enter the dice, their total or the result.")
+            service.approve(number, rolled, _stamp(visit))
+        case "reject":
+            service.reject(number, _required(visit, "reason", "Give the player a reason."))
+        case "answer":
+            service.answer_query(number, _required(visit, "answer", "Write an answer first."))
+        case "withdraw":
+            service.withdraw(number)
+        case "accept":
+            service.accept(number)
+        case "decline":
+            service.decline(number)
+
+
+def _change_page(visit: Visit, slip: Slip, after: int, tried: Attempt) -> Response:
+    editing = Editing(visit, slip.asked.command, slip.asked.fields)
+    shown = {"slip": slip, "editing": editing, "after": after, "tried": tried}
+    return page(visit, "request_change.html", tried.status, tab="/requests", **shown)
+
+
+def _stamp(visit: Visit) -> dict[str, object]:
+    given: dict[str, object] = {
+        "key": visit.typed("key"),
+        "override": visit.typed("with-override"),
+        "secret": bool(visit.typed("in-secret")),
+    }
+    return {name: it for name, it in given.items() if it}
+
+
+def _required(visit: Visit, name: str, otherwise: str) -> str:
+    if not visit.typed(name):
+        raise BadInput(otherwise)
+    return visit.typed(name)
+
+
+def _back(after: int, done: list[int], late: list[int]) -> Response:
+    """To the same place in the queue, where the first of them now shows what came of it."""
+    said = {"done": ",".join(map(str, done)), "late": ",".join(map(str, late))}
+    place = f"#request-{done[0]}" if done else ""
+    return go_to(link("/requests", after=after or None, **said) + place)
+
+
+def _numbers(listed: str) -> list[int]:
+    return [int(it) for it in listed.split(",") if it]

@@ -1,0 +1,83 @@
+"""One page of requests, each with what is needed to judge it or to see what came of it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from commands.web.visits import Visit
+from ledger.errors import DowntimeError
+from ledger.rulebook.rulebook import ACTION
+from projections.history.changes import Shown
+from projections.history.telling import Telling
+from projections.odds.chances import Chance
+from projections.state.requests import RequestReport
+
+PAGE = 20
+SETTLED = 8
+
+
+@dataclass
+class Slip:
+    asked: RequestReport
+    # What it does whatever the dice show.
+    certain: list[Shown] = field(default_factory=list)
+    pool: str = ""
+    chances: list[Chance] = field(default_factory=list)
+    # The labels of the results that the table could report, by key.
+    results: dict[str, str] = field(default_factory=dict)
+    # The entry that came of it, or the one that it queries.
+    told: Telling | None = None
+
+
+@dataclass
+class Listing:
+    after: int
+    before: int | None
+    # Oldest first, with those that have just been settled still in their places.
+    queue: list[Slip]
+    waiting: int
+    settled: list[Slip]
+    # Where the next page of each list starts, if it has one.
+    later: int | None
+    older: int | None
+
+    @property
+    def approvable(self) -> list[int]:
+        asked = (it.asked for it in self.queue)
+        return [it.request for it in asked if "approve" in it.can and not it.problem]
+
+
+def listing(visit: Visit, after: int, before: int | None, kept: list[int]) -> Listing:
+    """With `before`, a page of older settled requests alone."""
+    service = visit.service
+    waiting = service.requests()
+    rest = [] if before else [it for it in waiting if it.request > after]
+    queue = {it.request: it for it in rest[:PAGE]}
+    queue |= {it: service.request_of(it) for it in kept[:PAGE] if it not in queue}
+    closed = service.settled_requests(before, SETTLED + 1)
+    return Listing(
+        after,
+        before,
+        [slip_of(visit, queue[it]) for it in sorted(queue)],
+        len(waiting),
+        [slip_of(visit, it) for it in closed[:SETTLED] if it.request not in queue],
+        later=rest[PAGE - 1].request if len(rest) > PAGE else None,
+        older=closed[SETTLED - 1].request if len(closed) > SETTLED else None,
+    )
+
+
+def slip_of(visit: Visit, asked: RequestReport) -> Slip:
+    service, slip = visit.service, Slip(asked)
+    if number := asked.entry or asked.about:
+        slip.told = service.show(number).telling
+    elif asked.status == "waiting" and not asked.problem:
+        # A player may not preview an offer that is someone else's.
+        with suppress(DowntimeError):
+            preview = service.check(asked.command, asked.fields)
+            slip.certain = preview.changes
+            if roll := preview.forecast:
+                slip.pool = roll.pool
+                slip.results = {key: it.label for key, it in roll.prospects.items()}
+    if slip.pool and asked.command.startswith(ACTION):
+        with suppress(DowntimeError):
+            slip.chances = service.odds(asked.command, asked.fields).bands
+    return slip
