@@ -1,5 +1,7 @@
 import pytest
 
+from tests.projections.export.player import Player
+
 # Everything secret here is called Zephyr, or moves by 777 or 613.
 STORY = """
 character add Mara wounds=5 max-wounds=9 --player Sam
@@ -46,3 +48,12 @@ def played(gm):
     for line in CORRECTIONS:
         gm(line)
     return gm
+
+
+@pytest.fixture
+def player(played, browser):
+    reader = Player(played, browser)
+    yield reader
+    reader.close()
+    # A script's error would be here, and so would any attempt to fetch something.
+    assert reader.problems == []
