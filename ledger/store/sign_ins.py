@@ -42,14 +42,21 @@ class SignIns:
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Holds the writer lock, so that an invitation cannot be used twice."""
+        with self._naming_the_grant(), self._store.locked():
+            self._store.create_table(self._table, COLUMNS)
+            self._delete("expires BETWEEN 1 AND ?", int(time.time()))
+            yield
+
+    @contextmanager
+    def _naming_the_grant(self) -> Iterator[None]:
         try:
-            with self._store.locked():
-                self._store.create_table(self._table, COLUMNS)
-                self._delete("expires BETWEEN 1 AND ?", int(time.time()))
-                yield
+            yield
         except StoreError as error:
-            if self._store.path is None and "sign_ins" in error.message + error.hint:
-                error.hint = "docs/postgresql.md has the grant that signing in needs."
+            if "closed to this role" in error.message:
+                error.hint = (
+                    "Signing in needs the database's owner to run `downtime invite` once, and "
+                    f"`GRANT SELECT, INSERT, DELETE ON {self._table} TO` this role."
+                )
             raise
 
     def add(self, secret: str, granted: Pass) -> None:
@@ -90,11 +97,12 @@ class SignIns:
     def _select(self, where: str, value: object) -> list[tuple[str, Pass]]:
         if not self._store.has_table(self._table):
             return []
-        rows = self._store.sql(
-            f"SELECT digest, kind, member, gm, expires FROM {self._table}"
-            f" WHERE stream = ? AND {where} AND (expires = 0 OR expires > ?)",
-            [self._store.stream, value, int(time.time())],
-        )
+        with self._naming_the_grant():
+            rows = self._store.sql(
+                f"SELECT digest, kind, member, gm, expires FROM {self._table}"
+                f" WHERE stream = ? AND {where} AND (expires = 0 OR expires > ?)",
+                [self._store.stream, value, int(time.time())],
+            )
         return [(digest, Pass(kind, name, bool(gm), end)) for digest, kind, name, gm, end in rows]
 
 

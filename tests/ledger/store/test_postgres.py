@@ -91,7 +91,7 @@ def test_the_documented_role_can_append_and_cannot_rewrite(gm, home, monkeypatch
     from psycopg.errors import InsufficientPrivilege
 
     page = (ROOT / "docs" / "postgresql.md").read_text("utf-8")
-    grants, to_start = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
+    grants, to_start, _ = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
     home.sql(grants)
     login = {"user": "gm", "password": "choose-one"}
     url = home.server.url(home.database, **login)
