@@ -134,7 +134,7 @@ def holder(ledger: Ledger, secret: str, kind: "Kind") -> Actor:
             else "You are not signed in.",
             "Ask your GM for a new invitation.",
         )
-    return Actor(granted.member, granted.gm, remote=True)
+    return Actor(granted.member, granted.gm)
 
 
 def accept(ledger: Ledger, invitation: str) -> str:
