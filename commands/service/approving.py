@@ -1,5 +1,6 @@
 """A request becoming an entry. Both are written within the proposal's one transaction."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -77,6 +78,8 @@ def _advise(error: DowntimeError, number: int) -> None:
         results = listing(it.key for it in reversed(error.check.bands))
         error.hint = f"Roll at the table, then `downtime approve {number} {way}`."
         error.hint += f" The results are {results}." if error.check.bands else ""
+    elif isinstance(error, BadInput):
+        error.hint = re.sub(r"add --(result|dice|total) with", r"give \1= with", error.hint)
     elif isinstance(error, Refused):
         lift = ", add --override REASON" * isinstance(error, RuleRefused)
         error.hint = (

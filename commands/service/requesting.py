@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from commands.service.playing import Fields, Playing, Vetted
 from ledger import limits
@@ -47,6 +47,20 @@ class Requesting(Playing):
             if self._needs_leave(vetted):
                 return self._ask_for(vetted, own)
             return self._record_own(command, fields, stamp)
+
+    def route(self, command: str, fields: Fields) -> Literal["record", "request", "offer"]:
+        """What `submit` would do. While the fields would be refused, what it does as a rule."""
+        if self.actor.gm:
+            return "record"
+        try:
+            vetted = self.vet(command, fields)
+        except (BadInput, Refused):
+            if command == "trade":
+                return "offer"
+            return "request" if self.needs_approval(command) else "record"
+        if vetted.other_player:
+            return "offer"
+        return "request" if self._needs_leave(vetted) else "record"
 
     def needs_approval(self, command: str) -> bool:
         """As a rule. A self-serve one needs it too if it names a price, or others' characters."""
@@ -196,7 +210,7 @@ class Requesting(Playing):
         self._allow_for_waiting(vetted)
         stamp, given = stamp.addressed(self.ledger.campaign), decision.given()
         asked = Asked(
-            **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key"}),
+            **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key", "source"}),
             command=decision.command,
             given=given,
             summary=wording.summary(decision),

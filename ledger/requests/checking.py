@@ -1,5 +1,6 @@
 """Trying a request against the rules, with no roll made and nothing kept."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -8,7 +9,6 @@ from ledger.campaign.change import merge
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Stamp
-from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
 from ledger.requests.request import Asked, Request
 from ledger.requests.wording import characters
@@ -17,19 +17,23 @@ from ledger.rules.decision import Decision, decide
 from ledger.rules.forecast import forecast
 
 _COSTS = ("stats", "actions", "days")
+# How a refusal cites entries. Those of requests that are only supposed do not exist.
+_ENTRIES = re.compile(r" \(spent in entr[^)]*\)|,? (in|from) entry \d+")
 
 
-def try_out(ledger: Ledger, decision: Decision, after: Iterable[Asked] = ()) -> Outcome | None:
-    """Raises what recording it would, were the requests `after` approved first. None if it hangs
-    on a roll."""
+def try_out(ledger: Ledger, decision: Decision, after: Iterable[Asked] = ()) -> None:
+    """Raises what recording it would, were the requests `after` approved first."""
     campaign = ledger.campaign
     with _supposing(ledger, after) as number:
         try:
             decided = decide(campaign, ledger.rules, decision, number, Dice())
         except RollNeeded:
-            return None
+            return
+        except (BadInput, Refused) as error:
+            if number > ledger.history.head + 1:
+                error.message = _ENTRIES.sub("", error.message)
+            raise
         campaign.revert(decided.changes)
-        return decided.outcome
 
 
 def claims_on(rules: Rulebook, decision: Decision, waiting: Iterable[Request]) -> list[Request]:

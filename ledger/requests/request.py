@@ -8,6 +8,7 @@ from eventsourcing.domain import BaseAggregate, CanInitAggregate, CanMutateAggre
 
 from ledger.errors import Refused
 from ledger.events.base import Json, Record
+from ledger.events.entry import Source
 
 Status = Literal["waiting", "approved", "rejected", "withdrawn"]
 
@@ -27,6 +28,8 @@ class Asked(Record):
     secret: bool = False
     seen_by: tuple[str, ...] = ()
     key: str | None = None
+    # The row of a file that it was imported from.
+    source: Source | None = None
     # The character whose player must accept it first, as with a trade.
     offered_to: str | None = None
 

@@ -55,13 +55,10 @@ class SelfServe(HouseRule):
     def read(self, typed: str, among: Collection[str] = ()) -> str:
         if typed.strip().lower() == OFF:
             return ""
-        hint = f"Give any of {', '.join(sorted(among))}; or {OFF}."
-        if not (names := [it.strip() for it in typed.split(",") if it.strip()]):
-            raise BadInput(f"{self.key} names nothing.", hint)
-        what = "player's action or command"
-        return ",".join(
-            dict.fromkeys(match_word(it.removeprefix("do "), among, what, hint) for it in names)
-        )
+        if not (names := [it.strip().removeprefix("do ") for it in typed.split(",") if it.strip()]):
+            raise BadInput(f"{self.key} names nothing.", f"Give {self.takes}.")
+        known = sorted(among)
+        return ",".join(dict.fromkeys(match_word(it, known, "player's command") for it in names))
 
     def covers(self, campaign: Campaign, command: str) -> bool:
         return command.removeprefix("do ") in self.value(campaign).split(",")

@@ -20,7 +20,7 @@ from commands.cli.base import (
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.requests import print_request, request_lines
-from commands.cli.terminal import paragraph
+from commands.cli.terminal import dim, paragraph
 from commands.cli.write.entries import Actions, Family, decision_command, rules_for, typed_fields
 from commands.cli.write.recording import write_at_once
 from commands.service.approving import Approve
@@ -34,6 +34,7 @@ from ledger.text.names import counted, match_word
 
 # They set a campaign up, or are the GM's own doing.
 _NOT_ASKED_FOR = ("init", "reveal", "rules")
+_EACH = "`downtime approve ID` says what each one needs."
 _ASKING = ("why", "by", "secret", "_seen_by", "key")
 
 
@@ -154,10 +155,9 @@ def _approve_all(context: Context, writing: Writing) -> None:
     done = context.service.approve_all(writing.stamp)
     if any(it.forecast for it in done.approved):
         _stop_a_rehearsal(context)
-    left = [f"Request {it.request} still waits: {it.cause}" for it in done.waiting]
+    left = [f"Request {it.request} still waits. {it.cause}" for it in done.waiting]
     if not done.approved and any(it.refused for it in done.waiting):
-        hint = "Change, override or reject each by its number."
-        raise Refused("\n".join(left), hint, waiting=[it.request for it in done.waiting])
+        raise Refused("\n".join(left), _EACH, waiting=[it.request for it in done.waiting])
     if context.json:
         context.answer(done.as_json, list)
         return
@@ -165,6 +165,7 @@ def _approve_all(context: Context, writing: Writing) -> None:
         print_receipt(context, report)
     total = f"Approved {counted(len(done.approved), 'request')}."
     said = [total, *left] if done.approved or left else ["No requests are waiting."]
+    said += [dim(_EACH)] if left else []
     context.show(line for it in said for line in paragraph(it, 0, 2))
 
 
