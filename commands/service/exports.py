@@ -19,6 +19,7 @@ def is_archive(path: str | Path) -> bool:
 
 def archive(ledger: Ledger, path: str, viewpoint: Viewpoint) -> Exported:
     from ledger.integrity.archive import write_archive
+    from ledger.integrity.carried import read_requests
 
     given = {
         "--at": viewpoint.get("at") is not None,
@@ -31,9 +32,9 @@ def archive(ledger: Ledger, path: str, viewpoint: Viewpoint) -> Exported:
             f"An archive is always whole, secrets too, so it cannot take {listing(options, 'or')}.",
             "Leave that out, or export a workbook, a page or CSV files.",
         )
-    ledger.refresh()
+    requests = read_requests(ledger)
     with destination(ledger.history, Path(path)) as scratch, scratch.open("wb") as file:
-        seal = write_archive(ledger.history, file)
+        seal = write_archive(ledger.history, file, requests)
     return Exported("archive", path, [path], seal=seal)
 
 

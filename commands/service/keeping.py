@@ -72,6 +72,7 @@ class Keeping(Viewing):
         """To a new file, a server, or a dated file in a folder, which is backups/ unless given."""
         from commands.service.copies import BackedUp
         from ledger.integrity.backup import backup
+        from ledger.integrity.carried import read_requests
 
         self._require_gm("back up the campaign")
         self.ledger.refresh()
@@ -80,7 +81,8 @@ class Keeping(Viewing):
         if isinstance(target, Path) and (target.is_dir() or str(location).endswith(("/", "\\"))):
             own = self.ledger.store.path
             target = _dated(target, own.stem if own else slug(self.ledger.campaign.settings.name))
-        found = backup(self.ledger.history, target)
+        requests = read_requests(self.ledger)
+        found = backup(self.ledger.history, target, requests)
         return BackedUp(str(target), found.entries, str(found.seal))
 
     def export(self, path: str | Path, **viewpoint: Unpack[Viewpoint]) -> Exported:

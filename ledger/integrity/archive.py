@@ -3,8 +3,9 @@
 import json
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -13,6 +14,7 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import BadInput
 from ledger.integrity.backup import copy_campaign
+from ledger.integrity.carried import Carried
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified, check_chain
 from ledger.store.history import History, Progress, silently
@@ -20,8 +22,15 @@ from ledger.store.mapper import FORMAT, UPCASTERS, is_intact, read_entry
 
 # The stored bytes go last on a line, and are cut out of it rather than parsed and written again.
 _LINE = re.compile(
-    r'\{(?:"format":(?P<format>\d{1,9}),"seal":"(?P<seal>seal-[1-9]\d{0,12}-[0-9a-f]{32})",)?'
+    r'\{(?:"format":(?P<format>\d{1,9}),"seal":"(?P<seal>seal-[1-9]\d{0,12}-[0-9a-f]{32})",'
+    r'(?:"requests":"(?P<requests>[0-9a-f]{32})",)?)?'
     r'"entry":(?P<entry>\d{1,13}),"topic":"(?P<topic>[\w.-]{1,50})","state":(?P<state>\{.*\})\}',
+    re.ASCII,
+)
+# Requests follow the entries. They are in no hash chain, so the first line has a digest of them.
+_REQUEST = re.compile(
+    r'\{"request":(?P<request>\d{1,9}),"version":(?P<version>\d{1,9}),'
+    r'"topic":"(?P<topic>[\w.-]{1,50})","state":(?P<state>\{.*\})\}',
     re.ASCII,
 )
 _FORMAT = re.compile(r'\{"format":(\d{1,9}),', re.ASCII)
@@ -33,17 +42,33 @@ _ANOTHER_COPY = (
 )
 
 
-def write_archive(history: History, file: BinaryIO) -> Seal:
+def write_archive(history: History, file: BinaryIO, requests: Sequence[Carried] = ()) -> Seal:
     """A campaign whose chain is broken is refused, since its archive would never restore."""
     seal = Seal.of(history.head, history.head_hash)
     history.store.check_file()
     check_chain(history)
     opening = f'"format":{FORMAT},"seal":"{seal}",'
+    if requests:
+        opening += f'"requests":"{_digest(requests)}",'
     for row in history.store.rows(0, seal.entry):
         head = f'{{{opening}"entry":{row.originator_version},"topic":{json.dumps(row.topic)}'
         file.write(head.encode() + b',"state":' + row.state + b"}\n")
         opening = ""
+    file.writelines(map(_request_line, requests))
     return seal
+
+
+def _request_line(carried: Carried) -> bytes:
+    request, row = carried
+    head = f'{{"request":{request},"version":{row.originator_version},"topic":"{row.topic}"'
+    return head.encode() + b',"state":' + row.state + b"}\n"
+
+
+def _digest(requests: Iterable[Carried]) -> str:
+    digest = sha256()
+    for carried in requests:
+        digest.update(_request_line(carried))
+    return digest.hexdigest()[:32]
 
 
 class Archive:
@@ -60,6 +85,7 @@ class Archive:
         if not found["seal"]:
             raise self._damaged("it has lost the seal")
         self.seal = Seal.parse(found["seal"])
+        self._digest: str | None = found["requests"]
         self._first = self._row(found)
         # As given to `init`.
         self.name = str(read_entry(self._first).given.get("name", ""))
@@ -78,13 +104,15 @@ class Archive:
         """Makes a new campaign, which comes to exist only once it has passed `verify`."""
         rows = chain([self._first], self._rest())
         try:
-            return copy_campaign(rows, location, self.seal, progress, self._path)
+            return copy_campaign(rows, location, self.seal, progress, self._path, self._requests)
         except Unsound as error:
             line = self._lines[min(error.entry or 1, len(self._lines)) - 1]
             raise BadInput(f"{self._label}, line {line}: {error}", _ANOTHER_COPY) from error
 
     def _rest(self) -> Iterator[StoredEvent]:
-        while text := self._next_line():
+        while not (self._digest and len(self._lines) == self.seal.entry) and (
+            text := self._next_line()
+        ):
             yield self._row(self._parse(text))
         if len(self._lines) < self.seal.entry:
             raise BadInput(
@@ -92,6 +120,21 @@ class Archive:
                 f"{len(self._lines):,} of its {self.seal.entry:,} entries.",
                 _ANOTHER_COPY,
             )
+
+    def _requests(self) -> list[Carried]:
+        requests = []
+        while text := self._next_line():
+            if not (found := _REQUEST.fullmatch(text)):
+                raise self._damaged("it is cut short, or is not a request")
+            state = found["state"].encode(errors="surrogateescape")
+            row = StoredEvent("", int(found["version"]), found["topic"], state)
+            requests.append(Carried(int(found["request"]), row))
+        if self._digest and _digest(requests) != self._digest:
+            raise BadInput(
+                f"The requests at the end of {self._label} are cut off, or not as they were written.",
+                _ANOTHER_COPY,
+            )
+        return requests
 
     def _next_line(self, limit: int = -1) -> str:
         try:

@@ -1,6 +1,6 @@
 """Remaking the caches, and copying a campaign whole."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import Campaign
+from ledger.integrity.carried import Carried, write_requests
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Verified, check_chain, verify
 from ledger.store import new_store
@@ -38,13 +39,16 @@ def copy_campaign(
     seal: Seal,
     progress: Progress = silently,
     source: Path | None = None,
+    requests: Callable[[], Sequence[Carried]] = tuple,
 ) -> Verified:
     """Makes a new campaign of these stored entries, which `seal` must cover. It comes to exist
-    only once it has passed `verify`, and is no more readable than the file `source`."""
+    only once it has passed `verify`, and is no more readable than the file `source`.
+    `requests` is asked once the entries have been read."""
     with new_store(location, source) as store:
         rows = iter(rows)
         while page := [replace(row, originator_id=store.stream) for row in islice(rows, PAGE)]:
             store.append_rows(page)
+        write_requests(store, requests())
         history = History(store)
         history.progress = progress
         check_chain(history, seal)
@@ -52,10 +56,13 @@ def copy_campaign(
         return verify(history, seal)
 
 
-def backup(history: History, location: str | Path | Address) -> Verified:
+def backup(
+    history: History, location: str | Path | Address, requests: Sequence[Carried] = ()
+) -> Verified:
     """Entries never change, so those up to the head can be copied while others write."""
     seal = Seal.of(history.head, history.head_hash)
     store = history.store
     store.check_file()
     check_chain(history)
-    return copy_campaign(store.rows(0, history.head), location, seal, history.progress, store.path)
+    rows = store.rows(0, history.head)
+    return copy_campaign(rows, location, seal, history.progress, store.path, lambda: requests)

@@ -1,0 +1,62 @@
+"""The requests that travel with a campaign's entries, in a backup or an archive."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from eventsourcing.persistence import StoredEvent
+
+from ledger.ledger import Ledger
+from ledger.requests.queue import Queue, note_key
+from ledger.store.base import Store
+
+# After this many readings that a writer has overtaken, writers are made to wait.
+_TRIES = 3
+
+
+class Carried(NamedTuple):
+    """One stored event of a request."""
+
+    request: int
+    row: StoredEvent
+
+
+def read_requests(ledger: Ledger) -> list[Carried]:
+    """Refreshes the ledger too, so that an approval and its entry are both in or both out."""
+    for _ in range(_TRIES):
+        ledger.refresh()
+        queue = Queue.of(ledger.store)
+        found = _events(ledger.store, queue)
+        ledger.refresh()
+        if Queue.of(ledger.store) == queue:
+            return found
+    with ledger.writing():
+        return _events(ledger.store, Queue.of(ledger.store))
+
+
+def write_requests(store: Store, carried: Sequence[Carried]) -> None:
+    """Into a new store. The queue and the keys are worked out again, which reads every request."""
+    if not carried:
+        return
+    from ledger.requests.book import RequestBook
+
+    store.append_rows([replace(row, originator_id=_stream(store, it)) for it, row in carried])
+    book, made, waiting = RequestBook(store), carried[-1].request, []
+    for request in map(book.get, range(1, made + 1)):
+        if request.status == "waiting":
+            waiting.append(request.number)
+        if request.asked.key:
+            note_key(store, request.asked.by, request.asked.key, request.number)
+    Queue(0, made, tuple(waiting)).save(store)
+
+
+def _events(store: Store, queue: Queue) -> list[Carried]:
+    return [
+        Carried(number, row)
+        for number in range(1, queue.made + 1)
+        for row in store.recorder.select_events(_stream(store, number))
+    ]
+
+
+def _stream(store: Store, request: int) -> str:
+    return store.side_stream(f"request-{request}")
