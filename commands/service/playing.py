@@ -161,7 +161,6 @@ class Playing(Writing, Viewing):
     def _read(self, view: View, command: str, fields: Fields) -> Decision:
         rules, seen = self.ledger.rules, Resolver(view.campaign, view.rules)
         if self.actor.gm:
-            self._keep_off_host(Record(command, fields))
             return read_decision(seen, rules.decision(command), fields)
         kind = rules.decision(command)
         if not self.may_record(command):

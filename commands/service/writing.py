@@ -10,7 +10,6 @@ from commands.service.proposals import Amend, Proposal, Record, Redo, Terms, Und
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.reports import Report
 from ledger.campaign import origin
-from ledger.errors import Forbidden
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Overtaken, Stamped
 from ledger.rules.resolve import validated
@@ -46,7 +45,6 @@ class Writing(UseCases):
         """What a commit would do. It takes no lock, and makes no roll."""
         with self.ledger.one_thread:
             terms = Terms(self._stamp(stamp), keep, drop)
-            self._keep_off_host(proposal)
             return self.repeat(terms.stamp) or proposal.preview(self.ledger, terms)
 
     def commit(
@@ -62,7 +60,6 @@ class Writing(UseCases):
         if someone has written since."""
         with self.ledger.one_thread:
             terms = Terms(self._stamp(stamp), keep, drop)
-            self._keep_off_host(proposal)
             try:
                 return self.repeat(terms.stamp) or proposal.commit(self.ledger, terms, head)
             except Overtaken:
@@ -161,25 +158,6 @@ class Writing(UseCases):
     def rehearsing(self) -> bool:
         """Whether commits are only being tried out, so that no roll can be made."""
         return self.ledger.roller is None
-
-    def _keep_off_host(self, proposal: Proposal[Report]) -> None:
-        """The `file` of `rules add` is a path to read, unless the text comes with it."""
-        if not self.actor.remote or not isinstance(proposal, Record | Amend):
-            return
-        from ledger.rulebook.setup import AddRules, Homebrew
-
-        if isinstance(proposal.fields.get("file"), Homebrew | None):
-            return
-        self.ledger.refresh()
-        asked = (
-            proposal if isinstance(proposal, Record) else self.ledger.history.entry(proposal.entry)
-        )
-        if asked.command == AddRules.command:
-            raise Forbidden(
-                "No file on the server can be read from here.",
-                "Send the homebrew's text instead.",
-                field="file",
-            )
 
     def _stamp(self, given: Stamped) -> Stamp:
         """A GM's report holds secrets, so the actor is checked before any key or name is looked

@@ -12,7 +12,7 @@ from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
 from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.problems import Problem, Spot
-from ledger.imports.repeats import Repeats, recognise
+from ledger.imports.repeats import Repeats, recognise, requested
 from ledger.ledger import Ledger
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec
@@ -99,6 +99,7 @@ class Actions:
         batch.remarks += self.grid.remarks
         self._explain_columns(batch)
         marks = [it.mark for it in self._actions]
+        batch.earlier += requested(batch.ledger.store, refused_too=not self._voided)
         known = recognise(batch, self.grid.file, marks, self._repeats)
         rows = batch.ledger.history.progress(enumerate(self._actions), "Importing", len(marks))
         for at, action in rows:

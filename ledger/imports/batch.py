@@ -32,6 +32,8 @@ class Earlier(NamedTuple):
     entry: int
     source: Source
     voided: bool
+    # Whether it is a request that the import made, so that `entry` is that request's number.
+    is_request: bool = False
 
 
 @dataclass
@@ -106,15 +108,18 @@ class Batch:
         try:
             receipt = self._decide(command, fields, stamped)
         except (BadInput, Refused) as error:
-            # The example of a command line would be no help in a file.
-            if isinstance(error, BadField) and error.hint.startswith("For example"):
-                error.hint = ""
-            self.problems.append(Problem.of(blame(error) if blame else spot, error))
+            self.note_problem(error, blame(error) if blame else spot)
             return None
         if receipt.entry is None:
             raise Unrolled
         self.steps.append(Step(spot, title, receipt))
         return receipt
+
+    def note_problem(self, error: BadInput | Refused, spot: Spot) -> None:
+        # The example of a command line would be no help in a file.
+        if isinstance(error, BadField) and error.hint.startswith("For example"):
+            error.hint = ""
+        self.problems.append(Problem.of(spot, error))
 
     def _decide(self, command: str, fields: Mapping[str, object], stamp: Stamp) -> Receipt:
         if self._late is None:

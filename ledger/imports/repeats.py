@@ -11,6 +11,8 @@ from typing import Literal
 
 from ledger.errors import BadInput
 from ledger.imports.batch import Batch, Earlier
+from ledger.requests.queue import Queue
+from ledger.store.base import Store
 from ledger.text.names import counted, listing, slug
 
 # What to do with a row that repeats one imported in an earlier period.
@@ -35,12 +37,13 @@ def recognise(
         for at, mark in enumerate(marks):
             if at not in found and waiting[likeness(mark)]:
                 found[at] = waiting[likeness(mark)].pop()
-        taken = {it.entry for it in found.values()}
-        pool = [it for it in pool if it.entry not in taken]
+        taken = {(it.entry, it.is_request) for it in found.values()}
+        pool = [it for it in pool if (it.entry, it.is_request) not in taken]
     gone = [
         it.entry
         for it in pool
-        if not it.voided and it.source.period == batch.period and _same(it.source.file, file)
+        if not (it.voided or it.is_request)
+        if it.source.period == batch.period and _same(it.source.file, file)
     ]
     if gone and len(found) < len(marks):
         batch.warnings.append(
@@ -48,6 +51,20 @@ def recognise(
             "counts as a new action: void the old entry, or amend it instead."
         )
     return found
+
+
+def requested(store: Store, refused_too: bool) -> list[Earlier]:
+    """The rows that were imported as requests. Those that were turned down count too, or they
+    would come back each time that the file grows."""
+    if not (made := Queue.of(store).made):
+        return []
+    from ledger.requests.book import RequestBook
+
+    return [
+        Earlier(it.number, it.asked.source, voided=False, is_request=True)
+        for it in map(RequestBook(store).get, range(1, made + 1))
+        if it.asked.source and (refused_too or it.status in ("waiting", "approved"))
+    ]
 
 
 def _older(batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | None) -> list[Earlier]:

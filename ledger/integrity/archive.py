@@ -131,7 +131,7 @@ class Archive:
             requests.append(Carried(int(found["request"]), row))
         if self._digest and _digest(requests) != self._digest:
             raise BadInput(
-                f"The requests at the end of {self._label} are cut off, or not as they were written.",
+                f"The requests at the end of {self._label} are cut off, or have been changed.",
                 _ANOTHER_COPY,
             )
         return requests

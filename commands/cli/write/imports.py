@@ -95,12 +95,14 @@ def roster(
     type=click.Choice(["skip", "new"]),
     help="What to do with rows like those of an earlier period.",
 )
+@click.option("--as-requests", is_flag=True, help="Make requests, to be approved and rolled later.")
 def actions(
     context: Context,
     /,
     file: str,
     repeats: Literal["skip", "new"] | None,
     voided: bool,
+    as_requests: bool,
     **params: Any,
 ) -> None:
     """Take a sheet of actions from a csv, tsv, xlsx or ods file.
@@ -112,7 +114,7 @@ def actions(
     from commands.service.importing import ActionsFile
 
     source = ActionsFile(Path(file), _reading(params), repeats=repeats, voided=voided)
-    _carry_out(context, source, Writing(context, params))
+    _carry_out(context, source, Writing(context, params), as_requests)
 
 
 @_importer("compcon", "kestrel.json magpie.json")
@@ -130,17 +132,29 @@ def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params:
     )
 
 
-def _carry_out(context: Context, source: "Source", writing: Writing) -> None:
+def _carry_out(
+    context: Context, source: "Source", writing: Writing, as_requests: bool = False
+) -> None:
     from commands.cli.render.import_report import print_import, print_news
     from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
+    from ledger.errors import BadInput
     from ledger.imports.problems import BadRows
 
+    if as_requests and writing.before is not None:
+        raise BadInput("A request cannot be put before an entry.", "Leave out --before.")
     proposal = context.service.importing(source, writing.before)
     refuse_in_a_script(context, writing.dry_run or not writing.yes, "an import")
     refuse_stray_settling(context, writing)
-    dialogue = Dialogue(context, "Import this?", print_import, print_news, asks_on_stderr=False)
     try:
-        dialogue.carry_out(proposal, writing)
+        if as_requests:
+            from commands.cli.render.sign_ups import print_made, print_sign_ups
+            from commands.service.signing_up import SigningUp
+
+            asking = Dialogue(context, "Make these requests?", print_sign_ups, print_made, False)
+            asking.carry_out(SigningUp(context.service, proposal.importer), writing)
+        else:
+            dialogue = Dialogue(context, "Import this?", print_import, print_news, False)
+            dialogue.carry_out(proposal, writing)
     except BadRows as error:
         if context.held is None:
             context.answer(error.as_json, list)

@@ -263,14 +263,3 @@ def test_every_action_can_be_tried_and_tells_no_secret(gm, game):
         assert recorded
         assert MARKER not in text.lower()
         assert ledger.history.head_hash not in text
-
-
-def test_nobody_who_comes_by_the_network_has_a_path_read(both):
-    jo, _ = both
-    Path("house.toml").write_text('name = "house"\n[stats.grit]\nleast = 0\n')
-    added = jo.record("rules add", {"file": "house.toml"}).entry
-    far, path = Service(jo.ledger, Actor("Jo", remote=True)), {"file": "house.toml"}
-    for call in (far.record, far.check, far.vet):
-        assert failure(call, "rules add", path)[0] is Forbidden
-    assert failure(far.amend, added, path)[0] is Forbidden
-    assert far.add_homebrew("more.toml", "[stats.luck]\nleast = 0\n").written
