@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -7,3 +7,5 @@ class Actor:
 
     name: str
     gm: bool = True
+    # Whether they come by the network, and so may not have the host's files read.
+    remote: bool = field(default=False, compare=False)

@@ -1,11 +1,11 @@
-"""What a player may ask for, for whom, and with which fields. Whatever is not here is the GM's."""
+"""For whom a player may act, and with which fields. `Rulebook.is_play` has the commands."""
 
 from collections.abc import Iterator, Mapping
 
 from ledger.campaign import PARTY, Campaign, Character
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput, Forbidden
-from ledger.rulebook.rulebook import ACTION, Rulebook
+from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import EVERYONE
 from ledger.rules.resolve import BadField, Resolver
@@ -13,17 +13,9 @@ from ledger.text.names import fold
 
 ASK = "Ask your GM."
 
-# Beside the actions.
-_PLAY = ("buy", "choose", "note", "sell", "split", "take", "trade", "transfer")
 # The fields that name whoever pays, and whoever only receives.
 _PAYERS = ("paid_by", "payer")
 _RECEIVERS = ("to", "paid_to")
-
-
-def is_play(rules: Rulebook, command: str) -> bool:
-    if command not in rules.decisions:
-        return False
-    return (command in _PLAY or command.startswith(ACTION)) and not rules.decision(command).gm_only
 
 
 def open_fields(kind: type[Decision]) -> set[str]:

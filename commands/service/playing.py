@@ -40,7 +40,7 @@ class Playing(Writing, Viewing):
     def may_record(self, command: str) -> bool:
         """Whether the actor may ask for it. A player may still need approval."""
         rules = self.ledger.rules
-        return command in rules.decisions if self.actor.gm else permissions.is_play(rules, command)
+        return command in rules.decisions if self.actor.gm else rules.is_play(command)
 
     def open_fields(self, command: str) -> set[str]:
         if not self.may_record(command):

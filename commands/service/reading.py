@@ -120,6 +120,7 @@ class Reading(Viewing):
         text: str | None = None,
         player: str | None = None,
         period: int | None = None,
+        before: int | None = None,
         limit: int | None = None,
         **viewpoint: Unpack[Viewpoint],
     ) -> Tellings:
@@ -135,7 +136,7 @@ class Reading(Viewing):
                 field="limit",
             )
         view = self.view(**viewpoint)
-        only = Filter(who, project, faction, by, session, kind, text, player, period)
+        only = Filter(who, project, faction, by, session, kind, text, player, period, before)
         return Tellings(view, log(view, only, limit))
 
     def show(self, entry: int, **viewpoint: Unpack[Viewpoint]) -> FullEntry:

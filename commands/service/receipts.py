@@ -40,6 +40,8 @@ class Unrolled(NamedTuple):
     prospects: dict[str, Prospect]
     # By result, for those that could be worked out.
     outcomes: dict[str, list[Shown]]
+    # Whether only the table can make it.
+    lacks_dice: bool = False
 
 
 @dataclass(kw_only=True)
@@ -258,4 +260,5 @@ def _unrolled(view: View, forecast: Forecast) -> Unrolled:
         )
         for band in reversed(check.bands)
     }
-    return Unrolled(check.describe(), describe(view, forecast.certain), prospects, outcomes)
+    certain = describe(view, forecast.certain)
+    return Unrolled(check.describe(), certain, prospects, outcomes, bool(check.lacks_dice))

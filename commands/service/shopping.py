@@ -2,15 +2,14 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from commands.service.playing import Playing
-from commands.service.viewing import Viewpoint
+from commands.service.viewing import Viewing, Viewpoint
 
 if TYPE_CHECKING:
     from projections.history.why import Why
     from projections.state.shop import OnSale
 
 
-class Shopping(Playing):
+class Shopping(Viewing):
     def shop(self, **viewpoint: Unpack[Viewpoint]) -> "list[OnSale]":
         from projections.state.shop import shop
 
