@@ -1,5 +1,3 @@
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from commands.cli.base import Command, Option, writing_options
@@ -11,12 +9,11 @@ from commands.service.results import as_json
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.rules.decision import Decision
 from ledger.text.names import counted
-from projections.odds.chances import Chance, Odds
+from projections.odds.chances import Odds
+from projections.odds.figures import charted, percent, tenths
 from projections.odds.prospects import Prospects
 
 _BAR = 30
-# More amounts than this are charted in ranges.
-_ROWS = 20
 
 
 class OddsOf(Actions):
@@ -52,19 +49,6 @@ show_odds = OddsOf(
 )
 
 
-def _tenths(number: Fraction) -> str:
-    whole, tenth = divmod(int(number * 10 + Fraction(1, 2)), 10)
-    return f"{Decimal(whole):,}.{tenth}"
-
-
-def percent(chance: Fraction) -> str:
-    """Only the impossible shows as 0%, and only the certain as 100%."""
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    shown = f"{_tenths(chance * 100)}%"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown)
-
-
 def _lines(found: Odds) -> list[str]:
     if found.pool is None:
         return paragraph(
@@ -81,7 +65,7 @@ def _lines(found: Odds) -> list[str]:
 
 
 def _chart(found: Odds) -> list[str]:
-    chances = [(it.label, it.chance) for it in found.bands] or _in_ranges(found.amounts)
+    chances = charted(found)
     room = screen_width() - max(width_of(label) for label, _ in chances) - len("      >99.9%")
     width = max(min(room, _BAR), 4)
     rows = (
@@ -95,18 +79,6 @@ def _chart(found: Odds) -> list[str]:
     return table(rows, right=[1], indent=2)
 
 
-def _in_ranges(amounts: list[Chance]) -> list[tuple[str, Fraction]]:
-    size = -(-len(amounts) // _ROWS)
-    runs = [amounts[at : at + size] for at in range(0, len(amounts), size)]
-    return [
-        (
-            " to ".join(dict.fromkeys([run[0].label, run[-1].label])),
-            sum((it.chance for it in run), Fraction()),
-        )
-        for run in runs
-    ]
-
-
 def _project_lines(it: Prospects) -> list[str]:
     missing = "too far off to work out exactly"
     if it.expected_actions is None:
@@ -114,7 +86,7 @@ def _project_lines(it: Prospects) -> list[str]:
     else:
         cleared = ", if each block is cleared" * it.can_block
         cleared += ", until it is done or ready" * it.can_wait
-        expected = f"{_tenths(it.expected_actions)} on average{cleared}"
+        expected = f"{tenths(it.expected_actions)} on average{cleared}"
     rows = [("Actions to finish", expected)]
     if it.left is not None:
         budget = f", with {it.who}'s {counted(it.left, it.unit[:-1])} left"

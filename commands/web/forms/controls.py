@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
 from commands.web.forms.pickers import Option, Pickers, acting_field
-from commands.web.forms.posted import FIELD
+from commands.web.forms.posted import AMOUNT, FIELD
 from commands.web.visits import Visit
 from commands.web.wording import plain_help, title
 from ledger.dice.rolling import ROLL_FIELDS
@@ -76,6 +76,12 @@ class Control:
     @property
     def filled(self) -> bool:
         return bool(self.values or any(it.amount for it in self.rows))
+
+    @property
+    def sent(self) -> list[tuple[str, str]]:
+        """What a browser would send for it, untouched."""
+        keys = [(self.name, it) for it in (*self.values, *(row.key for row in self.rows))]
+        return keys + [(self.name + AMOUNT, it.amount) for it in self.rows]
 
     @property
     def offer(self) -> str:

@@ -45,6 +45,14 @@ def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) 
     return {name: it for name, it in fields.items() if it}
 
 
+def stamp_in(sent: Sent) -> dict[str, object]:
+    """Whoever sent it. It is for the service to refuse a player's secrecy or override."""
+    stamp: dict[str, object] = {it: last(sent, it) for it in ("key", "why", "override")}
+    stamp["seen_by"] = texts(sent, "seen_by")
+    stamp["secret"] = bool(last(sent, "secret") or stamp["seen_by"])
+    return {name: it for name, it in stamp.items() if it}
+
+
 def texts(sent: Sent, name: str) -> list[str]:
     return [it.strip().replace("\r\n", "\n") for it in sent.getlist(name) if isinstance(it, str)]
 

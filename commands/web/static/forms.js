@@ -60,11 +60,14 @@
       const [part, fresh] = [document, newer].map((it) => it.getElementById(id));
       if (part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
     }
+    document.getElementById("refusal")?.remove();
+    for (const it of form.querySelectorAll(".mistake")) it.remove();
+    for (const it of form.querySelectorAll("[aria-invalid]")) it.removeAttribute("aria-invalid");
     addSteppers();
   }
 
   form.addEventListener("input", ({ target }) => {
-    if (target.name === "why" || target.closest("#preview")) return;
+    if (target.name === "why") return;
     asking?.abort();
     clearTimeout(timer);
     timer = setTimeout(refresh, target.matches("select, [type=radio], [type=checkbox]") ? 0 : 250);

@@ -1,0 +1,96 @@
+"""What a filled form would do: its cost, its odds, or why it would be refused."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from commands.service.proposals import Record
+from commands.service.receipts import EntryReport, Unrolled
+from commands.web.visits import Visit
+from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.rulebook.rulebook import ACTION
+from ledger.rules.decision import specs
+from projections.history.changes import Shown
+from projections.odds.chances import Odds
+from projections.odds.figures import charted, percent, tenths
+
+
+class Bar(NamedTuple):
+    label: str
+    # Empty if the chance is not known.
+    percent: str
+    width: float
+    # What would follow from this result.
+    follows: str
+
+
+@dataclass
+class Preview:
+    report: EntryReport | None = None
+    error: DowntimeError | None = None
+    bars: list[Bar] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def preview(
+    visit: Visit, command: str, fields: Mapping[str, Any], stamp: Mapping[str, object]
+) -> Preview:
+    """Empty until every required field is filled."""
+    service = visit.service
+    kind = service.view().rules.decision(command)
+    if any(it.required and name not in fields for name, it in specs(kind).items()):
+        return Preview()
+    try:
+        if visit.actor.gm:
+            report = service.preview(Record(command, fields), stamp)
+        else:
+            report = service.check(command, fields)
+    except (BadInput, Refused) as error:
+        return Preview(error=error)
+    found = Preview(report)
+    if report.forecast:
+        odds = Odds(command)
+        if command.startswith(ACTION):
+            # A roll whose pool is private, or too large to work out, is shown without chances.
+            with suppress(BadInput, Refused):
+                odds = service.odds(command, fields)
+        found.bars, found.notes = _bars(report.forecast, odds), _notes(odds)
+    return found
+
+
+def _bars(forecast: Unrolled, odds: Odds) -> list[Bar]:
+    follows = {}
+    for it in forecast.prospects.values():
+        said = _said([change for change in it.changes if change not in forecast.certain])
+        counts_as = f"Counts as {it.counts_as}. " if it.counts_as else ""
+        follows[it.label] = counts_as + (said or " ".join(it.notes))
+    if not (odds.bands or odds.amounts):
+        return [Bar(label, "", 0, said) for label, said in follows.items()]
+    return [_bar(label, chance, follows.get(label, "")) for label, chance in charted(odds)]
+
+
+def _bar(label: str, chance: Fraction, follows: str) -> Bar:
+    return Bar(label, percent(chance), round(float(chance) * 100, 1), follows)
+
+
+def _said(changes: list[Shown]) -> str:
+    return "; ".join(
+        "a choice" if it.kind == "choice" else f"{it.subject}: {phrase_of(it)}" for it in changes
+    )
+
+
+def phrase_of(change: Shown) -> str:
+    """Without the bar that a terminal draws."""
+    return change.phrase.lstrip("█░ ")
+
+
+def _notes(odds: Odds) -> list[str]:
+    notes, project = [*odds.notes], odds.project
+    if project and project.expected_actions is not None:
+        said = f"{project.name} takes about {tenths(project.expected_actions)} of these to finish."
+        if project.this_period is not None:
+            said += f" Done this period: {percent(project.this_period)}."
+        notes.append(said)
+    return notes
