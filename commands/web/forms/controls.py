@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
-from commands.web.forms.pickers import Option, Pickers, acting_field
+from commands.web.forms.pickers import Option, Pickers
 from commands.web.forms.posted import AMOUNT, FIELD
 from commands.web.visits import Visit
 from commands.web.wording import plain_help, title
@@ -106,6 +106,8 @@ def controls_for(
     controls = []
     for spec in shown:
         options = pickers.options(spec)
+        if _is_own(visit, kind, spec) and not spec.ref:
+            given.setdefault(spec.name, visit.actor.name)
         if len(options) == 1 and _is_picked(spec) and (spec.required or _is_own(visit, kind, spec)):
             given.setdefault(
                 spec.name, [options[0].value] if spec.shape == "list" else options[0].value
@@ -139,7 +141,7 @@ def _is_picked(spec: FieldSpec) -> bool:
 
 
 def _is_own(visit: Visit, kind: type[Decision], spec: FieldSpec) -> bool:
-    return not visit.actor.gm and spec.name == acting_field(kind)
+    return not visit.actor.gm and spec.name == kind.actor_field
 
 
 def _is_usual(visit: Visit, kind: type[Decision], spec: FieldSpec, shown: list[FieldSpec]) -> bool:

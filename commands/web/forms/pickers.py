@@ -33,11 +33,6 @@ def own_characters(view: View, actor: Actor) -> list[Character]:
     return [it for it in roster if actor.gm or fold(it.player) == fold(actor.name)]
 
 
-def acting_field(kind: type[Decision]) -> str | None:
-    """The field that says who does it."""
-    return next((it for it in ("who", "from_") if it in specs(kind)), None)
-
-
 class Pickers:
     def __init__(
         self, view: View, actor: Actor, kind: type[Decision], values: Mapping[str, Any]
@@ -101,7 +96,7 @@ class Pickers:
 
     def _characters(self, spec: FieldSpec) -> list[Option]:
         campaign = self.view.campaign
-        if not self.actor.gm and spec.name == acting_field(self.kind):
+        if not self.actor.gm and spec.name == self.kind.actor_field:
             return [Option(it.name, it.name) for it in own_characters(self.view, self.actor)]
         people = sorted(campaign.roster(), key=lambda it: (it.retired, fold(it.name)))
         found = [Option(it.name, it.name, it.gone if it.retired else "") for it in people]

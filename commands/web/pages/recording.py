@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 from commands.service.receipts import EntryReport
 from commands.web.failures import status_of
 from commands.web.forms import Control, controls_for, fields_from, offers
-from commands.web.forms.pickers import Option, acting_field, own_characters
+from commands.web.forms.pickers import Option, own_characters
 from commands.web.forms.posted import (
     RUNS,
     SCHEDULE,
@@ -61,8 +61,8 @@ def form(visit: Visitor, command: str) -> Response:
         return _form(visit, command, query)
     kind = visit.service.view().rules.decision(command)
     values: dict[str, Any] = {name: it for name, it in query.items() if name != "command"}
-    if "who" in values and (acting := acting_field(kind)):
-        values.setdefault(acting, values["who"])
+    if "who" in values and "who" not in specs(kind):
+        values.setdefault(kind.actor_field, values["who"])
     controls = controls_for(visit, command, values)
     # As a browser would send it, so that the preview is of what the form shows.
     return _form(visit, command, FormData([it for each in controls for it in each.sent]), controls)

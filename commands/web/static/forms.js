@@ -30,7 +30,7 @@
 
   const form = document.querySelector("form[data-previews]");
   if (!form) return;
-  let timer, asking;
+  let timer, asking, sent = false;
   form.querySelector("[name=look]").hidden = true;
 
   async function refresh() {
@@ -66,7 +66,11 @@
     addSteppers();
   }
 
+  // Going back to a form that was sent, and changing it, makes another entry and not a retry.
+  form.addEventListener("submit", () => (sent = true));
   form.addEventListener("input", ({ target }) => {
+    if (sent) form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    sent = false;
     if (target.name === "why") return;
     asking?.abort();
     clearTimeout(timer);
