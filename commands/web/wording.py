@@ -69,9 +69,14 @@ _TYPING = [
     for pattern, instead in (
         (r"\s*\[default: ([^\]]*)\]", r" If left empty: \1."),
         (r",? as STAT=N", ""),
-        (r"[^.]*(?:[A-Z]+=±?[A-Z]+|Repeat it|`downtime |--dry-run)[^.]*\.", ""),
+        (r"[^.]*(?:[A-Z]+=[±+]?[A-Z]+|Repeat it|`downtime |--dry-run)[^.]*\.", ""),
         (r"(?:[;,] (?:or )?several)?,? with commas|,? or `all`", ""),
-        (r"`(all|party|period|today)`", r"“\1”"),
+        (r"`all`", "“Everyone”"),
+        (r"(?:the )?`party`(?! makes)", "the party"),
+        (r"`(period|today)`", r"“\1”"),
+        (r"\bNAME\b", "its name"),
+        (r" from a TOML file", ""),
+        (r"a command carried out", "something happen"),
     )
 ]
 
@@ -96,6 +101,7 @@ def plain_help(text: str) -> str:
 
 def title(name: str) -> str:
     words = name.replace("-", " ").replace("_", " ").strip()
+    words = re.sub(r"\b(npc|td|xp)\b", lambda it: it[0].upper(), words)
     return words[:1].upper() + words[1:]
 
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
+from commands.service.permissions import is_play
 from commands.web.forms.pickers import Option, Pickers
 from commands.web.forms.posted import AMOUNT, FIELD
 from commands.web.visits import Visit
-from commands.web.wording import plain_help, title
+from commands.web.wording import heading, plain_help, title
 from ledger.dice.rolling import ROLL_FIELDS
-from ledger.rulebook.setup import AddRules, Homebrew
+from ledger.rulebook.rulebook import ACTION
+from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec, split_list, takes_the_rest
-from ledger.rules.house_rules import house_rules
+from ledger.rules.house_rules import OFF, SELF_SERVE, house_rules
 from ledger.text.names import fold
 from projections.state.vocabulary import GOODS
 
@@ -28,12 +30,8 @@ _LABELS = {
     "get": "In return for",
     "give": "Hands over",
     "id": "Thread",
-    "npc": "NPC",
-    "options": "Answer",
     "settings": "House rules",
-    "td": "TD",
     "thing": "What",
-    "xp": "XP",
 }
 
 
@@ -67,6 +65,8 @@ class Control:
     # Whether a grid's amounts are changes, and whether its rows are house rules.
     adds: bool = False
     wordy: bool = False
+    # For ticks that start as things stand, how that is.
+    was: str | None = None
     error: str = ""
 
     @property
@@ -126,6 +126,8 @@ def controls_for(
         elif not (control.filled or _is_usual(visit, kind, spec, shown)):
             control.place = "rare"
         controls.append(control)
+    if kind is SetRules:
+        controls.append(_self_serve(visit, _rows(given.get("settings")), prefix))
     return sorted(controls, key=lambda it: not it.required and it.field_name not in kind.positional)
 
 
@@ -175,6 +177,8 @@ def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: 
             control.other = "or something else"
     else:
         control.values = [] if value is None else _texts(value)
+        if spec.shape == "list" and "such as" not in control.help:
+            control.help += " Put commas between them."
         if spec.default not in (None, "", ()):
             control.placeholder = ", ".join(_texts(spec.default))
         if spec.numeric and spec.shape == "value" and not control.options:
@@ -230,6 +234,7 @@ def _fill_pairs(control: Control, given: dict[str, str], pickers: Pickers) -> No
                 it.values,
             )
             for it in house_rules(view.rules.game)
+            if it is not SELF_SERVE
         ]
         return
     if command in ("set", "adjust") and pickers.bearer("who"):
@@ -264,6 +269,17 @@ def _rows(value: Any) -> dict[str, str]:
 
 def _texts(value: Any) -> list[str]:
     return [str(it) for it in value] if isinstance(value, list | tuple) else [str(value)]
+
+
+def _self_serve(visit: Visit, given: Mapping[str, str], prefix: str) -> Control:
+    view, key = visit.service.view(), SELF_SERVE.key
+    now = SELF_SERVE.value(view.campaign)
+    commands = [it for it in view.rules.decisions if is_play(view.rules, it) and it != "choose"]
+    options = {it.removeprefix(ACTION): heading(it) for it in commands}
+    control = Control(key, prefix + key, "What players record with no approval", "many", was=now)
+    control.options = [Option(*it) for it in options.items()]
+    control.values = [it for it in split_list(given.get(key, now)) if it != OFF]
+    return control
 
 
 def _homebrew(given: object) -> list[Control]:

@@ -9,7 +9,7 @@ from commands.web.wording import title
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.errors import DowntimeError
-from ledger.rules.decision import Decision, specs
+from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, FieldSpec
 from ledger.text.names import fold
 from projections.state.vocabulary import GOODS, Vocabulary

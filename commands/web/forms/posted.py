@@ -8,9 +8,10 @@ from starlette.datastructures import ImmutableMultiDict
 
 from commands.web.visits import Visit
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rulebook.setup import AddRules, Homebrew
+from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import EVERYONE, FieldSpec
+from ledger.rules.fields import EVERYONE, FieldSpec, split_list
+from ledger.rules.house_rules import OFF, SELF_SERVE
 from projections.state.stand_ins import YES, line
 from projections.state.vocabulary import GOODS
 
@@ -20,6 +21,8 @@ Sent = ImmutableMultiDict[str, Any]
 FIELD = "f-"
 # A row is a stat or a thing, and beside it an input whose name ends in this.
 AMOUNT = "-amount"
+# Ticks that start as things stand. An input whose name ends in this says how that was.
+WAS = "-was"
 # A schedule's form holds the form of the command that it runs.
 SCHEDULE, RUNS, SCHEDULED = "schedule add", "f-runs", "s-"
 
@@ -40,6 +43,10 @@ def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) 
         thing, amount = things[0]
         if not thing.endswith("="):
             fields |= {"thing": thing, "count": amount}
+    if kind is SetRules and (name := prefix + SELF_SERVE.key) + WAS in sent:
+        ticked = texts(sent, name)
+        if set(ticked) != set(split_list(last(sent, name + WAS))):
+            fields["settings"].append(f"{SELF_SERVE.key}={','.join(ticked) or OFF}")
     if kind.command == SCHEDULE and prefix == FIELD and (runs := last(sent, RUNS)):
         fields["do"] = _line(rules.decision(runs), read_fields(rules, runs, sent, SCHEDULED))
     return {name: it for name, it in fields.items() if it}
@@ -67,7 +74,7 @@ def rows_in(sent: Sent, name: str) -> list[tuple[str, str]]:
     return [(key, amount) for key, amount in rows if key or amount]
 
 
-def _value(kind: type[Decision], spec: FieldSpec, sent: Sent, name: str) -> object:
+def _value(kind: type[Decision], spec: FieldSpec, sent: Sent, name: str) -> Any:
     if spec.shape == "flag":
         return bool(last(sent, name))
     if spec.shape == "pairs":

@@ -60,6 +60,20 @@ def preview(
     return found
 
 
+def route(visit: Visit, command: str, fields: Mapping[str, Any]) -> str:
+    """What sending it makes: a `record`, a `request` or an `offer`."""
+    service = visit.service
+    if visit.actor.gm:
+        return "record"
+    try:
+        vetted = service.vet(command, fields)
+    except (BadInput, Refused):
+        offers, asks = command == "trade", False
+    else:
+        offers, asks = bool(vetted.other_player), vetted.needs_gm
+    return "offer" if offers else "request" if asks or service.needs_approval(command) else "record"
+
+
 def _bars(forecast: Unrolled, odds: Odds) -> list[Bar]:
     follows = {}
     for it in forecast.prospects.values():

@@ -98,9 +98,7 @@ def _shop(visit: Visit, who: str) -> dict[str, object]:
     stats = [view.rules.stat(key) for key in dict.fromkeys(key for it in wares for key in it.price)]
     purse = [f"{it.label} {it.spell(buyer.stat(it.key))}" for it in stats] if buyer else []
     name = buyer.name if buyer else ""
-    asks = bool(wares and buyer) and (
-        visit.service.route("buy", {"who": name, "thing": wares[0].name}) != "record"
-    )
+    asks = visit.service.needs_approval("buy")
     return {
         "wares": wares,
         "own": [it.name for it in own],

@@ -18,7 +18,7 @@ from commands.web.forms.posted import (
     read_fields,
     stamp_in,
 )
-from commands.web.forms.previews import Preview, phrase_of, preview
+from commands.web.forms.previews import Preview, phrase_of, preview, route
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
 from commands.web.wording import advice, heading, plain
@@ -139,7 +139,7 @@ def _form(
         stamp=stamp,
         key=last(sent, "key"),
         players=players(view.campaign),
-        route=visit.service.route(command, fields),
+        route=route(visit, command, fields),
         rolls=bool(found.report and found.report.forecast),
         # Pasted homebrew is too long to send at every key.
         follows="file" not in specs(kind),

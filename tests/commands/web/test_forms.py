@@ -68,9 +68,8 @@ def assert_plain(answer, name):
 
 @pytest.mark.parametrize("game", game_ids())
 def test_every_command_has_a_form_in_plain_words(gm, serve, game):
-    gm(f"init Table --game {game}")
-    gm(["run", EXAMPLES / f"{game}.downtime"])
-    who = gm.json("sheet")["characters"][0]["name"]
+    gm(["run", EXAMPLES / f"{game}.downtime", "-c", "table.campaign"])
+    who = gm.json("sheet")[0]["name"]
     gm(["character", "player", who, "Tess"])
     site = serve("table.campaign")
     rules = Rulebook.of_game(game)
@@ -90,13 +89,14 @@ def test_every_command_has_a_form_in_plain_words(gm, serve, game):
 
 
 def test_a_player_sees_cost_and_odds_and_asks(gm, site):
+    gm("rules set dice=stand-in")
     sam = site.browser("Sam")
-    assert "2 actions left" in words(sam.get("/record"))
+    assert "6 actions left" in words(sam.get("/record"))
     shown = sam.get(address("do heal"))
     for band in gm.json("odds heal Mara")["bands"]:
         assert band["label"] in words(shown)
     assert "<rect" in shown.text
-    assert "actions 2 → 1" in words(shown)
+    assert "actions 6 → 5" in words(shown)
     assert "Ask the GM" in words(shown)
     assert not {"f-dice", "f-result", "secret", "override"} & Form(shown).sent.keys()
     for _ in range(2):
@@ -106,7 +106,7 @@ def test_a_player_sees_cost_and_odds_and_asks(gm, site):
 
 
 def test_a_self_serve_action_is_rolled_once(gm, site):
-    gm("rules set self-serve=all")
+    gm("rules set self-serve=heal dice=stand-in")
     sam = site.browser("Sam")
     shown = sam.get(address("do heal"))
     assert "Roll and record" in words(shown)
@@ -115,7 +115,7 @@ def test_a_self_serve_action_is_rolled_once(gm, site):
     assert "Rolled by the ledger" in words(first)
     assert "/why?who=Mara&amp;stat=actions" in first.text
     assert "Undo" not in words(first)
-    assert stat(gm, "Mara", "actions") == 1
+    assert stat(gm, "Mara", "actions") == 5
 
 
 def test_pickers_hold_only_what_the_actor_sees(gm, site):
@@ -162,7 +162,9 @@ def test_a_gm_whom_the_rules_refuse_is_offered_the_override(gm, site):
 
 
 def test_giving_and_trading(gm, site):
-    gm.play("rules set self-serve=all\ngive Mara 'Rope, silk' --count 3\ngive Odo Sword")
+    gm.play(
+        "rules set self-serve=heal,transfer,buy\ngive Mara 'Rope, silk' --count 3\ngive Odo Sword"
+    )
     sam = site.browser("Sam")
     gift = {"f-to": "Odo", "f-thing": "Rope, silk", "f-thing-amount": "2"}
     assert "Rope, silk 3 → 1" in words(send(sam, "transfer", gift))
@@ -174,11 +176,11 @@ def test_giving_and_trading(gm, site):
     sides = {"f-give": ["gold=", "Rope, silk"], "f-give-amount": ["3", ""], "f-get": "Sword"}
     sam.post("/form", data=Form(shown).sent | sides)
     [offer] = gm.json("requests")
-    assert (offer["kind"], offer["offered_to"]) == ("offer", "Jo")
+    assert (offer["kind"], offer["offered_to"]) == ("offer", "Odo")
 
 
 def test_the_shop_sells_in_one_tap(gm, site):
-    gm.play("rules set self-serve=all\nshop add Lamp --price gold=6 --stock 2")
+    gm.play("rules set self-serve=heal,transfer,buy\nshop add Lamp --price gold=6 --stock 2")
     sam = site.browser("Sam")
     shown = sam.get("/shop")
     assert "2 left" in words(shown)
@@ -217,8 +219,11 @@ def test_house_rules_and_pasted_homebrew(gm, serve):
     site = serve()
     ann, sam = site.browser("Ann", gm=True), site.browser("Sam")
     form = Form(ann.get(address("rules set")))
-    form.sent["f-settings-amount"][form.sent["f-settings"].index("self-serve")] = "all"
-    assert "House rule: self-serve=all" in words(ann.post("/form", data=form.sent))
+    form.sent["f-settings-amount"][form.sent["f-settings"].index("period-actions")] = "3"
+    assert "House rule: period-actions=3 " in words(ann.post("/form", data=form.sent))
+    answer = send(ann, "rules set", {"f-self-serve": ["buy", "note"]})
+    assert "House rule: self-serve=buy,note" in words(answer)
+    assert "self-serve=off" in words(send(ann, "rules set", {"f-self-serve": []}))
     assert send(ann, "rules add", {"f-file": EXAMPLES / "low-tide.toml"}).status_code == 422
     before = set(links(sam.get("/record")))
     text = (EXAMPLES / "low-tide.toml").read_text().replace("\n", "\r\n")
