@@ -9,7 +9,7 @@ from tests.ledger.store.server import Server, find_programs
 
 @pytest.fixture(scope="session")
 def driver(unavailable):
-    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
+    if not find_spec("psycopg"):
         unavailable("the extra `postgres` is not installed")
 
 
