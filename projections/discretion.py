@@ -16,7 +16,9 @@ from ledger.rules.decision import Decision, specs
 from ledger.store.revision import Revision
 from ledger.text.names import fold
 from projections.history.telling import Teller, Telling
-from projections.view import View
+from projections.view import PLENTY, View
+
+_HIDDEN = "hidden"
 
 
 @overload
@@ -61,16 +63,26 @@ def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> R
     return receipt
 
 
-def supposing(ledger: Ledger, view: View, decision: Decision, real: Receipt) -> Receipt:
-    """What would come of it if there were only what the viewer sees, so that a preview is no way
-    to probe for secrets. If that cannot be worked out, nothing is foretold of a roll."""
+def foreseen(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Receipt:
+    """What would come of it if there were only what the viewer sees, so that asking again and
+    again is no way to find a hidden number. Failing that, nothing is foretold of a roll."""
+    try:
+        real: Receipt | DowntimeError = tried_for(ledger, view, decision, stamp)
+    except (BadInput, Refused) as error:
+        if error.code != _HIDDEN:
+            raise
+        real = error
     if decision.command != "choose":
-        with suppress(BadInput, Refused):
-            return _in_sight(view, decision)
+        for supposed in (0, PLENTY) if view.visibility.private else (0,):
+            with suppress(BadInput, Refused):
+                return _in_sight(view, decision, supposed)
+    if isinstance(real, DowntimeError):
+        raise real
     return Receipt(real.entry, ledger.campaign, real.changes)
 
 
-def _in_sight(view: View, decision: Decision) -> Receipt:
+def _in_sight(view: View, decision: Decision, hidden_stats: int = 0) -> Receipt:
+    seen = view.visibility.supposing(view.today, hidden_stats) if hidden_stats else view.campaign
     blank = Entry(
         by=view.viewer.name or "",
         number=view.history.head + 1,
@@ -78,7 +90,7 @@ def _in_sight(view: View, decision: Decision) -> Receipt:
         command="",
         outcome=Outcome(summary=""),
     )
-    return receipt_of(view.campaign.copy(), view.rules, decision, blank, None)
+    return receipt_of(seen.copy(), view.rules, decision, blank, None)
 
 
 def _refusal_in_sight(view: View, decision: Decision) -> DowntimeError | None:
@@ -104,7 +116,7 @@ def _names_a_secret(view: View, decision: Decision) -> bool:
 
 def _causeless(error: DowntimeError) -> DowntimeError:
     kind = BadInput if isinstance(error, BadInput) else Refused
-    return kind("That hangs on something that you cannot see.", "Ask the GM.", "hidden")
+    return kind("That hangs on something that you cannot see.", "Ask the GM.", _HIDDEN)
 
 
 def _gives_away(view: View, error: DowntimeError) -> bool:

@@ -25,7 +25,7 @@ from projections.visibility.screened import ScreenedRegister
 # How many entities a view keeps at hand for spelling out names.
 _AT_HAND = 4096
 # A value for a hidden stat at which it is past any price or threshold.
-_PLENTY = 10**9
+PLENTY = 10**9
 
 T = TypeVar("T")
 
@@ -140,7 +140,7 @@ class View:
 
     @cached_property
     def _supposed(self) -> Campaign:
-        return self._visibility.supposing(self._unscreened, _PLENTY)
+        return self._visibility.supposing(self._unscreened, PLENTY)
 
     @property
     def rules(self) -> Rulebook:

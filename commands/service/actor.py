@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -7,5 +7,3 @@ class Actor:
 
     name: str
     gm: bool = True
-    # Whether they come by the network, and so may not have the host's files read.
-    remote: bool = field(default=False, compare=False)

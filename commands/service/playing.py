@@ -17,7 +17,7 @@ from ledger.rules.decision import Decision, read_decision, specs
 from ledger.rules.fields import ENTITY_REFS, EVERYONE
 from ledger.rules.resolve import Resolver, validated
 from ledger.text.names import fold
-from projections.discretion import refusal_for, supposing, tried_for
+from projections.discretion import foreseen, refusal_for, tried_for
 from projections.view import View
 
 Fields = Mapping[str, object]
@@ -55,8 +55,7 @@ class Playing(Writing, Viewing):
         with self.ledger.one_thread:
             view, stamp = self.view(), self.own_stamp(None)
             decision = self._read(view, command, fields or {})
-            real = tried_for(self.ledger, view, decision, stamp)
-            shown = supposing(self.ledger, view, decision, real)
+            shown = foreseen(self.ledger, view, decision, stamp)
             pool = shown.forecast.check.describe() if shown.forecast else ""
             if view.visibility.hides_odds(command, decision.given(), pool):
                 shown.forecast = None
@@ -67,11 +66,13 @@ class Playing(Writing, Viewing):
         with self.ledger.one_thread:
             view = self.view()
             decision = self._read(view, command, fields)
-            tried = tried_for(self.ledger, view, decision, self.own_stamp(None))
-            spelt = _spelt_out(view, decision, fields)
+            spelt, stamp = _spelt_out(view, decision, fields), self.own_stamp(None)
             if self.actor.gm:
+                tried_for(self.ledger, view, decision, stamp)
                 return Vetted(spelt, decision)
             others = dict(permissions.others_in(self.actor.name, view.campaign, decision))
+            # Whether someone else can afford it is not for the asker to find out.
+            tried = (foreseen if others else tried_for)(self.ledger, view, decision, stamp)
             partner = view.campaign.characters.get(others.get("with_", ""))
             other_player = partner.player if partner and not partner.retired else None
             needs_gm = (

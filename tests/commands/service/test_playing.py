@@ -263,3 +263,16 @@ def test_every_action_can_be_tried_and_tells_no_secret(gm, game):
         assert recorded
         assert MARKER not in text.lower()
         assert ledger.history.head_hash not in text
+
+
+def test_offers_and_previews_do_not_measure_a_private_purse(both):
+    jo, sam = both
+    jo.record("stat define", {"name": "gold", "visible": "owner"})
+    trade = {"who": "Mara", "with_": "Odo", "give": "rope", "get": "gold=20"}
+
+    def answers():
+        return as_json(sam.check("trade", trade))["changes"], sam.vet("trade", trade)
+
+    poor = answers()
+    jo.record("adjust", {"who": "Odo", "stats": {"gold": 50}})
+    assert answers() == poor
