@@ -72,7 +72,7 @@ class Browsing(Viewing):
     ) -> list[Telling]:
         """Newest first."""
         view = self.view()
-        found = [*log(view, Filter(who=who, text=text, before=before), limit)]
+        found = [*log(view, Filter(who=who, words=text, before=before), limit)]
         return with_changes(view, found[::-1])
 
     def why_held(self, who: str, key: str) -> Why:

@@ -13,6 +13,7 @@ from ledger.events.entry import Entry, order
 from ledger.text.mentions import mentioned
 from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.telling import Teller, Telling
+from projections.history.words import has_words
 from projections.points import span_of
 from projections.view import View
 
@@ -34,6 +35,8 @@ class Filter:
     period: int | None = None
     # Only entries with a lower number.
     before: int | None = None
+    # Whole words, each in what an entry says or in the name of something that it concerns.
+    words: str | None = None
 
 
 def log(view: View, only: Filter | None = None, limit: int | None = None) -> Iterator[Telling]:
@@ -99,8 +102,16 @@ class _Search:
             if not self._in_period(entry):
                 continue
             telling = teller.tell(entry)
-            if self._concerns(teller, entry, telling) and self._fits(telling):
+            fits = self._concerns(teller, entry, telling) and self._fits(telling)
+            if fits and self._has_words(teller, entry, telling):
                 yield telling
+
+    def _has_words(self, teller: Teller, entry: Entry, telling: Telling) -> bool:
+        if self.only.words is None:
+            return True
+        view, about = self.view, concerned(teller, entry, telling)
+        named = (it for it in about if it[0] in "cpf" and not view.visibility.hides_subject(it))
+        return has_words(self.only.words, [*_said(telling), telling.by, *map(view.name, named)])
 
     def _concerns(self, teller: Teller, entry: Entry, telling: Telling) -> bool:
         if not self.subjects:
@@ -123,9 +134,13 @@ class _Search:
             return False
         if only.kind is not None and slug(only.kind) not in _kinds(telling):
             return False
-        said = [telling.summary, telling.why, telling.override, *telling.notes]
-        said += [getattr(it, "text", None) or getattr(it, "name", None) for it in telling.events]
-        return only.text is None or any(fold(only.text) in fold(it) for it in said if it)
+        return only.text is None or any(fold(only.text) in fold(it) for it in _said(telling))
+
+
+def _said(telling: Telling) -> list[str]:
+    said = [telling.summary, telling.why, telling.override, *telling.notes]
+    said += [getattr(it, "text", None) or getattr(it, "name", None) for it in telling.events]
+    return [it for it in said if it]
 
 
 def concerned(teller: Teller, entry: Entry, telling: Telling) -> set[str]:

@@ -58,4 +58,14 @@ def with_changes(view: View, tellings: list[Telling]) -> list[Telling]:
         if entry.correction:
             teller = Teller(view, number - 1, sessions=False)
             changes[number] = teller.tell(entry, list(entry.correction.changes)).changes
-    return [replace(it, changes=changes.get(it.entry, [])) for it in tellings]
+    return [
+        replace(it, changes=changes.get(it.entry, []), notes=[*_targets(view, it), *it.notes])
+        for it in tellings
+    ]
+
+
+def _targets(view: View, told: Telling) -> Iterator[str]:
+    """A correction means little without the words of what it corrects."""
+    for number in told.targets[:3] if told.command else ():
+        teller = Teller(view, number - 1, sessions=False)
+        yield f"#{number}: {teller.tell(view.history.entry(number), with_events=False).summary}"

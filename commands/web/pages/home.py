@@ -27,7 +27,7 @@ def _table(visit: Visit, find: str) -> Response:
         "table.html",
         now=status,
         able=sorted((it for it in able if not it.away), key=lambda it: it.name.casefold()),
-        requests=[],
+        requests=visit.service.requests(),
         roster=roster(visit, find),
         latest=browsing(visit).latest(4),
     )
@@ -36,15 +36,18 @@ def _table(visit: Visit, find: str) -> Response:
 def _mine(visit: Visit, since: int | None) -> Response:
     """`since` is given by a page that is refreshing itself, perhaps with nobody looking."""
     service, site, reader = visit.service, site_of(visit.request), browsing(visit)
-    cookie, seen = f"{site.cookie}-since", service.last_seen()
+    sheets = reader.own_sheets()
+    # Before the news is read, so that nothing counts as seen that was not shown.
+    head, last_seen = service.ledger.history.head, service.last_seen()
+    # To someone who has never been here, nothing is news.
+    cookie, seen = f"{site.cookie}-since", min(last_seen or head, head)
     is_visit = since is None and visit.actor == visit.member
     if since is None:
         kept = visit.request.cookies.get(cookie, "")
         since = min(int(kept[:18]), seen) if is_visit and kept.isdecimal() else seen
     since = max(min(since, seen), 0)
-    sheets = reader.own_sheets()
-    # Before the news is read, so that nothing counts as seen that was not shown.
-    head = service.ledger.history.head
+    news = reader.news(since)
+    is_news = bool(news.corrections or news.others)
     playing = [it.sheet.name for it in sheets if not it.sheet.retired]
     response = page(
         visit,
@@ -52,15 +55,15 @@ def _mine(visit: Visit, since: int | None) -> Response:
         sheets=sheets,
         options={name: service.options(name) for name in playing[:_WITH_OPTIONS]},
         choices=[it for it in service.status().choices if it.who in playing],
-        requests=[],
-        news=reader.news(since),
-        first_visit=not since,
+        requests=visit.service.requests(),
+        news=news if is_news else reader.news(0),
+        is_news=is_news,
         source=link("/", since=since),
     )
     if is_visit:
         response.set_cookie(
             cookie, str(since), _VISIT_SECONDS, secure=site.secure, httponly=True, samesite="lax"
         )
-        if head != seen:
+        if head != last_seen:
             service.mark_seen(head)
     return response

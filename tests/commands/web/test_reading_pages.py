@@ -3,6 +3,7 @@ from html import unescape
 
 import pytest
 
+from commands.service import Actor, Service
 from commands.web.pages.history import PAGE
 
 
@@ -49,9 +50,10 @@ def test_a_correction_leads_the_page_for_one_whole_visit(site, gm):
     assert "Miscounted" in words(home)
     assert "gold 15 → 10" in words(home)
     assert "77" not in words(home)
-    assert "Miscounted" in words(sam.get("/"))
-    assert "Miscounted" not in words(come_back_later(sam))
-    assert "Miscounted" in words(sam.get(re.search(r'data-source="(.*?)"', home.text)[1]))
+    assert "#7: Adjusted for Mara" in words(home)
+    assert "Corrected" in words(sam.get("/"))
+    assert "last visit" not in words(come_back_later(sam))
+    assert "Corrected" in words(sam.get(re.search(r'data-source="(.*?)"', home.text)[1]))
 
 
 def test_neither_a_refresh_nor_the_gms_look_counts_as_a_visit(site, gm):
@@ -60,7 +62,7 @@ def test_neither_a_refresh_nor_the_gms_look_counts_as_a_visit(site, gm):
     gm.play("adjust Mara gold=+5 --why Wages")
     sam.get("/?since=6")
     assert "Wages" in words(ann.submit("/see-as", {"player": "Sam"}))
-    assert "Wages" in words(come_back_later(sam))
+    assert "Since your last visit #7" in words(come_back_later(sam))
 
 
 def test_the_gms_table_stays_short_and_finds_anyone(site, gm):
@@ -150,7 +152,7 @@ def test_no_page_tells_a_player_a_secret(site, gm):
         answer = sam.get(address)
         assert words(answer)
         assert "Zz" not in answer.text, address
-    assert "No entry fits" in words(sam.get("/log?text=zz"))
+    assert "No entry fits" in words(sam.get("/log?text=Zzplot"))
     for address in ("/why?project=Zzmut", "/why?who=Mara&faction=Zzcu"):
         answer = sam.get(address)
         assert answer.status_code == 404
@@ -193,3 +195,23 @@ def test_a_search_for_nobody_keeps_what_was_typed(site):
     assert answer.status_code == 404
     assert 'value="Nemo"' in answer.text
     assert "Entry 4" in words(site.browser("Sam").get("/log?text=%234"))
+
+
+def test_the_log_finds_whole_words_however_they_are_accented(site, gm):
+    gm.play("character add Al\ncharacter add Søren\nnote 'A tall tale'")
+    sam = site.browser("Sam")
+    assert links(sam.get("/log?text=al"), "/entry") == ["/entry?number=7"]
+    assert links(sam.get("/log?text=soren"), "/entry") == ["/entry?number=8"]
+
+
+def test_requests_and_offers_wait_on_the_pages_of_those_they_concern(site):
+    sam, jo, kit = (site.browser(it) for it in ("Sam", "Jo", "Kit"))
+    with Service.open("crew.campaign", Actor("Sam", gm=False)) as service:
+        service.submit("do heal", {"who": "Mara"}, {})
+        service.submit("trade", {"who": "Mara", "with_": "Odo", "give": ["gold=2"], "get": ["gold=1"]}, {})
+    assert "Waiting for the GM" in words(sam.get("/"))
+    assert "An offer, waiting for an answer" in words(sam.get("/"))
+    assert "An offer from Sam" in words(jo.get("/"))
+    assert "Waiting for the GM" not in words(jo.get("/"))
+    assert "Waiting" not in words(kit.get("/"))
+    assert "Asked by Sam" in words(site.browser("Ann", gm=True).get("/"))
