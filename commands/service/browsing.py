@@ -9,7 +9,7 @@ from ledger.text.names import fold
 from projections.export.page import cards
 from projections.export.page.numbers import Numbers
 from projections.history.log import Filter, log
-from projections.history.news import News, news, with_changes
+from projections.history.news import News, lately, news, with_changes
 from projections.history.telling import Telling
 from projections.history.why import Why, explain
 from projections.state.notes import Note, latest_notes
@@ -66,6 +66,10 @@ class Browsing(Viewing):
         """Of this actor's characters."""
         view = self.view()
         return news(view, {it.id for it in self._own(view)}, after)
+
+    def lately(self) -> list[Telling]:
+        view = self.view()
+        return lately(view, {it.id for it in self._own(view)})
 
     def latest(
         self, limit: int, who: str | None = None, text: str | None = None, before: int | None = None

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from commands.web.visits import Visit
-from commands.web.wording import plain, title
+from commands.web.wording import heading, plain, title
 from projections.export.page import template_folder
 from projections.export.page.numbers import Number
 
@@ -70,6 +70,6 @@ def _templates() -> Environment:
     assert folder.loader is not None
     folder.loader = ChoiceLoader([PackageLoader(__package__), folder.loader])
     folder.globals.update(link=link, asset=asset, new_key=lambda: token_urlsafe(16))
-    folder.globals.update(explained=explained)
+    folder.globals.update(explained=explained, form_title=heading)
     folder.filters.update(plain=plain, label=title)
     return folder

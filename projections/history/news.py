@@ -6,6 +6,7 @@ from itertools import islice
 
 from ledger.events.entry import just_after
 from ledger.store.index import CORRECTIONS
+from projections.history.changes import Shown
 from projections.history.log import concerned
 from projections.history.replay import replay
 from projections.history.telling import Teller, Telling
@@ -23,6 +24,12 @@ class News:
     others: list[Telling]
     # Whether some of either are left to the log.
     more: bool
+
+
+def lately(view: View, subjects: set[str]) -> list[Telling]:
+    """For when there is no news, which is most of the time, so it replays nothing."""
+    theirs = {number for it in subjects for number in view.history.tagged(it)}
+    return [*islice(_newest_first(view, theirs, subjects), MOST_OTHERS)]
 
 
 def news(view: View, subjects: set[str], after: int) -> News:
@@ -48,11 +55,7 @@ def _newest_first(view: View, numbers: set[int], subjects: set[str]) -> Iterator
 def with_changes(view: View, tellings: list[Telling]) -> list[Telling]:
     """Adds what each correction did, and what the newest of the decisions did."""
     decisions = [it.entry for it in tellings if it.kind == "decision"]
-    changes = {}
-    if decisions:
-        last = max(decisions)
-        first = min(it for it in decisions if it > last - _REPLAYED)
-        changes = {it.entry: it.changes for it in replay(view, (first,), just_after((last,)))}
+    changes = _changes(view, decisions) if decisions else {}
     for number in (it.entry for it in tellings if it.kind != "decision"):
         entry = view.history.entry(number)
         if entry.correction:
@@ -69,3 +72,9 @@ def _targets(view: View, told: Telling) -> Iterator[str]:
     for number in told.targets[:3] if told.command else ():
         teller = Teller(view, number - 1, sessions=False)
         yield f"#{number}: {teller.tell(view.history.entry(number), with_events=False).summary}"
+
+
+def _changes(view: View, decisions: list[int]) -> dict[int, list[Shown]]:
+    last = max(decisions)
+    first = min(it for it in decisions if it > last - _REPLAYED)
+    return {it.entry: it.changes for it in replay(view, (first,), just_after((last,)))}

@@ -66,6 +66,11 @@ def why(
             rows.append((struck.pop(), False))
         rows.append((row, True))
     rows += [(it, False) for it in reversed(struck)]
+    change = None
+    if visit.actor.gm and project:
+        change = link("/form", command="project tick", project=found.subject)
+    elif visit.actor.gm and stat and found.field not in ("actions", "days"):
+        change = link("/form", command="adjust", who=found.subject, stats=f"{found.field}=")
     query, skip = visit.request.query_params, max(skip, 0)
     asked = {it: query.get(it) for it in ("who", "stat", "project", "faction", "held", "thing")}
     return page(
@@ -73,6 +78,7 @@ def why(
         "why.html",
         tab="/log",
         why=found,
+        change=change,
         rows=rows[skip : skip + PAGE],
         newest=skip and link("/why", **asked),
         older=rows[skip + PAGE :] and link("/why", **asked, skip=skip + PAGE),

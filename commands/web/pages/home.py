@@ -47,7 +47,6 @@ def _mine(visit: Visit, since: int | None) -> Response:
         since = min(int(kept[:18]), seen) if is_visit and kept.isdecimal() else seen
     since = max(min(since, seen), 0)
     news = reader.news(since)
-    is_news = bool(news.corrections or news.others)
     playing = [it.sheet.name for it in sheets if not it.sheet.retired]
     response = page(
         visit,
@@ -56,8 +55,8 @@ def _mine(visit: Visit, since: int | None) -> Response:
         options={name: service.options(name) for name in playing[:_WITH_OPTIONS]},
         choices=[it for it in service.status().choices if it.who in playing],
         requests=visit.service.requests(),
-        news=news if is_news else reader.news(0),
-        is_news=is_news,
+        news=news,
+        lately=[] if news.corrections or news.others else reader.lately(),
         source=link("/", since=since),
     )
     if is_visit:

@@ -62,7 +62,9 @@ def test_neither_a_refresh_nor_the_gms_look_counts_as_a_visit(site, gm):
     gm.play("adjust Mara gold=+5 --why Wages")
     sam.get("/?since=6")
     assert "Wages" in words(ann.submit("/see-as", {"player": "Sam"}))
-    assert "Since your last visit #7" in words(come_back_later(sam))
+    home = words(come_back_later(sam))
+    assert "Since your last visit #7" in home
+    assert "gold 10 → 15" in home
 
 
 def test_the_gms_table_stays_short_and_finds_anyone(site, gm):
@@ -174,6 +176,7 @@ def test_a_name_stays_text_and_its_links_work(site, gm, name):
 def test_pages_do_not_grow_with_history_and_lose_no_entry(site, gm, tmp_path):
     (tmp_path / "pay.txt").write_text("adjust Mara gold=+1\n" * (PAGE + 5))
     sam, sizes = site.browser("Sam"), []
+    sam.get("/")
     for _ in range(2):
         gm(f"run {tmp_path / 'pay.txt'}")
         pages = ("/", "/party", "/sheet?who=Mara", "/log", "/why?who=Mara&stat=gold")
@@ -208,7 +211,9 @@ def test_requests_and_offers_wait_on_the_pages_of_those_they_concern(site):
     sam, jo, kit = (site.browser(it) for it in ("Sam", "Jo", "Kit"))
     with Service.open("crew.campaign", Actor("Sam", gm=False)) as service:
         service.submit("do heal", {"who": "Mara"}, {})
-        service.submit("trade", {"who": "Mara", "with_": "Odo", "give": ["gold=2"], "get": ["gold=1"]}, {})
+        service.submit(
+            "trade", {"who": "Mara", "with_": "Odo", "give": ["gold=2"], "get": ["gold=1"]}, {}
+        )
     assert "Waiting for the GM" in words(sam.get("/"))
     assert "An offer, waiting for an answer" in words(sam.get("/"))
     assert "An offer from Sam" in words(jo.get("/"))
