@@ -215,7 +215,7 @@ def test_requests_and_offers_wait_on_the_pages_of_those_they_concern(site):
             "trade", {"who": "Mara", "with_": "Odo", "give": ["gold=2"], "get": ["gold=1"]}, {}
         )
     assert "Waiting for the GM" in words(sam.get("/"))
-    assert "An offer, waiting for an answer" in words(sam.get("/"))
+    assert "Waiting for Odo to accept" in words(sam.get("/"))
     assert "An offer from Sam" in words(jo.get("/"))
     assert "Waiting for the GM" not in words(jo.get("/"))
     assert "Waiting" not in words(kit.get("/"))
