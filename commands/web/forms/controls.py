@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
-from commands.service.permissions import is_play
 from commands.web.forms.pickers import Option, Pickers
 from commands.web.forms.posted import AMOUNT, FIELD
 from commands.web.visits import Visit
@@ -274,7 +273,7 @@ def _texts(value: Any) -> list[str]:
 def _self_serve(visit: Visit, given: Mapping[str, str], prefix: str) -> Control:
     view, key = visit.service.view(), SELF_SERVE.key
     now = SELF_SERVE.value(view.campaign)
-    commands = [it for it in view.rules.decisions if is_play(view.rules, it) and it != "choose"]
+    commands = [it for it in view.rules.decisions if view.rules.is_play(it) and it != "choose"]
     options = {it.removeprefix(ACTION): heading(it) for it in commands}
     control = Control(key, prefix + key, "What players record with no approval", "many", was=now)
     control.options = [Option(*it) for it in options.items()]
