@@ -1,7 +1,8 @@
 """Which entries concern what. It is a cache that may lag: newer entries are read directly."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
 from ledger.campaign import Cell
@@ -14,6 +15,7 @@ from ledger.store.snapshots import Snapshots
 
 CORRECTIONS, SESSIONS, OPENINGS, CLOSINGS = "#correction", "#session", "#open", "#close"
 IMPORTED = "#imported"
+_TAGS_KEPT = 1000
 _MARKS = {SessionStarted: SESSIONS, PeriodOpened: OPENINGS, PeriodClosed: CLOSINGS}
 # A set, because `isinstance` is slow on pydantic's classes and this runs for every event.
 _POSTINGS = {kind for kind in VOCABULARY.values() if issubclass(kind, Posting)}
@@ -67,6 +69,8 @@ class Index:
         # Memory holds the tags of the entries after `_base`, up to `_seen`.
         self._base = 0
         self._seen: int | None = None
+        # What the table said of a tag. With memory, it stays the whole answer until `_base` moves.
+        self._fetched: dict[str, Sequence[int]] = {}
 
     def position(self) -> int:
         """0 if the table was made of another history. The snapshot that is taken with every
@@ -82,12 +86,21 @@ class Index:
     def find(self, tag: str, head: int, after: int = 0) -> list[int]:
         """Every entry that has ever borne the tag, whether it still stands or not."""
         self._catch_up(head)
-        saved = self._table.find([tag]) if self._base else {tag: []}
+        saved = self._saved(tag) if self._base else ()
         if saved is None:
             self.bypass_table()
             self._catch_up(head)
-        numbers = {*(saved[tag] if saved else ()), *self._unsaved.get(tag, ())}
+        numbers = {*(saved or ()), *self._unsaved.get(tag, ())}
         return sorted(number for number in numbers if after < number <= head)
+
+    def _saved(self, tag: str) -> Sequence[int] | None:
+        if tag not in self._fetched:
+            if (found := self._table.find([tag])) is None:
+                return None
+            if len(self._fetched) >= _TAGS_KEPT:
+                self._fetched.clear()
+            self._fetched[tag] = array("q", found[tag])
+        return self._fetched[tag]
 
     def bypass_table(self) -> None:
         """For a table that is damaged: the tags are read from the entries instead,
@@ -149,6 +162,7 @@ class Index:
         }
 
     def _restart(self, position: int) -> None:
+        self._fetched.clear()
         self._unsaved.clear()
         self._seen = self._base = position
 

@@ -23,11 +23,8 @@ class Note:
 
 def latest_notes(view: View, who: Character) -> list[Note]:
     """Oldest first."""
-    numbers = _candidates(view, who)
-    if not numbers:
-        return []
-    entries = [it for it in view.history.some(numbers) if it.command == "note"]
-    entries = [it for it in entries if view.includes(it)]
+    numbers = [it for it in _candidates(view, who) if view.history.command_of(it) == "note"]
+    entries = [it for it in view.history.some(numbers) if view.includes(it)]
     if not entries:
         return []
     teller = Teller(view, entries[0].number - 1, sessions=False)

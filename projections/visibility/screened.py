@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from pydantic_core import from_json, to_json
+
 from ledger.campaign import Campaign, Entity
 from ledger.campaign.register import Register
 from ledger.campaign.secrecy import public_reveals
@@ -81,22 +83,87 @@ class ScreenedCampaign(Campaign):
     def __init__(self, source: Campaign, screen: Callable[[E], E | None]) -> None:
         super().__init__()
         for letter, register in source.registers.items():
-            screened = ScreenedRegister(register, screen)
-            for name in [it for it, value in vars(self).items() if value is self.registers[letter]]:
-                setattr(self, name, screened)
-            self.registers[letter] = screened
+            _replace_register(self, letter, ScreenedRegister(register, screen))
         settings = self._settings.get(source.settings.id)
         assert settings is not None
         settings.revealed = public_reveals(source)
         self.settings = settings
 
     def copy(self) -> Campaign:
-        whole = Campaign()
-        for letter, register in self.registers.items():
-            for entity in register.each():
-                whole.registers[letter].file(entity)
-        whole.registers["g"].file(self.settings)
-        return whole.copy()
+        return _CopiedCampaign(self)
 
     def dump(self) -> bytes:
         return self.copy().dump()
+
+
+class _CopiedRegister(Register[E], Generic[E]):
+    """Finished entities are copied only when asked for, so that trying an action out costs a
+    player no more in an old campaign."""
+
+    def __init__(self, source: Register[E]) -> None:
+        super().__init__(source.kind)
+        # Where the finished ones are, until all have been fetched.
+        self._rest: Register[E] | None = source
+        for entity in source.live():
+            self.file(self._clone(entity))
+        if isinstance(source, _CopiedRegister):
+            self._rest, self.packed.boxes = source._rest, dict(source.packed.boxes)
+            self._finished = {key: it and self._clone(it) for key, it in source._finished.items()}
+
+    def get(self, subject: str) -> E | None:
+        if self._rest and not self._has(subject) and (entity := self._rest.peek(subject)):
+            self.file(self._clone(entity))
+        return super().get(subject)
+
+    def peek(self, subject: str) -> E | None:
+        return self.get(subject)
+
+    def each(self) -> Iterator[E]:
+        self._fetch_rest()
+        return super().each()
+
+    def may_have_finished(self, name: str) -> bool:
+        in_rest = self._rest is not None and self._rest.may_have_finished(name)
+        return in_rest or super().may_have_finished(name)
+
+    def may_differ(self, other: Register[E]) -> list[str]:
+        for register in (self, other):
+            if isinstance(register, _CopiedRegister):
+                register._fetch_rest()
+        return super().may_differ(other)
+
+    def pack_finished(self) -> None:
+        self._fetch_rest()
+        super().pack_finished()
+
+    def _fetch_rest(self) -> None:
+        for entity in self._rest.each() if self._rest else ():
+            if not self._has(entity.id):
+                self.file(self._clone(entity))
+        self._rest = None
+
+    def _has(self, subject: str) -> bool:
+        return subject in self._live or subject in self._finished
+
+    def _clone(self, entity: E) -> E:
+        return self.kind.load(from_json(to_json(vars(entity))))
+
+
+class _CopiedCampaign(Campaign):
+    def __init__(self, source: Campaign) -> None:
+        super().__init__()
+        for letter, register in source.registers.items():
+            _replace_register(self, letter, _CopiedRegister(register))
+        settings = self._settings.get(source.settings.id)
+        assert settings is not None
+        self.settings = settings
+
+    def copy(self) -> Campaign:
+        return _CopiedCampaign(self)
+
+
+def _replace_register(campaign: Campaign, letter: str, register: Register[E]) -> None:
+    old = campaign.registers[letter]
+    for name in [it for it, value in vars(campaign).items() if value is old]:
+        setattr(campaign, name, register)
+    campaign.registers[letter] = register
