@@ -145,6 +145,10 @@ class History:
             self._effects[entry.number] = changes
             self._effects.pop(entry.number - INTERVAL, None)
 
+    def remembers(self, number: int) -> bool:
+        """Whether an entry's `effect` is at hand, with no folding."""
+        return number in self._effects
+
     def effect(self, first: int, last: int) -> list[Change]:
         """What a run of entries changed, as they were recorded."""
         numbers = range(first, last + 1)

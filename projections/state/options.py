@@ -84,16 +84,17 @@ class Options:
     notes: list[str]
 
 
-def options(view: View, who: str) -> Options:
+def options(view: View, who: str, brief: bool = False) -> Options:
+    """`brief` tries only the first few projects, and so lists none. It is for a page that shows
+    just the actions and their costs."""
     character, rules = view.find("character", who), view.rules
     if character.id == PARTY:
         raise BadInput("The party takes no actions.", "Name a character.")
     campaign, entry = view.campaign.copy(), view.history.head + 1
     kinds = {name: kind for name, kind in rules.actions.items() if not kind.gm_only}
+    actor = campaign.character(character.id)
     actions = [
-        _prospect(
-            view, name, Trials(campaign, rules, kind, campaign.character(character.id), entry)
-        )
+        _prospect(view, name, Trials(campaign, rules, kind, actor, entry), brief)
         for name, kind in kinds.items()
     ]
     refs = (it.ref for kind in kinds.values() for it in specs(kind).values())
@@ -102,7 +103,7 @@ def options(view: View, who: str) -> Options:
     projects = [
         Opening(tally_of(view, it), _taken_on(it, actions))
         for it in view.campaign.projects.live()
-        if it.owner == character.id or (shares and it.owner is None)
+        if not brief and (it.owner == character.id or (shares and it.owner is None))
     ]
     choices = [waiting(view, it) for it in view.campaign.choices.live() if it.who == character.id]
     left = budget_left(view, character)
@@ -129,7 +130,7 @@ def _taken_on(project: Project, actions: list[Prospect]) -> list[str]:
     ]
 
 
-def _prospect(view: View, name: str, trials: Trials) -> Prospect:
+def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
     kind, found = trials.kind, trials.search()
     about = (kind.__doc__ or "").strip().partition("\n")[0]
     prospect = Prospect(name, about, found.error is None, gm_fields=list(kind.gm_fields))
@@ -138,7 +139,7 @@ def _prospect(view: View, name: str, trials: Trials) -> Prospect:
         return prospect
     ways, prospect.fields = [found], dict(found.typed)
     for key in found.typed:
-        others = _other_ways(trials, found, key)
+        others = _other_ways(trials, found, key, brief)
         ways += others
         if blank := _blank(trials, key, found.typed, others):
             prospect.blanks.append(blank)
@@ -162,7 +163,7 @@ def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     return re.sub(r'( called)? "[A-Z-]+"\.$', " for it.", error.message), error.code
 
 
-def _other_ways(trials: Trials, found: Trial, key: str) -> list[Trial]:
+def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Trial]:
     spec, value = specs(trials.kind)[key], found.typed[key]
     if spec.numeric:
         values = [str(int(value) + step) for step in (1, -1)]
@@ -170,7 +171,7 @@ def _other_ways(trials: Trials, found: Trial, key: str) -> list[Trial]:
         return []
     else:
         values = [it for it in trials.values(key, found.typed) if it != value]
-        if not (spec.ref and spec.ref.kind == "project"):
+        if brief or not (spec.ref and spec.ref.kind == "project"):
             del values[MOST_VALUES - 1 :]
     tried = (trials.attempt(found.typed | {key: it}) for it in values)
     return [it for it in tried if it.error is None]
