@@ -44,8 +44,9 @@ def test_made_up_requests_as_a_gm_and_as_a_player(site):
             # A made-up command is refused before its fields are read.
             if command and isinstance(case.body, dict) and "command" in case.body:
                 case.body["command"] = command
+            made = case.as_transport_kwargs(base_url=str(site.client.base_url))
+            sent = {it: made[it] for it in ("params", "json", "headers") if it in made}
             for bot in bots:
-                sent = {"session": site.client, "base_url": str(site.client.base_url)}
-                case.call_and_validate(headers=bot.headers, checks=checks, **sent)
+                case.validate_response(bot.send(case.method, made["url"], **sent), checks=checks)
 
         answered()

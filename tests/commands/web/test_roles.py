@@ -1,7 +1,9 @@
 """Every route against every role. A route with no rule here fails."""
 
 import shutil
+from io import BytesIO
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -42,9 +44,9 @@ def only(owner=403, other=403, gm=OK, as_player=403):
 ANYONE = dict.fromkeys(ROLES, OK)
 MEMBERS_READ = only(OK, OK, as_player=OK)
 MEMBERS_WRITE = only(OK, OK)
-OWNER_READS = only(OK, as_player=OK)
 OWNER_WRITES = only(OK)
 GM = only()
+GM_KNOWS = only(404, 404, as_player=404)
 
 
 class Rule(NamedTuple):
@@ -61,7 +63,7 @@ RULES = [
     Rule("GET /api/sheets", MEMBERS_READ),
     Rule("GET /api/sheets/{who}", MEMBERS_READ, "/api/sheets/Mara"),
     Rule("GET /api/sheets/{who}", MEMBERS_READ, "/api/sheets/Mara?at=18&as_recorded=true"),
-    Rule("GET /api/sheets/{who}", only(404, 404, as_player=404), "/api/sheets/Z"),
+    Rule("GET /api/sheets/{who}", GM_KNOWS, "/api/sheets/Z"),
     Rule("GET /api/options/{who}", MEMBERS_READ, "/api/options/Mara"),
     Rule("POST /api/odds", MEMBERS_READ, body=HEAL),
     Rule("GET /api/projects", MEMBERS_READ),
@@ -75,7 +77,7 @@ RULES = [
     Rule("GET /api/log", MEMBERS_READ, "/api/log?text=z"),
     Rule("GET /api/entries/{entry}", MEMBERS_READ, "/api/entries/13"),
     Rule("GET /api/why/{who}/{stat}", MEMBERS_READ, "/api/why/Mara/gold"),
-    Rule("GET /api/why", only(404, 404, as_player=404), "/api/why?project=Z"),
+    Rule("GET /api/why", GM_KNOWS, "/api/why?project=Z"),
     Rule("GET /api/recap", MEMBERS_READ),
     Rule("POST /api/entries", OWNER_WRITES, body=HEAL),
     Rule("POST /api/entries", OWNER_WRITES, body=HEAL | {"dry_run": True}),
@@ -90,7 +92,7 @@ RULES = [
     Rule("GET /api/requests", MEMBERS_READ, "/api/requests?all=true"),
     Rule("POST /api/requests", OWNER_WRITES, body=HEAL),
     Rule("GET /api/requests/{id}", only(OK, 404, as_player=OK), "/api/requests/1"),
-    Rule("GET /api/requests/{id}", only(404, 404, as_player=404), "/api/requests/4"),
+    Rule("GET /api/requests/{id}", GM_KNOWS, "/api/requests/4"),
     Rule("POST /api/requests/{id}/approve", GM, "/api/requests/1/approve"),
     Rule("POST /api/requests/{id}/reject", GM, "/api/requests/1/reject", {"why": "No"}),
     Rule("POST /api/requests/{id}/withdraw", only(OK, 404), "/api/requests/1/withdraw"),
@@ -104,7 +106,49 @@ RULES = [
     Rule("POST /see-as", only(as_player=OK), body={"player": "Jo"}),
     # With no room for a stream, a member is told so at once, and is not kept listening.
     Rule("GET /events", only(429, 429, 429, 429)),
+    Rule("GET /", MEMBERS_READ),
+    Rule("GET /", MEMBERS_READ, "/?since=1"),
+    Rule("GET /sheet", MEMBERS_READ, "/sheet?who=Mara"),
+    Rule("GET /sheet", GM_KNOWS, "/sheet?who=Z"),
+    Rule("GET /party", MEMBERS_READ),
+    Rule("GET /log", MEMBERS_READ),
+    Rule("GET /log", MEMBERS_READ, "/log?text=z"),
+    Rule("GET /entry", MEMBERS_READ, "/entry?number=13"),
+    Rule("GET /why", MEMBERS_READ, "/why?who=Mara&stat=gold"),
+    Rule("GET /why", GM_KNOWS, "/why?project=Z"),
+    Rule("GET /record", MEMBERS_READ, "/record?who=Mara"),
+    Rule("GET /form", MEMBERS_READ, "/form?command=do+heal&who=Mara&facility=2"),
+    Rule("GET /form", MEMBERS_READ, "/form?command=trade&who=Mara"),
+    Rule("GET /form", MEMBERS_READ, "/form?command=buy&who=Mara"),
+    Rule("GET /form", GM, "/form?command=adjust"),
+    Rule("POST /form", OWNER_WRITES, body={"command": "do heal", "f-who": "Mara", "f-facility": 2}),
+    Rule("POST /form", GM, body={"command": "close"}),
+    Rule("GET /receipt", MEMBERS_READ, "/receipt?entry=13"),
+    Rule("GET /choose", MEMBERS_READ),
+    Rule("POST /choose", OWNER_WRITES, body={"who": "Mara", "options": "left"}),
+    Rule("GET /shop", MEMBERS_READ),
+    Rule("POST /shop", OWNER_WRITES, body={"who": "Mara", "thing": "Rope"}),
+    Rule("GET /requests", MEMBERS_READ),
+    Rule("POST /requests/settle", GM, "/requests/settle?request=1&way=approve"),
+    Rule("POST /requests/settle", only(OK, 404), "/requests/settle?request=1&way=withdraw"),
+    Rule("POST /requests/settle", only(other=OK), "/requests/settle?request=2&way=accept"),
+    Rule("POST /requests/approve-all", GM, "/requests/approve-all?numbers=1"),
+    Rule("GET /requests/change", GM, "/requests/change?request=1"),
+    Rule("POST /requests/change", GM, "/requests/change?request=1"),
+    Rule("GET /query", MEMBERS_READ, "/query?entry=13"),
+    Rule("POST /query", MEMBERS_WRITE, "/query?entry=13", {"text": "Eh"}),
+    Rule("GET /correct", GM, "/correct?entry=13&how=amend"),
+    Rule("POST /correct", GM, "/correct?entry=13&how=void"),
+    Rule("GET /reveal", GM),
+    Rule("POST /reveal", GM, "/reveal?entry=5"),
     Rule("GET /menu", MEMBERS_READ),
+    Rule("GET /recap", MEMBERS_READ),
+    Rule("GET /recap", MEMBERS_READ, "/recap?chat=1"),
+    Rule("GET /workbook", MEMBERS_READ),
+    Rule("GET /members", GM),
+    Rule("POST /members", GM, body={"player": "Jo", "gm": "on"}),
+    Rule("GET /members/remove", GM, "/members/remove?player=Sam"),
+    Rule("POST /members/remove", GM, body={"player": "Sam"}),
 ]
 
 
@@ -147,6 +191,13 @@ def signed_in_as(site, role):
     return browser, token
 
 
+def text_of(answer):
+    if not answer.content.startswith(b"PK"):
+        return answer.text
+    with ZipFile(BytesIO(answer.content)) as workbook:
+        return " ".join(workbook.read(it).decode() for it in workbook.namelist())
+
+
 def stored():
     with Ledger.open("crew.campaign") as ledger:
         tables = ("stored_events", "sign_ins")
@@ -169,7 +220,7 @@ def test_each_role_gets_what_the_table_says(gm, played, role):
         status = OK if answer.status_code < 400 else answer.status_code
         if status != rule.statuses[role]:
             wrong.append(f"{method} {address}: {status}, not {rule.statuses[role]}")
-        text = f"{answer.headers.get('location')} {answer.text}"
+        text = f"{answer.headers.get('location')} {text_of(answer)}"
         if role != "gm" and MARKER.lower() in text.lower():
             wrong.append(f"{method} {address} tells a secret")
         if stored() != start and (method == "GET" or status != OK):
