@@ -27,7 +27,7 @@ class Browser:
     def send(self, method, path, headers=None, follow=True, **options):
         jar = {"cookie": "; ".join(f"{key}={it}" for key, it in self.cookies.items())}
         self.client.cookies.clear()
-        sent = jar | self.headers | (headers or {})
+        sent = jar | self.headers | dict(headers or {})
         answer = self.client.request(method, path, headers=sent, follow_redirects=False, **options)
         for cookie in answer.headers.get_list("set-cookie"):
             name, value = cookie.partition(";")[0].split("=", 1)

@@ -2,6 +2,7 @@
 
 import shutil
 from io import BytesIO
+from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -27,7 +28,16 @@ PLAYED = """
     note Zzyzxaside --who Mara --secret
     standing Mara Zzyzxcabal 1
     schedule add Zzyzxrent --every 7 --do "adjust Mara gold=-1" --secret
+    rules add fork.toml
+    do wander Mara --dice 3
     adjust Odo gold=1
+"""
+FORK = """
+[actions.wander]
+help = "Come to a fork."
+roll = { sides = 6 }
+bands.any.least = 1
+bands.any.choice = { prompt = "Which way", picks.left.text = "Left", picks.right.text = "Right" }
 """
 HEAL = {"command": "do heal", "fields": {"who": "Mara", "facility": 2}}
 TRADE = {"who": "Mara", "with_": "Odo", "give": ["gold=1"], "get": ["Lamp"]}
@@ -163,6 +173,7 @@ def played(gm, serve, monkeypatch):
     """Request 1 is Sam's, 2 is Sam's offer to Jo, 3 is Sam's query, and 4 is secret."""
     monkeypatch.setattr(limits, "STREAMS", 0)
     monkeypatch.setattr(limits, "FAILED_SIGN_INS", 1000)
+    Path("fork.toml").write_text(FORK)
     gm.play(CREW.replace("Zzmutiny", MARKER) + PLAYED)
     gm("undo")
     site = serve()
