@@ -9,7 +9,14 @@ from commands.web.rendering import bare_page
 from commands.web.wording import advice, plain
 from ledger.errors import BadInput, DowntimeError, Forbidden, NotSignedIn, StoreError
 
-_BY_CODE = {"not-found": 404, "body-too-large": 413, "too-many": 429, "wrong-method": 405, "too-slow": 408, "internal": 500}
+_BY_CODE = {
+    "not-found": 404,
+    "body-too-large": 413,
+    "too-many": 429,
+    "wrong-method": 405,
+    "too-slow": 408,
+    "internal": 500,
+}
 _BY_KIND = {NotSignedIn: 401, Forbidden: 403, BadInput: 422, StoreError: 503}
 _TITLES = {401: "Sign in first", 403: "Not allowed", 404: "Not found", 503: "Try again shortly"}
 

@@ -11,6 +11,7 @@ from fastapi.routing import iter_route_contexts
 
 from commands.web import limits
 from ledger import Ledger
+from ledger.store.sign_ins import SignIns
 from tests.commands.web.conftest import CREW
 
 # Every secret holds this, and no player may see any of them. Entry 5 is one, and 10 to 18.
@@ -210,9 +211,11 @@ def text_of(answer):
 
 
 def stored():
+    """How many entries and steps of requests there are, and who can sign in."""
     with Ledger.open("crew.campaign") as ledger:
-        tables = ("stored_events", "sign_ins")
-        return [ledger.store.sql(f"SELECT count(*) FROM {it}") for it in tables]
+        return ledger.store.sql("SELECT count(*) FROM stored_events"), [
+            *SignIns(ledger.store).passes()
+        ]
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -234,7 +237,7 @@ def test_each_role_gets_what_the_table_says(gm, played, role):
         text = f"{answer.headers.get('location')} {text_of(answer)}"
         if role != "gm" and MARKER.lower() in text.lower():
             wrong.append(f"{method} {address} tells a secret")
-        if stored() != start and (method == "GET" or status != OK):
+        if (method == "GET" or status != OK) and stored() != start:
             wrong.append(f"{method} {address} wrote")
         shown += text
         if method == "POST" and status == OK:
