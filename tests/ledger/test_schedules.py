@@ -121,7 +121,7 @@ def test_a_merged_schedule_keeps_to_its_character(gm):
         ('--every 7 --do "advance --days 1"', "cannot be scheduled"),
         ('--every 7 --do "adjust Nobody gold=1"', "Nobody"),
         ('--every 7 --do "adjust Mara actions=1"', "not a stat"),
-        ('--every 7 --do "note two words"', "quotes"),
+        ('--every 7 --do "give Mara two odd words"', "quotes"),
         ('--every 7 --do "note Mara\'s"', "never closed"),
         ('--every 7 --do "note x --secret"', "outside the quotes"),
         ('--every 0 --do "note x"', "number of days"),

@@ -10,7 +10,6 @@ from ledger.events import NoteMade
 from ledger.events.outcome import VOCABULARY
 from projections import View
 from projections.visibility import allowed
-from projections.visibility import filter as visibility
 
 KINDS = [*(it.kind for it in Campaign().registers.values()), *VOCABULARY.values()]
 
@@ -28,7 +27,7 @@ def test_every_field_is_either_allowed_or_withheld(kind):
 def test_a_field_that_is_not_listed_does_not_reach_a_player(gm, monkeypatch):
     monkeypatch.setitem(allowed.ENTITIES, Character, allowed.ENTITIES[Character] - {"stats"})
     monkeypatch.setitem(allowed.EVENTS, NoteMade, allowed.EVENTS[NoteMade] - {"text"})
-    monkeypatch.setattr(visibility, "_hidden_fields", visibility._hidden_fields.__wrapped__)
+    monkeypatch.setattr(allowed, "_hidden_fields", allowed._hidden_fields.__wrapped__)
     with Ledger.create("quay.campaign", "Quay", "r10") as ledger:
         added = ledger.decide("character add", {"name": "Mara", "stats": {"wounds": 3}})
         note = ledger.decide("note", {"text": "Rain"}).entry.outcome

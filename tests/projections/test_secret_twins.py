@@ -264,9 +264,10 @@ def test_a_secret_character_whom_nobody_names_changes_nothing_public(gm, twins):
 
 
 def public_steps(outcome, private):
-    """What a move comes to, but for its dice and what it does to the private stats."""
+    """What a move comes to, but for its dice and how far it moves the private stats."""
     steps = [it for it in outcome.events if getattr(it, "stat", None) not in private]
-    return [it.label if isinstance(it, RollMade) else it for it in steps]
+    moves_one = len(steps) < len(outcome.events)
+    return [moves_one, *(it.label if isinstance(it, RollMade) else it for it in steps)]
 
 
 @pytest.mark.parametrize("game", game_ids())

@@ -21,7 +21,9 @@ class AnyName(Resolver):
     """An example's names are in no campaign, but its other values have to be good."""
 
     def check(self, kind, fields, typed):
-        validated(kind, {name: self.value(fields[name], it, {}) for name, it in typed.items()})
+        values = {name: self.value(fields[name], it, {}) for name, it in typed.items()}
+        # A trade reads its two lists against the sheets.
+        validated(kind, values | {it: [values[it]] for it in ("give", "get") if it in values})
 
     def _refer(self, ref, typed, fields):
         return typed
@@ -62,7 +64,7 @@ def test_every_command_and_parameter_has_help(game):
 def test_every_example_parses(game):
     rules = Rulebook.of_game(game)
     for name, command in commands(game).items():
-        if name in ("do", "odds") and not rules.actions:
+        if name in ("do", "odds") and not rules.actions.keys() - {"other"}:
             continue
         line = example(command, game)
         path, ctx = parse(line, game)
