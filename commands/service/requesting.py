@@ -1,12 +1,10 @@
-"""Requests, offers and queries: asking, and what may be done with what waits.
+"""Making requests, offers and queries, and listing them.
 
 What keeps them is imported where it is used, so that a routine command loads none of it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
@@ -19,7 +17,6 @@ from ledger.rules.resolve import validated
 from ledger.text.names import fold
 
 if TYPE_CHECKING:
-    from commands.service.approving import Approvals
     from commands.service.receipts import EntryReport
     from ledger.ledger import Stamped
     from ledger.requests.book import RequestBook
@@ -29,6 +26,8 @@ if TYPE_CHECKING:
 
 # A page of settled requests is looked for among this many, so that its time does not grow.
 _RECENT = 500
+# A refusal that hangs on a secret. Even to say that there is one would let a player probe it.
+_HIDDEN = "hidden"
 
 
 class Requesting(Playing):
@@ -82,7 +81,7 @@ class Requesting(Playing):
     def query(self, entry: int, text: str, key: str | None = None) -> RequestReport:
         from ledger.requests.request import Asked
 
-        own = self.own_stamp({"why": _words(text, "question"), "key": key})
+        own = self.own_stamp({"why": required_text(text, "question"), "key": key})
         with self.ledger.writing():
             if first := self._keyed(own):
                 return first
@@ -115,86 +114,6 @@ class Requesting(Playing):
         with self.ledger.one_thread:
             view = self.view()
             return self._shown(view, self._seen(view, id))
-
-    def approve(
-        self, id: int, changes: Mapping[str, object] | None = None, stamp: Stamped = None
-    ) -> EntryReport:
-        """Decides it now, and rolls. If the rules refuse, it goes on waiting."""
-        from commands.service.approving import Approve
-
-        self._require_gm("approve a request")
-        return self.commit(Approve(id, changes or {}), stamp)
-
-    def approve_all(self, stamp: Stamped = None) -> Approvals:
-        """Oldest first, and each by itself, so that a refusal takes back no other's roll."""
-        from commands.service.approving import Approvals, PassedOver
-
-        self._require_gm("approve a request")
-        own, done = self._stamp(stamp), Approvals()
-        if first := self.repeat(own):
-            return Approvals([first])
-        for request in self._book().waiting():
-            try:
-                done.approved.append(self.approve(request.number, None, own))
-            except (BadInput, Refused) as error:
-                ready = bool(request.asked.command) and not request.is_open_offer
-                if error.code != "closed":
-                    done.waiting.append(PassedOver(request.number, error.message, ready))
-            else:
-                own = own.model_copy(update={"key": None})
-        return done
-
-    def reject(self, id: int, why: str, by: str | None = None) -> RequestReport:
-        self._require_gm("reject a request")
-        with self._changing(id) as request:
-            request.reject(self._name(by), _words(why, "reason"))
-        return self.request_of(id)
-
-    def answer_query(self, id: int, text: str, by: str | None = None) -> RequestReport:
-        self._require_gm("answer a query")
-        with self._changing(id) as request:
-            if request.asked.command:
-                raise BadInput(f"Request {id} is not a query.", "Approve it or reject it.")
-            request.approve(self._name(by), None, _words(text, "answer"))
-        return self.request_of(id)
-
-    def withdraw(self, id: int, by: str | None = None) -> RequestReport:
-        with self._changing(id) as request:
-            if not self.actor.gm and fold(request.asked.by) != fold(self.actor.name):
-                raise Forbidden("Only whoever made an offer can withdraw it.", "Decline it.")
-            request.withdraw(self._name(by))
-        return self.request_of(id)
-
-    def accept(self, id: int, by: str | None = None) -> EntryReport | RequestReport:
-        """The trade is recorded if it is self-serve, and otherwise waits for the GM."""
-        from commands.service.approving import stamp_of
-        from ledger.requests.checking import try_out
-        from projections.state.requests import player_of
-
-        receipt = None
-        with self._changing(id) as request:
-            view, asked, name = self.view(), request.asked, self._name(by)
-            self._require_offered(view, request)
-            if request.accepted_by:
-                return self._shown(view, request)
-            request.accept(name)
-            # The offer was made for a character who may since have changed hands.
-            theirs = fold(player_of(view, str(asked.given["who"]))) == fold(asked.by)
-            try:
-                decision = self.ledger.rules.as_stored(asked.command, asked.given)
-                try_out(self.ledger, decision)
-                if theirs and SELF_SERVE.covers(self.ledger.campaign, asked.command):
-                    receipt = self.ledger.carry_out(decision, stamp_of(asked))
-                    request.approve(name, receipt.number, None)
-            except (BadInput, Refused) as error:
-                raise self.worded(error) from None
-        return self._report(receipt) if receipt else self.request_of(id)
-
-    def decline(self, id: int) -> RequestReport:
-        with self._changing(id) as request:
-            self._require_offered(self.view(), request)
-            request.reject(self.actor.name, "")
-        return self.request_of(id)
 
     def _needs_leave(self, vetted: Vetted) -> bool:
         command = vetted.decision.command
@@ -231,7 +150,8 @@ class Requesting(Playing):
             try_out(ledger, vetted.decision, (it.asked for it in earlier))
         except (BadInput, Refused) as refusal:
             numbers = [it.number for it in earlier]
-            error = self.worded(refusal)
+            if (error := self.worded(refusal)).code == _HIDDEN:
+                return
             which = f"request{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
             error.message = f"Allowing for {which}, still waiting: {error.message}"
             error.hint = "Withdraw what is no longer wanted, or wait for the GM."
@@ -258,12 +178,13 @@ class Requesting(Playing):
         from ledger.requests.checking import try_out
         from projections.state.requests import report
 
-        shown, asked = report(view, request), request.asked
+        shown, asked = report(view, request, _told), request.asked
         if request.status == "waiting" and asked.command:
             try:
                 try_out(self.ledger, self.ledger.rules.as_stored(asked.command, asked.given))
             except (BadInput, Refused) as error:
-                shown.problem = self.worded(error).message
+                said = self.worded(error)
+                shown.problem = None if said.code == _HIDDEN else said.message
         return shown
 
     def _seen(self, view: View, number: int) -> Request:
@@ -275,33 +196,24 @@ class Requesting(Playing):
             raise no_such_request(number)
         return request
 
-    @contextmanager
-    def _changing(self, number: int) -> Iterator[Request]:
-        with self.ledger.writing():
-            request = self._seen(self.view(), number)
-            request.require_waiting()
-            yield request
-            if request.pending_events:
-                self._book().keep(request)
-
-    def _require_offered(self, view: View, request: Request) -> None:
-        from projections.state.requests import player_of
-
-        if not (to := request.asked.offered_to):
-            raise Forbidden(f"Request {request.number} is not an offer.", "It waits for the GM.")
-        if not self.actor.gm and fold(player_of(view, to)) != fold(self.actor.name):
-            raise Forbidden("Only the other player can answer an offer.", "You can withdraw it.")
-
-    def _name(self, by: str | None) -> str:
-        return self.own_stamp({"by": by} if by is not None else None).by
-
     def _book(self) -> RequestBook:
         from ledger.requests.book import RequestBook
 
         return RequestBook(self.ledger.store)
 
 
-def _words(text: str, what: str) -> str:
+def _told(view: View, number: int) -> tuple[str, str] | None:
+    """An entry's summary and status. A campaign that was cut short may have lost it."""
+    from projections.history.telling import Teller
+
+    if number > view.last:
+        return None
+    teller = Teller(view, number - 1, sessions=False)
+    told = teller.tell(view.history.entry(number), with_events=False)
+    return told.summary, told.status
+
+
+def required_text(text: str, what: str) -> str:
     if not text.strip():
         raise BadInput(f"The {what} is missing.", "Write a few words.", "bad-field", field="why")
     return validated(Stamp, {"why": text}).why or ""

@@ -5,14 +5,14 @@ from commands.service.actor import Actor
 from commands.service.keeping import Keeping
 from commands.service.members import Members
 from commands.service.reading import Reading
-from commands.service.requesting import Requesting
 from commands.service.scripts import Scripts
 from commands.service.serving import Serving
+from commands.service.settling import Settling
 from commands.service.shopping import Shopping
 from ledger.ledger import Ledger
 
 
-class Service(Requesting, Shopping, Reading, Serving, Members, Scripts, Keeping):
+class Service(Settling, Shopping, Reading, Serving, Members, Scripts, Keeping):
     """Everything that one actor can do with one campaign."""
 
     @classmethod

@@ -1,5 +1,6 @@
 """Requests, as one viewer may see them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from ledger.requests.request import Request, Status
 
 Kind = Literal["decision", "offer", "query"]
+# Gives an entry's summary and status.
+Told = Callable[[View, int], tuple[str, str] | None]
 
 
 @dataclass(kw_only=True)
@@ -78,13 +81,13 @@ def player_of(view: View, subject: str) -> str:
     return (found.player or "") if found else ""
 
 
-def report(view: View, request: "Request") -> RequestReport:
+def report(view: View, request: "Request", told: Told) -> RequestReport:
     asked = request.asked
     kind: Kind = "offer" if asked.offered_to else "decision" if asked.command else "query"
     summary = view.say(asked.summary)
-    if asked.about and (queried := _told(view, asked.about)):
+    if asked.about and (queried := told(view, asked.about)):
         summary += f": {queried[0]}"
-    made = _told(view, request.entry) if request.entry else None
+    made = told(view, request.entry) if request.entry else None
     return RequestReport(
         request=request.number,
         by=asked.by,
@@ -115,17 +118,6 @@ def _is(view: View, player: str) -> bool:
 def _is_offered(view: View, request: "Request") -> bool:
     to = request.asked.offered_to
     return bool(to and _is(view, player_of(view, to)))
-
-
-def _told(view: View, number: int) -> tuple[str, str] | None:
-    """An entry's summary and status. A campaign that was cut short may have lost it."""
-    from projections.history.telling import Teller
-
-    if number > view.last:
-        return None
-    teller = Teller(view, number - 1, sessions=False)
-    told = teller.tell(view.history.entry(number), with_events=False)
-    return told.summary, told.status
 
 
 def _fields(view: View, request: "Request") -> dict[str, object]:

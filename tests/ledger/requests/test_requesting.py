@@ -86,7 +86,7 @@ def test_waiting_requests_have_a_claim_on_actions_and_money(gm, act):
 def test_one_that_is_now_refused_waits_with_the_cause(gm, act):
     gm.play(f"request transfer Mara Odo gold=8\nrequest {DRINK} Odo fun\nadjust Mara gold=-5")
     assert "would be refused now" in gm("requests").text
-    assert "Request 1 waits" in gm.fails("approve 1", 1)
+    assert "Request 1 still waits" in gm.fails("approve 1", 1)
     assert "Approved 1 request. Request 1 still waits. Mara" in gm("approve --all").text
     assert "Request 1 still waits" in gm.fails("approve --all", 1)
     assert statuses(gm) == ["waiting", "approved"]
