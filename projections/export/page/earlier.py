@@ -14,12 +14,12 @@ from projections.view import View
 
 
 def first_version(view: View, entry: Entry, told: Telling) -> list[str]:
-    """The lines that the entry no longer has, led by its summary. Empty if it has them all."""
+    """The lines that the entry had at first and has no longer."""
     if not (told.stands and told.command and entry.decides):
         return []
     first = Teller(view, revision=Revision(()), sessions=False).tell(entry)
     was, now = (_lines(view, it) for it in (first, told))
-    return [was[0], *(it for it in was[1:] if it not in now)] if was != now else []
+    return [it for it in was if it not in now]
 
 
 def _lines(view: View, told: Telling) -> list[str]:

@@ -21,11 +21,14 @@ from projections.view import View
 
 # How many entries a browser that runs no scripts is shown.
 _WITHOUT_SCRIPTS = 100
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 class Entries:
     def __init__(self, view: View, numbers: Numbers, trends: Trends) -> None:
         self._view, self._numbers, self._trends = view, numbers, trends
+        self._public = view.visibility.public
+        self._names: dict[str, str | None] = {}
         # These two are known once the records have been read.
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
         self.has_secrets = False
@@ -44,7 +47,9 @@ class Entries:
                 yield self._record(teller, entry, teller.tell(entry))
 
     def _record(self, teller: Teller, entry: Entry, told: Telling) -> dict[str, object]:
-        self.has_secrets |= told.secret or any(self._view.is_secret(e.secret) for e in told.events)
+        if not (self._public or self.has_secrets):
+            hidden = (self._view.is_secret(it.secret) for it in told.events if it.secret)
+            self.has_secrets = told.secret or any(hidden)
         rulings = [f"Override: {told.override}"] if told.override else []
         record = {
             "entry": told.entry,
@@ -70,19 +75,25 @@ class Entries:
 
     def _unnamed(self, teller: Teller, entry: Entry, told: Telling) -> list[str]:
         """Whom and what `log` would find it by, where its own lines do not say."""
-        view, about = self._view, concerned(teller, entry, told)
+        about = concerned(teller, entry, told)
         about.difference_update([it.cell[0] for it in told.changes])
-        seen = (it for it in about if it[0] in "cpf" and not view.visibility.hides_subject(it))
-        return sorted(map(view.name, seen)) if about else []
+        names = [self._name(it) for it in about if it[0] in "cpf"]
+        return sorted(it for it in names if it and f" {it} " not in f" {told.summary} ")
+
+    def _name(self, subject: str) -> str | None:
+        if subject not in self._names:
+            is_hidden = self._view.visibility.hides_subject(subject)
+            self._names[subject] = None if is_hidden else self._view.name(subject)
+        return self._names[subject]
 
     def _struck(self, moves: dict[Cell, Amount]) -> list[tuple[int, str]]:
         shown = (self._numbers[it] for it in moves if it in self._numbers)
         return [(it.place, it.step(moves[it.cell])) for it in shown]
 
     def _change(self, change: Shown) -> list[object]:
-        number, by = self._numbers.get(change.cell), change_in(change)
+        number = self._numbers.get(change.cell)
         moved: list[object] = []
-        if number is not None and by is not None:
+        if number is not None and (by := change_in(change)) is not None:
             moved = [number.place, as_number(by), as_number(change.after)]
             if coins := number.coins:
                 moved += [number.step(by), coins.spell(change.after)]
@@ -93,5 +104,5 @@ class Entries:
 
 def script_json(data: object) -> Markup:
     """JSON with no `<` in it, which no text can therefore use to end a script element."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = _JSON.encode(data)
     return Markup(text.replace("<", "\\u003c"))
