@@ -36,7 +36,8 @@ class Pulse:
         while True:
             if self.streams.total():
                 with suppress(DowntimeError):
-                    async with self.site.ledger() as ledger:
+                    # Behind a crowd of visits, open pages would hear nothing for as long.
+                    async with self.site.ledger(out_of_turn=True) as ledger:
                         await run_in_threadpool(self._look, Service(ledger, _SERVER))
                 beat, self.beat = self.beat, asyncio.Event()
                 beat.set()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -41,10 +41,10 @@ class Site:
             return False
 
     @asynccontextmanager
-    async def ledger(self) -> AsyncIterator[Ledger]:
+    async def ledger(self, out_of_turn: bool = False) -> AsyncIterator[Ledger]:
         """For one visit at a time. It is kept open, with its connection and its state, so the next
         visit only reads what has been appended since."""
-        async with self._turns:
+        async with nullcontext() if out_of_turn else self._turns:
             ledger = self._idle.pop() if self._idle else None
             ledger = ledger or await run_in_threadpool(Ledger.open, self.location)
             sound = False
