@@ -18,9 +18,13 @@ SETTLED = 8
 @dataclass
 class Slip:
     asked: RequestReport
+    # As its entry would read, unless that hangs on a roll.
+    summary: str | None = None
     # What it does whatever the dice show.
     certain: list[Shown] = field(default_factory=list)
     pool: str = ""
+    # Whether only the table can make the roll.
+    lacks_dice: bool = False
     chances: list[Chance] = field(default_factory=list)
     # The labels of the results that the table could report, by key.
     results: dict[str, str] = field(default_factory=dict)
@@ -42,7 +46,7 @@ class Listing:
 
     @property
     def approvable(self) -> list[int]:
-        asked = (it.asked for it in self.queue)
+        asked = (it.asked for it in self.queue if not it.lacks_dice)
         return [it.request for it in asked if "approve" in it.can and not it.problem]
 
 
@@ -73,9 +77,9 @@ def slip_of(visit: Visit, asked: RequestReport) -> Slip:
         # A player may not preview an offer that is someone else's.
         with suppress(DowntimeError):
             preview = service.check(asked.command, asked.fields)
-            slip.certain = preview.changes
+            slip.summary, slip.certain = preview.summary, preview.changes
             if roll := preview.forecast:
-                slip.pool = roll.pool
+                slip.pool, slip.lacks_dice = roll.pool, roll.lacks_dice
                 slip.results = {key: it.label for key, it in roll.prospects.items()}
     if slip.pool and asked.command.startswith(ACTION):
         with suppress(DowntimeError):

@@ -67,6 +67,14 @@ def test_dice_from_the_table_are_kept_when_refused(gm, kim):
     assert gm.json("show 8")["rolls"][0]["result"] == "success"
 
 
+def test_a_roll_that_only_the_table_can_make_asks_for_its_result(gm, kim):
+    gm.play(f"{ASK}\n{GIFT}\n{GIFT}")
+    shown = press(kim, kim.get("/requests"), "Approve these 2")
+    assert "Approve and roll" not in words(shown)
+    press(kim, shown, "Approve with this result", {"result": "failure"})
+    assert gm.json("show 9")["rolls"][0]["result"] == "failure"
+
+
 def test_the_gm_changes_a_field_in_approving(gm, kim):
     gm(GIFT)
     form = kim.get("/requests/change?request=1")
