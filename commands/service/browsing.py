@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from heapq import nlargest
 
+from commands.service.permissions import plays
 from commands.service.viewing import Viewing
-from ledger.campaign import Character, origin
+from ledger.campaign import PARTY, Character, origin
 from ledger.text.names import fold
 from projections.export.page import cards
 from projections.export.page.numbers import Numbers
@@ -12,7 +13,9 @@ from projections.history.log import Filter, log
 from projections.history.news import News, lately, news, with_changes
 from projections.history.telling import Telling
 from projections.history.why import Why, explain
+from projections.state.choices import Waiting, waiting
 from projections.state.notes import Note, latest_notes
+from projections.state.options import Options, options
 from projections.state.sheets import party_sheet
 from projections.state.threads import Hook, hook_of
 from projections.view import View
@@ -41,6 +44,19 @@ class Browsing(Viewing):
         character = view.find("character", who)
         card = cards.sheet_card(view, character, Numbers())
         return card, latest_notes(view, character)
+
+    def prospects(self, who: str) -> Options | None:
+        """None for someone who takes no actions, or for whom this actor cannot act."""
+        view = self.view()
+        character = view.find("character", who)
+        allowed = self.actor.gm or plays(self.actor.name, character)
+        in_play = not character.retired and character.id != PARTY
+        return options(view, who, brief=True) if allowed and in_play else None
+
+    def own_choices(self) -> list[Waiting]:
+        view = self.view()
+        own = {it.id for it in self._own(view)}
+        return [waiting(view, it) for it in view.campaign.choices.live() if it.who in own]
 
     def characters(self, text: str = "") -> list[Character]:
         """By name, the retired last. `text` is part of a name or of a player's."""
@@ -85,5 +101,5 @@ class Browsing(Viewing):
         return explain(view, (view.find("character", who).id, "holdings", key))
 
     def _own(self, view: View) -> list[Character]:
-        own = (it for it in view.campaign.roster() if fold(it.player) == fold(self.actor.name))
+        own = (it for it in view.campaign.roster() if plays(self.actor.name, it))
         return sorted(own, key=lambda it: it.retired)

@@ -75,6 +75,11 @@ def _targets(view: View, told: Telling) -> Iterator[str]:
 
 
 def _changes(view: View, decisions: list[int]) -> dict[int, list[Shown]]:
-    last = max(decisions)
-    first = min(it for it in decisions if it > last - _REPLAYED)
-    return {it.entry: it.changes for it in replay(view, (first,), just_after((last,)))}
+    history, last = view.history, max(decisions)
+    wanted = [it for it in decisions if it > last - _REPLAYED]
+    first = min(wanted)
+    # What was recorded still holds unless a correction came after it.
+    if history.tagged(CORRECTIONS, first) or not all(map(history.remembers, wanted)):
+        return {it.entry: it.changes for it in replay(view, (first,), just_after((last,)))}
+    teller = Teller(view, first - 1, sessions=False)
+    return {it: teller.tell(history.entry(it), history.effect(it, it)).changes for it in wanted}

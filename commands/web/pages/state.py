@@ -5,7 +5,6 @@ from fastapi import APIRouter, Response
 from commands.web.browsing import browsing, roster
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visitor
-from ledger.text.names import fold
 
 router = APIRouter(include_in_schema=False)
 
@@ -16,17 +15,9 @@ def sheet(visit: Visitor, who: str = "") -> Response:
         return go_to("/party")
     reader = browsing(visit)
     card, notes = reader.sheet_card(who)
-    name, player = card.sheet.name, card.sheet.player or ""
-    may_act = visit.actor.gm or fold(player) == fold(visit.actor.name)
-    in_play = any(it.name == name and not it.retired for it in reader.characters(name))
-    return page(
-        visit,
-        "sheet.html",
-        tab="/" if may_act else "/party",
-        card=card,
-        notes=notes,
-        options=visit.service.options(name) if may_act and in_play else None,
-    )
+    options = reader.prospects(who)
+    tab = "/" if options else "/party"
+    return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options)
 
 
 @router.get("/party")

@@ -215,8 +215,21 @@ def test_requests_and_offers_wait_on_the_pages_of_those_they_concern(site):
             "trade", {"who": "Mara", "with_": "Odo", "give": ["gold=2"], "get": ["gold=1"]}, {}
         )
     assert "Waiting for the GM" in words(sam.get("/"))
-    assert "Waiting for Odo to accept" in words(sam.get("/"))
+    assert "Waiting for Jo to accept" in words(sam.get("/"))
     assert "An offer from Sam" in words(jo.get("/"))
     assert "Waiting for the GM" not in words(jo.get("/"))
     assert "Waiting" not in words(kit.get("/"))
     assert "Asked by Sam" in words(site.browser("Ann", gm=True).get("/"))
+
+
+def test_a_choice_waits_on_its_players_page_alone(gm, serve):
+    gm.play("""
+        init Crew --game lancer
+        character add Mara --player Sam
+        character add Odo --player Jo
+        open
+        do drink Mara Gossip --dice 15
+    """)
+    site = serve()
+    assert links(site.browser("Sam").get("/"), "/choose") == ["/choose?who=Mara&entry=5"]
+    assert not links(site.browser("Jo").get("/"), "/choose")
