@@ -18,18 +18,12 @@ What is particular to a game goes in either of two places. An effect may be any 
 `Scene`. And `decision_for` takes a subclass of `TableAction`, with fields and steps of its own.
 """
 
+from ledger.actions.choices import Consequence, Pick, Question
 from ledger.actions.interpreter import TableAction, decision_for
-from ledger.actions.model import (
-    Action,
-    Consequence,
-    Option,
-    Pick,
-    Question,
-    RandomTable,
-    Result,
-    Roll,
-)
+from ledger.actions.model import Action, Option
+from ledger.actions.random_tables import RandomTable
 from ledger.actions.requirements import Need
+from ledger.actions.rolls import Result, Roll
 from ledger.actions.scene import Scene
 from ledger.actions.steps import (
     Budget,

@@ -1,34 +1,35 @@
-"""The two small notations of a definition. Both are read with patterns, and never evaluated.
+"""The types of a definition's fields, which check the names that its expressions use.
 
-An amount is a number, or a sum such as `1 + skill - 2 * heat`. A wording is text with names in
-braces, such as `{who} owes {faction}`. A name is an option of the action, or else a stat.
+An amount is a number or an expression (syntax.py). A wording is text with names or expressions in
+braces, such as `{who} owes {faction}`.
 """
 
-import re
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, ValidationInfo
 
 from ledger import limits
+from ledger.actions.evaluation import ARITHMETIC, Expression
+from ledger.actions.names import COMMON, FUNCTIONS, OF_PROJECTS, SLOT, as_coins, is_plain
+from ledger.actions.syntax import Mistake, Node, parse, walk
 from ledger.events.base import Record
-from ledger.rules.fields import read_number, stat_key
+from ledger.rules.fields import stat_key
+from ledger.text.amounts import Coins
 from ledger.text.cleaning import clean_text
-from ledger.text.names import listing, nearest, slug
+from ledger.text.names import counted, listing, nearest, slug
 
-SLOT = re.compile(r"\{([^{}]*)\}")
 # What a choice's effects call the answer: all of it, and its first and second picks.
 ANSWER = ("choice", "first", "second")
-NUMERIC = ("number", "stat", "flag")
-MOST_SIDES = 1000
+# What effects call the roll: its total, its band, and how many bands it was shifted.
+ROLLED = ("total", "band", "shifted")
+NUMERIC = ("number", "amount", "stat", "flag")
 _OFFERED = 200
-
-_TERM = re.compile(r"\s*([+-]?)\s*(?:(\d+)\s*\*\s*)?(\w+(?:-[^\W\d]\w*)*)\s*")
-_DICE = re.compile(r"(\d*)d(\d+)")
+_DECLARE = "declare it under [stats]"
 
 
 class Part(Record):
@@ -43,21 +44,38 @@ class Scope:
 
     stats: Collection[str] = ()
     tables: Collection[str] = ()
+    routines: Collection[str] = ()
+    # The file's named values, and the house rules.
+    values: Collection[str] = ()
+    # For each, how many keys it takes, or 0 where it is itself at fault.
+    lookups: Mapping[str, int] = field(default_factory=dict)
+    coins: Coins | None = None
     budget: str = "actions"
-    # The type of each option, or None where that is itself at fault.
+    # The type of each option, or None where that is itself at fault or is not known here.
     options: Mapping[str, str | None] = field(default_factory=dict)
     # For each option that lists words.
     words: Mapping[str, Collection[str]] = field(default_factory=dict)
+    locals: Collection[str] = ()
+    # Those that shared effects set, which any action may then use.
+    shared_locals: Collection[str] = ()
     bands: Collection[str] = ()
+    rolls: bool = False
     in_choice: bool = False
 
     def stats_and(self, *names: str) -> Collection[str]:
         """Without copying the stats, of which a file may declare thousands and use as many."""
         return ChainMap(dict.fromkeys(names), self._stats)
 
+    def names_and(self, *names: str) -> Collection[str]:
+        return ChainMap(dict.fromkeys([*self.locals, *names]), self._values, self._stats)
+
     @cached_property
     def _stats(self) -> dict[str, None]:
         return dict.fromkeys(self.stats)
+
+    @cached_property
+    def _values(self) -> dict[str, None]:
+        return dict.fromkeys([*self.values, *COMMON])
 
     def typed(self, *types: str) -> list[str]:
         return [name for name, kind in self.options.items() if kind is None or kind in types]
@@ -68,93 +86,119 @@ def known(name: str, names: Collection[str], what: str, hint: str = "") -> str:
         return name
     if near := nearest(name, names):
         hint = f"did you mean {listing(near, 'or')}?"
+    elif "-" in name and all(it in names or it.isdecimal() for it in name.split("-")):
+        hint = f"for a difference, write {name.replace('-', ' - ')}"
     elif names and not hint:
         hint = f"choose from {listing(sorted(islice(names, _OFFERED)), 'or')}"
     raise ValueError(f'there is no {what} "{name}"' + (f"; {hint}" if hint else ""))
 
 
-def _all_known(used: Iterable[str], names: Collection[str], what: str, hint: str = "") -> None:
-    causes = []
-    for name in dict.fromkeys(used):
+def check_expression(text: str, scope: Scope | None, may_roll: bool, numeric: bool) -> None:
+    tree = parse(text)
+    if not may_roll and any(it.kind == "call" and it.word == "dice" for it in walk(tree)):
+        raise ValueError(
+            "only an effect's amount may hold dice; give a number or a stat. "
+            "A roll of 2d6 is dice = 2, sides = 6"
+        )
+    causes: dict[str, str] = {}
+    for node, counts in _uses(tree, numeric) if scope else ():
         try:
-            known(name, names, what, hint)
+            _check_node(node, scope or Scope(), may_roll, counts)
+        except ValueError as error:
+            placed = error if node is tree else Mistake(text, node.at, str(error))
+            causes.setdefault(str(error), str(placed))
+    if causes:
+        raise ValueError(". Also, ".join(causes.values()).replace("?.", "?"))
+
+
+def _uses(node: Node, counts: bool) -> Iterator[tuple[Node, bool]]:
+    """Each node, and whether it is taken as a number."""
+    yield node, counts
+    for part in node.parts:
+        yield from _uses(part, node.kind in ("sum", "negative", "*", "/", "%"))
+
+
+def _check_node(node: Node, scope: Scope, after_roll: bool, counts: bool) -> None:
+    if node.kind == "text":
+        check_wording(node.word, scope)
+    elif node.kind == "coins":
+        coins = [it.name for it in scope.coins.coins] if scope.coins else []
+        known(node.word, coins, "coin", "a sign such as + or * may be missing before it")
+    elif node.kind == "call":
+        _check_call(node, scope)
+    elif node.kind == "name" and as_coins(node.word, scope.coins) is None:
+        first, *rest = node.word.removeprefix("was." * scope.rolls).split(".")
+        options = scope.typed(*NUMERIC) if counts and not rest else scope.options
+        rolled = ROLLED if scope.rolls and (after_roll or not counts) else ()
+        names = scope.names_and(*options, *rolled, *(ANSWER if scope.in_choice else ()))
+        known(first, names, "stat or numeric option" if counts else "name", _DECLARE)
+        for name in rest:
+            own = (*scope.typed("stat", "word"), *OF_PROJECTS, "actions-left", "days-left")
+            known(name, scope.stats_and(*own), "stat", _DECLARE)
+
+
+def _check_call(node: Node, scope: Scope) -> None:
+    takes = {name: it[:2] for name, it in ARITHMETIC.items()} | FUNCTIONS
+    if node.word in scope.lookups:
+        takes = {node.word: (scope.lookups[node.word] or 1, scope.lookups[node.word] or 2)}
+    elif node.word not in takes:
+        known(node.word, [*scope.lookups, *takes], "function or look-up table")
+    least, most = takes[node.word]
+    if not least <= len(node.parts) <= most:
+        wanted = counted(most, "argument") if least == most else f"{least} to {most} arguments"
+        raise ValueError(f"{node.word} takes {wanted}, not {len(node.parts)}")
+
+
+def check_wording(text: str, scope: Scope | None) -> None:
+    causes = []
+    for slot in dict.fromkeys(SLOT.findall(text)) if scope else ():
+        assert scope is not None
+        answer, rolled = ANSWER * scope.in_choice, ROLLED * scope.rolls
+        try:
+            if is_plain(slot):
+                known(
+                    slug(slot), scope.names_and(*scope.options, *answer, *rolled), "option or stat"
+                )
+            elif slug(slot) not in scope.stats_and(*scope.options):
+                check_expression(slot, scope, may_roll=False, numeric=False)
         except ValueError as error:
             causes.append(str(error))
     if causes:
         raise ValueError(". Also, ".join(causes).replace("?.", "?"))
 
 
-class Term(NamedTuple):
-    """`times` a name, or that many dice of `sides`, or with neither the number itself."""
-
-    times: int
-    name: str = ""
-    sides: int = 0
-
-
-@lru_cache(maxsize=1024)
-def terms(amount: int | str) -> tuple[Term, ...]:
-    text, found, at = clean_text(str(amount), limits.NAME_LENGTH).replace("−", "-"), [], 0
-    while at < len(text):
-        term = _TERM.match(text, at)
-        if not term or (at and not term[1]):
-            raise ValueError(f'"{text}" is not a number, or a sum such as "1 + skill"')
-        at, times, word = term.end(), read_number(f"{term[1]}{term[2] or 1}"), term[3].lower()
-        if word.isdecimal():
-            found.append(Term(times * read_number(word)))
-        elif dice := _DICE.fullmatch(word):
-            count, sides = int(dice[1] or 1), int(dice[2])
-            if term[2] or not (1 <= count <= limits.DICE and 1 <= sides <= MOST_SIDES):
-                raise ValueError(
-                    f"write dice as 2d6, with up to {limits.DICE} dice of up to {MOST_SIDES} sides"
-                )
-            found.append(Term(times * count, sides=sides))
-        else:
-            found.append(Term(times, stat_key(word)))
-    return tuple(found)
-
-
-_DECLARE = "declare it under [stats]"
-
-
-def _amount(after_roll: bool) -> PlainValidator:
-    def read(value: object, info: ValidationInfo) -> int | str:
-        if isinstance(value, bool) or not isinstance(value, int | str):
-            raise ValueError('it must be a whole number, or a sum in quotes such as "1 + skill"')
-        if any(term.sides for term in terms(value)) and not after_roll:
-            raise ValueError(
-                "only an effect's amount may hold dice; give a number or a stat. "
-                "A roll of 2d6 is dice = 2, sides = 6"
-            )
-        if scope := info.context:
-            total = ["total"] if after_roll and scope.bands else []
-            names = scope.stats_and(*scope.typed(*NUMERIC), *total)
-            used = (term.name for term in terms(value) if term.name)
-            _all_known(used, names, "stat or numeric option", _DECLARE)
+def _expression(may_roll: bool, numeric: bool = True) -> PlainValidator:
+    def read(value: object, info: ValidationInfo) -> Expression:
+        if isinstance(value, bool) or not isinstance(value, int | float | str):
+            raise ValueError('it must be a number, or an expression in quotes such as "1 + skill"')
+        check_expression(clean_text(str(value)), info.context, may_roll, numeric)
         return value
 
-    return PlainValidator(read)
+    return PlainValidator(read, json_schema_input_type=float | str)
 
 
 def _wording(text: str, info: ValidationInfo) -> str:
-    if scope := info.context:
-        names = scope.stats_and("who", *scope.options, *(ANSWER if scope.in_choice else ()))
-        _all_known(map(slug, SLOT.findall(text)), names, "option or stat")
+    check_wording(text, info.context)
     return text
 
 
 def _stat(name: str, info: ValidationInfo) -> str:
     scope, key = info.context, stat_key(name)
-    return known(key, scope.stats_and(*scope.typed("stat")), "stat", _DECLARE) if scope else key
+    if scope is None or SLOT.search(name):
+        return _wording(name, info) if SLOT.search(name) else key
+    return known(key, scope.stats_and(*scope.typed("stat", "word")), "stat", _DECLARE)
 
 
 def _sheet(name: str, info: ValidationInfo) -> str:
     scope, key = info.context, stat_key(name)
-    return known(key, ["who", "party", *scope.typed("character")], "sheet") if scope else key
+    if scope is None:
+        return key
+    named = scope.typed("character", "characters", "faction")
+    return known(key, ["who", "party", "everyone", *named, *scope.locals], "sheet")
 
 
 def named_in(attribute: str, what: str) -> AfterValidator:
-    """For a key that must be among the scope's `options`, `bands` or `tables`."""
+    """For a key that must be among the scope's `options`, `bands`, `tables` or `routines`."""
 
     def read(name: str, info: ValidationInfo) -> str:
         key = stat_key(name)
@@ -164,12 +208,15 @@ def named_in(attribute: str, what: str) -> AfterValidator:
 
 
 Whole = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
-Amount = Annotated[int | str, _amount(after_roll=False)]
-# In an effect, an amount may also hold dice (`d6 + 1`), and `total`, which is the roll's.
-RolledAmount = Annotated[int | str, _amount(after_roll=True)]
+Amount = Annotated[Expression, _expression(may_roll=False)]
+# In an effect, an amount may also hold dice (`d6 + 1`), and the names in ROLLED.
+RolledAmount = Annotated[Expression, _expression(may_roll=True)]
+# These may come to a text or a sheet too.
+Formula = Annotated[Expression, _expression(may_roll=False, numeric=False)]
+RolledFormula = Annotated[Expression, _expression(may_roll=True, numeric=False)]
 Wording = Annotated[str, AfterValidator(clean_text), AfterValidator(_wording)]
-# A stat, or an option that names one.
+# A stat, an option that names one, or a wording that spells one: `{track}-xp`.
 StatName = Annotated[str, AfterValidator(_stat)]
-# Whose sheet: `who`, `party`, or an option that names a character.
+# Whose sheet: `who`, `party`, `everyone`, or an option that names characters or a faction.
 Sheet = Annotated[str, AfterValidator(_sheet)]
 OptionName = Annotated[str, named_in("options", "option")]

@@ -1,17 +1,21 @@
 """Things that an action finds by their names, and not through an option that refers to them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from ledger.actions.expressions import SLOT, Part
-from ledger.actions.model import Action, RandomTable
+from ledger.actions.expressions import Part
+from ledger.actions.flow import Do
+from ledger.actions.names import SLOT
 from ledger.actions.requirements import Need
-from ledger.actions.scene import Scene
-from ledger.actions.steps import Clock, Cure, Draw, Standing, Take
+from ledger.actions.rolls import Result
+from ledger.actions.scene import Book, Scene
+from ledger.actions.steps import Clock, Cure, Draw, Standing, Stat, Step, Take
+from ledger.actions.syntax import parse, walk
 from ledger.text.names import fold, slug
 
 # The fields whose wordings end up in the entry, or in something that it makes.
 _SPOKEN = ("summary", "say", "thread", "give", "note", "text", "prompt", "label")
+_AMOUNTS = ("by", "to", "count", "budget", "level", "days", "periods", "let", "with_")
 
 
 def parts(value: object) -> Iterator[Part]:
@@ -23,41 +27,60 @@ def parts(value: object) -> Iterator[Part]:
             yield from parts(item)
 
 
-def draw_on_named(scene: Scene, action: Action, tables: Mapping[str, RandomTable]) -> None:
+def draw_on_named(scene: Scene, action: Part) -> None:
     """An entry is secret if it would speak a secret name: one that was typed, or one that the
     action's own words spell out. That is settled before any step, whichever band comes up.
     A secret that is found and not spoken of hides only the step that touches it."""
-    reached, spoken = _reached(action, tables), None
-    for part in reached:
+    found, spoken = reached(action, scene.book), None
+    for part in found:
         wording, thing = _sought(scene, part)
         renamed = getattr(thing, "covers", {}).get("name")
         if not (secrets := [it for it in (thing, renamed) if it and scene.play.is_secret(it)]):
             continue
         if spoken is None:
-            said = (getattr(it, field, None) for it in reached for field in _SPOKEN)
+            said = (getattr(it, field, None) for it in found for field in _SPOKEN)
             words = [scene.say(it) for it in said if isinstance(it, str)]
-            spoken = fold(" ".join([scene.decision.command.replace("-", " "), *words]))
+            spoken = fold(
+                " ".join([getattr(scene.decision, "command", "").replace("-", " "), *words])
+            )
         if _is_typed(scene, wording) or fold(thing.name) in spoken:
             for secret in secrets:
                 scene.play.draw_on(secret)
 
 
-def _reached(action: Action, tables: Mapping[str, RandomTable]) -> list[Part]:
-    reached, drawn = list(parts(action)), set()
-    for part in reached:
-        if isinstance(part, Draw) and part.table not in drawn:
-            drawn.add(part.table)
-            reached.extend(parts(tables[part.table]))
-    return reached
+def reached(action: Part, book: Book) -> list[Part]:
+    """Its parts, and those of the tables, shared effects and tracks that it may set off."""
+    found, seen = list(parts(action)), set()
+    for part in found:
+        more: object = None
+        if isinstance(part, Draw):
+            more = book.tables[part.table]
+        elif isinstance(part, Do):
+            more = book.routines[part.do]
+        elif isinstance(part, Stat):
+            more = book.tracks.get(part.stat)
+        if more is not None and id(more) not in seen:
+            seen.add(id(more))
+            found.extend(parts(more))
+    return found
+
+
+def holds_dice(part: Part) -> bool:
+    values = (vars(part).get(name) for name in _AMOUNTS)
+    amounts = (
+        it for value in values for it in (value.values() if isinstance(value, dict) else [value])
+    )
+    trees = (parse(it) for it in amounts if isinstance(it, str) and isinstance(part, Step | Result))
+    return any(it.kind == "call" and it.word == "dice" for tree in trees for it in walk(tree))
 
 
 def _sought(scene: Scene, part: Part) -> tuple[str, Any]:
     """The wording by which a part looks for something, and what that finds."""
     match part:
         case Clock():
-            return part.clock, scene.find("project", part.clock)
+            return part.clock, scene.sought("project", part.clock)
         case Standing():
-            return part.standing, scene.find("faction", part.standing)
+            return part.standing, scene.sought("faction", part.standing)
         case Take():
             return part.take, scene.sheet(part.on).holding(scene.name(part.take), part.kind)
         case Cure():

@@ -1,17 +1,30 @@
 """What must be so: before an action is taken, an effect applies or a pick is offered."""
 
-from typing import Self
+from decimal import Decimal
+from typing import Annotated, Self
 
-from pydantic import ValidationInfo, model_validator
+from pydantic import BeforeValidator, ValidationInfo, model_validator
 
-from ledger.actions.expressions import Amount, OptionName, Part, Sheet, StatName, Wording, known
+from ledger.actions.evaluation import amount
+from ledger.actions.expressions import (
+    Amount,
+    Formula,
+    OptionName,
+    Part,
+    Sheet,
+    StatName,
+    Wording,
+    known,
+)
 from ledger.actions.scene import Scene
+from ledger.campaign.entity import Bearer
 from ledger.rules.fields import Key
 from ledger.rules.play import MaybeSecret
 from ledger.text import amounts
 from ledger.text.names import listing
 
-ABOUT = ("stat", "holding", "condition", "standing", "clock", "option")
+ABOUT = ("stat", "holding", "condition", "standing", "clock", "option", "that")
+_WANTED = "\0"
 
 
 class Need(Part):
@@ -25,10 +38,12 @@ class Need(Part):
     standing: Wording | None = None
     # Its progress.
     clock: Wording | None = None
-    # 1 if it was given.
+    # A number's value where `least` or `most` is given. Otherwise 1 if it was given.
     option: OptionName | None = None
     # With `option`: 1 only if it was given as this word.
     word: Key | None = None
+    # An expression.
+    that: Formula | None = None
     least: Amount | None = None
     most: Amount | None = None
     on: Sheet = "who"
@@ -47,21 +62,25 @@ class Need(Part):
 
     def unmet(self, scene: Scene) -> str:
         """Why it does not hold, or nothing if it does."""
-        count, fact = self._count(scene)
-        least = 1 if self.least is None and self.most is None else self.least
-        if least is not None and count < (bound := scene.amount(least)):
-            wanted = f"{bound:,} or more"
-        elif self.most is not None and count > (bound := scene.amount(self.most)):
-            wanted = f"{bound:,} or less"
-        else:
-            return ""
-        if self.refusal:
-            return scene.say(self.refusal) or fact
-        return f"{fact}." if self.condition or self.option else f"{fact}, and this needs {wanted}."
+        scene.found.clear()
+        for sheet in scene.sheets(self.on) or ([scene.subject] if self.that else []):
+            count, fact = self._count(scene, sheet)
+            least = 1 if self.least is None and self.most is None else self.least
+            if self.that and self.least is None and self.most is None:
+                wanted = "" if count else "more"
+            elif least is not None and count < (bound := scene.exact(least)):
+                wanted = f"{bound:,} or more"
+            elif self.most is not None and count > (bound := scene.exact(self.most)):
+                wanted = f"{bound:,} or less"
+            else:
+                wanted = ""
+            if wanted:
+                return scene.say(self.refusal or "") or fact.replace(_WANTED, wanted)
+        return ""
 
     def require(self, scene: Scene) -> None:
         refusal = self.unmet(scene)
-        scene.play.require(not refusal, refusal, tells_of=[self.concerns(scene)])
+        scene.play.require(not refusal, refusal, tells_of=[self.concerns(scene), *scene.found])
 
     def concerns(self, scene: Scene) -> MaybeSecret | None:
         """The thing that it finds by name, if there is one."""
@@ -70,32 +89,51 @@ class Need(Part):
         if self.condition:
             return scene.sheet(self.on).condition(scene.name(self.condition))
         if self.standing:
-            return scene.find("faction", self.standing)
-        return scene.find("project", self.clock) if self.clock else None
+            return scene.sought("faction", self.standing)
+        return scene.sought("project", self.clock) if self.clock else None
 
-    def _count(self, scene: Scene) -> tuple[amounts.Amount, str]:
-        who = scene.sheet(self.on)
+    def _count(self, scene: Scene, who: Bearer) -> tuple[amounts.Amount, str]:
+        """And the refusal's words, with a place for what was wanted."""
+        needs = f", and this needs {_WANTED}."
+        if self.that:
+            with scene.about(who):
+                return scene.exact(self.that), f"This is only for when {self.that}."
         if self.stat:
             key = scene.stat(self.stat)
-            count = who.amount(key) if key else scene.number(self.stat)
-            stat = scene.play.rules.stat(key or self.stat)
-            return count, f"{who} has {stat.spell(count)}" + f" {stat.label}" * (not stat.coins)
+            count = amount(scene.stat_of(who, key)) if key else scene.number(self.stat)
+            stat = scene.rules.stat(key or self.stat)
+            label = f" {stat.label}" * (not stat.coins)
+            return count, f"{who} has {stat.spell(count)}{label}{needs}"
         if self.holding:
-            held = who.holding(name := scene.name(self.holding))
-            count = held.quantity if held else 0
-            return count, f"{who} has {count:,} of {name}"
+            name = scene.name(self.holding)
+            count = amount(scene.called("has", [name, who]))
+            return count, f"{who} has {count:,} of {name}{needs}"
         if self.condition:
-            has = who.condition(name := scene.name(self.condition)) is not None
-            return has, f"{who} {'has' if has else 'does not have'} the condition {name}"
+            level = amount(scene.called("level", [name := scene.name(self.condition), who]))
+            if level and (level > 1 or self.least not in (None, 1)):
+                return level, f"{who} has {name} at level {level}{needs}"
+            return level, f"{who} {'has' if level else 'does not have'} the condition {name}."
         if self.standing:
-            faction = scene.find("faction", self.standing)
+            faction = scene.sought("faction", self.standing)
             count = who.standings.get(faction.id, 0) if faction else 0
-            return count, f"{who} stands at {count:,} with {faction or scene.name(self.standing)}"
+            other = faction or scene.name(self.standing)
+            return count, f"{who} stands at {count:,} with {other}{needs}"
         if self.clock:
-            clock = scene.find("project", self.clock)
+            clock = scene.sought("project", self.clock)
             count = clock.progress if clock else 0
-            return count, f"{clock or scene.name(self.clock)} is at {count:,}"
-        value = scene.given(self.option or "")
+            return count, f"{clock or scene.name(self.clock)} is at {count:,}{needs}"
+        option, bounded = self.option or "", self.least is not None or self.most is not None
+        value = scene.given(option)
+        if bounded and isinstance(value, int | Decimal) and not isinstance(value, bool):
+            return value, f"--{option} is {value:,}{needs}"
         given = value == self.word if self.word else bool(value)
-        typed = f"--{self.option} {self.word or ''}".strip()
-        return given, f"This {'cannot take' if given else 'needs'} {typed}"
+        typed = f"--{option} {self.word or ''}".strip()
+        return given, f"This {'cannot take' if given else 'needs'} {typed}."
+
+
+def _or_an_expression(value: object) -> object:
+    return {"that": value} if isinstance(value, str) else value
+
+
+# A need, or in its place an expression that must hold.
+When = Annotated[Need, BeforeValidator(_or_an_expression, json_schema_input_type=Need | str)]

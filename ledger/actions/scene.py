@@ -1,113 +1,198 @@
-"""One table action being played out: what its amounts, wordings and effects can see."""
+"""One action or trigger being played out: what its amounts, wordings and effects can see."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from fractions import Fraction
+from math import floor
 from typing import Any, Literal, Protocol, overload
 
 from ledger import limits
-from ledger.actions.expressions import SLOT, Term, terms
+from ledger.actions.evaluation import ZERO, Expression, Value, amount, flat, number, text
+from ledger.actions.names import SLOT, Library, Names, is_plain
+from ledger.actions.syntax import MOST_SIDES, addends, parse, walk
 from ledger.campaign import Character, Entity, Faction, Project
+from ledger.campaign.entity import Bearer
+from ledger.campaign.slots import Slot
 from ledger.dice.checks import Sum
+from ledger.events.base import Json, Record
 from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import ENTITY_REFS, FieldSpec
-from ledger.rules.play import Play
+from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec
+from ledger.rules.play import MaybeSecret, Play
+from ledger.text.amounts import Amount
 from ledger.text.names import slug
 
 
+class LatestRoll(Record):
+    """Of an action whose result can be raised afterwards."""
+
+    period: int
+    command: str
+    given: dict[str, Json]
+    band: str
+    total: int
+    # How many bands lie above it.
+    room: int
+
+
+LATEST_ROLL = Slot("latest-roll", LatestRoll)
+
+Effects = Sequence[Callable[["Scene"], None]]
+
+
+class Drawn(Protocol):
+    def draw(self, scene: "Scene", name: str) -> None: ...
+
+
+class Track(Protocol):
+    def roll_over(self, scene: "Scene", sheet: Bearer, key: str) -> None: ...
+
+
 @dataclass
-class Scene:
-    play: Play
-    decision: Decision
-    who: Character
-    # The random tables that its effects may draw from, by name.
-    tables: Mapping[str, "Drawn"] = field(default_factory=dict)
-    # The band that counts, once the roll is made. With `--result`, `total` is the band's edge.
-    band: str = ""
-    total: int = 0
-    # While a choice is settled: the keys that were picked, and the wording of each.
-    picks: list[str] = field(default_factory=list)
-    answer: dict[str, str] = field(default_factory=dict)
-    # For a game's own steps. It travels with a choice that waits, so JSON values only.
-    data: dict[str, object] = field(default_factory=dict)
-    # The pick or the random table whose effects are under way. Roles start from it.
-    within: str = ""
-    rolls: Counter[str] = field(default_factory=Counter)
+class Book(Library):
+    """What one file gives its effects, each by name."""
+
+    tables: Mapping[str, Drawn] = field(default_factory=dict)
+    routines: Mapping[str, Effects] = field(default_factory=dict)
+    tracks: Mapping[str, Track] = field(default_factory=dict)
+    # The actions whose uses some expression counts.
+    counted: Collection[str] = ()
+
+
+class Scene(Names):
+    """`subject` is the sheet that bare names and effects go by. `who` is that character, or the
+    party where a faction or the GM acts."""
+
+    def __init__(
+        self, play: Play, decision: Decision | None, subject: Bearer, book: Book | None = None
+    ) -> None:
+        self.book = book or Book()
+        super().__init__(play.campaign, play.rules, self.book, subject)
+        self.play, self.decision = play, decision
+        # The band that counts, once the roll is made. With `--result`, `total` is the band's edge.
+        self.band, self.total, self.shifted = "", 0, 0
+        # While a choice is settled: the keys that were picked, and the wording of each.
+        self.picks: list[str] = []
+        self.answer: dict[str, str] = {}
+        # For a game's own steps. It travels with a choice that waits, so JSON values only.
+        self.data: dict[str, Any] = {}
+        # The pick or the random table whose effects are under way. Roles start from it.
+        self.within = ""
+        self.rolls: Counter[str] = Counter()
+        # For the rows of `why`, where the entry's summary would not explain them.
+        self.reason = ""
+        # The homebrew that a trigger stems from, which may be secret.
+        self.source: MaybeSecret | None = None
+        self._specs = {it.label: it for it in specs(type(decision)).values()} if decision else {}
+
+    @property
+    def who(self) -> Character:
+        return self.subject if isinstance(self.subject, Character) else self.campaign.party
 
     def apply(self, effects: Iterable[Callable[["Scene"], None]], within: str = "") -> None:
         outer, self.within = self.within, within or self.within
         for effect in effects:
+            self.step()
             effect(self)
         self.within = outer
 
+    @contextmanager
+    def about(self, subject: Bearer) -> Iterator[None]:
+        outer, self.subject = self.subject, subject
+        try:
+            yield
+        finally:
+            self.subject = outer
+
+    def let(self, values: Mapping[str, Expression], prefix: str = "") -> None:
+        for name, expression in values.items():
+            self.locals[prefix + name] = self.value(expression)
+
     def given(self, option: str) -> Any:
         """An option's value as it is stored, or None."""
-        spec = self._spec(option)
-        return getattr(self.decision, spec.name) if spec else None
+        return getattr(self.decision, spec.name) if (spec := self._specs.get(option)) else None
 
     def entity(self, option: str) -> Any:
         """The character, project or faction that an option names, or None."""
-        spec, subject = self._spec(option), self.given(option)
-        refers = spec and spec.ref and spec.ref.kind in ENTITY_REFS
-        return self.play.campaign.entity(subject) if refers and subject else None
+        spec, subject = self._specs.get(option), self.given(option)
+        refers = spec and spec.ref and spec.ref.kind in ENTITY_REFS and spec.shape == "value"
+        return self.campaign.entity(subject) if refers and subject else None
+
+    def sheets(self, whose: str) -> list[Bearer]:
+        """One character's option, if it was left out, stands for whoever acts."""
+        if whose == "who":
+            return [self.subject]
+        if whose == "party":
+            return [self.campaign.party]
+        found = [it for it in flat([self.named(whose)]) if isinstance(it, Bearer)]
+        spec = self._specs.get(whose)
+        single = spec and spec.ref and spec.ref.kind == "character" and spec.shape == "value"
+        return found or ([self.subject] if single else [])
+
+    def characters(self, whose: str) -> list[Character]:
+        return [it for it in self.sheets(whose) if isinstance(it, Character)]
 
     def sheet(self, whose: str) -> Character:
-        """An option that was left out stands for the character who acts."""
-        return self.play.campaign.party if whose == "party" else self.entity(whose) or self.who
+        return next(iter(self.characters(whose)), self.who)
 
     @overload
-    def find(self, kind: Literal["project"], wording: str) -> Project | None: ...
+    def sought(self, kind: Literal["project"], wording: str) -> Project | None: ...
     @overload
-    def find(self, kind: Literal["faction"], wording: str) -> Faction | None: ...
-    @overload
-    def find(self, kind: str, wording: str) -> Entity | None: ...
-    def find(self, kind: str, wording: str) -> object:
+    def sought(self, kind: Literal["faction"], wording: str) -> Faction | None: ...
+    def sought(self, kind: str, wording: str) -> object:
         """The project or faction that `{option}` names, or an unfinished one of this name."""
-        slot = SLOT.fullmatch(wording)
-        if slot and (entity := self.entity(slug(slot[1]))) and entity.id[0] == kind[0]:
-            return entity
-        return self.play.campaign.registers[kind[0]].named(self.name(wording))
+        if (slot := SLOT.fullmatch(wording)) and is_plain(slot[1]):
+            entity = self.named(slug(slot[1]))
+            if isinstance(entity, Entity) and entity.id[0] == kind[0]:
+                return entity
+        return self.campaign.registers[kind[0]].named(self.name(wording))
 
     def stat(self, name: str) -> str:
         """The stat that an option names, else `name` itself. Empty if the option names none."""
-        if not self._is_rating(name):
+        if SLOT.search(name):
+            return slug(self.name(name))
+        spec = self._specs.get(name)
+        if not _is_rating(spec) and not (
+            spec and spec.choices and name not in self.rules.known_stats
+        ):
             return name
-        typed = self.given(name) or "0"
+        typed: str = self.given(name) or "0"
         return "" if typed.lstrip("-").isdecimal() else typed
 
-    def number(self, name: str) -> int:
-        if name == "total":
-            return self.total
-        if self._is_rating(name):
-            return self.play.rating(self.who, self.given(name))
-        if (spec := self._spec(name)) and (spec.numeric or spec.shape == "flag"):
-            return int(self.given(name) or 0)
-        return self.who.stat(name)
+    def stat_named_by(self, option: str) -> str:
+        return self.stat(option)
 
-    def parts(self, amount: int | str) -> dict[str, int]:
+    def number(self, name: str) -> int:
+        return floor(number(self.named(name)))
+
+    def parts(self, amount: Expression) -> dict[str, int]:
         """An amount's terms by what they are called. Plain numbers are under the empty name."""
         parts: dict[str, int] = {}
-        for term in terms(amount):
-            label = (self.stat(term.name) or term.name) if term.name else ""
-            parts[label] = parts.get(label, 0) + self._value(term)
+        for sign, term in addends(parse(str(amount))):
+            names = [it.word.rpartition(".")[2] for it in walk(term) if it.kind in ("name", "call")]
+            label = (self.stat(names[0]) or names[0]) if len(names) == 1 else ""
+            parts[label] = parts.get(label, 0) + floor(sign * number(self.of(term)))
         return parts
 
-    def amount(self, amount: int | str) -> int:
-        return max(-limits.NUMBER, min(sum(self.parts(amount).values()), limits.NUMBER))
+    def amount(self, amount: Expression) -> int:
+        """Rounded down."""
+        return floor(number(self.value(amount)))
+
+    def exact(self, expression: Expression) -> Amount:
+        return amount(self.value(expression))
 
     def say(self, wording: str) -> str:
         """For a sentence: entities are mentioned, and so follow a rename."""
-        return SLOT.sub(lambda slot: self._word(slug(slot[1]), str), wording).strip()
+        return SLOT.sub(lambda slot: self.filled(slot[1], str), wording).strip()
 
     def name(self, wording: str) -> str:
-        """For the name of a new thing, which cannot hold a mention."""
-        text = SLOT.sub(lambda slot: self._word(slug(slot[1]), lambda it: it.known_as), wording)
-        return " ".join(text.split())[: limits.NAME_LENGTH].strip()
+        return self.worded(wording)
 
     def role(self, letter: str) -> str:
-        """A role for a new thread (t), project (p) or faction (f), not yet used by this entry."""
+        """A role for a new thread (t), project (p), faction (f) or choice (q), not yet used."""
         role, count = self.within, 1
-        while self.play.campaign.has(self.play.new_id(letter, role)):
+        while self.campaign.has(self.play.new_id(letter, role)):
             count += 1
             role = f"{self.within}-{count}".lstrip("-")
         return role
@@ -118,32 +203,74 @@ class Scene:
         self.rolls[role] += 1
         return f"{role}:{self.rolls[role]}"
 
-    def _value(self, term: Term) -> int:
-        if not term.sides:
-            return term.times * (self.number(term.name) if term.name else 1)
-        dice = Sum((term.sides,) * abs(term.times))
-        total = self.play.roll(dice, self.who, self.roll_role(dice.describe())).total or 0
-        return total if term.times > 0 else -total
+    def latest_roll(self) -> LatestRoll | None:
+        latest, settings = LATEST_ROLL.of(self.subject), self.campaign.settings
+        return (
+            latest if latest and settings.in_period and latest.period == settings.period else None
+        )
 
-    def _word(self, name: str, spell: Callable[[Entity], str]) -> str:
+    def option(self, name: str) -> Value | None:
+        if name == "who":
+            return self.subject
+        if name == "total" or (self.band and name in ("band", "shifted") and self._is_free(name)):
+            return self.band if name == "band" else Fraction(getattr(self, name))
         if name in self.answer:
-            return SLOT.sub(lambda slot: self._plain(slug(slot[1]), spell), self.answer[name])
-        return self._plain(name, spell)
+            return self.name(self.answer[name])
+        if (spec := self._specs.get(name)) is None:
+            return None
+        typed = self.given(name)
+        if _is_rating(spec):
+            return (
+                self.stat_of(self.subject, key)
+                if (key := self.stat(name))
+                else Fraction(typed or 0)
+            )
+        if spec.ref and spec.ref.kind in ENTITY_REFS and spec.shape == "list":
+            return tuple(
+                self.play.crew(typed)
+                if EVERYONE in (typed or ())
+                else map(self.campaign.entity, typed or ())
+            )
+        if isinstance(typed, str):
+            return self.entity(name) or typed
+        return tuple(typed) if isinstance(typed, tuple) else Fraction(typed or 0)
 
-    def _plain(self, name: str, spell: Callable[[Entity], str]) -> str:
-        if entity := self.entity(name):
-            return spell(entity)
-        if not self._spec(name):
-            return f"{self.who.stat(name):,}"
-        return "" if (value := self.given(name)) is None else str(value)
+    def called(self, function: str, arguments: list[Value]) -> Value:
+        if function == "dice":
+            count, sides = (floor(number(it)) for it in arguments)
+            if count < 1 or sides < 1:
+                return ZERO
+            dice = Sum((min(sides, MOST_SIDES),) * min(count, limits.DICE))
+            return Fraction(
+                self.play.roll(dice, self.who, self.roll_role(dice.describe())).total or 0
+            )
+        if function == "given" and self.decision:
+            spec = self._specs.get(slug(text(arguments[0])))
+            return Fraction(bool(spec and spec.name in self.decision.given()))
+        if function == "can-raise":
+            self.found += filter(None, [LATEST_ROLL.memo(self.subject)])
+            return Fraction(latest.room if (latest := self.latest_roll()) else 0)
+        return super().called(function, arguments)
 
-    def _is_rating(self, name: str) -> bool:
-        spec = self._spec(name)
-        return bool(spec and spec.ref and spec.ref.kind == "stat")
+    def filled(self, slot: str, spell: Callable[[Entity], str]) -> str:
+        name = slug(slot)
+        if name in self.answer:
+            words, self.answer = self.answer, {}
+            try:
+                return SLOT.sub(lambda inner: self.filled(inner[1], spell), words[name])
+            finally:
+                self.answer = words
+        spec = self._specs.get(name)
+        if spec and name not in self.locals and not (spec.ref and spec.ref.kind in ENTITY_REFS):
+            return "" if (value := self.given(name)) is None else str(value)
+        if spec and name != "who" and not self.given(name):
+            return ""
+        return super().filled(slot, spell)
 
-    def _spec(self, option: str) -> FieldSpec | None:
-        return next((it for it in specs(type(self.decision)).values() if it.label == option), None)
+    def _is_free(self, name: str) -> bool:
+        """These words had no meaning at first, so a file's own stat or option keeps one."""
+        return name not in self._specs and name not in self.rules.known_stats
 
 
-class Drawn(Protocol):
-    def draw(self, scene: Scene, name: str) -> None: ...
+def _is_rating(spec: FieldSpec | None) -> bool:
+    return bool(spec and spec.ref and spec.ref.kind == "stat")

@@ -4,12 +4,13 @@ An effect never refuses, since a refusal after a roll would be a free second try
 can, and says where it stopped short.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Annotated, Self
 
 from pydantic import PlainValidator, ValidationInfo, model_validator
 
-from ledger import limits
+from ledger import campaign, limits
 from ledger.actions.expressions import (
     Amount,
     Part,
@@ -19,15 +20,19 @@ from ledger.actions.expressions import (
     Wording,
     named_in,
 )
-from ledger.actions.requirements import Need
+from ledger.actions.names import level_of
+from ledger.actions.requirements import When
 from ledger.actions.scene import Scene
-from ledger.campaign import Project
+from ledger.campaign import PARTY, Character, Project
 from ledger.campaign.bank import can_spend
-from ledger.events import FactionAdded
+from ledger.events import FactionAdded, StandingChanged
 from ledger.rules import effects
+from ledger.rules.calendar import day_being_settled
 from ledger.rules.fields import Key
 from ledger.text.names import counted, nearest
 
+# In the data of a holding or a condition that will go by itself.
+UNTIL_DAY, UNTIL_PERIOD = "until-day", "until-period"
 # A row may call for more rolls on its own table, so something has to end that.
 MOST_DRAWS = 20
 
@@ -44,21 +49,23 @@ def _read_effect(value: object, info: ValidationInfo) -> object:
 
 
 # One of the steps below or, in a built-in game, any function.
-Effect = Annotated[Callable[[Scene], None], PlainValidator(_read_effect)]
+Effect = Annotated[
+    Callable[[Scene], None], PlainValidator(_read_effect, json_schema_input_type=dict[str, object])
+]
 
 
-class Step(Part):
-    when: Need | None = None
+class Step(Part, ABC):
+    when: When | None = None
 
     def __call__(self, scene: Scene) -> None:
         if self.when is None:
             self.apply(scene)
         elif not self.when.unmet(scene):
-            with scene.play.aside(self.when.concerns(scene)):
+            with scene.play.aside(self.when.concerns(scene), *scene.found):
                 self.apply(scene)
 
-    def apply(self, scene: Scene) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def apply(self, scene: Scene) -> None: ...
 
 
 class Stat(Step):
@@ -78,28 +85,56 @@ class Stat(Step):
     def apply(self, scene: Scene) -> None:
         if not (key := scene.stat(self.stat)):
             return scene.play.note(f"No stat was named with --{self.stat}, so none moves.")
-        who, spec = scene.sheet(self.on), scene.play.rules.stat(key)
-        now = who.amount(key)
-        wanted = now + scene.amount(self.by or 0) if self.to is None else scene.amount(self.to)
+        spec = scene.rules.stat(key)
+        if spec.derived:
+            return scene.play.note(f"{spec.label} is worked out from other stats, and stays.")
+        expression = self.by or 0 if self.to is None else self.to
+        typed = scene.amount(expression) if spec.whole else scene.exact(expression)
         least = -limits.NUMBER if spec.least is None else spec.least
         most = limits.NUMBER if spec.most is None else spec.most
-        reached = max(min(least, now), min(wanted, max(most, now)))
-        if reached != wanted:
-            scene.play.note(f"{spec.label} stops at {spec.spell(reached)}.")
-        return effects.change_stat(scene.play, who, key, reached - now)
+        for who in scene.sheets(self.on):
+            now = who.amount(key)
+            wanted = now + typed if self.to is None else typed
+            reached = max(min(least, now), min(wanted, max(most, now)))
+            with scene.play.aside(who):
+                if reached != wanted:
+                    scene.play.note(f"{spec.label} stops at {spec.spell(reached)}.")
+                effects.change_stat(scene.play, who, key, reached - now, scene.reason)
+                if track := scene.book.tracks.get(key):
+                    track.roll_over(scene, who, key)
+        return None
 
 
-class Give(Step):
-    give: Wording
-    kind: Key = "item"
-    count: RolledAmount = 1
+class Lasting(Step):
+    """What it puts on a sheet goes again after so many `days`, or as so many `periods` close."""
+
+    days: RolledAmount | None = None
+    periods: RolledAmount | None = None
     note: Wording | None = None
     on: Sheet = "who"
 
+    def ending(self, scene: Scene, who: Character) -> dict[str, int]:
+        settings, data = scene.campaign.settings, {}
+        if self.days is not None:
+            today = day_being_settled(scene.play) or scene.rules.game.own_day(scene.campaign, who)
+            data[UNTIL_DAY] = today + max(scene.amount(self.days), 1)
+        if self.periods is not None:
+            closed = settings.period - settings.in_period
+            data[UNTIL_PERIOD] = closed + max(scene.amount(self.periods), 1)
+        return data
+
+
+class Give(Lasting):
+    give: Wording
+    kind: Key = "item"
+    count: RolledAmount = 1
+
     def apply(self, scene: Scene) -> None:
-        name, count, note = scene.name(self.give), scene.amount(self.count), self.note or ""
-        if name and count > 0:
-            effects.give(scene.play, scene.sheet(self.on), name, self.kind, count, scene.say(note))
+        name, count = scene.name(self.give), scene.amount(self.count)
+        for who in scene.characters(self.on) if name and count > 0 else ():
+            note, data = scene.say(self.note or ""), self.ending(scene, who) or None
+            with scene.play.aside(who):
+                effects.give(scene.play, who, name, self.kind, count, note, data)
 
 
 class Take(Step):
@@ -109,24 +144,72 @@ class Take(Step):
     on: Sheet = "who"
 
     def apply(self, scene: Scene) -> None:
-        who, name, count = scene.sheet(self.on), scene.name(self.take), scene.amount(self.count)
-        if (held := who.holding(name, self.kind)) and count > 0:
-            with scene.play.aside():
-                effects.take(scene.play, who, held, min(count, held.quantity))
-        elif name and not held:
-            scene.play.note(f"{who} has no {name} to lose.")
+        name, count = scene.name(self.take), scene.amount(self.count)
+        for who in scene.characters(self.on):
+            with scene.play.aside(who):
+                if (held := who.holding(name, self.kind)) and count > 0:
+                    effects.take(scene.play, who, held, min(count, held.quantity))
+                elif name and not held:
+                    scene.play.note(f"{who} has no {name} to lose.")
 
 
-class Condition(Step):
+class Condition(Lasting):
+    """With `level` it has one, and `by` moves that. At level 0 it goes."""
+
     condition: Wording
     kind: Key = "condition"
-    note: Wording | None = None
+    level: RolledAmount | None = None
+    by: RolledAmount | None = None
+    # Whether it takes the place of any other of its kind.
+    only: bool = False
+
+    def apply(self, scene: Scene) -> None:
+        for who in scene.characters(self.on) if (name := scene.name(self.condition)) else ():
+            with scene.play.aside(who):
+                old = who.condition(name, self.kind)
+                for other in who.suffered(self.kind) if self.only else ():
+                    if other != old:
+                        _cure(scene, who, other)
+                note, data = scene.say(self.note or ""), self.ending(scene, who)
+                if self.level is None and self.by is None:
+                    effects.add_condition(scene.play, who, name, self.kind, note, data or None)
+                    continue
+                start = (
+                    (level_of(old) if old else 0)
+                    if self.level is None
+                    else scene.amount(self.level)
+                )
+                new = campaign.Condition(name, self.kind, "", {**data, "note": note}, [])
+                _set_level(scene, who, new, start + scene.amount(self.by or 0))
+
+
+class Levels(Step):
+    """Moves the level of every condition of a kind."""
+
+    levels: Key
+    by: RolledAmount
     on: Sheet = "who"
 
     def apply(self, scene: Scene) -> None:
-        if name := scene.name(self.condition):
-            note = scene.say(self.note or "")
-            effects.add_condition(scene.play, scene.sheet(self.on), name, self.kind, note)
+        by = scene.amount(self.by)
+        for who in scene.characters(self.on):
+            for condition in who.suffered(self.levels):
+                with scene.play.aside(who, condition):
+                    _set_level(scene, who, condition, level_of(condition) + by)
+
+
+def _set_level(scene: Scene, who: Character, condition: campaign.Condition, level: int) -> None:
+    name, kind, _, data, _ = condition
+    if level > 0:
+        note = ", ".join(filter(None, [f"level {level:,}", data.get("note")]))
+        effects.add_condition(scene.play, who, name, kind, note, {**data, "level": level})
+    elif old := who.condition(name, kind):
+        _cure(scene, who, old)
+
+
+def _cure(scene: Scene, who: Character, condition: campaign.Condition) -> None:
+    with scene.play.aside(who):
+        effects.remove_condition(scene.play, who, condition)
 
 
 class Cure(Step):
@@ -134,10 +217,9 @@ class Cure(Step):
     on: Sheet = "who"
 
     def apply(self, scene: Scene) -> None:
-        who = scene.sheet(self.on)
-        if condition := who.condition(scene.name(self.cure)):
-            with scene.play.aside():
-                effects.remove_condition(scene.play, who, condition)
+        for who in scene.characters(self.on):
+            if condition := who.condition(scene.name(self.cure)):
+                _cure(scene, who, condition)
 
 
 class Clock(Step):
@@ -152,12 +234,13 @@ class Clock(Step):
 
     def apply(self, scene: Scene) -> None:
         play, by = scene.play, scene.amount(self.by)
-        if (clock := scene.find("project", self.clock) or self._start(scene)) is None:
+        if (clock := scene.sought("project", self.clock) or self._start(scene)) is None:
             return play.note(f'There is no clock "{scene.name(self.clock)}" to tick.')
+        worker = None if scene.who.id == PARTY else scene.who
         with play.aside(clock):
             if clock.finished or not (clock.remaining or by < 0):
                 return play.note(f"{clock} is {clock.status}, and does not move.")
-            effects.advance_project(play, clock, max(by, -clock.progress), scene.who)
+            effects.advance_project(play, clock, max(by, -clock.progress), worker, scene.reason)
             if not clock.remaining:
                 scene.apply(self.filled)
         return None
@@ -165,8 +248,11 @@ class Clock(Step):
     def _start(self, scene: Scene) -> Project | None:
         if self.size is None or not (name := scene.name(self.clock)):
             return None
-        owner = scene.sheet(self.owner) if self.owner and self.owner != "party" else None
-        size = max(scene.amount(self.size), 1)
+        if (size := scene.amount(self.size)) < 1:
+            scene.play.note(f'"{name}" would have a size of {size:,}, and is not started.')
+            return None
+        owners = scene.sheets(self.owner) if self.owner and self.owner != "party" else []
+        owner = owners[0] if owners else None
         return effects.start_project(scene.play, name, size, owner, role=scene.role("p"))
 
 
@@ -179,14 +265,21 @@ class Standing(Step):
 
     def apply(self, scene: Scene) -> None:
         play, by = scene.play, scene.amount(self.by)
-        if (faction := scene.find("faction", self.standing)) is None:
+        if (faction := scene.sought("faction", self.standing)) is None:
             if not (name := scene.name(self.standing)):
                 return play.note("No faction was named, so no standing moves.")
             play.emit(FactionAdded(id=(made := play.new_id("f", scene.role("f"))), name=name))
             faction = play.campaign.faction(made)
-        with play.aside(faction):
-            if by:
-                play.rules.game.adjust_standing(play, scene.sheet(self.on), faction, by)
+        for who in scene.sheets(self.on):
+            now, (least, most) = who.standings.get(faction.id, 0), scene.rules.standing_bounds
+            step = max(min(least, now), min(now + by, max(most, now))) - now
+            with play.aside(faction, who):
+                if step != by:
+                    play.note(f"Standing with {faction} stops at {now + step:+,}.")
+                if step and isinstance(who, Character):
+                    play.rules.game.adjust_standing(play, who, faction, step)
+                elif step:
+                    play.emit(StandingChanged(who=who.id, faction=faction.id, by=step))
         return None
 
 
@@ -196,21 +289,25 @@ class Thread(Step):
 
     def apply(self, scene: Scene) -> None:
         if text := scene.say(self.thread):
-            effects.open_thread(scene.play, text, scene.who, self.kind, scene.role("t"))
+            who = None if scene.who.id == PARTY else scene.who
+            effects.open_thread(scene.play, text, who, self.kind, scene.role("t"))
 
 
 class Budget(Step):
     """Gives or takes this period's actions, or days in a game that counts days."""
 
     budget: RolledAmount
+    on: Sheet = "who"
 
     def apply(self, scene: Scene) -> None:
-        play, unit, by = scene.play, scene.play.rules.game.budget, scene.amount(self.budget)
-        left = getattr(scene.who, unit)
-        if by < -left:
-            play.note(f"{scene.who} has {counted(left, unit[:-1])} left to lose.")
-        if can_spend(play.campaign):
-            effects.change_budget(play, scene.who, max(by, -left))
+        play, unit, by = scene.play, scene.rules.game.budget, scene.amount(self.budget)
+        for who in (it for it in scene.characters(self.on) if it.id != PARTY):
+            left = getattr(who, unit)
+            with play.aside(who):
+                if by < -left:
+                    play.note(f"{who} has {counted(left, unit[:-1])} left to lose.")
+                if can_spend(play.campaign):
+                    effects.change_budget(play, who, max(by, -left), scene.reason)
 
 
 class Draw(Step):
@@ -221,7 +318,7 @@ class Draw(Step):
     def apply(self, scene: Scene) -> None:
         scene.rolls["draws"] += 1
         if scene.rolls["draws"] <= MOST_DRAWS:
-            scene.tables[self.table].draw(scene, self.table)
+            scene.book.tables[self.table].draw(scene, self.table)
         elif scene.rolls["draws"] == MOST_DRAWS + 1:
             scene.play.note(f"One entry stops at {MOST_DRAWS} rolls on tables.")
 
@@ -240,6 +337,7 @@ VERBS: dict[str, type[Step]] = {
     "give": Give,
     "take": Take,
     "condition": Condition,
+    "levels": Levels,
     "cure": Cure,
     "clock": Clock,
     "standing": Standing,

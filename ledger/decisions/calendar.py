@@ -34,12 +34,15 @@ def join_period(play: Play, character: Character) -> None:
         if has_bank(play.campaign):
             effects.remember(play, character, LAPSING, budget or None)
         game.join_period(play, character)
+        play.rules.fire(play, "open", character)
 
 
 def close_period(play: Play) -> None:
     days = max(play.settings.period_days - PASSED_IN_PERIOD.of(play.settings, 0), 0)
     effects.remember(play, play.settings, PASSED_IN_PERIOD, None)
     play.rules.game.close_period(play)
+    for sheet in (*play.campaign.crew(), play.campaign.party):
+        play.rules.fire(play, "close", sheet)
     for character in play.campaign.roster():
         effects.forfeit_budget(play, character, f"unused in period {play.settings.period}")
     pass_time(play, days, downtime=True)
@@ -108,6 +111,7 @@ class Open(Timed):
         actions = self.usual_actions(play, days) if self.actions is None else self.actions
         play.emit(PeriodOpened(days=days, actions=actions))
         self.opened(play)
+        play.rules.fire(play, "open", play.campaign.party)
         for character in play.campaign.crew():
             join_period(play, character)
         terms = [counted(days, "day")] if days else []

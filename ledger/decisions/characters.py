@@ -48,6 +48,7 @@ class AddCharacter(WithStats):
         character = play.campaign.character(made)
         for stat, value in self.stats.items():
             set_stat(play, character, stat, value)
+        play.rules.fire(play, "add", character)
         if play.settings.in_period:
             join_period(play, character)
         joins = f"{character} joins{' as an NPC' * self.npc}"

@@ -133,7 +133,7 @@ class Sum(Check):
         return total
 
     def _bonuses(self) -> str:
-        return _added(self.bonuses or {})
+        return added(self.bonuses or {})
 
 
 @dataclass(frozen=True)
@@ -231,7 +231,7 @@ class Hits(Check):
 
 def spelt_sum(parts: Mapping[str, int]) -> str:
     """Such as `1 + 2 wits`, leaving out the parts that are 0."""
-    return _added(parts).strip().removeprefix("+ ")
+    return added(parts).strip().removeprefix("+ ")
 
 
 def notation(sides: Sequence[int]) -> str:
@@ -247,7 +247,7 @@ def _sign(number: int) -> str:
     return "+" if number > 0 else "−"
 
 
-def _added(parts: Mapping[str, int]) -> str:
+def added(parts: Mapping[str, int]) -> str:
     return "".join(f" {_sign(n)} {abs(n)} {name}".rstrip() for name, n in parts.items() if n)
 
 

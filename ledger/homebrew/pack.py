@@ -1,108 +1,77 @@
-"""What one homebrew file holds, and the commands that its actions become."""
+"""What one homebrew file holds."""
 
-import tomllib
-from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Self, get_args
+from typing import Annotated, Any, get_args
 
-from pydantic import Field, ValidationInfo, WrapValidator, model_validator
+from pydantic import AfterValidator, ValidationInfo, WrapValidator
 
-from ledger import limits
-from ledger.actions import Action, RandomTable, Scene, TableAction, decision_for
-from ledger.actions.expressions import Part, Scope, Whole
-from ledger.actions.model import OptionType
-from ledger.rules.fields import Key, Name
-from ledger.rules.game import Stat
-from ledger.rules.play import Play
+from ledger.actions import Action, Effect, RandomTable
+from ledger.actions.expressions import Formula, Part, Scope
+from ledger.actions.lookups import Rows, check_rows
+from ledger.actions.model import Addition, OptionType
+from ledger.homebrew.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
+from ledger.homebrew.templates import names_bound
+from ledger.rules.fields import Key
+from ledger.text.amounts import read_amount
+from ledger.text.cleaning import clean_name
 from ledger.text.names import slug
 
 
-class Frame(Part):
-    """A game of one's own: its title, and what each character gets in a period."""
-
-    title: Name | None = None
-    actions: Annotated[int, Field(ge=1, le=limits.NUMBER)] | None = None
-    days: Annotated[int, Field(ge=1, le=limits.STEP_DAYS)] | None = None
-
-    @model_validator(mode="after")
-    def _counts_one_thing(self) -> Self:
-        if self.actions and self.days:
-            raise ValueError("a game counts actions or days, not both")
-        return self
-
-
-class DeclaredStat(Part):
-    label: Name | None = None
-    group: Name = "Stats"
-    least: Whole | None = None
-    most: Whole | None = None
-    # Printed as a bonus: +2.
-    signed: bool = False
-
-    @model_validator(mode="after")
-    def _has_room(self) -> Self:
-        if self.least is not None and self.most is not None and self.least > self.most:
-            raise ValueError(f"its least of {self.least} is above its most of {self.most}")
-        return self
-
-    def as_stat(self, key: str) -> Stat:
-        label, style = self.label or key.replace("-", " ").title(), "+," if self.signed else ","
-        return Stat(key, label, self.group, f"{{:{style}}}", self.least, self.most, whole=False)
-
-
-def section(raw: Any, key: str) -> dict[str, Any]:
+def section(raw: object, key: str) -> dict[str, Any]:
     """A table of the file as it was parsed, or nothing if something else stands there."""
     found = raw.get(key) if isinstance(raw, dict) else None
     return found if isinstance(found, dict) else {}
 
 
-def _with_its_own_names(raw: Any, handler: Any, info: ValidationInfo) -> Any:
+def _with_its_own_names(raw: object, handler: Any, info: ValidationInfo) -> object:
     # They are taken from the raw action, so that one slip does not make its every use an error.
     scope: Scope = info.context or Scope()
+    outer = dict(vars(scope))
     options = section(raw, "options").items()
     kinds = {
         slug(key): it.get("type", "text") if isinstance(it, dict) else None for key, it in options
     }
     scope.options = {key: it if it in get_args(OptionType) else None for key, it in kinds.items()}
+    if isinstance(raw, dict) and raw.get("by") == "faction":
+        scope.options["faction"] = "faction"
     scope.words = {
         slug(key): [slug(str(word)) for word in it["words"]]
         for key, it in options
         if isinstance(it, dict) and isinstance(it.get("words"), list)
     }
     scope.bands = [slug(key) for key in section(raw, "bands")]
+    scope.locals = {*names_bound(raw), *scope.shared_locals}
+    scope.rolls = bool(scope.bands) or info.field_name == "extend" or "'roll':" in repr(raw)
     try:
         return handler(raw)
     finally:
-        scope.options, scope.words, scope.bands = {}, {}, ()
+        vars(scope).update(outer)
+
+
+def _results(rows: Rows) -> Rows:
+    check_rows(rows)
+    for row in rows.values():
+        for result in row.values() if isinstance(row, dict) else [row]:
+            if isinstance(result, bool) or not isinstance(result, int | float | str):
+                raise ValueError("a result is a number, or a text in quotes")
+            (clean_name if isinstance(result, str) else read_amount)(result)
+    return rows
 
 
 class Pack(Part):
+    """A homebrew file."""
+
     # A later file of the same name replaces this one. It defaults to the name of the file.
     name: Key | None = None
     game: Frame | None = None
+    settings: dict[Key, Setting] = {}
     stats: dict[Key, DeclaredStat] = {}
+    standing: Bounds | None = None
+    values: dict[Key, Formula] = {}
+    lookups: dict[Key, Annotated[Rows, AfterValidator(_results)]] = {}
     tables: dict[Key, RandomTable] = {}
+    effects: dict[Key, list[Effect]] = {}
+    triggers: dict[Key, Trigger] = {}
+    # They are checked as parts of the actions that use them.
+    templates: dict[Key, dict[str, object]] = {}
     actions: dict[Key, Annotated[Action, WrapValidator(_with_its_own_names)]] = {}
-
-
-class HomebrewAction(TableAction):
-    pack: ClassVar[str]
-
-    def scene(self, play: Play) -> Scene:
-        if definition := play.settings.homebrew.get(self.pack):
-            play.draw_on(definition)
-        return super().scene(play)
-
-
-@lru_cache(maxsize=32)
-def load(text: str) -> Pack:
-    """For a text that `reader.read` has passed."""
-    return Pack.model_validate(tomllib.loads(text))
-
-
-@lru_cache(maxsize=1024)
-def command(name: str, text: str, action: str) -> type[TableAction]:
-    class Base(HomebrewAction):
-        pack = name
-
-    pack = load(text)
-    return decision_for(action, pack.actions[action], Base, pack.tables)
+    extend: dict[Key, Annotated[Addition, WrapValidator(_with_its_own_names)]] = {}

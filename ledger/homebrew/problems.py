@@ -1,7 +1,8 @@
 """A fault in a homebrew file, pinned to its key and put in a GM's words."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args, get_origin
+from types import UnionType
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from ledger.actions.expressions import Part
 from ledger.actions.steps import VERBS
@@ -45,7 +46,7 @@ class Problem(NamedTuple):
 def from_pydantic(error: "ErrorDetails", raw: dict[str, Any]) -> Problem:
     path = tuple(it for it in error["loc"] if it != "[key]")
     if error["type"] == "extra_forbidden":
-        fields = list(_part_at(path[:-1], raw).model_fields)
+        fields = [it.rstrip("_") for it in _part_at(path[:-1], raw).model_fields]
         usual = _OTHER_WORDS.get(str(path[-1]))
         near = [usual] if usual and usual in fields else nearest(str(path[-1]), fields)
         hint = f"did you mean {listing(near, 'or')}?" if near else f"it has {', '.join(fields)}"
@@ -57,23 +58,22 @@ def from_pydantic(error: "ErrorDetails", raw: dict[str, Any]) -> Problem:
 
 def _part_at(path: Path, raw: Any) -> type[Part]:
     """The model that the table at this path was read as."""
-    part: type[Part] = Pack
-    is_field = True
+    kind: object = Pack
     for step in path:
-        raw = raw[step]
-        if is_field:
-            annotation = part.model_fields[str(step)].annotation
-            is_field = get_origin(annotation) not in (dict, list)
+        raw = raw[step] if isinstance(raw, dict | list) else raw
+        if isinstance(kind, type) and issubclass(kind, Part):
+            kind = kind.model_fields[str(step)].annotation
         else:
-            is_field = True
-        if is_field:
-            part = _part_in(annotation) or next(VERBS[key] for key in raw if key in VERBS)
-    return part
+            kind = get_args(kind)[-1]
+        kind = _bare(kind)
+        if get_origin(kind) is Callable:
+            kind = next(VERBS[key] for key in raw if key in VERBS)
+    assert isinstance(kind, type) and issubclass(kind, Part)
+    return kind
 
 
-def _part_in(annotation: Any) -> type[Part] | None:
-    if get_origin(annotation) is Callable:
-        return None
-    if get_origin(annotation) is None:
-        return annotation if isinstance(annotation, type) and issubclass(annotation, Part) else None
-    return next(filter(None, map(_part_in, get_args(annotation))), None)
+def _bare(kind: object) -> object:
+    """Without its validators, and without None as an alternative."""
+    while get_origin(kind) in (Annotated, Union, UnionType):
+        kind = get_args(kind)[0]
+    return kind

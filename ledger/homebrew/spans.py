@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from ledger.actions import Roll
-from ledger.actions.expressions import terms
+from ledger.actions.syntax import addends, parse
 from ledger.homebrew.pack import section
 from ledger.homebrew.problems import Path, Problem
 
@@ -44,6 +44,11 @@ def of_action(path: Path, action: Any) -> Iterator[Problem]:
                 (*at, key), "one band among others may be critical, and it has no least or most"
             )
     ranged = {(*at, key): it for key, it in bands.items() if key not in critical}
+    if any(isinstance(section(bands, key).get("least"), str) for key in bands):
+        ends = [key for key in bands if key not in critical and "least" not in section(bands, key)]
+        ladder = [key for key in bands if key not in critical]
+        if len(ends) != 1 or ends[0] not in (ladder[0], ladder[-1]):
+            yield Problem(at, "write them in order, and give each but the worst a least")
     yield from _coverage(at, ranged, _reach(action.get("roll")), "band")
 
 
@@ -67,10 +72,15 @@ def _reach(raw: Any) -> tuple[float, float] | None:
         roll = Roll.model_validate(raw)
     except ValidationError:
         return None
-    dice, bonus, edge = (
-        None if any(term.name for term in terms(it)) else sum(term.times for term in terms(it))
-        for it in (roll.dice, roll.bonus, roll.edge)
-    )
+    dice, bonus, edge = map(_constant, (roll.dice, roll.bonus, roll.edge))
+    if (
+        not isinstance(roll.sides, int)
+        or roll.also
+        or roll.keep is not None
+        or roll.shift
+        or roll.natural
+    ):
+        return None
     if roll.read == "highest":
         return 1, roll.sides
     if roll.read == "hits":
@@ -80,6 +90,29 @@ def _reach(raw: Any) -> tuple[float, float] | None:
     return (
         (bonus, inf) if dice is None else (max(dice, 0) + bonus, max(dice, 0) * roll.sides + bonus)
     )
+
+
+def _constant(amount: object) -> int | None:
+    terms = addends(parse(str(amount)))
+    if any(
+        it.kind != "number"
+        for _, it in terms
+        if not (it.kind == "negative" and it.parts[0].kind == "number")
+    ):
+        return None
+    return int(sum(sign * (-it.parts[0].number if it.parts else it.number) for sign, it in terms))
+
+
+def of_further_rolls(path: Path, raw: object) -> Iterator[Problem]:
+    """Those that effects make, wherever they stand."""
+    if isinstance(raw, dict) and path[:1] != ("templates",):
+        if path and isinstance(path[-1], int) and "roll" in raw:
+            yield from of_action(path, raw)
+        for key, item in raw.items():
+            yield from of_further_rolls((*path, key), item)
+    elif isinstance(raw, list):
+        for at, item in enumerate(raw):
+            yield from of_further_rolls((*path, at), item)
 
 
 def _coverage(

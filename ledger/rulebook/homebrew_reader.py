@@ -2,20 +2,24 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from ledger import limits
-from ledger.actions.expressions import ANSWER, Scope
+from ledger.actions.expressions import ANSWER, Scope, known
+from ledger.actions.lookups import check_rows
 from ledger.campaign import Campaign
 from ledger.errors import BadInput
 from ledger.homebrew import spans
 from ledger.homebrew.pack import Pack, section
 from ledger.homebrew.problems import Path, Problem, from_pydantic
+from ledger.homebrew.templates import filled_in, liked, names_bound
 from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.decision import specs
+from ledger.text.amounts import read_coins
 from ledger.text.mentions import CLOSE, OPEN
 from ledger.text.names import counted, rationed_suggestions, slug
 
@@ -29,7 +33,20 @@ _NOT_OPTIONS = (
     *("at", "as-recorded", "public"),
 )
 # The tables whose keys are names of the GM's choosing.
-_NAMED = ("stats", "tables", "actions", "options", "cost", "bands", "picks")
+_NAMED = (
+    "stats",
+    "tables",
+    "actions",
+    "options",
+    "cost",
+    "bands",
+    "picks",
+    "values",
+    "effects",
+    "lookups",
+    "settings",
+    "triggers",
+)
 _NOT_TEXT = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}{CLOSE}]")
 # By what the faulty line holds. Word processors put the first two in unasked.
 _SYNTAX_HINTS = {
@@ -45,6 +62,10 @@ _QUOTED = re.compile(
 )
 _DEEPEST = 30
 _LISTED = 200
+DEEPEST_VALUES = 7
+
+T = TypeVar("T")
+D = TypeVar("D")
 
 
 @rationed_suggestions()
@@ -56,7 +77,9 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
     named = raw.get("name") if isinstance(raw.get("name"), str) else PurePath(file).stem
     name = slug(str(named)) or "homebrew"
     others = Rulebook.of(campaign).without(name)
-    problems = [
+    problems = list(_fill_in_templates(raw))
+    problems += [
+        *_circles(raw),
         *_names_taken(raw, others),
         *_same_names(raw, ()),
         *_frame(raw, others),
@@ -66,13 +89,18 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
     for key, action in section(raw, "actions").items():
         problems += spans.of_action(("actions", key), action)
         problems += _option_names(("actions", key, "options"), section(action, "options"))
+    for key, addition in section(raw, "extend").items():
+        problems += _addition(key, addition, others)
+    problems += spans.of_further_rolls((), raw)
     try:
         pack = Pack.model_validate(raw, context=_scope(raw, others, campaign))
     except ValidationError as error:
         problems += [from_pydantic(it, raw) for it in error.errors(include_url=False)]
     if problems:
         raise _refusal(file, problems, raw)
-    if not (pack.game or pack.stats or pack.actions):
+    if not (
+        pack.game or pack.stats or pack.actions or pack.extend or pack.triggers or pack.standing
+    ):
         raise BadInput(
             f"{file} declares no actions and no stats.", "Start an action with [actions.NAME]."
         )
@@ -131,10 +159,94 @@ def _too_deep(file: str) -> BadInput:
 
 def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
     on_sheets = (key for it in campaign.characters.unordered() for key in it.stats)
+    stats, actions = (
+        section(raw, "stats"),
+        [*section(raw, "actions").values(), *section(raw, "extend").values()],
+    )
+    coins = next(
+        (it["coins"] for it in stats.values() if isinstance(it, dict) and "coins" in it), ""
+    )
+    shared = {key: it for key, it in raw.items() if key not in ("actions", "extend", "templates")}
+    # Shared effects, tables and values are played within actions, and may use those actions' names.
+    borrows = any(key in raw for key in ("effects", "values", "triggers", "lookups", "templates"))
+    options = {slug(key): None for it in actions for key in section(it, "options") if borrows}
+    extended = (
+        others.actions[slug(it)] for it in section(raw, "extend") if slug(it) in others.actions
+    )
     return Scope(
-        stats=sorted({*map(slug, section(raw, "stats")), *others.known_stats, *on_sheets}),
+        stats=sorted({*map(slug, stats), *others.known_stats, *on_sheets}),
         tables=sorted(map(slug, section(raw, "tables"))),
+        routines=sorted(map(slug, section(raw, "effects"))),
+        values=[
+            *map(slug, [*section(raw, "values"), *section(raw, "settings")]),
+            *(it.key for it in others.game.house_rules),
+            *(it.label for kind in extended for it in specs(kind).values()),
+        ],
+        lookups={slug(key): _or(0, check_rows, it) for key, it in section(raw, "lookups").items()},
+        coins=_or(None, read_coins, coins),
         budget="days" if "days" in section(raw, "game") else others.game.budget,
+        options=options,
+        locals=set(names_bound(raw)),
+        shared_locals={
+            *names_bound(section(raw, "effects")),
+            *names_bound(section(shared, "tables")),
+        },
+        rolls=borrows,
+    )
+
+
+def _or(otherwise: D, read: Callable[[Any], T], raw: object) -> T | D:
+    """What is at fault here is reported under its own key."""
+    try:
+        return read(raw)
+    except (ValueError, TypeError, AttributeError):
+        return otherwise
+
+
+def _fill_in_templates(raw: dict[str, Any]) -> Iterator[Problem]:
+    templates = {slug(key): it for key, it in section(raw, "templates").items()}
+    size = 0
+    for kind in ("actions", "extend"):
+        for key, action in section(raw, kind).items():
+            for name in liked(action):
+                size += len(repr(templates.get(name)))
+                if name not in templates:
+                    yield Problem((kind, key, "like"), f'there is no template "{name}"')
+            if size > 2 * limits.HOMEBREW_BYTES:
+                yield Problem((kind, key, "like"), "with its templates, the file is over 2 MB")
+                return
+            raw[kind][key] = filled_in(action, templates)
+
+
+def _circles(raw: dict[str, Any]) -> Iterator[Problem]:
+    """Named values and derived stats that use themselves, or each other too deeply."""
+    texts = {slug(key): (("values", key), it) for key, it in section(raw, "values").items()}
+    for key, stat in section(raw, "stats").items():
+        if isinstance(stat, dict) and "derived" in stat:
+            texts[slug(key)] = ("stats", key), stat["derived"]
+    uses = {
+        name: [it for it in map(slug, re.findall(r"\w+(?:-[^\W\d]\w*)*", str(text))) if it in texts]
+        for name, (_, text) in texts.items()
+    }
+    # How many values each one comes to in all, counted one level further in each round.
+    work = dict.fromkeys(uses, 0)
+    for _ in range(DEEPEST_VALUES):
+        last, work = work, {name: 1 + sum(work[it] for it in used) for name, used in uses.items()}
+    for name in (it for it in uses if work[it] != last[it] or work[it] > limits.HOMEBREW_NAMES):
+        yield Problem(texts[name][0], "it uses itself, or too many other named values in turn")
+
+
+def _addition(key: str, addition: object, others: Rulebook) -> Iterator[Problem]:
+    try:
+        name = known(slug(key), others.actions, "action to extend")
+    except ValueError as error:
+        yield Problem(("extend", key), str(error))
+        return
+    path, options = ("extend", key, "options"), section(addition, "options")
+    yield from _option_names(path, options)
+    own = {it.label for it in specs(others.actions[name]).values()}
+    yield from (
+        Problem((*path, it), "the action has it already") for it in options if slug(it) in own
     )
 
 
@@ -148,21 +260,25 @@ def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
         for key in section(raw, kind):
             name = slug(key)
             owner = [it for it, pack in others.homebrew.items() if name in getattr(pack, kind)]
-            if owner:
+            if owner and not (isinstance(raw[kind][key], dict) and raw[kind][key].get("replaces")):
                 yield Problem(
                     (kind, key),
                     f"the name is taken by the homebrew {owner[0]}; "
                     f'to replace that whole, begin this file with name = "{owner[0]}"',
                 )
-            elif name in taken:
-                yield Problem((kind, key), f"the name is taken by {others.game.title}")
+            elif name in taken and not (
+                isinstance(it := raw[kind][key], dict) and it.get("replaces")
+            ):
+                ways = f"; add replaces = true, or add to it under [extend.{name}]"
+                cause = f"the name is taken by {others.game.title}" + ways * (kind == "actions")
+                yield Problem((kind, key), cause)
             elif kind == "stats" and (name in _NOT_STATS or _means_something_else(name)):
                 yield Problem((kind, key), "the name is taken by the ledger itself")
 
 
 def _option_names(path: Path, options: dict[str, Any]) -> Iterator[Problem]:
     for key in options:
-        if slug(key) in _NOT_OPTIONS or _means_something_else(slug(key)):
+        if slug(key) != "days" and (slug(key) in _NOT_OPTIONS or _means_something_else(slug(key))):
             yield Problem((*path, key), "the name is taken by the ledger itself")
         elif not re.fullmatch("[a-z][a-z0-9-]*", slug(key) or "a"):
             yield Problem((*path, key), "an option is named in a to z, digits and hyphens")

@@ -5,21 +5,24 @@ from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from ledger.campaign import Campaign, Character, Choice
+from ledger import limits
+from ledger.campaign import Campaign, Change, Character, Choice
+from ledger.campaign.entity import Bearer
 from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
 from ledger.games import load_game
-from ledger.rulebook.catalog import Catalog, loaders
+from ledger.rulebook.catalog import Catalog, Loader, loaders
 from ledger.rules.decision import Decision
 from ledger.rules.game import Game, Stat, Timetable
 from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import validated
+from ledger.text.amounts import Amount
 
 if TYPE_CHECKING:
-    from ledger.homebrew.pack import Pack
+    from ledger.homebrew.loaded import Loaded
 
 ACTION = "do "
 # Where a waiting choice keeps the homebrew that asked it, once that has been replaced.
@@ -32,32 +35,55 @@ _PLAY = ("buy", "choose", "note", "sell", "split", "take", "trade", "transfer")
 # Each homebrew file in force: its name, and its text.
 Sources = tuple[tuple[str, str], ...]
 Defined = tuple[tuple[str, StatDefinition], ...]
+# The house rules that have been set, on which homebrew's bounds and budgets may depend.
+House = tuple[tuple[str, str], ...]
 
 
 class Rulebook(Rules[Play]):
-    def __init__(self, game_id: str, sources: Sources = (), defined: Defined = ()) -> None:
+    def __init__(
+        self, game_id: str, sources: Sources = (), defined: Defined = (), house: House = ()
+    ) -> None:
         self.game_id, self.sources = game_id, dict(sources)
         self.game = load_game(game_id) if game_id else Game()
-        self.homebrew: dict[str, Pack] = {}
+        self.homebrew: dict[str, Loaded] = {}
         self.stats = {stat.key: stat for stat in self.game.stats}
-        for name, text in sources:
-            self._take_in(name, text)
         self.known_stats = self.stats | {stat.key: stat for stat in self.game.known_stats}
+        self.party_stats, self.faction_stats = {}, {}
+        for name, text in sources:
+            self._take_in(name, text, house)
         for key, definition in defined:
             plain = Stat(key, self.stat(key).label, whole=False)
             self.known_stats[key] = self.known_stats.get(key, plain).defined_as(definition)
-        self.stats = {key: self.known_stats[key] for key in self.stats}
+        for usual in (self.stats, self.party_stats, self.faction_stats):
+            usual |= {key: self.known_stats[key] for key in usual}
 
-    def _take_in(self, name: str, text: str) -> None:
-        from ledger.homebrew.pack import load
+    def _take_in(self, name: str, text: str, house: House) -> None:
+        from ledger.actions.evaluation import Expression, number
+        from ledger.actions.names import Names
+        from ledger.homebrew.loaded import load
 
-        pack = self.homebrew[name] = load(text)
-        self.stats |= {key: stat.as_stat(key) for key, stat in pack.stats.items()}
-        if pack.game:
-            self.game = copy(self.game)
-            self.period_days, self.period_actions = pack.game.days or 0, pack.game.actions or 0
-            self.game.title = pack.game.title or self.game.title
-            self.game.budget = "days" if pack.game.days else "actions"
+        file = self.homebrew[name] = load(text)
+        self.game = game = copy(self.game)
+        game.house_rules += tuple(it.as_rule(key) for key, it in file.settings.items())
+        blank = Campaign()
+        blank.settings.rules = dict(house)
+
+        def settled(expression: Expression) -> int:
+            return int(number(Names(blank, self, file.book, blank.party).value(expression)))
+
+        sheets = {"character": self.stats, "party": self.party_stats, "faction": self.faction_stats}
+        for key, declared in file.stats.items():
+            self.known_stats[key] = stat = declared.as_stat(key, settled)
+            for sheet in declared.on:
+                sheets[sheet][key] = stat
+        if file.standing:
+            self.standing_bounds = file.standing.least, file.standing.most
+        if frame := file.game:
+            self.period_days = min(max(settled(frame.days or 0), 0), limits.STEP_DAYS)
+            self.period_actions = max(settled(frame.actions or 0), 0)
+            game.title, game.budget = frame.title or game.title, "days" if frame.days else "actions"
+            game.blurb, game.credit = frame.blurb or game.blurb, frame.credit or game.credit
+            game.lasting += tuple(frame.lasting)
 
     @staticmethod
     def of(campaign: Campaign) -> "Rulebook":
@@ -69,7 +95,8 @@ class Rulebook(Rules[Play]):
         defined = (
             (key, StatDefinition(*settings.defined[key])) for key in sorted(settings.defined)
         )
-        return _with_homebrew(settings.game, tuple(sources), tuple(defined))
+        house = tuple(sorted(settings.rules.items())) if sources else ()
+        return _with_homebrew(settings.game, tuple(sources), tuple(defined), house)
 
     @staticmethod
     @cache
@@ -83,13 +110,20 @@ class Rulebook(Rules[Play]):
 
     @cached_property
     def decisions(self) -> Catalog:
+        replaced: set[str] = set()
         found = loaders("ledger.rulebook", _SETUP) | loaders("ledger.decisions", COMMANDS)
         found |= loaders(type(self.game).__module__, self.game.commands)
         for name, pack in self.homebrew.items():
-            from ledger.homebrew.pack import command
+            from ledger.homebrew.commands import command
 
             text = self.sources[name]
-            found |= {ACTION + key: partial(command, name, text, key) for key in pack.actions}
+            own = {ACTION + key: partial(command, name, text, key) for key in pack.actions}
+            # Files go by their names, so one that replaces another's action may have come first.
+            found |= {key: it for key, it in own.items() if key not in replaced}
+            replaced |= {ACTION + key for key in pack.actions if pack.replaces(key)}
+        for name, pack in self.homebrew.items():
+            for key in (it for it in pack.extend if ACTION + it in found):
+                found[ACTION + key] = partial(_extended, name, pack.text, key, found[ACTION + key])
         return Catalog(found)
 
     @property
@@ -119,9 +153,32 @@ class Rulebook(Rules[Play]):
         from ledger.decisions.schedules.falling_due import deadlines, schedules
 
         yield from super().timetables(play, who, days)
+        if self.homebrew and who:
+            from ledger.homebrew import triggers
+
+            yield from triggers.timetables(play, self.homebrew, who, days)
         yield schedules(play, who, days)
         if who is None:
             yield deadlines(play, days)
+
+    def derived(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:
+        from ledger.actions.evaluation import amount
+        from ledger.actions.names import Names
+
+        file = next(it for it in self.homebrew.values() if key in it.stats)
+        return amount(Names(campaign, self, file.book, sheet).value(file.stats[key].derived or 0))
+
+    def fire(self, play: Play, on: str, who: Character) -> None:
+        if self.homebrew:
+            from ledger.homebrew import triggers
+
+            triggers.fire(play, self.homebrew, on, who)
+
+    def react(self, play: Play, changes: list[Change]) -> None:
+        if any(it.book.tracks for it in self.homebrew.values()):
+            from ledger.homebrew import triggers
+
+            triggers.roll_over(play, self.homebrew, changes)
 
     def period_closes(self, play: Play) -> None:
         from ledger.decisions.schedules.falling_due import period_closes
@@ -134,6 +191,14 @@ class Rulebook(Rules[Play]):
         return rules.as_stored(choice.command, choice.given)
 
 
+def _extended(name: str, text: str, action: str, base: Loader) -> type[Decision]:
+    from ledger.homebrew.commands import extended
+
+    return extended(name, text, action, base())
+
+
 @lru_cache(maxsize=32)
-def _with_homebrew(game_id: str, sources: Sources, defined: Defined = ()) -> Rulebook:
-    return Rulebook(game_id, sources, defined)
+def _with_homebrew(
+    game_id: str, sources: Sources, defined: Defined = (), house: House = ()
+) -> Rulebook:
+    return Rulebook(game_id, sources, defined, house)

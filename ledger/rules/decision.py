@@ -175,6 +175,7 @@ def decide(
             for subject in _subjects(decision):
                 play.draw_on(campaign.entity(subject))
             summary = decision.decide(play)
+            play.rules.react(play, changes)
             for subject in dict.fromkeys(it.subject for it in changes if it.field == "days"):
                 catch_up(play, campaign.character(subject))
             outcome = play.finish(summary)

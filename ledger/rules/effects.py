@@ -18,6 +18,7 @@ from ledger.campaign import (
 )
 from ledger.campaign.bank import LAPSING, can_spend, has_bank
 from ledger.campaign.character import record_key
+from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slot
 from ledger.errors import Refused
 from ledger.rules.play import Play
@@ -102,15 +103,13 @@ def forfeit_budget(play: Play, who: Character, reason: str) -> None:
     change_budget(play, who, -left, reason)
 
 
-def change_stat(
-    play: Play, who: Character | Faction, stat: str, by: Amount, reason: str = ""
-) -> None:
+def change_stat(play: Play, who: Bearer, stat: str, by: Amount, reason: str = "") -> None:
     """Give a `reason` where the entry's summary would not explain this row of `why`."""
     if by:
         play.emit(events.StatChanged(who=who.id, stat=stat, by=exact(by), reason=reason))
 
 
-def set_stat(play: Play, who: Character | Faction, stat: str, to: Amount, reason: str = "") -> None:
+def set_stat(play: Play, who: Bearer, stat: str, to: Amount, reason: str = "") -> None:
     if to != who.stats.get(stat):
         play.emit(
             events.StatChanged(
@@ -119,9 +118,7 @@ def set_stat(play: Play, who: Character | Faction, stat: str, to: Amount, reason
         )
 
 
-def pay(
-    play: Play, who: Character | Faction, stat: str, price: Amount, what: str, reason: str = ""
-) -> None:
+def pay(play: Play, who: Bearer, stat: str, price: Amount, what: str, reason: str = "") -> None:
     """Refuses with the price and the balance. `what` begins that sentence."""
     shown, has = play.rules.stat(stat), who.amount(stat)
     label = shown.label
@@ -199,7 +196,7 @@ def start_project(
     play: Play,
     name: str,
     target: int,
-    owner: Character | Faction | None = None,
+    owner: Bearer | None = None,
     kind: str = "",
     note: str = "",
     role: str = "",
@@ -220,7 +217,7 @@ def require_unfinished(project: Project) -> None:
         )
 
 
-def require_workable(play: Play, project: Project, who: Character) -> None:
+def require_workable(play: Play, project: Project, who: Bearer) -> None:
     """Call it before the roll."""
     play.require(
         project.status == "open",

@@ -13,7 +13,7 @@ from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
 from ledger.rules.fields import read_number
 from ledger.text.amounts import Amount, Coins, read_amount, read_coins, spell_amount
-from ledger.text.names import match_word
+from ledger.text.names import match_word, slug
 
 
 class Emits(Protocol):
@@ -51,6 +51,12 @@ class Stat:
     visible: str = "all"
     # Whether rolls use it, though it prints as a plain number and their working may not name it.
     rolled: bool = False
+    # What its values are called, from 0 up.
+    words: tuple[str, ...] = ()
+    # Whether it is worked out from other stats. `Rules.derived` gives it, and nothing moves it.
+    derived: bool = False
+    # For a track, the value at which it starts again.
+    size: int = 0
 
     def defined_as(self, definition: StatDefinition) -> "Stat":
         said: dict[str, Any] = {
@@ -64,6 +70,8 @@ class Stat:
 
     def read(self, typed: object) -> Amount:
         """Raises ValueError, with the cause."""
+        if slug(str(typed)) in self.words:
+            return self.words.index(slug(str(typed)))
         amount = self.coins.read(typed) if self.coins else read_amount(typed)
         return read_number(amount) if self.whole else amount
 
@@ -73,6 +81,7 @@ class Stat:
 
     def on_sheet(self, amount: Amount) -> str:
         shown = self.spell(amount) if self.coins else self.format.format(amount)
+        shown = dict(enumerate(self.words)).get(int(amount), shown)
         # There is no such die as a d0: that stat has not been entered.
         return f"{self.label} {'–' if shown == 'd0' else shown}"
 

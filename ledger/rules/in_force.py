@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from ledger.campaign import Campaign, Character, Choice
-from ledger.rules.game import Game, P, Stat, Timetable
+from ledger import limits
+from ledger.campaign import Campaign, Change, Character, Choice
+from ledger.campaign.entity import Bearer
+from ledger.rules.game import Game, HouseRule, P, Stat, Timetable
+from ledger.text.amounts import Amount
 
 Given = TypeVar("Given", contravariant=True)
 
@@ -32,6 +35,23 @@ class Rules(ABC, Generic[P]):
     known_stats: dict[str, Stat]
     # What homebrew says that a period gives, or 0.
     period_days = period_actions = 0
+    # As `stats`, for the party's sheet and for a faction's.
+    party_stats: dict[str, Stat]
+    faction_stats: dict[str, Stat]
+    # The least and the most that standing may be.
+    standing_bounds = (-limits.NUMBER, limits.NUMBER)
+
+    @abstractmethod
+    def derived(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:
+        """The value of a stat that is worked out from others."""
+
+    @abstractmethod
+    def fire(self, play: P, on: str, who: Character) -> None:
+        """Sets off homebrew's triggers for a character or the party: open, close or add."""
+
+    @abstractmethod
+    def react(self, play: P, changes: list[Change]) -> None:
+        """Carries out what follows from a decision's changes, such as a track filling."""
 
     @abstractmethod
     def decision(self, command: str) -> type[Asker[P]]:
@@ -59,6 +79,9 @@ class Rules(ABC, Generic[P]):
         twin = self.known_stats.get(key.removeprefix("max-"))
         label, coins = key.replace("-", " ").title(), twin.coins if twin else None
         return replace(self.game.other_stats, key=key, label=label, whole=False, coins=coins)
+
+    def house_rule(self, key: str) -> HouseRule | None:
+        return next((it for it in self.game.house_rules if it.key == key), None)
 
     def setting(self, campaign: Campaign, key: str) -> str:
         return next(rule for rule in self.game.house_rules if rule.key == key).value(campaign)

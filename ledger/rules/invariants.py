@@ -23,6 +23,10 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
         value = owner.amount(event.stat) + event.by
         if not -limits.NUMBER <= value <= limits.NUMBER:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
+        if stat.derived:
+            raise BadInput(
+                f"{stat.label} is worked out from other stats.", "Change those instead.", "derived"
+            )
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
             raise Refused(
                 _too_little(owner, stat, event),
@@ -54,6 +58,17 @@ def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> s
     if stat.most is not None and value > stat.most and event.by > 0:
         reached, most = stat.spell(value), stat.spell(stat.most)
         return f"{owner}'s {stat.label} would be {reached}; it stops at {most}."
+    return None
+
+
+def standing_out_of_range(
+    campaign: Campaign, rules: Rules[Any], event: StandingChanged
+) -> str | None:
+    owner, (least, most) = campaign.bearer(event.who), rules.standing_bounds
+    value = owner.standings.get(event.faction, 0) + event.by
+    if (value < least and event.by < 0) or (value > most and event.by > 0):
+        faction = campaign.faction(event.faction)
+        return f"{owner} would stand at {value:+,} with {faction}; it runs from {least:+,} to {most:+,}."
     return None
 
 

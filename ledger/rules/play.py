@@ -9,12 +9,21 @@ from ledger.campaign.secrecy import unrevealed
 from ledger.dice.checks import Check
 from ledger.dice.rolling import Cup, Dice
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
-from ledger.events import ChoiceMade, ChoiceOffered, Event, Posting, RollMade, StatChanged
+from ledger.events import (
+    ChoiceMade,
+    ChoiceOffered,
+    Event,
+    Posting,
+    RollMade,
+    StandingChanged,
+    StatChanged,
+)
 from ledger.events.outcome import Outcome
 from ledger.rules.fields import EVERYONE
 from ledger.rules.in_force import Asker, Rules
-from ledger.rules.invariants import check_invariants, out_of_range
+from ledger.rules.invariants import check_invariants, out_of_range, standing_out_of_range
 from ledger.rules.resolve import resolve_picks
+from ledger.text.amounts import exact
 from ledger.text.mentions import mention, mentioned
 from ledger.text.names import listing
 
@@ -31,6 +40,20 @@ class MaybeSecret(Protocol):
 
     @property
     def secret(self) -> Sequence[int]: ...
+
+
+def _summed(events: list[Event], reasons: set[str]) -> Iterable[Event]:
+    """Each sum stands where its last part stood."""
+    kept: dict[object, Event] = {}
+    for at, event in enumerate(events):
+        if type(event) is StatChanged and event.reason in reasons:
+            key = (event.cell, event.reason, event.secret)
+            if isinstance(earlier := kept.pop(key, None), StatChanged):
+                event = event.model_copy(update={"by": exact(earlier.by + event.by)})
+            kept[key] = event
+        else:
+            kept[at] = event
+    return kept.values()
 
 
 class _Lines:
@@ -77,6 +100,7 @@ class Play:
         self._dice = dice
         self._cup = Cup(dice, vars(decision))
         self._events: list[Event] = []
+        self._summed: set[str] = set()
         self._notes, self._lifted = _Lines(), _Lines()
         self._secret: tuple[int, ...] = (entry,) if secret else ()
         self._answer = getattr(decision, "choose", None)
@@ -89,7 +113,7 @@ class Play:
         return Outcome(
             rules=self.rules.game.version,
             summary=summary,
-            events=tuple(self._events),
+            events=tuple(_summed(self._events, self._summed) if self._summed else self._events),
             notes=tuple(self._notes.texts),
             lifted=tuple(self._lifted.texts),
             secret=self._secret,
@@ -99,6 +123,9 @@ class Play:
 
     def emit(self, event: Event) -> None:
         check_invariants(self.campaign, self.rules, event)
+        if isinstance(event, StandingChanged):
+            refusal = standing_out_of_range(self.campaign, self.rules, event)
+            self.require(not refusal, refusal or "")
         if isinstance(event, StatChanged) and (
             refusal := out_of_range(self.campaign, self.rules, event)
         ):
@@ -164,6 +191,14 @@ class Play:
     def note(self, text: str) -> None:
         """Explains a step that the changes alone do not."""
         self._notes.texts.append(text)
+
+    def rolls_so_far(self) -> list[RollMade]:
+        return [it for it in self._events if isinstance(it, RollMade)]
+
+    def sum_up(self, reason: str) -> None:
+        """Has this entry end with one posting for each stat that moved for this reason, so that a
+        year's daily rent is one row of `why`."""
+        self._summed.add(reason)
 
     def setting(self, key: str) -> str:
         return self.rules.setting(self.campaign, key)

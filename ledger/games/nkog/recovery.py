@@ -1,7 +1,5 @@
 """Recovery, and the healing clock."""
 
-from dataclasses import replace
-
 from pydantic import Field
 
 from ledger import limits
@@ -39,7 +37,8 @@ class Recovering(SkillCheck):
     def check(self, scene: Scene) -> Check | None:
         if not self._heals(scene):
             return None
-        return super().check(replace(scene, who=scene.sheet("healer")))
+        with scene.about(scene.sheet("healer")):
+            return super().check(scene)
 
     def summary(self, scene: Scene) -> str:
         return f"{scene.who} recovers" + (f" with {scene.sheet('healer')}" if self.healer else "")

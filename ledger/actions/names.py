@@ -1,0 +1,266 @@
+"""What the names and functions of an expression mean, for one sheet of a campaign."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ledger import limits
+from ledger.actions.evaluation import ZERO, Evaluator, Expression, Value, amount, number, text
+from ledger.actions.lookups import Rows, look_up
+from ledger.actions.syntax import parse
+from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Project
+from ledger.campaign.entity import Bearer
+from ledger.campaign.secrecy import unrevealed
+from ledger.campaign.slots import Slots
+from ledger.errors import Refused
+from ledger.rules.in_force import Rules
+from ledger.rules.play import MaybeSecret
+from ledger.text.amounts import Coins
+from ledger.text.names import listing, slug
+
+SLOT = re.compile(r"\{([^{}]*)\}")
+# What any expression may name, unless a stat or an option has the name.
+COMMON = ("who", "party", "everyone", "period", "day", "session", "actions-left", "days-left")
+OF_PROJECTS = ("progress", "target", "remaining")
+# By name, the fewest and the most arguments. The last, where it may be left out, is a sheet.
+FUNCTIONS = {
+    "dice": (2, 2),
+    "given": (1, 1),
+    "has": (1, 2),
+    "level": (1, 2),
+    "levels": (1, 2),
+    "at-level": (2, 3),
+    "condition": (1, 2),
+    "standing": (1, 2),
+    "standings": (0, 1),
+    "used": (1, 2),
+    "progress": (1, 1),
+    "remaining": (1, 1),
+    "in-coins": (1, 1),
+    "can-raise": (0, 0),
+}
+# Named values can name each other, so something has to bound one piece of work.
+MOST_STEPS, DEEPEST = 100_000, 8
+
+_COIN = re.compile(r"(\d{1,12})([^\W\d]+)")
+_PLAIN_SLOT = re.compile(r"[\w\s'’]*(?:-[^\W\d][\w\s'’]*|(?<=\w)-\d+)*")
+
+
+class Uses(NamedTuple):
+    period: int
+    times: int
+
+
+USED = Slots("used/", Uses)
+
+
+@dataclass
+class Library:
+    """What one file gives its expressions."""
+
+    values: Mapping[str, Expression] = field(default_factory=dict)
+    lookups: Mapping[str, Rows] = field(default_factory=dict)
+    coins: Coins | None = None
+
+
+def is_plain(slot: str) -> bool:
+    """Whether a wording's braces hold a name, as people might spell it, and no expression."""
+    return bool(_PLAIN_SLOT.fullmatch(slot))
+
+
+def level_of(condition: Condition) -> int:
+    return int(condition.data.get("level", 1))
+
+
+def as_coins(word: str, coins: Coins | None) -> Fraction | None:
+    """`5gp`, which reads as a name."""
+    found, worths = _COIN.fullmatch(word), dict(coins.coins if coins else ())
+    return int(found[1]) * Fraction(worths[found[2]]) if found and found[2] in worths else None
+
+
+class Names(Evaluator):
+    """A bare name is, in this order: a local value, an option, a stat of `subject`, one of the
+    file's values, a house rule, or one of COMMON."""
+
+    def __init__(
+        self, campaign: Campaign, rules: Rules[Any], library: Library, subject: Bearer
+    ) -> None:
+        self.campaign, self.rules, self.library, self.subject = campaign, rules, library, subject
+        self.locals: dict[str, Value] = {}
+        # What expressions have looked up by name, which may be secret.
+        self.found: list[MaybeSecret] = []
+        self._steps = self._depth = 0
+
+    def option(self, name: str) -> Value | None:
+        """None if there is no such option."""
+        return None
+
+    def stat_named_by(self, option: str) -> str:
+        return option
+
+    def named(self, path: str) -> Value:
+        self.step()
+        if path in self.locals:
+            return self.locals[path]
+        first, *rest = path.split(".")
+        value = self._bare(first)
+        for name in rest:
+            value = self._attribute(value, self.stat_named_by(name))
+        return value
+
+    def worth(self, coin: str) -> Fraction:
+        return Fraction(dict(self.library.coins.coins).get(coin, 0)) if self.library.coins else ZERO
+
+    def worded(self, wording: str) -> str:
+        """For the name of a thing, which cannot hold a mention."""
+        said = SLOT.sub(lambda slot: self.filled(slot[1], lambda it: it.known_as), wording)
+        return " ".join(said.split())[: limits.NAME_LENGTH].strip()
+
+    def filled(self, slot: str, spell: Callable[[Entity], str]) -> str:
+        with self.deeper():
+            value = self.named(slug(slot)) if is_plain(slot) else self.of(parse(slot))
+        return _spelt(value, spell)
+
+    def called(self, function: str, arguments: list[Value]) -> Value:
+        self.step()
+        if function in self.library.lookups:
+            result = look_up(self.library.lookups[function], arguments)
+            return result if isinstance(result, str) else Fraction(str(result))
+        first = arguments[0] if arguments else ZERO
+        if function == "in-coins":
+            return self.library.coins.spell(amount(first)) if self.library.coins else text(first)
+        if function in ("progress", "remaining"):
+            return self._attribute(self.find(first, "p") or ZERO, function)
+        needed = FUNCTIONS[function][0]
+        sheet = arguments[needed] if len(arguments) > needed else self.subject
+        if isinstance(sheet, tuple):
+            return tuple(self._of_sheet(function, arguments, it) for it in sheet)
+        return self._of_sheet(function, arguments, sheet)
+
+    def find(self, value: Value, letter: str) -> Entity | None:
+        """A project (p) or a faction (f): the one given, or an unfinished one of this name."""
+        if isinstance(value, Entity):
+            return value if value.id[0] == letter else None
+        entity: Entity | None = self.campaign.registers[letter].named(text(value))
+        self.found += [entity] if entity else []
+        return entity
+
+    def step(self) -> None:
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            raise _too_much()
+
+    def start_afresh(self) -> None:
+        """A new piece of work, with a bound of its own."""
+        self._steps = 0
+        self.found.clear()
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        self._depth += 1
+        try:
+            if self._depth > DEEPEST:
+                raise _too_much()
+            yield
+        finally:
+            self._depth -= 1
+
+    def stat_of(self, sheet: Bearer, key: str) -> Value:
+        if key in ("actions-left", "days-left") and isinstance(sheet, Character):
+            return Fraction(getattr(sheet, key.removesuffix("-left")))
+        if (known := self.rules.known_stats.get(key)) and known.derived:
+            return Fraction(self.rules.derived(self.campaign, sheet, key))
+        return Fraction(sheet.amount(key))
+
+    def _bare(self, name: str) -> Value:
+        if name in self.locals:
+            return self.locals[name]
+        if (option := self.option(name)) is not None:
+            return option
+        if name in self.rules.known_stats:
+            return self.stat_of(self.subject, name)
+        if name in self.library.values:
+            with self.deeper():
+                return self.value(self.library.values[name])
+        if (setting := self.rules.house_rule(name)) and name not in self.subject.stats:
+            return _stored(setting.value(self.campaign))
+        if name in COMMON and name not in self.subject.stats:
+            return self._common(name)
+        return as_coins(name, self.library.coins) or Fraction(self.subject.amount(name))
+
+    def _common(self, name: str) -> Value:
+        campaign, subject = self.campaign, self.subject
+        if name in ("who", "party"):
+            return subject if name == "who" else campaign.party
+        if name == "everyone":
+            return tuple(
+                it
+                for it in campaign.crew()
+                if not (it.npc or it.away or unrevealed(campaign, it.secret))
+            )
+        if name == "day" and isinstance(subject, Character):
+            return Fraction(self.rules.game.own_day(campaign, subject))
+        if name.endswith("-left"):
+            return self.stat_of(subject, name)
+        return Fraction(getattr(campaign.settings, name))
+
+    def _attribute(self, value: Value, name: str) -> Value:
+        if isinstance(value, tuple):
+            return tuple(self._attribute(it, name) for it in value)
+        if isinstance(value, Project):
+            return Fraction(getattr(value, name)) if name in OF_PROJECTS else ZERO
+        return self.stat_of(value, name) if isinstance(value, Bearer) else ZERO
+
+    def _of_sheet(self, function: str, arguments: list[Value], sheet: Value) -> Value:
+        """A faction, or an option that was left out, has none of these."""
+        word = text(arguments[0]) if arguments else ""
+        if function in ("standing", "standings") and isinstance(sheet, Character | Faction):
+            if function == "standings":
+                return tuple(map(Fraction, sheet.standings.values()))
+            faction = self.find(arguments[0], "f")
+            return Fraction(sheet.standings.get(faction.id, 0) if faction else 0)
+        if not isinstance(sheet, Character):
+            return "" if function == "condition" else ZERO
+        if function == "used":
+            uses = USED[slug(word)].of(sheet)
+            return Fraction(
+                uses.times if uses and uses.period == self.campaign.settings.period else 0
+            )
+        if function == "has":
+            self.found += filter(None, [held := sheet.holding(word)])
+            return Fraction(held.quantity if held else 0)
+        suffered = (
+            [*filter(None, [sheet.condition(word)])]
+            if function == "level"
+            else sheet.suffered(slug(word))
+        )
+        self.found += suffered
+        levels = tuple(Fraction(level_of(it)) for it in suffered)
+        if function == "condition":
+            return suffered[0].name if suffered else ""
+        if function == "at-level":
+            return Fraction(levels.count(number(arguments[1])))
+        return levels if function == "levels" else number(levels)
+
+
+def _stored(value: str) -> Value:
+    return Fraction(int(value)) if value.lstrip("-").isdecimal() else value
+
+
+def _spelt(value: Value, spell: Callable[[Entity], str]) -> str:
+    if isinstance(value, tuple):
+        return listing(_spelt(it, spell) for it in value)
+    if isinstance(value, Entity):
+        return spell(value)
+    return value if isinstance(value, str) else f"{amount(value):,}"
+
+
+def _too_much() -> Refused:
+    return Refused(
+        "This homebrew goes on past the limit of work for one entry.",
+        "Look for values or effects that use each other without end, and add its file again.",
+        "too-much-work",
+    )

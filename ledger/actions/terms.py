@@ -1,0 +1,109 @@
+"""An action's options, needs and costs: all that comes before its roll."""
+
+from keyword import iskeyword
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from ledger.actions.evaluation import text
+from ledger.actions.model import Option, Terms
+from ledger.actions.names import USED, Uses
+from ledger.actions.scene import Scene
+from ledger.campaign import PARTY, Character
+from ledger.errors import Refused
+from ledger.rules import effects, fields
+from ledger.text.amounts import Amount, Coins, read_amount
+from ledger.text.names import counted, slug
+
+_TYPES: dict[str, object] = {
+    "text": fields.Name,
+    "stat": fields.Rating,
+    "character": fields.Who,
+    "characters": fields.Crew,
+    "project": fields.ProjectRef,
+    "faction": fields.FactionRef,
+    "holding": fields.HoldingRef,
+    "condition": fields.ConditionRef,
+}
+
+
+def open_scene(scene: Scene, terms: Terms) -> None:
+    for name, option in terms.options.items():
+        if option.type in ("holding", "condition") and (typed := scene.given(name)):
+            scene.play.draw_on(getattr(scene.who, option.type)(typed) or scene.who)
+    scene.let(terms.let)
+
+
+def require(scene: Scene, terms: Terms, action: str) -> None:
+    play, who = scene.play, scene.who
+    for name, option in terms.options.items():
+        if option.type == "project" and (project := scene.entity(name)):
+            effects.require_workable(play, project, scene.subject)
+    for need in terms.requires:
+        need.require(scene)
+    counts = {action: terms.limit} if action in scene.book.counted else {}
+    if limit := terms.limit:
+        what = slug(text(scene.named(limit.per))) if limit.per else ""
+        counts = {**dict.fromkeys(counts), slug(f"{action} {what}"): limit}
+    for key, limit in counts.items():
+        times = scene.amount(f"used('{key}')")
+        if limit:
+            most, per = scene.amount(limit.times), f" for each --{limit.per}" * bool(limit.per)
+            play.require(
+                times < most,
+                f"{who} has taken this {counted(times, 'time')} in this period, "
+                f"and the limit is {most:,}{per}.",
+                tells_of=[USED[key].memo(who)],
+            )
+        effects.remember(play, who, USED[key], Uses(play.settings.period, times + 1))
+
+
+def pay(scene: Scene, terms: Terms, usual: int) -> None:
+    """All prices are worked out before any is paid. `usual` is the budget that it takes."""
+    play, unit = scene.play, scene.rules.game.budget
+    prices = {name: max(scene.exact(it), 0) for name, it in {unit: usual, **terms.cost}.items()}
+    for name, price in prices.items():
+        whose, _, stat = name.rpartition(".")
+        if stat in ("actions", "days") and stat != unit:
+            raise Refused(
+                f"This costs {stat}, and the game now counts {unit}.",
+                "Change its cost, and add its file again.",
+            )
+        price = int(price) if stat == unit or scene.rules.stat(stat).whole else price
+        for payer in scene.sheets(whose or "who"):
+            if stat != unit:
+                effects.pay(play, payer, stat, price, "This", "its cost")
+            elif price and isinstance(payer, Character) and payer.id != PARTY:
+                effects.spend(play, payer, int(price))
+
+
+def field_name(option: str, base: type) -> str:
+    name = option.replace("-", "_")
+    taken = hasattr(base, name) or name in ("action", "command", "pack", "book")
+    return f"{name}_" if taken or iskeyword(name) else name
+
+
+def field_for(option: Option, coins: Coins | None) -> tuple[object, object]:
+    kind: Any
+    default: object = None
+    if option.type == "flag":
+        kind, default = bool, False
+    elif option.type == "number":
+        kind, default = Annotated[int, fields.within(option.least, option.most)], option.if_left_out
+    elif option.type == "amount":
+        kind, default = _amount(option, coins), option.if_left_out
+    else:
+        kind = _TYPES.get(option.type) or Literal.__getitem__(tuple(option.words))
+        kind, default = kind if option.required else kind | None, option.default
+    return kind, Field(... if option.required else default, description=option.help)
+
+
+def _amount(option: Option, coins: Coins | None) -> object:
+    def read(typed: object) -> Amount:
+        amount = coins.read(typed) if coins else read_amount(typed)
+        if not option.least <= amount <= option.most:
+            raise ValueError(f"it must be from {option.least:,} to {option.most:,}, not {amount:,}")
+        return amount
+
+    stored = PlainSerializer(lambda it: it if isinstance(it, int) else str(it))
+    return Annotated[object, PlainValidator(read), stored]

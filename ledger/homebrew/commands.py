@@ -1,0 +1,67 @@
+"""The commands that a file's actions become, and those that it adds to."""
+
+from functools import lru_cache
+from typing import Any
+
+from pydantic import create_model
+
+from ledger.actions import Scene, TableAction, decision_for, terms
+from ledger.actions.interpreter import DataAction
+from ledger.homebrew.loaded import load
+from ledger.rules.decision import Decision
+from ledger.rules.play import Play
+
+
+@lru_cache(maxsize=1024)
+def command(name: str, text: str, action: str) -> type[DataAction]:
+    file = load(text)
+    definition = file.actions[action]
+    parent: Any = TableAction if definition.by == "character" else DataAction
+
+    class Homebrew(parent):  # type: ignore[misc]
+        def scene(self, play: Play) -> Scene:
+            play.draw_on(play.settings.homebrew.get(name))
+            scene: Scene = super().scene(play)
+            return scene
+
+    return decision_for(action, definition, Homebrew, file.book)
+
+
+@lru_cache(maxsize=256)
+def extended(name: str, text: str, action: str, base: type[Decision]) -> type[Decision]:
+    """Its needs and costs come before the action's own, and its effects after. They apply to each
+    character whom the action names as WHO, or else to the party."""
+    file, parent = load(text), base
+    addition = file.extend[action]
+
+    class Extended(parent):  # type: ignore[misc, valid-type]
+        def decide(self, play: Play) -> str:
+            play.draw_on(play.settings.homebrew.get(name))
+            who = getattr(self, "who", None)
+            crew = (
+                play.crew([who] if isinstance(who, str) else who) if who else [play.campaign.party]
+            )
+            scenes = [Scene(play, self, it, file.book) for it in crew]
+            for scene in scenes:
+                terms.open_scene(scene, addition)
+                terms.require(scene, addition, action)
+                terms.pay(scene, addition, usual=0)
+            summary: str = super().decide(play)
+            rolls = play.rolls_so_far()
+            for scene in scenes:
+                if roll := next((it for it in rolls if it.who == scene.who.id), rolls and rolls[0]):
+                    scene.band, scene.total = roll.band, roll.total or 0
+                with play.aside(scene.who):
+                    scene.apply(addition.effects, f"{name}{scene.who.id}")
+            return summary
+
+    own: dict[str, Any] = {
+        terms.field_name(key, base): terms.field_for(it, file.book.coins)
+        for key, it in addition.options.items()
+    }
+    kind: type[Decision] = create_model(
+        base.__name__, __base__=Extended, __doc__=base.__doc__, **own
+    )
+    gms = (terms.field_name(key, base) for key, it in addition.options.items() if it.gm_only)
+    kind.gm_fields = (*base.gm_fields, *gms)
+    return kind

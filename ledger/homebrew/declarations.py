@@ -1,0 +1,156 @@
+"""What a file declares besides actions: its game, stats, house rules and triggers."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ledger import limits
+from ledger.actions.expressions import Amount, Part, Whole, Wording, known
+from ledger.actions.requirements import When
+from ledger.actions.scene import Scene
+from ledger.actions.steps import Effect
+from ledger.campaign.entity import Bearer
+from ledger.rules import effects
+from ledger.rules.fields import Key, Name, Text
+from ledger.rules.game import HouseRule, NumberRule, Stat
+from ledger.text.amounts import read_coins
+
+# One change may fill a track several times over. Past this many, the rest is lost.
+MOST_ROLL_OVERS = 20
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class Frame(Part):
+    """A game of one's own: its title, and what each character gets in a period."""
+
+    title: Name | None = None
+    # One line on what its downtime runs on, and the credit that it owes.
+    blurb: Text | None = None
+    credit: Text | None = None
+    actions: Amount | None = None
+    days: Amount | None = None
+    # The kinds of condition that stay for good, which `status` leaves to the sheet.
+    lasting: list[Key] = []
+
+    @model_validator(mode="after")
+    def _counts_one_thing(self) -> Self:
+        if self.actions and self.days:
+            raise ValueError("a game counts actions or days, not both")
+        for count, most in ((self.actions, limits.NUMBER), (self.days, limits.STEP_DAYS)):
+            if isinstance(count, int) and not 1 <= count <= most:
+                raise ValueError(f"what a period gives must be from 1 to {most:,}")
+        return self
+
+
+class DeclaredStat(Part):
+    """`least`, `most` and `size` may name house rules."""
+
+    label: Name | None = None
+    group: Name = "Stats"
+    # The sheets that show it even at 0. With none, it shows once it is set.
+    on: Annotated[
+        list[Literal["character", "party", "faction"]],
+        BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+    ] = ["character"]
+    least: Amount | None = None
+    most: Amount | None = None
+    # Printed as a bonus: +2.
+    signed: bool = False
+    # Whether it takes no decimals.
+    whole: bool = False
+    coins: Annotated[Name, AfterValidator(lambda it: str(read_coins(it)))] | None = None
+    # What its values are called, from 0 up.
+    words: list[Key] = []
+    visible: Literal["all", "owner", "gm"] = "all"
+    # It is worked out from other stats, and nothing moves it.
+    derived: Amount | None = None
+    # A track: on reaching `size` it starts again, with the excess if `carry`, and `full` follows.
+    size: Amount | None = None
+    carry: bool = True
+    full: list[Effect] = []
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if isinstance(self.least, int) and isinstance(self.most, int) and self.least > self.most:
+            raise ValueError(f"its least of {self.least} is above its most of {self.most}")
+        if self.full and self.size is None:
+            raise ValueError("full goes with size")
+        return self
+
+    def as_stat(self, key: str, number: Callable[[Amount], int]) -> Stat:
+        least, most, size = (
+            None if it is None else number(it) for it in (self.least, self.most, self.size)
+        )
+        if self.words:
+            least, most = 0, len(self.words) - 1
+        return Stat(
+            key,
+            self.label or key.replace("-", " ").title(),
+            self.group,
+            "{:+,}" if self.signed else "{:,}",
+            least,
+            most,
+            whole=self.whole or bool(self.words or size),
+            coins=read_coins(self.coins) if self.coins else None,
+            visible=self.visible,
+            words=tuple(self.words),
+            derived=self.derived is not None,
+            size=max(size or 0, 0),
+        )
+
+    def roll_over(self, scene: Scene, sheet: Bearer, key: str) -> None:
+        stat = scene.rules.stat(key)
+        for _ in range(MOST_ROLL_OVERS):
+            if not 0 < stat.size <= (now := sheet.stat(key)):
+                return
+            spent = stat.size if self.carry else now
+            effects.change_stat(scene.play, sheet, key, -spent, f"{stat.label} is full")
+            with scene.about(sheet), scene.deeper():
+                scene.apply(self.full, f"{scene.within}{key}{sheet.id}")
+        effects.set_stat(scene.play, sheet, key, sheet.stat(key) % stat.size, "more than it holds")
+
+
+class Setting(Part):
+    """A house rule, for `rules set`: a number, or one of `words`."""
+
+    help: Text
+    default: Whole | Key
+    words: list[Key] = []
+    least: Whole = 0
+    most: Whole = 1000
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.words:
+            known(str(self.default), self.words, "word")
+        elif not (isinstance(self.default, int) and self.least <= self.default <= self.most):
+            raise ValueError("its default must be a number from least to most, or one of words")
+        return self
+
+    def as_rule(self, key: str) -> HouseRule:
+        if self.words:
+            return HouseRule(key, self.help, tuple(self.words), str(self.default))
+        return NumberRule(key, self.help, int(self.default), self.least, self.most)
+
+
+class Bounds(Part):
+    least: Whole = -limits.NUMBER
+    most: Whole = limits.NUMBER
+
+
+class Trigger(Part):
+    """Effects that follow by themselves, for each character or for the party: as a period opens
+    or closes, as a day passes, or as a character is added."""
+
+    on: Literal["open", "close", "day", "add"]
+    by: Literal["character", "party"] = "character"
+    # For `day`: only on each day whose number this divides.
+    every: Annotated[int, Field(ge=1, le=limits.STEP_DAYS)] = 1
+    when: When | None = None
+    # For the rows of `why`. It defaults to the trigger's name.
+    reason: Wording | None = None
+    effects: list[Effect]

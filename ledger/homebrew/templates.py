@@ -1,0 +1,42 @@
+"""Parts of actions that are written once. `like = "NAME"` starts an action from [templates.NAME]."""
+
+from collections.abc import Iterator, Mapping
+
+from ledger.text.names import slug
+
+
+def liked(action: object) -> list[str]:
+    like = action.get("like", []) if isinstance(action, dict) else []
+    return [slug(str(it)) for it in (like if isinstance(like, list) else [like])]
+
+
+def filled_in(action: object, templates: Mapping[str, object]) -> object:
+    """The action's own keys come first and win. Lists are joined, the template's first."""
+    if not isinstance(action, dict) or "like" not in action:
+        return action
+    whole: object = {key: it for key, it in action.items() if key != "like"}
+    for name in reversed(liked(action)):
+        whole = _merged(templates.get(name, {}), whole)
+    return whole
+
+
+def names_bound(raw: object) -> Iterator[str]:
+    """Every name that a `let` or a `with` within gives a value to."""
+    if isinstance(raw, dict):
+        for key, item in raw.items():
+            if key in ("let", "with") and isinstance(item, dict):
+                yield from map(slug, item)
+            yield from names_bound(item)
+    elif isinstance(raw, list):
+        for item in raw:
+            yield from names_bound(item)
+
+
+def _merged(base: object, own: object, key: str = "") -> object:
+    if isinstance(base, list) and isinstance(own, list):
+        return [*base, *own]
+    if not (isinstance(base, dict) and isinstance(own, dict)):
+        return own
+    # Values are worked out in order and bands are ranked in it, so there the template leads.
+    order = {**base, **own} if key in ("let", "bands") else {**own, **base}
+    return {it: _merged(base.get(it), own[it], it) if it in own else base[it] for it in order}
