@@ -3,7 +3,7 @@
 import inspect
 from dataclasses import dataclass
 
-from ledger.games import game_ids, load_game
+from ledger.games import game_ids
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import match_word
 
@@ -23,7 +23,8 @@ class DescribedGame(ListedGame):
 
 
 def list_games() -> list[ListedGame]:
-    return [ListedGame(it, load_game(it).title, load_game(it).blurb) for it in game_ids()]
+    games = {it: Rulebook.of_game(it).game for it in game_ids()}
+    return [ListedGame(key, it.title, it.blurb) for key, it in games.items()]
 
 
 def describe_game(typed: str) -> DescribedGame:

@@ -17,6 +17,7 @@ from ledger.actions.steps import Draw
 from ledger.campaign import PARTY, Choice
 from ledger.dice.checks import Check
 from ledger.errors import Refused
+from ledger.events import RollMade
 from ledger.rules import effects, fields
 from ledger.rules.decision import Choosing, Decision, Rolled, specs
 from ledger.rules.fields import FactionRef, Who
@@ -54,6 +55,15 @@ class DataAction(Decision):
             return Memory(name, entity or scene.subject)
         return Memory(name, scene.play.settings, str(scene.given(subject)))
 
+    def remember(self, scene: Scene, roll: RollMade, check: Check) -> None:
+        """Keeps the `next_time` of the band that counted."""
+        if next_time := self.action.bands[roll.band].next_time:
+            self.memory(scene).keep(scene.play, scene.who, roll.band, next_time)
+            scene.play.note(f"Next time, {roll.label} counts as {check.label_of(next_time)}.")
+
+    def warn_of_a_near_miss(self, scene: Scene) -> None:
+        self.memory(scene).warn_of_a_near_miss(scene.play)
+
     def outcome(self, scene: Scene) -> Consequence:
         """What `scene.band` brings. It is asked again when a waiting choice is answered."""
         return (
@@ -86,7 +96,8 @@ class DataAction(Decision):
             self.ask(scene, outcome.choice)
         return self.summary(scene) + label
 
-    def ask(self, scene: Scene, question: Question) -> None:
+    def ask(self, scene: Scene, question: Question, **marks: bool) -> None:
+        """`marks` are kept with the choice, such as `repeats`."""
         picks = {
             key: scene.say(pick.text)
             for key, pick in question.picks.items()
@@ -98,6 +109,7 @@ class DataAction(Decision):
             scene.play.draw_on(pick.when.concerns(scene) if pick.when else None)
         least, most = (min(it, len(picks)) for it in (question.count, question.most or 0))
         data: dict[str, object] = {"band": scene.band, "total": scene.total, "data": scene.data}
+        data |= marks
         if values := {
             key: [str(it), isinstance(it, str)]
             for key, it in scene.locals.items()
@@ -165,14 +177,12 @@ class DataAction(Decision):
 
     def _roll(self, scene: Scene, check: Check) -> str:
         play, memory, bands = scene.play, self.memory(scene), self.action.bands
-        memory.warn_of_a_near_miss(play)
+        self.warn_of_a_near_miss(scene)
         shifts = self.action.roll.shifts(scene, check) if self.action.roll else {}
         shifts |= {band: it for band, it in memory.shifts().items() if it.value in bands}
         roll = play.roll(check, scene.who, shifts=shifts)
         take_in(scene, roll, check, bands)
-        if next_time := bands[roll.band].next_time:
-            memory.keep(play, scene.who, roll.band, next_time)
-            play.note(f"Next time, {roll.label} counts as {check.label_of(next_time)}.")
+        self.remember(scene, roll, check)
         if self.action.raised:
             self._keep_as_latest(scene)
         return roll.label

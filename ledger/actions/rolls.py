@@ -21,7 +21,7 @@ Sides = Annotated[int, Field(ge=1, le=MOST_SIDES)]
 
 class Result(Consequence):
     """A band of a roll, and what it brings. It takes the totals from `least` to `most`, and the
-    lowest and the highest may leave an end open. Where one is an expression, only `least` counts."""
+    lowest and the highest may leave an end open. With an expression, only `least` counts."""
 
     least: Amount | None = None
     most: Amount | None = None

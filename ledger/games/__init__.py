@@ -1,4 +1,5 @@
-"""The registry of games: each package here is one, and exposes it as `GAME`."""
+"""The registry of games: each package here is one, and exposes it as `GAME`. So is each TOML file,
+which is homebrew for `blank` that `init` stores in the campaign."""
 
 from functools import cache
 from importlib import import_module
@@ -8,10 +9,24 @@ from ledger.errors import StoreError
 from ledger.rules.game import Game
 from ledger.rules.play import Play
 
+_FOLDER = Path(__file__).parent
+
 
 @cache
 def game_ids() -> list[str]:
-    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
+    packages = (path.parent.name for path in _FOLDER.glob("*/__init__.py"))
+    return sorted([*packages, *_files()])
+
+
+@cache
+def shipped_text(game_id: str) -> str | None:
+    """This release's file for a game that is written as one."""
+    return _files()[game_id].read_text("utf-8") if game_id in _files() else None
+
+
+@cache
+def _files() -> dict[str, Path]:
+    return {path.stem: path for path in _FOLDER.glob("*.toml")}
 
 
 @cache
@@ -21,5 +36,6 @@ def load_game(game_id: str) -> Game[Play]:
             f'This campaign plays "{game_id}", a game that this version does not know.',
             "Upgrade Downtime.",
         )
-    game: Game[Play] = import_module(f"{__name__}.{game_id}").GAME
+    package = "blank" if game_id in _files() else game_id
+    game: Game[Play] = import_module(f"{__name__}.{package}").GAME
     return game

@@ -53,7 +53,10 @@ def _results(rows: Rows) -> Rows:
         for result in row.values() if isinstance(row, dict) else [row]:
             if isinstance(result, bool) or not isinstance(result, int | float | str):
                 raise ValueError("a result is a number, or a text in quotes")
-            (clean_name if isinstance(result, str) else read_amount)(result)
+            if isinstance(result, str):
+                clean_name(result)
+            else:
+                read_amount(result)
     return rows
 
 

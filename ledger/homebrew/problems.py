@@ -60,7 +60,7 @@ def _part_at(path: Path, raw: Any) -> type[Part]:
     """The model that the table at this path was read as."""
     kind: object = Pack
     for step in path:
-        raw = raw[step] if isinstance(raw, dict | list) else raw
+        raw = raw if isinstance(raw, str) else raw[step]
         if isinstance(kind, type) and issubclass(kind, Part):
             kind = kind.model_fields[str(step)].annotation
         else:
@@ -68,7 +68,8 @@ def _part_at(path: Path, raw: Any) -> type[Part]:
         kind = _bare(kind)
         if get_origin(kind) is Callable:
             kind = next(VERBS[key] for key in raw if key in VERBS)
-    assert isinstance(kind, type) and issubclass(kind, Part)
+    assert isinstance(kind, type)
+    assert issubclass(kind, Part)
     return kind
 
 

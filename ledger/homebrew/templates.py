@@ -1,4 +1,4 @@
-"""Parts of actions that are written once. `like = "NAME"` starts an action from [templates.NAME]."""
+"""Parts of actions, written once. `like = "NAME"` starts an action from [templates.NAME]."""
 
 from collections.abc import Iterator, Mapping
 

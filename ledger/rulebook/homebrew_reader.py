@@ -317,7 +317,7 @@ def _frame(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
         return
     if owner := [name for name, pack in others.homebrew.items() if pack.game]:
         yield Problem(("game",), f"the homebrew {owner[0]} has set it already")
-    elif _own_actions(Rulebook.of_game(others.game_id)):
+    elif _own_actions(Rulebook(others.game_id)):
         yield Problem(
             ("game",), f"{others.game.title} has its own; this is for `init --game blank`"
         )

@@ -12,7 +12,7 @@ from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.decisions import COMMANDS
 from ledger.errors import BadInput
-from ledger.games import load_game
+from ledger.games import load_game, shipped_text
 from ledger.rulebook.catalog import Catalog, Loader, loaders
 from ledger.rules.decision import Decision
 from ledger.rules.game import Game, Stat, Timetable
@@ -101,8 +101,9 @@ class Rulebook(Rules[Play]):
     @staticmethod
     @cache
     def of_game(game_id: str) -> "Rulebook":
-        """With no id, the core's commands alone."""
-        return Rulebook(game_id)
+        """As a campaign would begin today. With no id, the core's commands alone."""
+        text = shipped_text(game_id)
+        return _with_homebrew(game_id, ((game_id, text),)) if text else Rulebook(game_id)
 
     def without(self, name: str) -> "Rulebook":
         sources = tuple(source for source in self.sources.items() if source[0] != name)

@@ -14,7 +14,7 @@ from ledger.campaign.bank import has_bank
 from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.events.outcome import Outcome
-from ledger.games import game_ids, load_game
+from ledger.games import game_ids, shipped_text
 from ledger.rulebook.rulebook import ACTION, ASKED_UNDER, Rulebook
 from ledger.rules import effects
 from ledger.rules.bank import prepare_bank
@@ -34,13 +34,18 @@ class Init(Decision):
     command = "init"
     positional = ("name",)
     example = '"Long Haul" --game GAME'
+    internal = ("text",)
 
     name: Name = Field(description="The campaign's name.")
     game: Key = Field(description="The game that it plays.")
+    # The file of a game that is written as one. A campaign keeps the version that it began with.
+    text: str = ""
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        return {**fields, "game": match_word(str(fields.get("game", "")), game_ids(), "game")}
+        game = match_word(str(fields.get("game", "")), game_ids(), "game")
+        text = shipped_text(game)
+        return {**({"text": text} if text else {}), **fields, "game": game}
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         if today.settings.game:
@@ -48,8 +53,10 @@ class Init(Decision):
 
     def decide(self, play: Play) -> str:
         play.emit(CampaignStarted(name=self.name, game=self.game))
+        if self.text:
+            play.emit(HomebrewAdded(name=self.game, definition={"toml": self.text}))
         play.rules = Rulebook.of(play.campaign)
-        return f"{self.name} begins, playing {load_game(self.game).title}"
+        return f"{self.name} begins, playing {play.rules.game.title}"
 
 
 class SetRules(Decision):

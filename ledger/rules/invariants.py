@@ -68,7 +68,8 @@ def standing_out_of_range(
     value = owner.standings.get(event.faction, 0) + event.by
     if (value < least and event.by < 0) or (value > most and event.by > 0):
         faction = campaign.faction(event.faction)
-        return f"{owner} would stand at {value:+,} with {faction}; it runs from {least:+,} to {most:+,}."
+        span = f"{least:+,} to {most:+,}"
+        return f"{owner} would stand at {value:+,} with {faction}; it runs from {span}."
     return None
 
 

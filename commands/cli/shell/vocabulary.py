@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import click
 
+from commands.service.games import list_games
 from ledger.campaign.secrecy import players
-from ledger.games import game_ids, load_game
 from ledger.rules.decision import specs
 from projections.state.vocabulary import Vocabulary, Words, bare
 
@@ -22,7 +22,7 @@ class LineWords(Vocabulary):
         if param.opts[0] in ("--as", "--seen-by", "--player"):
             return bare(players(self.view.campaign))
         if param.name == "game":
-            return [(it, load_game(it).title) for it in game_ids()]
+            return [(it.id, it.title) for it in list_games()]
         if param.name == "fields":
             return self._amendments(begun)
         return self.named(_NAMED[param.name], begun) if param.name in _NAMED else ()

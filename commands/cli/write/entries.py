@@ -187,8 +187,8 @@ class Actions(Family):
 
     def example(self, ctx: click.Context) -> str:
         """One that rolls, if there is one. With no actions of its own, it borrows a game's."""
-        borrowed = (it for game in game_ids() for it in Rulebook.of_game(game).actions.values())
-        kinds = [it for name, it in self.members(ctx).items() if name != _OTHER] or list(borrowed)
+        kinds = [it for name, it in self.members(ctx).items() if name != _OTHER]
+        kinds = kinds or list(Rulebook.of_game(game_ids()[-1]).actions.values())
         return self.make(next((it for it in kinds if "dice" in specs(it)), kinds[0])).example
 
     def resolve_command(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 from pydantic import Field
 
 from ledger.actions import Action, Effect, Result, Roll, Scene, TableAction, decision_for
-from ledger.actions.model import ladder
+from ledger.actions.rolls import ladder
 from ledger.campaign import Character, Choice, Project, origin
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
