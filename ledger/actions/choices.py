@@ -1,6 +1,6 @@
 """A choice that an action puts."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
@@ -24,10 +24,15 @@ class Pick(Part):
 
 class Question(Part):
     """A choice of `count` picks, or from `count` to `most`. Each pick's effects apply, and then
-    the question's own, whose wordings may use {choice}, {first} and {second}."""
+    the question's own, whose wordings may use {choice}, {first} and {second}.
+    With `of`, the answer is a character or a faction, which `as` names for the effects."""
 
     prompt: Wording = "Choose"
-    picks: Annotated[dict[Key, Annotated[Pick, BeforeValidator(or_its_text)]], Field(min_length=1)]
+    picks: dict[Key, Annotated[Pick, BeforeValidator(or_its_text)]] = {}
+    of: Literal["character", "faction"] | None = None
+    as_: Key = Field("chosen", alias="as")
+    # What an answer to `of` must meet.
+    requires: list[When] = []
     count: Annotated[int, Field(ge=1)] = 1
     most: int | None = None
     effects: list[Effect] = []
@@ -41,13 +46,17 @@ class Question(Part):
             question = handler(value)
         finally:
             scope.in_choice = outer
+        if bool(question.picks) == bool(question.of):
+            raise ValueError("it needs exactly one of picks or of")
         most = question.count if question.most is None else question.most
-        if not question.count <= most <= len(question.picks):
+        if not question.count <= most <= (len(question.picks) or 1):
             asked = f"{question.count} to {most}" if question.most is not None else most
             raise ValueError(f"nobody can choose {asked} of {len(question.picks)} picks")
         return question
 
     def spell(self) -> str:
+        if self.of:
+            return f"a {self.of}"
         count = f"{self.count} to {self.most}" if (self.most or 0) > self.count else self.count
         return f"{count} of {', '.join(self.picks)}"
 

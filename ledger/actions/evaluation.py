@@ -24,6 +24,12 @@ _FINEST = 10**24
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
+class Rung(Fraction):
+    """The value of a stat whose values have names. It equals its word too."""
+
+    word = ""
+
+
 def flat(values: Iterable[Value]) -> Iterator[Value]:
     for value in values:
         yield from flat(value) if isinstance(value, tuple) else [value]
@@ -49,6 +55,8 @@ def text(value: Value) -> str:
         return ", ".join(map(text, value))
     if isinstance(value, Entity):
         return value.name
+    if isinstance(value, Rung):
+        return value.word
     return value if isinstance(value, str) else str(amount(value))
 
 
@@ -125,6 +133,8 @@ class Evaluator(ABC):
 
 def _between(sign: str, left: Value, right: Value) -> Fraction:
     if sign in ("==", "!="):
+        if isinstance(left, str) or isinstance(right, str):
+            left, right = (it.word if isinstance(it, Rung) else it for it in (left, right))
         worded = isinstance(left, str | Entity) and isinstance(right, str | Entity)
         same = slug(text(left)) == slug(text(right)) if worded else _same_number(left, right)
         return Fraction(same == (sign == "=="))

@@ -77,6 +77,10 @@ class Scope:
     def _values(self) -> dict[str, None]:
         return dict.fromkeys([*self.values, *COMMON])
 
+    def numeric(self) -> list[str]:
+        figures = (name for name, it in self.words.items() if "".join(it).isdecimal())
+        return [*self.typed(*NUMERIC), *figures]
+
     def typed(self, *types: str) -> list[str]:
         return [name for name, kind in self.options.items() if kind is None or kind in types]
 
@@ -128,7 +132,7 @@ def _check_node(node: Node, scope: Scope, after_roll: bool, counts: bool) -> Non
         _check_call(node, scope)
     elif node.kind == "name" and as_coins(node.word, scope.coins) is None:
         first, *rest = node.word.removeprefix("was." * scope.rolls).split(".")
-        options = scope.typed(*NUMERIC) if counts and not rest else scope.options
+        options = scope.numeric() if counts and not rest else scope.options
         rolled = ROLLED if scope.rolls and (after_roll or not counts) else ()
         names = scope.names_and(*options, *rolled, *(ANSWER if scope.in_choice else ()))
         known(first, names, "stat or numeric option" if counts else "name", _DECLARE)

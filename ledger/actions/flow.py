@@ -84,6 +84,8 @@ class FurtherRoll(Step):
     effects: list[Effect] = []
 
     def apply(self, scene: Scene) -> None:
+        if self.roll.when and self.roll.when.unmet(scene):
+            return
         check, outer = self.roll.check(scene, self.bands), (scene.band, scene.total, scene.shifted)
         shifts = self.roll.shifts(scene, check)
         roll = scene.play.roll(check, scene.who, scene.roll_role("check"), shifts)

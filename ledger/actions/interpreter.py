@@ -1,7 +1,6 @@
 """The interpreter: an `Action` as a `Decision`, with its options, help, dice and choices."""
 
 import shlex
-from fractions import Fraction
 from typing import Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field, create_model
@@ -46,7 +45,9 @@ class DataAction(Decision):
     def check(self, scene: Scene) -> Check | None:
         """The roll, sized after the cost is paid. None if there is no roll."""
         roll = self.action.roll
-        return roll.check(scene, self.action.bands) if roll else None
+        if roll is None or (roll.when and roll.when.unmet(scene)):
+            return None
+        return roll.check(scene, self.action.bands)
 
     def memory(self, scene: Scene) -> Memory:
         """Where `next_time` is kept."""
@@ -103,34 +104,40 @@ class DataAction(Decision):
             for key, pick in question.picks.items()
             if pick.when is None or not pick.when.unmet(scene)
         }
-        if not picks:
+        if not picks and not question.of:
             return scene.play.note("None of this result's choices is open.")
         for pick in (question.picks[key] for key in picks):
             scene.play.draw_on(pick.when.concerns(scene) if pick.when else None)
-        least, most = (min(it, len(picks)) for it in (question.count, question.most or 0))
+        least, most = (min(it, len(picks) or 1) for it in (question.count, question.most or 0))
         data: dict[str, object] = {"band": scene.band, "total": scene.total, "data": scene.data}
         data |= marks
-        if values := {
-            key: [str(it), isinstance(it, str)]
-            for key, it in scene.locals.items()
-            if isinstance(it, Fraction | str)
-        }:
+        if values := scene.kept_values():
             data["values"] = values
         role, further = "", self._further_questions()
         if (at := next((at for at, it in enumerate(further) if it is question), None)) is not None:
             data |= {"question": at, "subject": scene.subject.id}
             role = scene.role("q")
         prompt = scene.say(question.prompt).rstrip(".:")
-        return scene.play.offer(scene.who, prompt, picks, least, most, role=role, data=data)
+        refers = question.of or ""
+        return scene.play.offer(
+            scene.who, prompt, picks, least, most, role=role, refers=refers, data=data
+        )
 
     def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
         scene, question = self._resume(play, choice)
+        if question and question.of and choice.refers:
+            scene.locals[question.as_] = play.campaign.bearer(picks[0])
+            for need in question.requires:
+                need.require(scene)
         for key in picks:
             if (pick := question and question.picks.get(key)) and pick.when:
                 pick.when.require(scene)
 
     def settle(self, play: Play, choice: Choice, picks: list[str]) -> None:
         scene, question = self._resume(play, choice)
+        if question and question.of and choice.refers:
+            scene.picks, scene.locals[question.as_] = picks, play.campaign.bearer(picks[0])
+            return scene.apply(question.effects, question.as_)
         if question is None or not question.picks.keys() >= set(picks):
             return play.note("The rules have changed since, and nothing follows from it.")
         chosen = [question.picks[key] for key in picks]
@@ -168,8 +175,7 @@ class DataAction(Decision):
     def _resume(self, play: Play, choice: Choice) -> tuple[Scene, Question | None]:
         scene, asked = self.scene(play), choice.data
         scene.band, scene.total, scene.data = asked["band"], asked["total"], dict(asked["data"])
-        for name, (value, is_text) in asked.get("values", {}).items():
-            scene.locals[name] = value if is_text else Fraction(value)
+        scene.take_up_values(asked.get("values", {}))
         if "question" not in asked:
             return scene, self.outcome(scene).choice
         scene.subject = play.campaign.bearer(asked["subject"])

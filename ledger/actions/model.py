@@ -114,7 +114,7 @@ class Terms(Part):
     """What an action and an addition to one have in common."""
 
     options: dict[Key, Option] = {}
-    # Named values, worked out in order before anything else.
+    # Named values, worked out before anything else.
     let: dict[Key, Formula] = {}
     requires: list[When] = []
     # `actions` or `days`, and any stats: the actor's, or as `party.coin` another's.

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ledger import limits
-from ledger.actions.evaluation import ZERO, Evaluator, Expression, Value, amount, number, text
+from ledger.actions.evaluation import ZERO, Evaluator, Expression, Rung, Value, amount, number, text
 from ledger.actions.lookups import Rows, look_up
 from ledger.actions.syntax import parse
 from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Project
@@ -23,7 +23,10 @@ from ledger.text.names import listing, slug
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 # What any expression may name, unless a stat or an option has the name.
-COMMON = ("who", "party", "everyone", "period", "day", "session", "actions-left", "days-left")
+COMMON = (
+    *("who", "party", "everyone"),
+    *("period", "in-period", "day", "session", "actions-left", "days-left"),
+)
 OF_PROJECTS = ("progress", "target", "remaining")
 # By name, the fewest and the most arguments. The last, where it may be left out, is a sheet.
 FUNCTIONS = {
@@ -43,7 +46,7 @@ FUNCTIONS = {
     "can-raise": (0, 0),
 }
 # Named values can name each other, so something has to bound one piece of work.
-MOST_STEPS, DEEPEST = 100_000, 8
+MOST_STEPS, DEEPEST = 100_000, 12
 
 _COIN = re.compile(r"(\d{1,12})([^\W\d]+)")
 _PLAIN_SLOT = re.compile(r"[\w\s'’]*(?:-[^\W\d][\w\s'’]*|(?<=\w)-\d+)*")
@@ -68,7 +71,7 @@ class Library:
 
 def is_plain(slot: str) -> bool:
     """Whether a wording's braces hold a name, as people might spell it, and no expression."""
-    return bool(_PLAIN_SLOT.fullmatch(slot))
+    return bool(_PLAIN_SLOT.fullmatch(slot)) and not (" if " in slot and " else " in slot)
 
 
 def level_of(condition: Condition) -> int:
@@ -173,6 +176,10 @@ class Names(Evaluator):
             return Fraction(getattr(sheet, key.removesuffix("-left")))
         if (known := self.rules.known_stats.get(key)) and known.derived:
             return Fraction(self.rules.derived(self.campaign, sheet, key))
+        if known and 0 <= (at := sheet.stat(key)) < len(known.words):
+            rung = Rung(at)
+            rung.word = known.words[at]
+            return rung
         return Fraction(sheet.amount(key))
 
     def _bare(self, name: str) -> Value:
@@ -205,7 +212,7 @@ class Names(Evaluator):
             return Fraction(self.rules.game.own_day(campaign, subject))
         if name.endswith("-left"):
             return self.stat_of(subject, name)
-        return Fraction(getattr(campaign.settings, name))
+        return Fraction(getattr(campaign.settings, name.replace("-", "_")))
 
     def _attribute(self, value: Value, name: str) -> Value:
         if isinstance(value, tuple):
@@ -255,7 +262,7 @@ def _spelt(value: Value, spell: Callable[[Entity], str]) -> str:
         return listing(_spelt(it, spell) for it in value)
     if isinstance(value, Entity):
         return spell(value)
-    return value if isinstance(value, str) else f"{amount(value):,}"
+    return text(value) if isinstance(value, str | Rung) else f"{amount(value):,}"
 
 
 def _too_much() -> Refused:

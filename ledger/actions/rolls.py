@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from ledger import limits
 from ledger.actions.choices import Consequence
 from ledger.actions.expressions import Amount, Part, RolledFormula, named_in
+from ledger.actions.requirements import When
 from ledger.actions.scene import Scene
 from ledger.actions.syntax import MOST_SIDES
 from ledger.campaign import Memo
@@ -87,6 +88,8 @@ class Roll(Part):
     hit: Sides | None = None
     # How many bands better the result counts, as when that is paid for.
     shift: Amount = 0
+    # Unless it holds, nothing is rolled and no band applies.
+    when: When | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -84,6 +84,7 @@ class Scene(Names):
         self.reason = ""
         # The homebrew that a trigger stems from, which may be secret.
         self.source: MaybeSecret | None = None
+        self._pending: dict[str, Expression] = {}
         self._specs = {it.label: it for it in specs(type(decision)).values()} if decision else {}
 
     @property
@@ -106,8 +107,34 @@ class Scene(Names):
             self.subject = outer
 
     def let(self, values: Mapping[str, Expression], prefix: str = "") -> None:
-        for name, expression in values.items():
-            self.locals[prefix + name] = self.value(expression)
+        """They may use each other in any order. Within its own, a name keeps its older meaning."""
+        self._pending = {prefix + name: it for name, it in values.items()}
+        while self._pending:
+            self.named(next(iter(self._pending)))
+
+    def named(self, path: str) -> Value:
+        for name in (path, path.partition(".")[0]):
+            if (expression := self._pending.pop(name, None)) is not None:
+                with self.deeper():
+                    self.locals[name] = self.value(expression)
+        return super().named(path)
+
+    def kept_values(self) -> dict[str, list[str]]:
+        """The named values as a waiting choice keeps them, each with its kind."""
+        kept = {}
+        for name, it in self.locals.items():
+            if isinstance(it, Entity):
+                kept[name] = ["entity", it.id]
+            elif not isinstance(it, tuple):
+                kept[name] = ["text" if isinstance(it, str) else "number", str(it)]
+        return kept
+
+    def take_up_values(self, kept: Mapping[str, Sequence[str]]) -> None:
+        for name, (kind, value) in kept.items():
+            if kind == "entity":
+                self.locals[name] = self.campaign.entity(value) or ZERO
+            else:
+                self.locals[name] = value if kind == "text" else Fraction(value)
 
     def given(self, option: str) -> Any:
         """An option's value as it is stored, or None."""

@@ -6,11 +6,13 @@ can, and says where it stopped short.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from math import floor
 from typing import Annotated, Self
 
 from pydantic import PlainValidator, ValidationInfo, model_validator
 
 from ledger import campaign, limits
+from ledger.actions.evaluation import amount
 from ledger.actions.expressions import (
     Amount,
     Part,
@@ -88,8 +90,9 @@ class Stat(Step):
         spec = scene.rules.stat(key)
         if spec.derived:
             return scene.play.note(f"{spec.label} is worked out from other stats, and stays.")
-        expression = self.by or 0 if self.to is None else self.to
-        typed = scene.amount(expression) if spec.whole else scene.exact(expression)
+        value = scene.value(self.by or 0 if self.to is None else self.to)
+        typed = spec.words.index(value) if value in spec.words else amount(value)
+        typed = floor(typed) if spec.whole else typed
         least = -limits.NUMBER if spec.least is None else spec.least
         most = limits.NUMBER if spec.most is None else spec.most
         for who in scene.sheets(self.on):

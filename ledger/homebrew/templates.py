@@ -21,11 +21,13 @@ def filled_in(action: object, templates: Mapping[str, object]) -> object:
 
 
 def names_bound(raw: object) -> Iterator[str]:
-    """Every name that a `let` or a `with` within gives a value to."""
+    """Every name that a `let`, a `with` or a choice's `as` within gives a value to."""
     if isinstance(raw, dict):
         for key, item in raw.items():
             if key in ("let", "with") and isinstance(item, dict):
                 yield from map(slug, item)
+            elif key == "of":
+                yield slug(str(raw.get("as", "chosen")))
             yield from names_bound(item)
     elif isinstance(raw, list):
         for item in raw:
@@ -37,6 +39,6 @@ def _merged(base: object, own: object, key: str = "") -> object:
         return [*base, *own]
     if not (isinstance(base, dict) and isinstance(own, dict)):
         return own
-    # Values are worked out in order and bands are ranked in it, so there the template leads.
-    order = {**base, **own} if key in ("let", "bands") else {**own, **base}
+    # Bands may be ranked by their order, so there the template leads.
+    order = {**base, **own} if key == "bands" else {**own, **base}
     return {it: _merged(base.get(it), own[it], it) if it in own else base[it] for it in order}
