@@ -85,7 +85,7 @@ class _Asking(Group):
         return super().resolve_command(ctx, args)
 
     def example(self, ctx: click.Context) -> str:
-        return "request do heal Mara --facility 2 --by Sam"
+        return "request buy Mara Rope --by Sam"
 
     def listed(self, ctx: click.Context) -> dict[str, click.Command]:
         return {}
