@@ -109,12 +109,13 @@ class Run:
             words = f"load-{number}-{turn}"
             body = {"command": "do other", "fields": {"who": who, "text": "Sweeps"}}
             if turn % 5 == 0:
-                body = {"command": "do work", "fields": {"who": who, "project": "Wall", "risk": 0}}
+                body = {"command": "do work", "fields": {"who": who, "project": "Wall"}}
             sent = (token, "/api/entries", body | {"why": words, "key": words})
             said = self.ask(rng, *sent)
             if turn % 5 == 0:
                 assert self.ask(rng, *sent)["request"] == said["request"], words
-                sent = (self.gm, f"/api/requests/{said['request']}/approve", {"key": f"{words}!"})
+                approval = {"fields": {"risk": 0, "result": "success"}, "key": f"{words}!"}
+                sent = (self.gm, f"/api/requests/{said['request']}/approve", approval)
                 said = self.ask(rng, *sent)
             self.acknowledged[words] = said["entry"]
             if rng.random() < 0.1:
