@@ -6,12 +6,13 @@ What keeps them is imported where it is used, so that a routine command loads no
 from __future__ import annotations
 
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from commands.service.playing import Fields, Playing, Vetted
 from ledger import limits
 from ledger.errors import BadInput, Forbidden, Refused
 from ledger.events.entry import Stamp
+from ledger.rulebook.rulebook import ACTION
 from ledger.rules.house_rules import SELF_SERVE
 from ledger.rules.resolve import validated
 from ledger.text.names import fold
@@ -47,22 +48,9 @@ class Requesting(Playing):
                 return self._ask_for(vetted, own)
             return self._record_own(command, fields, stamp)
 
-    def route(self, command: str, fields: Fields) -> Literal["record", "request", "offer"]:
-        """What `submit` would do. While the fields would be refused, what it does as a rule."""
-        if self.actor.gm:
-            return "record"
-        try:
-            vetted = self.vet(command, fields)
-        except (BadInput, Refused):
-            if command == "trade":
-                return "offer"
-            return "request" if self.needs_approval(command) else "record"
-        if vetted.other_player:
-            return "offer"
-        return "request" if self._needs_leave(vetted) else "record"
-
     def needs_approval(self, command: str) -> bool:
         """As a rule. A self-serve one needs it too if it names a price, or others' characters."""
+        self.ledger.refresh()
         own = self.actor.gm or command == "choose"
         return not (own or SELF_SERVE.covers(self.ledger.campaign, command))
 
@@ -132,10 +120,27 @@ class Requesting(Playing):
             **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key", "source"}),
             command=decision.command,
             given=given,
-            summary=wording.summary(decision),
+            summary=self._own_sentence(vetted) or wording.summary(decision),
             offered_to=given["with_"] if vetted.other_player else None,
         )
         return self._make(asked)
+
+    def _own_sentence(self, vetted: Vetted) -> str | None:
+        """As its entry would read, if anyone may read that. An action's would tell of a result,
+        which may be another by the time that it is approved."""
+        from projections.view import View
+
+        decision = vetted.decision
+        if decision.command.startswith(ACTION) or decision.command == "trade":
+            return None
+        try:
+            entry = self.ledger.carry_out(decision, dry_run=True).entry
+        except (BadInput, Refused):
+            return None
+        public = View(self.ledger, public=True).visibility
+        if entry is None or public.private or entry.outcome.secret:
+            return None
+        return None if public.hides_text(entry.outcome.summary) else entry.outcome.summary
 
     def _allow_for_waiting(self, vetted: Vetted) -> None:
         """Only those that the actor sees count, or a refusal would tell of the others."""

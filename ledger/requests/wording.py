@@ -28,7 +28,8 @@ def summary(decision: Decision) -> str:
     if decision.command == "trade":
         who, other = mention(given["who"]), mention(given["with_"])
         return f"{who} offers {other} {_lots(given['give'])} for {_lots(given['get'])}"
-    opening, rest = decision.command.removeprefix(ACTION).replace("-", " "), []
+    opening = decision.command.removeprefix(ACTION).replace("-", " ")
+    rest: list[str] = []
     for place, (name, spec) in enumerate(specs(type(decision)).items()):
         if name not in given or (given[name] in (False, [], {}) and not spec.numeric):
             continue
@@ -37,6 +38,8 @@ def summary(decision: Decision) -> str:
             whose = f"{value}: "
         elif spec.positional and not (rest or kind in ENTITY_REFS):
             opening += f" {value}"
+        elif name == "thing":
+            opening += f" {_lots([value])}"
         else:
             label = spec.label.replace("-", " ")
             rest.append(label if spec.shape == "flag" else f"{label} {value}")

@@ -123,8 +123,7 @@ def test_gms_who_approve_at_once_make_one_entry(gm, act, vacant):
 @on_sqlite
 def test_a_request_follows_renames_and_corrections(gm, act):
     gm.play("request transfer Mara Odo gold=1\ncharacter rename Mara Vex\ncharacter add Mara")
-    assert gm.json("requests")[0]["summary"].startswith("Vex")
-    gm("approve 1")
+    assert gm.json("requests")[0]["summary"] == gm.json("approve 1")["summary"]
     assert gold(gm, "Vex") == 9
     for line, said in (("undo", "undone"), ("redo", "active"), ("void 9 --yes", "voided")):
         gm(line)
@@ -171,8 +170,7 @@ def test_self_serve(gm, act):
     assert "Did you mean drink" in gm.fails("rules set self-serve=drinck", 2)
     gm.fails("rules set self-serve=adjust", 2)
     gm("rules set self-serve=drink,trade")
-    routes = [(DRINK, {}), ("trade", TRADE), ("trade", TRADE | {"with_": "Fence"}), ("note", {})]
-    assert [sam.route(*it) for it in routes] == ["record", "offer", "request", "request"]
+    assert [sam.needs_approval(it) for it in (DRINK, "choose", "note")] == [False, False, True]
     gm.faces = [12]
     done = [sam.submit(DRINK, MARA, {"key": "k"}).entry for _ in range(2)]
     assert (done, gm.json("requests")) == ([8, 8], [])
