@@ -106,8 +106,8 @@ class Correcting:
     def _stamp(self) -> dict[str, object]:
         typed = self.visit.typed
         given = {"why": typed("correction-why"), "key": typed("key")}
-        secret = {"secret": bool(typed("in-secret"))}
-        return {name: it for name, it in given.items() if it} | secret
+        said = {name: it for name, it in given.items() if it}
+        return {**said, "secret": bool(typed("in-secret"))}
 
     def _proposal(self) -> OneEntry:
         if self.target is None:
