@@ -38,6 +38,8 @@ def read_amendment(
             typed[by_label[label].name] = value
         elif label in _STAMP_FIELDS:
             stamp[label.replace("-", "_")] = value
+        elif isinstance(value, dict):
+            raise BadInput(f"Bad {label}: it takes one value.", "Give text or a number.")
         else:
             items[_item_key(label, entry, by_label, resolver)] = value
     if entry.command == "init" and ("game" in typed or {"secret", "seen_by"} & stamp.keys()):

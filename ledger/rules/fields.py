@@ -102,6 +102,8 @@ def read_pairs(value: Any, read_value: Callable[[Any], Any]) -> dict[str, Any]:
             if "=" not in item:
                 raise ValueError(f'"{item[:40]}" is not NAME=VALUE; quote a name that has spaces')
             item = item.split("=", 1)
+        if not isinstance(item, list | tuple) or len(item) != 2:
+            raise ValueError("each must be NAME=VALUE")
         if (key := stat_key(item[0])) in pairs:
             raise ValueError(f"{key} is given twice")
         try:

@@ -190,3 +190,12 @@ def test_a_self_serve_trade_is_recorded_when_accepted(gm, site):
     assert (offer.status_code, gm.stat("Odo", "gold")) == (202, 5)
     assert site.bot("Jo").post("/api/requests/1/accept").status_code == 201
     assert (gm.stat("Odo", "gold"), gm.holdings("Mara")) == (7, {"Rope": 1})
+
+
+def test_a_field_of_the_wrong_shape_is_bad_input(site):
+    keeper = site.bot("GM", gm=True)
+    for settings in (True, 1.5, [1]):
+        body = {"command": "rules set", "fields": {"settings": settings}}
+        assert keeper.post("/api/entries", json=body).status_code == 422
+    nested = {"fields": {"gold": {"gold": 1}}}
+    assert keeper.post("/api/entries/2/amend", json=nested).status_code == 422

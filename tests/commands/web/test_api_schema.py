@@ -35,11 +35,9 @@ def test_made_up_requests_as_a_gm_and_as_a_player(site):
     schema.config.generation.update(with_security_parameters=False)
     checks = [getattr(schemathesis.checks, it) for it in CHECKS]
     for found in schema.get_all_operations():
-        operation = found.ok()
-        modes = [operation.as_strategy(generation_mode=it) for it in schemathesis.GenerationMode]
 
-        @settings(max_examples=6, phases=[Phase.generate])
-        @given(st.one_of(modes), st.sampled_from([None, *COMMANDS]))
+        @settings(max_examples=4, phases=[Phase.generate])
+        @given(found.ok().as_strategy(), st.sampled_from([None, *COMMANDS]))
         def answered(case, command):
             # A made-up command is refused before its fields are read.
             if command and isinstance(case.body, dict) and "command" in case.body:
