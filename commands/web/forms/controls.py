@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from hashlib import sha256
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from commands.web.forms.pickers import Option, Pickers
-from commands.web.forms.posted import AMOUNT, FIELD
+from commands.web.forms.control import Control, Option, Row
+from commands.web.forms.pickers import Pickers
+from commands.web.forms.posted import FIELD
 from commands.web.visits import Visit
 from commands.web.wording import heading, plain_help, title
 from ledger.dice.rolling import ROLL_FIELDS
@@ -19,10 +18,10 @@ from ledger.rules.house_rules import OFF, SELF_SERVE, house_rules
 from ledger.text.names import fold
 from projections.state.vocabulary import GOODS
 
-Widget = Literal["text", "long", "number", "flag", "one", "many", "rows", "grid"]
-
 # A form with no more fields than this folds none away.
 _FEW = 3
+# Help that only repeats a picker's label.
+_SAYS_NO_MORE = re.compile(r"The \w+(: a stat's name, or a number)?\.")
 _LABELS = {
     "dice": "The dice",
     "do": "What happens",
@@ -32,61 +31,6 @@ _LABELS = {
     "settings": "House rules",
     "thing": "What",
 }
-
-
-class Row(NamedTuple):
-    key: str = ""
-    amount: str = ""
-    # In a grid: what it is called, what it is now, a line about it, and all that it can be.
-    label: str = ""
-    now: str = ""
-    help: str = ""
-    values: tuple[str, ...] = ()
-
-
-@dataclass
-class Control:
-    # The decision's field, and the input.
-    field_name: str
-    name: str
-    label: str
-    widget: Widget = "text"
-    help: str = ""
-    required: bool = False
-    place: Literal["main", "rare", "roll"] = "main"
-    values: list[str] = field(default_factory=list)
-    # What can be picked. For text, what is suggested.
-    options: list[Option] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
-    # The label of a box for what the picker does not offer.
-    other: str = ""
-    placeholder: str = ""
-    # Whether a grid's amounts are changes, and whether its rows are house rules.
-    adds: bool = False
-    wordy: bool = False
-    # For ticks that start as things stand, how that is.
-    was: str | None = None
-    error: str = ""
-
-    @property
-    def value(self) -> str:
-        return ", ".join(self.values)
-
-    @property
-    def filled(self) -> bool:
-        return bool(self.values or any(it.amount for it in self.rows))
-
-    @property
-    def sent(self) -> list[tuple[str, str]]:
-        """What a browser would send for it, untouched."""
-        keys = [(self.name, it) for it in (*self.values, *(row.key for row in self.rows))]
-        return keys + [(self.name + AMOUNT, it.amount) for it in self.rows]
-
-    @property
-    def offer(self) -> str:
-        """It differs when the page must draw the control again."""
-        rows = [(it.label, it.now) for it in self.rows]
-        return sha256(ascii((self.widget, self.options, rows)).encode()).hexdigest()[:8]
 
 
 def controls_for(
@@ -120,6 +64,8 @@ def controls_for(
             options=options,
         )
         _fill(control, spec, given, pickers)
+        if _is_own(visit, kind, spec) and len(control.options) == len(control.values) == 1:
+            control.widget = "fixed"
         if spec.name in ROLL_FIELDS:
             control.place = "roll"
         elif not (control.filled or _is_usual(visit, kind, spec, shown)):
@@ -200,7 +146,9 @@ def _fill_picker(control: Control, spec: FieldSpec, value: Any) -> None:
     control.widget = "many" if many else "one"
     if not many and spec.default:
         control.placeholder = title(str(spec.default))
-    if spec.ref and spec.ref.kind == "character" and spec.required:
+    if _SAYS_NO_MORE.fullmatch(control.help) or (
+        spec.ref and spec.ref.kind == "character" and spec.required
+    ):
         control.help = ""
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from commands.web.forms.pickers import Option, own_characters
+from commands.web.forms.control import Option
+from commands.web.forms.pickers import own_characters
 from commands.web.rendering import link
 from commands.web.visits import Visit
 from commands.web.wording import heading, plain, plain_help, title
@@ -100,6 +101,7 @@ def actions(options: Options) -> tuple[list[Offer], list[Offer]]:
 
 def _suggested(prospect: Prospect) -> Mapping[str, str]:
     """The fields that only one value fits. The rest are the player's to fill."""
+    # `link` has a `path` of its own.
     open_ = {it.field for it in prospect.blanks} | {"path"}
     return {name: it for name, it in prospect.fields.items() if name not in open_}
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from commands.service import Actor
+from commands.web.forms.control import Option
 from commands.web.wording import title
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
@@ -19,12 +20,6 @@ from projections.view import View
 _MOST_FINISHED = 40
 # Free text that often names something that the campaign has already, by the field's name.
 _OFTEN = {"project": "project", "trigger": "stat", "skill": "stat", "contact": "holding"}
-
-
-class Option(NamedTuple):
-    value: str
-    label: str
-    about: str = ""
 
 
 def own_characters(view: View, actor: Actor) -> list[Character]:
@@ -80,7 +75,9 @@ class Pickers:
         whose = ref.of if ref else GOODS.get((command, spec.name), "who")
         owner, stats = self.bearer(whose), bool(ref and ref.kind == "stat")
         found = [
-            self._stat(it, owner) if stats or it.endswith("=") else Option(it, it, about)
+            self._stat(it, owner)
+            if stats or it.endswith("=")
+            else Option(it, it, about if about != "item" else "")
             for it, about in words
         ]
         if owner and (command, spec.name) in GOODS:
@@ -99,11 +96,14 @@ class Pickers:
         if not self.actor.gm and spec.name == self.kind.actor_field:
             return [Option(it.name, it.name) for it in own_characters(self.view, self.actor)]
         people = sorted(campaign.roster(), key=lambda it: (it.retired, fold(it.name)))
+        if spec.name == "with_" or (self.kind.command, spec.name) == ("transfer", "to"):
+            giver = self.bearer(self.kind.actor_field)
+            people = [it for it in people if not giver or it.id != giver.id]
         found = [Option(it.name, it.name, it.gone if it.retired else "") for it in people]
         acts = spec.name == "who" and self.kind.command.startswith("do ")
         if not acts and not self.kind.command.startswith(("character", "grant", "choose")):
             found.append(Option(campaign.party.name, "The party"))
-        named = {it.value for it in found}
+        named = {it.name for it in campaign.roster()}
         for word, _ in self.words.of_field(spec):
             if word == EVERYONE:
                 found.append(Option(word, "Everyone"))

@@ -86,7 +86,7 @@ def _bars(forecast: Unrolled, odds: Odds) -> list[Bar]:
 
 
 def _bar(label: str, chance: Fraction, follows: str) -> Bar:
-    return Bar(label, percent(chance), round(float(chance) * 100, 1), follows)
+    return Bar(label, percent(chance), round(float(chance) * 100, 1), follows if chance else "")
 
 
 def _said(changes: list[Shown]) -> str:

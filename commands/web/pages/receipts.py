@@ -96,7 +96,9 @@ def _shop(visit: Visit, who: str) -> dict[str, object]:
     own = own_characters(view, visit.actor)
     buyer = next((it for it in own if it.name == who), own[0] if own else None)
     stats = [view.rules.stat(key) for key in dict.fromkeys(key for it in wares for key in it.price)]
-    purse = [f"{it.label} {it.spell(buyer.stat(it.key))}" for it in stats] if buyer else []
+    # A number that is kept from the viewer would read as 0.
+    has = buyer.stats if buyer else {}
+    purse = [f"{it.label} {it.spell(has[it.key])}" for it in stats if it.key in has]
     name = buyer.name if buyer else ""
     asks = visit.service.needs_approval("buy")
     return {

@@ -8,7 +8,8 @@ from starlette.datastructures import FormData
 from commands.service.receipts import EntryReport
 from commands.web.failures import status_of
 from commands.web.forms import Control, controls_for, fields_from, offers
-from commands.web.forms.pickers import Option, own_characters
+from commands.web.forms.control import Option
+from commands.web.forms.pickers import own_characters
 from commands.web.forms.posted import (
     RUNS,
     SCHEDULE,
@@ -29,8 +30,10 @@ from ledger.rules.decision import specs
 router = APIRouter(include_in_schema=False)
 
 # What a schedule's form offers to run.
-_SCHEDULED = ("adjust", "set", "transfer", "project tick", "standing", "give", "take", "note")
-_SCHEDULED += ("condition add", "condition remove", "thread add", "shop restock")
+_SCHEDULED = (
+    *("adjust", "set", "transfer", "project tick", "standing", "give", "take", "note"),
+    *("condition add", "condition remove", "thread add", "shop restock"),
+)
 
 
 @router.get("/record")
@@ -113,7 +116,8 @@ def _form(
     # A form that has only just been opened is not scolded for being empty.
     if isinstance(found.error, BadInput) and not fields and not refusal:
         found.error = None
-    runs, scheduled = None, []
+    runs: Control | None = None
+    scheduled: list[Control] = []
     if kind.command == SCHEDULE:
         controls = [it for it in controls if it.field_name != "do"]
         runs, scheduled = _scheduled(visit, sent)

@@ -53,7 +53,7 @@
       const at = inputs(part).indexOf(document.activeElement);
       if (at < 0) { part.replaceWith(fresh); continue; }
       // Whoever is typing keeps their box, and gains only the next empty row.
-      const rows = part.querySelectorAll(".pair"), more = [...fresh.querySelectorAll(".pair")].slice(rows.length);
+      const rows = part.querySelectorAll(".beside"), more = [...fresh.querySelectorAll(".beside")].slice(rows.length);
       rows[rows.length - 1]?.after(...more);
     }
     for (const id of ["preview", "commit"]) {

@@ -122,8 +122,8 @@ def test_pickers_hold_only_what_the_actor_sees(gm, site):
     gm("give Odo Zzdagger --secret")
     gm("shop add Zzpoison --price gold=1 --secret")
     sam, ann = site.browser("Sam"), site.browser("Ann", gm=True)
-    offers = Form(sam.get(address("do work"))).offers
-    assert (offers["f-who"], offers["f-project"]) == (["Mara"], ["Refit"])
+    form = Form(sam.get(address("do work")))
+    assert (form.sent["f-who"], form.offers["f-project"]) == (["Mara"], ["Refit"])
     assert Form(ann.get(address("do work"))).offers["f-project"] == ["Refit", "Zzmutiny"]
     trade = address("trade", who="Mara", **{"with": "Odo"})
     assert "Zzdagger" in ann.get(trade).text
@@ -232,3 +232,21 @@ def test_house_rules_and_pasted_homebrew(gm, serve):
     assert added
     for link in added:
         assert_plain(sam.get(link), link)
+
+
+def test_a_mangled_address_or_form_is_answered(gm, site):
+    ann, sam = site.browser("Ann", gm=True), site.browser("Sam")
+    for browser in (ann, sam):
+        for path in (
+            address("nonsense"),
+            address("trade", who="Nobody", give="=", get="x=y"),
+            address("transfer", who="", thing="gold=1e9", count="x"),
+            address("adjust", who="Mara,Nobody", stats="== 3"),
+            address("schedule add", filled=1, **{"f-runs": "schedule add"}),
+            f"/receipt?entry={10**30}",
+            "/receipt?entry=0",
+            "/shop?who=Nobody",
+        ):
+            assert browser.get(path).status_code < 500, path
+        for path in ("/form", "/choose", "/shop"):
+            assert 400 <= browser.submit(path).status_code < 500, path
