@@ -17,12 +17,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from commands.cli.context import Context
 from commands.cli.main import dispatch
+from commands.service import Actor, Service
 from ledger import BadInput, Ledger, Refused
 from ledger.campaign import Campaign
 from ledger.campaign.secrecy import Viewer
 from ledger.corrections.plan import Amend, Insert, Void
 from ledger.games import game_ids
 from ledger.integrity.verify import verify
+from ledger.receipt import Receipt
 from projections import View
 from projections.history.why import explain
 from tests.driver import EXAMPLES
@@ -79,6 +81,28 @@ class Table(RuleBasedStateMachine):
                 reveal = self.moves.reveal(self.rng, self.rng.choice(secrets))
                 self.wrote(self.ledger.decide(*reveal))
         self.rng.choice([self.void, self.amend, self.insert])()
+
+    @rule()
+    def request_and_approve(self):
+        """Some are left waiting, to be approved after history has been corrected."""
+        service = Service(self.ledger, Actor("GM"))
+        before = self.ledger.campaign.copy()
+        for _ in range(4):
+            with suppress(BadInput, Refused):
+                service.request(*self.moves.decision(self.rng, False), {"by": VIEWER})
+        waiting = service.requests()
+        assert before.changes_to(self.ledger.campaign) == []
+        for request in self.rng.sample(waiting, min(3, len(waiting))):
+            try:
+                number = service.approve(request.request).entry
+            except (BadInput, Refused):
+                assert service.request_of(request.request).status == "waiting"
+                service.reject(request.request, "Not now")
+                continue
+            assert (request.problem, service.request_of(request.request).entry) == (None, number)
+            if number:
+                self.wrote(Receipt(self.ledger.history.entry(number), self.ledger.campaign))
+        self.agrees()
 
     @rule()
     def void(self):
