@@ -29,10 +29,12 @@ class Query(BaseModel):
 
 
 class Seen(Query):
-    at: Words | None = Field(None, description="After entry N, or session:3 or period:2.")
-    as_recorded: bool = Field(False, description="What the books said then.")
-    public: bool = Field(False, description="For a GM: leave out secrets.")
-    as_player: Words | None = Field(None, alias="as", description="For a GM: what a player sees.")
+    at: Words | None = Field(default=None, description="After entry N, or session:3 or period:2.")
+    as_recorded: bool = Field(default=False, description="What the books said then.")
+    public: bool = Field(default=False, description="For a GM: leave out secrets.")
+    as_player: Words | None = Field(
+        default=None, alias="as", description="For a GM: what a player sees."
+    )
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -45,11 +47,15 @@ class Body(BaseModel):
 
 class Stamped(Body):
     why: Words | None = None
-    key: Words | None = Field(None, description="Sent again, it gives the first answer.")
-    by: Words | None = Field(None, description="GM only: whom to name as the author.")
-    override: Words | None = Field(None, description="GM only: the reason for lifting a rule.")
-    secret: bool | None = Field(None, description="GM only.")
-    seen_by: list[Words] | None = Field(None, description="GM only: secret but to these players.")
+    key: Words | None = Field(default=None, description="Sent again, it gives the first answer.")
+    by: Words | None = Field(default=None, description="GM only: whom to name as the author.")
+    override: Words | None = Field(
+        default=None, description="GM only: the reason for lifting a rule."
+    )
+    secret: bool | None = Field(default=None, description="GM only.")
+    seen_by: list[Words] | None = Field(
+        default=None, description="GM only: secret but to these players."
+    )
 
     @property
     def stamp(self) -> dict[str, object]:
@@ -57,12 +63,14 @@ class Stamped(Body):
 
 
 class Previewable(Stamped):
-    dry_run: bool = Field(False, description="Only say what would happen. Nothing is rolled.")
+    dry_run: bool = Field(
+        default=False, description="Only say what would happen. Nothing is rolled."
+    )
 
 
 class Settled(Previewable):
-    keep: list[Number] = Field([], description="Entries in conflict that are to stand.")
-    drop: list[Number] = Field([], description="Entries in conflict that are to be struck.")
+    keep: list[Number] = Field(default=[], description="Entries in conflict that are to stand.")
+    drop: list[Number] = Field(default=[], description="Entries in conflict that are to be struck.")
 
 
 class Decided(Body):

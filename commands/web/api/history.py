@@ -17,7 +17,7 @@ router = api_router("history")
 
 
 class Sitting(Seen):
-    who: Words | None = Field(None, description="Only what concerns a character.")
+    who: Words | None = Field(default=None, description="Only what concerns a character.")
     session: Number | None = None
     period: Number | None = None
 
@@ -27,18 +27,22 @@ class Search(Sitting):
     project: Words | None = None
     faction: Words | None = None
     by: Words | None = None
-    kind: Words | None = Field(None, description="A command, or correction, roll, override...")
+    kind: Words | None = Field(
+        default=None, description="A command, or correction, roll, override..."
+    )
     text: Words | None = None
-    before: Number | None = Field(None, description="Only entries with a lower number.")
-    limit: int = Field(20, ge=1, le=limits.LOG_PAGE)
+    before: Number | None = Field(default=None, description="Only entries with a lower number.")
+    limit: int = Field(default=20, ge=1, le=limits.LOG_PAGE)
 
 
 class Subject(Seen):
     who: Words | None = None
-    stat: Words | None = Field(None, description="A stat, `actions`, or a thing on the sheet.")
+    stat: Words | None = Field(
+        default=None, description="A stat, `actions`, or a thing on the sheet."
+    )
     project: Words | None = None
-    faction: Words | None = Field(None, description="For `who`'s standing with it.")
-    stock: Words | None = Field(None, description="A ware in the shop.")
+    faction: Words | None = Field(default=None, description="For `who`'s standing with it.")
+    stock: Words | None = Field(default=None, description="A ware in the shop.")
 
 
 @router.get("/log")

@@ -15,11 +15,11 @@ Viewed = Annotated[Seen, Query()]
 
 
 class OfPlayer(Seen):
-    player: Words | None = Field(None, description="Only this player's characters.")
+    player: Words | None = Field(default=None, description="Only this player's characters.")
 
 
 class Listed(Seen):
-    open: bool = Field(False, description="Leave out the finished ones.")
+    open: bool = Field(default=False, description="Leave out the finished ones.")
 
 
 class OfPeriod(Seen):

@@ -19,7 +19,7 @@ _WAITS = gives(202, Request, "It waits for an answer.")
 
 
 class Which(bodies.Query):
-    all: bool = Field(False, description="The settled ones too.")
+    all: bool = Field(default=False, description="The settled ones too.")
 
 
 class NewRequest(Stamped, Decided):

@@ -29,7 +29,9 @@ WRITTEN = gives(201, Receipt, "It is in the ledger.") | gives(
 
 
 class NewEntry(Settled, Decided):
-    before: Number | Words | None = Field(None, description="GM only: the place of a late entry.")
+    before: Number | Words | None = Field(
+        default=None, description="GM only: the place of a late entry."
+    )
 
 
 class Amendment(Settled):
