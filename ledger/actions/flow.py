@@ -56,7 +56,7 @@ class Each(Step):
         named = [self.each] if isinstance(self.each, str) else self.each
         for sheet in {it.id: it for whose in named for it in scene.sheets(whose)}.values():
             with scene.about(sheet), scene.play.aside(sheet):
-                scene.apply(self.effects, f"{scene.within}{sheet.id}")
+                scene.apply(self.effects, scene.inside(sheet.id))
 
 
 class Do(Step):

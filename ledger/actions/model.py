@@ -11,7 +11,7 @@ from ledger.actions.expressions import Amount, Formula, OptionName, Part, Whole,
 from ledger.actions.requirements import When
 from ledger.actions.rolls import Result, Roll
 from ledger.actions.steps import Effect
-from ledger.rules.fields import Key, Text, stat_key
+from ledger.rules.fields import Key, Name, Text, stat_key
 
 OptionType = Literal[
     "text",
@@ -42,28 +42,34 @@ class Option(Part):
     # It is the GM's to give, as an award or a difficulty is.
     gm_only: bool = False
     words: list[Key] = []
+    # For a stat: the groups and stats that `options` and forms offer. Any other may be typed.
+    among: list[Name] = []
     # For a number.
     least: Whole = 0
     most: Whole = limits.NUMBER
-    # For a number or a word.
+    # For a number, a word or a stat.
     default: Whole | Key | None = None
 
     @model_validator(mode="after")
-    def _fits_its_type(self) -> Self:
+    def _fits_its_type(self, info: ValidationInfo) -> Self:
         if (self.type == "word") != bool(self.words):
             raise ValueError('type = "word" and a list of words go together')
         if self.type == "flag" and self.required:
             raise ValueError("a flag cannot be required")
         if self.type == "word" and self.default is not None:
             known(str(self.default), self.words, "word")
-        numeric = {"least", "most", *(["default"] if self.type != "word" else [])}
-        if self.type == "number" and isinstance(self.default, str):
+        if self.among and self.type != "stat":
+            raise ValueError('among is for type = "stat"')
+        if self.type == "stat" and isinstance(self.default, str) and info.context:
+            known(self.default, info.context.stats_and(), "stat")
+        numeric = {"least", "most", *(["default"] if self.type not in ("word", "stat") else [])}
+        if self.type in ("number", "amount") and isinstance(self.default, str):
             raise ValueError("its default must be a whole number, without quotes")
         if self.type not in ("number", "amount") and self.model_fields_set & numeric:
             raise ValueError('least, most and default are for type = "number"')
         if self.least > self.most:
             raise ValueError(f"its least of {self.least} is above its most of {self.most}")
-        if not self.least <= self.if_left_out <= self.most:
+        if self.type != "stat" and not self.least <= self.if_left_out <= self.most:
             raise ValueError(f"its default of {self.default} must lie from least to most")
         return self
 

@@ -98,6 +98,10 @@ class Scene(Names):
             effect(self)
         self.within = outer
 
+    def inside(self, *names: str) -> str:
+        """A `within` for effects that stand inside those under way."""
+        return "-".join(filter(None, (self.within, *names)))
+
     @contextmanager
     def about(self, subject: Bearer) -> Iterator[None]:
         outer, self.subject = self.subject, subject

@@ -95,6 +95,7 @@ def field_for(option: Option, coins: Coins | None) -> tuple[object, object]:
     else:
         kind = _TYPES.get(option.type) or Literal.__getitem__(tuple(option.words))
         kind, default = kind if option.required else kind | None, option.default
+        default = None if default is None else str(default)
     return kind, Field(... if option.required else default, description=option.help)
 
 

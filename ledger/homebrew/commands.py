@@ -52,7 +52,7 @@ def extended(name: str, text: str, action: str, base: type[Decision]) -> type[De
                 if roll := next((it for it in rolls if it.who == scene.who.id), rolls and rolls[0]):
                     scene.band, scene.total = roll.band, roll.total or 0
                 with play.aside(scene.who):
-                    scene.apply(addition.effects, f"{name}{scene.who.id}")
+                    scene.apply(addition.effects, scene.inside(name, scene.who.id))
             return summary
 
     own: dict[str, Any] = {

@@ -110,7 +110,7 @@ class DeclaredStat(Part):
             spent = stat.size if self.carry else now
             effects.change_stat(scene.play, sheet, key, -spent, f"{stat.label} is full")
             with scene.about(sheet), scene.deeper():
-                scene.apply(self.full, f"{scene.within}{key}{sheet.id}")
+                scene.apply(self.full, scene.inside(key, sheet.id))
         effects.set_stat(scene.play, sheet, key, sheet.stat(key) % stat.size, "more than it holds")
 
 

@@ -57,7 +57,7 @@ def _apply(name: str, trigger: Trigger, scene: Scene) -> None:
     scene.start_afresh()
     if trigger.when is None or not trigger.when.unmet(scene):
         with scene.play.aside(scene.who, scene.source, *scene.found):
-            scene.apply(trigger.effects, f"{name}{scene.who.id}")
+            scene.apply(trigger.effects, scene.inside(name, scene.who.id))
 
 
 def _daily(name: str, trigger: Trigger, scene: Scene, days: range) -> Timetable:
