@@ -1,5 +1,6 @@
 """Listening on a port."""
 
+import gc
 import logging
 import socket
 from ipaddress import ip_address
@@ -45,6 +46,8 @@ class Listener:
             server_header=False,
             timeout_graceful_shutdown=3,
         )
+        # What is loaded by now stays, so the collector need not go over it in the middle of visits.
+        gc.freeze()
         uvicorn.Server(config).run([self._socket])
 
     def close(self) -> None:

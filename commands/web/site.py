@@ -12,8 +12,8 @@ from commands.web import limits
 from ledger.errors import DowntimeError, StoreError
 from ledger.ledger import Ledger
 
-# How many visits are served at once. The others wait their turn.
-LEDGERS = 8
+# How many visits are served at once; the others wait. Each holds the campaign's state in memory.
+LEDGERS = 4
 
 
 class Site:
