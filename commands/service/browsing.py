@@ -22,12 +22,16 @@ from projections.view import View
 
 # Of finished projects, and of resolved threads.
 _LATEST = 6
+# Of those that are still open.
+PROJECTS_A_PAGE = 30
 
 
 @dataclass
 class Party:
     purse: cards.SheetCard | None
     projects: list[cards.ProjectCard]
+    # How many more are open.
+    older: int
     finished: list[cards.ProjectCard]
     factions: list[cards.FactionCard]
     threads: list[Hook]
@@ -49,9 +53,14 @@ class Browsing(Viewing):
         """None for someone who takes no actions, or for whom this actor cannot act."""
         view = self.view()
         character = view.find("character", who)
+        return options(view, who, brief=True) if self._acts_for(character) else None
+
+    def acts_for(self, who: str) -> bool:
+        return self._acts_for(self.view().find("character", who))
+
+    def _acts_for(self, character: Character) -> bool:
         allowed = self.actor.gm or plays(self.actor.name, character)
-        in_play = not character.retired and character.id != PARTY
-        return options(view, who, brief=True) if allowed and in_play else None
+        return allowed and not character.retired and character.id != PARTY
 
     def own_choices(self) -> list[Waiting]:
         view = self.view()
@@ -65,14 +74,17 @@ class Browsing(Viewing):
         found = [it for it in found if wanted in fold(it.name) or wanted in fold(it.player)]
         return sorted(found, key=lambda it: (it.retired, fold(it.name)))
 
-    def party(self) -> Party:
+    def party(self, skipped: int = 0) -> Party:
+        """With the newest open projects, after so many."""
         view = self.view()
         campaign, numbers = view.campaign, Numbers()
         finished = (it for it in campaign.projects.each() if it.finished)
         latest = nlargest(_LATEST, finished, key=lambda it: origin(it.id))
+        rest = list(campaign.projects.live())[::-1][max(skipped, 0) :]
         return Party(
             cards.sheet_card(view, campaign.party, numbers) if party_sheet(view) else None,
-            cards.project_cards(view, list(campaign.projects.live()), numbers),
+            cards.project_cards(view, rest[:PROJECTS_A_PAGE][::-1], numbers),
+            len(rest[PROJECTS_A_PAGE:]),
             cards.project_cards(view, latest, numbers),
             cards.faction_cards(view, numbers),
             [hook_of(view, it) for it in campaign.threads.live()],

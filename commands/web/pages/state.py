@@ -15,12 +15,14 @@ def sheet(visit: Visitor, who: str = "") -> Response:
         return go_to("/party")
     reader = browsing(visit)
     card, notes = reader.sheet_card(who)
-    options = reader.prospects(who)
-    tab = "/" if options else "/party"
-    return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options)
+    acts = reader.acts_for(who)
+    # Trying the actions out takes a screened copy for a player, whose first page has them already.
+    options = reader.prospects(who) if visit.actor.gm else None
+    tab = "/" if acts else "/party"
+    return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options, acts=acts)
 
 
 @router.get("/party")
-def party(visit: Visitor, find: str = "") -> Response:
-    found = browsing(visit).party()
-    return page(visit, "party.html", party=found, roster=roster(visit, find))
+def party(visit: Visitor, find: str = "", skipped: int = 0) -> Response:
+    found = browsing(visit).party(skipped)
+    return page(visit, "party.html", party=found, roster=roster(visit, find), skipped=skipped)

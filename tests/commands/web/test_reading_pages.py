@@ -36,8 +36,8 @@ def test_a_player_with_no_character_is_told_so(site):
 
 def test_only_its_player_and_the_gm_are_offered_a_sheets_actions(site):
     assert links(site.browser("Ann", gm=True).get("/sheet?who=Mara"), "/form")
-    assert links(site.browser("Sam").get("/sheet?who=Mara"), "/form")
-    assert not links(site.browser("Jo").get("/sheet?who=Mara"), "/form")
+    assert links(site.browser("Sam").get("/sheet?who=Mara"), "/record?")
+    assert not links(site.browser("Jo").get("/sheet?who=Mara"), "/record?")
 
 
 def test_a_correction_leads_the_page_for_one_whole_visit(site, gm):
@@ -233,3 +233,14 @@ def test_a_choice_waits_on_its_players_page_alone(gm, serve):
     site = serve()
     assert links(site.browser("Sam").get("/"), "/choose") == ["/choose?who=Mara&entry=5"]
     assert not links(site.browser("Jo").get("/"), "/choose")
+
+
+def test_open_projects_come_a_page_at_a_time(site):
+    site.gm.play("\n".join(f"project add Hull{it:02} --target 4" for it in range(31)))
+    sam = site.browser("Sam")
+    first = sam.get("/party")
+    assert "Hull01" in first.text
+    assert "Hull00" not in first.text
+    second = sam.get(*links(first, "/party?skipped"))
+    assert "Hull00" in second.text
+    assert "Hull01" not in second.text
