@@ -10,6 +10,7 @@ from math import ceil, floor
 
 from ledger import limits
 from ledger.actions.syntax import Node, parse
+from ledger.actions.work import Work
 from ledger.campaign import Entity
 from ledger.text.amounts import PLACES, Amount, exact
 from ledger.text.names import slug
@@ -82,6 +83,9 @@ ARITHMETIC: dict[str, tuple[int, int, Callable[..., Value]]] = {
 class Evaluator(ABC):
     """A subclass says what names and the other functions mean."""
 
+    def __init__(self) -> None:
+        self.work = Work.current()
+
     @abstractmethod
     def named(self, path: str) -> Value: ...
 
@@ -100,6 +104,15 @@ class Evaluator(ABC):
         return self.of(parse(str(expression)))
 
     def of(self, node: Node) -> Value:
+        if not self.work.step() and node.parts:
+            return ZERO
+        self.work.depth += 1
+        try:
+            return self._of(node)
+        finally:
+            self.work.depth -= 1
+
+    def _of(self, node: Node) -> Value:
         parts = node.parts
         match node.kind:
             case "number":

@@ -4,11 +4,13 @@ from typing import Annotated, Protocol, runtime_checkable
 
 from pydantic import Field
 
+from ledger import limits
 from ledger.actions.choices import Question
 from ledger.actions.expressions import Amount, RolledFormula, Sheet, Wording, named_in
 from ledger.actions.rolls import Result, Roll, take_in
 from ledger.actions.scene import LATEST_ROLL, LatestRoll, Scene
 from ledger.actions.steps import VERBS, Effect, Step
+from ledger.errors import BadInput
 from ledger.rules.fields import Key
 from ledger.rules.play import Play
 
@@ -69,8 +71,7 @@ class Do(Step):
         given = {name: scene.value(it) for name, it in self.with_.items()}
         outer = {name: scene.locals[name] for name in given if name in scene.locals}
         scene.locals |= given
-        with scene.deeper():
-            scene.apply(scene.book.routines[self.do])
+        scene.apply(scene.book.routines[self.do])
         scene.locals = {key: it for key, it in scene.locals.items() if key not in given} | outer
 
 
@@ -86,16 +87,21 @@ class FurtherRoll(Step):
     def apply(self, scene: Scene) -> None:
         if self.roll.when and self.roll.when.unmet(scene):
             return
-        check, outer = self.roll.check(scene, self.bands), (scene.band, scene.total, scene.shifted)
-        shifts = self.roll.shifts(scene, check)
-        roll = scene.play.roll(check, scene.who, scene.roll_role("check"), shifts)
+        try:
+            check = self.roll.check(scene, self.bands)
+            limits.pool(len(check.sides), 0)
+        except BadInput as too_many:
+            scene.play.note(f"{scene.say(self.label)}: not rolled. {too_many.message}")
+            return
+        outer = scene.band, scene.total, scene.shifted, scene.faces
+        roll = self.roll.made(scene, check, scene.roll_role("check"), {})
         scene.play.note(f"{scene.say(self.label)}: {roll.label}.")
         take_in(scene, roll, check, self.bands)
         result = self.bands[roll.band]
         scene.apply([*result.effects, *self.effects])
         if result.choice:
             _ask(scene, result.choice)
-        scene.band, scene.total, scene.shifted = outer
+        scene.band, scene.total, scene.shifted, scene.faces = outer
 
 
 class Ask(Step):

@@ -7,10 +7,10 @@ from pydantic import ConfigDict, Field, create_model
 
 from ledger.actions import terms
 from ledger.actions.choices import Consequence, Question
-from ledger.actions.flow import FurtherRoll
+from ledger.actions.flow import Ask, FurtherRoll
 from ledger.actions.model import Action
-from ledger.actions.named import draw_on_named, holds_dice, reached
-from ledger.actions.rolls import ranked, take_in
+from ledger.actions.named import draw_on_named, holds_dice, reached, reads_faces
+from ledger.actions.rolls import Roll, ranked, take_in
 from ledger.actions.scene import LATEST_ROLL, Book, LatestRoll, Scene
 from ledger.actions.steps import Draw
 from ledger.campaign import PARTY, Choice
@@ -34,6 +34,8 @@ class DataAction(Decision):
 
     action: ClassVar[Action]
     book: ClassVar[Book] = Book()
+    # Whether one choice can follow another, so that they share the words of --choose.
+    asks_again: ClassVar[bool] = False
 
     def require(self, scene: Scene) -> None:
         """Refuses, if it is going to. Nothing has been paid or rolled yet."""
@@ -90,11 +92,15 @@ class DataAction(Decision):
         scene = self.scene(play)
         self.require(scene)
         self.pay(scene)
-        label = f": {self._roll(scene, check)}" if (check := self.check(scene)) else ""
+        check = self.check(scene)
+        scene.work.refuse_if_spent()
+        label = f": {self._roll(scene, check)}" if check else ""
         outcome = self.outcome(scene)
         scene.apply([*outcome.effects, *self.action.effects])
         if outcome.choice:
             self.ask(scene, outcome.choice)
+        if not play.rolls_so_far():
+            scene.work.refuse_if_spent()
         return self.summary(scene) + label
 
     def ask(self, scene: Scene, question: Question, **marks: bool) -> None:
@@ -113,6 +119,8 @@ class DataAction(Decision):
         data |= marks
         if values := scene.kept_values():
             data["values"] = values
+        if scene.faces and reads_faces(self.action, self.book):
+            data["faces"] = list(scene.faces)
         role, further = "", self._further_questions()
         if (at := next((at for at, it in enumerate(further) if it is question), None)) is not None:
             data |= {"question": at, "subject": scene.subject.id}
@@ -175,6 +183,7 @@ class DataAction(Decision):
     def _resume(self, play: Play, choice: Choice) -> tuple[Scene, Question | None]:
         scene, asked = self.scene(play), choice.data
         scene.band, scene.total, scene.data = asked["band"], asked["total"], dict(asked["data"])
+        scene.faces = asked.get("faces", ())
         scene.take_up_values(asked.get("values", {}))
         if "question" not in asked:
             return scene, self.outcome(scene).choice
@@ -182,15 +191,22 @@ class DataAction(Decision):
         return scene, next(iter(self._further_questions()[asked["question"] :]), None)
 
     def _roll(self, scene: Scene, check: Check) -> str:
-        play, memory, bands = scene.play, self.memory(scene), self.action.bands
+        memory, bands = self.memory(scene), self.action.bands
         self.warn_of_a_near_miss(scene)
-        shifts = self.action.roll.shifts(scene, check) if self.action.roll else {}
-        shifts |= {band: it for band, it in memory.shifts().items() if it.value in bands}
-        roll = play.roll(check, scene.who, shifts=shifts)
+        shifts = {band: it for band, it in memory.shifts().items() if it.value in bands}
+        roll = (self.action.roll or Roll()).made(scene, check, "roll", shifts)
         take_in(scene, roll, check, bands)
         self.remember(scene, roll, check)
         if self.action.raised:
             self._keep_as_latest(scene)
+        if (
+            scene.shifted
+            and roll.rolled not in shifts
+            and self.action.roll
+            and self.action.roll.shift
+        ):
+            way = "raised" if scene.shifted > 0 else "lowered"
+            return f"{roll.label}, {way} from {check.label_of(roll.rolled)}"
         return roll.label
 
     def _keep_as_latest(self, scene: Scene) -> None:
@@ -243,6 +259,7 @@ def decision_for(
         **own,
     )
     kind.command, kind.action, kind.book = f"do {name}", action, book
+    kind.asks_again = any(isinstance(it, Ask | FurtherRoll) for it in parts)
     kind.gm_only = action.gm_only or action.by != "character"
     kind.gm_fields = (
         *base.gm_fields,

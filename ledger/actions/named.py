@@ -1,5 +1,6 @@
 """Things that an action finds by their names, and not through an option that refers to them."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from ledger.text.names import fold, slug
 # The fields whose wordings end up in the entry, or in something that it makes.
 _SPOKEN = ("summary", "say", "thread", "give", "note", "text", "prompt", "label")
 _AMOUNTS = ("by", "to", "count", "budget", "level", "days", "periods", "let", "with_")
+_FACES = re.compile(r"\b(face|showing)\s*\(", re.IGNORECASE)
 
 
 def parts(value: object) -> Iterator[Part]:
@@ -72,6 +74,11 @@ def holds_dice(part: Part) -> bool:
     )
     trees = (parse(it) for it in amounts if isinstance(it, str) and isinstance(part, Step | Result))
     return any(it.kind == "call" and it.word == "dice" for tree in trees for it in walk(tree))
+
+
+def reads_faces(action: Part, book: Book) -> bool:
+    texts = [*(vars(it).values() for it in reached(action, book)), *book.values.values()]
+    return any(_FACES.search(str(it)) for it in texts)
 
 
 def _sought(scene: Scene, part: Part) -> tuple[str, Any]:

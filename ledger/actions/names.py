@@ -1,8 +1,8 @@
 """What the names and functions of an expression mean, for one sheet of a campaign."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -14,12 +14,11 @@ from ledger.actions.syntax import parse
 from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Project
 from ledger.campaign.entity import Bearer
 from ledger.campaign.secrecy import unrevealed
-from ledger.campaign.slots import Slots
-from ledger.errors import Refused
+from ledger.campaign.slots import Slot, Slots
 from ledger.rules.in_force import Rules
 from ledger.rules.play import MaybeSecret
 from ledger.text.amounts import Coins
-from ledger.text.names import listing, slug
+from ledger.text.names import fold, listing, slug
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 # What any expression may name, unless a stat or an option has the name.
@@ -31,6 +30,8 @@ OF_PROJECTS = ("progress", "target", "remaining")
 # By name, the fewest and the most arguments. The last, where it may be left out, is a sheet.
 FUNCTIONS = {
     "dice": (2, 2),
+    "face": (1, 1),
+    "showing": (1, 1),
     "given": (1, 1),
     "has": (1, 2),
     "level": (1, 2),
@@ -45,8 +46,6 @@ FUNCTIONS = {
     "in-coins": (1, 1),
     "can-raise": (0, 0),
 }
-# Named values can name each other, so something has to bound one piece of work.
-MOST_STEPS, DEEPEST = 100_000, 12
 
 _COIN = re.compile(r"(\d{1,12})([^\W\d]+)")
 _PLAIN_SLOT = re.compile(r"[\w\s'’]*(?:-[^\W\d][\w\s'’]*|(?<=\w)-\d+)*")
@@ -57,7 +56,15 @@ class Uses(NamedTuple):
     times: int
 
 
+class Start(NamedTuple):
+    """What a clock and its owner were called when it began."""
+
+    name: str
+    owner: str
+
+
 USED = Slots("used/", Uses)
+STARTED_AS = Slot("started-as", Start)
 
 
 @dataclass
@@ -67,6 +74,20 @@ class Library:
     values: Mapping[str, Expression] = field(default_factory=dict)
     lookups: Mapping[str, Rows] = field(default_factory=dict)
     coins: Coins | None = None
+
+
+def found_by_name(campaign: Campaign, letter: str, name: str) -> Entity | None:
+    """An unfinished project (p) or a faction (f). A clock that was named after its owner is
+    still found once they have another name."""
+    entity: Entity | None = campaign.registers[letter].named(name)
+    if entity or letter != "p":
+        return entity
+    for project in campaign.projects.live():
+        if (start := STARTED_AS.of(project)) and (owner := campaign.entity(project.owner or "")):
+            now = start.name.replace(start.owner, owner.known_as)
+            if fold(now) == fold(name):
+                return project
+    return None
 
 
 def is_plain(slot: str) -> bool:
@@ -91,11 +112,12 @@ class Names(Evaluator):
     def __init__(
         self, campaign: Campaign, rules: Rules[Any], library: Library, subject: Bearer
     ) -> None:
+        super().__init__()
         self.campaign, self.rules, self.library, self.subject = campaign, rules, library, subject
         self.locals: dict[str, Value] = {}
         # What expressions have looked up by name, which may be secret.
         self.found: list[MaybeSecret] = []
-        self._steps = self._depth = 0
+        self._reads_a_sheet = False
 
     def option(self, name: str) -> Value | None:
         """None if there is no such option."""
@@ -105,7 +127,6 @@ class Names(Evaluator):
         return option
 
     def named(self, path: str) -> Value:
-        self.step()
         if path in self.locals:
             return self.locals[path]
         first, *rest = path.split(".")
@@ -123,20 +144,22 @@ class Names(Evaluator):
         return " ".join(said.split())[: limits.NAME_LENGTH].strip()
 
     def filled(self, slot: str, spell: Callable[[Entity], str]) -> str:
-        with self.deeper():
+        with self.work.deeper(2):
             value = self.named(slug(slot)) if is_plain(slot) else self.of(parse(slot))
         return _spelt(value, spell)
 
     def called(self, function: str, arguments: list[Value]) -> Value:
-        self.step()
         if function in self.library.lookups:
             result = look_up(self.library.lookups[function], arguments)
-            return result if isinstance(result, str) else Fraction(str(result))
+            return self._price(result) if isinstance(result, str) else Fraction(str(result))
         first = arguments[0] if arguments else ZERO
         if function == "in-coins":
             return self.library.coins.spell(amount(first)) if self.library.coins else text(first)
         if function in ("progress", "remaining"):
             return self._attribute(self.find(first, "p") or ZERO, function)
+        if FUNCTIONS[function][0] == FUNCTIONS[function][1]:
+            # The rest of these ask about an action, and a derived stat has none.
+            return ZERO
         needed = FUNCTIONS[function][0]
         sheet = arguments[needed] if len(arguments) > needed else self.subject
         if isinstance(sheet, tuple):
@@ -147,40 +170,35 @@ class Names(Evaluator):
         """A project (p) or a faction (f): the one given, or an unfinished one of this name."""
         if isinstance(value, Entity):
             return value if value.id[0] == letter else None
-        entity: Entity | None = self.campaign.registers[letter].named(text(value))
+        entity = found_by_name(self.campaign, letter, text(value))
         self.found += [entity] if entity else []
         return entity
 
-    def step(self) -> None:
-        self._steps += 1
-        if self._steps > MOST_STEPS:
-            raise _too_much()
-
-    def start_afresh(self) -> None:
-        """A new piece of work, with a bound of its own."""
-        self._steps = 0
-        self.found.clear()
-
-    @contextmanager
-    def deeper(self) -> Iterator[None]:
-        self._depth += 1
-        try:
-            if self._depth > DEEPEST:
-                raise _too_much()
-            yield
-        finally:
-            self._depth -= 1
+    def fixed(self, expression: Expression) -> int | None:
+        """Its value if house rules alone settle it, and None if it differs by sheet."""
+        self._reads_a_sheet = False
+        value = int(number(self.value(expression)))
+        return None if self._reads_a_sheet else value
 
     def stat_of(self, sheet: Bearer, key: str) -> Value:
+        self._reads_a_sheet = True
         if key in ("actions-left", "days-left") and isinstance(sheet, Character):
             return Fraction(getattr(sheet, key.removesuffix("-left")))
         if (known := self.rules.known_stats.get(key)) and known.derived:
-            return Fraction(self.rules.derived(self.campaign, sheet, key))
+            with self.work.lent():
+                return Fraction(self.work.step() and self.rules.derived(self.campaign, sheet, key))
         if known and 0 <= (at := sheet.stat(key)) < len(known.words):
             rung = Rung(at)
             rung.word = known.words[at]
             return rung
         return Fraction(sheet.amount(key))
+
+    def _price(self, result: str) -> Value:
+        """A look-up's text that is an amount of the file's coins counts as that."""
+        if self.library.coins and result[:1].isdecimal():
+            with suppress(ValueError):
+                return Fraction(self.library.coins.read(result))
+        return result
 
     def _bare(self, name: str) -> Value:
         if name in self.locals:
@@ -190,13 +208,13 @@ class Names(Evaluator):
         if name in self.rules.known_stats:
             return self.stat_of(self.subject, name)
         if name in self.library.values:
-            with self.deeper():
-                return self.value(self.library.values[name])
+            with self.work.deeper():
+                return self.value(self.library.values[name]) if self.work.step() else ZERO
         if (setting := self.rules.house_rule(name)) and name not in self.subject.stats:
             return _stored(setting.value(self.campaign))
         if name in COMMON and name not in self.subject.stats:
             return self._common(name)
-        return as_coins(name, self.library.coins) or Fraction(self.subject.amount(name))
+        return as_coins(name, self.library.coins) or self.stat_of(self.subject, name)
 
     def _common(self, name: str) -> Value:
         campaign, subject = self.campaign, self.subject
@@ -223,7 +241,7 @@ class Names(Evaluator):
 
     def _of_sheet(self, function: str, arguments: list[Value], sheet: Value) -> Value:
         """A faction, or an option that was left out, has none of these."""
-        word = text(arguments[0]) if arguments else ""
+        word, self._reads_a_sheet = text(arguments[0]) if arguments else "", True
         if function in ("standing", "standings") and isinstance(sheet, Character | Faction):
             if function == "standings":
                 return tuple(map(Fraction, sheet.standings.values()))
@@ -263,11 +281,3 @@ def _spelt(value: Value, spell: Callable[[Entity], str]) -> str:
     if isinstance(value, Entity):
         return spell(value)
     return text(value) if isinstance(value, str | Rung) else f"{amount(value):,}"
-
-
-def _too_much() -> Refused:
-    return Refused(
-        "This homebrew goes on past the limit of work for one entry.",
-        "Look for values or effects that use each other without end, and add its file again.",
-        "too-much-work",
-    )

@@ -13,6 +13,7 @@ from ledger.actions.scene import Scene
 from ledger.actions.syntax import MOST_SIDES
 from ledger.campaign import Memo
 from ledger.dice.checks import Band, Check, Highest, Hits, Sum, spelt_sum
+from ledger.dice.contest import Contest
 from ledger.dice.handful import Handful, shifted
 from ledger.events import RollMade
 from ledger.rules.fields import Key, Name
@@ -67,6 +68,11 @@ class MoreDice(Part):
     sides: Amount = 6
 
 
+class Against(MoreDice):
+    # The highest score that counts.
+    cap: Amount | None = None
+
+
 class Roll(Part):
     """So many `dice`, read as their sum, the highest of them, or a count of hits."""
 
@@ -84,6 +90,10 @@ class Roll(Part):
     advantage: Amount = 0
     # For a sum: by what the dice show, how many bands that shifts it: { 20 = 1, 1 = -1 }.
     natural: dict[Annotated[str, Field(pattern=r"^\d{1,6}$")], int] = {}
+    # For a sum or hits: a die that shows its top face is rolled again, and counts as well.
+    explode: bool = False
+    # For a sum: dice to beat. The total is then how many of them the sum is above.
+    against: Against | None = None
     # For hits: the lowest face that counts.
     hit: Sides | None = None
     # How many bands better the result counts, as when that is paid for.
@@ -105,6 +115,10 @@ class Roll(Part):
         keeps = self.keep is not None or self.advantage or self.natural
         if keeps and (self.read != "sum" or self.edge):
             raise ValueError('keep, advantage and natural are for read = "sum", with no edge')
+        if self.explode and (self.read == "highest" or self.edge or self.against):
+            raise ValueError("explode is for a sum or hits, with no edge or against; try keep = 1")
+        if self.against and (self.read != "sum" or self.edge or self.natural):
+            raise ValueError('against is for read = "sum", with no edge or natural')
         if (self.read == "hits") != (self.hit is not None):
             raise ValueError('read = "hits" and hit, the lowest face that counts, go together')
         if isinstance(self.sides, int) and not 1 <= self.sides <= MOST_SIDES:
@@ -131,28 +145,36 @@ class Roll(Part):
         more = self._more(scene)
         if self.read == "highest" and not more:
             return Highest(count, sides, bands, order[-1][1].critical, made_of)
-        if self.hit and not more:
+        if self.hit and not more and not self.explode:
             return Hits(count, sides, self.hit, bands, made_of)
         dice, bonuses = limits.pool(count, sides) + more, scene.parts(self.bonus)
         if self.read != "sum":
-            return Handful(dice, len(dice) if self.hit else 1, bands, hit=self.hit)
+            keep = len(dice) if self.hit else 1
+            return Handful(dice, keep, bands, hit=self.hit, explode=self.explode)
         extra = scene.amount(self.advantage)
-        if self.keep is None and not extra and not self.natural:
+        if self.keep is None and not (extra or self.natural or self.explode or self.against):
             return Sum(dice, bands, bonuses, scene.amount(self.edge))
         keep = len(dice) if self.keep is None else scene.amount(self.keep)
         naturals = {int(face): steps for face, steps in self.natural.items()}
         dice += limits.pool(abs(extra), sides)
-        return Handful(dice, -abs(keep) if extra < 0 else keep, bands, bonuses, naturals=naturals)
+        keep = -abs(keep) if extra < 0 else keep
+        if not (against := self.against):
+            return Handful(dice, keep, bands, bonuses, naturals=naturals, explode=self.explode)
+        others = limits.pool(scene.amount(against.dice), _sides(scene, against.sides))
+        cap = None if against.cap is None else scene.amount(against.cap)
+        return Contest(Handful(dice, keep, (), bonuses), others, bands, cap)
 
     def _more(self, scene: Scene) -> tuple[int, ...]:
         pools = (limits.pool(scene.amount(it.dice), _sides(scene, it.sides)) for it in self.also)
         return tuple(die for pool in pools for die in pool)
 
-    def shifts(self, scene: Scene, check: Check) -> dict[str, Memo]:
+    def made(
+        self, scene: Scene, check: Check, role: str, remembered: Mapping[str, Memo]
+    ) -> RollMade:
+        """A `next_time` that is `remembered` goes before the roll's own shift."""
         steps = scene.amount(self.shift)
-        return {
-            it.key: Memo(shifted(check.bands, it.key, steps), []) for it in check.bands if steps
-        }
+        moved = {it.key: shifted(check.bands, it.key, steps) for it in check.bands}
+        return scene.play.roll(check, scene.who, role, remembered, moved)
 
 
 def take_in(scene: Scene, roll: RollMade, check: Check, results: Mapping[str, Result]) -> None:
@@ -161,6 +183,7 @@ def take_in(scene: Scene, roll: RollMade, check: Check, results: Mapping[str, Re
     edge = scene.amount((result.most or 0) if result.least is None else result.least)
     edge = max(check.sides, default=0) if result.critical else edge
     scene.band, scene.total = roll.band, edge if roll.total is None else roll.total
+    scene.faces = roll.faces
     scene.shifted = keys.index(roll.band) - keys.index(roll.rolled)
     scene.let(result.let)
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol, overload
 
 from ledger import limits
 from ledger.actions.evaluation import ZERO, Expression, Value, amount, flat, number, text
-from ledger.actions.names import SLOT, Library, Names, is_plain
+from ledger.actions.names import SLOT, Library, Names, found_by_name, is_plain
 from ledger.actions.syntax import MOST_SIDES, addends, parse, walk
 from ledger.campaign import Character, Entity, Faction, Project
 from ledger.campaign.entity import Bearer
@@ -19,6 +19,7 @@ from ledger.dice.checks import Sum
 from ledger.events.base import Json, Record
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec
+from ledger.rules.game import Stat
 from ledger.rules.play import MaybeSecret, Play
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
@@ -46,6 +47,12 @@ class Drawn(Protocol):
 
 
 class Track(Protocol):
+    """A stat that rolls over, or whose bounds differ by sheet."""
+
+    def bounds(self, scene: "Scene", sheet: Bearer, key: str) -> tuple[Amount, Amount]: ...
+
+    def hold(self, scene: "Scene", sheet: Bearer, key: str, before: Amount) -> None: ...
+
     def roll_over(self, scene: "Scene", sheet: Bearer, key: str) -> None: ...
 
 
@@ -72,6 +79,8 @@ class Scene(Names):
         self.play, self.decision = play, decision
         # The band that counts, once the roll is made. With `--result`, `total` is the band's edge.
         self.band, self.total, self.shifted = "", 0, 0
+        # Those of that roll, if they are known.
+        self.faces: Sequence[int] = ()
         # While a choice is settled: the keys that were picked, and the wording of each.
         self.picks: list[str] = []
         self.answer: dict[str, str] = {}
@@ -84,6 +93,8 @@ class Scene(Names):
         self.reason = ""
         # The homebrew that a trigger stems from, which may be secret.
         self.source: MaybeSecret | None = None
+        self._told_of_the_limit = False
+        self._roles: dict[tuple[str, str], int] = {}
         self._pending: dict[str, Expression] = {}
         self._specs = {it.label: it for it in specs(type(decision)).values()} if decision else {}
 
@@ -93,10 +104,21 @@ class Scene(Names):
 
     def apply(self, effects: Iterable[Callable[["Scene"], None]], within: str = "") -> None:
         outer, self.within = self.within, within or self.within
-        for effect in effects:
-            self.step()
-            effect(self)
+        with self.work.deeper(2):
+            for effect in effects:
+                if self.work.step():
+                    effect(self)
+                if self.work.spent:
+                    break
         self.within = outer
+        if self.work.spent and not self._told_of_the_limit:
+            self._told_of_the_limit = True
+            self.play.note("The homebrew stops here, at the limit of work for one entry.")
+
+    def next_day(self) -> None:
+        self.work.next_day()
+        self.found.clear()
+        del self.rolls["draws"]
 
     def inside(self, *names: str) -> str:
         """A `within` for effects that stand inside those under way."""
@@ -119,8 +141,8 @@ class Scene(Names):
     def named(self, path: str) -> Value:
         for name in (path, path.partition(".")[0]):
             if (expression := self._pending.pop(name, None)) is not None:
-                with self.deeper():
-                    self.locals[name] = self.value(expression)
+                with self.work.deeper():
+                    self.locals[name] = self.value(expression) if self.work.step() else ZERO
         return super().named(path)
 
     def kept_values(self) -> dict[str, list[str]]:
@@ -177,7 +199,7 @@ class Scene(Names):
             entity = self.named(slug(slot[1]))
             if isinstance(entity, Entity) and entity.id[0] == kind[0]:
                 return entity
-        return self.campaign.registers[kind[0]].named(self.name(wording))
+        return found_by_name(self.campaign, kind[0], self.name(wording))
 
     def stat(self, name: str) -> str:
         """The stat that an option names, else `name` itself. Empty if the option names none."""
@@ -190,6 +212,11 @@ class Scene(Names):
             return name
         typed: str = self.given(name) or "0"
         return "" if typed.lstrip("-").isdecimal() else typed
+
+    def bounds(self, sheet: Bearer, key: str) -> tuple[Amount, Amount]:
+        if track := self.book.tracks.get(key):
+            return track.bounds(self, sheet, key)
+        return bounds_of(self.rules.stat(key))
 
     def stat_named_by(self, option: str) -> str:
         return self.stat(option)
@@ -222,10 +249,12 @@ class Scene(Names):
 
     def role(self, letter: str) -> str:
         """A role for a new thread (t), project (p), faction (f) or choice (q), not yet used."""
-        role, count = self.within, 1
+        count = self._roles.get((letter, self.within), 1)
+        role = f"{self.within}-{count}".lstrip("-") if count > 1 else self.within
         while self.campaign.has(self.play.new_id(letter, role)):
             count += 1
             role = f"{self.within}-{count}".lstrip("-")
+        self._roles[letter, self.within] = count
         return role
 
     def roll_role(self, purpose: str) -> str:
@@ -275,6 +304,11 @@ class Scene(Names):
             return Fraction(
                 self.play.roll(dice, self.who, self.roll_role(dice.describe())).total or 0
             )
+        if function == "face":
+            at = floor(number(arguments[0]))
+            return Fraction(self.faces[at - 1] if 1 <= at <= len(self.faces) else 0)
+        if function == "showing":
+            return Fraction(sum(face == number(arguments[0]) for face in self.faces))
         if function == "given" and self.decision:
             spec = self._specs.get(slug(text(arguments[0])))
             return Fraction(bool(spec and spec.name in self.decision.given()))
@@ -301,6 +335,11 @@ class Scene(Names):
     def _is_free(self, name: str) -> bool:
         """These words had no meaning at first, so a file's own stat or option keeps one."""
         return name not in self._specs and name not in self.rules.known_stats
+
+
+def bounds_of(stat: Stat) -> tuple[Amount, Amount]:
+    least, most = stat.least, stat.most
+    return -limits.NUMBER if least is None else least, limits.NUMBER if most is None else most
 
 
 def _is_rating(spec: FieldSpec | None) -> bool:

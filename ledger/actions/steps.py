@@ -11,7 +11,7 @@ from typing import Annotated, Self
 
 from pydantic import PlainValidator, ValidationInfo, model_validator
 
-from ledger import campaign, limits
+from ledger import campaign
 from ledger.actions.evaluation import amount
 from ledger.actions.expressions import (
     Amount,
@@ -22,7 +22,7 @@ from ledger.actions.expressions import (
     Wording,
     named_in,
 )
-from ledger.actions.names import level_of
+from ledger.actions.names import STARTED_AS, Start, level_of
 from ledger.actions.requirements import When
 from ledger.actions.scene import Scene
 from ledger.campaign import PARTY, Character, Project
@@ -93,10 +93,8 @@ class Stat(Step):
         value = scene.value(self.by or 0 if self.to is None else self.to)
         typed = spec.words.index(value) if value in spec.words else amount(value)
         typed = floor(typed) if spec.whole else typed
-        least = -limits.NUMBER if spec.least is None else spec.least
-        most = limits.NUMBER if spec.most is None else spec.most
-        for who in scene.sheets(self.on):
-            now = who.amount(key)
+        for who in () if scene.work.spent else scene.sheets(self.on):
+            now, (least, most) = who.amount(key), scene.bounds(who, key)
             wanted = now + typed if self.to is None else typed
             reached = max(min(least, now), min(wanted, max(most, now)))
             with scene.play.aside(who):
@@ -238,7 +236,9 @@ class Clock(Step):
     def apply(self, scene: Scene) -> None:
         play, by = scene.play, scene.amount(self.by)
         if (clock := scene.sought("project", self.clock) or self._start(scene)) is None:
-            return play.note(f'There is no clock "{scene.name(self.clock)}" to tick.')
+            if self.size is None or not scene.name(self.clock):
+                play.note(f'There is no clock "{scene.name(self.clock)}" to tick.')
+            return None
         worker = None if scene.who.id == PARTY else scene.who
         with play.aside(clock):
             if clock.finished or not (clock.remaining or by < 0):
@@ -256,7 +256,10 @@ class Clock(Step):
             return None
         owners = scene.sheets(self.owner) if self.owner and self.owner != "party" else []
         owner = owners[0] if owners else None
-        return effects.start_project(scene.play, name, size, owner, role=scene.role("p"))
+        clock = effects.start_project(scene.play, name, size, owner, role=scene.role("p"))
+        if owner and owner.known_as in name:
+            effects.remember(scene.play, clock, STARTED_AS, Start(name, owner.known_as))
+        return clock
 
 
 class Standing(Step):

@@ -10,6 +10,7 @@ from ledger.actions.model import Option, Terms
 from ledger.actions.names import USED, Uses
 from ledger.actions.scene import Scene
 from ledger.campaign import PARTY, Character
+from ledger.campaign.entity import Bearer
 from ledger.errors import Refused
 from ledger.rules import effects, fields
 from ledger.text.amounts import Amount, Coins, read_amount
@@ -72,9 +73,21 @@ def pay(scene: Scene, terms: Terms, usual: int) -> None:
         price = int(price) if stat == unit or scene.rules.stat(stat).whole else price
         for payer in scene.sheets(whose or "who"):
             if stat != unit:
+                _require_room(scene, payer, stat, price)
                 effects.pay(play, payer, stat, price, "This", "its cost")
             elif price and isinstance(payer, Character) and payer.id != PARTY:
                 effects.spend(play, payer, int(price))
+
+
+def _require_room(scene: Scene, payer: Bearer, key: str, price: Amount) -> None:
+    """For a least that differs by sheet, which the ledger's own check does not know."""
+    stat = scene.rules.stat(key)
+    if price and stat.least is None:
+        least = scene.bounds(payer, key)[0]
+        scene.play.require(
+            payer.amount(key) - price >= least,
+            f"{payer} cannot pay {stat.spell(price)}: {stat.label} stops at {stat.spell(least)}.",
+        )
 
 
 def field_name(option: str, base: type) -> str:

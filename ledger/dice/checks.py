@@ -49,6 +49,10 @@ class Check(ABC):
     def sides(self) -> tuple[int, ...]:
         """The sides of each die, in the order that faces are given."""
 
+    def sides_for(self, faces: Sequence[int]) -> tuple[int, ...]:
+        """`sides`, and after them the dice that these faces have called for so far."""
+        return self.sides
+
     @abstractmethod
     def describe(self) -> str:
         """The pool in a few words."""

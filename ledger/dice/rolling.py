@@ -95,8 +95,10 @@ class Cup:
             return self._from_table(check)
         if self._dice.roller is None or check.lacks_dice:
             raise RollNeeded(check, role)
-        faces = tuple(self._dice.roller(sides) for sides in check.sides)
-        return Throw("ledger", check.sides, faces, check.read(faces))
+        faces: tuple[int, ...] = ()
+        while more := check.sides_for(faces)[len(faces) :]:
+            faces += tuple(map(self._dice.roller, more))
+        return Throw("ledger", check.sides_for(faces), faces, check.read(faces))
 
     def finish(self) -> None:
         if not self._dice.fresh or not self._has_unused():
@@ -122,17 +124,22 @@ class Cup:
             return Throw("total", (), (), check.read_total(total))
         if check.lacks_dice:
             raise BadInput("The ledger cannot read these faces.", RollNeeded(check).hint)
-        count = len(check.sides)
-        faces, self._faces = tuple(self._faces[:count]), self._faces[count:]
-        if len(faces) < count:
+        pool = check.sides_for(self._faces)
+        faces, self._faces = tuple(self._faces[: len(pool)]), self._faces[len(pool) :]
+        if len(check.sides) <= len(faces) < len(pool):
+            raise BadInput(
+                f"A d{pool[len(faces)]} has exploded, and --dice has no face for its next roll.",
+                "Give the pool's faces, then one more for each top face, in turn.",
+            )
+        if len(faces) < len(pool):
             raise self._wrong_count()
-        for face, sides in zip(faces, check.sides, strict=True):
+        for face, sides in zip(faces, pool, strict=True):
             if not 1 <= face <= sides:
                 raise BadInput(
                     f"A d{sides} cannot show {face}. The pool is {check.describe()}.",
                     "Give the faces in the pool's order, with commas.",
                 )
-        return Throw("dice", check.sides, faces, check.read(faces))
+        return Throw("dice", pool, faces, check.read(faces))
 
     def _again(self, roll: RollMade, check: Check) -> Throw:
         as_recorded = Throw(
@@ -144,7 +151,7 @@ class Cup:
             return as_recorded
         if roll.source == "total" and roll.total is not None:
             return as_recorded._replace(reading=check.read_total(roll.total))
-        if roll.sides == check.sides and not check.lacks_dice:
+        if roll.sides == check.sides_for(roll.faces) and not check.lacks_dice:
             return as_recorded._replace(reading=check.read(roll.faces))
         return as_recorded._replace(
             remark=f"The pool would now be {check.describe()}. Dice are never rolled again, "

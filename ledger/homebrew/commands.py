@@ -46,11 +46,13 @@ def extended(name: str, text: str, action: str, base: type[Decision]) -> type[De
                 terms.open_scene(scene, addition)
                 terms.require(scene, addition, action)
                 terms.pay(scene, addition, usual=0)
+                scene.work.refuse_if_spent()
             summary: str = super().decide(play)
             rolls = play.rolls_so_far()
             for scene in scenes:
                 if roll := next((it for it in rolls if it.who == scene.who.id), rolls and rolls[0]):
                     scene.band, scene.total = roll.band, roll.total or 0
+                    scene.faces = roll.faces
                 with play.aside(scene.who):
                     scene.apply(addition.effects, scene.inside(name, scene.who.id))
             return summary

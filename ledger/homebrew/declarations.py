@@ -8,12 +8,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ledger import limits
 from ledger.actions.expressions import Amount, Part, Whole, Wording, known
 from ledger.actions.requirements import When
-from ledger.actions.scene import Scene
+from ledger.actions.scene import Scene, bounds_of
 from ledger.actions.steps import Effect
 from ledger.campaign.entity import Bearer
 from ledger.rules import effects
 from ledger.rules.fields import Key, Name, Text
 from ledger.rules.game import HouseRule, NumberRule, Stat
+from ledger.text import amounts
 from ledger.text.amounts import read_coins
 
 # One change may fill a track several times over. Past this many, the rest is lost.
@@ -47,7 +48,7 @@ class Frame(Part):
 
 
 class DeclaredStat(Part):
-    """`least`, `most` and `size` may name house rules."""
+    """`least`, `most` and `size` may name house rules, and other stats of the same sheet."""
 
     label: Name | None = None
     group: Name = "Stats"
@@ -81,7 +82,8 @@ class DeclaredStat(Part):
             raise ValueError("full goes with size")
         return self
 
-    def as_stat(self, key: str, number: Callable[[Amount], int]) -> Stat:
+    def as_stat(self, key: str, number: Callable[[Amount], int | None]) -> Stat:
+        """`number` gives None for what differs by sheet."""
         least, most, size = (
             None if it is None else number(it) for it in (self.least, self.most, self.size)
         )
@@ -94,7 +96,7 @@ class DeclaredStat(Part):
             "{:+,}" if self.signed else "{:,}",
             least,
             most,
-            whole=self.whole or bool(self.words or size),
+            whole=self.whole or bool(self.words or self.size),
             coins=read_coins(self.coins) if self.coins else None,
             visible=self.visible,
             words=tuple(self.words),
@@ -102,16 +104,45 @@ class DeclaredStat(Part):
             size=max(size or 0, 0),
         )
 
-    def roll_over(self, scene: Scene, sheet: Bearer, key: str) -> None:
+    @property
+    def is_watched(self) -> bool:
+        """Whether a change to it may call for `roll_over`."""
+        return self.size is not None or isinstance(self.least, str) or isinstance(self.most, str)
+
+    def bounds(
+        self, scene: Scene, sheet: Bearer, key: str
+    ) -> tuple[amounts.Amount, amounts.Amount]:
         stat = scene.rules.stat(key)
+        least, most = bounds_of(stat)
+        own = scene.amount if stat.whole else scene.exact
+        with scene.about(sheet):
+            return (
+                own(self.least) if self.least and stat.least is None else least,
+                own(self.most) if self.most and stat.most is None else most,
+            )
+
+    def hold(self, scene: Scene, sheet: Bearer, key: str, before: amounts.Amount) -> None:
+        """Takes back what has gone past a bound that differs by sheet."""
+        stat, now = scene.rules.stat(key), sheet.amount(key)
+        least, most = self.bounds(scene, sheet, key)
+        held = max(now, min(least, before)) if stat.least is None else now
+        held = min(held, max(most, before)) if stat.most is None else held
+        if held != now:
+            scene.play.note(f"{stat.label} stops at {stat.spell(held)}.")
+            effects.change_stat(scene.play, sheet, key, held - now, "past its bound")
+
+    def roll_over(self, scene: Scene, sheet: Bearer, key: str) -> None:
+        stat, size = scene.rules.stat(key), 0
         for _ in range(MOST_ROLL_OVERS):
-            if not 0 < stat.size <= (now := sheet.stat(key)):
+            with scene.about(sheet):
+                size = stat.size or scene.amount(self.size or 0)
+            if not 0 < size <= (now := sheet.stat(key)):
                 return
-            spent = stat.size if self.carry else now
+            spent = size if self.carry else now
             effects.change_stat(scene.play, sheet, key, -spent, f"{stat.label} is full")
-            with scene.about(sheet), scene.deeper():
+            with scene.about(sheet):
                 scene.apply(self.full, scene.inside(key, sheet.id))
-        effects.set_stat(scene.play, sheet, key, sheet.stat(key) % stat.size, "more than it holds")
+        effects.set_stat(scene.play, sheet, key, sheet.stat(key) % size, "more than it holds")
 
 
 class Setting(Part):

@@ -79,6 +79,8 @@ def _reach(raw: Any) -> tuple[float, float] | None:
         or roll.keep is not None
         or roll.shift
         or roll.natural
+        or roll.explode
+        or roll.against
     ):
         return None
     if roll.read == "highest":

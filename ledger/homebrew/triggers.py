@@ -1,6 +1,7 @@
 """What homebrew makes happen by itself: triggers, tracks that fill, and things that run out."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 
 from ledger.actions import Scene
 from ledger.actions.steps import UNTIL_DAY, UNTIL_PERIOD
@@ -10,6 +11,7 @@ from ledger.homebrew.loaded import Loaded
 from ledger.rules import effects
 from ledger.rules.game import Timetable
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount, exact
 
 Files = Mapping[str, Loaded]
 
@@ -30,14 +32,17 @@ def timetables(play: Play, files: Files, who: Character, days: range) -> Iterato
 
 def roll_over(play: Play, files: Files, changes: Iterable[Change]) -> None:
     """For tracks that something other than their own file's effects has filled."""
-    for subject, key in dict.fromkeys(
-        (it.subject, it.key) for it in changes if it.field == "stats"
-    ):
+    starts: dict[tuple[str, str | None], Amount] = {}
+    for change in (it for it in changes if it.field == "stats"):
+        starts.setdefault((change.subject, change.key), exact(Decimal(change.before or 0)))
+    for (subject, key), before in starts.items():
         for file in files.values():
             if key and (track := file.book.tracks.get(key)):
                 sheet = play.campaign.bearer(subject)
+                scene = Scene(play, None, sheet, file.book)
                 with play.aside(sheet):
-                    track.roll_over(Scene(play, None, sheet, file.book), sheet, key)
+                    track.hold(scene, sheet, key, before)
+                    track.roll_over(scene, sheet, key)
 
 
 def _triggers(
@@ -54,7 +59,7 @@ def _triggers(
 
 
 def _apply(name: str, trigger: Trigger, scene: Scene) -> None:
-    scene.start_afresh()
+    scene.next_day()
     if trigger.when is None or not trigger.when.unmet(scene):
         with scene.play.aside(scene.who, scene.source, *scene.found):
             scene.apply(trigger.effects, scene.inside(name, scene.who.id))

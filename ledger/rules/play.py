@@ -1,7 +1,7 @@
 """One decision being decided: what a rule may look at, and how it says what happens."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 from ledger.campaign import Campaign, Character, Choice, Entity, Memo
@@ -272,12 +272,14 @@ class Play:
         who: Entity | None = None,
         role: str = "roll",
         shifts: Mapping[str, Memo] | None = None,
+        moved: Mapping[str, str] | None = None,
     ) -> RollMade:
-        """`shifts` has the bands that count as another this time, as they are remembered."""
+        """`shifts` has the bands that count as another this time, as they are remembered.
+        `moved` has those that the decision itself makes another, as by paying for it."""
         throw = self._cup.throw(role, check)
         rolled = throw.reading.band
         shift = (shifts or {}).get(rolled)
-        band = shift.value if shift else rolled
+        band = shift.value if shift else (moved or {}).get(rolled, rolled)
         if self._dice.held and role in self._dice.recorded:
             band = self._dice.recorded[role].band
         if throw.remark:
@@ -297,7 +299,11 @@ class Play:
         )
         # A secret shift hides the roll too: faces that disagree with the result would give it away.
         with self.aside(shift):
-            if band != rolled:
+            if band != rolled and moved and not shift:
+                order = [it.key for it in check.bands]
+                way = "raised" if band in order[order.index(rolled) :] else "lowered"
+                self.note(f"{check.label_of(rolled)} is {way} to {check.label_of(band)}.")
+            elif band != rolled:
                 self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")
             self.emit(roll)
         return roll
@@ -342,13 +348,25 @@ class Play:
         asker.settle(self, choice, picks)
         self._decision = answering
 
+    def _own_words(self, choice: Choice, typed: Sequence[str]) -> int:
+        """Where more choices can follow, this one takes the most words that fit it."""
+        if not getattr(self._decision, "asks_again", False):
+            return len(typed)
+        for count in range(min(choice.most, len(typed)), choice.least, -1):
+            with suppress(BadInput):
+                resolve_picks(self.campaign, choice, typed[:count])
+                return count
+        return choice.least
+
     def _take_answer(self, choice: Choice) -> list[str]:
         typed, self._answer = self._answer, None
         if not typed:
             return []
         try:
-            picks = resolve_picks(self.campaign, choice, typed)
+            own = self._own_words(choice, typed)
+            picks = resolve_picks(self.campaign, choice, typed[:own])
             self._decision.accept(self, choice, picks)
+            self._answer = typed[own:]
             return picks
         except (BadInput, Refused) as error:
             rolled = any(isinstance(it, RollMade) and it.source == "ledger" for it in self._events)
