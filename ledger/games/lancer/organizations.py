@@ -1,6 +1,6 @@
 """Get Organized: a pilot's organization, and the roll that it makes in each later downtime."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,6 +8,7 @@ from ledger.actions import (
     Action,
     Consequence,
     Effect,
+    Need,
     Option,
     Pick,
     Question,
@@ -16,12 +17,11 @@ from ledger.actions import (
     decision_for,
 )
 from ledger.campaign import Faction
-from ledger.campaign.slots import typed
 from ledger.decisions import factions
 from ledger.errors import BadInput
 from ledger.events import FactionAdded, FactionFolded
 from ledger.games.lancer import memory
-from ledger.games.lancer.house_rules import ORGANIZATION_GAIN, ORGANIZATION_LOSS, ORGANIZATION_START
+from ledger.games.lancer.house_rules import ORGANIZATION_START
 from ledger.games.lancer.rolls import D20, PilotRoll, bands, require_organization
 from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS
 from ledger.rules import effects
@@ -101,9 +101,9 @@ class AddFaction(factions.AddFaction):
         return super().decide(play)
 
 
-def move(by: int, *ratings: str) -> Effect:
+def move(amount: str, *ratings: str) -> Effect:
     def effect(scene: Scene) -> None:
-        organization = scene.entity("organization")
+        organization, by = scene.entity("organization"), scene.amount(amount)
         for rating in ratings:
             now = organization.stat(rating)
             reached = max(min(0, now), min(now + by, max(TOP_BONUS, now)))
@@ -118,39 +118,28 @@ def disband(scene: Scene) -> None:
     scene.play.emit(FactionFolded(faction=scene.given("organization")))
 
 
-def setback(loss: int, can_shrink: bool = True) -> Consequence:
-    picks = {
+SETBACK = Question(
+    prompt="{organization} is failing",
+    picks={
         "fold": Pick(text="It folds", effects=[disband]),
         "shrink": Pick(
-            text=f"Efficiency and Influence both drop by {loss}", effects=[move(-loss, *RATINGS)]
+            text="Efficiency and Influence both drop by {organization-loss}",
+            effects=[move("-organization-loss", *RATINGS)],
+            when=Need(that="not nothing-to-lose"),
         ),
         "crisis": Pick(
             text="It takes on a crisis",
             effects=[Thread(thread="{organization} faces a crisis", kind="crisis")],
         ),
-    }
-    if not can_shrink:
-        del picks["shrink"]
-    return Consequence(choice=Question(prompt="{organization} is failing", picks=picks))
-
-
-def outcomes(gain: int, loss: int, can_shrink: bool = True) -> dict[str, Consequence]:
-    steady = Question(
-        prompt=f"{{organization}} holds steady. Choose what gains {gain:+}",
-        picks={
-            "efficiency": Pick(text="Its work", effects=[move(gain, "efficiency")]),
-            "influence": Pick(text="Its reach", effects=[move(gain, "influence")]),
-        },
-    )
-    return {
-        "fail": setback(loss, can_shrink),
-        "partial": Consequence(choice=steady),
-        "full": Consequence(effects=[move(gain, *RATINGS)]),
-    }
-
-
-# Kept with the choice that a failed roll puts.
-BeforeRoll = TypedDict("BeforeRoll", {"can-shrink": bool})
+    },
+)
+STEADY = Question(
+    prompt="{organization} holds steady. Choose what gains +{organization-gain}",
+    picks={
+        "efficiency": Pick(text="Its work", effects=[move("organization-gain", "efficiency")]),
+        "influence": Pick(text="Its reach", effects=[move("organization-gain", "influence")]),
+    },
+)
 
 
 class OrganizationRoll(PilotRoll):
@@ -172,13 +161,6 @@ class OrganizationRoll(PilotRoll):
     def pay(self, scene: Scene) -> None:
         organization = scene.entity("organization")
         effects.remember(scene.play, organization, memory.LAST_PERIOD, scene.play.settings.period)
-        before: BeforeRoll = {"can-shrink": any(organization.stat(it) for it in RATINGS)}
-        scene.data.update(before)
-
-    def outcome(self, scene: Scene) -> Consequence:
-        campaign = scene.play.campaign
-        gain, loss = ORGANIZATION_GAIN.number(campaign), ORGANIZATION_LOSS.number(campaign)
-        return outcomes(gain, loss, typed(BeforeRoll, scene.data)["can-shrink"])[scene.band]
 
 
 RunOrganization = decision_for(
@@ -189,8 +171,11 @@ RunOrganization = decision_for(
         example="Kestrel Lantern --trigger lead",
         options={"organization": Option(type="faction", required=True, help="The organization.")},
         roll=D20,
+        let={"nothing-to-lose": "not (organization.efficiency or organization.influence)"},
         bands=bands(
-            None, **outcomes(int(ORGANIZATION_GAIN.default), int(ORGANIZATION_LOSS.default))
+            fail=Consequence(choice=SETBACK),
+            partial=Consequence(choice=STEADY),
+            full=Consequence(effects=[move("organization-gain", *RATINGS)]),
         ),
     ),
     OrganizationRoll,

@@ -105,7 +105,7 @@ class ProjectCheck(Attempt, TableAction):
             effects.remember(play, play.settings, checker.terms.used_in, play.entry)
         scene.data.update(Wording(name=checker.name, pair=checker.pair))
         bands = self.action.bands.items()
-        rungs = ladder([(key, it.label or key, it.least) for key, it in bands])
+        rungs = ladder([(key, it.label or key, scene.amount(it.least or 0)) for key, it in bands])
         return checker.check(rungs, "" if checker.dice else "Or give --total N.")
 
     def summary(self, scene: Scene) -> str:
