@@ -172,7 +172,11 @@ class Command(ParsedOften):
 
 def first_line(command: click.Command) -> str:
     """Its line in a list. Click's own would be cut short."""
-    return " ".join(inspect.cleandoc(command.help or "").partition("\n\n")[0].split())
+    return first_paragraph(command.help or "")
+
+
+def first_paragraph(help: str) -> str:
+    return " ".join(inspect.cleandoc(help).partition("\n\n")[0].split())
 
 
 class Group(ParsedOften, click.Group):
@@ -185,10 +189,13 @@ class Group(ParsedOften, click.Group):
     def example(self, ctx: click.Context) -> str:
         return next(it.example for it in self.listed(ctx).values() if isinstance(it, Command))
 
+    def lines(self, ctx: click.Context) -> list[tuple[str, str]]:
+        return [(name, first_line(it)) for name, it in self.listed(ctx).items()]
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        if commands := self.listed(ctx):
+        if lines := self.lines(ctx):
             with formatter.section(self.heading):
-                formatter.write_dl([(name, first_line(it)) for name, it in commands.items()])
+                formatter.write_dl(lines)
         with formatter.section("Example"):
             formatter.write(f"  downtime {self.example(ctx)}\n")
 

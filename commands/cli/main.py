@@ -94,6 +94,8 @@ def main() -> None:
     # garbage, as they load and again on the way out, takes a fifth of a routine command's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # We use no plug-in, and pydantic would look through every installed package for them.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     streams.prepare()
     try:
         sys.exit(run(sys.argv[1:]))

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from ledger.actions.expressions import Part, Scope, Wording
+from ledger.actions.expressions import Part, ReadBy, Scope, Wording
 from ledger.actions.requirements import When
 from ledger.actions.steps import Effect
 from ledger.rules.fields import Key
@@ -30,7 +30,7 @@ class Question(Part):
     prompt: Wording = "Choose"
     picks: dict[Key, Annotated[Pick, BeforeValidator(or_its_text)]] = {}
     of: Literal["character", "faction"] | None = None
-    as_: Key = Field("chosen", alias="as")
+    as_: Key = Field(default="chosen", alias="as")
     # What an answer to `of` must meet.
     requires: list[When] = []
     count: Annotated[int, Field(ge=1)] = 1
@@ -61,6 +61,10 @@ class Question(Part):
         return f"{count} of {', '.join(self.picks)}"
 
 
+def _read_question(value: object, info: ValidationInfo) -> Question:
+    return Question.model_validate(value, context=info.context)
+
+
 class Consequence(Part):
     effects: list[Effect] = []
-    choice: Question | None = None
+    choice: Annotated[Question, ReadBy(_read_question, "Question")] | None = None

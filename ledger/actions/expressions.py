@@ -5,13 +5,14 @@ braces, such as `{who} owes {faction}`.
 """
 
 from collections import ChainMap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Annotated
 
-from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, ValidationInfo
+from pydantic import AfterValidator, ConfigDict, Field, ValidationInfo
+from pydantic_core import CoreSchema, core_schema
 
 from ledger import limits
 from ledger.actions.evaluation import ARITHMETIC, Expression
@@ -36,6 +37,21 @@ class Part(Record):
     """A piece of a definition."""
 
     model_config = ConfigDict(strict=True)
+
+
+class ReadBy:
+    """Marks a field that one function reads. Unlike pydantic's own PlainValidator, it builds no
+    schema for the field's type, which would be most of the time that an action takes to load.
+    `shape` names what the field holds in the format's JSON Schema."""
+
+    def __init__(self, read: Callable[[object, ValidationInfo], object], shape: str) -> None:
+        self.read, self.shape = read, shape
+
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> CoreSchema:
+        return core_schema.with_info_plain_validator_function(self.read)
+
+    def __get_pydantic_json_schema__(self, schema: object, handler: object) -> dict[str, str]:
+        return {"shape": self.shape}
 
 
 @dataclass
@@ -171,14 +187,14 @@ def check_wording(text: str, scope: Scope | None) -> None:
         raise ValueError(". Also, ".join(causes).replace("?.", "?"))
 
 
-def _expression(may_roll: bool, numeric: bool = True) -> PlainValidator:
+def _expression(may_roll: bool, numeric: bool = True) -> ReadBy:
     def read(value: object, info: ValidationInfo) -> Expression:
         if isinstance(value, bool) or not isinstance(value, int | float | str):
             raise ValueError('it must be a number, or an expression in quotes such as "1 + skill"')
         check_expression(clean_text(str(value)), info.context, may_roll, numeric)
         return value
 
-    return PlainValidator(read, json_schema_input_type=float | str)
+    return ReadBy(read, "Expression")
 
 
 def _wording(text: str, info: ValidationInfo) -> str:

@@ -65,7 +65,7 @@ class Do(Step):
     """The effects that the file has written once, under [effects]."""
 
     do: Annotated[str, named_in("routines", "effect under [effects]")]
-    with_: dict[Key, RolledFormula] = Field({}, alias="with")
+    with_: dict[Key, RolledFormula] = Field(default={}, alias="with")
 
     def apply(self, scene: Scene) -> None:
         given = {name: scene.value(it) for name, it in self.with_.items()}

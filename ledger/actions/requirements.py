@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, ValidationInfo, model_validator
+from pydantic import ValidationInfo, model_validator
 
 from ledger.actions.evaluation import amount
 from ledger.actions.expressions import (
@@ -11,6 +11,7 @@ from ledger.actions.expressions import (
     Formula,
     OptionName,
     Part,
+    ReadBy,
     Sheet,
     StatName,
     Wording,
@@ -131,9 +132,10 @@ class Need(Part):
         return given, f"This {'cannot take' if given else 'needs'} {typed}."
 
 
-def _or_an_expression(value: object) -> object:
-    return {"that": value} if isinstance(value, str) else value
+def _read_need(value: object, info: ValidationInfo) -> object:
+    need = {"that": value} if isinstance(value, str) else value
+    return Need.model_validate(need, context=info.context)
 
 
 # A need, or in its place an expression that must hold.
-When = Annotated[Need, BeforeValidator(_or_an_expression, json_schema_input_type=Need | str)]
+When = Annotated[Need, ReadBy(_read_need, "When")]

@@ -9,13 +9,14 @@ from collections.abc import Callable
 from math import floor
 from typing import Annotated, Self
 
-from pydantic import PlainValidator, ValidationInfo, model_validator
+from pydantic import ValidationInfo, model_validator
 
 from ledger import campaign
 from ledger.actions.evaluation import amount
 from ledger.actions.expressions import (
     Amount,
     Part,
+    ReadBy,
     RolledAmount,
     Sheet,
     StatName,
@@ -51,9 +52,7 @@ def _read_effect(value: object, info: ValidationInfo) -> object:
 
 
 # One of the steps below or, in a built-in game, any function.
-Effect = Annotated[
-    Callable[[Scene], None], PlainValidator(_read_effect, json_schema_input_type=dict[str, object])
-]
+Effect = Annotated[Callable[[Scene], None], ReadBy(_read_effect, "Effect")]
 
 
 class Step(Part, ABC):
@@ -126,6 +125,8 @@ class Lasting(Step):
 
 
 class Give(Lasting):
+    """Puts a thing among a character's holdings."""
+
     give: Wording
     kind: Key = "item"
     count: RolledAmount = 1
@@ -139,6 +140,8 @@ class Give(Lasting):
 
 
 class Take(Step):
+    """Takes a holding away, or `count` of it."""
+
     take: Wording
     kind: Key | None = None
     count: RolledAmount = 1
@@ -214,6 +217,8 @@ def _cure(scene: Scene, who: Character, condition: campaign.Condition) -> None:
 
 
 class Cure(Step):
+    """Takes a condition away."""
+
     cure: Wording
     on: Sheet = "who"
 
@@ -277,7 +282,7 @@ class Standing(Step):
             play.emit(FactionAdded(id=(made := play.new_id("f", scene.role("f"))), name=name))
             faction = play.campaign.faction(made)
         for who in scene.sheets(self.on):
-            now, (least, most) = who.standings.get(faction.id, 0), scene.rules.standing_bounds
+            now, (least, most) = who.standings.get(faction.id, 0), scene.rules.game.standing_bounds
             step = max(min(least, now), min(now + by, max(most, now))) - now
             with play.aside(faction, who):
                 if step != by:
@@ -290,6 +295,8 @@ class Standing(Step):
 
 
 class Thread(Step):
+    """Opens a thread: something for the story to come back to."""
+
     thread: Wording
     kind: Key = "complication"
 

@@ -120,7 +120,10 @@ class Open(Timed):
         return f"Period {play.settings.period} opens: {', '.join(terms)}"
 
     def usual_actions(self, play: Play, days: int) -> int:
-        return PERIOD_ACTIONS.number(play.campaign, 1)
+        usual = play.rules.game.period_actions
+        if isinstance(usual, int):
+            return PERIOD_ACTIONS.number(play.campaign, usual)
+        return usual.number(play.campaign)
 
     def opened(self, play: Play) -> None:
         """The place for a game to remember its own options, before anyone joins."""

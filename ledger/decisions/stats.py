@@ -108,7 +108,7 @@ class DefineStat(Decision):
                 f"This game counts {stat.label} in whole numbers.",
                 "Give its smallest coin a worth of 1, or define another stat.",
             )
-        game = play.rules.game
+        game = play.rules.built_in
         own = next((it for it in (*game.stats, *game.known_stats) if it.key == self.name), None)
         floor = own.least if own and not own.debt else None
         if floor is not None and self.least is not None and self.least < floor:

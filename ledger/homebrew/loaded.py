@@ -3,22 +3,30 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from copy import copy
+from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from ledger import limits
 from ledger.actions import Action, Effect, RandomTable
+from ledger.actions.expressions import Amount
 from ledger.actions.model import Addition
 from ledger.actions.scene import Book
 from ledger.homebrew.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
 from ledger.homebrew.pack import section
+from ledger.homebrew.pieces import cut
 from ledger.homebrew.templates import filled_in
+from ledger.rules.game import Game, P
 from ledger.text.amounts import read_coins
+from ledger.text.cleaning import clean_text
 from ledger.text.names import slug
 
 T = TypeVar("T")
 
+# A key may be spelt with escapes.
+_MAY_REPLACE = re.compile(r"replaces|\\[uU]")
 _COUNTED = re.compile(r"""used\(\s*\\?['"]([^'"\\]*)""")
 
 
@@ -44,8 +52,15 @@ class Section(Mapping[str, T], Generic[T]):
 
 class Loaded:
     def __init__(self, text: str) -> None:
-        self.text, self._raw = text, tomllib.loads(text)
+        rest, pieces = cut(text)
+        self.text, self._raw = text, tomllib.loads(rest)
+        if pieces and "actions" in self._raw:
+            self._raw, pieces = tomllib.loads(text), {}
         raw = self._raw
+        self._pieces = {slug(key): it for key, it in pieces.items()}
+        self._written: Section[dict[str, Any]] = (
+            Section(pieces, _only_action) if pieces else self._section("actions", dict)
+        )
         self.game = Frame.model_validate(raw["game"]) if "game" in raw else None
         self.standing = Bounds.model_validate(raw["standing"]) if "standing" in raw else None
         self.settings = self._section("settings", Setting.model_validate)
@@ -53,17 +68,48 @@ class Loaded:
         self.tables = self._section("tables", RandomTable.model_validate)
         self.triggers = self._section("triggers", Trigger.model_validate)
         self._templates = self._section("templates", dict).raw
-        self.actions = self._section("actions", lambda it: Action.model_validate(self._whole(it)))
+        self.actions = Section(
+            {key: key for key in self._written},
+            lambda key: Action.model_validate(self._whole(self._written[key])),
+        )
         self.extend = self._section("extend", lambda it: Addition.model_validate(self._whole(it)))
 
     def replaces(self, action: str) -> bool:
-        raw = self.actions.raw[action]
-        return isinstance(raw, dict) and bool(raw.get("replaces"))
+        piece = self._pieces.get(action)
+        if piece and not _MAY_REPLACE.search(piece):
+            return False
+        return bool(self._written[action].get("replaces"))
 
     def help_of(self, action: str) -> str:
         """Without reading the rest of the action."""
-        whole = self._whole(self.actions.raw[action])
-        return str(whole["help"]).strip() if isinstance(whole, dict) else ""
+        return clean_text(str(self._field(action, "help")))
+
+    def is_gms(self, action: str) -> bool:
+        by = self._field(action, "by") or "character"
+        return bool(self._field(action, "gm_only")) or by != "character"
+
+    def over(self, game: Game[P], number: Callable[[Amount], int]) -> Game[P]:
+        """The game with this file's stats and budget, as if it had declared them itself."""
+        game = copy(game)
+        for key, declared in self.stats.items():
+            stat = (declared.as_stat(key, number),)
+            game.known_stats += stat
+            game.stats += stat * ("character" in declared.on)
+            game.party_stats += stat * ("party" in declared.on)
+            game.faction_stats += stat * ("faction" in declared.on)
+        if self.standing:
+            game.standing_bounds = self.standing.least, self.standing.most
+        if frame := self.game:
+            game.period_days = min(max(number(frame.days or 0), 0), limits.STEP_DAYS)
+            game.period_actions = max(number(frame.actions or 0), 1)
+            game.title, game.budget = frame.title or game.title, "days" if frame.days else "actions"
+            game.blurb, game.credit = frame.blurb or game.blurb, frame.credit or game.credit
+            game.lasting += tuple(frame.lasting)
+        return game
+
+    def _field(self, action: str, name: str) -> object:
+        whole = self._whole(self._written[action])
+        return whole.get(name) if isinstance(whole, dict) else None
 
     @cached_property
     def book(self) -> Book:
@@ -73,9 +119,7 @@ class Loaded:
             lookups=self._section("lookups", dict),
             coins=read_coins(coins) if coins else None,
             tables=self.tables,
-            routines=self._section(
-                "effects", lambda it: TypeAdapter(list[Effect]).validate_python(it)
-            ),
+            routines=self._section("effects", lambda it: _effects().validate_python(it)),
             tracks={key: it for key, it in self.stats.items() if it.size is not None},
             counted={slug(it) for it in _COUNTED.findall(self.text)},
         )
@@ -85,6 +129,16 @@ class Loaded:
 
     def _section(self, name: str, read: Callable[[Any], T]) -> Section[T]:
         return Section(section(self._raw, name), read)
+
+
+def _only_action(piece: str) -> dict[str, Any]:
+    (action,) = tomllib.loads(piece)["actions"].values()
+    return dict(action)
+
+
+@cache
+def _effects() -> TypeAdapter[list[Effect]]:
+    return TypeAdapter(list[Effect])
 
 
 @lru_cache(maxsize=32)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
+from inspect import cleandoc
 from typing import TYPE_CHECKING, Any
 
-from ledger import limits
 from ledger.campaign import Campaign, Change, Character, Choice
 from ledger.campaign.entity import Bearer
 from ledger.campaign.settings import StatDefinition
@@ -44,11 +44,9 @@ class Rulebook(Rules[Play]):
         self, game_id: str, sources: Sources = (), defined: Defined = (), house: House = ()
     ) -> None:
         self.game_id, self.sources = game_id, dict(sources)
-        self.game = load_game(game_id) if game_id else Game()
+        self.built_in = load_game(game_id) if game_id else Game()
+        self._play_by(self.built_in)
         self.homebrew: dict[str, Loaded] = {}
-        self.stats = {stat.key: stat for stat in self.game.stats}
-        self.known_stats = self.stats | {stat.key: stat for stat in self.game.known_stats}
-        self.party_stats, self.faction_stats = {}, {}
         for name, text in sources:
             self._take_in(name, text, house)
         for key, definition in defined:
@@ -71,19 +69,19 @@ class Rulebook(Rules[Play]):
         def settled(expression: Expression) -> int:
             return int(number(Names(blank, self, file.book, blank.party).value(expression)))
 
-        sheets = {"character": self.stats, "party": self.party_stats, "faction": self.faction_stats}
-        for key, declared in file.stats.items():
-            self.known_stats[key] = stat = declared.as_stat(key, settled)
-            for sheet in declared.on:
-                sheets[sheet][key] = stat
-        if file.standing:
-            self.standing_bounds = file.standing.least, file.standing.most
-        if frame := file.game:
-            self.period_days = min(max(settled(frame.days or 0), 0), limits.STEP_DAYS)
-            self.period_actions = max(settled(frame.actions or 0), 0)
-            game.title, game.budget = frame.title or game.title, "days" if frame.days else "actions"
-            game.blurb, game.credit = frame.blurb or game.blurb, frame.credit or game.credit
-            game.lasting += tuple(frame.lasting)
+        self._play_by(file.over(game, settled))
+
+    def _play_by(self, game: Game[Play]) -> None:
+        self.game = game
+        self.stats, self.party_stats, self.faction_stats, self.known_stats = (
+            {stat.key: stat for stat in stats}
+            for stats in (
+                game.stats,
+                game.party_stats,
+                game.faction_stats,
+                game.stats + game.known_stats,
+            )
+        )
 
     @staticmethod
     def of(campaign: Campaign) -> "Rulebook":
@@ -111,21 +109,35 @@ class Rulebook(Rules[Play]):
 
     @cached_property
     def decisions(self) -> Catalog:
-        replaced: set[str] = set()
         found = loaders("ledger.rulebook", _SETUP) | loaders("ledger.decisions", COMMANDS)
         found |= loaders(type(self.game).__module__, self.game.commands)
-        for name, pack in self.homebrew.items():
-            from ledger.homebrew.commands import command
-
-            text = self.sources[name]
-            own = {ACTION + key: partial(command, name, text, key) for key in pack.actions}
-            # Files go by their names, so one that replaces another's action may have come first.
-            found |= {key: it for key, it in own.items() if key not in replaced}
-            replaced |= {ACTION + key for key in pack.actions if pack.replaces(key)}
+        for key, name in self._written_in.items():
+            found[ACTION + key] = partial(_homebrew, name, self.sources[name], key)
         for name, pack in self.homebrew.items():
             for key in (it for it in pack.extend if ACTION + it in found):
                 found[ACTION + key] = partial(_extended, name, pack.text, key, found[ACTION + key])
         return Catalog(found)
+
+    @cached_property
+    def _written_in(self) -> dict[str, str]:
+        """For each action of homebrew, the file whose version is in force."""
+        found: dict[str, str] = {}
+        for name, pack in self.homebrew.items():
+            for key in pack.actions:
+                # Files go by name, so one that replaces another's action may have come first.
+                if key not in found or not self.homebrew[found[key]].replaces(key):
+                    found[key] = name
+        return found
+
+    def _file_of(self, command: str) -> "Loaded | None":
+        name = command.startswith(ACTION) and self._written_in.get(command.removeprefix(ACTION))
+        return self.homebrew[name] if name else None
+
+    def help_of(self, command: str) -> str:
+        """For a list. A file may hold thousands of actions, so this builds none of them."""
+        if file := self._file_of(command):
+            return cleandoc(file.help_of(command.removeprefix(ACTION)))
+        return cleandoc(self.decision(command).__doc__ or "")
 
     @property
     def actions(self) -> Catalog:
@@ -144,6 +156,8 @@ class Rulebook(Rules[Play]):
         """Whether a player may ask for it."""
         if command not in self.decisions:
             return False
+        if file := self._file_of(command):
+            return not file.is_gms(command.removeprefix(ACTION))
         plays = command in _PLAY or command.startswith(ACTION)
         return plays and not self.decision(command).gm_only
 
@@ -190,6 +204,12 @@ class Rulebook(Rules[Play]):
         source = ASKED_UNDER.of(choice)
         rules = _with_homebrew(self.game_id, ((source[0], source[1]),)) if source else self
         return rules.as_stored(choice.command, choice.given)
+
+
+def _homebrew(name: str, text: str, action: str) -> type[Decision]:
+    from ledger.homebrew.commands import command
+
+    return command(name, text, action)
 
 
 def _extended(name: str, text: str, action: str, base: Loader) -> type[Decision]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
+from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Faction, Project, Thread
 from ledger.campaign.bank import PASSED_IN_PERIOD, has_bank
 from ledger.campaign.settings import StatDefinition
@@ -144,10 +145,19 @@ class Game(Generic[P]):
     # Raise it in any release that changes what a decision comes to in this game, core ones too.
     version = 1
     budget: Literal["actions", "days"] = "actions"
+    # What a plain `open` gives each character, and the days that it lasts. A game whose budget
+    # hangs on what `open` is told works it out in its own version of that command.
+    period_actions: int | NumberRule = 1
+    period_days = 0
     # Whether, if it counts days, they can be banked: not where rules turn on a character's own day.
     banks_days = True
     # On every sheet, even at 0, in this order. A stat `max-x` is shown beside `x`.
     stats: tuple[Stat, ...] = ()
+    # As `stats`, for the party's sheet and for a faction's.
+    party_stats: tuple[Stat, ...] = ()
+    faction_stats: tuple[Stat, ...] = ()
+    # The least and the most that standing may be.
+    standing_bounds = (-limits.NUMBER, limits.NUMBER)
     # Stats that the game knows by name, which a sheet shows once they are set.
     known_stats: tuple[Stat, ...] = ()
     # How any other stat is shown.

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from ledger import limits
 from ledger.campaign import Campaign, Change, Character, Choice
 from ledger.campaign.entity import Bearer
 from ledger.rules.game import Game, HouseRule, P, Stat, Timetable
@@ -29,17 +28,15 @@ class Asker(Protocol[Given]):
 
 
 class Rules(ABC, Generic[P]):
+    # The game with its homebrew, and without it.
     game: Game[P]
+    built_in: Game[P]
     # The stats that every sheet shows, and those with all the others that are known by name.
     stats: dict[str, Stat]
     known_stats: dict[str, Stat]
-    # What homebrew says that a period gives, or 0.
-    period_days = period_actions = 0
     # As `stats`, for the party's sheet and for a faction's.
     party_stats: dict[str, Stat]
     faction_stats: dict[str, Stat]
-    # The least and the most that standing may be.
-    standing_bounds = (-limits.NUMBER, limits.NUMBER)
 
     @abstractmethod
     def derived(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:

@@ -64,7 +64,7 @@ def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> s
 def standing_out_of_range(
     campaign: Campaign, rules: Rules[Any], event: StandingChanged
 ) -> str | None:
-    owner, (least, most) = campaign.bearer(event.who), rules.standing_bounds
+    owner, (least, most) = campaign.bearer(event.who), rules.game.standing_bounds
     value = owner.standings.get(event.faction, 0) + event.by
     if (value < least and event.by < 0) or (value > most and event.by > 0):
         faction = campaign.faction(event.faction)

@@ -60,7 +60,7 @@ def rules(view: View) -> RulesInUse:
     homebrew = [
         Homebrew(
             name,
-            {key: pack.help_of(key).split("\n")[0] for key, it in pack.actions.items()},
+            {key: pack.help_of(key).split("\n")[0] for key in pack.actions},
             list(pack.stats),
             list(pack.tables),
         )

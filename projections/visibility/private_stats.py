@@ -64,8 +64,9 @@ class PrivateStats:
         stems = {stem for it in self._stats.values() for stem in _stems(it)}
         self._stems = [it for it in stems if not any(it != part and part in it for part in stems)]
         self._in_rolls = {key for key, it in self._stats.items() if _sways_dice(it)}
+        in_file = {name: self._named(text) for name, text in self._rules.sources.items()}
         self._in_homebrew = {
-            ACTION + action: self._named(self._rules.sources[name])
+            ACTION + action: in_file[name]
             for name, pack in self._rules.homebrew.items()
             for action in pack.actions
         }

@@ -44,7 +44,20 @@ ROLLS = {
     "repaircrew": "earn Ada --total 16",
     "nkog": "carouse Ada --result great",
     "metronis": "research Ada Vault --total 9",
+    "blades": "vice Ada --dice 4",
+    "5e": "research Ada Vault --days 1 --dc 15 --dice 13",
 }
+# The most that `do` may take, in floors. A game that is a file has that to read as well.
+MOST = {"blades": 1.6, "5e": 1.6}
+LENGTHS = {"metronis": ["--cycles", 1], "5e": ["--days", 100]}
+STATS = {"blades": ["stress=9"], "5e": ["gold=100000"]}
+ACTION = """
+[actions.errand-{0}]
+help = "Run errand {0}."
+roll = {{ sides = 20, bonus = "1 + grit" }}
+bands.poor = {{ most = 9, effects = [{{ thread = "{{who}} is late" }}] }}
+bands.good = {{ least = 10, effects = [{{ stat = "grit", by = 1 }}] }}
+"""
 
 
 @dataclass
@@ -138,12 +151,28 @@ class Bench:
         for game, roll in ROLLS.items():
             (self.folder / f"{game}.work").unlink(missing_ok=True)
             once(self.on(game, "init", "Benchmark", "--game", game))
-            once(self.on(game, "character", "add", "Ada", "credits=100000"))
-            once(self.on(game, "open", *["--cycles", 1] * (game == "metronis")))
+            once(self.on(game, "character", "add", "Ada", "credits=100000", *STATS.get(game, ())))
+            once(self.on(game, "open", *LENGTHS.get(game, ())))
             commands[game] = self.on(game, "do", *roll.split(), "--override", "benchmark")
         costs = side_by_side({"floor": FLOOR, **commands}, 31)
         for game in ROLLS:
-            self.row(f"`do` in a new `{game}` game", costs[game], costs["floor"], "floor", 1.5)
+            most = MOST.get(game, 1.5)
+            self.row(f"`do` in a new `{game}` game", costs[game], costs["floor"], "floor", most)
+        self.large_file()
+
+    def large_file(self, actions=4_000):
+        path = self.folder / "errands.toml"
+        path.write_text("[stats.grit]\n" + "".join(map(ACTION.format, range(actions))))
+        (self.folder / "errands.work").unlink(missing_ok=True)
+        for line in ("init Benchmark --game blank", "character add Ada", "open --actions 1000"):
+            once(self.on("errands", *line.split()))
+        once(self.on("errands", "rules", "add", path))
+        most = {"do errand-7 Ada": 2.5, "sheet Ada": 2.5, "do --help": 8}
+        commands = {line: self.on("errands", *line.split()) for line in most}
+        costs = side_by_side({"floor": FLOOR, **commands}, 9)
+        for line in most:
+            work = f"`{line}` with {path.stat().st_size // 1000} KB of homebrew"
+            self.row(work, costs[line], costs["floor"], "floor", most[line], 100)
 
     def layout(self, rounds=15):
         """Would the routine commands meet their target if a library laid out their text?"""

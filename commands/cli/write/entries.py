@@ -8,7 +8,16 @@ from typing import Any
 
 import click
 
-from commands.cli.base import WORD, Command, Group, Option, Writing, everywhere, writing_options
+from commands.cli.base import (
+    WORD,
+    Command,
+    Group,
+    Option,
+    Writing,
+    everywhere,
+    first_paragraph,
+    writing_options,
+)
 from commands.cli.context import Context
 from commands.cli.menu import COMMANDS
 from commands.cli.write.recording import record
@@ -22,6 +31,8 @@ from ledger.text.names import NoMatch, listing, match_word, nearest, slug
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
 _NAME_WORDS = 5
 # The one action that every game has.
+# How many actions are looked through for an example.
+_EXAMPLES = 20
 _OTHER = "other"
 _ROLL = re.compile(r" --(dice|total|result|choose) (\"[^\"]*\"|\S+)")
 
@@ -173,6 +184,10 @@ class Actions(Family):
                 raise
         return names[match_word(typed, begun, "action")]
 
+    def lines(self, ctx: click.Context) -> list[tuple[str, str]]:
+        rules = rules_for(ctx)
+        return [(it, first_paragraph(rules.help_of(f"do {it}"))) for it in rules.actions]
+
     def _joined(self, ctx: click.Context, args: list[str]) -> list[str]:
         """An action's name may be typed as several words, as in `do Get Creative Kestrel`."""
         rules = rules_for(ctx)
@@ -187,7 +202,8 @@ class Actions(Family):
 
     def example(self, ctx: click.Context) -> str:
         """One that rolls, if there is one. With no actions of its own, it borrows a game's."""
-        kinds = [it for name, it in self.members(ctx).items() if name != _OTHER]
+        members = self.members(ctx)
+        kinds = [members[name] for name in [*members][:_EXAMPLES] if name != _OTHER]
         kinds = kinds or list(Rulebook.of_game(game_ids()[-1]).actions.values())
         return self.make(next((it for it in kinds if "dice" in specs(it)), kinds[0])).example
 

@@ -74,9 +74,12 @@ def commands(visit: Visit, who: str) -> tuple[list[Offer], dict[str, list[Offer]
     view = visit.service.view()
     offers = {
         command: Offer(
-            command, heading(command), about(kind), link("/form", command=command, who=who)
+            command,
+            heading(command),
+            plain_help(view.rules.help_of(command).partition("\n\n")[0]),
+            link("/form", command=command, who=who),
         )
-        for command, kind in view.rules.decisions.items()
+        for command in view.rules.decisions
         if command not in ELSEWHERE and visit.service.may_record(command)
     }
     group_of = {word: group for group, words in _GROUPS.items() for word in words}

@@ -1,5 +1,5 @@
 from ledger.decisions import calendar
-from ledger.rules.house_rules import PERIOD_ACTIONS, PERIOD_DAYS
+from ledger.rules.house_rules import PERIOD_DAYS
 from ledger.rules.play import Play
 
 
@@ -11,7 +11,5 @@ class Open(calendar.Open):
     """
 
     def length(self, play: Play) -> int:
-        return super().length(play) or PERIOD_DAYS.number(play.campaign, play.rules.period_days)
-
-    def usual_actions(self, play: Play, days: int) -> int:
-        return PERIOD_ACTIONS.number(play.campaign, play.rules.period_actions or 1)
+        usual = PERIOD_DAYS.number(play.campaign, play.rules.game.period_days)
+        return super().length(play) or usual

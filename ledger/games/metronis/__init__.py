@@ -18,6 +18,7 @@ class Metronis(Game[Play]):
         "named here for its station. No affiliation."
     )
     budget = "days"
+    period_actions = 0
     banks_days = False
     stats = USUAL
     known_stats = (*OCCASIONAL, *KNOWN_SKILLS)

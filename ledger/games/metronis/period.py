@@ -44,9 +44,6 @@ class Open(InCycles, calendar.Open):
         play.note("No length was given, so it lasts a cycle.")
         return cycle_days(play.campaign)
 
-    def usual_actions(self, play: Play, days: int) -> int:
-        return 0
-
 
 class Advance(InCycles, calendar.Advance):
     """Let time pass away from downtime.

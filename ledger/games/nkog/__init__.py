@@ -31,6 +31,7 @@ class NKoG(Game[Play]):
         Stat(JAIL, "Actions owed", "Jail", least=0),
     )
     other_stats = Stat("", "", "Ratings")
+    period_actions = house_rules.ACTIONS
     house_rules = house_rules.ALL
     book_names = {
         "espionage": "spy",

@@ -23,9 +23,6 @@ class Open(calendar.Open):
 
     example = ""
 
-    def usual_actions(self, play: Play, days: int) -> int:
-        return house_rules.ACTIONS.number(play.campaign)
-
     def decide(self, play: Play) -> str:
         summary = super().decide(play)
         for who in play.campaign.crew():
