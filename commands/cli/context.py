@@ -53,10 +53,14 @@ class Context:
     def named_location(self) -> str | None:
         return at_home(self.location or os.environ.get("DOWNTIME_CAMPAIGN", "")) or None
 
+    @property
+    def has_campaign(self) -> bool:
+        return bool(self._ledger or self.named_location or _campaigns_here())
+
     def locate(self) -> str:
         if self.named_location:
             return self.named_location
-        found = sorted(str(path) for path in Path().glob(f"*{SUFFIX}") if path.name[0] != ".")
+        found = _campaigns_here()
         if len(found) == 1:
             return found[0]
         if found:
@@ -132,6 +136,10 @@ class Context:
         if count < _LONG or not sys.stderr.isatty():
             return items
         return _with_bar(items, doing, count)
+
+
+def _campaigns_here() -> list[str]:
+    return sorted(str(path) for path in Path().glob(f"*{SUFFIX}") if path.name[0] != ".")
 
 
 def author() -> str:

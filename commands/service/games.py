@@ -1,11 +1,13 @@
 """The games that a campaign can be started in. These need no campaign, and so no actor."""
 
-import inspect
 from dataclasses import dataclass
 
-from ledger.games import game_ids
-from ledger.rulebook.rulebook import Rulebook
+from ledger.errors import Refused
+from ledger.games import game_ids, shipped_text
+from ledger.rulebook.rulebook import ACTION, Rulebook
+from ledger.rulebook.setup import Homebrew
 from ledger.text.names import match_word
+from projections.state.rules import HomebrewText
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,33 @@ def list_games() -> list[ListedGame]:
 def describe_game(typed: str) -> DescribedGame:
     found = match_word(typed, game_ids(), "game")
     rules = Rulebook.of_game(found)
-    actions = {
-        name: (inspect.getdoc(it) or "").split("\n")[0] for name, it in rules.actions.items()
-    }
+    actions = {it: rules.help_of(ACTION + it).split("\n")[0] for it in rules.actions}
     return DescribedGame(found, rules.game.title, rules.game.blurb, rules.game.credit, actions)
+
+
+def shipped_file(typed: str) -> HomebrewText:
+    """This release's file for a game that is written as one."""
+    found = match_word(typed.removesuffix(".toml"), games_in_files(), "game with a file")
+    return HomebrewText(found, shipped_text(found) or "")
+
+
+def newer_file(rules: Rulebook) -> Homebrew:
+    """What `rules add` takes, to move a campaign to this release's version of its game."""
+    if not (text := shipped_text(rules.game_id)):
+        raise Refused(
+            f"{rules.game.title} is not a file that ships with Downtime, so nothing is kept back.",
+            "`downtime rules add` replaces a file of your own.",
+        )
+    if text == rules.sources.get(rules.game_id):
+        raise Refused(f"This campaign already plays this release's {rules.game.title}.")
+    return Homebrew(f"{rules.game_id}.toml", text)
+
+
+def games_in_files() -> list[str]:
+    return [it for it in game_ids() if shipped_text(it)]
+
+
+def homebrew_schema() -> dict[str, object]:
+    from ledger.homebrew.schema import json_schema
+
+    return json_schema()

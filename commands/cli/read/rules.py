@@ -1,19 +1,23 @@
+import json
 import os
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from commands.cli.base import WORD, Writing, command, writing_options
+from commands.cli.base import WORD, Writing, command, with_params, writing_options
 from commands.cli.context import Context
 from commands.cli.paths import only_match
 from commands.cli.read.options import reading_options, reads
 from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
+from commands.service import games
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.rulebook.setup import AddRules
-from projections.state.rules import Homebrew, Switch
+from ledger.text.names import NoMatch, slug
+from projections.state.rules import Homebrew, HomebrewText, Switch
 
 
 @click.group("rules", cls=Family, invoke_without_command=True, params=reading_options())
@@ -66,14 +70,49 @@ def _add(context: Context, /, file: str, **params: Any) -> None:
 
 @command("show", "rules show house-rules > house-rules.toml")
 @click.argument("name", type=WORD)
+@click.option("--shipped", is_flag=True, help="This release's file for that game.")
 @reads
-def _show(context: Context, viewpoint: Viewpoint, name: str) -> None:
-    """Print a homebrew file as it was added, to read or to edit."""
-    found = context.service.homebrew(name, **viewpoint)
+def _show(context: Context, viewpoint: Viewpoint, name: str, shipped: bool) -> None:
+    """Print a homebrew file as it was added, to read or to edit.
+
+    The name of a game that is written as a file needs no campaign. Within a campaign of that
+    game, it gives the version that the campaign plays by.
+    """
+    found = games.shipped_file(name) if shipped else _file(context, viewpoint, name)
     context.answer(
         lambda: as_json(found), lambda: map(safe, found.toml.removesuffix("\n").split("\n"))
     )
 
 
+def _file(context: Context, viewpoint: Viewpoint, name: str) -> HomebrewText:
+    if slug(name.removesuffix(".toml")) not in games.games_in_files():
+        return context.service.homebrew(name, **viewpoint)
+    if context.has_campaign:
+        with suppress(NoMatch):
+            return context.service.homebrew(name, **viewpoint)
+    return games.shipped_file(name)
+
+
+@command("upgrade", "rules upgrade --dry-run")
+@with_params(writing_options())
+def _upgrade(context: Context, /, **params: Any) -> None:
+    """Play by this release's file for the game, from now on.
+
+    It replaces the campaign's version, and any changes of yours that are kept under the game's
+    name. Earlier entries stay as they were.
+    """
+    newer = games.newer_file(context.service.view().rules)
+    record(context, AddRules.command, {"file": newer}, Writing(context, params))
+
+
+@command("schema", "rules schema > homebrew.schema.json")
+def _schema(context: Context) -> None:
+    """Print a JSON Schema of homebrew, with which an editor completes and checks a file."""
+    schema = games.homebrew_schema()
+    context.answer(lambda: schema, lambda: json.dumps(schema, indent=2).split("\n"))
+
+
 rules.add_command(decision_command(AddRules, _add, writing_options()))
 rules.add_command(_show)
+rules.add_command(_upgrade)
+rules.add_command(_schema)
