@@ -11,8 +11,9 @@ from pydantic import TypeAdapter
 
 from ledger import limits
 from ledger.actions import Action, Effect, RandomTable
-from ledger.actions.expressions import Amount
+from ledger.actions.evaluation import number
 from ledger.actions.model import Addition
+from ledger.actions.names import Names
 from ledger.actions.scene import Book
 from ledger.homebrew.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
 from ledger.homebrew.pack import section
@@ -88,11 +89,11 @@ class Loaded:
         by = self._field(action, "by") or "character"
         return bool(self._field(action, "gm_only")) or by != "character"
 
-    def over(self, game: Game[P], number: Callable[[Amount], int]) -> Game[P]:
+    def over(self, game: Game[P], names: Names) -> Game[P]:
         """The game with this file's stats and budget, as if it had declared them itself."""
         game = copy(game)
         for key, declared in self.stats.items():
-            stat = (declared.as_stat(key, number),)
+            stat = (declared.as_stat(key, names.fixed),)
             game.known_stats += stat
             game.stats += stat * ("character" in declared.on)
             game.party_stats += stat * ("party" in declared.on)
@@ -100,8 +101,11 @@ class Loaded:
         if self.standing:
             game.standing_bounds = self.standing.least, self.standing.most
         if frame := self.game:
-            game.period_days = min(max(number(frame.days or 0), 0), limits.STEP_DAYS)
-            game.period_actions = max(number(frame.actions or 0), 1)
+            days, actions = (
+                int(number(names.value(it or 0))) for it in (frame.days, frame.actions)
+            )
+            game.period_days = min(max(days, 0), limits.STEP_DAYS)
+            game.period_actions = max(actions, 1)
             game.title, game.budget = frame.title or game.title, "days" if frame.days else "actions"
             game.blurb, game.credit = frame.blurb or game.blurb, frame.credit or game.credit
             game.lasting += tuple(frame.lasting)
@@ -120,7 +124,7 @@ class Loaded:
             coins=read_coins(coins) if coins else None,
             tables=self.tables,
             routines=self._section("effects", lambda it: _effects().validate_python(it)),
-            tracks={key: it for key, it in self.stats.items() if it.size is not None},
+            tracks={key: it for key, it in self.stats.items() if it.is_watched},
             counted={slug(it) for it in _COUNTED.findall(self.text)},
         )
 

@@ -56,7 +56,6 @@ class Rulebook(Rules[Play]):
             usual |= {key: self.known_stats[key] for key in usual}
 
     def _take_in(self, name: str, text: str, house: House) -> None:
-        from ledger.actions.evaluation import Expression, number
         from ledger.actions.names import Names
         from ledger.homebrew.loaded import load
 
@@ -65,11 +64,7 @@ class Rulebook(Rules[Play]):
         game.house_rules += tuple(it.as_rule(key) for key, it in file.settings.items())
         blank = Campaign()
         blank.settings.rules = dict(house)
-
-        def settled(expression: Expression) -> int:
-            return int(number(Names(blank, self, file.book, blank.party).value(expression)))
-
-        self._play_by(file.over(game, settled))
+        self._play_by(file.over(game, Names(blank, self, file.book, blank.party)))
 
     def _play_by(self, game: Game[Play]) -> None:
         self.game = game
