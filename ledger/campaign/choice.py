@@ -4,7 +4,7 @@ from typing import Any
 from ledger.campaign.entity import Entity
 from ledger.errors import BadInput
 from ledger.text.mentions import mention
-from ledger.text.names import listing
+from ledger.text.names import listing, sentence
 
 
 @dataclass
@@ -43,6 +43,6 @@ class Choice(Entity):
         twice = len(set(picks)) < len(picks) and not self.data.get("repeats")
         if unknown or twice or not self.least <= len(picks) <= self.most:
             raise BadInput(
-                f"{listing(picks) or 'Nothing'} does not answer this. {self.prompt}.",
+                f"{listing(picks) or 'Nothing'} does not answer this. {sentence(self.prompt)}",
                 f"Choose {self.ask}" + (", each once, with commas." if self.most > 1 else "."),
             )

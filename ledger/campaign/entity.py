@@ -29,6 +29,11 @@ class Condition(NamedTuple):
     data: dict[str, Any]
     secret: Secret
 
+    @property
+    def level(self) -> int:
+        """0 if it is not the kind that has levels."""
+        return int(self.data.get("level", 0))
+
 
 class Memo(NamedTuple):
     """Something that a game has to remember, and that is no number on a sheet."""

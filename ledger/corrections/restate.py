@@ -17,6 +17,7 @@ from ledger.rules.invariants import check_invariants
 from ledger.rules.play import name_things
 from ledger.rules.resolve import validated
 from ledger.store.revision import Revision
+from ledger.text.names import sentence
 
 Attempt = Decided | DowntimeError
 
@@ -227,7 +228,7 @@ def _attempt(campaign: Campaign, typed: Entry, first: Outcome, dice: Dice, kept:
         if question not in asked:
             campaign.revert(decided.changes)
             prompt = campaign.say(offer.prompt)
-            return _ChoiceNeeded(f"It now calls for a choice that nobody made. {prompt}.")
+            return _ChoiceNeeded(f"It now calls for a choice that nobody made. {sentence(prompt)}")
     return decided
 
 

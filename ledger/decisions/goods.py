@@ -8,6 +8,7 @@ from ledger.decisions.stats import check_is_stat
 from ledger.errors import BadInput
 from ledger.rules import effects
 from ledger.rules.fields import EVERYONE, read_pairs, stat_key
+from ledger.rules.invariants import check_is_stored
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver, find_stat
 from ledger.text.amounts import Amount, exact
@@ -84,6 +85,7 @@ def _find_stat(resolver: Resolver, typed: str, owners: Sequence[Owner]) -> str:
     """Of a stat that nobody has, everybody has 0. Only what looks like a slip is not found."""
     campaign, key = resolver.then, stat_key(typed)
     check_is_stat(key)
+    check_is_stored(resolver.rules, key)
     everyone: list[Owner] = [*campaign.characters.unordered(), *campaign.factions.unordered()]
     if key in resolver.rules.known_stats or any(key in it.stats for it in everyone):
         return key

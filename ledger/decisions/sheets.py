@@ -74,7 +74,8 @@ class SetStats(WithStats):
             for stat, value in self.stats.items():
                 effects.set_stat(play, bearer, stat, value)
         stats = ", ".join(
-            f"{stat} to {play.rules.stat(stat).spell(value)}" for stat, value in self.stats.items()
+            f"{stat} to {play.rules.stat(stat).spell_value(value)}"
+            for stat, value in self.stats.items()
         )
         return f"Set for {play.named_crew(self.who)}: {stats}"
 
@@ -83,6 +84,7 @@ class AdjustStats(WithStats):
     """Raise or lower stats."""
 
     command = "adjust"
+    moves_by = True
     positional = ("who", "stats")
     example = 'Mara wounds=+2 --why "the coolant line burst"'
 

@@ -1,6 +1,6 @@
 """Stats: how one is shown and bounded, and reading the amounts that are typed for it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -10,10 +10,11 @@ from ledger.events import StatDefined
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Key, Keys, Name, Number, read_pairs
 from ledger.rules.game import Stat
+from ledger.rules.invariants import check_is_stored
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
 from ledger.text.amounts import Amount, read_coins
-from ledger.text.names import listing, match_word
+from ledger.text.names import listing, match_word, slug
 
 # They would shadow a sheet's own fields in `why` and in the columns of an export.
 _NOT_STATS = {
@@ -30,21 +31,29 @@ def check_is_stat(key: str) -> None:
         raise BadInput(f"{key} is not a stat.", f"Use {_NOT_STATS[key]}.")
 
 
-def read_amounts(resolver: Resolver, field: str, typed: object) -> dict[str, Amount]:
-    """STAT=N pairs, each read as its stat is counted: whole, in decimals or in coins."""
+def read_amounts(
+    resolver: Resolver, field: str, typed: object, values: bool = False
+) -> dict[str, Amount]:
+    """STAT=N pairs, each read as its stat is counted: whole, in decimals or in coins. With
+    `values` they are what stats are to stand at, and so may be words."""
     try:
         pairs = read_pairs(typed, str)
     except ValueError as error:
         raise BadField(field, f"Bad {field}: {error}.", "Write STAT=N.") from None
     amounts = {}
     for key, text in pairs.items():
+        check_is_stored(resolver.rules, key)
         stat = resolver.rules.stat(key)
+        if not values and slug(text) in stat.words:
+            hint = f"`downtime set WHO {key}={slug(text)}` makes it so."
+            raise BadField(field, f'Bad {field}: for {key}, "{text}" is no amount.', hint)
         try:
             amounts[key] = stat.read(text)
         except ValueError as error:
             coins = f"`downtime stat define {key} --coins gp=1,sp=0.1` gives it coins."
             hint = f"{stat.label} is counted in whole numbers." if stat.whole else coins
             hint = f"Its coins are {stat.coins}." if stat.coins else hint
+            hint = f"Write {key}={stat.words[-1]}, say." if stat.words else hint
             raise BadField(field, f"Bad {field}: for {key}, {error}.", hint) from None
     return amounts
 
@@ -52,12 +61,16 @@ def read_amounts(resolver: Resolver, field: str, typed: object) -> dict[str, Amo
 class WithStats(Decision):
     """For a decision with a field `stats` of type `Amounts`."""
 
+    # Whether they are amounts to move by, and not values to stand at.
+    moves_by: ClassVar[bool] = False
+
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         fields = super().resolved(fields, resolver)
         if "stats" not in fields:
             return fields
-        return {**fields, "stats": read_amounts(resolver, "stats", fields["stats"])}
+        stats = read_amounts(resolver, "stats", fields["stats"], not cls.moves_by)
+        return {**fields, "stats": stats}
 
 
 class DefineStat(Decision):

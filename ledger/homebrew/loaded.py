@@ -115,6 +115,20 @@ class Loaded:
         whole = self._whole(self._written[action])
         return whole.get(name) if isinstance(whole, dict) else None
 
+    def written(self, action: str) -> list[object]:
+        """An action and what this file adds to it, as TOML gave them, with their templates."""
+        return [self._whole(it[action]) for it in (self._written, self.extend.raw) if action in it]
+
+    def meanings(self, name: str) -> list[object]:
+        """As `written`, for whatever else an action can set off by this name."""
+        found = [it.get(name) for it in self._shared]
+        stat = self.stats.raw.get(name)
+        return found + [stat.get(it) for it in ("derived", "full") if isinstance(stat, dict)]
+
+    @cached_property
+    def _shared(self) -> list[Mapping[str, object]]:
+        return [self._section(it, dict).raw for it in ("values", "effects", "tables")]
+
     @cached_property
     def book(self) -> Book:
         coins = next((it.coins for it in self.stats.values() if it.coins), None)

@@ -62,7 +62,7 @@ class Grid:
         return cells.read_whole(cells.checked(text), self.decimal, self.semicolons)
 
     def amount(self, text: str, stat: Stat) -> Amount:
-        if stat.coins and not cells.is_numeric(cells.checked(text)):
+        if (stat.coins or stat.words) and not cells.is_numeric(cells.checked(text)):
             return stat.read(text)
         amount = cells.read_figure(
             cells.checked(text), self.decimal, self.semicolons, not stat.whole

@@ -53,6 +53,7 @@ class Roster:
         # For each column of numbers, the stat that it holds.
         self._stats: dict[str, str] = {}
         self._notes: dict[str, None] = {}
+        self._worked_out = [it for it in _WORKED_OUT if it in grid.columns]
         filled: dict[str, list[str]] = {key: [] for key in grid.columns}
         for row in grid.rows:
             for key, text in row.cells.items():
@@ -61,6 +62,9 @@ class Roster:
             stat = key if key in self._known or labels.get(key) in grid.columns else None
             stat = stat or labels.get(key, key)
             if key in ("name", "player", *_WORKED_OUT) or not values:
+                continue
+            if rules.stat(stat).derived and key not in as_text:
+                self._worked_out.append(key)
                 continue
             numeric = stat in self._known or 2 * sum(map(cells.is_numeric, values)) >= len(values)
             if numeric and key not in as_text:
@@ -111,7 +115,7 @@ class Roster:
         said = {
             "Read as stats": list(self._stats),
             "Text, so kept as notes": list(self._notes),
-            "Left out, as the ledger works it out": [k for k in _WORKED_OUT if k in grid.columns],
+            "Left out, as the ledger works it out": self._worked_out,
         }
         return [f"{what}: {grid.headings(keys)}." for what, keys in said.items() if keys]
 

@@ -175,8 +175,25 @@ class Rulebook(Rules[Play]):
         from ledger.actions.evaluation import amount
         from ledger.actions.names import Names
 
-        file = next(it for it in self.homebrew.values() if key in it.stats)
+        file = self._declaring(key)
         return amount(Names(campaign, self, file.book, sheet).value(file.stats[key].derived or 0))
+
+    def formula(self, key: str) -> str:
+        return str(self._declaring(key).stats[key].derived)
+
+    def inputs(self, key: str) -> list[str]:
+        from ledger.actions.names import COMMON
+        from ledger.homebrew.reads import inputs
+
+        return [
+            it
+            for it in inputs(self._declaring(key), key, self.known_stats)
+            if it in self.known_stats
+            or not (it in COMMON or it[0].isdecimal() or self.house_rule(it))
+        ]
+
+    def _declaring(self, key: str) -> "Loaded":
+        return next(it for it in reversed(self.homebrew.values()) if key in it.stats)
 
     def fire(self, play: Play, on: str, who: Character) -> None:
         if self.homebrew:

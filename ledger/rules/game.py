@@ -14,7 +14,7 @@ from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
 from ledger.rules.fields import read_number
 from ledger.text.amounts import Amount, Coins, read_amount, read_coins, spell_amount
-from ledger.text.names import match_word, slug
+from ledger.text.names import listing, match_word, slug
 
 
 class Emits(Protocol):
@@ -73,6 +73,8 @@ class Stat:
         """Raises ValueError, with the cause."""
         if slug(str(typed)) in self.words:
             return self.words.index(slug(str(typed)))
+        if self.words and any(map(str.isalpha, str(typed))):
+            raise ValueError(f'"{str(typed)[:40]}" is not {listing(self.words, "or")}')
         amount = self.coins.read(typed) if self.coins else read_amount(typed)
         return read_number(amount) if self.whole else amount
 
@@ -80,9 +82,22 @@ class Stat:
         """An amount of it in a sentence."""
         return spell_amount(amount, self.coins, signed)
 
+    def word(self, value: Amount) -> str:
+        """What this value is called, if anything."""
+        return self.words[int(value)] if value in range(len(self.words)) else ""
+
+    def spell_value(self, value: Amount) -> str:
+        """What it stands at, as opposed to an amount by which it moves."""
+        return self.word(value) or self.spell(value)
+
+    def spell_change(self, by: Amount) -> str:
+        if self.words and by:
+            return f"towards {self.words[-1 if by > 0 else 0]}"
+        return self.spell(by, signed=True)
+
     def on_sheet(self, amount: Amount) -> str:
         shown = self.spell(amount) if self.coins else self.format.format(amount)
-        shown = dict(enumerate(self.words)).get(int(amount), shown)
+        shown = self.word(amount) or shown
         # There is no such die as a d0: that stat has not been entered.
         return f"{self.label} {'–' if shown == 'd0' else shown}"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from ledger.campaign import Campaign, Change, Character, Choice
+from ledger.campaign import PARTY, Campaign, Change, Character, Choice, Faction
 from ledger.campaign.entity import Bearer
 from ledger.rules.game import Game, HouseRule, P, Stat, Timetable
 from ledger.text.amounts import Amount
@@ -43,6 +43,14 @@ class Rules(ABC, Generic[P]):
         """The value of a stat that is worked out from others."""
 
     @abstractmethod
+    def formula(self, key: str) -> str:
+        """A derived stat's expression."""
+
+    @abstractmethod
+    def inputs(self, key: str) -> list[str]:
+        """The stats that a derived one comes from: `hunt`, or on another sheet `party.tier`."""
+
+    @abstractmethod
     def fire(self, play: P, on: str, who: Character) -> None:
         """Sets off homebrew's triggers for a character or the party: open, close or add."""
 
@@ -76,6 +84,17 @@ class Rules(ABC, Generic[P]):
         twin = self.known_stats.get(key.removeprefix("max-"))
         label, coins = key.replace("-", " ").title(), twin.coins if twin else None
         return replace(self.game.other_stats, key=key, label=label, whole=False, coins=coins)
+
+    def usual_stats(self, sheet: Bearer) -> dict[str, Stat]:
+        """Those that this kind of sheet shows even at 0."""
+        if isinstance(sheet, Faction):
+            return self.faction_stats
+        return self.party_stats if sheet.id == PARTY else self.stats
+
+    def value(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:
+        """Of any stat, stored or derived."""
+        known = self.known_stats.get(key)
+        return self.derived(campaign, sheet, key) if known and known.derived else sheet.amount(key)
 
     def house_rule(self, key: str) -> HouseRule | None:
         return next((it for it in self.game.house_rules if it.key == key), None)

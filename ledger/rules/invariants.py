@@ -9,6 +9,7 @@ from ledger.errors import BadInput, Refused
 from ledger.events import Event, HoldingGained, StandingChanged, StatChanged
 from ledger.rules.game import Stat
 from ledger.rules.in_force import Rules
+from ledger.text.names import listing
 
 
 def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> None:
@@ -23,19 +24,27 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
         value = owner.amount(event.stat) + event.by
         if not -limits.NUMBER <= value <= limits.NUMBER:
             raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
-        if stat.derived:
-            raise BadInput(
-                f"{stat.label} is worked out from other stats.", "Change those instead.", "derived"
-            )
+        check_is_stored(rules, event.stat)
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
             raise Refused(
                 _too_little(owner, stat, event),
-                f"{stat.label} stops at {stat.spell(stat.least)}.",
+                f"{stat.label} stops at {stat.spell_value(stat.least)}.",
                 "too-little",
                 stat=stat.key,
                 has=owner.amount(stat.key),
                 takes=-event.by,
             )
+
+
+def check_is_stored(rules: Rules[Any], key: str) -> None:
+    if (stat := rules.known_stats.get(key)) and stat.derived:
+        inputs = listing(rules.inputs(key), "or")
+        raise BadInput(
+            f"{stat.label} cannot be changed, as it is worked out: {rules.formula(key)}.",
+            f"Change {inputs} instead." if inputs else "Leave it out.",
+            "derived",
+            stat=key,
+        )
 
 
 def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> None:
@@ -56,7 +65,9 @@ def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> s
     if stat.least is not None and value < stat.least and event.by < 0:
         return _too_little(owner, stat, event)
     if stat.most is not None and value > stat.most and event.by > 0:
-        reached, most = stat.spell(value), stat.spell(stat.most)
+        reached, most = stat.spell(value), stat.spell_value(stat.most)
+        if stat.words:
+            return f"{owner}'s {stat.label} goes no further than {most}."
         return f"{owner}'s {stat.label} would be {reached}; it stops at {most}."
     return None
 
@@ -74,5 +85,7 @@ def standing_out_of_range(
 
 
 def _too_little(owner: Character | Faction, stat: Stat, event: StatChanged) -> str:
+    if stat.words:
+        return f"{owner}'s {stat.label} goes no further than {stat.words[0]}."
     has, takes = stat.spell(owner.amount(stat.key)), stat.spell(-event.by)
     return f"{owner} has {has}{'' if stat.coins else f' {stat.label}'}, and this takes {takes}."

@@ -266,7 +266,9 @@ def find_stat(
     wanted, owners = slug(typed), list(owners)
     if any(wanted in owner.stats for owner in owners):
         return wanted
-    keys = {*rules.stats, *(key for owner in owners for key in owner.stats)}
+    if wanted in rules.known_stats and rules.known_stats[wanted].derived:
+        return wanted
+    keys = {*rules.stats, *(key for it in owners for key in (*it.stats, *rules.usual_stats(it)))}
     if others and not any(key.startswith(wanted) for key in keys):
         keys |= {*rules.known_stats, *(key for it in campaign.roster() for key in it.stats)}
     if others and wanted in rules.known_stats:

@@ -89,8 +89,12 @@ class Coins(NamedTuple):
 
     def spell(self, amount: Amount, signed: bool = False) -> str:
         """Change is given from the coin that is worth 1 down, as nobody counts a purse in
-        platinum. What is less than the smallest coin shows as a fraction of it."""
+        platinum, and skips a coin between two that are ten apart, as electrum is. What is less
+        than the smallest coin shows as a fraction of it."""
         coins = [it for it in self.coins if it.worth <= 1] or list(self.coins)
+        worths = {it.worth for it in coins}
+        tens = [it for it in worths if it * 10 in worths]
+        coins = [it for it in coins if not any(low < it.worth < low * 10 for low in tens)]
         left, parts = Decimal(amount).copy_abs(), []
         for coin in coins:
             count = left / coin.worth if coin is coins[-1] else left // coin.worth

@@ -126,5 +126,10 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def sentence(text: str) -> str:
+    """With a full stop, unless it has an ending of its own."""
+    return text if text.rstrip("\"'”’)").endswith((*".?!…。？！؟",)) else f"{text}."
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,6 +1,6 @@
 """The projections as plain tables, which every export format draws on."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from projections.state.schedules import schedules
 from projections.state.sheets import party_sheet, sheets
 from projections.state.shop import shop
 from projections.state.standings import factions
+from projections.state.stats import stats_of
 from projections.state.threads import each_thread
 from projections.view import View
 
@@ -38,6 +39,10 @@ class Table(NamedTuple):
 def all_tables(view: View) -> Iterator[Table]:
     for table in (characters, holdings, tallies, contributions, standings, hooks, history, changes):
         yield table(view)
+    if view.rules.party_stats:
+        yield party(view)
+    if view.rules.faction_stats:
+        yield groups(view)
     if view.campaign.schedules.all():
         yield scheduled(view)
     if view.campaign.registers["w"].all():
@@ -47,8 +52,21 @@ def all_tables(view: View) -> Iterator[Table]:
 def characters(view: View) -> Table:
     crew = sheets(view)
     stats = [*dict.fromkeys([*view.rules.stats, *(key for sheet in crew for key in sheet.stats)])]
-    rows = ([it.name, it.player, *map(it.stats.get, stats)] for it in crew)
+    rows = ([it.name, it.player, *_figures(view, it.stats, stats)] for it in crew)
     return Table("characters", ["name", "player", *stats], rows)
+
+
+def party(view: View) -> Table:
+    stats = stats_of(view, view.campaign.party)
+    return Table("party", ["stat", "value"], zip(stats, _figures(view, stats, stats), strict=True))
+
+
+def _figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> Iterator[Value]:
+    """A value that has a word is written as that word, which `import roster` reads."""
+    known = view.rules.known_stats
+    for key in keys:
+        word = known[key].word(stats[key]) if key in known and key in stats else ""
+        yield word or stats.get(key)
 
 
 def holdings(view: View) -> Table:
@@ -101,7 +119,8 @@ def groups(view: View) -> Table:
     known = factions(view)
     plain = _listed("factions", ["name", "kind", "owner", "note", "folded", "secret"], known)
     stats = [*dict.fromkeys(key for it in known for key in it.stats)]
-    rows = ([*row, *map(it.stats.get, stats)] for row, it in zip(plain.rows, known, strict=True))
+    pairs = zip(plain.rows, known, strict=True)
+    rows = ([*row, *_figures(view, it.stats, stats)] for row, it in pairs)
     return Table(plain.name, [*plain.columns, *stats], rows)
 
 

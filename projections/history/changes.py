@@ -44,7 +44,15 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
     ordered = sorted(by_subject.values(), key=lambda cells: "pcfwgtqs".index(cells[0].subject[0]))
-    return [shown for cells in ordered for shown in _Subject(view, cells).shown()]
+    rows = [shown for cells in ordered for shown in _Subject(view, cells).shown()]
+    # One entry's choices all go by its number.
+    said = set()
+    for row in (it for it in rows if it.kind == "choice"):
+        if (row.subject, row.phrase) in said:
+            row.phrase = "as does another" if row.phrase == "waits" else "as is another"
+        else:
+            said.add((row.subject, row.phrase))
+    return rows
 
 
 class _Subject:
@@ -149,7 +157,7 @@ class _Subject:
                 label, spelt = f"standing with {self.view.name(key)}", f"{before:,} → {after:,}"
             else:
                 label = key if field == "stats" else f"price in {key}"
-                spelt = " → ".join(map(self.view.rules.stat(key).spell, (before, after)))
+                spelt = " → ".join(map(self.view.rules.stat(key).spell_value, (before, after)))
             return [self.row(change, label, before, after, f"{label} {spelt}")]
         if field == "rules":
             phrase = f"{key} {before or 'unset'} → {after or 'unset'}"
@@ -173,4 +181,6 @@ class _Subject:
         else:
             gain, loss = ("gains", "loses") if field == "holdings" else ("now has", "is rid of")
             phrase = f"{gain if now else loss} {name}"
+            if now and (level := getattr(after, "level", 0)):
+                phrase += f" at level {level:,}"
         return [self.row(change, label, was, now, phrase)]

@@ -47,9 +47,9 @@ def _stat(view: View, key: str, before: Amount, after: Amount) -> str:
     stat = view.rules.stat(key)
     if stat.coins or not (-_LARGE < before < _LARGE and -_LARGE < after < _LARGE):
         return _difference(view, key, after - before)
-    return f"{stat.label} {stat.spell(before)} → {stat.spell(after)}"
+    return f"{stat.label} {stat.spell_value(before)} → {stat.spell_value(after)}"
 
 
 def _difference(view: View, key: str, by: Amount) -> str:
     stat = view.rules.stat(key)
-    return f"{stat.label} {stat.spell(exact(by), signed=True)}"
+    return f"{stat.label} {stat.spell_change(exact(by))}"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ledger.campaign import Change
-from ledger.events import Event, Posting, RollMade
+from ledger.events import Event, HomebrewAdded, Posting, RollMade
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome, write_event
 from ledger.store.index import SESSIONS
@@ -113,6 +113,12 @@ def event_json(view: View, event: Event) -> dict[str, Any]:
     return data
 
 
+def _without_file(event: Event) -> Event:
+    """Nobody at the table wrote a game's own file, and `rules show` prints it."""
+    is_file = isinstance(event, HomebrewAdded)
+    return event.model_copy(update={"definition": {}}) if is_file else event
+
+
 class Teller:
     """Tells the entries after `after`. It reads only the corrections that can bear on those."""
 
@@ -170,6 +176,8 @@ class Teller:
         if not with_events:
             return telling
         telling.events = visibility.events(outcome, entry)
+        if entry.command == "init":
+            telling.events = [_without_file(it) for it in telling.events]
         telling.rolls = [self._roll(it) for it in telling.events if isinstance(it, RollMade)]
         return telling
 

@@ -1,9 +1,12 @@
 """Why a number is what it is: the rows that add up to it."""
 
+import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledger.campaign import Cell, Character, Faction, Holding
 from ledger.campaign.character import record_key
+from ledger.campaign.entity import Bearer
 from ledger.errors import BadInput
 from ledger.events import Event, HoldingGained, HoldingLost, Posting
 from ledger.events.entry import Entry, order
@@ -31,6 +34,17 @@ class Row:
     history: str
 
 
+@dataclass(frozen=True)
+class Input:
+    """A stat that a derived one comes from."""
+
+    who: str
+    stat: str
+    value: Amount
+    # As its sheet has it.
+    text: str
+
+
 @dataclass
 class Why:
     subject: str
@@ -41,8 +55,15 @@ class Why:
     struck: list[Row]
     # As `stat define` takes them, if the number is counted in coins.
     coins: str | None = None
+    # What its values are called, from 0 up.
+    words: tuple[str, ...] = ()
+    # For a derived stat, which has these in place of rows.
+    formula: str | None = None
+    inputs: list[Input] = dataclasses.field(default_factory=list)
 
     def spell(self, amount: Amount, signed: bool = False) -> str:
+        if not signed and amount in range(len(self.words)):
+            return self.words[int(amount)]
         return spell_amount(amount, read_coins(self.coins) if self.coins else None, signed)
 
 
@@ -108,8 +129,14 @@ def explain(view: View, cell: Cell) -> Why:
     if key and attribute == "standings":
         label = f"standing with {view.name(key)}"
     found = Why(view.name(subject), label, _amount(value), [], [])
-    if key and attribute == "stats" and (coins := view.rules.stat(key).coins):
-        found.coins = str(coins)
+    if key and attribute == "stats":
+        stat = view.rules.stat(key)
+        found.coins, found.words = str(stat.coins) if stat.coins else None, stat.words
+        if stat.derived:
+            owner = view.campaign.bearer(subject)
+            found.value = view.rules.value(view.campaign, owner, key)
+            found.formula, found.inputs = view.rules.formula(key), inputs_of(view, owner, key)
+            return found
     numbers = view.history.tagged(subject if attribute == "holdings" else cell_tag(cell))
     if not numbers:
         return found
@@ -121,6 +148,22 @@ def explain(view: View, cell: Cell) -> Why:
         entries.sort(key=lambda entry: order(entry.place))
     for entry in entries:
         _add_rows(found, teller, entry, cell)
+    return found
+
+
+def inputs_of(view: View, owner: Bearer, key: str) -> list[Input]:
+    rules, campaign, found = view.rules, view.campaign, []
+    for path in rules.inputs(key):
+        whose, _, stat = path.rpartition(".")
+        sheets: Sequence[Bearer] = [] if whose else [owner]
+        if whose == "party":
+            sheets = [campaign.party]
+        elif whose == "everyone":
+            crew = campaign.crew()
+            sheets = [it for it in crew if not (it.npc or it.away or view.is_secret(it.secret))]
+        for sheet in sheets:
+            value = rules.value(campaign, sheet, stat)
+            found.append(Input(sheet.name, stat, value, rules.stat(stat).on_sheet(value)))
     return found
 
 

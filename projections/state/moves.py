@@ -61,7 +61,7 @@ def _told(view: View, revision: Revision, entry: Entry, faction: str, clocks: se
 def _step(view: View, event: Event, faction: str, clocks: set[str]) -> str:
     match event:
         case StatChanged(who=who, stat=stat, by=by) if who == faction:
-            return f"{stat} {view.rules.stat(stat).spell(by, signed=True)}"
+            return f"{stat} {view.rules.stat(stat).spell_change(by)}"
         case StandingChanged(who=who, faction=other, by=by) if who == faction:
             return f"standing with {view.name(other)} {by:+,}"
         case ProjectStarted(id=project, owner=owner) if owner == faction:

@@ -8,7 +8,15 @@ from ledger.campaign.players import played_by
 from ledger.rules.game import Line
 from ledger.text.amounts import Amount
 from projections.state.notes import Note, latest_notes
+from projections.state.stats import stat_text, stats_of, unlisted_stats
 from projections.view import View
+
+# Kinds that a heading leaves as they are: what is not counted, or is had one at a time.
+_NO_PLURAL = (
+    *("ammo", "armor", "armour", "cargo", "damage", "equipment", "evidence", "fatigue", "harm"),
+    *("information", "intel", "keep", "knowledge", "lifestyle", "loot", "lore", "research"),
+    *("training", "treasure"),
+)
 
 
 @dataclass(frozen=True)
@@ -66,9 +74,10 @@ def sheets(view: View, player: str | None = None) -> list[Sheet]:
 
 
 def party_sheet(view: View) -> Sheet | None:
-    """What the crew has in common, if there is anything."""
+    """What the crew has in common, if there is anything, or its game gives it stats."""
     party = view.campaign.party
     has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
+    has_any = has_any or (view.rules.party_stats and stats_of(view, party))
     return sheet_of(view, party) if has_any or view.rules.game.party_lines(view.campaign) else None
 
 
@@ -79,11 +88,7 @@ def budget_left(view: View, character: Character) -> int | None:
 
 def sheet_of(view: View, character: Character) -> Sheet:
     rules, left = view.rules, budget_left(view, character)
-    usual = dict.fromkeys(() if character.id == PARTY else rules.stats, 0)
-    known = {key: 0 for key in rules.known_stats if key in character.stats}
-    stats = usual | known | dict(sorted(character.stats.items()))
-    hides = view.visibility.hides_number
-    stats = {key: it for key, it in stats.items() if not hides((character.id, "stats", key))}
+    stats = stats_of(view, character)
     holdings = [Thing(it.name, it.kind, it.quantity, view.say(it.note)) for it in character.held()]
     conditions = [Thing(it.name, it.kind, 1, view.say(it.note)) for it in character.suffered()]
     standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
@@ -106,7 +111,7 @@ def sheet_of(view: View, character: Character) -> Sheet:
         away=character.away,
         actions_left=left if rules.game.budget == "actions" else None,
         days_left=left if rules.game.budget == "days" else None,
-        stats=stats,
+        stats=stats | unlisted_stats(view, character),
         holdings=holdings,
         conditions=conditions,
         standings=standings,
@@ -119,14 +124,14 @@ def _stat_lines(view: View, character: Character, stats: dict[str, Amount]) -> l
     for key, value in stats.items():
         if key.startswith("max-") and key.removeprefix("max-") in stats:
             continue
-        stat = view.rules.stat(key)
-        top = f"/{stat.spell(most)}" if (most := view.rules.game.maximum(character, key)) else ""
-        lines.append(Line(stat.group, stat.on_sheet(value) + top))
+        lines.append(Line(view.rules.stat(key).group, stat_text(view, character, key, value)))
     return lines
 
 
 def _heading(kind: str) -> str:
     words = kind.replace("-", " ").capitalize()
+    if kind.rpartition("-")[2] in _NO_PLURAL:
+        return words
     if words.endswith("y") and words[-2:-1] not in "aeiou":
         return f"{words[:-1]}ies"
     return words if words.endswith("s") else f"{words}s"

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from ledger.campaign import Campaign, Character
+from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec, Ref
+from projections.state.stats import among
 
 # An action's fields, as they are typed. A flag that is set is `YES`.
 Typed = dict[str, str]
@@ -26,6 +28,8 @@ def stand_ins(
         return [YES]
     if spec.choices:
         return list(spec.choices)
+    if spec.ref and (offered := among(rules := Rulebook.of(campaign), kind, spec)):
+        return sorted(offered, key=lambda key: -rules.value(campaign, who, key))
     if spec.ref:
         return list(dict.fromkeys(_names(campaign, who, spec.ref, typed)))
     action = getattr(kind, "action", None)
@@ -59,7 +63,9 @@ def _names(campaign: Campaign, who: Character, ref: Ref, typed: Typed) -> Iterab
     named = typed.get(ref.instead) or typed.get(ref.of) or who.name
     owner = campaign.characters.named(named) or campaign.party
     if ref.kind == "stat":
-        return [*sorted(owner.stats, key=lambda key: -owner.stat(key)), "1"]
+        stats = map(Rulebook.of(campaign).stat, owner.stats)
+        ratings = [it.key for it in stats if not (it.size or it.words)]
+        return [*sorted(ratings, key=lambda key: -owner.stat(key)), "1"]
     return [it.name for it in (owner.held if ref.kind == "holding" else owner.suffered)(ref.only)]
 
 

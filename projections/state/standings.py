@@ -7,6 +7,7 @@ from ledger.campaign.faction import CLOCKS
 from ledger.text.amounts import Amount
 from projections.state.moves import Move, latest_moves
 from projections.state.projects import Tally, tally_of
+from projections.state.stats import stat_text, stats_of
 from projections.view import View
 
 
@@ -27,12 +28,13 @@ class Standings:
     clocks: list[Tally]
     # Oldest first.
     moves: list[Move]
-    # Its numbers in words.
+    # In words: the stats that its game gives every faction, and any others.
+    sheet: list[str]
     numbers: list[str]
 
 
 def factions(view: View) -> list[Standings]:
-    characters = view.campaign.characters.live()
+    characters, usual = view.campaign.characters.live(), view.rules.faction_stats
     return [
         Standings(
             name=faction.name,
@@ -42,19 +44,21 @@ def factions(view: View) -> list[Standings]:
             kind=faction.kind,
             note=view.say(faction.note),
             owner=faction.owner and view.name(faction.owner),
-            stats=dict(sorted(faction.stats.items())),
+            stats={key: stats[key] for key in (*usual, *sorted(stats)) if key in stats},
             folded=faction.finished,
             entry=origin(faction.id),
             secret=view.is_secret(faction.secret),
             relations=dict(sorted((view.name(it), by) for it, by in faction.standings.items())),
             clocks=[tally_of(view, it) for it in clocks],
             moves=latest_moves(view, faction, clocks),
+            sheet=[stat_text(view, faction, key, stats[key]) for key in usual if key in stats],
             numbers=[
-                _number(view, *it, bool(faction.owner)) for it in sorted(faction.stats.items())
+                _number(view, key, stats[key], bool(faction.owner))
+                for key in sorted(stats.keys() - usual.keys())
             ],
         )
         for faction in view.campaign.factions.all()
-        for clocks in [_clocks(view, faction)]
+        for clocks, stats in [(_clocks(view, faction), stats_of(view, faction))]
     ]
 
 
@@ -66,4 +70,5 @@ def _clocks(view: View, faction: Faction) -> list[Project]:
 
 def _number(view: View, key: str, value: Amount, bonus: bool) -> str:
     """`bonus` is for an organization that a character runs, whose numbers add to its rolls."""
-    return f"{key} {view.rules.stat(key).spell(value, signed=bonus)}"
+    stat = view.rules.stat(key)
+    return f"{key} {stat.word(value) or stat.spell(value, signed=bonus)}"

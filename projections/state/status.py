@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from ledger.campaign import Character, Condition
 from ledger.rules.house_rules import date_of
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
 from projections.state.requests import waiting_count
 from projections.state.schedules import Scheduled, schedules
 from projections.state.sheets import budget_left
+from projections.state.stats import stat_text, stats_of
 from projections.state.threads import Hook, threads
 from projections.view import View
 
@@ -21,6 +23,8 @@ class Member:
     conditions: list[str]
     away: bool
     npc: bool
+    # Of the conditions that have one.
+    levels: dict[str, int]
 
 
 @dataclass
@@ -35,6 +39,8 @@ class Status:
     in_period: bool
     period_days: int
     characters: list[Member]
+    # In words, the stats that the game gives the party, and its conditions.
+    party: list[str]
     choices: list[Waiting]
     # How many wait.
     requests: int
@@ -48,22 +54,39 @@ class Status:
         return {name: it for name, it in vars(self).items() if name != "game_title"}
 
 
+def with_level(name: str, level: int | None) -> str:
+    return f"{name} (level {level:,})" if level else name
+
+
+def _passing(view: View, who: Character) -> list[Condition]:
+    return [it for it in who.suffered() if it.kind not in view.rules.game.lasting]
+
+
+def _party(view: View) -> list[str]:
+    party, usual = view.campaign.party, view.rules.party_stats
+    if not usual:
+        return []
+    stats = (stat_text(view, party, *it) for it in stats_of(view, party).items() if it[0] in usual)
+    return [*stats, *(with_level(it.name, it.level) for it in _passing(view, party))]
+
+
 def status(view: View) -> Status:
     campaign, settings, game = view.campaign, view.campaign.settings, view.rules.game
     members = []
     for character in campaign.crew():
         left = budget_left(view, character)
         actions, days = (None, left) if game.budget == "days" else (left, None)
-        conditions = [it.name for it in character.suffered() if it.kind not in game.lasting]
+        conditions = _passing(view, character)
         members.append(
             Member(
                 character.name,
                 character.player or None,
                 actions,
                 days,
-                conditions,
+                [it.name for it in conditions],
                 character.away,
                 character.npc,
+                {it.name: it.level for it in conditions if it.level},
             )
         )
     return Status(
@@ -77,6 +100,7 @@ def status(view: View) -> Status:
         in_period=settings.in_period,
         period_days=settings.period_days,
         characters=members,
+        party=_party(view),
         choices=[waiting(view, choice) for choice in campaign.choices.live()],
         requests=waiting_count(view),
         projects=projects(view, unfinished=True),

@@ -42,7 +42,7 @@ class Vocabulary:
         if command in _OF_WARES and name == "thing":
             return [(it.name, it.costs) for it in shop(self.view)]
         if owner := GOODS.get((command, name)):
-            stats = [(f"{key}=", about) for key, about in self.named("stat", begun, owner)]
+            stats = self._movable(owner)
             return stats if command == "split" else [*self.named("holding", begun, owner), *stats]
         if (command, name) == ("schedule stop", "name"):
             return [(it.name, it.when) for it in self.view.campaign.registers["s"].live()]
@@ -61,7 +61,7 @@ class Vocabulary:
         if spec.name == "settings":
             return self._settings(begun)
         if spec.shape == "pairs":
-            return [(f"{key}=", about) for key, about in self.named("stat", begun)]
+            return self._movable("who")
         if spec.numeric:
             return self.view.rules.game.printed_words.get(spec.name, {}).items()
         return self._answers() if spec.name == "options" else ()
@@ -78,9 +78,9 @@ class Vocabulary:
             return self._projects(begun)
         if kind == "stat":
             bearers = self.bearers(of)
-            own = sorted(key for it in bearers for key in it.stats)
-            only_factions = bearers and all(isinstance(it, Faction) for it in bearers)
-            return bare(own if only_factions else [*self.view.rules.stats, *own])
+            rules, own = self.view.rules, sorted(key for it in bearers for key in it.stats)
+            usual = [key for it in bearers for key in rules.usual_stats(it)]
+            return bare(dict.fromkeys([*(usual if bearers else rules.stats), *own]))
         owners = self._owners(of)
         things: list[Any] = [
             thing
@@ -88,6 +88,10 @@ class Vocabulary:
             for thing in (it.held if kind == "holding" else it.suffered)(only)
         ]
         return [(it.name, it.kind) for it in things]
+
+    def _movable(self, of: str) -> Words:
+        keys = (key for key, _ in self.named("stat", of=of))
+        return bare(f"{key}=" for key in keys if not self.view.rules.stat(key).derived)
 
     def _projects(self, begun: str = "") -> Words:
         """Finished ones pile up, so they are offered only when no other fits."""

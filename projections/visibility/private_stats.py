@@ -1,4 +1,4 @@
-"""Stats that `stat define --visible` keeps from a viewer, and what gives one away.
+"""Stats that their `visible` keeps from a viewer, and what gives one away.
 
 Nothing of this is stored with an entry, so today's definition holds for all of history.
 """
@@ -27,10 +27,29 @@ _DIGIT = re.compile(r"\d")
 
 def private_levels(campaign: Campaign) -> dict[str, str]:
     """By stat, `owner` or `gm`. A maximum goes with its stat, unless it has a rule of its own."""
-    said = {key: StatDefinition(*it).visible for key, it in campaign.settings.defined.items()}
-    levels = {f"max-{key}": it for key, it in said.items()}
-    levels |= {key: it for key, it in said.items() if it}
-    return {key: it for key, it in levels.items() if it and it != "all"}
+    rules = Rulebook.of(campaign)
+    said = {key: it.visible for key, it in rules.known_stats.items() if it.visible != "all"}
+    for key, definition in campaign.settings.defined.items():
+        if visible := StatDefinition(*definition).visible:
+            said[key] = visible
+    levels = {f"max-{key}": it for key, it in said.items()} | said
+    levels = {key: it for key, it in levels.items() if it != "all"}
+    return _with_derived(rules, levels) if levels else levels
+
+
+def _with_derived(rules: Rulebook, levels: dict[str, str]) -> dict[str, str]:
+    """A derived stat is as private as the most private of those that it comes from."""
+    inputs = {key: rules.inputs(key) for key, it in rules.known_stats.items() if it.derived}
+    before = None
+    while levels != before:
+        before = dict(levels)
+        for key, paths in inputs.items():
+            for whose, _, stat in (it.rpartition(".") for it in paths):
+                if (level := levels.get(stat)) and levels.get(key) != "gm":
+                    # Whoever owns a character owns the party too, but not the other characters.
+                    own = not whose or (whose == "party" and key not in rules.faction_stats)
+                    levels[key] = level if own else "gm"
+    return levels
 
 
 class Reading(NamedTuple):
@@ -64,12 +83,7 @@ class PrivateStats:
         stems = {stem for it in self._stats.values() for stem in _stems(it)}
         self._stems = [it for it in stems if not any(it != part and part in it for part in stems)]
         self._in_rolls = {key for key, it in self._stats.items() if _sways_dice(it)}
-        in_file = {name: self._named(text) for name, text in self._rules.sources.items()}
-        self._in_homebrew = {
-            ACTION + action: in_file[name]
-            for name, pack in self._rules.homebrew.items()
-            for action in pack.actions
-        }
+        self._in_homebrew: dict[str, tuple[set[str], list[str]]] = {}
         self._hidden: dict[str, frozenset[str]] = {}
 
     def hidden(self, subject: str) -> frozenset[str]:
@@ -147,17 +161,33 @@ class PrivateStats:
         for roll in rolls:
             used |= self._in_rolls | self._named(f"{roll.pool} {roll.working}")
         if used:
-            owners |= self._owners(used, outcome.subjects().union(words))
+            owners |= self._owners(used, outcome.subjects().union(words, self._reads(command)[1]))
         return Reading(False, owners, bool(rolls)) if owners else HARMLESS
 
     def _used(self, command: str, words: list[str]) -> set[str]:
         """The private stats that an action's fields, or the homebrew that it comes from, name."""
-        return {*self._in_homebrew.get(command, ()), *(self.levels.keys() & words)}
+        return {*self._reads(command)[0], *(self.levels.keys() & words)}
+
+    def _reads(self, command: str) -> tuple[set[str], list[str]]:
+        """The private stats that homebrew names for an action, and the sheets that it may read
+        without being given them."""
+        if not (self._rules.homebrew and command.startswith(ACTION)):
+            return set(), []
+        if command not in self._in_homebrew:
+            from ledger.homebrew.reads import text_reached
+
+            files, action = self._rules.homebrew.values(), command.removeprefix(ACTION)
+            text = "\n".join(text_reached(it, action) for it in files)
+            sheets = [PARTY] if re.search(r"\b(party|gm)\b", text) else []
+            sheets += [it.id for it in self._today.roster()] if "everyone" in text else []
+            self._in_homebrew[command] = self._named(text), sheets
+        return self._in_homebrew[command]
 
     def sways(self, command: str, given: Mapping[str, object], pool: str) -> bool:
         """Whether the chances of an action hang on a hidden stat."""
         used = self._used(command, _words(given)) | self._in_rolls | self._named(pool)
-        return bool(self._owners(used, [*_words(given), *self._everyone(given)]))
+        whom = [*_words(given), *self._everyone(given), *self._reads(command)[1]]
+        return bool(self._owners(used, whom))
 
     def words(self) -> set[str]:
         """A stored entry that is veiled for a private stat has one of these in it."""

@@ -74,6 +74,7 @@ def _faction_lines(faction: Standings) -> list[str]:
     return [
         *paragraph(bold(faction.name)),
         *(paragraph(dim(", ".join(filter(None, about))), 2) if any(about) else []),
+        *(paragraph(" · ".join(faction.sheet), 2) if faction.sheet else []),
         *table(((who, f"{value:+,}") for who, value in ranked), right=[1], indent=2),
         *(paragraph(f"Its standing with {relations}", 2) if relations else []),
         *tally_lines(running, indent=2, brief=True),

@@ -10,6 +10,8 @@ from ledger.errors import BadInput
 from ledger.text.names import counted
 from projections.state.sheets import Sheet
 
+_NOBODY = "No characters yet. Add one with `downtime character add NAME`."
+
 
 @command("sheet", "sheet Mara --at session:3")
 @click.argument("who", type=WORD, required=False)
@@ -27,12 +29,10 @@ def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: 
         return context.answer(lambda: as_json(one), lambda: sheet_lines(one))
     crew = context.service.sheets(player=player, **viewpoint)
     shown = filter(None, [*crew.characters, crew.party])
+    advice = [] if crew.characters else ["", _NOBODY]
     return context.answer(
         lambda: as_json(crew),
-        lambda: (
-            [line for it in shown for line in ["", *sheet_lines(it)]][1:]
-            or ["No characters yet. Add one with `downtime character add NAME`."]
-        ),
+        lambda: [*(line for it in shown for line in ["", *sheet_lines(it)]), *advice][1:],
     )
 
 
@@ -47,7 +47,7 @@ def sheet_lines(found: Sheet) -> list[str]:
     rows = [
         (dim(heading if at == 0 else ""), line)
         for heading, items in found.layout.items()
-        for at, line in enumerate(_fill(items, room))
+        for at, line in enumerate(fill(items, room))
     ]
     rows += [
         (dim("Notes" if at == 0 else ""), f"#{it.entry} {it.text}" + " [secret]" * it.secret)
@@ -57,7 +57,7 @@ def sheet_lines(found: Sheet) -> list[str]:
     return [*paragraph(bold(" · ".join(title))), *body]
 
 
-def _fill(items: list[str], room: int) -> list[str]:
+def fill(items: list[str], room: int) -> list[str]:
     """As many items to a line as fit whole."""
     lines: list[str] = []
     for item in items:

@@ -6,12 +6,13 @@ from commands.cli.context import Context
 from commands.cli.read.lists import tally_lines, thread_lines
 from commands.cli.read.options import reads
 from commands.cli.read.schedules import schedule_lines
+from commands.cli.read.sheets import fill
 from commands.cli.render.narration import choice_lines
-from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted
-from projections.state.status import Member, Status
+from projections.state.status import Member, Status, with_level
 
 T = TypeVar("T")
 
@@ -46,6 +47,9 @@ def _lines(found: Status) -> list[str]:
     if len(crew) > _SHOWN:
         crew = sorted(crew, key=lambda it: (it.npc, -(it.actions_left or it.days_left or 0)))
     lines += ["", *table(map(_member, crew[:_SHOWN]), indent=2), *_rest(crew, "sheet")]
+    if found.party:
+        party = enumerate(fill(found.party, screen_width() - 9))
+        lines += ["", *table((("" if at else "Party", it) for at, it in party), indent=2)]
     # Deadlines lead, so that none is among those left out.
     hooks = sorted(found.threads, key=lambda it: (it.due is None, it.due or 0))
     sections = {
@@ -83,12 +87,13 @@ def _member(member: Member) -> Sequence[str]:
         left = f"{counted(member.actions_left, 'action')} left"
     elif member.days_left is not None:
         left = f"{counted(member.days_left, 'day')} left"
+    conditions = [with_level(it, member.levels.get(it)) for it in member.conditions]
     spent = member.npc or not (member.actions_left or member.days_left)
     return (
         member.name,
         dim(member.player or ""),
         dim(left) if spent else left,
-        ", ".join(["NPC"] * member.npc + ["away"] * member.away + member.conditions),
+        ", ".join(["NPC"] * member.npc + ["away"] * member.away + conditions),
     )
 
 

@@ -28,7 +28,8 @@ def show_why(
 ) -> None:
     """List the entries that add up to a number.
 
-    STAT may also be `actions`, or the name of a thing on the sheet.
+    STAT may also be `actions`, or the name of a thing on the sheet. A derived stat gives its
+    expression, and the stats that it comes from.
     """
     if stock is None:
         found = context.service.why(who, stat, project=project, faction=faction, **viewpoint)
@@ -41,6 +42,13 @@ def show_why(
 
 def _lines(found: Why) -> list[str]:
     lines = paragraph(bold(f"{found.subject}, {found.field}: {found.spell(found.value)}"))
+    if found.formula:
+        inputs = ((it.text, dim(it.who * (it.who != found.subject))) for it in found.inputs)
+        return [
+            *lines,
+            *paragraph(f"Worked out as {found.formula}", 2, 2),
+            *table(inputs, indent=4),
+        ]
     rows = (
         (
             f"#{it.entry}",

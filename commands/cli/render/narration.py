@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from ledger.text.names import sentence
 from ledger.text.quoting import quoted
 from projections.history.changes import Shown
 from projections.history.telling import Telling
@@ -71,9 +72,10 @@ def entry_lines(told: Telling, label: str | None = None, most: int | None = None
 
 
 def choice_lines(choice: Waiting, indent: int = INDENT) -> list[str]:
+    asks = f"{choice.who} has a choice. {sentence(choice.prompt)}"
     line = f"downtime choose {quoted(choice.who)} {choice.example or 'NAME'} --entry {choice.entry}"
     return [
-        *paragraph(Styled(f"{choice.who} has a choice. {choice.prompt}.", fg="cyan"), indent),
+        *paragraph(Styled(asks, fg="cyan"), indent),
         *table(((bold(key), text) for key, text in choice.options.items()), indent=indent + 2),
         *paragraph(dim(f"Choose {choice.ask}. For example:"), indent, 2),
         *paragraph(dim(line), indent + 2, 2),

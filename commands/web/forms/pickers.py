@@ -13,6 +13,7 @@ from ledger.errors import DowntimeError
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, FieldSpec
 from ledger.text.names import fold
+from projections.state.stats import among
 from projections.state.vocabulary import GOODS, Vocabulary
 from projections.view import View
 
@@ -74,6 +75,8 @@ class Pickers:
             return [Option(label, text) for label, text in words]
         whose = ref.of if ref else GOODS.get((command, spec.name), "who")
         owner, stats = self.bearer(whose), bool(ref and ref.kind == "stat")
+        if stats and (offered := among(self.view.rules, self.kind, spec)):
+            words = [(it, "") for it in offered]
         found = [
             self._stat(it, owner)
             if stats or it.endswith("=")
@@ -88,7 +91,10 @@ class Pickers:
     def _stat(self, word: str, owner: Character | Faction | None) -> Option:
         key = word.rstrip("=")
         stat = self.view.rules.stat(key)
-        now = stat.spell(owner.stats[key]) if owner and key in owner.stats else ""
+        view, now = self.view, ""
+        is_seen = owner and not view.visibility.hides_number((owner.id, "stats", key))
+        if owner and is_seen and (key in owner.stats or stat.derived):
+            now = stat.spell_value(view.rules.value(view.campaign, owner, key))
         return Option(word, stat.label, now)
 
     def _characters(self, spec: FieldSpec) -> list[Option]:

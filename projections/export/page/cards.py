@@ -5,14 +5,17 @@ from typing import NamedTuple, TypeVar
 
 from ledger.campaign import PARTY, Character, Entity, Project
 from ledger.campaign.character import record_key
+from ledger.campaign.entity import Bearer
 from ledger.campaign.register import Register
 from ledger.text.amounts import Amount
-from ledger.text.names import fold
+from ledger.text.names import fold, listing
 from projections.export.page.drawing import signed
 from projections.export.page.numbers import Number, Numbers
+from projections.history.why import inputs_of
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.standings import Standings, factions
+from projections.state.stats import stat_text, stats_of
 from projections.view import View
 
 E = TypeVar("E", bound=Entity)
@@ -66,15 +69,14 @@ def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
     sheet, unit = sheet_of(view, who), view.rules.game.budget
 
     def number(field: str, key: str | None, label: str, value: Amount, **query: str) -> Number:
-        coins = view.rules.stat(key).coins if key and field == "stats" else None
         cell = (who.id, field, key)
-        return numbers.add(cell, f"{who.name}, {label}", value, coins, who=who.name, **query)
+        return numbers.add(cell, f"{who.name}, {label}", value, who=who.name, **query)
 
     # A game lays its sheet out as text, so each number is known by how its item starts.
     starts: list[tuple[str, Number]] = []
-    for key, value in sheet.stats.items():
+    for key, value in stats_of(view, who).items():
         stat = view.rules.stat(key)
-        starts.append((stat.on_sheet(value), number("stats", key, stat.label, value, stat=key)))
+        starts.append((stat.on_sheet(value), _stat(view, who, key, stat.label, value, numbers)))
     for field, things in (("conditions", sheet.conditions), ("holdings", sheet.holdings)):
         for it in things:
             key = record_key(it.name, it.kind)
@@ -93,6 +95,24 @@ def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
             for heading, items in sheet.layout.items()
         },
     )
+
+
+def _stat(
+    view: View, owner: Bearer, key: str, label: str, value: Amount, numbers: Numbers
+) -> Number:
+    stat, cell, working = view.rules.stat(key), (owner.id, "stats", key), ""
+    if stat.derived:
+        inputs = listing(
+            f"{it.who}’s " * (it.who != owner.name) + it.text for it in inputs_of(view, owner, key)
+        )
+        working = (
+            f"Worked out as {view.rules.formula(key)}" + f", from {inputs}" * bool(inputs) + "."
+        )
+    number = numbers.add(
+        cell, f"{owner.name}, {label}", value, stat.coins, who=owner.name, stat=key
+    )
+    numbers[cell] = number._replace(words=stat.words, working=working)
+    return numbers[cell]
 
 
 def _claim(starts: list[tuple[str, Number]], text: str, numbers: Numbers) -> Item:
@@ -138,11 +158,13 @@ def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
                 numbers.add(cell, label, value, who=who, faction=found.name),
             )
         for key, amount in found.stats.items():
-            cell, label = (faction.id, "stats", key), f"{found.name}, {key}"
-            coins = view.rules.stat(key).coins
-            shown = coins.spell(amount) if coins else signed(amount)
-            number = numbers.add(cell, label, amount, coins, who=found.name, stat=key)
-            card.stats.append(Item(f"{key} {shown}", number))
+            stat = view.rules.stat(key)
+            text = (
+                f"{key} {stat.spell_value(amount) if stat.coins or stat.words else signed(amount)}"
+            )
+            if key in view.rules.faction_stats:
+                text = stat_text(view, faction, key, amount)
+            card.stats.append(Item(text, _stat(view, faction, key, key, amount, numbers)))
         for other, value in faction.standings.items():
             words = f"standing with {view.name(other)}"
             cell, label = (faction.id, "standings", other), f"{found.name}, {words}"

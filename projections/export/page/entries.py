@@ -95,8 +95,8 @@ class Entries:
         moved: list[object] = []
         if number is not None and (by := change_in(change)) is not None:
             moved = [number.place, as_number(by), as_number(change.after)]
-            if coins := number.coins:
-                moved += [number.step(by), coins.spell(change.after)]
+            if number.coins or number.words:
+                moved += [number.step(by), number.spell(change.after)]
         # The terminal's progress bar is left to the clocks.
         phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase
         return [change.subject, phrase, *moved]

@@ -16,6 +16,9 @@ class Number(NamedTuple):
     query: dict[str, str]
     # How many came before it. The exported log names it by this, which is short.
     place: int
+    # What its values are called, and for a derived stat how it is worked out.
+    words: tuple[str, ...] = ()
+    working: str = ""
 
     @property
     def fragment(self) -> str:
@@ -25,12 +28,17 @@ class Number(NamedTuple):
     def step(self, by: Amount) -> str:
         return spell_amount(by, self.coins, signed=True).replace("-", "−")
 
+    def spell(self, value: Amount) -> str:
+        has_word = value in range(len(self.words))
+        return self.words[int(value)] if has_word else spell_amount(value, self.coins)
+
     def as_json(self) -> list[object]:
         return [
             self.label,
             as_number(self.value),
-            spell_amount(self.value, self.coins),
+            self.spell(self.value),
             self.fragment,
+            *filter(None, [self.working]),
         ]
 
 

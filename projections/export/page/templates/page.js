@@ -2,7 +2,7 @@
 const SCREENFUL = 50, CROWD = 6;
 const byId = (id) => document.getElementById(id);
 const rightToLeft = new RegExp(given.rightToLeft);
-// Each is its label, value, value in words and address.
+// Each is its label, value, value in words and address, and for a derived stat its working.
 const numbers = JSON.parse(byId("numbers").textContent);
 
 // `applied` is the order in which entries moved the numbers. A late entry makes the two differ.
@@ -111,9 +111,9 @@ function showEntry(number) {
 function showNumber(address) {
   explained = numbers.findIndex((it) => it[3] === address);
   if (explained < 0) return list([], "The link may be from another copy of the page. Pick the number again.", "No such number");
-  const [label, , value] = numbers[explained], entries = applied.filter((it) => moveIn(it) || onceIn(it));
+  const [label, , value, , working] = numbers[explained], entries = applied.filter((it) => moveIn(it) || onceIn(it));
   const count = entries.filter(moveIn).length, struck = entries.length - count;
-  const said = count ? `From ${counted(count)}, newest first.` : "No entry that stands has moved it.";
+  const said = count ? `From ${counted(count)}, newest first.` : working ?? "No entry that stands has moved it.";
   const rest = struck ? ` ${counted(struck)} no longer ${struck === 1 ? "counts" : "count"}.` : "";
   list(entries, said + rest, `${label}: ${value}`, explained);
 }
