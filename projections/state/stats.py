@@ -50,7 +50,7 @@ def among(rules: Rulebook, kind: type[Decision], spec: FieldSpec) -> list[str]:
     action = getattr(kind, "action", None)
     option = action.options.get(spec.label) if action else None
     keys: list[str] = []
-    for name in map(slug, getattr(option, "among", ())):
+    for name in map(slug, option.among if option else ()):
         group = [it for it in rules.known_stats.values() if slug(it.group) == name]
         keys += [it.key for it in group if not it.derived] or [it.key for it in group] or [name]
     return list(dict.fromkeys(keys))
