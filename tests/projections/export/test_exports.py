@@ -98,8 +98,9 @@ def test_in_every_demo_each_number_on_the_page_is_the_sum_of_its_entries(gm, gam
     page = Page(folder / "players.html")
     assert page.numbers
     moves = [it for entry in page.entries for it in entry.get("changes", ()) if it[2:]]
-    for at, (label, value) in enumerate(page.numbers):
-        assert sum(it[3] for it in moves if it[2] == at) == value, label
+    for at, (label, value, _, _, *working) in enumerate(page.numbers):
+        total = sum(it[3] for it in moves if it[2] == at)
+        assert total == pytest.approx(0 if working else value), label
     assert workbook_rows(folder / "workbook.xlsx")["Characters"]
 
 

@@ -129,7 +129,7 @@ def test_receipts_give_words_and_levels(crew):
         "adjust Ash edge=0",
         "character add Cy edge=1",
         "transfer Ash Bo edge=1",
-        "split Ash edge=2",
+        "split Ash all edge=2",
     ],
 )
 def test_a_derived_stat_cannot_be_moved(crew, line):
@@ -166,7 +166,7 @@ def test_an_option_offers_the_stats_that_it_is_among(crew):
 
 
 def test_exports_have_words_and_derived_stats_and_import_again(crew):
-    crew("export csv out")
+    crew("export out/")
     ash = rows("out/characters.csv")[0]
     assert (ash["edge"], ash["mood"]) == ("4", "cross")
     assert {"stat": "hold", "value": "strong"} in rows("out/party.csv")
@@ -178,7 +178,7 @@ def test_exports_have_words_and_derived_stats_and_import_again(crew):
 
 
 def test_the_exported_page_explains_a_derived_stat(crew):
-    crew("export html page.html")
+    crew("export page.html")
     page = Path("page.html").read_text(encoding="utf-8")
     assert "Worked out as floor" not in page
     assert "Worked out as climb + sneak + backing, from Climb 2, Sneak 1 and Party" in page
