@@ -11,7 +11,7 @@ from ledger.text.names import counted
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import budget_left
-from projections.state.stand_ins import Typed, line, placeholder
+from projections.state.stand_ins import Typed, is_figure, line, placeholder
 from projections.state.trials import Trial, Trials
 from projections.view import View
 
@@ -180,7 +180,7 @@ def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Tri
 def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Blank | None:
     """A field that only one value fits is written out."""
     spec = specs(trials.kind)[key]
-    free = spec.numeric or typed[key] == placeholder(spec)
+    free = is_figure(trials.kind, spec) or typed[key] == placeholder(spec)
     if not (free or others) or spec.shape == "pairs":
         return None
     values = [] if free else [typed[key], *(it.typed[key] for it in others)]

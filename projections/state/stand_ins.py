@@ -9,7 +9,7 @@ from ledger.campaign import Campaign, Character
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec, Ref
-from projections.state.stats import among
+from projections.state.stats import among, option_of
 
 # An action's fields, as they are typed. A flag that is set is `YES`.
 Typed = dict[str, str]
@@ -18,6 +18,12 @@ YES = "yes"
 
 def placeholder(spec: FieldSpec) -> str:
     return "N" if spec.numeric and not spec.positional else spec.label.upper()
+
+
+def is_figure(kind: type[Decision], spec: FieldSpec) -> bool:
+    """Whether it takes a number, be that whole or an amount."""
+    option = option_of(kind, spec)
+    return spec.numeric or bool(option and option.type == "amount")
 
 
 def stand_ins(
@@ -33,9 +39,9 @@ def stand_ins(
     if spec.ref:
         return list(dict.fromkeys(_names(campaign, who, spec.ref, typed)))
     action = getattr(kind, "action", None)
-    option = action.options.get(spec.label) if action else None
+    option = option_of(kind, spec)
     example = _in_example(kind, spec)
-    if spec.numeric:
+    if is_figure(kind, spec):
         ends = [option.least, option.most] if option else []
         found = [1, *example, 0, *ends]
     elif action and action.requires:

@@ -1,6 +1,7 @@
 """The stats of one sheet: those that are stored, those that show at 0, and derived ones."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
@@ -10,6 +11,9 @@ from ledger.rules.fields import FieldSpec
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
 from projections.view import View
+
+if TYPE_CHECKING:
+    from ledger.actions.model import Option
 
 
 def stats_of(view: View, owner: Bearer) -> dict[str, Amount]:
@@ -44,11 +48,16 @@ def stat_text(view: View, owner: Bearer, key: str, value: Amount) -> str:
     return stat.on_sheet(value) + (f"/{stat.spell(most)}" if most else "")
 
 
+def option_of(kind: type[Decision], spec: FieldSpec) -> "Option | None":
+    """How a field was declared, if its action is data."""
+    action = getattr(kind, "action", None)
+    return action.options.get(spec.label) if action else None
+
+
 def among(rules: Rulebook, kind: type[Decision], spec: FieldSpec) -> list[str]:
     """The stats that an action's option offers, if it says. A group stands for its stored stats,
     or for its derived ones if it has no other."""
-    action = getattr(kind, "action", None)
-    option = action.options.get(spec.label) if action else None
+    option = option_of(kind, spec)
     keys: list[str] = []
     for name in map(slug, option.among if option else ()):
         group = [it for it in rules.known_stats.values() if slug(it.group) == name]

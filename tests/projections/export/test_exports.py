@@ -160,7 +160,7 @@ def test_any_letters_survive(gm):
     book, page = workbook_rows("out.xlsx"), Page("out.html")
     assert csv_rows("out/characters.csv")[0]["name"] == book["Characters"][0]["name"] == name
     assert csv_rows("out/history.csv")[1]["why"] == book["Log"][1]["why"] == why
-    assert f"<h1>{name}</h1>" in page.html
+    assert f"<h1><bdi>{name}</bdi></h1>" in page.html
     assert page.entries[1]["why"] == why
 
 
