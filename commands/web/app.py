@@ -30,8 +30,7 @@ def make_app(site: Site) -> FastAPI:
     async def running(_: FastAPI) -> AsyncIterator[None]:
         tasks = [asyncio.create_task(it) for it in (pulse.run(), advance_daily(site))]
         yield
-        for task in tasks:
-            task.cancel()
+        site.stopping.set()
         await asyncio.wait(tasks)
         site.close()
 

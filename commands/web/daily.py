@@ -1,6 +1,5 @@
 """Keeping the calendar up with the real one, where the house rule asks for that."""
 
-import asyncio
 import logging
 
 from starlette.concurrency import run_in_threadpool
@@ -15,11 +14,10 @@ _CHECK_SECONDS = 60
 async def advance_daily(site: Site) -> None:
     """A day that has been reached writes nothing, so several servers may do this."""
     said = ""
-    while True:
+    async for _ in site.every(_CHECK_SECONDS):
         try:
             async with site.ledger() as ledger:
                 await run_in_threadpool(Service(ledger, Actor("the calendar")).advance_to_today)
         except DowntimeError as error:
             if said != (said := error.message):
                 logging.getLogger("downtime").warning("The calendar stands still: %s", said)
-        await asyncio.sleep(_CHECK_SECONDS)

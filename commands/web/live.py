@@ -33,7 +33,7 @@ class Pulse:
         self.beat = asyncio.Event()
 
     async def run(self) -> None:
-        while True:
+        async for _ in self.site.every(_POLL_SECONDS):
             if self.streams.total():
                 with suppress(DowntimeError):
                     # Behind a crowd of visits, open pages would hear nothing for as long.
@@ -41,7 +41,6 @@ class Pulse:
                         await run_in_threadpool(self._look, Service(ledger, _SERVER))
                 beat, self.beat = self.beat, asyncio.Event()
                 beat.set()
-            await asyncio.sleep(_POLL_SECONDS)
 
     def _look(self, service: Service) -> None:
         self.mark, self.members = service.change_mark(), repr(service.members())

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -30,6 +30,7 @@ class Site:
         # One workbook is made at a time, and a member waits for one at most.
         self.workbook_turn = asyncio.Lock()
         self.awaiting_workbooks: set[str] = set()
+        self.stopping = asyncio.Event()
         self._idle: list[Ledger] = []
         self._turns = asyncio.Semaphore(LEDGERS)
 
@@ -57,6 +58,13 @@ class Site:
                 raise
             finally:
                 self._idle.append(ledger) if sound else ledger.close()
+
+    async def every(self, seconds: float) -> AsyncIterator[None]:
+        """Until the server stops. Such work is not cancelled, as a thread may be in a ledger."""
+        while not self.stopping.is_set():
+            yield
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.stopping.wait(), seconds)
 
     def close(self) -> None:
         while self._idle:
