@@ -44,6 +44,7 @@ FUNCTIONS = {
     "progress": (1, 1),
     "remaining": (1, 1),
     "in-coins": (1, 1),
+    "others": (1, 1),
     "can-raise": (0, 0),
 }
 
@@ -155,6 +156,9 @@ class Names(Evaluator):
         first = arguments[0] if arguments else ZERO
         if function == "in-coins":
             return self.library.coins.spell(amount(first)) if self.library.coins else text(first)
+        if function == "others":
+            sheets = first if isinstance(first, tuple) else (first,)
+            return tuple(it for it in sheets if isinstance(it, Entity) and it.id != self.subject.id)
         if function in ("progress", "remaining"):
             return self._attribute(self.find(first, "p") or ZERO, function)
         if FUNCTIONS[function][0] == FUNCTIONS[function][1]:
