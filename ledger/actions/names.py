@@ -81,14 +81,15 @@ def found_by_name(campaign: Campaign, letter: str, name: str) -> Entity | None:
     """An unfinished project (p) or a faction (f). A clock that was named after its owner is
     still found once they have another name."""
     entity: Entity | None = campaign.registers[letter].named(name)
-    if entity or letter != "p":
+    if letter != "p" or (entity and not STARTED_AS.memo(entity)):
         return entity
     for project in campaign.projects.live():
         if (start := STARTED_AS.of(project)) and (owner := campaign.entity(project.owner or "")):
-            now = start.name.replace(start.owner, owner.known_as)
-            if fold(now) == fold(name):
+            before, _, after = start.name.rpartition(start.owner)
+            if fold(before + owner.known_as + after) == fold(name):
                 return project
-    return None
+    # Unless the clock itself was renamed to this, it is that of whoever had the name before.
+    return entity if entity and STARTED_AS.of(entity, Start("", "")).name != entity.name else None
 
 
 def is_plain(slot: str) -> bool:
