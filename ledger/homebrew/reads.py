@@ -29,7 +29,7 @@ def inputs(file: Loaded, key: str, stats: Collection[str]) -> list[str]:
 def text_reached(file: Loaded, action: str) -> str:
     """All that the file says of an action, with every value, effect, table and stat that this
     names. It errs towards too much, as it decides what is kept from players."""
-    texts, seen = [*_texts(file.written(action))], set()
+    texts, seen = [*_texts(file.written(action))], set[str]()
     for text in texts:
         for name in {slug(it) for it in _NAME.findall(text)} - seen:
             seen.add(name)

@@ -77,7 +77,8 @@ def party_sheet(view: View) -> Sheet | None:
     """What the crew has in common, if there is anything, or its game gives it stats."""
     party = view.campaign.party
     has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
-    has_any = has_any or (view.rules.party_stats and stats_of(view, party))
+    if view.rules.party_stats and stats_of(view, party):
+        return sheet_of(view, party)
     return sheet_of(view, party) if has_any or view.rules.game.party_lines(view.campaign) else None
 
 

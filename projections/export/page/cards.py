@@ -70,7 +70,7 @@ def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
 
     def number(field: str, key: str | None, label: str, value: Amount, **query: str) -> Number:
         cell = (who.id, field, key)
-        return numbers.add(cell, f"{who.name}, {label}", value, who=who.name, **query)
+        return numbers.add(cell, f"{who.name}, {label}", value, None, who=who.name, **query)
 
     # A game lays its sheet out as text, so each number is known by how its item starts.
     starts: list[tuple[str, Number]] = []
