@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
 
 from ledger.rules.fields import read_number
 from ledger.store.files import FORMULA_STARTS
-from ledger.text.amounts import Amount, read_amount
+from ledger.text.amounts import PLACES, Amount, read_amount
 from ledger.text.names import fold
 
 # Stands in for a formula whose result was not saved with the workbook.
@@ -13,9 +14,12 @@ NO_VALUE = "#FORMULA!"
 
 _FAULT = re.compile(r"#(N/A|NAME\?|(DIV/0|ERROR|FORMULA|NULL|NUM|REF|SPILL|VALUE)!)|Err:\d{3}")
 _NOTHING = {"", "-", "--", "–", "—", "n/a"}
-_YES, _NO = {"yes", "y", "true", "1", "x", "✓", "✔"}, {"no", "n", "false", "0"}
+_YES, _NO = {"yes", "y", "true", "1", *"x✓✔☑✅☒"}, {"no", "n", "false", "0", *"☐✗✘❌"}
+FLAGS = dict.fromkeys(_YES, "yes") | dict.fromkeys(_NO, "no")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
 
+# More digits than any amount has, and fewer than a Decimal can round.
+_WIDEST = 20
 _NUMERIC = re.compile(r"[+\-−–]?(d\d+|\d[\d.,'’\s]*(d|e[+-]?\d+)?|[.,]\d+)", re.IGNORECASE)
 _EXPONENT = re.compile(r"([+-]?\d+)(?:[.,](\d+))?e\+?(\d{1,3})", re.IGNORECASE)
 _SPACED = re.compile(r"\d{1,3}(['’\s]\d{3})+([.,]\d+)?")
@@ -30,7 +34,17 @@ _TELLTALE = {
 }
 
 
+class Number(str):
+    """A workbook's number cell with decimals. Its point is never a mark of thousands."""
+
+
+class Box(str):
+    """A workbook's tick box: yes or no."""
+
+
 def clean(cell: str) -> str:
+    if isinstance(cell, Number | Box):
+        return cell
     return (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
 
 
@@ -73,7 +87,13 @@ def says_no(text: str) -> bool:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The one that a file's numbers show it to use, if they agree."""
-    seen = {mark for it in cells for mark, sign in _TELLTALE.items() if sign.fullmatch(it)}
+    seen = {
+        mark
+        for it in cells
+        if not isinstance(it, Number)
+        for mark, sign in _TELLTALE.items()
+        if sign.fullmatch(it)
+    }
     return seen.pop() if len(seen) == 1 else None
 
 
@@ -107,12 +127,27 @@ def read_figure(text: str, decimal: str | None, semicolons: bool, decimals: bool
         readings = {mark: readings[mark]}
     whole, fraction = next(iter(readings.values())).groups("")
     if fraction.strip("0") and decimals:
-        return read_amount(f"{sign}{re.sub('[.,]', '', whole)}.{fraction}")
+        return read_amount(_rounded(f"{sign}{re.sub('[.,]', '', whole)}.{fraction}"))
     if fraction.strip("0"):
         how = "; if its mark separates thousands, say so with --decimal" * ambiguous
         other = {".": " comma", ",": " point"}[next(iter(readings))] * ambiguous
         raise ValueError(f'"{text[:40]}" is not a whole number{how}{other}')
     return read_number(sign + re.sub("[.,]", "", whole))
+
+
+def read_number_cell(text: Number, decimals: bool) -> Amount:
+    return read_amount(_rounded(text)) if decimals else read_number(text)
+
+
+def is_rounded(text: str) -> bool:
+    """Whether it has more decimals than an amount keeps, as the result of a division does."""
+    return bool(re.search(rf"[.,]\d{{{PLACES}}}0*[1-9]", text))
+
+
+def _rounded(digits: str) -> str:
+    if len(digits.partition(".")[0]) > _WIDEST:
+        return digits
+    return f"{Decimal(digits).quantize(Decimal(10) ** -PLACES, ROUND_HALF_UP):f}"
 
 
 def _read_exponent(found: re.Match[str]) -> int:

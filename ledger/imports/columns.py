@@ -24,6 +24,8 @@ class Layout:
     # The column that says what a row is, and folded values of it that are never a totals row.
     subject: str
     names: Collection[str]
+    # Whether each row is a character. Such a table may lie on its side, or end in a summary.
+    of_characters: bool = False
 
 
 class Column(NamedTuple):
@@ -58,6 +60,10 @@ class Columns:
         filled = len(row) - row.count("")
         return filled <= limits.FILE_COLUMNS and self.layout.subject in self._keys(_headings(row))
 
+    def subject_at(self, header: list[str]) -> int:
+        keys = self._keys([it[: limits.TEXT_LENGTH] for it in header])
+        return keys.index(self.layout.subject) if self.layout.subject in keys else 0
+
     def find_header(self, rows: Sequence[list[str]], file: str) -> int:
         scores = [self._score(it) for it in rows]
         if scores and max(scores)[0]:
@@ -74,7 +80,8 @@ class Columns:
         raise BadInput(
             f"{file} has no column `{wanted}`. Its header seems to be: "
             f"{listing(it[:40] for it in max([it for it in filled if it][:10], key=len))}.",
-            f'Say which holds the {wanted} with --map "HEADING={wanted}", or add a header.',
+            f'Say which holds the {wanted} with --map "HEADING={wanted}", or add a header.'
+            + " If each character has a column, add --across." * self.layout.of_characters,
             "missing-column",
             file=file,
             column=wanted,

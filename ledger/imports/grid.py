@@ -1,39 +1,29 @@
 """Finding the table in a file as people save it: its sheet, its header and its rows."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger import limits
-from ledger.errors import BadInput, legible
-from ledger.imports import cells, delimited
+from ledger.errors import legible
+from ledger.imports import cells
+from ledger.imports.asides import TOTALS, Asides
 from ledger.imports.columns import Column, Columns, Layout
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.dialect import Dialect as Dialect
+from ledger.imports.figures import undress
+from ledger.imports.filters import row_filter
+from ledger.imports.problems import Problem, Spot, TurnedSpot
+from ledger.imports.sheets import DEPTH, Sheet, open_sheets, too_long
+from ledger.imports.tiers import join_tiers
 from ledger.rules.game import Stat
-from ledger.store.files import decode, read_bytes
-from ledger.text.amounts import Amount
-from ledger.text.names import fold, listing, match, slug
+from ledger.text.amounts import PLACES, Amount, exact
+from ledger.text.names import listing, slug
 
-# How many rows down the header may be.
-_DEPTH = 100
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_TOTALS = re.compile(r"((grand|party|crew|sub)-?)?(totals?|sums?|summe|gesamt|averages?)")
 _SPLIT_NUMBER = re.compile(r"[+-]?\d{1,3},\d{3}(\.\d+)?")
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """What the user says about a file, where it cannot speak for itself."""
-
-    sheet: str | None = None
-    # Each is HEADING=COLUMN.
-    renames: Sequence[str] = ()
-    ignored: Sequence[str] = ()
-    decimal: str | None = None
 
 
 class Row(NamedTuple):
@@ -54,19 +44,40 @@ class Grid:
     # What was left out or taken for something, for the preview to say.
     remarks: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # Its sheet in a workbook, and the rows above its header.
+    sheet: str | None = None
+    above: list[list[str]] = field(default_factory=list)
+    across: bool = False
+    # The last row that was left out as totals.
+    totals_at: int | None = None
+    _rounded: bool = False
 
     def spot(self, row: Row, key: str | None) -> Spot:
         return row.spot.at(self.columns[key].heading if key in self.columns else key)
 
     def whole(self, text: str) -> int:
-        return cells.read_whole(cells.checked(text), self.decimal, self.semicolons)
+        return int(self.figure(undress(cells.checked(text))[0], decimals=False))
 
     def amount(self, text: str, stat: Stat) -> Amount:
-        if (stat.coins or stat.words) and not cells.is_numeric(cells.checked(text)):
+        if slug(cells.checked(text)) in stat.words:
             return stat.read(text)
-        amount = cells.read_figure(
-            cells.checked(text), self.decimal, self.semicolons, not stat.whole
-        )
+        number, unit = undress(text, "" if stat.coins else stat.key)
+        if stat.coins and not cells.is_numeric(text) and (not unit or unit.isalpha()):
+            coin = text.rpartition(number)[2].strip(" .").casefold()
+            if worth := dict(stat.coins.coins).get(coin):
+                return stat.read(f"{Decimal(exact(self.figure(number) * worth)):f}")
+            number = undress(text, stat.key)[0]
+            if not cells.is_numeric(number):
+                return stat.read(text)
+        return self.figure(number, not stat.whole)
+
+    def figure(self, text: str, decimals: bool = True) -> Amount:
+        if decimals and not self._rounded and cells.is_rounded(text):
+            self._rounded = True
+            self.remarks.append(f"Numbers such as {text[:40]} are rounded to {PLACES} decimals.")
+        if isinstance(text, cells.Number):
+            return cells.read_number_cell(text, decimals)
+        amount = cells.read_figure(text, self.decimal, self.semicolons, decimals)
         if amount % 1 and cells.may_be_thousands(text) and not self.mark_is_given:
             raise ValueError(
                 f'"{text}" could be thousands or a decimal; '
@@ -79,100 +90,46 @@ class Grid:
 
 
 def read_grid(path: Path, layout: Layout, reading: Dialect) -> Grid:
-    name, data, columns = legible(str(path)), read_bytes(path), Columns(layout, reading.renames)
-    separator, sheet = "", None
-    if data.startswith(_OLD_OFFICE):
-        raise BadInput(
-            f"{name} is in the old xls format, or has a password.",
-            "Save it as xlsx or CSV, without one.",
-            "bad-file",
-            file=name,
-        )
-    if data.startswith(_ZIP):
-        cells_read, sheet = _read_sheet(data, name, columns, reading.sheet)
-        _check_size(cells_read, name)
-    else:
-        text = decode(data, name)
-        separator = delimited.find_separator(text, _DEPTH, columns.is_header)
-        # It is measured before any of it is kept.
-        _check_size(delimited.read_rows(text, separator, name), name)
-        cells_read = list(delimited.read_rows(text, separator, name))
-    # A workbook of one sheet is often a CSV file that has been edited, apostrophes and all.
-    tidy = cells.clean if sheet else lambda it: cells.unguard(cells.clean(it))
-    for row in cells_read:
-        row[:] = [it and tidy(it) for it in row]
-    top = columns.find_header(cells_read[:_DEPTH], name)
-    header, body = cells_read[top], list(enumerate(cells_read[top + 1 :], top + 2))
-    if sum(any(row) for _, row in body) > limits.FILE_ROWS:
-        raise _too_long(name)
+    return read_grids(path, layout, reading, several=False)[0]
+
+
+def read_grids(path: Path, layout: Layout, reading: Dialect, several: bool = True) -> list[Grid]:
+    """A table for each sheet that has a fitting header."""
+    name, columns = legible(str(path)), Columns(layout, reading.renames)
+    return [
+        _table(it, name, columns, reading) for it in open_sheets(path, columns, reading, several)
+    ]
+
+
+def _table(sheet: Sheet, name: str, columns: Columns, reading: Dialect) -> Grid:
+    rows, remarks = sheet.rows, sheet.remarks
+    if reading.across and not any(map(columns.is_header, rows[:DEPTH])):
+        _head_the_corner(rows, columns.layout.subject)
+    top = columns.find_header(rows[:DEPTH], name)
+    header = rows[top]
+    if tiers := join_tiers(rows, top, columns.subject_at(header)):
+        header, top = tiers
+        remarks.append(f"The header is in two rows, read as: {', '.join(filter(None, header))}.")
+    body = [(number, row) for number, row in enumerate(rows[top + 1 :], top + 2) if any(row)]
+    if len(body) > limits.FILE_ROWS:
+        raise too_long(name)
     decimal = reading.decimal or cells.decimal_mark(it for _, row in body for it in row if it)
     found = columns.read(header, reading.ignored, name)
-    grid = Grid(name, found, decimal, separator == ";", bool(reading.decimal))
-    if sheet:
-        grid.remarks.append(f'Read from the sheet "{sheet}".')
-    _fill(grid, layout, header, body, separator)
-    if not grid.rows and not grid.problems:
-        grid.remarks.append("There are no rows under the header.")
+    grid = Grid(name, found, decimal, sheet.separator == ";", bool(reading.decimal))
+    grid.sheet, grid.above, grid.remarks = sheet.name, rows[:top], remarks
+    grid.across = reading.across
+    if not body:
+        remarks.append("There are no rows under the header.")
+    _fill(grid, columns.layout, header, body, sheet.separator, reading.where)
     return grid
 
 
-def _check_size(rows: Iterable[list[str]], name: str) -> None:
-    size = 0
-    for number, row in enumerate(rows, 1):
-        if number > limits.FILE_ROWS + _DEPTH:
-            raise _too_long(name)
-        if (filled := len(row) - row.count("")) > limits.FILE_COLUMNS:
-            raise BadInput(
-                f"{name}, row {number}: it fills {filled:,} columns, "
-                f"and the limit is {limits.FILE_COLUMNS:,}.",
-                "Delete the columns that are not needed.",
-                "too-large",
-                file=name,
-                row=number,
-                limit=limits.FILE_COLUMNS,
-            )
-        if (size := size + len(row)) > limits.FILE_CELLS:
-            raise BadInput(
-                f"{name} is over the limit of {limits.FILE_CELLS:,} cells.",
-                "Delete the empty rows and columns, or split it into parts.",
-                "too-large",
-                file=name,
-                limit=limits.FILE_CELLS,
-            )
-
-
-def _too_long(name: str) -> BadInput:
-    return BadInput(
-        f"{name} is over the limit of {limits.FILE_ROWS:,} rows.", "Split it into parts."
-    )
-
-
-def _read_sheet(
-    data: bytes, name: str, columns: Columns, wanted: str | None
-) -> tuple[list[list[str]], str | None]:
-    """The rows, and the sheet's name if there was a choice."""
-    from ledger.imports.workbooks import Workbook
-
-    book = Workbook(data, name)
-    if wanted:
-        sheets = [match(wanted, ((it, it) for it in book.sheets), f"sheet in {name} called")]
-    else:
-        sheets = [it for it in book.visible if slug(it) in columns.layout.sheets] or book.visible
-    grids = book.read(sheets)
-    filled = [it for it in sheets if any(map(any, grids[it]))]
-    fitting = [it for it in filled if any(map(columns.is_header, grids[it][:_DEPTH]))]
-    if len(fitting) > 1:
-        raise BadInput(
-            f"More than one sheet of {name} could be meant: {listing(fitting)}.",
-            "Say which with --sheet NAME.",
-            "ambiguous",
-            field="sheet",
-            names=list(fitting),
-        )
-    if not filled:
-        return [], None
-    sheet = (fitting or filled)[0]
-    return grids[sheet], sheet if len(book.sheets) > 1 else None
+def _head_the_corner(rows: list[list[str]], subject: str) -> None:
+    """Where names run along the top, the cell before the first is often left empty."""
+    side, first, *_ = [*(it for it in rows[:DEPTH] if any(it)), [], []]
+    at = next((at for at, it in enumerate(first) if it), None)
+    if at is not None and not side[at]:
+        side[at] = subject
 
 
 def _fill(
@@ -181,36 +138,44 @@ def _fill(
     header: list[str],
     body: list[tuple[int, list[str]]],
     separator: str,
+    where: Sequence[str],
 ) -> None:
-    skipped: dict[str, list[int]] = {}
+    skipped: dict[str, list[str]] = {}
     unheaded: set[int] = set()
-    filled = [(number, row) for number, row in body if any(row)]
     keys = {it.at: key for key, it in grid.columns.items()}
-    headings = [fold(it) for it in header if it]
     headed = {at for at, it in enumerate(header) if slug(it)}
-    for number, row in filled:
-        spot = Spot(grid.file, number)
+    matches = row_filter(where, header, grid.columns, grid.file)
+    asides = Asides(layout, header, len(grid.columns), grid.figure)
+    place = TurnedSpot if grid.across else Spot
+    for left, (number, row) in zip(range(len(body), 0, -1), body, strict=True):
+        spot = place(grid.file, number)
         values = {
             keys[at]: it for at, it in enumerate(row) if at in keys and not cells.is_blank(it)
         }
-        earlier = grid.rows if number == filled[-1][0] else []
-        if reason := _why_no_row(grid, layout, headings, row, values, earlier):
-            skipped.setdefault(reason, []).append(number)
+        line = cells.column_letters(number) if grid.across else str(number)
+        if reason := asides.why_no_row(row, values, left):
+            if reason == TOTALS:
+                grid.totals_at = number
+            label = values.get(layout.subject) if reason == TOTALS else None
+            skipped.setdefault(reason, []).append(f'{line} ("{label[:40]}")' if label else line)
         elif separator and _overflows(row, len(header), separator):
             message = f"It has {len(row)} cells, and the header has {len(header)}."
             hint = f'Put quotes round a cell that holds a "{separator}".'
             spot = spot.at(cells.column_letters(len(header) + 1))
             grid.problems.append(Problem(spot, message, hint))
+        elif not matches(row):
+            skipped.setdefault(f"not {listing(where)}", []).append(line)
         else:
             unheaded.update(at for at, it in enumerate(row) if it and at not in headed)
             if values:
                 grid.rows.append(Row(spot, values))
-    for reason, numbers in skipped.items():
-        rows = "row" if len(numbers) == 1 else "rows"
-        grid.remarks.append(f"Left out as {reason}: {rows} {listing(numbers)}.")
+    for reason, lines in skipped.items():
+        noun = ("column" if grid.across else "row") + "s" * (len(lines) > 1)
+        grid.remarks.append(f"Left out as {reason}: {noun} {listing(lines)}.")
     if unheaded:
-        letters = listing(cells.column_letters(at + 1) for at in sorted(unheaded))
-        grid.remarks.append(f"Left out for want of a heading: column {letters}.")
+        noun, spell = ("row", str) if grid.across else ("column", cells.column_letters)
+        letters = listing(spell(at + 1) for at in sorted(unheaded))
+        grid.remarks.append(f"Left out for want of a heading: {noun} {letters}.")
 
 
 def _overflows(row: list[str], width: int, separator: str) -> bool:
@@ -219,38 +184,3 @@ def _overflows(row: list[str], width: int, separator: str) -> bool:
         return False
     pairs = map(separator.join, pairwise(row))
     return any(row[width:]) or any(map(_SPLIT_NUMBER.fullmatch, pairs))
-
-
-def _why_no_row(
-    grid: Grid,
-    layout: Layout,
-    headings: list[str],
-    row: list[str],
-    values: Mapping[str, str],
-    earlier: list[Row],
-) -> str:
-    texts = [it for it in row if it]
-    if 1 < len(texts) == len(headings) and all(map(str.__eq__, map(fold, texts), headings)):
-        return "the header again"
-    label = values.get(layout.subject, "")
-    if fold(label) in layout.names:
-        return ""
-    if not any(map(slug, texts)):
-        return "decoration"
-    commented = row[0].startswith(("#", "//")) and not any(map(cells.is_numeric, texts))
-    footnote = len(texts) == 1 < len(grid.columns) and ": " in texts[0]
-    if footnote or (commented and (len(texts) == 1 or row[0].startswith(("# ", "//")))):
-        return "a comment"
-    words = [it for it in values.values() if not cells.is_numeric(it) and it[0] != "="]
-    if len(words) < 2 and _TOTALS.fullmatch(slug(label or texts[0])):
-        return "totals"
-    could_total = "total" in slug(label).split("-") or (not label and len(words) < 2)
-    return "totals" if could_total and _adds_up(grid, values, earlier) else ""
-
-
-def _adds_up(grid: Grid, values: Mapping[str, str], earlier: Collection[Row]) -> bool:
-    keys = [key for key, it in values.items() if cells.is_numeric(it)]
-    with suppress(ValueError):
-        sums = (sum(grid.whole(it.cells.get(key, "0")) for it in earlier) for key in keys)
-        return len(earlier) > 1 and bool(keys) and [*sums] == [grid.whole(values[k]) for k in keys]
-    return False

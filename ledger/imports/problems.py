@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.imports.cells import column_letters
 from ledger.text.names import counted
 
 
@@ -20,6 +21,14 @@ class Spot(NamedTuple):
         if self.row is None:
             return f"{self.file}, {self.column}" if self.column else self.file
         return f"row {self.row}, column {self.column}" if self.column else f"row {self.row}"
+
+
+class TurnedSpot(Spot):
+    """In a table that is read across, `row` counts columns, and `column` is a row's heading."""
+
+    def __str__(self) -> str:
+        place = f"column {column_letters(self.row or 1)}"
+        return f"{place}, row {self.column}" if self.column else place
 
 
 class Problem(NamedTuple):

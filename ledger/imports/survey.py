@@ -17,6 +17,16 @@ from ledger.imports.cells import NO_VALUE, column_number
 # By row and column, from 1: cells that the reader would pass off as empty.
 Faults = dict[tuple[int, int], str]
 
+
+class Merge(NamedTuple):
+    """The first and last row and column of a merged cell, from 1."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
 _REFERENCE = re.compile(r"([A-Za-z]{1,7})(\d+)")
 _CHUNK = 2**16
 _DEEPEST = 200
@@ -81,6 +91,7 @@ class Survey:
 
     def __init__(self, file: str) -> None:
         self.faults: dict[str, Faults] = {}
+        self.merges: dict[str, list[Merge]] = {}
         self._file, self._sheet = file, ""
         self._height = self._width = self._cells = self._characters = 0
 
@@ -95,6 +106,9 @@ class Survey:
             if attributes is not None:
                 if tag == "row":
                     row, column, count = int(attributes.get("r", row + 1)), 0, 0
+                elif tag == "mergeCell" and ":" in attributes.get("ref", ""):
+                    first, last = attributes["ref"].split(":")
+                    self.merges[sheet].append(Merge(*_place(first), *_place(last)))
                 elif tag == "c":
                     cell, held, start, column, count = attributes, {}, offset, column + 1, count + 1
                     if "r" in cell:
@@ -132,6 +146,10 @@ class Survey:
                 continue
             elif is_cell:
                 cell, texts, length = attributes, [], 0
+                down, along = (_repeats(cell, it, "spanned") for it in ("rows", "columns"))
+                if down * along > 1:
+                    merge = Merge(row, column + 1, row + down - 1, column + along)
+                    self.merges[self._sheet].append(merge)
             elif tag == "table-row":
                 rows = _repeats(attributes, "rows")
                 row, column = row + rows, 0
@@ -154,6 +172,7 @@ class Survey:
     def _begin(self, sheet: str) -> None:
         self._cells += self._height * self._width
         self._sheet, self._height, self._width, self.faults[sheet] = sheet, 0, 0, {}
+        self.merges[sheet] = []
 
     def _fill(self, row: int, column: int, characters: int) -> None:
         height = self._height = max(self._height, row)
@@ -192,5 +211,5 @@ def _is_no_date(value: str) -> bool:
     return False
 
 
-def _repeats(attributes: dict[str, str], what: str) -> int:
-    return max(int(attribute(attributes, f"number-{what}-repeated") or 1), 1)
+def _repeats(attributes: dict[str, str], what: str, how: str = "repeated") -> int:
+    return max(int(attribute(attributes, f"number-{what}-{how}") or 1), 1)

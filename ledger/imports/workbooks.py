@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 from xml.parsers.expat import ExpatError
 
@@ -14,6 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.imports.cells import Box, Number, column_letters
 from ledger.imports.survey import Survey, attribute, text_lengths, walk
 
 _ODS_CONTENT = "content.xml"
@@ -27,6 +29,9 @@ _STYLE = re.compile(rb"""<[^>]*?\s(s\s*=\s*["'][^"'<>]*["'])""")
 class Workbook:
     def __init__(self, data: bytes, name: str) -> None:
         self.name, self._survey = name, Survey(name)
+        # For each sheet that has been read, the merged cells whose value was repeated.
+        self.spread: dict[str, list[str]] = {}
+        self._room = limits.FILE_BYTES
         with self._guarded():
             self._parts = _unpack(data, name)
             if _ODS_CONTENT in self._parts:
@@ -37,11 +42,42 @@ class Workbook:
         self.sheets = [it.name for it in sheets]
         self.visible = [it.name for it in sheets if it.visible == SheetVisibleEnum.Visible]
 
-    def read(self, sheets: list[str]) -> dict[str, list[list[str]]]:
+    def read(self, sheets: list[str], across: bool = False) -> dict[str, list[list[str]]]:
+        """A merged cell is repeated down the rows that it covers, or `across` its columns."""
         with self._guarded():
             if _ODS_CONTENT not in self._parts:
                 self._survey_xlsx(sheets)
-            return {sheet: self._rows(sheet) for sheet in sheets}
+            return {sheet: self._unmerge(sheet, self._rows(sheet), across) for sheet in sheets}
+
+    def _unmerge(self, sheet: str, rows: list[list[str]], across: bool) -> list[list[str]]:
+        self.spread[sheet] = []
+        if not (merges := self._survey.merges.get(sheet)):
+            return rows
+        width = max(map(len, rows), default=0)
+        for row in rows:
+            row += [""] * (width - len(row))
+        # A line with nothing of its own only makes the one before it taller, and is no repeat.
+        filled = [any(it) for it in (zip(*rows, strict=True) if across else rows)]
+        for top, left, bottom, right in merges:
+            if top > len(rows) or left > width or not (value := rows[top - 1][left - 1]):
+                continue
+            lines = range(left, min(right, width)) if across else range(top, min(bottom, len(rows)))
+            self._room -= len(lines) * len(value)
+            if self._room < 0:
+                raise BadInput(
+                    f'{self.name}: the merged cells of "{sheet}" repeat more text than the limit '
+                    f"of {limits.FILE_BYTES >> 20} MB.",
+                    "Unmerge them.",
+                    "too-large",
+                    file=self.name,
+                )
+            covered = [(top - 1, at) if across else (at, left - 1) for at in lines if filled[at]]
+            for down, along in covered:
+                rows[down][along] = value
+            if covered:
+                span = f"{column_letters(left)}{top}:{column_letters(right)}{bottom}"
+                self.spread[sheet].append(span)
+        return rows
 
     def _rows(self, sheet: str) -> list[list[str]]:
         rows: list[list[Any]] = self._book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
@@ -131,7 +167,8 @@ def _repack(parts: dict[str, bytes]) -> io.BytesIO:
 def _text(value: object) -> str:
     if isinstance(value, float):
         # A spreadsheet shows 15 digits; what lies beyond is the noise of its arithmetic.
-        return f"{value:.0f}" if value.is_integer() else f"{value:.15g}"
+        shown = f"{value:.0f}" if value.is_integer() else f"{Decimal(f'{value:.15g}'):f}"
+        return Number(shown) if "." in shown else shown
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return Box("yes" if value else "no")
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)

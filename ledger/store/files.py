@@ -1,5 +1,6 @@
 """Reading the files that users hand in, and writing files whole or not at all."""
 
+import codecs
 import errno
 import os
 import stat
@@ -46,6 +47,18 @@ def read_stream(stream: BinaryIO, name: str, limit: int = limits.FILE_BYTES) -> 
 
 
 def decode(data: bytes, name: str) -> str:
+    return decode_as(data, name, None, "Save it as UTF-8 text.")[0]
+
+
+def decode_as(data: bytes, name: str, encoding: str | None, hint: str) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
+        except LookupError:
+            raise BadInput(f'There is no encoding "{encoding}".', hint) from None
+        except ValueError:
+            raise BadInput(f"{name} is not text in {encoding}.", hint) from None
     from charset_normalizer import from_bytes
 
     # The threshold is off: a short file of names and numbers can look like noise.
@@ -53,8 +66,8 @@ def decode(data: bytes, name: str) -> str:
     # Nearly any bytes pass for cp1252, and the library's own ranking then garbles "Zoë −2".
     match = min(matches, key=lambda it: it.encoding == "cp1252", default=None)
     if match is None:
-        raise BadInput(f"{name} is not a text file.", "Save it as UTF-8 text.")
-    return str(match)
+        raise BadInput(f"{name} is not a text file in Unicode or Windows-1252.", hint)
+    return str(match), match.encoding
 
 
 @contextmanager

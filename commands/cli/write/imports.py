@@ -61,6 +61,12 @@ def _table_options() -> list[click.Parameter]:
             type=click.Choice(list(_MARKS), case_sensitive=False),
             help="The file's decimal mark, if 1.200 could be read two ways.",
         ),
+        click.Option(
+            ["--encoding"], metavar="NAME", help="The file's code page, such as windows-1250."
+        ),
+        click.Option(
+            ["--where"], metavar="HEADING=VALUE", multiple=True, help="Take only rows that match."
+        ),
     ]
 
 
@@ -68,7 +74,16 @@ def _reading(params: dict[str, Any]) -> "Dialect":
     from ledger.imports.grid import Dialect
 
     decimal = _MARKS.get(params["decimal"])
-    return Dialect(params["sheet"], params["renames"], params["ignore"], decimal)
+    return Dialect(
+        params["sheet"],
+        params["renames"],
+        params["ignore"],
+        decimal,
+        params["encoding"],
+        params["where"],
+        params.get("across", False),
+        params.get("things", ()),
+    )
 
 
 @_importer("roster", "crew.xlsx")
