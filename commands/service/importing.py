@@ -64,7 +64,21 @@ class PilotFiles:
         return CompCon(ledger, self.paths, voided=self.voided)
 
 
-Source = RosterFile | ActionsFile | PilotFiles
+@dataclass(frozen=True)
+class LogFile:
+    path: Path
+    reading: Dialect | None = None
+    # Whose log it is, or the only character to take from it.
+    who: str | None = None
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.log import Log
+
+        return Log(ledger, self.path, self.reading or Dialect(), self.who, self.voided)
+
+
+Source = LogFile | RosterFile | ActionsFile | PilotFiles
 
 
 @dataclass

@@ -13,6 +13,8 @@ class Spot(NamedTuple):
     # As a spreadsheet numbers it. A file that is no table has none.
     row: int | None = None
     column: str | None = None
+    # Where several sheets of a workbook are read.
+    sheet: str | None = None
 
     def at(self, column: str | None) -> "Spot":
         return self._replace(column=column)
@@ -20,7 +22,8 @@ class Spot(NamedTuple):
     def __str__(self) -> str:
         if self.row is None:
             return f"{self.file}, {self.column}" if self.column else self.file
-        return f"row {self.row}, column {self.column}" if self.column else f"row {self.row}"
+        row = f"{self.sheet}, row {self.row}" if self.sheet else f"row {self.row}"
+        return f"{row}, column {self.column}" if self.column else row
 
 
 class TurnedSpot(Spot):
@@ -48,7 +51,7 @@ class Problem(NamedTuple):
 
 class BadRows(DowntimeError):
     def __init__(self, problems: Iterable[Problem], preface: str = "") -> None:
-        self.problems = sorted(problems, key=lambda it: it.spot.row or 0)
+        self.problems = sorted(problems, key=lambda it: (it.spot.sheet or "", it.spot.row or 0))
         lines, hints = [], set()
         for spot, message, hint, _ in self.problems:
             lines.append(f"{spot}: {message} {'' if hint in hints else hint}".rstrip())
@@ -56,7 +59,7 @@ class BadRows(DowntimeError):
         first = self.problems[0].spot
         found = counted(len(self.problems), "problem")
         if first.row:
-            rows = {it.spot.row for it in self.problems}
+            rows = {it.spot.at(None) for it in self.problems}
             found = f"{counted(len(rows), 'bad row')} in {first.file}"
         super().__init__(
             "\n".join(filter(None, [f"Nothing was imported: {found}.", preface, *lines])),

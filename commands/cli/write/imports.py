@@ -132,6 +132,23 @@ def actions(
     _carry_out(context, source, Writing(context, params), as_requests)
 
 
+@_importer("log", "logbook.xlsx")
+@with_params(_table_options())
+@click.option("--who", type=WORD, help="Whose log it is, or the only character to take from it.")
+@click.option("--things", metavar="HEADING", multiple=True, help="A column of things gained.")
+def log(context: Context, /, file: str, who: str | None, voided: bool, **params: Any) -> None:
+    """Bring in a log of gains and spends, with an entry for each row.
+
+    It has a sheet for each character, or a column of characters. Columns such as Gold + and Gold -
+    are one stat, and a row's date and words are its reason. Importing the grown log again adds
+    only the new rows.
+    """
+    from commands.service.importing import LogFile
+
+    source = LogFile(Path(file), _reading(params), who, voided)
+    _carry_out(context, source, Writing(context, params))
+
+
 @_importer("compcon", "kestrel.json magpie.json")
 @click.argument("files", type=WORD, nargs=-1, required=True, metavar="FILE...", callback=each_file)
 def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params: Any) -> None:
