@@ -36,6 +36,8 @@ class Result(Consequence):
     let: dict[Key, RolledFormula] = {}
 
     def spell(self) -> str:
+        if self.least is None and self.most is None and not self.critical:
+            return "any other total"
         return "two top faces" if self.critical else spell_span(self.least, self.most)
 
 

@@ -94,6 +94,7 @@ class Scene(Names):
         # The homebrew that a trigger stems from, which may be secret.
         self.source: MaybeSecret | None = None
         self._told_of_the_limit = False
+        self._stops: set[str] = set()
         self._roles: dict[tuple[str, str], int] = {}
         self._pending: dict[str, Expression] = {}
         self._specs = {it.label: it for it in specs(type(decision)).values()} if decision else {}
@@ -114,6 +115,14 @@ class Scene(Names):
         if self.work.spent and not self._told_of_the_limit:
             self._told_of_the_limit = True
             self.play.note("The homebrew stops here, at the limit of work for one entry.")
+
+    def note_stop(self, sheet: Bearer, text: str) -> None:
+        """A trigger is part of an entry about something else, and may come up every day."""
+        if self.decision:
+            self.play.note(text)
+        elif (text := f"{sheet}: {text}") not in self._stops:
+            self._stops.add(text)
+            self.play.note(text)
 
     def next_day(self) -> None:
         self.work.next_day()

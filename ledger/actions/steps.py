@@ -98,7 +98,7 @@ class Stat(Step):
             reached = max(min(least, now), min(wanted, max(most, now)))
             with scene.play.aside(who):
                 if reached != wanted:
-                    scene.play.note(f"{spec.label} stops at {spec.spell(reached)}.")
+                    scene.note_stop(who, f"{spec.label} stops at {spec.spell(reached)}.")
                 effects.change_stat(scene.play, who, key, reached - now, scene.reason)
                 if track := scene.book.tracks.get(key):
                     track.roll_over(scene, who, key)

@@ -59,6 +59,6 @@ class Contest(Check):
         from icepool import Die, d
 
         def beaten_by(score: int) -> Any:
-            return sum(((d(it) < score).map(int) for it in self.against), Die([0]))
+            return sum((d(it).map(lambda face: int(face < score)) for it in self.against), Die([0]))
 
         return self.score.totals().map(self._capped).map(beaten_by)
