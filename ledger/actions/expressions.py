@@ -77,6 +77,7 @@ class Scope:
     bands: Collection[str] = ()
     rolls: bool = False
     in_choice: bool = False
+    in_effect: bool = False
 
     def stats_and(self, *names: str) -> Collection[str]:
         """Without copying the stats, of which a file may declare thousands and use as many."""
@@ -149,7 +150,7 @@ def _check_node(node: Node, scope: Scope, after_roll: bool, counts: bool) -> Non
     elif node.kind == "name" and as_coins(node.word, scope.coins) is None:
         first, *rest = node.word.removeprefix("was." * scope.rolls).split(".")
         options = scope.numeric() if counts and not rest else scope.options
-        rolled = ROLLED if scope.rolls and (after_roll or not counts) else ()
+        rolled = ROLLED if scope.rolls and (after_roll or scope.in_effect or not counts) else ()
         names = scope.names_and(*options, *rolled, *(ANSWER if scope.in_choice else ()))
         known(first, names, "stat or numeric option" if counts else "name", _DECLARE)
         for name in rest:

@@ -18,6 +18,7 @@ from ledger.actions.expressions import (
     Part,
     ReadBy,
     RolledAmount,
+    Scope,
     Sheet,
     StatName,
     Wording,
@@ -45,7 +46,12 @@ def _read_effect(value: object, info: ValidationInfo) -> object:
         return value
     keys = list(value) if isinstance(value, dict) else []
     if verb := next((key for key in keys if key in VERBS), None):
-        return VERBS[verb].model_validate(value, context=info.context)
+        scope = info.context or Scope()
+        outer, scope.in_effect = scope.in_effect, True
+        try:
+            return VERBS[verb].model_validate(value, context=info.context)
+        finally:
+            scope.in_effect = outer
     if near := [(key, verb) for key in keys for verb in nearest(key, VERBS)]:
         raise ValueError('there is no effect "{}"; did you mean {}?'.format(*near[0]))
     raise ValueError(f"an effect is written in braces, and has one of {', '.join(VERBS)}")

@@ -39,6 +39,6 @@ def _merged(base: object, own: object, key: str = "") -> object:
         return [*base, *own]
     if not (isinstance(base, dict) and isinstance(own, dict)):
         return own
-    # Bands may be ranked by their order, so there the template leads.
-    order = {**base, **own} if key == "bands" else {**own, **base}
+    # Bands are ranked and options are typed in their order, so there the template leads.
+    order = {**base, **own} if key in ("bands", "options") else {**own, **base}
     return {it: _merged(base.get(it), own[it], it) if it in own else base[it] for it in order}

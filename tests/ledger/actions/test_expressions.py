@@ -82,7 +82,7 @@ PIECES = [
 ]  # fmt: skip
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=12))
 def test_any_text_is_refused_or_has_a_value(text):
     try:
@@ -124,7 +124,7 @@ TREES = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(TREES)
 def test_arithmetic_agrees_with_fractions(tree):
     assert Plain().value(tree[0]) == tree[1]

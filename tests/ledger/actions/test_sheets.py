@@ -117,8 +117,8 @@ OWN_BOUNDS = """
 [stats]
 hp = { least = 0, most = "max-hp" }
 max-hp = {}
-gold = { least = "-credit" }
-credit = {}
+gold = { least = "reserve" }
+reserve = {}
 level = {}
 xp = { size = "level + 7", full = [{ stat = "level", by = 1 }] }
 [actions.heal]
@@ -129,10 +129,10 @@ effects = [{ stat = "hp", by = 10 }]
 
 
 def test_bounds_may_differ_by_sheet(gm, game):
-    game(OWN_BOUNDS, "hp=3 max-hp=8 credit=5", "max-hp=30 gold=3")
+    game(OWN_BOUNDS, "hp=3 max-hp=8 gold=6 reserve=2", "max-hp=30 gold=3")
     gm.play("do heal Ada\ndo heal Bo")
-    assert (gm.stat("Ada", "hp"), gm.stat("Bo", "hp"), gm.stat("Ada", "gold")) == (8, 10, -3)
-    assert "Ada cannot pay 3: Gold stops at -5" in gm.fails("do heal Ada", 1)
+    assert (gm.stat("Ada", "hp"), gm.stat("Bo", "hp"), gm.stat("Ada", "gold")) == (8, 10, 3)
+    assert "Ada cannot pay 3: Gold stops at 2" in gm.fails("do heal Ada", 1)
     assert "Hp stops at 30" in gm("adjust Bo hp=+25").text
     assert gm.stat("Bo", "hp") == 30
 

@@ -71,7 +71,7 @@ def test_actions_are_imported(gm, game):
     game(MARKET, "level=5")
     rows = "Character,Action,Times,Sum,Friend\nAda,earn,2,,\nAda,tip,,1gp 5sp,Bo\n"
     Path("rows.csv").write_text(rows)
-    gm("import actions rows.csv")
+    gm("import actions rows.csv --yes")
     assert (gold(gm), gold(gm, "Bo")) == ("2", "1.5")
 
 
@@ -109,6 +109,7 @@ def test_a_clock_of_no_size_is_not_started(gm, game):
         ('cost.gold = "2 * levle"', 'cost.gold: in "2 * levle", at character 5: there is no'),
         ('let.x = "1 + wage(1)"', 'let.x: in "1 + wage(1)", at character 5: wage takes 2'),
         ('effects = [{ budget = "(1" }]', 'effects[1].budget: in "(1", at its end'),
+        ('options.by = { type = "number" }', "options.by: the name is taken"),
         ('options.s = { type = "stat", default = "levle" }', "options.s: there is no stat"),
     ],
 )

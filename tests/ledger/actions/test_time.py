@@ -80,7 +80,7 @@ def test_work_spans_periods_and_a_rename(gm, game):
 
 def test_under_a_bank_days_count_as_they_pass_and_not_as_they_are_spent(gm, game):
     game(DAYS)
-    gm.play("close\nadjust Ada gold=+14\nrules set bank=30\nadvance 4")
+    gm.play("close\nadjust Ada gold=+14\nrules set bank=30\nadvance --days 4")
     assert gm.stat("Ada", "gold") == 12
     gm("do study Ada")
     assert gm.stat("Ada", "gold") == 12
@@ -89,7 +89,8 @@ def test_under_a_bank_days_count_as_they_pass_and_not_as_they_are_spent(gm, game
 def test_a_secret_characters_triggers_are_secret(gm, game):
     game(DAYS)
     gm.play("character add Zzspy --secret\nclose\nopen\nclose")
-    assert gm.sheet("Zzspy")["stats"] == {"gold": 0, "marks": 21}
+    # One who joins an open period has it open for them too.
+    assert gm.sheet("Zzspy")["stats"] == {"gold": 0, "marks": 22}
     for line in ("log", "show 7", "show 9", "recap"):
         assert "Zzspy" not in gm(f"{line} --public").text
 
