@@ -44,13 +44,13 @@ ROLLS = {
     "repaircrew": "earn Ada --total 16",
     "nkog": "carouse Ada --result great",
     "metronis": "research Ada Vault --total 9",
-    "blades": "vice Ada --dice 4",
+    "blades": "reduce-heat Ada --rating 1 --dice 4",
     "5e": "research Ada Vault --days 1 --dc 15 --dice 13",
 }
 # The most that `do` may take, in floors. A game that is a file has that to read as well.
 MOST = {"blades": 1.6, "5e": 1.6}
 LENGTHS = {"metronis": ["--cycles", 1], "5e": ["--days", 100]}
-STATS = {"blades": ["stress=9"], "5e": ["gold=100000"]}
+STATS = {"5e": ["gold=100000"]}
 ACTION = """
 [actions.errand-{0}]
 help = "Run errand {0}."
