@@ -10,10 +10,12 @@ from commands.service.receipts import tell
 from commands.service.reports import Report
 from commands.service.results import as_json
 from commands.service.scripts import HangsOnARoll
+from commands.service.workbook_edits import WorkbookFile
 from ledger.campaign.change import merge
 from ledger.errors import BadInput
 from ledger.events import ChoiceOffered
 from ledger.imports.batch import Placement, Step, Unrolled
+from ledger.imports.clashes import Clash, Prefer
 from ledger.imports.grid import Dialect
 from ledger.imports.problems import Spot
 from ledger.imports.running import Import, Importer, Result
@@ -78,7 +80,7 @@ class LogFile:
         return Log(ledger, self.path, self.reading or Dialect(), self.who, self.voided)
 
 
-Source = LogFile | RosterFile | ActionsFile | PilotFiles
+Source = LogFile | RosterFile | ActionsFile | PilotFiles | WorkbookFile
 
 
 @dataclass
@@ -102,6 +104,8 @@ class ImportReport(Report):
     voided: list[tuple[Spot, int]]
     notes: list[str]
     warnings: list[str]
+    # The cells that have changed on both sides. Nothing can be written until one is preferred.
+    clashes: list[Clash]
     choices_waiting: int
     # The rows that hang on a roll.
     uncertain: set[Spot]
@@ -114,7 +118,7 @@ class ImportReport(Report):
 
     @property
     def pending(self) -> bool:
-        return bool(self.count) and not self.written
+        return bool(self.count) and not self.written and not self.clashes
 
     def rows(self, only: set[Spot] | None = None) -> Iterator[Row]:
         for step in self._result.batch.steps:
@@ -127,14 +131,18 @@ class ImportReport(Report):
         return {
             "entry": self.entries[-1] if self.entries else None,
             "entries": self.entries,
-            "status": "active" if self.entries else "preview" if rows else "unchanged",
+            "status": "active"
+            if self.entries
+            else "preview"
+            if rows or self.clashes
+            else "unchanged",
             "repeat": False,
             "events": [
                 event_json(view, it) for row in rows if row.certain for it in row.told.events
             ],
             "changes": as_json(describe(view, self._result.changes)),
             "restated": sorted({it for step in steps for it in step.receipt.restated}),
-            "conflicts": [],
+            "conflicts": [it.as_json() for it in self.clashes],
             "rows": [
                 {
                     **row.spot._asdict(),
@@ -160,6 +168,7 @@ class Importing(Proposal[ImportReport]):
 
     importer: Importer
     before: int | None = None
+    prefer: Prefer | None = field(default=None, kw_only=True)
 
     @classmethod
     def of(cls, ledger: Ledger, source: Source, before: int | None) -> Self:
@@ -179,7 +188,7 @@ class Importing(Proposal[ImportReport]):
 
     def _job(self, ledger: Ledger, terms: Terms) -> Import:
         late = None if self.before is None else Placement(self.before, terms.keep, terms.drop)
-        return Import(ledger, self.importer, terms.stamp, late)
+        return Import(ledger, self.importer, terms.stamp, late, prefer=self.prefer)
 
 
 def _report(ledger: Ledger, result: Result) -> ImportReport:
@@ -197,6 +206,7 @@ def _report(ledger: Ledger, result: Result) -> ImportReport:
         voided=batch.voided,
         notes=batch.remarks,
         warnings=[*batch.warnings, *(it[0].upper() + it[1:] for it in own)],
+        clashes=batch.clashes,
         choices_waiting=sum(isinstance(it, ChoiceOffered) for it in events),
         uncertain={step.spot for step in batch.steps if not step.certain},
         players_see=_players_see(ledger, result),

@@ -48,6 +48,10 @@ class Source(Record):
     # A digest of what the file said, which does not depend on where or how it said it.
     mark: str
     period: int = 0
+    # What the file had in each cell, where the entry's own fields do not tell.
+    said: dict[str, str] = {}
+    # Which export the file began as, if it is this campaign's own workbook.
+    export: str = ""
 
 
 class Origin(Record):

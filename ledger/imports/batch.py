@@ -11,6 +11,8 @@ from ledger.campaign import Campaign
 from ledger.corrections.plan import Insert
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Source, Stamp
+from ledger.imports.bases import said_in
+from ledger.imports.clashes import Clash, Prefer
 from ledger.imports.problems import Problem, Spot
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
@@ -34,6 +36,8 @@ class Earlier(NamedTuple):
     voided: bool
     # Whether it is a request that the import made, so that `entry` is that request's number.
     is_request: bool = False
+    # What its file had in each cell.
+    said: Mapping[str, str] = {}
 
 
 @dataclass
@@ -64,6 +68,8 @@ class Batch:
         self.problems: list[Problem] = []
         self.remarks: list[str] = []
         self.warnings: list[str] = []
+        self.clashes: list[Clash] = []
+        self.prefer: Prefer | None = None
         # The rows that need no entry: those already in, and those that the GM has voided.
         self.known: list[Spot] = []
         self.voided: list[tuple[Spot, int]] = []
@@ -87,7 +93,7 @@ class Batch:
         revision = history.revision(numbers[0] if numbers else history.head)
         for entry in history.some(numbers):
             if entry.source and (status := revision.status(entry.number)) != "undone":
-                yield Earlier(entry.number, entry.source, status == "voided")
+                yield Earlier(entry.number, entry.source, status == "voided", said=said_in(entry))
 
     def do(
         self,
@@ -99,12 +105,14 @@ class Batch:
         title: str = "",
         stamp: Mapping[str, object] | None = None,
         blame: Callable[[Exception], Spot] | None = None,
+        source: Mapping[str, object] | None = None,
     ) -> Receipt | None:
         """Returns None if it fails. `blame` then says which column is at fault."""
-        source = Source(file=Path(spot.file).name, mark=mark, period=self.period)
+        origin = Source(file=Path(spot.file).name, mark=mark, period=self.period)
+        origin = origin.model_copy(update=source)
         # The import's key goes on its first entry.
         key = None if self.steps else self._stamp.key
-        stamped = self._stamp.model_copy(update={**(stamp or {}), "source": source, "key": key})
+        stamped = self._stamp.model_copy(update={**(stamp or {}), "source": origin, "key": key})
         try:
             receipt = self._decide(command, fields, stamped)
         except (BadInput, Refused) as error:

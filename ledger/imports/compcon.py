@@ -59,6 +59,7 @@ class CompCon:
                     belongings.bring_organization(spot.at(f"orgs[{at}]"), organization)
             if len(batch.steps) + len(batch.voided) == done:
                 batch.known.append(spot)
+        people.finish()
 
 
 def _bring(people: People, spot: Spot, pilot: Pilot) -> Character | None:
@@ -160,6 +161,8 @@ class _Belongings:
                     f"{self.who.name} runs {organization.name} in {spot.file}, but the ledger has "
                     "it already, and not as theirs. It is left as it is."
                 )
+            elif self.people.comparison.knows((known.id, "stats", "efficiency")):
+                self.people.update(spot, known, ratings, lambda key: spot)
             elif any(known.stat(key) != value for key, value in ratings.items()):
                 here = "{:+} and {:+}".format(*map(known.stat, ratings))
                 there = "{:+} and {:+}".format(*ratings.values())

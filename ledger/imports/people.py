@@ -1,19 +1,34 @@
 """Bringing a character's sheet into line with a file, however often that is imported."""
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
-from ledger.campaign import Character
+from ledger.campaign import PARTY, Character, Faction
+from ledger.campaign.change import Cell
 from ledger.errors import BadInput, Refused
+from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import Batch, mark_of
+from ledger.imports.comparing import Comparison, Reading
 from ledger.imports.problems import Spot
 from ledger.receipt import Receipt
 from ledger.text.amounts import Amount
+from ledger.text.names import fold
+
+if TYPE_CHECKING:
+    from ledger.imports.exported import Export
 
 
 class People:
-    def __init__(self, batch: Batch, voided: bool) -> None:
-        """With `voided`, what the GM has voided of an earlier import comes back."""
+    def __init__(self, batch: Batch, voided: bool, export: "Export | None" = None) -> None:
+        """With `voided`, what the GM has voided of an earlier import comes back. `export` is what
+        the file began as, if it is this campaign's own workbook."""
         self._batch, self._voided = batch, voided
+        self._exported = export.campaign if export else None
+        self.scope, since = (export.scope, export.provenance.end[0] - 1) if export else ("", 0)
+        self.comparison = Comparison(batch, voided, self.scope, since)
+
+    def finish(self) -> None:
+        self.comparison.finish()
 
     def do(
         self,
@@ -22,12 +37,22 @@ class People:
         fields: Mapping[str, object],
         mark: str,
         blame: Callable[[Exception], Spot] | None = None,
+        *,
+        brought: Mapping[Cell, Value] | None = None,
+        secret: bool = False,
     ) -> Receipt | None:
-        earlier = self._batch.latest(mark)
+        """`brought` is for an entry that a comparison has called for: what the file has in its
+        cells, unless the entry's fields tell."""
+        adds = brought is None or any(NEWCOMER in subject for subject, _, _ in brought)
+        earlier = self._batch.latest(mark) if adds else None
         if earlier and earlier.voided and not self._voided:
             self._batch.voided.append((spot, earlier.entry))
             return None
-        if receipt := self._batch.do(spot, command, fields, mark, blame=blame):
+        source, stamp = self.comparison.source(brought or {}), {"secret": True} if secret else None
+        batch = self._batch
+        if receipt := batch.do(
+            spot, command, fields, mark, stamp=stamp, blame=blame, source=source
+        ):
             # These warnings are for mistyped stats, and advise an undo. An import has a preview.
             receipt.warnings.clear()
         return receipt
@@ -45,7 +70,14 @@ class People:
         and finds them again after a rename. `spot_of` says where a stat or the name stands."""
         batch, mark = self._batch, mark_of("character", identity)
         characters = batch.campaign.characters
+        self.comparison.next_row()
+        was = self._as_exported(name)
         who = characters.named(name)
+        if was:
+            who = batch.campaign.party if was.id == PARTY else characters.get(was.id)
+            if who is None:
+                batch.remarks.append(f"{name} has been voided since the export, and stays out.")
+                return None
         if who is None and (earlier := batch.latest(mark)):
             who = characters.get(f"c{earlier.entry}")
             if who:
@@ -58,14 +90,44 @@ class People:
             fields: dict[str, object] = {"name": name, "player": player, "stats": stats}
             self.do(spot, "character add", fields, mark, blame)
             return characters.named(name)
-        if player and player != who.player:
-            fields = {"who": who.name, "player": player}
-            self.do(spot, "character player", fields, mark_of("player", who.id, player))
-        on_sheet = {key: 0 for key in stats if key in batch.ledger.rules.stats} | who.stats
-        if changed := {key: it for key, it in stats.items() if it != on_sheet.get(key)}:
-            fields = {"who": [who.name], "stats": changed}
-            self.do(spot, "set", fields, mark_of("set", who.id, changed), blame)
+        if player:
+            cell, label = (who.id, "player", None), f"{who.name}'s player"
+            said = Reading(spot, cell, label, player, who.player, was.player if was else None)
+            if self.comparison.takes(said):
+                fields = {"who": who.name, "player": player}
+                self.do(spot, "character player", fields, mark_of("player", who.id), brought={})
+        self.update(spot, who, stats, spot_of, blame, was)
         return who
+
+    def update(
+        self,
+        spot: Spot,
+        who: Character | Faction,
+        stats: Mapping[str, Amount],
+        spot_of: Callable[[str], Spot],
+        blame: Callable[[Exception], Spot] | None = None,
+        was: Character | None = None,
+    ) -> None:
+        """Sets the stats that have changed in the file. `was` is the sheet as exported."""
+        rules, changed = self._batch.ledger.rules, {}
+        for key, value in stats.items():
+            cell, label = (who.id, "stats", key), f"{who.name}'s {key}"
+            exported = was.amount(key) if was else None
+            said = Reading(spot_of(key), cell, label, value, who.amount(key), exported)
+            # A new stat goes on the sheet even at 0.
+            new = not (
+                value or key in who.stats or key in rules.stats or self.comparison.knows(cell)
+            )
+            if (new and not exported) or self.comparison.takes(said, rules.stat(key).spell):
+                changed[key] = value
+        if changed:
+            fields = {"who": [who.name], "stats": changed}
+            self.do(spot, "set", fields, mark_of("set", who.id, changed), blame, brought={})
+
+    def _as_exported(self, name: str) -> Character | None:
+        if (then := self._exported) is None:
+            return None
+        return then.party if fold(name) == fold(then.party.name) else then.characters.named(name)
 
     def _culprit(self, who: Character | None, name: str, stats: Mapping[str, Amount]) -> str:
         """The first stat that is refused by itself, unless the name is."""

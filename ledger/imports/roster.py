@@ -9,6 +9,7 @@ from ledger.errors import BadInput
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
+from ledger.imports.exported import export_in
 from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.people import People
 from ledger.imports.problems import Problem
@@ -74,6 +75,7 @@ class Roster:
         self._check_which_is_the_name()
         self._problems = [*grid.problems]
         self._rows = list(self._read_rows())
+        self._export = export_in(ledger.history, path)
         self.flawed = bool(self._problems)
 
     def _check_which_is_the_name(self) -> None:
@@ -92,12 +94,13 @@ class Roster:
             )
 
     def __call__(self, batch: Batch) -> None:
-        grid, people = self.grid, People(batch, self._voided)
+        grid, people = self.grid, People(batch, self._voided, self._export)
         batch.problems += self._problems
         batch.remarks += [*grid.remarks, *self._explain_columns()]
         batch.warnings += self._doubts()
         for row, values in batch.ledger.history.progress(self._rows, "Importing", len(self._rows)):
             self._import(row, values, batch, people)
+        people.finish()
 
     def _read_rows(self) -> Iterator[tuple[Row, dict[str, Any]]]:
         seen: dict[str, Row] = {}

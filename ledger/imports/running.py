@@ -1,6 +1,6 @@
 """Previewing an import, and applying it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from ledger.campaign import Campaign, Change
@@ -8,6 +8,7 @@ from ledger.campaign.change import merge
 from ledger.dice.rolling import Roller
 from ledger.events.entry import Stamp
 from ledger.imports.batch import Batch, Placement, Step
+from ledger.imports.clashes import Clashes, Prefer
 from ledger.imports.problems import BadRows
 from ledger.ledger import Ledger
 from ledger.text.names import rationed_suggestions
@@ -42,6 +43,7 @@ class Import:
     importer: Importer
     stamp: Stamp
     late: Placement | None = None
+    prefer: Prefer | None = field(default=None, kw_only=True)
 
     def preview(self) -> Result:
         """Raises BadRows for the rows that are bad whatever the dice show."""
@@ -69,6 +71,8 @@ class Import:
                 start, batch = ledger.history.head, self._run()
                 if batch.problems:
                     raise BadRows(batch.problems)
+                if batch.clashes:
+                    raise Clashes(batch.clashes)
         except BadRows:
             if batch is None or not any(map(_pools, batch.steps)):
                 raise
@@ -82,6 +86,7 @@ class Import:
 
     def _run(self) -> Batch:
         batch = Batch(self.ledger, self.stamp, self.late)
+        batch.prefer = self.prefer
         with rationed_suggestions():
             self.importer(batch)
         return batch

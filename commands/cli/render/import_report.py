@@ -9,6 +9,7 @@ from commands.cli.render.exposure import traces_line
 from commands.cli.render.narration import change_lines, entry_lines, heading
 from commands.cli.terminal import dim, paragraph
 from commands.service.importing import ImportReport, Row
+from ledger.imports.clashes import HOW_TO_SETTLE
 from ledger.text.names import counted, listing
 
 # How many entries are spelt out.
@@ -33,6 +34,8 @@ def _lines(report: ImportReport) -> Iterator[str]:
         yield from paragraph(dim(note))
     yield from _entries(report, report.rows(), report.count)
     yield from _players_see(report)
+    for clash in report.clashes:
+        yield from paragraph(f"Conflict in {clash.spot}: {clash}")
     if report.known:
         what = counted(len(report.known), "row" if report.known[0].row else "pilot")
         yield from paragraph(f"Already in the ledger: {what}.")
@@ -67,6 +70,9 @@ def _entries(report: ImportReport, rows: Iterator[Row], count: int) -> Iterator[
 
 def _footer(report: ImportReport) -> list[str]:
     count = counted(report.count, "entry", "entries")
+    if report.clashes:
+        conflicts = counted(len(report.clashes), "conflict")
+        return paragraph(f"Nothing was written: {conflicts} to settle. {HOW_TO_SETTLE}")
     if not report.count:
         return ["Nothing to import."]
     if not report.written:

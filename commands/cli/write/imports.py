@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -45,6 +46,13 @@ def _importer(name: str, example: str, late: bool = False) -> Callable[[Any], cl
     return lambda run: make(click.pass_obj(with_params([voided, *shared])(run)))
 
 
+_prefer = click.option(
+    "--prefer",
+    type=click.Choice(["file", "ledger"]),
+    help="Which side wins where both have changed.",
+)
+
+
 def _table_options() -> list[click.Parameter]:
     return [
         click.Argument(["file"], type=FILE),
@@ -89,18 +97,34 @@ def _reading(params: dict[str, Any]) -> "Dialect":
 @_importer("roster", "crew.xlsx")
 @with_params(_table_options())
 @click.option("--note", metavar="HEADING", multiple=True, help="Keep a column as text.")
+@_prefer
 def roster(
     context: Context, /, file: str, note: tuple[str, ...], voided: bool, **params: Any
 ) -> None:
     """Add or update characters from a csv, tsv, xlsx or ods file.
 
     It has a row for each character, with the columns name, player, and one for each stat. A column
-    of text becomes notes, and an empty cell changes nothing. Importing again records what differs.
+    of text becomes notes, and an empty cell changes nothing. Importing again brings in only
+    what has changed in the file.
     """
     from commands.service.importing import RosterFile
 
     source = RosterFile(Path(file), _reading(params), notes=note, voided=voided)
     _carry_out(context, source, Writing(context, params))
+
+
+@_importer("workbook", "campaign.xlsx")
+@click.argument("file", type=FILE)
+@_prefer
+def workbook(context: Context, /, file: str, voided: bool, **params: Any) -> None:
+    """Bring back the edits to a workbook that `export` wrote.
+
+    It takes the cream cells and the new rows of Characters, Projects, Holdings and Standings, and
+    names any other edit. What has happened in play since the export stays.
+    """
+    from commands.service.workbook_edits import WorkbookFile
+
+    _carry_out(context, WorkbookFile(Path(file), voided), Writing(context, params))
 
 
 @_importer("actions", 'signup.csv --map "Your character=who"', late=True)
@@ -151,6 +175,7 @@ def log(context: Context, /, file: str, who: str | None, voided: bool, **params:
 
 @_importer("compcon", "kestrel.json magpie.json")
 @click.argument("files", type=WORD, nargs=-1, required=True, metavar="FILE...", callback=each_file)
+@_prefer
 def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params: Any) -> None:
     """Add or update Lancer pilots from COMP/CON's exports.
 
@@ -170,11 +195,13 @@ def _carry_out(
     from commands.cli.render.import_report import print_import, print_news
     from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
     from ledger.errors import BadInput
+    from ledger.imports.clashes import Clashes
     from ledger.imports.problems import BadRows
 
     if as_requests and writing.before is not None:
         raise BadInput("A request cannot be put before an entry.", "Leave out --before.")
     proposal = context.service.importing(source, writing.before)
+    proposal = replace(proposal, prefer=click.get_current_context().params.get("prefer"))
     refuse_in_a_script(context, writing.dry_run or not writing.yes, "an import")
     refuse_stray_settling(context, writing)
     try:
@@ -187,7 +214,7 @@ def _carry_out(
         else:
             dialogue = Dialogue(context, "Import this?", print_import, print_news, False)
             dialogue.carry_out(proposal, writing)
-    except BadRows as error:
+    except (BadRows, Clashes) as error:
         if context.held is None:
             context.answer(error.as_json, list)
         raise

@@ -1,0 +1,31 @@
+"""Importing the edits of an exported workbook."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from ledger.imports.running import Importer
+from ledger.ledger import Ledger
+
+if TYPE_CHECKING:
+    from ledger.imports.exported import Export
+
+
+@dataclass(frozen=True)
+class WorkbookFile:
+    path: Path
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.edited_workbook import EditedWorkbook
+        from projections.export.past_view import PastView
+        from projections.export.workbook import write_workbook
+
+        def rewrite(export: "Export") -> bytes:
+            with TemporaryDirectory() as folder:
+                path = Path(folder, "exported.xlsx")
+                write_workbook(PastView(ledger, export), path)
+                return path.read_bytes()
+
+        return EditedWorkbook(ledger, self.path, rewrite, self.voided)

@@ -1,0 +1,40 @@
+"""What an imported entry tells of the file that it came from."""
+
+from decimal import Decimal
+
+from ledger.campaign.change import Cell
+from ledger.events.entry import Entry
+from ledger.store.index import cell_tag
+from ledger.text.amounts import Amount
+
+Value = Amount | str
+# In an entry's record, this stands for the number of a project that the entry itself adds.
+NEWCOMER = "+"
+
+
+def said_in(entry: Entry) -> dict[str, str]:
+    """By cell. It is read from the entry as first written: an amend is the GM's word, not the
+    file's."""
+    given, number = entry.given, entry.number
+    recorded = entry.source.said if entry.source else {}
+    said = {key.replace(f"p{NEWCOMER}/", f"p{number}/"): it for key, it in recorded.items()}
+    stats, player = given.get("stats", {}), None
+    match entry.command:
+        case "character add":
+            subject, player = f"c{number}", given.get("player")
+        case "character player":
+            subject, player = given["who"], given["player"]
+        case "set":
+            subject = given["who"][0]
+        case "faction add":
+            subject, stats = f"f{number}", {k: it for k, it in given.items() if type(it) is int}
+        case _:
+            return said
+    cells: dict[Cell, Value] = {(subject, "stats", k): Decimal(str(it)) for k, it in stats.items()}
+    if player:
+        cells[subject, "player", None] = player
+    return said | {cell_tag(cell): as_text(it) for cell, it in cells.items()}
+
+
+def as_text(value: Value) -> str:
+    return value if isinstance(value, str) else f"{Decimal(value).normalize():f}"

@@ -1,0 +1,42 @@
+"""Cells that have changed both in a file and in the ledger."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ledger.errors import Refused
+from ledger.imports.problems import Spot
+from ledger.text.names import counted
+
+Prefer = Literal["file", "ledger"]
+HOW_TO_SETTLE = "Add --prefer file or --prefer ledger, or make the file agree."
+
+
+class Clash(NamedTuple):
+    spot: Spot
+    label: str
+    file: str
+    ledger: str
+    # None if the ledger has had the file's value, and has moved on from it.
+    was: str | None
+
+    def __str__(self) -> str:
+        both = f"{self.label}: {self.file} in the file, {self.ledger} in the ledger"
+        if self.was is None:
+            return f"{both}, which had {self.file} earlier."
+        return f"{both}; it was {self.was or 'empty'}."
+
+    def as_json(self) -> dict[str, object]:
+        values = {"in_file": self.file, "in_ledger": self.ledger, "was": self.was}
+        return {**self.spot._asdict(), "what": self.label, **values}
+
+
+class Clashes(Refused):
+    def __init__(self, clashes: Sequence[Clash]) -> None:
+        first = f"Nothing was imported: {counted(len(clashes), 'conflict')} to settle."
+        lines = [first, *(f"{it.spot}: {it}" for it in clashes)]
+        conflicts = [it.as_json() for it in clashes]
+        super().__init__("\n".join(lines), HOW_TO_SETTLE, "conflicts", conflicts=conflicts)
+
+    def as_json(self) -> dict[str, object]:
+        said = {"entry": None, "error": self.message, "hint": self.hint, "code": self.code}
+        return {**said, "data": self.data, "conflicts": self.data["conflicts"]}

@@ -1,0 +1,77 @@
+"""A workbook that `export` wrote, and someone has edited."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ledger.errors import BadInput, legible
+from ledger.imports.batch import Batch
+from ledger.imports.edited_rows import EDITORS
+from ledger.imports.exported import Export, find_export, signature
+from ledger.imports.people import People
+from ledger.imports.provenance import PLAYERS_COPY
+from ledger.imports.sheet_edits import Sheet, differences
+from ledger.imports.workbooks import Workbook
+from ledger.ledger import Ledger
+from ledger.store.files import read_bytes
+from ledger.text.names import listing
+
+_AS_A_ROSTER = "`downtime import roster` takes the characters from any workbook."
+
+
+class EditedWorkbook:
+    flawed = False
+
+    def __init__(
+        self, ledger: Ledger, path: Path, rewrite: Callable[[Export], bytes], voided: bool = False
+    ) -> None:
+        """`rewrite` makes the workbook again, as it was exported. The edits are what differs."""
+        name, data = legible(str(path)), read_bytes(path)
+        if not data.startswith(b"PK"):
+            raise _unfit(name, "is not a workbook", "`downtime import roster` takes a CSV file.")
+        book, signed = Workbook(data, name), signature(data)
+        if signed == PLAYERS_COPY:
+            hint = f"Export the GM's workbook, and edit that. {_AS_A_ROSTER}"
+            raise _unfit(name, "is a players' copy, which leaves secrets out", hint)
+        export = find_export(ledger.history, book, signed)
+        if export is None and signed:
+            cause = "was exported from another campaign, or from entries that this copy lacks"
+            raise _unfit(name, cause, f"Choose its campaign with -c. {_AS_A_ROSTER}")
+        if export is None:
+            raise _unfit(name, "is not a workbook that this campaign exported", _AS_A_ROSTER)
+        self._name, self._export, self._voided = name, export, voided
+        original = Workbook(rewrite(export), name)
+        shared = [it for it in original.sheets if it in book.sheets]
+        now, then = book.read(shared), original.read(shared)
+        self._sheets = [
+            (editor, Sheet(name, title, now[title]), Sheet(name, title, then[title]))
+            for title, editor in EDITORS.items()
+            if title in shared
+        ]
+        self._warnings = [
+            f"Not imported, as {title} is worked out by the ledger: {edits}."
+            for title in shared
+            if title not in EDITORS and export.signed
+            if (edits := differences(now[title], then[title]))
+        ]
+        if not export.signed:
+            self._warnings.append(
+                f"{name} is from an older version, or has lost its properties, so only "
+                f"{listing(EDITORS)} are compared. Nothing else in it is imported."
+            )
+        if added := [it for it in book.sheets if it not in shared]:
+            self._warnings.append(f"Not imported, as no export has such a sheet: {listing(added)}.")
+        if gone := [it for it in EDITORS if it not in shared]:
+            self._warnings.append(f"Missing from the workbook, and left as it is: {listing(gone)}.")
+
+    def __call__(self, batch: Batch) -> None:
+        export = self._export
+        batch.remarks.append(f"{self._name} was exported at entry {export.provenance.end[0] - 1}.")
+        people = People(batch, self._voided, export)
+        for editor, now, then in self._sheets:
+            editor(batch, people, export.campaign, now, then).bring()
+        people.finish()
+        batch.warnings += self._warnings
+
+
+def _unfit(name: str, cause: str, hint: str) -> BadInput:
+    return BadInput(f"{name} {cause}.", hint, "bad-file", file=name)
