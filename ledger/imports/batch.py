@@ -1,7 +1,8 @@
 """Making the entries of an import: all or none, or only to see what they would be."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -86,6 +87,16 @@ class Batch:
 
     def latest(self, mark: str) -> Earlier | None:
         return self._latest.get(mark)
+
+    @contextmanager
+    def secretly(self, secret: bool) -> Iterator[None]:
+        """For a row that says it is secret, whatever the import's own options are."""
+        stamp = self._stamp
+        self._stamp = stamp.model_copy(update={"secret": True}) if secret else stamp
+        try:
+            yield
+        finally:
+            self._stamp = stamp
 
     def _read_earlier(self) -> Iterable[Earlier]:
         history = self.ledger.history

@@ -8,7 +8,7 @@ from ledger.campaign.change import Cell
 from ledger.campaign.character import record_key
 from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import mark_of
-from ledger.imports.cells import read_whole, says_no
+from ledger.imports.cells import read_whole
 from ledger.imports.provenance import NOT_STATS
 from ledger.imports.row_editor import RowEditor, T
 from ledger.imports.sheet_edits import Line
@@ -35,9 +35,9 @@ class Characters(RowEditor):
         stats: dict[str, Amount] = {}
         columns = {slug(key): key for key in line.cells if key not in (*NOT_STATS, "player")}
         for stat, key in columns.items():
-            if self.is_touched(line, was, key, (subject, "stats", stat)):
-                if (value := self.read(line, key, rules.stat(stat).read)) is not None:
-                    stats[stat] = value
+            touched = self.is_touched(line, was, key, (subject, "stats", stat))
+            if touched and (value := self.read(line, key, rules.stat(stat).read)) is not None:
+                stats[stat] = value
         player = None
         if self.is_touched(line, was, "player", (subject, "player", None)):
             player = self.read(line, "player", clean_name)
@@ -86,9 +86,8 @@ class Projects(RowEditor):
         }
         given = {key: it for key, it in said.items() if it}
         brought: dict[Cell, Value] = {(f"p{NEWCOMER}", key, None): it for key, it in given.items()}
-        secret = line("secret") and not says_no(line("secret"))
         fields = {"name": name, **given}
-        self.people.do(line.spot, "project add", fields, mark, brought=brought, secret=bool(secret))
+        self.people.do(line.spot, "project add", fields, mark, brought=brought)
         return projects.named(name)
 
     def _owner(self, name: str) -> str:
@@ -186,9 +185,7 @@ class Holdings(RowEditor):
             fields = {"thing": name, "count": abs(wanted - count), "kind": kind}
             fields |= more if wanted > count else {}
         fields = {"who": [who.name], **{key: it for key, it in fields.items() if it}}
-        secret = not was and bool(line("secret")) and not says_no(line("secret"))
-        mark = mark_of(command, fields)
-        self.people.do(line.spot, command, fields, mark, brought={cell: wanted}, secret=secret)
+        self.do(line.spot, command, fields, {cell: wanted})
 
 
 class Standings(RowEditor):

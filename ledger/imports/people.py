@@ -39,7 +39,6 @@ class People:
         blame: Callable[[Exception], Spot] | None = None,
         *,
         brought: Mapping[Cell, Value] | None = None,
-        secret: bool = False,
     ) -> Receipt | None:
         """`brought` is for an entry that a comparison has called for: what the file has in its
         cells, unless the entry's fields tell."""
@@ -48,11 +47,8 @@ class People:
         if earlier and earlier.voided and not self._voided:
             self._batch.voided.append((spot, earlier.entry))
             return None
-        source, stamp = self.comparison.source(brought or {}), {"secret": True} if secret else None
-        batch = self._batch
-        if receipt := batch.do(
-            spot, command, fields, mark, stamp=stamp, blame=blame, source=source
-        ):
+        batch, source = self._batch, self.comparison.source(brought or {})
+        if receipt := batch.do(spot, command, fields, mark, blame=blame, source=source):
             # These warnings are for mistyped stats, and advise an undo. An import has a preview.
             receipt.warnings.clear()
         return receipt

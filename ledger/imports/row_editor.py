@@ -55,7 +55,9 @@ class RowEditor(ABC):
             elif was or not self._is_renamed(line, gone):
                 if was:
                     self._name_other_edits(line, was)
-                self.row(line, was)
+                secret = not was and bool(line("secret")) and not cells.says_no(line("secret"))
+                with self.batch.secretly(secret):
+                    self.row(line, was)
                 self.people.comparison.next_row()
         if gone:
             names = listing(self.name_of(it) for it in gone)
@@ -76,7 +78,7 @@ class RowEditor(ABC):
             gone.remove(old)
             self.warn(
                 f"Not imported: {line.spot} looks like {self.name_of(old)} under another name, "
-                f'"{self.name_of(line)}". Rename it with a command; if it is new, put the old row back.'
+                f'"{self.name_of(line)}". If it is new, put the old row back too.'
             )
         return bool(old)
 
