@@ -34,7 +34,7 @@ def rules(ctx: click.Context, /, **viewpoint: Any) -> None:
             *paragraph(bold(found.game_title)),
             *_switch_lines(found.switches),
             *_stat_lines(found.stats),
-            *(line for pack in found.homebrew for line in _homebrew_lines(pack)),
+            *(line for pack in found.homebrew for line in _homebrew_lines(pack, found.game)),
             *paragraph(dim("`downtime rules add FILE.toml` adds actions of your own.")),
         ],
     )
@@ -55,11 +55,12 @@ def _stat_lines(stats: dict[str, dict[str, str | int]]) -> list[str]:
     return ["", bold("Stats"), *table(rows, indent=2), *paragraph(hint)] if rows else []
 
 
-def _homebrew_lines(pack: Homebrew) -> list[str]:
+def _homebrew_lines(pack: Homebrew, game: str) -> list[str]:
     rows = [(f"do {name}", line) for name, line in pack.actions.items()]
     named = {"stats": pack.stats, "tables": pack.tables}
     rows += [(dim(kind), ", ".join(names)) for kind, names in named.items() if names]
-    return ["", *paragraph(bold(f"Homebrew: {pack.name}")), *table(rows, indent=2)]
+    title = f"The game's file: {pack.name}" if pack.name == game else f"Homebrew: {pack.name}"
+    return ["", *paragraph(bold(title)), *table(rows, indent=2)]
 
 
 def _add(context: Context, /, file: str, **params: Any) -> None:
