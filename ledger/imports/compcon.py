@@ -57,6 +57,8 @@ class CompCon:
                 belongings.bring_reserves(pilot.reserves)
                 for at, organization in enumerate(pilot.orgs):
                     belongings.bring_organization(spot.at(f"orgs[{at}]"), organization)
+                if pilot.has_left:
+                    _retire(batch, people, spot, who, pilot.has_died)
             if len(batch.steps) + len(batch.voided) == done:
                 batch.known.append(spot)
         people.finish()
@@ -79,6 +81,14 @@ def _bring(people: People, spot: Spot, pilot: Pilot) -> Character | None:
         stats,
         lambda key: spot.at(places.get(key, key)),
     )
+
+
+def _retire(batch: Batch, people: People, spot: Spot, who: Character, dead: bool) -> None:
+    """Only once, for the GM may have brought them back since."""
+    mark = mark_of("retire", who.id, dead)
+    earlier, now = batch.latest(mark), batch.campaign.character(who.id)
+    if not (earlier and not earlier.voided) and not (now.dead if dead else now.retired):
+        people.do(spot.at("status"), "character retire", {"who": who.name, "dead": dead}, mark)
 
 
 class _Belongings:
@@ -133,7 +143,7 @@ class _Belongings:
         cost = fold(reserve.resource_cost)
         needs = [it for it in self._choices("project add", "needs") if it in cost]
         fields = {"name": name, "owner": self.who.name, "needs": needs or None}
-        note = _first_line(reserve.resource_note) or None
+        note = "; ".join(_written(reserve)) or None
         self.people.do(spot, "project add", {**fields, "note": note}, mark)
 
     def _finish(self, spot: Spot, reserve: Reserve) -> bool:
@@ -189,7 +199,12 @@ class _Belongings:
 def _note(reserve: Reserve) -> str | None:
     named = "" if fold(reserve.resource_name) == fold(reserve.title) else reserve.resource_name
     cost = reserve.resource_cost and f"cost: {_first_line(reserve.resource_cost)}"
-    return "; ".join(filter(None, [named, _first_line(reserve.resource_note), cost])) or None
+    return "; ".join(filter(None, [named, *_written(reserve), cost])) or None
+
+
+def _written(reserve: Reserve) -> list[str]:
+    lines = map(_first_line, [reserve.own_description, reserve.resource_note])
+    return list(dict.fromkeys(filter(None, lines)))
 
 
 def _first_line(text: str) -> str:

@@ -2,9 +2,17 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from ledger import limits
 from ledger.errors import BadInput, legible
@@ -13,6 +21,10 @@ from ledger.rules.fields import within
 from ledger.store.files import decode, read_bytes
 
 _PROJECT, _UNFINISHED = "reserve_project", "(In Progress)"
+_CUSTOM = "reserve_custom"
+# Aircraft and radio operators have callsigns too. A pilot has one of these besides.
+_SIGNS = {"level", "skills", "reserves", "orgs", "mechs", "player_name", "cc_ver"}
+_DEAD = {"kia", "dead", "deceased"}
 _HOW = "Export the pilot from COMP/CON as a JSON file, and import that."
 # After so many problems, no further pilot of a file is looked at.
 _ENOUGH = 200
@@ -55,6 +67,8 @@ class Reserve(_Part):
     # Its kind. Two of a kind share it.
     id: str = ""
     name: str = ""
+    label: str = ""
+    description: str = ""
     resource_name: str = ""
     resource_note: str = ""
     resource_cost: str = ""
@@ -70,11 +84,20 @@ class Reserve(_Part):
 
     @property
     def title(self) -> str:
-        return " ".join(self.name.replace(_UNFINISHED, "").split()) or self.resource_name
+        name = " ".join(self.name.replace(_UNFINISHED, "").split())
+        if self.is_project and name in ("", "Project"):
+            return self.resource_name or self.label or "Project"
+        return name or self.resource_name
+
+    @property
+    def own_description(self) -> str:
+        """What the player wrote. A stock reserve's is the rulebook's."""
+        stock = self.id.startswith("reserve_") and not self.id.startswith((_CUSTOM, _PROJECT))
+        return "" if stock else self.description
 
 
 class Organization(_Part):
-    name: str
+    name: str = ""
     purpose: str = ""
     description: str = ""
     efficiency: Annotated[int, within(0)] = 0
@@ -90,6 +113,22 @@ class Pilot(_Part):
     skills: list[Trigger] = []
     reserves: list[Reserve] = []
     orgs: list[Organization] = []
+    status: str = ""
+    dead: bool = Field(False, validation_alias=AliasChoices("dead", "isDead"))
+
+    @property
+    def has_died(self) -> bool:
+        return self.dead or self.status.lower().replace(".", "") in _DEAD
+
+    @property
+    def has_left(self) -> bool:
+        return self.has_died or self.status.lower() == "retired"
+
+    @model_validator(mode="after")
+    def _name_organizations(self) -> Self:
+        for nth, it in enumerate((it for it in self.orgs if not it.name), 1):
+            it.name = f"{self.callsign or self.name}'s organization" + f" {nth}" * (nth > 1)
+        return self
 
     @field_validator("skills", "reserves", "orgs", mode="before")
     @classmethod
@@ -120,19 +159,40 @@ def read_pilots(path: Path) -> tuple[list[Pilot], list[Problem]]:
 
 
 def _unwrap(path: Path) -> list[Any]:
-    text = decode(read_bytes(path), str(path))
+    saved = _parse(decode(read_bytes(path), str(path)))
+    exports = saved if isinstance(saved, list) else [saved]
+    found = [pilot for it in exports for pilot in _members(_contents(it))]
+    if not found:
+        raise BadInput("It holds no pilot.", _HOW)
+    for it in found:
+        if not isinstance(it, dict) or "callsign" not in it:
+            raise BadInput("It holds no pilot: there is no callsign in it.", _HOW)
+        if all(it.get(key) is None for key in _SIGNS):
+            raise BadInput("It holds no pilot: a callsign, but no level, triggers or mechs.", _HOW)
+    return found
+
+
+def _contents(export: Any) -> Any:
+    """Version 3 wraps what it exports, and a group is JSON text within that."""
+    if not isinstance(export, dict) or "EXPORT_TYPE" not in export:
+        return export
+    data = export.get("data")
+    return _parse(data) if isinstance(data, str) else data
+
+
+def _members(contents: Any) -> list[Any]:
+    group = contents.get("pilotData") if isinstance(contents, dict) else None
+    return group if isinstance(group, list) else [contents]
+
+
+def _parse(text: str) -> Any:
     # Each value follows one of these marks, and takes many times their room once it is parsed.
     if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
         raise BadInput(f"It is over the limit of {limits.JSON_VALUES:,} values.", _HOW)
     try:
-        saved = json.loads(text, strict=False)
+        return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise BadInput(f"It is not JSON: {error.msg.lower()} ({where}).", _HOW) from None
     except (ValueError, RecursionError):
         raise BadInput("It is nested too deeply, or has too long a number.", _HOW) from None
-    found = saved if isinstance(saved, list) else [saved]
-    found = [it.get("data") if isinstance(it, dict) and "EXPORT_TYPE" in it else it for it in found]
-    if not found or not all(isinstance(it, dict) and "callsign" in it for it in found):
-        raise BadInput("It holds no pilot: there is no callsign in it.", _HOW)
-    return found

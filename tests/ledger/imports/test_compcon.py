@@ -136,3 +136,67 @@ def test_another_game_has_no_place_for_pilots(gm):
     save()
     gm("init Other --game r10 -c other.db")
     assert "belong in Lancer" in gm.fails("import compcon kite.json -c other.db", 2)
+
+
+@pytest.mark.parametrize("key", ["resource_name", "label"])
+def test_a_project_called_project_has_its_real_name(gm, key):
+    drill = project("Project (In Progress)", description="For the ice", **{key: "Drill"})
+    bring(gm, reserves=[drill, project("Project (In Progress)", **{key: "Sled"})])
+    assert [it["name"] for it in gm.json("projects")] == ["Drill", "Sled"]
+    assert "For the ice" in gm("projects --json").text
+    bring(gm, reserves=[project("Project", **{key: "Drill"})])
+    assert gm.holdings("Kite") == {"Drill": 1}
+
+
+def test_a_group_brings_each_of_its_pilots(gm):
+    group = {"groupData": {"name": "Wing"}, "pilotData": [PILOT, {"callsign": "Wren", "level": 3}]}
+    export = {"EXPORT_TYPE": "Pilot Group", "data": json.dumps(group)}
+    Path("wing.json").write_text(json.dumps(export))
+    gm("import compcon wing.json --yes")
+    assert (gm.stat("Kite", "level"), gm.stat("Wren", "level")) == (2, 3)
+
+
+def test_a_custom_reserve_keeps_its_description(gm):
+    own = reserve("Favour", id="reserve_custom", description="Owed by Oz", resource_note="Once")
+    bring(gm, reserves=[own, reserve("Ammo", description="What the rulebook says")])
+    notes = {it["name"]: it["note"] for it in gm.sheet("Kite")["holdings"]}
+    assert notes == {"Favour": "Owed by Oz; Once", "Ammo": ""}
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ({"dead": True, "status": "Active"}, "dead"),
+        ({"isDead": True}, "dead"),
+        ({"status": "KIA"}, "dead"),
+        ({"status": "Retired"}, "retired"),
+    ],
+)
+def test_a_pilot_who_has_left_is_not_in_play_until_the_gm_says(gm, said, status):
+    bring(gm, **said)
+    assert (gm.sheet("Kite")["retired"], gm.sheet("Kite")["dead"]) == (True, status == "dead")
+    assert gm.holdings("Kite") == {"Ammo": 2, "Decoy drone": 1}
+    assert "Nothing to import" in bring(gm, **said).text
+    gm("character retire Kite --back")
+    assert "Nothing to import" in bring(gm, **said).text
+
+
+def test_an_organization_with_no_name_is_named_for_its_pilot(gm):
+    for _ in range(2):
+        bring(gm, orgs=[{"name": " ", "efficiency": 2}, {"name": None}])
+        names = [it["name"] for it in gm.json("factions")]
+        assert names == ["Kite's organization", "Kite's organization 2"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        [{"callsign": "SAS123", "altitude": 9000}],
+        {"callsign": "Kite"},
+        {"EXPORT_TYPE": "Pilot Group", "data": '{"pilotData": []}'},
+        {"EXPORT_TYPE": "Save NPC", "data": {"name": "Grunt", "level": 1}},
+    ],
+)
+def test_json_that_holds_no_pilot_is_refused(gm, saved):
+    Path("other.json").write_text(json.dumps(saved))
+    assert "holds no pilot" in gm.fails("import compcon other.json --yes", 2)
