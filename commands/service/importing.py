@@ -17,7 +17,7 @@ from ledger.events import ChoiceOffered
 from ledger.imports.batch import Placement, Step, Unrolled
 from ledger.imports.clashes import Clash, Prefer
 from ledger.imports.grid import Dialect
-from ledger.imports.problems import Spot
+from ledger.imports.problems import BadRows, Problem, Spot
 from ledger.imports.running import Import, Importer, Result
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
@@ -93,7 +93,20 @@ class Row:
 
 
 @dataclass(kw_only=True)
-class ImportReport(Report):
+class RowsReport(Report):
+    # Where only the good rows are taken: what is wrong with the rest, and the file that has them.
+    problems: list[Problem] = field(default_factory=list)
+    to_mend: Path | None = None
+
+    def _left_out(self) -> dict[str, object]:
+        if not self.problems:
+            return {}
+        problems = BadRows(self.problems).data["problems"]
+        return {"problems": problems, "to_mend": self.to_mend and str(self.to_mend)}
+
+
+@dataclass(kw_only=True)
+class ImportReport(RowsReport):
     """A file can have many thousand rows, so they are told on demand: before the next write."""
 
     # How many entries it makes, and their numbers once written.
@@ -159,6 +172,7 @@ class ImportReport(Report):
             "warnings": self.warnings,
             "players_see": as_json(self.players_see),
             "seen_by": list(self.seen_by),
+            **self._left_out(),
         }
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from commands.service.importing import RowsReport
 from commands.service.proposals import Proposal, Terms
-from commands.service.reports import Report
 from commands.service.requesting import Requesting
 from commands.service.results import as_json
 from ledger.errors import BadInput, Refused
@@ -21,7 +21,7 @@ from projections.state.requests import RequestReport
 
 
 @dataclass(kw_only=True)
-class SignUpReport(Report):
+class SignUpReport(RowsReport):
     rows: list[tuple[Spot, RequestReport]]
     # The rows that have been imported already, as requests or as entries.
     known: list[Spot]
@@ -48,6 +48,7 @@ class SignUpReport(Report):
             "known": as_json([it._asdict() for it in self.known]),
             "notes": self.notes,
             "warnings": self.warnings,
+            **self._left_out(),
         }
 
 

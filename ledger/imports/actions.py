@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ledger.dice.rolling import RollNeeded
-from ledger.errors import BadInput, Refused
+from ledger.errors import Refused
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
+from ledger.imports.extra_columns import ROLL_OPTIONS, Extras, Sighting, read_extras
 from ledger.imports.grid import Dialect, Row, read_grid
+from ledger.imports.mending import PROBLEM
 from ledger.imports.problems import Problem, Spot
-from ledger.imports.repeats import Repeats, recognise, requested
+from ledger.imports.repeats import FORCED, Repeats, recognise, requested
 from ledger.ledger import Ledger
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec
@@ -25,6 +27,10 @@ _NEEDED = {
     "action": ("downtime-action", "activity"),
     "who": ("character", "character-name", "pc", "callsign", "name"),
 }
+# What can be a row besides the game's actions.
+_BOOKKEEPING = ("adjust", "give", "transfer")
+# Headings of a column that holds each action's own argument, whatever that action calls it.
+_ABOUT = ("about", "about-what", "on-what", "what", "argument")
 # Columns that take the place of the options for writing, row by row.
 _STAMP: dict[str, Callable[[str], object]] = {
     "why": clean_text,
@@ -41,6 +47,8 @@ class _Action:
     fields: dict[str, object] = field(default_factory=dict)
     stamp: dict[str, object] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    # By field, the column that it was read from.
+    read_from: dict[str, str] = field(default_factory=dict)
 
     @property
     def mark(self) -> str:
@@ -60,7 +68,9 @@ def _options(kind: type[Decision]) -> dict[str, FieldSpec]:
     """By column. `who` serves too for an action that calls its one character something else."""
     options = {spec.label: spec for spec in specs(kind).values()}
     people = [it for it in options.values() if it.ref and it.ref.kind == "character"]
-    return {"who": people[0]} | options if len(people) == 1 else options
+    if len(people) > 1:
+        people = [it for it in people if it.name == kind.actor_field]
+    return {"who": people[0]} | options if people else options
 
 
 class Actions:
@@ -74,31 +84,43 @@ class Actions:
         voided: bool = False,
     ) -> None:
         """With `voided`, rows whose entries the GM has voided come back."""
-        self._kinds, self._repeats, self._voided = ledger.rules.actions, repeats, voided
-        if not self._kinds:
-            raise BadInput(
-                "This campaign has no actions.", "`downtime rules add` gives it some.", "no-actions"
-            )
+        self._repeats, self._voided, reading = repeats, voided, reading or Dialect()
+        self.path = path
+        self._kinds = dict(ledger.rules.actions)
+        for name in _BOOKKEEPING:
+            self._kinds.setdefault(name, ledger.rules.decision(name))
+        # The bad rows that are passed over, so that the good ones can be taken.
+        self.set_aside: set[int | None] = set()
         self._options = {kind: _options(kind) for kind in self._kinds.values()}
         layout = Layout(
             needed=_NEEDED,
-            known={*_STAMP, *(label for it in self._options.values() for label in it)},
+            known={*_STAMP, *_ABOUT, *(label for it in self._options.values() for label in it)},
             sheets=("actions",),
             subject="action",
             names=self._kinds,
         )
-        self.grid = read_grid(path, layout, reading or Dialect())
+        self.grid = read_grid(path, layout, reading)
         actions = [_Action(row, self._kinds.get(_action_name(row))) for row in self.grid.rows]
         self._used = {key for it in actions if it.kind for key in self._options[it.kind]}
+        rows = [Sighting(it.row, it.kind, self._options[it.kind]) for it in actions if it.kind]
+        self._extras: Extras = read_extras(
+            self.grid,
+            rows,
+            spoken_for={"action", "who", slug(PROBLEM), *_STAMP, *_ABOUT},
+            familiar={*layout.known, *ledger.rules.stats},
+            filtered={slug(it.partition("=")[0]) for it in reading.where},
+        )
         with rationed_suggestions():
             self._actions = [self._read(it) for it in actions]
         self.flawed = bool(self.grid.problems) or any(it.problems for it in self._actions)
 
     def __call__(self, batch: Batch) -> None:
-        batch.problems += self.grid.problems
-        batch.remarks += self.grid.remarks
+        batch.problems += [it for it in self.grid.problems if it.spot.row not in self.set_aside]
+        batch.remarks += [*self.grid.remarks, *self._extras.remarks]
+        batch.warnings += self._extras.warnings
         self._explain_columns(batch)
-        marks = [it.mark for it in self._actions]
+        forced = FORCED if self._repeats == "new" else ""
+        marks = [f"{it.mark}.{self._extras.when(it.row)}{forced}" for it in self._actions]
         batch.earlier += requested(batch.ledger.store, refused_too=not self._voided)
         known = recognise(batch, self.grid.file, marks, self._repeats)
         rows = batch.ledger.history.progress(enumerate(self._actions), "Importing", len(marks))
@@ -108,14 +130,21 @@ class Actions:
                 batch.known.append(action.row.spot)
             elif earlier and not self._voided:
                 batch.voided.append((action.row.spot, earlier.entry))
+            elif action.row.spot.row in self.set_aside:
+                continue
             elif action.problems:
                 batch.problems += action.problems
             else:
                 self._do(action, marks[at], batch)
 
+    def has_rows_besides(self, problems: list[Problem]) -> bool:
+        bad = {it.spot.row for it in problems}
+        return None not in bad and any(it.spot.row not in bad for it in self.grid.rows)
+
     def _explain_columns(self, batch: Batch) -> None:
         grid = self.grid
         filled = {key for row in grid.rows for key in row.cells} - {"action", "who", *_STAMP}
+        filled -= {slug(PROBLEM), *_ABOUT, *self._extras.explained}
         unused = [key for key in grid.columns if key in filled - self._used]
         if unused:
             batch.remarks.append(
@@ -136,12 +165,20 @@ class Actions:
             action.problems.append(self._no_such_action(row))
             return action
         options = self._options[action.kind]
+        asides = []
         for key, text in row.cells.items():
+            spec = options.get(key) or self._stand_in(action, key)
             try:
-                if key in options:
-                    value = self._value(options[key], cells.checked(text))
+                if spec:
+                    if action.read_from.setdefault(spec.name, key) != key:
+                        other = grid.headings([action.read_from[spec.name]])
+                        if _likeness(action.fields.get(spec.name)) != _likeness(text):
+                            raise ValueError(f"it disagrees with {other}; leave one of them empty")
+                    value = self._value(spec, cells.checked(text))
                     if value is not False:
-                        action.fields[options[key].name] = value
+                        action.fields[spec.name] = value
+                elif key in _ABOUT or (key == "note" and key in self._used):
+                    asides.append(clean_text(cells.checked(text)))
                 elif key in _STAMP:
                     if value := _STAMP[key](cells.checked(text)):
                         action.stamp[key] = value
@@ -149,10 +186,27 @@ class Actions:
                     raise ValueError(f"`{_action_name(row)}` takes no {key}; leave the cell empty")
             except ValueError as error:
                 action.problems.append(Problem.of(grid.spot(row, key), error))
-                if key in options:
+                if spec:
                     # Left out, the row would match an imported one whose cell was empty.
-                    action.fields[options[key].name] = text
+                    action.fields[spec.name] = text
+        if asides:
+            action.stamp["why"] = "; ".join(
+                filter(None, [str(action.stamp.get("why", "")), *asides])
+            )
         return action
+
+    def _stand_in(self, action: _Action, key: str) -> FieldSpec | None:
+        """The option that a column fills in this row, though it has another heading."""
+        assert action.kind is not None
+        options = self._options[action.kind]
+        if option := self._extras.rolls.get((action.row.spot.row, key)):
+            return options[option]
+        if key not in _ABOUT:
+            return None
+        taken = {options[it].name for it in ("who", *action.row.cells) if it in options}
+        free = [it for it in options.values() if it.name not in {*taken, *action.read_from}]
+        arguments = [it for name in action.kind.positional for it in free if it.name == name]
+        return next(iter([*reversed(arguments), *(it for it in free if it.required)]), None)
 
     def _no_such_action(self, row: Row) -> Problem:
         spot, typed = self.grid.spot(row, "action"), row.cells.get("action", "")
@@ -173,6 +227,8 @@ class Actions:
         if spec.shape == "list":
             # Forms join ticked boxes with semicolons, and spreadsheets make a lone 12 into 12.0.
             listed = re.sub(r"[;\n]", ",", text)
+            if spec.name == "dice":
+                listed = re.sub(r"(?<=\d) +(?=\d)", ",", listed)
             return re.sub(r"^(\d+)\.0+$", r"\1", listed) if spec.numeric else listed
         is_rating = spec.ref is not None and spec.ref.kind == "stat" and cells.is_numeric(text)
         return self.grid.whole(text) if spec.numeric or is_rating else text
@@ -186,11 +242,20 @@ class Actions:
                 bands = ", ".join(band.key for band in reversed(error.check.bands))
                 error.hint = f"Roll at the table, and fill in one of: {bands}."
                 return grid.spot(row, "result" if bands else "dice")
+            if isinstance(error, BadField) and error.field in action.read_from:
+                return grid.spot(row, action.read_from[error.field])
             if isinstance(error, BadField):
                 keys = [key for key, it in self._options[kind].items() if it.name == error.field]
-                return grid.spot(row, next((k for k in keys if k in row.cells), [None, *keys][-1]))
-            suspects = () if isinstance(error, Refused) else ("dice", "total", "result", "choose")
-            return grid.spot(row, next((key for key in suspects if key in row.cells), "action"))
+                about = [
+                    it
+                    for it in _ABOUT
+                    if getattr(self._stand_in(action, it), "name", "") == error.field
+                ]
+                headed = (it for it in (*keys, *about) if it in grid.columns)
+                return grid.spot(row, next(headed, [None, *keys][-1]))
+            suspects = () if isinstance(error, Refused) else (*ROLL_OPTIONS, "choose")
+            columns = (action.read_from[it] for it in suspects if it in action.read_from)
+            return grid.spot(row, next(columns, "action"))
 
         title = ": ".join(filter(None, [row.cells.get("who"), _action_name(row)]))
         batch.do(

@@ -44,6 +44,9 @@ class Grid:
     # What was left out or taken for something, for the preview to say.
     remarks: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # Every cell as it was written, by row number, for a bad row to be given back.
+    header: list[str] = field(default_factory=list)
+    written: dict[int, list[str]] = field(default_factory=dict)
     # Its sheet in a workbook, and the rows above its header.
     sheet: str | None = None
     above: list[list[str]] = field(default_factory=list)
@@ -120,6 +123,7 @@ def _table(sheet: Sheet, name: str, columns: Columns, reading: Dialect) -> Grid:
     grid.across = reading.across
     if not body:
         remarks.append("There are no rows under the header.")
+    grid.header, grid.written = header, dict(body)
     _fill(grid, columns.layout, header, body, sheet.separator, reading.where)
     return grid
 

@@ -5,18 +5,21 @@ Rows are counted, not just compared, so that two alike are two actions.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
 from ledger.errors import BadInput
 from ledger.imports.batch import Batch, Earlier
+from ledger.imports.mending import lineage
 from ledger.requests.queue import Queue
 from ledger.store.base import Store
 from ledger.text.names import counted, listing, slug
 
-# What to do with a row that repeats one imported in an earlier period.
+# What to do with a row that is like one imported before.
 Repeats = Literal["skip", "new"]
+# Ends the mark of a row that was imported with `--repeats new`.
+FORCED = ".new"
 
 
 def recognise(
@@ -24,13 +27,13 @@ def recognise(
 ) -> dict[int, Earlier]:
     """For each row that has been imported, by its position, the entry that it made.
 
-    A mark is `what.how`. Rows that agree in both pair off first, and then those that differ only
-    in the telling, so that mending the spelling of a `why` is no new action.
+    A mark is `what.how.when`, and older ones have no `when`. Rows that agree in all pair off first,
+    and then those that differ in the telling, so that respelling a `why` is no new action.
     """
-    current = [it for it in batch.earlier if it.source.period == batch.period]
+    current = _this_period(batch, file, marks, repeats)
     pool = sorted([*current, *_older(batch, file, marks, repeats)], key=lambda it: it.voided)
     found: dict[int, Earlier] = {}
-    for likeness in (str, _what):
+    for likeness in (_dated_telling, _dated, _telling, _what):
         waiting = defaultdict(list)
         for earlier in reversed(pool):
             waiting[likeness(earlier.source.mark)].append(earlier)
@@ -39,6 +42,8 @@ def recognise(
                 found[at] = waiting[likeness(mark)].pop()
         taken = {(it.entry, it.is_request) for it in found.values()}
         pool = [it for it in pool if (it.entry, it.is_request) not in taken]
+    if not repeats:
+        _ask_about_dates(file, marks, found)
     gone = [
         it.entry
         for it in pool
@@ -51,6 +56,72 @@ def recognise(
             "counts as a new action: void the old entry, or amend it instead."
         )
     return found
+
+
+def _this_period(
+    batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | None
+) -> list[Earlier]:
+    """A period can have several sheets, such as one for each week. The rows of an earlier one
+    count only if this is that sheet again."""
+    sheets = defaultdict(list)
+    for earlier in batch.earlier:
+        if earlier.source.period == batch.period:
+            sheets[earlier.source.file].append(earlier)
+    if repeats == "new":
+        return _run_again(batch, sheets[Path(file).name], marks)
+    own = {it for it in sheets if repeats or _same(it, file) or _split_from(it, file)}
+    counting = [it for name in sheets if name in own for it in sheets[name]]
+    unexplained = Counter(map(_what, marks)) - Counter(_what(it.source.mark) for it in counting)
+    dated = {_dated(it) for it in marks if _when(it)}
+    for name, rows in sheets.items():
+        alike = [it for it in rows if _what(it.source.mark) in unexplained]
+        if name in own or not alike or _split_from(file, name):
+            continue
+        if dated and all(_when(it.source.mark) for it in alike):
+            counting += [it for it in alike if _dated(it.source.mark) in dated]
+        elif _holds_all(marks, rows, _what) and not _in_series(name, file):
+            counting += rows
+            batch.warnings.append(
+                f"This file holds every row of {name}, so it is taken for that file under another "
+                "name. If it is a new sheet, add --repeats new."
+            )
+        else:
+            batch.warnings.append(
+                f"{name} had {counted(len(alike), 'row')} like this file's, which count as new "
+                "actions. If they are the same ones, add --repeats skip."
+            )
+    return counting
+
+
+def _run_again(batch: Batch, rows: list[Earlier], marks: Sequence[str]) -> list[Earlier]:
+    """`--repeats new` takes every row, but the very same command is safe to run twice."""
+    forced = [it for it in rows if it.source.mark.endswith(FORCED)]
+    if not forced or not _holds_all(marks, forced, _dated):
+        return []
+    batch.warnings.append(
+        f"--repeats new has already taken {counted(len(forced), 'row')} of this file. To take "
+        "them once more, give the file another name."
+    )
+    return forced
+
+
+def _holds_all(marks: Sequence[str], rows: list[Earlier], likeness: Callable[[str], str]) -> bool:
+    standing = Counter(likeness(it.source.mark) for it in rows if not it.voided)
+    return standing <= Counter(map(likeness, marks))
+
+
+def _ask_about_dates(file: str, marks: Sequence[str], found: dict[int, Earlier]) -> None:
+    """A spreadsheet can respell a date, so another one does not prove that a row is new."""
+    dates = ((_when(marks[at]), _when(it.source.mark)) for at, it in found.items())
+    if moved := sum(bool(now and then and now != then) for now, then in dates):
+        raise BadInput(
+            f"{file} has {counted(moved, 'row')} imported before, but with another date. "
+            "It could be a new sheet, or the old one edited.",
+            "Add --repeats new to take its rows as new actions, or --repeats skip.",
+            "ambiguous",
+            field="repeats",
+            names=["new", "skip"],
+        )
 
 
 def requested(store: Store, refused_too: bool) -> list[Earlier]:
@@ -112,6 +183,33 @@ def _older(batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | Non
 
 def _what(mark: str) -> str:
     return mark.partition(".")[0]
+
+
+def _when(mark: str) -> str:
+    return "".join(mark.split(".")[2:3])
+
+
+def _telling(mark: str) -> str:
+    return ".".join(mark.split(".")[:2])
+
+
+def _dated(mark: str) -> str:
+    return f"{_what(mark)}.{_when(mark)}"
+
+
+def _dated_telling(mark: str) -> str:
+    return f"{_telling(mark)}.{_when(mark)}"
+
+
+def _in_series(one: str, other: str) -> bool:
+    """Such as week-1 and week-2."""
+    return re.sub(r"\d+", "0", _plain(one)) == re.sub(r"\d+", "0", _plain(other))
+
+
+def _split_from(part: str, whole: str) -> bool:
+    """Whether `part` could hold the bad rows of `whole`, which are none of its good ones."""
+    (sheet, turn), (other, earlier_turn) = lineage(part), lineage(whole)
+    return _same(f"{sheet}.csv", f"{other}.csv") and turn > earlier_turn
 
 
 def _plain(file: str) -> str:

@@ -132,9 +132,12 @@ def workbook(context: Context, /, file: str, voided: bool, **params: Any) -> Non
 @click.option(
     "--repeats",
     type=click.Choice(["skip", "new"]),
-    help="What to do with rows like those of an earlier period.",
+    help="What to do with rows like those imported before.",
 )
 @click.option("--as-requests", is_flag=True, help="Make requests, to be approved and rolled later.")
+@click.option(
+    "--good-rows", is_flag=True, help="Take the good rows, and save the bad ones as a file to mend."
+)
 def actions(
     context: Context,
     /,
@@ -142,18 +145,20 @@ def actions(
     repeats: Literal["skip", "new"] | None,
     voided: bool,
     as_requests: bool,
+    good_rows: bool,
     **params: Any,
 ) -> None:
     """Take a sheet of actions from a csv, tsv, xlsx or ods file.
 
     It has a row for each action, with the columns action, who, and one for each option that
     `downtime do ACTION --help` lists. A row may have its own why, by, override and secret.
+    A column `about` holds each action's own argument, and adjust, give and transfer can be rows.
     Importing the grown file again adds only the new rows.
     """
     from commands.service.importing import ActionsFile
 
     source = ActionsFile(Path(file), _reading(params), repeats=repeats, voided=voided)
-    _carry_out(context, source, Writing(context, params), as_requests)
+    _carry_out(context, source, Writing(context, params), as_requests, good_rows)
 
 
 @_importer("log", "logbook.xlsx")
@@ -190,10 +195,15 @@ def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params:
 
 
 def _carry_out(
-    context: Context, source: "Source", writing: Writing, as_requests: bool = False
+    context: Context,
+    source: "Source",
+    writing: Writing,
+    as_requests: bool = False,
+    good_rows: bool = False,
 ) -> None:
     from commands.cli.render.import_report import print_import, print_news
     from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
+    from commands.cli.write.sheets_of_actions import carry_out
     from ledger.errors import BadInput
     from ledger.imports.clashes import Clashes
     from ledger.imports.problems import BadRows
@@ -210,10 +220,11 @@ def _carry_out(
             from commands.service.signing_up import SigningUp
 
             asking = Dialogue(context, "Make these requests?", print_sign_ups, print_made, False)
-            asking.carry_out(SigningUp(context.service, proposal.importer), writing)
+            requests = SigningUp(context.service, proposal.importer)
+            carry_out(asking, requests, proposal.importer, writing, good_rows)
         else:
             dialogue = Dialogue(context, "Import this?", print_import, print_news, False)
-            dialogue.carry_out(proposal, writing)
+            carry_out(dialogue, proposal, proposal.importer, writing, good_rows)
     except (BadRows, Clashes) as error:
         if context.held is None:
             context.answer(error.as_json, list)

@@ -1,0 +1,69 @@
+"""Giving a sheet's bad rows back as a file, to be mended and imported in its turn."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from ledger.imports.grid import Grid
+from ledger.imports.problems import Problem
+from ledger.store.files import FORMULA_STARTS, written_whole
+from ledger.text.names import slug
+
+# The heading of the column that says what is wrong. An import passes over it.
+PROBLEM = "To mend"
+
+
+def lineage(file: str) -> tuple[str, int]:
+    """The sheet that a file's rows first came in, and which file of bad rows it is, or 0."""
+    stem = Path(file).stem
+    found = re.fullmatch(r"(.+)-to-mend(?:-([0-9]{1,6}))?", stem)
+    return (found[1], int(found[2] or 1)) if found else (stem, 0)
+
+
+class ToMend:
+    """It lies beside the sheet, and never replaces a file, which may be half mended."""
+
+    def __init__(self, sheet: Path, grid: Grid, problems: Iterable[Problem]) -> None:
+        self.problems, self._sheet = list(problems), sheet
+        self._data = _table(grid, self.problems)
+        name, turn = lineage(sheet.name)
+        suffixes = (f"-{it}" * (it > 1) for it in count(turn + 1))
+        paths = (sheet.with_name(f"{name}-to-mend{it}.csv") for it in suffixes)
+        self.path = next(it for it in paths if not it.exists() or self._is_saved_as(it))
+
+    @property
+    def rows(self) -> set[int | None]:
+        return {it.spot.row for it in self.problems}
+
+    def save(self) -> None:
+        with written_whole(self.path, self._sheet) as scratch:
+            scratch.write_bytes(self._data)
+
+    def _is_saved_as(self, path: Path) -> bool:
+        alike = path.is_file() and path.stat().st_size == len(self._data)
+        return alike and path.read_bytes() == self._data
+
+
+def _is_risky(cell: str) -> bool:
+    """Whether a spreadsheet would run it, or `cells.unguard` would change it."""
+    return cell.lstrip("'").startswith(FORMULA_STARTS)
+
+
+def _table(grid: Grid, problems: list[Problem]) -> bytes:
+    said = defaultdict(list)
+    for spot, message, hint, _ in problems:
+        said[spot.row or 0].append(f"{spot.column or 'Row'}: {message} {hint}".strip())
+    stale = {at for at, it in enumerate(grid.header) if slug(it) == slug(PROBLEM)}
+    lines = [(PROBLEM, grid.header), *((" ".join(it), grid.written[at]) for at, it in said.items())]
+    text = io.StringIO()
+    # The separator decides how 1,200 is read.
+    writer = csv.writer(text, delimiter=";" if grid.semicolons else ",")
+    for first, row in lines:
+        kept = (it for at, it in enumerate(row) if at not in stale)
+        writer.writerow(f"'{it}" if _is_risky(it) else it for it in [first, *kept])
+    # Excel needs the byte-order mark to take the file for UTF-8.
+    return text.getvalue().encode("utf-8-sig")
