@@ -16,9 +16,8 @@ from ledger.actions.model import Addition
 from ledger.actions.names import Names
 from ledger.actions.scene import Book
 from ledger.homebrew.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
-from ledger.homebrew.pack import section
 from ledger.homebrew.pieces import cut
-from ledger.homebrew.templates import filled_in
+from ledger.homebrew.templates import filled_in, section
 from ledger.rules.game import Game, P
 from ledger.text.amounts import read_coins
 from ledger.text.cleaning import clean_text

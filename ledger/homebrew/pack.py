@@ -9,17 +9,11 @@ from ledger.actions.expressions import Formula, Part, Scope
 from ledger.actions.lookups import Rows, check_rows
 from ledger.actions.model import Addition, OptionType
 from ledger.homebrew.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
-from ledger.homebrew.templates import names_bound
+from ledger.homebrew.templates import names_bound, section
 from ledger.rules.fields import Key
 from ledger.text.amounts import read_amount
 from ledger.text.cleaning import clean_name
 from ledger.text.names import slug
-
-
-def section(raw: object, key: str) -> dict[str, Any]:
-    """A table of the file as it was parsed, or nothing if something else stands there."""
-    found = raw.get(key) if isinstance(raw, dict) else None
-    return found if isinstance(found, dict) else {}
 
 
 def _with_its_own_names(raw: object, handler: Any, info: ValidationInfo) -> object:

@@ -25,7 +25,7 @@ _LIKE: Schema = {
 
 
 def json_schema() -> Schema:
-    models = [Pack, Need, Question, *VERBS.values()]
+    models: list[type[Part]] = [Pack, Need, Question, *VERBS.values()]
     parts = models_json_schema([(it, "validation") for it in models])[1]["$defs"]
     for model in _with_heirs(Part):
         if model.__name__ in parts:

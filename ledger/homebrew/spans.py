@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from ledger.actions import Roll
 from ledger.actions.syntax import addends, parse
-from ledger.homebrew.pack import section
 from ledger.homebrew.problems import Path, Problem
+from ledger.homebrew.templates import section
 
 
 class Span(NamedTuple):

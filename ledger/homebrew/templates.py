@@ -1,8 +1,15 @@
 """Parts of actions, written once. `like = "NAME"` starts an action from [templates.NAME]."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ledger.text.names import slug
+
+
+def section(raw: object, key: str) -> dict[str, Any]:
+    """A table of the file as it was parsed, or nothing if something else stands there."""
+    found = raw.get(key) if isinstance(raw, dict) else None
+    return found if isinstance(found, dict) else {}
 
 
 def liked(action: object) -> list[str]:

@@ -14,9 +14,9 @@ from ledger.actions.lookups import check_rows
 from ledger.campaign import Campaign
 from ledger.errors import BadInput
 from ledger.homebrew import spans
-from ledger.homebrew.pack import Pack, section
+from ledger.homebrew.pack import Pack
 from ledger.homebrew.problems import Path, Problem, from_pydantic
-from ledger.homebrew.templates import filled_in, liked, names_bound
+from ledger.homebrew.templates import filled_in, liked, names_bound, section
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import specs
 from ledger.text.amounts import read_coins
