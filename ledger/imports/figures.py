@@ -18,6 +18,7 @@ _DRESSED = re.compile(
 )
 _OWED = re.compile(rf"\(([{_SIGNS}]?\d[^()]*)\)")
 _ONE_DIE = re.compile(r"1\s?(d\d+)", re.IGNORECASE)
+_WITH_BONUS = re.compile(r"(\d+) ?\(([+\-−–]\d+|0)\)")
 _PAIR = re.compile(r"([^/]*\d[^/]*)(?:/| of )([^/]*\d[^/]*)")
 _TICKED, _UNTICKED = "✓✔☑✅☒●■◆★", "☐✗✘❌○□◇☆"
 _UNKNOWN = {"tbd", "tba", "tbc", "unknown", "na", "none", "todo", "pending"}
@@ -29,8 +30,8 @@ def undress(text: str, counted: str = "") -> tuple[str, str]:
     `counted` is the stat, whose own name is a unit too."""
     if len(text) > _LONGEST or cells.is_numeric(text):
         return text, ""
-    if die := _ONE_DIE.fullmatch(text):
-        return die[1], ""
+    if bare := _ONE_DIE.fullmatch(text) or _WITH_BONUS.fullmatch(text):
+        return bare[1], ""
     owed = _OWED.fullmatch(text)
     found = _DRESSED.fullmatch(f"-{owed[1]}" if owed else text)
     # Round a bare number, brackets could be an aside, and not an accountant's minus.
@@ -52,6 +53,12 @@ def _unit(word: str) -> str:
     return _SAME.get(word, word)
 
 
+def spelt_out(key: str) -> str:
+    """`lvl` is level, and `gold-gp` is gold."""
+    words = {_SAME.get(it, it) for it in key.split("-")}
+    return words.pop() if len(words) == 1 else key
+
+
 def split_pair(text: str) -> tuple[str, str] | None:
     """`12/20` is how much there is, and the most there can be."""
     found = _PAIR.fullmatch(text) if len(text) <= _LONGEST else None
@@ -71,3 +78,7 @@ def count_ticks(text: str) -> int | None:
 def is_unknown(text: str) -> bool:
     """Whether it holds the place of a value that nobody knows yet."""
     return not text.strip("?.… ") or text.lower().replace(".", "").rstrip("?") in _UNKNOWN
+
+
+def is_coins(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(re.search(rf"\d ?({'|'.join(_METALS)})\b", text.lower()))

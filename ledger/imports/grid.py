@@ -51,6 +51,9 @@ class Grid:
     sheet: str | None = None
     above: list[list[str]] = field(default_factory=list)
     across: bool = False
+    # The header and, by number, the rows as the file has them, with every column.
+    header: list[str] = field(default_factory=list)
+    written: dict[int, list[str]] = field(default_factory=dict)
     # The last row that was left out as totals.
     totals_at: int | None = None
     _rounded: bool = False
@@ -120,7 +123,7 @@ def _table(sheet: Sheet, name: str, columns: Columns, reading: Dialect) -> Grid:
     found = columns.read(header, reading.ignored, name)
     grid = Grid(name, found, decimal, sheet.separator == ";", bool(reading.decimal))
     grid.sheet, grid.above, grid.remarks = sheet.name, rows[:top], remarks
-    grid.across = reading.across
+    grid.across, grid.header, grid.written = reading.across, header, dict(body)
     if not body:
         remarks.append("There are no rows under the header.")
     grid.header, grid.written = header, dict(body)

@@ -19,6 +19,12 @@ class Spot(NamedTuple):
     def at(self, column: str | None) -> "Spot":
         return self._replace(column=column)
 
+    @property
+    def line(self) -> str:
+        """Its row alone, to start a line with."""
+        said = str(self.at(None))
+        return said[0].upper() + said[1:]
+
     def __str__(self) -> str:
         if self.row is None:
             return f"{self.file}, {self.column}" if self.column else self.file

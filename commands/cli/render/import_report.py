@@ -56,7 +56,7 @@ def _players_see(report: ImportReport) -> list[str]:
 
 def _entries(report: ImportReport, rows: Iterator[Row], count: int) -> Iterator[str]:
     for row in islice(rows, _LISTED):
-        title = (f"Row {row.spot.row}: " if row.spot.row else "") + row.summary
+        title = (f"{row.spot.line}: " if row.spot.row else "") + row.summary
         if row.certain:
             told = replace(row.told, summary=title)
             yield from entry_lines(told, None if report.written else "(if)")

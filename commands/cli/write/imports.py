@@ -96,6 +96,8 @@ def _reading(params: dict[str, Any]) -> "Dialect":
 
 @_importer("roster", "crew.xlsx")
 @with_params(_table_options())
+@click.option("--across", is_flag=True, help="Each character has a column, and not a row.")
+@click.option("--things", metavar="HEADING", multiple=True, help="A column that lists holdings.")
 @click.option("--note", metavar="HEADING", multiple=True, help="Keep a column as text.")
 @_prefer
 def roster(
