@@ -9,7 +9,7 @@ from ledger.imports.exported import export_in
 from ledger.imports.grid import Dialect
 from ledger.imports.people import People
 from ledger.imports.roster_table import Member, RosterTable
-from ledger.imports.things import Things
+from ledger.imports.things import bring_things
 from ledger.ledger import Ledger
 from ledger.text.names import fold
 
@@ -26,29 +26,28 @@ class Roster:
     ) -> None:
         """`notes` are columns to keep as text whatever they hold. With `voided`, what the GM has
         voided of an earlier import comes back."""
-        self._table = RosterTable(ledger, path, reading or Dialect(), notes)
-        self._voided, self.grid = voided, self._table.grid
         self._export = export_in(ledger.history, path)
+        self._table = RosterTable(ledger, path, reading or Dialect(), notes, bool(self._export))
+        self._voided, self.grid = voided, self._table.grid
         self.flawed = bool(self._table.problems)
 
     def __call__(self, batch: Batch) -> None:
         table, people = self._table, People(batch, self._voided, self._export)
-        things = Things(batch, people)
         batch.problems += table.problems
         batch.remarks += table.remarks
         batch.warnings += table.warnings
         for member in batch.ledger.history.progress(table.rows, "Importing", len(table.rows)):
             with batch.secretly(member.secret):
-                self._import(member, batch, people, things)
+                self._import(member, batch, people)
         people.finish()
 
-    def _import(self, member: Member, batch: Batch, people: People, things: Things) -> None:
+    def _import(self, member: Member, batch: Batch, people: People) -> None:
         done, name = len(batch.steps) + len(batch.voided), member.name
         who = people.bring(
             member.spot, fold(name), name, member.player, member.stats, member.spot_of
         )
         if who:
-            things.bring(who, member.things)
+            bring_things(people, who, member.things)
             for key in member.notes:
                 with batch.secretly(key == "secret"):
                     self._note(member, key, who, batch, people)

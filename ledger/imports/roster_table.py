@@ -42,9 +42,11 @@ class Member:
 
 class RosterTable:
     def __init__(
-        self, ledger: Ledger, path: Path, reading: Dialect, notes: Sequence[str] = ()
+        self, ledger: Ledger, path: Path, reading: Dialect, notes: Sequence[str], party: bool
     ) -> None:
-        """`notes` are columns to keep as text whatever they hold."""
+        """`notes` are columns to keep as text whatever they hold. With `party`, the party has
+        a row too, as it does in this campaign's own workbook."""
+        self._party = party
         self._rules, roster = ledger.rules, ledger.campaign.roster()
         self._known = {*self._rules.known_stats, *(key for it in roster for key in it.stats)}
         layout = Layout(
@@ -91,7 +93,7 @@ class RosterTable:
         seen: dict[str, Row] = {}
         for row in self.grid.rows:
             name = row.cells.get("name", "")
-            if slug(name) in ("party", "the-party"):
+            if slug(name) in ("party", "the-party") and not self._party:
                 self._notice("Left out, as the party is no character", str(row.spot))
             elif name and (twin := seen.setdefault(fold(name), row)) is not row:
                 message = f"{name} is in {twin.spot} too."

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ledger.campaign import Character
 from ledger.imports import cells, figures
-from ledger.imports.batch import Batch, mark_of
+from ledger.imports.batch import mark_of
+from ledger.imports.comparing import Reading
 from ledger.imports.people import People
 from ledger.imports.problems import Spot
 from ledger.text.amounts import read_number
@@ -52,40 +53,21 @@ def _stem(name: str) -> str:
     return re.sub(r"(?<=\w\w)(ies|es|s|e|y)\b", "", fold(name))
 
 
-class Things:
-    """Each mark ends in the count that the file gave. A count that the file still gives is left
-    alone, however many have been used or found since."""
-
-    def __init__(self, batch: Batch, people: People) -> None:
-        self._batch, self._people = batch, people
-        self._last: dict[str, int] = {}
-        for earlier in batch.earlier:
-            thing, times, count = earlier.source.mark.partition("×")
-            if times and not earlier.voided:
-                self._last[thing] = int(count)
-
-    def bring(self, who: Character, things: Iterable[Listed]) -> None:
-        together: dict[str, Listed] = {}
-        for it in things:
-            twin = together.get(stem := _stem(it.name))
-            together[stem] = twin._replace(quantity=twin.quantity + it.quantity) if twin else it
-        held = {_stem(it.name): it for it in who.holdings.values()} if together else {}
-        for stem, (name, count, spot) in together.items():
-            thing, holding = mark_of("thing", who.id, stem), held.get(stem)
-            before = self._last.get(thing)
-            has, mark = holding.quantity if holding else 0, f"{thing}×{count}"
-            if count == before or not (count or has):
-                continue
-            if has not in (count, before or 0):
-                self._batch.warnings.append(
-                    f"{who.name} has {has:,} of {name}, and the file says {count:,} ({spot}). "
-                    "It stays as it is; `give` or `take` changes it."
-                )
-            elif has == count:
-                # Without an entry, the next import would replace what has been used by then.
-                note = f"{spot.column}: {name}" + f" ×{count:,}" * (count > 1)
-                self._people.do(spot, "note", {"who": who.name, "text": note}, mark)
-            else:
-                fields = {"who": [who.name], "thing": name, "count": abs(count - has)}
-                fields |= {"thing": holding.name, "kind": holding.kind} if holding else {}
-                self._people.do(spot, "give" if count > has else "take", fields, mark)
+def bring_things(people: People, who: Character, things: Iterable[Listed]) -> None:
+    """A count is compared as a stat is, so what has been used since the last import stays gone."""
+    together: dict[str, Listed] = {}
+    for it in things:
+        twin = together.get(stem := _stem(it.name))
+        together[stem] = twin._replace(quantity=twin.quantity + it.quantity) if twin else it
+    held = {_stem(it.name): it for it in who.holdings.values()} if together else {}
+    for stem, (name, count, spot) in together.items():
+        cell, holding = (who.id, "holdings", stem), held.get(stem)
+        has, mark = holding.quantity if holding else 0, mark_of("thing", who.id, stem)
+        if has == count > 0 and not people.comparison.knows(cell):
+            # Without an entry, the next import would replace what has been used by then.
+            note = f"{spot.column}: {name}" + f" ×{count:,}" * (count > 1)
+            people.do(spot, "note", {"who": who.name, "text": note}, mark, brought={cell: count})
+        elif people.comparison.takes(Reading(spot, cell, f"{who.name}'s {name}", count, has, 0)):
+            fields = {"who": [who.name], "thing": name, "count": abs(count - has)}
+            fields |= {"thing": holding.name, "kind": holding.kind} if holding else {}
+            people.do(spot, "give" if count > has else "take", fields, mark, brought={cell: count})

@@ -269,3 +269,12 @@ def test_where(gm):
     assert "rows 4 and 5" in shown
     assert "HEADING=VALUE" in refusal(gm, crew, "--where table")
     assert "It has Name, Table and In?" in refusal(gm, crew, "--where colour=red")
+
+
+def test_a_count_that_changed_on_both_sides_is_a_conflict(gm):
+    bring(gm, "Name,Gear / Mara,3 potions", "--things Gear")
+    gm("take Mara potions")
+    Path("crew.csv").write_text("Name,Gear\nMara,5 potions")
+    assert "Mara's potions" in gm.fails("import roster crew.csv --things Gear --yes", 1)
+    gm("import roster crew.csv --things Gear --yes --prefer file")
+    assert held(gm) == {"potions": 5}
