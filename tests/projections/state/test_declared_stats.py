@@ -172,7 +172,8 @@ def test_exports_have_words_and_derived_stats_and_import_again(crew):
     assert {"stat": "hold", "value": "strong"} in rows("out/party.csv")
     assert rows("out/factions.csv")[0]["reach"] == "6"
     crew("set Ash mood=calm climb=0")
-    assert "works it out: edge" in crew("import roster out/characters.csv --yes").text
+    said = crew("import roster out/characters.csv --prefer file --yes").text
+    assert "works it out: edge" in said
     assert (crew.stat("Ash", "mood"), crew.stat("Ash", "edge")) == (1, 4)
     assert "Sound" in crew("verify").text
 
