@@ -191,7 +191,7 @@ class TestWorkThatSpansPeriods:
 
     def test_whoever_takes_over_a_name_does_not_take_over_the_work(self, begun):
         begun.play("character rename Bree Briar\ncharacter rename Col Bree")
-        assert "is taken" in begun.fails("do craft Bree Bow --price 50", 1)
+        assert "is taken" in begun.fails("do craft Bree Bow --price 50", 2)
         begun("project edit Bow --name Yew")
         begun.play("do craft Bree Bow --price 50 --days 1\ndo craft Briar Bow")
         assert (self.state(begun), self.state(begun, "Briar")) == (
