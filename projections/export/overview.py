@@ -1,13 +1,16 @@
 """The workbook's first sheet: how things stand, and where to find the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from ledger.campaign import Character
 from ledger.text.names import listing
 from projections.export.caption import caption
-from projections.export.tables import Value, share_done
+from projections.export.editable import LEGEND
+from projections.export.tables import Value, fate, figures, share_done, stats_of_party
 from projections.export.worksheets import Book
-from projections.state.sheets import Sheet, party_sheet, sheets
+from projections.state.sheets import party_sheet, sheet_of
 from projections.state.shop import shop
+from projections.state.stats import stat_text, stats_of
 from projections.state.status import status
 from projections.view import View
 
@@ -18,7 +21,6 @@ CONTENTS = {
     "Contributions": "Who put how much into each project",
     "Factions": "Groups and people that the crew deals with",
     "Standings": "Characters by factions, with a chart for each faction",
-    "Standings over time": "The numbers behind those charts",
     "Threads": "Complications, debts and hooks",
     "Schedules": "What falls due as time passes",
     "Rolls": "Every roll, and who made it",
@@ -26,7 +28,9 @@ CONTENTS = {
     "Log": "One entry a row. Times are in UTC",
     "Change history": "One change a row, ready for a pivot table",
 }
-_WIDTHS = (44, 16, 18, 68)
+# A column of names, and then this many for figures. Longer text spans several.
+_ACROSS = 8
+_NAMES, _FIGURES = 30, 13
 # More than this is left to the sheet that has them all.
 _LISTED = 15
 
@@ -38,74 +42,148 @@ def write_overview(book: Book, view: View) -> None:
     copy = "The players' copy: no secrets." if view.visibility.public else "The GM's copy."
     if player := view.viewer.name:
         copy = f"{player}'s copy: only the secrets that {player} may see."
+    if not view.visibility.public or player:
+        copy += " Secret rows are marked."
     book.put(page.sheet, 2, 0, copy, "remark")
+    if not view.visibility.public:
+        page.row += 1
+        book.put(page.sheet, page.row, 0, LEGEND, "remark")
 
-    budget = view.rules.game.budget
-    crew = [
-        (
-            it.name + " (NPC)" * it.npc + " (away)" * it.away,
-            it.player,
-            getattr(it, f"{budget}_left"),
-            _at_a_glance(it),
-        )
-        for it in filter(None, [*sheets(view), party_sheet(view)])
-        if not it.retired
-    ]
-    page.block(["Character", "Player", f"{budget.capitalize()} left", "Sheet"], crew)
+    _crew(page, view)
     tallies = [
         (
-            it.name,
-            f"{'?' if it.progress is None else f'{it.progress:,}'} of {it.target:,}",
+            it.name + " (secret)" * it.secret,
+            "?" if it.progress is None else it.progress,
+            it.target,
             share_done(it),
             listing(f"{who} {share:,}" for who, share in it.contributions.items()),
         )
         for it in now.projects
     ]
-    rows = page.block(["Open project", "Progress", "Done", "Put in by"], tallies)
-    book.bars(page.sheet, rows.start, rows.stop - 1, 2)
-    hooks = [(it.text, it.who, it.entry, "secret" if it.secret else it.kind) for it in now.threads]
-    page.block(["Open thread", "Hangs over", "From entry", "Kind"], hooks)
+    rows = page.block(
+        ["Open project", "Progress", "Target", "Done", "Put in by"], tallies, (1, 2, 3)
+    )
+    book.bars(page.sheet, rows.start, rows.stop - 1, 3)
+    hooks = [
+        (it.who or "Everyone", it.entry, "secret" if it.secret else it.kind, it.text)
+        for it in now.threads
+    ]
+    page.block(["Hangs over", "From entry", "Kind", "Open thread"], hooks, (1,))
 
     contents = CONTENTS | ({"Shop": "What is on sale, and at what price"} if shop(view) else {})
-    page.header(["In this workbook", "", "", ""])
+    contents |= {"Party": "Its purse, and its other numbers"} if stats_of_party(view) else {}
+    page.header(["In this workbook", ""])
     for title, about in contents.items():
         page.row += 1
-        page.sheet.write_url(page.row, 0, f"internal:'{title}'!A1", book.looks["link"], title)
-        book.put(page.sheet, page.row, 1, about, "line")
-        for column in (2, 3):
-            book.put(page.sheet, page.row, column, None)
+        link = book.style("link", "ruled")
+        page.sheet.write_url(page.row, 0, f"internal:'{title}'!A1", link, title)
+        page.put_to_edge(1, about)
 
 
-def _at_a_glance(sheet: Sheet) -> str:
-    return "\n".join(f"{heading}: {' · '.join(items)}" for heading, items in sheet.layout.items())
+def _crew(page: "_Page", view: View) -> None:
+    roster, budget = view.campaign.roster(), view.rules.game.budget
+    crew = [it for it in roster if not it.retired]
+    names, stats = [_name(view, it) for it in crew], [stats_of(view, it) for it in crew]
+    keys = [*dict.fromkeys(key for it in stats for key in it)]
+    if len(keys) > 2 * _ACROSS:
+        keys = [key for key in keys if any(it.get(key) for it in stats)]
+    sheets = [sheet_of(view, it) for it in crew]
+    rows = [
+        [sheet.player, getattr(sheet, f"{budget}_left"), *figures(view, own, keys)]
+        for sheet, own in zip(sheets, stats, strict=True)
+    ]
+    labels = ["Player", f"{budget.capitalize()} left", *(view.rules.stat(it).label for it in keys)]
+    page.bands("Character", names, labels, rows, words=1)
+    party, purse = view.campaign.party, stats_of_party(view)
+    labels = [view.rules.stat(it).label for it in purse]
+    page.bands("In common", [party.name], labels, [[*figures(view, purse, purse)]])
+
+    layouts = [(who, sheet.layout) for who, sheet in zip(crew, sheets, strict=True)]
+    layouts += [(party, shared.layout)] if (shared := party_sheet(view)) else []
+    rest = [(_name(view, who), _besides_stats(view, who, layout)) for who, layout in layouts]
+    page.block(["Character", "Also on the sheet"], [it for it in rest if it[1]])
+    gone = [(_name(view, it), it.player, fate(it)) for it in roster if it.retired]
+    page.block(["Out of play", "Player", "Status"], gone)
+
+
+def _name(view: View, who: Character) -> str:
+    marks = {"NPC": who.npc, "away": who.away, "secret": view.is_secret(who.secret)}
+    return who.name + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+
+
+def _besides_stats(view: View, who: Character, layout: dict[str, list[str]]) -> str:
+    shown = {view.say(stat_text(view, who, *it)) for it in stats_of(view, who).items()}
+    rest = {heading: [it for it in items if it not in shown] for heading, items in layout.items()}
+    return "\n".join(f"{heading}: {' · '.join(items)}" for heading, items in rest.items() if items)
 
 
 class _Page:
     def __init__(self, book: Book) -> None:
         self.book, self.sheet, self.row = book, book.sheet("Overview"), 2
+        self.sheet.hide_gridlines(2)
         self.sheet.set_row(0, 34)
         self.sheet.set_portrait()
-        for column, width in enumerate(_WIDTHS):
-            self.sheet.set_column(column, column, width)
+        self.sheet.set_column(0, 0, _NAMES)
+        self.sheet.set_column(1, _ACROSS, _FIGURES)
 
-    def header(self, headings: Sequence[str]) -> None:
+    def header(
+        self, headings: Sequence[str], numeric: Collection[int] = (), edge: int = _ACROSS
+    ) -> None:
         self.row += 2
-        self.sheet.set_row(self.row, 22)
-        for column, heading in enumerate(headings):
-            self.book.put(
-                self.sheet, self.row, column, heading, "figures" if column == 2 else "header"
-            )
+        wraps = any(len(headings[at]) > _FIGURES - 2 for at in numeric)
+        self.sheet.set_row(self.row, 34 if wraps else 22)
+        for column in range(edge + 1):
+            heading = headings[column] if column < len(headings) else None
+            look = "labels" if column in numeric else "header"
+            self.book.put(self.sheet, self.row, column, heading, look)
 
-    def block(self, headings: Sequence[str], rows: Sequence[Sequence[Value]]) -> range:
-        """Returns the rows that it filled. An empty block is left out."""
+    def put_to_edge(self, column: int, value: Value) -> None:
+        self.sheet.merge_range(
+            self.row, column, self.row, _ACROSS, "", self.book.style("text", "ruled")
+        )
+        self.book.put(self.sheet, self.row, column, value, "", "ruled")
+
+    def bands(
+        self,
+        heading: str,
+        names: Sequence[str],
+        labels: Sequence[str],
+        rows: Sequence[Sequence[Value]],
+        words: int = 0,
+    ) -> None:
+        """A table of figures, in as many blocks as the page's width needs. The first `words`
+        columns are text."""
+        for start in range(0, len(labels), _ACROSS):
+            band = slice(start, start + _ACROSS)
+            headings = [heading, *labels[band]]
+            part = [[name, *row[band]] for name, row in zip(names, rows, strict=True)]
+            self.block(headings, part, range(1 + words * (not start), len(headings)), spans=False)
+
+    def block(
+        self,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[Value]],
+        numeric: Collection[int] = (),
+        spans: bool = True,
+    ) -> range:
+        """Returns the rows that it filled. An empty block is left out. With `spans`, the last
+        column takes the rest of the page's width."""
         if not rows:
             return range(0)
-        self.header(headings)
+        last = len(headings) - 1
+        self.header(headings, numeric, _ACROSS if spans else last)
+        widths = [_NAMES, *[_FIGURES + 2] * last]
+        widths[last] = _FIGURES * (_ACROSS + 1 - last) if spans else widths[last]
         filled = range(self.row + 1, self.row + 1 + min(len(rows), _LISTED))
         for self.row, row in zip(filled, rows, strict=False):
             for column, value in enumerate(row):
-                self.book.put(self.sheet, self.row, column, value, "" if column else "name")
-            self.book.fit(self.sheet, self.row, zip(row, _WIDTHS, strict=True))
+                is_word = column in numeric and isinstance(value, str)
+                look = "number" if is_word else "" if column else "name"
+                if spans and column == last:
+                    self.put_to_edge(column, value)
+                else:
+                    self.book.put(self.sheet, self.row, column, value, look, "ruled")
+            self.book.fit(self.sheet, self.row, zip(row, widths, strict=True))
         if len(rows) > _LISTED:
             self.row += 1
             self.book.put(self.sheet, self.row, 0, f"and {len(rows) - _LISTED:,} more", "remark")

@@ -1,45 +1,42 @@
-"""The projections as plain tables, which every export format draws on."""
+"""How things stand, as plain tables, which every export format draws on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from ledger.campaign import Character
+from ledger.campaign.secrecy import PUBLIC
 from ledger.text.amounts import Amount, exact
 from projections.history.changes import Shown
-from projections.history.log import log
-from projections.history.replay import replay
-from projections.history.telling import Telling
 from projections.state.projects import Tally, each_project
 from projections.state.schedules import schedules
-from projections.state.sheets import party_sheet, sheets
+from projections.state.sheets import sheets
 from projections.state.shop import shop
 from projections.state.standings import factions
 from projections.state.stats import stats_of
 from projections.state.threads import each_thread
 from projections.view import View
+from projections.visibility import Visibility
 
 Value = str | Amount | float | datetime | None
-
-_ROLLED = {
-    "ledger": "by the ledger",
-    "dice": "at the table: faces",
-    "total": "at the table: total",
-    "result": "at the table: result",
-}
 
 
 class Table(NamedTuple):
     name: str
     columns: Sequence[str]
-    # Produced as they are read, so that memory stays level however long history is.
+    # Produced as they are read, so that memory stays level however many there are.
     rows: Iterable[Sequence[Value]]
 
 
-def all_tables(view: View) -> Iterator[Table]:
-    for table in (characters, holdings, tallies, contributions, standings, hooks, history, changes):
+def usual_tables(view: View) -> Iterator[Table]:
+    for table in (characters, holdings, tallies, contributions, standings, hooks):
         yield table(view)
-    if view.rules.party_stats:
+
+
+def further_tables(view: View) -> Iterator[Table]:
+    """Those that only some campaigns have."""
+    if stats_of_party(view):
         yield party(view)
     if view.rules.faction_stats:
         yield groups(view)
@@ -49,19 +46,45 @@ def all_tables(view: View) -> Iterator[Table]:
         yield wares(view)
 
 
+def publicly(view: View) -> Visibility:
+    """What the players' copy would leave out is marked as secret."""
+    return Visibility(view.history, view.today, view.lookup, PUBLIC)
+
+
 def characters(view: View) -> Table:
-    crew = sheets(view)
+    crew, public = sheets(view), publicly(view)
     stats = [*dict.fromkeys([*view.rules.stats, *(key for sheet in crew for key in sheet.stats)])]
-    rows = ([it.name, it.player, *_figures(view, it.stats, stats)] for it in crew)
-    return Table("characters", ["name", "player", *stats], rows)
+    # A stat that has one of these names keeps it.
+    marks = [it for it in ("status", "secret") if it not in stats]
+
+    def marked(who: Character) -> list[Value]:
+        cells = {"status": fate(who), "secret": "yes" * public.hides_subject(who.id)}
+        return [cells[it] for it in marks]
+
+    rows = (
+        [it.name, it.player, *figures(view, it.stats, stats), *marked(who)]
+        for it, who in zip(crew, view.campaign.roster(), strict=True)
+    )
+    return Table("characters", ["name", "player", *stats, *marks], rows)
+
+
+def fate(who: Character) -> str:
+    """Nothing for one who is in play."""
+    return "dead" if who.dead else "retired" if who.retired else ""
+
+
+def stats_of_party(view: View) -> dict[str, Amount]:
+    """Its purse, and whatever else its game gives it."""
+    stats = stats_of(view, view.campaign.party)
+    return stats if view.rules.party_stats else {key: it for key, it in stats.items() if it}
 
 
 def party(view: View) -> Table:
-    stats = stats_of(view, view.campaign.party)
-    return Table("party", ["stat", "value"], zip(stats, _figures(view, stats, stats), strict=True))
+    stats = stats_of_party(view)
+    return Table("party", ["stat", "value"], zip(stats, figures(view, stats, stats), strict=True))
 
 
-def _figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> Iterator[Value]:
+def figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> Iterator[Value]:
     """A value that has a word is written as that word, which `import roster` reads."""
     known = view.rules.known_stats
     for key in keys:
@@ -70,13 +93,16 @@ def _figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> It
 
 
 def holdings(view: View) -> Table:
-    rows = (
-        (sheet.name, group, it.kind, it.name, it.count, it.note)
-        for sheet in filter(None, [*sheets(view), party_sheet(view)])
-        for group, things in (("holding", sheet.holdings), ("condition", sheet.conditions))
-        for it in things
-    )
-    return Table("holdings", ["character", "type", "kind", "name", "count", "note"], rows)
+    def rows(who: Character) -> Iterator[Sequence[Value]]:
+        held = (("holding", it, it.quantity) for it in who.held())
+        suffered = (("condition", it, 1) for it in who.suffered())
+        for group, it, count in (*held, *suffered):
+            secret = _cell(view.is_secret((*who.secret, *it.secret)))
+            yield who.name, group, it.kind, it.name, count, view.say(it.note), secret
+
+    owners = [*view.campaign.roster(), view.campaign.party]
+    columns = ["character", "type", "kind", "name", "count", "note", "secret"]
+    return Table("holdings", columns, (row for who in owners for row in rows(who)))
 
 
 def tallies(view: View) -> Table:
@@ -88,16 +114,38 @@ def share_done(tally: Tally) -> float | None:
     return None if tally.progress is None else tally.progress / max(tally.target, 1)
 
 
+def secret_names(view: View) -> tuple[set[str], set[str]]:
+    """Of characters, and of factions."""
+    campaign = view.campaign
+    return (
+        {it.name for it in campaign.roster() if view.is_secret(it.secret)},
+        {it.name for it in campaign.factions.live() if view.is_secret(it.secret)},
+    )
+
+
 def contributions(view: View) -> Table:
-    rows = ((it.name, *share) for it in each_project(view) for share in it.contributions.items())
-    return Table("contributions", ["project", "character", "progress"], rows)
+    unknown, _ = secret_names(view)
+    rows = (
+        (it.name, who, share, _cell(it.secret or it.hide_progress or who in unknown))
+        for it in each_project(view)
+        for who, share in it.contributions.items()
+    )
+    return Table("contributions", ["project", "character", "progress", "secret"], rows)
 
 
 def standings(view: View) -> Table:
-    known = factions(view)
-    rows = [(who, it.name, value) for it in known for who, value in it.standings.items()]
-    rows += [(it.name, other, value) for it in known for other, value in it.relations.items()]
-    return Table("standings", ["character", "faction", "standing"], rows)
+    known, (people, groups) = factions(view), secret_names(view)
+    rows = [
+        (who, it.name, value, _cell(it.secret or who in people))
+        for it in known
+        for who, value in it.standings.items()
+    ]
+    rows += [
+        (it.name, other, value, _cell(it.secret or other in groups))
+        for it in known
+        for other, value in it.relations.items()
+    ]
+    return Table("standings", ["character", "faction", "standing", "secret"], rows)
 
 
 def hooks(view: View) -> Table:
@@ -112,7 +160,11 @@ def scheduled(view: View) -> Table:
 
 def wares(view: View) -> Table:
     columns = ["name", "kind", "costs", "stock", "note", "entry", "secret"]
-    return _listed("shop", columns, shop(view))
+    on_sale = shop(view)
+    stats = sorted({key for it in on_sale for key in it.price})
+    pairs = zip(_listed("shop", columns, on_sale).rows, on_sale, strict=True)
+    rows = ([*row, *map(it.price.get, stats)] for row, it in pairs)
+    return Table("shop", [*columns, *(f"price in {it}" for it in stats)], rows)
 
 
 def groups(view: View) -> Table:
@@ -120,80 +172,12 @@ def groups(view: View) -> Table:
     plain = _listed("factions", ["name", "kind", "owner", "note", "folded", "secret"], known)
     stats = [*dict.fromkeys(key for it in known for key in it.stats)]
     pairs = zip(plain.rows, known, strict=True)
-    rows = ([*row, *_figures(view, it.stats, stats)] for row, it in pairs)
+    rows = ([*row, *figures(view, it.stats, stats)] for row, it in pairs)
     return Table(plain.name, [*plain.columns, *stats], rows)
 
 
 def _listed(name: str, columns: list[str], things: Iterable[object]) -> Table:
     return Table(name, columns, ([_cell(getattr(it, key)) for key in columns] for it in things))
-
-
-def moment(time: str) -> datetime:
-    """In UTC, and without a zone, which spreadsheets have no place for."""
-    return datetime.fromisoformat(time).replace(tzinfo=None)
-
-
-class Journal(NamedTuple):
-    """A table that grows with history. Several can share one pass over the entries."""
-
-    name: str
-    heading: str
-    rows_of: Callable[[Telling], Iterable[Sequence[Value]]]
-
-    @property
-    def columns(self) -> list[str]:
-        return ["entry", "time", "by", "session", *self.heading.split()]
-
-    def rows(self, told: Telling) -> Iterator[Sequence[Value]]:
-        for row in self.rows_of(told):
-            yield (told.entry, moment(told.time), told.by, told.session, *row)
-
-    def table(self, entries: Iterable[Telling]) -> Table:
-        return Table(self.name, self.columns, (row for told in entries for row in self.rows(told)))
-
-
-def _entry(it: Telling) -> Iterator[Sequence[Value]]:
-    dice = "; ".join(roll.text for roll in it.rolls)
-    yield it.command, it.summary, it.why, it.status, it.history, it.override, dice
-
-
-def _changes(it: Telling) -> Iterator[Sequence[Value]]:
-    for change in it.changes:
-        yield (
-            *(it.command, change.kind, change.subject, change.field),
-            *(_cell(change.before), _cell(change.after), change_in(change), it.summary, it.why),
-        )
-
-
-def _rolls(it: Telling) -> Iterator[Sequence[Value]]:
-    for roll in it.rolls:
-        yield (
-            *(roll.who, roll.player, it.command, _ROLLED[roll.source], roll.pool),
-            *(", ".join(map(str, roll.faces)), roll.total, roll.label, roll.working, it.status),
-        )
-
-
-def _correction(it: Telling) -> Iterator[Sequence[Value]]:
-    if it.kind != "decision":
-        yield it.kind, it.summary, it.why, it.status, it.history
-
-
-# This table has struck entries and corrections too.
-ENTRIES = Journal("history", "command summary why status corrections override dice", _entry)
-# For any number, its rows' `change` adds up to its value.
-CHANGES = Journal("changes", "command type subject field before after change summary why", _changes)
-ROLLS = Journal(
-    "rolls", "character player command rolled pool faces total result working status", _rolls
-)
-CORRECTIONS = Journal("corrections", "kind summary why status corrections", _correction)
-
-
-def history(view: View) -> Table:
-    return ENTRIES.table(log(view))
-
-
-def changes(view: View) -> Table:
-    return CHANGES.table(replay(view))
 
 
 def change_in(change: Shown) -> Amount | None:

@@ -28,21 +28,32 @@ class Trends:
         self._step = -(-view.last // SAMPLES)
         self.entries = [*range(self._step, view.last, self._step), view.last]
         self._sessions: dict[int, int] = {}
+        self._periods: dict[int, int] = {}
         self._moves: dict[tuple[str, str | None], dict[int, int]] = defaultdict(dict)
 
-    def note(self, told: Telling) -> None:
-        is_moved = told.kind == "late" and not self._view.as_recorded
-        place = self._view.history.entry(told.entry).place[0] if is_moved else told.entry
-        sample = (place - 1) // self._step
+    def note(self, told: Telling, period: int | None = None) -> None:
+        sample = self._sample(told)
+        if period:
+            self._periods[sample] = period
         self._sessions[sample] = told.session
         for change in told.changes:
             who, field, faction = change.cell
             if field == "standings":
                 self._moves[who, faction][sample] = change.after
 
+    def _sample(self, told: Telling) -> int:
+        is_moved = told.kind == "late" and not self._view.as_recorded
+        place = self._view.history.entry(told.entry).place[0] if is_moved else told.entry
+        return (place - 1) // self._step
+
     @property
     def sessions(self) -> list[int]:
         return self._carried(self._sessions)
+
+    @property
+    def periods(self) -> list[int]:
+        """The latest to have been opened."""
+        return self._carried(self._periods)
 
     def courses(self, faction: str) -> list[Course]:
         """In a large crew, of those who stand highest or lowest."""
@@ -60,3 +71,24 @@ class Trends:
     def _carried(self, known: dict[int, int]) -> list[int]:
         samples = range(len(self.entries))
         return list(accumulate(samples, lambda last, at: known.get(at, last), initial=0))[1:]
+
+
+class SessionTrends(Trends):
+    """Sampled at the ends of sessions, from the time before the first."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        last = view.campaign.settings.session
+        self._step = -(-last // SAMPLES)
+        self._ends = [*range(0, last, self._step), last]
+        self.entries = [0] * len(self._ends)
+
+    def _sample(self, told: Telling) -> int:
+        sample = -(-told.session // self._step)
+        if told.kind == "decision":
+            self.entries[sample] = told.entry
+        return sample
+
+    @property
+    def sessions(self) -> list[int]:
+        return self._ends

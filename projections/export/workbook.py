@@ -6,28 +6,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from xlsxwriter import Workbook
-from xlsxwriter.chart import Chart
 from xlsxwriter.exceptions import FileCreateError
 
 from ledger.text.names import listing
-from projections.export import tables
+from projections.export import editable, tables
+from projections.export.charts import Charts
+from projections.export.journals import CHANGES, CORRECTIONS, ENTRIES, ROLLS, Rows, once_through
 from projections.export.overview import write_overview
-from projections.export.tables import CHANGES, CORRECTIONS, ENTRIES, ROLLS, Value
-from projections.export.trends import Course, Trends
-from projections.export.worksheets import FAINT, INK, RULE, Book, Grid
-from projections.history.log import log
-from projections.history.replay import replay
+from projections.export.tables import Value
+from projections.export.trends import Trends
+from projections.export.worksheets import Book, Grid
 from projections.state.projects import each_project
 from projections.state.shop import shop
 from projections.state.standings import factions
 from projections.view import View
 
-_CHARTS = 24
-_CHART_WIDTH, _CHART_HEIGHT = 520, 300
-_OVER_TIME = "Standings over time"
 _COLUMN_LOOKS = {
     **{"name": "name", "entry": "entry", "change": "signed", "done": "share"},
-    **dict.fromkeys(("session", "count", "target", "progress", "total", "stock"), "number"),
+    **dict.fromkeys(("session", "period", "count", "target", "progress"), "number"),
+    **dict.fromkeys(("total", "stock", "value", "due"), "number"),
     **dict.fromkeys(("before", "after"), "mixed"),
 }
 
@@ -38,6 +35,7 @@ def write_workbook(view: View, path: Path) -> None:
         options = {"constant_memory": True, "tmpdir": spool, "use_zip64": True}
         workbook = Workbook(str(path), options)
         workbook.set_properties({"comments": "Written by Downtime"})
+        editable.sign(workbook, view)
         try:
             _fill(Book(workbook), view)
             workbook.close()
@@ -52,51 +50,51 @@ def _fill(book: Book, view: View) -> None:
     write_overview(book, view)
     # Under its stats' own keys, so that `import roster` reads it back.
     crew = tables.characters(view)
-    Grid(book, "Characters", crew.columns, _figures(crew.columns, 2)).add(crew.rows).finish()
-    _table(book, "Holdings", tables.holdings(view))
+    looks = _figures(crew.columns, 2)
+    for at, heading in enumerate(crew.columns):
+        if heading in ("status", "secret"):
+            del looks[at]
+    edited = editable.editable_columns(view, "Characters", [*crew.columns])
+    Grid(book, "Characters", crew.columns, looks, edited).add(crew.rows).finish()
+    _table(book, view, "Holdings", tables.holdings(view))
     _projects(book, view)
-    _table(book, "Contributions", tables.contributions(view))
+    _table(book, view, "Contributions", tables.contributions(view))
     groups = tables.groups(view)
     header = [it.capitalize() for it in groups.columns]
     Grid(book, "Factions", header, _figures(header, 6)).add(groups.rows).finish()
-    matrix = _matrix(book, view)
-    trends, charted = Trends(view), _charted(view)
-    names = [*dict.fromkeys(it.who for faction in charted for it in trends.courses(faction))]
-    header = ["Faction", "Entry", "Session", *names]
-    over_time = Grid(book, _OVER_TIME, header, _figures(header, 1) | {0: "text", 1: "entry"})
-    _table(book, "Threads", tables.hooks(view))
-    _table(book, "Schedules", tables.scheduled(view))
-    _journals(book, view)
-    # Excel keeps the name "History" for itself.
-    history = _grid(book, "Change history", CHANGES.columns)
-    for told in replay(view):
-        history.add(CHANGES.rows(told))
-        trends.note(told)
-
-    for at, faction in enumerate(charted):
-        courses, first = trends.courses(faction), over_time.last + 1
-        over_time.add(_samples(view.name(faction), trends, courses, names))
-        columns = [header.index(it.who, 3) for it in courses]
-        chart = _chart(book, view.name(faction), trends.entries, courses, columns, first)
-        _place(matrix, chart, at)
-    over_time.finish()
-    history.finish()
+    matrix, charts = _matrix(book, view), Charts(book, view)
+    _table(book, view, "Threads", tables.hooks(view))
+    _table(book, view, "Schedules", tables.scheduled(view))
+    _journals(book, view, charts.trends)
+    charts.draw(matrix)
     if shop(view):
-        _table(book, "Shop", tables.wares(view))
+        _table(book, view, "Shop", tables.wares(view))
+    if tables.stats_of_party(view):
+        _table(book, view, "Party", tables.party(view))
 
 
-def _journals(book: Book, view: View) -> None:
-    rolls = _grid(book, "Rolls", ROLLS.columns)
-    corrections = _grid(book, "Corrections", [*CORRECTIONS.columns, "entries affected"])
-    entries = _grid(book, "Log", ENTRIES.columns)
+def _journals(book: Book, view: View, trends: Trends) -> None:
+    rolls = _grid(book, view, "Rolls", ROLLS)
+    corrections = _grid(book, view, "Corrections", CORRECTIONS)
+    entries = _grid(book, view, "Log", ENTRIES)
+    # Excel keeps the name "History" for itself.
+    changes = _grid(book, view, "Change history", CHANGES)
     affected: dict[int, list[str]] = defaultdict(list)
-    for told in log(view):
-        for verb, by in told.marks:
-            affected[by].append(f"{told.entry} {verb}")
-        rolls.add(ROLLS.rows(told))
-        corrections.add([*row, listing(affected[told.entry])] for row in CORRECTIONS.rows(told))
-        entries.add(ENTRIES.rows(told))
-    for grid in (rolls, corrections, entries):
+    rows = Rows(view, None)
+    for told, logged, replayed in once_through(view):
+        rows.turn_to(told)
+        if replayed:
+            changes.add(rows.changes())
+            trends.note(told, rows.period)
+        if logged:
+            for verb, by in told.marks:
+                affected[by].append(f"{told.entry} {verb}")
+            entries.append(rows.entry())
+            if told.rolls:
+                rolls.add(rows.rolls())
+            if told.kind != "decision":
+                corrections.append(rows.correction(listing(affected.pop(told.entry, ()))))
+    for grid in (rolls, corrections, entries, changes):
         grid.finish()
 
 
@@ -105,19 +103,20 @@ def _figures(columns: Sequence[str], first: int, look: str = "number") -> dict[i
     return {0: "name"} | dict.fromkeys(range(first, len(columns)), look)
 
 
-def _grid(book: Book, title: str, columns: Sequence[str]) -> Grid:
+def _grid(book: Book, view: View, title: str, columns: Sequence[str]) -> Grid:
     looks = {at: _COLUMN_LOOKS[it] for at, it in enumerate(columns) if it in _COLUMN_LOOKS}
-    status = columns.index("status") if {"time", "status"} <= set(columns) else None
-    return Grid(book, title, [it.capitalize() for it in columns], looks, status)
+    looks |= {at: "number" for at, it in enumerate(columns) if it.startswith("price in ")}
+    header = [it.capitalize() for it in columns]
+    return Grid(book, title, header, looks, editable.editable_columns(view, title, header))
 
 
-def _table(book: Book, title: str, table: tables.Table) -> None:
-    _grid(book, title, table.columns).add(table.rows).finish()
+def _table(book: Book, view: View, title: str, table: tables.Table) -> None:
+    _grid(book, view, title, table.columns).add(table.rows).finish()
 
 
 def _projects(book: Book, view: View) -> None:
     plain = tables.tallies(view)
-    grid = _grid(book, "Projects", [*plain.columns[:3], "done", *plain.columns[3:]])
+    grid = _grid(book, view, "Projects", [*plain.columns[:3], "done", *plain.columns[3:]])
     for row, tally in zip(plain.rows, each_project(view), strict=True):
         grid.add([[*row[:3], tables.share_done(tally), *row[3:]]])
     book.bars(grid.sheet, 1, grid.finish().last, 3)
@@ -126,75 +125,20 @@ def _projects(book: Book, view: View) -> None:
 def _matrix(book: Book, view: View) -> Grid:
     known = factions(view)
     names = [it.name for it in view.campaign.characters.live()]
-    rows = ([who, *(it.standings.get(who) for it in known)] for who in names)
-    between = ([it.name, *(it.relations.get(other.name) for other in known)] for it in known)
+    people, _ = tables.secret_names(view)
+    rows: list[tuple[str, list[Value], bool]] = [
+        *((who, [it.standings.get(who) for it in known], who in people) for who in names),
+        *((it.name, [it.relations.get(other.name) for other in known], it.secret) for it in known),
+    ]
+    rows = [row for row in rows if any(it is not None for it in row[1])]
     header = ["Character", *(it.name for it in known)]
-    grid = Grid(book, "Standings", header, _figures(header, 1, "signed"))
-    grid.add(row for row in (*rows, *between) if any(it is not None for it in row[1:])).finish()
+    looks = _figures(header, 1, "signed")
+    header += ["Secret"] * any(secret for _, _, secret in rows)
+    edited = editable.editable_columns(view, "Standings", header)
+    hidden = [at for at, it in enumerate(known, 1) if it.secret]
+    grid = Grid(book, "Standings", header, looks, edited, hidden)
+    grid.add([who, *values, *["yes"] * secret] for who, values, secret in rows).finish()
     for criteria, look in ((">", "above"), ("<", "below")) if grid.last else ():
-        rule = {"type": "cell", "criteria": criteria, "value": 0, "format": book.looks[look]}
+        rule = {"type": "cell", "criteria": criteria, "value": 0, "format": book.style(look)}
         grid.sheet.conditional_format(1, 1, grid.last, len(known), rule)
     return grid
-
-
-def _charted(view: View) -> list[str]:
-    known = {faction for it in view.campaign.characters.live() for faction in it.standings}
-    return [it.id for it in view.campaign.factions.all() if it.id in known][:_CHARTS]
-
-
-def _samples(
-    faction: str, trends: Trends, courses: list[Course], names: list[str]
-) -> list[list[Value]]:
-    values = {it.who: it.values for it in courses}
-    return [
-        [faction, entry, session, *(values[who][at] if who in values else None for who in names)]
-        for at, (entry, session) in enumerate(zip(trends.entries, trends.sessions, strict=True))
-    ]
-
-
-def _chart(
-    book: Book,
-    title: str,
-    entries: list[int],
-    courses: list[Course],
-    columns: list[int],
-    first: int,
-) -> Chart:
-    """Names are given as cells: a chart would take some text for a formula. Their contents
-    are given too, for viewers that do not look them up."""
-    end, last = entries[-1], first + len(entries) - 1
-    chart = book.workbook.add_chart({"type": "scatter", "subtype": "straight"})
-    for at, (course, column) in enumerate(zip(courses, columns, strict=True)):
-        # The lines differ in width and let light through, so that equal standings all show.
-        width = 2 + (len(courses) - 1 - at) * min(1.5, 4 / len(courses))
-        chart.add_series(
-            {
-                "name": [_OVER_TIME, 0, column],
-                "categories": [_OVER_TIME, first, 1, last, 1],
-                "values": [_OVER_TIME, first, column, last, column],
-                "name_data": [course.who],
-                "categories_data": entries,
-                "values_data": course.values,
-                "line": {"color": course.colour, "width": width, "transparency": 30},
-            }
-        )
-    axis = {"num_font": {"color": FAINT}, "line": {"color": RULE}, "num_format": "0"}
-    label = {"name": "entry", "name_font": {"color": FAINT, "bold": False}}
-    chart.set_x_axis(axis | label | {"min": 0, "max": end, "label_position": "low"})
-    lines = {"major_gridlines": {"visible": True, "line": {"color": RULE}}}
-    is_small = max(abs(value) for it in courses for value in it.values) < 6
-    chart.set_y_axis(axis | lines | ({"major_unit": 1} if is_small else {}))
-    font = {"size": 12, "color": INK}
-    chart.set_title({"name": [_OVER_TIME, first, 0], "data": [title], "name_font": font})
-    chart.set_legend({"position": "bottom"})
-    chart.set_chartarea({"border": {"color": RULE}})
-    chart.set_size({"width": _CHART_WIDTH, "height": _CHART_HEIGHT})
-    return chart
-
-
-def _place(matrix: Grid, chart: Chart, at: int) -> None:
-    """Two abreast: under a short matrix, or beside a long one."""
-    row, column = (matrix.last + 2, 0) if matrix.last < 16 else (2, len(matrix.widths) + 1)
-    down, across = divmod(at, 2)
-    offsets = {"x_offset": across * (_CHART_WIDTH + 12), "y_offset": down * (_CHART_HEIGHT + 12)}
-    matrix.sheet.insert_chart(row, column, chart, offsets | {"object_position": 3})

@@ -1,26 +1,37 @@
 """How the workbook's sheets look, and how a value goes into a cell."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
-from itertools import repeat
 
 from xlsxwriter import Workbook
+from xlsxwriter.format import Format
 from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
+from projections.export.editable import TINT
 from projections.export.tables import Value
 
 # Excel's limit, the header included.
 ROW_LIMIT = 1_048_576
 INK, ACCENT, FAINT, RULE = "#1F2A37", "#1F4E5F", "#6B7280", "#DDE2E6"
+_SECRET = "#6B3FA0"
 _WIDEST = 60
 # In letters: the indent of a cell, and slack for wide ones.
 _MARGIN = 4
 # The library holds each row's height in memory. Past this many, they are left to the spreadsheet.
 _FITTED = 20_000
+# Letters from the East Asian blocks on take two places.
+_WIDE = re.compile("[^\x00-\u2e7f]")
 
-_BODY = {"valign": "top", "font_color": INK, "bottom": 1, "bottom_color": RULE}
+_BODY = {"valign": "top", "font_color": INK}
+# A table's lines are the sheet's own grid, so that an empty cell need not be written.
+_FINISHES: dict[str, dict[str, object]] = {
+    "": {},
+    "ruled": {"bottom": 1, "bottom_color": RULE},
+    "editable": {"bg_color": TINT, "border": 1, "border_color": RULE},
+}
 _TEXT = _BODY | {"align": "left", "indent": 1}
 _FIGURE = _BODY | {"align": "right"}
 # Keeps a number under its heading, which has to leave room for the filter's button.
@@ -31,6 +42,8 @@ _LOOKS: dict[str, dict[str, object]] = {
     "remark": {"font_color": FAINT},
     "header": _HEADER | {"align": "left", "indent": 1},
     "figures": _HEADER | {"align": "right", "indent": 2},
+    "secret figures": _HEADER | {"align": "right", "indent": 2, "bg_color": _SECRET},
+    "labels": _HEADER | {"align": "right", "indent": 1, "text_wrap": True},
     "text": _TEXT | {"text_wrap": True},
     "line": _TEXT,
     "name": _TEXT | {"text_wrap": True, "bold": True},
@@ -44,6 +57,7 @@ _LOOKS: dict[str, dict[str, object]] = {
     "share": _FIGURE | {"num_format": f"0%{_PAD}"},
     "time": _TEXT | {"num_format": "yyyy-mm-dd hh:mm"},
     "struck": {"font_color": FAINT, "font_strikeout": True},
+    "secret": {"font_color": _SECRET, "italic": True},
     "above": {"font_color": "#14663F", "bg_color": "#E2F3E8"},
     "below": {"font_color": "#A12A22", "bg_color": "#FBE5E2"},
 }
@@ -55,21 +69,33 @@ class Book:
     def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
         self._fitted = 0
-        self.looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
+        self._styles: dict[tuple[str, str], Format] = {}
+
+    def style(self, look: str, finish: str = "") -> Format:
+        if (look, finish) not in self._styles:
+            self._styles[look, finish] = self.workbook.add_format(_LOOKS[look] | _FINISHES[finish])
+        return self._styles[look, finish]
 
     def sheet(self, title: str) -> Worksheet:
         sheet = self.workbook.add_worksheet(title)
-        sheet.hide_gridlines(2)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         sheet.set_footer("&L&A&R&P / &N")
         return sheet
 
-    def put(self, sheet: Worksheet, row: int, column: int, value: Value, look: str = "") -> None:
+    def put(
+        self,
+        sheet: Worksheet,
+        row: int,
+        column: int,
+        value: Value,
+        look: str = "",
+        finish: str = "",
+    ) -> None:
         """Never by the library's `write`, which takes some text for a formula or a link."""
         if isinstance(value, Decimal):
             look = "signed decimal" if look == "signed" else "decimal"
-        style = self.looks[look or _BY_TYPE.get(type(value), "text")]
+        style = self.style(look or _BY_TYPE.get(type(value), "text"), finish)
         if value is None or value == "":
             sheet.write_blank(row, column, None, style)
         elif isinstance(value, datetime):
@@ -84,8 +110,10 @@ class Book:
 
     def fit(self, sheet: Worksheet, row: int, cells: Iterable[tuple[Value, int]]) -> None:
         """Makes room for text that wraps in its column's width, which LibreOffice may not do."""
+        if self._fitted >= _FITTED:
+            return
         lines = max((_lines(it, width) for it, width in cells if isinstance(it, str)), default=1)
-        if lines > 1 and self._fitted < _FITTED:
+        if lines > 1:
             self._fitted += 1
             sheet.set_row(row, 15 * min(lines, 27))
 
@@ -105,11 +133,17 @@ class Grid:
         title: str,
         header: Sequence[str],
         looks: dict[int, str] | None = None,
-        fade_by: int | None = None,
+        editable: Collection[int] = (),
+        secret: Collection[int] = (),
     ) -> None:
-        """`looks` are by column. A row is struck through if column `fade_by` says it is void."""
+        """`looks` are by column, and `editable` and `secret` are columns."""
         self._book, self._title, self._header = book, title, header
-        self._looks, self._fade_by = looks or {}, fade_by
+        self._looks, self._editable, self._secret = looks or {}, editable, secret
+        columns = range(len(header))
+        self._for_text = [book.style(self._looks.get(at, "text")) for at in columns]
+        self._for_whole = [book.style(self._looks.get(at, "number")) for at in columns]
+        # A whole number that is smaller than this fits its column's width already.
+        self._roomy = [0] * len(header)
         # The filter's button takes the room of two letters.
         self.widths = [_width(it) + 2 for it in header]
         self._sheets = 0
@@ -117,27 +151,69 @@ class Grid:
 
     def add(self, rows: Iterable[Sequence[Value]]) -> "Grid":
         for row in rows:
-            if self.last + 1 == ROW_LIMIT:
-                self.finish()
-                self._turn()
-            self.last += 1
-            for column, value in enumerate(row):
-                self._book.put(self.sheet, self.last, column, value, self._looks.get(column, ""))
-                self.widths[column] = max(self.widths[column], _width(value))
-            self._book.fit(self.sheet, self.last, zip(row, repeat(_WIDEST)))
+            self.append(row)
         return self
+
+    def append(self, row: Sequence[Value]) -> None:
+        """Nearly every cell of a long history is empty, plain text or a whole number, and those
+        go straight to the library."""
+        if self.last + 1 == ROW_LIMIT:
+            self.finish()
+            self._turn()
+        self.last = at = self.last + 1
+        sheet, widths, editable = self.sheet, self.widths, self._editable
+        wrapped: list[tuple[Value, int]] = []
+        for column, value in enumerate(row):
+            if editable and column in editable:
+                self._put(column, value, "editable")
+                wrapped.append((value, _WIDEST))
+            elif type(value) is str:
+                if not value:
+                    continue
+                if value[0] == "<":
+                    self._put(column, value)
+                else:
+                    sheet.write_string(at, column, value, self._for_text[column])
+                width = len(value) if value.isascii() else _width(value)
+                if width > widths[column]:
+                    widths[column] = width
+                if width > _WIDEST - _MARGIN or "\n" in value:
+                    wrapped.append((value, _WIDEST))
+            elif type(value) is int:
+                sheet.write_number(at, column, value, self._for_whole[column])
+                if abs(value) >= self._roomy[column]:
+                    self._roomy[column] = 10 ** len(str(abs(value)))
+                    widths[column] = max(widths[column], _width(value))
+            elif value is not None:
+                self._put(column, value)
+        if wrapped:
+            self._book.fit(sheet, at, wrapped)
+
+    def _put(self, column: int, value: Value, finish: str = "") -> None:
+        self._book.put(self.sheet, self.last, column, value, self._looks.get(column, ""), finish)
+        self.widths[column] = max(self.widths[column], _width(value))
 
     def finish(self) -> "Grid":
         sheet, right = self.sheet, len(self._header) - 1
         for column, width in enumerate(self.widths):
             sheet.set_column(column, column, min(width + _MARGIN, _WIDEST))
         sheet.autofilter(0, 0, self.last, right)
-        if self._fade_by is not None and self.last:
-            status = f"${xl_col_to_name(self._fade_by)}2"
-            rule = {"type": "formula", "criteria": f'=OR({status}="voided",{status}="undone")'}
-            struck = {"format": self._book.looks["struck"]}
-            sheet.conditional_format(1, 0, self.last, right, rule | struck)
+        self._mark("Status", ("voided", "undone"), "struck")
+        self._mark("Secret", ("yes",), "secret")
         return self
+
+    def _mark(self, heading: str, words: Sequence[str], look: str) -> None:
+        """Gives a look to the rows that have one of these words under this heading."""
+        header = [it.capitalize() for it in self._header]
+        if self.last and heading in header and (look != "struck" or header[0] == "Entry"):
+            cell = f"${xl_col_to_name(header.index(heading))}2"
+            tests = ",".join(f'{cell}="{it}"' for it in words)
+            rule = {
+                "type": "formula",
+                "criteria": f"=OR({tests})",
+                "format": self._book.style(look),
+            }
+            self.sheet.conditional_format(1, 0, self.last, len(header) - 1, rule)
 
     def _turn(self) -> None:
         self._sheets += 1
@@ -145,8 +221,10 @@ class Grid:
         # The last row written. Rows leave memory as soon as the next is begun.
         self.last = 0
         self.sheet.set_row(0, 22)
+        self.sheet.hide_gridlines(0)
         for column, heading in enumerate(self._header):
             look = "figures" if self._looks.get(column) in _RIGHT else "header"
+            look = "secret figures" if column in self._secret else look
             self._book.put(self.sheet, 0, column, heading, look)
         self.sheet.freeze_panes(1, 1)
         self.sheet.repeat_rows(0)
@@ -159,9 +237,8 @@ def _lines(text: str, width: int) -> int:
 
 
 def _width(value: Value) -> int:
-    if isinstance(value, datetime | float):
-        return 16
     if isinstance(value, str):
-        # Letters from the East Asian blocks on take two places.
-        return len(value) + (0 if value.isascii() else sum(it >= "\u2e80" for it in value))
+        return len(value) + (0 if value.isascii() else len(_WIDE.findall(value)))
+    if isinstance(value, (datetime, float)):
+        return 16
     return 0 if value is None else len(f"{value:+,}") + 1

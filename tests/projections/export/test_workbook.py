@@ -1,12 +1,16 @@
 from datetime import datetime
 
+import pytest
+
 from projections.export.overview import CONTENTS
-from tests.projections.export.readers import load_workbook, workbook_rows
+from tests.projections.export.readers import csv_rows, load_workbook, workbook_rows
 
 
 def test_every_sheet_is_linked_frozen_and_filtered(played):
     played("export out.xlsx")
     overview, *sheets = load_workbook("out.xlsx")
+    assert [it.title for it in sheets if it.sheet_state == "hidden"] == ["Standings over time"]
+    sheets = [it for it in sheets if it.sheet_state == "visible"]
     links = [cell.hyperlink.location for cell in overview["A"] if cell.hyperlink]
     assert links == [f"'{it.title}'!A1" for it in sheets] == [f"'{it}'!A1" for it in CONTENTS]
     assert overview["A1"].value == "Tern Quay"
@@ -38,24 +42,99 @@ def test_rolls_corrections_and_times(played):
     assert book["Log"][0]["time"] == written
 
 
-def test_the_chart_puts_a_late_entry_in_its_place(played):
+def charted(faction, *columns):
+    rows = workbook_rows("out.xlsx")["Standings over time"]
+    return [tuple(it[key] for key in columns) for it in rows if it["faction"] == faction]
+
+
+def test_charts_run_by_session_with_a_late_entry_in_its_place(played):
     played("export out.xlsx --public")
-    rows = workbook_rows("out.xlsx")["Standings over time"]
-    # Entry 7 takes 2, and a late entry before 14 gives 1 back.
-    assert [it["mara"] for it in rows if it["faction"] == "Customs"] == [0] * 6 + [-2] * 7 + [
-        -1
-    ] * 19
-    assert max(it["inés"] for it in rows) == 1200
-    assert [len(it.series) for it in load_workbook("out.xlsx")["Standings"]._charts] == [1, 2]
+    # Entry 7 takes 2, and a late entry before session 2 starts gives 1 back.
+    assert charted("Customs", "session", "entry", "mara") == [(0, 5, 0), (1, 13, -1), (2, 28, -1)]
+    assert charted("Dock Union", "period", "inés") == [(None, 0), (1, 0), (1, 1200)]
+    charts = load_workbook("out.xlsx")["Standings"]._charts
+    assert [len(it.series) for it in charts] == [1, 2]
+    assert charts[0].series[0].xVal.numRef.f == "'Standings over time'!$C$2:$C$4"
 
 
-def test_a_long_history_is_sampled_and_ends_on_todays_standing(played, monkeypatch):
-    monkeypatch.setattr("projections.export.trends.SAMPLES", 7)
+def test_many_sessions_are_sampled_and_end_on_todays_standing(played, monkeypatch):
+    monkeypatch.setattr("projections.export.trends.SAMPLES", 2)
+    played.play("session start\nstanding Mara Customs +3\n" * 3)
     played("export out.xlsx")
-    rows = workbook_rows("out.xlsx")["Standings over time"]
-    assert [(it["entry"], it["mara"]) for it in rows if it["faction"] == "Customs"] == [
-        *((5, 0), (10, -2), (15, -1), (20, -1), (25, -1), (30, -1), (32, -1))
-    ]
+    assert charted("Customs", "session", "mara") == [(0, 0), (3, 2), (5, 8)]
+
+
+def test_without_sessions_charts_run_by_entry(gm):
+    gm("init Test --game r10")
+    gm.play("character add Mara\nfaction add Customs\nstanding Mara Customs +2")
+    gm("export out.xlsx")
+    assert charted("Customs", "entry", "mara") == [(1, 0), (2, 0), (3, 0), (4, 2)]
+
+
+@pytest.mark.parametrize("options", ["", "--as-recorded"])
+def test_an_entrys_period_is_the_one_that_log_finds_it_in(played, options):
+    played.play("close --yes\nnote between\nopen --weeks 1\nnote within")
+    played("note early --before 8 --yes")
+    played(f"export out.xlsx {options}")
+    played(f"export out {options}")
+    book = workbook_rows("out.xlsx")
+    periods = {
+        it["entry"]: period
+        for period in (1, 2)
+        for it in played.json(f"log --all --period {period} {options}")
+    }
+    assert [periods.get(it) for it in (7, 8, 33, 34, 35)] == [None, 1, 1, None, 2]
+    for title in ("Log", "Change history", "Rolls", "Corrections"):
+        assert all(it["period"] == periods.get(it["entry"]) for it in book[title]), title
+    for row in (*csv_rows("out/history.csv"), *csv_rows("out/changes.csv")):
+        assert row["period"] == str(periods.get(int(row["entry"]), ""))
+
+
+def test_secret_rows_are_marked(played):
+    played("export out.xlsx")
+    book = workbook_rows("out.xlsx")
+
+    def marked(title, column):
+        return [it[column] for it in book[title] if it["secret"] == "yes"]
+
+    assert marked("Characters", "name") == ["Zephyr the spy"]
+    assert marked("Holdings", "name") == ["Zephyr token"]
+    assert marked("Log", "entry") == [it["entry"] for it in played.json("log --all --kind secret")]
+    moves = [it for it in book["Change history"] if it["change"] in (613, 777)]
+    assert [it["secret"] for it in moves] == ["yes"] * 3
+    assert 7 not in marked("Change history", "entry")
+
+
+def test_the_purse_fates_and_prices_have_cells(gm):
+    gm("init Test --game r10")
+    gm.play("""
+        stat define gold --decimals
+        character add Mara gold=12.5
+        character add Odo
+        character add Pell
+        character retire Odo
+        character retire Pell --dead
+        adjust party gold=+40.25
+        shop add Rope gold=1.5
+    """)
+    gm("export out.xlsx")
+    book = workbook_rows("out.xlsx")
+    assert [it["status"] for it in book["Characters"]] == [None, "retired", "dead"]
+    assert book["Party"] == [{"stat": "gold", "value": 40.25}]
+    assert book["Shop"][0]["price in gold"] == 1.5
+    overview = {it for row in load_workbook("out.xlsx")["Overview"].values for it in row}
+    assert {12.5, 40.25, "retired", "dead"} <= overview
+
+
+def test_only_the_gms_editable_cells_are_tinted(played):
+    def tinted():
+        header, row, *_ = load_workbook("out.xlsx")["Holdings"].iter_rows()
+        return [head.value for head, it in zip(header, row, strict=True) if it.fill.patternType]
+
+    played("export out.xlsx")
+    assert tinted() == ["Count"]
+    played("export out.xlsx --public")
+    assert tinted() == []
 
 
 def test_history_past_the_row_limit_continues_on_another_sheet(played, monkeypatch):
