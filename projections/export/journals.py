@@ -62,13 +62,14 @@ class Periods:
 
     def __init__(self, view: View) -> None:
         self._history, revision = view.history, view.revision()
+        self._as_recorded = view.as_recorded
         self._opened, self._closed = (
             [order(it) for it in landmarks(view.history, revision, tag)]
             for tag in (OPENINGS, CLOSINGS)
         )
 
     def of(self, told: Telling) -> int | None:
-        is_late = told.kind == "late"
+        is_late = told.kind == "late" and not self._as_recorded
         place = order(self._history.entry(told.entry).place if is_late else (told.entry,))
         period = bisect_right(self._opened, place)
         closings = bisect_left(self._closed, place)

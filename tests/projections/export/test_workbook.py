@@ -22,7 +22,8 @@ def test_projects_have_bars_to_their_own_targets(played):
     played("export out.xlsx --public")
     done = {it["name"]: it["done"] for it in workbook_rows("out.xlsx")["Projects"]}
     assert (round(done["Refit"], 4), done["Storm"]) == (0.3333, None)
-    [bars] = load_workbook("out.xlsx")["Projects"].conditional_formatting
+    rules = load_workbook("out.xlsx")["Projects"].conditional_formatting
+    [bars] = [it for it in rules if it.rules[0].dataBar]
     assert (str(bars.sqref), [it.val for it in bars.rules[0].dataBar.cfvo]) == ("D2:D3", [0, 1])
 
 
@@ -108,14 +109,14 @@ def test_secret_rows_are_marked(played):
 def test_the_purse_fates_and_prices_have_cells(gm):
     gm("init Test --game r10")
     gm.play("""
-        stat define gold --decimals
+        stat define gold --coins gp=1,sp=0.1
         character add Mara gold=12.5
         character add Odo
         character add Pell
         character retire Odo
         character retire Pell --dead
         adjust party gold=+40.25
-        shop add Rope gold=1.5
+        shop add Rope --price gold=1.5
     """)
     gm("export out.xlsx")
     book = workbook_rows("out.xlsx")
