@@ -77,8 +77,8 @@ class Comparison:
             return True
         if batch.prefer == "ledger":
             self._kept[key] = it.spot, text
-        values = (spell(v) if not isinstance(v, str) else f'"{v}"' for v in (it.file, it.ledger))
-        clash = Clash(it.spot, it.label, *values, was=base if moved else None)
+        theirs, ours = (f'"{v}"' if isinstance(v, str) else spell(v) for v in (it.file, it.ledger))
+        clash = Clash(it.spot, it.label, theirs, ours, was=base if moved else None)
         if batch.prefer:
             batch.remarks.append(f"{clash} The ledger's is kept.")
         else:

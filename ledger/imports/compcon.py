@@ -149,7 +149,8 @@ class _Belongings:
     def _finish(self, spot: Spot, reserve: Reserve) -> bool:
         """Whether the ledger knows it as a project, which gives its own reserve on being done."""
         project, mark = self._project(reserve)
-        if project and not project.finished:
+        earlier = self.batch.latest(mark_of("finish", mark))
+        if project and not project.finished and (earlier is None or earlier.voided):
             fields = {"project": project.name, "change": project.remaining}
             self.people.do(spot, "project tick", fields, mark_of("finish", mark))
         return bool(project)

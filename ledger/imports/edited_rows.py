@@ -35,8 +35,11 @@ class Characters(RowEditor):
         stats: dict[str, Amount] = {}
         columns = {slug(key): key for key in line.cells if key not in (*NOT_STATS, "player")}
         for stat, key in columns.items():
-            touched = self.is_touched(line, was, key, (subject, "stats", stat))
-            if touched and (value := self.read(line, key, rules.stat(stat).read)) is not None:
+            if not self.is_touched(line, was, key, (subject, "stats", stat)):
+                continue
+            if rules.stat(stat).derived:
+                self.warn(f"Not imported, as the ledger works it out: {self.now.spot(line, key)}.")
+            elif (value := self.read(line, key, rules.stat(stat).read)) is not None:
                 stats[stat] = value
         player = None
         if self.is_touched(line, was, "player", (subject, "player", None)):

@@ -10,6 +10,7 @@ from ledger.imports.exported import Export, find_export, signature
 from ledger.imports.people import People
 from ledger.imports.provenance import PLAYERS_COPY
 from ledger.imports.sheet_edits import Sheet, differences
+from ledger.imports.slimming import LEFT_OUT, slimmed
 from ledger.imports.workbooks import Workbook
 from ledger.ledger import Ledger
 from ledger.store.files import read_bytes
@@ -28,8 +29,8 @@ class EditedWorkbook:
         name, data = legible(str(path)), read_bytes(path)
         if not data.startswith(b"PK"):
             raise _unfit(name, "is not a workbook", "`downtime import roster` takes a CSV file.")
-        book, signed = Workbook(data, name), signature(data)
-        if signed == PLAYERS_COPY:
+        book, signed = Workbook(slimmed(data), name), signature(data)
+        if signed == PLAYERS_COPY or (signed is None and _says_it_is_for_players(book)):
             hint = f"Export the GM's workbook, and edit that. {_AS_A_ROSTER}"
             raise _unfit(name, "is a players' copy, which leaves secrets out", hint)
         export = find_export(ledger.history, book, signed)
@@ -39,20 +40,23 @@ class EditedWorkbook:
         if export is None:
             raise _unfit(name, "is not a workbook that this campaign exported", _AS_A_ROSTER)
         self._name, self._export, self._voided = name, export, voided
-        original = Workbook(rewrite(export), name)
+        original = Workbook(slimmed(rewrite(export)), name)
         shared = [it for it in original.sheets if it in book.sheets]
         now, then = book.read(shared), original.read(shared)
+        long = [it for it in shared if LEFT_OUT in (now[it], then[it])]
         self._sheets = [
             (editor, Sheet(name, title, now[title]), Sheet(name, title, then[title]))
             for title, editor in EDITORS.items()
-            if title in shared
+            if title in shared and title not in long
         ]
         self._warnings = [
             f"Not imported, as {title} is worked out by the ledger: {edits}."
             for title in shared
-            if title not in EDITORS and export.signed
+            if title not in EDITORS and title not in long and export.signed
             if (edits := differences(now[title], then[title]))
         ]
+        if long:
+            self._warnings.append(f"Too long to look through for edits: {listing(long)}.")
         if not export.signed:
             self._warnings.append(
                 f"{name} is from an older version, or has lost its properties, so only "
@@ -71,6 +75,11 @@ class EditedWorkbook:
             editor(batch, people, export.campaign, now, then).bring()
         people.finish()
         batch.warnings += self._warnings
+
+
+def _says_it_is_for_players(book: Workbook) -> bool:
+    rows = book.read(["Overview"])["Overview"][2:3] if "Overview" in book.sheets else []
+    return any(" copy" in text and "GM's" not in text for row in rows for text in row)
 
 
 def _unfit(name: str, cause: str, hint: str) -> BadInput:

@@ -19,4 +19,5 @@ def sign(workbook: Workbook, view: View) -> None:
 def editable_columns(view: View, sheet: str, header: list[str]) -> set[int]:
     if view.visibility.public:
         return set()
-    return {at for at, heading in enumerate(header) if at and is_editable(sheet, heading)}
+    found = {at for at, heading in enumerate(header) if at and is_editable(sheet, heading)}
+    return {at for at in found if sheet != "Characters" or not view.rules.stat(header[at]).derived}

@@ -1,5 +1,7 @@
 """The edits to an exported workbook come back, and nothing else does."""
 
+import zipfile
+
 import openpyxl
 import pytest
 
@@ -47,13 +49,15 @@ class Book:
 
     def reverse(self, title):
         cells = list(self.book[title].iter_rows(min_row=2))
-        for row, values in zip(cells, [[it.value for it in row] for row in cells][::-1], strict=True):
+        for row, values in zip(
+            cells, [[it.value for it in row] for row in cells][::-1], strict=True
+        ):
             for cell, value in zip(row, values, strict=True):
                 cell.value = value
 
 
 def project(gm, name):
-    return next(it for it in gm.json("projects --all") if it["name"] == name)
+    return next(it for it in gm.json("projects") if it["name"] == name)
 
 
 def held(gm, who):
@@ -61,7 +65,12 @@ def held(gm, who):
 
 
 def test_an_unedited_workbook_changes_nothing_whatever_has_happened(gm):
-    for line in ("set Mara wounds=0", "character rename Odo Otto", "take Mara Rope", "void 4 --yes"):
+    for line in (
+        "set Mara wounds=0",
+        "character rename Odo Otto",
+        "take Mara Rope",
+        "void 4 --yes",
+    ):
         gm(line)
     report = gm.json(IMPORT)
     assert (report["entries"], report["warnings"]) == ([], [])
@@ -180,3 +189,16 @@ def test_a_workbook_without_its_properties_is_known_by_its_log(gm):
     gm("set Mara wounds=0")
     gm(IMPORT)
     assert [gm.stat("Mara", "wounds"), project(gm, "Refit")["progress"]] == [0, 3]
+
+
+def test_journals_past_the_limit_are_named_and_the_edits_still_come(gm, monkeypatch):
+    for _ in range(12):
+        gm(f"adjust Mara credits=1 --why {'word' * 200}")
+    gm("export c.xlsx")
+    with zipfile.ZipFile("c.xlsx") as archive:
+        size = sum(it.file_size for it in archive.infolist())
+    with Book() as book:
+        book.put("Characters", "Odo", credits=45)
+    monkeypatch.setattr("ledger.limits.FILE_BYTES", size - 5000)
+    assert "Too long to look through" in gm.json(IMPORT)["warnings"][0]
+    assert gm.stat("Odo", "credits") == 45
