@@ -18,6 +18,7 @@ What is particular to a game goes in either of two places. An effect may be any 
 `Scene`. And `decision_for` takes a subclass of `TableAction`, with fields and steps of its own.
 """
 
+from ledger.actions.belongings import Condition, Cure, Give, Take
 from ledger.actions.choices import Consequence, Pick, Question
 from ledger.actions.interpreter import TableAction, decision_for
 from ledger.actions.model import Action, Option
@@ -28,15 +29,11 @@ from ledger.actions.scene import Scene
 from ledger.actions.steps import (
     Budget,
     Clock,
-    Condition,
-    Cure,
     Draw,
     Effect,
-    Give,
     Say,
     Standing,
     Stat,
-    Take,
     Thread,
 )
 

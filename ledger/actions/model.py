@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
 
 from ledger import limits
-from ledger.actions import flow  # noqa: F401  (it adds to the vocabulary of effects)
+from ledger.actions import belongings, flow  # noqa: F401  (they add to the vocabulary of effects)
 from ledger.actions.choices import Consequence
 from ledger.actions.expressions import Amount, Formula, OptionName, Part, Whole, Wording, known
 from ledger.actions.requirements import When

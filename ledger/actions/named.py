@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.actions.belongings import Cure, Take
 from ledger.actions.expressions import Part
 from ledger.actions.flow import Do
 from ledger.actions.names import SLOT
 from ledger.actions.requirements import Need
 from ledger.actions.rolls import Result
 from ledger.actions.scene import Book, Scene
-from ledger.actions.steps import Clock, Cure, Draw, Standing, Stat, Step, Take
+from ledger.actions.steps import Clock, Draw, Standing, Stat, Step
 from ledger.actions.syntax import parse, walk
 from ledger.text.names import fold, slug
 

@@ -104,7 +104,7 @@ class Need(Part):
             count = amount(scene.stat_of(who, key)) if key else scene.number(self.stat)
             stat = scene.rules.stat(key or self.stat)
             label = f" {stat.label}" * (not stat.coins)
-            return count, f"{who} has {stat.spell(count)}{label}{needs}"
+            return count, f"{who} has {stat.spell_value(count)}{label}{needs}"
         if self.holding:
             name = scene.name(self.holding)
             count = amount(scene.called("has", [name, who]))

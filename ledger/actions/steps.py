@@ -11,7 +11,6 @@ from typing import Annotated, Self
 
 from pydantic import ValidationInfo, model_validator
 
-from ledger import campaign
 from ledger.actions.evaluation import amount
 from ledger.actions.expressions import (
     Amount,
@@ -24,19 +23,16 @@ from ledger.actions.expressions import (
     Wording,
     named_in,
 )
-from ledger.actions.names import STARTED_AS, Start, level_of
+from ledger.actions.names import STARTED_AS, Start
 from ledger.actions.requirements import When
 from ledger.actions.scene import Scene
 from ledger.campaign import PARTY, Character, Project
 from ledger.campaign.bank import can_spend
 from ledger.events import FactionAdded, StandingChanged
 from ledger.rules import effects
-from ledger.rules.calendar import day_being_settled
 from ledger.rules.fields import Key
 from ledger.text.names import counted, nearest
 
-# In the data of a holding or a condition that will go by itself.
-UNTIL_DAY, UNTIL_PERIOD = "until-day", "until-period"
 # A row may call for more rolls on its own table, so something has to end that.
 MOST_DRAWS = 20
 
@@ -104,134 +100,11 @@ class Stat(Step):
             reached = max(min(least, now), min(wanted, max(most, now)))
             with scene.play.aside(who):
                 if reached != wanted:
-                    scene.note_stop(who, f"{spec.label} stops at {spec.spell(reached)}.")
+                    scene.note_stop(who, f"{spec.label} stops at {spec.spell_value(reached)}.")
                 effects.change_stat(scene.play, who, key, reached - now, scene.reason)
                 if track := scene.book.tracks.get(key):
                     track.roll_over(scene, who, key)
         return None
-
-
-class Lasting(Step):
-    """What it puts on a sheet goes again after so many `days`, or as so many `periods` close."""
-
-    days: RolledAmount | None = None
-    periods: RolledAmount | None = None
-    note: Wording | None = None
-    on: Sheet = "who"
-
-    def ending(self, scene: Scene, who: Character) -> dict[str, int]:
-        settings, data = scene.campaign.settings, {}
-        if self.days is not None:
-            today = day_being_settled(scene.play) or scene.rules.game.own_day(scene.campaign, who)
-            data[UNTIL_DAY] = today + max(scene.amount(self.days), 1)
-        if self.periods is not None:
-            closed = settings.period - settings.in_period
-            data[UNTIL_PERIOD] = closed + max(scene.amount(self.periods), 1)
-        return data
-
-
-class Give(Lasting):
-    """Puts a thing among a character's holdings."""
-
-    give: Wording
-    kind: Key = "item"
-    count: RolledAmount = 1
-
-    def apply(self, scene: Scene) -> None:
-        name, count = scene.name(self.give), scene.amount(self.count)
-        for who in scene.characters(self.on) if name and count > 0 else ():
-            note, data = scene.say(self.note or ""), self.ending(scene, who) or None
-            with scene.play.aside(who):
-                effects.give(scene.play, who, name, self.kind, count, note, data)
-
-
-class Take(Step):
-    """Takes a holding away, or `count` of it."""
-
-    take: Wording
-    kind: Key | None = None
-    count: RolledAmount = 1
-    on: Sheet = "who"
-
-    def apply(self, scene: Scene) -> None:
-        name, count = scene.name(self.take), scene.amount(self.count)
-        for who in scene.characters(self.on):
-            with scene.play.aside(who):
-                if (held := who.holding(name, self.kind)) and count > 0:
-                    effects.take(scene.play, who, held, min(count, held.quantity))
-                elif name and not held:
-                    scene.play.note(f"{who} has no {name} to lose.")
-
-
-class Condition(Lasting):
-    """With `level` it has one, and `by` moves that. At level 0 it goes."""
-
-    condition: Wording
-    kind: Key = "condition"
-    level: RolledAmount | None = None
-    by: RolledAmount | None = None
-    # Whether it takes the place of any other of its kind.
-    only: bool = False
-
-    def apply(self, scene: Scene) -> None:
-        for who in scene.characters(self.on) if (name := scene.name(self.condition)) else ():
-            with scene.play.aside(who):
-                old = who.condition(name, self.kind)
-                for other in who.suffered(self.kind) if self.only else ():
-                    if other != old:
-                        _cure(scene, who, other)
-                note, data = scene.say(self.note or ""), self.ending(scene, who)
-                if self.level is None and self.by is None:
-                    effects.add_condition(scene.play, who, name, self.kind, note, data or None)
-                    continue
-                start = (
-                    (level_of(old) if old else 0)
-                    if self.level is None
-                    else scene.amount(self.level)
-                )
-                new = campaign.Condition(name, self.kind, "", {**data, "note": note}, [])
-                _set_level(scene, who, new, start + scene.amount(self.by or 0))
-
-
-class Levels(Step):
-    """Moves the level of every condition of a kind."""
-
-    levels: Key
-    by: RolledAmount
-    on: Sheet = "who"
-
-    def apply(self, scene: Scene) -> None:
-        by = scene.amount(self.by)
-        for who in scene.characters(self.on):
-            for condition in who.suffered(self.levels):
-                with scene.play.aside(who, condition):
-                    _set_level(scene, who, condition, level_of(condition) + by)
-
-
-def _set_level(scene: Scene, who: Character, condition: campaign.Condition, level: int) -> None:
-    name, kind, _, data, _ = condition
-    if level > 0:
-        note = ", ".join(filter(None, [f"level {level:,}", data.get("note")]))
-        effects.add_condition(scene.play, who, name, kind, note, {**data, "level": level})
-    elif old := who.condition(name, kind):
-        _cure(scene, who, old)
-
-
-def _cure(scene: Scene, who: Character, condition: campaign.Condition) -> None:
-    with scene.play.aside(who):
-        effects.remove_condition(scene.play, who, condition)
-
-
-class Cure(Step):
-    """Takes a condition away."""
-
-    cure: Wording
-    on: Sheet = "who"
-
-    def apply(self, scene: Scene) -> None:
-        for who in scene.characters(self.on):
-            if condition := who.condition(scene.name(self.cure)):
-                _cure(scene, who, condition)
 
 
 class Clock(Step):
@@ -353,11 +226,6 @@ class Say(Step):
 
 VERBS: dict[str, type[Step]] = {
     "stat": Stat,
-    "give": Give,
-    "take": Take,
-    "condition": Condition,
-    "levels": Levels,
-    "cure": Cure,
     "clock": Clock,
     "standing": Standing,
     "thread": Thread,

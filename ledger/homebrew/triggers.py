@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 
 from ledger.actions import Scene
-from ledger.actions.steps import UNTIL_DAY, UNTIL_PERIOD
+from ledger.actions.belongings import UNTIL_DAY, UNTIL_PERIOD
 from ledger.campaign import PARTY, Change, Character, Condition, Holding
 from ledger.homebrew.declarations import Trigger
 from ledger.homebrew.loaded import Loaded

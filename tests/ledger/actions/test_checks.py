@@ -97,7 +97,8 @@ def test_mixed_dice(gm, game, odds):
 
 def test_several_checks_in_one_action(gm, game):
     further = """{ roll = { sides = 8 }, label = "Again", bands.no = { most = 4 }, bands.yes = \
-{ least = 5, effects = [{ stat = "score", by = "10 * total" }] } }, { stat = "score", by = "total" }"""
+{ least = 5, effects = [{ stat = "score", by = "10 * total" }] } },
+{ stat = "score", by = "total" }"""
     game(action("sides = 6", 4, further))
     assert "Again: Yes." in gm("do try Ada --dice 2,7").text
     assert gm.stat("Ada", "score") == 72

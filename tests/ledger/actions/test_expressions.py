@@ -1,5 +1,6 @@
 """The parser and the evaluator alone."""
 
+import re
 from fractions import Fraction
 from math import ceil, floor
 
@@ -70,9 +71,8 @@ def test_worked_examples(text, value):
     ],
 )
 def test_a_mistake_has_its_place(text, said):
-    with pytest.raises(ValueError) as error:
+    with pytest.raises(ValueError, match=re.escape(said)):
         parse(text)
-    assert said in str(error.value)
 
 
 PIECES = [
@@ -87,10 +87,9 @@ PIECES = [
 def test_any_text_is_refused_or_has_a_value(text):
     try:
         check_expression(text, Scope(stats=list(NAMES)), may_roll=True, numeric=True)
-    except ValueError as error:
-        assert str(error)
-    else:
-        assert abs(number(Plain().value(text))) <= 10**12
+    except ValueError:
+        return
+    assert abs(number(Plain().value(text))) <= 10**12
 
 
 RULES = {
