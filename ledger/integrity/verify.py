@@ -1,17 +1,22 @@
 """Checking that a campaign is whole, unedited, and at one with its caches."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import starmap
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.errors import Refused
+from ledger.errors import DowntimeError, Refused
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
+from ledger.store import open_store
 from ledger.store.history import History, apply_entry
 from ledger.store.index import lent_tags, own_tags
+from ledger.store.index_table import pair_digest
 from ledger.store.mapper import SALVAGE, TOPICS, is_intact, stated_hash
 from ledger.store.revision import Revision
 from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
+from ledger.store.stretches import Reading, Stretch, each, stretches
 
 _MERGE = "If another copy passes this check, `downtime merge THAT_COPY` brings its entries in."
 _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
@@ -30,10 +35,26 @@ class Verified(NamedTuple):
     seal: Seal
 
 
-def check_chain(history: History, seal: Seal | None = None) -> list[int]:
+class _Checked(NamedTuple):
+    corrections: int
+    snapshots: int
+    # The entries of the snapshots that differ from the replay.
+    bad_snapshots: list[int]
+    # The sum of the digests of the pairs that the index should hold, so that memory stays level.
+    tags: int
+
+
+class _Uncut(Exception):
+    """History cannot be checked in these stretches after all, as a cache has misled us."""
+
+
+def check_chain(
+    history: History, seal: Seal | None = None, stretch: Stretch | None = None
+) -> list[int]:
     """Checks the stored bytes alone. Returns the numbers of the corrections."""
-    number, previous, corrections = 0, "", []
-    for row in history.store.rows(0, history.head):
+    number, last = stretch or (0, history.head)
+    previous, corrections = history.store.hash_of(number) if number else "", []
+    for row in history.store.rows(number, last):
         number += 1
         if row.originator_version != number:
             raise Unsound(number, f"Entry {number} is missing.")
@@ -51,7 +72,7 @@ def check_chain(history: History, seal: Seal | None = None) -> list[int]:
             raise _other_history(history, seal)
         if row.topic != TOPICS["decision"]:
             corrections.append(number)
-    if seal and seal.entry > number:
+    if seal and seal.entry > number and last == history.head:
         raise Unsound(
             number + 1,
             f"The seal covers {seal.entry} entries and the campaign ends at {number}: "
@@ -79,11 +100,51 @@ def _other_history(history: History, seal: Seal) -> Unsound:
 
 
 def verify(history: History, seal: Seal | None = None) -> Verified:
-    numbers = check_chain(history, seal)
-    entries = map(history.store.entry, numbers)
-    revision = Revision(entry for entry in entries if entry.correction)
-    recorded, corrected = _Recorded(history, revision), Campaign()
-    for entry in revision.in_place(recorded.fold(history.stream(doing="Verifying"))):
+    """Each stretch starts from a snapshot, which the stretch before it holds against its replay.
+    Whatever is amiss is looked for again from the start, so that the first fault is named."""
+    position, saved = history.index.position(), cache(history.index.checksum)
+
+    def check(stretch: Stretch) -> _Checked:
+        # While the other processes start.
+        saved()
+        return _check(history, seal, position, stretch)
+
+    try:
+        parts, apart = stretches(history), partial(_check_file, Reading.of(history), seal, position)
+        found = each(parts, check, apart) if len(parts) > 1 else []
+    except (DowntimeError, _Uncut):
+        found = []
+    if not found or any(it.bad_snapshots for it in found):
+        found = [check((0, history.head))]
+    ahead = [it for it in history.snapshots.numbers() if it > history.store.head()[0]]
+    if number := min([*found[0].bad_snapshots, *ahead], default=0):
+        raise Unsound(number, f"The snapshot at entry {number} differs from a replay.", _REBUILD)
+    # Otherwise another writer has moved the index on meanwhile.
+    if saved()[0] == position <= history.head and saved()[1] != sum(it.tags for it in found):
+        raise Unsound(None, "The index differs from a replay.", _REBUILD)
+    return Verified(
+        history.head,
+        sum(it.corrections for it in found),
+        sum(it.snapshots for it in found),
+        Seal.of(history.head, history.head_hash),
+    )
+
+
+def _check_file(reading: Reading, seal: Seal | None, position: int, stretch: Stretch) -> _Checked:
+    with open_store(reading.path) as store:
+        reading.take_up(history := History(store))
+        return _check(history, seal, position, stretch)
+
+
+def _check(history: History, seal: Seal | None, position: int, stretch: Stretch) -> _Checked:
+    after, last = stretch
+    numbers = check_chain(history, seal, stretch)
+    revision = Revision(it for it in map(history.store.entry, numbers) if it.correction)
+    corrected = history.snapshots.load(after) if after else Campaign()
+    if corrected is None or (after and any(it.place[0] <= after for it in revision.corrections)):
+        raise _Uncut
+    recorded = _Recorded(history, revision, corrected.copy(), position)
+    for entry in revision.in_place(recorded.fold(history.stream(after, last, "Verifying"))):
         if revision.corrections and revision.stands(entry.number):
             apply_entry(corrected, entry, revision)
     corrected.pack_finished()
@@ -94,24 +155,24 @@ def verify(history: History, seal: Seal | None = None) -> Verified:
             "History as recorded and history as corrected end in different states. "
             f"The first correction is entry {numbers[0]}.",
         )
-    recorded.check_caches()
-    head = Seal.of(history.head, history.head_hash)
-    return Verified(history.head, len(revision.corrections), recorded.snapshots, head)
+    tags = recorded.tags + sum(starmap(pair_digest, recorded.lent))
+    return _Checked(len(revision.corrections), recorded.snapshots, recorded.bad_snapshots, tags)
 
 
 class _Recorded:
     """Folds the stream as recorded, holding the caches against it on the way."""
 
-    def __init__(self, history: History, revision: Revision) -> None:
-        self.history = history
-        self.campaign = Campaign()
-        self.snapshots = 0
+    def __init__(
+        self, history: History, revision: Revision, campaign: Campaign, position: int
+    ) -> None:
+        """The index has been saved up to entry `position`."""
+        self.history, self.campaign, self._position = history, campaign, position
+        self.snapshots = self.tags = 0
+        self.bad_snapshots: list[int] = []
         self._due = set(history.snapshots.numbers())
-        self._bad_snapshots = sorted(it for it in self._due if it > history.store.head()[0])
-        # The index is held against the replay as a sum of hashes, so that memory stays level.
-        self._position, self._sum = history.index.checksum()
-        corrections = (it for it in revision.corrections if it.number <= self._position)
-        self._lent = {pair for entry in corrections for pair in lent_tags(entry)}
+        corrections = (it for it in revision.corrections if it.number <= position)
+        # The tags that corrections put on older entries, and that those lack by themselves.
+        self.lent = {pair for entry in corrections for pair in lent_tags(entry)}
 
     def fold(self, stream: Iterable[Entry]) -> Iterator[Entry]:
         for entry in stream:
@@ -121,21 +182,11 @@ class _Recorded:
                 apply_entry(self.campaign, entry)
             if entry.number <= self._position:
                 pairs = [(tag, entry.number) for tag in own_tags(entry)]
-                self._sum -= sum(map(hash, pairs))
-                self._lent.difference_update(pairs)
+                self.tags += sum(starmap(pair_digest, pairs))
+                self.lent.difference_update(pairs)
             if entry.number in self._due:
                 self._check_snapshot(entry.number)
             yield entry
-
-    def check_caches(self) -> None:
-        if self._bad_snapshots:
-            number = min(self._bad_snapshots)
-            raise Unsound(
-                number, f"The snapshot at entry {number} differs from a replay.", _REBUILD
-            )
-        # Past the head, another writer has moved the index on meanwhile.
-        if self._position <= self.history.head and self._sum != sum(map(hash, self._lent)):
-            raise Unsound(None, "The index differs from a replay.", _REBUILD)
 
     def _check_net(self, entry: Entry) -> None:
         assert entry.correction is not None
@@ -152,4 +203,4 @@ class _Recorded:
         if snapshot and not self.campaign.changes_to(snapshot):
             self.snapshots += 1
         elif snapshot or self.history.snapshots.topic_of(number) == SNAPSHOT_TOPIC:
-            self._bad_snapshots.append(number)
+            self.bad_snapshots.append(number)

@@ -8,6 +8,7 @@ These rows have a stream of their own, where a version that keeps no checksums d
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from zlib import crc32
 
 from ledger.store.base import PAGE, Store
 from ledger.store.database import Row
@@ -77,7 +78,7 @@ class IndexTable:
             elif tag == _OLD_POSITION:
                 checked = False
             elif tag < _SUM:
-                total += hash((tag, number))
+                total += pair_digest(tag, number)
                 imbalance += hash(tag) * number
             elif tag != _POSITION:
                 imbalance -= hash(tag.removeprefix(_SUM)) * number
@@ -130,3 +131,8 @@ def _pages(tags: Collection[str]) -> list[list[str]]:
     """A statement takes only so many values."""
     listed = [*tags]
     return [listed[start : start + PAGE] for start in range(0, len(listed), PAGE)]
+
+
+def pair_digest(tag: str, number: int) -> int:
+    """The same in every process, which the hash of a text is not."""
+    return hash((crc32(tag.encode(errors="replace")), number))

@@ -1,6 +1,7 @@
 """Standings over time, sampled so that a chart costs the same however long history is."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -45,6 +46,18 @@ class Trends:
         is_moved = told.kind == "late" and not self._view.as_recorded
         place = self._view.history.entry(told.entry).place[0] if is_moved else told.entry
         return (place - 1) // self._step
+
+    def __getstate__(self) -> dict[str, object]:
+        """What it has noted can pass to another process, and its view cannot."""
+        return {name: it for name, it in vars(self).items() if name != "_view"}
+
+    def after(self, earlier: Iterable["Trends"]) -> "Trends":
+        """Takes in what others noted of the parts of history before its own."""
+        for other in reversed([*earlier]):
+            self._sessions = other._sessions | self._sessions
+            for key, moves in other._moves.items():
+                self._moves[key] = moves | self._moves[key]
+        return self
 
     @property
     def sessions(self) -> list[int]:

@@ -13,7 +13,10 @@ from ledger.text.names import counted
 @click.option("--seal", metavar="SEAL", help="Also check history against a seal made earlier.")
 def run_verify(context: Context, seal: str | None) -> None:
     """Check the chain, the numbering, the caches, and that both readings of history agree."""
-    found = context.service.verify(seal)
+    from ledger.store.stretches import using_cores
+
+    with using_cores():
+        found = context.service.verify(seal)
     said = (
         f"Sound: {counted(found.entries, 'entry', 'entries')}, "
         f"{counted(found.corrections, 'correction')} among them. The chain is whole, the caches "

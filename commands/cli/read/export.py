@@ -24,7 +24,10 @@ def export(context: Context, viewpoint: Viewpoint, path: str) -> None:
       NAME.jsonl   the complete archive, which `restore` reads
       any other    a folder of CSV files
     """
-    found = context.service.export(path, **viewpoint)
+    from ledger.store.stretches import using_cores
+
+    with using_cores():
+        found = context.service.export(path, **viewpoint)
     context.answer(lambda: as_json(found), lambda: paragraph(_report(found)))
     if found.form == "csv" and Path(path).suffix.lower() in (".md", ".markdown"):
         context.warn(

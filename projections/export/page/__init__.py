@@ -1,16 +1,17 @@
 """The page for the players: one HTML file that needs nothing else."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
+from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ledger.text.names import PLAIN, counted
 from projections.export.caption import caption
+from projections.export.in_parts import in_parts
 from projections.export.page import drawing
 from projections.export.page.cards import (
     faction_cards,
@@ -20,9 +21,8 @@ from projections.export.page.cards import (
     sheet_cards,
 )
 from projections.export.page.direction import RIGHT_TO_LEFT, isolated
-from projections.export.page.entries import Entries, script_json
+from projections.export.page.entries import script_json, spool
 from projections.export.page.numbers import Numbers
-from projections.export.trends import Trends
 from projections.state.choices import waiting
 from projections.state.schedules import schedules
 from projections.state.shop import shop
@@ -37,18 +37,18 @@ _CROWD = 8
 
 def write_page(view: View, path: Path) -> bool:
     """Returns whether the page holds anything that a public one would not."""
-    numbers, trends = Numbers(), Trends(view)
+    numbers = Numbers()
     shown, older_projects = recent(view.campaign.projects)
     threads, older_threads = recent(view.campaign.threads)
     sheets, projects = sheet_cards(view, numbers), project_cards(view, shown, numbers)
     factions = faction_cards(view, numbers)
     # The charts need all of history and stand above the log, so the log waits in a file.
-    with TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
-        entries = Entries(view, numbers, trends)
-        spool.writelines(f"{script_json(record)}\n" for record in entries.records())
-        spool.seek(0)
+    with TemporaryDirectory() as folder:
+        parts = in_parts(view, partial(spool, Path(folder), numbers))
+        trends = parts[-1].trends.after(it.trends for it in parts[:-1])
         is_hidden = any(it.hidden_by for it in view.campaign.projects.each())
-        has_secrets = not view.visibility.public and (entries.has_secrets or is_hidden)
+        is_hidden = is_hidden or any(it.has_secrets for it in parts)
+        has_secrets = is_hidden and not view.visibility.public
         page = template_folder().get_template("page.html")
         pieces = page.generate(
             name=view.campaign.settings.name,
@@ -65,12 +65,12 @@ def write_page(view: View, path: Path) -> bool:
             schedules=schedules(view, running=True),
             wares=shop(view),
             older={"projects": older_projects, "threads": older_threads},
-            latest=entries.latest,
+            latest=parts[-1].latest,
             numbers=script_json([it.as_json() for it in numbers.values()]),
             given=script_json(
                 {"rightToLeft": RIGHT_TO_LEFT, "plain": {chr(it): to for it, to in PLAIN.items()}}
             ),
-            blocks=_blocks(spool),
+            blocks=(block for it in parts for block in _blocks(it.path)),
         )
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(pieces)
@@ -90,6 +90,7 @@ def template_folder() -> Environment:
     return folder
 
 
-def _blocks(spool: IO[str]) -> Iterator[Markup]:
-    while lines := list(islice(spool, _BLOCK)):
-        yield Markup(f"[{','.join(lines)}]")
+def _blocks(path: Path) -> Iterator[Markup]:
+    with path.open(encoding="utf-8", newline="\n") as file:
+        while lines := list(islice(file, _BLOCK)):
+            yield Markup(f"[{','.join(lines)}]")

@@ -3,12 +3,15 @@
 import json
 from collections import deque
 from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from ledger.campaign import Cell
 from ledger.events.entry import Entry
 from ledger.text.amounts import Amount, as_number
+from projections.export.in_parts import Part
 from projections.export.page.earlier import first_version, struck_moves
 from projections.export.page.numbers import Numbers
 from projections.export.tables import change_in
@@ -24,25 +27,41 @@ _WITHOUT_SCRIPTS = 100
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
-class Entries:
-    def __init__(self, view: View, numbers: Numbers, trends: Trends) -> None:
-        self._view, self._numbers, self._trends = view, numbers, trends
+class Spooled(NamedTuple):
+    """One part of the log, which waits in a file with a record on each line."""
+
+    path: Path
+    trends: Trends
+    latest: deque[Telling]
+    has_secrets: bool
+
+
+def spool(folder: Path, numbers: Numbers, view: View, part: Part) -> Spooled:
+    path, entries = folder / str(part.start[0]), _Entries(view, numbers)
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{script_json(record)}\n" for record in entries.records(part))
+    return Spooled(path, entries.trends, entries.latest, entries.has_secrets)
+
+
+class _Entries:
+    def __init__(self, view: View, numbers: Numbers) -> None:
+        self._view, self._numbers, self.trends = view, numbers, Trends(view)
         self._public = view.visibility.public
         self._names: dict[str, str | None] = {}
         # These two are known once the records have been read.
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
         self.has_secrets = False
 
-    def records(self) -> Iterator[dict[str, object]]:
+    def records(self, part: Part) -> Iterator[dict[str, object]]:
         """In the order in which they moved the numbers."""
         view = self._view
-        for teller, entry, told in retold(view):
-            self._trends.note(told)
+        for teller, entry, told in retold(view, *part):
+            self.trends.note(told)
             self.latest.append(told)
             yield self._record(teller, entry, told)
         # As corrected, a void or an amend has no place of its own, but it belongs in a log.
         teller = Teller(view)
-        for entry in () if view.as_recorded else teller.revision.corrections:
+        for entry in () if view.as_recorded or part.end else teller.revision.corrections:
             if not entry.decides and view.includes(entry):
                 yield self._record(teller, entry, teller.tell(entry))
 
