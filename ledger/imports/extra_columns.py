@@ -143,7 +143,9 @@ def _read_rolls(grid: Grid, key: str, rows: list[Sighting], extras: Extras) -> N
         number, text = it.row.spot.row, it.row.cells[key]
         option = _option_for(key, text, it)
         if option not in it.options:
-            raise _unclear(grid, key, it, f'It is not clear what "{text[:40]}" in row {number} is.')
+            raise _unclear(
+                grid, key, it, f'"{text[:40]}" in row {number} could mean several things.'
+            )
         if other := next((k for k in it.row.cells if (number, k) in extras.rolls), None):
             raise _unclear(
                 grid, key, it, f"Row {number} has one under {grid.headings([other])} too."
@@ -165,8 +167,6 @@ def _option_for(key: str, text: str, row: Sighting) -> str:
         return "result"
     if _SEVERAL.fullmatch(text):
         return "dice"
-    if not _NUMBER.fullmatch(text):
-        return ""
     # Under a plain "Roll", 15 may or may not have the bonuses in it.
     return "total" if _TOTAL.search(key) else "dice" if _FACES.search(key) else ""
 

@@ -80,11 +80,11 @@ class Reserve(_Part):
 
     @property
     def unfinished(self) -> bool:
-        return self.is_project and _UNFINISHED in self.name
+        return self.is_project and _UNFINISHED in " ".join(self.name.split())
 
     @property
     def title(self) -> str:
-        name = " ".join(self.name.replace(_UNFINISHED, "").split())
+        name = " ".join(" ".join(self.name.split()).replace(_UNFINISHED, "").split())
         if self.is_project and name in ("", "Project"):
             return self.resource_name or self.label or "Project"
         return name or self.resource_name

@@ -50,7 +50,7 @@ def carry_out(
             bad = counted(len(sifted.to_mend.rows), "bad row")
             asking.question = f"Take the good rows, and save the {bad} as a file to mend?"
 
-    asking = replace(dialogue, show=show)
+    asking: Dialogue[R] = replace(dialogue, show=show)
     report = asking.carry_out(sifted, writing)
     if report is None and not good_rows:
         raise refusal

@@ -141,7 +141,7 @@ def test_another_game_has_no_place_for_pilots(gm):
 @pytest.mark.parametrize("key", ["resource_name", "label"])
 def test_a_project_called_project_has_its_real_name(gm, key):
     drill = project("Project (In Progress)", description="For the ice", **{key: "Drill"})
-    bring(gm, reserves=[drill, project("Project (In Progress)", **{key: "Sled"})])
+    bring(gm, reserves=[drill, project("Project (In\xa0Progress)", **{key: "Sled"})])
     assert [it["name"] for it in gm.json("projects")] == ["Drill", "Sled"]
     assert "For the ice" in gm("projects --json").text
     bring(gm, reserves=[project("Project", **{key: "Drill"})])

@@ -233,3 +233,10 @@ def test_a_row_with_a_cell_too_many_is_still_bad_when_it_is_given_back(r10):
     save(f"action,who,result,why / {HEAL}, / heal,Odo,failure,cold, wet")
     r10("import actions signup.csv --good-rows --yes")
     assert "Put quotes round" in r10.fails("import actions signup-to-mend.csv --yes", 2)
+
+
+def test_one_unreadable_die_is_one_bad_row(lancer):
+    save("action,who,thing,d20 / scrounge,Kite,Rope,20 / scrounge,Wren,Fuel,TBD")
+    done = lancer.json("import actions signup.csv --good-rows --yes")
+    assert [(it["row"], it["column"]) for it in done["problems"]] == [(3, "d20")]
+    assert (len(done["entries"]), lancer.faces) == (1, [4])
