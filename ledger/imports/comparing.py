@@ -5,6 +5,7 @@ it, or else as the workbook was exported.
 """
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from ledger.campaign.change import Cell
@@ -69,6 +70,9 @@ class Comparison:
             if not self._voided and all(entry != last.by.entry for _, entry in batch.voided[-1:]):
                 batch.voided.append((it.spot.at(None), last.by.entry))
             return self._voided
+        if said and text != base and it.exported is not None and not _same_file(said, it.spot):
+            # Another copy of the export has not seen the first one's edits, and takes none back.
+            said, base = None, as_text(it.exported)
         if text == base:
             self._behind.append(it.label)
             return False
@@ -127,3 +131,8 @@ class Comparison:
             self._batch.remarks.append(
                 f"Changed in the ledger only, and kept: {', '.join(labels[:5])}{more}."
             )
+
+
+def _same_file(said: _Said, spot: Spot) -> bool:
+    """The stem leaves out the sheet, which may follow the extension."""
+    return Path(said.by.source.file).stem == Path(spot.file).stem

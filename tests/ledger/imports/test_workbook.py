@@ -128,6 +128,15 @@ def test_a_conflict_waits_for_a_preference(gm, side, progress):
     assert project(gm, "Refit")["progress"] == progress
 
 
+def test_a_second_copy_takes_back_none_of_the_first_ones_edits(gm):
+    gm("export other.xlsx")
+    with Book() as book:
+        book.put("Characters", "Odo", credits=45)
+    gm(IMPORT)
+    for command in ("workbook", "roster"):
+        assert gm.json(f"import {command} other.xlsx --yes")["entries"] == []
+
+
 def test_a_voided_edit_stays_out(gm):
     with Book() as book:
         book.put("Holdings", "Rope", count=5)
