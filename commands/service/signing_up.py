@@ -68,16 +68,17 @@ class _Asking(Batch):
         title: str = "",
         stamp: Mapping[str, object] | None = None,
         blame: Callable[[Exception], Spot] | None = None,
+        source: Mapping[str, object] | None = None,
     ) -> None:
         """A row that names no author is its character's player's, so that they can follow it."""
         campaign, rules = self.ledger.campaign, self.ledger.rules
-        source = Source(file=Path(spot.file).name, mark=mark, period=self.period)
+        origin = Source(file=Path(spot.file).name, mark=mark, period=self.period)
         try:
             resolver = Resolver(campaign, rules, exact=True)
             decision = read_decision(resolver, rules.decision(command), fields)
             who = campaign.characters.get(str(vars(decision).get(decision.actor_field)))
             author = {"by": who.player} if who and who.player else {}
-            own = {**author, **(stamp or {}), "source": source, "key": None}
+            own = {**author, **(stamp or {}), "source": origin, "key": None}
             request = self._service.request(command, fields, self._stamp.model_copy(update=own))
         except (BadInput, Refused) as error:
             self.note_problem(error, blame(error) if blame else spot)
