@@ -31,7 +31,7 @@ class Log:
         batch.problems += self._log.problems
         batch.remarks += self._log.remarks
         bad = {it.spot.at(None) for it in self._log.problems}
-        by_character = defaultdict(list)
+        by_character: dict[str, list[LogRow]] = defaultdict(list)
         for row in self._log.rows:
             by_character[fold(row.who)] += [row] * (row.spot not in bad)
         earlier = defaultdict(list)
@@ -135,6 +135,9 @@ def _record(batch: Batch, who: Character, row: LogRow) -> None:
         return
     # They are of mistyped stats and passing debts, and an import has a preview.
     receipt.warnings.clear()
+    for thing in (it for it in row.things if it.quantity):
+        gift = {"who": [who.name], "thing": thing.name, "count": thing.quantity}
+        batch.do(thing.spot, "give", gift, mark_of(mark, thing.name), stamp={"why": reason})
 
 
 def _can_pay(batch: Batch, who: Character, row: LogRow) -> bool:

@@ -14,6 +14,7 @@ from ledger.imports.grid import Grid
 from ledger.imports.log_columns import AMOUNT, TELLING, Column, Headings, read_columns
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.sheets import Sheet, open_sheets
+from ledger.imports.things import Listed, read_things
 from ledger.imports.tiers import join_tiers
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.amounts import Amount, exact
@@ -34,7 +35,7 @@ class LogRow:
     words: list[str] = field(default_factory=list)
     # By stat, each gain and spend.
     changes: dict[str, list[Amount]] = field(default_factory=dict)
-    things: list[str] = field(default_factory=list)
+    things: list[Listed] = field(default_factory=list)
 
     @property
     def net(self) -> dict[str, Amount]:
@@ -143,7 +144,10 @@ class LogRows:
             if cells.is_blank(text):
                 continue
             if slug(column.heading) in self._things:
-                row.things.append(text)
+                try:
+                    row.things += read_things(text, row.spot.at(column.heading))
+                except ValueError as error:
+                    self.problems.append(Problem.of(row.spot.at(column.heading), error))
             if column.role == "words":
                 labelled = column.heading and slug(column.heading) not in TELLING
                 row.words.append(f"{column.heading}: {text}" if labelled else text)
@@ -166,7 +170,7 @@ class LogRows:
             raise ValueError("the row does not say which stat this counts")
         bracketed = _BRACKETED.fullmatch(text)
         amount = grid.amount(f"-{bracketed[1]}" if bracketed else text, self._rules.stat(stat))
-        return -abs(amount) if sign < 0 else amount
+        return -amount if sign < 0 < amount else amount
 
     def _totals_above(
         self, rows: list[list[str]], columns: list[Column], grid: Grid

@@ -58,6 +58,7 @@ roll = {{ sides = 20, bonus = "1 + grit" }}
 bands.poor = {{ most = 9, effects = [{{ thread = "{{who}} is late" }}] }}
 bands.good = {{ least = 10, effects = [{{ stat = "grit", by = 1 }}] }}
 """
+most_rounds = 31
 
 
 @dataclass
@@ -79,7 +80,7 @@ def once(command, cpu=False):
 def side_by_side(commands, rounds, cpu=False):
     """Runs each in turn, round after round, so that all meet the same machine. Gives medians."""
     costs = {name: [] for name in commands}
-    for _ in range(rounds):
+    for _ in range(min(rounds, most_rounds)):
         for name, command in commands.items():
             costs[name].append(once(command, cpu))
     return {name: middle(runs) for name, runs in costs.items()}
@@ -91,7 +92,8 @@ def middle(runs):
 
 class Bench:
     def __init__(self, folder, sizes):
-        self.folder, (self.small, self.large, self.huge) = folder, sizes
+        self.folder, self.sizes = folder, sizes
+        self.small, self.large, self.huge = sizes[0], sizes[1], sizes[-1]
         for size in sizes:
             self.prepare(size)
 
@@ -126,7 +128,7 @@ class Bench:
         print(f"| {' | '.join(cells)} | {'met' if met else '**missed**'} |", flush=True)
 
     def routine(self):
-        sizes = (self.small, self.large, self.huge)
+        sizes = self.sizes
         commands = {
             (name, size): self.on(size, *words) for name, words in ROUTINE.items() for size in sizes
         }
@@ -225,6 +227,17 @@ class Bench:
             against = f"{peer} ({costs[peer].seconds:.1f} s, {costs[peer].megabytes:.0f} MB)"
             self.row(f"`verify` at {size:,}", costs["verify"], costs[peer], against, most, 150)
 
+    def exports(self):
+        size, journal = self.large, self.folder / "peers.journal"
+        self.helper(f"journal(Path({str(journal)!r}), {size})")
+        most = {"csv": 1.5, "out.xlsx": 4, "out.html": 1.5}
+        commands = {name: self.on(size, "export", self.folder / name) for name in most}
+        costs = side_by_side({"peer": ["ledger", "-f", str(journal), "csv"], **commands}, 3)
+        against = f"`ledger csv` ({costs['peer'].seconds:.1f} s)"
+        for name in most:
+            work = f"`export {name}` at {size:,}"
+            self.row(work, costs[name], costs["peer"], against, most[name], 150)
+
     def amend(self):
         size, times = self.large, {"near": [], "first": [], "floor": [], "verify": []}
         for _ in range(3):
@@ -272,15 +285,21 @@ class Bench:
             )
 
 
-PARTS = ("routine", "games", "layout", "viewers", "history", "replay", "amend", "script", "scale")
+PARTS = (
+    *("routine", "games", "layout", "viewers", "history"),
+    *("replay", "exports", "amend", "script", "scale"),
+)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--sizes", type=int, nargs=3, default=[5_000, 100_000, 1_000_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[5_000, 100_000, 1_000_000])
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--rounds", type=int, help="The most rounds of any one comparison.")
     options = parser.parse_args()
+    global most_rounds
+    most_rounds = options.rounds or most_rounds
     options.folder.mkdir(parents=True, exist_ok=True)
     # An installed program has its bytecode; a checkout may not.
     subprocess.run(

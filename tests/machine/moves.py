@@ -97,18 +97,20 @@ class Moves:
         thing = rng.choice([it.name for it in owner.held()] or ["nothing"])
         ware = rng.choice([it.name for it in campaign.wares.live()] or ["nothing"])
         luck, word = f"luck={rng.choice([1, 2.5, 7])}", f"{MARKER * secret}{rng.choice(WORDS)}"
-        return rng.choice([
-            ("adjust", {"who": "all", "stats": "luck=20"}),
-            ("transfer", {"from_": who, "to": "all", "thing": luck}),
-            ("transfer", {"from_": "all", "to": "party", "thing": luck}),
-            ("split", {"from_": who, "to": "all", "amount": luck}),
-            ("trade", {"who": who, "with_": other, "give": thing, "get": luck}),
-            ("shop add", {"thing": word, "price": luck, "stock": 2}),
-            ("shop edit", {"thing": ware, "price": luck}),
-            ("buy", {"who": who, "thing": ware}),
-            ("buy", {"who": who, "thing": ware, "paid_by": other}),
-            ("sell", {"who": who, "thing": thing, "price": luck}),
-        ])
+        return rng.choice(
+            [
+                ("adjust", {"who": "all", "stats": "luck=20"}),
+                ("transfer", {"from_": who, "to": "all", "thing": luck}),
+                ("transfer", {"from_": "all", "to": "party", "thing": luck}),
+                ("split", {"from_": who, "to": "all", "amount": luck}),
+                ("trade", {"who": who, "with_": other, "give": thing, "get": luck}),
+                ("shop add", {"thing": word, "price": luck, "stock": 2}),
+                ("shop edit", {"thing": ware, "price": luck}),
+                ("buy", {"who": who, "thing": ware}),
+                ("buy", {"who": who, "thing": ware, "paid_by": other}),
+                ("sell", {"who": who, "thing": thing, "price": luck}),
+            ]
+        )
 
     def like_the_example(self, rng):
         command, fields = rng.choice(self.played)

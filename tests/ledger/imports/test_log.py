@@ -113,3 +113,10 @@ def test_a_bad_cell_is_named_with_its_sheet_and_nothing_is_written(gm):
 def test_a_spend_waits_for_the_row_that_pays_for_it(gm):
     table(gm, "Date,Who,Gold\n2 May,Ansa,-3\n1 May,Ansa,10\n")
     assert gm.stat("Ansa", "gold") == 7
+
+
+def test_a_column_of_items_can_become_holdings_once(gm):
+    save({"Ansa": ANSA})
+    for _ in range(2):
+        gm("import log log.xlsx --things 'Items found' --yes")
+        assert gm.holdings("Ansa") == {"torches": 2, "rope": 1}
