@@ -108,7 +108,7 @@ def read_figure(text: str, decimal: str | None, semicolons: bool, decimals: bool
     if not is_numeric(text) or text.isdecimal():
         return plain(text)
     if found := _EXPONENT.fullmatch(text):
-        return _read_exponent(found)
+        return _read_exponent(found, decimals)
     sign = "-" if text[0] in "-−–" else ""
     digits = text.lstrip("+-−–")
     if _SPACED.fullmatch(digits):
@@ -150,12 +150,14 @@ def _rounded(digits: str) -> str:
     return f"{Decimal(digits).quantize(Decimal(10) ** -PLACES, ROUND_HALF_UP):f}"
 
 
-def _read_exponent(found: re.Match[str]) -> int:
+def _read_exponent(found: re.Match[str], decimals: bool) -> Amount:
     whole, fraction, places = found[1], found[2] or "", int(found[3])
     if len(fraction) < places:
         raise ValueError(
             f'"{found[0]}" may have been rounded; format the column to show all digits'
         )
+    if fraction[places:].strip("0") and decimals:
+        return read_amount(_rounded(f"{whole}{fraction[:places]}.{fraction[places:]}"))
     if fraction[places:].strip("0"):
         raise ValueError(f'"{found[0][:40]}" is not a whole number')
     return read_number(whole + fraction[:places])

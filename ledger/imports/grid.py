@@ -51,9 +51,6 @@ class Grid:
     sheet: str | None = None
     above: list[list[str]] = field(default_factory=list)
     across: bool = False
-    # The header and, by number, the rows as the file has them, with every column.
-    header: list[str] = field(default_factory=list)
-    written: dict[int, list[str]] = field(default_factory=dict)
     # The last row that was left out as totals.
     totals_at: int | None = None
     _rounded: bool = False
@@ -123,7 +120,7 @@ def _table(sheet: Sheet, name: str, columns: Columns, reading: Dialect) -> Grid:
     found = columns.read(header, reading.ignored, name)
     grid = Grid(name, found, decimal, sheet.separator == ";", bool(reading.decimal))
     grid.sheet, grid.above, grid.remarks = sheet.name, rows[:top], remarks
-    grid.across, grid.header, grid.written = reading.across, header, dict(body)
+    grid.across = reading.across
     if not body:
         remarks.append("There are no rows under the header.")
     grid.header, grid.written = header, dict(body)
@@ -133,9 +130,11 @@ def _table(sheet: Sheet, name: str, columns: Columns, reading: Dialect) -> Grid:
 
 def _head_the_corner(rows: list[list[str]], subject: str) -> None:
     """Where names run along the top, the cell before the first is often left empty."""
-    side, first, *_ = [*(it for it in rows[:DEPTH] if any(it)), [], []]
-    at = next((at for at, it in enumerate(first) if it), None)
-    if at is not None and not side[at]:
+    filled = [it for it in rows[:DEPTH] if any(it)]
+    if len(filled) < 2:
+        return
+    side, at = filled[0], next(at for at, it in enumerate(filled[1]) if it)
+    if not side[at]:
         side[at] = subject
 
 

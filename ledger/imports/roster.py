@@ -43,6 +43,7 @@ class Roster:
 
     def _import(self, member: Member, batch: Batch, people: People) -> None:
         done, name = len(batch.steps) + len(batch.voided), member.name
+        start = len(batch.steps)
         who = people.bring(
             member.spot, fold(name), name, member.player, member.stats, member.spot_of
         )
@@ -51,6 +52,16 @@ class Roster:
             for key in member.notes:
                 with batch.secretly(key == "secret"):
                     self._note(member, key, who, batch, people)
+        if who and member.status in ("retired", "dead"):
+            made = (it.receipt.entry for it in batch.steps[start:])
+            if any(it and who.id == f"c{it.number}" for it in made):
+                fields = {"who": who.name, "dead": member.status == "dead"}
+                people.do(member.spot, "character retire", fields, mark_of("retire", who.id))
+            elif not who.retired:
+                batch.remarks.append(
+                    f"{who.name} is {member.status} in the file, and stays active here. "
+                    "`character retire` changes that."
+                )
         if len(batch.steps) + len(batch.voided) == done:
             batch.known.append(member.spot)
 

@@ -19,7 +19,7 @@ _THINGS = {"gear", "inventory", "items", "equipment", "loot", "possessions", "ki
 _IDS = {"id", "uid", "discord", "phone", "tel", "mobile", "zip", "postcode", "dci"}
 _DATES = {"date", "joined", "created", "updated", "since", "last", "born", "birthday", "timestamp"}
 _DATE = re.compile(r"\d{1,2}([./-]) ?\d{1,2}\1 ?(\d\d|\d{4})\.?|\d{4}([./-])\d\d?\3\d\d?( .*)?")
-_ID = re.compile(r"\+?\d{15,}|0\d{4,}|\d[.,]\d+e\+(1[4-9]|[2-9]\d)", re.IGNORECASE)
+_ID = re.compile(r"\+?\d{15,20}|0\d{4,}|\d[.,]\d+e\+(1[4-9]|[2-9]\d)", re.IGNORECASE)
 # A spreadsheet's count of days, from 1982 to 2064.
 _SERIAL = re.compile(r"[345]\d{4}(\.\d+)?")
 # From 2020 to 2031: near enough to now to ask about under any heading.
@@ -41,7 +41,7 @@ class RosterColumns:
         self.notes: dict[str, None] = {}
         self.things = self._called(things)
         # Whether the column `secret` marks rows. If it holds text, those notes are the secrets.
-        self.marks_secrets = False
+        self.marks_secrets = self.marks_status = False
         self.texts: dict[str, list[str]] = {key: [] for key in grid.columns}
         for row in grid.rows:
             for key, text in row.cells.items():
@@ -70,7 +70,7 @@ class RosterColumns:
         elif stat in self._known:
             self.stats[key] = stat
         elif key == "status" and said <= _STANDINGS:
-            self._left_out.append(key)
+            self.marks_status = True
         elif key == "secret" and said <= cells.FLAGS.keys():
             self.marks_secrets = True
         elif key != "secret" and _holds_numbers(stat, texts):
@@ -89,6 +89,11 @@ class RosterColumns:
         if len(words) > 1 and words[-1] in CURRENT and last in MOST:
             return "-".join(words[:-1])
         return self._labels.get(key, key)
+
+    def is_ticked(self, key: str) -> bool:
+        """Whether `x` or `yes` is a tick here. Under Level, or among numbers, it is a slip."""
+        texts = (it for it in self.texts[key] if not figures.is_unknown(it))
+        return self.stats[key] not in _USUAL and all(map(_is_tick, texts))
 
     def remarks(self) -> Iterator[str]:
         grid = self._grid
@@ -173,7 +178,7 @@ def _holds_numbers(stat: str, texts: list[str]) -> bool:
         return False
     if words & _DATES and all(_SERIAL.fullmatch(it) or "/" in it for it in texts):
         return False
-    if all(figures.count_ticks(it) is not None or it.lower() in cells.FLAGS for it in texts):
+    if all(map(_is_tick, texts)):
         # Yes and no are words, unless there are ticks among them.
         return not all(it.isalpha() and figures.count_ticks(it) is None for it in texts)
 
@@ -183,6 +188,10 @@ def _holds_numbers(stat: str, texts: list[str]) -> bool:
         return not is_date(text) and all(map(cells.is_numeric, bare))
 
     return 2 * sum(map(is_number, texts)) >= len(texts)
+
+
+def _is_tick(text: str) -> bool:
+    return figures.count_ticks(text) is not None or text.lower() in cells.FLAGS
 
 
 def is_date(text: str) -> bool:

@@ -19,6 +19,7 @@ from ledger.text.quoting import quoted
 
 _NAMES = ("character", "character-name", "characters", "pc", "pc-name", "callsign", "who", "names")
 _PLAYERS = ("player-name", "played-by", "players")
+_SHARED = re.compile(r"(party|crew|group|shared)-(funds?|purse|loot|gold|stash|treasury|bank)")
 # A number whose point can only be for decimals.
 _POINTED = re.compile(r"[+-]?(\d+\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)")
 
@@ -33,6 +34,8 @@ class Member:
     notes: dict[str, str] = field(default_factory=dict)
     things: list[Listed] = field(default_factory=list)
     secret: bool = False
+    # Active, retired or dead.
+    status: str = "active"
     # The heading over the name, each stat and each note.
     headings: dict[str, str] = field(default_factory=dict)
 
@@ -64,6 +67,7 @@ class RosterTable:
         lying = columns.check_which_way_it_lies({slug(it.name) for it in roster})
         columns.check_which_is_the_name()
         self._pointed = {k for k in columns.stats if any(map(_POINTED.fullmatch, columns.texts[k]))}
+        self._ticked = set(filter(columns.is_ticked, columns.stats))
         # For each column, the first unit in it. For each remark, the places that it is about.
         self._units: dict[str, tuple[str, str]] = {}
         self._noticed: dict[str, list[str]] = {}
@@ -85,9 +89,9 @@ class RosterTable:
             yield f"Taken for a character, though the row has nothing else: {_named(bare)}."
         if below := [it for it in rows if end and (it.spot.row or 0) > end and "name" in it.cells]:
             yield f"Taken for a character, though it comes after the totals: {_named(below)}."
-        gone = [it for it in rows if it.cells.get("status", "").lower() in ("retired", "dead")]
-        if gone := [it for it in gone if "name" in it.cells]:
-            self.remarks.append(f"An import retires nobody, whatever the status: {_named(gone)}.")
+        named = (it for it in rows if "name" in it.cells)
+        if purses := [it for it in named if _SHARED.fullmatch(slug(it.cells["name"]))]:
+            yield f"Taken for a character, though it may be the party's purse: {_named(purses)}."
 
     def _read_rows(self) -> Iterator[Member]:
         seen: dict[str, Row] = {}
@@ -125,6 +129,8 @@ class RosterTable:
             member.name = clean_name(text)
         elif key in columns.notes:
             member.notes[key] = clean_text(text)
+        elif key == "status" and columns.marks_status:
+            member.status = text.lower()
         elif key == "secret" and columns.marks_secrets:
             # A doubt about a secret keeps it.
             if member.secret or not cells.says_no(text):
@@ -157,7 +163,9 @@ class RosterTable:
                 "format the column as text and type it again"
             )
         ticks = figures.count_ticks(text)
-        if ticks is None and text.isalpha() and text.lower() in cells.FLAGS:
+        if text.isalpha() and key not in self._ticked:
+            ticks = None
+        elif text.isalpha() and text.lower() in cells.FLAGS:
             ticks = int(cells.read_flag(text))
         if ticks is not None and not self._is_word(key, text):
             self._notice(f"Ticks are counted in {heading}", f'"{text[:40]}" is {ticks}', True)

@@ -127,6 +127,7 @@ def test_a_merged_header_in_two_rows(gm):
         ("Hit die", "1d10", {"hit-die": 10}),
         *[("Inspiration", it, {"inspiration": 1}) for it in ("✓", "TRUE", "x", "✔️")],
         ("Stress", "●●●○○", {"stress": 3}),
+        ("Gold", "1.25075E+03", {"gold": 1250.75}),
         ("Gold", "12.5", {"gold": 12.5}),
         ("Gold", "333.3333333", {"gold": 333.3333}),
     ],
@@ -150,6 +151,7 @@ def test_coins_count_for_their_worth(gm):
         ("Name,Gold / Mara,5 / Odo,2k", '"2k" is not a number'),
         ("Name,HP,Max HP / Mara,12/20,21", "max-hp 21, and HP gives 20"),
         ("Name,HP / Mara,12/20 / Odo,2026-03-09", "is a date"),
+        ("Name,Grit / Mara,3 / Odo,x", '"x" is not a number'),
         ("Name,Wounds / Mara,1.5", "not a whole number"),
         ("Name,Gold / Mara,1.261", "--decimal"),
         ("Name,Mara,Odo / Level,3,2 / Gold,12,80", "--across"),
@@ -278,3 +280,11 @@ def test_a_count_that_changed_on_both_sides_is_a_conflict(gm):
     assert "Mara's potions" in gm.fails("import roster crew.csv --things Gear --yes", 1)
     gm("import roster crew.csv --things Gear --yes --prefer file")
     assert held(gm) == {"potions": 5}
+
+
+def test_a_status_is_for_newcomers(gm):
+    gm("character add Mara")
+    shown = bring(gm, "Name,Status / Mara,retired / Odo,Dead / Bex,")
+    assert "Mara is retired in the file, and stays active" in shown
+    gone = {it["name"]: (it["retired"], it["dead"]) for it in gm.json("sheet")}
+    assert gone == {"Mara": (False, False), "Odo": (True, True), "Bex": (False, False)}
