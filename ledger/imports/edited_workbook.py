@@ -44,8 +44,9 @@ class EditedWorkbook:
         shared = [it for it in original.sheets if it in book.sheets]
         now, then = book.read(shared), original.read(shared)
         long = [it for it in shared if LEFT_OUT in (now[it], then[it])]
+        short = Path(name).name
         self._sheets = [
-            (editor, Sheet(name, title, now[title]), Sheet(name, title, then[title]))
+            (editor, Sheet(short, title, now[title]), Sheet(short, title, then[title]))
             for title, editor in EDITORS.items()
             if title in shared and title not in long
         ]
