@@ -45,7 +45,6 @@ class Charts:
             matrix.sheet.insert_chart(top + down * _CHART_ROWS, 0, chart, place)
         self._data.finish()
         matrix.sheet.set_portrait()
-        matrix.sheet.hide_gridlines(1)
         # An upright page has room for four pairs, or for three under a short matrix.
         starts = range(3 if top < 16 else 0, -(-len(self._factions) // 2), 4)
         matrix.sheet.set_h_pagebreaks([top + it * _CHART_ROWS for it in starts])

@@ -55,7 +55,7 @@ def _fill(book: Book, view: View) -> None:
         if heading in ("status", "secret"):
             del looks[at]
     edited = editable.editable_columns(view, "Characters", [*crew.columns])
-    Grid(book, "Characters", crew.columns, looks, edited).add(crew.rows).finish()
+    Grid(book, "Characters", crew.columns, looks, edited).add(crew.rows).finish().print_across()
     _table(book, view, "Holdings", tables.holdings(view))
     _projects(book, view)
     _table(book, view, "Contributions", tables.contributions(view))
@@ -119,7 +119,7 @@ def _projects(book: Book, view: View) -> None:
     grid = _grid(book, view, "Projects", [*plain.columns[:3], "done", *plain.columns[3:]])
     for row, tally in zip(plain.rows, each_project(view), strict=True):
         grid.add([[*row[:3], tables.share_done(tally), *row[3:]]])
-    book.bars(grid.sheet, 1, grid.finish().last, 3)
+    book.bars(grid.sheet, 1, grid.finish(ruled=False).last, 3)
 
 
 def _matrix(book: Book, view: View) -> Grid:
@@ -137,7 +137,9 @@ def _matrix(book: Book, view: View) -> Grid:
     edited = editable.editable_columns(view, "Standings", header)
     hidden = [at for at, it in enumerate(known, 1) if it.secret]
     grid = Grid(book, "Standings", header, looks, edited, hidden)
-    grid.add([who, *values, *["yes"] * secret] for who, values, secret in rows).finish()
+    grid.add([who, *values, *["yes"] * secret] for who, values, secret in rows)
+    # LibreOffice applies only one rule to a cell, and here that is its colour.
+    grid.finish(ruled=False)
     for criteria, look in ((">", "above"), ("<", "below")) if grid.last else ():
         rule = {"type": "cell", "criteria": criteria, "value": 0, "format": book.style(look)}
         grid.sheet.conditional_format(1, 1, grid.last, len(known), rule)

@@ -20,13 +20,14 @@ _SECRET = "#6B3FA0"
 _WIDEST = 60
 # In letters: the indent of a cell, and slack for wide ones.
 _MARGIN = 4
+# How many letters a printed page can hold across.
+_PAGE = 220
 # The library holds each row's height in memory. Past this many, they are left to the spreadsheet.
 _FITTED = 20_000
 # Letters from the East Asian blocks on take two places.
 _WIDE = re.compile("[^\x00-\u2e7f]")
 
 _BODY = {"valign": "top", "font_color": INK}
-# A table's lines are the sheet's own grid, so that an empty cell need not be written.
 _FINISHES: dict[str, dict[str, object]] = {
     "": {},
     "ruled": {"bottom": 1, "bottom_color": RULE},
@@ -38,6 +39,7 @@ _FIGURE = _BODY | {"align": "right"}
 _PAD = "_0_0"
 _HEADER = {"bold": True, "font_color": "white", "bg_color": ACCENT, "valign": "vcenter"}
 _LOOKS: dict[str, dict[str, object]] = {
+    "": {},
     "title": {"bold": True, "font_size": 22, "font_color": ACCENT},
     "remark": {"font_color": FAINT},
     "header": _HEADER | {"align": "left", "indent": 1},
@@ -45,10 +47,9 @@ _LOOKS: dict[str, dict[str, object]] = {
     "secret figures": _HEADER | {"align": "right", "indent": 2, "bg_color": _SECRET},
     "labels": _HEADER | {"align": "right", "indent": 1, "text_wrap": True},
     "text": _TEXT | {"text_wrap": True},
-    "line": _TEXT,
     "name": _TEXT | {"text_wrap": True, "bold": True},
     "link": _TEXT | {"font_color": ACCENT, "underline": 1},
-    "number": _FIGURE | {"num_format": f"#,##0{_PAD}"},
+    "number": _FIGURE | {"num_format": f"#,##0{_PAD};-#,##0{_PAD};0{_PAD};@{_PAD}"},
     "mixed": _FIGURE | {"num_format": "#,##0", "text_wrap": True, "indent": 2},
     "entry": _FIGURE | {"num_format": f"0{_PAD}"},
     "signed": _FIGURE | {"num_format": f"+#,##0{_PAD};-#,##0{_PAD};0{_PAD}"},
@@ -79,6 +80,7 @@ class Book:
     def sheet(self, title: str) -> Worksheet:
         sheet = self.workbook.add_worksheet(title)
         sheet.set_landscape()
+        sheet.set_margins(0.4, 0.4, 0.5, 0.7)
         sheet.fit_to_pages(1, 0)
         sheet.set_footer("&L&A&R&P / &N")
         return sheet
@@ -193,14 +195,24 @@ class Grid:
         self._book.put(self.sheet, self.last, column, value, self._looks.get(column, ""), finish)
         self.widths[column] = max(self.widths[column], _width(value))
 
-    def finish(self) -> "Grid":
+    def finish(self, ruled: bool = True) -> "Grid":
+        """One rule draws the lines between rows, so that no empty cell need be written."""
         sheet, right = self.sheet, len(self._header) - 1
         for column, width in enumerate(self.widths):
             sheet.set_column(column, column, min(width + _MARGIN, _WIDEST))
         sheet.autofilter(0, 0, self.last, right)
         self._mark("Status", ("voided", "undone"), "struck")
         self._mark("Secret", ("yes",), "secret")
+        if self.last and ruled:
+            rule = {"type": "formula", "criteria": "=TRUE", "format": self._book.style("", "ruled")}
+            sheet.conditional_format(1, 0, self.last, right, rule)
         return self
+
+    def print_across(self) -> None:
+        """On as many pages side by side as keep it legible, each with the first column."""
+        width = sum(min(it + _MARGIN, _WIDEST) for it in self.widths)
+        self.sheet.fit_to_pages(-(-width // _PAGE), 0)
+        self.sheet.repeat_columns(0)
 
     def _mark(self, heading: str, words: Sequence[str], look: str) -> None:
         """Gives a look to the rows that have one of these words under this heading."""
@@ -211,7 +223,7 @@ class Grid:
             rule = {
                 "type": "formula",
                 "criteria": f"=OR({tests})",
-                "format": self._book.style(look),
+                "format": self._book.style(look, "ruled"),
             }
             self.sheet.conditional_format(1, 0, self.last, len(header) - 1, rule)
 
@@ -221,7 +233,6 @@ class Grid:
         # The last row written. Rows leave memory as soon as the next is begun.
         self.last = 0
         self.sheet.set_row(0, 22)
-        self.sheet.hide_gridlines(0)
         for column, heading in enumerate(self._header):
             look = "figures" if self._looks.get(column) in _RIGHT else "header"
             look = "secret figures" if column in self._secret else look

@@ -43,11 +43,14 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
     for change in changes:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
-    ordered = sorted(by_subject.values(), key=lambda cells: "pcfwgtqs".index(cells[0].subject[0]))
-    rows = [shown for cells in ordered for shown in _Subject(view, cells).shown()]
+    rows, public = [], view.visibility.public
+    for subject in sorted(by_subject, key=lambda it: "pcfwgtqs".index(it[0])):
+        rows += _Subject(view, by_subject[subject], public).shown()
     # One entry's choices all go by its number.
     said = set()
-    for row in (it for it in rows if it.kind == "choice"):
+    for row in rows:
+        if row.kind != "choice":
+            continue
         if (row.subject, row.phrase) in said:
             row.phrase = "as does another" if row.phrase == "waits" else "as is another"
         else:
@@ -56,19 +59,21 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
 
 
 class _Subject:
-    def __init__(self, view: View, cells: list[Change]) -> None:
+    def __init__(self, view: View, cells: list[Change], public: bool) -> None:
         self.view, self.cells, self.id = view, cells, cells[0].subject
         self.kind = KINDS[self.id[0]]
         self.whole = {change.field: change for change in cells if change.key is None}
-        labels = {
-            "campaign": "Campaign",
-            "thread": f"Thread {self.id[1:]}",
-            "choice": f"Choice {origin(self.id)}",
-        }
-        self.name = labels.get(self.kind) or view.name(self.id)
-        if self.kind not in labels and not view.visibility.public and not view.lookup(self.id):
-            # A preview speaks of things that no entry has made yet.
-            self.name = self.value("name") or self.name
+        if self.kind == "campaign":
+            self.name = "Campaign"
+        elif self.kind == "thread":
+            self.name = f"Thread {self.id[1:]}"
+        elif self.kind == "choice":
+            self.name = f"Choice {origin(self.id)}"
+        else:
+            self.name = view.name(self.id)
+            if not public and "name" in self.whole and not view.lookup(self.id):
+                # A preview speaks of things that no entry has made yet.
+                self.name = self.value("name") or self.name
 
     def value(self, field: str) -> Any:
         if change := self.whole.get(field):
@@ -89,6 +94,8 @@ class _Subject:
                 rows += self._keyed(change, change.key)
             elif not exists or change.field in _TOLD_WHEN_NEW:
                 rows += self._whole(change)
+        if len(rows) < 2:
+            return rows
         # A project's bar leads its line, and a budget closes a character's.
         return sorted(rows, key=lambda it: (it.field.endswith("_left"), it.field == "status"))
 

@@ -83,6 +83,8 @@ class Telling:
     @property
     def history(self) -> str:
         """What corrections have done to it, in a few words."""
+        if not (self.before or self.together or self.marks):
+            return ""
         late = [f"belongs before {self.before}"] if self.before else []
         late += ["judged with {} to {}".format(*self.together)] if self.together else []
         return ", ".join([*late, *(f"{verb} by {by}" for verb, by in self.marks)])
@@ -143,6 +145,7 @@ class Teller:
         visibility = view.visibility
         said, veiled = entry.correction, visibility.veils(entry, outcome)
         marks = visibility.marks(entry, self.revision.marks(number), veiled)
+        kind = entry.kind
         status = self.revision.status(number)
         if status in ("kept", "restated"):
             verbs = {mark.verb for mark in marks}
@@ -153,13 +156,13 @@ class Teller:
             time=entry.time,
             summary=SECRET,
             status=status,
-            kind=entry.kind,
+            kind=kind,
             session=self.session_of(entry),
-            before=entry.place[-2] if entry.kind == "late" else None,
+            before=entry.place[-2] if kind == "late" else None,
             targets=said.targets if said else (),
             together=said.together if said else (),
             marks=marks,
-            secret=veiled or view.is_secret(outcome.secret),
+            secret=veiled or (bool(outcome.secret) and view.is_secret(outcome.secret)),
             changes=describe(view, visibility.changes(changes, veiled)) if changes else [],
         )
         if veiled:
@@ -171,21 +174,28 @@ class Teller:
             telling.seen_by = list(typed.seen_by)
         if entry.source and not visibility.public:
             telling.imported_from = entry.source.file
-        telling.lifted = [view.say(it) for it in visibility.lifted(outcome, entry)]
-        telling.notes = [view.say(it) for it in visibility.notes(outcome, entry)]
+        if outcome.lifted:
+            telling.lifted = [view.say(it) for it in visibility.lifted(outcome, entry)]
+        if outcome.notes:
+            telling.notes = [view.say(it) for it in visibility.notes(outcome, entry)]
         if not with_events:
             return telling
         telling.events = visibility.events(outcome, entry)
         if entry.command == "init":
             telling.events = [_without_file(it) for it in telling.events]
-        telling.rolls = [self._roll(it) for it in telling.events if isinstance(it, RollMade)]
+        # `isinstance` is slow on pydantic's classes.
+        telling.rolls = [self._roll(it) for it in telling.events if type(it) is RollMade]
         return telling
 
     def session_of(self, entry: Entry) -> int:
         # Counted back from the view's own session, so that older history need not be read.
         place = entry.place if entry.decides else (entry.number,)
         later = len(self._sessions) - bisect_right(self._sessions, order(place))
-        return self.view.campaign.settings.session - later
+        return self._latest_session - later
+
+    @cached_property
+    def _latest_session(self) -> int:
+        return self.view.campaign.settings.session
 
     @cached_property
     def _sessions(self) -> list[tuple[float, ...]]:
