@@ -1,12 +1,16 @@
 """A folder of CSV files."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 
 from ledger.store.files import FORMULA_STARTS
 from projections.export.destination import destination, replaced_together
+from projections.export.in_parts import Part, in_parts
 from projections.export.journals import CHANGES, ENTRIES, Rows, once_through
 from projections.export.tables import Table, Value, further_tables, usual_tables
 from projections.view import View
@@ -34,36 +38,48 @@ def write_csv_folder(view: View, folder: Path) -> list[Path]:
     return paths
 
 
-def _write(table: Table, path: Path) -> None:
-    with _writing(path, table.columns) as write:
+def _write(table: Table, path: Path, parts: Iterable[Path] = ()) -> None:
+    """`parts` are files of further rows."""
+    # Excel needs the byte-order mark to take the file for UTF-8.
+    with _writing(path, "utf-8-sig") as write:
+        write(table.columns)
         for row in table.rows:
             write(row)
+    with path.open("ab") as whole:
+        for part in parts:
+            with part.open("rb") as rows:
+                copyfileobj(rows, whole)
 
 
 def _write_journals(view: View, history: Path, changes: Path) -> None:
+    with TemporaryDirectory() as spool:
+        parts = in_parts(view, partial(_spool, Path(spool)))
+        _write(Table("history", ENTRIES, ()), history, [it[0] for it in parts])
+        _write(Table("changes", CHANGES, ()), changes, [it[1] for it in parts])
+
+
+def _spool(folder: Path, view: View, part: Part) -> tuple[Path, Path]:
+    history, changes = (folder / f"{it}-{part.start[0]}" for it in ("history", "changes"))
     rows = Rows(view, "no", time_as_text=True)
-    with _writing(history, ENTRIES) as write_entry, _writing(changes, CHANGES) as write_change:
-        for told, logged, replayed in once_through(view):
+    with _writing(history, "utf-8") as write_entry, _writing(changes, "utf-8") as write_change:
+        for told, logged, replayed in once_through(view, *part):
             rows.turn_to(told)
             if logged:
                 write_entry(rows.entry())
             if replayed:
                 for row in rows.changes():
                     write_change(row)
+    return history, changes
 
 
 @contextmanager
-def _writing(path: Path, columns: Sequence[str]) -> Iterator[Write]:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        # Excel needs the byte-order mark to take the file for UTF-8. The codec that would add
-        # it is written in Python, and costs a call for each row.
-        file.write("\ufeff")
+def _writing(path: Path, encoding: str) -> Iterator[Write]:
+    with path.open("w", encoding=encoding, newline="") as file:
         writerow = csv.writer(file).writerow
 
         def write(row: Sequence[Value]) -> None:
             writerow([_as_text(it) if type(it) is str and it[:1] in _SUSPECT else it for it in row])
 
-        write(columns)
         yield write
 
 

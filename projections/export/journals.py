@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from datetime import datetime
 
-from ledger.events.entry import order
+from ledger.events.entry import Place, order
 from ledger.store.index import CLOSINGS, OPENINGS
 from projections.export.tables import Value, change_in, publicly
 from projections.history.replay import replay
@@ -41,15 +41,19 @@ def moment(time: str) -> datetime:
     return datetime.fromisoformat(time).replace(tzinfo=None)
 
 
-def once_through(view: View) -> Iterator[tuple[Telling, bool, bool]]:
+def once_through(
+    view: View, start: Place = (1,), end: Place | None = None
+) -> Iterator[tuple[Telling, bool, bool]]:
     """Each entry, whether `log` has it here, and whether `replay` has. They differ only in
     corrections: a late entry is replayed in its place, and logged where it was entered."""
     if view.as_recorded:
-        yield from ((told, True, True) for told in replay(view))
+        yield from ((told, True, True) for told in replay(view, start, end))
         return
     teller = Teller(view)
-    waiting = deque(filter(view.includes, teller.revision.corrections))
-    for told in replay(view):
+    numbers = range(start[0], end[0] if end else view.history.head + 1)
+    corrections = (it for it in teller.revision.corrections if it.number in numbers)
+    waiting = deque(filter(view.includes, corrections))
+    for told in replay(view, start, end):
         in_order = told.kind != "late"
         while in_order and waiting and waiting[0].number < told.entry:
             yield teller.tell(waiting.popleft()), True, False
@@ -99,7 +103,8 @@ class Rows:
         return self._head + own + self._tail
 
     def changes(self) -> list[Row]:
-        it, public, rows = self._told, self._public, []
+        it, public = self._told, self._public
+        rows: list[Row] = []
         for change in it.changes:
             before, after, cell = change.before, change.after, change.cell
             own = (

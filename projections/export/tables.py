@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from ledger.campaign import Character
+from ledger.campaign import Character, Condition, Holding
 from ledger.campaign.secrecy import PUBLIC
 from ledger.text.amounts import Amount, exact
 from projections.history.changes import Shown
@@ -94,9 +94,10 @@ def figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> Ite
 
 def holdings(view: View) -> Table:
     def rows(who: Character) -> Iterator[Sequence[Value]]:
-        held = (("holding", it, it.quantity) for it in who.held())
-        suffered = (("condition", it, 1) for it in who.suffered())
-        for group, it, count in (*held, *suffered):
+        things: list[tuple[str, Holding | Condition, int]] = []
+        things += (("holding", it, it.quantity) for it in who.held())
+        things += (("condition", it, 1) for it in who.suffered())
+        for group, it, count in things:
             secret = _cell(view.is_secret((*who.secret, *it.secret)))
             yield who.name, group, it.kind, it.name, count, view.say(it.note), secret
 

@@ -13,7 +13,6 @@ from projections.export import editable, tables
 from projections.export.charts import Charts
 from projections.export.journals import CHANGES, CORRECTIONS, ENTRIES, ROLLS, Rows, once_through
 from projections.export.overview import write_overview
-from projections.export.tables import Value
 from projections.export.trends import Trends
 from projections.export.worksheets import Book, Grid
 from projections.state.projects import each_project
@@ -126,7 +125,7 @@ def _matrix(book: Book, view: View) -> Grid:
     known = factions(view)
     names = [it.name for it in view.campaign.characters.live()]
     people, _ = tables.secret_names(view)
-    rows: list[tuple[str, list[Value], bool]] = [
+    rows: list[tuple[str, list[int | None], bool]] = [
         *((who, [it.standings.get(who) for it in known], who in people) for who in names),
         *((it.name, [it.relations.get(other.name) for other in known], it.secret) for it in known),
     ]

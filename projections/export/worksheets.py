@@ -148,7 +148,7 @@ class Grid:
         self._roomy = [0] * len(header)
         # The filter's button takes the room of two letters.
         self.widths = [_width(it) + 2 for it in header]
-        self._sheets = 0
+        self._sheets = self.last = 0
         self._turn()
 
     def add(self, rows: Iterable[Sequence[Value]]) -> "Grid":

@@ -9,6 +9,7 @@ import pytest
 from ledger import Ledger
 from ledger.integrity.verify import Unsound, verify
 from ledger.store import stretches
+from projections.export.csv_folder import write_csv_folder
 from projections.export.page import write_page
 from projections.view import View
 
@@ -49,6 +50,20 @@ def test_verify_and_the_page_come_to_the_same(ledger, monkeypatch):
     pages = (Path(it).read_text("utf-8").split('"entry":') for it in ("alone.html", "shared.html"))
     # The data is cut into blocks at another place.
     assert sum(one != other for one, other in zip(*pages, strict=True)) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"as_recorded": True}, {"public": True}])
+def test_csv_files_come_to_the_same(ledger, monkeypatch, options):
+    def written(folder):
+        return [it.read_bytes() for it in write_csv_folder(View(ledger, **options), Path(folder))]
+
+    alone, real = written("alone"), stretches.each
+    monkeypatch.setattr(
+        "projections.export.in_parts.each",
+        lambda parts, here, apart: real(parts, lambda it: it == parts[-1] and here(it), apart),
+    )
+    with stretches.using_cores(2):
+        assert written("shared") == alone
 
 
 @pytest.mark.parametrize(
