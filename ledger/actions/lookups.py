@@ -31,7 +31,9 @@ def look_up(rows: object, keys: Sequence[Value]) -> object:
     for key in keys:
         if not isinstance(rows, dict):
             return 0
-        rows = rows.get(next((it for it in rows if _fits(it, key)), OTHERWISE), 0)
+        word = text(key)
+        figure = number(key) if isinstance(key, Fraction) or word.isdecimal() else None
+        rows = rows.get(next((it for it in rows if _fits(it, word, figure)), OTHERWISE), 0)
     return 0 if isinstance(rows, dict) else rows
 
 
@@ -49,8 +51,7 @@ def check_rows(rows: Rows) -> int:
     return depths.pop()
 
 
-def _fits(row: str, key: Value) -> bool:
-    word = text(key)
-    if (span := span_of(row)) and (isinstance(key, Fraction) or word.isdecimal()):
-        return span[0] <= number(key) <= span[1]
+def _fits(row: str, word: str, figure: Fraction | None) -> bool:
+    if figure is not None and (span := span_of(row)):
+        return span[0] <= figure <= span[1]
     return slug(row) == slug(word)

@@ -161,6 +161,9 @@ class Moves:
             return {rule.key: rng.choice(rule.values or NUMBERS)}
         if spec.shape == "pairs":
             return {rng.choice(stats): rng.choice([-3, -1, *NUMBERS])}
+        if spec.name in ("days", "weeks") and any(it.triggers for it in rules.homebrew.values()):
+            # Each day is worked out, and every correction does that again.
+            return rng.choice(NUMBERS) % 12
         if spec.numeric:
             return rng.choice(NUMBERS)
         if spec.ref:

@@ -10,7 +10,7 @@ from commands.service import Actor, Service, as_json
 from ledger import BadInput, DowntimeError, Forbidden, Ledger, Refused
 from ledger.rules.decision import specs
 
-GAMES = ["blank", "lancer", "metronis", "nkog", "r10", "repaircrew"]
+GAMES = ["5e", "blades", "blank", "lancer", "metronis", "nkog", "r10", "repaircrew"]
 EXAMPLES = Path(__file__).parents[3] / "examples"
 MARKER = "zqxv"
 
