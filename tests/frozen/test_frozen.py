@@ -1,6 +1,7 @@
 """Campaigns as format 1 stored them. Every later version must open these, whole.
 
-Never remake or edit the files here. A new format adds a folder beside the old ones.
+Never remake or edit the files here. A new format adds a folder beside the old ones, and so do new
+games and new kinds of event within a format.
 """
 
 import json

@@ -116,10 +116,10 @@ def test_a_refusal_at_a_bound_speaks_in_coins(purse):
 def test_an_exported_roster_reads_back_with_its_decimals(mara, name):
     mara("set Mara gold=1.261")
     mara(f"export {name}")
-    mara("set Mara gold=0")
     source = name if "." in name else f"{name}/characters.csv"
-    mara(f"import roster {source} --decimal point --yes")
-    assert mara.stat("Mara", "gold") == 1.261
+    mara("init Other --game blank -c other.db")
+    mara(f"import roster {source} --decimal point --yes -c other.db")
+    assert mara.json("sheet Mara -c other.db")["stats"]["gold"] == 1.261
 
 
 def test_json_is_exact_to_fifteen_digits(mara):

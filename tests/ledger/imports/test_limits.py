@@ -146,8 +146,11 @@ def test_an_odd_date_in_an_ods_is_read_or_refused(gm, capfd, cell):
     [
         ("[" * 100_000, "nested too deeply"),
         ("[" + "[]," * 500_000 + "[]]", "limit of 1,000,000 values"),
-        (json.dumps({"callsign": "Kite", "skills": [{}] * 10_001}), "the limit is 10,000"),
-        (json.dumps([{"callsign": []}] * 5000), "200 problems"),
+        (
+            json.dumps({"level": 0, "callsign": "Kite", "skills": [{}] * 10_001}),
+            "the limit is 10,000",
+        ),
+        (json.dumps([{"level": 0, "callsign": []}] * 5000), "200 problems"),
     ],
     ids=["deep", "many values", "many triggers", "many faults"],
 )
@@ -172,7 +175,7 @@ def test_only_a_files_first_slips_get_suggestions(gm):
     [
         ("roster", "name\nOdo", "name,level\nOdo,x"),
         ("actions", "action,who,contact\nconnect,Mara,Vex", "action,who\nfly,Mara"),
-        ("compcon", '{"callsign": "Odo"}', '{"callsign": []}'),
+        ("compcon", '{"level": 0, "callsign": "Odo"}', '{"level": 0, "callsign": []}'),
     ],
 )
 def test_a_file_whose_name_is_not_text(gm, importer, good, bad):

@@ -105,9 +105,7 @@ def test_a_voided_row_comes_back_only_when_asked_for(gm):
 
 
 def test_every_bad_row_is_reported_at_once(gm):
-    save(
-        "Name,Wounds,Credits\nMara,two,1\nOdo,1,1.2.5\nBex,-1,2\n,1,1\nodo,0,0\nall,0,0\nCy,0,0\n"
-    )
+    save("Name,Wounds,Credits\nMara,two,1\nOdo,1,1.2.5\nBex,-1,2\n,1,1\nodo,0,0\nall,0,0\nCy,0,0\n")
     text = gm.fails("import roster crew.csv --yes", 2)
     assert "6 bad rows in crew.csv" in text
     assert 'row 2, column Wounds: "two" is not a whole number' in text
