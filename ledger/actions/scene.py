@@ -295,11 +295,10 @@ class Scene(Names):
                 else Fraction(typed or 0)
             )
         if spec.ref and spec.ref.kind in ENTITY_REFS and spec.shape == "list":
-            return tuple(
-                self.play.crew(typed)
-                if EVERYONE in (typed or ())
-                else map(self.campaign.entity, typed or ())
-            )
+            if EVERYONE in (typed or ()):
+                # A head count would give a secret character away.
+                return tuple(it for it in self.play.crew(typed) if not self.play.is_secret(it))
+            return tuple(map(self.campaign.entity, typed or ()))
         if isinstance(typed, str):
             return self.entity(name) or typed
         return tuple(typed) if isinstance(typed, tuple) else Fraction(typed or 0)

@@ -13,6 +13,8 @@ MARKER = "Zzsecret"
 VIEWER, OTHER_PLAYER = "Vic", "Wyn"
 AUDIENCES = [[], [], [OTHER_PLAYER], [VIEWER], [VIEWER, OTHER_PLAYER]]
 WORDS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]
+# Like a house rule, a stat's definition is public even when its entry is not.
+OPEN = ("stat define",)
 NUMBERS = [0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 10, 15, 20, 500, 5000]
 
 
@@ -58,7 +60,7 @@ class Moves:
             if command in commands:
                 spec = rng.choice(list(specs(rules.decision(command)).values()) or [None])
                 if spec and rng.random() < 0.6:
-                    fields[spec.name] = self.value(rng, spec, secret)
+                    fields[spec.name] = self.value(rng, spec, secret and command not in OPEN)
                 return command, fields
         if rng.random() < 0.1:
             return self.on_the_calendar(rng, secret)
@@ -72,6 +74,7 @@ class Moves:
             fields = {"from_": owner.name, "to": "party", "thing": rng.choice(owner.held()).name}
             return "transfer", fields
         known = specs(rules.decision(command)).values()
+        secret = secret and command not in OPEN
         wanted = [it for it in known if it.required or rng.random() < 0.25]
         return command, {it.name: self.value(rng, it, secret) for it in wanted}
 
@@ -142,7 +145,7 @@ class Moves:
         if not known or rng.random() < 0.1:
             return {"why": rng.choice(WORDS)}
         spec = rng.choice(rolls if rolls and rng.random() < 0.5 else known)
-        value = self.value(rng, spec, marked)
+        value = self.value(rng, spec, marked and entry.command not in OPEN)
         return value if spec.shape == "pairs" else {spec.label: value}
 
     def reveal(self, rng, entry):

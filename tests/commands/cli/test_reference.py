@@ -64,7 +64,7 @@ def test_every_command_and_parameter_has_help(game):
 def test_every_example_parses(game):
     rules = Rulebook.of_game(game)
     for name, command in commands(game).items():
-        if name in ("do", "odds") and not rules.actions.keys() - {"other"}:
+        if name in ("do", "odds", "request do") and not rules.actions.keys() - {"other"}:
             continue
         line = example(command, game)
         path, ctx = parse(line, game)
