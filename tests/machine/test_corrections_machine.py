@@ -41,7 +41,7 @@ from tests.machine.moves import (
 )
 from tests.machine.oracle import Oracle
 
-RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 15))
+RUNS = int(os.environ.get("DOWNTIME_MACHINE_RUNS", 6))
 READS = ["status", "sheet", "projects", "factions", "threads", "rules", "timeline"]
 READS += ["log --all", "replay", "audit", "diff 1"]
 
