@@ -2,12 +2,10 @@
 
 import re
 
-_UNDECODED = re.compile("[\ud800-\udfff]")
-
 
 def legible(text: str) -> str:
     """A file's name may hold bytes that are no text, and could be neither stored nor printed."""
-    return _UNDECODED.sub("\ufffd", text)
+    return text if text.isprintable() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 class DowntimeError(Exception):

@@ -1,7 +1,7 @@
 """What a write lets the players see: all that a reveal publishes, and what shows of a secret."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from decimal import Decimal
 
 from ledger.campaign import Campaign, Change, origin
@@ -9,6 +9,7 @@ from ledger.campaign.secrecy import PUBLIC, Viewer, players, unrevealed
 from ledger.events import Creation, Renamed, RevealedTo
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
+from ledger.plain import mutable
 from ledger.receipt import Receipt
 from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Revision
@@ -23,7 +24,7 @@ from projections.visibility.private_stats import private_levels
 _CARRIED = ("name", "text", "note", "reason")
 
 
-@dataclass
+@mutable
 class Published:
     """An entry as players can now read it."""
 
@@ -36,7 +37,7 @@ class Published:
     words: list[str]
 
 
-@dataclass
+@mutable
 class Disclosure:
     # The players to whom it is revealed. None are named if it goes public.
     to: tuple[str, ...] = ()
@@ -47,7 +48,7 @@ class Disclosure:
     held_back: dict[int, tuple[int, ...]] = field(default_factory=dict)
 
 
-@dataclass
+@mutable
 class Audience:
     """Who, beside the GM, sees the whole of a secret write."""
 

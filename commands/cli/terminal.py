@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 # Control characters, and the marks that would turn the rest of a line right to left.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 # A space, unless it would part a number from what it became.
 _BREAK = re.compile("(?<![0-9] →) (?!→ -?[0-9])")
 # Latin letters, and the punctuation, arrows and bars that we print. Measuring these with wcwidth
@@ -38,7 +38,9 @@ def dim(text: object) -> Styled:
 
 
 def safe(text: str) -> str:
-    shown = _UNSAFE.sub(lambda it: ascii(it[0])[1:-1], text.replace("\r\n", "\n"))
+    if text.replace("\n", "").isprintable():
+        return str(text)
+    shown = re.sub(_UNSAFE, lambda it: ascii(it[0])[1:-1], text.replace("\r\n", "\n"))
     return shown.replace("\t", " ")
 
 

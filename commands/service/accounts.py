@@ -1,8 +1,8 @@
 """The results of reading history. Some keep their view, to spell out the names in their JSON."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from ledger.plain import frozen
 from projections.history.audit import Audit
 from projections.history.changes import Shown
 from projections.history.replay import Account
@@ -53,7 +53,7 @@ class Findings(Audit):
         }
 
 
-@dataclass(frozen=True)
+@frozen
 class Difference:
     # The entries after which the two states stood.
     old: int

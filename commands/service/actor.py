@@ -1,7 +1,7 @@
-from dataclasses import dataclass
+from ledger.plain import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Actor:
     """Whoever the service works for. The front end vouches for the name."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from commands.service.proposals import OneEntry, Terms
 from commands.service.receipts import EntryReport
@@ -11,6 +11,7 @@ from ledger.dice.rolling import RollNeeded
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
+from ledger.plain import frozen, mutable
 from ledger.receipt import Receipt
 from ledger.requests.book import RequestBook
 from ledger.requests.request import Asked, Request
@@ -19,7 +20,7 @@ from ledger.rules.resolve import Resolver
 from ledger.text.names import listing, nearest, slug
 
 
-@dataclass(frozen=True)
+@frozen
 class Approve(OneEntry):
     """`changes` are fields as they would be typed. An empty value clears one."""
 
@@ -53,7 +54,7 @@ class Approve(OneEntry):
         return read_decision(resolver, kind, *_changed(kind, asked, self.changes))
 
 
-@dataclass
+@mutable
 class PassedOver:
     request: int
     cause: str
@@ -61,7 +62,7 @@ class PassedOver:
     refused: bool
 
 
-@dataclass
+@mutable
 class Approvals:
     approved: list[EntryReport] = field(default_factory=list)
     waiting: list[PassedOver] = field(default_factory=list)

@@ -1,14 +1,14 @@
 """The results of checking, copying and exporting."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ledger.errors import Refused
 from ledger.integrity.seal import Seal
+from ledger.plain import frozen
 from projections.leftovers import Leftover
 
 
-@dataclass(frozen=True)
+@frozen
 class Sound:
     entries: int
     corrections: int
@@ -21,32 +21,32 @@ class Sound:
         return {"ok": True} | {name: it for name, it in vars(self).items() if name != "sealed"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Sealed:
     entry: int
     seal: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Rebuilt:
     entries: int
 
 
-@dataclass(frozen=True)
+@frozen
 class BackedUp:
     path: str
     entries: int
     seal: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Restored:
     campaign: str
     entries: int
     seal: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Rescued:
     entries: int
     path: str
@@ -71,7 +71,7 @@ class NothingSalvaged(Refused):
         self.rest = rest
 
 
-@dataclass(frozen=True)
+@frozen
 class Exported:
     form: Literal["workbook", "page", "archive", "csv"]
     path: str

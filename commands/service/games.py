@@ -1,23 +1,22 @@
 """The games that a campaign can be started in. These need no campaign, and so no actor."""
 
-from dataclasses import dataclass
-
 from ledger.errors import Refused
 from ledger.games import game_ids, shipped_text
+from ledger.plain import frozen
 from ledger.rulebook.rulebook import ACTION, Rulebook
 from ledger.rulebook.setup import Homebrew
 from ledger.text.names import match_word
 from projections.state.rules import HomebrewText
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedGame:
     id: str
     title: str
     blurb: str
 
 
-@dataclass(frozen=True)
+@frozen
 class DescribedGame(ListedGame):
     credit: str
     # A line about each, by name.

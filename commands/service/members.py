@@ -1,7 +1,7 @@
 """Inviting members, signing them in, and removing them."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from commands.service.actor import Actor
@@ -10,6 +10,7 @@ from ledger.campaign.secrecy import players
 from ledger.errors import BadInput, NotSignedIn
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
+from ledger.plain import mutable
 from ledger.rules.resolve import validated
 from ledger.text.names import fold, match, nearest
 
@@ -22,7 +23,7 @@ INVITATION_SECONDS, BROWSER_SECONDS = 7 * DAY, 180 * DAY
 USUAL_ADDRESS = "http://127.0.0.1:8420"
 
 
-@dataclass
+@mutable
 class Invitation:
     player: str
     gm: bool
@@ -35,7 +36,7 @@ class Invitation:
         return {name: it for name, it in vars(self).items() if it is not None}
 
 
-@dataclass
+@mutable
 class Member:
     player: str
     gm: bool = False

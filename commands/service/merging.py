@@ -1,6 +1,5 @@
 """Joining a copy that has gone its own way, and the report of what came of it."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from commands.service.proposals import Proposal, Terms
@@ -8,6 +7,7 @@ from commands.service.receipts import tell
 from commands.service.reports import Report
 from ledger.integrity.merge import Merged, merge_copy, preview_merge
 from ledger.ledger import Ledger
+from ledger.plain import frozen, keyworded
 from ledger.receipt import Remark
 from projections.history.telling import Telling
 from projections.view import View
@@ -21,7 +21,7 @@ class Taken(NamedTuple):
     summary: str
 
 
-@dataclass(kw_only=True)
+@keyworded
 class MergeReport(Report):
     """Conflicts, remarks and drops go by the other copy's numbers."""
 
@@ -59,7 +59,7 @@ class MergeReport(Report):
         }
 
 
-@dataclass(frozen=True)
+@frozen
 class Merging(Proposal[MergeReport]):
     copy: Ledger
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from commands.service.receipts import EntryReport, entry_report
@@ -10,6 +10,7 @@ from commands.service.reports import Report
 from ledger.events import RollMade
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
+from ledger.plain import frozen
 from ledger.receipt import Receipt, Remark
 
 R_co = TypeVar("R_co", bound=Report, covariant=True)
@@ -52,7 +53,7 @@ class OneEntry(Proposal[EntryReport]):
         return entry_report(ledger, receipt)
 
 
-@dataclass(frozen=True)
+@frozen
 class Record(OneEntry):
     """A decision, such as `do heal` or `reveal`. With `before`, it is a late entry."""
 
@@ -83,7 +84,7 @@ class Record(OneEntry):
         return self
 
 
-@dataclass(frozen=True)
+@frozen
 class Void(OneEntry):
     entry: int
 
@@ -94,7 +95,7 @@ class Void(OneEntry):
         return ledger.correct(plan.Void(self.entry), stamp, keep=keep, drop=drop, dry_run=dry_run)
 
 
-@dataclass(frozen=True)
+@frozen
 class Amend(OneEntry):
     entry: int
     fields: Mapping[str, object]
@@ -107,13 +108,13 @@ class Amend(OneEntry):
         return ledger.correct(amend, stamp, keep=keep, drop=drop, dry_run=dry_run)
 
 
-@dataclass(frozen=True)
+@frozen
 class Undo(OneEntry):
     def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
         return ledger.undo(terms.stamp, dry_run=dry_run)
 
 
-@dataclass(frozen=True)
+@frozen
 class Redo(OneEntry):
     def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
         return ledger.redo(terms.stamp, dry_run=dry_run)

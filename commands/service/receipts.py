@@ -1,6 +1,6 @@
 """What one entry did, or would do, with every name spelt out."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from commands.service.reports import Report
@@ -8,6 +8,7 @@ from commands.service.results import as_json
 from ledger.events import ChoiceOffered, RollMade
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
+from ledger.plain import keyworded
 from ledger.receipt import Receipt, Remark
 from ledger.rules.forecast import Forecast
 from ledger.store.revision import Revision
@@ -44,7 +45,7 @@ class Unrolled(NamedTuple):
     lacks_dice: bool = False
 
 
-@dataclass(kw_only=True)
+@keyworded
 class EntryReport(Report):
     # The entry's number, if it is in the ledger.
     entry: int | None

@@ -1,12 +1,13 @@
 """What every preview and every commit reports, whatever was proposed."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ledger.plain import keyworded
 from ledger.receipt import Conflict
 
 
-@dataclass(kw_only=True)
+@keyworded
 class Report(ABC):
     # The hash of the newest entry that this takes in. A commit can be made to depend on it.
     head: str

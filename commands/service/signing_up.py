@@ -1,7 +1,6 @@
 """Importing a sheet of actions as requests, which wait for the GM and roll nothing."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from commands.service.importing import RowsReport
@@ -14,13 +13,14 @@ from ledger.imports.batch import Batch
 from ledger.imports.problems import BadRows, Spot
 from ledger.imports.running import Importer
 from ledger.ledger import Ledger
+from ledger.plain import frozen, keyworded
 from ledger.rules.decision import read_decision
 from ledger.rules.resolve import Resolver
 from ledger.text.names import rationed_suggestions
 from projections.state.requests import RequestReport
 
 
-@dataclass(kw_only=True)
+@keyworded
 class SignUpReport(RowsReport):
     rows: list[tuple[Spot, RequestReport]]
     # The rows that have been imported already, as requests or as entries.
@@ -86,7 +86,7 @@ class _Asking(Batch):
             self.made.append((spot, request))
 
 
-@dataclass(frozen=True)
+@frozen
 class SigningUp(Proposal[SignUpReport]):
     """All the rows become requests, or none. Bad rows raise BadRows, which has them all."""
 

@@ -1,7 +1,7 @@
 """Several corrections as one proposal, and the report of what came of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import NamedTuple
 
 from commands.service.placing import anchor
@@ -12,6 +12,7 @@ from ledger.corrections import plan
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
+from ledger.plain import frozen, keyworded
 from ledger.receipt import Receipt
 from projections.exposure import traces
 
@@ -26,7 +27,7 @@ class Part(NamedTuple):
     label: str = ""
 
 
-@dataclass(kw_only=True)
+@keyworded
 class TogetherReport(EntryReport):
     """As of the last part's entry, with the changes and consequences of them all."""
 
@@ -43,7 +44,7 @@ class TogetherReport(EntryReport):
         return super().as_json() | {"entries": self.entries, "parts": parts}
 
 
-@dataclass(frozen=True)
+@frozen
 class Together(Proposal[EntryReport]):
     """Voids, amends and late entries. Only the conflicts of their end result count."""
 

@@ -1,18 +1,18 @@
 """Importing the edits of an exported workbook."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ledger.imports.running import Importer
 from ledger.ledger import Ledger
+from ledger.plain import frozen
 
 if TYPE_CHECKING:
     from ledger.imports.exported import Export
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkbookFile:
     path: Path
     voided: bool = False

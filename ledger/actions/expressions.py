@@ -6,7 +6,7 @@ braces, such as `{who} owes {faction}`.
 
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import islice
 from typing import Annotated
@@ -19,6 +19,7 @@ from ledger.actions.evaluation import ARITHMETIC, Expression
 from ledger.actions.names import COMMON, FUNCTIONS, OF_PROJECTS, SLOT, as_coins, is_plain
 from ledger.actions.syntax import Mistake, Node, parse, walk
 from ledger.events.base import Record
+from ledger.plain import mutable
 from ledger.rules.fields import stat_key
 from ledger.text.amounts import Coins
 from ledger.text.cleaning import clean_text
@@ -54,7 +55,7 @@ class ReadBy:
         return {"shape": self.shape}
 
 
-@dataclass
+@mutable
 class Scope:
     """The names that a definition may use. Given as pydantic's context, it has them checked."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Pro
 from ledger.campaign.entity import Bearer
 from ledger.campaign.secrecy import unrevealed
 from ledger.campaign.slots import Slot, Slots
+from ledger.plain import mutable
 from ledger.rules.in_force import Rules
 from ledger.rules.play import MaybeSecret
 from ledger.text.amounts import Coins
@@ -68,7 +69,7 @@ USED = Slots("used/", Uses)
 STARTED_AS = Slot("started-as", Start)
 
 
-@dataclass
+@mutable
 class Library:
     """What one file gives its expressions."""
 

@@ -1,6 +1,5 @@
 """Tables to roll on."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -13,6 +12,7 @@ from ledger.actions.scene import Scene
 from ledger.actions.steps import Effect
 from ledger.actions.syntax import MOST_SIDES
 from ledger.dice.checks import Sum
+from ledger.plain import frozen
 
 
 class Row(Part):
@@ -26,7 +26,7 @@ class Row(Part):
         return float("-inf") if self.least is None else self.least
 
 
-@dataclass(frozen=True)
+@frozen
 class TableRoll(Sum):
     """A roll on a random table, which says so when it is asked for."""
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from math import floor
 from typing import Any, Literal, Protocol, overload
@@ -17,6 +17,7 @@ from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slot
 from ledger.dice.checks import Sum
 from ledger.events.base import Json, Record
+from ledger.plain import mutable
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec
 from ledger.rules.game import Stat
@@ -56,7 +57,7 @@ class Track(Protocol):
     def roll_over(self, scene: "Scene", sheet: Bearer, key: str) -> None: ...
 
 
-@dataclass
+@mutable
 class Book(Library):
     """What one file gives its effects, each by name."""
 

@@ -1,14 +1,15 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ledger.campaign.entity import Bearer, Condition, Holding
 from ledger.campaign.records import Records
+from ledger.plain import mutable
 from ledger.text.names import fold
 
 # What the crew owns together sits on a sheet of its own, which takes no actions.
 PARTY = "c0"
 
 
-@dataclass
+@mutable
 class Character(Bearer):
     player: str = ""
     actions: int = 0

@@ -1,13 +1,14 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from ledger.campaign.entity import Entity
 from ledger.errors import BadInput
+from ledger.plain import mutable
 from ledger.text.mentions import mention
 from ledger.text.names import listing, sentence
 
 
-@dataclass
+@mutable
 class Choice(Entity):
     """A question that a recorded roll has left open."""
 

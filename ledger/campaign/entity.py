@@ -1,11 +1,12 @@
 """What the entities of a campaign have in common."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple, Self
 
+from ledger.plain import mutable
 from ledger.text.amounts import Amount, exact
 from ledger.text.mentions import mention
 
@@ -53,7 +54,7 @@ RECORDS: dict[str, Any] = {
 }
 
 
-@dataclass
+@mutable
 class Entity:
     """Changed only through `Campaign.put`, and with JSON values only."""
 
@@ -85,7 +86,7 @@ class Entity:
         return cls(**fields)
 
 
-@dataclass
+@mutable
 class Bearer(Entity):
     """Whatever has stats of its own, and standing with factions."""
 

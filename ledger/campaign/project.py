@@ -1,13 +1,14 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from ledger.campaign.entity import Entity
 from ledger.errors import Refused
+from ledger.plain import mutable
 
 ProjectStatus = Literal["open", "blocked", "ready", "done", "abandoned"]
 
 
-@dataclass
+@mutable
 class Project(Entity):
     target: int = 0
     progress: int = 0

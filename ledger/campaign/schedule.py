@@ -1,10 +1,11 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from ledger.campaign.entity import Entity
+from ledger.plain import mutable
 
 
-@dataclass
+@mutable
 class Schedule(Entity):
     """A command that is carried out when its day comes."""
 

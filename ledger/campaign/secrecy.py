@@ -1,14 +1,14 @@
 """Who is looking, and the one test of whether something is still secret."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from ledger.campaign import Campaign, Project
 from ledger.errors import BadInput
+from ledger.plain import frozen
 from ledger.text.names import NoMatch, fold, match
 
 
-@dataclass(frozen=True)
+@frozen
 class Viewer:
     """The GM, one player, or the public, which is what every player sees."""
 

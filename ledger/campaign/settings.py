@@ -1,7 +1,8 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 from ledger.campaign.entity import Entity, Memo
+from ledger.plain import mutable
 
 SETTINGS = "g0"
 
@@ -17,7 +18,7 @@ class StatDefinition(NamedTuple):
     visible: str | None = None
 
 
-@dataclass
+@mutable
 class Settings(Entity):
     """What belongs to the whole campaign: its game, house rules and calendar."""
 

@@ -1,9 +1,8 @@
-from dataclasses import dataclass
-
 from ledger.campaign.entity import Entity
+from ledger.plain import mutable
 
 
-@dataclass
+@mutable
 class Thread(Entity):
     """A complication, debt or hook that comes back later."""
 

@@ -1,10 +1,11 @@
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ledger.campaign.entity import Entity
+from ledger.plain import mutable
 from ledger.text.amounts import Amount, exact
 
 
-@dataclass
+@mutable
 class Ware(Entity):
     """Something that the shop sells."""
 

@@ -1,7 +1,7 @@
 """Working out the entry that a void, an amend or a late decision would append."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from ledger.campaign import Campaign
@@ -15,6 +15,7 @@ from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
 from ledger.events.entry import Entry, Place
 from ledger.events.outcome import Outcome
+from ledger.plain import frozen
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision, read_decision
@@ -23,12 +24,12 @@ from ledger.store.revision import Revision
 from ledger.text.names import slug
 
 
-@dataclass(frozen=True)
+@frozen
 class Void:
     entry: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Amend:
     entry: int
     fields: Mapping[str, Any]
@@ -36,7 +37,7 @@ class Amend:
     stamp: Mapping[str, Any] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Insert:
     before: int
     command: str

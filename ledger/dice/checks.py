@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from operator import sub
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.plain import frozen
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -87,7 +87,7 @@ class Check(ABC):
         return {Reading(self.band_of(total), total): chance for total, chance in chances}
 
 
-@dataclass(frozen=True)
+@frozen
 class Sum(Check):
     """Dice added up, plus named bonuses. `edge` adds the highest of that many d6, or if it is
     negative takes it off."""
@@ -140,7 +140,7 @@ class Sum(Check):
         return added(self.bonuses or {})
 
 
-@dataclass(frozen=True)
+@frozen
 class Highest(Check):
     """The highest die of a pool; with no dice, the lower of two. With `critical`, the best band
     is reached by two top faces alone."""
@@ -192,7 +192,7 @@ class Highest(Check):
         return best_two.map(lambda faces: self.read(faces)[:2], star=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Hits(Check):
     """A count of the dice that show `hit` or more."""
 

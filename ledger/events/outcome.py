@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator
+from pydantic_core import CoreSchema, core_schema
 
 from ledger import events
 from ledger.campaign import Campaign
@@ -32,11 +32,17 @@ def write_event(event: Event) -> dict[str, Any]:
     return {"type": event.type, **event.model_dump(mode="json", exclude_defaults=True)}
 
 
+class _ByType:
+    """As PlainValidator and PlainSerializer do, without their cost at every start."""
+
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> CoreSchema:
+        written = core_schema.plain_serializer_function_ser_schema(write_event)
+        return core_schema.no_info_plain_validator_function(read_event, serialization=written)
+
+
 class Outcome(Record):
     summary: str
-    events: tuple[
-        Annotated[Event, PlainValidator(read_event), PlainSerializer(write_event)], ...
-    ] = ()
+    events: tuple[Annotated[Event, _ByType()], ...] = ()
     # What the ledger has to say of its own workings.
     notes: tuple[str, ...] = ()
     # The refusals that an override or a keep lifted.

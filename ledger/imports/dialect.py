@@ -1,10 +1,11 @@
 """What the user says about a file, where it cannot speak for itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from ledger.plain import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Dialect:
     sheet: str | None = None
     # Each is HEADING=COLUMN.

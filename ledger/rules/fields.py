@@ -1,12 +1,12 @@
 """The types of a decision's fields: how each is read from what people type."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from ledger import limits
+from ledger.plain import frozen
 from ledger.text.amounts import Amount, read_amount
 from ledger.text.amounts import read_number as read_number
 from ledger.text.cleaning import Name as Name
@@ -20,7 +20,7 @@ ENTITY_REFS = ("character", "project", "faction", "thread")
 _PHRASES = ("about", "claim", "goal", "intention", "situation", "subject", "title", "topic", "want")
 
 
-@dataclass(frozen=True)
+@frozen
 class Ref:
     """Marks a field that is typed as a name, and matched against the campaign.
 
@@ -36,7 +36,7 @@ class Ref:
     instead: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class FieldSpec:
     name: str
     # As an option or a column spells it.

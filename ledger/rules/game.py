@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ledger import limits
@@ -12,6 +12,7 @@ from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
+from ledger.plain import frozen
 from ledger.rules.fields import read_number
 from ledger.text.amounts import Amount, Coins, read_amount, read_coins, spell_amount
 from ledger.text.names import listing, match_word, slug
@@ -33,7 +34,7 @@ Timetable = Iterator[int]
 MISSED_PERIOD = Slot("missed-period", int)
 
 
-@dataclass(frozen=True)
+@frozen
 class Stat:
     key: str
     label: str
@@ -102,7 +103,7 @@ class Stat:
         return f"{self.label} {'–' if shown == 'd0' else shown}"
 
 
-@dataclass(frozen=True)
+@frozen
 class HouseRule:
     key: str
     help: str

@@ -3,12 +3,13 @@ back until it has been taken apart beyond doubt."""
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from urllib.parse import unquote
 
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.plain import frozen
 from ledger.text.names import slug
 
 URL_HINT = "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS#campaign-name."
@@ -18,25 +19,22 @@ _SCHEME = re.compile(r"postgres(?:ql)?://", re.IGNORECASE)
 _HOST = r"(?:\[[\w:.%]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
 # Stricter than libpq, which would take part of a badly escaped password for a host or a database,
 # and name it in an error.
-_URL = re.compile(
+_URL = (
     rf"(?P<server>(?:[^@/?#]*@)?(?P<shown>{_HOST}(?:,{_HOST})*(?:/[^@/?#:=]*)?)(?:\?[^@#]*)?)"
     r"(?:#(?P<name>[^@/?#:=]*))?"
 )
 _URL_LIKE = re.compile(r":.*@|password=|^\W*postgres\w*(?::|\W+/|.*@)", re.IGNORECASE | re.DOTALL)
 _PATH_LIKE = re.compile(r"\.{0,2}[/\\](?!/)|[a-zA-Z]:[/\\]")
-_PASSWORD = re.compile(
-    r"""
+_PASSWORD = r"""(?x)
       # The login of a URL, even one with spaces in it, but not that of URL_HINT.
       (\b\w+:/++) (?!USER:PASSWORD@) [^\s/@:]* (?: :.* | \S* ) @
       # A login without a scheme.
     | (?<![^\s"'(]) [\w.-]+ : (?!/) \S+ @
     | (password=) \S+
-    """,
-    re.VERBOSE,
-)
+"""
 
 
-@dataclass(frozen=True)
+@frozen
 class Address:
     """A campaign on a server."""
 
@@ -67,11 +65,11 @@ def locate(location: str | Path | Address) -> Path | Address:
 
 def without_passwords(message: str) -> str:
     """For a message that may quote a URL that was typed in the wrong place."""
-    return _PASSWORD.sub(lambda it: f"{it[2]}***" if it[2] else f"{it[1] or ''}***@", message)
+    return re.sub(_PASSWORD, lambda it: f"{it[2]}***" if it[2] else f"{it[1] or ''}***@", message)
 
 
 def _address(rest: str) -> Address:
-    parts = _URL.fullmatch(rest)
+    parts = re.fullmatch(_URL, rest)
     if not parts or not rest.isprintable():
         raise unreadable_url(*_mistake(rest))
     name = slug(unquote(parts["name"] or ""))

@@ -9,13 +9,13 @@ from pydantic import AfterValidator
 from ledger import limits
 from ledger.text.mentions import CLOSE, OPEN
 
-_NOT_TEXT = re.compile(f"[\0{OPEN}{CLOSE}\ud800-\udfff]")
+_NOT_TEXT = f"[\0{OPEN}{CLOSE}\ud800-\udfff]"
 
 
 def clean_text(text: str, limit: int = limits.TEXT_LENGTH) -> str:
     if len(text) > limit:
         raise ValueError(f"it has {len(text):,} characters, and the limit is {limit:,}")
-    if _NOT_TEXT.search(text):
+    if not text.isprintable() and re.search(_NOT_TEXT, text):
         raise ValueError("it holds bytes that are not text")
     if all(it.isspace() or unicodedata.category(it) == "Cf" for it in text):
         raise ValueError("it is empty")

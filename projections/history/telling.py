@@ -1,7 +1,7 @@
 """An entry as a view tells it: corrected, screened, and with names spelt out."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from ledger.campaign import Change
 from ledger.events import Event, HomebrewAdded, Posting, RollMade
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome, write_event
+from ledger.plain import mutable
 from ledger.store.index import SESSIONS
 from ledger.store.revision import Mark, Revision
 from ledger.text.amounts import as_number
@@ -18,7 +19,7 @@ from projections.view import View
 from projections.visibility import SECRET
 
 
-@dataclass
+@mutable
 class Roll:
     who: str | None
     player: str | None
@@ -40,7 +41,7 @@ class Roll:
         return f"Rolled {where}: {self.working}"
 
 
-@dataclass
+@mutable
 class Telling:
     entry: int
     by: str

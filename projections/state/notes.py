@@ -1,10 +1,9 @@
 """The latest notes on a character."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Character
 from ledger.events import NoteMade
 from ledger.events.entry import order
+from ledger.plain import frozen
 from ledger.store.index import cell_tag
 from projections.history.telling import Teller
 from projections.view import View
@@ -14,7 +13,7 @@ SHOWN = 5
 _SEARCHED = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     entry: int
     text: str

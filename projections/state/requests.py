@@ -1,10 +1,10 @@
 """Requests, as one viewer may see them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from ledger.errors import BadInput
+from ledger.plain import keyworded
 from ledger.requests.queue import Queue
 from ledger.rules.decision import specs
 from ledger.rules.resolve import spell
@@ -19,7 +19,7 @@ Kind = Literal["decision", "offer", "query"]
 Told = Callable[[View, int], tuple[str, str] | None]
 
 
-@dataclass(kw_only=True)
+@keyworded
 class RequestReport:
     request: int
     by: str

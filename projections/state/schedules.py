@@ -1,8 +1,7 @@
 """Commands that wait for their day."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Schedule, origin
+from ledger.plain import mutable
 from ledger.rules.calendar import settled_to
 from ledger.text.mentions import spell_out
 from ledger.text.quoting import quoted
@@ -11,7 +10,7 @@ from projections.view import View
 _STATUS = {"open": "running", "abandoned": "stopped"}
 
 
-@dataclass
+@mutable
 class Scheduled:
     name: str
     do: str

@@ -1,10 +1,11 @@
 """Character sheets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
 from ledger.campaign.players import played_by
+from ledger.plain import frozen
 from ledger.rules.game import Line
 from ledger.text.amounts import Amount
 from projections.state.notes import Note, latest_notes
@@ -19,7 +20,7 @@ _NO_PLURAL = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Thing:
     name: str
     kind: str
@@ -27,7 +28,7 @@ class Thing:
     note: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     name: str
     player: str | None
@@ -54,7 +55,7 @@ class Sheet:
         return data if notes is None else data | {"notes": [vars(it) for it in notes]}
 
 
-@dataclass(frozen=True)
+@frozen
 class Crew:
     characters: list[Sheet]
     party: Sheet | None

@@ -1,8 +1,7 @@
 """What the GM needs to see at a glance."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Character, Condition
+from ledger.plain import mutable
 from ledger.rules.house_rules import date_of
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
@@ -14,7 +13,7 @@ from projections.state.threads import Hook, threads
 from projections.view import View
 
 
-@dataclass
+@mutable
 class Member:
     name: str
     player: str | None
@@ -27,7 +26,7 @@ class Member:
     levels: dict[str, int]
 
 
-@dataclass
+@mutable
 class Status:
     name: str
     game: str

@@ -1,7 +1,7 @@
 """What activities share: they are paid for, take days, and carry over if they do not fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, TypeVar
 
 from pydantic import Field, JsonValue
@@ -18,6 +18,7 @@ from ledger.games.metronis.latest import LATEST, Latest, delivering
 from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
 from ledger.games.metronis.stats import Trait
 from ledger.games.metronis.terms import Checked, Terms
+from ledger.plain import mutable
 from ledger.rules import effects
 from ledger.rules.calendar import catch_up
 from ledger.rules.decision import Decision
@@ -31,7 +32,7 @@ COLLAPSED = 6
 T = TypeVar("T", bound=Terms)
 
 
-@dataclass
+@mutable
 class Job:
     """One character's part in an activity."""
 

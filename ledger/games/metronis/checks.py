@@ -1,7 +1,6 @@
 """A check is a trait's die plus a skill, and succeeds on its target difficulty (TD) or more."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
@@ -10,6 +9,7 @@ from ledger.campaign import Character
 from ledger.dice.checks import Band, Reading, Sum
 from ledger.errors import BadInput
 from ledger.games.metronis.stats import SKILLS, TRAITS, Trait
+from ledger.plain import frozen
 from ledger.rules.decision import Rolled
 from ledger.rules.play import Play
 
@@ -24,7 +24,7 @@ class PassOrFail(Rolled):
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class AtTd(Sum):
     """A sum that is shown with its TD. `td` is 0, and not shown, if the GM gave only an outcome."""
 

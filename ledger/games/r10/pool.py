@@ -1,7 +1,6 @@
 """R10's pool of Ability, Skill and Risk dice, and our stand-in for reading it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -9,6 +8,7 @@ from pydantic import Field
 from ledger import limits
 from ledger.dice.checks import Band, Check, Reading, shown
 from ledger.errors import BadInput
+from ledger.plain import frozen
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import Faces, Number, Text
 from ledger.rules.play import Play
@@ -55,7 +55,7 @@ def stand_in_band(successes: int, hits: int) -> str:
     return "critical" if successes >= CRITICAL_FROM else "success"
 
 
-@dataclass(frozen=True)
+@frozen
 class Pool(Check):
     # None when nobody has said which Ability rolls.
     ability: int | None

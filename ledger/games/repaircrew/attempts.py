@@ -1,6 +1,5 @@
 """An attribute check: the attribute's d6s plus a skill, rolled by a character or a hireling."""
 
-from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
@@ -18,6 +17,7 @@ from ledger.games.repaircrew.sheet import (
     pairing,
     skill_label,
 )
+from ledger.plain import frozen
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import Key, Name, Positive, Ref, Who
 from ledger.rules.play import Play
@@ -25,7 +25,7 @@ from ledger.rules.resolve import BadField, Resolver
 from ledger.text.names import match_word, one_slip_apart, slug
 
 
-@dataclass(frozen=True)
+@frozen
 class AttributeCheck(Sum):
     # What the ledger would have to be told before it could roll.
     missing: str = ""
