@@ -1,7 +1,5 @@
 """The `downtime` program. A command's module is imported only when that command runs."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from commands.cli import streams
+from commands.cli import startup, streams
 from commands.cli.base import ParsedOften, everywhere
 from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere, perform, report
@@ -90,12 +88,7 @@ def run(args: Sequence[str]) -> int:
 
 
 def main() -> None:
-    # Nearly all that a command allocates is modules that live until it exits. Searching them for
-    # garbage, as they load and again on the way out, takes a fifth of a routine command's time.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    # We use no plug-in, and pydantic would look through every installed package for them.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    startup.hurry()
     streams.prepare()
     try:
         sys.exit(run(sys.argv[1:]))

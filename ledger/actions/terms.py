@@ -3,7 +3,7 @@
 from keyword import iskeyword
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainSerializer, PlainValidator
+from pydantic import Field, PlainValidator
 
 from ledger.actions.evaluation import text
 from ledger.actions.model import Option, Terms
@@ -113,6 +113,9 @@ def field_for(option: Option, coins: Coins | None) -> tuple[object, object]:
 
 
 def _amount(option: Option, coins: Coins | None) -> object:
+    # Few actions take an amount, and this import is slow.
+    from pydantic import PlainSerializer
+
     def read(typed: object) -> Amount:
         amount = coins.read(typed) if coins else read_amount(typed)
         if not option.least <= amount <= option.most:

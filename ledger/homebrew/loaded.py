@@ -57,10 +57,8 @@ class Loaded:
         if pieces and "actions" in self._raw:
             self._raw, pieces = tomllib.loads(text), {}
         raw = self._raw
-        self._pieces = {slug(key): it for key, it in pieces.items()}
-        self._written: Section[dict[str, Any]] = (
-            Section(pieces, _only_action) if pieces else self._section("actions", dict)
-        )
+        self._written: Section[dict[str, Any]] = self._in_pieces("actions", pieces)
+        self._routines: Section[object] = self._in_pieces("effects", pieces)
         self.game = Frame.model_validate(raw["game"]) if "game" in raw else None
         self.standing = Bounds.model_validate(raw["standing"]) if "standing" in raw else None
         self.settings = self._section("settings", Setting.model_validate)
@@ -75,8 +73,8 @@ class Loaded:
         self.extend = self._section("extend", lambda it: Addition.model_validate(self._whole(it)))
 
     def replaces(self, action: str) -> bool:
-        piece = self._pieces.get(action)
-        if piece and not _MAY_REPLACE.search(piece):
+        piece = self._written.raw.get(action)
+        if isinstance(piece, _Piece) and not _MAY_REPLACE.search(piece):
             return False
         return bool(self._written[action].get("replaces"))
 
@@ -126,7 +124,7 @@ class Loaded:
 
     @cached_property
     def _shared(self) -> list[Mapping[str, object]]:
-        return [self._section(it, dict).raw for it in ("values", "effects", "tables")]
+        return [self._section("values", dict).raw, self._routines, self.tables.raw]
 
     @cached_property
     def book(self) -> Book:
@@ -136,7 +134,9 @@ class Loaded:
             lookups=self._section("lookups", dict),
             coins=read_coins(coins) if coins else None,
             tables=self.tables,
-            routines=self._section("effects", lambda it: _effects().validate_python(it)),
+            routines=Section(
+                self._routines.raw, lambda it: _effects().validate_python(_parsed(it))
+            ),
             tracks={key: it for key, it in self.stats.items() if it.is_watched},
             counted={slug(it) for it in _COUNTED.findall(self.text)},
         )
@@ -147,10 +147,21 @@ class Loaded:
     def _section(self, name: str, read: Callable[[Any], T]) -> Section[T]:
         return Section(section(self._raw, name), read)
 
+    def _in_pieces(self, name: str, pieces: dict[str, str]) -> Section[Any]:
+        parts = ((*header.split("."), text) for header, text in pieces.items())
+        own = {key: _Piece(text) for within, key, text in parts if within == name}
+        return Section({**section(self._raw, name), **own}, _parsed)
 
-def _only_action(piece: str) -> dict[str, Any]:
-    (action,) = tomllib.loads(piece)["actions"].values()
-    return dict(action)
+
+class _Piece(str):
+    """TOML that holds one item of one section."""
+
+
+def _parsed(item: object) -> object:
+    if isinstance(item, _Piece):
+        (within,) = tomllib.loads(item).values()
+        (item,) = within.values()
+    return item
 
 
 @cache

@@ -1,5 +1,5 @@
-"""Cutting a valid file at its headers. Actions are most of a file, and a command plays only one,
-so the others need never be parsed."""
+"""Cutting a valid file at its headers. Actions and their shared effects are most of a file, and a
+command plays only a few, so the others need never be parsed."""
 
 import re
 
@@ -8,14 +8,14 @@ _SECTIONS = "game|settings|stats|standing|values|lookups|tables|effects|triggers
 _MARKS = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}|"(?:[^"\\\n]++|\\.)*+"'
     r"|'''(?:[^']++|'(?!''))*+'{3,5}|'[^'\n]*+'|#[^\n]*+"
-    rf"|\n[ \t]*+(\[)\[?(?:actions\.([\w-]++)[.\]]|({_SECTIONS})[.\]])?",
+    rf"|\n[ \t]*+(\[)\[?(?:((?:actions|effects)\.[\w-]++)[.\]]|({_SECTIONS})[.\]])?",
     re.DOTALL,
 )
 
 
 def cut(text: str) -> tuple[str, dict[str, str]]:
-    """All but the actions, and the text of each action by its key. A file with any line that
-    begins with another kind of bracket is left whole."""
+    """The rest of the file, and the text under each header such as `actions.rest`, by that name. A
+    file with any line that begins with another kind of bracket is left whole."""
     text = "\n" + text
     pieces: dict[str | None, list[str]] = {}
     start, owner = 0, None

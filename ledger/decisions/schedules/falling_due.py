@@ -5,7 +5,6 @@ from itertools import repeat
 
 from ledger.campaign import Character, Project, Schedule, origin
 from ledger.campaign.slots import Slot
-from ledger.decisions.schedules.folding import fold_for
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleEnded
 from ledger.rules import effects
@@ -21,6 +20,9 @@ class _Run:
     """One schedule, over one step of time."""
 
     def __init__(self, play: Play, schedule: Schedule, times: int = 1) -> None:
+        # It loads several commands, which a campaign without schedules has no use for.
+        from ledger.decisions.schedules.folding import fold_for
+
         self.play, self.schedule = play, schedule
         self.decision = play.rules.as_stored(schedule.command, dict(schedule.given))
         self.subjects = [play.campaign.entity(it) for it in mentioned(schedule.line)]

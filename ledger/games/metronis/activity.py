@@ -322,3 +322,8 @@ def free_name(play: Play, title: str, who: Character) -> str:
     taken = {fold(it.name) for it in play.campaign.projects.unordered()}
     names = (title, f"{title} ({who.known_as})", f"{title} ({who.known_as}, entry {play.entry})")
     return next((name for name in names if fold(name) not in taken), names[-1])
+
+
+def crew_does(play: Play, who: tuple[str, ...], one: str, several: str) -> str:
+    named = play.named_crew(who)
+    return f"{named[0].upper()}{named[1:]} {several if len(who) > 1 else one}"

@@ -6,11 +6,10 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Character
 from ledger.errors import BadInput
-from ledger.games.metronis.activity import Activity, Job
+from ledger.games.metronis.activity import Activity, Job, crew_does
 from ledger.games.metronis.clock import MONTH, WEEK, today
 from ledger.games.metronis.house_rules import MAINTENANCE
 from ledger.games.metronis.memory import FOUGHT, HOURS_FLOWN, SERVICED
-from ledger.games.metronis.period import crew_does
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Crew, Positive

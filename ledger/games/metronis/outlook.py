@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ledger.campaign import Campaign, Character
 from ledger.games.metronis import activity, maintenance, standing, upkeep
+from ledger.games.metronis.business import books
 from ledger.games.metronis.clock import cycle_end_after, horizon
 from ledger.games.metronis.figures import spike
 from ledger.games.metronis.memory import OFFICER, QUARANTINE_DAYS
-from ledger.games.metronis.personal import books
 from ledger.games.metronis.rest import LADDER, STAGGERED
 from ledger.games.metronis.settling import takings
 from ledger.rules.calendar import settled_to

@@ -7,7 +7,7 @@ from ledger.decisions import calendar
 from ledger.errors import BadInput, Refused
 from ledger.events import DaysSpent
 from ledger.games.metronis import activity, ailments, latest
-from ledger.games.metronis.activity import Activity
+from ledger.games.metronis.activity import Activity, crew_does
 from ledger.games.metronis.clock import cycle_days, today
 from ledger.games.metronis.memory import LAST_CONTACT, PLAN, QUARANTINE_DAYS, STINT, Stint
 from ledger.rules import effects
@@ -245,8 +245,3 @@ class Resume(Decision):
         effects.set_status(play, found[0], "open")
         activity.carry_on(play, who, found[0])
         return f"{who} goes on with {found[0]}"
-
-
-def crew_does(play: Play, who: tuple[str, ...], one: str, several: str) -> str:
-    named = play.named_crew(who)
-    return f"{named[0].upper()}{named[1:]} {several if len(who) > 1 else one}"

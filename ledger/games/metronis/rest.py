@@ -8,13 +8,12 @@ from ledger.campaign import Character
 from ledger.decisions import sheets
 from ledger.errors import BadInput
 from ledger.games.metronis import ailments
-from ledger.games.metronis.activity import COLLAPSED, Activity, Job
+from ledger.games.metronis.activity import COLLAPSED, Activity, Job, crew_does
 from ledger.games.metronis.checks import TIRED, PassOrFail, check
 from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
 from ledger.games.metronis.house_rules import PARTIAL_REST
 from ledger.games.metronis.memory import SLEEPLESS_HOURS
-from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.questions import role_of
 from ledger.games.metronis.terms import Checked
 from ledger.rules import effects

@@ -5,8 +5,6 @@ from ledger.games.metronis import ailments, latest, maintenance, standing, upkee
 from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after, round_up
 from ledger.games.metronis.figures import earn
 from ledger.games.metronis.house_rules import UNMANAGED_INCOME
-from ledger.games.metronis.medicine import Treat, tier_for
-from ledger.games.metronis.personal import books, managed
 from ledger.games.metronis.terms import Treatment
 from ledger.games.metronis.upkeep import Order
 from ledger.rules import effects
@@ -30,6 +28,8 @@ def timetables(play: Play, who: Character, days: range) -> list[Timetable]:
 
 def takings(campaign: Campaign, who: Character, business: Holding, day: int) -> tuple[int, int]:
     """A business's income and expenses for the cycle that ends on `day`."""
+    from ledger.games.metronis.business import books, managed
+
     kept, count = books(business), business.quantity
     if day <= kept.since:
         return 0, 0
@@ -84,6 +84,8 @@ def _later_healing(play: Play, who: Character, days: range) -> Timetable:
 
 def _in_care(who: Character, condition: Condition, day: int) -> bool:
     """An injury whose time runs out during its treatment has not gone untreated."""
+    from ledger.games.metronis.medicine import Treat, tier_for
+
     last = latest.LATEST.of(who)
     if not last or last.plan.command != Treat.command or day > last.ends:
         return False

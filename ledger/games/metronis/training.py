@@ -8,11 +8,17 @@ from ledger.campaign import Campaign, Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
 from ledger.games.metronis import lessons, tariffs
-from ledger.games.metronis.activity import Activity, Job, Tested, given_in_underway, underway
+from ledger.games.metronis.activity import (
+    Activity,
+    Job,
+    Tested,
+    crew_does,
+    given_in_underway,
+    underway,
+)
 from ledger.games.metronis.clock import cycle_days
 from ledger.games.metronis.figures import ANY, Bounds, earn, exactly
 from ledger.games.metronis.memory import OTHER_JOB, TRAIT_STEP_TAKEN
-from ledger.games.metronis.period import crew_does
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
 from ledger.games.metronis.tariffs import BEST_SKILL, GROUP, Tariff, quote
 from ledger.games.metronis.terms import Lesson

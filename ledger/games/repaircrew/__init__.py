@@ -44,7 +44,7 @@ class RepairCrew(Game[Play]):
     printed_words = {"tier": {"extended-downtime": "extended"}}
     commands = {
         "open": "period.Open",
-        "project add": "projects.AddProject",
+        "project add": "planning.AddProject",
         "do rest": "rest.Rest",
         "do work": "projects.Work",
         "do earn": "projects.Earn",

@@ -1,7 +1,7 @@
 """Ongoing Projects, the checks that earn Project Points, and points left over."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TypedDict
 
 from pydantic import Field
 
@@ -16,21 +16,14 @@ from ledger.events import ChoiceMade
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.attempts import Attempt
 from ledger.games.repaircrew.house_rules import CREDITS_PER_POINT
-from ledger.games.repaircrew.sheet import Attribute, pairing
-from ledger.games.repaircrew.templates import TEMPLATES
 from ledger.rules import effects
 from ledger.rules.decision import Choosing
-from ledger.rules.fields import Key, Name, Positive, ProjectRef
+from ledger.rules.fields import Name, ProjectRef
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
 from ledger.text.names import counted, fold
 
 CREDITS = "credits"
-
-if TYPE_CHECKING:
-    TemplateName = str
-else:
-    TemplateName = Literal[tuple(TEMPLATES)]
 
 
 class Wording(TypedDict):
@@ -52,37 +45,6 @@ def project_points(spend: Callable[[int], Effect]) -> dict[str, Result]:
         "two": Result(least=15, most=20, label="2 Project Points", effects=[spend(2)]),
         "three": Result(least=21, label="3 Project Points", effects=[spend(3)]),
     }
-
-
-class AddProject(projects.AddProject):
-    """Add an Ongoing Project, of any size or from a template.
-
-    Anyone may contribute, unless it has an owner.
-    """
-
-    example = '"Scout drone" --template drone --reward "Scout drone"'
-
-    target: Positive | None = Field(  # type: ignore[assignment]
-        None, description="The Project Points that finish it."
-    )
-    template: TemplateName | None = Field(
-        None, description="Gives a size and a check. In fours, they take 2, 4, 8 and 16 points."
-    )
-    attribute: Attribute | None = Field(None, description="The attribute that it usually takes.")
-    skill: Key | None = Field(None, description="The skill that it usually takes.")
-    reward: Name | None = Field(None, description="What it delivers, to its owner or the party.")
-
-    def decide(self, play: Play) -> str:
-        points, attribute, skill = TEMPLATES.get(self.template or "", (None, None, None))
-        if not (target := self.target or points):
-            raise BadInput("How big is it?", "Give --target N, or --template.")
-        attribute, skill = self.attribute or attribute, self.skill or skill
-        project = self.start(play, target)
-        effects.remember(play, project, memory.ATTRIBUTE, attribute)
-        effects.remember(play, project, memory.SKILL, skill)
-        effects.remember(play, project, memory.REWARD, self.reward)
-        pair = pairing(attribute, skill)
-        return f"New project: {project}" + (f" ({pair})" if pair else "")
 
 
 def pay_off(play: Play, project: Project) -> None:

@@ -23,9 +23,12 @@ SCATTERED += "'''\""
 @pytest.mark.parametrize("text", [shipped_text("blades"), shipped_text("5e"), SCATTERED])
 def test_the_pieces_hold_what_the_whole_does(text):
     rest, pieces = cut(text)
-    actions = {key: tomllib.loads(it)["actions"][key] for key, it in pieces.items()}
-    assert actions
-    assert {**tomllib.loads(rest), "actions": actions} == tomllib.loads(text)
+    whole = tomllib.loads(rest)
+    assert "actions" not in whole
+    for header, piece in pieces.items():
+        section, key = header.split(".")
+        whole.setdefault(section, {})[key] = tomllib.loads(piece)[section][key]
+    assert whole == tomllib.loads(text)
 
 
 @pytest.mark.parametrize(
