@@ -28,10 +28,14 @@ def merge(changes: Iterable[Change]) -> list[Change]:
     """One change a cell, from its first value to its last, in an order that can be applied."""
     cells: dict[Cell, Change] = {}
     for change in changes:
-        first = cells.get(change[:3])
-        cells[change[:3]] = change if first is None else first._replace(after=change.after)
-    moved = [change for change in cells.values() if change.before != change.after]
-    return sorted(moved, key=lambda change: change.field == EXISTS and not change.after)
+        if (first := cells.setdefault(cell := change[:3], change)) is not change:
+            cells[cell] = Change(*cell, first.before, change.after)
+    moved: list[Change] = []
+    gone: list[Change] = []
+    for change in cells.values():
+        if change.before != change.after:
+            (moved if change.field != EXISTS or change.after else gone).append(change)
+    return moved + gone
 
 
 def between(old: Entity | None, new: Entity | None) -> Iterator[Change]:

@@ -81,7 +81,9 @@ class Revision:
         return [*self._marks.get(number, ()), *([struck] if struck else [])]
 
     def status(self, number: int) -> str:
-        verbs = {mark.verb for mark in self.marks(number)}
+        if not (marks := self.marks(number)):
+            return "active"
+        verbs = {mark.verb for mark in marks}
         verbs |= {"voided"} if "dropped" in verbs else set()
         ranked = ("undone", "voided", "amended", "kept", "restated")
         return next((verb for verb in ranked if verb in verbs), "active")

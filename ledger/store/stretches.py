@@ -47,7 +47,8 @@ def stretches(history: History) -> list[Stretch]:
         for it in history.snapshots.numbers()
         if it < head and not any(reach <= it < number for reach, number in spans)
     ]
-    ideal = (head * at // count for at in range(1, count))
+    # The last is a little shorter, as its process has the rest of the job to do as well.
+    ideal = (head * at / (count - 0.1) for at in range(1, count))
     chosen = {min(cuts, key=lambda it: abs(it - place)) for place in ideal if cuts}
     readable = (it for it in chosen if history.snapshots.topic_of(it) == TOPIC)
     return list(pairwise([0, *sorted(readable), head]))

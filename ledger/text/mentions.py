@@ -17,4 +17,8 @@ def mentioned(text: str) -> list[str]:
 
 
 def spell_out(text: str, name_of: Callable[[str], str]) -> str:
-    return _MENTION.sub(lambda found: name_of(found[1]), text) if OPEN in text else text
+    if OPEN not in text:
+        return text
+    pieces = _MENTION.split(text)
+    pieces[1::2] = map(name_of, pieces[1::2])
+    return "".join(pieces)

@@ -44,7 +44,7 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
     rows, public = [], view.visibility.public
-    for subject in sorted(by_subject, key=lambda it: "pcfwgtqs".index(it[0])):
+    for subject in sorted(by_subject, key=_rank) if len(by_subject) > 1 else by_subject:
         rows += _Subject(view, by_subject[subject], public).shown()
     # One entry's choices all go by its number.
     said = set()
@@ -56,6 +56,10 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
         else:
             said.add((row.subject, row.phrase))
     return rows
+
+
+def _rank(subject: str) -> int:
+    return "pcfwgtqs".index(subject[0])
 
 
 class _Subject:

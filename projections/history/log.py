@@ -148,7 +148,8 @@ def concerned(teller: Teller, entry: Entry, telling: Telling) -> set[str]:
     visibility, outcome = teller.view.visibility, teller.outcome(entry)
     if telling.command:
         about = set(mentioned(outcome.summary))
-        about.update(subject for event in telling.events for subject in event.subjects())
+        for event in telling.events:
+            about.update(event.subjects())
     else:
         # A veiled entry is tied to someone only by a number that it visibly moved.
         cells = (it.cell for it in outcome.events if isinstance(it, Posting))

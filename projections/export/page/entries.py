@@ -1,12 +1,12 @@
 """The log as data, which the page's script searches and draws a screenful at a time."""
 
-import json
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from ledger.campaign import Cell
 from ledger.events.entry import Entry
@@ -24,7 +24,6 @@ from projections.view import View
 
 # How many entries a browser that runs no scripts is shown.
 _WITHOUT_SCRIPTS = 100
-_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 class Spooled(NamedTuple):
@@ -38,8 +37,8 @@ class Spooled(NamedTuple):
 
 def spool(folder: Path, numbers: Numbers, view: View, part: Part) -> Spooled:
     path, entries = folder / str(part.start[0]), _Entries(view, numbers)
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(f"{script_json(record)}\n" for record in entries.records(part))
+    with path.open("wb") as file:
+        file.writelines(_script_safe(record) + b"\n" for record in entries.records(part))
     return Spooled(path, entries.trends, entries.latest, entries.has_secrets)
 
 
@@ -96,6 +95,8 @@ class _Entries:
         """Whom and what `log` would find it by, where its own lines do not say."""
         about = concerned(teller, entry, told)
         about.difference_update([it.cell[0] for it in told.changes])
+        if not about:
+            return []
         names = [self._name(it) for it in about if it[0] in "cpf"]
         return sorted(it for it in names if it and f" {it} " not in f" {told.summary} ")
 
@@ -122,6 +123,9 @@ class _Entries:
 
 
 def script_json(data: object) -> Markup:
+    return Markup(_script_safe(data).decode())
+
+
+def _script_safe(data: object) -> bytes:
     """JSON with no `<` in it, which no text can therefore use to end a script element."""
-    text = _JSON.encode(data)
-    return Markup(text.replace("<", "\\u003c"))
+    return to_json(data).replace(b"<", b"\\u003c")
