@@ -58,7 +58,8 @@ def with_level(name: str, level: int | None) -> str:
 
 
 def _passing(view: View, who: Character) -> list[Condition]:
-    return [it for it in who.suffered() if it.kind not in view.rules.game.lasting]
+    lasting = view.rules.game.lasting
+    return [it for it in who.suffered() if it.kind not in lasting]
 
 
 def _party(view: View) -> list[str]:

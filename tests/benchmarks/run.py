@@ -91,8 +91,8 @@ def middle(runs):
 
 
 class Bench:
-    def __init__(self, folder, sizes):
-        self.folder, self.sizes = folder, sizes
+    def __init__(self, folder, sizes, scaled):
+        self.folder, self.sizes, self.scaled = folder, sizes, scaled
         self.small, self.large, self.huge = sizes[0], sizes[1], sizes[-1]
         for size in sizes:
             self.prepare(size)
@@ -271,10 +271,9 @@ class Bench:
         self.row("`run` of 10,000 lines", costs["run"], costs["floor"], "floor", 60)
 
     def scale(self):
-        works = {"verify": ["verify"]}
-        for name in ("csv", "out.jsonl", "out.xlsx", "out.html"):
-            works[f"export {name}"] = ["export", self.folder / name]
-        for name, words in works.items():
+        for work in self.scaled:
+            name = work if work == "verify" else f"export {work}"
+            words = [work] if work == "verify" else ["export", self.folder / work]
             sizes = (self.large, self.huge, self.large, self.large)
             first, huge, *others = (once(self.on(size, *words)) for size in sizes)
             large = middle([first, *others])
@@ -289,6 +288,7 @@ PARTS = (
     *("routine", "games", "layout", "viewers", "history"),
     *("replay", "exports", "amend", "script", "scale"),
 )
+SCALED = ("verify", "csv", "out.jsonl", "out.xlsx", "out.html")
 
 
 def main():
@@ -296,6 +296,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[5_000, 100_000, 1_000_000])
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--scaled", choices=SCALED, nargs="+", default=SCALED, help="For `scale`.")
     parser.add_argument("--rounds", type=int, help="The most rounds of any one comparison.")
     options = parser.parse_args()
     global most_rounds
@@ -305,7 +306,7 @@ def main():
     subprocess.run(
         [sys.executable, "-m", "compileall", "-q", "ledger", "projections", "commands"], check=True
     )
-    bench = Bench(options.folder, options.sizes)
+    bench = Bench(options.folder, options.sizes, options.scaled)
     print("| Work | Seconds | MB | Ratio | Target | |\n|---|--:|--:|---|---|---|")
     for part in options.only:
         getattr(bench, part)()
