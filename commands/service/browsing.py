@@ -1,11 +1,11 @@
 """Reading a screenful at a time, as the cards that a page draws."""
 
 from dataclasses import dataclass
-from heapq import nlargest
+from itertools import islice
 
 from commands.service.permissions import plays
 from commands.service.viewing import Viewing
-from ledger.campaign import PARTY, Character, origin
+from ledger.campaign import PARTY, Character
 from ledger.text.names import fold
 from projections.export.page import cards
 from projections.export.page.numbers import Numbers
@@ -78,8 +78,8 @@ class Browsing(Viewing):
         """With the newest open projects, after so many."""
         view = self.view()
         campaign, numbers = view.campaign, Numbers()
-        finished = (it for it in campaign.projects.each() if it.finished)
-        latest = nlargest(_LATEST, finished, key=lambda it: origin(it.id))
+        finished = (it for it in campaign.projects.each(newest_first=True) if it.finished)
+        latest = list(islice(finished, _LATEST))
         rest = list(campaign.projects.live())[::-1][max(skipped, 0) :]
         return Party(
             cards.sheet_card(view, campaign.party, numbers) if party_sheet(view) else None,

@@ -30,10 +30,10 @@ class PackedEntities:
         """Its fields, as JSON."""
         return self._unpack(origin(subject) // _SPAN).get(subject)
 
-    def items(self) -> Iterator[tuple[str, str]]:
-        """Oldest first."""
-        for number in sorted(self.boxes):
-            yield from sorted(self._unpack(number).items(), key=lambda it: (origin(it[0]), it[0]))
+    def items(self, newest_first: bool = False) -> Iterator[tuple[str, str]]:
+        for number in sorted(self.boxes, reverse=newest_first):
+            contents = self._unpack(number).items()
+            yield from sorted(contents, key=lambda it: (origin(it[0]), it[0]), reverse=newest_first)
 
     def may_hold(self, name: str) -> bool:
         line = f"\n{fold(name)}\n"

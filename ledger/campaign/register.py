@@ -62,15 +62,15 @@ class Register(Generic[E]):
         """The unfinished ones, oldest first."""
         return _in_order(self._live.values())
 
-    def each(self) -> Iterator[E]:
-        """All of them, oldest first. Those from the shelf are copies, for reading only."""
+    def each(self, newest_first: bool = False) -> Iterator[E]:
+        """All of them, by age. Those from the shelf are copies, for reading only."""
         at_hand = _in_order([*self._live.values(), *filter(None, self._finished.values())])
         shelved = (
             self.kind.load(from_json(fields))
-            for subject, fields in self.packed.items()
+            for subject, fields in self.packed.items(newest_first)
             if subject not in self._live and subject not in self._finished
         )
-        return merge(at_hand, shelved, key=_age)
+        return merge(at_hand[:: -1 if newest_first else 1], shelved, key=_age, reverse=newest_first)
 
     def all(self) -> list[E]:
         everything = list(self.each())

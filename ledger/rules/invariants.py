@@ -13,8 +13,10 @@ from ledger.text.names import listing
 
 
 def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> None:
+    # `getattr` is slow to fail on pydantic's classes.
+    made = vars(event).get("id")
     for subject in event.subjects():
-        if subject != getattr(event, "id", None):
+        if subject != made:
             campaign.entity(subject)
     event.check(campaign)
     if isinstance(event, HoldingGained | StandingChanged):

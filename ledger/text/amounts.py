@@ -37,6 +37,8 @@ def spell_amount(amount: Amount, coins: "Coins | None" = None, signed: bool = Fa
 
 def read_number(value: object) -> int:
     """Takes `-5`, `+2`, `1,200`, and dice as sheets print them: `3D` is 3 and `d8` is 8."""
+    if type(value) is int and abs(value) <= limits.NUMBER:
+        return value
     text = _signed(value)
     if not (found := _WHOLE.fullmatch(text)):
         raise ValueError(f'"{text[:40]}" is not a whole number')

@@ -47,8 +47,8 @@ class ScreenedRegister(Register[E], Generic[E]):
     def live(self) -> list[E]:
         return list(self._unfinished)
 
-    def each(self) -> Iterator[E]:
-        for entity in self._source.each():
+    def each(self, newest_first: bool = False) -> Iterator[E]:
+        for entity in self._source.each(newest_first):
             self._last_listed = entity
             if seen := self._screen(entity):
                 yield seen
@@ -118,9 +118,9 @@ class _CopiedRegister(Register[E], Generic[E]):
     def peek(self, subject: str) -> E | None:
         return self.get(subject)
 
-    def each(self) -> Iterator[E]:
+    def each(self, newest_first: bool = False) -> Iterator[E]:
         self._fetch_rest()
-        return super().each()
+        return super().each(newest_first)
 
     def may_have_finished(self, name: str) -> bool:
         in_rest = self._rest is not None and self._rest.may_have_finished(name)

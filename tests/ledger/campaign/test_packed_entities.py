@@ -30,3 +30,12 @@ def test_a_packed_entity_can_be_reopened_changed_or_removed():
     ]
     before.apply(before.changes_to(after.copy()))
     assert before.copy().threads.all() == after.threads.all()
+
+
+def test_the_newest_come_first_without_the_older_being_unpacked():
+    threads = {1: ("a", "resolved"), 5000: ("b", "open"), 9000: ("c", "resolved")}
+    campaign = campaign_with(threads | {9001: ("d", "resolved")}).copy()
+    assert [it.text for it in campaign.threads.each(newest_first=True)] == ["d", "c", "b", "a"]
+    boxes = campaign.threads.packed.boxes
+    boxes[0] = boxes[0]._replace(packed=b"unreadable")
+    assert next(campaign.threads.each(newest_first=True)).text == "d"
