@@ -103,7 +103,7 @@ class Play:
         self._summed: set[str] = set()
         self._notes, self._lifted = _Lines(), _Lines()
         self._secret: tuple[int, ...] = (entry,) if secret else ()
-        self._answer = vars(decision).get("choose") if decision else None
+        self._answer = vars(decision).get("choose")
         self._role = self._reason = ""
 
     def finish(self, summary: str) -> Outcome:
