@@ -18,7 +18,6 @@ T = TypeVar("T")
 
 # A long replay packs finished entities away this often, which keeps its memory level.
 _PACK_EVERY = 5000
-_COMMANDS_KEPT = 10_000
 
 
 class Misfit(StoreError):
@@ -47,7 +46,6 @@ class History:
         self.progress: Progress = silently
         self.head, self.head_hash = store.head()
         self._corrections: dict[int, Entry] = {}
-        self._commands: dict[int, str | None] = {}
         # What the newest entries changed, noted as they were folded.
         self._effects: dict[int, list[Change]] = {}
 
@@ -79,7 +77,6 @@ class History:
     def forget(self) -> None:
         self.index.forget()
         self._corrections.clear()
-        self._commands.clear()
         self._effects.clear()
 
     def entry(self, number: int) -> Entry:
@@ -91,14 +88,6 @@ class History:
                 entry=number,
             )
         return self._corrections.get(number) or self.store.entry(number)
-
-    def command_of(self, number: int) -> str | None:
-        """Remembered, as a server looks through the same entries again at every visit."""
-        if number not in self._commands:
-            if len(self._commands) >= _COMMANDS_KEPT:
-                self._commands.clear()
-            self._commands[number] = self.entry(number).command
-        return self._commands[number]
 
     def outcome(self, number: int) -> Outcome:
         """As corrected."""

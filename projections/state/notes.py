@@ -5,6 +5,7 @@ from ledger.events import NoteMade
 from ledger.events.entry import order
 from ledger.plain import frozen
 from ledger.store.index import cell_tag
+from ledger.store.search import may_be
 from projections.history.telling import Teller
 from projections.view import View
 
@@ -22,8 +23,8 @@ class Note:
 
 def latest_notes(view: View, who: Character) -> list[Note]:
     """Oldest first."""
-    numbers = [it for it in _candidates(view, who) if view.history.command_of(it) == "note"]
-    entries = [it for it in view.history.some(numbers) if view.includes(it)]
+    found = view.history.some(sorted(may_be(view.history, "note", _candidates(view, who))))
+    entries = [it for it in found if it.command == "note" and view.includes(it)]
     if not entries:
         return []
     teller = Teller(view, entries[0].number - 1, sessions=False)
