@@ -162,9 +162,6 @@ class Ledger:
                 self._campaign = campaign
             return self._campaign
 
-    def still_has(self, campaign: Campaign) -> bool:
-        return self._campaign is campaign
-
     @property
     def rules(self) -> Rulebook:
         return Rulebook.of(self.campaign)

@@ -80,7 +80,7 @@ class View:
         """Parts from the ledger's state once that has moved, or been dropped after a rollback."""
         ledger = self._ledger
         if ledger.history.head_hash == self._checked_at and (
-            self._shared is None or ledger.still_has(self._shared)
+            self._shared is None or ledger.campaign is self._shared
         ):
             return
         history = copy(self._source)

@@ -38,7 +38,7 @@ CORRECTIONS = _columns("kind, summary, why, status, corrections, entries affecte
 
 def moment(time: str) -> datetime:
     """In UTC, and without a zone, which spreadsheets have no place for."""
-    return datetime.fromisoformat(time.removesuffix("Z"))
+    return datetime.fromisoformat(time).replace(tzinfo=None)
 
 
 def once_through(

@@ -139,6 +139,12 @@ def test_a_receipt_names_who_sees_a_secret(gm, jo):
     assert "Show this to Alex?" in asked
 
 
+def test_a_view_is_not_read_while_another_thread_writes(jo):
+    view = jo.view()
+    with ThreadPoolExecutor(1) as second, jo.ledger.writing():
+        assert second.submit(lambda: view.campaign).exception().code == "two-threads"
+
+
 @pytest.mark.parametrize("inside", ["writing", "rehearsal"])
 def test_a_second_thread_is_refused_and_loses_nothing(gm, jo, inside):
     ledger = jo.ledger

@@ -18,4 +18,10 @@ def test_a_command_loads_no_other_games_or_actions(gm):
     code = "import sys, commands.cli.main as it; it.run(['note', 'Hi']); print(*sys.modules)"
     loaded = subprocess.check_output([PROGRAM[0], "-c", code], text=True).split()
     assert "ledger.games.lancer" in loaded
-    assert not {"ledger.games.lancer.power", "ledger.games.r10", "ledger.actions"} & set(loaded)
+    actions = ("power", "stalling", "information", "drinking", "scrounging")
+    unwanted = {
+        "ledger.games.r10",
+        "ledger.actions",
+        *(f"ledger.games.lancer.{it}" for it in actions),
+    }
+    assert not unwanted & set(loaded)
