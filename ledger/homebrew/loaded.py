@@ -135,7 +135,8 @@ class Loaded:
             coins=read_coins(coins) if coins else None,
             tables=self.tables,
             routines=Section(
-                self._routines.raw, lambda it: _effects().validate_python(_parsed(it))
+                {key: key for key in self._routines},
+                lambda key: _effects().validate_python(self._routines[key]),
             ),
             tracks={key: it for key, it in self.stats.items() if it.is_watched},
             counted={slug(it) for it in _COUNTED.findall(self.text)},

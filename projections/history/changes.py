@@ -44,7 +44,7 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
     rows, public = [], view.visibility.public
-    for subject in sorted(by_subject, key=_rank) if len(by_subject) > 1 else by_subject:
+    for subject in sorted(by_subject, key=_rank):
         rows += _Subject(view, by_subject[subject], public).shown()
     # One entry's choices all go by its number.
     said = set()
