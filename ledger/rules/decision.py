@@ -1,6 +1,7 @@
 """A decision is what someone asked for. Its fields give its options, help and columns."""
 
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from functools import cache
 from types import UnionType
 from typing import (
@@ -9,6 +10,7 @@ from typing import (
     ClassVar,
     Literal,
     NamedTuple,
+    TypeVar,
     Union,
     get_args,
     get_origin,
@@ -16,17 +18,27 @@ from typing import (
 
 from pydantic import Field
 
-from ledger.campaign import Campaign, Change, Choice
+from ledger.campaign import PARTY, Campaign, Change, Character, Choice
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.base import Record
 from ledger.events.outcome import Outcome
 from ledger.rules.calendar import catch_up
+from ledger.rules.effects import require_present
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, Faces, FieldSpec, Name, Names, Number, Ref
+from ledger.rules.figures import CHOICE, CLAIM, GMS, ONLY_NAMED, Figure, FromSheet
 from ledger.rules.in_force import Rules
 from ledger.rules.play import Play, name_things
 from ledger.rules.resolve import BadField, Resolver, validated
 from ledger.text.names import listing, match_word, slug
+
+T = TypeVar("T")
+
+
+class FigureNeeded(BadField):
+    """The action needs a figure of the GM's. A request may lack it, until it is approved."""
+
+    code = "figure-needed"
 
 
 class Decision(Record):
@@ -58,6 +70,13 @@ class Decision(Record):
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         """Checks that need history, which a rule cannot see. They are made once, as it is typed."""
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """The fields in which a player asserts what only the GM can vouch for. A subclass takes
+        away those that the GM has settled ahead, and adds any that hang on how things stand.
+
+        `campaign` may be a player's view of it, in which secret things are missing."""
+        return {it.name for it in specs(type(self)).values() if _claimed(self, it, campaign, rules)}
 
     def decide(self, play: Play) -> str:
         """Emits the events that follow, and returns a one-line summary. Must be pure.
@@ -111,19 +130,62 @@ def specs(kind: type[Decision]) -> dict[str, FieldSpec]:
         container = get_origin(base)
         item = _unwrap(get_args(base)[0], [])[0] if container is tuple else base
         shapes: dict[Any, Any] = {bool: "flag", tuple: "list", dict: "pairs"}
+        ref = next((mark for mark in marks if isinstance(mark, Ref)), None)
+        rated = ref is not None and ref.kind == "stat"
+        is_figure = item in (int, bool, Decimal) or container is dict
+        usual = GMS if name in ROLL_FIELDS else CLAIM if is_figure else CHOICE
+        if name in kind.gm_fields:
+            usual = CLAIM if info.is_required() else GMS
+        figure = _last(marks, Figure)
+        from_sheet = _last(marks, FromSheet) or FromSheet() if rated and not figure else None
         found[name] = FieldSpec(
             name=name,
             label=name.rstrip("_").replace("_", "-"),
             shape=shapes.get(container or base, "value"),
             numeric=item is int,
             choices=get_args(item) if get_origin(item) is Literal else (),
-            ref=next((mark for mark in marks if isinstance(mark, Ref)), None),
+            ref=ref,
             help=info.description or "",
             required=info.is_required(),
             default=None if info.is_required() else info.get_default(call_default_factory=True),
             positional=name in kind.positional,
+            whose="sheet" if from_sheet and usual is CHOICE else (figure or usual).whose,
+            claimed_if_left_out=bool(figure and figure.even_left_out),
+            from_sheet=from_sheet,
+            takes_part=ref is not None and ref.kind == "character" and ONLY_NAMED not in marks,
         )
     return found
+
+
+def ratings(rules: Rules[Play], campaign: Campaign, who: Character, spec: FieldSpec) -> list[str]:
+    """The stats that a player may pick for this field, with the one to start on first."""
+    if spec.from_sheet is None:
+        return []
+    among, values = {slug(it) for it in spec.from_sheet.among}, {}
+    for key in dict.fromkeys([*rules.known_stats, *who.stats]):
+        stat = rules.stat(key)
+        if not among or key in among or slug(stat.group) in among:
+            value = rules.value(campaign, who, key)
+            if key in among or rules.game.can_roll(stat, value):
+                values[key] = value
+    return sorted(values, key=lambda key: (key != spec.from_sheet.usual, -values[key]))
+
+
+def _claimed(decision: Decision, spec: FieldSpec, campaign: Campaign, rules: Rules[Play]) -> bool:
+    value = getattr(decision, spec.name)
+    if spec.whose == "sheet" and spec.ref:
+        owner = vars(decision).get(spec.ref.instead) or vars(decision).get(spec.ref.of)
+        who = campaign.characters.get(owner) if isinstance(owner, str) else None
+        allowed = ratings(rules, campaign, who, spec) if who else []
+        if value is not None:
+            return not set([value] if isinstance(value, str) else value) <= set(allowed)
+        # With no rating nothing is added, which beats a penalty.
+        return bool(who and allowed and all(rules.value(campaign, who, it) < 0 for it in allowed))
+    if spec.whose == "choice":
+        return False
+    if spec.claimed_if_left_out:
+        return True
+    return not (value is None or value is False or value in ((), {}, spec.default))
 
 
 def read_decision(
@@ -174,6 +236,7 @@ def decide(
         try:
             for subject in _subjects(decision):
                 play.draw_on(campaign.entity(subject))
+            _require_everyone_present(play, decision)
             summary = decision.decide(play)
             play.rules.react(play, changes)
             for subject in dict.fromkeys(it.subject for it in changes if it.field == "days"):
@@ -186,6 +249,21 @@ def decide(
             name_things(error, campaign)
             raise
     return Decided(outcome, changes, [campaign.say(it) for it in play.warnings])
+
+
+def _require_everyone_present(play: Play, decision: Decision) -> None:
+    """Whoever acts, treats, teaches or helps. A GM's ruling or award can be about anyone."""
+    if not decision.command.startswith("do ") or decision.gm_only:
+        return
+    for spec in specs(type(decision)).values():
+        if spec.takes_part and (value := getattr(decision, spec.name)):
+            for subject in [value] if isinstance(value, str) else value:
+                if subject != PARTY and (character := play.campaign.characters.get(subject)):
+                    require_present(play, character)
+
+
+def _last(marks: list[Any], kind: type[T]) -> T | None:
+    return next((mark for mark in reversed(marks) if isinstance(mark, kind)), None)
 
 
 def _subjects(decision: Decision) -> Iterator[str]:

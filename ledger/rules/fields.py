@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from ledger import limits
 from ledger.plain import frozen
+from ledger.rules.figures import FromSheet, Whose
 from ledger.text.amounts import Amount, read_amount
 from ledger.text.amounts import read_number as read_number
 from ledger.text.cleaning import Name as Name
@@ -49,6 +50,12 @@ class FieldSpec:
     required: bool
     default: Any
     positional: bool
+    whose: Whose = "choice"
+    claimed_if_left_out: bool = False
+    # Of a rating.
+    from_sheet: FromSheet | None = None
+    # Of a character: whether they have to be there, if this is an action.
+    takes_part: bool = False
 
 
 def takes_the_rest(kind: type[BaseModel], spec: FieldSpec) -> bool:

@@ -53,6 +53,10 @@ class Stat:
     visible: str = "all"
     # Whether rolls use it, though it prints as a plain number and their working may not name it.
     rolled: bool = False
+    # Whether a player may pick it as the rating of a roll.
+    rating: bool = False
+    # Whether a player may hand it to someone else. None if the game does not say.
+    changes_hands: bool | None = None
     # What its values are called, from 0 up.
     words: tuple[str, ...] = ()
     # Whether it is worked out from other stats. `Rules.derived` gives it, and nothing moves it.
@@ -235,6 +239,11 @@ class Game(Generic[P]):
     def party_lines(self, campaign: Campaign) -> list[Line]:
         """As `sheet_lines`, for what the crew has in common."""
         return []
+
+    def can_roll(self, stat: Stat, value: Amount) -> bool:
+        """Whether a player may pick it as a rating. A game whose skills have names of the
+        table's own choosing judges them here."""
+        return stat.rating
 
     def maximum(self, character: Character, stat: str) -> Amount:
         """What a sheet shows after the slash, or 0."""

@@ -182,7 +182,8 @@ class Play:
             error.secret = tuple(entry for it in tells_of if it for entry in it.secret)
             raise error
         with self.aside(*tells_of):
-            self._lifted.texts.append(refusal)
+            if refusal not in self._lifted.texts:
+                self._lifted.texts.append(refusal)
 
     def mark(self, error: DowntimeError) -> None:
         """A refusal is as secret as what the entry had drawn on by then."""
