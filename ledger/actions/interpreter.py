@@ -1,7 +1,7 @@
 """The interpreter: an `Action` as a `Decision`, with its options, help, dice and choices."""
 
 import shlex
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field, create_model
 
@@ -17,7 +17,7 @@ from ledger.campaign import PARTY, Choice
 from ledger.dice.checks import Check
 from ledger.errors import Refused
 from ledger.events import RollMade
-from ledger.rules import effects, fields
+from ledger.rules import effects, fields, figures
 from ledger.rules.decision import Choosing, Decision, Rolled, specs
 from ledger.rules.fields import FactionRef, Who
 from ledger.rules.play import Play
@@ -238,9 +238,7 @@ def decision_for(
     rolls = action.roll or any(isinstance(it, Draw | FurtherRoll) or holds_dice(it) for it in parts)
     mixins: list[Any] = [Rolled] * bool(rolls) + [Choosing] * asks
     names = {key: terms.field_name(key, TableAction) for key in action.options}
-    own: dict[str, Any] = {
-        names[key]: terms.field_for(it, book.coins) for key, it in action.options.items()
-    }
+    own = terms.fields_for(action, TableAction, book.coins)
     actor = {"character": ("who",), "faction": ("faction",)}.get(action.by, ())
     if action.by == "faction":
         own["faction"] = (FactionRef, Field(description="The faction that acts."))
@@ -250,7 +248,10 @@ def decision_for(
         spans = listing(f"{key} is {it.spell()}" for key, it in best_first)
         own["result"] = (bands | None, Field(None, description=f"The table's band: {spans}."))
     if asks:
-        own["choose"] = (fields.Names | None, Field(None, description=_answers(action)))
+        # A game's base class may have said whose the answer is.
+        marks = base.model_fields["choose"].metadata if "choose" in base.model_fields else []
+        answer: Any = Annotated[fields.Names | None, figures.CHOICE, *marks]
+        own["choose"] = (answer, Field(None, description=_answers(action)))
     kind: type[DataAction] = create_model(
         name.title().replace("-", ""),
         __base__=(base, *(it for it in mixins if not issubclass(base, it))),
@@ -261,10 +262,6 @@ def decision_for(
     kind.command, kind.action, kind.book = f"do {name}", action, book
     kind.asks_again = any(isinstance(it, Ask | FurtherRoll) for it in parts)
     kind.gm_only = action.gm_only or action.by != "character"
-    kind.gm_fields = (
-        *base.gm_fields,
-        *(names[key] for key, it in action.options.items() if it.gm_only),
-    )
     labels = {slug(it.label or ""): key for key, it in action.bands.items()}
     kind.band_labels = {it: key for it, key in labels.items() if it and it not in action.bands}
     required = [names[key] for key, it in action.options.items() if it.required]

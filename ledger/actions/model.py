@@ -39,10 +39,17 @@ class Option(Part):
     type: OptionType = "text"
     help: Text = ""
     required: bool = False
-    # It is the GM's to give, as an award or a difficulty is.
+    # A player gives a `choice` freely, proposes a `claim`, and never gives the GM's. With nothing
+    # said, a number, an amount or a flag is a claim, and a stat is read from the sheet.
+    whose: Literal["choice", "claim", "gm"] | None = None
+    # Whether leaving it out is a claim too, as its default is not the ordinary case.
+    even_left_out: bool = False
+    # As whose = "gm", or "claim" if it is required.
     gm_only: bool = False
+    # For characters: whether they have to be there. With nothing said, those who pay a cost do.
+    takes_part: bool | None = None
     words: list[Key] = []
-    # For a stat: the groups and stats that `options` and forms offer. Any other may be typed.
+    # For a stat: the groups and stats that a player may pick. Any other, or a number, is a claim.
     among: list[Name] = []
     # For a number.
     least: Whole = 0
@@ -58,6 +65,12 @@ class Option(Part):
             raise ValueError("a flag cannot be required")
         if self.type == "word" and self.default is not None:
             known(str(self.default), self.words, "word")
+        if self.whose and self.gm_only:
+            raise ValueError("whose and gm_only say the same thing; keep whose")
+        if self.even_left_out and (self.gm_only or self.whose not in (None, "claim")):
+            raise ValueError('even_left_out is for whose = "claim"')
+        if self.takes_part is not None and self.type not in ("character", "characters"):
+            raise ValueError('takes_part is for type = "character" or "characters"')
         if self.among and self.type != "stat":
             raise ValueError('among is for type = "stat"')
         if self.type == "stat" and isinstance(self.default, str) and info.context:

@@ -12,7 +12,7 @@ from ledger.actions.scene import Scene
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
 from ledger.errors import Refused
-from ledger.rules import effects, fields
+from ledger.rules import effects, fields, figures
 from ledger.text.amounts import Amount, Coins, read_amount
 from ledger.text.names import counted, slug
 
@@ -96,7 +96,15 @@ def field_name(option: str, base: type) -> str:
     return f"{name}_" if taken or iskeyword(name) else name
 
 
-def field_for(option: Option, coins: Coins | None) -> tuple[object, object]:
+def fields_for(terms: Terms, base: type, coins: Coins | None) -> dict[str, Any]:
+    payers = {name.rpartition(".")[0] for name in terms.cost}
+    return {
+        field_name(key, base): _field_for(option, coins, pays=key in payers)
+        for key, option in terms.options.items()
+    }
+
+
+def _field_for(option: Option, coins: Coins | None, pays: bool) -> tuple[object, object]:
     kind: Any
     default: object = None
     if option.type == "flag":
@@ -109,7 +117,23 @@ def field_for(option: Option, coins: Coins | None) -> tuple[object, object]:
         kind = _TYPES.get(option.type) or Literal.__getitem__(tuple(option.words))
         kind, default = kind if option.required else kind | None, option.default
         default = None if default is None else str(default)
-    return kind, Field(... if option.required else default, description=option.help)
+    marked: Any = Annotated[kind, _whose(option)]
+    if not (pays if option.takes_part is None else option.takes_part):
+        marked = Annotated[marked, figures.ONLY_NAMED]
+    return marked, Field(... if option.required else default, description=option.help)
+
+
+def _whose(option: Option) -> figures.Figure | figures.FromSheet:
+    if option.even_left_out:
+        return figures.CLAIM_EVEN_LEFT_OUT
+    if option.gm_only:
+        return figures.CLAIM if option.required else figures.GMS
+    if option.whose:
+        return figures.Figure(option.whose)
+    if option.type == "stat":
+        usual = option.default if isinstance(option.default, str) else ""
+        return figures.FromSheet(tuple(option.among), usual)
+    return figures.CLAIM if option.type in ("number", "amount", "flag") else figures.CHOICE
 
 
 def _amount(option: Option, coins: Coins | None) -> object:

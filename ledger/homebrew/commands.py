@@ -57,13 +57,8 @@ def extended(name: str, text: str, action: str, base: type[Decision]) -> type[De
                     scene.apply(addition.effects, scene.inside(name, scene.who.id))
             return summary
 
-    own: dict[str, Any] = {
-        terms.field_name(key, base): terms.field_for(it, file.book.coins)
-        for key, it in addition.options.items()
-    }
+    own = terms.fields_for(addition, base, file.book.coins)
     kind: type[Decision] = create_model(
         base.__name__, __base__=Extended, __doc__=base.__doc__, **own
     )
-    gms = (terms.field_name(key, base) for key, it in addition.options.items() if it.gm_only)
-    kind.gm_fields = (*base.gm_fields, *gms)
     return kind
