@@ -16,6 +16,12 @@ class StatDefinition(NamedTuple):
     most: int | None = None
     coins: str | None = None
     visible: str | None = None
+    changes_hands: bool | None = None
+    rating: bool | None = None
+
+    def stored(self) -> list[str | bool | int | None]:
+        """The last two are left off while unsaid, as in the entries that are older than they."""
+        return list(self[:-2] if self[-2:] == (None, None) else self)
 
 
 @mutable

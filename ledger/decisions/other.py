@@ -1,5 +1,7 @@
 """The one action that every game has."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from ledger.campaign import Character
@@ -7,6 +9,7 @@ from ledger.errors import BadInput
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Positive, Text, Who
+from ledger.rules.figures import CHOICE
 from ledger.rules.play import Play
 
 
@@ -19,8 +22,10 @@ class Other(Decision):
 
     who: Who = Field(description="The character.")
     text: Text = Field(description="What they do.")
-    actions: Positive | None = Field(None, description="The actions that it takes. [default: 1]")
-    days: Positive | None = Field(
+    actions: Annotated[Positive, CHOICE] | None = Field(
+        None, description="The actions that it takes. [default: 1]"
+    )
+    days: Annotated[Positive, CHOICE] | None = Field(
         None, description="The days that it takes, in a game that counts days. [default: 1]"
     )
 

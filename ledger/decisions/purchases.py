@@ -10,6 +10,7 @@ from ledger.decisions.shop import change_stock, find_ware, on_sale
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Amounts, HoldingRef, Key, Name, Positive, Who
+from ledger.rules.figures import CHOICE, CLAIM
 from ledger.rules.play import Play
 from ledger.rules.resolve import OrFaction, Resolver
 from ledger.text.amounts import exact
@@ -28,12 +29,13 @@ class Buy(Decision):
     positional = ("who", "thing")
     example = "Mara Rope --count 2 --price gold=1"
     internal = ("ware",)
-    gm_fields = ("price",)
 
     who: Who = Field(description="Who gets it: a character, or `party`.")
     thing: Name = Field(description="What is bought.")
-    count: Positive = Field(1, description="How many.")
-    price: Amounts | None = Field(None, description="What one costs, in place of the shop's price.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
+    price: Annotated[Amounts, CLAIM] | None = Field(
+        None, description="What one costs, in place of the shop's price."
+    )
     paid_by: Purse | None = Field(None, description="Who pays, such as `party` or a faction.")
     ware: str | None = None
 
@@ -101,12 +103,11 @@ class Sell(Decision):
     command = "sell"
     positional = ("who", "thing")
     example = "Mara Rope --price gold=1"
-    gm_fields = ("price",)
 
     who: Who = Field(description="Who sells: a character, or `party`.")
     thing: HoldingRef = Field(description="What is sold.")
-    price: Amounts = Field(description="What one fetches, as STAT=N.")
-    count: Positive = Field(1, description="How many.")
+    price: Annotated[Amounts, CLAIM] = Field(description="What one fetches, as STAT=N.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
     kind: Key | None = Field(None, description="Its kind, if two things share the name.")
     paid_to: Purse | None = Field(None, description="Who gets the price, such as `party`.")
 

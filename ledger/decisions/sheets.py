@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Character, Condition, Faction, Holding
+from ledger.campaign import Campaign, Character, Condition, Faction, Holding
+from ledger.decisions.changing_hands import thing_changes_hands
 from ledger.decisions.goods import spell_things
 from ledger.decisions.stats import WithStats, check_is_stat
 from ledger.errors import Refused
@@ -23,6 +24,8 @@ from ledger.rules.fields import (
     Positive,
     Text,
 )
+from ledger.rules.figures import CHOICE
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import OrFaction
 from ledger.text.names import one_slip_apart
@@ -153,7 +156,12 @@ class Take(Decision):
     who: Crew = Field(description=_WHO)
     thing: HoldingRef = Field(description="What is lost or used up.")
     kind: Key | None = Field(None, description="Its kind, if two things share the name.")
-    count: Positive = Field(1, description="How many.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        # What cannot be given away may be a burden, as a debt or a hireling's contract is.
+        free = thing_changes_hands(campaign, self.who, self.thing, self.kind)
+        return super().claims(campaign, rules) | (set() if free else {"thing"})
 
     def decide(self, play: Play) -> str:
         for character in _having(play, self.who, lambda it: it.holding(self.thing, self.kind)):

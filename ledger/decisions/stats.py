@@ -74,7 +74,7 @@ class WithStats(Decision):
 
 
 class DefineStat(Decision):
-    """Say how a stat is shown and bounded, and who may see it.
+    """Say how a stat is shown and bounded, who may see it, and what players may do with it.
 
     What is left out stays as it was. The definition itself is public.
     """
@@ -94,21 +94,31 @@ class DefineStat(Decision):
     visible: Literal["all", "owner", "gm"] | None = Field(
         None, description="Who sees it, and the entries that move it, besides the GM."
     )
+    changes_hands: Literal["yes", "no"] | None = Field(
+        None, description="Whether players may hand it over without asking. [default: if money]"
+    )
+    rating: Literal["yes", "no"] | None = Field(
+        None, description="Whether players may pick it as the rating of a roll."
+    )
     reset: Keys = Field((), description="Settings to take back, such as coins,least.")
 
     def decide(self, play: Play) -> str:
         check_is_stat(self.name)
         said = {name: it for name, it in self.given().items() if name in StatDefinition._fields}
-        reset = [match_word(it, StatDefinition._fields, "setting") for it in self.reset]
+        labels = {it.replace("_", "-"): it for it in StatDefinition._fields}
+        reset = [labels[match_word(it, list(labels), "setting")] for it in self.reset]
         if both := [it for it in reset if it in said]:
-            raise BadInput(f"--{both[0]} is both given and reset.", "Leave one out.")
+            raise BadInput(f"--{slug(both[0])} is both given and reset.", "Leave one out.")
         before = StatDefinition(*play.settings.defined.get(self.name, ()))
-        definition = before._replace(**said, **dict.fromkeys(reset))
-        play.emit(StatDefined(stat=self.name, definition=list(definition)))
+        flags = {it: said[it] == "yes" for it in ("changes_hands", "rating") if it in said}
+        definition = before._replace(**(said | flags | dict.fromkeys(reset)))
+        play.emit(StatDefined(stat=self.name, definition=definition.stored()))
         stat = play.rules.stat(self.name).defined_as(definition)
         self._check(play, stat)
         self._warn_of_strays(play, stat)
-        terms = [*(f"{name} {it}" for name, it in said.items()), *(f"{it} reset" for it in reset)]
+        terms = [
+            f"{slug(name)} {it}" for name, it in (said | dict.fromkeys(reset, "reset")).items()
+        ]
         return f"Stat defined: {self.name}" + f" ({', '.join(terms)})" * bool(terms)
 
     def _check(self, play: Play, stat: Stat) -> None:

@@ -1,7 +1,7 @@
 """Threads, notes, answers to choices, and secrets coming out."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -20,6 +20,7 @@ from ledger.events import (
 from ledger.events.outcome import Outcome
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.rules.figures import CHOICE
 from ledger.rules.play import Play, name_things
 from ledger.rules.resolve import Resolver, resolve_picks, validated
 from ledger.text.names import listing
@@ -89,7 +90,9 @@ class Choose(Decision):
 
     who: Who = Field(description="The character whose choice it is.")
     options: Names = Field(description="The answer; several with commas.")
-    entry: Positive | None = Field(None, description="The entry that asked, if several wait.")
+    entry: Annotated[Positive, CHOICE] | None = Field(
+        None, description="The entry that asked, if several wait."
+    )
     dice: Faces | None = Field(None, description="Faces rolled at the table, if the answer rolls.")
     choice: str = ""
 

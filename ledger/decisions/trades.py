@@ -7,13 +7,15 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Holding
+from ledger.campaign import Campaign, Holding
 from ledger.decisions import goods
+from ledger.decisions.changing_hands import stat_changes_hands, thing_changes_hands
 from ledger.decisions.goods import Owner
 from ledger.errors import BadInput
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Name, read_number
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, OrFaction, Resolver
 from ledger.text.amounts import Amount, exact
@@ -71,6 +73,14 @@ class Trade(Decision):
         }
         typed = {side: [it.typed for it in lots] for side, lots in sides.items()}
         return {**fields, **typed, "lots": sides["give"] + sides["get"]}
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        def is_free(lot: Lot) -> bool:
+            if lot.is_thing:
+                return thing_changes_hands(campaign, [getattr(self, _SIDES[lot.side])], lot.name)
+            return stat_changes_hands(campaign, rules, lot.name)
+
+        return super().claims(campaign, rules) | {it.side for it in self.lots if not is_free(it)}
 
     def decide(self, play: Play) -> str:
         first, second = play.campaign.bearer(self.who), play.campaign.bearer(self.with_)

@@ -5,12 +5,16 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, PlainSerializer
 
+from ledger.campaign import Campaign
 from ledger.decisions import goods
+from ledger.decisions.changing_hands import stat_changes_hands, thing_changes_hands
 from ledger.decisions.goods import Owner
 from ledger.errors import BadInput, Refused
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, Key, Name, Positive, split_list
+from ledger.rules.figures import CHOICE
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, OrFaction, Resolver
 from ledger.text.amounts import Amount, exact
@@ -48,7 +52,7 @@ class Transfer(Decision):
     from_: Side = Field(description=f"Who gives: {_SIDE}")
     to: Side = Field(description="Who receives, likewise.")
     thing: Name = Field(description="STAT=N, or the name of a thing.")
-    count: Positive = Field(1, description="How many of the thing.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many of the thing.")
     stat: Key | None = None
 
     @classmethod
@@ -60,6 +64,13 @@ class Transfer(Decision):
             return {**fields, "thing": goods.read_thing("thing", typed, givers), "stat": None}
         stat, amount = goods.read_sum(resolver, "thing", typed, givers)
         return {**fields, "thing": f"{stat}={amount}", "stat": stat}
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        if self.stat is None:
+            free = thing_changes_hands(campaign, self.from_, self.thing)
+        else:
+            free = stat_changes_hands(campaign, rules, self.stat)
+        return super().claims(campaign, rules) | (set() if free else {"thing"})
 
     def decide(self, play: Play) -> str:
         givers, takers = self._sides(play)
@@ -136,6 +147,10 @@ class Split(Decision):
             raise BadField("to", f"{giver[0].name} is both giver and receiver.", "Name others.")
         stat, amount = goods.read_sum(resolver, "amount", str(fields["amount"]), giver)
         return {**fields, "amount": f"{stat}={amount}"}
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        free = stat_changes_hands(campaign, rules, self.amount.rpartition("=")[0])
+        return super().claims(campaign, rules) | (set() if free else {"amount"})
 
     def decide(self, play: Play) -> str:
         giver, takers = play.campaign.bearer(self.from_), goods.sharers(play, self.to)

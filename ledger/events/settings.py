@@ -24,7 +24,7 @@ class RuleSet(Event):
 class StatDefined(Event):
     stat: str
     # A whole `StatDefinition`.
-    definition: list[str | int | None]
+    definition: list[str | bool | int | None]
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         campaign.put(campaign.settings, "defined", self.stat, self.definition)

@@ -46,9 +46,15 @@ def _switch_lines(switches: list[Switch]) -> list[str]:
     return [*table(rows, indent=2), *paragraph(dim(hint))]
 
 
+def _term(setting: tuple[str, str | int]) -> str:
+    name, value = setting
+    said = ("yes" if value else "no") if isinstance(value, bool) else value
+    return f"{name.replace('_', '-')} {said}"
+
+
 def _stat_lines(stats: dict[str, dict[str, str | int]]) -> list[str]:
     rows = [
-        (bold(key), " · ".join(f"{name} {it}" for name, it in said.items()) or "a plain number")
+        (bold(key), " · ".join(map(_term, said.items())) or "a plain number")
         for key, said in stats.items()
     ]
     hint = dim("Change one with `downtime stat define NAME`.")
