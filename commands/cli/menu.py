@@ -75,6 +75,7 @@ COMMANDS = {
         ("reject", "write.requests", "Turn a request down, with a reason."),
         ("withdraw", "write.requests", "Take back a request."),
         ("accept", "write.requests", "Accept an offer of a trade, for a player."),
+        ("agree", "write.requests", "Agree to a request's new cost, for a player."),
         ("serve", "admin.serve", "Serve the campaign to phones and browsers."),
         ("invite", "admin.members", "Make a sign-in link, or a token for a bot."),
         ("members", "admin.members", "List or remove those who can sign in."),

@@ -1,6 +1,7 @@
 """A request becoming an entry. Both are written within the proposal's one transaction."""
 
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import field
 
@@ -14,10 +15,16 @@ from ledger.ledger import Ledger
 from ledger.plain import frozen, mutable
 from ledger.receipt import Receipt
 from ledger.requests.book import RequestBook
+from ledger.requests.checking import try_out
+from ledger.requests.costs import spell_rise, taken_from
 from ledger.requests.request import Asked, Request
-from ledger.rules.decision import Decision, read_decision, specs
+from ledger.rules.decision import Decision, FigureNeeded, read_decision, specs
 from ledger.rules.resolve import Resolver
 from ledger.text.names import listing, nearest, slug
+from projections.state.requests import unagreed
+from projections.view import View
+
+_NEW_TERMS = "new-terms"
 
 
 @frozen
@@ -36,7 +43,9 @@ class Approve(OneEntry):
         require_approvable(request)
         asked, stamp = request.asked, stamp_of(request.asked, gm)
         try:
-            receipt = ledger.carry_out(self._decision(ledger, asked), stamp, dry_run=dry_run)
+            decision = self._decision(ledger, asked)
+            _require_agreed(ledger, request, decision)
+            receipt = ledger.carry_out(decision, stamp, dry_run=dry_run)
         except DowntimeError as error:
             _advise(error, request.number)
             raise
@@ -71,6 +80,24 @@ class Approvals:
         return {"approved": as_json(self.approved), "waiting": as_json(self.waiting)}
 
 
+def _require_agreed(ledger: Ledger, request: Request, decision: Decision) -> None:
+    """A cost that has gone up waits for the asker's word, unless the GM's change lowers it."""
+    asked = request.asked
+    try:
+        as_asked = try_out(ledger, ledger.rules.as_stored(asked.command, asked.given), lifted=True)
+        rise = unagreed(View(ledger, campaign=ledger.campaign), asked, as_asked)
+        charged = try_out(ledger, decision, lifted=True).costs if rise else ()
+    except (BadInput, Refused):
+        return
+    if rise := tuple(it for it in rise if taken_from(charged or (), it) >= it.amount):
+        raise Refused(
+            spell_rise(ledger.campaign, asked.costs or (), rise),
+            f"It waits for {asked.by} to agree. If they have told you that they do, "
+            f"`downtime agree {request.number} --by {shlex.quote(asked.by)}` says so.",
+            _NEW_TERMS,
+        )
+
+
 def _advise(error: DowntimeError, number: int) -> None:
     """A rule's own hint is for the line that records directly."""
     error.data["request"] = number
@@ -79,9 +106,12 @@ def _advise(error: DowntimeError, number: int) -> None:
         results = listing(it.key for it in reversed(error.check.bands))
         error.hint = f"Roll at the table, then `downtime approve {number} {way}`."
         error.hint += f" The results are {results}." if error.check.bands else ""
+    elif isinstance(error, FigureNeeded):
+        label = error.field.rstrip("_").replace("_", "-")
+        error.hint = f"Give it with `downtime approve {number} {label}=VALUE`."
     elif isinstance(error, BadInput):
         error.hint = re.sub(r"add --(result|dice|total) with", r"give \1= with", error.hint)
-    elif isinstance(error, Refused):
+    elif isinstance(error, Refused) and error.code != _NEW_TERMS:
         lift = ", add --override REASON" * isinstance(error, RuleRefused)
         error.hint = (
             f"Request {number} still waits. Change it with FIELD=VALUE{lift}, or reject it."

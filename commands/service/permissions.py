@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from ledger.campaign import PARTY, Campaign, Character
-from ledger.dice.rolling import ROLL_FIELDS
+from ledger import limits
+from ledger.campaign import PARTY, Campaign, Character, Choice
 from ledger.errors import BadInput, Forbidden
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision, specs
@@ -19,13 +19,36 @@ _RECEIVERS = ("to", "paid_to")
 
 
 def open_fields(kind: type[Decision]) -> set[str]:
-    """A figure of the GM's without which there is nothing to ask, such as what a sale fetches,
-    may be proposed."""
-    return {
-        name
-        for name, spec in specs(kind).items()
-        if name not in ROLL_FIELDS and (name not in kind.gm_fields or spec.required)
-    }
+    return {name for name, spec in specs(kind).items() if spec.whose != "gm"}
+
+
+def check_lengths(kind: type[Decision], fields: Mapping[str, object]) -> None:
+    """Before anything is read, as whatever waits is tried again at each look at the queue."""
+    for name, spec in specs(kind).items():
+        if spec.shape in ("list", "pairs") and _items(fields.get(name)) > limits.REQUEST_ITEMS:
+            raise BadField(
+                name,
+                f"The {spec.label} lists more than {limits.REQUEST_ITEMS}, which is the limit.",
+                "Ask for it in several parts.",
+            )
+
+
+def _items(typed: object) -> int:
+    if isinstance(typed, Mapping):
+        return len(typed)
+    parts = typed if isinstance(typed, list | tuple) else [typed]
+    return sum(str(part).count(",") + 1 for part in parts)
+
+
+def may_answer(player: str, rules: Rulebook, whole: Campaign, choice: Choice) -> bool:
+    """`choice` is the ledger's own, as a player's view lacks the decision that put it."""
+    own = plays(player, whole.characters.get(choice.who))
+    return own and not _is_gms(rules, choice)
+
+
+def _is_gms(rules: Rulebook, choice: Choice) -> bool:
+    answer = specs(rules.decision(choice.command)).get("choose")
+    return answer is not None and answer.whose == "gm"
 
 
 def check_fields(kind: type[Decision], fields: Mapping[str, object]) -> None:
@@ -73,7 +96,7 @@ def check_decision(player: str, rules: Rulebook, whole: Campaign, decision: Deci
     if _done_in_person(type(decision)) and fold(getattr(decision, field)) != fold(player):
         raise Forbidden("You can do that only in your own name.", f"Give {player}.", field=field)
     choice = whole.choices.get(vars(decision)["choice"]) if decision.command == "choose" else None
-    if choice and "choose" in type(rules.asker(choice)).gm_fields:
+    if choice and _is_gms(rules, choice):
         raise Forbidden("That choice is the GM's to make.", ASK)
 
 

@@ -1,6 +1,6 @@
 """A decision as its actor may make it. A player's is read among what they see, and told so."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,26 +11,26 @@ from commands.service.viewing import Viewing
 from commands.service.writing import Writing
 from ledger.errors import BadInput, DowntimeError, Forbidden, Refused
 from ledger.events.entry import Stamp
-from ledger.ledger import Stamped
+from ledger.ledger import Ledger, Stamped
 from ledger.receipt import Receipt
-from ledger.rules.decision import Decision, read_decision, specs
-from ledger.rules.fields import ENTITY_REFS, EVERYONE
+from ledger.rules.decision import Decision, FigureNeeded, read_decision, specs
+from ledger.rules.house_rules import SELF_SERVE
 from ledger.rules.resolve import Resolver, validated
 from ledger.text.names import fold
 from projections.discretion import foreseen, refusal_for, tried_for
 from projections.view import View
 
 Fields = Mapping[str, object]
-
-# These name things with no mark to say so, and their decisions spell them out.
-_GOODS = ("thing", "give", "get")
+Trial = Callable[[Ledger, View, Decision, Stamp], Receipt]
 
 
 class Vetted(NamedTuple):
-    # With names in full, so that the GM, who sees more, reads them as the player did.
-    fields: dict[str, object]
     decision: Decision
-    # Whether it needs approval whatever the house rules say.
+    # The fields in which a player asserts what only the GM can vouch for.
+    claims: tuple[str, ...] = ()
+    # The GM's figures that it cannot do without.
+    needs: tuple[str, ...] = ()
+    # Whether it waits whatever the house rules say.
     needs_gm: bool = False
     # Whoever plays the other side of a trade, and so must accept it.
     other_player: str | None = None
@@ -48,6 +48,21 @@ class Playing(Writing, Viewing):
         kind = self.ledger.rules.decision(command)
         return set(specs(kind)) if self.actor.gm else permissions.open_fields(kind)
 
+    def may_answer(self, choice: str) -> bool:
+        whole = self.ledger.campaign
+        found = whole.choices.get(choice)
+        if found is None or found.finished:
+            return False
+        return self.actor.gm or permissions.may_answer(
+            self.actor.name, self.ledger.rules, whole, found
+        )
+
+    def needs_approval(self, command: str) -> bool:
+        """As a rule. A self-serve one needs it too if it holds a claim, or others' characters."""
+        self.ledger.refresh()
+        own = self.actor.gm or command == "choose"
+        return not (own or SELF_SERVE.covers(self.ledger.campaign, command))
+
     def check(self, command: str, fields: Fields | None = None) -> EntryReport:
         """A preview for this actor. It never rolls or writes, and raises what a write would."""
         if self.actor.gm:
@@ -55,32 +70,61 @@ class Playing(Writing, Viewing):
         with self.ledger.one_thread:
             view, stamp = self.view(), self.own_stamp(None)
             decision = self._read(view, command, fields or {})
-            shown = foreseen(self.ledger, view, decision, stamp)
+            shown, needs = self._tried(foreseen, view, decision, stamp)
+            vetted = self._judged(view, decision, shown, needs)
             pool = shown.forecast.check.describe() if shown.forecast else ""
             if view.visibility.hides_odds(command, decision.given(), pool):
                 shown.forecast = None
-            return player_report(self.ledger, view, shown)
+            report = player_report(self.ledger, view, shown)
+            report.asks, report.claims = self._waits(vetted), list(vetted.claims)
+            report.needs = list(needs)
+            return report
 
     def vet(self, command: str, fields: Fields) -> Vetted:
         """Raises unless the actor may ask for this, and the rules would take it as things stand."""
         with self.ledger.one_thread:
-            view = self.view()
+            view, stamp = self.view(), self.own_stamp(None)
             decision = self._read(view, command, fields)
-            spelt, stamp = _spelt_out(view, decision, fields), self.own_stamp(None)
             if self.actor.gm:
-                tried_for(self.ledger, view, decision, stamp)
-                return Vetted(spelt, decision)
-            others = dict(permissions.others_in(self.actor.name, view.campaign, decision))
+                needs = self._tried(tried_for, view, decision, stamp)[1]
+                return Vetted(decision, self._claims(view, decision), needs)
             # Whether someone else can afford it is not for the asker to find out.
-            tried = (foreseen if others else tried_for)(self.ledger, view, decision, stamp)
-            partner = view.campaign.characters.get(others.get("with_", ""))
-            other_player = partner.player if partner and not partner.retired else None
-            needs_gm = (
-                bool(others and not other_player)
-                or not spelt.keys().isdisjoint(decision.gm_fields)
-                or bool(tried.forecast and tried.forecast.check.lacks_dice)
-            )
-            return Vetted(spelt, decision, needs_gm, other_player or None)
+            shared = any(permissions.others_in(self.actor.name, view.campaign, decision))
+            tried, needs = self._tried(foreseen if shared else tried_for, view, decision, stamp)
+            return self._judged(view, decision, tried, needs)
+
+    def _tried(
+        self, trial: Trial, view: View, decision: Decision, stamp: Stamp
+    ) -> tuple[Receipt, tuple[str, ...]]:
+        """With the GM's figures that it stopped for want of."""
+        try:
+            return trial(self.ledger, view, decision, stamp), ()
+        except FigureNeeded as needed:
+            return Receipt(None, self.ledger.campaign), (needed.field,)
+
+    def _judged(
+        self, view: View, decision: Decision, tried: Receipt, needs: tuple[str, ...]
+    ) -> Vetted:
+        others = dict(permissions.others_in(self.actor.name, view.campaign, decision))
+        partner = view.campaign.characters.get(others.get("with_", ""))
+        other_player = partner.player if partner and not partner.retired else None
+        claims = self._claims(view, decision)
+        at_the_table = tried.forecast and tried.forecast.check.lacks_dice
+        needs_gm = bool(claims or needs or at_the_table or (others and not other_player))
+        return Vetted(decision, claims, needs, needs_gm, other_player or None)
+
+    def _claims(self, view: View, decision: Decision) -> tuple[str, ...]:
+        """A figure that is settled in secret is still a claim, or its passing would tell."""
+        found = decision.claims(view.today, self.ledger.rules)
+        if view.visibility.public:
+            found |= decision.claims(view.campaign, view.rules)
+        return tuple(sorted(found))
+
+    def _waits(self, vetted: Vetted) -> bool:
+        command = vetted.decision.command
+        if command == "choose":
+            return False
+        return vetted.needs_gm or bool(vetted.other_player) or self.needs_approval(command)
 
     def own_stamp(self, given: Stamped) -> Stamp:
         """A player's keys are kept apart from everyone else's, and so tell nothing of them."""
@@ -161,9 +205,10 @@ class Playing(Writing, Viewing):
 
     def _read(self, view: View, command: str, fields: Fields) -> Decision:
         rules, seen = self.ledger.rules, Resolver(view.campaign, view.rules)
-        if self.actor.gm:
-            return read_decision(seen, rules.decision(command), fields)
         kind = rules.decision(command)
+        permissions.check_lengths(kind, fields)
+        if self.actor.gm:
+            return read_decision(seen, kind, fields)
         if not self.may_record(command):
             raise Forbidden("Only a GM can record that.", permissions.ASK)
         permissions.check_fields(kind, fields)
@@ -176,19 +221,3 @@ class Playing(Writing, Viewing):
         if self.actor.gm:
             return entry_report(self.ledger, receipt)
         return player_report(self.ledger, self.view(), receipt)
-
-
-def _spelt_out(view: View, decision: Decision, typed: Fields) -> dict[str, object]:
-    def name(subject: str) -> str:
-        if subject == EVERYONE:
-            return subject
-        return subject[1:] if subject[0] == "t" else view.name(subject)
-
-    given, spelt = decision.given(), {it: typed[it] for it in typed if typed[it] is not None}
-    for field in spelt.keys() & given.keys():
-        value, ref = given[field], specs(type(decision))[field].ref
-        if ref and ref.kind in ENTITY_REFS:
-            spelt[field] = name(value) if isinstance(value, str) else [*map(name, value)]
-        elif ref or field in _GOODS:
-            spelt[field] = value
-    return spelt

@@ -5,15 +5,16 @@ What keeps them is imported where it is used, so that a routine command loads no
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from commands.service import permissions
 from commands.service.playing import Fields, Playing, Vetted
 from ledger import limits
 from ledger.errors import BadInput, Forbidden, Refused
 from ledger.events.entry import Stamp
 from ledger.rulebook.rulebook import ACTION
-from ledger.rules.house_rules import SELF_SERVE
 from ledger.rules.resolve import validated
 from ledger.text.names import fold
 
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
     from commands.service.receipts import EntryReport
     from ledger.ledger import Stamped
     from ledger.requests.book import RequestBook
+    from ledger.requests.costs import Costs
     from ledger.requests.request import Asked, Request
+    from ledger.rules.decision import Decision
     from projections.state.requests import RequestReport
     from projections.view import View
 
@@ -44,15 +47,9 @@ class Requesting(Playing):
             if first := self._keyed(own) or self.own_repeat(stamp):
                 return first
             vetted = self.vet(command, fields)
-            if self._needs_leave(vetted):
+            if self._waits(vetted):
                 return self._ask_for(vetted, own)
             return self._record_own(command, fields, stamp)
-
-    def needs_approval(self, command: str) -> bool:
-        """As a rule. A self-serve one needs it too if it names a price, or others' characters."""
-        self.ledger.refresh()
-        own = self.actor.gm or command == "choose"
-        return not (own or SELF_SERVE.covers(self.ledger.campaign, command))
 
     def request(
         self, command: str, fields: Fields | None = None, stamp: Stamped = None
@@ -103,34 +100,39 @@ class Requesting(Playing):
             view = self.view()
             return self._shown(view, self._seen(view, id))
 
-    def _needs_leave(self, vetted: Vetted) -> bool:
-        command = vetted.decision.command
-        if command == "choose":
-            return False
-        return vetted.needs_gm or bool(vetted.other_player) or self.needs_approval(command)
-
     def _ask_for(self, vetted: Vetted, stamp: Stamp) -> RequestReport:
-        from ledger.requests import wording
+        from ledger.requests.checking import try_out
+        from ledger.requests.costs import dearest
         from ledger.requests.request import Asked
 
-        decision = vetted.decision
-        self._allow_for_waiting(vetted)
+        decision, costs, secret = vetted.decision, None, ()
+        in_turn = self._allow_for_waiting(vetted)
+        # A player may ask for what only the other side of a trade cannot afford.
+        with suppress(BadInput, Refused):
+            costs, secret, _ = try_out(self.ledger, decision)
         stamp, given = stamp.addressed(self.ledger.campaign), decision.given()
         asked = Asked(
             **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key", "source"}),
             command=decision.command,
             given=given,
-            summary=self._own_sentence(vetted) or wording.summary(decision),
+            summary=self._sentence(decision),
             offered_to=given["with_"] if vetted.other_player else None,
+            claims=vetted.claims,
+            costs=None if costs is None else dearest(costs, in_turn),
+            stems_from=secret if self.actor.gm else (),
         )
         return self._make(asked)
 
-    def _own_sentence(self, vetted: Vetted) -> str | None:
+    def _sentence(self, decision: Decision) -> str:
+        from ledger.requests import wording
+
+        return self._own_sentence(decision) or wording.summary(decision)
+
+    def _own_sentence(self, decision: Decision) -> str | None:
         """As its entry would read, if anyone may read that. An action's would tell of a result,
         which may be another by the time that it is approved."""
         from projections.view import View
 
-        decision = vetted.decision
         if decision.command.startswith(ACTION) or decision.command == "trade":
             return None
         try:
@@ -142,21 +144,22 @@ class Requesting(Playing):
             return None
         return None if public.hides_text(entry.outcome.summary) else entry.outcome.summary
 
-    def _allow_for_waiting(self, vetted: Vetted) -> None:
-        """Only those that the actor sees count, or a refusal would tell of the others."""
-        from ledger.requests.checking import claims_on, try_out
+    def _allow_for_waiting(self, vetted: Vetted) -> Costs:
+        """What it would cost in its turn. Only the requests that the actor sees count, or a
+        refusal would tell of the others."""
+        from ledger.requests.checking import rivals_of, try_out
         from projections.state.requests import sees
 
         view, ledger = self.view(), self.ledger
         seen = (it for it in self._book().waiting() if sees(view, it))
-        if not (earlier := claims_on(ledger.rules, vetted.decision, seen)):
-            return
+        if not (earlier := rivals_of(ledger.rules, vetted.decision, seen)):
+            return ()
         try:
-            try_out(ledger, vetted.decision, (it.asked for it in earlier))
+            return try_out(ledger, vetted.decision, (it.asked for it in earlier)).costs or ()
         except (BadInput, Refused) as refusal:
             numbers = [it.number for it in earlier]
             if (error := self.worded(refusal)).code == _HIDDEN:
-                return
+                return ()
             which = f"request{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
             error.message = f"Allowing for {which}, still waiting: {error.message}"
             error.hint = "Withdraw what is no longer wanted, or wait for the GM."
@@ -181,15 +184,23 @@ class Requesting(Playing):
 
     def _shown(self, view: View, request: Request) -> RequestReport:
         from ledger.requests.checking import try_out
-        from projections.state.requests import report
+        from projections.state.requests import report, with_trial
 
         shown, asked = report(view, request, _told), request.asked
-        if request.status == "waiting" and asked.command:
-            try:
-                try_out(self.ledger, self.ledger.rules.as_stored(asked.command, asked.given))
-            except (BadInput, Refused) as error:
-                said = self.worded(error)
-                shown.problem = None if said.code == _HIDDEN else said.message
+        if request.status != "waiting" or not asked.command:
+            return shown
+        decision = None
+        try:
+            permissions.check_lengths(self.ledger.rules.decision(asked.command), asked.given)
+            decision = self.ledger.rules.as_stored(asked.command, asked.given)
+            with_trial(shown, view, request, try_out(self.ledger, decision))
+        except (BadInput, Refused) as error:
+            said = self.worded(error)
+            shown.problem = None if said.code == _HIDDEN else said.message
+            # It may be the new price that cannot be met.
+            with suppress(BadInput, Refused):
+                if decision and shown.problem:
+                    with_trial(shown, view, request, try_out(self.ledger, decision, lifted=True))
         return shown
 
     def _seen(self, view: View, number: int) -> Request:

@@ -3,7 +3,7 @@ from typing import Self
 
 from commands.service.actor import Actor
 from commands.service.keeping import Keeping
-from commands.service.members import Members
+from commands.service.members import Member, Members
 from commands.service.reading import Reading
 from commands.service.scripts import Scripts
 from commands.service.serving import Serving
@@ -18,6 +18,12 @@ class Service(Settling, Shopping, Reading, Serving, Members, Scripts, Keeping):
     @classmethod
     def open(cls, location: str | Path, actor: Actor) -> Self:
         return cls(Ledger.open(location), actor)
+
+    def remove_member(self, player: str) -> Member:
+        """Their waiting requests are withdrawn too."""
+        member = super().remove_member(player)
+        self.withdraw_all_of(member.player)
+        return member
 
     def close(self) -> None:
         self.ledger.close()

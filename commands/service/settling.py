@@ -73,6 +73,36 @@ class Settling(Requesting):
             request.withdraw(self._name(by))
         return self.request_of(id)
 
+    def agree(self, id: int, by: str | None = None, terms: str | None = None) -> RequestReport:
+        """The author's word on what a request has come to cost. `terms` are the `new_terms` that
+        they were shown, so that they never agree to a cost that has moved again since."""
+        from ledger.requests.checking import try_out
+
+        with self._changing(id) as request:
+            asked = request.asked
+            if not self.actor.gm and fold(asked.by) != fold(self.actor.name):
+                raise Forbidden("Only whoever asked can agree to a new cost.", "Wait for them.")
+            now = self._shown(self.view(), request).new_terms
+            if now and terms not in (None, now):
+                raise Refused(f"The cost has moved again. {now}", "Agree again.", "new-terms")
+            if now:
+                decision = self.ledger.rules.as_stored(asked.command, asked.given)
+                costs = try_out(self.ledger, decision, lifted=True).costs
+                renewed = {"costs": costs, "summary": self._sentence(decision)}
+                request.renew(self._name(by), asked.model_copy(update=renewed))
+        return self.request_of(id)
+
+    def withdraw_all_of(self, player: str) -> list[int]:
+        """For someone who has left, and so can no longer answer for what they asked."""
+        self._require_gm("withdraw another's requests")
+        with self.ledger.writing():
+            book = self._book()
+            theirs = [it for it in book.waiting() if fold(it.asked.by) == fold(player)]
+            for request in theirs:
+                request.withdraw(self.actor.name)
+                book.keep(request)
+        return [request.number for request in theirs]
+
     def accept(self, id: int, by: str | None = None) -> EntryReport | RequestReport:
         """The trade is recorded if it is self-serve, and otherwise waits for the GM."""
         from commands.service.approving import stamp_of
@@ -91,7 +121,8 @@ class Settling(Requesting):
             try:
                 decision = self.ledger.rules.as_stored(asked.command, asked.given)
                 try_out(self.ledger, decision)
-                if theirs and SELF_SERVE.covers(self.ledger.campaign, asked.command):
+                claims = asked.claims or decision.claims(view.today, self.ledger.rules)
+                if theirs and not claims and SELF_SERVE.covers(view.today, asked.command):
                     receipt = self.ledger.carry_out(decision, stamp_of(asked))
                     request.approve(name, receipt.number, None)
             except (BadInput, Refused) as error:

@@ -51,6 +51,7 @@ class RollNeeded(BadInput):
         self.check, self.role = check, role
         # What the decision had done by the time it came to the roll.
         self.changes: list[Change] = []
+        self.charges: list[Any] = []
 
 
 class Throw(NamedTuple):

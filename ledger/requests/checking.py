@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from ledger.campaign import Change
 from ledger.campaign.change import merge
@@ -10,10 +11,11 @@ from ledger.dice.rolling import Dice, RollNeeded
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
+from ledger.requests.costs import Costs, summed
 from ledger.requests.request import Asked, Request
 from ledger.requests.wording import characters
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, decide
+from ledger.rules.decision import Decision, FigureNeeded, decide
 from ledger.rules.forecast import forecast
 
 _COSTS = ("stats", "actions", "days")
@@ -21,24 +23,39 @@ _COSTS = ("stats", "actions", "days")
 _ENTRIES = re.compile(r" \(spent in entr[^)]*\)|,? (in|from) entry \d+")
 
 
-def try_out(ledger: Ledger, decision: Decision, after: Iterable[Asked] = ()) -> None:
-    """Raises what recording it would, were the requests `after` approved first."""
+class Trial(NamedTuple):
+    # None while a figure is missing.
+    costs: Costs | None
+    # The secret entries that it draws on.
+    secret: tuple[int, ...] = ()
+    # The GM's figures that it cannot be approved without.
+    needs: tuple[str, ...] = ()
+
+
+def try_out(
+    ledger: Ledger, decision: Decision, after: Iterable[Asked] = (), lifted: bool = False
+) -> Trial:
+    """Raises what recording it would, were the requests `after` approved first. With `lifted`,
+    it is tried as under an override."""
     campaign = ledger.campaign
     with _supposing(ledger, after) as number:
         try:
-            decided = decide(campaign, ledger.rules, decision, number, Dice())
-        except RollNeeded:
-            return
+            decided = decide(campaign, ledger.rules, decision, number, Dice(), override=lifted)
+        except RollNeeded as needed:
+            return Trial(summed(needed.charges), needed.secret)
+        except FigureNeeded as needed:
+            return Trial(None, needed.secret, (needed.field,))
         except (BadInput, Refused) as error:
             if number > ledger.history.head + 1:
                 error.message = _ENTRIES.sub("", error.message)
             raise
         campaign.revert(decided.changes)
+        return Trial(summed(decided.charges), decided.outcome.secret)
 
 
-def claims_on(rules: Rulebook, decision: Decision, waiting: Iterable[Request]) -> list[Request]:
-    """The requests that concern a character whom this decision names. An offer has no claim on
-    the other side until it is accepted."""
+def rivals_of(rules: Rulebook, decision: Decision, waiting: Iterable[Request]) -> list[Request]:
+    """The requests that concern a character whom this decision names. An offer binds
+    the other side only once it is accepted."""
     named, found = set(characters(type(decision), decision.given())), []
     for request in waiting:
         if (command := request.asked.command) in rules.decisions:

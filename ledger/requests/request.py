@@ -9,6 +9,7 @@ from eventsourcing.domain import BaseAggregate, CanInitAggregate, CanMutateAggre
 from ledger.errors import Refused
 from ledger.events.base import Json, Record
 from ledger.events.entry import Source
+from ledger.requests.costs import Costs
 
 Status = Literal["waiting", "approved", "rejected", "withdrawn"]
 
@@ -32,6 +33,12 @@ class Asked(Record):
     source: Source | None = None
     # The character whose player must accept it first, as with a trade.
     offered_to: str | None = None
+    # The fields in which the player asserts what only the GM can vouch for.
+    claims: tuple[str, ...] = ()
+    # What it cost when it was asked for. None if that could not be worked out.
+    costs: Costs | None = None
+    # Of one that a GM has put in a player's name: the secret entries that it draws on.
+    stems_from: tuple[int, ...] = ()
 
 
 class Request(BaseAggregate[str]):
@@ -51,6 +58,12 @@ class Request(BaseAggregate[str]):
     @dataclass(frozen=True)
     class Accepted(Event):
         by: str
+
+    @dataclass(frozen=True)
+    class Renewed(Event):
+        by: str
+        # As it now stands.
+        asked: Asked
 
     @dataclass(frozen=True)
     class Approved(Event):
@@ -88,6 +101,12 @@ class Request(BaseAggregate[str]):
     def accept(self, by: str) -> None:
         self.require_waiting()
         self.accepted_by = by
+
+    @event(Renewed)
+    def renew(self, by: str, asked: Asked) -> None:
+        """Its author has agreed to what it has come to cost."""
+        self.require_waiting()
+        self.asked = asked
 
     @event(Approved)
     def approve(self, by: str, entry: int | None, answer: str | None) -> None:

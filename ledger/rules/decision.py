@@ -28,7 +28,7 @@ from ledger.rules.effects import require_present
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, Faces, FieldSpec, Name, Names, Number, Ref
 from ledger.rules.figures import CHOICE, CLAIM, GMS, ONLY_NAMED, Figure, FromSheet
 from ledger.rules.in_force import Rules
-from ledger.rules.play import Play, name_things
+from ledger.rules.play import Charge, Play, name_things
 from ledger.rules.resolve import BadField, Resolver, validated
 from ledger.text.names import listing, match_word, slug
 
@@ -177,6 +177,8 @@ def _claimed(decision: Decision, spec: FieldSpec, campaign: Campaign, rules: Rul
         owner = vars(decision).get(spec.ref.instead) or vars(decision).get(spec.ref.of)
         who = campaign.characters.get(owner) if isinstance(owner, str) else None
         allowed = ratings(rules, campaign, who, spec) if who else []
+        if value is not None and value == spec.default:
+            return False
         if value is not None:
             return not set([value] if isinstance(value, str) else value) <= set(allowed)
         # With no rating nothing is added, which beats a penalty.
@@ -218,6 +220,7 @@ class Decided(NamedTuple):
     changes: list[Change]
     # For whoever is typing now. They are not stored.
     warnings: list[str]
+    charges: list[Charge]
 
 
 def decide(
@@ -244,11 +247,11 @@ def decide(
             outcome = play.finish(summary)
         except DowntimeError as error:
             if isinstance(error, RollNeeded):
-                error.changes = list(changes)
+                error.changes, error.charges = list(changes), play.charges
             play.mark(error)
             name_things(error, campaign)
             raise
-    return Decided(outcome, changes, [campaign.say(it) for it in play.warnings])
+    return Decided(outcome, changes, [campaign.say(it) for it in play.warnings], play.charges)
 
 
 def _require_everyone_present(play: Play, decision: Decision) -> None:
@@ -260,6 +263,7 @@ def _require_everyone_present(play: Play, decision: Decision) -> None:
             for subject in [value] if isinstance(value, str) else value:
                 if subject != PARTY and (character := play.campaign.characters.get(subject)):
                     require_present(play, character)
+                    play.rules.game.require_able(play, character, decision.command)
 
 
 def _last(marks: list[Any], kind: type[T]) -> T | None:

@@ -195,6 +195,9 @@ class Game(Generic[P]):
     def join_period(self, play: P, character: Character) -> None:
         """A character has just been given this period's budget, at `open` or on being added."""
 
+    def require_able(self, play: P, who: Character, command: str) -> None:
+        """Refuses someone who is there, and yet in no state to take part in this action."""
+
     def close_period(self, play: P) -> None:
         """The period is about to close. Budgets have not lapsed, and its days have not passed."""
 

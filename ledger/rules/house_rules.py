@@ -12,7 +12,7 @@ from ledger.rules.dates import read_date
 from ledger.rules.game import Game, HouseRule, NumberRule, P
 from ledger.text.names import match_word
 
-OFF = "off"
+OFF, ALL = "off", "all"
 
 
 class OptionalNumber(HouseRule):
@@ -50,18 +50,21 @@ class SelfServe(HouseRule):
 
     @property
     def takes(self) -> str:
-        return f"actions and commands, such as buy,trade, or {OFF}"
+        return f"actions and commands, such as buy,trade, or {ALL}, or {OFF}"
 
     def read(self, typed: str, among: Collection[str] = ()) -> str:
         if typed.strip().lower() == OFF:
             return ""
+        if typed.strip().lower() == ALL:
+            return ALL
         if not (names := [it.strip().removeprefix("do ") for it in typed.split(",") if it.strip()]):
             raise BadInput(f"{self.key} names nothing.", f"Give {self.takes}.")
         known = sorted(among)
         return ",".join(dict.fromkeys(match_word(it, known, "player's command") for it in names))
 
     def covers(self, campaign: Campaign, command: str) -> bool:
-        return command.removeprefix("do ") in self.value(campaign).split(",")
+        value = self.value(campaign)
+        return value == ALL or command.removeprefix("do ") in value.split(",")
 
 
 BANK = OptionalNumber(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ledger.campaign import Campaign, Character, Choice, Entity, Memo
 from ledger.campaign.secrecy import unrevealed
@@ -23,7 +23,7 @@ from ledger.rules.fields import EVERYONE
 from ledger.rules.in_force import Asker, Rules
 from ledger.rules.invariants import check_invariants, out_of_range, standing_out_of_range
 from ledger.rules.resolve import resolve_picks
-from ledger.text.amounts import exact
+from ledger.text.amounts import Amount, exact
 from ledger.text.mentions import mention, mentioned
 from ledger.text.names import listing
 
@@ -40,6 +40,16 @@ class MaybeSecret(Protocol):
 
     @property
     def secret(self) -> Sequence[int]: ...
+
+
+class Charge(NamedTuple):
+    """A price that a rule has taken, as opposed to any other fall in a number."""
+
+    who: str
+    # A stat, or with `budget` the game's actions or days.
+    stat: str
+    amount: Amount
+    budget: bool = False
 
 
 def _summed(events: list[Event], reasons: set[str]) -> Iterable[Event]:
@@ -96,6 +106,7 @@ class Play:
         self.entry = entry
         self.override = override
         self.warnings: list[str] = []
+        self.charges: list[Charge] = []
         self._decision = decision
         self._dice = dice
         self._cup = Cup(dice, vars(decision))
@@ -146,7 +157,7 @@ class Play:
     def attempt(self, role: str = "", reason: str = "", keep: bool = True) -> Iterator[None]:
         """A command within this one, which happens whole or not at all, and which no override
         covers. What it makes is told apart by `role`, and its postings give `reason`."""
-        events, notes = len(self._events), len(self._notes.texts)
+        events, notes, charges = len(self._events), len(self._notes.texts), len(self.charges)
         outer = self.override, self._role, self._reason
         self.override, self._role, self._reason = False, role, reason
         kept = False
@@ -159,6 +170,8 @@ class Play:
             kept = keep
         finally:
             self.override, self._role, self._reason = outer
+            # What falls due meanwhile is no price of the decision's own.
+            del self.charges[charges:]
             if not kept:
                 del self._events[events:]
                 self._notes.cut(notes)

@@ -1,8 +1,10 @@
 """Requests, as one viewer may see them."""
 
 from collections.abc import Callable
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
+from ledger.campaign.secrecy import Viewer
 from ledger.errors import BadInput
 from ledger.plain import keyworded
 from ledger.requests.queue import Queue
@@ -10,9 +12,12 @@ from ledger.rules.decision import specs
 from ledger.rules.resolve import spell
 from ledger.text.names import fold
 from projections.view import View
+from projections.visibility import Visibility
 
 if TYPE_CHECKING:
-    from ledger.requests.request import Request, Status
+    from ledger.requests.checking import Trial
+    from ledger.requests.costs import Costs
+    from ledger.requests.request import Asked, Request, Status
 
 Kind = Literal["decision", "offer", "query"]
 # Gives an entry's summary and status.
@@ -49,7 +54,13 @@ class RequestReport:
     standing: str
     # Why the rules would refuse it now.
     problem: str | None = None
-    # Of approve, reject, withdraw, accept (or decline) and answer: those open to the viewer.
+    # The fields in which the player asserts what only the GM can vouch for.
+    claims: list[str]
+    # The GM's figures that it cannot be approved without.
+    needs: list[str] = field(default_factory=list)
+    # What it has come to cost, while that waits for its author's word.
+    new_terms: str | None = None
+    # Of approve, reject, withdraw, agree, accept (or decline) and answer: those open to the viewer.
     can: frozenset[str]
 
     def as_json(self) -> dict[str, object]:
@@ -71,6 +82,9 @@ def sees(view: View, request: "Request") -> bool:
     if view.viewer.gm:
         return True
     if asked.secret and not any(_is(view, it) for it in asked.seen_by):
+        return False
+    ware = asked.given.get("ware") if asked.command == "buy" else None
+    if view.visibility.hides(asked.stems_from) or (ware and view.visibility.hides_subject(ware)):
         return False
     return _is(view, asked.by) or _is_offered(view, request)
 
@@ -107,8 +121,32 @@ def report(view: View, request: "Request", told: Told) -> RequestReport:
         offered_to=asked.offered_to and view.name(asked.offered_to),
         accepted_by=request.accepted_by,
         standing=_standing(view, request, made[1] if made else "active"),
+        claims=list(asked.claims),
         can=_can(view, request),
     )
+
+
+def with_trial(shown: RequestReport, view: View, request: "Request", trial: "Trial") -> None:
+    """Adds what trying a waiting request has shown."""
+    from ledger.requests.costs import spell_rise
+
+    asked = request.asked
+    shown.needs = list(trial.needs)
+    if rise := unagreed(view, asked, trial):
+        shown.new_terms = spell_rise(view.today, asked.costs or (), rise)
+        shown.standing = f"waiting for {asked.by} to agree to the new cost"
+        shown.can |= {"agree"} if _is(view, asked.by) else set()
+
+
+def unagreed(view: View, asked: "Asked", trial: "Trial") -> "Costs":
+    """The costs that have gone up. Its author has no say in one that they may not see."""
+    from ledger.requests.costs import risen
+
+    if not (rise := risen(asked.costs, trial.costs or ())):
+        return ()
+    theirs = Visibility(view.history, view.today, view.lookup, Viewer.player(asked.by))
+    cells = {cost.purse: (cost.who, "stats", cost.stat) for cost in rise}
+    return tuple(cost for cost in rise if not theirs.hides_number(cells[cost.purse]))
 
 
 def _is(view: View, player: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from commands.cli.context import Context
 from commands.cli.terminal import dim, paragraph, table
+from ledger.text.names import listing
 from projections.state.requests import RequestReport
 
 
@@ -16,7 +17,7 @@ def print_request(context: Context, report: RequestReport) -> None:
 def request_lines(found: Iterable[RequestReport]) -> list[str]:
     rows = []
     for it in found:
-        plain = it.status == "waiting" and it.kind != "offer"
+        plain = it.status == "waiting" and it.kind != "offer" and not it.new_terms
         said = "\n".join([_asked(it), *_remarks(it)[plain:]])
         rows.append((str(it.request), dim(it.by), said if it.status == "waiting" else dim(said)))
     return table(rows)
@@ -29,7 +30,16 @@ def _asked(report: RequestReport) -> str:
 def _remarks(report: RequestReport) -> list[str]:
     standing = report.standing[0].upper() + report.standing[1:]
     said = [f"{standing}: {report.reason}" if report.reason else f"{standing}."]
+    if report.new_terms:
+        said.insert(0, report.new_terms)
+    if report.status == "waiting":
+        said += [f"On the player's word: {_labels(report.claims)}."] if report.claims else []
+        said += [f"It needs the GM's figure: {_labels(report.needs)}."] if report.needs else []
     return said + ([f"It would be refused now: {report.problem}"] if report.problem else [])
+
+
+def _labels(fields: Iterable[str]) -> str:
+    return listing(name.rstrip("_").replace("_", "-") for name in fields)
 
 
 def _under(report: RequestReport) -> list[str]:

@@ -196,3 +196,11 @@ def accept(context: Context, id: int, by: str | None) -> None:
         print_receipt(context, report)
     else:
         print_request(context, report)
+
+
+@command("agree", "agree 3 --by Sam")
+@click.argument("id", type=ENTRY)
+@with_params(_options("by"))
+def agree(context: Context, id: int, by: str | None) -> None:
+    """Agree to what a request has come to cost, for the player who made it."""
+    print_request(context, context.service.agree(id, by))

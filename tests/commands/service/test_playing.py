@@ -122,17 +122,11 @@ def test_a_players_keys_are_their_own(both):
 def test_what_always_needs_someone_elses_word(both):
     _, sam = both
     sale = sam.vet("sell", {"who": "m", "thing": "mara", "price": "gold=900"})
-    assert (sale.needs_gm, sale.fields["who"], sale.fields["thing"]) == (
-        True,
-        "Mara",
-        "Mara's rope",
-    )
-    swap = {"who": "Mara", "give": "gold=1", "get": "rope"}
-    assert sam.vet("trade", swap | {"with_": "Odo"})[2:] == (False, "Kit")
-    assert sam.vet("transfer", {"from_": "Mara", "to": "Odo", "thing": "gold=1"})[2:] == (
-        False,
-        None,
-    )
+    assert (sale.needs_gm, sale.claims) == (True, ("price",))
+    swap = sam.vet("trade", {"who": "Mara", "with_": "Odo", "give": "gold=1", "get": "rope"})
+    assert (swap.needs_gm, swap.other_player) == (False, "Kit")
+    gift = sam.vet("transfer", {"from_": "Mara", "to": "Odo", "thing": "gold=1"})
+    assert (gift.needs_gm, gift.other_player) == (False, None)
 
 
 def test_a_player_nominates_in_their_own_name(gm):
