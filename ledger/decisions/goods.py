@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ledger.campaign import Character, Faction, Holding
-from ledger.decisions.stats import check_is_stat
+from ledger.decisions.stats import check_is_stat, named_owners
 from ledger.errors import BadInput
 from ledger.rules import effects
+from ledger.rules.coins import purse_of, purses_with, read_in_coin
 from ledger.rules.fields import EVERYONE, read_pairs, stat_key
 from ledger.rules.invariants import check_is_stored
 from ledger.rules.play import Play
@@ -15,11 +16,6 @@ from ledger.text.amounts import Amount, exact
 from ledger.text.names import NoMatch, fold, listing, match
 
 Owner = Character | Faction
-
-
-def named_owners(resolver: Resolver, subjects: str | Sequence[str]) -> list[Owner]:
-    ids = [subjects] if isinstance(subjects, str) else subjects
-    return [*resolver.then.crew()] if EVERYONE in ids else [*map(resolver.then.bearer, ids)]
 
 
 def holdings_of(owners: Sequence[Owner]) -> list[Holding]:
@@ -51,8 +47,11 @@ def read_sum(
     if not equals:
         raise BadField(field, f'"{typed[:40]}" names no stat.', "Write STAT=N, such as gold=5.")
     try:
-        key = _find_stat(resolver, name, owners)
-        amount = resolver.rules.stat(key).read(text)
+        if purse := purse_of(resolver.rules, stat_key(name), owners):
+            key, amount = purse.key, read_in_coin(purse, stat_key(name), text)
+        else:
+            key = _find_stat(resolver, name, owners)
+            amount = resolver.rules.stat(key).read(text)
     except BadInput as error:
         raise BadField.of(field, error) from None
     except ValueError as error:
@@ -75,8 +74,13 @@ def read_price(resolver: Resolver, fields: dict[str, Any]) -> dict[str, Any]:
         hint = "Write STAT=N, such as --price gold=5."
         raise BadField("price", f"Bad price: {error}.", hint) from None
     owners = named_owners(resolver, fields.get("paid_by") or fields.get("who") or EVERYONE)
-    price = dict(read_sum(resolver, "price", f"{k}={n}", owners, True) for k, n in pairs.items())
-    if not price or len(price) < len(pairs):
+    price: dict[str, Amount] = {}
+    named = []
+    for typed, text in pairs.items():
+        key, amount = read_sum(resolver, "price", f"{typed}={text}", owners, True)
+        price[key] = exact(price.get(key, 0) + amount)
+        named.append(typed if purses_with(resolver.rules, typed) else key)
+    if not price or len(set(named)) < len(named):
         raise BadField("price", "A price names each of its stats once.", "Write STAT=N.")
     return {**fields, "price": price}
 

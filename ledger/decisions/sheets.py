@@ -12,6 +12,7 @@ from ledger.decisions.goods import spell_things
 from ledger.decisions.stats import WithStats, check_is_stat
 from ledger.errors import Refused
 from ledger.rules import effects
+from ledger.rules.coins import how_to_mend, purses_with
 from ledger.rules.decision import Decision
 from ledger.rules.fields import (
     EVERYONE,
@@ -44,6 +45,10 @@ def check_stat_names(play: Play, stats: Iterable[str], who: Sequence[str] = ()) 
     factions = play.campaign.factions
     for key in stats:
         check_is_stat(key)
+        if purses := purses_with(play.rules, key):
+            apart = f"{key} is a stat on this sheet, apart from the coins of {purses[0].label}."
+            play.warnings.append(f"{apart} {how_to_mend(purses[0], key)}")
+            continue
         everyone: Iterable[Character | Faction] = play.campaign.characters.unordered()
         if any(map(factions.get, who)):
             everyone = [*everyone, *factions.unordered()]

@@ -1,19 +1,23 @@
 """Stats: how one is shown and bounded, and reading the amounts that are typed for it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
 
+from ledger.campaign import Character, Faction
+from ledger.campaign.entity import Bearer
 from ledger.campaign.settings import StatDefinition
 from ledger.errors import BadInput
 from ledger.events import StatDefined
+from ledger.rules.coins import purse_of, purses_with, read_in_coin
 from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Keys, Name, Number, read_pairs
+from ledger.rules.fields import EVERYONE, Key, Keys, Name, Number, read_pairs
 from ledger.rules.game import Stat
 from ledger.rules.invariants import check_is_stored
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
-from ledger.text.amounts import Amount, read_coins
+from ledger.text.amounts import Amount, exact, read_coins
 from ledger.text.names import listing, match_word, slug
 
 # They would shadow a sheet's own fields in `why` and in the columns of an export.
@@ -32,30 +36,44 @@ def check_is_stat(key: str) -> None:
 
 
 def read_amounts(
-    resolver: Resolver, field: str, typed: object, values: bool = False
+    resolver: Resolver,
+    field: str,
+    typed: object,
+    values: bool = False,
+    owners: Sequence[Bearer] = (),
 ) -> dict[str, Amount]:
     """STAT=N pairs, each read as its stat is counted: whole, in decimals or in coins. With
-    `values` they are what stats are to stand at, and so may be words."""
+    `values` they are what stats are to stand at, and so may be words. Coins add up."""
     try:
         pairs = read_pairs(typed, str)
     except ValueError as error:
         raise BadField(field, f"Bad {field}: {error}.", "Write STAT=N.") from None
-    amounts = {}
+    amounts: dict[str, Amount] = {}
     for key, text in pairs.items():
         check_is_stored(resolver.rules, key)
-        stat = resolver.rules.stat(key)
+        try:
+            purse = purse_of(resolver.rules, key, owners)
+        except BadInput as error:
+            raise BadField.of(field, error) from None
+        stat = purse or resolver.rules.stat(key)
         if not values and slug(text) in stat.words:
             hint = f"`downtime set WHO {key}={slug(text)}` makes it so."
             raise BadField(field, f'Bad {field}: for {key}, "{text}" is no amount.', hint)
         try:
-            amounts[key] = stat.read(text)
+            amount = read_in_coin(purse, key, text) if purse else stat.read(text)
         except ValueError as error:
             coins = f"`downtime stat define {key} --coins gp=1,sp=0.1` gives it coins."
             hint = f"{stat.label} is counted in whole numbers." if stat.whole else coins
             hint = f"Its coins are {stat.coins}." if stat.coins else hint
             hint = f"Write {key}={stat.words[-1]}, say." if stat.words else hint
             raise BadField(field, f"Bad {field}: for {key}, {error}.", hint) from None
+        amounts[stat.key] = exact(amounts.get(stat.key, 0) + amount)
     return amounts
+
+
+def named_owners(resolver: Resolver, subjects: str | Sequence[str]) -> list[Character | Faction]:
+    ids = [subjects] if isinstance(subjects, str) else subjects
+    return [*resolver.then.crew()] if EVERYONE in ids else [*map(resolver.then.bearer, ids)]
 
 
 class WithStats(Decision):
@@ -69,7 +87,8 @@ class WithStats(Decision):
         fields = super().resolved(fields, resolver)
         if "stats" not in fields:
             return fields
-        stats = read_amounts(resolver, "stats", fields["stats"], not cls.moves_by)
+        owners = named_owners(resolver, fields.get("who") or ())
+        stats = read_amounts(resolver, "stats", fields["stats"], not cls.moves_by, owners)
         return {**fields, "stats": stats}
 
 
@@ -104,6 +123,11 @@ class DefineStat(Decision):
 
     def decide(self, play: Play) -> str:
         check_is_stat(self.name)
+        for purse in purses_with(play.rules, self.name):
+            play.warnings.append(
+                f"{self.name} is now a stat of its own, and no longer stands for that coin of "
+                f"{purse.label}. `downtime void {play.entry}` takes this back."
+            )
         said = {name: it for name, it in self.given().items() if name in StatDefinition._fields}
         labels = {it.replace("_", "-"): it for it in StatDefinition._fields}
         reset = [labels[match_word(it, list(labels), "setting")] for it in self.reset]

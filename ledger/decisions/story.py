@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Choice, Project, origin
 from ledger.campaign.secrecy import find_players, hides_progress, unrevealed
+from ledger.decisions.days import Day, read_day
 from ledger.errors import BadInput, Refused
 from ledger.events import (
     ChoiceMade,
@@ -35,7 +36,11 @@ class AddThread(Decision):
 
     text: Text = Field(description="What is hanging over them.")
     who: Who | None = Field(None, description="The character that it concerns.")
-    due: Positive | None = Field(None, description="The day of its deadline.")
+    due: Day | None = Field(None, description="The day of its deadline, or its date.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        return read_day(resolver, fields, "due")
 
     def decide(self, play: Play) -> str:
         play.emit(ThreadOpened(id=play.new_id("t"), text=self.text, who=self.who, due=self.due))

@@ -9,6 +9,7 @@ from ledger.campaign import Campaign
 from ledger.decisions import goods
 from ledger.decisions.changing_hands import stat_changes_hands, thing_changes_hands
 from ledger.decisions.goods import Owner
+from ledger.decisions.stats import named_owners
 from ledger.errors import BadInput, Refused
 from ledger.rules import effects
 from ledger.rules.decision import Decision
@@ -59,7 +60,7 @@ class Transfer(Decision):
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         if "from_" not in fields or "thing" not in fields:
             return fields
-        givers, typed = goods.named_owners(resolver, fields["from_"]), str(fields["thing"])
+        givers, typed = named_owners(resolver, fields["from_"]), str(fields["thing"])
         if "=" not in typed or goods.holds(givers, typed):
             return {**fields, "thing": goods.read_thing("thing", typed, givers), "stat": None}
         stat, amount = goods.read_sum(resolver, "thing", typed, givers)
@@ -142,7 +143,7 @@ class Split(Decision):
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         if "from_" not in fields or "amount" not in fields:
             return fields
-        giver = goods.named_owners(resolver, fields["from_"])
+        giver = named_owners(resolver, fields["from_"])
         if "to" in fields and split_list(fields["to"]) == [giver[0].id]:
             raise BadField("to", f"{giver[0].name} is both giver and receiver.", "Name others.")
         stat, amount = goods.read_sum(resolver, "amount", str(fields["amount"]), giver)

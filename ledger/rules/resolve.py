@@ -18,6 +18,7 @@ from ledger.campaign import (
 )
 from ledger.campaign.register import Register
 from ledger.errors import BadInput
+from ledger.rules.coins import purse_of
 from ledger.rules.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
 from ledger.rules.in_force import Rules
 from ledger.text.names import NoMatch, fold, has_later_word, match, match_word, slug
@@ -266,6 +267,8 @@ def find_stat(
     wanted, owners = slug(typed), list(owners)
     if any(wanted in owner.stats for owner in owners):
         return wanted
+    if purse := purse_of(rules, wanted):
+        return purse.key
     if wanted in rules.known_stats and rules.known_stats[wanted].derived:
         return wanted
     keys = {*rules.stats, *(key for it in owners for key in (*it.stats, *rules.usual_stats(it)))}

@@ -7,13 +7,14 @@ from pydantic import BeforeValidator, Field
 
 from ledger import limits
 from ledger.campaign import PARTY
+from ledger.decisions.days import Day, read_day
 from ledger.decisions.schedules.lines import read_line, write_line
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleAdded, ScheduleEnded
 from ledger.events.base import Record
 from ledger.rules.calendar import settled_to
 from ledger.rules.decision import Decision
-from ledger.rules.fields import EVERYONE, Name, Positive, Text, read_number
+from ledger.rules.fields import EVERYONE, Name, Text, read_number
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver, validated
 from ledger.text.mentions import mentioned
@@ -51,7 +52,7 @@ class AddSchedule(Decision):
     every: Annotated[str, BeforeValidator(_read_interval)] | None = Field(
         None, description="A number of days, or `period` for each time that one closes."
     )
-    on: Positive | None = Field(None, description="Its one day, or with --every its first.")
+    on: Day | None = Field(None, description="Its one day or date, or with --every its first.")
     do: str = Field(description="The command, in quotes, such as adjust, transfer or project tick.")
     runs: str = ""
     # Pairs, since an amend would merge a mapping with that of the command before.
@@ -59,6 +60,7 @@ class AddSchedule(Decision):
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        fields = read_day(resolver, fields, "on")
         # Only a line that has been read already can mention anything.
         if "do" not in fields or ("runs" in fields and mentioned(str(fields["do"]))):
             return fields

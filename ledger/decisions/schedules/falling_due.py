@@ -14,6 +14,14 @@ from ledger.text.mentions import mentioned
 
 # The thread that its last refusal opened. While that is open, no other is.
 _COMPLAINT = Slot("complaint", str)
+# By command, the field that names what it works on. Once that is finished, so is the schedule.
+_WORKS_ON = {
+    "project tick": "project",
+    "project abandon": "project",
+    "thread resolve": "id",
+    "shop restock": "ware",
+    "buy": "ware",
+}
 
 
 class _Run:
@@ -29,8 +37,22 @@ class _Run:
         self.fold = fold_for(play, self.decision, times)
         self.done: list[int] = []
         self.refused: list[int] = []
+        subject = dict(schedule.given).get(_WORKS_ON.get(schedule.command))
+        repeats = schedule.every or not schedule.first
+        self.works_on = play.campaign.find(subject) if subject and repeats else None
 
     def fall_due(self, day: int, when: str) -> None:
+        self._end_if_finished()
+        if not self.schedule.finished:
+            self._carry_out(day, when)
+            self._end_if_finished()
+
+    def _end_if_finished(self) -> None:
+        if self.works_on and self.works_on.finished and not self.schedule.finished:
+            with self.play.aside(self.schedule, self.works_on, *self.subjects):
+                self.play.emit(ScheduleEnded(schedule=self.schedule.id, status="done"))
+
+    def _carry_out(self, day: int, when: str) -> None:
         play, schedule = self.play, self.schedule
         fits = self.fold.fits() if self.fold else None
         if self.fold and fits and self.done:
@@ -90,6 +112,9 @@ class _Run:
                         else ""
                     )
                     play.note(f"{name} {what}{when}.")
+            if self.works_on and self.schedule.finished:
+                play.draw_on(self.works_on)
+                play.note(f"{name} has nothing more to do, and ends.")
 
 
 def _on_days(days: list[int]) -> str:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, cast
 
 from ledger.errors import BadInput
@@ -9,7 +10,7 @@ from ledger.rules.decision import Decision, read_decision, specs
 from ledger.rules.fields import takes_the_rest
 from ledger.rules.resolve import Resolver, spell
 from ledger.text.mentions import mention, mentioned
-from ledger.text.names import listing
+from ledger.text.names import listing, slug
 from ledger.text.quoting import quoted
 
 # None of them rolls, passes time, or makes a thing whose name would be taken the second time.
@@ -47,11 +48,29 @@ def read_line(line: str, resolver: Resolver) -> Decision:
     for command in SCHEDULABLE:
         if words[: (length := command.count(" ") + 1)] == command.split():
             kind = cast(type[Decision], resolver.rules.decision(command))
-            return read_decision(resolver, kind, _typed(kind, iter(words[length:])))
+            return read_decision(
+                resolver, kind, _typed(kind, _with_coins_joined(words[length:], resolver))
+            )
     raise BadInput(
         f"`{' '.join(words[:2])}` cannot be scheduled.",
         f"A schedule can run {listing(SCHEDULABLE, 'or')}.",
     )
+
+
+def _with_coins_joined(words: list[str], resolver: Resolver) -> Iterator[str]:
+    """`gold=-5 gp` is one word, with or without quotes of its own."""
+    at = 0
+    while at < len(words):
+        name, equals, amount = words[at].rpartition("=")
+        coins = resolver.rules.stat(slug(name.rpartition("=")[2])).coins if equals else None
+        end = at + 1
+        if coins:
+            for last in range(end, min(len(words), end + 2 * len(coins.coins))):
+                with suppress(ValueError):
+                    coins.read(" ".join([amount, *words[at + 1 : last + 1]]))
+                    end = last + 1
+        yield " ".join(words[at:end])
+        at = end
 
 
 def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
@@ -73,7 +92,9 @@ def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
             given = True if spec.shape == "flag" else value if equals else next(words, None)
             if given is None:
                 raise BadInput(f"--{label} needs a value.", example)
-            typed[spec.name] = given
+            typed[spec.name] = (
+                [*typed.get(spec.name, ()), given] if spec.shape == "pairs" else given
+            )
         else:
             rest.append(word)
     for spec in specs(kind).values():
