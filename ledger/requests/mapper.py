@@ -14,7 +14,7 @@ from ledger.requests.request import Asked, Request
 # A stored topic is never renamed.
 TOPICS: dict[str, type] = {
     f"request-{name.lower()}.v1": getattr(Request, name)
-    for name in ("Made", "Accepted", "Approved", "Rejected", "Withdrawn")
+    for name in ("Made", "Accepted", "Renewed", "Approved", "Rejected", "Withdrawn")
 }
 _TOPIC_OF = {kind: topic for topic, kind in TOPICS.items()}
 # The row says these, or they name one of our classes, which no stored bytes may choose.
@@ -35,9 +35,10 @@ class RequestMapper(Mapper[str]):
         try:
             kind, state = TOPICS[stored_event.topic], from_json(stored_event.state)
             state["timestamp"] = datetime.fromisoformat(state["timestamp"])
+            if "asked" in state:
+                state["asked"] = Asked.model_validate(state["asked"])
             if kind is Request.Made:
-                asked = Asked.model_validate(state["asked"])
-                state |= {"asked": asked, "stream": stream, "originator_topic": get_topic(Request)}
+                state |= {"stream": stream, "originator_topic": get_topic(Request)}
             made = kind(
                 originator_id=stream, originator_version=stored_event.originator_version, **state
             )

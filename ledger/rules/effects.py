@@ -21,7 +21,7 @@ from ledger.campaign.character import record_key
 from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slot
 from ledger.errors import Refused
-from ledger.rules.play import Play
+from ledger.rules.play import Charge, Play
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import counted, listing
 
@@ -65,6 +65,7 @@ def spend(play: Play, who: Character, count: int = 1) -> None:
             )
         change_budget(play, who, count - left, "allowed by override")
     if count:
+        play.charges.append(Charge(who.id, unit, count, budget=True))
         spent = events.DaysSpent if unit == "days" else events.ActionSpent
         play.emit(spent(who=who.id, by=-count))
         _take_lapsing_first(play, who, count)
@@ -131,6 +132,7 @@ def pay(play: Play, who: Bearer, stat: str, price: Amount, what: str, reason: st
         else:
             refusal = f"{what} costs {price:,} {label}, and {who} has {has:,}."
         play.require(False, refusal, code="cannot-afford", stat=stat, price=price, has=has)
+    play.charges.append(Charge(who.id, stat, price))
     change_stat(play, who, stat, -price, reason)
 
 
