@@ -5,6 +5,7 @@ from typing import Literal
 from ledger.errors import Refused
 from ledger.integrity.seal import Seal
 from ledger.plain import frozen
+from projections.export.omissions import Omissions
 from projections.leftovers import Leftover
 
 
@@ -83,7 +84,12 @@ class Exported:
     shows_secrets: bool = False
     # Of an archive.
     seal: Seal | None = None
+    # Only a GM is told.
+    left_out: Omissions | None = None
+    # Of a workbook: how many texts were too long for a cell.
+    cut: int = 0
 
     def as_json(self) -> dict[str, object]:
         sealed = {"entries": self.seal.entry, "seal": str(self.seal)} if self.seal else {}
-        return {"path": self.path, "files": self.files, **sealed}
+        omitted = {} if self.left_out is None else {"left_out": sum(self.left_out)}
+        return {"path": self.path, "files": self.files, **sealed, **omitted}

@@ -10,6 +10,7 @@ from ledger.ledger import Ledger
 from ledger.store.location import locate
 from ledger.text.names import listing
 from projections.export.destination import destination
+from projections.export.omissions import omissions
 from projections.view import View
 
 
@@ -38,16 +39,22 @@ def archive(ledger: Ledger, path: str, viewpoint: Viewpoint) -> Exported:
     return Exported("archive", path, [path], seal=seal)
 
 
-def of_view(view: View, path: str) -> Exported:
+def of_view(view: View, path: str, for_gm: bool) -> Exported:
+    """With `for_gm`, it says how much the view leaves out."""
     suffix = _suffix(path)
-    exported = partial(Exported, screened=view.visibility.public, player=view.viewer.name)
+    exported = partial(
+        Exported,
+        screened=view.visibility.public,
+        player=view.viewer.name,
+        left_out=omissions(view) if for_gm else None,
+    )
     if suffix == ".xlsx":
         from projections.export.workbook import write_workbook
 
         with destination(view.history, Path(path)) as scratch:
-            write_workbook(view, scratch)
-        return exported("workbook", path, [path])
-    if suffix == ".html":
+            cut = write_workbook(view, scratch)
+        return exported("workbook", path, [path], cut=cut)
+    if suffix in (".html", ".htm"):
         from projections.export.page import write_page
 
         with destination(view.history, Path(path)) as scratch:

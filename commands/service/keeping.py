@@ -85,14 +85,27 @@ class Keeping(Viewing):
         found = backup(self.ledger.history, target, requests)
         return BackedUp(str(target), found.entries, str(found.seal))
 
-    def export(self, path: str | Path, **viewpoint: Unpack[Viewpoint]) -> Exported:
-        """The end of the path says in what form."""
+    def export(
+        self, path: str | Path, *, gm: bool = False, **viewpoint: Unpack[Viewpoint]
+    ) -> Exported:
+        """The end of the path says in what form. An archive is whole. Any other holds no secret,
+        unless it is the GM's copy, by `gm`, or one player's."""
         from commands.service import exports
 
         if exports.is_archive(path):
             self._require_gm("export the archive, which holds every secret")
             return exports.archive(self.ledger, str(path), viewpoint)
-        return exports.of_view(self.view(**viewpoint), str(path))
+        as_player = viewpoint.get("as_player") is not None
+        if gm:
+            self._require_gm("export the secrets")
+            if as_player or viewpoint.get("public"):
+                raise BadInput(
+                    f"--gm holds every secret, and {'--as' if as_player else '--public'} does not.",
+                    "Give one of them.",
+                )
+        elif not as_player:
+            viewpoint["public"] = True
+        return exports.of_view(self.view(**viewpoint), str(path), self.actor.gm)
 
     @staticmethod
     def restore(

@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from ledger.campaign import Campaign
 from ledger.imports.running import Importer
 from ledger.ledger import Ledger
 from ledger.plain import frozen
@@ -22,10 +23,10 @@ class WorkbookFile:
         from projections.export.past_view import PastView
         from projections.export.workbook import write_workbook
 
-        def rewrite(export: "Export") -> bytes:
+        def rewrite(export: "Export") -> tuple[bytes, Campaign]:
             with TemporaryDirectory() as folder:
-                path = Path(folder, "exported.xlsx")
-                write_workbook(PastView(ledger, export), path)
-                return path.read_bytes()
+                path, view = Path(folder, "exported.xlsx"), PastView(ledger, export)
+                write_workbook(view, path)
+                return path.read_bytes(), view.campaign
 
         return EditedWorkbook(ledger, self.path, rewrite, self.voided)

@@ -8,7 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Condition, Holding
+from ledger.campaign.secrecy import unrevealed
 from ledger.corrections.plan import Insert
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Source, Stamp
@@ -97,6 +98,10 @@ class Batch:
             yield
         finally:
             self._stamp = stamp
+
+    def is_secret(self, *things: Holding | Condition | None) -> bool:
+        """More of such a thing is given secretly, as a gift in the open would publish it."""
+        return any(it and unrevealed(self.campaign, it.secret) for it in things)
 
     def _read_earlier(self) -> Iterable[Earlier]:
         history = self.ledger.history

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from ledger.rules.fields import read_number
-from ledger.store.files import FORMULA_STARTS
 from ledger.text.amounts import PLACES, Amount, read_amount
+from ledger.text.formulas import unguarded
 from ledger.text.names import fold
 
 # Stands in for a formula whose result was not saved with the workbook.
@@ -50,8 +50,7 @@ def clean(cell: str) -> str:
 
 def unguard(text: str) -> str:
     """Drops the apostrophe by which a CSV file keeps text from being taken for a formula."""
-    guarded = text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS)
-    return text[1:].strip() if guarded else text
+    return unguarded(text).strip() if "'" in text else text
 
 
 def is_blank(text: str) -> bool:

@@ -125,7 +125,8 @@ class _Belongings:
             )
             return
         fields = {"who": [who], "thing": reserve.title, "kind": _RESERVE, "note": _note(reserve)}
-        self.people.do(spot, "give", fields, mark)
+        with self.batch.secretly(self.batch.is_secret(self.who.holding(reserve.title, _RESERVE))):
+            self.people.do(spot, "give", fields, mark)
 
     def _project(self, reserve: Reserve) -> tuple[Project | None, str]:
         mark = mark_of("project", self.who.id, fold(reserve.title))

@@ -10,7 +10,7 @@ from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import mark_of
 from ledger.imports.cells import read_whole
 from ledger.imports.provenance import NOT_STATS
-from ledger.imports.row_editor import RowEditor, T
+from ledger.imports.row_editor import RowEditor, T, says_secret
 from ledger.imports.sheet_edits import Line
 from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
@@ -188,7 +188,11 @@ class Holdings(RowEditor):
             fields = {"thing": name, "count": abs(wanted - count), "kind": kind}
             fields |= more if wanted > count else {}
         fields = {"who": [who.name], **{key: it for key, it in fields.items() if it}}
-        self.do(line.spot, command, fields, {cell: wanted})
+        # If it is off the sheet by now, only the row knows that it was secret.
+        thing = condition if suffered else held
+        secret = self.batch.is_secret(thing) if thing else says_secret(line)
+        with self.batch.secretly(secret and wanted > count):
+            self.do(line.spot, command, fields, {cell: wanted})
 
 
 class Standings(RowEditor):

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
+from ledger.campaign import Campaign
 from ledger.errors import BadInput, legible
 from ledger.imports.batch import Batch
 from ledger.imports.edited_rows import EDITORS
@@ -23,24 +25,31 @@ class EditedWorkbook:
     flawed = False
 
     def __init__(
-        self, ledger: Ledger, path: Path, rewrite: Callable[[Export], bytes], voided: bool = False
+        self,
+        ledger: Ledger,
+        path: Path,
+        rewrite: Callable[[Export], tuple[bytes, Campaign]],
+        voided: bool = False,
     ) -> None:
-        """`rewrite` makes the workbook again, as it was exported. The edits are what differs."""
+        """`rewrite` makes the workbook again, as it was exported, and gives the campaign as that
+        shows it. The edits are what differs."""
         name, data = legible(str(path)), read_bytes(path)
         if not data.startswith(b"PK"):
             raise _unfit(name, "is not a workbook", "`downtime import roster` takes a CSV file.")
         book, signed = Workbook(slimmed(data), name), signature(data)
-        if signed == PLAYERS_COPY or (signed is None and _says_it_is_for_players(book)):
-            hint = f"Export the GM's workbook, and edit that. {_AS_A_ROSTER}"
-            raise _unfit(name, "is a players' copy, which leaves secrets out", hint)
+        whose = "GM" if signed else _whose_copy(book)
+        if signed == PLAYERS_COPY or whose == "player":
+            hint = f"Export the workbook with no option, or with --gm. {_AS_A_ROSTER}"
+            raise _unfit(name, "is a players' copy, which was not made to be edited", hint)
         export = find_export(ledger.history, book, signed)
         if export is None and signed:
             cause = "was exported from another campaign, or from entries that this copy lacks"
             raise _unfit(name, cause, f"Choose its campaign with -c. {_AS_A_ROSTER}")
         if export is None:
             raise _unfit(name, "is not a workbook that this campaign exported", _AS_A_ROSTER)
-        self._name, self._export, self._voided = name, export, voided
-        original = Workbook(slimmed(rewrite(export)), name)
+        rewritten, shown = rewrite(export._replace(public=export.public or whose == "public"))
+        self._name, self._export, self._voided = name, export._replace(campaign=shown), voided
+        original = Workbook(slimmed(rewritten), name)
         shared = [it for it in original.sheets if it in book.sheets]
         now, then = book.read(shared), original.read(shared)
         long = [it for it in shared if LEFT_OUT in (now[it], then[it])]
@@ -78,9 +87,13 @@ class EditedWorkbook:
         batch.warnings += self._warnings
 
 
-def _says_it_is_for_players(book: Workbook) -> bool:
+def _whose_copy(book: Workbook) -> Literal["GM", "public", "player"]:
+    """By its own words, for one that has lost its properties."""
     rows = book.read(["Overview"])["Overview"][2:3] if "Overview" in book.sheets else []
-    return any(" copy" in text and "GM's" not in text for row in rows for text in row)
+    said = " ".join(text for row in rows for text in row)
+    if said.startswith("The players' copy"):
+        return "public"
+    return "player" if " copy" in said and "GM's" not in said else "GM"
 
 
 def _unfit(name: str, cause: str, hint: str) -> BadInput:

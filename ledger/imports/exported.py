@@ -26,6 +26,8 @@ class Export(NamedTuple):
     campaign: Campaign
     # False for a workbook that is known only by its Log.
     signed: bool
+    # Whether it leaves the secrets out.
+    public: bool = False
 
     @property
     def scope(self) -> str:
@@ -55,13 +57,13 @@ def find_export(history: History, book: Workbook, signed: str | None) -> Export 
             provenance = Provenance.read(signed)
         except ValueError:
             return None
-    if not provenance or not 0 < provenance.end[0] - 1 <= provenance.head <= history.head:
+    if not provenance or not provenance.is_of(history):
         return None
-    if not history.holds(provenance.head, provenance.head_hash):
-        return None
+    public = provenance.is_public
+    provenance = provenance._replace(head_hash=history.store.hash_of(provenance.head) or "")
     then = copy(history)
     then.head, then.head_hash = provenance.head, provenance.head_hash
-    return Export(provenance, then, provenance.state(then), signed is not None)
+    return Export(provenance, then, provenance.state(then), signed is not None, public)
 
 
 def export_in(history: History, path: Path) -> Export | None:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ledger.imports.grid import Grid
 from ledger.imports.problems import Problem
-from ledger.store.files import FORMULA_STARTS, written_whole
+from ledger.store.files import written_whole
+from ledger.text.formulas import guarded
 from ledger.text.names import slug
 
 # The heading of the column that says what is wrong. An import passes over it.
@@ -48,11 +49,6 @@ class ToMend:
         return alike and path.read_bytes() == self._data
 
 
-def _is_risky(cell: str) -> bool:
-    """Whether a spreadsheet would run it, or `cells.unguard` would change it."""
-    return cell.lstrip("'").startswith(FORMULA_STARTS)
-
-
 def _table(grid: Grid, problems: list[Problem]) -> bytes:
     said = defaultdict(list)
     for spot, message, hint, _ in problems:
@@ -64,6 +60,6 @@ def _table(grid: Grid, problems: list[Problem]) -> bytes:
     writer = csv.writer(text, delimiter=";" if grid.semicolons else ",")
     for first, row in lines:
         kept = (it for at, it in enumerate(row) if at not in stale)
-        writer.writerow(f"'{it}" if _is_risky(it) else it for it in [first, *kept])
+        writer.writerow(map(guarded, [first, *kept]))
     # Excel needs the byte-order mark to take the file for UTF-8.
     return text.getvalue().encode("utf-8-sig")

@@ -25,6 +25,7 @@ _CUSTOM = "reserve_custom"
 # Aircraft and radio operators have callsigns too. A pilot has one of these besides.
 _SIGNS = {"level", "skills", "reserves", "orgs", "mechs", "player_name", "cc_ver"}
 _DEAD = {"kia", "dead", "deceased"}
+_RETIRED = {"ret", "retired"}
 _HOW = "Export the pilot from COMP/CON as a JSON file, and import that."
 # After so many problems, no further pilot of a file is looked at.
 _ENOUGH = 200
@@ -122,7 +123,7 @@ class Pilot(_Part):
 
     @property
     def has_left(self) -> bool:
-        return self.has_died or self.status.lower() == "retired"
+        return self.has_died or self.status.lower().replace(".", "") in _RETIRED
 
     @model_validator(mode="after")
     def _name_organizations(self) -> Self:

@@ -1,5 +1,6 @@
 """How a workbook says which state of which campaign it shows, and what in it can be edited."""
 
+from hashlib import sha256
 from typing import NamedTuple, Self
 
 from ledger.campaign import Campaign
@@ -8,6 +9,7 @@ from ledger.store.history import History
 
 # A custom property of the document: sorting cannot move it, and spreadsheets keep it.
 PROPERTY = "Downtime"
+# All that it says in a copy that cannot be imported.
 PLAYERS_COPY = "players"
 
 # The columns of Characters that say how things stand, and are neither a player nor a stat.
@@ -21,8 +23,17 @@ def is_editable(sheet: str, heading: str) -> bool:
     return heading.lower() in _EDITABLE.get(sheet, ())
 
 
+def public_mark(history: History, head: int, witness: int) -> str:
+    """Tells one history from another as its hash does, but by what every player can read: the
+    hash would let them test guesses at a secret. `witness` is a late entry that is public."""
+    known = [history.store.hash_of(1), history.entry(head).time]
+    known.append(history.entry(witness).outcome.summary)
+    return f"{witness}:{sha256(repr(known).encode()).hexdigest()[:32]}"
+
+
 class Provenance(NamedTuple):
     head: int
+    # In a copy without secrets, its `public_mark`.
     head_hash: str
     # The place just beyond the point that was exported.
     end: Place
@@ -36,6 +47,20 @@ class Provenance(NamedTuple):
     def read(cls, text: str) -> Self:
         head, head_hash, end, as_recorded = text.split()
         return cls(int(head), head_hash, tuple(map(int, end.split("."))), as_recorded == "1")
+
+    @property
+    def is_public(self) -> bool:
+        return ":" in self.head_hash
+
+    def is_of(self, history: History) -> bool:
+        if not 0 < self.end[0] - 1 <= self.head <= history.head:
+            return False
+        if not self.is_public:
+            return history.holds(self.head, self.head_hash)
+        witness = self.head_hash.partition(":")[0]
+        if not (witness.isdecimal() and len(witness) < 12 and 0 < int(witness) <= self.head):
+            return False
+        return self.head_hash == public_mark(history, self.head, int(witness))
 
     def state(self, history: History) -> Campaign:
         """The campaign as exported. `history` ends where it did then."""

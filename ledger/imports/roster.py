@@ -48,7 +48,7 @@ class Roster:
             member.spot, fold(name), name, member.player, member.stats, member.spot_of
         )
         if who:
-            bring_things(people, who, member.things)
+            bring_things(batch, people, who, member.things)
             for key in member.notes:
                 with batch.secretly(key == "secret"):
                     self._note(member, key, who, batch, people)

@@ -55,8 +55,7 @@ class RowEditor(ABC):
             elif was or not self._is_renamed(line, gone):
                 if was:
                     self._name_other_edits(line, was)
-                secret = not was and bool(line("secret")) and not cells.says_no(line("secret"))
-                with self.batch.secretly(secret):
+                with self.batch.secretly(says_secret(line) and not says_secret(was)):
                     self.row(line, was)
                 self.people.comparison.next_row()
         if gone:
@@ -153,6 +152,10 @@ class RowEditor(ABC):
 
     def warn(self, text: str) -> None:
         self.batch.warnings.append(text)
+
+
+def says_secret(line: Line | None) -> bool:
+    return line is not None and bool(line("secret")) and not cells.says_no(line("secret"))
 
 
 def _faction(campaign: Campaign, name: str) -> Faction | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger.campaign import Character
 from ledger.imports import cells, figures
-from ledger.imports.batch import mark_of
+from ledger.imports.batch import Batch, mark_of
 from ledger.imports.comparing import Reading
 from ledger.imports.people import People
 from ledger.imports.problems import Spot
@@ -53,7 +53,7 @@ def _stem(name: str) -> str:
     return re.sub(r"(?<=\w\w)(ies|es|s|e|y)\b", "", fold(name))
 
 
-def bring_things(people: People, who: Character, things: Iterable[Listed]) -> None:
+def bring_things(batch: Batch, people: People, who: Character, things: Iterable[Listed]) -> None:
     """A count is compared as a stat is, so what has been used since the last import stays gone."""
     together: dict[str, Listed] = {}
     for it in things:
@@ -66,8 +66,12 @@ def bring_things(people: People, who: Character, things: Iterable[Listed]) -> No
         if has == count > 0 and not people.comparison.knows(cell):
             # Without an entry, the next import would replace what has been used by then.
             note = f"{spot.column}: {name}" + f" ×{count:,}" * (count > 1)
-            people.do(spot, "note", {"who": who.name, "text": note}, mark, brought={cell: count})
+            with batch.secretly(batch.is_secret(holding)):
+                said = {"who": who.name, "text": note}
+                people.do(spot, "note", said, mark, brought={cell: count})
         elif people.comparison.takes(Reading(spot, cell, f"{who.name}'s {name}", count, has, 0)):
             fields = {"who": [who.name], "thing": name, "count": abs(count - has)}
             fields |= {"thing": holding.name, "kind": holding.kind} if holding else {}
-            people.do(spot, "give" if count > has else "take", fields, mark, brought={cell: count})
+            command = "give" if count > has else "take"
+            with batch.secretly(count > has and batch.is_secret(holding)):
+                people.do(spot, command, fields, mark, brought={cell: count})

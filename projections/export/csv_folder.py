@@ -1,26 +1,26 @@
 """A folder of CSV files."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 
-from ledger.store.files import FORMULA_STARTS
+from ledger.text.formulas import guarded
 from projections.export.destination import destination, replaced_together
 from projections.export.in_parts import Part, in_parts
 from projections.export.journals import CHANGES, ENTRIES, Rows, once_through
-from projections.export.tables import Table, Value, further_tables, usual_tables
+from projections.export.tables import FURTHER_COLUMNS, Table, Value, further_tables, usual_tables
 from projections.view import View
 
 Write = Callable[[Sequence[Value]], None]
-_SUSPECT = frozenset((*FORMULA_STARTS, "'"))
 
 
 def write_csv_folder(view: View, folder: Path) -> list[Path]:
-    """Replaces its own files, all or none, and leaves any others in the folder alone."""
+    """Replaces or removes its own files, all or none, and leaves any others in the folder alone."""
     paths = []
     with ExitStack() as finish:
 
@@ -33,7 +33,7 @@ def write_csv_folder(view: View, folder: Path) -> list[Path]:
         _write_journals(view, scratch("history"), scratch("changes"))
         for table in further_tables(view):
             _write(table, scratch(table.name))
-        with replaced_together(paths):
+        with replaced_together([*paths, *_left_over(folder, paths)]):
             finish.close()
     return paths
 
@@ -78,11 +78,17 @@ def _writing(path: Path, encoding: str) -> Iterator[Write]:
         writerow = csv.writer(file).writerow
 
         def write(row: Sequence[Value]) -> None:
-            writerow([_as_text(it) if type(it) is str and it[:1] in _SUSPECT else it for it in row])
+            writerow([guarded(it) if type(it) is str else it for it in row])
 
         yield write
 
 
-def _as_text(text: str) -> str:
-    """An apostrophe of the text's own gets one too where a reader could take it for ours."""
-    return f"'{text}" if text.lstrip("'").startswith(FORMULA_STARTS) else text
+def _left_over(folder: Path, written: Sequence[Path]) -> Iterator[Path]:
+    """An earlier export's files that this one has no table for. They may hold its secrets. The
+    header tells them from a file of the user's own that has such a name."""
+    for name, columns in FURTHER_COLUMNS.items():
+        if (path := folder / f"{name}.csv") not in written and path.is_file():
+            with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+                header = re.findall(r"\w+", file.readline(1000))
+                if header[: len(columns)] == columns:
+                    yield path

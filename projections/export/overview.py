@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from ledger.campaign import Character
 from ledger.text.names import listing
 from projections.export.caption import caption
-from projections.export.editable import LEGEND
+from projections.export.editable import LEGEND, can_be_edited
 from projections.export.tables import Value, fate, figures, share_done, stats_of_party
 from projections.export.worksheets import Book
 from projections.state.sheets import party_sheet, sheet_of
@@ -45,7 +45,7 @@ def write_overview(book: Book, view: View) -> None:
     if not view.visibility.public or player:
         copy += " Secret rows are marked."
     book.put(page.sheet, 2, 0, copy, "remark")
-    if not view.visibility.public:
+    if can_be_edited(view):
         page.row += 1
         book.put(page.sheet, page.row, 0, LEGEND, "remark")
 

@@ -14,7 +14,11 @@ class PastView(View):
         current = said.end == just_after((said.head,))
         today = export.campaign if current else history.recorded(said.head)
         super().__init__(
-            ledger, as_recorded=said.as_recorded, campaign=export.campaign, today=today
+            ledger,
+            as_recorded=said.as_recorded,
+            public=export.public,
+            campaign=export.campaign,
+            today=today,
         )
         self._history = self._source = history
         self._head, self._shared = (said.head, said.head_hash), None

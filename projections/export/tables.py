@@ -21,6 +21,14 @@ from projections.visibility import Visibility
 
 Value = str | Amount | float | datetime | None
 
+# How the tables start that only some campaigns have.
+FURTHER_COLUMNS = {
+    "party": ["stat", "value"],
+    "factions": ["name", "kind", "owner", "note", "folded", "secret"],
+    "schedules": ["name", "do", "every", "next", "who", "status", "entry", "secret"],
+    "shop": ["name", "kind", "costs", "stock", "note", "entry", "secret"],
+}
+
 
 class Table(NamedTuple):
     name: str
@@ -81,7 +89,9 @@ def stats_of_party(view: View) -> dict[str, Amount]:
 
 def party(view: View) -> Table:
     stats = stats_of_party(view)
-    return Table("party", ["stat", "value"], zip(stats, figures(view, stats, stats), strict=True))
+    return Table(
+        "party", FURTHER_COLUMNS["party"], zip(stats, figures(view, stats, stats), strict=True)
+    )
 
 
 def figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> Iterator[Value]:
@@ -155,12 +165,11 @@ def hooks(view: View) -> Table:
 
 
 def scheduled(view: View) -> Table:
-    columns = ["name", "do", "every", "next", "who", "status", "entry", "secret"]
-    return _listed("schedules", columns, schedules(view))
+    return _listed("schedules", FURTHER_COLUMNS["schedules"], schedules(view))
 
 
 def wares(view: View) -> Table:
-    columns = ["name", "kind", "costs", "stock", "note", "entry", "secret"]
+    columns = FURTHER_COLUMNS["shop"]
     on_sale = shop(view)
     stats = sorted({key for it in on_sale for key in it.price})
     pairs = zip(_listed("shop", columns, on_sale).rows, on_sale, strict=True)
@@ -170,7 +179,7 @@ def wares(view: View) -> Table:
 
 def groups(view: View) -> Table:
     known = factions(view)
-    plain = _listed("factions", ["name", "kind", "owner", "note", "folded", "secret"], known)
+    plain = _listed("factions", FURTHER_COLUMNS["factions"], known)
     stats = [*dict.fromkeys(key for it in known for key in it.stats)]
     pairs = zip(plain.rows, known, strict=True)
     rows = ([*row, *figures(view, it.stats, stats)] for row, it in pairs)

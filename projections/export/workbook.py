@@ -28,7 +28,8 @@ _COLUMN_LOOKS = {
 }
 
 
-def write_workbook(view: View, path: Path) -> None:
+def write_workbook(view: View, path: Path) -> int:
+    """Returns how many texts were too long for a cell."""
     # Rows wait in files of their own, which the library leaves behind if it is interrupted.
     with TemporaryDirectory() as spool:
         options = {"constant_memory": True, "tmpdir": spool, "use_zip64": True}
@@ -36,8 +37,9 @@ def write_workbook(view: View, path: Path) -> None:
         workbook.set_properties({"comments": "Written by Downtime"})
         editable.sign(workbook, view)
         try:
-            _fill(Book(workbook), view)
+            _fill(book := Book(workbook), view)
             workbook.close()
+            return book.cut
         except FileCreateError as error:
             raise error.args[0] from None
         finally:

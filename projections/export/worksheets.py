@@ -15,6 +15,9 @@ from projections.export.tables import Value
 
 # Excel's limit, the header included.
 ROW_LIMIT = 1_048_576
+# And for the text of a cell, which it counts in UTF-16.
+CELL_LIMIT = 32_767
+_CUT = "… [cut: too long for a cell]"
 INK, ACCENT, FAINT, RULE = "#1F2A37", "#1F4E5F", "#6B7280", "#DDE2E6"
 _SECRET = "#6B3FA0"
 _WIDEST = 60
@@ -70,6 +73,8 @@ class Book:
     def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
         self._fitted = 0
+        # How many texts were too long for a cell.
+        self.cut = 0
         self._styles: dict[tuple[str, str], Format] = {}
 
     def style(self, look: str, finish: str = "") -> Format:
@@ -95,6 +100,8 @@ class Book:
         finish: str = "",
     ) -> None:
         """Never by the library's `write`, which takes some text for a formula or a link."""
+        if isinstance(value, str) and len(value) > CELL_LIMIT // 2:
+            value = self._shortened(value)
         if isinstance(value, Decimal):
             look = "signed decimal" if look == "signed" else "decimal"
         style = self.style(look or _BY_TYPE.get(type(value), "text"), finish)
@@ -109,6 +116,13 @@ class Book:
             sheet.write_rich_string(row, column, value[0], value[1], value[2:], style)
         else:
             sheet.write_string(row, column, value, style)
+
+    def _shortened(self, text: str) -> str:
+        units = text.encode("utf-16-le", "replace")
+        if len(units) <= 2 * CELL_LIMIT:
+            return text
+        self.cut += 1
+        return units[: 2 * (CELL_LIMIT - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
 
     def fit(self, sheet: Worksheet, row: int, cells: Iterable[tuple[Value, int]]) -> None:
         """Makes room for text that wraps in its column's width, which LibreOffice may not do."""
@@ -172,7 +186,7 @@ class Grid:
             elif type(value) is str:
                 if not value:
                     continue
-                if value[0] == "<":
+                if value[0] == "<" or len(value) > CELL_LIMIT // 2:
                     self._put(column, value)
                 else:
                     sheet.write_string(at, column, value, self._for_text[column])

@@ -71,6 +71,9 @@ class Visibility:
         hidden = unrevealed(self._today, secret, self._player)
         return any(entry not in self._addressed for entry in hidden)
 
+    def hides_outcome(self, outcome: Outcome) -> bool:
+        return self.hides(outcome.secret)
+
     def hides_subject(self, subject: str) -> bool:
         return self.public and (self._verdicts.get(subject) or self._judge(subject))[0]
 

@@ -29,7 +29,7 @@ PLAYER = "Sam"
 EXPORTS = [
     ["export", "spreadsheets"],
     ["export", "workbook.xlsx"],
-    ["export", "players.html", "--public"],
+    ["export", "players.html"],
 ]
 
 

@@ -9,33 +9,58 @@ from commands.cli.terminal import paragraph
 from commands.service.copies import Exported
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
-from ledger.text.names import counted
+from ledger.text.names import counted, listing
+
+# Endings that ask for one file, of a kind that is not written.
+_OTHER_FORMATS = (".csv", ".tsv", ".xls", ".xlsm", ".ods", ".json", ".pdf", ".txt", ".docx", ".zip")
 
 
-@command("export", "export players.html --public")
+@command("export", "export players.html")
 @click.argument("path", type=PATH)
+@click.option("--gm", is_flag=True, help="The GM's copy, with every secret.")
 @reads
-def export(context: Context, viewpoint: Viewpoint, path: str) -> None:
+def export(context: Context, viewpoint: Viewpoint, path: str, gm: bool) -> None:
     """Write the campaign out. The end of PATH says in what form.
 
     \b
       NAME.xlsx    a workbook
-      NAME.html    one page for the players; add --public to leave out secrets
+      NAME.html    one page for the players
       NAME.jsonl   the complete archive, which `restore` reads
       any other    a folder of CSV files
+
+    All but the archive leave the secrets out, unless --gm or --as is given.
     """
     from ledger.store.stretches import using_cores
 
     with using_cores():
-        found = context.service.export(path, **viewpoint)
-    context.answer(lambda: as_json(found), lambda: paragraph(_report(found)))
+        found = context.service.export(path, gm=gm, **viewpoint)
+    context.answer(lambda: as_json(found), lambda: paragraph(_report(found) + _omissions(found)))
     if found.form == "csv" and Path(path).suffix.lower() in (".md", ".markdown"):
         context.warn(
             f"{path} is a folder of CSV files, not Markdown. "
             "`downtime recap` prints Markdown for the group's chat."
         )
+    elif found.form == "csv" and Path(path).suffix.lower() in _OTHER_FORMATS:
+        context.warn(f"{path} is a folder of CSV files. One file ends in .xlsx, .html or .jsonl.")
     if found.shows_secrets:
-        context.warn("The page shows secrets. Add --public for one to post to the players.")
+        context.warn("The page shows secrets. Leave out --gm for one to post to the players.")
+    if found.cut:
+        context.warn(
+            f"{counted(found.cut, 'text is', 'texts are')} too long for a cell, and cut where it "
+            "says so. The page and the CSV files hold any length."
+        )
+
+
+def _omissions(found: Exported) -> str:
+    if not found.left_out or not any(found.left_out):
+        return ""
+    entries, clocks, stats = found.left_out
+    parts = [
+        entries and counted(entries, "secret entry", "secret entries"),
+        clocks and f"the progress of {counted(clocks, 'project')}",
+        stats and counted(stats, "private stat"),
+    ]
+    return f" It leaves out {listing(filter(None, parts))}; --gm makes a copy with everything."
 
 
 def _report(found: Exported) -> str:
@@ -51,4 +76,5 @@ def _report(found: Exported) -> str:
         return f"Wrote {found.path}: a workbook for Excel or LibreOffice{copy}."
     if found.form == "page":
         return f"Wrote {found.path}: one page{whose}, which opens in any browser and works offline."
-    return f"Wrote {', '.join(Path(it).name for it in found.files)} in {found.path}{whose}."
+    copy = whose if found.screened else ", with any secrets"
+    return f"Wrote {', '.join(Path(it).name for it in found.files)} in {found.path}{copy}."

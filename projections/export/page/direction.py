@@ -13,4 +13,5 @@ _RUN = re.compile(RIGHT_TO_LEFT)
 
 def isolated(text: str) -> Markup:
     """Left alone, such a name draws the number after it to its other side."""
-    return Markup(_RUN.sub(r"<bdi>\1</bdi>", escape(text)))
+    # As plain text: `re` may join the pieces with Markup's own method, which escapes the tags.
+    return Markup(_RUN.sub(r"<bdi>\1</bdi>", str(escape(text))))

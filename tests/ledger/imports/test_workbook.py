@@ -178,7 +178,7 @@ def test_a_new_secret_row_stays_secret(gm):
 def test_other_workbooks_are_refused(gm):
     gm("init Other --game r10 -c other.db")
     assert "another campaign" in gm.fails(f"{IMPORT} -c other.db", 2)
-    gm("export p.xlsx --public")
+    gm("export p.xlsx --as Sam")
     assert "players' copy" in gm.fails("import workbook p.xlsx --yes", 2)
 
 

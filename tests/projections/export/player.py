@@ -9,7 +9,8 @@ class Player:
 
     def open(self, options="--public", at="", scripts=True, dark=False):
         self.close()
-        self.gm(f"export page.html {options}")
+        whole = "" if "--public" in options or "--as " in options else "--gm"
+        self.gm(f"export page.html {options} {whole}")
         self.page = self.browser.new_page(
             viewport={"width": 360, "height": 740},
             java_script_enabled=scripts,

@@ -19,6 +19,7 @@ READINGS = ["", "--public", "--at 13", "--at session:1", "--at 16 --as-recorded"
 
 
 def export_all(gm, options=""):
+    options += " --gm" * ("--public" not in options)
     for target in TARGETS:
         gm(f"export {target} {options}")
 
@@ -124,9 +125,9 @@ def test_no_secret_reaches_a_public_export(played, options):
 
 
 def test_a_page_with_secrets_says_so(played):
-    assert "Add --public" in played("export gm.html").err
+    assert "Leave out --gm" in played("export gm.html --gm").err
     assert "it shows secrets" in Page("gm.html").html
-    for options in ("--public", "--at 17"):
+    for options in ("", "--public", "--gm --at 17"):
         assert played(f"export open.html {options}").err == ""
         assert "it shows secrets" not in Page("open.html").html
 

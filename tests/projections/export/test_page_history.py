@@ -45,7 +45,7 @@ def test_earlier_versions_and_names_give_no_secret_away(played, options):
         standing Mara Zephyr +777
         void 39 --yes"""
     )
-    played(f"export page.html {options}")
+    played(f"export page.html {options} {'' if '--public' in options else '--gm'}")
     page = Page("page.html")
     assert not [it for it in page.entries if it["entry"] in (33, 39) and "once" in it]
     assert "Zephyr" not in page.html
@@ -119,5 +119,5 @@ def test_the_served_search_takes_words_the_same_way():
 
 
 def test_the_shared_cards_have_no_inline_style(played):
-    played("export page.html")
+    played("export page.html --gm")
     assert "style=" not in Path("page.html").read_text("utf-8")

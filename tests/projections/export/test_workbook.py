@@ -92,7 +92,7 @@ def test_an_entrys_period_is_the_one_that_log_finds_it_in(played, options):
 
 
 def test_secret_rows_are_marked(played):
-    played("export out.xlsx")
+    played("export out.xlsx --gm")
     book = workbook_rows("out.xlsx")
 
     def marked(title, column):
@@ -127,14 +127,14 @@ def test_the_purse_fates_and_prices_have_cells(gm):
     assert {12.5, 40.25, "retired", "dead"} <= overview
 
 
-def test_only_the_gms_editable_cells_are_tinted(played):
+def test_editable_cells_are_tinted_but_not_in_one_players_copy(played):
     def tinted():
         header, row, *_ = load_workbook("out.xlsx")["Holdings"].iter_rows()
         return [head.value for head, it in zip(header, row, strict=True) if it.fill.patternType]
 
     played("export out.xlsx")
     assert tinted() == ["Count"]
-    played("export out.xlsx --public")
+    played("export out.xlsx --as Sam")
     assert tinted() == []
 
 
