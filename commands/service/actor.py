@@ -7,3 +7,5 @@ class Actor:
 
     name: str
     gm: bool = True
+    # As a member of a server. At the command line, a name is only what someone has typed.
+    signed_in: bool = False

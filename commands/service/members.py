@@ -135,7 +135,7 @@ def holder(ledger: Ledger, secret: str, kind: "Kind") -> Actor:
             else "You are not signed in.",
             "Ask your GM for a new invitation.",
         )
-    return Actor(granted.member, granted.gm)
+    return Actor(granted.member, granted.gm, signed_in=True)
 
 
 def accept(ledger: Ledger, invitation: str) -> str:

@@ -5,13 +5,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import field, replace
 from typing import Generic, NamedTuple, Self, TypeVar
 
+from commands.service.actor import Actor
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.reports import Report
+from ledger.errors import Refused
 from ledger.events import RollMade
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
 from ledger.plain import frozen
 from ledger.receipt import Receipt, Remark
+from ledger.text.names import fold
 
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
@@ -37,6 +40,10 @@ class Proposal(ABC, Generic[R_co]):
 
     def after(self, report: Report) -> Self:
         """What to propose next, when that report's commit has met conflicts."""
+        return self
+
+    def made_by(self, actor: Actor) -> Self:
+        """With whatever depends on who is asking."""
         return self
 
 
@@ -110,8 +117,40 @@ class Amend(OneEntry):
 
 @frozen
 class Undo(OneEntry):
+    """A member cannot see what others are writing meanwhile, so must name an entry of theirs."""
+
+    # The entry that is meant. If undo would take back another, it is refused.
+    entry: int | None = None
+    member: str | None = None
+
+    def made_by(self, actor: Actor) -> Self:
+        return replace(self, member=actor.name if actor.signed_in else None)
+
     def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+        if self.entry is not None or self.member:
+            planned = ledger.undo(terms.stamp, dry_run=True)
+            if not planned.repeat:
+                assert planned.entry is not None
+                assert planned.entry.correction is not None
+                self._require_meant(ledger, planned.entry.correction.targets)
         return ledger.undo(terms.stamp, dry_run=dry_run)
+
+    def _require_meant(self, ledger: Ledger, targets: tuple[int, ...]) -> None:
+        newest = ledger.history.entry(targets[-1])
+        if self.entry is None and fold(newest.writer) != fold(self.member or ""):
+            raise Refused(
+                f"The entry to undo is {newest.number}, which {newest.writer} wrote.",
+                "It is undone only if you name it. Void an older entry of your own.",
+                "anothers-entry",
+                entry=newest.number,
+            )
+        if self.entry is not None and self.entry not in targets:
+            raise Refused(
+                f"The entry to undo is {newest.number}, not {self.entry}.",
+                "Undo takes back the newest entry that is not yet undone. Void an older one.",
+                "not-newest",
+                entry=newest.number,
+            )
 
 
 @frozen

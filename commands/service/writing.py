@@ -13,6 +13,7 @@ from ledger.campaign import origin
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Overtaken, Stamped
 from ledger.rules.resolve import validated
+from ledger.text.names import fold
 
 if TYPE_CHECKING:
     from commands.service.importing import Importing, Source
@@ -45,6 +46,7 @@ class Writing(UseCases):
         """What a commit would do. It takes no lock, and makes no roll."""
         with self.ledger.one_thread:
             terms = Terms(self._stamp(stamp), keep, drop)
+            proposal = proposal.made_by(self.actor)
             return self.repeat(terms.stamp) or proposal.preview(self.ledger, terms)
 
     def commit(
@@ -60,6 +62,7 @@ class Writing(UseCases):
         if someone has written since."""
         with self.ledger.one_thread:
             terms = Terms(self._stamp(stamp), keep, drop)
+            proposal = proposal.made_by(self.actor)
             try:
                 return self.repeat(terms.stamp) or proposal.commit(self.ledger, terms, head)
             except Overtaken:
@@ -164,7 +167,10 @@ class Writing(UseCases):
         up. A player's way in is `Playing`."""
         self._require_gm("write to the ledger")
         if not isinstance(given, Stamp):
-            return validated(Stamp, {"by": self.actor.name, **(given or {})})
-        if "by" in given.model_fields_set:
-            return given
-        return self._stamp(given.model_dump(exclude_unset=True))
+            given = validated(Stamp, {"by": self.actor.name, **(given or {})})
+        elif "by" not in given.model_fields_set:
+            return self._stamp(given.model_dump(exclude_unset=True))
+        if self.actor.signed_in:
+            as_another = fold(given.by) != fold(self.actor.name)
+            return given.model_copy(update={"written_by": self.actor.name if as_another else None})
+        return given

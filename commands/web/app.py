@@ -9,14 +9,16 @@ from mimetypes import guess_type
 from pkgutil import iter_modules
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
 
 from commands.web import api, live, pages
 from commands.web.daily import advance_daily
 from commands.web.failures import failure
 from commands.web.guard import HEADERS, Guard
+from commands.web.query_keys import refuse_unknown_keys
 from commands.web.rendering import assets
 from commands.web.site import Site
 from ledger import limits
@@ -37,10 +39,9 @@ def make_app(site: Site) -> FastAPI:
     app = FastAPI(
         title="Downtime",
         version=version("downtime-ledger"),
-        openapi_url="/api/openapi.json",
-        # Those pages load their script from elsewhere.
-        docs_url=None,
-        redoc_url=None,
+        # Its own route would skip the dependencies, and its pages load script from elsewhere.
+        openapi_url=None,
+        dependencies=[Depends(refuse_unknown_keys)],
         redirect_slashes=False,
         lifespan=running,
     )
@@ -50,6 +51,7 @@ def make_app(site: Site) -> FastAPI:
         app.add_exception_handler(kind, _answer)
     app.add_exception_handler(Exception, _apologize)
     app.add_api_route("/static/{name}", _asset, include_in_schema=False)
+    app.add_api_route("/api/openapi.json", _schema, include_in_schema=False)
     app.include_router(live.router)
     for folder in (api, pages):
         for module in iter_modules(folder.__path__):
@@ -58,7 +60,12 @@ def make_app(site: Site) -> FastAPI:
     return app
 
 
-async def _asset(name: str) -> Response:
+def _schema(request: Request) -> Response:
+    return JSONResponse(request.app.openapi())
+
+
+async def _asset(name: str, v: str = "") -> Response:
+    """`v` only makes the address change with the contents."""
     if name not in assets():
         raise HTTPException(404)
     kept = {"Cache-Control": "public, max-age=31536000, immutable"}

@@ -18,6 +18,8 @@ _BY_CODE = {
     "internal": 500,
 }
 _BY_KIND = {NotSignedIn: 401, Forbidden: 403, BadInput: 422, StoreError: 503}
+# By an error's code, what a program needs to go on. Other data could tell a secret.
+_SHARED_DATA = {"anothers-entry": ["entry"], "not-newest": ["entry"]}
 _TITLES = {401: "Sign in first", 403: "Not allowed", 404: "Not found", 503: "Try again shortly"}
 
 
@@ -35,9 +37,12 @@ def failure(request: Request, error: DowntimeError) -> Response:
         message, hint = "The campaign cannot be reached just now.", "Try again, or tell your GM."
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}}.get(status)
     if request.scope["path"].startswith("/api/"):
-        return JSONResponse({"error": message, "hint": hint, "code": error.code}, status, headers)
+        problem = {"error": message, "hint": hint, "code": error.code}
+        shared = {name: error.data[name] for name in _SHARED_DATA.get(error.code, ())}
+        return JSONResponse(problem | shared, status, headers)
     heading = _TITLES.get(status, "That did not work")
-    said = {"heading": heading, "message": message, "hint": hint, "signed_in": visit is not None}
+    way_back = visit is not None or status in (404, 422)
+    said = {"heading": heading, "message": message, "hint": hint, "way_back": way_back}
     response = bare_page("failure.html", status, **said)
     response.headers.update(headers or {})
     return response

@@ -1,8 +1,8 @@
 """Showing a form again, with what was typed and why it was refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from commands.web.failures import status_of
 from commands.web.visits import Visit
@@ -17,6 +17,7 @@ class Attempt:
     hint: str = ""
     code: str = ""
     status: int = 200
+    data: Mapping[str, object] = field(default_factory=dict)
 
 
 @contextmanager
@@ -29,4 +30,4 @@ def attempt(visit: Visit) -> Iterator[Attempt]:
         if isinstance(error, Forbidden) or error.code == "not-found":
             raise
         tried.message, tried.hint = plain(error.message), advice(error, visit.actor.gm)
-        tried.code, tried.status = error.code, status_of(error)
+        tried.code, tried.status, tried.data = error.code, status_of(error), error.data

@@ -89,6 +89,8 @@ class Stamp(Record):
     seen_by: Annotated[tuple[Name, ...], BeforeValidator(_split)] = ()
     # The GM who let it through, if it began as a request. `by` is then who asked.
     approved_by: Name | None = None
+    # The signed-in GM who wrote it under another's name.
+    written_by: Name | None = None
 
     def addressed(self, campaign: Campaign, fields: Mapping[str, object] | None = None) -> Self:
         """With its audience matched to the campaign's players, and secret if it has one.
@@ -140,6 +142,7 @@ class Entry(Stamp):
     key: str | None = None
     seen_by: tuple[str, ...] = ()
     approved_by: str | None = None
+    written_by: str | None = None
     number: int
     # The hash of the entry before.
     previous: str = ""
@@ -161,6 +164,11 @@ class Entry(Stamp):
     @property
     def decides(self) -> bool:
         return self.command not in INSTRUCTIONS
+
+    @property
+    def writer(self) -> str:
+        """Who put it into this ledger, whoever it names as its author."""
+        return self.origin.by if self.origin else self.written_by or self.approved_by or self.by
 
     @property
     def place(self) -> Place:

@@ -38,6 +38,12 @@ class Amendment(Settled):
     fields: Fields
 
 
+class Undoing(Previewable):
+    entry: Number | None = Field(
+        default=None, description="The entry that is meant. Needed if someone else wrote it."
+    )
+
+
 class Homebrew(Stamped):
     file: Words = Field(description="Only what to call it: nothing is read.")
     text: str = Field(description="The TOML.")
@@ -73,9 +79,10 @@ def amend(visit: Visitor, entry: InPath, amendment: Amendment) -> Response:
 
 
 @router.post("/undo", status_code=201, responses=WRITTEN)
-def undo(visit: Visitor, terms: Previewable | None = None) -> Response:
-    """GM only. Takes back the newest entry that is not yet undone, whoever wrote it."""
-    return _propose(visit, Undo(), terms or Previewable())
+def undo(visit: Visitor, undoing: Undoing | None = None) -> Response:
+    """GM only. Takes back the newest entry that is not yet undone. Another's must be named."""
+    undoing = undoing or Undoing()
+    return _propose(visit, Undo(undoing.entry), undoing)
 
 
 @router.post("/redo", status_code=201, responses=WRITTEN)

@@ -43,12 +43,14 @@ class Correcting:
     changed: dict[str, object] = field(default_factory=dict)
     # By entry: "keep" or "drop".
     ways: dict[int, str] = field(default_factory=dict)
+    # Of an undo: the entry that it must take back, if one was named.
+    meant: int | None = None
 
     @classmethod
     def of(cls, visit: Visit, how: How, entry: int | None) -> "Correcting":
         Oversight.of(visit.service).require("correct an entry")
         if how in ("undo", "redo"):
-            return cls(visit, how, None, None)
+            return cls(visit, how, None, None, meant=entry)
         if entry is None:
             raise BadInput(f"Which entry is there to {how}?", "Pick it from the log.")
         target = visit.service.show(entry)
@@ -111,7 +113,7 @@ class Correcting:
 
     def _proposal(self) -> OneEntry:
         if self.target is None:
-            return Undo() if self.how == "undo" else Redo()
+            return Undo(self.meant) if self.how == "undo" else Redo()
         entry = self.target.telling.entry
         return Void(entry) if self.how == "void" else Amend(entry, self.changed)
 

@@ -87,9 +87,9 @@ def test_a_conflict_is_settled_before_anything_is_written(gm, kim, way, gold):
 
 
 def test_undo_takes_back_only_what_the_gm_has_seen(gm, kim):
-    gm("adjust Mara gold=+4")
+    gm("adjust Mara gold=+4 --by Kim")
     preview = kim.get("/correct?how=undo")
-    gm("adjust Odo gold=+1")
+    gm("adjust Odo gold=+1 --by Kim")
     moved = press(kim, preview, "Undo it")
     assert "since your preview" in words(moved)
     assert gm.head() == 8

@@ -97,7 +97,7 @@ RULES = [
     Rule("POST /api/entries/{entry}/void", GM, "/api/entries/5/void", {"dry_run": True}),
     Rule("POST /api/entries/{entry}/amend", GM, "/api/entries/13/amend", {"fields": {"gold": -2}}),
     Rule("POST /api/entries/{entry}/query", MEMBERS_WRITE, "/api/entries/13/query", {"text": "Eh"}),
-    Rule("POST /api/undo", GM),
+    Rule("POST /api/undo", GM, body={"entry": 20}),
     Rule("POST /api/redo", GM),
     Rule("POST /api/homebrew", GM, body={"file": "a.toml", "text": "[stats.luck]"}),
     Rule("GET /api/requests", MEMBERS_READ, "/api/requests?all=true"),

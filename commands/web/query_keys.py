@@ -1,0 +1,33 @@
+"""A key in a query that its route does not read. Ignored, `?dry_run=true` would write."""
+
+from fastapi import Request
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+
+from ledger.errors import BadInput
+
+# Its keys are the fields of whichever command it shows, so it judges them itself.
+_OPEN_ENDED = ("GET", "/form")
+
+
+async def refuse_unknown_keys(request: Request) -> None:
+    route: APIRoute = request.scope["route"]
+    if not request.query_params or (request.method, route.path) == _OPEN_ENDED:
+        return
+    known = _keys_of(route)
+    for key in request.query_params:
+        if key not in known:
+            takes = f"It takes {', '.join(known)}." if known else "It takes none."
+            in_body = " Options go in the body." * (request.method == "POST")
+            raise BadInput(f'There is no key "{key[:80]}" for this address.', takes + in_body)
+
+
+def _keys_of(route: APIRoute) -> list[str]:
+    keys = []
+    for parameter in route.dependant.query_params:
+        kind = parameter.field_info.annotation
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            keys += [field.alias or name for name, field in kind.model_fields.items()]
+        else:
+            keys.append(parameter.alias)
+    return keys
