@@ -3,8 +3,10 @@
 from ledger.campaign import Campaign, Character, Project
 from ledger.games.lancer import sheet
 from ledger.games.lancer.house_rules import ALL as HOUSE_RULES
+from ledger.rules.free_ratings import could_be_a_rating
 from ledger.rules.game import Game, Line, Stat
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount
 from ledger.text.names import slug
 
 TRIGGERS = (
@@ -31,6 +33,18 @@ TRIGGERS = (
     "Threaten",
     "Word on the Street",
 )
+# Numbers that a pilot or a mech has, which a table may well put on the sheet.
+NOT_TRIGGERS = (
+    "ll",
+    "license",
+    "grit",
+    "hull",
+    "agility",
+    "systems",
+    "engineering",
+    "armor",
+    "structure",
+)
 
 
 class Lancer(Game[Play]):
@@ -41,10 +55,22 @@ class Lancer(Game[Play]):
         "affiliated with Massif Press. Downtime is published via the Lancer Third Party License. "
         "Lancer is copyright Massif Press."
     )
-    version = 3
+    version = 4
     known_stats = (
-        Stat("level", "License Level", "Pilot", least=0),
-        *(Stat(slug(it), it, "Triggers", "{:+}", 0, sheet.TOP_BONUS) for it in TRIGGERS),
+        Stat("level", "License Level", "Pilot", least=0, changes_hands=False),
+        *(
+            Stat(
+                slug(it),
+                it,
+                "Triggers",
+                "{:+}",
+                0,
+                sheet.TOP_BONUS,
+                rating=True,
+                changes_hands=False,
+            )
+            for it in TRIGGERS
+        ),
     )
     other_stats = Stat("", "", "Triggers", "{:+}")
     house_rules = HOUSE_RULES
@@ -78,6 +104,12 @@ class Lancer(Game[Play]):
         "do use-reserve": "missions.UseReserve",
         "do end-mission": "missions.EndMission",
     }
+
+    def can_roll(self, stat: Stat, value: Amount) -> bool:
+        return stat.rating or (
+            stat.key not in NOT_TRIGGERS
+            and could_be_a_rating(stat, value, ("Triggers",), range(sheet.TOP_BONUS + 1))
+        )
 
     def close_period(self, play: Play) -> None:
         play.warnings += [

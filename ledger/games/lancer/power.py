@@ -1,5 +1,7 @@
 """Power at a Cost: no roll, and a price that the GM picks."""
 
+from typing import Annotated
+
 from ledger.actions import (
     Action,
     Option,
@@ -10,8 +12,12 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
+from ledger.campaign import Campaign
 from ledger.games.lancer.reserves import reserve
-from ledger.rules import effects
+from ledger.rules.fields import Names
+from ledger.rules.figures import GMS
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play
 
 COSTS = {
     "time": "It takes far longer than planned",
@@ -27,13 +33,16 @@ COSTS = {
 
 
 class FreeOnAMission(TableAction):
-    gm_fields = ("choose",)
+    choose: Annotated[Names, GMS] | None = None
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """The pilot has it only once the GM has set its price."""
+        return super().claims(campaign, rules) | {"choose"}
 
     def pay(self, scene: Scene) -> None:
         if scene.play.settings.in_period:
             super().pay(scene)
         else:
-            effects.require_present(scene.play, scene.who)
             scene.play.note("No downtime is open, so this is on a mission and takes no action.")
 
 

@@ -137,7 +137,7 @@ Create = decision_for(
             "project": Option(required=True, help="What is being made."),
             "complex": Option(
                 type="flag",
-                gm_only=True,
+                whose="choice",
                 help="It is so intricate that 20+ leaves it one need short.",
             ),
         },

@@ -22,8 +22,12 @@ PERMANENT = {
 }
 
 
+def is_permanent(name: str) -> bool:
+    return fold(name).removeprefix("extra ") in PERMANENT
+
+
 def expiring(who: Character) -> list[Holding]:
-    return [it for it in who.held(RESERVE) if fold(it.name).removeprefix("extra ") not in PERMANENT]
+    return [it for it in who.held(RESERVE) if not is_permanent(it.name)]
 
 
 def gain(play: Play, who: Character, name: str, note: str = "") -> None:

@@ -1,15 +1,21 @@
 """The roll that Lancer's actions share: a d20 and one trigger, with Accuracy or Difficulty."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from pydantic import Field
 
 from ledger.actions import Consequence, Result, Roll, Scene, TableAction
+from ledger.campaign import Campaign
 from ledger.dice.checks import Check, Sum
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import Refused
+from ledger.games.lancer.reserves import is_permanent
 from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RATINGS, TOP_BONUS
 from ledger.rules.fields import DiceCount, FactionRef, Rating
+from ledger.rules.figures import CHOICE, CLAIM
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play
 
 D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")
 SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}
@@ -30,15 +36,27 @@ def bands(next_time: dict[str, str] | None = None, **outcomes: Consequence) -> d
 
 
 class PilotRoll(TableAction):
-    gm_fields = ("accuracy", "difficulty")
-
     alternatives = (ROLL_FIELDS, RATINGS)
 
     trigger: Rating | None = Field(None, description="The trigger that applies, or its bonus.")
-    accuracy: DiceCount = Field(0, description="Accuracy: the highest of these d6s is added.")
-    difficulty: DiceCount = Field(0, description="Difficulty, which cancels Accuracy one for one.")
+    accuracy: Annotated[DiceCount, CLAIM] = Field(
+        0, description="Accuracy: the highest of these d6s is added."
+    )
+    difficulty: Annotated[DiceCount, CHOICE] = Field(
+        0, description="Difficulty, which cancels Accuracy one for one."
+    )
     efficiency: FactionRef | None = Field(None, description="Add this organization's Efficiency.")
     influence: FactionRef | None = Field(None, description="Add this organization's Influence.")
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims = super().claims(campaign, rules)
+        for rating in RATINGS:
+            if subject := getattr(self, rating):
+                organization = campaign.factions.get(subject)
+                if not organization or organization.owner != self.who:
+                    claims.add(rating)
+        # Free text names the reserve, and some names are a level's rewards.
+        return claims | {it for it in self.action.options if is_permanent(str(vars(self).get(it)))}
 
     def require(self, scene: Scene) -> None:
         super().require(scene)

@@ -1,7 +1,7 @@
 """The situation, contact or project that a roll is about, which matches as other names do."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from ledger.campaign import Campaign
 from ledger.campaign.secrecy import unrevealed
 from ledger.errors import BadInput
 from ledger.games.lancer.rolls import PilotRoll
+from ledger.rules.figures import CLAIM
 from ledger.rules.resolve import BadField, Resolver, validated
 from ledger.rules.shifts import NEXT_TIME
 from ledger.text.names import NoMatch, fold, match
@@ -18,7 +19,9 @@ from ledger.text.names import NoMatch, fold, match
 class SubjectRoll(PilotRoll):
     """The entry holds the whole name, so what it is about never depends on other entries."""
 
-    new: bool = Field(False, description="It is a new one, though its name begins like an old one.")
+    new: Annotated[bool, CLAIM] = Field(
+        False, description="It is a new one, though its name begins like an old one."
+    )
 
     @classmethod
     def known(cls, campaign: Campaign) -> Iterable[str]:

@@ -2,12 +2,15 @@
 
 from pydantic import Field
 
+from ledger.campaign import Campaign
 from ledger.decisions.sheets import check_stat_names
 from ledger.games.lancer import house_rules
 from ledger.games.lancer.sheet import TOP_BONUS
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Key, Who
+from ledger.rules.free_ratings import is_rating
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 
 
@@ -24,9 +27,16 @@ class Focus(Decision):
     who: Who = Field(description="The character.")
     trigger: Key = Field(description="The trigger's whole name. It may be one of your own making.")
 
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        if not (who and is_rating(campaign, rules, who, self.trigger)):
+            claims.add("trigger")
+        return claims
+
     def decide(self, play: Play) -> str:
         who, label = play.campaign.character(self.who), play.rules.stat(self.trigger).label
         check_stat_names(play, [self.trigger])
+        play.require(self.trigger != "level", f"{label} is not a trigger.", "name a trigger")
         bonus = who.stat(self.trigger)
         play.require(bonus < TOP_BONUS, f"{who}'s {label} is {bonus:+}, and +6 is the most.")
         effects.spend(play, who)

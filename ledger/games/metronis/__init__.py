@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from ledger.campaign import Campaign, Character, Faction, Project
 from ledger.games.metronis.house_rules import HOUSE_RULES
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
+from ledger.rules.free_ratings import could_be_a_rating
 from ledger.rules.game import Game, Line, Stat, Timetable
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount
 
 
 class Metronis(Game[Play]):
     title = "Metronis"
-    version = 3
+    version = 4
     blurb = "days and cycles, credits, faction standing"
     credit = (
         "Mechanics from the downtime chapter of a science-fiction game whose title we lack, "
@@ -70,6 +72,8 @@ class Metronis(Game[Play]):
     commands = {
         "open": "period.Open",
         "advance": "period.Advance",
+        "character away": "leaving.SendAway",
+        "character retire": "leaving.RetireCharacter",
         "adjust": "rest.AdjustStats",
         "condition add": "ailments.AddCondition",
         "do rest": "rest.Rest",
@@ -118,6 +122,16 @@ class Metronis(Game[Play]):
         "do other": "other.Other",
         "do resume": "period.Resume",
     }
+
+    def can_roll(self, stat: Stat, value: Amount) -> bool:
+        return stat.rating or could_be_a_rating(stat, value, ("Skills",), range(-10, 11))
+
+    def require_able(self, play: Play, who: Character, command: str) -> None:
+        """The game's own activities each say whether someone who has collapsed can do them."""
+        from ledger.games.metronis.activity import require_upright
+
+        if command == "do other" or command not in self.commands:
+            require_upright(play, who)
 
     def join_period(self, play: Play, character: Character) -> None:
         from ledger.games.metronis.period import join

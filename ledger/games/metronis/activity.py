@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import field
-from typing import ClassVar, TypeVar
+from typing import Annotated, ClassVar, TypeVar
 
 from pydantic import Field, JsonValue
 
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Project, origin
-from ledger.dice.checks import Sum
 from ledger.errors import BadInput
 from ledger.events import DaysSpent
-from ledger.games.metronis.checks import PassOrFail, check
+from ledger.games.metronis.checks import AtTd, PassOrFail, check
 from ledger.games.metronis.clock import settle_to_today, today
-from ledger.games.metronis.figures import ANY, Bounds, pick, price
+from ledger.games.metronis.figures import ANY, Bounds, pick, price, usual_td
 from ledger.games.metronis.latest import LATEST, Latest, delivering
 from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
 from ledger.games.metronis.stats import Trait
@@ -21,13 +20,16 @@ from ledger.games.metronis.terms import Checked, Terms
 from ledger.plain import mutable
 from ledger.rules import effects
 from ledger.rules.calendar import catch_up
-from ledger.rules.decision import Decision
+from ledger.rules.decision import Decision, FigureNeeded
 from ledger.rules.fields import Count, Positive, Rating
+from ledger.rules.figures import CHOICE, GMS
 from ledger.rules.play import Play
 from ledger.text.names import counted, fold
 
 # The Exhaustion at which a character can only rest or be cared for.
 COLLAPSED = 6
+
+SKILL_HELP = "The skill: a stat's name, or a number."
 
 T = TypeVar("T", bound=Terms)
 
@@ -68,8 +70,6 @@ class Activity(Decision):
     `carry_out`. That runs `finish` at once if the days fit this period, or else once they are in.
     """
 
-    gm_fields: ClassVar[tuple[str, ...]] = ("cost", "days")
-
     # Whether a character who has collapsed can do it.
     restful: ClassVar[bool] = False
     # Whether the Breakthrough event shortens it.
@@ -77,8 +77,9 @@ class Activity(Decision):
     # Whether a pause, or time away from downtime, loses all progress.
     unbroken: ClassVar[bool] = False
 
-    cost: Count | None = Field(None, description="Its price in credits.")
-    days: Count | None = Field(None, description="The days that it takes.")
+    # Neither can be less than the rules say, so a player's figure can only cost them more.
+    cost: Annotated[Count, CHOICE] | None = Field(None, description="Its price in credits.")
+    days: Annotated[Count, CHOICE] | None = Field(None, description="The days that it takes.")
 
     def finish(self, play: Play, job: Job) -> None:
         """Applies its effects. It must not refuse, as that would stop a later period opening."""
@@ -117,26 +118,27 @@ class Activity(Decision):
 class Tested(Activity, PassOrFail):
     """An activity with a check. It is rolled at the start, and takes effect at the end."""
 
-    gm_fields: ClassVar[tuple[str, ...]] = (*Activity.gm_fields, "td", "trait")
+    td: Annotated[Positive, GMS] | None = Field(None, description="The check's target difficulty.")
+    skill: Rating | None = Field(None, description=SKILL_HELP)
+    trait: Annotated[Trait, GMS] | None = Field(
+        None, description="The die, if not the skill's usual one."
+    )
 
-    td: Positive | None = Field(None, description="The check's target difficulty.")
-    skill: Rating | None = Field(None, description="The skill: a stat's name, or a number.")
-    trait: Trait | None = Field(None, description="The die, if not the skill's usual one.")
-
-    def test(self, play: Play, who: Character, skill: str, td: Bounds | None) -> Sum:
+    def test(self, play: Play, who: Character, skill: str, td: Bounds | None) -> AtTd:
         """With no `td`, the rules leave the difficulty to the GM."""
-        if td is None and self.td is None and self.result is None:
-            raise BadInput(
-                "The difficulty of this check is the GM's to set.",
-                "Give --td N, or the outcome with --result success or --result failure.",
-            )
-        target = pick(play, "td", self.td, td or ANY)
+        target = pick(play, "td", self.td or usual_td(play.campaign, td), td or ANY)
         return check(play, who, self.skill or skill, target, self.trait)
 
     def attempt(
-        self, play: Play, job: Job, test: Sum, terms: Callable[..., Checked] = Checked
+        self, play: Play, job: Job, test: AtTd, terms: Callable[..., Checked] = Checked
     ) -> str:
         """Rolls, carries the job out, and returns the name of the outcome."""
+        if not test.td and self.result is None:
+            raise FigureNeeded(
+                "td",
+                "The difficulty of this check is the GM's to set.",
+                "Give --td N, or the outcome with --result success or --result failure.",
+            )
         roll = play.roll(test, job.who)
         self.carry_out(play, job, terms(passed=roll.band == "success"))
         return roll.label
@@ -157,8 +159,6 @@ def book(
     carries_over = play.settings.in_period and 0 < who.days < days
     if days and not carries_over:
         take_days(play, who, days)
-    elif not days:
-        effects.require_present(play, who)
     effects.pay(play, who, "credits", credits, title)
     if not carries_over:
         return Job(who, title=title, days=days)
@@ -259,6 +259,16 @@ def carry_on(play: Play, who: Character, project: Project) -> None:
     activity = activity_of(play, project)
     if who.days and activity:
         _put_days_into(play, who, project, activity)
+
+
+def carry_on_if_able(play: Play, who: Character, project: Project) -> None:
+    """For someone who has collapsed, only rest and care go on. The rest waits for `do resume`."""
+    activity = activity_of(play, project)
+    if who.stat("exhaustion") < COLLAPSED or not activity or activity.restful:
+        carry_on(play, who, project)
+    else:
+        play.note(f"{who} has collapsed, so {project} waits for a rest and `do resume`.")
+        break_off(play, project, "collapse")
 
 
 def _put_days_into(

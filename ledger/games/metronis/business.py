@@ -7,14 +7,24 @@ from pydantic import Field
 
 from ledger.campaign import Character, Holding
 from ledger.events.base import Record
-from ledger.games.metronis.activity import Job, Tested
+from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_end_after, today
-from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick, usually
+from ledger.games.metronis.figures import (
+    ANY,
+    Bounds,
+    cycles,
+    earn,
+    exactly,
+    pick,
+    usual_td,
+    usually,
+)
 from ledger.games.metronis.memory import MANAGED
 from ledger.games.metronis.personal import Personal, Pursuit
 from ledger.games.metronis.terms import Checked, Founding
 from ledger.rules import effects
-from ledger.rules.fields import Count, Name, Ref, Who
+from ledger.rules.fields import Count, Name, Rating, Ref, Who
+from ledger.rules.figures import GMS, FromSheet
 from ledger.rules.play import Play
 from ledger.text.names import fold
 
@@ -31,17 +41,22 @@ class StartBusiness(Personal):
     command = "do start-business"
     positional = ("who", "name")
     example = 'Bex "Noodle stall" --cost 8000 --income 400 --expenses 50'
-    gm_fields = (*Tested.gm_fields, "income", "expenses")
 
     name: Name = Field(description="The business's name.")
-    income: Count | None = Field(None, description="What it pays each cycle: 100 to 1,000.")
-    expenses: Count = Field(0, description="What it costs each cycle.")
+    income: Annotated[Count, GMS] | None = Field(
+        None, description="What it pays each cycle: 100 to 1,000."
+    )
+    expenses: Annotated[Count, GMS] = Field(0, description="What it costs each cycle.")
+    skill: Annotated[Rating, FromSheet(("commerce",), "commerce")] | None = Field(
+        None, description=SKILL_HELP
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         owned = who.holding(self.name, "business")
         play.require(not owned, f"{who} already runs {self.name}.", tells_of=[owned])
-        terms = partial(Founding, income=pick(play, "income", self.income, INCOME_A_CYCLE))
+        income = pick(play, "income", self.income, INCOME_A_CYCLE)
+        terms = partial(Founding, income=income, td=self.td or usual_td(play.campaign, BUSINESS.td))
         outcome = self.pursue(play, f"Setting up {self.name}", BUSINESS, terms)
         return f"{who} sets up {self.name}: {outcome}"
 
@@ -49,7 +64,7 @@ class StartBusiness(Personal):
         opened = Books(
             income=job.terms(Founding).income,
             expenses=self.expenses,
-            td=self.td,
+            td=job.terms(Founding).td or self.td,
             since=today(play.campaign, job.who),
         )
         effects.give(play, job.who, self.name, "business", data=opened.model_dump())
@@ -78,17 +93,21 @@ def managed(who: Character, business: Holding) -> dict[str, bool]:
 class ManageBusiness(Tested):
     """Give a day to a business, once a cycle, on a Commerce check at its set-up TD.
 
-    Success adds the profit that the GM gives. Failure loses that cycle's income.
+    Success adds the profit that the GM gives. After a failure it pays as if unmanaged.
     """
 
     command = "do manage-business"
     positional = ("who", "business")
     example = "Bex Noodle --profit 300"
-    gm_fields = (*Tested.gm_fields, "profit")
 
     who: Who = Field(description="The owner.")
     business: Annotated[Name, Ref("holding", only="business")] = Field(description="The business.")
-    profit: Count | None = Field(None, description="The credits that a success adds.")
+    profit: Annotated[Count, GMS] | None = Field(
+        None, description="The credits that a success adds."
+    )
+    skill: Annotated[Rating, FromSheet(("commerce",), "commerce")] | None = Field(
+        None, description=SKILL_HELP
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -111,7 +130,7 @@ class ManageBusiness(Tested):
         effects.remember(play, who, MANAGED[fold(business.name)], record)
         self.carry_out(play, job, Checked(passed=record[str(cycle)]))
         if not job.passed:
-            play.note(f"It pays nothing for the cycle to day {cycle:,}.")
+            play.note(f"For the cycle to day {cycle:,} it pays only as if unmanaged.")
         elif self.profit is None:
             play.warnings.append(f"Enter the profit with `downtime amend {play.entry} profit=N`.")
         return f"{who} manages {business.name}: {roll.label}"

@@ -45,7 +45,7 @@ class AtTd(Sum):
         return f"{text}, at TD {self.td}" if self.td else text
 
 
-def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> Sum:
+def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> AtTd:
     """With `botch`, a natural 1 is a Critical Failure."""
     if not botch:
         bands: tuple[Band, ...] = (Band("failure", "Failure"), Band("success", "Success", td))
@@ -61,7 +61,7 @@ def against(td: int, die: int, bonuses: dict[str, int], botch: bool = False) -> 
 
 def check(
     play: Play, who: Character, skill: str, td: int, trait: Trait | None = None, botch: bool = False
-) -> Sum:
+) -> AtTd:
     """`skill` is a stat's name or a number. One with no trait of its own uses Intellect."""
     rolled_with = trait or (skill if skill in TRAITS else SKILLS.get(skill, "intellect"))
     die, label = who.stat(rolled_with), rolled_with.title()

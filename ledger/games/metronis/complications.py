@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger.campaign import PARTY, Character, Holding, Project
+from ledger.campaign import PARTY, Campaign, Character, Holding, Project
 from ledger.dice.checks import Band, Sum
 from ledger.events import ThreadResolved
 from ledger.games.metronis import activity, latest, period
@@ -17,6 +17,8 @@ from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
 from ledger.rules.decision import Decision, Rolled
 from ledger.rules.fields import Count, Name, Text, ThreadRef, Who, within
+from ledger.rules.figures import CLAIM
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted, fold
 
@@ -67,8 +69,9 @@ COMPLICATIONS = {
 class RollEvent(Rolled):
     """Roll on the d20 table of downtime events, and apply what comes up.
 
-    Without --who it strikes the whole crew, and credits go to or from the party's sheet.
-    Events with no figure open a thread. On a 13, the Awareness die follows the d20 in --dice.
+    Without --who it strikes the whole crew, but for NPCs and those who are away, and credits go
+    to or from the party's sheet. Events with no figure open a thread.
+    On a 13, the Awareness die follows the d20 in --dice.
     """
 
     command = "do event"
@@ -87,7 +90,7 @@ class RollEvent(Rolled):
     result: Name | None = Field(None, description="The event's number, chosen by the GM.")
 
     def decide(self, play: Play) -> str:
-        crew = play.campaign.crew()
+        crew = [it for it in play.campaign.crew() if not it.npc and not it.away]
         who = play.campaign.character(self.who or PARTY)
         struck = crew if who.id == PARTY else [who]
         if self.percent is not None:
@@ -100,7 +103,7 @@ class RollEvent(Rolled):
         applied = self._apply(play, number, who, struck)
         for character, project in waiting:
             with play.aside(character, project):
-                activity.carry_on(play, character, project)
+                activity.carry_on_if_able(play, character, project)
         if not applied:
             kind = "debt" if number == 6 else "event"
             effects.open_thread(play, EVENTS[number].thread, who if self.who else None, kind)
@@ -278,6 +281,10 @@ class ClearName(Tested):
     skill: Literal["persuasion", "deception", "law"] | None = Field(
         None, description="The skill, if not Persuasion."
     )
+    cost: Annotated[Count, CLAIM] | None = Field(None, description="The fine, in credits.")
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        return super().claims(campaign, rules) | ({"td"} if self.cost is None else set())
 
     def decide(self, play: Play) -> str:
         who, thread = play.campaign.character(self.who), play.campaign.thread(self.thread)

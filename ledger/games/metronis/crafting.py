@@ -4,15 +4,17 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger.campaign import Character
+from ledger.campaign import Campaign, Character
 from ledger.errors import BadInput
 from ledger.events import ProjectEdited
-from ledger.games.metronis.activity import Job, Tested, require_upright
+from ledger.games.metronis.activity import SKILL_HELP, Job, Tested, require_upright
 from ledger.games.metronis.clock import PHASE, round_up
 from ledger.games.metronis.figures import ANY, Bounds, cycles, pick, usually
 from ledger.games.metronis.memory import BENCH, Bench
 from ledger.rules import effects
-from ledger.rules.fields import HoldingRef, Name, Positive, Who, within
+from ledger.rules.fields import HoldingRef, Name, Positive, Rating, Who, within
+from ledger.rules.figures import CHOICE, CLAIM, FromSheet
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -43,22 +45,31 @@ class Craft(Tested):
     command = "do craft"
     positional = ("who", "item")
     example = "Bex Ammunition --batch 10 --components 20 --td 6"
-    gm_fields = (*Tested.gm_fields, "size", "hours", "components", "workshop")
 
     who: Who = Field(description="The character.")
     item: Name = Field(description="What is made.")
-    size: Literal["simple", "moderate", "major"] = Field("simple", description="How complex.")
-    batch: Positive = Field(1, description="How many are made together.")
-    workshop: Name | None = Field(
+    size: Annotated[Literal["simple", "moderate", "major"], CLAIM] = Field(
+        "simple", description="How complex."
+    )
+    batch: Annotated[Positive, CLAIM] = Field(1, description="How many are made together.")
+    workshop: Annotated[Name, CLAIM] | None = Field(
         None, description="Where a batch is made. [default: a workshop on the sheet or the party's]"
     )
-    hours: Annotated[int, within(1, 10_000)] | None = Field(
+    hours: Annotated[int, within(1, 10_000), CHOICE] | None = Field(
         None, description="The hours that one item takes."
     )
-    components: Positive | None = Field(None, description="How many components it uses up.")
+    components: Annotated[Positive, CHOICE] | None = Field(
+        None, description="How many components it uses up."
+    )
     using: HoldingRef | None = Field(
         None, description="Which thing those are. [default: the one with Component in its name]"
     )
+    skill: Annotated[Rating, FromSheet(("engineering",), "engineering")] | None = Field(
+        None, description=SKILL_HELP
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        return super().claims(campaign, rules) | {"td"}
 
     def decide(self, play: Play) -> str:
         who, size = play.campaign.character(self.who), SIZES[self.size]

@@ -1,6 +1,6 @@
 """Property, implants and education."""
 
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -10,7 +10,9 @@ from ledger.games.metronis.figures import ANY, Bounds, cycles
 from ledger.games.metronis.tariffs import BEST_SKILL
 from ledger.games.metronis.training import check_skills, raise_skill
 from ledger.rules import effects
-from ledger.rules.fields import Key, Keys, Name, Who
+from ledger.rules.decision import FigureNeeded
+from ledger.rules.fields import Count, Key, Keys, Name, Who
+from ledger.rules.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT
 from ledger.rules.play import Play
 
 
@@ -38,6 +40,10 @@ class Extended(Activity):
 
     who: Who = Field(description="The character.")
     name: Name = Field(description="What it is called on the sheet.")
+    # The price hangs on what is bought, so the lowest is no ordinary case.
+    cost: Annotated[Count, CLAIM_EVEN_LEFT_OUT] | None = Field(
+        None, description="Its price in credits."
+    )
 
     def decide(self, play: Play) -> str:
         who, it = play.campaign.character(self.who), self.undertaking
@@ -49,7 +55,7 @@ class Extended(Activity):
 
 
 class Purchase(Extended):
-    shared: bool = Field(False, description="It goes on the party's sheet.")
+    shared: Annotated[bool, CHOICE] = Field(False, description="It goes on the party's sheet.")
 
     def finish(self, play: Play, job: Job) -> None:
         owner = play.campaign.party if self.shared else job.who
@@ -80,9 +86,12 @@ class Augment(Extended):
     undertaking = IMPLANT
 
     def decide(self, play: Play) -> str:
+        summary = super().decide(play)
         if self.cost is None:
-            play.note("No --cost was given, so it is free.")
-        return super().decide(play)
+            raise FigureNeeded(
+                "cost", "The price of an implant is the GM's to set.", "Give --cost N, even if 0."
+            )
+        return summary
 
 
 def graduate(play: Play, job: Job, skills: list[str], bonus: int) -> None:
@@ -101,7 +110,7 @@ class Degree(Extended):
     undertaking = DEGREE
     is_training = True
 
-    skills: Keys = Field(description="The related skills, with commas.")
+    skills: Annotated[Keys, CLAIM] = Field(description="The related skills, with commas.")
 
     def decide(self, play: Play) -> str:
         check_skills(play, list(self.skills))
@@ -120,7 +129,7 @@ class Certify(Extended):
     undertaking = CERTIFICATE
     is_training = True
 
-    skill: Key = Field(description="The related skill.")
+    skill: Annotated[Key, CLAIM] = Field(description="The related skill.")
 
     def decide(self, play: Play) -> str:
         check_skills(play, [self.skill])

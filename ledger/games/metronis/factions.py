@@ -15,6 +15,7 @@ from ledger.games.metronis.terms import Commission, Reward
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Number, Positive, Who, within
+from ledger.rules.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, GMS
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -68,11 +69,10 @@ class Mission(FactionWork):
 
     command = "do mission"
     example = "Bex Lantern --length standard --standing 8 --pay 1500"
-    gm_fields = (*Activity.gm_fields, "standing", "pay")
 
     length: Literal["short", "standard", "extended"] = Field("short", description="How long.")
-    standing: Count | None = Field(None, description="The standing that it earns.")
-    pay: Count = Field(0, description="The credits that it pays.")
+    standing: Annotated[Count, GMS] | None = Field(None, description="The standing that it earns.")
+    pay: Annotated[Count, GMS] = Field(0, description="The credits that it pays.")
 
     def decide(self, play: Play) -> str:
         (who, faction), length = self.parties(play), MISSIONS[self.length]
@@ -97,9 +97,11 @@ class Favour(FactionWork):
 
     command = "do favour"
     example = "Corvin Lantern --standing 2"
-    gm_fields = (*Activity.gm_fields, "standing")
 
-    standing: Count | None = Field(None, description="The standing that it earns.")
+    # It takes no days and no credits, so only the GM's word keeps it from being done for ever.
+    standing: Annotated[Count, CLAIM_EVEN_LEFT_OUT] | None = Field(
+        None, description="The standing that it earns."
+    )
 
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
@@ -118,7 +120,9 @@ class Promote(FactionWork):
     example = "Corvin Lantern --cycles 2"
     alternatives = (("cycles", "days"),)
 
-    cycles: Positive | None = Field(None, description="The cycles given to it. [default: 1]")
+    cycles: Annotated[Positive, CHOICE] | None = Field(
+        None, description="The cycles given to it. [default: 1]"
+    )
 
     def decide(self, play: Play) -> str:
         (who, faction), length = self.parties(play), cycle_days(play.campaign)
@@ -137,9 +141,10 @@ class Oppose(WithFaction):
 
     command = "do oppose"
     example = "Corvin Meridian --standing 15"
-    gm_fields = ("standing",)
 
-    standing: Number | None = Field(None, description="The standing that is lost.")
+    standing: Annotated[Number, CHOICE] | None = Field(
+        None, description="The standing that is lost."
+    )
 
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)
@@ -247,9 +252,8 @@ class RebuildTrust(FactionWork):
 
     command = "do rebuild-trust"
     example = "Corvin Meridian --standing 60"
-    gm_fields = (*Activity.gm_fields, "standing")
 
-    standing: Count = Field(description="The standing that it restores.")
+    standing: Annotated[Count, CLAIM] = Field(description="The standing that it restores.")
 
     def decide(self, play: Play) -> str:
         who, faction = self.parties(play)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ledger import limits
 from ledger.campaign import Campaign, Character
 from ledger.games.metronis.clock import cycle_days, round_up, today
+from ledger.games.metronis.house_rules import USUAL_TD
 from ledger.games.metronis.memory import PRICE_SPIKE
 from ledger.rules import effects
 from ledger.rules.play import Play
@@ -57,6 +58,13 @@ def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
         f"leave --{option} out" if bounds.low == bounds.high else "stay within that",
     )
     return given
+
+
+def usual_td(campaign: Campaign, bounds: Bounds | None) -> int | None:
+    """The TD that the GM has settled ahead, as near as the book's range allows."""
+    if not bounds or not (td := USUAL_TD.number(campaign)):
+        return None
+    return min(max(td, bounds.low), bounds.high or td)
 
 
 def spike(campaign: Campaign, who: Character) -> tuple[int, int]:

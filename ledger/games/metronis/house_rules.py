@@ -21,7 +21,19 @@ STANDING_DECAY = NumberRule(
     "standing-decay", "The standing that a neglected faction loses each cycle.", 1, most=100
 )
 UNMANAGED_INCOME = NumberRule(
-    "unmanaged-income", "The percent of its income that a business pays unmanaged.", 100, most=100
+    "unmanaged-income",
+    "The percent of its income that a business pays unless it is managed well.",
+    100,
+    most=100,
+)
+SHELTER = HouseRule(
+    "shelter",
+    "The best rest that a player may take unasked.",
+    ("none", "partial", "full"),
+    "partial",
+)
+USUAL_TD = NumberRule(
+    "usual-td", "The TD of a check for which the book gives a range; 0 if not settled.", 0, most=10
 )
 
 HOUSE_RULES = (
@@ -33,4 +45,6 @@ HOUSE_RULES = (
     PARTIAL_REST,
     STANDING_DECAY,
     UNMANAGED_INCOME,
+    SHELTER,
+    USUAL_TD,
 )

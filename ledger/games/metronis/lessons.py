@@ -1,6 +1,6 @@
 """Who may learn a skill: the limit on new ones, and the want of a teacher."""
 
-from ledger.campaign import Character
+from ledger.campaign import Character, Memo
 from ledger.games.metronis.activity import underway
 from ledger.games.metronis.house_rules import NEW_SKILLS
 from ledger.games.metronis.memory import NEW_SKILLS_TAKEN, NO_TEACHER, PLAN
@@ -49,10 +49,18 @@ def record_search(play: Play, who: Character, subject: str, found: bool) -> None
         effects.remember(play, who, NO_TEACHER[sought], sought)
         play.note(f"Until a search succeeds, {who} can train {subject} only with --teacher none.")
     elif sought:
-        for failed, memo in list(NO_TEACHER.each(who)):
-            if failed.startswith(sought) or sought.startswith(failed):
-                with play.aside(memo):
-                    effects.remember(play, who, NO_TEACHER[failed], None)
+        for failed, memo in failed_searches(who, subject):
+            with play.aside(memo):
+                effects.remember(play, who, NO_TEACHER[failed], None)
+
+
+def failed_searches(who: Character, subject: str) -> list[tuple[str, Memo]]:
+    sought = slug(subject)
+    return [
+        (failed, memo)
+        for failed, memo in NO_TEACHER.each(who)
+        if failed.startswith(sought) or sought.startswith(failed)
+    ]
 
 
 def require_teacher(play: Play, who: Character, skill: str) -> None:

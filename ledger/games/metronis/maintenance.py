@@ -13,6 +13,7 @@ from ledger.games.metronis.memory import FOUGHT, HOURS_FLOWN, SERVICED
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Crew, Positive
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 
 # The kinds of holding that need it.
@@ -97,6 +98,11 @@ class Maintain(Activity):
     service: Literal["check", "inspection", "cleaning", "overhaul"] = Field(
         "cleaning", description="What is done."
     )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """A check or a cleaning is routine. The price of more than that is the GM's."""
+        priced = self.service in ("inspection", "overhaul")
+        return super().claims(campaign, rules) | ({"cost"} if priced else set())
 
     def decide(self, play: Play) -> str:
         for who in play.crew(self.who):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Character, Condition
+from ledger.campaign import Campaign, Character, Condition
 from ledger.dice.checks import Sum
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput, Refused
@@ -19,6 +19,8 @@ from ledger.games.metronis.terms import Nursing, Operation, Treatment
 from ledger.rules import effects
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import ConditionRef, Count, Name, Ref, Who, within
+from ledger.rules.figures import CHOICE, CLAIM
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted, slug
 
@@ -38,6 +40,8 @@ TIERS = {
 }
 # Permanent damage is only sometimes cured: by this tier, and when the GM names it.
 PERMANENT_TIER = 3
+# A thing with one of these words in its name is medical supplies, without the GM saying so.
+MEDICAL = ("med", "meds", "medkit", "medkits", "medpack", "medical", "medicine", "surgical")
 
 STABILISE_TD, SURGERY_TD, LONG_CARE_TD = 6, 8, 10
 
@@ -69,14 +73,21 @@ class Treat(Activity):
     command = "do treat"
     positional = ("who",)
     example = "Ansa --tier 2 --cost 2500 --days 4"
-    gm_fields = (*Activity.gm_fields, "tier")
     restful = True
 
     who: Who = Field(description="The patient.")
-    tier: Annotated[int, within(1, 3)] | None = Field(
+    tier: Annotated[int, within(1, 3), CHOICE] | None = Field(
         None, description="From 1 to 3. [default: the lowest that covers the patient's needs]"
     )
     only: ConditionRef | None = Field(None, description="Treat this one condition alone.")
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """The GM says whether care cures permanent damage, or what the rules do not name."""
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        condition = who.condition(self.only) if who and self.only else None
+        if condition and (ailments.grade(condition) == "permanent" or not tier_for(condition)):
+            claims.add("only")
+        return claims
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -121,8 +132,8 @@ class FieldMedicine(Rolled):
 
     who: Who = Field(description="The patient.")
     medic: Who | None = Field(None, description="Who gives the care. [default: the patient]")
-    medicine: Count | None = Field(None, description="An NPC medic's Medicine.")
-    die: Annotated[int, within(2, LARGEST_DIE)] | None = Field(
+    medicine: Annotated[Count, CLAIM] | None = Field(None, description="An NPC medic's Medicine.")
+    die: Annotated[int, within(2, LARGEST_DIE), CLAIM] | None = Field(
         None, description="An NPC medic's Intellect die. [default: 6]"
     )
 
@@ -159,6 +170,12 @@ class Supplied(FieldMedicine, Activity):
         None, description="A thing on the medic's sheet, one of which is used up."
     )
 
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims = super().claims(campaign, rules)
+        if not any(word in MEDICAL for word in slug(self.supplies or "").split("-")):
+            claims.add("supplies")
+        return claims
+
     def prepare(self, play: Play, title: str, time: Bounds) -> Job:
         patient, medic = play.campaign.character(self.who), self.carer(play)
         if self.supplies:
@@ -178,7 +195,6 @@ class Stabilise(FieldMedicine, PassOrFail):
     command = "do stabilise"
     positional = ("who",)
     example = "Ansa --medic Corvin"
-    gm_fields = ("medicine", "die")
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -213,12 +229,18 @@ class Surgery(Supplied):
     command = "do surgery"
     positional = ("who",)
     example = "Ansa --medic Corvin --supplies Medkit"
-    gm_fields = (*Activity.gm_fields, "medicine", "die")
 
     injury: ConditionRef | None = Field(None, description="The injury, if there are several.")
     result: Literal["success", "failure", "critical-failure"] | None = Field(
         None, description="The outcome alone, as the table read it."
     )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        injuries = self._injury(who) if who else []
+        if any(ailments.grade(it) not in ("major", "minor") for it in injuries):
+            claims.add("injury")
+        return claims
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -271,7 +293,6 @@ class LongCare(Supplied, PassOrFail):
     command = "do long-care"
     positional = ("who",)
     example = "Ansa --medic Corvin --days 3"
-    gm_fields = ("cost", "medicine", "die")
 
     def decide(self, play: Play) -> str:
         who, days = play.campaign.character(self.who), PHASE if self.days is None else self.days

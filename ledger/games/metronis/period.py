@@ -1,8 +1,10 @@
 """Periods, each character's days within one, and work done together."""
 
+from typing import Annotated
+
 from pydantic import Field
 
-from ledger.campaign import Character, Project
+from ledger.campaign import Campaign, Character, Project
 from ledger.decisions import calendar
 from ledger.errors import BadInput, Refused
 from ledger.events import DaysSpent
@@ -13,6 +15,8 @@ from ledger.games.metronis.memory import LAST_CONTACT, PLAN, QUARANTINE_DAYS, ST
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Crew, Positive, ProjectRef, Text, Who
+from ledger.rules.figures import CHOICE, CLAIM
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -58,7 +62,7 @@ def join(play: Play, who: Character) -> None:
     serve_quarantine(play, who)
     for project in activity.running(play.campaign, who):
         with play.aside(project):
-            activity.carry_on(play, who, project)
+            activity.carry_on_if_able(play, who, project)
 
 
 def stay_away(play: Play, days: int) -> None:
@@ -137,11 +141,12 @@ class Spend(Activity):
     command = "do spend"
     positional = ("who", "amount")
     example = 'Ansa 3000 --on "hull repairs" --days 7'
-    gm_fields = ("amount",)
     internal = ("cost",)
 
     who: Crew = Field(description="Who pays: a character, several with commas, `all` or `party`.")
-    amount: Count = Field(description="The credits that each pays; 0 for time alone.")
+    amount: Annotated[Count, CHOICE] = Field(
+        description="The credits that each pays; 0 for time alone."
+    )
     on: Text = Field(description="What it is for.")
 
     def decide(self, play: Play) -> str:
@@ -169,12 +174,13 @@ class Work(Decision):
     command = "do work"
     positional = ("who", "project")
     example = "all Refit --days 3"
-    gm_fields = ("cost",)
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
     project: ProjectRef = Field(description="A project made with `project add`.")
-    days: Positive = Field(1, description="The days that each gives, while it needs them.")
-    cost: Count = Field(0, description="The credits that each puts in.")
+    days: Annotated[Positive, CHOICE] = Field(
+        1, description="The days that each gives, while it needs them."
+    )
+    cost: Annotated[Count, CHOICE] = Field(0, description="The credits that each puts in.")
 
     def decide(self, play: Play) -> str:
         project, crew = play.campaign.project(self.project), play.sharers(self.who)
@@ -203,9 +209,17 @@ class Pause(Decision):
     example = "Ansa --after 3"
 
     who: Who = Field(description="The character.")
-    after: Count | None = Field(
+    after: Annotated[Count, CLAIM] | None = Field(
         None, description="The days of this period that went into it first."
     )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """To get back the days of a check that has failed would be a free second try."""
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        plans = map(PLAN.of, activity.running(campaign, who) if who else ())
+        if any(plan and plan.terms.get("passed") is False for plan in plans):
+            claims.add("after")
+        return claims
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)

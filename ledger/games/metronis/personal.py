@@ -1,18 +1,23 @@
 """Research, contacts and creative work."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from ledger.campaign import Campaign
 from ledger.errors import BadInput
 from ledger.games.metronis import standing
-from ledger.games.metronis.activity import Job, Tested
+from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_days
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn
+from ledger.games.metronis.house_rules import USUAL_TD
+from ledger.games.metronis.stats import INTELLECT_SKILLS
 from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
-from ledger.rules.fields import Count, FactionRef, Name, Text, Who
+from ledger.rules.fields import Count, FactionRef, Name, Rating, Text, Who
+from ledger.rules.figures import CLAIM, GMS, FromSheet
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 
 
@@ -36,6 +41,10 @@ class Personal(Tested):
 
     who: Who = Field(description="The character.")
 
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """The low end of a range of TDs is the easiest case, and not the ordinary one."""
+        return super().claims(campaign, rules) | (set() if USUAL_TD.number(campaign) else {"td"})
+
     def pursue(
         self, play: Play, title: str, pursuit: Pursuit, terms: Callable[..., Checked] = Checked
     ) -> str:
@@ -55,12 +64,10 @@ class Personal(Tested):
 
 
 class Inquiry(Personal):
-    gm_fields = (*Tested.gm_fields, "finding")
-
     positional = ("who", "topic")
 
     topic: Name = Field(description="What is looked into.")
-    finding: Text | None = Field(None, description="What a success turns up.")
+    finding: Annotated[Text, GMS] | None = Field(None, description="What a success turns up.")
 
     def succeed(self, play: Play, job: Job) -> None:
         effects.give(play, job.who, self.topic, "lead", note=self.finding or "")
@@ -75,6 +82,10 @@ class Research(Inquiry):
     command = "do research"
     example = 'Corvin "Meridian shipping lanes" --td 6 --cost 400'
 
+    skill: (
+        Annotated[Rating, FromSheet(("investigation", *INTELLECT_SKILLS), "investigation")] | None
+    ) = Field(None, description=SKILL_HELP)
+
     def decide(self, play: Play) -> str:
         library = LIBRARY._replace(time=Bounds(PHASE, cycle_days(play.campaign)))
         outcome = self.pursue(play, f"Research: {self.topic}", library)
@@ -88,7 +99,9 @@ class Investigate(Inquiry):
     example = 'Corvin "the missing courier" --td 8 --skill awareness'
     alternatives = (*Inquiry.alternatives, ("background", "days"))
 
-    background: bool = Field(False, description="Alongside other work: it takes no days.")
+    background: Annotated[bool, CLAIM] = Field(
+        False, description="Alongside other work: it takes no days."
+    )
     skill: Literal["investigation", "awareness", "leadership"] | None = Field(
         None, description="The skill, if not Investigation."
     )
@@ -129,12 +142,21 @@ class Create(Personal):
     command = "do create"
     positional = ("who", "work")
     example = 'Corvin "Ballad of the Slow Freight" --td 6 --days 3 --pay 200'
-    gm_fields = (*Tested.gm_fields, "pay", "faction", "standing")
 
     work: Name = Field(description="What is made or performed.")
-    pay: Count = Field(0, description="The credits that a success brings.")
-    faction: FactionRef | None = Field(None, description="A faction that a success impresses.")
-    standing: Count | None = Field(None, description="The standing gained with it. [default: 1]")
+    pay: Annotated[Count, GMS] = Field(0, description="The credits that a success brings.")
+    faction: Annotated[FactionRef, CLAIM] | None = Field(
+        None, description="A faction that a success impresses."
+    )
+    standing: Annotated[Count, GMS] | None = Field(
+        None, description="The standing gained with it. [default: 1]"
+    )
+    skill: Annotated[Rating, FromSheet(("performance",), "performance")] | None = Field(
+        None, description=SKILL_HELP
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        return super().claims(campaign, rules) | {"td"}
 
     def decide(self, play: Play) -> str:
         if self.standing and not self.faction:

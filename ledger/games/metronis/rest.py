@@ -1,10 +1,10 @@
 """Rest, and the Exhaustion that comes of going without."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger.campaign import Character
+from ledger.campaign import Campaign, Character
 from ledger.decisions import sheets
 from ledger.errors import BadInput
 from ledger.games.metronis import ailments
@@ -12,12 +12,14 @@ from ledger.games.metronis.activity import COLLAPSED, Activity, Job, crew_does
 from ledger.games.metronis.checks import TIRED, PassOrFail, check
 from ledger.games.metronis.clock import PHASE
 from ledger.games.metronis.figures import ANY, usually
-from ledger.games.metronis.house_rules import PARTIAL_REST
+from ledger.games.metronis.house_rules import PARTIAL_REST, SHELTER
 from ledger.games.metronis.memory import SLEEPLESS_HOURS
 from ledger.games.metronis.questions import role_of
 from ledger.games.metronis.terms import Checked
 from ledger.rules import effects
 from ledger.rules.fields import Crew, Positive
+from ledger.rules.figures import CHOICE, CLAIM_EVEN_LEFT_OUT
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -75,12 +77,23 @@ class Rest(Activity, PassOrFail):
     command = "do rest"
     positional = ("who",)
     example = "all --conditions full --cost 300"
-    gm_fields = ("cost", "conditions")
     restful = True
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
-    conditions: Literal["full", "partial", "none"] = Field("full", description="What rest it is.")
-    hours: Positive | None = Field(None, description="For none: how long. [default: 12]")
+    conditions: Annotated[Literal["full", "partial", "none"], CLAIM_EVEN_LEFT_OUT] = Field(
+        "full", description="What rest it is."
+    )
+    hours: Annotated[Positive, CHOICE] | None = Field(
+        None, description="For none: how long. [default: 12]"
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """Between periods a rest costs no days, so the GM says whether there is time for one."""
+        claims = super().claims(campaign, rules)
+        best = SHELTER.value(campaign) if campaign.settings.in_period else "none"
+        if SHELTER.values.index(self.conditions) <= SHELTER.values.index(best):
+            claims.discard("conditions")
+        return claims
 
     def decide(self, play: Play) -> str:
         if self.hours and self.conditions != "none":

@@ -34,7 +34,7 @@ def takings(campaign: Campaign, who: Character, business: Holding, day: int) -> 
     if day <= kept.since:
         return 0, 0
     ran_well = managed(who, business).get(str(day))
-    percent = UNMANAGED_INCOME.number(campaign) if ran_well is None else 100 * ran_well
+    percent = 100 if ran_well else UNMANAGED_INCOME.number(campaign)
     return round_up(kept.income * count, percent), kept.expenses * count
 
 

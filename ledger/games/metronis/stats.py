@@ -25,20 +25,28 @@ SKILLS: dict[str, Trait] = {
 }
 
 USUAL = (
-    Stat("level", "Level", "Character", least=0),
-    Stat("credits", "Credits", "Character", least=0, debt=True),
-    Stat("hp", "HP", "Condition", least=0),
-    Stat("max-hp", "Maximum HP", "Condition", least=0),
-    Stat("energy", "Energy", "Condition", least=0),
-    Stat("max-energy", "Maximum Energy", "Condition", least=0),
-    Stat("exhaustion", "Exhaustion", "Condition", least=0, most=6, rolled=True),
-    *(Stat(trait, trait.title(), "Traits", "d{}", least=0) for trait in TRAITS),
+    Stat("level", "Level", "Character", least=0, changes_hands=False),
+    Stat("credits", "Credits", "Character", least=0, debt=True, changes_hands=True),
+    Stat("hp", "HP", "Condition", least=0, changes_hands=False),
+    Stat("max-hp", "Maximum HP", "Condition", least=0, changes_hands=False),
+    Stat("energy", "Energy", "Condition", least=0, changes_hands=False),
+    Stat("max-energy", "Maximum Energy", "Condition", least=0, changes_hands=False),
+    Stat(
+        "exhaustion", "Exhaustion", "Condition", least=0, most=6, rolled=True, changes_hands=False
+    ),
+    *(
+        Stat(trait, trait.title(), "Traits", "d{}", least=0, changes_hands=False)
+        for trait in TRAITS
+    ),
 )
 OCCASIONAL = (
-    Stat("technique-points", "Technique Points", "Character", least=0, debt=True),
-    Stat("owed", "Owed", "Character", least=0),
+    Stat(
+        "technique-points", "Technique Points", "Character", least=0, debt=True, changes_hands=False
+    ),
+    Stat("owed", "Owed", "Character", least=0, changes_hands=False),
 )
 KNOWN_SKILLS = tuple(
-    Stat(skill, skill.replace("-", " ").title(), "Skills", "{:+}") for skill in sorted(SKILLS)
+    Stat(skill, skill.replace("-", " ").title(), "Skills", "{:+}", rating=True, changes_hands=False)
+    for skill in sorted(SKILLS)
 )
 NOT_SKILLS = {stat.key for stat in (*USUAL, *OCCASIONAL)}

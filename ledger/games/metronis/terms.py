@@ -18,6 +18,8 @@ class Founding(Checked):
     """Of a business."""
 
     income: int
+    # The TD of setting it up, if the GM gave or had settled one.
+    td: int | None = None
 
 
 class Reward(Terms):

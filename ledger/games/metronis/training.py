@@ -1,6 +1,6 @@
 """Skills, techniques and trait dice."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
 from ledger.games.metronis import lessons, tariffs
 from ledger.games.metronis.activity import (
+    SKILL_HELP,
     Activity,
     Job,
     Tested,
@@ -23,7 +24,10 @@ from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Tr
 from ledger.games.metronis.tariffs import BEST_SKILL, GROUP, Tariff, quote
 from ledger.games.metronis.terms import Lesson
 from ledger.rules import effects
-from ledger.rules.fields import EVERYONE, Count, Crew, Key, Name, Positive, Who
+from ledger.rules.fields import EVERYONE, Count, Crew, Key, Name, Positive, Rating, Who
+from ledger.rules.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, FromSheet
+from ledger.rules.free_ratings import is_rating
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import fold, slug
@@ -55,7 +59,6 @@ class TrainSkill(Activity):
     command = "do train-skill"
     positional = ("who", "skill")
     example = "Ansa piloting --teacher exceptional --group 3"
-    gm_fields = (*Activity.gm_fields, "teacher", "group")
     is_training = True
 
     who: Crew = Field(description="A character, several with commas, or `all`.")
@@ -63,7 +66,7 @@ class TrainSkill(Activity):
     teacher: Literal["standard", "none", "exceptional"] = Field(
         "standard", description="Who teaches."
     )
-    group: Positive | None = Field(
+    group: Annotated[Positive, CLAIM] | None = Field(
         None, description="The size of the class, NPCs included. [default: those named]"
     )
 
@@ -82,6 +85,17 @@ class TrainSkill(Activity):
         if typed and len(begun) == 1 and not known and not resolver.exact:
             return {**fields, "skill": begun[0]}
         return fields
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims = super().claims(campaign, rules)
+        if self.teacher == "exceptional":
+            claims.add("teacher")
+        students = [it for it in campaign.roster() if {EVERYONE, it.id} & set(self.who)]
+        if self.skill not in SKILLS and not all(
+            self.skill in it.stats and is_rating(campaign, rules, it, self.skill) for it in students
+        ):
+            claims.add("skill")
+        return claims
 
     def decide(self, play: Play) -> str:
         check_skills(play, [self.skill])
@@ -155,6 +169,16 @@ class FindTeacher(Tested):
 
     who: Who = Field(description="The character.")
     subject: Name = Field(description="What is to be taught.")
+    skill: Annotated[Rating, FromSheet(("investigation",), "investigation")] | None = Field(
+        None, description=SKILL_HELP
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """A search takes no days, so after a failure it is the GM who allows another."""
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        if who and lessons.failed_searches(who, self.subject):
+            claims.add("subject")
+        return claims
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -218,16 +242,23 @@ class LearnTechnique(Activity):
     command = "do learn-technique"
     positional = ("who", "technique")
     example = 'Ansa "Slingshot Burn" --points 2 --level 1'
-    gm_fields = (*Activity.gm_fields, "points", "level", "min_level")
     is_training = True
 
     who: Who = Field(description="The character.")
     technique: Name = Field(description="The technique's name.")
-    points: Positive = Field(1, description="What it is worth in Technique Points.")
-    level: Positive = Field(1, description="The technique's own level.")
-    min_level: Count = Field(0, description="The character level that it calls for.")
-    other_job: Name | None = Field(None, description="Its job, if that is not the character's.")
-    level_up: bool = Field(False, description="Pay in technique-points, and take no time.")
+    points: Annotated[Positive, CLAIM_EVEN_LEFT_OUT] = Field(
+        1, description="What it is worth in Technique Points."
+    )
+    level: Annotated[Positive, CLAIM] = Field(1, description="The technique's own level.")
+    min_level: Annotated[Count, CHOICE] = Field(
+        0, description="The character level that it calls for."
+    )
+    other_job: Annotated[Name, CLAIM] | None = Field(
+        None, description="Its job, if that is not the character's."
+    )
+    level_up: Annotated[bool, CHOICE] = Field(
+        False, description="Pay in technique-points, and take no time."
+    )
 
     def decide(self, play: Play) -> str:
         who, level = play.campaign.character(self.who), self.min_level

@@ -14,6 +14,7 @@ from ledger.rules import effects
 from ledger.rules.calendar import settled_to
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
+from ledger.rules.figures import CHOICE, CLAIM, ONLY_NAMED
 from ledger.rules.play import Play
 from ledger.text.mentions import mention
 from ledger.text.names import fold
@@ -81,9 +82,10 @@ def concerns(
 class Upkeep(Decision):
     alternatives: ClassVar[tuple[tuple[str, ...], ...]] = (("cost", "stop"),)
 
-    who: Who = Field(description="The character.")
-    cost: Count | None = Field(None, description="The credits paid each time.")
-    stop: bool = Field(False, description="Stop paying.")
+    # Payments can be stopped for someone who has left.
+    who: Annotated[Who, ONLY_NAMED] = Field(description="The character.")
+    cost: Annotated[Count, CHOICE] | None = Field(None, description="The credits paid each time.")
+    stop: Annotated[bool, CHOICE] = Field(False, description="Stop paying.")
 
     def arrange(self, play: Play, kind: Kind, subject: str, bounds: Bounds) -> str:
         who, order = play.campaign.character(self.who), Order(kind, subject, 0)
@@ -91,7 +93,7 @@ class Upkeep(Decision):
         if self.stop:
             return cancel(play, who, order)
         order = order._replace(cost=pick(play, "cost", self.cost, bounds))
-        play.require(not who.retired, who.gone)
+        effects.require_present(play, who)
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
         effects.remember(play, who, order.slot, order)
@@ -113,7 +115,6 @@ class KeepContact(Upkeep):
     command = "do keep-contact"
     positional = ("who", "faction")
     example = "Ansa Veterans --cost 200"
-    gm_fields = ("cost",)
 
     faction: FactionRef = Field(description="The faction.")
 
@@ -127,7 +128,6 @@ class Retain(Upkeep):
     command = "do retain"
     positional = ("who", "contact")
     example = "Corvin Pell --cost 150"
-    gm_fields = ("cost",)
 
     contact: Annotated[Name, Ref("holding", only="contact")] = Field(description="The contact.")
 
@@ -143,11 +143,12 @@ class ChronicCare(Upkeep):
     command = "do chronic-care"
     positional = ("who", "condition")
     example = 'Bex "Dust lung" --cost 800'
-    gm_fields = ("cost", "cured")
     alternatives = (("cost", "stop", "cured"),)
 
     condition: Name = Field(description="The condition. A new one is put on the sheet.")
-    cured: bool = Field(False, description="The care has worked: the condition goes.")
+    cured: Annotated[bool, CLAIM] = Field(
+        False, description="The care has worked: the condition goes."
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -160,7 +161,7 @@ class ChronicCare(Upkeep):
             ailments.cure(play, who, [condition] if condition and self.cured else [])
             return f"{who} is cured of {order.subject}" if self.cured else stopped
         cost = pick(play, "cost", self.cost, CHRONIC_CARE_A_MONTH)
-        play.require(not who.retired, who.gone)
+        effects.require_present(play, who)
         # A change of price leaves the month that has been paid for as it is.
         earlier = order.slot.memo(who)
         due = order.slot.of(who, order).due_after(settled_to(play.campaign, who))

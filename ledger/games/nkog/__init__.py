@@ -3,32 +3,37 @@
 from ledger.campaign import Campaign, Character, Faction, Project, Thread
 from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
+from ledger.rules.free_ratings import could_be_a_rating
 from ledger.rules.game import Game, Line, Stat
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount
 from ledger.text.names import counted, listing
 
 
 class NKoG(Game[Play]):
     title = "Necromancers Killed our Goblins"
-    version = 3
+    version = 4
     blurb = "coin, d6 pools, clocks, tokens"
     credit = (
         "Mechanics from the downtime chapter of Necromancers Killed our Goblins "
         "(nkogsrd.bearblog.dev). No affiliation."
     )
     stats = (
-        Stat("stamina", "Stamina", "Condition", least=0),
-        Stat("max-stamina", "Max Stamina", "Condition", least=0),
-        Stat("wounds", "Wounds", "Condition", least=0),
-        Stat("xp", "XP", "Condition", least=0, debt=True),
-        Stat("coin", "Coin", "Purse", least=0, debt=True),
-        Stat("temporary-coin", "Temporary Coin", "Purse", least=0),
-        Stat("wealth", "Wealth", "Purse", least=0),
-        *(Stat(key, key.title(), "Tokens", least=0) for key in TOKENS),
+        Stat("stamina", "Stamina", "Condition", least=0, changes_hands=False),
+        Stat("max-stamina", "Max Stamina", "Condition", least=0, changes_hands=False),
+        Stat("wounds", "Wounds", "Condition", least=0, changes_hands=False),
+        Stat("xp", "XP", "Condition", least=0, debt=True, changes_hands=False),
+        Stat("coin", "Coin", "Purse", least=0, debt=True, changes_hands=True),
+        Stat("temporary-coin", "Temporary Coin", "Purse", least=0, changes_hands=False),
+        Stat("wealth", "Wealth", "Purse", least=0, changes_hands=False),
+        *(
+            Stat(key, key.title(), "Tokens", least=0, changes_hands=key == "packages")
+            for key in TOKENS
+        ),
     )
     known_stats = (
-        Stat("trained", "Bonuses gained", "Training", least=0),
-        Stat(JAIL, "Actions owed", "Jail", least=0),
+        Stat("trained", "Bonuses gained", "Training", least=0, changes_hands=False),
+        Stat(JAIL, "Actions owed", "Jail", least=0, changes_hands=False),
     )
     other_stats = Stat("", "", "Ratings")
     period_actions = house_rules.ACTIONS
@@ -66,6 +71,10 @@ class NKoG(Game[Play]):
         "do reason-untruth": "tokens.ReasonUntruth",
         "do open-package": "tokens.OpenPackage",
     }
+
+    def can_roll(self, stat: Stat, value: Amount) -> bool:
+        groups = ("Ratings", "Attributes", "Skills")
+        return stat.rating or could_be_a_rating(stat, value, groups, range(-10, 11))
 
     def join_period(self, play: Play, character: Character) -> None:
         from ledger.games.nkog.period import arrive

@@ -1,12 +1,12 @@
 """What training and crafting share: a personal clock that a Fail can block."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from ledger import limits
 from ledger.actions import Effect, Scene
-from ledger.campaign import PARTY, Character, Project, Thread
+from ledger.campaign import PARTY, Campaign, Character, Project, Thread
 from ledger.errors import BadInput, Refused
 from ledger.events import ThreadResolved
 from ledger.games.nkog import memory, purse
@@ -14,6 +14,8 @@ from ledger.games.nkog.rolls import SkillCheck
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, ProjectRef, Who
+from ledger.rules.figures import CLAIM
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import fold
@@ -131,9 +133,19 @@ class Unblock(OnAClock):
 
     command = "do unblock"
     example = "Wick Elvish"
-    gm_fields = ("fee",)
 
-    fee: Count | None = Field(None, description="A new trainer's fee, or the materials' price.")
+    fee: Annotated[Count, CLAIM] | None = Field(
+        None, description="A new trainer's fee, or the materials' price."
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """Materials have their price. That a trainer is found, and asks so much, is the GM's."""
+        claims, clock = super().claims(campaign, rules), campaign.projects.get(self.name)
+        if not clock or clock.owner not in (None, self.who):
+            claims.add("name")
+        if not clock or memory.OBSTACLE.of(clock) != MATERIALS:
+            claims.add("fee")
+        return claims
 
     def decide(self, play: Play) -> str:
         who, clock = play.campaign.character(self.who), play.campaign.project(self.name)

@@ -5,13 +5,15 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from ledger.actions import Action, Scene, decision_for
-from ledger.campaign import Character, Holding, Project
+from ledger.campaign import Campaign, Character, Holding, Project
 from ledger.errors import BadInput
 from ledger.games.nkog import clocks, memory, purse
-from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
+from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Name, Names, Positive, Ref, Text, Who
+from ledger.rules.figures import CLAIM, GMS
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import listing, slug
 
@@ -34,10 +36,12 @@ PLANS = {
 
 
 class Supplying(Decision):
-    material: Annotated[Names, Ref("holding")] = Field(
+    material: Annotated[Names, Ref("holding"), CLAIM] = Field(
         (), description="Holdings that serve as the materials, and are used up."
     )
-    expert: Name | None = Field(None, description="The expert who helps, as the GM confirms.")
+    expert: Annotated[Name, CLAIM] | None = Field(
+        None, description="The expert who helps, as the GM confirms."
+    )
 
     def supply(self, play: Play, who: Character, clock: Project) -> None:
         """Uses up whatever is to hand of what the clock still needs."""
@@ -77,17 +81,20 @@ class Blueprint(Supplying):
     command = "do blueprint"
     positional = ("who", "name")
     example = 'Wick "Ghost lantern" --kind rare --material Moonglass'
-    gm_fields = ("kind", "expert", "effect", "segments", "cost", "needs")
 
     who: Who = Field(description="The crafter.")
     name: Name = Field(description="What is made. It names the clock.")
-    kind: Literal["masterwork", "uncommon", "rare", "legendary", "custom"] = Field(
-        description="The blueprint."
+    kind: Annotated[Literal["masterwork", "uncommon", "rare", "legendary", "custom"], CLAIM] = (
+        Field(description="The blueprint.")
     )
-    effect: Text | None = Field(None, description="What the item will do.")
-    segments: Positive | None = Field(None, description="The clock's size, in place of the usual.")
-    cost: Count | None = Field(None, description="Coin for materials, in place of the usual.")
-    needs: Names = Field((), description="Further materials that have to be found.")
+    effect: Annotated[Text, CLAIM] | None = Field(None, description="What the item will do.")
+    segments: Annotated[Positive, GMS] | None = Field(
+        None, description="The clock's size, in place of the usual."
+    )
+    cost: Annotated[Count, GMS] | None = Field(
+        None, description="Coin for materials, in place of the usual."
+    )
+    needs: Annotated[Names, GMS] = Field((), description="Further materials that have to be found.")
 
     def decide(self, play: Play) -> str:
         who, plan = play.campaign.character(self.who), PLANS[self.kind]
@@ -115,9 +122,18 @@ def make(play: Play, who: Character, clock: Project) -> None:
 
 
 class Crafting(clocks.ClockWork, Supplying):
-    gm_fields = (*SkillCheck.gm_fields, "expert")
-
     kind = "crafting"
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """A holding that is plainly what the blueprint asks for needs nobody's word."""
+        claims = super().claims(campaign, rules)
+        who, clock = campaign.characters.get(self.who), campaign.projects.get(self.name)
+        if who and clock:
+            needs = memory.MATERIALS_NEEDED.of(clock, ())
+            serving = {it.name for it in who.held() if any(_serves(it, need) for need in needs)}
+            if serving.issuperset(self.material) and len(self.material) <= 1:
+                claims.discard("material")
+        return claims
 
     def require(self, scene: Scene) -> None:
         super().require(scene)

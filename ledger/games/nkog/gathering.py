@@ -1,6 +1,6 @@
 """Carouse, Espionage, Larceny and Research: the four actions that gather tokens."""
 
-from typing import ClassVar, TypedDict
+from typing import Annotated, TypedDict
 
 from pydantic import Field
 
@@ -8,11 +8,13 @@ from ledger.actions import Action, Effect, Pick, Question, Scene, Stat, decision
 from ledger.campaign import Choice, Thread
 from ledger.campaign.slots import typed
 from ledger.games.nkog import memory, purse
+from ledger.games.nkog.relationships import FactionOrNpc, require_an_outsider, sour
 from ledger.games.nkog.rolls import POOL, SkillCheck, highest_of, results
 from ledger.games.nkog.sheet import JAIL, TOKENS
 from ledger.rules import effects
 from ledger.rules.decision import Choosing
-from ledger.rules.fields import DiceCount, FactionRef, Name, Text
+from ledger.rules.fields import DiceCount, Name, Names, Text
+from ledger.rules.figures import CHOICE, GMS
 from ledger.rules.play import Play
 
 FINE = 1
@@ -25,7 +27,9 @@ class Payment(TypedDict):
 
 
 class Gathering(SkillCheck):
-    coin: DiceCount = Field(0, description="Coin to spend, for one more die each.")
+    coin: Annotated[DiceCount, CHOICE] = Field(
+        0, description="Coin to spend, for one more die each."
+    )
 
     def pay(self, scene: Scene) -> None:
         super().pay(scene)
@@ -34,21 +38,26 @@ class Gathering(SkillCheck):
 
 
 class Locking(Gathering):
-    gm_fields: ClassVar[tuple[str, ...]] = (*SkillCheck.gm_fields, "complication")
-
-    complication: Text | None = Field(None, description="What stands in the way, on a Fail.")
+    complication: Annotated[Text, GMS] | None = Field(
+        None, description="What stands in the way, on a Fail."
+    )
 
 
 class Researching(Locking):
-    gm_fields = (*Locking.gm_fields, "tome")
-
-    tome: Name | None = Field(None, description="What a Critical's rare tome is called.")
+    tome: Annotated[Name, GMS] | None = Field(
+        None, description="What a Critical's rare tome is called."
+    )
 
 
 class Spying(Gathering, Choosing):
-    gm_fields = (*SkillCheck.gm_fields, "faction", "choose")
+    faction: Annotated[FactionOrNpc, GMS] | None = Field(
+        None, description="The faction or NPC that catches them, on a Fail."
+    )
+    choose: Annotated[Names, GMS] | None = Field(None, description="The same, as an answer.")
 
-    faction: FactionRef | None = Field(None, description="Who catches them, on a Fail.")
+    def require(self, scene: Scene) -> None:
+        super().require(scene)
+        require_an_outsider(scene.play, self.faction or "")
 
     def accept(self, play: Play, choice: Choice, picks: list[str]) -> None:
         """Any faction is a valid answer, so there is nothing to check."""
@@ -57,8 +66,7 @@ class Spying(Gathering, Choosing):
         self.offend(play, picks[0])
 
     def offend(self, play: Play, subject: str) -> None:
-        play.draw_on(faction := play.campaign.faction(subject))
-        effects.change_standing(play, play.campaign.character(self.who), faction, -1)
+        sour(play, play.campaign.character(self.who), subject)
 
 
 class Stealing(Gathering):

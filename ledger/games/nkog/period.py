@@ -1,5 +1,7 @@
 """What a downtime gives when it opens, and takes when it closes."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from ledger.campaign import PARTY, Character
@@ -10,6 +12,7 @@ from ledger.games.nkog.sheet import JAIL
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Positive, Who
+from ledger.rules.figures import CHOICE
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -67,7 +70,7 @@ class BuyAction(Decision):
     example = "Wick"
 
     who: Who = Field(description="The character.")
-    count: Positive = Field(1, description="How many.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
 
     def decide(self, play: Play) -> str:
         who, actions = play.campaign.character(self.who), counted(self.count, "action")
@@ -75,7 +78,6 @@ class BuyAction(Decision):
             raise Refused("The party takes no actions.", "Name a character.")
         if not play.settings.in_period:
             raise Refused("No downtime period is open.", "Start one with `downtime open`.")
-        play.require(not who.retired, who.gone)
         price = house_rules.ACTION_PRICE.number(play.campaign)
         purse.pay(play, who, self.count * price, f"Buying {actions}")
         effects.change_budget(play, who, self.count)

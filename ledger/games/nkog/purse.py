@@ -2,7 +2,7 @@
 
 from ledger.campaign import Character
 from ledger.rules import effects
-from ledger.rules.play import Play
+from ledger.rules.play import Charge, Play
 
 TEMPORARY = "temporary-coin"
 
@@ -17,6 +17,8 @@ def pay(play: Play, who: Character, price: int, what: str, reason: str = "") -> 
     """Returns the purse that the last coin came from, if it cost any."""
     if not play.override:
         require_coin(play, who, price, what)
+    # One price, whichever purse it comes from by then.
+    play.charges.append(Charge(who.id, "coin", price))
     temporary = min(price, who.stat(TEMPORARY))
     effects.change_stat(play, who, TEMPORARY, -temporary, reason)
     effects.change_stat(play, who, "coin", temporary - price, reason)

@@ -1,5 +1,7 @@
 """Recovery, and the healing clock."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from ledger import limits
@@ -10,17 +12,35 @@ from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
 from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.period import refill
-from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
+from ledger.games.nkog.rolls import (
+    A_SKILL,
+    AN_ATTRIBUTE,
+    RATING_HELP,
+    SkillCheck,
+    highest_of,
+    ticks,
+)
 from ledger.rules import effects
-from ledger.rules.fields import Who
+from ledger.rules.fields import Ref, Who
+from ledger.rules.figures import CHOICE
 from ledger.rules.play import Play
+
+HealersRating = Annotated[str, Ref("stat", instead="healer")]
 
 
 class Recovering(SkillCheck):
     alternatives = (ROLL_FIELDS, ("healer", "no_healer"))
 
+    attribute: Annotated[HealersRating, AN_ATTRIBUTE] | None = Field(None, description=RATING_HELP)
+    skill: Annotated[HealersRating, A_SKILL] | None = Field(None, description=RATING_HELP)
     healer: Who | None = Field(None, description="The character whose attribute and skill roll.")
-    no_healer: bool = Field(False, description="Rest without a healing roll, though wounded.")
+    no_healer: Annotated[bool, CHOICE] = Field(
+        False, description="Rest without a healing roll, though wounded."
+    )
+
+    @property
+    def roller(self) -> str:
+        return self.healer or self.who
 
     def _heals(self, scene: Scene) -> bool:
         return scene.who.stat("wounds") > 0 and not self.no_healer

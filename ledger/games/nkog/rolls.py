@@ -1,25 +1,47 @@
 """The skill check, and its four results."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
 from ledger import limits
 from ledger.actions import Effect, Question, Result, Roll, TableAction
+from ledger.campaign import Campaign
 from ledger.rules.fields import Rating, within
+from ledger.rules.figures import CLAIM, FromSheet
+from ledger.rules.free_ratings import is_rating
+from ledger.rules.in_force import Rules
+from ledger.rules.play import Play
 
 POOL = "1 + attribute + skill + bonus"
+# A sheet has both under Ratings, unless `stat define --group` sorts them.
+AN_ATTRIBUTE, A_SKILL = FromSheet(("Ratings", "Attributes")), FromSheet(("Ratings", "Skills"))
+RATING_HELP = "A stat's name, or a number. [default: 0]"
 
 
 class SkillCheck(TableAction):
-    gm_fields: ClassVar[tuple[str, ...]] = ("bonus",)
-
-    attribute: Rating | None = Field(None, description="A stat's name, or a number. [default: 0]")
-    skill: Rating | None = Field(None, description="A stat's name, or a number. [default: 0]")
-    bonus: Annotated[int, within(-limits.DICE, limits.DICE)] = Field(
+    attribute: Annotated[Rating, AN_ATTRIBUTE] | None = Field(None, description=RATING_HELP)
+    skill: Annotated[Rating, A_SKILL] | None = Field(None, description=RATING_HELP)
+    bonus: Annotated[int, within(-limits.DICE, limits.DICE), CLAIM] = Field(
         0, description="Further dice, or with a minus sign fewer."
     )
+
+    @property
+    def roller(self) -> str:
+        """Whose attribute and skill roll."""
+        return self.who
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.roller)
+        for name, stat in (("attribute", self.attribute), ("skill", self.skill)):
+            if stat and who and not is_rating(campaign, rules, who, stat):
+                claims.add(name)
+        if self.skill and self.skill == self.attribute:
+            claims.add("skill")
+        if self.bonus < 0:
+            claims.discard("bonus")
+        return claims
 
 
 def highest_of(dice: str = POOL) -> Roll:

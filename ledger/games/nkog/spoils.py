@@ -11,6 +11,7 @@ from ledger.games.nkog.sheet import GOAL
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
+from ledger.rules.figures import CLAIM, GMS
 from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
@@ -59,7 +60,9 @@ class SetGoal(Decision):
     replaces: Annotated[Name, Ref("holding", only=GOAL)] | None = Field(
         None, description="The goal that it takes the place of."
     )
-    agreed: bool = Field(False, description="Everyone agrees to change the party's goal.")
+    agreed: Annotated[bool, CLAIM] = Field(
+        False, description="Everyone agrees to change the party's goal."
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -106,12 +109,13 @@ class Invest(Decision):
     command = "do invest"
     positional = ("who",)
     example = "Wick --price 4"
-    gm_fields = ("price", "wealth", "complication")
 
     who: Who = Field(description="The character.")
-    price: Count = Field(description="The coin that it costs in all.")
-    wealth: Positive = Field(1, description="The wealth that it adds.")
-    complication: Text | None = Field(None, description="What the deal stirs up: a new thread.")
+    price: Annotated[Count, CLAIM] = Field(description="The coin that it costs in all.")
+    wealth: Annotated[Positive, CLAIM] = Field(1, description="The wealth that it adds.")
+    complication: Annotated[Text, GMS] | None = Field(
+        None, description="What the deal stirs up: a new thread."
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)

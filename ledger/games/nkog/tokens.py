@@ -1,6 +1,9 @@
 """Spending tokens. None of it takes an action, or needs a period."""
 
-from ledger.actions import Action, Give, Option, Standing, Stat, decision_for
+from pydantic import Field
+
+from ledger.actions import Action, Give, Option, Scene, Stat, TableAction, decision_for
+from ledger.games.nkog.relationships import FactionOrNpc, require_an_outsider, sour
 
 ABOUT = Option(help="What they know.", required=True)
 
@@ -27,20 +30,31 @@ CallInFavor = decision_for(
     ),
 )
 
+
+class Blackmailing(TableAction):
+    positional = ("who", "victim")
+
+    victim: FactionOrNpc = Field(description="An NPC or a faction.")
+
+    def require(self, scene: Scene) -> None:
+        super().require(scene)
+        require_an_outsider(scene.play, self.victim)
+
+
+def resent(scene: Scene) -> None:
+    sour(scene.play, scene.who, scene.given("victim"))
+
+
 Blackmail = decision_for(
     "blackmail",
     Action(
         help="Spend a Secret to force someone's help. That relationship drops by 1.",
         summary="{who} blackmails {victim}",
         example="Wick Reeve",
-        options={
-            "victim": Option(
-                type="faction", help="A faction, or an NPC added as one.", required=True
-            )
-        },
         cost={"actions": 0, "secrets": 1},
-        effects=[Standing(standing="{victim}", by=-1)],
+        effects=[resent],
     ),
+    Blackmailing,
 )
 
 KnowASecret = decision_for(
@@ -62,7 +76,7 @@ AgentXp = decision_for(
         example="Wick 2",
         options={
             "xp": Option(
-                type="number", least=1, help="The XP that it gives.", gm_only=True, required=True
+                type="number", least=1, help="The XP that it gives.", whose="claim", required=True
             )
         },
         cost={"actions": 0, "secrets": 1},
@@ -101,7 +115,7 @@ OpenPackage = decision_for(
         options={
             "item": Option(help="What is inside.", required=True),
             "worth": Option(
-                type="number", least=1, default=1, gm_only=True, help="In coin, rounded up."
+                type="number", least=1, default=1, even_left_out=True, help="In coin, rounded up."
             ),
         },
         cost={"actions": 0, "packages": "worth"},

@@ -1,18 +1,21 @@
 """Learning a skill, a language or a feat from a trainer."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ledger.actions import Action, decision_for
-from ledger.campaign import Character, Project
+from ledger.campaign import Campaign, Character, Project
 from ledger.decisions.sheets import check_stat_names
 from ledger.errors import BadInput
 from ledger.games.nkog import clocks, house_rules, memory, purse
-from ledger.games.nkog.rolls import SkillCheck, highest_of, ticks
+from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, Key, Name, Positive, Text, Who
+from ledger.rules.figures import CLAIM, GMS
+from ledger.rules.free_ratings import is_rating
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted, slug
 
@@ -60,17 +63,33 @@ class StartTraining(Decision):
     command = "do start-training"
     positional = ("who", "name")
     example = "Wick Elvish --kind language --related"
-    gm_fields = ("fee", "level", "related")
 
     who: Who = Field(description="The pupil.")
     name: Name = Field(description="What is learnt. It names the clock.")
     kind: Literal["skill", "language", "feat", "ability", "spell"] = Field(
         description="What sort of thing it is."
     )
-    related: bool = Field(False, description="The pupil knows a related language.")
-    level: Positive | None = Field(None, description="The level at which it would come.")
+    related: Annotated[bool, CLAIM] = Field(
+        False, description="The pupil knows a related language."
+    )
+    level: Annotated[Positive, CLAIM] | None = Field(
+        None, description="The level at which it would come."
+    )
     skill: Key | None = Field(None, description="The stat that rises, if NAME is not it.")
-    fee: Count | None = Field(None, description="What this trainer asks, in place of the usual.")
+    fee: Annotated[Count, CLAIM] | None = Field(
+        None, description="What this trainer asks, in place of the usual."
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        if self.kind in FEATS:
+            claims.add("level")
+        stat = self.skill or slug(self.name)
+        if self.kind == "skill" and not (
+            who and is_rating(campaign, rules, who, stat) and rules.stat(stat).group != "Attributes"
+        ):
+            claims.add("skill" if self.skill else "name")
+        return claims
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
@@ -120,11 +139,11 @@ def learn(play: Play, who: Character, clock: Project) -> None:
 
 
 class Training(clocks.ClockWork):
-    gm_fields = (*SkillCheck.gm_fields, "complication")
-
     kind = "training"
 
-    complication: Text | None = Field(None, description="What stops the trainer, on a Fail.")
+    complication: Annotated[Text, GMS] | None = Field(
+        None, description="What stops the trainer, on a Fail."
+    )
 
 
 Train = decision_for(

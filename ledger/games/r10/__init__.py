@@ -1,24 +1,40 @@
 """R10: actions by the week, healing rolls, and projects as tallies of Successes."""
 
-from ledger.campaign import Campaign, Project
+from ledger.campaign import Campaign, Character, Project
 from ledger.games.r10 import house_rules, memory
+from ledger.rules.free_ratings import could_be_a_rating
 from ledger.rules.game import Game, Stat
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount
 
 # The highest target of each scope.
 SCOPES = {"Minor": 2, "Standard": 5, "Major": 10}
+# A sheet has its ratings under the first, unless `stat define --group` sorts them.
+GROUPS = ("Ratings", "Abilities", "Skills")
+# What a character who is done for the period can still have a part in.
+NO_ACTION = ("do nominate", "do spend-xp", "do acquire")
 
 
 class R10(Game[Play]):
     title = "R10"
-    version = 3
+    version = 4
     blurb = "actions by the week, healing rolls, tallies of Successes"
     credit = "Mechanics from the downtime chapter of R10. No affiliation."
     stats = (
-        Stat("wounds", "Wounds", "Condition", least=0, rolled=True),
-        Stat("xp", "XP", "Condition", least=0, debt=True),
+        Stat("wounds", "Wounds", "Condition", least=0, rolled=True, changes_hands=False),
+        Stat("xp", "XP", "Condition", least=0, debt=True, changes_hands=False),
     )
-    known_stats = (Stat("medicine", "Medicine", "Ratings", least=0, rolled=True),)
+    known_stats = (
+        Stat(
+            "medicine",
+            "Medicine",
+            "Ratings",
+            least=0,
+            rolled=True,
+            rating=True,
+            changes_hands=False,
+        ),
+    )
     other_stats = Stat("", "", "Ratings")
     house_rules = house_rules.ALL
     book_names = {"healing": "heal", "projects": "work", "the-final-scene": "final-scene"}
@@ -34,6 +50,7 @@ class R10(Game[Play]):
     commands = {
         "open": "period.Open",
         "project add": "projects.AddProject",
+        "project edit": "projects.EditProject",
         "project tick": "projects.TickProject",
         "do heal": "healing.Heal",
         "do work": "projects.Work",
@@ -44,6 +61,17 @@ class R10(Game[Play]):
         "do spend-xp": "advancement.SpendXp",
         "do acquire": "advancement.Acquire",
     }
+
+    def can_roll(self, stat: Stat, value: Amount) -> bool:
+        return stat.rating or could_be_a_rating(stat, value, GROUPS, range(11))
+
+    def require_able(self, play: Play, who: Character, command: str) -> None:
+        from ledger.games.r10.period import require_not_done
+
+        if command not in NO_ACTION:
+            require_not_done(
+                play, who, "name someone else, start the next period with `downtime open`"
+            )
 
     def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.r10.projects import reach_target
@@ -60,6 +88,8 @@ class R10(Game[Play]):
         if not project.finished:
             if (day := memory.EARLIEST_DAY.of(project, 0)) > campaign.settings.day:
                 words.append(f"not before day {day}")
+            if (risk := memory.RISK.of(project)) is not None:
+                words.append(f"Risk {risk}")
             if memory.FINAL_SCENE.of(project):
                 words.append("ends in a scene")
         return ", ".join(words)

@@ -1,13 +1,17 @@
 """Earning and spending XP, and getting hold of things."""
 
+from typing import Annotated
+
 from pydantic import Field
 
-from ledger.campaign import Campaign, Character
+from ledger.campaign import PARTY, Campaign, Character
+from ledger.errors import Refused
 from ledger.events import RuleSet
 from ledger.games.r10 import house_rules, memory
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
+from ledger.rules.figures import CLAIM, GMS, ONLY_NAMED
 from ledger.rules.play import MaybeSecret, Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import fold
@@ -86,7 +90,7 @@ class Nominate(Decision):
     positional = ("who",)
     example = 'Odo --from Sam --why "talked the crane down"'
 
-    who: Who = Field(description="The character who is nominated.")
+    who: Annotated[Who, ONLY_NAMED] = Field(description="The character who is nominated.")
     from_: Name = Field(description="The player who nominates, or GM.")
 
     @classmethod
@@ -110,6 +114,8 @@ class Nominate(Decision):
 
     def decide(self, play: Play) -> str:
         who, player = play.campaign.character(self.who), fold(self.from_)
+        if who.id == PARTY:
+            raise Refused("The party earns no XP.", "Nominate a character.")
         self._draw_on_the_name(play)
         play.require(
             player != fold(who.player or who.name),
@@ -148,11 +154,12 @@ class SpendXp(Decision):
     command = "do spend-xp"
     positional = ("who", "stats")
     example = 'Mara medicine=3 --xp 6 --on "Medicine 3"'
-    gm_fields = ("xp",)
 
     who: Who = Field(description="The character.")
-    stats: Stats = Field({}, description="STAT=N for any rating that this raises.")
-    xp: Positive = Field(description="The cost.")
+    stats: Annotated[Stats, CLAIM] = Field(
+        {}, description="STAT=N for any rating that this raises."
+    )
+    xp: Annotated[Positive, CLAIM] = Field(description="The cost.")
     on: Text = Field(description="What it buys.")
 
     def decide(self, play: Play) -> str:
@@ -169,12 +176,13 @@ class Acquire(Decision):
     command = "do acquire"
     positional = ("who", "item")
     example = 'Mara "Boarding axe" --why "haggled for it"'
-    gm_fields = ("cost",)
 
     who: Who = Field(description="The character, or `party`.")
-    item: Name = Field(description="What is acquired.")
-    count: Positive = Field(1, description="How many.")
-    cost: Text | None = Field(None, description="A cost that lands later; it opens a thread.")
+    item: Annotated[Name, CLAIM] = Field(description="What is acquired.")
+    count: Annotated[Positive, CLAIM] = Field(1, description="How many.")
+    cost: Annotated[Text, GMS] | None = Field(
+        None, description="A cost that lands later; it opens a thread."
+    )
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)

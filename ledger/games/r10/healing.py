@@ -6,14 +6,16 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Character
+from ledger.campaign import Campaign, Character
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.events import WoundsHealed
-from ledger.games.r10 import memory
-from ledger.games.r10.period import end_downtime, require_not_done, take_action
+from ledger.games.r10 import house_rules, memory
+from ledger.games.r10.period import end_downtime
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
 from ledger.rules.fields import DiceCount, Who, within
+from ledger.rules.figures import CLAIM
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -36,7 +38,8 @@ class Heal(R10Roll):
     """Treat someone's Wounds, for one of their actions.
 
     The facility gives the Ability dice, Medicine the Skill dice, and Wounds the Risk dice.
-    Without --medicine or --physician, patients treat themselves.
+    Without --medicine or --physician, patients treat themselves, unless the house rule
+    `npc-medicine` gives them someone better.
     """
 
     command = "do heal"
@@ -45,34 +48,52 @@ class Heal(R10Roll):
     alternatives = (ROLL_FIELDS, ("medicine", "physician"))
 
     who: Who = Field(description="The patient, who spends the action.")
-    facility: Annotated[int, within(1, 5)] | None = Field(
+    facility: Annotated[int, within(1, 5), CLAIM] | None = Field(
         None,
         description=f"{', '.join(f'{rating} {name}' for rating, name in FACILITIES.items())}. "
-        "[default: 1]",
+        "[default: the house rule `facility`]",
     )
-    medicine: DiceCount | None = Field(None, description="An NPC physician's Medicine; 0 for none.")
+    medicine: Annotated[DiceCount, CLAIM] | None = Field(
+        None, description="An NPC physician's Medicine; 0 for none."
+    )
     physician: Who | None = Field(None, description="The character who treats the patient.")
 
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims = super().claims(campaign, rules)
+        if (self.facility or 1) <= house_rules.FACILITY.number(campaign):
+            claims.discard("facility")
+        if (self.medicine or 0) <= house_rules.NPC_MEDICINE.number(campaign):
+            claims.discard("medicine")
+        return claims
+
     def decide(self, play: Play) -> str:
-        patient, facility = play.campaign.character(self.who), self.facility or 1
+        patient = play.campaign.character(self.who)
+        facility = self.facility or house_rules.FACILITY.number(play.campaign)
         physician = play.campaign.character(self.physician or self.who)
-        medicine = physician.stat("medicine") if self.medicine is None else self.medicine
         wounds = patient.stat("wounds")
-        take_action(play, patient)
-        if physician is not patient:
-            require_not_done(play, physician, "name another --physician or an NPC's --medicine")
+        effects.spend(play, patient)
         play.require(wounds > 0, f"{patient} has no Wounds to heal.")
         self._require_a_better_facility(play, patient, facility)
         if self.facility is None:
-            play.note("No --facility was given, so it is the lowest, 1.")
-        if self.medicine is None and self.physician is None and medicine:
-            play.note(f"No physician was named, so {patient}'s own Medicine {medicine} counts.")
-        if not medicine:
+            which = "the lowest" if facility == 1 else "the best to hand"
+            play.note(f"No --facility was given, so it is {which}, {facility}.")
+        if not (medicine := self._medicine(play, physician)):
             play.note(UNTRAINED)
         roll = play.roll(Pool.build(play, facility, medicine, wounds), patient)
         self._heal(play, patient, facility, roll.band)
         treated = f"is treated by {physician}" if physician is not patient else "heals"
         return f"{patient} {treated} ({FACILITIES[facility]} facility): {roll.label}"
+
+    def _medicine(self, play: Play, physician: Character) -> int:
+        if self.medicine is not None:
+            return self.medicine
+        own, npc = physician.stat("medicine"), house_rules.NPC_MEDICINE.number(play.campaign)
+        if not self.physician and npc > own:
+            play.note(f"No physician was named, so an NPC's Medicine {npc} counts.")
+            return npc
+        if not self.physician and own:
+            play.note(f"No physician was named, so {physician}'s own Medicine {own} counts.")
+        return own
 
     def _require_a_better_facility(self, play: Play, patient: Character, facility: int) -> None:
         failed = memory.FAILED_HEALING.of(patient)

@@ -24,6 +24,10 @@ ACT_XP = NumberRule("act-xp", "The XP for the end of an act.", 5)
 MISSION_XP_MIN = NumberRule("mission-xp-min", "The XP for the shortest mission.", 10, least=1)
 MISSION_XP_MAX = NumberRule("mission-xp-max", "The XP for the longest mission.", 20, least=1)
 NOMINATION_XP = NumberRule("nomination-xp", "The XP for being nominated.", 2)
+FACILITY = NumberRule("facility", "The best facility to hand for healing.", 1, least=1, most=5)
+NPC_MEDICINE = NumberRule(
+    "npc-medicine", "The Medicine of the best NPC physician to hand.", 0, most=10
+)
 
 ALL = (
     DICE,
@@ -34,4 +38,6 @@ ALL = (
     MISSION_XP_MIN,
     MISSION_XP_MAX,
     NOMINATION_XP,
+    FACILITY,
+    NPC_MEDICINE,
 )

@@ -28,6 +28,7 @@ FAILED_HEALING = Slot("failed-healing", FailedHealing)
 NOMINATIONS = Slots("nominated:", Nomination)
 
 # About a project.
+RISK = Slot("risk", int)
 EARLIEST_DAY = Slot("earliest-day", int)
 FINAL_SCENE = Slot("final-scene", bool)
 SCENE_PLAYED = Slot("scene-played", bool)

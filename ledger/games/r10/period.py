@@ -24,11 +24,6 @@ class Open(calendar.Open):
         return max(1, house_rules.ACTIONS_PER_WEEK.number(play.campaign) * days // 7)
 
 
-def take_action(play: Play, who: Character) -> None:
-    require_not_done(play, who, "start the next period with `downtime open`")
-    effects.spend(play, who)
-
-
 def require_not_done(play: Play, who: Character, way_out: str) -> None:
     """A Critical Failure also bars help that would cost no action."""
     failure = memory.CRITICAL_FAILURE.of(who)

@@ -1,7 +1,7 @@
 """R10's pool of Ability, Skill and Risk dice, and our stand-in for reading it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from ledger.errors import BadInput
 from ledger.plain import frozen
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import Faces, Number, Text
+from ledger.rules.figures import GMS
 from ledger.rules.play import Play
 from ledger.text.names import counted, slug
 
@@ -35,8 +36,6 @@ CRITICAL_FROM = 3
 
 
 class R10Roll(Rolled):
-    gm_fields: ClassVar[tuple[str, ...]] = ("complication",)
-
     band_labels = {slug(it.label): it.key for it in BANDS}
 
     dice: Faces | None = Field(None, description="The stand-in's d10s, with the Risk dice last.")
@@ -44,7 +43,9 @@ class R10Roll(Rolled):
     result: Literal["critical", "success", "costly", "failure", "critical-failure"] | None = Field(
         None, description="The outcome, as the table read it."
     )
-    complication: Text | None = Field(None, description="What a Costly Success costs.")
+    complication: Annotated[Text, GMS] | None = Field(
+        None, description="What a Costly Success costs."
+    )
 
 
 def stand_in_band(successes: int, hits: int) -> str:

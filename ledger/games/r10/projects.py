@@ -1,20 +1,25 @@
 """Projects: Successes towards a target, costs that land later, and final scenes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger.campaign import PARTY, Character, Project
+from ledger.campaign import PARTY, Campaign, Character, Project
 from ledger.decisions import projects
 from ledger.errors import BadInput
+from ledger.events import RollMade
 from ledger.games.r10 import memory
-from ledger.games.r10.period import end_downtime, require_not_done, take_action
-from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
+from ledger.games.r10.period import end_downtime, require_not_done
+from ledger.games.r10.pool import CRITICAL_FROM, SUCCESSFUL, UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
+from ledger.rules.figures import CLAIM_EVEN_LEFT_OUT, GMS, FromSheet
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted
+
+_RISK = "The Risk of work on it, where a roll names none."
 
 
 class AddProject(projects.AddProject):
@@ -25,13 +30,30 @@ class AddProject(projects.AddProject):
     earliest_day: Positive | None = Field(
         None, description="The day of the campaign before which it cannot finish."
     )
+    risk: DiceCount | None = Field(None, description=_RISK)
 
     def decide(self, play: Play) -> str:
         project = self.start(play, self.target)
         effects.remember(play, project, memory.FINAL_SCENE, self.final_scene or None)
         effects.remember(play, project, memory.ITEM, self.item)
         effects.remember(play, project, memory.EARLIEST_DAY, self.earliest_day)
+        effects.remember(play, project, memory.RISK, self.risk)
         return f"New project: {project} ({play.rules.game.scope_of(play.campaign, project)})"
+
+
+class EditProject(projects.EditProject):
+    """Change a project's name, target, note, owner or Risk, or hide its progress."""
+
+    risk: DiceCount | None = Field(None, description=_RISK)
+
+    def decide(self, play: Play) -> str:
+        if self.risk is None:
+            return super().decide(play)
+        project = play.campaign.project(self.project)
+        effects.remember(play, project, memory.RISK, self.risk)
+        if any(it for name, it in self.given().items() if name not in ("project", "risk")):
+            return f"{super().decide(play)}, at Risk {self.risk}"
+        return f"Work on {project} is at Risk {self.risk}"
 
 
 class TickProject(projects.TickProject):
@@ -49,14 +71,31 @@ class Work(R10Roll):
     command = "do work"
     positional = ("who", "project")
     example = "Odo Refit --risk 2 --result success"
-    gm_fields = (*R10Roll.gm_fields, "risk", "successes")
 
     who: Who = Field(description="The character who does the work.")
     project: ProjectRef = Field(description="The project.")
-    risk: DiceCount | None = Field(None, description="The Risk of this approach. [default: 0]")
-    ability: Rating | None = Field(None, description="The Ability: a stat's name, or a number.")
-    skill: Rating | None = Field(None, description="The Skill: a stat's name, or a number.")
-    successes: Count | None = Field(None, description="Successes scored, if more than one.")
+    risk: Annotated[DiceCount, CLAIM_EVEN_LEFT_OUT] | None = Field(
+        None, description="The Risk of this approach. [default: the project's, or 0]"
+    )
+    ability: Annotated[Rating, FromSheet(("Ratings", "Abilities"))] | None = Field(
+        None, description="The Ability: a stat's name, or a number."
+    )
+    skill: Annotated[Rating, FromSheet(("Ratings", "Skills"))] | None = Field(
+        None, description="The Skill: a stat's name, or a number."
+    )
+    successes: Annotated[Count, GMS] | None = Field(
+        None, description="Successes scored, if more than one."
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, project = super().claims(campaign, rules), campaign.projects.get(self.project)
+        settled = memory.RISK.of(project) if project else None
+        if settled is not None and (self.risk is None or self.risk >= settled):
+            claims.discard("risk")
+        # No stat is both an Ability and a Skill.
+        if self.ability and self.ability in (self.skill, "medicine"):
+            claims.add("ability")
+        return claims
 
     def decide(self, play: Play) -> str:
         who, project = play.campaign.character(self.who), play.campaign.project(self.project)
@@ -65,13 +104,14 @@ class Work(R10Roll):
             f"{project} has its Successes, and waits for day {memory.EARLIEST_DAY.of(project)}.",
         )
         effects.require_workable(play, project, who)
-        take_action(play, who)
-        if self.risk is None:
+        effects.spend(play, who)
+        risk = memory.RISK.of(project, 0) if self.risk is None else self.risk
+        if self.risk is None and memory.RISK.of(project) is None:
             play.note("No --risk was given, so it is 0.")
-        roll = play.roll(self._pool(play, who), who)
+        roll = play.roll(pool := self._pool(play, who, risk), who)
         successes = 0
         if roll.band in SUCCESSFUL:
-            successes = (roll.total or 1) if self.successes is None else self.successes
+            successes = self._successes(play, pool, roll)
         elif self.successes:
             play.note("A failed roll scores no Successes.")
         if lost := effects.advance_project(play, project, successes, who):
@@ -83,9 +123,22 @@ class Work(R10Roll):
             play.note("The complication applies only to a Costly Success.")
         if roll.band == "critical-failure":
             end_downtime(play, who)
-        return f"{who} works on {project} (Risk {self.risk or 0}): {roll.label}"
+        return f"{who} works on {project} (Risk {risk}): {roll.label}"
 
-    def _pool(self, play: Play, who: Character) -> Pool:
+    def _successes(self, play: Play, pool: Pool, roll: RollMade) -> int:
+        if self.successes is not None:
+            return self.successes
+        if roll.total or pool.lacks_dice:
+            return roll.total or 1
+        # A band of the stand-in's without its dice, as in a preview.
+        least = CRITICAL_FROM if roll.band == "critical" else 1
+        most = len(pool.sides) - pool.risk
+        most = min(most, CRITICAL_FROM - 1) if roll.band == "success" else most
+        if most > least:
+            play.note(f"That is the least: these dice score {least} to {most} on this result.")
+        return least
+
+    def _pool(self, play: Play, who: Character, risk: int) -> Pool:
         ability = None if self.ability is None else play.rating(who, self.ability)
         # With no Ability named the pool is the table's own, and only its Risk is known.
         skill = None if (self.skill, ability) == (None, None) else play.rating(who, self.skill)
@@ -95,7 +148,7 @@ class Work(R10Roll):
             play.note(f"{who} has no {play.rules.stat(str(self.ability)).label}: no Ability dice.")
         if skill == 0:
             play.note(UNTRAINED)
-        return Pool.build(play, ability, skill, self.risk or 0)
+        return Pool.build(play, ability, skill, risk)
 
 
 class FinalScene(Decision):

@@ -3,8 +3,10 @@
 from ledger.campaign import Campaign, Character, Project
 from ledger.games.repaircrew import house_rules, memory, sheet
 from ledger.games.repaircrew.templates import TEMPLATES
+from ledger.rules.free_ratings import could_be_a_rating
 from ledger.rules.game import Game, Line, Stat
 from ledger.rules.play import Play
+from ledger.text.amounts import Amount
 
 # The skills that the downtime rules name. Any other is a skill too.
 SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values())})
@@ -12,7 +14,7 @@ SKILLS = sorted({"stamina", "willpower", *(it.skill for it in TEMPLATES.values()
 
 class RepairCrew(Game[Play]):
     title = "Repair Crew"
-    version = 3
+    version = 4
     blurb = "three tiers of rest, Project Points, hired NPCs"
     credit = (
         "Mechanics from the Star Wars d6 hack at repaircrew.info, which appears to build on "
@@ -20,17 +22,43 @@ class RepairCrew(Game[Play]):
     )
     stats = (
         *(
-            Stat(key, key.upper(), "Attributes", "{}D", least=0, most=sheet.MOST_DICE)
+            Stat(
+                key,
+                key.upper(),
+                "Attributes",
+                "{}D",
+                least=0,
+                most=sheet.MOST_DICE,
+                rating=True,
+                changes_hands=False,
+            )
             for key in sheet.ATTRIBUTES
         ),
-        *(Stat(key, label, "Pools", least=0) for key, label in sheet.POOLS.items()),
-        *(Stat(f"max-{key}", f"Max {it}", "Pools", least=0) for key, it in sheet.POOLS.items()),
-        Stat("credits", "Credits", "Purse", least=0, debt=True),
+        *(
+            Stat(key, label, "Pools", least=0, changes_hands=False)
+            for key, label in sheet.POOLS.items()
+        ),
+        *(
+            Stat(f"max-{key}", f"Max {it}", "Pools", least=0, changes_hands=False)
+            for key, it in sheet.POOLS.items()
+        ),
+        Stat("credits", "Credits", "Purse", least=0, debt=True, changes_hands=True),
     )
     known_stats = (
-        *(Stat(key, key.title(), "Skills", "{:+}", most=sheet.MOST_BONUS) for key in SKILLS),
         *(
-            Stat(key, f"{tier.title()} to take", "Milestone", least=0)
+            Stat(
+                key,
+                key.title(),
+                "Skills",
+                "{:+}",
+                most=sheet.MOST_BONUS,
+                rating=True,
+                changes_hands=False,
+            )
+            for key in SKILLS
+        ),
+        *(
+            Stat(key, f"{tier.title()} to take", "Milestone", least=0, changes_hands=False)
             for tier, key in sheet.OWED.items()
         ),
     )
@@ -58,6 +86,10 @@ class RepairCrew(Game[Play]):
         "do milestone": "milestones.Milestone",
         "do improve": "milestones.Improve",
     }
+
+    def can_roll(self, stat: Stat, value: Amount) -> bool:
+        bonuses = range(-sheet.MOST_BONUS, sheet.MOST_BONUS + 1)
+        return stat.rating or could_be_a_rating(stat, value, ("Skills",), bonuses)
 
     def join_period(self, play: Play, character: Character) -> None:
         from ledger.games.repaircrew.period import refill

@@ -1,11 +1,11 @@
 """An attribute check: the attribute's d6s plus a skill, rolled by a character or a hireling."""
 
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from ledger import limits
-from ledger.campaign import Character, Holding
+from ledger.campaign import Campaign, Character, Holding
 from ledger.dice.checks import Band, Sum
 from ledger.errors import BadInput, Refused
 from ledger.events import RollMade
@@ -20,6 +20,9 @@ from ledger.games.repaircrew.sheet import (
 from ledger.plain import frozen
 from ledger.rules.decision import Rolled
 from ledger.rules.fields import Key, Name, Positive, Ref, Who
+from ledger.rules.figures import CHOICE, GMS
+from ledger.rules.free_ratings import is_rating
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
 from ledger.text.names import match_word, one_slip_apart, slug
@@ -67,7 +70,7 @@ class Attempt(Rolled):
     who: Who = Field(description="The character.")
     attribute: Attribute | None = Field(None, description="The attribute that rolls.")
     skill: Key | None = Field(None, description="The skill that is added.")
-    npc: bool = Field(False, description="The character's hireling rolls.")
+    npc: Annotated[bool, CHOICE] = Field(False, description="The character's hireling rolls.")
     hireling: Annotated[Name, Ref("holding", only=staff.KIND)] | None = Field(
         None, description="Which hireling, if not the best for the job."
     )
@@ -93,6 +96,12 @@ class Attempt(Rolled):
             likely = [it for it in begun if it in own] or known
             return {**fields, "skill": match_word(typed, likely, "skill")}
         return fields
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        if self.skill and not (who and is_rating(campaign, rules, who, self.skill)):
+            claims.add("skill")
+        return claims
 
     def checker(
         self,
@@ -160,16 +169,17 @@ class Attempt(Rolled):
 
 
 class PassOrFail(Attempt):
-    """The rules give these checks no difficulty, so the players supply it or the result."""
+    """The rules give these checks no difficulty, so the GM supplies it or the result."""
 
-    gm_fields: ClassVar[tuple[str, ...]] = ("difficulty",)
-
-    difficulty: Positive | None = Field(
+    difficulty: Annotated[Positive, GMS] | None = Field(
         None, description="The total that succeeds. Without it, give --result."
     )
     result: Literal["success", "failure"] | None = Field(
         None, description="The outcome, as the table read it."
     )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        return super().claims(campaign, rules) | {"difficulty"}
 
     def attempt(self, play: Play, checker: Checker) -> RollMade:
         if self.total is not None and self.difficulty is None:

@@ -13,11 +13,15 @@ from ledger.games.repaircrew.period import require_downtime, require_extended
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, HoldingRef, Name, Positive, Ref, Who
+from ledger.rules.figures import CHOICE, CLAIM, ONLY_NAMED
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import Resolver
 from ledger.text.names import NoMatch, fold, match
 
 QUALITY = "quality"
+# A plain item may be any of the three, as `give` and `do buy` need no --kind.
+_FITTABLE = ("item", "weapon", "armor", "vehicle")
 _OWNER = "The character, or `party`."
 
 
@@ -39,12 +43,11 @@ class Sell(Decision):
     command = "do sell"
     positional = ("who", "item")
     example = "Kessa Vibroblade --value 250"
-    gm_fields = ("value",)
 
     who: Who = Field(description=_OWNER)
     item: HoldingRef = Field(description="What is sold.")
-    value: Count = Field(description="The full value of one, in credits.")
-    count: Positive = Field(1, description="How many.")
+    value: Annotated[Count, CLAIM] = Field(description="The full value of one, in credits.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
     buyer: Name | None = Field(None, description="Who buys it.")
 
     def decide(self, play: Play) -> str:
@@ -65,16 +68,17 @@ class Buy(Decision):
     command = "do buy"
     positional = ("who", "item")
     example = 'Kessa "Stun setting" --price 300 --kind quality'
-    gm_fields = ("price",)
 
     who: Who = Field(description=_OWNER)
     item: Name = Field(description="What is bought.")
-    price: Count = Field(description="The price of one, in credits.")
+    price: Annotated[Count, CLAIM] = Field(description="The price of one, in credits.")
     kind: Literal["item", "weapon", "armor", "vehicle", "quality"] | None = Field(
         None, description="What sort of thing it is."
     )
-    count: Positive = Field(1, description="How many.")
-    imported: bool = Field(False, description="From beyond the region: Extended Downtime only.")
+    count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
+    imported: Annotated[bool, CHOICE] = Field(
+        False, description="From beyond the region: Extended Downtime only."
+    )
     payer: Who | None = Field(None, description="Who pays, if someone else or `party`.")
 
     def decide(self, play: Play) -> str:
@@ -132,11 +136,25 @@ class Install(Decision):
 
     who: Who = Field(description="Who has the quality: a character, or `party`.")
     quality: HoldingRef = Field(description="The Special Quality.")
-    owner: Who | None = Field(None, description="Who has the item, if someone else or `party`.")
+    owner: Annotated[Who, ONLY_NAMED] | None = Field(
+        None, description="Who has the item, if someone else or `party`."
+    )
     on: Annotated[Name, Ref("holding", instead="owner")] = Field(
         description="The weapon, armor or vehicle."
     )
-    vehicle: bool = Field(False, description="It is a vehicle, though the sheet does not say so.")
+    vehicle: Annotated[bool, CHOICE] = Field(
+        False, description="It is a vehicle, though the sheet does not say so."
+    )
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        owner = campaign.characters.get(self.owner or self.who)
+        quality, item = who and who.holding(self.quality), owner and owner.holding(self.on)
+        if not quality or quality.kind != QUALITY:
+            claims.add("quality")
+        if not item or item.kind not in _FITTABLE:
+            claims.add("on")
+        return claims
 
     def decide(self, play: Play) -> str:
         who, owner = (play.campaign.character(it) for it in (self.who, self.owner or self.who))
@@ -152,8 +170,7 @@ class Install(Decision):
                 f"{quality.name} is on the sheet as {quality.kind}, not as a Special Quality, and "
                 f"is now part of {item.name}. If that is a slip, `downtime void {play.entry}`."
             )
-        # A plain item may be any of the three, as `give` and `do buy` need no --kind.
-        if item.kind not in ("item", "weapon", "armor", "vehicle"):
+        if item.kind not in _FITTABLE:
             play.warnings.append(
                 f"{item.name} is on the sheet as {item.kind}, not as a weapon, armor or a vehicle."
             )
@@ -168,14 +185,17 @@ class RemoveQuality(PassOrFail):
     command = "do remove-quality"
     positional = ("who", "quality")
     example = "Kessa Stun --from Carbine --result success"
-    gm_fields = (*PassOrFail.gm_fields, "salvage")
 
     quality: Name = Field(description="One that was installed, or that the item came with.")
-    owner: Who | None = Field(None, description="Who has the item, if someone else or `party`.")
+    owner: Annotated[Who, ONLY_NAMED] | None = Field(
+        None, description="Who has the item, if someone else or `party`."
+    )
     from_: Annotated[Name, Ref("holding", instead="owner")] = Field(
         description="The weapon, armor or vehicle."
     )
-    salvage: bool = Field(False, description="The quality survives, to be installed again.")
+    salvage: Annotated[bool, CLAIM] = Field(
+        False, description="The quality survives, to be installed again."
+    )
 
     @classmethod
     def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:

@@ -1,7 +1,7 @@
 """Hiring Skilled NPCs."""
 
 from itertools import count
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from ledger.games.repaircrew.staff import GRADES, KIND, Engagement, Grade, Stay,
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Keys, Name, Who
+from ledger.rules.figures import CHOICE
 from ledger.rules.play import Play
 from ledger.text.names import counted
 
@@ -46,7 +47,9 @@ class Hire(Decision):
     grade: Literal["worker", "expert", "master", "legend"] = Field(description="How good they are.")
     attribute: Attribute | None = Field(None, description="Their attribute.")
     skills: Keys = Field((), description="Their skills, the better first.")
-    extended: bool = Field(False, description="Double the fee, for several Project checks.")
+    extended: Annotated[bool, CHOICE] = Field(
+        False, description="Double the fee, for several Project checks."
+    )
     name: Name | None = Field(None, description="What they are called.")
     payer: Who | None = Field(None, description="Who pays, if someone else or `party`.")
 

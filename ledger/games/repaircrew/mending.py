@@ -9,13 +9,14 @@ from ledger.errors import Refused
 from ledger.games.repaircrew.attempts import PassOrFail
 from ledger.rules import effects
 from ledger.rules.fields import Count, HoldingRef, Name, Ref, Who
+from ledger.rules.figures import CHOICE, ONLY_NAMED
 from ledger.rules.play import Play
 
 
 class Mend(PassOrFail):
-    gm_fields = (*PassOrFail.gm_fields, "cost")
-
-    cost: Count = Field(0, description="Credits spent on materials, whatever the outcome.")
+    cost: Annotated[Count, CHOICE] = Field(
+        0, description="Credits spent on materials, whatever the outcome."
+    )
     payer: Who | None = Field(None, description="Who pays --cost, if someone else or `party`.")
     kit: HoldingRef | None = Field(None, description="A kit that is used up.")
 
@@ -51,7 +52,9 @@ class Repair(Mend):
 
     who: Who = Field(description="Who makes the check, and supplies the materials.")
     item: Name = Field(description="What is repaired.")
-    owner: Who | None = Field(None, description="Whose it is, if someone else's or the `party`'s.")
+    owner: Annotated[Who, ONLY_NAMED] | None = Field(
+        None, description="Whose it is, if someone else's or the `party`'s."
+    )
     damage: Annotated[Name, Ref("condition", instead="owner")] | None = Field(
         None, description="The condition that a success clears."
     )

@@ -1,6 +1,6 @@
 """Milestones, and the advancements that they give."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -14,6 +14,9 @@ from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Crew, Name, Stats, Who
+from ledger.rules.figures import CHOICE
+from ledger.rules.free_ratings import is_rating
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
@@ -100,7 +103,9 @@ class Improve(Decision):
 
     who: Who = Field(description="The character.")
     tier: Literal["minor", "major"] = Field(description="Which advancement.")
-    stats: Stats = Field(description="STAT=+N for each attribute or skill that rises.")
+    stats: Annotated[Stats, CHOICE] = Field(
+        description="STAT=+N for each attribute or skill that rises."
+    )
     edge: Name | None = Field(None, description="The Edge that comes with it.")
 
     @classmethod
@@ -115,6 +120,12 @@ class Improve(Decision):
                 way = {"tier": tier, "stats": " ".join(f"{key}=+{it.by}" for key in lowest)}
                 found.append(way | ({"edge": "EDGE"} if it.edge else {}))
         return found
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        claims, who = super().claims(campaign, rules), campaign.characters.get(self.who)
+        if not (who and all(is_rating(campaign, rules, who, it) for it in self.stats)):
+            claims.add("stats")
+        return claims
 
     def decide(self, play: Play) -> str:
         who, taken = play.campaign.character(self.who), self._advancement()

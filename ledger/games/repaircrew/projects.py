@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ledger.actions import Action, Effect, Result, Roll, Scene, TableAction, decision_for
 from ledger.actions.rolls import ladder
-from ledger.campaign import Character, Choice, Project, origin
+from ledger.campaign import Campaign, Character, Choice, Project, origin
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.dice.checks import Check
@@ -19,6 +19,7 @@ from ledger.games.repaircrew.house_rules import CREDITS_PER_POINT
 from ledger.rules import effects
 from ledger.rules.decision import Choosing
 from ledger.rules.fields import Name, ProjectRef
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver
 from ledger.text.names import counted, fold
@@ -100,6 +101,15 @@ class Working(ProjectCheck, Choosing):
                 "overflow", "Points cannot overflow into the same project.", "Name another."
             )
         return {**fields, "spill": spill}
+
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        """Whether another pair than the project's suits the work is for the GM to say."""
+        claims = super().claims(campaign, rules)
+        if project := campaign.projects.get(self.project):
+            for name, slot in (("attribute", memory.ATTRIBUTE), ("skill", memory.SKILL)):
+                if (usual := slot.of(project)) and getattr(self, name) not in (None, usual):
+                    claims.add(name)
+        return claims
 
     def usual(self, scene: Scene) -> tuple[str | None, str | None]:
         project = scene.play.campaign.project(self.project)

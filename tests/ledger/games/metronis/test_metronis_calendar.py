@@ -74,8 +74,9 @@ def test_pay_comes_after_the_upkeep_of_the_days_that_earn_it(gm):
 
 
 def test_management_counts_on_the_last_day_of_a_cycle(gm):
-    gm.play(f"open --cycles 3\n{SHOP}\n{wait(6)}\ndo manage-business Ansa Shop --dice 1")
-    assert gm.paid() == 5_000
+    gm("rules set unmanaged-income=0")
+    gm.play(f"open --cycles 3\n{SHOP}\n{wait(6)}\ndo manage-business Ansa Shop --dice 8")
+    assert gm.paid() == 5_000 - 1_000
 
 
 @pytest.mark.parametrize(("manage", "earned"), [("", 0), ("--dice 1", 0), ("--dice 8", 1_000)])

@@ -124,8 +124,8 @@ def test_a_contact_is_paid_each_cycle_until_stopped(gm):
     assert (gm.paid(), gm.sheet("Ansa")["layout"]["Not retained"]) == (300, ["Pell"])
 
 
-@pytest.mark.parametrize(("die", "managed_cycle"), [(8, 400 + 250 - 50), (7, -50)])
-def test_a_business_pays_from_its_opening_unless_it_is_mismanaged(gm, die, managed_cycle):
+@pytest.mark.parametrize(("die", "managed_cycle"), [(8, 400 + 250 - 50), (7, 400 - 50)])
+def test_a_business_pays_from_its_opening_and_more_if_well_managed(gm, die, managed_cycle):
     gm("open --cycles 4")
     gm("do start-business Ansa Stall --income 400 --expenses 50 --td 8 --dice 8")
     gm(f"do manage-business Ansa Stall --profit 250 --dice {die}")
