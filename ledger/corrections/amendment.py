@@ -8,6 +8,7 @@ from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput
 from ledger.events.entry import Entry, Stamp
 from ledger.rulebook.rulebook import Rulebook
+from ledger.rules.coins import purses_with
 from ledger.rules.decision import Decision, read_decision, specs
 from ledger.rules.fields import FieldSpec
 from ledger.rules.house_rules import house_rules
@@ -75,6 +76,7 @@ def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver
             known.update(key for it in resolver.today.roster() for key in it.stats)
             forgotten = spec.name == "stats" and not nearest(label, [*names, *known])
             forgotten = forgotten and label not in _ACTION
+            forgotten = forgotten or bool(purses_with(rules, label))
             if forgotten or label in known or label in entry.given.get(spec.name, {}):
                 return label
             names = [*entry.given.get(spec.name, {}), *(it for it in names if it != spec.label)]
@@ -107,7 +109,11 @@ def _read_fields(
             named.update(name for name in group if name in kind.model_fields)
     settled = {name: value for name, value in given.items() if name not in named}
     mapping = next((it.name for it in specs(kind).values() if it.shape == "pairs"), "")
+    # Coins take the place of what the entry had for their purse.
+    purses = {it.key: None for key in items for it in purses_with(resolver.rules, key)}
     if items:
+        replaced = {} if items.keys() <= given.get(mapping, {}).keys() else purses
+        items = replaced | items
         settled = with_fields(settled, {mapping: items})
     now = read_decision(resolver, kind, typed, settled).given()
     fields = {name: now.get(name) for name in sorted(named)}
@@ -116,6 +122,13 @@ def _read_fields(
         fields[mapping] = dict.fromkeys(given.get(mapping, {})) | now.get(mapping, {})
     elif items:
         fields[mapping] = {key: now[mapping].get(key) for key in items}
+        # Another coin that the entry held as a stat has gone into its purse too.
+        was = given.get(mapping, {})
+        moved = sorted(it for it in was | now[mapping] if was.get(it) != now[mapping].get(it))
+        fields[mapping] |= {key: now[mapping].get(key) for key in moved}
+        fields[mapping] = {
+            key: it for key, it in fields[mapping].items() if it is not None or key in was
+        }
     return fields
 
 

@@ -1,6 +1,7 @@
 """Bringing a character's sheet into line with a file, however often that is imported."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ledger.campaign import PARTY, Character, Faction
@@ -11,7 +12,8 @@ from ledger.imports.batch import Batch, mark_of
 from ledger.imports.comparing import Comparison, Reading
 from ledger.imports.problems import Spot
 from ledger.receipt import Receipt
-from ledger.text.amounts import Amount
+from ledger.rules.coins import purses_with, read_in_coin
+from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold
 
 if TYPE_CHECKING:
@@ -83,6 +85,7 @@ class People:
             return spot_of(self._culprit(who, name, stats))
 
         if who is None:
+            stats = self._in_purses(stats, [], spot_of)
             fields: dict[str, object] = {"name": name, "player": player, "stats": stats}
             self.do(spot, "character add", fields, mark, blame)
             return characters.named(name)
@@ -106,7 +109,7 @@ class People:
     ) -> None:
         """Sets the stats that have changed in the file. `was` is the sheet as exported."""
         rules, changed = self._batch.ledger.rules, {}
-        for key, value in stats.items():
+        for key, value in self._in_purses(stats, [who], spot_of).items():
             cell, label = (who.id, "stats", key), f"{who.name}'s {key}"
             exported = was.amount(key) if was else None
             said = Reading(spot_of(key), cell, label, value, who.amount(key), exported)
@@ -119,6 +122,28 @@ class People:
         if changed:
             fields = {"who": [who.name], "stats": changed}
             self.do(spot, "set", fields, mark_of("set", who.id, changed), blame, brought={})
+
+    def _in_purses(
+        self,
+        stats: Mapping[str, Amount],
+        owners: list[Character | Faction],
+        spot_of: Callable[[str], Spot],
+    ) -> dict[str, Amount]:
+        """A column for each coin makes one purse, which is compared as a whole."""
+        summed: dict[str, Amount] = {}
+        for key, value in stats.items():
+            purses = purses_with(self._batch.ledger.rules, key)
+            if len(purses) == 1 and not any(it.amount(key) for it in owners):
+                remark = (
+                    f"{spot_of(key).column} is counted as coins of {purses[0].label}. If it is "
+                    f"a stat of its own, first say `downtime stat define {key}`."
+                )
+                self._batch.remarks += [remark] * (remark not in self._batch.remarks)
+                # What it cannot read stays as it is, for `set` to refuse.
+                with suppress(ValueError):
+                    key, value = purses[0].key, read_in_coin(purses[0], key, value)
+            summed[key] = exact(summed.get(key, 0) + value)
+        return summed
 
     def _as_exported(self, name: str) -> Character | None:
         if (then := self._exported) is None:
