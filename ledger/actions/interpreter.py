@@ -7,19 +7,21 @@ from pydantic import ConfigDict, Field, create_model
 
 from ledger.actions import terms
 from ledger.actions.choices import Consequence, Question
+from ledger.actions.claims import judged, unplayed
 from ledger.actions.flow import Ask, FurtherRoll
 from ledger.actions.model import Action
-from ledger.actions.named import draw_on_named, holds_dice, reached, reads_faces
+from ledger.actions.named import draw_on_named, holds_dice, minds_order, reached, reads_faces
 from ledger.actions.rolls import Roll, ranked, take_in
 from ledger.actions.scene import LATEST_ROLL, Book, LatestRoll, Scene
 from ledger.actions.steps import Draw
-from ledger.campaign import PARTY, Choice
+from ledger.campaign import PARTY, Campaign, Choice
 from ledger.dice.checks import Check
 from ledger.errors import Refused
 from ledger.events import RollMade
 from ledger.rules import effects, fields, figures
 from ledger.rules.decision import Choosing, Decision, Rolled, specs
 from ledger.rules.fields import FactionRef, Who
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 from ledger.rules.shifts import Memory
 from ledger.text.names import listing, slug
@@ -86,6 +88,10 @@ class DataAction(Decision):
         draw_on_named(scene, self.action)
         return scene
 
+    def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+        scene = self.scene(unplayed(self, campaign, rules))
+        return judged(self, scene, self.action, super().claims(campaign, rules))
+
     def decide(self, play: Play) -> str:
         if getattr(self, "who", None) == PARTY:
             raise Refused("The party takes no actions.", "Name a character.")
@@ -117,6 +123,8 @@ class DataAction(Decision):
         least, most = (min(it, len(picks) or 1) for it in (question.count, question.most or 0))
         data: dict[str, object] = {"band": scene.band, "total": scene.total, "data": scene.data}
         data |= marks
+        if max(least, most) > 1 and minds_order(question, self.book):
+            data["ordered"] = True
         if values := scene.kept_values():
             data["values"] = values
         if scene.faces and reads_faces(self.action, self.book):

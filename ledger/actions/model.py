@@ -44,6 +44,8 @@ class Option(Part):
     whose: Literal["choice", "claim", "gm"] | None = None
     # Whether leaving it out is a claim too, as its default is not the ordinary case.
     even_left_out: bool = False
+    # Given or left out, it is a claim just while this holds, so that a GM can settle it ahead.
+    claim_when: Formula | None = None
     # As whose = "gm", or "claim" if it is required.
     gm_only: bool = False
     # For characters: whether they have to be there. With nothing said, those who pay a cost do.
@@ -69,6 +71,14 @@ class Option(Part):
             raise ValueError("whose and gm_only say the same thing; keep whose")
         if self.even_left_out and (self.gm_only or self.whose not in (None, "claim")):
             raise ValueError('even_left_out is for whose = "claim"')
+        if self.claim_when is not None and (
+            self.gm_only or self.whose == "gm" or self.even_left_out
+        ):
+            raise ValueError("claim_when does not go with even_left_out, or with the GM's figure")
+        if self.whose == "gm" and self.required:
+            raise ValueError(
+                'a player types what is required; use whose = "claim", or ask for it in requires'
+            )
         if self.takes_part is not None and self.type not in ("character", "characters"):
             raise ValueError('takes_part is for type = "character" or "characters"')
         if self.among and self.type != "stat":

@@ -19,6 +19,7 @@ from ledger.text.names import fold, slug
 _SPOKEN = ("summary", "say", "thread", "give", "note", "text", "prompt", "label")
 _AMOUNTS = ("by", "to", "count", "budget", "level", "days", "periods", "let", "with_")
 _FACES = re.compile(r"\b(face|showing)\s*\(", re.IGNORECASE)
+_PLACES = re.compile(r"\{[^{}]*\b(first|second)\b", re.IGNORECASE)
 
 
 def parts(value: object) -> Iterator[Part]:
@@ -80,6 +81,11 @@ def holds_dice(part: Part) -> bool:
 def reads_faces(action: Part, book: Book) -> bool:
     texts = [*(vars(it).values() for it in reached(action, book)), *book.values.values()]
     return any(_FACES.search(str(it)) for it in texts)
+
+
+def minds_order(question: Part, book: Book) -> bool:
+    """Whether its effects tell the first pick from the second."""
+    return any(_PLACES.search(str(vars(it).values())) for it in reached(question, book))
 
 
 def _sought(scene: Scene, part: Part) -> tuple[str, Any]:

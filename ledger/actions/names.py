@@ -35,6 +35,7 @@ FUNCTIONS = {
     "showing": (1, 1),
     "given": (1, 1),
     "has": (1, 2),
+    "kind-of": (1, 2),
     "level": (1, 2),
     "levels": (1, 2),
     "at-level": (2, 3),
@@ -44,6 +45,8 @@ FUNCTIONS = {
     "used": (1, 2),
     "progress": (1, 1),
     "remaining": (1, 1),
+    "begun-elsewhere": (1, 1),
+    "listed": (2, 2),
     "in-coins": (1, 1),
     "others": (1, 1),
     "can-raise": (0, 0),
@@ -67,6 +70,8 @@ class Start(NamedTuple):
 
 USED = Slots("used/", Uses)
 STARTED_AS = Slot("started-as", Start)
+# The command that started someone's own clock.
+STARTED_BY = Slot("started-by", str)
 
 
 @mutable
@@ -80,14 +85,15 @@ class Library:
 
 def found_by_name(campaign: Campaign, letter: str, name: str) -> Entity | None:
     """An unfinished project (p) or a faction (f). A clock that was named after its owner is
-    still found once they have another name."""
+    still found once they have another name, and by anyone's name once it is everyone's."""
     entity: Entity | None = campaign.registers[letter].named(name)
     if letter != "p" or (entity and not STARTED_AS.memo(entity)):
         return entity
-    for project in campaign.projects.live():
-        if (start := STARTED_AS.of(project)) and (owner := campaign.entity(project.owner or "")):
+    for project in sorted(campaign.projects.live(), key=lambda it: not it.owner):
+        if start := STARTED_AS.of(project):
             before, _, after = start.name.rpartition(start.owner)
-            if fold(before + owner.known_as + after) == fold(name):
+            owners = [campaign.entity(project.owner)] if project.owner else campaign.roster()
+            if any(it and fold(before + it.known_as + after) == fold(name) for it in owners):
                 return project
     # Unless the clock itself was renamed to this, it is that of whoever had the name before.
     return entity if entity and STARTED_AS.of(entity, Start("", "")).name != entity.name else None
@@ -163,6 +169,11 @@ class Names(Evaluator):
             return tuple(it for it in sheets if isinstance(it, Entity) and it.id != self.subject.id)
         if function in ("progress", "remaining"):
             return self._attribute(self.find(first, "p") or ZERO, function)
+        if function == "listed":
+            ware, stat = self.campaign.wares.named(text(first)), slug(text(arguments[1]))
+            if ware and not unrevealed(self.campaign, ware.secret) and list(ware.cost) == [stat]:
+                return Fraction(ware.cost[stat])
+            return ZERO
         if FUNCTIONS[function][0] == FUNCTIONS[function][1]:
             # The rest of these ask about an action, and a derived stat has none.
             return ZERO
@@ -254,14 +265,16 @@ class Names(Evaluator):
             faction = self.find(arguments[0], "f")
             return Fraction(sheet.standings.get(faction.id, 0) if faction else 0)
         if not isinstance(sheet, Character):
-            return "" if function == "condition" else ZERO
+            return "" if function in ("condition", "kind-of") else ZERO
         if function == "used":
             uses = USED[slug(word)].of(sheet)
             return Fraction(
                 uses.times if uses and uses.period == self.campaign.settings.period else 0
             )
-        if function == "has":
+        if function in ("has", "kind-of"):
             self.found += filter(None, [held := sheet.holding(word)])
+            if function == "kind-of":
+                return held.kind if held else ""
             return Fraction(held.quantity if held else 0)
         suffered = (
             [*filter(None, [sheet.condition(word)])]

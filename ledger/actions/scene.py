@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol, overload
 
 from ledger import limits
 from ledger.actions.evaluation import ZERO, Expression, Value, amount, flat, number, text
-from ledger.actions.names import SLOT, Library, Names, found_by_name, is_plain
+from ledger.actions.names import SLOT, STARTED_BY, Library, Names, found_by_name, is_plain
 from ledger.actions.syntax import MOST_SIDES, addends, parse, walk
 from ledger.campaign import Character, Entity, Faction, Project
 from ledger.campaign.entity import Bearer
@@ -66,6 +66,10 @@ class Book(Library):
     tracks: Mapping[str, Track] = field(default_factory=dict)
     # The actions whose uses some expression counts.
     counted: Collection[str] = ()
+    # The options of which some expression asks whether they were given.
+    asked: Collection[str] = ()
+    # The wordings by which its rules look for holdings.
+    sought: Collection[str] = ()
 
 
 class Scene(Names):
@@ -94,6 +98,8 @@ class Scene(Names):
         self.reason = ""
         # The homebrew that a trigger stems from, which may be secret.
         self.source: MaybeSecret | None = None
+        # Those who have spent days or actions on this, and so share the credit for its ticks.
+        self.workers: list[Character] = []
         self._told_of_the_limit = False
         self._stops: set[str] = set()
         self._roles: dict[tuple[str, str], int] = {}
@@ -321,6 +327,11 @@ class Scene(Names):
         if function == "given" and self.decision:
             spec = self._specs.get(slug(text(arguments[0])))
             return Fraction(bool(spec and spec.name in self.decision.given()))
+        if function == "begun-elsewhere" and self.decision:
+            clock = self.find(arguments[0], "p")
+            return Fraction(
+                bool(clock and STARTED_BY.of(clock) not in (None, self.decision.command))
+            )
         if function == "can-raise":
             self.found += filter(None, [LATEST_ROLL.memo(self.subject)])
             return Fraction(latest.room if (latest := self.latest_roll()) else 0)

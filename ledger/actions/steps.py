@@ -23,7 +23,7 @@ from ledger.actions.expressions import (
     Wording,
     named_in,
 )
-from ledger.actions.names import STARTED_AS, Start
+from ledger.actions.names import STARTED_AS, STARTED_BY, Start
 from ledger.actions.requirements import When
 from ledger.actions.scene import Scene
 from ledger.campaign import PARTY, Character, Project
@@ -123,11 +123,12 @@ class Clock(Step):
             if self.size is None or not scene.name(self.clock):
                 play.note(f'There is no clock "{scene.name(self.clock)}" to tick.')
             return None
-        worker = None if scene.who.id == PARTY else scene.who
         with play.aside(clock):
             if clock.finished or not (clock.remaining or by < 0):
                 return play.note(f"{clock} is {clock.status}, and does not move.")
-            effects.advance_project(play, clock, max(by, -clock.progress), worker, scene.reason)
+            step = max(min(by, clock.remaining), -clock.progress)
+            for worker, share in _shares(scene, step):
+                effects.advance_project(play, clock, share, worker, scene.reason)
             if not clock.remaining:
                 scene.apply(self.filled)
         return None
@@ -143,7 +144,21 @@ class Clock(Step):
         clock = effects.start_project(scene.play, name, size, owner, role=scene.role("p"))
         if owner and owner.known_as in name:
             effects.remember(scene.play, clock, STARTED_AS, Start(name, owner.known_as))
+        if owner and scene.decision:
+            effects.remember(scene.play, clock, STARTED_BY, scene.decision.command)
         return clock
+
+
+def _shares(scene: Scene, ticks: int) -> list[tuple[Character | None, int]]:
+    """Evenly among the workers, with any odd ones going to whoever acts first."""
+    if scene.who.id == PARTY:
+        return [(None, ticks)]
+    helpers = {it.id: it for it in scene.workers}
+    if ticks < 0 or helpers.pop(scene.who.id, None) is None:
+        return [(scene.who, ticks)]
+    each, over = divmod(ticks, 1 + len(helpers))
+    crew = enumerate([scene.who, *helpers.values()])
+    return [(worker, each + (at < over)) for at, worker in crew]
 
 
 class Standing(Step):

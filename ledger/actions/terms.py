@@ -8,11 +8,14 @@ from pydantic import Field, PlainValidator
 from ledger.actions.evaluation import text
 from ledger.actions.model import Option, Terms
 from ledger.actions.names import USED, Uses
+from ledger.actions.requirements import Need
 from ledger.actions.scene import Scene
+from ledger.actions.syntax import parse, walk
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
 from ledger.errors import Refused
 from ledger.rules import effects, fields, figures
+from ledger.rules.decision import FigureNeeded, specs
 from ledger.text.amounts import Amount, Coins, read_amount
 from ledger.text.names import counted, slug
 
@@ -41,6 +44,7 @@ def require(scene: Scene, terms: Terms, action: str) -> None:
         if option.type == "project" and (project := scene.entity(name)):
             effects.require_workable(play, project, scene.subject)
     for need in terms.requires:
+        _require_gms_figures(scene, terms, need)
         need.require(scene)
     counts = {action: terms.limit} if action in scene.book.counted else {}
     if limit := terms.limit:
@@ -57,6 +61,20 @@ def require(scene: Scene, terms: Terms, action: str) -> None:
                 tells_of=[USED[key].memo(who)],
             )
         effects.remember(play, who, USED[key], Uses(play.settings.period, times + 1))
+
+
+def _require_gms_figures(scene: Scene, terms: Terms, need: Need) -> None:
+    """A player cannot meet a need for one, so their request waits for the GM to give it."""
+    nodes = walk(parse(str(need.that or 0)))
+    named = {need.option, *(slug(it.word) for it in nodes if it.kind in ("name", "text"))}
+    decision = scene.decision
+    if decision is None or scene.play.override or named.isdisjoint(terms.options):
+        return
+    for spec in specs(type(decision)).values():
+        missing = spec.whose == "gm" and spec.name not in decision.given()
+        own = spec.label in named and spec.label in terms.options
+        if missing and own and (refusal := need.unmet(scene)):
+            raise FigureNeeded(spec.name, refusal, f"The GM gives it with --{spec.label}.")
 
 
 def pay(scene: Scene, terms: Terms, usual: int) -> None:
@@ -77,6 +95,7 @@ def pay(scene: Scene, terms: Terms, usual: int) -> None:
                 effects.pay(play, payer, stat, price, "This", "its cost")
             elif price and isinstance(payer, Character) and payer.id != PARTY:
                 effects.spend(play, payer, int(price))
+                scene.workers.append(payer)
 
 
 def _require_room(scene: Scene, payer: Bearer, key: str, price: Amount) -> None:

@@ -6,16 +6,24 @@ from typing import Any
 from pydantic import create_model
 
 from ledger.actions import Scene, TableAction, decision_for, terms
+from ledger.actions.claims import judged, unplayed
 from ledger.actions.interpreter import DataAction
+from ledger.campaign import Campaign
 from ledger.homebrew.loaded import load
+from ledger.homebrew.older import marked_action, marked_book
 from ledger.rules.decision import Decision
+from ledger.rules.in_force import Rules
 from ledger.rules.play import Play
 
 
 @lru_cache(maxsize=1024)
-def command(name: str, text: str, action: str) -> type[DataAction]:
+def command(name: str, text: str, action: str, shipped: str | None = None) -> type[DataAction]:
+    """`shipped` is today's version of the file, if it is a game's and differs."""
     file = load(text)
-    definition = file.actions[action]
+    definition, book = file.actions[action], file.book
+    if shipped:
+        newer = load(shipped)
+        definition, book = marked_action(action, file, newer), marked_book(file, newer)
     parent: Any = TableAction if definition.by == "character" else DataAction
 
     class Homebrew(parent):  # type: ignore[misc]
@@ -24,7 +32,7 @@ def command(name: str, text: str, action: str) -> type[DataAction]:
             scene: Scene = super().scene(play)
             return scene
 
-    return decision_for(action, definition, Homebrew, file.book)
+    return decision_for(action, definition, Homebrew, book)
 
 
 @lru_cache(maxsize=256)
@@ -34,14 +42,23 @@ def extended(name: str, text: str, action: str, base: type[Decision]) -> type[De
     file, parent = load(text), base
     addition = file.extend[action]
 
+    def scenes_of(decision: Decision, play: Play) -> list[Scene]:
+        who = getattr(decision, "who", None)
+        crew = play.crew([who] if isinstance(who, str) else who) if who else [play.campaign.party]
+        return [Scene(play, decision, it, file.book) for it in crew]
+
     class Extended(parent):  # type: ignore[misc, valid-type]
+        def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
+            usual: set[str] = super().claims(campaign, rules)
+            found = set()
+            for scene in scenes_of(self, unplayed(self, campaign, rules)):
+                terms.open_scene(scene, addition)
+                found |= judged(self, scene, addition, usual)
+            return found
+
         def decide(self, play: Play) -> str:
             play.draw_on(play.settings.homebrew.get(name))
-            who = getattr(self, "who", None)
-            crew = (
-                play.crew([who] if isinstance(who, str) else who) if who else [play.campaign.party]
-            )
-            scenes = [Scene(play, self, it, file.book) for it in crew]
+            scenes = scenes_of(self, play)
             for scene in scenes:
                 terms.open_scene(scene, addition)
                 terms.require(scene, addition, action)

@@ -36,6 +36,8 @@ class Frame(Part):
     days: Amount | None = None
     # The kinds of condition that stay for good, which `status` leaves to the sheet.
     lasting: list[Key] = []
+    # What has been mended since its first version, for `status` to tell a campaign that lacks it.
+    changes: list[Text] = []
 
     @model_validator(mode="after")
     def _counts_one_thing(self) -> Self:
@@ -67,6 +69,10 @@ class DeclaredStat(Part):
     # What its values are called, from 0 up.
     words: list[Key] = []
     visible: Literal["all", "owner", "gm"] = "all"
+    # Whether a player may roll it. If no stat says so, those in any option's `among`.
+    rating: bool | None = None
+    # Whether a player may hand it on. Once one stat says so, the file's others do not.
+    changes_hands: bool | None = None
     # It is worked out from other stats, and nothing moves it.
     derived: Amount | None = None
     # A track: on reaching `size` it starts again, with the excess if `carry`, and `full` follows.
@@ -99,6 +105,8 @@ class DeclaredStat(Part):
             whole=self.whole or bool(self.words or self.size),
             coins=read_coins(self.coins) if self.coins else None,
             visible=self.visible,
+            rating=bool(self.rating),
+            changes_hands=self.changes_hands,
             words=tuple(self.words),
             derived=self.derived is not None,
             size=max(size or 0, 0),

@@ -2,8 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -18,7 +19,7 @@ from ledger.actions.scene import Book
 from ledger.homebrew.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
 from ledger.homebrew.pieces import cut
 from ledger.homebrew.templates import filled_in, section
-from ledger.rules.game import Game, P
+from ledger.rules.game import Game, P, Stat
 from ledger.text.amounts import read_coins
 from ledger.text.cleaning import clean_text
 from ledger.text.names import slug
@@ -28,6 +29,8 @@ T = TypeVar("T")
 # A key may be spelt with escapes.
 _MAY_REPLACE = re.compile(r"replaces|\\[uU]")
 _COUNTED = re.compile(r"""used\(\s*\\?['"]([^'"\\]*)""")
+_ASKED = re.compile(r"""given\(\s*\\?['"]([^'"\\]*)""")
+_SOUGHT = re.compile(r"""(?:has\(|holding *=|take *=) *\\?(['"])([^\n]{1,200}?)\\?\1""")
 
 
 class Section(Mapping[str, T], Generic[T]):
@@ -86,11 +89,38 @@ class Loaded:
         by = self._field(action, "by") or "character"
         return bool(self._field(action, "gm_only")) or by != "character"
 
-    def over(self, game: Game[P], names: Names) -> Game[P]:
+    def declared_stats(self, names: Names) -> Iterator[Stat]:
+        says_what_passes = any(it.changes_hands for it in self.stats.values())
+        says_what_rolls = any(it.rating for it in self.stats.values())
+        offered = set() if says_what_rolls else self._offered()
+        for key, declared in self.stats.items():
+            stat = declared.as_stat(key, names.fixed)
+            if declared.rating is None and offered & {key, slug(declared.group)}:
+                stat = replace(stat, rating=True)
+            if declared.changes_hands is None and says_what_passes:
+                stat = replace(stat, changes_hands=False)
+            yield stat
+
+    def _offered(self) -> set[str]:
+        """The stats and groups in any option's `among`."""
+        written = (
+            self._written[key]
+            for key, it in self._written.raw.items()
+            if not isinstance(it, _Piece) or "among" in it
+        )
+        return {
+            slug(name)
+            for terms in (*written, *self._templates.values(), *self.extend.raw.values())
+            for option in section(terms, "options").values()
+            if isinstance(option, dict)
+            for name in option.get("among", ())
+        }
+
+    def over(self, game: Game[P], names: Names, stats: Iterable[Stat]) -> Game[P]:
         """The game with this file's stats and budget, as if it had declared them itself."""
         game = copy(game)
-        for key, declared in self.stats.items():
-            stat = (declared.as_stat(key, names.fixed),)
+        for each in stats:
+            stat, declared = (each,), self.stats[each.key]
             game.known_stats += stat
             game.stats += stat * ("character" in declared.on)
             game.party_stats += stat * ("party" in declared.on)
@@ -140,6 +170,8 @@ class Loaded:
             ),
             tracks={key: it for key, it in self.stats.items() if it.is_watched},
             counted={slug(it) for it in _COUNTED.findall(self.text)},
+            asked={slug(it) for it in _ASKED.findall(self.text)},
+            sought={wording for _, wording in _SOUGHT.findall(self.text)},
         )
 
     def _whole(self, action: object) -> object:

@@ -58,13 +58,18 @@ class Rulebook(Rules[Play]):
     def _take_in(self, name: str, text: str, house: House) -> None:
         from ledger.actions.names import Names
         from ledger.homebrew.loaded import load
+        from ledger.homebrew.older import marked_stat
 
         file = self.homebrew[name] = load(text)
         self.game = game = copy(self.game)
         game.house_rules += tuple(it.as_rule(key) for key, it in file.settings.items())
         blank = Campaign()
         blank.settings.rules = dict(house)
-        self._play_by(file.over(game, Names(blank, self, file.book, blank.party)))
+        names = Names(blank, self, file.book, blank.party)
+        stats = file.declared_stats(names)
+        if shipped := _newer_text(name, text):
+            stats = (marked_stat(it, file, load(shipped)) for it in stats)
+        self._play_by(file.over(game, names, stats))
 
     def _play_by(self, game: Game[Play]) -> None:
         self.game = game
@@ -97,6 +102,17 @@ class Rulebook(Rules[Play]):
         """As a campaign would begin today. With no id, the core's commands alone."""
         text = shipped_text(game_id)
         return _with_homebrew(game_id, ((game_id, text),)) if text else Rulebook(game_id)
+
+    def unmended(self) -> list[str]:
+        """What this release's file for the game has mended, and the campaign's has not."""
+        text = self.sources.get(self.game_id)
+        if not (shipped := text and _newer_text(self.game_id, text)):
+            return []
+        from ledger.homebrew.loaded import load
+
+        own, newer = self.homebrew[self.game_id].game, load(shipped).game
+        known = own.changes if own else []
+        return [it for it in (newer.changes if newer else []) if it not in known]
 
     def without(self, name: str) -> "Rulebook":
         sources = tuple(source for source in self.sources.items() if source[0] != name)
@@ -218,10 +234,15 @@ class Rulebook(Rules[Play]):
         return rules.as_stored(choice.command, choice.given)
 
 
+def _newer_text(name: str, text: str) -> str | None:
+    """The file that ships under this name, if it is another."""
+    return None if (shipped := shipped_text(name)) == text else shipped
+
+
 def _homebrew(name: str, text: str, action: str) -> type[Decision]:
     from ledger.homebrew.commands import command
 
-    return command(name, text, action)
+    return command(name, text, action, _newer_text(name, text))
 
 
 def _extended(name: str, text: str, action: str, base: Loader) -> type[Decision]:

@@ -27,6 +27,14 @@ class Member:
 
 
 @mutable
+class Upgrade:
+    """A newer file for the campaign's game, which `rules upgrade` takes."""
+
+    game: str
+    mends: list[str]
+
+
+@mutable
 class Status:
     name: str
     game: str
@@ -47,6 +55,8 @@ class Status:
     threads: list[Hook]
     schedules: list[Scheduled]
     warnings: list[str]
+    # For the GM alone.
+    upgrade: Upgrade | None
     game_title: str
 
     def as_json(self) -> dict[str, object]:
@@ -89,6 +99,7 @@ def status(view: View) -> Status:
                 {it.name: it.level for it in conditions if it.level},
             )
         )
+    mends = view.rules.unmended() if view.viewer.gm else []
     return Status(
         name=settings.name,
         game=settings.game,
@@ -109,5 +120,6 @@ def status(view: View) -> Status:
         warnings=[
             view.say(it) for it in view.derived(game.warnings) if not view.visibility.hides_text(it)
         ],
+        upgrade=Upgrade(settings.game, mends) if mends else None,
         game_title=game.title,
     )

@@ -41,6 +41,10 @@ def _lines(found: Status) -> list[str]:
     if found.requests:
         waits = f"{counted(found.requests, 'request')} waiting: `downtime requests`"
         lines += paragraph(Styled(waits, fg="cyan"))
+    if found.upgrade:
+        newer = f"There is a newer file for {found.game_title}. With `downtime rules upgrade`:"
+        lines += paragraph(Styled(newer, fg="cyan"))
+        lines += [line for it in found.upgrade.mends for line in paragraph(f"- {it}", 2, 2)]
     crew = found.characters
     if not crew:
         return [*lines, "", "No characters yet. Add one with `downtime character add NAME`."]
