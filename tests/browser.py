@@ -48,7 +48,7 @@ def signed_in(browser, link, size=PHONE, dark=False):
     page = new_page(browser, size, dark)
     page.goto(link)
     page.get_by_role("button", name="Join").click()
-    page.wait_for_url(lambda url: "/join/" not in url)
+    page.wait_for_url(lambda url: "/join" not in url)
     return page
 
 

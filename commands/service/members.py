@@ -1,5 +1,6 @@
 """Inviting members, signing them in, and removing them."""
 
+import hmac
 import time
 from dataclasses import field
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 DAY = 24 * 60 * 60
 # How long each kind of secret lasts. A token lasts until its member is removed.
 INVITATION_SECONDS, BROWSER_SECONDS = 7 * DAY, 180 * DAY
+TICKET_LENGTH = 20
 USUAL_ADDRESS = "http://127.0.0.1:8420"
 
 
@@ -52,21 +54,65 @@ class Members(UseCases):
         self, player: str, *, gm: bool = False, token: bool = False, url: str | None = None
     ) -> Invitation:
         """The role goes with the link or token, so no older one is raised to a GM's."""
+        if not self.names_one(player):
+            raise BadInput(f'"{player}" is not one person\'s name.', "Invite each by name.")
+        return self.invite_each(player, gm=gm, token=token, url=url)[0]
+
+    def invite_each(
+        self, typed: str | None, *, gm: bool = False, token: bool = False, url: str | None = None
+    ) -> list[Invitation]:
+        """Names with commas. None, or `all`, is every player who has no way to sign in."""
+        names = None if typed is None else self._names_in(typed)
+        if names is None:
+            if gm:
+                raise BadInput("That would make every player a GM.", "Invite each GM by name.")
+            names = [it.player for it in self.uninvited()]
+        table, once = _table(self.ledger), {fold(it): it for it in names}
+        with table.changing():
+            return [self._invite(table, it, gm, token, url) for it in once.values()]
+
+    def names_one(self, typed: str) -> bool:
+        return self._names_in(typed) == [typed]
+
+    def open_doors(self, url: str) -> Invitation:
+        """For a server that is starting: later links take its address, and the actor gets one as
+        a GM. That ends the link of the last start, which may still be in a terminal or a log."""
+        self._require_gm("serve the campaign")
+        table = _table(self.ledger)
+        with table.changing():
+            table.set_note("address", url)
+            secret = _issue(table, "invitation", self.actor.name, gm=True)
+            table.supersede("first link", secret)
+        return Invitation(self.actor.name, True, _link(url, secret), None, [])
+
+    def _names_in(self, typed: str) -> list[str] | None:
+        """None stands for everyone. A player's own name is never taken apart."""
         self._require_gm("invite someone")
-        self.ledger.refresh()
+        if fold(typed) in map(fold, self.players()):
+            return [typed]
+        if fold(typed) == "all":
+            return None
+        if "," not in typed:
+            return [typed]
+        names = [it.strip() for it in typed.split(",") if it.strip()]
+        if not names or any(self._names_in(it) is None for it in names):
+            raise BadInput(f'"{typed}" is not a list of names.', "Give names with commas, or all.")
+        return names
+
+    def _invite(
+        self, table: "SignIns", player: str, gm: bool, token: bool, url: str | None
+    ) -> Invitation:
         name, known = validated(Stamp, {"by": player}).by, players(self.ledger.campaign)
         name = next((it for it in known if fold(it) == fold(name)), name)
         warnings = []
         if not gm and name not in known:
             meant = "".join(f' Did you mean "{it}"?' for it in nearest(name, known)[:1])
             warnings.append(f"{name} plays no character, and so can only watch.{meant}")
-        table = _table(self.ledger)
-        with table.changing():
-            secret = _issue(table, "token" if token else "invitation", Actor(name, gm))
+        secret = _issue(table, "token" if token else "invitation", name, gm)
         if token:
             return Invitation(name, gm, None, secret, warnings)
-        address = (url or table.note("address") or USUAL_ADDRESS).rstrip("/")
-        return Invitation(name, gm, f"{address}/join/{secret}", None, warnings)
+        address = url or table.note("address") or USUAL_ADDRESS
+        return Invitation(name, gm, _link(address, secret), None, warnings)
 
     def members(self) -> list[Member]:
         self._require_gm("list the members")
@@ -107,45 +153,31 @@ class Members(UseCases):
             table.remove_member(member.player)
         return member
 
-    def set_address(self, url: str) -> None:
-        """Where the server is reached, for the links that are made from now on."""
-        self._require_gm("serve the campaign")
-        table = _table(self.ledger)
-        with table.changing():
-            table.set_note("address", url)
-
-    def last_seen(self) -> int:
-        """The newest entry that this member has caught up with, or 0."""
-        return int(_table(self.ledger).note(f"seen {fold(self.actor.name)}") or 0)
-
-    def mark_seen(self, entry: int) -> None:
-        if not 0 <= entry <= self.ledger.history.head:
-            raise BadInput(f"There is no entry {entry}.", code="not-found")
-        table = _table(self.ledger)
-        with table.changing():
-            table.set_note(f"seen {fold(self.actor.name)}", str(entry))
-
 
 def holder(ledger: Ledger, secret: str, kind: "Kind") -> Actor:
     granted = _table(ledger).find(secret)
     if granted is None or granted.kind != kind:
-        raise NotSignedIn(
-            "This invitation has been used, or has run out."
-            if kind == "invitation"
-            else "You are not signed in.",
-            "Ask your GM for a new invitation.",
-        )
+        raise _no_pass(kind)
     return Actor(granted.member, granted.gm, signed_in=True)
 
 
-def accept(ledger: Ledger, invitation: str) -> str:
-    """Uses an invitation up, and returns the secret that its browser is to keep."""
-    holder(ledger, invitation, "invitation")
-    table = _table(ledger)
-    with table.changing():
-        actor = holder(ledger, invitation, "invitation")
-        table.remove(invitation)
-        return _issue(table, "browser", actor)
+def accept(ledger: Ledger, invitation: str, ticket: str) -> str:
+    """Uses an invitation up, and returns the secret that its browser is to keep.
+
+    A browser drops the answer to the first of two taps, so the same `ticket` gets the same secret
+    again. It is random, and known only to the page that was tapped."""
+    if len(ticket) < TICKET_LENGTH:
+        raise BadInput("This form is out of date.", "Open your link again.")
+    secret = hmac.new(*(it.encode(errors="replace") for it in (invitation, ticket)), "sha256")
+    table, kept = _table(ledger), secret.hexdigest()
+    if table.find(invitation):
+        with table.changing():
+            if (granted := table.find(invitation)) and granted.kind == "invitation":
+                table.remove(invitation)
+                _issue(table, "browser", granted.member, granted.gm, kept)
+    if not table.find(kept):
+        raise _no_pass("invitation")
+    return kept
 
 
 def sign_out(ledger: Ledger, secret: str) -> None:
@@ -154,14 +186,27 @@ def sign_out(ledger: Ledger, secret: str) -> None:
         table.remove(secret)
 
 
-def _issue(table: "SignIns", kind: "Kind", actor: Actor) -> str:
+def _no_pass(kind: "Kind") -> NotSignedIn:
+    used = "This invitation has been used, or has run out."
+    return NotSignedIn(
+        used if kind == "invitation" else "You are not signed in.",
+        "Ask your GM for a new invitation.",
+    )
+
+
+def _link(address: str, secret: str) -> str:
+    """A browser sends no fragment to the server, so no proxy's log can keep it."""
+    return f"{address.rstrip('/')}/join#{secret}"
+
+
+def _issue(table: "SignIns", kind: "Kind", name: str, gm: bool, secret: str = "") -> str:
     from secrets import token_urlsafe
 
     from ledger.store.sign_ins import Pass
 
     lasts = {"invitation": INVITATION_SECONDS, "browser": BROWSER_SECONDS}.get(kind)
-    secret = token_urlsafe(32)
-    table.add(secret, Pass(kind, actor.name, actor.gm, int(time.time()) + lasts if lasts else 0))
+    secret = secret or token_urlsafe(32)
+    table.add(secret, Pass(kind, name, gm, int(time.time()) + lasts if lasts else 0))
     return secret
 
 

@@ -34,6 +34,7 @@ def make_app(site: Site) -> FastAPI:
         yield
         site.stopping.set()
         await asyncio.wait(tasks)
+        await site.workbooks.close()
         site.close()
 
     app = FastAPI(

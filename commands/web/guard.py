@@ -19,7 +19,7 @@ HEADERS = {
     " img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none';"
     " frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    # An invitation's address is a secret. With no referrer at all, forms would lose their origin.
+    # An address can hold a secret's name. With no referrer at all, forms would lose their origin.
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }

@@ -11,6 +11,9 @@ BODY_SECONDS = 60
 # In a minute: failed sign-ins from one address, and writes by one member.
 FAILED_SIGN_INS, WRITES = 20, 600
 STREAMS, STREAMS_EACH = 300, 10
+# How long one visit waits for a workbook, well within a proxy's patience, and how long a finished
+# one waits to be fetched.
+WORKBOOK_WAIT_SECONDS, WORKBOOK_KEPT_SECONDS = 10, 600
 # Entries in one answer of the API.
 LOG_PAGE = 200
 _REMEMBERED = 10_000

@@ -53,7 +53,7 @@ async def events(request: Request) -> EventSourceResponse:
 
     async def member() -> str:
         async with site.ledger() as ledger:
-            return (await run_in_threadpool(signed_in, request, ledger))[0].name
+            return (await run_in_threadpool(signed_in, request, ledger)).member.name
 
     name = await member()
 

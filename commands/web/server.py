@@ -4,8 +4,9 @@ import gc
 import logging
 import socket
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
+import idna
 import uvicorn
 
 from commands.web.app import make_app
@@ -40,7 +41,7 @@ class Listener:
         logging.basicConfig(format="%(message)s")
         config = uvicorn.Config(
             make_app(self.site),
-            # An invitation's secret is in its address.
+            # A form's preview has the form's fields in its address.
             access_log=False,
             log_level="warning",
             server_header=False,
@@ -59,10 +60,17 @@ def _origin(url: str) -> str:
         parts = urlsplit(url.strip())
         bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
         if parts.scheme in ("http", "https") and parts.hostname and bare and parts.port != 0:
-            return f"{parts.scheme}://{parts.netloc.lower()}"
+            host = parts.netloc if parts.netloc.isascii() else _as_browsers_send(parts)
+            return f"{parts.scheme}://{host.lower()}"
     except ValueError:
         pass
     raise BadInput(
         "That is not an address for the site.",
         "Give --url a scheme and a host, and no path, as in https://downtime.example.org.",
     )
+
+
+def _as_browsers_send(parts: SplitResult) -> str:
+    """Python's own codec follows an older standard, by which `straße` is another name."""
+    host = idna.encode(parts.hostname or "", uts46=True).decode()
+    return f"{host}:{parts.port}" if parts.port else host

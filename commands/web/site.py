@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from starlette.concurrency import run_in_threadpool
 
 from commands.web import limits
+from commands.web.workbooks import Workbooks
 from ledger.errors import DowntimeError, StoreError
 from ledger.ledger import Ledger
 
@@ -23,13 +24,9 @@ class Site:
         parts = urlsplit(self.url)
         self.secure = parts.scheme == "https"
         self.hosts = {"localhost", parts.hostname, *hosts}
-        # A browser shares cookies between the ports of a host, and so between its campaigns.
-        self.cookie = "__Host-" * self.secure + f"downtime-{parts.port or 0}"
         self.failed_sign_ins = limits.PerMinute(limits.FAILED_SIGN_INS, "failed sign-ins")
         self.writes = limits.PerMinute(limits.WRITES, "writes")
-        # One workbook is made at a time, and a member waits for one at most.
-        self.workbook_turn = asyncio.Lock()
-        self.awaiting_workbooks: set[str] = set()
+        self.workbooks = Workbooks(location)
         self.stopping = asyncio.Event()
         self._idle: list[Ledger] = []
         self._turns = asyncio.Semaphore(LEDGERS)

@@ -2,9 +2,10 @@
 
 import hmac
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from urllib.parse import unquote
 
 from fastapi import Depends, Request
@@ -15,12 +16,11 @@ from starlette.exceptions import HTTPException
 
 from commands.service import Actor, Service
 from commands.service.members import holder
+from commands.web import cookies
 from commands.web.site import Site
 from ledger.errors import Forbidden, NotSignedIn
 from ledger.ledger import Ledger
 
-# A GM's browser keeps here the player whose view of the site it shows.
-SEEING_AS = "downtime-as"
 # All that a GM can do while seeing the site as a player.
 _ALWAYS = ("/see-as", "/sign-out", "/api/odds")
 _NO_FORM = FormData()
@@ -33,6 +33,8 @@ class Visit:
     service: Service
     member: Actor
     secret: str
+    # The name of the cookie that holds the secret. Empty for a token.
+    cookie: str
     # What was posted, if it was a form.
     form: FormData
 
@@ -44,6 +46,10 @@ class Visit:
     def form_token(self) -> str:
         """Another site can make a browser send its cookie, but cannot work this out from it."""
         return sha256(f"form {self.secret}".encode()).hexdigest()[:32]
+
+    def kept(self, ending: str) -> str:
+        """What the browser keeps beside this sign-in."""
+        return self.request.cookies.get(self.cookie + ending, "") if self.cookie else ""
 
     def typed(self, name: str) -> str:
         value = self.form.get(name)
@@ -75,36 +81,51 @@ async def _ledger(request: Request) -> AsyncIterator[Ledger]:
 OpenLedger = Annotated[Ledger, Depends(_ledger, scope="function")]
 
 
-def signed_in(request: Request, ledger: Ledger) -> tuple[Actor, str]:
-    """The member, and the secret that shows it."""
+class SignIn(NamedTuple):
+    member: Actor
+    secret: str
+    cookie: str = ""
+
+
+def browser_sign_in(request: Request, ledger: Ledger) -> SignIn | None:
+    for cookie, secret in cookies.sign_ins(request, site_of(request)).items():
+        with suppress(NotSignedIn):
+            return SignIn(holder(ledger, secret, "browser"), secret, cookie)
+    return None
+
+
+def signed_in(request: Request, ledger: Ledger) -> SignIn:
     site = site_of(request)
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     bearer = scheme.lower() == "bearer"
-    secret = token.strip() if bearer else request.cookies.get(site.cookie, "")
+    if not bearer and (found := browser_sign_in(request, ledger)):
+        return found
+    token = token.strip() if bearer else ""
     try:
-        return holder(ledger, secret, "token" if bearer else "browser"), secret
+        return SignIn(holder(ledger, token, "token"), token)
     except NotSignedIn:
-        if secret:
+        if token or cookies.sign_ins(request, site):
             site.failed_sign_ins.count(client_of(request))
         raise
 
 
 async def _visit(request: Request, ledger: OpenLedger) -> Visit:
-    member, secret = await run_in_threadpool(signed_in, request, ledger)
-    player = unquote(request.cookies.get(SEEING_AS, "")) if member.gm else ""
-    service = Service(ledger, Actor(player, gm=False) if player else member)
-    request.state.visit = visit = Visit(request, service, member, secret, _NO_FORM)
+    member, secret, cookie = await run_in_threadpool(signed_in, request, ledger)
+    request.state.visit = visit = Visit(
+        request, Service(ledger, member), member, secret, cookie, _NO_FORM
+    )
+    if player := unquote(visit.kept(cookies.SEEING_AS)) if member.gm else "":
+        visit.service = Service(ledger, Actor(player, gm=False))
     if request.method in ("GET", "HEAD"):
         return visit
     site_of(request).writes.count(member.name)
     if player and request.url.path not in _ALWAYS:
         raise Forbidden(f"You are only looking as {player}.", "Go back to the GM's view first.")
-    by_cookie = secret == request.cookies.get(site_of(request).cookie)
     # Another site's page cannot send JSON without the browser asking this server first.
     is_json = request.headers.get("content-type", "").startswith("application/json")
     if not is_json:
         visit.form = await request.form(max_part_size=2**21)
-    if by_cookie and not is_json:
+    if cookie and not is_json:
         sent = visit.typed("token").encode(errors="replace")
         if not hmac.compare_digest(sent, visit.form_token.encode()):
             raise Forbidden("This form is out of date, or not this site's.", "Reload the page.")

@@ -83,6 +83,12 @@ class SignIns:
         self._delete("digest = ?", f"#{_digest(key)}")
         self._insert(f"#{_digest(key)}", Pass("note", text, False, 0))
 
+    def supersede(self, key: str, secret: str) -> None:
+        """Ends whichever secret was last given under this key."""
+        if earlier := self.note(key):
+            self._delete("digest = ?", earlier)
+        self.set_note(key, _digest(secret))
+
     def _insert(self, digest: str, granted: Pass) -> None:
         kind, member, gm, expires = granted
         self._store.sql(

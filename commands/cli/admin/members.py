@@ -7,19 +7,41 @@ from commands.cli.context import Context
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.members import DAY, INVITATION_SECONDS, Invitation, Member
 from commands.service.results import as_json
+from ledger.errors import BadInput
 from ledger.text.names import counted
 
 
 @command("invite", "invite Sam")
-@click.argument("player", type=WORD)
+@click.argument("player", type=WORD, required=False)
+@click.option("--all", "everyone", is_flag=True, help="Every player who cannot sign in yet.")
 @click.option("--gm", is_flag=True, help="As a GM, who sees and does everything.")
 @click.option("--token", is_flag=True, help="Give a token for a bot or a script, not a link.")
-def invite(context: Context, player: str, gm: bool, token: bool) -> None:
-    """Make a sign-in link and its QR code. A player owns the characters whose player they are."""
-    made = context.service.invite(player, gm=gm, token=token)
-    context.answer(lambda: as_json(made), lambda: _invitation_lines(made))
-    for warning in made.warnings:
+def invite(context: Context, player: str | None, everyone: bool, gm: bool, token: bool) -> None:
+    """Make a sign-in link and its QR code. A player owns the characters whose player they are.
+
+    Several names, with commas, get a link each.
+    """
+    if everyone == (player is not None):
+        raise BadInput("Whom is there to invite?", "Give names, as in Sam,Jo, or else --all.")
+    service = context.service
+    made = service.invite_each(player, gm=gm, token=token)
+    if player is not None and service.names_one(player):
+        context.answer(lambda: as_json(made[0]), lambda: _invitation_lines(made[0]))
+    else:
+        context.answer(lambda: as_json(made), lambda: _listed(made))
+    for warning in (warning for it in made for warning in it.warnings):
         context.warn(warning)
+
+
+def _listed(made: list[Invitation]) -> list[str]:
+    """With no QR codes, which would scroll the first links away."""
+    if not made:
+        return paragraph("Every player with a character in play has been invited.")
+    lines = []
+    for it in made:
+        lines += [*paragraph(bold(it.player + ", a GM" * it.gm)), f"  {it.link or it.token}"]
+    once = f"Each works once, within {INVITATION_SECONDS // DAY} days. " * bool(made[0].link)
+    return [*lines, *paragraph(dim(f"{once}Send each to its owner alone."))]
 
 
 def _invitation_lines(made: Invitation) -> list[str]:

@@ -9,6 +9,7 @@ import click
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.terminal import bold, dim, paragraph
+from ledger.errors import StoreError
 
 HOST, PORT = "127.0.0.1", 8420
 
@@ -52,14 +53,23 @@ def run_server(
 
     with closing(Listener(context.locate(), host, port, url)) as listener:
         address = listener.site.url
-        service.set_address(address)
-        link = service.invite(service.actor.name, gm=True).link or ""
-        links = {it: service.invite(it).link for it in players}
+        # Nobody could be let in if this cannot be read.
+        service.members()
         lines = paragraph(bold(f"Serving {service.banner().name} at {address}"))
-        lines += ["", "Sign in as the GM:", f"  {link}"]
+        try:
+            link = service.open_doors(address).link
+            lines += ["", "Sign in as the GM:", f"  {link}"]
+        except StoreError as error:
+            link = None
+            context.warn(
+                f"{error.message} {error.hint} Until then, those who are signed in can read, "
+                "but nobody can join or record anything."
+            )
+        links = {it: service.invite(it).link for it in players}
         for player, theirs in links.items():
             lines += [*paragraph(f"In a private window, as the player {player}:"), f"  {theirs}"]
-        ending = "A link works once. `downtime invite PLAYER` makes more. Ctrl-C stops the server."
+        once = "A link works once. `downtime invite PLAYER` makes more. " * bool(link)
+        ending = f"{once}Ctrl-C stops the server."
         data = {"url": address, "link": link, "players": links}
         context.answer(lambda: data, lambda: [*lines, "", *paragraph(dim(ending))])
         if listener.exposed:
@@ -70,7 +80,7 @@ def run_server(
             )
         sys.stdout.flush()
         context.close()
-        if browser and context.interactive:
+        if link and browser and context.interactive:
             click.launch(link)
         with suppress(KeyboardInterrupt):
             listener.run()

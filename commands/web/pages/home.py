@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from commands.web import cookies
 from commands.web.browsing import browsing, roster
 from commands.web.rendering import link, page
 from commands.web.visits import Visit, Visitor, site_of
@@ -38,13 +39,12 @@ def _mine(visit: Visit, since: int | None) -> Response:
     service, site, reader = visit.service, site_of(visit.request), browsing(visit)
     sheets = reader.own_sheets()
     # Before the news is read, so that nothing counts as seen that was not shown.
-    head, last_seen = service.ledger.history.head, service.last_seen()
+    head = service.ledger.history.head
     # To someone who has never been here, nothing is news.
-    cookie, seen = f"{site.cookie}-since", min(last_seen or head, head)
-    is_visit = since is None and visit.actor == visit.member
+    seen = _kept(visit, cookies.SEEN, head)
+    is_visit = since is None and visit.actor == visit.member and bool(visit.cookie)
     if since is None:
-        kept = visit.request.cookies.get(cookie, "")
-        since = min(int(kept[:18]), seen) if is_visit and kept.isdecimal() else seen
+        since = _kept(visit, cookies.SINCE, seen) if is_visit else seen
     since = max(min(since, seen), 0)
     news = reader.news(since)
     playing = [it.sheet.name for it in sheets if not it.sheet.retired]
@@ -60,9 +60,12 @@ def _mine(visit: Visit, since: int | None) -> Response:
         source=link("/", since=since),
     )
     if is_visit:
-        response.set_cookie(
-            cookie, str(since), _VISIT_SECONDS, secure=site.secure, httponly=True, samesite="lax"
-        )
-        if head != last_seen:
-            service.mark_seen(head)
+        # In the browser, so that reading needs no write.
+        cookies.keep(response, site, visit.cookie + cookies.SINCE, str(since), _VISIT_SECONDS)
+        cookies.keep(response, site, visit.cookie + cookies.SEEN, str(head))
     return response
+
+
+def _kept(visit: Visit, ending: str, most: int) -> int:
+    kept = visit.kept(ending)
+    return min(int(kept[:18]), most) if kept.isdecimal() else most

@@ -20,7 +20,7 @@ def members(visit: Visitor) -> Response:
 def invite(visit: Visitor) -> Response:
     """The answer is the only place where the secret is shown, so it cannot be a redirection."""
     try:
-        made = visit.service.invite(
+        made = visit.service.invite_each(
             visit.typed("player"),
             gm=bool(visit.typed("gm")),
             token=visit.typed("kind") == "token",
@@ -28,8 +28,14 @@ def invite(visit: Visitor) -> Response:
         )
     except BadInput as error:
         return _listed(visit, 422, error.message)
-    code = made.link and segno.make(made.link, error="l").svg_inline(omitsize=True, light="#fff")
-    return page(visit, "invited.html", made=made, code=code, days=INVITATION_SECONDS // DAY)
+    if not made:
+        return _listed(visit, 422, "Every player with a character in play has been invited.")
+    codes = [
+        it.link and segno.make(it.link, error="l").svg_inline(omitsize=True, light="#fff")
+        for it in made
+    ]
+    invited = list(zip(made, codes, strict=True))
+    return page(visit, "invited.html", invited=invited, days=INVITATION_SECONDS // DAY)
 
 
 @router.get("/members/remove")

@@ -1,44 +1,87 @@
 """Taking up an invitation, signing out, and a GM's look at the site as a player."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from secrets import token_urlsafe
+from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.datastructures import FormData
 
 from commands.service import Service, members
-from commands.web.rendering import bare_page, go_to
-from commands.web.site import Site
-from commands.web.visits import SEEING_AS, OpenLedger, Visitor, client_of, site_of
+from commands.web import cookies
+from commands.web.rendering import bare_page, go_to, page
+from commands.web.visits import OpenLedger, SignIn, Visitor, browser_sign_in, client_of, site_of
 from ledger.errors import NotSignedIn
+from ledger.ledger import Ledger
 
 router = APIRouter(include_in_schema=False)
 
 
+async def _form(request: Request) -> FormData:
+    return await request.form(max_files=0)
+
+
+@router.get("/join")
+def invitation_page(fbclid: str = "") -> Response:
+    """Its script posts the secret from the address's fragment. Messenger adds `fbclid` to links."""
+    return bare_page("join.html", invited=None)
+
+
 @router.get("/join/{invitation}")
-def invitation_page(invitation: str, request: Request, ledger: OpenLedger) -> Response:
-    """It uses nothing up, as a chat app fetches a link to show its preview."""
-    with _counting_failures(request):
-        actor = members.holder(ledger, invitation, "invitation")
-    return bare_page("join.html", actor=actor, banner=Service(ledger, actor).banner())
+def earlier_link(invitation: str, fbclid: str = "") -> Response:
+    """Links of this form have been sent, and are good until they run out."""
+    return go_to(f"/join#{quote(invitation, safe='')}")
 
 
-@router.post("/join/{invitation}")
-def join(invitation: str, request: Request, ledger: OpenLedger) -> Response:
-    with _counting_failures(request):
-        secret = members.accept(ledger, invitation)
+@router.post("/join")
+def join(
+    request: Request, ledger: OpenLedger, form: Annotated[FormData, Depends(_form)]
+) -> Response:
+    """Without a ticket it only shows whom the link invites, as a chat app may run its script."""
+    # Without script, the whole link is pasted.
+    invitation = str(form.get("invitation", "")).strip().rpartition("#")[2]
+    present = browser_sign_in(request, ledger)
+    try:
+        if "ticket" in form:
+            secret = members.accept(ledger, invitation, str(form["ticket"]))
+            return _signed_in(request, ledger, secret, present)
+        invited = members.holder(ledger, invitation, "invitation")
+    except NotSignedIn:
+        # People find their way back by the link that they were sent.
+        if present:
+            return go_to("/")
+        site_of(request).failed_sign_ins.count(client_of(request))
+        raise
+    return bare_page(
+        "join.html",
+        invited=invited,
+        present=present and present.member,
+        banner=Service(ledger, invited).banner(),
+        invitation=invitation,
+        ticket=token_urlsafe(members.TICKET_LENGTH),
+    )
+
+
+def _signed_in(request: Request, ledger: Ledger, secret: str, before: SignIn | None) -> Response:
     response, site = go_to("/"), site_of(request)
-    _set_cookie(response, site, site.cookie, secret)
-    _set_cookie(response, site, SEEING_AS, "")
+    cookies.keep(response, site, cookies.name_for(secret, site), secret)
+    if before and before.secret != secret:
+        members.sign_out(ledger, before.secret)
+        cookies.forget(response, site, before.cookie)
     return response
+
+
+@router.get("/sign-out")
+def confirm_signing_out(visit: Visitor) -> Response:
+    return page(visit, "sign_out.html")
 
 
 @router.post("/sign-out")
 def sign_out(visit: Visitor) -> Response:
     members.sign_out(visit.service.ledger, visit.secret)
-    response, site = go_to("/"), site_of(visit.request)
-    for name in (site.cookie, SEEING_AS):
-        _set_cookie(response, site, name, "")
+    response = go_to("/")
+    if visit.cookie:
+        cookies.forget(response, site_of(visit.request), visit.cookie)
     return response
 
 
@@ -48,19 +91,5 @@ def see_as(visit: Visitor) -> Response:
     own = Service(visit.service.ledger, visit.member)
     player = own.player_to_see_as(visit.typed("player"))
     response = go_to("/")
-    _set_cookie(response, site_of(visit.request), SEEING_AS, quote(player))
+    cookies.keep(response, site_of(visit.request), visit.cookie + cookies.SEEING_AS, quote(player))
     return response
-
-
-def _set_cookie(response: Response, site: Site, name: str, value: str) -> None:
-    lasts = members.BROWSER_SECONDS if value else 0
-    response.set_cookie(name, value, lasts, secure=site.secure, httponly=True, samesite="lax")
-
-
-@contextmanager
-def _counting_failures(request: Request) -> Iterator[None]:
-    try:
-        yield
-    except NotSignedIn:
-        site_of(request).failed_sign_ins.count(client_of(request))
-        raise

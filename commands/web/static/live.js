@@ -55,7 +55,15 @@
       behind = data !== document.body.dataset.mark;
       catchUp();
     };
-    stream.onerror = () => stream.readyState === EventSource.CLOSED && setTimeout(listen, 5000);
+    stream.onerror = () => stream.readyState === EventSource.CLOSED && afterRefusal();
+  }
+
+  // A stream does not say why it was refused. Someone who is no longer a member must stop asking.
+  async function afterRefusal() {
+    const answer = await fetch("/events").catch(() => null);
+    answer?.body?.cancel();
+    if (answer?.status === 401) location.reload();
+    else setTimeout(listen, 5000);
   }
 
   document.addEventListener("input", ({ target }) => target.form?.setAttribute("data-touched", ""));

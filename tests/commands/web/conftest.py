@@ -1,5 +1,6 @@
 import re
 from contextlib import ExitStack
+from secrets import token_urlsafe
 
 import pytest
 from starlette.testclient import TestClient
@@ -34,6 +35,8 @@ class Browser:
             self.cookies[name] = value.strip('"')
         if follow and answer.status_code == 303:
             return self.get(answer.headers["location"])
+        if follow and "refresh" in answer.headers:
+            return self.get(answer.headers["refresh"].partition("url=")[2])
         return answer
 
     def get(self, path, **options):
@@ -42,9 +45,17 @@ class Browser:
     def post(self, path, **options):
         return self.send("POST", path, **options)
 
+    def open_link(self, link):
+        """As the page's script does."""
+        return self.post("/join", data={"invitation": link}, follow=False)
+
+    def join(self, link):
+        sent = {"invitation": link, "ticket": token_urlsafe()}
+        return self.post("/join", data=sent, follow=False)
+
     @property
     def form_token(self):
-        return re.search(r'name="token" value="(\w+)"', self.get("/menu").text)[1]
+        return re.search(r'name="token" value="(\w+)"', self.get("/sign-out").text)[1]
 
     def submit(self, path, fields=None, **options):
         """Posts as one of the site's own forms would."""
@@ -60,7 +71,7 @@ class Served:
 
     def browser(self, name, gm=False):
         browser = self.stranger()
-        browser.post(self.gm.json(f"invite {name} {'--gm' * gm}")["link"], follow=False)
+        browser.join(self.gm.json(f"invite {name} {'--gm' * gm}")["link"])
         return browser
 
     def bot(self, name, gm=False):

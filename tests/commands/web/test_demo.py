@@ -18,8 +18,8 @@ def test_a_served_demo_leaves_its_player_something_to_do(gm, serve, no_listening
     [path] = Path(f"demo-{game}").iterdir()
     site = serve(str(path), printed["url"])
     player, host = site.stranger(), site.stranger()
-    player.post(printed["players"]["Sam"], follow=False)
-    host.post(printed["link"], follow=False)
+    player.join(printed["players"]["Sam"])
+    host.join(printed["link"])
     assert (player.get("/members").status_code, host.get("/members").status_code) == (403, 200)
     assert [it["by"] == "Sam" for it in gm.json(f"requests -c {path}")] == [True, False]
     [row] = [it for it in gm(f"status -c {path}").out.splitlines() if " Sam " in it][:1]

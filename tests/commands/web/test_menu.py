@@ -94,6 +94,15 @@ def test_the_campaigns_name_stays_text_in_the_header(gm, serve):
     assert re.fullmatch(r"attachment; filename\*=utf-8''[\w%-]+\.xlsx", header)
 
 
-def test_a_member_waits_for_one_workbook_at_a_time(site):
-    site.client.app.state.site.awaiting_workbooks.add("Sam")
-    assert site.browser("Sam").get("/workbook").status_code == 429
+def test_a_slow_workbook_is_made_once_while_a_page_waits_for_it(gm, site, monkeypatch):
+    monkeypatch.setattr("commands.web.limits.WORKBOOK_WAIT_SECONDS", 0.001)
+    sam = site.browser("Sam")
+    for _ in range(2):
+        waiting = sam.get("/workbook", follow=False)
+        assert (waiting.status_code, "downloads by itself" in waiting.text) == (202, True)
+    monkeypatch.undo()
+    again = waiting.headers["refresh"].partition("url=")[2]
+    first = sam.get(again)
+    gm("project add Later --target 2")
+    assert sam.get(again).content == first.content
+    assert "Later" in cells(sam.get("/workbook"))

@@ -112,7 +112,9 @@ RULES = [
     Rule("POST /api/requests/{id}/answer", GM, "/api/requests/3/answer", {"text": "So"}),
     Rule("GET /static/{name}", ANYONE, "/static/site.css"),
     Rule("GET /join/{invitation}", ANYONE),
-    Rule("POST /join/{invitation}", ANYONE),
+    Rule("GET /join", ANYONE),
+    Rule("POST /join", ANYONE),
+    Rule("GET /sign-out", MEMBERS_READ),
     Rule("POST /sign-out", MEMBERS_READ),
     Rule("POST /see-as", only(as_player=OK), body={"player": "Jo"}),
     # With no room for a stream, a member is told so at once, and is not kept listening.
@@ -221,16 +223,16 @@ def stored():
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_gets_what_the_table_says(gm, played, role):
     browser, token = signed_in_as(played, role)
-    invitation = gm.json("invite Newcomer")["link"].rpartition("/")[2]
+    invitation = gm.json("invite Newcomer")["link"].rpartition("#")[2]
     shutil.copy("crew.campaign", "start")
     cookies, start, wrong, shown = dict(browser.cookies), stored(), [], ""
     for rule in RULES:
         method, path = rule.route.split()
         address, sent = rule.sample or path.format(invitation=invitation), {}
         if method == "POST":
-            body = rule.body or {}
+            body = {"invitation": invitation} if path == "/join" else rule.body or {}
             sent = {"json": body} if path.startswith("/api/") else {"data": body | {"token": token}}
-        answer = browser.send(method, address, follow=False, **sent)
+        answer = browser.send(method, address, follow=path == "/workbook", **sent)
         status = OK if answer.status_code < 400 else answer.status_code
         if status != rule.statuses[role]:
             wrong.append(f"{method} {address}: {status}, not {rule.statuses[role]}")

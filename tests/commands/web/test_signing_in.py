@@ -10,21 +10,21 @@ from commands.web import limits
 def test_a_link_works_once_and_only_by_its_button(gm, site):
     link, sam = gm.json("invite sam")["link"], site.stranger()
     for _ in range(2):
-        assert "invited as <b><bdi>Sam" in sam.get(link).text
+        assert "invited as <b><bdi>Sam" in sam.open_link(link).text
     assert sam.get("/menu").status_code == 401
-    cookie = sam.post(link, follow=False).headers.get_list("set-cookie")[0].lower()
+    cookie = sam.join(link).headers.get_list("set-cookie")[0].lower()
     assert "httponly" in cookie
     assert "samesite=lax" in cookie
     assert "secure" not in cookie
     assert sam.get("/menu").status_code == 200
-    assert site.stranger().post(link).status_code == 401
+    assert site.stranger().join(link).status_code == 401
 
 
 def test_a_cookie_is_secure_under_https(gm, serve):
     gm("init Crew --game r10")
     site = serve(url="https://table.example")
-    path = gm.json("invite Kit --gm")["link"].partition("8420")[2]
-    cookie = site.stranger().post(path, follow=False).headers.get_list("set-cookie")[0]
+    link = gm.json("invite Kit --gm")["link"]
+    cookie = site.stranger().join(link).headers.get_list("set-cookie")[0]
     assert cookie.startswith("__Host-")
     assert "Secure" in cookie
 
@@ -32,15 +32,15 @@ def test_a_cookie_is_secure_under_https(gm, serve):
 def test_a_link_runs_out(gm, site, monkeypatch):
     link, later = gm.json("invite Sam")["link"], time.time() + INVITATION_SECONDS + 1
     monkeypatch.setattr("time.time", lambda: later)
-    assert site.stranger().post(link).status_code == 401
+    assert site.stranger().join(link).status_code == 401
 
 
 def test_no_secret_serves_as_another_kind(gm, site):
-    link = gm.json("invite Sam")["link"].rpartition("/")[2]
+    link = gm.json("invite Sam")["link"].rpartition("#")[2]
     token = gm.json("invite Sam --token")["token"]
     stranger = site.stranger()
     assert stranger.get("/menu", headers={"authorization": f"Bearer {link}"}).status_code == 401
-    assert stranger.post(f"/join/{token}").status_code == 401
+    assert stranger.join(token).status_code == 401
 
 
 def test_removal_ends_links_tokens_and_sign_ins(gm, site):
@@ -51,7 +51,7 @@ def test_removal_ends_links_tokens_and_sign_ins(gm, site):
     assert listed["characters"] == ["Mara"]
     gm("members remove Sam")
     assert [it.get("/menu").status_code for it in (sam, bot, jo)] == [401, 401, 200]
-    assert site.stranger().post(link).status_code == 401
+    assert site.stranger().join(link).status_code == 401
 
 
 def test_signing_out_ends_the_cookie_on_the_server_too(site):
@@ -109,7 +109,7 @@ def test_a_body_past_the_limit_is_refused_whether_or_not_it_says_its_length(site
 def test_guessing_is_slowed_and_members_are_not(site, monkeypatch):
     monkeypatch.setattr("commands.web.limits.monotonic", lambda: 0)
     sam, guesses = site.browser("Sam"), range(limits.FAILED_SIGN_INS + 1)
-    answers = [site.stranger().get(f"/join/{it}").status_code for it in guesses]
+    answers = [site.stranger().open_link(str(it)).status_code for it in guesses]
     assert answers == [401] * limits.FAILED_SIGN_INS + [429]
     assert sam.get("/menu").status_code == 200
 

@@ -53,4 +53,4 @@ def test_the_owner_makes_the_table_in_an_older_database(gm, home, role):
     assert "owner to run `downtime invite` once" in gm.fails("invite Sam", 3)
     gm(["invite", "Alex", "--gm", "-c", home.location])
     home.sql(role[1])
-    assert "/join/" in gm.json("invite Sam")["link"]
+    assert "/join#" in gm.json("invite Sam")["link"]

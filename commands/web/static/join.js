@@ -1,0 +1,18 @@
+// An invitation's secret is in the address's fragment, which only a script can send to the server.
+(async () => {
+  const form = document.querySelector("form[data-invitation]");
+  if (!form) return;
+  addEventListener("hashchange", () => location.reload());
+  if (!location.hash) return;
+  form.elements.invitation.value = location.href;
+  form.style.visibility = "hidden";
+  try {
+    // Submitting the form would leave a page in the history that Back could not get past.
+    const answer = await fetch("/join", { method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual" });
+    if (answer.type === "opaqueredirect") return location.replace("/");
+    const shown = new DOMParser().parseFromString(await answer.text(), "text/html");
+    form.replaceWith(...shown.querySelector("main").children);
+  } catch {
+    form.style.visibility = "";
+  }
+})();
