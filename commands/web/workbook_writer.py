@@ -15,10 +15,10 @@ from ledger.errors import DowntimeError
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
-    location, name, gm, path = json.load(sys.stdin)
+    location, name, gm, secrets, path = json.load(sys.stdin)
     try:
         with Service.open(location, Actor(name, gm)) as service:
-            service.export(path)
+            service.export(path, gm=secrets)
     except DowntimeError as error:
         sys.exit(error.message)
 

@@ -8,10 +8,17 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from commands.service import Actor
 from commands.web import limits
 from ledger.errors import DowntimeError, StoreError
+
+
+class Viewer(NamedTuple):
+    actor: Actor
+    # Whether a GM has asked for the workbook that holds secrets.
+    secrets: bool
 
 
 class Order:
@@ -30,10 +37,10 @@ class Workbooks:
     def __init__(self, location: str) -> None:
         self._location = location
         self._turn = asyncio.Lock()
-        self._orders: dict[Actor, Order] = {}
-        self._tasks: dict[Actor, asyncio.Task[None]] = {}
+        self._orders: dict[Viewer, Order] = {}
+        self._tasks: dict[Viewer, asyncio.Task[None]] = {}
 
-    def order(self, viewer: Actor, head: str, waiting: bool) -> Order:
+    def order(self, viewer: Viewer, head: str, waiting: bool) -> Order:
         """Someone who has been `waiting` gets what they waited for, whatever has been written."""
         known = self._orders.get(viewer)
         if known and (waiting or not known.result):
@@ -52,7 +59,7 @@ class Workbooks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _fill(self, viewer: Actor, order: Order) -> None:
+    async def _fill(self, viewer: Viewer, order: Order) -> None:
         try:
             with TemporaryDirectory() as folder:
                 async with self._turn:
@@ -66,7 +73,7 @@ class Workbooks:
             if self._orders[viewer] is order:
                 del self._orders[viewer], self._tasks[viewer]
 
-    async def _write(self, viewer: Actor, path: Path) -> Path | StoreError:
+    async def _write(self, viewer: Viewer, path: Path) -> Path | StoreError:
         # It imports from where this process does, and keeps its scraps where they get deleted.
         places = {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(path.parent)}
         writer = await asyncio.create_subprocess_exec(
@@ -76,7 +83,7 @@ class Workbooks:
             stderr=PIPE,
             env=os.environ | places,
         )
-        wanted = [self._location, viewer.name, viewer.gm, str(path)]
+        wanted = [self._location, viewer.actor.name, viewer.actor.gm, viewer.secrets, str(path)]
         try:
             _, said = await writer.communicate(json.dumps(wanted).encode())
         finally:

@@ -28,6 +28,9 @@ class Receipt(BaseModel):
     choices: list[dict[str, object]]
     repeat: bool = Field(description="Whether the key had been used, so that nothing is new.")
     status: str
+    asks: bool = Field(default=False, description="Of a player's preview: it would be a request.")
+    claims: list[str] = Field(default=[], description="Of a player's preview: as a request's.")
+    needs: list[str] = Field(default=[], description="Of a player's preview: as a request's.")
 
 
 class Request(BaseModel):
@@ -39,6 +42,9 @@ class Request(BaseModel):
     by: str
     summary: str
     status: str
+    claims: list[str] = Field(description="The fields that rest on the player's word alone.")
+    needs: list[str] = Field(description="The fields that the GM must give on approval.")
+    new_terms: str | None = Field(description="What the player has yet to agree to, if anything.")
 
 
 _PROBLEMS = {

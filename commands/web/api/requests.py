@@ -30,6 +30,12 @@ class Approval(Stamped):
     fields: Fields = {}
 
 
+class Agreement(Body):
+    terms: Words | None = Field(
+        default=None, description="The `new_terms` that were shown. If they have moved again, 409."
+    )
+
+
 class Rejection(Body):
     why: Words
 
@@ -86,6 +92,12 @@ def accept(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
     """Accepts another player's offer. It then waits for the GM, unless trade is self-serve."""
     report = visit.service.accept(id)
     return receipt(report) if isinstance(report, EntryReport) else answer(report)
+
+
+@router.post("/requests/{id}/agree", responses=_NOW)
+def agree(visit: Visitor, id: InPath, agreement: Agreement | None = None) -> Response:
+    """Agrees to the new terms of one's own request, such as a price that has moved."""
+    return answer(visit.service.agree(id, terms=agreement.terms if agreement else None))
 
 
 @router.post("/requests/{id}/decline", responses=_NOW)

@@ -9,9 +9,11 @@ from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from commands.filenames import file_for
+from commands.service.oversight import Oversight
 from commands.web import limits
 from commands.web.rendering import link, page
 from commands.web.visits import Visit, Visitor, site_of
+from commands.web.workbooks import Viewer
 from ledger.errors import DowntimeError
 
 router = APIRouter(include_in_schema=False)
@@ -20,23 +22,26 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @router.get("/workbook")
-def workbook(visit: Visitor, waiting: bool = False) -> Response:
-    return _Download(visit, waiting)
+def workbook(visit: Visitor, gm: bool = False, waiting: bool = False) -> Response:
+    if gm:
+        Oversight.of(visit.service).require("download the workbook that holds secrets")
+    return _Download(visit, Viewer(visit.actor, gm), waiting)
 
 
 class _Download(Response):
     """The waiting is done as the answer is sent, when the visit has given its ledger back."""
 
-    def __init__(self, visit: Visit, waiting: bool) -> None:
+    def __init__(self, visit: Visit, viewer: Viewer, waiting: bool) -> None:
         super().__init__()
-        self._site, self._actor, self._waiting = site_of(visit.request), visit.actor, waiting
+        self._site, self._viewer, self._waiting = site_of(visit.request), viewer, waiting
         self._head = visit.service.ledger.history.head_hash
         self._name = Path(file_for(visit.service.banner().name)).with_suffix(".xlsx").name
         self._not_yet = page(visit, "workbook.html", 202)
-        self._not_yet.headers["Refresh"] = f"1; url={link('/workbook', waiting='true')}"
+        again = link("/workbook", gm=viewer.secrets, waiting=True)
+        self._not_yet.headers["Refresh"] = f"1; url={again}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        order = self._site.workbooks.order(self._actor, self._head, self._waiting)
+        order = self._site.workbooks.order(self._viewer, self._head, self._waiting)
         with suppress(TimeoutError):
             await asyncio.wait_for(order.ready.wait(), limits.WORKBOOK_WAIT_SECONDS)
         if isinstance(order.result, DowntimeError):

@@ -20,7 +20,7 @@ def test_a_gm_invites_a_player_who_has_a_character(site):
     assert 'name="player" value="Sam"' in host.get("/members").text
     invited = host.submit("/members", {"player": "sam"})
     assert "<svg viewBox" in invited.text.partition('class="qr"')[2]
-    sam.post(to_copy(invited), follow=False)
+    sam.join(to_copy(invited))
     assert sam.get("/menu").status_code == 200
     assert sam.get("/members").status_code == 403
     listed = host.get("/members").text
@@ -82,7 +82,9 @@ def test_an_earlier_session_can_be_picked(gm, site):
 
 
 def test_the_workbook_is_the_actors_view(site):
-    assert "Zzmutiny" in cells(site.browser("Alex", gm=True).get("/workbook"))
+    alex = site.browser("Alex", gm=True)
+    assert "Zzmutiny" in cells(alex.get("/workbook?gm=true"))
+    assert "Zzmutiny" not in cells(alex.get("/workbook"))
     sams = cells(site.browser("Sam").get("/workbook"))
     assert "Refit" in sams
     assert "Zzmutiny" not in sams
@@ -100,7 +102,7 @@ def test_a_slow_workbook_is_made_once_while_a_page_waits_for_it(gm, site, monkey
     for _ in range(2):
         waiting = sam.get("/workbook", follow=False)
         assert (waiting.status_code, "downloads by itself" in waiting.text) == (202, True)
-    monkeypatch.undo()
+    monkeypatch.setattr("commands.web.limits.WORKBOOK_WAIT_SECONDS", 10)
     again = waiting.headers["refresh"].partition("url=")[2]
     first = sam.get(again)
     gm("project add Later --target 2")
