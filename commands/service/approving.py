@@ -145,6 +145,7 @@ def stamp_of(asked: Asked, gm: Stamp | None = None) -> Stamp:
         update={
             "by": own.by,
             "approved_by": gm.by,
+            "written_by": gm.written_by or asked.written_by,
             "why": " — ".join(dict.fromkeys(filter(None, (own.why, gm.why)))) or None,
             "secret": own.secret or hides,
             "seen_by": gm.seen_by if hides else own.seen_by,

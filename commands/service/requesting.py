@@ -113,6 +113,7 @@ class Requesting(Playing):
         stamp, given = stamp.addressed(self.ledger.campaign), decision.given()
         asked = Asked(
             **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key", "source"}),
+            written_by=stamp.written_by,
             command=decision.command,
             given=given,
             summary=self._sentence(decision),

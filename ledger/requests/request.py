@@ -29,6 +29,8 @@ class Asked(Record):
     secret: bool = False
     seen_by: tuple[str, ...] = ()
     key: str | None = None
+    # The GM who put it in someone else's name, if they were signed in.
+    written_by: str | None = None
     # The row of a file that it was imported from.
     source: Source | None = None
     # The character whose player must accept it first, as with a trade.

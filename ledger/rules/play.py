@@ -254,6 +254,11 @@ class Play:
             return 0
         return int(rating) if rating.lstrip("-").isdecimal() else character.stat(rating)
 
+    @property
+    def secret(self) -> tuple[int, ...]:
+        """The secret entries that the present step stems from."""
+        return self._secret
+
     def is_secret(self, thing: MaybeSecret) -> bool:
         return bool(unrevealed(self.campaign, thing.secret))
 
