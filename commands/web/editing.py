@@ -18,7 +18,8 @@ class Editing:
     @cached_property
     def controls(self) -> list[Control]:
         visit, command = self._visit, self._command
-        values = fields_from(visit, command) if visit.form else self._values
+        rules = visit.service.view().rules
+        values = read_fields(rules, command, visit.form) if visit.form else self._values
         return controls_for(visit, command, values)
 
     @cached_property

@@ -19,6 +19,13 @@ class Waiting:
     example: str = ""
 
 
+def in_order(view: View, choice: Choice) -> bool:
+    """Whether it matters which pick is first, or one may be made twice. A player's view lacks a
+    choice's data, and this tells no more of it than its prompt does."""
+    data = (view.today.choices.get(choice.id) or choice).data
+    return bool(data.get("ordered") or data.get("repeats"))
+
+
 def waiting(view: View, choice: Choice) -> Waiting:
     options = {key: view.say(meaning) for key, meaning in choice.options}
     example = ",".join(islice(cycle(choice.keys), max(choice.least, 1)))

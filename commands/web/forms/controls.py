@@ -72,7 +72,7 @@ def controls_for(
             control.place = "rare"
         controls.append(control)
     if kind is SetRules:
-        controls.append(_self_serve(visit, _rows(given.get("settings")), prefix))
+        controls.append(_self_serve(visit, dict(_rows(given.get("settings"))), prefix))
     return sorted(controls, key=lambda it: not it.required and it.field_name not in kind.positional)
 
 
@@ -160,15 +160,15 @@ def _fill_goods(control: Control, spec: FieldSpec, given: Mapping[str, Any]) -> 
         if lot in offered or not equals:
             row = Row(lot, str(given.get("count", "")))
         else:
-            row = Row(name if name in offered else f"{name}=", amount)
+            row = Row(name if name in offered or not name else f"{name}=", amount)
         control.rows.append(row)
     _offer_rows(control)
     if spec.shape == "list" or not control.rows:
         control.rows.append(Row())
 
 
-def _fill_pairs(control: Control, given: dict[str, str], pickers: Pickers) -> None:
-    view, command = pickers.view, pickers.kind.command
+def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers) -> None:
+    view, command, given = pickers.view, pickers.kind.command, dict(reversed(rows))
     if control.field_name == "settings":
         control.widget, control.wordy, control.options = "grid", True, []
         control.rows = [
@@ -191,27 +191,33 @@ def _fill_pairs(control: Control, given: dict[str, str], pickers: Pickers) -> No
             control.options, key=lambda it: (given.get(it.value[:-1]) != "", not it.about)
         )
         control.rows = [
-            Row(it.value, given.pop(it.value[:-1], ""), it.label, it.about) for it in stats
+            Row(it.value, given.get(it.value[:-1], ""), it.label, it.about) for it in stats
         ]
-        control.options = []
     else:
         control.widget = "rows"
-    # A stat is whatever a sheet is given, so its name can be typed.
-    control.other = "Another stat" if control.widget == "grid" else "Stat"
-    control.rows += [*(Row(key, amount) for key, amount in given.items()), Row()]
+    listed = {it.key[:-1] for it in control.rows}
+    control.options = [it for it in pickers.stats() if it.value not in listed]
+    for key, amount in rows:
+        if key in listed:
+            listed.remove(key)
+        else:
+            control.rows.append(Row(key, amount))
+    _offer_rows(control)
+    control.rows.append(Row())
+    control.of_stats, control.makes_stats = True, pickers.actor.gm
 
 
 def _offer_rows(control: Control) -> None:
     offered = {it.value for it in control.options}
-    missing = (it.key for it in control.rows if it.key not in offered)
-    control.options += [Option(it, it.rstrip("=")) for it in missing]
+    picked = dict.fromkeys(it.key for it in control.rows if it.key and not it.label)
+    control.options += [Option(it, it.rstrip("=")) for it in picked if it not in offered]
 
 
-def _rows(value: Any) -> dict[str, str]:
+def _rows(value: Any) -> list[tuple[str, str]]:
     if isinstance(value, Mapping):
-        return {str(key): str(it) for key, it in value.items()}
+        return [(str(key), str(it)) for key, it in value.items()]
     pairs = re.findall(r"\s*([^=]+=\S*)", value) if isinstance(value, str) else value or ()
-    return {key: amount for key, _, amount in (str(it).partition("=") for it in pairs)}
+    return [(key, amount) for key, _, amount in (str(it).partition("=") for it in pairs)]
 
 
 def _texts(value: Any) -> list[str]:

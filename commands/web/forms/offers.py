@@ -11,6 +11,7 @@ from commands.web.wording import heading, plain, plain_help, title
 from ledger.campaign import Choice, origin
 from ledger.rulebook.rulebook import ACTION
 from ledger.rules.decision import Decision
+from projections.state.choices import in_order
 from projections.state.options import Options, Prospect
 from projections.state.vocabulary import Vocabulary
 from projections.view import View
@@ -62,7 +63,7 @@ class Question(NamedTuple):
     options: list[Option]
     least: int
     most: int
-    repeats: bool
+    in_order: bool
 
 
 def about(kind: type[Decision]) -> str:
@@ -131,5 +132,5 @@ def _question(view: View, choice: Choice) -> Question:
         options,
         choice.least,
         choice.most,
-        bool(choice.data.get("repeats")),
+        in_order(view, choice),
     )

@@ -13,6 +13,7 @@ from ledger.errors import DowntimeError
 from ledger.rules.decision import Decision
 from ledger.rules.fields import EVERYONE, FieldSpec
 from ledger.text.names import fold
+from projections.state.shop import shop
 from projections.state.stats import among
 from projections.state.vocabulary import GOODS, Vocabulary
 from projections.view import View
@@ -54,6 +55,22 @@ class Pickers:
                 only = spec.name if kind == "holding" else None
                 names = [it for it, _ in self.words.named(kind, only=only)]
         return [Option(it, it) for it in list(dict.fromkeys(names))[-_MOST_FINISHED:]]
+
+    def stats(self) -> list[Option]:
+        """All that exist and can be moved, with each coin of a purse."""
+        view, options = self.view, []
+        sheets = [*view.campaign.roster(), view.campaign.party, *view.campaign.factions.live()]
+        on_sheets = sorted({key for it in sheets for key in it.stats})
+        priced = [key for it in shop(view) for key in it.price]
+        keys = dict.fromkeys([*view.rules.known_stats, *on_sheets, *priced])
+        for stat in map(view.rules.stat, keys):
+            if not stat.derived:
+                options.append(Option(stat.key, stat.label))
+        for stat in view.rules.known_stats.values():
+            for coin in stat.coins.coins if stat.coins and not stat.derived else ():
+                if coin.name not in keys:
+                    options.append(Option(coin.name, f"{stat.label}, in {coin.name}"))
+        return options
 
     def bearer(self, field: str) -> Character | Faction | None:
         """The one whose sheet is meant, if it is just one."""

@@ -1,6 +1,8 @@
 """A filled form, read back as a decision's fields. The ledger is the one to check them."""
 
+import json
 from collections.abc import Mapping
+from hashlib import sha256
 from itertools import zip_longest
 from typing import Any
 
@@ -12,6 +14,8 @@ from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import EVERYONE, FieldSpec, split_list
 from ledger.rules.house_rules import OFF, SELF_SERVE
+from ledger.rules.resolve import BadField
+from ledger.text.names import slug
 from projections.state.stand_ins import YES, line
 from projections.state.vocabulary import GOODS
 
@@ -21,7 +25,7 @@ Sent = ImmutableMultiDict[str, Any]
 FIELD = "f-"
 # A row is a stat or a thing, and beside it an input whose name ends in this.
 AMOUNT = "-amount"
-# Ticks that start as things stand. An input whose name ends in this says how that was.
+# Ticks and ratings start as things stand. An input whose name ends in this says how that was.
 WAS = "-was"
 # A schedule's form holds the form of the command that it runs.
 SCHEDULE, RUNS, SCHEDULED = "schedule add", "f-runs", "s-"
@@ -29,7 +33,31 @@ SCHEDULE, RUNS, SCHEDULED = "schedule add", "f-runs", "s-"
 
 def fields_from(visit: Visit, command: str) -> dict[str, Any]:
     """By field name. What was left empty is left out."""
-    return read_fields(visit.service.view().rules, command, visit.form)
+    rules = visit.service.view().rules
+    require_whole_rows(rules, command, visit.form)
+    return read_fields(rules, command, visit.form)
+
+
+def require_whole_rows(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) -> None:
+    kind = rules.decision(command)
+    if kind.command == SCHEDULE and prefix == FIELD and (runs := last(sent, RUNS)):
+        require_whole_rows(rules, runs, sent, SCHEDULED)
+    for spec in specs(kind).values():
+        for key, amount in rows_in(sent, prefix + spec.name):
+            if not key:
+                said = f'A row has the amount "{amount[:40]}", and does not say of what.'
+                raise BadField(spec.name, said, "Pick what it is of, or clear the amount.")
+            if not amount and _needs_amount(kind, spec, key):
+                said = f"{rules.stat(slug(key)).label} has no amount."
+                raise BadField(spec.name, said, "Give it one, or clear that row.")
+
+
+def _needs_amount(kind: type[Decision], spec: FieldSpec, key: str) -> bool:
+    """A grid lists every stat, as `gold=`, to be filled in or not. One that was picked is bare.
+    Among goods, what is bare is a thing."""
+    if (kind.command, spec.name) in GOODS:
+        return key.endswith("=")
+    return spec.shape == "pairs" and kind is not SetRules and not key.endswith("=")
 
 
 def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) -> dict[str, Any]:
@@ -41,7 +69,7 @@ def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) 
     if kind.command == "transfer" and (things := rows_in(sent, prefix + "thing")):
         # Only here does the number of a thing have a field of its own.
         thing, amount = things[0]
-        if not thing.endswith("="):
+        if thing and not thing.endswith("="):
             fields |= {"thing": thing, "count": amount}
     if kind is SetRules and (name := prefix + SELF_SERVE.key) + WAS in sent:
         ticked = texts(sent, name)
@@ -58,6 +86,17 @@ def stamp_in(sent: Sent) -> dict[str, object]:
     stamp["seen_by"] = texts(sent, "seen_by")
     stamp["secret"] = bool(last(sent, "secret") or stamp["seen_by"])
     return {name: it for name, it in stamp.items() if it}
+
+
+def keyed_stamp(sent: Sent, command: str, fields: Mapping[str, Any]) -> dict[str, object]:
+    """A form that is changed and sent again is another write, and not a retry of the first."""
+    stamp = stamp_in(sent)
+    if "key" in stamp:
+        # Rows can come back in another order, once the write has changed the sheet.
+        held = {name: sorted(it) if isinstance(it, list) else it for name, it in fields.items()}
+        whole = json.dumps([command, held, stamp], sort_keys=True)
+        stamp["key"] = sha256(whole.encode()).hexdigest()[:32]
+    return stamp
 
 
 def texts(sent: Sent, name: str) -> list[str]:
@@ -78,7 +117,11 @@ def _value(kind: type[Decision], spec: FieldSpec, sent: Sent, name: str) -> Any:
     if spec.shape == "flag":
         return bool(last(sent, name))
     if spec.shape == "pairs":
-        return [f"{key.rstrip('=')}={amount}" for key, amount in rows_in(sent, name) if amount]
+        return [
+            f"{key.rstrip('=')}={amount}" if amount else key
+            for key, amount in rows_in(sent, name)
+            if amount or _needs_amount(kind, spec, key)
+        ]
     if (kind.command, spec.name) in GOODS:
         lots = [f"{key.rstrip('=')}={n}" if n else key for key, n in rows_in(sent, name)]
         return lots if spec.shape == "list" else next(iter(lots), "")

@@ -15,8 +15,10 @@ from commands.web.forms.posted import (
     SCHEDULE,
     SCHEDULED,
     Sent,
+    keyed_stamp,
     last,
     read_fields,
+    require_whole_rows,
     stamp_in,
 )
 from commands.web.forms.previews import Preview, phrase_of, preview, route
@@ -85,7 +87,7 @@ def submit(visit: Visitor) -> Response:
 
 def carried_out(visit: Visit, command: str, fields: dict[str, Any]) -> Response:
     """Submits it, and goes to where its answer is."""
-    report = visit.service.submit(command, fields, stamp_in(visit.form))
+    report = visit.service.submit(command, fields, keyed_stamp(visit.form, command, fields))
     if not isinstance(report, EntryReport):
         return go_to("/requests")
     if report.entry is None:
@@ -112,7 +114,11 @@ def _form(
     if controls is None:
         controls = controls_for(visit, command, fields)
     stamp = {name: it for name, it in stamp_in(sent).items() if name != "key"}
-    found = Preview(error=refusal) if refusal else preview(visit, command, fields, stamp)
+    try:
+        require_whole_rows(view.rules, command, sent)
+        found = Preview(error=refusal) if refusal else preview(visit, command, fields, stamp)
+    except BadInput as error:
+        found = Preview(error=error)
     # A form that has only just been opened is not scolded for being empty.
     if isinstance(found.error, BadInput) and not fields and not refusal:
         found.error = None
@@ -141,9 +147,9 @@ def _form(
         said=said,
         can_override=isinstance(found.error, RuleRefused),
         stamp=stamp,
-        key=last(sent, "key"),
+        key=last(sent, "key") or last(visit.request.query_params, "_key"),
         players=players(view.campaign),
-        route=route(visit, command, fields),
+        sending={"route": route(visit, command, fields), "says": ""},
         rolls=bool(found.report and found.report.forecast),
         # Pasted homebrew is too long to send at every key.
         follows="file" not in specs(kind),

@@ -10,7 +10,7 @@
           const now = Number((input.value || input.dataset.from).replace(/,|^d|D$/g, ""));
           if (Number.isNaN(now)) return input.focus();
           input.value = Number((now + by).toFixed(4));
-          input.dispatchEvent(new Event("input", { bubbles: true }));
+          for (const it of ["input", "change"]) input.dispatchEvent(new Event(it, { bubbles: true }));
         };
         return button;
       };
@@ -30,8 +30,13 @@
 
   const form = document.querySelector("form[data-previews]");
   if (!form) return;
-  let timer, asking, sent = false;
-  form.querySelector("[name=look]").hidden = true;
+  let timer, asking;
+  function dress() {
+    form.querySelector("[name=look]").hidden = true;
+    addSteppers();
+  }
+  dress();
+  form.addEventListener("redrawn", dress);
 
   async function refresh() {
     const query = new URLSearchParams(new FormData(form));
@@ -56,7 +61,7 @@
       const rows = part.querySelectorAll(".beside"), more = [...fresh.querySelectorAll(".beside")].slice(rows.length);
       rows[rows.length - 1]?.after(...more);
     }
-    for (const id of ["preview", "commit"]) {
+    for (const id of ["preview", "route", "commit"]) {
       const [part, fresh] = [document, newer].map((it) => it.getElementById(id));
       if (part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
     }
@@ -66,11 +71,7 @@
     addSteppers();
   }
 
-  // Going back to a form that was sent, and changing it, makes another entry and not a retry.
-  form.addEventListener("submit", () => (sent = true));
   form.addEventListener("input", ({ target }) => {
-    if (sent) form.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    sent = false;
     if (target.name === "why") return;
     asking?.abort();
     clearTimeout(timer);

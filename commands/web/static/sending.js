@@ -1,0 +1,66 @@
+// Going Back to a form and sending it again must not write twice. A page that is fetched again has
+// new keys, so those that were used are kept with its place in the browser's history.
+(() => {
+  // A browser forgets how it came by the answer to a POST once its place in history is altered.
+  const isKept = "mark" in document.body.dataset;
+  const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  const state = (cameBack && history.state) || { used: {} };
+  const keep = (more) => Object.assign(state, more) && isKept && history.replaceState(state, "");
+  const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const keyOf = (form) => form.querySelector("input[name=key]");
+  const held = (form) => [...new FormData(form)].filter(([name]) => !["token", "key"].includes(name));
+  let returned = cameBack;
+  keep({});
+
+  function identity(form) {
+    // The server tells one filling of this form from another, however it has been drawn.
+    if (form.matches(".entry-form")) return "entry";
+    return JSON.stringify([form.getAttribute("action"), held(form).filter(([name]) => name !== "head")]);
+  }
+
+  document.addEventListener("submit", ({ target: form, submitter }) => {
+    if (!keyOf(form) || submitter?.name === "look") return;
+    const id = identity(form), taken = Object.values(state.used).includes(keyOf(form).value);
+    const again = submitter?.matches("[data-again]") && !submitter.dataset.again;
+    if (again) submitter.dataset.again = "tapped";
+    keyOf(form).value = state.used[id] = (!again && state.used[id]) || (taken ? newKey() : keyOf(form).value);
+    keep({ changed: false });
+  });
+
+  document.addEventListener("input", () => {
+    state.changed = true;
+    offerAgain();
+  });
+
+  function offerAgain() {
+    for (const it of document.querySelectorAll("form [data-sent]")) {
+      it.hidden = !(returned && !state.changed && state.used[identity(it.closest("form"))]);
+    }
+  }
+  new MutationObserver(offerAgain).observe(document.body, { childList: true, subtree: true });
+  addEventListener("pageshow", ({ persisted }) => {
+    returned ||= persisted;
+    for (const it of document.querySelectorAll("[data-again]")) it.dataset.again = "";
+    offerAgain();
+  });
+
+  // A browser puts back only some of what a form held, and none of what followed from it.
+  const form = document.querySelector(".entry-form");
+  async function putBack() {
+    const body = new URLSearchParams([...state.held, ["token", form.elements.token.value], ["look", "yes"]]);
+    form.inert = true;
+    try {
+      const answer = await fetch(form.getAttribute("action"), { method: "POST", body });
+      const newer = new DOMParser().parseFromString(await answer.text(), "text/html");
+      form.replaceChildren(...newer.querySelector(".entry-form").childNodes);
+      form.dispatchEvent(new Event("redrawn"));
+    } catch {
+      // It stays as it was first drawn, and its preview is of that.
+    } finally {
+      form.inert = false;
+    }
+  }
+  if (form && state.held) putBack();
+  // Not at every key, as a browser limits how often history may be altered.
+  for (const event of ["change", "submit"]) form?.addEventListener(event, () => keep({ held: held(form) }));
+})();
