@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from ledger.campaign import Campaign, Character
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, specs
+from ledger.rules.decision import Decision, ratings, specs
 from ledger.rules.fields import FieldSpec, Ref
-from projections.state.stats import among, option_of
+from projections.state.stats import option_of
 
 # An action's fields, as they are typed. A flag that is set is `YES`.
 Typed = dict[str, str]
@@ -34,8 +34,10 @@ def stand_ins(
         return [YES]
     if spec.choices:
         return list(spec.choices)
-    if spec.ref and (offered := among(rules := Rulebook.of(campaign), kind, spec)):
-        return sorted(offered, key=lambda key: -rules.value(campaign, who, key))
+    if spec.ref and spec.from_sheet:
+        owner = _owner(campaign, who, spec.ref, typed)
+        # A sheet with no rating for it leaves only a number, for the GM to vouch for.
+        return ratings(Rulebook.of(campaign), campaign, owner, spec) or ["1"]
     if spec.ref:
         return list(dict.fromkeys(_names(campaign, who, spec.ref, typed)))
     action = getattr(kind, "action", None)
@@ -66,13 +68,17 @@ def _names(campaign: Campaign, who: Character, ref: Ref, typed: Typed) -> Iterab
         return [it.name for it in factions]
     if ref.kind == "thread":
         return [it.label for it in campaign.threads.live() if it.who in (None, who.id)]
-    named = typed.get(ref.instead) or typed.get(ref.of) or who.name
-    owner = campaign.characters.named(named) or campaign.party
+    owner = _owner(campaign, who, ref, typed)
     if ref.kind == "stat":
         stats = map(Rulebook.of(campaign).stat, owner.stats)
-        ratings = [it.key for it in stats if not (it.size or it.words)]
-        return [*sorted(ratings, key=lambda key: -owner.stat(key)), "1"]
+        keys = [it.key for it in stats if not (it.size or it.words)]
+        return [*sorted(keys, key=lambda key: -owner.stat(key)), "1"]
     return [it.name for it in (owner.held if ref.kind == "holding" else owner.suffered)(ref.only)]
+
+
+def _owner(campaign: Campaign, who: Character, ref: Ref, typed: Typed) -> Character:
+    named = typed.get(ref.instead) or typed.get(ref.of) or who.name
+    return campaign.characters.named(named) or campaign.party
 
 
 def _in_example(kind: type[Decision], spec: FieldSpec) -> list[str]:

@@ -41,6 +41,10 @@ class Control:
     rows: list[Row] = field(default_factory=list)
     # The label of a box for what the picker does not offer.
     other: str = ""
+    # Whether that box is folded away, as what is typed in it needs the GM.
+    other_is_claim: bool = False
+    # Whether a player's figure here waits for the GM.
+    claim: bool = False
     placeholder: str = ""
     # Whether a grid's amounts are changes, and whether its rows are house rules.
     adds: bool = False
@@ -57,6 +61,11 @@ class Control:
         return ", ".join(self.values)
 
     @property
+    def typed(self) -> str:
+        """What belongs in the box beside the picker."""
+        return "" if any(it.value == self.value for it in self.options) else self.value
+
+    @property
     def filled(self) -> bool:
         return bool(self.values or any(it.amount for it in self.rows))
 
@@ -70,4 +79,4 @@ class Control:
     def offer(self) -> str:
         """It differs when the page must draw the control again."""
         rows = [(it.label, it.now) for it in self.rows]
-        return sha256(ascii((self.widget, self.options, rows)).encode()).hexdigest()[:8]
+        return sha256(ascii((self.widget, self.options, rows, self.was)).encode()).hexdigest()[:8]

@@ -51,7 +51,7 @@ def controls_for(
         options = pickers.options(spec)
         if _is_own(visit, kind, spec) and not spec.ref:
             given.setdefault(spec.name, visit.actor.name)
-        if len(options) == 1 and _is_picked(spec) and (spec.required or _is_own(visit, kind, spec)):
+        if len(options) == 1 and _is_picked(spec) and not spec.from_sheet and (spec.required or _is_own(visit, kind, spec)):
             given.setdefault(
                 spec.name, [options[0].value] if spec.shape == "list" else options[0].value
             )
@@ -62,6 +62,7 @@ def controls_for(
             help=plain_help(spec.help),
             required=spec.required,
             options=options,
+            claim=spec.whose == "claim" and not visit.actor.gm,
         )
         _fill(control, spec, given, pickers)
         if _is_own(visit, kind, spec) and len(control.options) == len(control.values) == 1:
@@ -92,6 +93,8 @@ def _is_own(visit: Visit, kind: type[Decision], spec: FieldSpec) -> bool:
 
 
 def _is_usual(visit: Visit, kind: type[Decision], spec: FieldSpec, shown: list[FieldSpec]) -> bool:
+    if spec.whose == "claim" and not visit.actor.gm:
+        return spec.required or spec.positional or spec.claimed_if_left_out
     in_example = f"--{spec.label}" in kind.example.split()
     rolled = bool(spec.ref and spec.ref.kind == "stat" and spec.shape == "value")
     few = sum(it.name not in ROLL_FIELDS for it in shown) <= _FEW
@@ -115,9 +118,12 @@ def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: 
     elif (kind.command, spec.name) in GOODS:
         _fill_goods(control, spec, given)
     elif _is_picked(spec) or (control.options and not spec.numeric):
+        offered = list(control.options)
         _fill_picker(control, spec, value)
         if spec.ref and spec.ref.kind == "stat" and spec.shape == "value":
             control.other = "or a number"
+            if spec.from_sheet and not gm:
+                control.options, control.other_is_claim = offered, True
         elif kind.command == "buy" and spec.name == "thing" and gm:
             control.other = "or something else"
     else:

@@ -10,11 +10,10 @@ from commands.web.wording import title
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.errors import DowntimeError
-from ledger.rules.decision import Decision
+from ledger.rules.decision import Decision, ratings
 from ledger.rules.fields import EVERYONE, FieldSpec
 from ledger.text.names import fold
 from projections.state.shop import shop
-from projections.state.stats import among
 from projections.state.vocabulary import GOODS, Vocabulary
 from projections.view import View
 
@@ -79,8 +78,28 @@ class Pickers:
                 return found[0]
         return None
 
+    def rated(self, spec: FieldSpec) -> Character | None:
+        """Whose rating it is."""
+        assert spec.ref
+        field = spec.ref.instead if spec.ref.instead in self.words.values else spec.ref.of
+        owner = self.bearer(field)
+        return owner if isinstance(owner, Character) else None
+
+    def ratings(self, spec: FieldSpec) -> list[str]:
+        """Those that the action allows, with the one to start on first."""
+        view, owner = self.view, self.rated(spec)
+        crew = [owner] if owner else own_characters(view, self.actor)[:_MOST_FINISHED]
+        found = (key for it in crew for key in ratings(view.rules, view.campaign, it, spec))
+        return list(dict.fromkeys(found))
+
     def _options(self, spec: FieldSpec) -> list[Option]:
         ref, command = spec.ref, self.kind.command
+        if spec.from_sheet:
+            keys = self.ratings(spec)
+            if self.actor.gm and not (keys and spec.from_sheet.among):
+                keys += [key for key, _ in self.words.of_field(spec)]
+            rated = self.rated(spec)
+            return [self._stat(key, rated) for key in keys]
         if spec.choices:
             return [Option(it, title(it)) for it in spec.choices]
         if ref and ref.kind == "character":
@@ -92,8 +111,6 @@ class Pickers:
             return [Option(label, text) for label, text in words]
         whose = ref.of if ref else GOODS.get((command, spec.name), "who")
         owner, stats = self.bearer(whose), bool(ref and ref.kind == "stat")
-        if stats and (offered := among(self.view.rules, self.kind, spec)):
-            words = [(it, "") for it in offered]
         found = [
             self._stat(it, owner)
             if stats or it.endswith("=")

@@ -11,9 +11,11 @@ from commands.web.forms import Control, controls_for, fields_from, offers
 from commands.web.forms.control import Option
 from commands.web.forms.pickers import own_characters
 from commands.web.forms.posted import (
+    FIELD,
     RUNS,
     SCHEDULE,
     SCHEDULED,
+    WAS,
     Sent,
     keyed_stamp,
     last,
@@ -22,6 +24,7 @@ from commands.web.forms.posted import (
     stamp_in,
 )
 from commands.web.forms.previews import Preview, phrase_of, preview, route
+from commands.web.forms.ratings import start_ratings, started
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
 from commands.web.wording import advice, heading, plain
@@ -70,7 +73,9 @@ def form(visit: Visitor, command: str) -> Response:
         values.setdefault(kind.actor_field, values["who"])
     controls = controls_for(visit, command, values)
     # As a browser would send it, so that the preview is of what the form shows.
-    return _form(visit, command, FormData([it for each in controls for it in each.sent]), controls)
+    sent = [it for each in controls for it in each.sent]
+    sent += [(FIELD + name + WAS, "") for name in started(kind)]
+    return _form(visit, command, FormData([*sent]), controls)
 
 
 @router.post("/form")
@@ -80,7 +85,9 @@ def submit(visit: Visitor) -> Response:
     if visit.typed("look"):
         return _form(visit, command, visit.form)
     try:
-        return carried_out(visit, command, fields_from(visit, command))
+        fields = fields_from(visit, command)
+        start_ratings(visit, visit.service.view().rules.decision(command), fields, visit.form)
+        return carried_out(visit, command, fields)
     except (BadInput, Refused) as error:
         return _form(visit, command, visit.form, refusal=error)
 
@@ -111,8 +118,11 @@ def _form(
     view = visit.service.view()
     kind = view.rules.decision(command)
     fields = read_fields(view.rules, command, sent)
-    if controls is None:
+    carried = start_ratings(visit, kind, fields, sent)
+    if controls is None or carried:
         controls = controls_for(visit, command, fields)
+    for control in controls:
+        control.was = carried.get(control.field_name, control.was)
     stamp = {name: it for name, it in stamp_in(sent).items() if name != "key"}
     try:
         require_whole_rows(view.rules, command, sent)

@@ -24,17 +24,12 @@
     const again = submitter?.matches("[data-again]") && !submitter.dataset.again;
     if (again) submitter.dataset.again = "tapped";
     keyOf(form).value = state.used[id] = (!again && state.used[id]) || (taken ? newKey() : keyOf(form).value);
-    keep({ changed: false });
-  });
-
-  document.addEventListener("input", () => {
-    state.changed = true;
-    offerAgain();
+    keep({});
   });
 
   function offerAgain() {
     for (const it of document.querySelectorAll("form [data-sent]")) {
-      it.hidden = !(returned && !state.changed && state.used[identity(it.closest("form"))]);
+      it.hidden = !(returned && state.used[identity(it.closest("form"))]);
     }
   }
   new MutationObserver(offerAgain).observe(document.body, { childList: true, subtree: true });

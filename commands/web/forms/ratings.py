@@ -1,0 +1,40 @@
+"""A rating starts on a sensible stat, and follows the character until someone picks another."""
+
+from typing import Any
+
+from commands.web.forms.pickers import Pickers
+from commands.web.forms.posted import FIELD, WAS, Sent, last
+from commands.web.visits import Visit
+from ledger.rules.decision import Decision, specs
+
+
+def started(kind: type[Decision]) -> list[str]:
+    """The fields that a form fills in by itself. One with a default needs no help."""
+    return [
+        name
+        for name, spec in specs(kind).items()
+        if spec.from_sheet and spec.shape == "value" and spec.default is None
+    ]
+
+
+def start_ratings(
+    visit: Visit, kind: type[Decision], fields: dict[str, Any], sent: Sent
+) -> dict[str, str]:
+    """Fills them in, in `fields`. Returns for each what the form must carry: whose it was started
+    for, and on what."""
+    pickers, carried = Pickers(visit.service.view(), visit.actor, kind, fields), {}
+    for name in started(kind):
+        if (input_name := FIELD + name + WAS) not in sent:
+            continue
+        spec, carried[name] = specs(kind)[name], last(sent, input_name)
+        started_for, _, start = carried[name].partition(" ")
+        owner = pickers.rated(spec)
+        if not owner or owner.id == started_for:
+            continue
+        rivals = (it for group in kind.alternatives if name in group for it in group if it != name)
+        usual = "" if any(it in fields for it in rivals) else next(iter(pickers.ratings(spec)), "")
+        carried[name] = f"{owner.id} {usual}".strip()
+        if fields.get(name, "") == start:
+            fields.pop(name, None)
+            fields |= {name: usual} if usual else {}
+    return carried
