@@ -3,9 +3,14 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from commands.web.forms import Control, controls_for
+from commands.web.forms.offers import questions
+from commands.web.forms.posted import read_fields
 from commands.web.visits import Visit
+from commands.web.wording import label_of
 from ledger.errors import DowntimeError
 from ledger.rulebook.rulebook import ACTION
+from ledger.rules.decision import specs
 from projections.history.changes import Shown
 from projections.history.telling import Telling
 from projections.odds.chances import Chance
@@ -30,6 +35,12 @@ class Slip:
     results: dict[str, str] = field(default_factory=dict)
     # The entry that came of it, or the one that it queries.
     told: Telling | None = None
+    # Whether that entry has left a choice that the viewer has still to answer.
+    asks_choice: bool = False
+    # The label and the value of each figure that the player asserts.
+    claims: list[tuple[str, str]] = field(default_factory=list)
+    # For a GM, if it cannot be approved without a figure of theirs.
+    figures: list[Control] = field(default_factory=list)
 
 
 @dataclass
@@ -47,7 +58,8 @@ class Listing:
     @property
     def approvable(self) -> list[int]:
         asked = (it.asked for it in self.queue if not it.lacks_dice)
-        return [it.request for it in asked if "approve" in it.can and not it.problem]
+        ready = (it for it in asked if not (it.problem or it.needs or it.new_terms))
+        return [it.request for it in ready if "approve" in it.can]
 
 
 def listing(visit: Visit, after: int, before: int | None, kept: list[int]) -> Listing:
@@ -71,8 +83,15 @@ def listing(visit: Visit, after: int, before: int | None, kept: list[int]) -> Li
 
 def slip_of(visit: Visit, asked: RequestReport) -> Slip:
     service, slip = visit.service, Slip(asked)
+    if asked.status == "waiting":
+        slip.claims = [(label_of(it), _spelt(asked.fields.get(it))) for it in asked.claims]
     if number := asked.entry or asked.about:
         slip.told = service.show(number).telling
+        # They say how a choice stood when the entry was made.
+        slip.told.changes = [it for it in slip.told.changes if it.kind != "choice"]
+        slip.asks_choice = bool(asked.entry and questions(visit, entry=number))
+    elif asked.needs and "approve" in asked.can:
+        slip.figures = _figures(visit, asked)
     elif asked.status == "waiting" and not asked.problem:
         # A player may not preview an offer that is someone else's.
         with suppress(DowntimeError):
@@ -85,3 +104,34 @@ def slip_of(visit: Visit, asked: RequestReport) -> Slip:
         with suppress(DowntimeError):
             slip.chances = service.odds(asked.command, asked.fields).bands
     return slip
+
+
+def figures_prefix(request: int) -> str:
+    """Several requests' forms share a page."""
+    return f"r{request}-"
+
+
+def _figures(visit: Visit, asked: RequestReport) -> list[Control]:
+    """A rule names only the first that it lacks, so the GM's others are a tap away."""
+    rules, prefix = visit.service.view().rules, figures_prefix(asked.request)
+    known = specs(rules.decision(asked.command))
+    typed = read_fields(rules, asked.command, visit.form, prefix)
+    controls = [
+        it
+        for it in controls_for(visit, asked.command, asked.fields | typed, prefix)
+        if it.field_name in asked.needs or known[it.field_name].whose == "gm"
+    ]
+    for control in controls:
+        if control.field_name in asked.needs:
+            control.place, control.required = "main", True
+    return controls
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {amount}" for key, amount in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "left out" if value is None else str(value)

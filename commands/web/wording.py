@@ -15,6 +15,8 @@ _ADVICE = {
     "cannot-afford": ("An override lets it through.", ""),
     "roll-needed": ("Roll at the table, and enter the result.", "Your GM rolls this one."),
     "conflicts": ("Keep or drop each of them.", ""),
+    "new-terms": ("It waits for the player to agree.", "Agree to that, or withdraw it."),
+    "figure-needed": ("", ""),
     "busy": ("Try again in a moment.", "Try again in a moment."),
 }
 _COMMAND = re.compile(r"`(?:downtime )?(?:do )?([^`]*)`")
@@ -63,6 +65,15 @@ _HEADINGS = {
     "thread resolve": "Resolve a thread",
     "transfer": "Give",
 }
+_LABELS = {
+    "dice": "The dice",
+    "do": "What happens",
+    "get": "In return for",
+    "give": "Hands over",
+    "id": "Thread",
+    "settings": "House rules",
+    "thing": "What",
+}
 # What help says of how a line is typed, and what a form says in its place.
 _TYPING = [
     (re.compile(pattern), instead)
@@ -90,6 +101,10 @@ def plain(text: str) -> str:
 def heading(command: str) -> str:
     """The title of a command's form."""
     return _HEADINGS.get(command) or title(command.removeprefix("do "))
+
+
+def label_of(field: str) -> str:
+    return _LABELS.get(field.rstrip("_")) or title(field)
 
 
 def plain_help(text: str) -> str:

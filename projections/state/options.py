@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from ledger.campaign import PARTY, Character, Project
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput, DowntimeError
 from ledger.rules.decision import specs
+from ledger.rules.fields import FieldSpec
 from ledger.text.amounts import Amount
 from ledger.text.names import counted
 from projections.state.choices import Waiting, waiting
@@ -39,7 +41,7 @@ class Blank:
     help: str
     # Those that work. Empty where it takes any text or number.
     values: list[str]
-    # Whether it is the GM's to give.
+    # Whether it is the GM's to give, or to vouch for.
     gm: bool
 
 
@@ -59,6 +61,7 @@ class Prospect:
     fields: dict[str, str] = field(default_factory=dict)
     # The first roll, if it calls for one.
     pool: str | None = None
+    # The GM's figures: those that a player never gives, and those that one has to propose.
     gm_fields: list[str] = field(default_factory=list)
 
 
@@ -133,7 +136,8 @@ def _taken_on(project: Project, actions: list[Prospect]) -> list[str]:
 def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
     kind, found = trials.kind, trials.search()
     about = (kind.__doc__ or "").strip().partition("\n")[0]
-    prospect = Prospect(name, about, found.error is None, gm_fields=list(kind.gm_fields))
+    gms = [it.name for it in specs(kind).values() if _is_gms(it)]
+    prospect = Prospect(name, about, found.error is None, gm_fields=gms)
     if found.error:
         prospect.reason, prospect.code = _reason(view, found.error)
         return prospect
@@ -152,6 +156,12 @@ def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
     prospect.line = line(kind, found.typed | {it.field: it.placeholder for it in prospect.blanks})
     prospect.cost = _costs(trials, ways)
     return prospect
+
+
+def _is_gms(spec: FieldSpec) -> bool:
+    if spec.whose == "claim":
+        return spec.required or spec.claimed_if_left_out
+    return spec.whose == "gm" and spec.name not in ROLL_FIELDS
 
 
 def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
@@ -184,7 +194,7 @@ def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Blank
     if not (free or others) or spec.shape == "pairs":
         return None
     values = [] if free else [typed[key], *(it.typed[key] for it in others)]
-    return Blank(key, placeholder(spec), spec.help, values, key in trials.kind.gm_fields)
+    return Blank(key, placeholder(spec), spec.help, values, spec.whose in ("gm", "claim"))
 
 
 def _costs(trials: Trials, ways: list[Trial]) -> list[Cost]:

@@ -5,11 +5,9 @@ from typing import TYPE_CHECKING
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
-from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.decision import Decision
 from ledger.rules.fields import FieldSpec
 from ledger.text.amounts import Amount
-from ledger.text.names import slug
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -52,14 +50,3 @@ def option_of(kind: type[Decision], spec: FieldSpec) -> "Option | None":
     """How a field was declared, if its action is data."""
     action = getattr(kind, "action", None)
     return action.options.get(spec.label) if action else None
-
-
-def among(rules: Rulebook, kind: type[Decision], spec: FieldSpec) -> list[str]:
-    """The stats that an action's option offers, if it says. A group stands for its stored stats,
-    or for its derived ones if it has no other."""
-    option = option_of(kind, spec)
-    keys: list[str] = []
-    for name in map(slug, option.among if option else ()):
-        group = [it for it in rules.known_stats.values() if slug(it.group) == name]
-        keys += [it.key for it in group if not it.derived] or [it.key for it in group] or [name]
-    return list(dict.fromkeys(keys))

@@ -122,9 +122,9 @@ class Trials:
         return BadInput(f"{start} no {what} for it.", code="not-found")
 
     def _variations(self, failed: Trial) -> Iterator[Typed]:
-        """The GM's figures fill in what the rules leave open, but never lift a refusal."""
+        """Claims and the GM's figures fill in what the rules leave open, but never lift a refusal."""
         for name, spec in self.specs.items():
-            figure = name in self.kind.gm_fields and (spec.numeric or spec.shape == "flag")
+            figure = spec.whose in ("gm", "claim") and (spec.numeric or spec.shape == "flag")
             if figure and isinstance(failed.error, Refused):
                 continue
             # A rating that may be left out only sizes a roll, unless homebrew requires it.

@@ -8,13 +8,13 @@ from commands.web.forms.control import Control, Option, Row
 from commands.web.forms.pickers import Pickers
 from commands.web.forms.posted import FIELD
 from commands.web.visits import Visit
-from commands.web.wording import heading, plain_help, title
+from commands.web.wording import heading, label_of, plain_help, title
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.rulebook.rulebook import ACTION
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import FieldSpec, split_list, takes_the_rest
-from ledger.rules.house_rules import OFF, SELF_SERVE, house_rules
+from ledger.rules.house_rules import ALL, OFF, SELF_SERVE, house_rules
 from ledger.text.names import fold
 from projections.state.vocabulary import GOODS
 
@@ -22,15 +22,6 @@ from projections.state.vocabulary import GOODS
 _FEW = 3
 # Help that only repeats a picker's label.
 _SAYS_NO_MORE = re.compile(r"The \w+(: a stat's name, or a number)?\.")
-_LABELS = {
-    "dice": "The dice",
-    "do": "What happens",
-    "get": "In return for",
-    "give": "Hands over",
-    "id": "Thread",
-    "settings": "House rules",
-    "thing": "What",
-}
 
 
 def controls_for(
@@ -51,14 +42,19 @@ def controls_for(
         options = pickers.options(spec)
         if _is_own(visit, kind, spec) and not spec.ref:
             given.setdefault(spec.name, visit.actor.name)
-        if len(options) == 1 and _is_picked(spec) and not spec.from_sheet and (spec.required or _is_own(visit, kind, spec)):
+        if (
+            len(options) == 1
+            and _is_picked(spec)
+            and not spec.from_sheet
+            and (spec.required or _is_own(visit, kind, spec))
+        ):
             given.setdefault(
                 spec.name, [options[0].value] if spec.shape == "list" else options[0].value
             )
         control = Control(
             spec.name,
             prefix + spec.name,
-            _LABELS.get(spec.label) or title(spec.label),
+            label_of(spec.name),
             help=plain_help(spec.help),
             required=spec.required,
             options=options,
@@ -202,7 +198,7 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
     else:
         control.widget = "rows"
     listed = {it.key[:-1] for it in control.rows}
-    control.options = [it for it in pickers.stats() if it.value not in listed]
+    control.options = [it for it in pickers.stats(control.field_name) if it.value not in listed]
     for key, amount in rows:
         if key in listed:
             listed.remove(key)
@@ -237,6 +233,7 @@ def _self_serve(visit: Visit, given: Mapping[str, str], prefix: str) -> Control:
     options = {it.removeprefix(ACTION): heading(it) for it in commands}
     control = Control(key, prefix + key, "What players record with no approval", "many", was=now)
     control.options = [Option(*it) for it in options.items()]
+    control.options.insert(0, Option(ALL, "Everything that holds no claim"))
     control.values = [it for it in split_list(given.get(key, now)) if it != OFF]
     return control
 

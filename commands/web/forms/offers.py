@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from commands.web.forms.control import Option
-from commands.web.forms.pickers import own_characters
 from commands.web.rendering import link
 from commands.web.visits import Visit
 from commands.web.wording import heading, plain, plain_help, title
@@ -111,12 +110,13 @@ def _suggested(prospect: Prospect) -> Mapping[str, str]:
 
 
 def questions(visit: Visit, who: str = "", entry: int | None = None) -> list[Question]:
+    """Those that the actor may answer. The party holds a faction's, and the GM answers both."""
     view = visit.service.view()
-    own = {it.id for it in own_characters(view, visit.actor) if who in ("", it.name)}
     return [
         _question(view, it)
         for it in view.campaign.choices.live()
-        if it.who in own and entry in (None, origin(it.id))
+        if who in ("", view.name(it.who)) and entry in (None, origin(it.id))
+        if visit.service.may_answer(it.id)
     ]
 
 

@@ -1,5 +1,6 @@
 """What each picker offers: only what the actor's view holds."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -9,6 +10,7 @@ from commands.web.forms.control import Option
 from commands.web.wording import title
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
+from ledger.decisions.changing_hands import kind_changes_hands, stat_changes_hands
 from ledger.errors import DowntimeError
 from ledger.rules.decision import Decision, ratings
 from ledger.rules.fields import EVERYONE, FieldSpec
@@ -19,6 +21,8 @@ from projections.view import View
 
 # Finished projects pile up, so only the newest are offered.
 _MOST_FINISHED = 40
+# Until a form says whose rating it is, it offers those of this many characters.
+_MOST_RATED = 12
 # Free text that often names something that the campaign has already, by the field's name.
 _OFTEN = {"project": "project", "trigger": "stat", "skill": "stat", "contact": "holding"}
 
@@ -55,21 +59,40 @@ class Pickers:
                 names = [it for it, _ in self.words.named(kind, only=only)]
         return [Option(it, it) for it in list(dict.fromkeys(names))[-_MOST_FINISHED:]]
 
-    def stats(self) -> list[Option]:
-        """All that exist and can be moved, with each coin of a purse."""
-        view, options = self.view, []
+    def stats(self, field: str) -> list[Option]:
+        """All that exist and can be moved, and then each coin of a purse."""
+        view = self.view
         sheets = [*view.campaign.roster(), view.campaign.party, *view.campaign.factions.live()]
         on_sheets = sorted({key for it in sheets for key in it.stats})
         priced = [key for it in shop(view) for key in it.price]
         keys = dict.fromkeys([*view.rules.known_stats, *on_sheets, *priced])
-        for stat in map(view.rules.stat, keys):
-            if not stat.derived:
-                options.append(Option(stat.key, stat.label))
-        for stat in view.rules.known_stats.values():
-            for coin in stat.coins.coins if stat.coins and not stat.derived else ():
-                if coin.name not in keys:
-                    options.append(Option(coin.name, f"{stat.label}, in {coin.name}"))
-        return options
+        stats = [it for it in map(view.rules.stat, keys) if not it.derived]
+        if field == "price":
+            stats = [it for it in stats if self._may_hand_over(it.key)]
+        coins = (it for stat in stats for it in self._coins(stat.key) if it.value not in keys)
+        return [*(Option(it.key, it.label) for it in stats), *coins]
+
+    def _coins(self, key: str) -> list[Option]:
+        """Those that name this purse and no other."""
+        known = self.view.rules.known_stats
+        names = Counter(coin.name for it in known.values() if it.coins for coin in it.coins.coins)
+        coins = stat.coins.coins if (stat := known.get(key)) and stat.coins else ()
+        own = (it.name for it in coins if names[it.name] == 1 and it.name not in known)
+        return [Option(name, f"{known[key].label}, in {name}") for name in own]
+
+    def _may_hand_over(self, key: str) -> bool:
+        return self.actor.gm or stat_changes_hands(self.view.campaign, self.view.rules, key)
+
+    def _goods(self, found: list[Option], owner: Character | Faction | None) -> list[Option]:
+        goods = []
+        for option in found:
+            key, kind = option.value[:-1], option.about or "item"
+            if not option.value.endswith("="):
+                free = self.actor.gm or kind_changes_hands(kind)
+                goods.append(option if free else option._replace(about=f"{kind}, needs the GM"))
+            elif self._may_hand_over(key) and (not owner or owner.amount(key) > 0):
+                goods += [option, *(it._replace(value=f"{it.value}=") for it in self._coins(key))]
+        return goods
 
     def bearer(self, field: str) -> Character | Faction | None:
         """The one whose sheet is meant, if it is just one."""
@@ -88,7 +111,7 @@ class Pickers:
     def ratings(self, spec: FieldSpec) -> list[str]:
         """Those that the action allows, with the one to start on first."""
         view, owner = self.view, self.rated(spec)
-        crew = [owner] if owner else own_characters(view, self.actor)[:_MOST_FINISHED]
+        crew = [owner] if owner else own_characters(view, self.actor)[:_MOST_RATED]
         found = (key for it in crew for key in ratings(view.rules, view.campaign, it, spec))
         return list(dict.fromkeys(found))
 
@@ -117,10 +140,7 @@ class Pickers:
             else Option(it, it, about if about != "item" else "")
             for it, about in words
         ]
-        if owner and (command, spec.name) in GOODS:
-            has = {f"{key}=" for key, amount in owner.stats.items() if amount > 0}
-            return [it for it in found if it.value in has or not it.value.endswith("=")]
-        return found
+        return self._goods(found, owner) if (command, spec.name) in GOODS else found
 
     def _stat(self, word: str, owner: Character | Faction | None) -> Option:
         key = word.rstrip("=")

@@ -13,7 +13,7 @@ from ledger.rulebook.rulebook import Rulebook
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import EVERYONE, FieldSpec, split_list
-from ledger.rules.house_rules import OFF, SELF_SERVE
+from ledger.rules.house_rules import ALL, OFF, SELF_SERVE
 from ledger.rules.resolve import BadField
 from ledger.text.names import slug
 from projections.state.stand_ins import YES, line
@@ -74,7 +74,8 @@ def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) 
     if kind is SetRules and (name := prefix + SELF_SERVE.key) + WAS in sent:
         ticked = texts(sent, name)
         if set(ticked) != set(split_list(last(sent, name + WAS))):
-            fields["settings"].append(f"{SELF_SERVE.key}={','.join(ticked) or OFF}")
+            value = ALL if ALL in ticked else ",".join(ticked) or OFF
+            fields["settings"].append(f"{SELF_SERVE.key}={value}")
     if kind.command == SCHEDULE and prefix == FIELD and (runs := last(sent, RUNS)):
         fields["do"] = _line(rules.decision(runs), read_fields(rules, runs, sent, SCHEDULED))
     return {name: it for name, it in fields.items() if it}

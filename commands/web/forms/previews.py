@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, Unrolled
 from commands.web.visits import Visit
+from commands.web.wording import label_of
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.rulebook.rulebook import ACTION
 from ledger.rules.decision import specs
+from ledger.text.names import listing
 from projections.history.changes import Shown
 from projections.odds.chances import Odds
 from projections.odds.figures import charted, percent, tenths
@@ -24,6 +26,13 @@ class Bar(NamedTuple):
     width: float
     # What would follow from this result.
     follows: str
+
+
+class Sending(NamedTuple):
+    """What the button will do."""
+
+    route: Literal["record", "request", "offer"]
+    says: str = ""
 
 
 @dataclass
@@ -60,18 +69,30 @@ def preview(
     return found
 
 
-def route(visit: Visit, command: str, fields: Mapping[str, Any]) -> str:
-    """What sending it makes: a `record`, a `request` or an `offer`."""
+def sending(
+    visit: Visit, command: str, fields: Mapping[str, Any], report: EntryReport | None
+) -> Sending:
     service = visit.service
     if visit.actor.gm:
-        return "record"
+        return Sending("record")
+    if command == "trade" and _is_offer(visit, fields):
+        then = ", and then to the GM" * bool(report and report.claims)
+        return Sending("offer", f"It goes to the other player{then}.")
+    if not (report.asks if report else service.needs_approval(command)):
+        return Sending("record", "It is recorded at once." if report else "")
+    says = ["It waits for the GM."]
+    if report and report.claims:
+        says.append(f"They will check: {listing(map(label_of, report.claims))}.")
+    if report and report.needs:
+        says.append(f"They will fill in: {listing(map(label_of, report.needs))}.")
+    return Sending("request", " ".join(says))
+
+
+def _is_offer(visit: Visit, fields: Mapping[str, Any]) -> bool:
     try:
-        vetted = service.vet(command, fields)
+        return bool(visit.service.vet("trade", fields).other_player)
     except (BadInput, Refused):
-        offers, asks = command == "trade", False
-    else:
-        offers, asks = bool(vetted.other_player), vetted.needs_gm
-    return "offer" if offers else "request" if asks or service.needs_approval(command) else "record"
+        return True
 
 
 def _bars(forecast: Unrolled, odds: Odds) -> list[Bar]:

@@ -23,17 +23,19 @@ from commands.web.forms.posted import (
     require_whole_rows,
     stamp_in,
 )
-from commands.web.forms.previews import Preview, phrase_of, preview, route
+from commands.web.forms.previews import Preview, phrase_of, preview, sending
 from commands.web.forms.ratings import start_ratings, started
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
 from commands.web.wording import advice, heading, plain
 from ledger.campaign.secrecy import players
 from ledger.errors import BadInput, DowntimeError, Forbidden, Refused, RuleRefused
-from ledger.rules.decision import specs
+from ledger.rules.decision import Decision, specs
 
 router = APIRouter(include_in_schema=False)
 
+# For a browser with no script. No field's name starts so.
+KEY_IN_ADDRESS = "_key"
 # What a schedule's form offers to run.
 _SCHEDULED = (
     *("adjust", "set", "transfer", "project tick", "standing", "give", "take", "note"),
@@ -55,7 +57,10 @@ def record(visit: Visitor, who: str = "", find: str = "") -> Response:
         return page(visit, "act.html", options=None)
     options = visit.service.options(who if who in own else own[0])
     can, cannot = offers.actions(options)
-    return page(visit, "act.html", own=own, options=options, can=can, cannot=cannot)
+    waiting = len(offers.questions(visit, options.who))
+    return page(
+        visit, "act.html", own=own, options=options, can=can, cannot=cannot, waiting=waiting
+    )
 
 
 @router.get("/form")
@@ -65,9 +70,10 @@ def form(visit: Visitor, command: str) -> Response:
     if command in offers.ELSEWHERE:
         return go_to(offers.ELSEWHERE[command], who=query.get("who"), entry=query.get("entry"))
     _require(visit, command)
+    kind = visit.service.view().rules.decision(command)
+    _require_known(kind, query)
     if "filled" in query:
         return _form(visit, command, query)
-    kind = visit.service.view().rules.decision(command)
     values: dict[str, Any] = {name: it for name, it in query.items() if name != "command"}
     if "who" in values and "who" not in specs(kind):
         values.setdefault(kind.actor_field, values["who"])
@@ -106,6 +112,17 @@ def _require(visit: Visit, command: str) -> None:
     command = visit.service.view().rules.decision(command).command
     if not visit.service.may_record(command):
         raise Forbidden("Only a GM can record that.", "Ask your GM.")
+
+
+def _require_known(kind: type[Decision], query: Sent) -> None:
+    known = {"command", "who", "entry", KEY_IN_ADDRESS}
+    if filled := "filled" in query:
+        known |= {"filled", "secret", "seen_by", "override", "why"}
+    else:
+        known |= {name for it in specs(kind).values() for name in (it.name, it.label)}
+    for name in query:
+        if name not in known and not (filled and name.startswith((FIELD, SCHEDULED))):
+            raise BadInput(f'This form has no field "{name[:40]}".', "Take it out of the address.")
 
 
 def _form(
@@ -157,9 +174,9 @@ def _form(
         said=said,
         can_override=isinstance(found.error, RuleRefused),
         stamp=stamp,
-        key=last(sent, "key") or last(visit.request.query_params, "_key"),
+        key=last(sent, "key") or last(visit.request.query_params, KEY_IN_ADDRESS),
         players=players(view.campaign),
-        sending={"route": route(visit, command, fields), "says": ""},
+        sending=sending(visit, command, fields, found.report),
         rolls=bool(found.report and found.report.forecast),
         # Pasted homebrew is too long to send at every key.
         follows="file" not in specs(kind),

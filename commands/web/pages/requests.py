@@ -6,7 +6,8 @@ from fastapi import APIRouter, Query, Response
 
 from commands.service.oversight import Oversight
 from commands.web.editing import Editing
-from commands.web.queue import PAGE, Slip, listing, slip_of
+from commands.web.forms.posted import read_fields, require_whole_rows
+from commands.web.queue import PAGE, Slip, figures_prefix, listing, slip_of
 from commands.web.refusals import Attempt, attempt
 from commands.web.rendering import go_to, link, page
 from commands.web.visits import Visit, Visitor
@@ -15,7 +16,9 @@ from ledger.errors import BadInput
 
 router = APIRouter(include_in_schema=False)
 
-Way = Literal["approve", "rolled", "reject", "withdraw", "accept", "decline", "answer"]
+Way = Literal[
+    "approve", "rolled", "figures", "reject", "withdraw", "agree", "accept", "decline", "answer"
+]
 Numbers = Annotated[str, Query(pattern=r"^([0-9]{1,9}(,[0-9]{1,9})*)?$", max_length=PAGE * 10)]
 
 
@@ -104,6 +107,14 @@ def _settle(visit: Visit, number: int, way: Way) -> None:
             if not rolled:
                 raise BadInput("Enter the dice, their total or the result.")
             service.approve(number, rolled, _stamp(visit))
+        case "figures":
+            Oversight.of(service).require("approve a request")
+            rules, command = service.view().rules, service.request_of(number).command
+            require_whole_rows(rules, command, visit.form, figures_prefix(number))
+            given = read_fields(rules, command, visit.form, figures_prefix(number))
+            service.approve(number, given, _stamp(visit))
+        case "agree":
+            service.agree(number, terms=visit.typed("terms"))
         case "reject":
             service.reject(number, _required(visit, "reason", "Give the player a reason."))
         case "answer":

@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 
 from ledger.games import game_ids
-from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import specs
 from tests.driver import EXAMPLES
 
 
@@ -81,12 +79,6 @@ def test_whatever_the_example_does_was_offered_just_before(gm, game):
                 checked += 1
         gm.play(line)
     assert checked
-
-
-@pytest.mark.parametrize("game", game_ids())
-def test_the_gms_fields_are_fields(game):
-    for kind in Rulebook.of_game(game).decisions.values():
-        assert set(kind.gm_fields) <= set(specs(kind)), kind.command
 
 
 def test_budget_projects_and_reasons(gm):
