@@ -122,7 +122,7 @@ class Trials:
         return BadInput(f"{start} no {what} for it.", code="not-found")
 
     def _variations(self, failed: Trial) -> Iterator[Typed]:
-        """Claims and the GM's figures fill in what the rules leave open, but never lift a refusal."""
+        """A figure that takes the GM fills in what the rules leave open, and lifts no refusal."""
         for name, spec in self.specs.items():
             figure = spec.whose in ("gm", "claim") and (spec.numeric or spec.shape == "flag")
             if figure and isinstance(failed.error, Refused):
