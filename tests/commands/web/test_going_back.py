@@ -1,0 +1,128 @@
+"""Back, and double taps, in a browser that keeps pages and in one that fetches them again."""
+
+import shutil
+
+import pytest
+
+from tests.browser import PHONE, running_server, serious_faults, signed_in
+from tests.commands.web.conftest import CREW
+
+
+@pytest.fixture(params=["fetched again", "kept"])
+def either_browser(request, browser):
+    if request.param == "fetched again":
+        yield browser
+        return
+    keeping = browser.browser_type.launch(
+        executable_path=shutil.which("chromium"),
+        ignore_default_args=["--disable-back-forward-cache"],
+        args=[
+            "--enable-features=CacheControlNoStoreEnterBackForwardCache:level/restore-unless-cookie-change"
+        ],
+    )
+    yield keeping
+    keeping.close()
+
+
+def gold(gm):
+    return gm.json("why Mara gold")["value"]
+
+
+def tap(page, name, lands="**/receipt?*"):
+    page.get_by_role("button", name=name).first.click()
+    page.wait_for_url(lands, wait_until="commit")
+
+
+def back(page, to):
+    page.evaluate("history.back()")
+    page.wait_for_function("path => location.pathname == path", arg=to)
+
+
+def test_a_form_that_is_sent_again_records_once(gm, either_browser):
+    from playwright.sync_api import expect
+
+    gm.play(CREW)
+    with running_server("crew.campaign") as (_, said):
+        page = signed_in(either_browser, said["link"])
+
+        def fill():
+            page.goto(said["url"].rstrip("/") + "/form?command=adjust")
+            page.get_by_label("Mara").check()
+            page.get_by_role("textbox", name="Gold now").fill("4")
+            page.get_by_text("Reason and secrecy").click()
+            page.get_by_label("Reason", exact=True).fill("Payoff")
+
+        fill()
+        tap(page, "Record")
+        back(page, "/form")
+        expect(page.get_by_role("textbox", name="Gold now")).to_have_value("4")
+        expect(page.get_by_label("Reason", exact=True)).to_have_value("Payoff")
+        expect(page.locator("#preview")).to_contain_text("gold")
+        expect(page.get_by_text("You have sent this already")).to_be_visible()
+        assert serious_faults(page) == []
+        tap(page, "Record")
+        assert gold(gm) == 14
+
+        back(page, "/form")
+        page.get_by_role("button", name="Send it a second time").dblclick()
+        page.wait_for_url("**/receipt?*")
+        assert gold(gm) == 18
+
+        back(page, "/form")
+        expect(page.get_by_role("textbox", name="Gold now")).to_have_value("4")
+        page.get_by_role("textbox", name="Gold now").fill("1")
+        expect(page.locator("#preview")).to_contain_text("18 → 19")
+        tap(page, "Record")
+        assert gold(gm) == 19
+
+        fill()
+        page.get_by_role("button", name="Record").dblclick()
+        page.wait_for_url("**/receipt?*")
+        assert gold(gm) == 23
+        assert page.problems == []
+        page.context.close()
+
+
+def test_the_shop_a_request_and_a_query_are_sent_once(gm, either_browser):
+    gm.play(CREW + "rules set self-serve=buy\nshop add Lamp --price gold=1")
+    with running_server("crew.campaign") as (_, said):
+        root = said["url"].rstrip("/")
+        page = signed_in(
+            either_browser, root + "/join" + gm.json("invite Sam")["link"].split("/join")[1]
+        )
+        page.goto(root + "/shop")
+        for button, left in (("Buy", 9), ("Buy", 9), ("Send it a second time", 8)):
+            tap(page, button)
+            assert gold(gm) == left
+            back(page, "/shop")
+
+        page.goto(root + "/form?command=do+heal")
+        for _ in range(2):
+            tap(page, "Ask the GM", "**/requests*")
+            back(page, "/form")
+        page.goto(root + "/query?entry=2")
+        for _ in range(2):
+            page.get_by_label("What looks wrong?").fill("Too few wounds")
+            tap(page, "Send to the GM", "**/requests*")
+            back(page, "/query")
+        assert [it["kind"] for it in gm.json("requests")] == ["decision", "query"]
+        page.context.close()
+
+
+def test_back_records_once_without_script(gm, browser):
+    gm.play(CREW)
+    with running_server("crew.campaign") as (_, said):
+        joined = signed_in(browser, said["link"]).context
+        context = browser.new_context(
+            viewport=PHONE, java_script_enabled=False, storage_state=joined.storage_state()
+        )
+        joined.close()
+        page = context.new_page()
+        page.goto(said["url"].rstrip("/") + "/form?command=adjust&who=Mara")
+        page.wait_for_url("**_key=*")
+        for amount, expected in (("4", 14), ("4", 14), ("1", 15)):
+            page.get_by_role("textbox", name="Gold now").fill(amount)
+            tap(page, "Record")
+            assert gold(gm) == expected
+            page.go_back()
+        context.close()
