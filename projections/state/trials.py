@@ -122,10 +122,8 @@ class Trials:
         return BadInput(f"{start} no {what} for it.", code="not-found")
 
     def _variations(self, failed: Trial) -> Iterator[Typed]:
-        """A figure that takes the GM fills in what the rules leave open, and lifts no refusal."""
         for name, spec in self.specs.items():
-            figure = spec.whose in ("gm", "claim") and (spec.numeric or spec.shape == "flag")
-            if figure and isinstance(failed.error, Refused):
+            if isinstance(failed.error, Refused) and not _may_lift(spec, failed.error):
                 continue
             # A rating that may be left out only sizes a roll, unless homebrew requires it.
             rating = spec.ref and spec.ref.kind == "stat" and not spec.required
@@ -178,6 +176,15 @@ class Trials:
         self.campaign.revert(changes)
         left = ((key[0], count - after.get(key, 0)) for key, count in before.items())
         return [(name, count) for name, count in left if count > 0]
+
+
+def _may_lift(spec: FieldSpec, refusal: Refused) -> bool:
+    """The GM's figures fill in what the rules leave open, but never lift a refusal. A claim may
+    supply a number that is missing, such as a spell's level, but is no way to pay less."""
+    if spec.whose in ("choice", "sheet") or not (spec.numeric or spec.shape == "flag"):
+        return True
+    missing = spec.whose == "claim" and spec.numeric and not spec.default
+    return missing and refusal.code not in ("cannot-afford", "no-budget")
 
 
 def _fallen(trial: Trial) -> set[object]:
