@@ -33,7 +33,7 @@ COSTS = {
 
 
 class FreeOnAMission(TableAction):
-    choose: Annotated[Names, GMS] | None = None
+    choose: Annotated[Names | None, GMS] = None
 
     def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
         """The pilot has it only once the GM has set its price."""
