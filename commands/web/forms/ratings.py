@@ -32,7 +32,10 @@ def start_ratings(
         if not owner or owner.id == started_for:
             continue
         rivals = (it for group in kind.alternatives if name in group for it in group if it != name)
-        usual = "" if any(it in fields for it in rivals) else next(iter(pickers.ratings(spec)), "")
+        # An attribute and a skill may be picked from one list, and no stat counts twice.
+        taken = [fields.get(it) for it in started(kind) if it != name]
+        free = (it for it in pickers.ratings(spec) if it not in taken)
+        usual = "" if any(it in fields for it in rivals) else next(free, "")
         carried[name] = f"{owner.id} {usual}".strip()
         if fields.get(name, "") == start:
             fields.pop(name, None)
