@@ -44,6 +44,10 @@ class Check(ABC):
         """What anyone who is told its odds should know of these dice."""
         return ""
 
+    def beyond(self, band: str) -> str:
+        """What a preview should add, where the dice can bring more than the band alone does."""
+        return ""
+
     @property
     @abstractmethod
     def sides(self) -> tuple[int, ...]:

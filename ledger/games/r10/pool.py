@@ -64,6 +64,8 @@ class Pool(Check):
     skill: int | None
     risk: int
     stand_in: bool
+    # Whether each Success counts, as on a project, and not the band alone.
+    tallied: bool = False
 
     bands = BANDS
 
@@ -89,6 +91,18 @@ class Pool(Check):
     def sides(self) -> tuple[int, ...]:
         count = 0 if self.lacks_dice else (self.ability or 0) + (self.skill or 0) + self.risk
         return limits.pool(count, DIE)
+
+    def fewest(self, band: str) -> int:
+        """The Successes of a successful band that comes without its dice."""
+        return CRITICAL_FROM if band == "critical" and not self.lacks_dice else 1
+
+    def beyond(self, band: str) -> str:
+        most = len(self.sides) - self.risk
+        if band == "success":
+            most = min(most, CRITICAL_FROM - 1)
+        if self.tallied and band in SUCCESSFUL and most > self.fewest(band):
+            return f"or more, up to {most} Successes"
+        return ""
 
     def describe(self) -> str:
         if self.skill is None:

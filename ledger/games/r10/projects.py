@@ -1,5 +1,6 @@
 """Projects: Successes towards a target, costs that land later, and final scenes."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -7,10 +8,9 @@ from pydantic import Field
 from ledger.campaign import PARTY, Campaign, Character, Project
 from ledger.decisions import projects
 from ledger.errors import BadInput
-from ledger.events import RollMade
 from ledger.games.r10 import memory
 from ledger.games.r10.period import end_downtime, require_not_done
-from ledger.games.r10.pool import CRITICAL_FROM, SUCCESSFUL, UNTRAINED, Pool, R10Roll
+from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
 from ledger.rules import effects
 from ledger.rules.decision import Decision
 from ledger.rules.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
@@ -111,7 +111,8 @@ class Work(R10Roll):
         roll = play.roll(pool := self._pool(play, who, risk), who)
         successes = 0
         if roll.band in SUCCESSFUL:
-            successes = self._successes(play, pool, roll)
+            scored = roll.total or pool.fewest(roll.band)
+            successes = scored if self.successes is None else self.successes
         elif self.successes:
             play.note("A failed roll scores no Successes.")
         if lost := effects.advance_project(play, project, successes, who):
@@ -125,19 +126,6 @@ class Work(R10Roll):
             end_downtime(play, who)
         return f"{who} works on {project} (Risk {risk}): {roll.label}"
 
-    def _successes(self, play: Play, pool: Pool, roll: RollMade) -> int:
-        if self.successes is not None:
-            return self.successes
-        if roll.total or pool.lacks_dice:
-            return roll.total or 1
-        # A band of the stand-in's without its dice, as in a preview.
-        least = CRITICAL_FROM if roll.band == "critical" else 1
-        most = len(pool.sides) - pool.risk
-        most = min(most, CRITICAL_FROM - 1) if roll.band == "success" else most
-        if most > least:
-            play.note(f"That is the least: these dice score {least} to {most} on this result.")
-        return least
-
     def _pool(self, play: Play, who: Character, risk: int) -> Pool:
         ability = None if self.ability is None else play.rating(who, self.ability)
         # With no Ability named the pool is the table's own, and only its Risk is known.
@@ -148,7 +136,7 @@ class Work(R10Roll):
             play.note(f"{who} has no {play.rules.stat(str(self.ability)).label}: no Ability dice.")
         if skill == 0:
             play.note(UNTRAINED)
-        return Pool.build(play, ability, skill, risk)
+        return replace(Pool.build(play, ability, skill, risk), tallied=self.successes is None)
 
 
 class FinalScene(Decision):
