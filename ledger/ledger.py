@@ -404,13 +404,22 @@ class Ledger:
         finally:
             self._writing = False
         if self._campaign and self.history.head - self._snapshot >= INTERVAL:
-            # Apart from the entries, so that trouble with a cache cannot cost one.
-            try:
-                with self.store.locked():
-                    self.refresh()
-                    self._save_caches()
-            except StoreError:
-                self.history.forget()
+            self._try_saving_caches()
+
+    def index_words(self) -> None:
+        """A write does this too. A campaign that an earlier version wrote has no such index yet."""
+        with self.one_thread:
+            if self.history.words.lags(self.history.head):
+                self._try_saving_caches()
+
+    def _try_saving_caches(self) -> None:
+        """Apart from the entries, so that trouble with a cache cannot cost one."""
+        try:
+            with self.store.locked():
+                self.refresh()
+                self._save_caches()
+        except StoreError:
+            self.history.forget()
 
     def _save_caches(self) -> None:
         history, campaign, saved = self.history, self.campaign, False

@@ -83,6 +83,7 @@ class Members(UseCases):
             table.set_note("address", url)
             secret = _issue(table, "invitation", self.actor.name, gm=True)
             table.supersede("first link", secret)
+        self.ledger.index_words()
         return Invitation(self.actor.name, True, _link(url, secret), None, [])
 
     def _names_in(self, typed: str) -> list[str] | None:

@@ -13,6 +13,7 @@ from ledger.store.index import CORRECTIONS, Index
 from ledger.store.mapper import SALVAGE
 from ledger.store.revision import Revision
 from ledger.store.snapshots import INTERVAL, Snapshots
+from ledger.store.word_index import WordIndex
 
 T = TypeVar("T")
 
@@ -43,6 +44,7 @@ class History:
         self.store = store
         self.snapshots = Snapshots(store)
         self.index = Index(store)
+        self.words = WordIndex(store)
         self.progress: Progress = silently
         self.head, self.head_hash = store.head()
         self._corrections: dict[int, Entry] = {}
@@ -73,6 +75,7 @@ class History:
         # of its last save, which taking a new one may replace.
         self.index.save(number)
         self.snapshots.take(number, entry_hash, campaign)
+        self.words.save(number)
 
     def forget(self) -> None:
         self.index.forget()

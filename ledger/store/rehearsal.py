@@ -16,6 +16,7 @@ from ledger.store.base import Store
 from ledger.store.history import History
 from ledger.store.index import Index
 from ledger.store.snapshots import Snapshots, worth_keeping
+from ledger.store.word_index import WordIndex
 
 
 def rehearsed(real: History) -> History:
@@ -23,6 +24,7 @@ def rehearsed(real: History) -> History:
     store = _Overlay(real)
     history = History(store)
     history.snapshots, history.index = _Snapshots(store), _Index(store)
+    history.words = _Words(store)
     history.progress = real.progress
     return history
 
@@ -131,3 +133,8 @@ class _Index(Index):
     def checksum(self) -> tuple[int, int]:
         """There is no table to check."""
         return 0, 0
+
+
+class _Words(WordIndex):
+    def save(self, head: int) -> None:
+        """Its parts stay in memory."""

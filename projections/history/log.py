@@ -13,9 +13,21 @@ from ledger.events.entry import Entry, order
 from ledger.text.mentions import mentioned
 from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.telling import Teller, Telling
-from projections.history.words import has_words
+from projections.history.words import has_words, terms_of
 from projections.points import span_of
 from projections.view import View
+from projections.visibility import SECRET
+
+# What a viewer is shown in place of words that are kept from them.
+_STAND_INS = fold(SECRET)
+# The kinds that do not depend on an entry's command.
+_NO_COMMANDS = {
+    *("decision", "late", "void", "amend", "undo", "redo"),
+    *("active", "amended", "restated", "kept", "voided", "undone"),
+    *("correction", "roll", "override", "secret"),
+}
+# The longest few narrow a search enough.
+_MOST_TERMS = 8
 
 
 @dataclass(frozen=True)
@@ -71,6 +83,25 @@ class _Search:
             self.period = span_of(view.history, "period", only.period, view.as_recorded)
 
     def candidates(self) -> Sequence[int]:
+        numbers, worded = self._placed(), self._worded()
+        return numbers if worded is None else [it for it in numbers if it in worded]
+
+    def _worded(self) -> set[int] | None:
+        """The entries that may say what is sought. None if any may."""
+        only, view = self.only, self.view
+        terms = terms_of(only.words or "", whole=True)
+        terms += terms_of(f"{only.text or ''} {only.by or ''}", whole=False)
+        if view.visibility.public:
+            # Were an entry found by its stand-in only if its own words fit too, that would tell.
+            terms = [it for it in terms if not (it.text in _STAND_INS and it.fits(_STAND_INS))]
+        terms = sorted(terms, key=lambda it: -len(it.text))[:_MOST_TERMS]
+        command = slug(only.kind or "")
+        command = None if not command or command in _NO_COMMANDS else command
+        if not terms and command is None:
+            return None
+        return view.history.words.find(view.history.head, terms, command)
+
+    def _placed(self) -> Sequence[int]:
         view, history = self.view, self.view.history
         later = view.revision(view.last).corrections
         late = [entry.number for entry in later if view.includes(entry)]

@@ -108,7 +108,7 @@ RULES = [
     Rule("POST /api/requests/{id}/reject", GM, "/api/requests/1/reject", {"why": "No"}),
     Rule("POST /api/requests/{id}/withdraw", only(OK, 404), "/api/requests/1/withdraw"),
     Rule("POST /api/requests/{id}/accept", only(other=OK), "/api/requests/2/accept"),
-    Rule("POST /api/requests/{id}/agree", only(409, 404, 409), "/api/requests/1/agree"),
+    Rule("POST /api/requests/{id}/agree", only(OK, 404), "/api/requests/1/agree"),
     Rule("POST /api/requests/{id}/decline", only(other=OK), "/api/requests/2/decline"),
     Rule("POST /api/requests/{id}/answer", GM, "/api/requests/3/answer", {"text": "So"}),
     Rule("GET /static/{name}", ANYONE, "/static/site.css"),

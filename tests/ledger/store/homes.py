@@ -40,7 +40,8 @@ class Home:
         return self.sql("SELECT originator_version, topic, state FROM stored_events ORDER BY 1")
 
     def snapshots(self):
-        return [it for (it,) in self.sql("SELECT originator_version FROM stored_snapshots")]
+        query = "SELECT originator_version FROM stored_snapshots WHERE topic <> 'words.v1'"
+        return [it for (it,) in self.sql(query)]
 
     def put(self, number, state, table="stored_events"):
         self.sql(f"UPDATE {table} SET state = ? WHERE originator_version = ?", state, number)
