@@ -68,11 +68,17 @@ class Do(Step):
     with_: dict[Key, RolledFormula] = Field(default={}, alias="with")
 
     def apply(self, scene: Scene) -> None:
-        given = {name: scene.value(it) for name, it in self.with_.items()}
+        given, sources = {}, {}
+        for name, expression in self.with_.items():
+            with scene.watched() as sources[name]:
+                given[name] = scene.value(expression)
+        outer_sources = {name: scene.sources.get(name, []) for name in given}
+        scene.sources |= sources
         outer = {name: scene.locals[name] for name in given if name in scene.locals}
         scene.locals |= given
         scene.apply(scene.book.routines[self.do])
         scene.locals = {key: it for key, it in scene.locals.items() if key not in given} | outer
+        scene.sources |= outer_sources
 
 
 class FurtherRoll(Step):
@@ -88,12 +94,14 @@ class FurtherRoll(Step):
         if self.roll.when and self.roll.when.unmet(scene):
             return
         try:
-            check = self.roll.check(scene, self.bands)
+            with scene.watched() as sources:
+                check = self.roll.check(scene, self.bands)
             limits.pool(len(check.sides), 0)
         except BadInput as too_many:
             scene.play.note(f"{scene.say(self.label)}: not rolled. {too_many.message}")
             return
         outer = scene.band, scene.total, scene.shifted, scene.faces
+        outer_sources, scene.sources["total"] = scene.sources.get("total", []), sources
         roll = self.roll.made(scene, check, scene.roll_role("check"), {})
         scene.play.note(f"{scene.say(self.label)}: {roll.label}.")
         take_in(scene, roll, check, self.bands)
@@ -102,6 +110,7 @@ class FurtherRoll(Step):
         if result.choice:
             _ask(scene, result.choice)
         scene.band, scene.total, scene.shifted, scene.faces = outer
+        scene.sources["total"] = outer_sources
 
 
 class Ask(Step):

@@ -79,7 +79,7 @@ class DataAction(Decision):
         name = self.command.removeprefix("do ").replace("-", " ")
         about = ", ".join(f"{{{key}}}" for key, it in self.action.options.items() if it.required)
         taken = name.capitalize() if self.action.by == "gm" else f"{{who}} takes the action {name}"
-        return scene.say(self.action.summary or taken + (f" ({about})" if about else ""))
+        return scene.say_to_all(self.action.summary or taken + (f" ({about})" if about else ""))
 
     def scene(self, play: Play) -> Scene:
         actor = getattr(self, "faction" if self.action.by == "faction" else "who", PARTY)
@@ -98,7 +98,8 @@ class DataAction(Decision):
         scene = self.scene(play)
         self.require(scene)
         self.pay(scene)
-        check = self.check(scene)
+        with scene.watched() as scene.sources["total"]:
+            check = self.check(scene)
         scene.work.refuse_if_spent()
         label = f": {self._roll(scene, check)}" if check else ""
         outcome = self.outcome(scene)
@@ -112,7 +113,7 @@ class DataAction(Decision):
     def ask(self, scene: Scene, question: Question, **marks: bool) -> None:
         """`marks` are kept with the choice, such as `repeats`."""
         picks = {
-            key: scene.say(pick.text)
+            key: scene.say_to_all(pick.text)
             for key, pick in question.picks.items()
             if pick.when is None or not pick.when.unmet(scene)
         }
@@ -127,13 +128,15 @@ class DataAction(Decision):
             data["ordered"] = True
         if values := scene.kept_values():
             data["values"] = values
+        if sources := scene.kept_sources():
+            data["sources"] = sources
         if scene.faces and reads_faces(self.action, self.book):
             data["faces"] = list(scene.faces)
         role, further = "", self._further_questions()
         if (at := next((at for at, it in enumerate(further) if it is question), None)) is not None:
             data |= {"question": at, "subject": scene.subject.id}
             role = scene.role("q")
-        prompt = scene.say(question.prompt).rstrip(".:")
+        prompt = scene.say(question.prompt.rstrip(".: ")).rstrip(".:")
         refers = question.of or ""
         return scene.play.offer(
             scene.who, prompt, picks, least, most, role=role, refers=refers, data=data
@@ -192,6 +195,7 @@ class DataAction(Decision):
         scene, asked = self.scene(play), choice.data
         scene.band, scene.total, scene.data = asked["band"], asked["total"], dict(asked["data"])
         scene.faces = asked.get("faces", ())
+        scene.take_up_sources(asked.get("sources", {}))
         scene.take_up_values(asked.get("values", {}))
         if "question" not in asked:
             return scene, self.outcome(scene).choice

@@ -1,8 +1,8 @@
 """What the names and functions of an expression mean, for one sheet of a campaign."""
 
 import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ledger import limits
 from ledger.actions.evaluation import ZERO, Evaluator, Expression, Rung, Value, amount, number, text
 from ledger.actions.lookups import Rows, look_up
+from ledger.actions.privacy import Source
 from ledger.actions.syntax import parse
 from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Project
 from ledger.campaign.entity import Bearer
@@ -127,15 +128,31 @@ class Names(Evaluator):
         # What expressions have looked up by name, which may be secret.
         self.found: list[MaybeSecret] = []
         self._reads_a_sheet = False
+        # The private stats that have been read, in turn, and by name those behind each local.
+        self.read: list[Source] = []
+        self.sources: dict[str, list[Source]] = {}
+
+    @contextmanager
+    def watched(self) -> Iterator[list[Source]]:
+        """By its end, the list holds the private stats that were read within."""
+        start, found = len(self.read), list[Source]()
+        yield found
+        found += {(it.sheet.id, it.stat): it for it in self.read[start:]}.values()
+        self.read[start:] = found
 
     def option(self, name: str) -> Value | None:
         """None if there is no such option."""
         return None
 
+    def is_private(self, key: str) -> bool:
+        """It matters only where something is worded."""
+        return False
+
     def stat_named_by(self, option: str) -> str:
         return option
 
     def named(self, path: str) -> Value:
+        self.read += self.sources.get(path) or self.sources.get(path.partition(".")[0], ())
         if path in self.locals:
             return self.locals[path]
         first, *rest = path.split(".")
@@ -199,6 +216,8 @@ class Names(Evaluator):
 
     def stat_of(self, sheet: Bearer, key: str) -> Value:
         self._reads_a_sheet = True
+        if self.is_private(key):
+            self.read.append(Source(sheet, key))
         if key in ("actions-left", "days-left") and isinstance(sheet, Character):
             return Fraction(getattr(sheet, key.removesuffix("-left")))
         if (known := self.rules.known_stats.get(key)) and known.derived:

@@ -17,6 +17,7 @@ from ledger.actions.expressions import (
     Wording,
     known,
 )
+from ledger.actions.privacy import attributed
 from ledger.actions.scene import Scene
 from ledger.campaign.entity import Bearer
 from ledger.rules.fields import Key
@@ -76,8 +77,17 @@ class Need(Part):
             else:
                 wanted = ""
             if wanted:
-                return scene.say(self.refusal or "") or fact.replace(_WANTED, wanted)
+                return scene.say(self.refusal or "") or self._worded(scene, fact, wanted)
         return ""
+
+    def _worded(self, scene: Scene, fact: str, wanted: str) -> str:
+        """The name that it looked for, or its bounds, may come of a private stat."""
+        with scene.watched() as sources:
+            for wording in (self.stat, self.holding, self.condition, self.standing, self.clock):
+                scene.text(wording or "")
+            for bound in (self.least, self.most):
+                scene.value(bound or 0)
+        return attributed(scene.rules, fact.replace(_WANTED, wanted), sources)
 
     def require(self, scene: Scene) -> None:
         refusal = self.unmet(scene)

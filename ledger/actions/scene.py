@@ -9,8 +9,9 @@ from math import floor
 from typing import Any, Literal, Protocol, overload
 
 from ledger import limits
-from ledger.actions.evaluation import ZERO, Expression, Value, amount, flat, number, text
+from ledger.actions.evaluation import ZERO, Expression, Rung, Value, amount, flat, number, text
 from ledger.actions.names import SLOT, STARTED_BY, Library, Names, found_by_name, is_plain
+from ledger.actions.privacy import Source, Withheld, attributed, is_private
 from ledger.actions.syntax import MOST_SIDES, addends, parse, walk
 from ledger.campaign import Character, Entity, Faction, Project
 from ledger.campaign.entity import Bearer
@@ -100,6 +101,7 @@ class Scene(Names):
         self.source: MaybeSecret | None = None
         # Those who have spent days or actions on this, and so share the credit for its ticks.
         self.workers: list[Character] = []
+        self._has_private = any(it.visible != "all" for it in self.rules.known_stats.values())
         self._told_of_the_limit = False
         self._stops: set[str] = set()
         self._roles: dict[tuple[str, str], int] = {}
@@ -134,6 +136,7 @@ class Scene(Names):
     def next_day(self) -> None:
         self.work.next_day()
         self.found.clear()
+        self.read.clear()
         del self.rolls["draws"]
 
     def inside(self, *names: str) -> str:
@@ -157,8 +160,9 @@ class Scene(Names):
     def named(self, path: str) -> Value:
         for name in (path, path.partition(".")[0]):
             if (expression := self._pending.pop(name, None)) is not None:
-                with self.work.deeper():
+                with self.work.deeper(), self.watched() as sources:
                     self.locals[name] = self.value(expression) if self.work.step() else ZERO
+                self.sources[name] = sources
         return super().named(path)
 
     def kept_values(self) -> dict[str, list[str]]:
@@ -167,13 +171,29 @@ class Scene(Names):
         for name, it in self.locals.items():
             if isinstance(it, Entity):
                 kept[name] = ["entity", it.id]
+            elif isinstance(it, Rung):
+                kept[name] = ["number", str(it), it.word]
             elif not isinstance(it, tuple):
                 kept[name] = ["text" if isinstance(it, str) else "number", str(it)]
         return kept
 
+    def kept_sources(self) -> dict[str, list[list[str]]]:
+        return {
+            name: [[it.sheet.id, it.stat] for it in sources]
+            for name, sources in self.sources.items()
+            if sources
+        }
+
+    def take_up_sources(self, kept: Mapping[str, Sequence[Sequence[str]]]) -> None:
+        for name, cells in kept.items():
+            self.sources[name] = [Source(self.campaign.bearer(sheet), key) for sheet, key in cells]
+
     def take_up_values(self, kept: Mapping[str, Sequence[str]]) -> None:
-        for name, (kind, value) in kept.items():
-            if kind == "entity":
+        for name, (kind, value, *word) in kept.items():
+            if word:
+                self.locals[name] = rung = Rung(value)
+                rung.word = word[0]
+            elif kind == "entity":
                 self.locals[name] = self.campaign.entity(value) or ZERO
             else:
                 self.locals[name] = value if kind == "text" else Fraction(value)
@@ -257,8 +277,35 @@ class Scene(Names):
         return amount(self.value(expression))
 
     def say(self, wording: str) -> str:
-        """For a sentence: entities are mentioned, and so follow a rename."""
+        """For a note, a prompt or a refusal, which names any private stat that it tells of."""
+        with self.watched() as sources:
+            sentence = self.text(wording)
+        return attributed(self.rules, sentence, sources)
+
+    def say_to_all(self, wording: str) -> str:
+        """For a summary or a pick, which cannot be hidden. A note has what that leaves out."""
+        if not self.withheld(wording):
+            return self.text(wording)
+        self.play.note(self.say(wording))
+        return self.text(
+            SLOT.sub(lambda it: "(secret)" if self.withheld(it[0]) else it[0], wording)
+        )
+
+    def text(self, wording: str) -> str:
+        """Entities are mentioned, and so follow a rename. See `withheld` before storing it."""
         return SLOT.sub(lambda slot: self.filled(slot[1], str), wording).strip()
+
+    def withheld(self, *wordings: str | None) -> Withheld | None:
+        """For `Play.aside`, if one of these would tell of a private stat."""
+        if not self._has_private:
+            return None
+        with self.watched() as sources:
+            for wording in filter(None, wordings):
+                self.text(wording)
+        return Withheld((self.play.entry,)) if sources else None
+
+    def is_private(self, key: str) -> bool:
+        return self._has_private and is_private(self.rules, key)
 
     def name(self, wording: str) -> str:
         return self.worded(wording)

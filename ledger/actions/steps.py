@@ -35,6 +35,19 @@ from ledger.text.names import counted, nearest
 
 # A row may call for more rolls on its own table, so something has to end that.
 MOST_DRAWS = 20
+# The fields whose wordings name something, or stay on it. If one tells of a private stat, what the
+# step makes or moves is secret.
+_LASTING_WORDS = (
+    "thread",
+    "give",
+    "take",
+    "condition",
+    "cure",
+    "note",
+    "clock",
+    "standing",
+    "stat",
+)
 
 
 def _read_effect(value: object, info: ValidationInfo) -> object:
@@ -61,11 +74,11 @@ class Step(Part, ABC):
     when: When | None = None
 
     def __call__(self, scene: Scene) -> None:
-        if self.when is None:
+        if self.when and self.when.unmet(scene):
+            return
+        secrets = [self.when.concerns(scene), *scene.found] if self.when else []
+        with scene.play.aside(*secrets, scene.withheld(*map(vars(self).get, _LASTING_WORDS))):
             self.apply(scene)
-        elif not self.when.unmet(scene):
-            with scene.play.aside(self.when.concerns(scene), *scene.found):
-                self.apply(scene)
 
     @abstractmethod
     def apply(self, scene: Scene) -> None: ...
@@ -195,7 +208,7 @@ class Thread(Step):
     kind: Key = "complication"
 
     def apply(self, scene: Scene) -> None:
-        if text := scene.say(self.thread):
+        if text := scene.text(self.thread):
             who = None if scene.who.id == PARTY else scene.who
             effects.open_thread(scene.play, text, who, self.kind, scene.role("t"))
 

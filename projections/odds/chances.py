@@ -10,12 +10,17 @@ from ledger.campaign.bank import can_spend
 from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
+from ledger.events import ChoiceOffered
 from ledger.rulebook.rulebook import ACTION
 from ledger.rules.decision import Decided, Decision, decide, read_decision, specs
 from ledger.rules.enumeration import Enumeration, supposed
 from ledger.rules.resolve import Resolver
+from projections.odds.percents import percent
 from projections.odds.prospects import Prospects, exact, prospects
 from projections.view import View
+
+# Each reading of a roll is decided once, to find the chance of a choice.
+_MOST_READINGS = 200
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Odds:
     amounts: list[Chance] = field(default_factory=list)
     # The bands that count as another this time.
     shifts: dict[str, str] = field(default_factory=dict)
+    # The choices that an effect may put, as a vice roll above the stress does. Each is a note too.
+    choices: list[Chance] = field(default_factory=list)
     project: Prospects | None = None
     notes: list[str] = field(default_factory=list)
     # Where the figures are not for things as they stand.
@@ -61,6 +68,8 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
         return found
     _check_sight(view, decision, needed.check.describe())
     samples = _count(campaign, enumeration, needed, found)
+    found.choices = _choices(campaign, enumeration, needed)
+    found.notes += [f"{it.label}: {percent(it.chance)}." for it in found.choices]
     lifted = [
         it
         for it in samples[0].outcome.lifted
@@ -124,6 +133,24 @@ def _count(
         found.notes.append("This is the first roll. Another can follow it.")
     found.notes += [check.caveat] if check.caveat else []
     return list(samples.values())
+
+
+def _choices(campaign: Campaign, enumeration: Enumeration, needed: RollNeeded) -> list[Chance]:
+    """A band's own choice is left out, as it has that band's chance."""
+    decision, readings = enumeration.decision, enumeration.readings(needed.check)
+    if not getattr(decision, "asks_again", False) or len(readings) > _MOST_READINGS:
+        return []
+    unanswered = decision.model_copy(update={"choose": None})
+    trials = Enumeration(enumeration.rules, unanswered, enumeration.entry)
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    for reading, chance in readings.items():
+        result = trials.attempt(campaign, supposed(needed, reading))
+        if not isinstance(result, Decided):
+            return []
+        offers = (it for it in result.outcome.events if isinstance(it, ChoiceOffered))
+        for prompt in dict.fromkeys(it.prompt for it in offers if "question" in it.data):
+            chances[campaign.say(prompt)] += chance
+    return [Chance("", prompt, chance) for prompt, chance in chances.items()]
 
 
 def _bands(

@@ -1,25 +1,13 @@
 """Chances as people read them, in a terminal or on a page."""
 
-from decimal import Decimal
 from fractions import Fraction
 
 from projections.odds.chances import Chance, Odds
+from projections.odds.percents import percent as percent
+from projections.odds.percents import tenths as tenths
 
 # More amounts than this are charted in ranges.
 _ROWS = 20
-
-
-def tenths(number: Fraction) -> str:
-    whole, tenth = divmod(int(number * 10 + Fraction(1, 2)), 10)
-    return f"{Decimal(whole):,}.{tenth}"
-
-
-def percent(chance: Fraction) -> str:
-    """Only the impossible shows as 0%, and only the certain as 100%."""
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    shown = f"{tenths(chance * 100)}%"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown)
 
 
 def charted(found: Odds) -> list[tuple[str, Fraction]]:

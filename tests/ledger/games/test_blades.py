@@ -522,3 +522,20 @@ def test_a_campaign_keeps_the_file_that_it_began_with(gm, monkeypatch):
         gm("init Crows --game blades")
     gm.play("do heat --killing\namend 1 name=Rooks --yes\ndo heat --killing")
     assert of_crew(gm, "heat") == 6
+
+
+@pytest.mark.parametrize(("vaults", "holds"), [(0, 4), (1, 8), (2, 16)])
+def test_a_vault_raises_what_the_lair_holds(gm, vaults, holds):
+    gm("init Ours --game blades")
+    for _ in range(vaults):
+        gm("give party Vault --kind upgrade")
+    assert "The lair holds" not in gm(f"do payoff --coin {holds}").text
+    assert f"The lair holds {holds} coin" in gm("do payoff --coin 1").text
+
+
+@pytest.mark.parametrize(("stress", "chance"), [(0, "1/1"), (2, "2/3"), (5, "1/6"), (6, None)])
+def test_the_odds_of_overindulging_are_those_of_a_die_above_the_stress(gm, stress, chance):
+    gm("init Ours --game blades")
+    gm.play(f"character add Ann hunt=1 prowl=1 sway=1 stress={stress}\nopen")
+    choices = gm.json("odds vice Ann")["choices"]
+    assert {it["label"]: it["fraction"] for it in choices}.get("Ann overindulges") == chance
