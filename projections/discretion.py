@@ -56,7 +56,10 @@ def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> R
         raise _refusal_in_sight(view, decision) or worded from None
     if view.visibility.public and decision.command != "choose":
         # Short of the roll, there is no outcome to say whether a secret has been drawn on.
-        unseen = receipt.entry is None or view.visibility.hides(receipt.entry.outcome.secret)
+        entry = receipt.entry
+        unseen = entry is None or view.visibility.hides_step(
+            entry, entry.outcome, entry.outcome.secret
+        )
         suspect = unseen and _names_a_secret(view, decision)
         if suspect and (refusal := _refusal_in_sight(view, decision)):
             raise refusal

@@ -6,15 +6,17 @@ from decimal import Decimal
 
 from ledger.campaign import Campaign, Change, origin
 from ledger.campaign.secrecy import PUBLIC, Viewer, players, unrevealed
+from ledger.errors import Refused
 from ledger.events import Creation, Renamed, RevealedTo
 from ledger.events.entry import Entry
+from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
 from ledger.plain import mutable
 from ledger.receipt import Receipt
 from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Revision
 from ledger.store.search import may_hold_secrets
-from ledger.text.names import fold
+from ledger.text.names import fold, listing
 from projections.history.changes import Shown, describe
 from projections.history.telling import Teller, Telling
 from projections.view import View
@@ -46,6 +48,8 @@ class Disclosure:
     progress: list[tuple[str, int, int]] = field(default_factory=list)
     # For each revealed entry that other secrets still keep hidden, those.
     held_back: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    # For each that a private stat still keeps hidden, that in words, with the way out.
+    private: list[str] = field(default_factory=list)
 
 
 @mutable
@@ -88,6 +92,7 @@ def _take_in(found: Disclosure, more: Disclosure) -> None:
         )
     found.entries = [entries[number] for number in sorted(entries)]
     found.progress = list(dict.fromkeys(found.progress + more.progress))
+    found.private = list(dict.fromkeys(found.private + more.private))
     for entry, others in more.held_back.items():
         found.held_back[entry] = tuple(sorted({*found.held_back.get(entry, ()), *others}))
 
@@ -130,7 +135,60 @@ def _disclosure(
         secret = revision.outcome(entry).secret
         if others := tuple(it for it in secret if after.visibility.hides([it])):
             found.held_back[entry.number] = others
+        if kept := _kept_private(after, entry, revision.outcome(entry)):
+            found.private.append(" ".join(kept))
     return found
+
+
+def _kept_private(view: View, entry: Entry, outcome: Outcome) -> tuple[str, str] | None:
+    """If a private stat keeps an entry from this viewer: the cause, and the way out."""
+    private = view.visibility.private
+    if not (private and view.visibility.reading(entry, outcome).veiled):
+        return None
+    stats = private.behind(entry.given, outcome)
+    commands = listing(f"`downtime stat define {it} --visible all`" for it in stats)
+    return (
+        f"Entry {entry.number} stays hidden, as it tells of {listing(stats)}, which "
+        f"{'is a private stat' if len(stats) == 1 else 'are private stats'}.",
+        f"A note can tell the players what happened. {commands} shows it, with every other value "
+        "and all of history.",
+    )
+
+
+def check_reveals_something(ledger: Ledger, number: int) -> None:
+    """The rules know only of secret entries, and would call this one public already."""
+    ledger.refresh()
+    campaign = ledger.campaign
+    if not (0 < number <= ledger.history.head and private_levels(campaign)):
+        return
+    entry, outcome = ledger.history.entry(number), ledger.history.outcome(number)
+    hiding = (it for it in campaign.projects.all() if it.hidden_by)
+    if unrevealed(campaign, outcome.secret) or any(
+        number in (it.hidden_by, origin(it.id)) for it in hiding
+    ):
+        return
+    if kept := _kept_private(View(ledger, public=True), entry, outcome):
+        raise Refused(*kept, "private-stat")
+
+
+def still_public(ledger: Ledger, receipt: Receipt) -> list[int]:
+    """Of the entries that a correction voids or drops, those whose words the public can read."""
+    struck: set[int] = set()
+    for entry in () if receipt.repeat else receipt.entries:
+        if said := entry.correction:
+            struck.update(said.drops, said.targets if entry.kind == "void" else ())
+    history = ledger.history
+    # A preview of several may strike out an entry of its own.
+    entries = history.some(sorted(it for it in struck if it <= history.head)) if struck else ()
+    visibility = View(ledger, public=True).visibility if struck else None
+    return [
+        it.number
+        for it in entries
+        if visibility
+        and (it.decides or it.why or it.kind == "amend")
+        and it.command != "reveal"
+        and not visibility.veils(it, history.outcome(it.number))
+    ]
 
 
 def _lifts(change: Change) -> bool:

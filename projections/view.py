@@ -10,8 +10,9 @@ from typing import Literal, TypeVar, overload
 from ledger.campaign import KINDS, Campaign, Character, Entity, Faction, Project, Thread, origin
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
 from ledger.errors import BadInput, StoreError
-from ledger.events import Creation, ProjectAdvanced, ProjectEdited
+from ledger.events import Creation, HoldingGained, ProjectAdvanced, ProjectEdited
 from ledger.events.entry import Entry, Place, just_after, order
+from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.resolve import Resolver
@@ -70,7 +71,13 @@ class View:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._visibility = Visibility(self._history, self._today, self._find_anywhere, self.viewer)
+        self._visibility = Visibility(
+            self._history,
+            self._today,
+            self._find_anywhere,
+            self.viewer,
+            self.last if self.as_recorded else None,
+        )
         self._found: dict[str, Entity | None] = {}
         self._unseen: dict[bool, dict[str, Counter[str]]] = {}
         for cached in ("_screened", "_unscreened", "_supposed"):
@@ -203,6 +210,13 @@ class View:
     def say(self, text: str) -> str:
         """Spells out the names in a stored sentence."""
         return spell_out(text, self.name)
+
+    def summary(self, entry: Entry, outcome: Outcome) -> str:
+        """Whoever is sold a secret ware knows it by the thing that they get."""
+        if entry.command == "buy" and self.visibility.opened(entry, outcome):
+            thing = next(it.name for it in outcome.events if isinstance(it, HoldingGained))
+            return spell_out(outcome.summary, lambda it: thing if it[0] == "w" else self.name(it))
+        return self.say(outcome.summary)
 
     def is_secret(self, secret: Iterable[int]) -> bool:
         """Whether a public view would hide it."""

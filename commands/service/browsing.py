@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from commands.service.permissions import plays
+from commands.service.permissions import may_answer, plays
 from commands.service.viewing import Viewing
 from ledger.campaign import PARTY, Character
 from ledger.text.names import fold
@@ -65,7 +65,13 @@ class Browsing(Viewing):
     def own_choices(self) -> list[Waiting]:
         view = self.view()
         own = {it.id for it in self._own(view)}
-        return [waiting(view, it) for it in view.campaign.choices.live() if it.who in own]
+        name, rules, today = self.actor.name, self.ledger.rules, view.today
+        return [
+            waiting(view, it)
+            for it in view.campaign.choices.live()
+            if it.who in own
+            and (self.actor.gm or may_answer(name, rules, today, today.choices.get(it.id)))
+        ]
 
     def characters(self, text: str = "") -> list[Character]:
         """By name, the retired last. `text` is part of a name or of a player's."""

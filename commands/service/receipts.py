@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from commands.service.reports import Report
 from commands.service.results import as_json
-from ledger.events import ChoiceOffered, RollMade
+from ledger.events import ChoiceOffered, PeriodClosed, RollMade
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
 from ledger.plain import keyworded
 from ledger.receipt import Receipt, Remark
 from ledger.rules.forecast import Forecast
 from ledger.store.revision import Revision
-from projections.exposure import Audience, Disclosure, audience, disclosure, traces
+from ledger.text.names import listing
+from projections.exposure import Audience, Disclosure, audience, disclosure, still_public, traces
 from projections.history.changes import Shown, describe
 from projections.history.telling import Teller, Telling, event_json
 from projections.state.choices import Waiting, waiting
@@ -20,6 +21,8 @@ from projections.view import View
 
 # A correction can restate any number of entries. This many are read back for their summaries.
 _SUMMARIZED = 12
+# More requests than this are only counted.
+_NAMED = 8
 
 
 class Prospect(NamedTuple):
@@ -75,6 +78,13 @@ class EntryReport(Report):
     needless: bool = False
     # Of corrections that were judged together: the report of each.
     parts: list["EntryReport"] = field(default_factory=list)
+    # The entries that it strikes out, and that players can still read.
+    still_public: list[int] = field(default_factory=list)
+    # Of a player's preview: whether it would become a request, and then its claims and the
+    # figures that the GM must give.
+    asks: bool = False
+    claims: list[str] = field(default_factory=list)
+    needs: list[str] = field(default_factory=list)
     # Of an undo: the authors of the entries that it takes back.
     authors: list[str] = field(default_factory=list)
     # By number: of the first entries in `fates`, as they would now read.
@@ -118,6 +128,10 @@ class EntryReport(Report):
             "players_see": as_json(self.players_see),
             "seen_by": self.audience.players,
         }
+        if self.still_public:
+            data["still_public"] = self.still_public
+        if self.asks:
+            data |= {"asks": True, "claims": self.claims, "needs": self.needs}
         if self.forecast:
             data["roll"] = {"pool": self.forecast.pool, "outcomes": as_json(self.forecast.outcomes)}
         return data
@@ -136,7 +150,7 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         events=[event_json(view, it) for it in told.events] if told else [],
         choices=_choices(view, entry) if entry else [],
         offers=[it.id for it in told.events if isinstance(it, ChoiceOffered)] if told else [],
-        warnings=receipt.warnings,
+        warnings=[*receipt.warnings, *_waiting_requests(ledger, receipt)],
         repeat=receipt.repeat,
         needless=receipt.needless,
         corrects=entry.kind in ("void", "amend", "late") if entry else receipt.late,
@@ -146,6 +160,7 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         disclosure=disclosure(ledger, receipt),
         players_see=traces(ledger, receipt),
         audience=audience(ledger, receipt),
+        still_public=still_public(ledger, receipt),
         rolled=[it for it in entry.outcome.rolls if it.source == "ledger"] if entry else [],
     )
     corrections = [it.correction for it in receipt.entries if it.correction]
@@ -158,8 +173,32 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         report.summaries[number] = _summary(view, number)
     if told and told.kind == "undo":
         undone = ledger.history.some(told.targets)
-        report.authors = [*dict.fromkeys(it.origin.by if it.origin else it.by for it in undone)]
+        report.authors = [*dict.fromkeys(it.writer for it in undone)]
     return report
+
+
+def _waiting_requests(ledger: Ledger, receipt: Receipt) -> list[str]:
+    """The warning for an entry that leaves no period open for them."""
+    entry = receipt.entry
+    if entry is None or receipt.repeat or entry.kind != "decision":
+        return []
+    if not any(type(it) is PeriodClosed for it in entry.outcome.events):
+        return []
+    from ledger.requests.book import RequestBook
+
+    waits = [
+        it.number
+        for it in RequestBook(ledger.store).waiting()
+        if it.asked.command.startswith("do ")
+    ]
+    if not waits:
+        return []
+    if len(waits) == 1:
+        return [
+            f"Request {waits[0]} is still waiting. It cannot be approved until a period is open."
+        ]
+    which = f"Requests {listing(waits)}" if len(waits) <= _NAMED else f"{len(waits):,} requests"
+    return [f"{which} are still waiting. They cannot be approved until a period is open."]
 
 
 def player_report(ledger: Ledger, seen: View, receipt: Receipt) -> EntryReport:

@@ -1,7 +1,7 @@
 """Reading `FIELD=VALUE` against the decision that is being amended."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.dice.rolling import ROLL_FIELDS
@@ -10,9 +10,9 @@ from ledger.events.entry import Entry, Stamp
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rules.coins import purses_with
 from ledger.rules.decision import Decision, read_decision, specs
-from ledger.rules.fields import FieldSpec
+from ledger.rules.fields import FieldSpec, read_pairs
 from ledger.rules.house_rules import house_rules
-from ledger.rules.resolve import Resolver, spell, validated
+from ledger.rules.resolve import BadField, Resolver, spell, validated
 from ledger.store.revision import with_fields
 from ledger.text.mentions import mention
 from ledger.text.names import listing, nearest, slug
@@ -22,27 +22,40 @@ _STAMP_FIELDS = ("why", "by", "override", "secret", "seen-by")
 _ACTION = ("action", "command")
 
 
+class Whole(NamedTuple):
+    """A field's value in full, as a form has it: pairs that it lacks are cleared."""
+
+    value: Any
+
+
 def read_amendment(
     entry: Entry, pairs: Mapping[str, Any], resolver: Resolver
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The new values for the decision's fields and for its stamp. An empty value clears one."""
+    """The new values for the decision's fields and for its stamp. An empty value clears one.
+    A field of pairs, such as `stats`, is amended pair by pair."""
     kind = Rulebook.of(resolver.then).decision(entry.command)
     by_label = {spec.label: spec for spec in specs(kind).values()}
     typed: dict[str, Any] = {}
     stamp: dict[str, Any] = {}
-    items: dict[str, Any] = {}
+    # By field of pairs.
+    items: dict[str, dict[str, Any]] = {}
+    mappings = [it.name for it in by_label.values() if it.shape == "pairs"]
     for name, value in pairs.items():
+        whole, value = isinstance(value, Whole), value.value if isinstance(value, Whole) else value
         label, value = slug(name), None if value == "" else value
         if label == "choose" and entry.command == "choose":
             label = "options"
-        if label in by_label:
+        if label in by_label and by_label[label].name in mappings and not (whole or value is None):
+            items.setdefault(by_label[label].name, {}).update(_read_pairs(label, value))
+        elif label in by_label:
             typed[by_label[label].name] = value
         elif label in _STAMP_FIELDS:
             stamp[label.replace("-", "_")] = value
         elif isinstance(value, dict):
             raise BadInput(f"Bad {label}: it takes one value.", "Give text or a number.")
         else:
-            items[_item_key(label, entry, by_label, resolver)] = value
+            key = _item_key(label, entry, by_label, resolver)
+            items.setdefault(mappings[0], {})[key] = value
     if entry.command == "init" and ("game" in typed or {"secret", "seen_by"} & stamp.keys()):
         raise BadInput("Only a campaign's name can be amended.", "`downtime init` starts another.")
     cleared = [name for name in ROLL_FIELDS if name in typed and typed[name] is None]
@@ -51,10 +64,23 @@ def read_amendment(
             "A roll can be replaced, but not cleared.",
             "Give dice=, total= or result= a value, or void the amend that changed it.",
         )
+    items = {name: it for name, it in items.items() if it}
+    stamp = read_stamp(entry, stamp, resolver.today)
+    return _read_fields(kind, entry.given, typed, items, resolver), stamp
+
+
+def _read_pairs(label: str, typed: Any) -> dict[str, Any]:
+    try:
+        return read_pairs(typed, lambda it: None if it == "" else it)
+    except ValueError as error:
+        raise BadField(label, f"Bad {label}: {error}.", "Write NAME=VALUE.") from None
+
+
+def read_stamp(entry: Entry, stamp: dict[str, Any], today: Campaign) -> dict[str, Any]:
     checked = validated(Stamp, {name: value for name, value in stamp.items() if value is not None})
     stamp = {name: getattr(checked, name) for name in stamp}
     if "seen_by" in stamp:
-        stamp["seen_by"] = list(checked.addressed(resolver.today).seen_by)
+        stamp["seen_by"] = list(checked.addressed(today).seen_by)
         if stamp["seen_by"] and stamp.get("secret") is False:
             raise BadInput("An entry with an audience is secret.", "Leave out secret=no.")
         if stamp["seen_by"] or entry.secret:
@@ -63,7 +89,7 @@ def read_amendment(
         raise BadInput(
             "An amend cannot make an entry public.", f"Use `downtime reveal {entry.number}`."
         )
-    return _read_fields(kind, entry.given, typed, items, resolver), stamp
+    return stamp
 
 
 def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver: Resolver) -> str:
@@ -98,37 +124,33 @@ def _read_fields(
     kind: type[Decision],
     given: dict[str, Any],
     typed: dict[str, Any],
-    items: dict[str, Any],
+    items: dict[str, dict[str, Any]],
     resolver: Resolver,
 ) -> dict[str, Any]:
     if not typed and not items:
         return {}
     named = set(typed)
     for group in (*kind.alternatives, *kind.parts):
-        if any(typed.get(name) is not None for name in group):
-            named.update(name for name in group if name in kind.model_fields)
+        if any(typed.get(name) is not None or name in items for name in group):
+            named.update(name for name in group if name in kind.model_fields and name not in items)
     settled = {name: value for name, value in given.items() if name not in named}
-    mapping = next((it.name for it in specs(kind).values() if it.shape == "pairs"), "")
-    # Coins take the place of what the entry had for their purse.
-    purses = {it.key: None for key in items for it in purses_with(resolver.rules, key)}
-    if items:
-        replaced = {} if items.keys() <= given.get(mapping, {}).keys() else purses
-        items = replaced | items
-        settled = with_fields(settled, {mapping: items})
+    for name, pairs in items.items():
+        # Coins take the place of what the entry had for their purse.
+        purses = {it.key: None for key in pairs for it in purses_with(resolver.rules, key)}
+        replaced = {} if pairs.keys() <= given.get(name, {}).keys() else purses
+        settled = with_fields(settled, {name: replaced | pairs})
     now = read_decision(resolver, kind, typed, settled).given()
     fields = {name: now.get(name) for name in sorted(named)}
     fields |= {name: now.get(name) for name in kind.internal if now.get(name) != given.get(name)}
-    if mapping in named:
-        fields[mapping] = dict.fromkeys(given.get(mapping, {})) | now.get(mapping, {})
-    elif items:
-        fields[mapping] = {key: now[mapping].get(key) for key in items}
-        # Another coin that the entry held as a stat has gone into its purse too.
-        was = given.get(mapping, {})
-        moved = sorted(it for it in was | now[mapping] if was.get(it) != now[mapping].get(it))
-        fields[mapping] |= {key: now[mapping].get(key) for key in moved}
-        fields[mapping] = {
-            key: it for key, it in fields[mapping].items() if it is not None or key in was
-        }
+    for name in (it.name for it in specs(kind).values() if it.shape == "pairs"):
+        was, pairs = given.get(name, {}), now.get(name, {})
+        if name in named and name in now:
+            fields[name] = dict.fromkeys(was) | pairs
+        elif name in items and name not in named:
+            # Another coin that the entry held as a stat has gone into its purse too.
+            moved = sorted(it for it in was | pairs if was.get(it) != pairs.get(it))
+            keys = (it for it in (*items[name], *moved) if it in was or it in pairs)
+            fields[name] = {key: pairs.get(key) for key in keys}
     return fields
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from ledger.campaign import Campaign
 from ledger.campaign.secrecy import has_reveal, unrevealed
-from ledger.corrections.amendment import check_publishes_no_words, read_amendment, spelt
+from ledger.corrections.amendment import check_publishes_no_words, read_amendment, read_stamp, spelt
 from ledger.corrections.drafting import Drafter
 from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
+from ledger.corrections.wording import with_secrecy
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
@@ -80,6 +81,10 @@ class Planner(Drafter):
         return self.draft("void", f"Voids entry {target.number}", target.place, target.number)
 
     def _amend(self, request: Amend) -> Receipt:
+        revision = self.history.revision(request.entry)
+        names = {slug(it) for it in (*request.fields, *(request.stamp or ()))}
+        if names and names <= {"secret", "seen-by"} and not revision.stands(request.entry):
+            return self._hide(request, revision)
         target = self.standing(request.entry, "amended")
         self.check_amendable(target)
         then, before = self.history.corrected_before(target.place)
@@ -96,6 +101,34 @@ class Planner(Drafter):
         if request.stamp is None:
             receipt.warnings += self.check_secret_amend(draft, target, work)
         return receipt
+
+    def _hide(self, request: Amend, before: Revision) -> Receipt:
+        """A struck entry counts for nothing, so nothing is decided again."""
+        target = self.history.entry(request.entry)
+        typed = {
+            slug(name).replace("-", "_"): None if it == "" else it
+            for name, it in request.fields.items()
+        }
+        stamp = dict(request.stamp or read_stamp(before.amended(target), typed, self.today))
+        if not stamp.get("secret"):
+            raise BadInput(f"Entry {target.number} already says that.", "secret=yes hides it.")
+        if self._reveals_of(target, before):
+            raise Refused(
+                f"Entry {target.number} has been revealed.",
+                f"Void entry {min(self._reveals_of(target, before))} to hide it again.",
+            )
+        said = f"seen-by={','.join(stamp['seen_by'])}" if "seen_by" in stamp else "secret=yes"
+        recorded = before.outcome(target)
+        draft = self.draft(
+            "amend",
+            f"Amends entry {target.number}: {said}",
+            target.place,
+            target.number,
+            stamp=stamp,
+            restated={target.number: with_secrecy(recorded, {*recorded.secret, target.number})},
+        )
+        self.check_differs(draft, target, before, Revision([*before.corrections, draft]))
+        return Receipt(draft, self.today, [])
 
     def check_amendable(self, target: Entry) -> None:
         if not target.decides:
@@ -222,6 +255,7 @@ class Planner(Drafter):
             raise Refused(
                 f"Entry {number} was {verb} by entry {by}, so it cannot be {done}.",
                 f"`{back}` brings it back"
-                + (", if nothing has been written since." if verb == "undone" else "."),
+                + (", if nothing has been written since." if verb == "undone" else ".")
+                + f" `downtime amend {number} secret=yes` hides it." * (done == "amended"),
             )
         return entry

@@ -22,8 +22,9 @@ def omissions(view: View) -> Omissions:
     for said in filter(None, (it.correction for it in revision.corrections)):
         suspects.update(said.restated)
     entries = sum(
-        view.includes(it) and visibility.hides_outcome(revision.outcome(it))
+        visibility.hides_step(it, revision.outcome(it), revision.outcome(it).secret)
         for it in history.some(sorted(suspects))
+        if view.includes(it)
     )
     campaign, private = view.campaign, visibility.private
     clocks = sum(

@@ -16,7 +16,7 @@ from ledger.text.amounts import as_number
 from projections.history.changes import Shown, describe
 from projections.points import landmarks
 from projections.view import View
-from projections.visibility import SECRET
+from projections.visibility import SECRET, TAKEN_BACK
 
 
 @mutable
@@ -65,6 +65,8 @@ class Telling:
     why: str | None = None
     override: str | None = None
     approved_by: str | None = None
+    # Who typed it, if that was not its author.
+    written_by: str | None = None
     imported_from: str | None = None
     lifted: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -76,6 +78,10 @@ class Telling:
     @property
     def stands(self) -> bool:
         return self.status not in ("voided", "undone")
+
+    @property
+    def author(self) -> str:
+        return f"{self.by} (written by {self.written_by})" if self.written_by else self.by
 
     @property
     def approval(self) -> str:
@@ -144,7 +150,7 @@ class Teller:
         view, number, outcome = self.view, entry.number, self.outcome(entry)
         typed = entry if view.as_recorded else self.revision.amended(entry)
         visibility = view.visibility
-        said, veiled = entry.correction, visibility.veils(entry, outcome)
+        said, veiled = entry.correction, visibility.keeps_secret(entry, outcome)
         marks = visibility.marks(entry, self.revision.marks(number), veiled)
         kind = entry.kind
         status = self.revision.status(number)
@@ -154,6 +160,7 @@ class Teller:
         telling = Telling(
             entry=number,
             by=typed.by,
+            written_by=entry.written_by,
             time=entry.time,
             summary=SECRET,
             status=status,
@@ -164,11 +171,20 @@ class Teller:
             together=said.together if said else (),
             marks=marks,
             secret=veiled or (bool(outcome.secret) and view.is_secret(outcome.secret)),
-            changes=describe(view, visibility.changes(changes, veiled)) if changes else [],
+            changes=describe(view, visibility.changes_of(entry, changes, veiled))
+            if changes
+            else [],
         )
         if veiled:
             return telling
-        telling.summary, telling.command = view.say(outcome.summary), entry.command
+        if visibility.public and visibility.withholds(number):
+            # Its dice stay, or an undo could hide a second try.
+            events = visibility.events(outcome, entry) if with_events else []
+            telling.events = [it for it in events if type(it) is RollMade]
+            telling.rolls = [self._roll(it) for it in events if type(it) is RollMade]
+            telling.summary = TAKEN_BACK
+            return telling
+        telling.summary, telling.command = view.summary(entry, outcome), entry.command
         telling.why, telling.override = typed.why, typed.override
         telling.approved_by = entry.approved_by
         if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):

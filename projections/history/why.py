@@ -1,8 +1,9 @@
 """Why a number is what it is: the rows that add up to it."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ledger.campaign import Cell, Character, Faction, Holding
 from ledger.campaign.character import record_key
@@ -146,9 +147,40 @@ def explain(view: View, cell: Cell) -> Why:
     entries = [entry for entry in view.history.some(numbers) if view.includes(entry)]
     if not view.as_recorded:
         entries.sort(key=lambda entry: order(entry.place))
-    for entry in entries:
-        _add_rows(found, teller, entry, cell)
+    rows = [it for entry in entries for it in _rows(teller, entry, cell)]
+    if attribute == "holdings":
+        rows = _of_known_stacks(rows, held=bool(found.value))
+    for row, counts, _ in rows:
+        balance = found.rows[-1].balance if found.rows else 0
+        row = dataclasses.replace(row, balance=exact(balance + (row.change if counts else 0)))
+        (found.rows if counts else found.struck).append(row)
     return found
+
+
+class _Move(NamedTuple):
+    row: Row
+    counts: bool
+    # Whether the viewer may not know what it moved.
+    hidden: bool
+
+
+def _of_known_stacks(moves: list[_Move], held: bool) -> list[_Move]:
+    """Unlike a number, a thing can be secret on a sheet that is not. So a secret move shows only
+    as part of a count that the viewer has seen."""
+    known: list[_Move] = []
+    unseen: list[_Move] = []
+    count: Amount = 0
+    for move in moves:
+        if not move.counts:
+            known += [] if move.hidden else [move]
+            continue
+        was, count = count, count + move.row.change
+        if move.hidden and (unseen or not was):
+            unseen = [*unseen, move] if count else []
+        else:
+            known += [*unseen, move]
+            unseen = []
+    return known + unseen if held else known
 
 
 def inputs_of(view: View, owner: Bearer, key: str) -> list[Input]:
@@ -185,11 +217,12 @@ def _moves(outcome: Outcome, cell: Cell) -> list[tuple[Amount, Event]]:
     return moves
 
 
-def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
+def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
     view, outcome = teller.view, teller.outcome(entry)
-    moves = _moves(outcome, cell)
+    visibility, moves, unseen = view.visibility, _moves(outcome, cell), False
     if view.as_recorded and entry.correction:
-        net = (it for it in entry.correction.changes if it[:3] == cell)
+        net = [it for it in entry.correction.changes if it[:3] == cell]
+        unseen = not visibility.changes_of(entry, net, veiled=True)
         moves = [(exact(_amount(it.after) - _amount(it.before)), Event()) for it in net]
     counts = view.as_recorded or teller.revision.stands(entry.number)
     if not moves and outcome is not entry.outcome:
@@ -197,9 +230,15 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
     if not moves:
         return
     told = teller.tell(entry, with_events=False)
+    veiled = visibility.veils(entry, outcome)
+    # A private stat veils an entry, and not the things that it gives.
+    unseen = unseen or (veiled and not visibility.reading(entry, outcome).veiled)
     for by, event in moves:
-        reason = SECRET if view.visibility.veils(entry, outcome) else view.say(outcome.summary)
-        if view.visibility.hides(event.secret):
+        reason = view.summary(entry, outcome)
+        if veiled:
+            reason = SECRET if told.command else told.summary
+        hidden = visibility.hides_step(entry, outcome, event.secret)
+        if hidden:
             reason = SECRET
         elif isinstance(event, Posting) and told.command and (own := view.visibility.reason(event)):
             reason += f" ({view.say(own)})"
@@ -207,12 +246,11 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
             reason += f" — {told.why}"
         if told.approved_by and reason != SECRET:
             reason += f" [{told.approval}]"
-        balance = exact((found.rows[-1].balance if found.rows else 0) + (by if counts else 0))
         corrected_by = [mark.by for mark in told.marks]
         row = Row(
             told.entry,
             by,
-            balance,
+            0,
             reason,
             told.by,
             told.time,
@@ -220,4 +258,4 @@ def _add_rows(found: Why, teller: Teller, entry: Entry, cell: Cell) -> None:
             corrected_by,
             told.history,
         )
-        (found.rows if counts else found.struck).append(row)
+        yield _Move(row, counts, hidden or unseen)

@@ -1,5 +1,6 @@
 """Character sheets."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ledger.campaign import PARTY, Character
@@ -26,6 +27,8 @@ class Thing:
     kind: str
     count: int
     note: str
+    # Whether the public cannot see it.
+    secret: bool = False
 
 
 @frozen
@@ -91,8 +94,19 @@ def budget_left(view: View, character: Character) -> int | None:
 def sheet_of(view: View, character: Character) -> Sheet:
     rules, left = view.rules, budget_left(view, character)
     stats = stats_of(view, character)
-    holdings = [Thing(it.name, it.kind, it.quantity, view.say(it.note)) for it in character.held()]
-    conditions = [Thing(it.name, it.kind, 1, view.say(it.note)) for it in character.suffered()]
+
+    def is_secret(secret: Sequence[int]) -> bool:
+        """All that a secret character has is secret, and needs no mark."""
+        return bool(secret) and view.is_secret(set(secret) - set(character.secret))
+
+    holdings = [
+        Thing(it.name, it.kind, it.quantity, view.say(it.note), is_secret(it.secret))
+        for it in character.held()
+    ]
+    conditions = [
+        Thing(it.name, it.kind, 1, view.say(it.note), is_secret(it.secret))
+        for it in character.suffered()
+    ]
     standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
     lines = _stat_lines(view, character, stats)
     if character.id == PARTY:
@@ -141,4 +155,8 @@ def _heading(kind: str) -> str:
 
 def _thing(thing: Thing) -> str:
     count = f" ×{thing.count:,}" if thing.count > 1 else ""
-    return f"{thing.name}{count}" + (f" ({thing.note})" if thing.note else "")
+    return (
+        f"{thing.name}{count}"
+        + (f" ({thing.note})" if thing.note else "")
+        + " (secret)" * thing.secret
+    )

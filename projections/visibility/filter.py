@@ -15,6 +15,7 @@ from ledger.campaign import (
     Holding,
     Project,
     Schedule,
+    origin,
 )
 from ledger.campaign.secrecy import Viewer, hides_progress, unrevealed
 from ledger.events import ChoiceOffered, Event, Posting, ProjectAdvanced, RevealedTo, RollMade
@@ -26,6 +27,7 @@ from ledger.text.mentions import mentioned
 from ledger.text.names import fold
 from projections.visibility.allowed import ENTITIES, EVENTS, allowed_of
 from projections.visibility.audiences import addressed_to
+from projections.visibility.handovers import NONE, Handovers
 from projections.visibility.hindsight import WORDS, Hindsight
 from projections.visibility.private_stats import HARMLESS, PrivateStats, Reading, private_levels
 from projections.visibility.screened import ScreenedCampaign
@@ -33,7 +35,11 @@ from projections.visibility.screened import ScreenedCampaign
 E = TypeVar("E", bound=Entity)
 
 SECRET = "(secret)"
+# In place of the words of an entry that has been undone.
+TAKEN_BACK = "(taken back)"
 _COVERED = ("name", "note", "player", "owner")
+_STACK = ("undo", "redo")
+_THINGS = ("holdings", "conditions")
 _RECORDS = ("holdings", "conditions", "memory", "homebrew")
 
 
@@ -46,7 +52,10 @@ class Visibility:
         today: Campaign,
         find: Callable[[str], Entity | None],
         viewer: Viewer,
+        recorded_to: int | None = None,
     ) -> None:
+        """`recorded_to` is the last entry of a reading as recorded, in which entries that have
+        since been undone may still count."""
         # Whether anything is screened at all: true for a player as for the public.
         self.public = not viewer.gm
         self._player = viewer.name
@@ -54,6 +63,8 @@ class Visibility:
         self._today = today
         self._find = find
         self._hindsight = Hindsight(history, today, self.hides)
+        self._recorded_to = recorded_to
+        self._handovers = Handovers(history, today, self._hindsight, self._hidden, self._plays)
         # By id: whether it is hidden, and whether its progress is.
         self._verdicts: dict[str, tuple[bool, bool]] = {}
         # None if no stat is kept from this viewer.
@@ -71,8 +82,41 @@ class Visibility:
         hidden = unrevealed(self._today, secret, self._player)
         return any(entry not in self._addressed for entry in hidden)
 
-    def hides_outcome(self, outcome: Outcome) -> bool:
-        return self.hides(outcome.secret)
+    def _hidden(self, secret: Iterable[int]) -> frozenset[int]:
+        hidden = unrevealed(self._today, secret, self._player)
+        return frozenset(it for it in hidden if it not in self._addressed)
+
+    def _plays(self, character: Entity) -> bool:
+        return fold(self._word_today(character, "player")) == fold(self._player or "")
+
+    def opened(self, entry: Entry | None, outcome: Outcome) -> frozenset[int]:
+        """The secrets that hide nothing of this entry, as it moves a thing that was handed to
+        the viewer."""
+        if not (self._player and entry and outcome.secret):
+            return NONE
+        return self._handovers.opened(entry, outcome)
+
+    def hides_step(self, entry: Entry, outcome: Outcome, secret: Iterable[int]) -> bool:
+        """As `hides`, for the secrecy of an entry or of one of its events."""
+        return self.hides(secret) and self.hides(set(secret) - self.opened(entry, outcome))
+
+    def _hides_record(self, cell: Cell, secret: Iterable[int]) -> bool:
+        subject, field, key = cell
+        return self.hides(secret) and not (
+            self._player
+            and field == "holdings"
+            and self._handovers.shows(subject, key or "", tuple(secret))
+        )
+
+    def withholds(self, number: int) -> bool:
+        """Whether it is another's entry that has been undone. Its words may have been a slip."""
+        if not self.public or number > self._history.head:
+            return False
+        revision = self._hindsight.revision(number)
+        if revision.stands(number) or revision.status(number) != "undone":
+            return False
+        entry = self._history.entry(number)
+        return not self._player or fold(entry.written_by or entry.by) != fold(self._player)
 
     def hides_subject(self, subject: str) -> bool:
         return self.public and (self._verdicts.get(subject) or self._judge(subject))[0]
@@ -136,10 +180,10 @@ class Visibility:
     def hides_odds(self, command: str, given: Mapping[str, object], pool: str = "") -> bool:
         return self.private is not None and self.private.sways(command, given, pool)
 
-    def hides_event(self, event: Event) -> bool:
+    def hides_event(self, event: Event, opened: frozenset[int] = NONE) -> bool:
         return self.public and (
             type(event) not in EVENTS
-            or self.hides(event.secret)
+            or self.hides(set(event.secret) - opened if opened else event.secret)
             or any(map(self.hides_subject, event.subjects()))
             or (_is_posting(type(event)) and self.hides_number(event.cell))  # type: ignore[attr-defined]
         )
@@ -153,7 +197,8 @@ class Visibility:
     def events(self, outcome: Outcome, entry: Entry | None = None) -> list[Event]:
         if not self.public:
             return list(outcome.events)
-        shown = [allowed_of(it) for it in outcome.events if not self.hides_event(it)]
+        opened = self.opened(entry, outcome)
+        shown = [allowed_of(it) for it in outcome.events if not self.hides_event(it, opened)]
         if self.private is None:
             return shown
         if self.reading(entry, outcome).dice:
@@ -202,12 +247,17 @@ class Visibility:
         return [it for it in marks if it.verb not in hidden]
 
     def veils(self, entry: Entry, outcome: Outcome) -> bool:
+        """Whether the viewer may not read an entry's words."""
+        return self.public and (self.withholds(entry.number) or self.keeps_secret(entry, outcome))
+
+    def keeps_secret(self, entry: Entry, outcome: Outcome) -> bool:
         """Whether all that players may see of an entry is the public numbers that it moved."""
         if not self.public:
             return False
         revision = self._hindsight.revision(entry.number)
-        if self.hides(outcome.secret) or self.hides(revision.outcome(entry).secret):
-            return True
+        for version in (outcome, revision.outcome(entry)):
+            if version.secret and self.hides_step(entry, version, version.secret):
+                return True
         if self.private and (
             self.reading(entry, revision.outcome(entry)).veiled
             or self.reading(entry, outcome).veiled
@@ -220,7 +270,7 @@ class Visibility:
         if (said := entry.correction) and (entry.command == "amend" or entry.why or entry.override):
             for target in map(self._history.entry, said.targets):
                 versions = (target.outcome, said.restated.get(target.number))
-                if any(version and self.veils(target, version) for version in versions):
+                if any(it and self.keeps_secret(target, it) for it in versions):
                     return True
         worked_on = [it.project for it in outcome.events if type(it) is ProjectAdvanced]
         if entry.command.startswith("do "):
@@ -237,7 +287,7 @@ class Visibility:
         if not self.public or entity is (today := self._today.peek(entity.id)):
             return word
         now = self._word_today(today, field) if today else SECRET
-        is_hidden = word != now and (entity.id, field, word) in self._hindsight.hidden_later
+        is_hidden = word != now and (entity.id, field, word) in self._hidden_since
         return now if is_hidden else word
 
     def _word_today(self, entity: Entity, field: str) -> Any:
@@ -262,6 +312,15 @@ class Visibility:
         is_today = campaign is self._today
         return ScreenedCampaign(campaign, lambda entity: self._entity(entity, is_today))
 
+    def changes_of(self, entry: Entry, changes: list[Change], veiled: bool) -> list[Change]:
+        """An undone entry's things go with its words, in the undo's changes too."""
+        if not self.public:
+            return changes
+        moved = entry.correction.targets if entry.correction and entry.kind in _STACK else ()
+        if any(map(self.withholds, (entry.number, *moved))):
+            return self.changes([it for it in changes if it.field not in _THINGS], veiled=True)
+        return self.changes(changes, veiled)
+
     def changes(self, changes: list[Change], veiled: bool) -> list[Change]:
         if not self.public:
             return changes
@@ -269,7 +328,7 @@ class Visibility:
         shown = []
         for change in changes:
             subject, field, key, before, after = change
-            if field in ("holdings", "conditions"):
+            if field in _THINGS:
                 before, after = (self._record(change[:3], value) for value in (before, after))
             hidden = (
                 self.hides_subject(subject)
@@ -287,8 +346,9 @@ class Visibility:
         return ENTITIES.get(self._today.registers[subject[0]].kind, frozenset())
 
     def _record(self, cell: Cell, value: Holding | Condition | None) -> Holding | Condition | None:
-        hidden = value is None or self.hides(value.secret) or cell in self._hindsight.hidden_later
-        return None if hidden else value
+        if value is None or self._hides_record(cell, value.secret):
+            return None
+        return None if cell in self._hindsight.hidden_later else value
 
     def _entity(self, entity: E, is_today: bool) -> E | None:
         """A new one, made of what may be seen of it."""
@@ -307,8 +367,8 @@ class Visibility:
                 seen[field] = {
                     key: it
                     for key, it in records.items()
-                    if not self.hides(it.secret)
-                    and (is_today or (subject, field, key) not in self._hindsight.hidden_later)
+                    if not (it.secret and self._hides_record((subject, field, key), it.secret))
+                    and (is_today or (subject, field, key) not in self._hidden_since)
                 }
         for field in ("stats", "standings"):
             if numbers := seen.get(field):
@@ -332,13 +392,34 @@ class Visibility:
         )
 
     def _judge(self, subject: str) -> tuple[bool, bool]:
-        entity = self._today.peek(subject) or self._find(subject)
+        entity = self._today.peek(subject)
+        if entity is None and not self.withholds(origin(subject)):
+            entity = self._find(subject)
         self._verdicts[subject] = self._verdict_on(entity) if entity else (True, True)
         return self._verdicts[subject]
 
     def _verdict_on(self, entity: Entity) -> tuple[bool, bool]:
         progress = isinstance(entity, Project) and hides_progress(self._today, entity, self._player)
         return self.hides(entity.secret) or self._is_private_schedule(entity), progress
+
+    @cached_property
+    def _hidden_since(self) -> set[tuple[str, str, str | None]]:
+        """Things and words that a past state holds in the open, and that are hidden by now."""
+        found, last = set(self._hindsight.hidden_later), self._recorded_to
+        for undo in self._hindsight.revision(last).corrections if last else ():
+            said = undo.correction
+            if not (
+                said and last and undo.kind == "undo" and said.targets[0] <= last < undo.number
+            ):
+                continue
+            if not any(map(self.withholds, said.targets)):
+                continue
+            for subject, field, key, before, after in said.changes:
+                if field in WORDS:
+                    found.add((subject, field, before))
+                elif field in _THINGS and before and not (after and after.note == before.note):
+                    found.add((subject, field, key))
+        return found
 
     def _is_for_others(self, outcome: Outcome) -> bool:
         """Who has been let into a secret is itself hidden from those who have not."""

@@ -164,6 +164,13 @@ class PrivateStats:
             owners |= self._owners(used, outcome.subjects().union(words, self._reads(command)[1]))
         return Reading(False, owners, bool(rolls)) if owners else HARMLESS
 
+    def behind(self, given: Mapping[str, object], outcome: Outcome) -> list[str]:
+        """The private stats for which an entry is veiled."""
+        moves = (vars(it) for it in outcome.events if type(it) in _MOVES)
+        moved = {it["stat"] for it in moves if it["stat"] in self.hidden(it["who"])}
+        named = self.levels.keys() & _words(given) or self._named(outcome.summary)
+        return sorted(moved or named or self.levels)
+
     def _used(self, command: str, words: list[str]) -> set[str]:
         """The private stats that an action's fields, or the homebrew that it comes from, name."""
         return {*self._reads(command)[0], *(self.levels.keys() & words)}

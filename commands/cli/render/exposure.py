@@ -28,7 +28,18 @@ def disclosure_lines(found: Disclosure) -> list[str]:
     for entry, others in found.held_back.items():
         reveals = listing(f"`downtime reveal {it}{to}`" for it in others)
         lines += paragraph(f"Entry {entry} stays hidden until {reveals} too.", INDENT)
-    return lines
+    return lines + [line for it in found.private for line in paragraph(it, INDENT)]
+
+
+def still_public_line(entries: list[int]) -> list[str]:
+    if not entries:
+        return []
+    which, number = ("entry", entries[0]) if len(entries) == 1 else ("entries", "N")
+    text = (
+        f"Players can still read {which} {listing(entries)}, struck out. "
+        f"`downtime amend {number} secret=yes` hides {'it' if len(entries) == 1 else 'one'}."
+    )
+    return paragraph(dim(text), INDENT)
 
 
 def traces_line(traces: list[Shown], told: Telling | None = None) -> list[str]:

@@ -3,7 +3,12 @@
 from dataclasses import replace
 
 from commands.cli.context import Context
-from commands.cli.render.exposure import audience_line, disclosure_lines, traces_line
+from commands.cli.render.exposure import (
+    audience_line,
+    disclosure_lines,
+    still_public_line,
+    traces_line,
+)
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.receipts import EntryReport, Unrolled
@@ -57,6 +62,7 @@ def _lines(report: EntryReport) -> list[str]:
     if told.kind != "decision" and not told.changes:
         lines += paragraph(dim("No number changes."), INDENT)
     lines += _consequences(report) + disclosure_lines(report.disclosure)
+    lines += still_public_line(report.still_public)
     lines += [] if several else _who_sees(told, report)
     return lines + [line for choice in report.choices for line in choice_lines(choice)]
 

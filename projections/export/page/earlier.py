@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ledger.campaign import Cell
 from ledger.campaign.character import record_key
-from ledger.events import HoldingGained, HoldingLost, Posting
+from ledger.events import Event, HoldingGained, HoldingLost, Posting
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.store.revision import Revision
-from ledger.text.amounts import Amount, exact
+from ledger.text.amounts import Amount, exact, spell_amount
 from projections.history.telling import Teller, Telling
 from projections.view import View
 
@@ -19,7 +19,31 @@ def first_version(view: View, entry: Entry, told: Telling) -> list[str]:
         return []
     first = Teller(view, revision=Revision(()), sessions=False).tell(entry)
     was, now = (_lines(view, it) for it in (first, told))
-    return [it for it in was if it not in now]
+    return [it for it in was if it not in now] + _first_amounts(view, first, told)
+
+
+def _first_amounts(view: View, first: Telling, told: Telling) -> list[str]:
+    """Those that have changed. A summary need not have them."""
+    was, now = (_sums(it.events) for it in (first, told))
+    return [_amount(view, cell, by) for cell, by in was.items() if by and by != now.get(cell)]
+
+
+def _sums(events: list[Event]) -> dict[Cell, Amount]:
+    sums: dict[Cell, Amount] = {}
+    for it in events:
+        if isinstance(it, Posting):
+            sums[it.cell] = exact(sums.get(it.cell, 0) + it.by)
+    return sums
+
+
+def _amount(view: View, cell: Cell, by: Amount) -> str:
+    subject, field, key = cell
+    label, coins = field, None
+    if key and field == "stats":
+        label, coins = view.rules.stat(key).label, view.rules.stat(key).coins
+    elif key:
+        label = f"standing with {view.name(key)}"
+    return f"{view.name(subject)} {label} {spell_amount(by, coins, True)}"
 
 
 def _lines(view: View, told: Telling) -> list[str]:
@@ -31,6 +55,10 @@ def _lines(view: View, told: Telling) -> list[str]:
 def struck_moves(teller: Teller, entry: Entry, told: Telling) -> dict[Cell, Amount]:
     """By how much it once moved the numbers that it moves no longer."""
     first, now = (_moves(teller.view, it) for it in (entry.outcome, teller.outcome(entry)))
+    if not told.command:
+        first, now = (
+            {it: by for it, by in each.items() if it[1] != "holdings"} for each in (first, now)
+        )
     return {it: first[it] for it in first if it not in now} if told.stands else first | now
 
 

@@ -72,7 +72,7 @@ class _Entries:
         record = {
             "entry": told.entry,
             "time": told.time,
-            "by": told.by,
+            "by": told.author,
             "session": told.session,
             "summary": told.summary,
             "why": told.why,
