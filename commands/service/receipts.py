@@ -33,6 +33,8 @@ class Prospect(NamedTuple):
     notes: list[str]
     # The label of another result, if the rules turn this one into that.
     counts_as: str | None
+    # What the dice can bring on top of that.
+    beyond: str = ""
 
 
 class Unrolled(NamedTuple):
@@ -297,6 +299,7 @@ def _unrolled(view: View, forecast: Forecast) -> Unrolled:
             outcomes.get(band.key, []),
             [view.say(it) for it in forecast.notes.get(band.key, ())],
             check.label_of(shifted) if (shifted := forecast.shifts.get(band.key)) else None,
+            check.beyond(band.key),
         )
         for band in reversed(check.bands)
     }

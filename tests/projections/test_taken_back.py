@@ -27,7 +27,7 @@ def gm(gm):
         init Crew --game r10
         character add Mara wounds=3 gold=9 --player Sam
         character add Odo --player Jo
-        open --weeks 1
+        rules set dice=stand-in
     """)
     return gm
 
@@ -46,7 +46,7 @@ def test_an_undone_entry_leaves_no_words(gm, slip):
 
 
 def test_its_roll_stays_in_sight_and_its_author_reads_it_all(gm):
-    gm("do heal Mara --facility 2 --dice 3,9 --why Viper --by Sam")
+    gm("do heal Mara --facility 2 --dice 3,9 --override Flashback --why Viper --by Sam")
     gm("undo")
     seen = gm.json("show 5 --as Jo")
     assert [it["faces"] for it in seen["rolls"]] == [[3, 9]]
@@ -55,7 +55,7 @@ def test_its_roll_stays_in_sight_and_its_author_reads_it_all(gm):
 
 
 def test_a_secret_roll_does_not(gm):
-    gm("do heal Mara --facility 2 --dice 3,9 --secret")
+    gm("do heal Mara --facility 2 --dice 3,9 --override Flashback --secret")
     gm("undo")
     assert gm.json("show 5 --as Jo")["rolls"] == []
 

@@ -114,6 +114,8 @@ def _forecast(forecast: Unrolled) -> list[str]:
         said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown)
         # Some results change no number, and only what the game remembers.
         said = said or " ".join(prospect.notes) or "nothing more"
+        if prospect.beyond:
+            said = f"{said} ({prospect.beyond})"
         if prospect.counts_as:
             said = f"counts as {prospect.counts_as}. {said}"
         rows.append((bold(prospect.label), said))

@@ -23,9 +23,10 @@ def first_version(view: View, entry: Entry, told: Telling) -> list[str]:
 
 
 def _first_amounts(view: View, first: Telling, told: Telling) -> list[str]:
-    """Those that have changed. A summary need not have them."""
+    """Those that have changed, and that its summary does not give."""
     was, now = (_sums(it.events) for it in (first, told))
-    return [_amount(view, cell, by) for cell, by in was.items() if by and by != now.get(cell)]
+    moved = (_amount(view, cell, by) for cell, by in was.items() if by and by != now.get(cell))
+    return [f"{what} {step}" for what, step in moved if step not in first.summary]
 
 
 def _sums(events: list[Event]) -> dict[Cell, Amount]:
@@ -36,14 +37,14 @@ def _sums(events: list[Event]) -> dict[Cell, Amount]:
     return sums
 
 
-def _amount(view: View, cell: Cell, by: Amount) -> str:
+def _amount(view: View, cell: Cell, by: Amount) -> tuple[str, str]:
     subject, field, key = cell
     label, coins = field, None
     if key and field == "stats":
         label, coins = view.rules.stat(key).label, view.rules.stat(key).coins
     elif key:
         label = f"standing with {view.name(key)}"
-    return f"{view.name(subject)} {label} {spell_amount(by, coins, True)}"
+    return f"{view.name(subject)} {label}", spell_amount(by, coins, True)
 
 
 def _lines(view: View, told: Telling) -> list[str]:

@@ -34,7 +34,7 @@ def test_stats_that_an_amend_does_not_name_stay(gm, stats, expected):
 
 
 def test_so_do_the_parts_of_a_price(gm):
-    gm("buy Mara Rope --price gold=1,silver=2")
+    gm("buy Mara Rope --price gold=1 --price silver=2")
     amend(3, {"price": {"gold": 3}})
     assert (gm.stat("Mara", "gold"), gm.stat("Mara", "silver")) == (7, 6)
 

@@ -96,7 +96,7 @@ def test_raising_the_count_of_a_secret_row_publishes_nothing(crew, since):
 @pytest.mark.parametrize("cell", ["Viper", "3 Viper"])
 def test_nor_does_a_roster_that_lists_it(crew, cell):
     Path("roster.csv").write_text(f"name,inventory\nMara,{cell}\n")
-    assert crew.json("import roster roster.csv --yes --prefer file")["entries"]
+    assert crew.json("import roster roster.csv --map inventory=holdings --yes --prefer file")["entries"]
     assert "Viper" not in crew("log --public").text + crew("sheet Mara --public").text
 
 
@@ -125,7 +125,7 @@ def test_a_text_that_is_cut_says_so(crew, monkeypatch):
     monkeypatch.setattr(worksheets, "CELL_LIMIT", 200)
     crew(["note", "🎲" * 101])
     assert "too long for a cell" in crew("export out.xlsx").err
-    assert workbook_rows("out.xlsx", "Log")[-1]["summary"].endswith("too long for a cell]")
+    assert workbook_rows("out.xlsx")["Log"][-1]["summary"].endswith("too long for a cell]")
 
 
 def test_right_to_left_names_show_no_tags(crew):
@@ -138,8 +138,7 @@ def test_right_to_left_names_show_no_tags(crew):
 
 
 def test_an_amended_entry_has_the_amounts_that_it_first_had(crew):
-    crew.play("adjust Mara xp=+13 wounds=+1\namend 10 xp=+4 --yes")
+    crew.play("character add Tam xp=13 wounds=1\namend 10 xp=4 --yes")
     crew("export page.html")
     first = re.search(r'"first":\[(.*?)\]', Page("page.html").html)[1]
-    assert "+13" in first
-    assert '+1"' not in first
+    assert first == '"Tam XP +13"'
