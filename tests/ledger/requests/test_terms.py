@@ -53,10 +53,10 @@ def test_nobody_agrees_to_a_price_that_they_were_not_shown(gm, act):
     sam.request("buy", POTION)
     gm("shop edit Potion --price gold=60")
     shown = sam.request_of(1).new_terms
-    gm("shop edit Potion --price gold=900")
+    gm("shop edit Potion --price gold=90")
     with pytest.raises(Refused, match="moved again"):
         sam.agree(1, terms=shown)
-    assert "It now costs 900 gp" in sam.request_of(1).new_terms
+    assert "It now costs 90 gp" in sam.request_of(1).new_terms
 
 
 @on_sqlite
