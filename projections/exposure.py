@@ -13,6 +13,7 @@ from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
 from ledger.plain import mutable
 from ledger.receipt import Receipt
+from ledger.rules.fields import read_number
 from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Revision
 from ledger.store.search import may_hold_secrets
@@ -155,8 +156,12 @@ def _kept_private(view: View, entry: Entry, outcome: Outcome) -> tuple[str, str]
     )
 
 
-def check_reveals_something(ledger: Ledger, number: int) -> None:
+def check_reveals_something(ledger: Ledger, typed: object) -> None:
     """The rules know only of secret entries, and would call this one public already."""
+    try:
+        number = read_number(typed)
+    except ValueError:
+        return
     ledger.refresh()
     campaign = ledger.campaign
     if not (0 < number <= ledger.history.head and private_levels(campaign)):

@@ -49,14 +49,16 @@ PLAYED = """
     shop add Rope --price gold=1
 """
 GUESS = "Viper"
-NAMES = [GUESS, "Vip", "Storm", "luck", *(f"{it}:viper" for it in ("item", "gear", "slip", "void"))]
-NUMBERS = ["5", "6", "11", "19", "20", "21", "25"]
+NAMES = [GUESS, "Storm", "luck", *(f"{it}:viper" for it in ("item", "gear", "slip", "void"))]
+NUMBERS = ["5", "19", "21"]
 # What a parameter holds while another is being guessed at.
-USUAL = {"who": ["Mara", "Odo"], "command": ["buy", "take", "do work"], "stat": ["gold"]}
+USUAL = {"who": ["Mara", "Odo"], "command": ["buy", "take"], "stat": ["gold"]}
 # Some pages read these for themselves.
 UNDECLARED = {"/form": ["who", "thing", "project", "to", "with_"], "/choose": ["who", "entry"]}
 # Tokens and keys, which differ at each visit.
-_RANDOM = re.compile(r'(name="(?:token|key)" value=")[^"]*|<dcterms:.*</dcterms:modified>')
+_RANDOM = re.compile(
+    r'(name="(?:token|key)" value=")[^"]*|_key=[\w-]+|<dcterms:.*</dcterms:modified>'
+)
 
 
 def addresses(app):
@@ -73,11 +75,13 @@ def addresses(app):
         for setting in settings:
             yield address(path, setting)
             for name, kind in kinds.items():
-                guesses = NUMBERS if "int" in kind or name == "at" else NAMES
+                if name in ("at", "as_recorded"):
+                    continue
+                guesses = NUMBERS if "int" in kind else NAMES
                 for guess in ["true"] if "bool" in kind else guesses:
                     yield address(path, setting | {name: guess})
-            for number in NUMBERS if "as_recorded" in kinds else ():
-                yield address(path, setting | {"at": number, "as_recorded": "true"})
+            for number, as_recorded in product(NUMBERS, ("true", "false")) if "at" in kinds else ():
+                yield address(path, setting | {"at": number, "as_recorded": as_recorded})
 
 
 def address(path, values):

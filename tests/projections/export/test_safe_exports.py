@@ -96,7 +96,7 @@ def test_raising_the_count_of_a_secret_row_publishes_nothing(crew, since):
 @pytest.mark.parametrize("cell", ["Viper", "3 Viper"])
 def test_nor_does_a_roster_that_lists_it(crew, cell):
     Path("roster.csv").write_text(f"name,inventory\nMara,{cell}\n")
-    assert crew.json("import roster roster.csv --map inventory=holdings --yes --prefer file")["entries"]
+    assert crew.json("import roster roster.csv --things inventory --yes --prefer file")["entries"]
     assert "Viper" not in crew("log --public").text + crew("sheet Mara --public").text
 
 
