@@ -84,7 +84,8 @@ def listing(visit: Visit, after: int, before: int | None, kept: list[int]) -> Li
 def slip_of(visit: Visit, asked: RequestReport) -> Slip:
     service, slip = visit.service, Slip(asked)
     if asked.status == "waiting":
-        slip.claims = [(label_of(it), _spelt(asked.fields.get(it))) for it in asked.claims]
+        claims = (it for it in asked.claims if it not in asked.needs)
+        slip.claims = [(label_of(it), _spelt(asked.fields.get(it))) for it in claims]
     if number := asked.entry or asked.about:
         slip.told = service.show(number).telling
         # They say how a choice stood when the entry was made.

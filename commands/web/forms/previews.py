@@ -81,8 +81,8 @@ def sending(
     if not (report.asks if report else service.needs_approval(command)):
         return Sending("record", "It is recorded at once." if report else "")
     says = ["It waits for the GM."]
-    if report and report.claims:
-        says.append(f"They will check: {listing(map(label_of, report.claims))}.")
+    if report and (claims := [it for it in report.claims if it not in report.needs]):
+        says.append(f"They will check: {listing(map(label_of, claims))}.")
     if report and report.needs:
         says.append(f"They will fill in: {listing(map(label_of, report.needs))}.")
     return Sending("request", " ".join(says))

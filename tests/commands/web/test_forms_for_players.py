@@ -172,3 +172,26 @@ def test_a_player_agrees_to_a_new_price(gm, heist):
     press(sam, sam.get("/requests"), "Agree")
     press(ann, ann.get("/requests"), "Approve")
     assert stat(gm, "Ash", "gold") == 5
+
+
+def test_the_gm_gives_a_needed_figure_on_approving(gm, serve):
+    gm.play("""
+        init Crew --game metronis
+        character add Bex credits=14000 intellect=d10 engineering=2 --player Jo
+        open --cycles 2
+    """)
+    site = serve()
+    jo, ann = site.browser("Jo"), site.browser("Ann", gm=True)
+    form = Form(jo.get(address("do augment")))
+    shown = look(jo, form, {"f-name": "Rangefinder eye"})
+    assert "They will fill in: Cost." in words(shown)
+    jo.post("/form", data=Form(shown).sent)
+    refused = press(ann, ann.get("/requests"), "Approve with this", {"r1-cost": "lots"})
+    assert (refused.status_code, 'value="lots"' in refused.text) == (422, True)
+    press(ann, refused, "Approve with this", {"r1-cost": "9500"})
+    assert stat(gm, "Bex", "credits") == 14000 - 9500
+
+
+def test_closing_mentions_the_requests_that_wait(site):
+    send(site.browser("Sam"), "do heal", {})
+    assert "request" in words(site.browser("Ann", gm=True).get(address("close")))
