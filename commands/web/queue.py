@@ -124,7 +124,7 @@ def _figures(visit: Visit, asked: RequestReport) -> list[Control]:
     ]
     for control in controls:
         if control.field_name in asked.needs:
-            control.place, control.required = "main", True
+            control.place = "main"
     return controls
 
 

@@ -29,7 +29,9 @@
 
   function offerAgain() {
     for (const it of document.querySelectorAll("form [data-sent]")) {
+      const wasHidden = it.hidden;
       it.hidden = !(returned && state.used[identity(it.closest("form"))]);
+      if (wasHidden && !it.hidden && it.matches(".entry-form *")) it.scrollIntoView({ block: "nearest" });
     }
   }
   new MutationObserver(offerAgain).observe(document.body, { childList: true, subtree: true });
