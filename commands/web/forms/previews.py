@@ -101,6 +101,7 @@ def _bars(forecast: Unrolled, odds: Odds) -> list[Bar]:
         said = _said([change for change in it.changes if change not in forecast.certain])
         counts_as = f"Counts as {it.counts_as}. " if it.counts_as else ""
         follows[it.label] = counts_as + (said or " ".join(it.notes))
+        follows[it.label] += f" ({it.beyond})" if it.beyond else ""
     if not (odds.bands or odds.amounts):
         return [Bar(label, "", 0, said) for label, said in follows.items()]
     return [_bar(label, chance, follows.get(label, "")) for label, chance in charted(odds)]

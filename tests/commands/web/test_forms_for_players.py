@@ -195,3 +195,14 @@ def test_the_gm_gives_a_needed_figure_on_approving(gm, serve):
 def test_closing_mentions_the_requests_that_wait(site):
     send(site.browser("Sam"), "do heal", {})
     assert "request" in words(site.browser("Ann", gm=True).get(address("close")))
+
+
+def test_a_player_is_not_asked_the_gms_choice(gm, serve):
+    gm.play("init Crew --game lancer\ncharacter add Kes --player Sam\nopen")
+    entry = gm.json("do power-at-a-cost Kes Shuttle")["entry"]
+    site = serve()
+    assert "Kes has a choice" in words(site.browser("Ann", gm=True).get("/choose"))
+    sam = site.browser("Sam")
+    for path in ("/", "/record", f"/receipt?entry={entry}"):
+        assert "/choose" not in sam.get(path).text, path
+    assert "No choice is waiting" in words(sam.get("/choose"))
