@@ -48,6 +48,23 @@ _BEGIN = f"""
 """
 
 
+@contextmanager
+def _pipeline(connection: psycopg.Connection[Row]) -> Iterator[None]:
+    """Raises the first failure alone. The statements behind it fail too, and psycopg prints a
+    warning of those if the first is already on its way out."""
+    failures = []
+    try:
+        with connection.pipeline():
+            try:
+                yield
+            except psycopg.Error as error:
+                failures.append(error)
+    except psycopg.Error as error:
+        failures.append(error)
+    if failures:
+        raise failures[0]
+
+
 class _Cursor(psycopg.Cursor[Row]):
     """Limits a lone statement's wait for a lock, at no cost of a further round trip."""
 
@@ -55,7 +72,7 @@ class _Cursor(psycopg.Cursor[Row]):
         if self.connection.info.transaction_status != TransactionStatus.IDLE:
             return super().execute(*args, **options)
         # The statements of a pipeline share a transaction.
-        with self.connection.pipeline():
+        with _pipeline(self.connection):
             psycopg.Cursor(self.connection).execute(_LIMIT_WAITING)
             return super().execute(*args, **options)
 
@@ -81,8 +98,8 @@ class PostgresConnection(Database):
             return self._retried(run)
 
     def sql_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        with self._guarded():
-            cursor = self._live().cursor()
+        with self._guarded(), _pipeline(connection := self._live()):
+            cursor = connection.cursor()
             cursor.executemany(statement.replace("?", "%s"), map(self.spelling.stored, rows))
 
     def _live(self) -> psycopg.Connection[Row]:
