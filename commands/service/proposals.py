@@ -15,6 +15,7 @@ from ledger.ledger import Ledger
 from ledger.plain import frozen
 from ledger.receipt import Receipt, Remark
 from ledger.text.names import fold
+from projections.exposure import check_reveals_something
 
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
@@ -73,6 +74,8 @@ class Record(OneEntry):
 
     def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
         stamp, keep, drop = terms
+        if self.command == "reveal":
+            check_reveals_something(ledger, self.fields.get("entry"))
         if self.before is None:
             return ledger.decide(self.command, self.fields, stamp, dry_run=dry_run)
         from commands.service.placing import anchor

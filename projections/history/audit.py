@@ -108,10 +108,10 @@ class _Auditor:
                     face
                 ] += 1
         if first.rolls:
-            self._trace(told, first.rolls[0])
+            self._trace(told, first.rolls[0], entry.command)
 
-    def _trace(self, told: Telling, roll: Roll) -> None:
-        result, key = _result(roll), (roll.who, told.command)
+    def _trace(self, told: Telling, roll: Roll, command: str) -> None:
+        result, key = _result(roll), (roll.who, command)
         pending = self.taken_back[key]
         # The second roll may come before the void of the first, as well as after it.
         if pending:

@@ -16,10 +16,10 @@ from projections.history.telling import Teller, Telling
 from projections.history.words import has_words, terms_of
 from projections.points import span_of
 from projections.view import View
-from projections.visibility import SECRET
+from projections.visibility import SECRET, TAKEN_BACK
 
 # What a viewer is shown in place of words that are kept from them.
-_STAND_INS = fold(SECRET)
+_STAND_INS = fold(f"{SECRET} {TAKEN_BACK}")
 # The kinds that do not depend on an entry's command.
 _NO_COMMANDS = {
     *("decision", "late", "void", "amend", "undo", "redo"),
@@ -142,7 +142,8 @@ class _Search:
             return True
         view, about = self.view, concerned(teller, entry, telling)
         named = (it for it in about if it[0] in "cpf" and not view.visibility.hides_subject(it))
-        return has_words(self.only.words, [*_said(telling), telling.by, *map(view.name, named)])
+        authors = telling.by, telling.written_by
+        return has_words(self.only.words, [*_said(telling), *authors, *map(view.name, named)])
 
     def _concerns(self, teller: Teller, entry: Entry, telling: Telling) -> bool:
         if not self.subjects:

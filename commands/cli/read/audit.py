@@ -66,13 +66,13 @@ def _lines(found: Audit, latest: int | None) -> list[str]:
 
 
 def _entry(told: Telling) -> Sequence[str]:
-    return f"#{told.entry}", dim(told.by), one_line(told)
+    return f"#{told.entry}", dim(told.author), one_line(told)
 
 
 def _override(told: Telling) -> Sequence[str]:
     reason = f"Reason: {told.override}" if told.override else "Kept in a correction."
     lifted = [f"Lifted: {it}" for it in told.lifted] or ["No rule needed lifting."]
-    return f"#{told.entry}", dim(told.by), "\n".join([one_line(told), reason, *lifted])
+    return f"#{told.entry}", dim(told.author), "\n".join([one_line(told), reason, *lifted])
 
 
 def _reroll(it: Reroll) -> Sequence[str]:

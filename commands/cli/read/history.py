@@ -49,7 +49,7 @@ def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
     while page := list(islice(found, 1000)):
         count, first = count + len(page), first or page[0].entry
         rows = (
-            (f"#{it.entry}", dim(local_time(it.time, "%m-%d %H:%M")), dim(it.by), one_line(it))
+            (f"#{it.entry}", dim(local_time(it.time, "%m-%d %H:%M")), dim(it.author), one_line(it))
             for it in page
         )
         yield from table(rows, right=[0])
@@ -73,7 +73,9 @@ def _account_lines(found: Account) -> list[str]:
     session = f", session {told.session}" if told.session else ""
     session += f", imported from {told.imported_from}" if told.imported_from else ""
     lines = entry_lines(told)
-    who = f"Asked by {told.by}, {told.approval}" if told.approval else f"Entered by {told.by}"
+    who = (
+        f"Asked by {told.author}, {told.approval}" if told.approval else f"Entered by {told.author}"
+    )
     lines += paragraph(dim(f"{who}, {local_time(told.time)}{session}"), INDENT)
     if found.fields:
         fields = (
@@ -84,7 +86,7 @@ def _account_lines(found: Account) -> list[str]:
     if found.original:
         lines += ["", *paragraph(bold("As first recorded")), *entry_lines(found.original)]
     if found.related:
-        rows = ((f"#{it.entry}", dim(it.by), one_line(it)) for it in found.related)
+        rows = ((f"#{it.entry}", dim(it.author), one_line(it)) for it in found.related)
         lines += ["", *paragraph(bold("Related entries")), *table(rows)]
     return lines
 

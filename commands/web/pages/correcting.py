@@ -16,11 +16,12 @@ from commands.web.editing import Editing
 from commands.web.refusals import attempt
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
+from ledger.corrections.amendment import Whole
 from ledger.errors import BadInput
 
 router = APIRouter(include_in_schema=False)
 
-How = Literal["amend", "void", "undo", "redo"]
+How = Literal["amend", "void", "hide", "undo", "redo"]
 _SETTLED = re.compile(r"settle-([0-9]{1,9})")
 
 
@@ -115,7 +116,11 @@ class Correcting:
         if self.target is None:
             return Undo(self.meant) if self.how == "undo" else Redo()
         entry = self.target.telling.entry
-        return Void(entry) if self.how == "void" else Amend(entry, self.changed)
+        if self.how == "void":
+            return Void(entry)
+        if self.how == "hide":
+            return Amend(entry, {"secret": True})
+        return Amend(entry, {name: Whole(it) for name, it in self.changed.items()})
 
 
 @router.get("/correct")
