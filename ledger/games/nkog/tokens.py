@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from ledger.actions import Action, Give, Option, Scene, Stat, TableAction, decision_for
+from ledger.campaign import Campaign, Character
 from ledger.games.nkog.relationships import FactionOrNpc, require_an_outsider, sour
 
 ABOUT = Option(help="What they know.", required=True)
@@ -35,6 +36,11 @@ class Blackmailing(TableAction):
     positional = ("who", "victim")
 
     victim: FactionOrNpc = Field(description="An NPC or a faction.")
+
+    @classmethod
+    def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:
+        npcs = [it for it in campaign.crew() if it.npc and it is not who]
+        return [{"victim": it.name} for it in (*campaign.factions.live(), *npcs)]
 
     def require(self, scene: Scene) -> None:
         super().require(scene)

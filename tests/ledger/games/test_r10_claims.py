@@ -88,3 +88,6 @@ def test_the_stand_ins_critical_is_forecast_at_three_successes(gm):
     gm("rules set dice=stand-in")
     shown = gm("do work Odo Refit --risk 1 --ability wits --skill repair --dry-run").text
     assert "0 → 3 of 9" in shown.split("Critical Success")[1].split("Success")[0]
+    # Four Ability dice and two Skill dice can all succeed; a plain Success is one or two.
+    assert "0 → 3 of 9 (or more, up to 6 Successes)" in shown
+    assert "0 → 1 of 9 (or more, up to 2 Successes)" in shown
