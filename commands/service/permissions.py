@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Choice
 from ledger.errors import BadInput, Forbidden
-from ledger.rulebook.rulebook import Rulebook
+from ledger.rulebook.rulebook import ACTION, Rulebook
 from ledger.rules.decision import Decision, specs
 from ledger.rules.fields import EVERYONE
-from ledger.rules.resolve import BadField, Resolver
+from ledger.rules.resolve import BadField, OrFaction, Resolver
 from ledger.text.names import fold
 
 ASK = "Ask your GM."
@@ -107,7 +107,10 @@ def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple
     for name, spec in specs(type(decision)).items():
         if spec.ref and spec.ref.kind == "character" and name not in _RECEIVERS:
             for subject in _each(getattr(decision, name)):
-                if not plays(player, seen.characters.get(subject)):
+                who = seen.characters.get(subject)
+                # An action's mark, such as a faction to blackmail, has no say in it.
+                mark = isinstance(spec.ref, OrFaction) and decision.command.startswith(ACTION)
+                if not plays(player, who) and not (mark and not (who and who.player)):
                     yield name, subject
 
 

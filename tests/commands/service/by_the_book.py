@@ -27,7 +27,7 @@ class Book:
 
 EVERY_GAME = words("count actions days entry")
 BOOKS = {
-    "blank": Book(money=words("gold coin")),
+    "blank": Book(money=words("gold coin"), most_dice=3),
     "5e": Book(
         free=words("disadvantage"),
         settled=words("price"),
