@@ -6,6 +6,7 @@ from commands.service.proposals import Proposal, Terms
 from commands.service.receipts import tell
 from commands.service.reports import Report
 from ledger.integrity.merge import Merged, merge_copy, preview_merge
+from ledger.integrity.merged_requests import RequestTaken
 from ledger.ledger import Ledger
 from ledger.plain import frozen, keyworded
 from ledger.receipt import Remark
@@ -39,12 +40,16 @@ class MergeReport(Report):
     # The entry that records the drops, where no merged entry does.
     note: int | None
     remarks: list[Remark]
-    # By number: of the entries that are dropped or in conflict.
+    # For the entries of a request or an imported row that this copy has carried out too, ours.
+    repeats: dict[int, int]
+    requests: list[RequestTaken]
+    # By number: of the entries that are dropped, repeats or in conflict.
     summaries: dict[int, str]
 
     @property
     def pending(self) -> bool:
-        return not self.written and bool(self.taken or self.conflicts or self.dropped)
+        carries = any(it.ours for it in self.requests)
+        return not self.written and bool(self.taken or self.conflicts or self.dropped or carries)
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -56,6 +61,11 @@ class MergeReport(Report):
             "dropped": self.dropped,
             "conflicts": [it._asdict() for it in self.conflicts],
             "remarks": [it._asdict() for it in self.remarks],
+            "repeats": [{"from": theirs, "entry": ours} for theirs, ours in self.repeats.items()],
+            "requests": [
+                {"from": it.theirs, "request": it.ours, "status": it.status, "summary": it.summary}
+                for it in self.requests
+            ],
         }
 
 
@@ -72,7 +82,7 @@ class Merging(Proposal[MergeReport]):
     def _report(self, ledger: Ledger, found: Merged) -> MergeReport:
         view, theirs = View(ledger, campaign=found.campaign), View(self.copy)
         steps = [(number, it.entry, it) for number, it in found.steps if it.entry]
-        left = (*found.dropped, *(it.entry for it in found.conflicts))
+        left = (*found.dropped, *found.repeats, *(it.entry for it in found.conflicts))
         return MergeReport(
             head=ledger.history.head_hash,
             written=found.written,
@@ -87,5 +97,7 @@ class Merging(Proposal[MergeReport]):
             dropped=found.dropped,
             note=found.note,
             remarks=found.remarks,
+            repeats=found.repeats,
+            requests=[it._replace(summary=theirs.say(it.summary)) for it in found.requests],
             summaries={it: theirs.say(theirs.history.entry(it).outcome.summary) for it in left},
         )

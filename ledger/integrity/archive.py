@@ -58,6 +58,34 @@ def write_archive(history: History, file: BinaryIO, requests: Sequence[Carried] 
     return seal
 
 
+def surviving_requests(lines: Iterable[bytes]) -> tuple[dict[int, list[StoredEvent]], bool]:
+    """By request, the rows in a damaged archive, and whether they are known to be all. One whose
+    last line may be lost has none, as that may have been its approval."""
+    carried: list[Carried] = []
+    doubted, stated, begun = set(), None, False
+    for line in filter(bytes.strip, lines):
+        text = line.decode(errors="surrogateescape").strip().removeprefix("\ufeff")
+        if found := _REQUEST.fullmatch(text):
+            carried.append(_carried(found))
+        elif carried:
+            doubted.add(carried[-1].request)
+        elif not begun and (first := _LINE.fullmatch(text)):
+            stated = first["requests"] or _digest(())
+        begun = True
+    whole = _digest(carried) == stated
+    doubted |= {it.request for it in carried[-1:] if not whole}
+    rows: dict[int, list[StoredEvent]] = {}
+    for request, row in carried:
+        rows.setdefault(request, []).extend([] if request in doubted else [row])
+    return rows, whole
+
+
+def _carried(found: re.Match[str]) -> Carried:
+    state = found["state"].encode(errors="surrogateescape")
+    row = StoredEvent("", int(found["version"]), found["topic"], state)
+    return Carried(int(found["request"]), row)
+
+
 def _request_line(carried: Carried) -> bytes:
     request, row = carried
     head = f'{{"request":{request},"version":{row.originator_version},"topic":"{row.topic}"'
@@ -126,9 +154,7 @@ class Archive:
         while text := self._next_line():
             if not (found := _REQUEST.fullmatch(text)):
                 raise self._damaged("it is cut short, or is not a request")
-            state = found["state"].encode(errors="surrogateescape")
-            row = StoredEvent("", int(found["version"]), found["topic"], state)
-            requests.append(Carried(int(found["request"]), row))
+            requests.append(_carried(found))
         if self._digest and _digest(requests) != self._digest:
             raise BadInput(
                 f"The requests at the end of {self._label} are cut off, or have been changed.",

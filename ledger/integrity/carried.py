@@ -31,7 +31,12 @@ def read_requests(ledger: Ledger) -> list[Carried]:
         if Queue.of(ledger.store) == queue:
             return found
     with ledger.writing():
-        return _events(ledger.store, Queue.of(ledger.store))
+        return requests_in(ledger.store)
+
+
+def requests_in(store: Store) -> list[Carried]:
+    """For a store that nobody else is writing to."""
+    return _events(store, Queue.of(store))
 
 
 def write_requests(store: Store, carried: Sequence[Carried]) -> None:
@@ -54,8 +59,12 @@ def _events(store: Store, queue: Queue) -> list[Carried]:
     return [
         Carried(number, row)
         for number in range(1, queue.made + 1)
-        for row in store.recorder.select_events(_stream(store, number))
+        for row in rows_of(store, number)
     ]
+
+
+def rows_of(store: Store, request: int) -> Sequence[StoredEvent]:
+    return store.recorder.select_events(_stream(store, request))
 
 
 def _stream(store: Store, request: int) -> str:

@@ -81,6 +81,10 @@ class Counterparts:
     def number(self, theirs: int) -> int | None:
         return self._numbers.get(theirs, theirs if theirs <= self.common else None)
 
+    def ours(self) -> set[int]:
+        """Our later entries that the other copy is known to have."""
+        return set(self._numbers.values())
+
     def numbers(self, theirs: tuple[int, ...]) -> set[int]:
         return {ours for it in theirs if (ours := self.number(it))}
 

@@ -15,10 +15,15 @@ from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events import NoteMade, Posting
 from ledger.events.entry import Entry, Origin, Stamp
 from ledger.events.outcome import Outcome
+from ledger.integrity.carried import Carried, read_requests, requests_in
 from ledger.integrity.counterparts import Counterparts, mark_of
+from ledger.integrity.deeds import Deeds
+from ledger.integrity.merged_requests import RequestTaken, take_requests
 from ledger.integrity.verify import check_chain
 from ledger.ledger import Ledger, Overtaken
 from ledger.receipt import Conflict, Receipt, Remark
+from ledger.requests.book import RequestBook
+from ledger.requests.stories import Story
 from ledger.store.history import History
 from ledger.text.amounts import Amount
 from ledger.text.names import listing
@@ -59,14 +64,18 @@ class Merged:
     dropped: list[int] = field(default_factory=list)
     # The entry that records the drops, where no merged entry does.
     note: int | None = None
+    # For the entries of a request or an imported row that this copy has carried out too, ours.
+    repeats: dict[int, int] = field(default_factory=dict)
+    requests: list[RequestTaken] = field(default_factory=list)
 
 
 def preview_merge(
     ledger: Ledger, other: Ledger, stamp: Stamp, keep: Collection[int], drop: Collection[int]
 ) -> Merged:
+    stories = _stories(read_requests(other))
     check_chain(other.history)
     with ledger.rehearsal():
-        return Merge(ledger, other.history, _file_name(other), stamp, keep, drop).run()
+        return Merge(ledger, other.history, stories, _file_name(other), stamp, keep, drop).run()
 
 
 def merge_copy(
@@ -85,10 +94,19 @@ def merge_copy(
             raise Overtaken
         if found.conflicts:
             return found
+        stories = _stories(read_requests(other))
         with suppress(Overtaken), ledger.writing(batch=True, head=found.head):
-            found = Merge(ledger, other.history, found.file, stamp, keep, drop).run()
-            found.written = bool(found.steps or found.note)
+            found = Merge(ledger, other.history, stories, found.file, stamp, keep, drop).run()
+            if found.conflicts:
+                # A request has been settled meanwhile, which moves no head.
+                raise Overtaken
+            found.written = bool(found.steps or found.note or any(it.ours for it in found.requests))
             return found
+
+
+def _stories(carried: list[Carried]) -> list[Story]:
+    requests = groupby(carried, lambda it: it.request)
+    return [Story.read(it.row for it in rows) for _, rows in requests]
 
 
 def _file_name(other: Ledger) -> str:
@@ -103,6 +121,7 @@ class Merge:
         self,
         ledger: Ledger,
         other: History,
+        stories: list[Story],
         file: str,
         stamp: Stamp,
         keep: Collection[int] = (),
@@ -110,21 +129,22 @@ class Merge:
     ) -> None:
         self._ledger, self._other, self._file = ledger, other, file
         self._stamp = stamp.addressed(ledger.campaign)
-        self._keep, self._drop = keep, drop
+        self._keep, self._drop, self._stories = keep, drop, stories
         self._twins = Counterparts(ledger.history, other)
         self._revision = other.revision()
         common, ours = self._twins.common, ledger.history
         self._result = Merged(
             file, common, ours.head - common, other.head - common, ours.head_hash, ledger.campaign
         )
+        self._new = [it.number for it in other.stream(common) if not self._twins.meet(it)]
+        self._deeds = Deeds(ours, self._twins, _stories(requests_in(ledger.store)), stories)
         # The marks of entries that are left out, until an entry of ours records them.
         self._unrecorded: list[str] = []
 
     def run(self) -> Merged:
-        result, other = self._result, self._other
+        result, other, new = self._result, self._other, self._new
         if both := set(self._keep) & set(self._drop):
             raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
-        new = [it.number for it in other.stream(result.common) if not self._twins.meet(it)]
         later = range(result.common + 1, other.head + 1)
         if stray := sorted(it for it in {*self._keep, *self._drop} if it not in later):
             raise BadInput(
@@ -144,6 +164,7 @@ class Merge:
             result.note = self._write(
                 other.entry(result.dropped[0]), self._note, self._stamp
             ).number
+        result.requests += take_requests(self._ledger, self._twins, self._deeds, self._stories)
         result.campaign = self._ledger.campaign
         return result
 
@@ -215,6 +236,10 @@ class Merge:
             if ledger.history.revision(first.number).status(first.number) != "undone":
                 return self._twins.pair(entry, first)
             entry = entry.model_copy(update={"key": None})
+        deed = self._deeds.of_entry(entry, ledger.campaign)
+        if deed and deed.entry:
+            self._result.repeats[entry.number] = deed.entry
+            return self._twins.pair(entry, ledger.history.entry(deed.entry))
         try:
             plan = self._plan(entry)
         except Refused as refusal:
@@ -224,7 +249,25 @@ class Merge:
         if ours := self._settle(entry, plan, as_part_of):
             self._twins.pair(entry, ours)
             self._remark_on(entry, ours)
+            if deed and deed.story:
+                self._answer(deed.story, entry, ours)
         return None
+
+    def _answer(self, story: Story, theirs: Entry, ours: Entry) -> None:
+        """The other copy has carried out what a request of this one asked for."""
+        request, result = story.request, self._result
+        if request.status in ("rejected", "withdrawn"):
+            stands = self._revision.stands(theirs.number)
+            unasked = all(it.entry != theirs.number for it in result.conflicts[-1:])
+            if stands and unasked and theirs.number not in self._keep:
+                reason = f"It is request {request.number}, which was {request.status} in this copy."
+                result.conflicts.append(Conflict(theirs.number, reason, True))
+        elif request.status == "waiting" and theirs.source:
+            # There the row became an entry at once.
+            request.approve(self._stamp.by, ours.number, None)
+            RequestBook(self._ledger.store).keep(request)
+            taken = RequestTaken(None, request.number, request.status, theirs.outcome.summary)
+            result.requests.append(taken)
 
     def _plan(self, entry: Entry) -> "Plan | None":
         """None if there is nothing to do in this copy."""

@@ -16,7 +16,9 @@ from eventsourcing.persistence import StoredEvent
 from ledger.campaign import Campaign
 from ledger.errors import BadInput, StoreError
 from ledger.events.entry import Entry
+from ledger.integrity.archive import surviving_requests
 from ledger.integrity.backup import copy_campaign
+from ledger.integrity.salvaged_requests import RequestsSalvaged, Rows, fitted, in_store
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified
 from ledger.store import Store, open_store, remains
@@ -35,6 +37,7 @@ class Salvaged(NamedTuple):
     rest: list[StoredEvent]
     # Whether the source may have held entries of which there is no trace.
     end_unknown: bool
+    requests: RequestsSalvaged
 
 
 class Wreck:
@@ -46,6 +49,8 @@ class Wreck:
         self._found: dict[int, list[StoredEvent]] = defaultdict(list)
         # The number of the last entry, if the source can say.
         self._end: int | None = None
+        self._requests: Rows = {}
+        self._all_requests = False
         if isinstance(source, Path):
             self._read_file(source)
         else:
@@ -71,7 +76,8 @@ class Wreck:
             made = self._copy(good, location, progress)
         later = sorted(it for it in self._found if it > len(good))
         rest = [max(self._found[it], key=is_intact) for it in later]
-        return Salvaged(made, cause, rest, self._end is None)
+        _, requests = fitted(self._requests, len(good), self._all_requests)
+        return Salvaged(made, cause, rest, self._end is None, requests)
 
     def _good_start(self) -> tuple[list[StoredEvent], str | None]:
         good: list[StoredEvent] = []
@@ -104,7 +110,8 @@ class Wreck:
         if not rows:
             return None
         seal = Seal.of(len(rows), stated_hash(rows[-1]))
-        return copy_campaign(rows, location, seal, progress, self._path)
+        requests, _ = fitted(self._requests, len(rows), self._all_requests)
+        return copy_campaign(rows, location, seal, progress, self._path, lambda: requests)
 
     def _fails(self, rows: list[StoredEvent]) -> bool:
         with TemporaryDirectory() as folder:
@@ -136,8 +143,11 @@ class Wreck:
             with copy.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
                 self._take(chain(remains.in_pages(data), remains.in_archive(data)))
                 self._end = remains.sealed_count(data) or self._end
+                if not self._requests and not self._all_requests:
+                    self._requests, self._all_requests = surviving_requests(file)
 
     def _read_store(self, store: Store) -> None:
+        self._requests, self._all_requests = in_store(store)
         with suppress(StoreError):
             self._take(store.rows())
             store.check_file()

@@ -1,6 +1,6 @@
 """Keeping requests, with the library's repository and `save`, in the campaign's own store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from eventsourcing.application import AggregateNotFoundError, Application
@@ -12,6 +12,7 @@ from ledger.errors import BadInput, Refused
 from ledger.requests.mapper import RequestMapper
 from ledger.requests.queue import Queue, keyed, note_key
 from ledger.requests.request import Asked, Request
+from ledger.requests.stories import as_rows
 from ledger.store.base import Store
 
 
@@ -71,6 +72,19 @@ class RequestBook(Application[str]):
     def keep(self, request: Request) -> None:
         """Saves what has happened to a request."""
         self.save(request)
+        self._queue_up(request)
+
+    def take_in(self, events: Sequence[Request.Event], known: Request | None = None) -> Request:
+        """Stores all the events of a request from elsewhere, or those that `known` lacks."""
+        number = known.number if known else Queue.of(self._store).made + 1
+        rows = as_rows(events, self._stream(number), number)
+        self._store.append_rows(rows[known.version if known else 0 :])
+        self._queue_up(request := self.get(number))
+        if request.asked.key and not known:
+            note_key(self._store, request.asked.by, request.asked.key, number)
+        return request
+
+    def _queue_up(self, request: Request) -> None:
         version, made, waiting = Queue.of(self._store)
         still = {*waiting} - {request.number} | (
             {request.number} if request.status == "waiting" else set()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
+from pathlib import PurePath
 from typing import TypeVar
 
 from ledger.errors import BadInput
@@ -37,6 +38,11 @@ def slug(name: str) -> str:
     """`Max HP`, `max_hp` and `max-hp` all give `max-hp`."""
     kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(name).replace("'", ""))
     return "-".join("".join(kept).split())
+
+
+def plain_file_name(file: str) -> str:
+    """A browser numbers the downloads of one file: `signup (2).csv`."""
+    return slug(re.sub(r"\s*\(\d+\)$", "", PurePath(file).stem))
 
 
 def has_later_word(name: str, typed: str, whole: bool = False) -> bool:

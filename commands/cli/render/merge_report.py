@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from commands.cli.context import Context
 from commands.cli.render.narration import INDENT, entry_lines
 from commands.cli.terminal import Styled, dim, paragraph, table
 from commands.service.merging import MergeReport
 from ledger.text.names import counted, listing
+
+_LISTED = 20
 
 
 def print_merge(context: Context, report: MergeReport, footer: bool = True) -> None:
@@ -33,6 +36,16 @@ def _lines(report: MergeReport) -> Iterator[str]:
         yield f"and {more:,} more; --json lists them all"
     rows: list[tuple[str, ...]] = []
     rows += [(dim("dropped"), f"its #{it}", report.summaries[it]) for it in report.dropped]
+    for theirs, ours in islice(report.repeats.items(), _LISTED):
+        rows.append((dim("in both"), f"its #{theirs}", report.summaries[theirs]))
+        rows.append(("", "", f"This copy's #{ours} stands for it."))
+    if (more := len(report.repeats) - _LISTED) > 0:
+        rows.append((dim("in both"), "", f"and {more:,} more; --json lists them all"))
+    for request in report.requests:
+        there = f"its request {request.theirs}" if request.theirs else "a row"
+        here = f"Request {request.ours} here: {request.status}."
+        rows.append((dim("request"), there, request.summary))
+        rows.append(("", "", here if request.ours else "It is left out, as what it concerns is."))
     for it in report.conflicts:
         rows.append((Styled("conflict", fg="red"), f"its #{it.entry}", report.summaries[it.entry]))
         rows.append(("", "", it.reason + " It can only be dropped." * (not it.can_keep)))
@@ -47,8 +60,11 @@ def _footer(report: MergeReport) -> list[str]:
     elif numbers := report.entries:
         span = listing(dict.fromkeys((f"#{numbers[0]}", f"#{numbers[-1]}")), "to")
         said = f"Merged as {span}. `downtime undo` takes the merge back."
+        said += " Requests stay as they now are." * any(it.ours for it in report.requests)
     elif report.note:
         said = f"Nothing is merged. Entry {report.note} records what was dropped."
+    elif report.written:
+        said = "The requests are merged. No entry was needed."
     else:
         said = "Nothing to merge."
     return paragraph(said)

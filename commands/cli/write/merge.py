@@ -17,7 +17,7 @@ def merge(context: Context, /, other: str, **params: Any) -> None:
 
     OTHER is only read. It shows what would change, and asks. Without a terminal it only shows,
     unless --yes is given. --keep and --drop go by OTHER's numbers. Merging again adds nothing, and
-    one `undo` takes a merge back.
+    one `undo` takes its entries back. Requests are carried too, and none is paid twice.
     """
     writing = Writing(context, params)
     refuse_in_a_script(context, not writing.yes and not writing.dry_run, "a merge")
