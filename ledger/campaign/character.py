@@ -50,7 +50,9 @@ class Character(Bearer):
         return [it for _, it in sorted(self.conditions.items()) if kind in (None, it.kind)]
 
     def holding(self, name: str, kind: str | None = None) -> Holding | None:
-        return next(iter(self.holdings.named(name, kind)), None)
+        """Failing one of that very name, one that has it with or without a label."""
+        found = self.holdings.named(name, kind) or self.holdings.known_as(name, kind)
+        return next(iter(found), None)
 
     def condition(self, name: str, kind: str | None = None) -> Condition | None:
         return next(iter(self.conditions.named(name, kind)), None)

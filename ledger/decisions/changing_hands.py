@@ -78,5 +78,5 @@ def thing_changes_hands(
     """Whether all that these owners hold by that name does."""
     sheets = filter(None, map(campaign.characters.get, owners))
     return all(
-        kind_changes_hands(it.kind) for who in sheets for it in who.holdings.named(name, kind)
+        kind_changes_hands(it.kind) for who in sheets for it in who.holdings.known_as(name, kind)
     )

@@ -12,7 +12,9 @@ from ledger.rules.fields import EVERYONE, read_pairs, stat_key
 from ledger.rules.invariants import check_is_stored
 from ledger.rules.play import Play
 from ledger.rules.resolve import BadField, Resolver, find_stat
+from ledger.rules.stacking import make_room
 from ledger.text.amounts import Amount, exact
+from ledger.text.labels import bare_name
 from ledger.text.names import NoMatch, fold, listing, match
 
 Owner = Character | Faction
@@ -142,7 +144,16 @@ def require_funds(play: Play, who: Owner, key: str, amount: Amount) -> None:
 
 def receive(play: Play, taker: Character, held: Holding, count: int) -> None:
     """A thing keeps its kind, note and data as it changes hands."""
-    effects.give(play, taker, held.name, held.kind, count, held.note, held.data or None)
+    name = bare_name(held.name, held.note)
+    gain(play, taker, name, held.kind, count, held.note, held.data)
+
+
+def gain(
+    play: Play, who: Character, name: str, kind: str, count: int, note: str, data: dict[str, Any]
+) -> None:
+    """For a thing that is fully described, and so joins only those that are just like it."""
+    name = make_room(play, who, name, kind, note, data)
+    effects.give(play, who, name, kind, count, note, data or None)
 
 
 def hand_over(play: Play, giver: Character, taker: Character, held: Holding, count: int) -> None:

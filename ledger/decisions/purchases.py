@@ -67,9 +67,9 @@ class Buy(Decision):
                 goods.require_funds(play, payer, stat, cost)
             effects.pay(play, payer, stat, cost, what)
         if ware:
-            effects.give(play, who, ware.name, ware.kind, self.count, ware.note)
+            goods.gain(play, who, ware.name, ware.kind, self.count, ware.note, {})
         else:
-            held = who.holding(self.thing)
+            held = next(iter(who.holdings.named(self.thing)), None)
             name, kind = (held.name, held.kind) if held else (self.thing, "item")
             effects.give(play, who, name, kind, self.count)
         paid = f", paid by {payer}" if payer is not who else ""

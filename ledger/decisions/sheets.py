@@ -8,7 +8,7 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Campaign, Character, Condition, Faction, Holding
 from ledger.decisions.changing_hands import thing_changes_hands
-from ledger.decisions.goods import spell_things
+from ledger.decisions.goods import gain, spell_things
 from ledger.decisions.stats import WithStats, check_is_stat
 from ledger.errors import Refused
 from ledger.rules import effects
@@ -145,9 +145,13 @@ class Give(Decision):
 
     def decide(self, play: Play) -> str:
         for character in play.crew(self.who):
-            held = character.holding(self.thing, self.kind)
+            held = next(iter(character.holdings.named(self.thing, self.kind)), None)
             name, kind = (held.name, held.kind) if held else (self.thing, self.kind or "item")
-            effects.give(play, character, name, kind, self.count, self.note or "")
+            if self.note:
+                data = held.data if held and held.note == self.note else {}
+                gain(play, character, name, kind, self.count, self.note, data)
+            else:
+                effects.give(play, character, name, kind, self.count)
         return f"Given to {play.named_crew(self.who)}: {spell_things(self.count, self.thing)}"
 
 

@@ -22,6 +22,7 @@ from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slot
 from ledger.errors import Refused
 from ledger.rules.play import Charge, Play
+from ledger.rules.stacking import make_room
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import counted, listing
 
@@ -145,6 +146,10 @@ def give(
     note: str = "",
     data: dict[str, Any] | None = None,
 ) -> None:
+    """With no note, it is more of what they hold by that name."""
+    held = who.holdings.get(record_key(name, kind))
+    if held and note != held.note and (note or (play.is_secret(held) and not play.secret)):
+        name = make_room(play, who, name, kind, note, data or {}, relabel=False)
     held = who.holdings.get(key := record_key(name, kind))
     play.emit(
         events.HoldingGained(who=who.id, name=name, kind=kind, count=count, note=note, data=data)
@@ -163,6 +168,11 @@ def give(
 def find_holding(who: Character, name: str, kind: str | None = None) -> Holding:
     if (holding := who.holding(name, kind)) is None:
         raise Refused(f'{who} has no {kind or "holding"} "{name}".', "See `downtime sheet`.")
+    labels = [it.name for it in who.holdings.known_as(name, kind) if it.secret == holding.secret]
+    if len(labels) > 1 and not who.holdings.named(name, kind):
+        error = Refused(f'"{name}" could be {listing(labels, "or")}.', "Say which.", "ambiguous")
+        error.secret = tuple(holding.secret)
+        raise error
     return holding
 
 

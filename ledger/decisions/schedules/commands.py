@@ -75,6 +75,9 @@ class AddSchedule(Decision):
         campaign, subjects = play.campaign, mentioned(self.do)
         for subject in subjects:
             play.draw_on(campaign.entity(subject))
+        if ware := dict(self.fields).get("ware"):
+            # The line has a ware by name alone.
+            play.draw_on(campaign.entity(ware))
         named = {it for it in subjects if it[0] == "c" and it != PARTY}
         sides = (it for name, it in self.fields if name in ("who", "from_", "to"))
         everyone = any(it in ([EVERYONE], EVERYONE) for it in sides)
