@@ -79,8 +79,8 @@ def test_the_ratings_are_those_that_some_option_offers(claims):
 
 
 def test_an_addition_can_be_settled_ahead(claims):
-    assert claims("other", what="Naps", fee=2) == set()
-    assert claims("other", what="Naps") == {"fee"}
+    assert claims("other", text="Naps", fee=2) == set()
+    assert claims("other", text="Naps") == {"fee"}
 
 
 def test_someone_who_is_only_named_may_be_away(gm, claims):
