@@ -539,3 +539,18 @@ def test_the_odds_of_overindulging_are_those_of_a_die_above_the_stress(gm, stres
     gm.play(f"character add Ann hunt=1 prowl=1 sway=1 stress={stress}\nopen")
     choices = gm.json("odds vice Ann")["choices"]
     assert {it["label"]: it["fraction"] for it in choices}.get("Ann overindulges") == chance
+
+
+def test_the_preview_of_a_vice_goes_by_the_die(gm):
+    gm("init Ours --game blades")
+    gm.play("character add Ann hunt=1 prowl=1 sway=1 stress=2\nopen")
+    rows = gm.json("do vice Ann --dry-run")["roll"]["by_total"]["bad"]
+    stress = {die: [it["after"] for it in rows[die] if it["field"] == "stress"] for die in rows}
+    assert stress == {"1": [1], "2": [0], "3": [0]}
+    assert [die for die in rows if any(it["kind"] == "choice" for it in rows[die])] == ["3"]
+
+
+def test_opening_at_war_says_one_action_each(gm):
+    gm("init Ours --game blades")
+    gm.play("character add Ann\nfaction add Reds\nstanding party Reds -3")
+    assert gm.json("open")["summary"] == "Period 1 opens: 1 action each"
