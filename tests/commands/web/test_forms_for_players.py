@@ -194,7 +194,8 @@ def test_the_gm_gives_a_needed_figure_on_approving(gm, serve):
 
 def test_closing_mentions_the_requests_that_wait(site):
     send(site.browser("Sam"), "do heal", {})
-    assert "request" in words(site.browser("Ann", gm=True).get(address("close")))
+    ann = site.browser("Ann", gm=True)
+    assert "Request 1 is still waiting" in words(ann.get(address("close")))
 
 
 def test_a_player_is_not_asked_the_gms_choice(gm, serve):

@@ -1,6 +1,8 @@
 """Back, and double taps, in a browser that keeps pages and in one that fetches them again."""
 
+import re
 import shutil
+from functools import partial
 
 import pytest
 
@@ -8,19 +10,33 @@ from tests.browser import PHONE, running_server, serious_faults, signed_in
 from tests.commands.web.conftest import CREW
 
 
-@pytest.fixture(params=["fetched again", "kept"])
-def either_browser(request, browser):
-    if request.param == "fetched again":
-        yield browser
+def let_it_be_kept(route):
+    """Chromium keeps no page that says no-store, though Safari does."""
+    answer = route.fetch(max_redirects=0)
+    route.fulfill(response=answer, headers=answer.headers | {"cache-control": "no-cache"})
+
+
+@pytest.fixture(params=[False, True], ids=["fetched again", "kept"])
+def kept(request):
+    return request.param
+
+
+@pytest.fixture
+def sign_in(browser, kept):
+    if not kept:
+        yield partial(signed_in, browser)
         return
     keeping = browser.browser_type.launch(
         executable_path=shutil.which("chromium"),
         ignore_default_args=["--disable-back-forward-cache"],
-        args=[
-            "--enable-features=CacheControlNoStoreEnterBackForwardCache:level/restore-unless-cookie-change"
-        ],
     )
-    yield keeping
+
+    def with_kept_pages(link):
+        page = signed_in(keeping, link)
+        page.route(re.compile(r"/(form\?command|shop$|query\?)"), let_it_be_kept)
+        return page
+
+    yield with_kept_pages
     keeping.close()
 
 
@@ -38,12 +54,12 @@ def back(page, to):
     page.wait_for_function("path => location.pathname == path", arg=to)
 
 
-def test_a_form_that_is_sent_again_records_once(gm, either_browser):
+def test_a_form_that_is_sent_again_records_once(gm, sign_in, kept):
     from playwright.sync_api import expect
 
     gm.play(CREW)
     with running_server("crew.campaign") as (_, said):
-        page = signed_in(either_browser, said["link"])
+        page = sign_in(said["link"])
 
         def fill():
             page.goto(said["url"].rstrip("/") + "/form?command=adjust")
@@ -53,8 +69,10 @@ def test_a_form_that_is_sent_again_records_once(gm, either_browser):
             page.get_by_label("Reason", exact=True).fill("Payoff")
 
         fill()
+        page.evaluate("window.first = true")
         tap(page, "Record")
         back(page, "/form")
+        assert page.evaluate("'first' in window") == kept
         expect(page.get_by_role("textbox", name="Gold now")).to_have_value("4")
         expect(page.get_by_label("Reason", exact=True)).to_have_value("Payoff")
         expect(page.locator("#preview")).to_contain_text("gold")
@@ -83,13 +101,11 @@ def test_a_form_that_is_sent_again_records_once(gm, either_browser):
         page.context.close()
 
 
-def test_the_shop_a_request_and_a_query_are_sent_once(gm, either_browser):
+def test_the_shop_a_request_and_a_query_are_sent_once(gm, sign_in):
     gm.play(CREW + "rules set self-serve=buy\nshop add Lamp --price gold=1")
     with running_server("crew.campaign") as (_, said):
         root = said["url"].rstrip("/")
-        page = signed_in(
-            either_browser, root + "/join" + gm.json("invite Sam")["link"].split("/join")[1]
-        )
+        page = sign_in(root + "/join" + gm.json("invite Sam")["link"].split("/join")[1])
         page.goto(root + "/shop")
         for button, left in (("Buy", 9), ("Buy", 9), ("Send it a second time", 8)):
             tap(page, button)
@@ -124,5 +140,6 @@ def test_back_records_once_without_script(gm, browser):
             page.get_by_role("textbox", name="Gold now").fill(amount)
             tap(page, "Record")
             assert gold(gm) == expected
+            page.wait_for_load_state()
             page.go_back()
         context.close()
