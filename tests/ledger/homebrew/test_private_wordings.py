@@ -112,3 +112,15 @@ def test_a_refusal_does_not_tell(gm, start, need):
 def test_a_public_stat_is_worded_as_it_is(gm, start):
     start(WAYS["say"], "all")
     assert gm.json("do brood Mara")["notes"] == ["Mara is possessed."]
+
+
+@pytest.mark.parametrize("way", ["say", "thread", "give"])
+def test_a_correction_keeps_it_from_players(gm, start, way):
+    start(WAYS[way])
+    gm("do brood Mara")
+    gm("amend 5 mood=haunted --yes")
+    assert "haunted" in gm("show 6 --json").out
+    for read in ("log", "show 6", "show 7", "threads", "sheet Mara"):
+        assert "haunted" not in gm(f"{read} --as Jo --json").out
+    assert not tells(gm, "--as Jo")
+    gm("verify")
