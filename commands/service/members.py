@@ -169,8 +169,8 @@ def accept(ledger: Ledger, invitation: str, ticket: str) -> str:
     again. It is random, and known only to the page that was tapped."""
     if len(ticket) < TICKET_LENGTH:
         raise BadInput("This form is out of date.", "Open your link again.")
-    secret = hmac.new(*(it.encode(errors="replace") for it in (invitation, ticket)), "sha256")
-    table, kept = _table(ledger), secret.hexdigest()
+    key, message = invitation.encode(errors="replace"), ticket.encode(errors="replace")
+    table, kept = _table(ledger), hmac.digest(key, message, "sha256").hex()
     if table.find(invitation):
         with table.changing():
             if (granted := table.find(invitation)) and granted.kind == "invitation":

@@ -106,7 +106,8 @@ class WordIndex:
 
     def _saved(self, head: int) -> list[_Saved]:
         """From the first part, for as long as they are sound and of this very history."""
-        store, sound = self._store, []
+        store = self._store
+        sound: list[_Saved] = []
         with store.optional():
             follows = ""
             for row in store.snapshot_recorder.select_events(self._stream, lte=head):

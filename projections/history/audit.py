@@ -68,6 +68,8 @@ class Audit:
     overrides: list[Telling] = field(default_factory=list)
     adjustments: list[Telling] = field(default_factory=list)
     corrections: list[Telling] = field(default_factory=list)
+    # Those that a signed-in GM wrote under another's name.
+    ghostwritten: list[Telling] = field(default_factory=list)
     rerolls: list[Reroll] = field(default_factory=list)
     players: list[Roller] = field(default_factory=list)
     faces: list[Spread] = field(default_factory=list)
@@ -99,6 +101,8 @@ class _Auditor:
             self.found.adjustments.append(told)
         if told.kind != "decision":
             self.found.corrections.append(told)
+        if told.written_by:
+            self.found.ghostwritten.append(told)
         first = self.first_teller.tell(entry) if told.marks and told.command else told
         for roll in first.rolls:
             player = roll.player or roll.who or told.by

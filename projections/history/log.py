@@ -95,8 +95,8 @@ class _Search:
             # Were an entry found by its stand-in only if its own words fit too, that would tell.
             terms = [it for it in terms if not (it.text in _STAND_INS and it.fits(_STAND_INS))]
         terms = sorted(terms, key=lambda it: -len(it.text))[:_MOST_TERMS]
-        command = slug(only.kind or "")
-        command = None if not command or command in _NO_COMMANDS else command
+        kind = slug(only.kind or "")
+        command = kind if kind and kind not in _NO_COMMANDS else None
         if not terms and command is None:
             return None
         return view.history.words.find(view.history.head, terms, command)

@@ -43,6 +43,7 @@ def _lines(found: Audit, latest: int | None) -> list[str]:
             *(table(shown, header, numbers, indent=2) or paragraph(dim("none"), 2)),
         ]
 
+    ghostwritten = [_entry(it) for it in found.ghostwritten]
     counts = [
         (it.player, *(f"{n:,}" for n in (it.ledger, it.dice, it.total, it.result)))
         for it in found.players
@@ -51,6 +52,7 @@ def _lines(found: Audit, latest: int | None) -> list[str]:
         *section("Overrides", [_override(it) for it in found.overrides]),
         *section("Adjustments by hand", [_entry(it) for it in found.adjustments]),
         *section("Corrections", [_entry(it) for it in found.corrections]),
+        *(section("Under another's name", ghostwritten) if ghostwritten else []),
         *section("Rolls taken back", [_reroll(it) for it in found.rerolls]),
         *section(
             "Who rolled where",

@@ -87,6 +87,7 @@ def test_a_gm_who_writes_as_another_is_named(gm, site):
         ("kit", None),
         ("Sam", None),
     ]
+    assert [it["entry"] for it in gm.json("audit")["ghostwritten"]] == [7]
     gm.fails("amend 7 written_by=Jo --yes", 2)
     gm("merge crew.campaign -c other.bak --yes")
     for line in ("log", "show 7", "audit"):
