@@ -24,6 +24,7 @@ def rebuild(history: History) -> None:
     store.create_caches()
     history.snapshots.clear()
     history.index.clear()
+    history.words.clear()
     recent = range(max(head - 2 * spacing(head), 0) // INTERVAL * INTERVAL, head, INTERVAL)
     due = worth_keeping(sorted({*range(0, head, spacing(head)), *recent, head}))
     for entry in history.stream(doing="Rebuilding"):
