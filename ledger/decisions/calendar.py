@@ -116,7 +116,10 @@ class Open(Timed):
             join_period(play, character)
         terms = [counted(days, "day")] if days else []
         if play.rules.game.budget == "actions":
-            terms.append(f"{counted(actions, 'action')} each")
+            # A rule may have changed what everyone got, as a war does.
+            crew = (it for it in play.campaign.crew() if not (it.away or play.is_secret(it)))
+            given = {it.actions for it in crew if not it.npc}
+            terms.append(f"{counted(given.pop() if len(given) == 1 else actions, 'action')} each")
         return f"Period {play.settings.period} opens: {', '.join(terms)}"
 
     def usual_actions(self, play: Play, days: int) -> int:

@@ -179,7 +179,10 @@ class Reveal(Decision):
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         number = self.entry
-        secret = outcome_of(number).secret
+        outcome = outcome_of(number)
+        # A public entry may have made a secret thing, whose name tells of a private stat.
+        own = any(number in event.secret for event in outcome.events)
+        secret = (*outcome.secret, number) if own else outcome.secret
         hidden = unrevealed(today, secret)
         projects = self._hidden_projects(today)
         if number in hidden or projects:
