@@ -47,6 +47,7 @@ class Findings(Audit):
             "overrides": Tellings(self._view, iter(self.overrides)),
             "adjustments": Tellings(self._view, iter(self.adjustments)),
             "corrections": Tellings(self._view, iter(self.corrections)),
+            "ghostwritten": Tellings(self._view, iter(self.ghostwritten)),
             "rerolls": self.rerolls,
             "players": self.players,
             "faces": [vars(it) | {"mean": it.mean} for it in self.faces],

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ledger.errors import Refused
+from ledger.integrity.salvaged_requests import RequestsSalvaged
 from ledger.integrity.seal import Seal
 from ledger.plain import frozen
 from projections.export.omissions import Omissions
@@ -58,6 +59,7 @@ class Rescued:
     # Whether the source may have held entries of which there is no trace.
     end_unknown: bool
     rest: list[Leftover]
+    requests: RequestsSalvaged
 
 
 class NothingSalvaged(Refused):

@@ -163,6 +163,7 @@ class Keeping(Viewing):
             cause=found.cause,
             end_unknown=found.end_unknown,
             rest=rest,
+            requests=found.requests,
         )
 
 

@@ -33,6 +33,8 @@ class Prospect(NamedTuple):
     notes: list[str]
     # The label of another result, if the rules turn this one into that.
     counts_as: str | None
+    # In place of `changes`, where the total matters too: by "3", "1–2".
+    by_total: dict[str, list[Shown]]
     # What the dice can bring on top of that.
     beyond: str = ""
 
@@ -135,7 +137,12 @@ class EntryReport(Report):
         if self.asks:
             data |= {"asks": True, "claims": self.claims, "needs": self.needs}
         if self.forecast:
-            data["roll"] = {"pool": self.forecast.pool, "outcomes": as_json(self.forecast.outcomes)}
+            prospects = self.forecast.prospects.items()
+            data["roll"] = {
+                "pool": self.forecast.pool,
+                "outcomes": as_json(self.forecast.outcomes),
+                "by_total": {band: as_json(it.by_total) for band, it in prospects if it.by_total},
+            }
         return data
 
 
@@ -253,6 +260,10 @@ def _screened(view: View, forecast: Forecast) -> Forecast:
     return forecast._replace(
         certain=visibility.changes(forecast.certain, False),
         changes={band: visibility.changes(it, False) for band, it in forecast.changes.items()},
+        by_total={
+            band: {total: visibility.changes(it, False) for total, it in runs.items()}
+            for band, runs in forecast.by_total.items()
+        },
         notes={
             band: tuple(
                 it for it in notes if not (visibility.hides_text(it) or visibility.quotes(it))
@@ -299,6 +310,10 @@ def _unrolled(view: View, forecast: Forecast) -> Unrolled:
             outcomes.get(band.key, []),
             [view.say(it) for it in forecast.notes.get(band.key, ())],
             check.label_of(shifted) if (shifted := forecast.shifts.get(band.key)) else None,
+            {
+                total: describe(view, it)
+                for total, it in forecast.by_total.get(band.key, {}).items()
+            },
             check.beyond(band.key),
         )
         for band in reversed(check.bands)

@@ -14,7 +14,7 @@ from ledger.imports.batch import Batch, Earlier
 from ledger.imports.mending import lineage
 from ledger.requests.queue import Queue
 from ledger.store.base import Store
-from ledger.text.names import counted, listing, slug
+from ledger.text.names import counted, listing, plain_file_name
 
 # What to do with a row that is like one imported before.
 Repeats = Literal["skip", "new"]
@@ -144,7 +144,7 @@ def _older(batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | Non
     sheets = defaultdict(list)
     for earlier in batch.earlier:
         if earlier.source.period != batch.period:
-            sheets[earlier.source.period, _plain(earlier.source.file)].append(earlier)
+            sheets[earlier.source.period, plain_file_name(earlier.source.file)].append(earlier)
     if repeats:
         return [it for rows in sheets.values() for it in rows] if repeats == "skip" else []
     here, older = Counter(map(_what, marks)), []
@@ -158,7 +158,7 @@ def _older(batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | Non
         holds_all, was = standing <= here, f"{rows[0].source.file} in period {period}"
         if not shared:
             continue
-        if name != _plain(file):
+        if name != plain_file_name(file):
             if holds_all:
                 batch.warnings.append(
                     f"This file holds every row of {was}, and they count as new actions. "
@@ -203,7 +203,7 @@ def _dated_telling(mark: str) -> str:
 
 def _in_series(one: str, other: str) -> bool:
     """Such as week-1 and week-2."""
-    return re.sub(r"\d+", "0", _plain(one)) == re.sub(r"\d+", "0", _plain(other))
+    return re.sub(r"\d+", "0", plain_file_name(one)) == re.sub(r"\d+", "0", plain_file_name(other))
 
 
 def _split_from(part: str, whole: str) -> bool:
@@ -212,13 +212,8 @@ def _split_from(part: str, whole: str) -> bool:
     return _same(f"{sheet}.csv", f"{other}.csv") and turn > earlier_turn
 
 
-def _plain(file: str) -> str:
-    """A browser numbers the downloads of one file: `signup (2).csv`."""
-    return slug(re.sub(r"\s*\(\d+\)$", "", Path(file).stem))
-
-
 def _same(one: str, other: str) -> bool:
-    return _plain(one) == _plain(other)
+    return plain_file_name(one) == plain_file_name(other)
 
 
 def _entries(numbers: list[int]) -> str:

@@ -155,8 +155,7 @@ def _heading(kind: str) -> str:
 
 def _thing(thing: Thing) -> str:
     count = f" ×{thing.count:,}" if thing.count > 1 else ""
-    return (
-        f"{thing.name}{count}"
-        + (f" ({thing.note})" if thing.note else "")
-        + " (secret)" * thing.secret
-    )
+    note = f" ({thing.note})" if thing.note else ""
+    # A thing that is kept apart from its like has its note in its name.
+    note = "" if thing.name.endswith(note) else note
+    return f"{thing.name}{count}{note}" + " (secret)" * thing.secret

@@ -22,7 +22,6 @@ _PASSING = ("open", "close", "advance")
 # What one side gains the other loses, so whoever sees one side knows the amount already.
 _EXCHANGES = ("transfer", "split", "trade", "buy", "sell")
 _MOVES = (StatChanged, WoundsHealed)
-_DIGIT = re.compile(r"\d")
 
 
 def private_levels(campaign: Campaign) -> dict[str, str]:
@@ -83,6 +82,10 @@ class PrivateStats:
         stems = {stem for it in self._stats.values() for stem in _stems(it)}
         self._stems = [it for it in stems if not any(it != part and part in it for part in stems)]
         self._in_rolls = {key for key, it in self._stats.items() if _sways_dice(it)}
+        words = (
+            rf"\b{re.escape(word)}\b" for it in self._stats.values() for word in it.words if word
+        )
+        self._values = re.compile("|".join([r"\d", *words]), re.IGNORECASE)
         self._in_homebrew: dict[str, tuple[set[str], list[str]]] = {}
         self._hidden: dict[str, frozenset[str]] = {}
 
@@ -113,9 +116,13 @@ class PrivateStats:
     def tells(self, line: str, outcome: Outcome, reading: Reading) -> bool:
         """Of a note. In an entry that involves a hidden stat, any figure may be that stat's."""
         whom = {it for it in mentioned(line) if it[0] in "cf"}
-        if reading.owners and (not whom or whom & reading.owners) and _has_figure(line):
+        if reading.owners and (not whom or whom & reading.owners) and self._has_value(line):
             return True
         return bool(self._named(line)) and self.quotes(line, () if whom else outcome.subjects())
+
+    def _has_value(self, text: str) -> bool:
+        """A figure, or a word that a private stat's value goes by."""
+        return bool(self._values.search(spell_out(text, lambda _: "")))
 
     def hides_schedule(self, schedule: Schedule) -> bool:
         whom = [it for it in mentioned(schedule.line) if it[0] in "cf"]
@@ -150,7 +157,7 @@ class PrivateStats:
         summary = outcome.summary
         if (
             self._named(summary)
-            and _has_figure(summary)
+            and self._has_value(summary)
             and self.quotes(summary, outcome.subjects())
         ):
             return Reading(True, owners, True)
@@ -236,10 +243,6 @@ def _pattern(stat: Stat) -> re.Pattern[str]:
     """Any of its names, in the singular too: "1 Wound", "is wounded"."""
     stems = sorted(map(re.escape, _stems(stat)))
     return re.compile(rf"(?<![^\W\d])(?:{'|'.join(stems)})(?:s|ed)?\b")
-
-
-def _has_figure(text: str) -> bool:
-    return bool(_DIGIT.search(spell_out(text, lambda _: "")))
 
 
 def _words(given: Mapping[str, object]) -> list[str]:

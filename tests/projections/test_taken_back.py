@@ -46,16 +46,16 @@ def test_an_undone_entry_leaves_no_words(gm, slip):
 
 
 def test_its_roll_stays_in_sight_and_its_author_reads_it_all(gm):
-    gm("do heal Mara --facility 2 --dice 3,9 --override Flashback --why Viper --by Sam")
+    gm("do heal Mara --facility 2 --dice 3,4,1,2,5,6 --override Flashback --why Viper --by Sam")
     gm("undo")
     seen = gm.json("show 5 --as Jo")
-    assert [it["faces"] for it in seen["rolls"]] == [[3, 9]]
+    assert [it["faces"] for it in seen["rolls"]] == [[3, 4, 1, 2, 5, 6]]
     assert (seen["summary"], seen["why"], seen["secret"]) == ("(taken back)", None, False)
     assert gm.json("show 5 --as Sam")["why"] == "Viper"
 
 
 def test_a_secret_roll_does_not(gm):
-    gm("do heal Mara --facility 2 --dice 3,9 --override Flashback --secret")
+    gm("do heal Mara --facility 2 --dice 3,4,1,2,5,6 --override Flashback --secret")
     gm("undo")
     assert gm.json("show 5 --as Jo")["rolls"] == []
 

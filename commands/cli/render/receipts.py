@@ -110,15 +110,16 @@ def _consequences(report: EntryReport) -> list[str]:
 def _forecast(forecast: Unrolled) -> list[str]:
     rows = []
     for prospect in forecast.prospects.values():
-        shown = [it for it in prospect.changes if it not in forecast.certain]
-        said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown)
-        # Some results change no number, and only what the game remembers.
-        said = said or " ".join(prospect.notes) or "nothing more"
-        if prospect.beyond:
-            said = f"{said} ({prospect.beyond})"
-        if prospect.counts_as:
-            said = f"counts as {prospect.counts_as}. {said}"
-        rows.append((bold(prospect.label), said))
+        for total, changes in (prospect.by_total or {"": prospect.changes}).items():
+            shown = [it for it in changes if it not in forecast.certain]
+            said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown)
+            # Some results change no number, and only what the game remembers.
+            said = said or " ".join(prospect.notes) or "nothing more"
+            if prospect.beyond:
+                said = f"{said} ({prospect.beyond})"
+            if prospect.counts_as:
+                said = f"counts as {prospect.counts_as}. {said}"
+            rows.append((bold(prospect.label + (f", on {total}" if total else "")), said))
     return [
         *heading("(if)", f"This hangs on a roll, which no preview makes: {forecast.pool}"),
         *change_lines(forecast.certain),
