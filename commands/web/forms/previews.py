@@ -98,7 +98,10 @@ def _is_offer(visit: Visit, fields: Mapping[str, Any]) -> bool:
 def _bars(forecast: Unrolled, odds: Odds) -> list[Bar]:
     follows = {}
     for it in forecast.prospects.values():
-        said = _said([change for change in it.changes if change not in forecast.certain])
+        said = " ".join(
+            f"On {total}: {_said(changes, forecast) or 'nothing more'}."
+            for total, changes in it.by_total.items()
+        ) or _said(it.changes, forecast)
         counts_as = f"Counts as {it.counts_as}. " if it.counts_as else ""
         follows[it.label] = counts_as + (said or " ".join(it.notes))
         follows[it.label] += f" ({it.beyond})" if it.beyond else ""
@@ -111,9 +114,11 @@ def _bar(label: str, chance: Fraction, follows: str) -> Bar:
     return Bar(label, percent(chance), round(float(chance) * 100, 1), follows if chance else "")
 
 
-def _said(changes: list[Shown]) -> str:
+def _said(changes: list[Shown], forecast: Unrolled) -> str:
     return "; ".join(
-        "a choice" if it.kind == "choice" else f"{it.subject}: {phrase_of(it)}" for it in changes
+        "a choice" if it.kind == "choice" else f"{it.subject}: {phrase_of(it)}"
+        for it in changes
+        if it not in forecast.certain
     )
 
 
