@@ -13,7 +13,7 @@ from commands.service import Actor, Service
 from commands.service.copies import NothingSalvaged, Rescued
 from commands.service.results import as_json
 from ledger.errors import BadInput
-from ledger.text.names import counted
+from ledger.text.names import counted, listing
 from projections.leftovers import Leftover
 
 
@@ -67,7 +67,21 @@ def _report(found: Rescued) -> Iterator[str]:
     yield from _rest(found.rest)
     if found.end_unknown:
         yield from paragraph("The damage may have taken later entries without a trace.")
+    for said in _requests(found):
+        yield from paragraph(said)
     yield from paragraph("Open the new campaign with -c, or put it in the old one's place.")
+
+
+def _requests(found: Rescued) -> Iterator[str]:
+    requests = found.requests
+    if requests.carried:
+        yield f"{counted(requests.carried, 'request')} carried over."
+    if requests.reopened:
+        yield f"Waiting again, as the approved entry is lost: request {listing(requests.reopened)}."
+    if requests.left_out:
+        yield f"Damaged, or about what is lost, and left out: request {listing(requests.left_out)}."
+    if requests.end_unknown:
+        yield "Requests may have been lost without a trace."
 
 
 def _rest(rest: list[Leftover]) -> Iterator[str]:

@@ -1,0 +1,170 @@
+"""`merge` and `salvage` carry requests, and nothing is paid twice."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from ledger import Ledger
+from ledger.requests.book import RequestBook
+from ledger.requests.costs import Cost
+
+THERE = "-c laptop.campaign"
+BOOKS = """
+init Inn --game blank
+character add Ada gold=100 --player Jo
+shop add Lamp --price gold=10
+open --actions 5
+"""
+ROWS = "action,who,stats\nadjust,Ada,gold=-10\n"
+
+
+@pytest.fixture
+def inn(gm, monkeypatch):
+    """Request 1 waits in both copies."""
+    gm.play(BOOKS)
+    gm("request buy Ada Lamp --by Jo")
+    shutil.copy("inn.campaign", "laptop.campaign")
+    monkeypatch.setenv("DOWNTIME_CAMPAIGN", "inn.campaign")
+    return gm
+
+
+def requests(gm, options=""):
+    return [(it["status"], it["entry"]) for it in gm.json(f"requests --all {options}")]
+
+
+def merged(gm):
+    """There and back, twice, which must come to the same as once."""
+    found = gm.json("merge laptop.campaign --yes")
+    state = gm.head(), requests(gm)
+    for _ in range(2):
+        gm(f"merge inn.campaign --yes {THERE}")
+        assert gm.json("merge laptop.campaign --yes")["status"] == "unchanged"
+    assert (gm.head(), requests(gm)) == state
+    assert gm.stat("Ada", "gold", THERE) == gm.stat("Ada", "gold")
+    gm("verify")
+    return found
+
+
+@pytest.mark.parametrize("places", [[THERE], [""], ["", THERE]])
+def test_a_request_is_paid_once_wherever_it_was_approved(inn, places):
+    inn("note Desk")
+    for place in places:
+        inn(f"approve 1 {place}")
+    found = merged(inn)
+    assert (requests(inn), inn.stat("Ada", "gold")) == ([("approved", 6)], 90)
+    assert found["repeats"] == [{"from": 5, "entry": 6}] * (len(places) - 1)
+
+
+def test_the_other_copys_requests_come_with_their_own_things(inn):
+    inn.play("character add Bo gold=50")
+    inn("request buy Bo Lamp --count 3")
+    inn(f"character add Cy gold=50 {THERE}")
+    for count in (1, 2):
+        inn(f"request buy Cy Lamp --count {count} --key k{count} {THERE}")
+    inn(f"approve 2 {THERE}")
+    inn(f"reject 1 --why No {THERE}")
+    before = requests(inn)
+    assert "Request 4 here: waiting" in inn("merge laptop.campaign").text
+    assert requests(inn) == before
+    merged(inn)
+    waits = ("waiting", None)
+    assert requests(inn) == [("rejected", None), waits, ("approved", 7), waits]
+    inn("request buy Cy Lamp --count 2 --key k2")
+    inn("approve --all")
+    assert (inn.stat("Bo", "gold"), inn.stat("Cy", "gold")) == (20, 20)
+
+
+def test_a_renewal_and_its_terms_come_over(inn):
+    inn(f"shop edit Lamp --price gold=30 {THERE}")
+    with Ledger.open("laptop.campaign") as ledger, ledger.writing():
+        book = RequestBook(ledger.store)
+        request = book.get(1)
+        costs = (Cost(who="c2", stat="gold", amount=30),)
+        request.renew("Jo", request.asked.model_copy(update={"costs": costs}))
+        book.keep(request)
+    merged(inn)
+    inn("approve 1")
+    assert inn.stat("Ada", "gold") == 70
+
+
+def test_requests_alone_are_worth_a_merge(inn):
+    inn(f"request buy Ada Lamp --count 2 {THERE}")
+    assert "The requests are merged" in inn("merge laptop.campaign --yes").text
+    assert len(requests(inn)) == 2
+
+
+def test_approved_there_and_rejected_here_is_a_conflict(inn):
+    inn("reject 1 --why No")
+    inn(f"approve 1 {THERE}")
+    assert "was rejected in this copy" in inn.attempt("merge laptop.campaign --yes").text
+    assert inn.stat("Ada", "gold") == 100
+    inn("merge laptop.campaign --keep 5 --yes")
+    assert inn.stat("Ada", "gold") == 90
+
+
+def test_a_request_whose_entry_is_dropped_goes_on_waiting(inn):
+    inn(f"approve 1 {THERE}")
+    inn("merge laptop.campaign --drop 5 --yes")
+    assert (requests(inn), inn.stat("Ada", "gold")) == ([("waiting", None)], 100)
+
+
+@pytest.mark.parametrize("here", ["", "--as-requests"])
+@pytest.mark.parametrize("there", ["", "--as-requests"])
+def test_a_row_imported_in_both_counts_once(inn, here, there):
+    inn("withdraw 1")
+    inn("note Desk")
+    Path("week.csv").write_text(ROWS)
+    inn(f"import actions week.csv --yes {here}")
+    Path("week.csv").write_text(ROWS + "adjust,Ada,gold=-10\n")
+    inn(f"import actions week.csv --yes {there} {THERE}")
+    merged(inn)
+    inn.attempt("approve --all")
+    assert inn.stat("Ada", "gold") == 80
+
+
+def test_a_roster_imported_in_both_counts_once(inn):
+    inn("note Desk")
+    Path("crew.csv").write_text("Name,Gold,Inventory\nCy,5,Rope\n")
+    for place in ("", THERE):
+        inn(f"import roster crew.csv --yes {place}")
+    assert merged(inn)["entries"] == []
+
+
+def damage(statement):
+    with closing(sqlite3.connect("inn.campaign")) as database, database:
+        database.execute(statement)
+
+
+def test_salvage_carries_requests_as_far_as_the_entries_go(inn):
+    inn("note Fine")
+    inn("request buy Ada Lamp --count 2")
+    inn("reject 2 --why No")
+    inn("character add Bo gold=50")
+    inn("request buy Bo Lamp")
+    inn("approve 1")
+    damage("DELETE FROM stored_events WHERE originator_version = 6 AND originator_id = 'campaign'")
+    found = inn.json("salvage new.campaign")["requests"]
+    assert found == {"carried": 2, "reopened": [1], "left_out": [3], "end_unknown": False}
+    assert requests(inn, "-c new.campaign") == [("waiting", None), ("rejected", None)]
+    assert inn.json("approve 1 -c new.campaign")["entry"] == 6
+
+
+def test_salvage_never_reopens_a_request_whose_entry_stands(inn):
+    inn("approve 1")
+    inn("request buy Ada Lamp --count 2")
+    damage("DELETE FROM stored_events WHERE topic = 'request-approved.v1'")
+    assert "left out: request 1" in inn("salvage new.campaign").text
+    assert requests(inn, "-c new.campaign") == [("waiting", None)]
+
+
+@pytest.mark.parametrize(("cut", "kept"), [(0, 2), (20, 1)])
+def test_salvage_reads_the_requests_of_an_archive(inn, cut, kept):
+    inn("request buy Ada Lamp --count 2")
+    inn("approve 2")
+    inn("export all.jsonl")
+    Path("all.jsonl").write_bytes(Path("all.jsonl").read_bytes()[: -cut or None])
+    inn("salvage all.jsonl --to new.campaign")
+    assert requests(inn, "-c new.campaign") == [("waiting", None), ("approved", 5)][:kept]
