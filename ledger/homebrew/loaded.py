@@ -93,9 +93,13 @@ class Loaded:
         says_what_passes = any(it.changes_hands for it in self.stats.values())
         says_what_rolls = any(it.rating for it in self.stats.values())
         offered = set() if says_what_rolls else self._offered()
+        # A group stands for its stored stats, and for its derived ones only if it has no other.
+        with_stored = {it.group for it in self.stats.values() if it.derived is None}
         for key, declared in self.stats.items():
             stat = declared.as_stat(key, names.fixed)
-            if declared.rating is None and offered & {key, slug(declared.group)}:
+            left_out = stat.derived and stat.group in with_stored
+            in_group = slug(stat.group) in offered and not left_out
+            if declared.rating is None and (key in offered or in_group):
                 stat = replace(stat, rating=True)
             if declared.changes_hands is None and says_what_passes:
                 stat = replace(stat, changes_hands=False)
