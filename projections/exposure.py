@@ -179,7 +179,7 @@ def check_reveals_something(ledger: Ledger, typed: object) -> None:
 def still_public(ledger: Ledger, receipt: Receipt) -> list[int]:
     """Of the entries that a correction voids or drops, those whose words the public can read."""
     struck: set[int] = set()
-    for entry in () if receipt.repeat else receipt.entries:
+    for entry in () if receipt.repeat or receipt.conflicts else receipt.entries:
         if said := entry.correction:
             struck.update(said.drops, said.targets if entry.kind == "void" else ())
     history = ledger.history

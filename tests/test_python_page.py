@@ -36,7 +36,19 @@ def test_the_services_example_prints_what_the_page_shows(gm, capsys):
 
 def test_the_example_prints_what_the_page_shows(gm, capsys):
     run_example(1, capsys)
-    assert [it["by"] for it in gm.json("log")[3:]] == ["Sam"]
+    assert [it["by"] for it in gm.json("log")[5:]] == ["Sam"]
+
+
+def test_a_ledger_writes_once_for_a_key_and_words_its_errors(books):
+    books.decide("open", {"actions": 1})
+    heal = {"who": "mara", "facility": 2, "result": "success"}
+    numbers = [books.decide("do heal", heal, {"by": "Sam", "key": "m1"}).number for _ in "ab"]
+    assert numbers == [4, 4]
+    assert summary(View(books, public=True), 4) == "Mara heals (Basic facility): Success"
+    with pytest.raises(Refused, match="no downtime actions left"):
+        books.decide("do heal", heal)
+    with pytest.raises(BadInput, match="no character"):
+        books.decide("do heal", heal | {"who": "Mira"})
 
 
 def test_the_packages_export_only_what_the_page_names():

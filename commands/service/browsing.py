@@ -66,12 +66,9 @@ class Browsing(Viewing):
         view = self.view()
         own = {it.id for it in self._own(view)}
         name, rules, today = self.actor.name, self.ledger.rules, view.today
-        return [
-            waiting(view, it)
-            for it in view.campaign.choices.live()
-            if it.who in own
-            and (self.actor.gm or may_answer(name, rules, today, today.choices.get(it.id)))
-        ]
+        theirs = (it for it in today.choices.live() if it.who in own)
+        open_to = {it.id for it in theirs if self.actor.gm or may_answer(name, rules, today, it)}
+        return [waiting(view, it) for it in view.campaign.choices.live() if it.id in open_to]
 
     def characters(self, text: str = "") -> list[Character]:
         """By name, the retired last. `text` is part of a name or of a player's."""

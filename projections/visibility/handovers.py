@@ -9,11 +9,12 @@ from collections.abc import Callable
 from ledger.campaign import PARTY, Campaign, Entity
 from ledger.campaign.character import record_key
 from ledger.campaign.secrecy import has_reveal
-from ledger.events import HoldingGained, HoldingLost
+from ledger.events import HoldingGained, HoldingLost, RevealedTo
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.store.history import History
-from ledger.store.search import may_hold_secrets
+from ledger.store.revision import Revision
+from ledger.store.search import may_be, may_hold_secrets
 from projections.visibility.hindsight import Hindsight
 
 _COMMANDS = ("buy", "trade", "transfer")
@@ -62,6 +63,8 @@ class Handovers:
         hidden = self._hidden(outcome.secret)
         if entry.number in hidden or not self._are_shared(hidden):
             return []
+        if not all(self._was_shared(it, entry.number) for it in hidden):
+            return []
         return [it for it in outcome.events if type(it) is HoldingGained and self._is_own(it.who)]
 
     def _received_by(self, who: str) -> list[tuple[int, str, frozenset[int]]]:
@@ -85,6 +88,19 @@ class Handovers:
         if who == PARTY:
             return any(map(self._plays, self._today.roster()))
         return (found := self._today.peek(who)) is not None and self._plays(found)
+
+    def _was_shared(self, number: int, at: int) -> bool:
+        """Letting one player into a secret later must not let in whoever holds the thing."""
+        history, revision = self._history, self._hindsight.revision(number)
+        earlier = Revision(it for it in revision.corrections if it.number < at)
+        if earlier.amended(history.entry(number)).seen_by:
+            return True
+        reveals = may_be(history, "reveal", range(number + 1, min(at, history.head + 1)))
+        return any(
+            type(it) is RevealedTo and it.entry == number
+            for entry in history.some(sorted(filter(revision.stands, reveals)))
+            for it in revision.outcome(entry).events
+        )
 
     def _are_shared(self, hidden: frozenset[int]) -> bool:
         """What the GM alone knows of stays hidden, whoever comes to hold it."""

@@ -3,7 +3,7 @@
 import shlex
 from contextlib import suppress
 
-from ledger.campaign.secrecy import players
+from ledger.campaign.secrecy import has_reveal, players
 from ledger.errors import DowntimeError
 from ledger.rules.decision import specs
 from ledger.rules.resolve import spell
@@ -51,6 +51,26 @@ class Moves:
         self.played = played
 
     def decision(self, rng, secret):
+        """Never one that hands on another player's secret, as whoever gets it may see it."""
+        while self.hands_on_a_shared_secret(*(move := self.any_decision(rng, secret))):
+            pass
+        return move
+
+    def hands_on_a_shared_secret(self, command, fields):
+        if command not in ("buy", "trade", "transfer") or MARKER not in str(fields):
+            return False
+        campaign, history = self.ledger.campaign, self.ledger.history
+        owners = (*campaign.roster(), campaign.party)
+        things = [*campaign.wares.live(), *(it for who in owners for it in who.held())]
+        return any(
+            has_reveal(campaign, number)
+            or history.revision(number).amended(history.entry(number)).seen_by
+            for it in things
+            if it.name in str(fields)
+            for number in it.secret
+        )
+
+    def any_decision(self, rng, secret):
         rules = self.ledger.rules
         commands = [it for it in rules.decisions if it not in ("init", "reveal", "rules add")]
         if self.ledger.campaign.choices.live() and rng.random() < 0.4:

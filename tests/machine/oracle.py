@@ -55,7 +55,8 @@ class Oracle:
             if entry.correction and self.stands(entry.number):
                 for number in entry.correction.keeps:
                     by_number[number].kept = True
-                if entry.command == "amend":
+                # A struck correction can be hidden too.
+                if entry.command == "amend" and entry.correction.targets[0] in by_number:
                     _amend(by_number[entry.correction.targets[0]], entry.correction)
         return [it for it in decisions if self.stands(it.number)]
 

@@ -115,6 +115,12 @@ class Table(RuleBasedStateMachine):
             self.correct(lambda: Amend(entry.number, self.moves.amendment(self.rng, entry)))
 
     @rule()
+    def void_and_hide(self):
+        entry = self.pick()
+        if self.correct(lambda: Void(entry.number)) and not entry.secret:
+            self.correct(lambda: Amend(entry.number, {"secret": True}))
+
+    @rule()
     def insert(self):
         stamp = self.stamp()
         anchors = [it.number for it in self.oracle.done if it.decides]

@@ -59,12 +59,18 @@ def test_they_can_use_it_and_hand_it_on(gm):
         "give Odo Bug --seen-by Sam",
         "transfer Mara Odo Vial --seen-by Sam",
         "give Mara Curse --secret\ntransfer Mara Odo Curse",
+        "give Mara Curse --secret\ntransfer Mara Odo Curse\nreveal 8 --to Alex",
     ],
 )
 def test_what_is_planted_or_is_the_gms_alone_stays_hidden(gm, script):
     gm.play(script)
     assert things(gm, "Odo", "Jo") == {}
     assert gm.json("log --as Jo")[-1]["summary"] == "(secret)"
+
+
+def test_a_thing_that_its_giver_was_shown_counts_as_shared(gm):
+    gm.play("give Mara Curse --secret\nreveal 8 --to Sam\ntransfer Mara Odo Curse")
+    assert things(gm, "Odo", "Jo") == {"Curse": True}
 
 
 def test_an_owner_is_told_which_things_are_secret(gm):

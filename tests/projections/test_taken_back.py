@@ -95,3 +95,13 @@ def test_nothing_else_of_a_struck_entry_can_be_amended(gm):
     gm.play("note Viper\nvoid 5 --yes")
     assert "amend 5 secret=yes" in gm.fails("amend 5 text=Adder --yes", 1)
     assert "already says" in gm.fails("amend 5 secret=no --yes", 2)
+
+
+def test_hiding_is_merged(gm):
+    gm("backup other.db")
+    for line in ("note Viper", "void 5 --yes", "amend 5 secret=yes --yes"):
+        gm(f"{line} -c other.db")
+    gm("note Ours")
+    gm("merge other.db --yes")
+    assert "Viper" in gm("log").text
+    assert "Viper" not in public_text(gm)

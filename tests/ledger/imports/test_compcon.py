@@ -170,6 +170,7 @@ def test_a_custom_reserve_keeps_its_description(gm):
         ({"isDead": True}, "dead"),
         ({"status": "KIA"}, "dead"),
         ({"status": "Retired"}, "retired"),
+        ({"status": "RET"}, "retired"),
     ],
 )
 def test_a_pilot_who_has_left_is_not_in_play_until_the_gm_says(gm, said, status):
