@@ -263,6 +263,8 @@ def audience(ledger: Ledger, receipt: Receipt) -> Audience:
     for player in {fold(it): it for it in (*players(today), *meant)}.values():
         hidden = unrevealed(today, secret, player)
         in_the_way = tuple(it for it in hidden if fold(player) not in map(fold, audiences[it]))
+        if in_the_way and _is_handed_to(ledger, receipt, player):
+            in_the_way = ()
         if not in_the_way and _keeps_from(ledger, receipt, Viewer.player(player)):
             continue
         if not in_the_way:
@@ -270,6 +272,12 @@ def audience(ledger: Ledger, receipt: Receipt) -> Audience:
         elif player in meant:
             found.left_out[player] = in_the_way
     return found
+
+
+def _is_handed_to(ledger: Ledger, receipt: Receipt, player: str) -> bool:
+    entry, today = receipt.entry, receipt.campaign
+    view = View(ledger, viewer=Viewer.player(player), campaign=today, today=today)
+    return entry is not None and bool(view.visibility.opened(entry, entry.outcome))
 
 
 def _keeps_from(ledger: Ledger, receipt: Receipt, viewer: Viewer) -> bool:

@@ -32,7 +32,7 @@ def things(gm, who, viewer):
     ],
 )
 def test_whoever_gets_one_sees_it_and_no_more(gm, line, thing):
-    gm(line)
+    assert gm.json(f"{line} --dry-run")["seen_by"] == gm.json(line)["seen_by"] == ["Sam", "Jo"]
     assert things(gm, "Odo", "Jo") == things(gm, "Odo", "Sam") == {thing: True}
     assert things(gm, "Odo", "Alex") == {}
     assert things(gm, "Mara", "Jo") == {"Rope": False}
