@@ -21,7 +21,9 @@ def test_a_history_has_what_why_lists(player, options):
     assert player.texts(".move s") == ["+3", "+2", "+1"]
     assert player.texts("#count") == ["From 1 entry, newest first. 3 entries no longer count."]
     player.follow("Rope ×3", "Mara, Rope: 3")
-    assert (player.listed(), player.texts(".move s")) == ([39, 13], ["+2"])
+    # Players are not told what an undone entry gave.
+    expected = ([13], []) if options else ([39, 13], ["+2"])
+    assert (player.listed(), player.texts(".move s")) == expected
 
 
 def test_an_entry_opens_on_itself_with_its_first_version(player):
@@ -45,7 +47,7 @@ def test_earlier_versions_and_names_give_no_secret_away(played, options):
         standing Mara Zephyr +777
         void 39 --yes"""
     )
-    played(f"export page.html {options} {'' if '--public' in options else '--gm'}")
+    played(f"export page.html {options}")
     page = Page("page.html")
     assert not [it for it in page.entries if it["entry"] in (33, 39) and "once" in it]
     assert "Zephyr" not in page.html
