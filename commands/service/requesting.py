@@ -101,15 +101,15 @@ class Requesting(Playing):
             return self._shown(view, self._seen(view, id))
 
     def _ask_for(self, vetted: Vetted, stamp: Stamp) -> RequestReport:
-        from ledger.requests.checking import try_out
+        from ledger.requests.checking import Trial, try_out
         from ledger.requests.costs import dearest
         from ledger.requests.request import Asked
 
-        decision, costs, secret = vetted.decision, None, ()
+        decision, trial = vetted.decision, Trial(None)
         in_turn = self._allow_for_waiting(vetted)
         # A player may ask for what only the other side of a trade cannot afford.
         with suppress(BadInput, Refused):
-            costs, secret, _ = try_out(self.ledger, decision)
+            trial = try_out(self.ledger, decision)
         stamp, given = stamp.addressed(self.ledger.campaign), decision.given()
         asked = Asked(
             **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key", "source"}),
@@ -119,8 +119,8 @@ class Requesting(Playing):
             summary=self._sentence(decision),
             offered_to=given["with_"] if vetted.other_player else None,
             claims=vetted.claims,
-            costs=None if costs is None else dearest(costs, in_turn),
-            stems_from=secret if self.actor.gm else (),
+            costs=None if trial.costs is None else dearest(trial.costs, in_turn),
+            stems_from=trial.secret if self.actor.gm else (),
         )
         return self._make(asked)
 

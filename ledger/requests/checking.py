@@ -90,7 +90,9 @@ def _make_certain_changes(ledger: Ledger, decision: Decision, number: int) -> li
         return decide(campaign, rules, decision, number, Dice()).changes
     except RollNeeded as needed:
         results = list(
-            forecast(campaign, rules, decision, number, Stamp(), needed).changes.values()
+            forecast(
+                campaign, rules, decision, number, Stamp(), needed, totals=False
+            ).changes.values()
         )
         shared = [
             change

@@ -63,8 +63,6 @@ class Decision(Record):
     reacts_to: ClassVar[tuple[str, ...] | None] = None
     # A ruling or an award, not something that a character does. It matters for actions (`do ...`).
     gm_only: ClassVar[bool] = False
-    # The fields that are the GM's to give: an award, a payout, or a figure in place of the book's.
-    gm_fields: ClassVar[tuple[str, ...]] = ()
     # The field that names whoever does it. A player must name their own character, or themselves.
     actor_field: ClassVar[str] = "who"
 
@@ -134,8 +132,6 @@ def specs(kind: type[Decision]) -> dict[str, FieldSpec]:
         rated = ref is not None and ref.kind == "stat"
         is_figure = item in (int, bool, Decimal) or container is dict
         usual = GMS if name in ROLL_FIELDS else CLAIM if is_figure else CHOICE
-        if name in kind.gm_fields:
-            usual = CLAIM if info.is_required() else GMS
         figure = _last(marks, Figure)
         from_sheet = _last(marks, FromSheet) or FromSheet() if rated and not figure else None
         found[name] = FieldSpec(
@@ -168,7 +164,8 @@ def ratings(rules: Rules[Play], campaign: Campaign, who: Character, spec: FieldS
             value = rules.value(campaign, who, key)
             if key in among or rules.game.can_roll(stat, value):
                 values[key] = value
-    return sorted(values, key=lambda key: (key != spec.from_sheet.usual, -values[key]))
+    usual = spec.from_sheet.usual
+    return sorted(values, key=lambda key: (key != usual, -values[key]))
 
 
 def _claimed(decision: Decision, spec: FieldSpec, campaign: Campaign, rules: Rules[Play]) -> bool:

@@ -14,8 +14,6 @@ from typing import BinaryIO
 from ledger import limits
 from ledger.errors import BadInput, Forbidden
 
-# A spreadsheet reads a cell that starts with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _REMOTE = ContextVar("remote", default=False)
 
 

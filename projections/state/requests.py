@@ -132,6 +132,7 @@ def with_trial(shown: RequestReport, view: View, request: "Request", trial: "Tri
 
     asked = request.asked
     shown.needs = list(trial.needs)
+    shown.claims = [name for name in shown.claims if name not in trial.needs]
     if rise := unagreed(view, asked, trial):
         shown.new_terms = spell_rise(view.today, asked.costs or (), rise)
         shown.standing = f"waiting for {asked.by} to agree to the new cost"

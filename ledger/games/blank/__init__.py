@@ -8,7 +8,7 @@ from ledger.rules.play import Play
 class Blank(Game[Play]):
     title = "Your own game"
     blurb = "no rules until `rules add` brings yours"
-    version = 3
+    version = 4
     house_rules = (PERIOD_ACTIONS, PERIOD_DAYS)
     commands = {
         "open": "period.Open",

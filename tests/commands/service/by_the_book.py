@@ -24,7 +24,6 @@ class Book:
     most_dice: int = 0
 
 
-
 EVERY_GAME = words("count actions days entry")
 BOOKS = {
     "blank": Book(money=words("gold coin"), most_dice=3),

@@ -67,7 +67,6 @@ def test_only_play_is_open_to_a_player(gm, game):
         ("buy", {"who": "party", "thing": "Lamp"}),
         ("buy", {"who": "Mara", "thing": "Lamp", "paid_by": "Odo"}),
         ("buy", {"who": "Mara", "thing": "Lamp", "paid_by": "Guild"}),
-        ("buy", {"who": "Mara", "thing": "Lamp", "price": "gold=0"}),
         ("choose", {"who": "Odo", "options": "held"}),
         ("note", {"who": "Odo", "text": "Confesses"}),
         ("take", {"who": "Odo", "thing": "rope"}),
