@@ -1,6 +1,9 @@
-"""Every way that a request can fail. Each names its cause and, in `hint`, the way out."""
+"""Every way that a request can fail. Each names its cause and the way out."""
 
 import re
+
+from ledger.messages.media import TERMINAL
+from ledger.messages.parts import Command, Field, Message, parts_of
 
 
 def legible(text: str) -> str:
@@ -9,8 +12,8 @@ def legible(text: str) -> str:
 
 
 class DowntimeError(Exception):
-    """`hint` is worded for the command line. Another front end words its own, from `code`, which
-    says what kind of failure this is, and `data`, which has its entries and amounts."""
+    """`cause` and `advice` are messages, which each front end words for its own medium. `code`
+    says which failure this is, and `data` has its entries and amounts."""
 
     exit_status = 1
     code = "error"
@@ -18,11 +21,30 @@ class DowntimeError(Exception):
     about: tuple[str, ...] = ()
     secret: tuple[int, ...] = ()
 
-    def __init__(self, message: str, hint: str = "", code: str = "", **data: object) -> None:
-        super().__init__(message)
+    def __init__(
+        self, cause: Message, advice: Message = "", code: str = "", **data: object
+    ) -> None:
+        super().__init__(cause)
         self.code, self.data = code or self.code, data
-        self.message = legible(message)
-        self.hint = legible(hint)
+        self.cause, self.advice = legible(cause), legible(advice)
+
+    @property
+    def message(self) -> str:
+        """The cause, as the command line words it."""
+        return legible(TERMINAL.render(self.cause))
+
+    @property
+    def hint(self) -> str:
+        """The way out, as the command line words it."""
+        return legible(TERMINAL.render(self.advice))
+
+    @property
+    def remedy(self) -> Command | Field | None:
+        """The command that the advice names first, or failing that the field to give."""
+        parts = list(parts_of(self.advice))
+        named = [part for kind in (Command, Field) for part in parts if isinstance(part, kind)]
+        at_fault = self.data.get("field")
+        return named[0] if named else Field(str(at_fault)) if at_fault else None
 
     def __str__(self) -> str:
         return self.message

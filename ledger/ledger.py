@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Self
 from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.dice.rolling import Dice, Roller, RollNeeded, roll_die
+from ledger.engine.decision import Decision, decide, read_decision
+from ledger.engine.forecast import forecast
+from ledger.engine.resolve import Resolver, validated
 from ledger.errors import BadInput, StoreError
 from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, decide, read_decision
-from ledger.rules.forecast import forecast
-from ledger.rules.resolve import Resolver, validated
 from ledger.store import Store, new_store, open_store
 from ledger.store.history import History
 from ledger.store.index import key_tag

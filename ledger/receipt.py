@@ -1,12 +1,11 @@
 """What a request to write gives back, whether or not anything was written."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ledger.campaign import Campaign, Change
+from ledger.engine.forecast import Forecast
 from ledger.events.entry import Entry
-from ledger.plain import mutable
-from ledger.rules.forecast import Forecast
 
 
 class Conflict(NamedTuple):
@@ -21,7 +20,7 @@ class Remark(NamedTuple):
     text: str
 
 
-@mutable
+@dataclass
 class Receipt:
     # None when it hangs on a roll; `forecast` then says how.
     entry: Entry | None

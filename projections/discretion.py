@@ -7,15 +7,15 @@ from typing import overload
 
 from ledger.campaign import Entity
 from ledger.campaign.secrecy import Viewer
+from ledger.engine.decision import Decision, specs
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger, receipt_of
 from ledger.receipt import Receipt
-from ledger.rules.decision import Decision, specs
 from ledger.store.revision import Revision
 from ledger.text.names import fold
-from projections.history.telling import Teller, Telling
+from projections.history.entries import Teller, Telling
 from projections.view import PLENTY, View
 
 _HIDDEN = "hidden"
@@ -103,7 +103,7 @@ def _refusal_in_sight(view: View, decision: Decision) -> DowntimeError | None:
     try:
         _in_sight(view, decision)
     except (BadInput, Refused) as error:
-        guessed = view.visibility.quotes(f"{error.message} {error.hint}", error.about)
+        guessed = view.visibility.quotes(f"{error.cause} {error.advice}", error.about)
         return _causeless(error) if guessed else error
     return None
 
@@ -123,7 +123,7 @@ def _causeless(error: DowntimeError) -> DowntimeError:
 
 
 def _gives_away(view: View, error: DowntimeError) -> bool:
-    visibility, text = view.visibility, f"{error.message} {error.hint}"
+    visibility, text = view.visibility, f"{error.cause} {error.advice}"
     if visibility.hides(error.secret) or any(map(visibility.hides_subject, error.about)):
         return True
     if any(map(visibility.hides_progress, error.about)):

@@ -1,25 +1,24 @@
 """What a write lets the players see: all that a reveal publishes, and what shows of a secret."""
 
 import re
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from ledger.campaign import Campaign, Change, origin
 from ledger.campaign.secrecy import PUBLIC, Viewer, players, unrevealed
+from ledger.engine.fields import read_number
 from ledger.errors import Refused
 from ledger.events import Creation, Renamed, RevealedTo
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
-from ledger.plain import mutable
 from ledger.receipt import Receipt
-from ledger.rules.fields import read_number
 from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Revision
 from ledger.store.search import may_hold_secrets
 from ledger.text.names import fold, listing
 from projections.history.changes import Shown, describe
-from projections.history.telling import Teller, Telling
+from projections.history.entries import Teller, Telling
 from projections.view import View
 from projections.visibility.private_stats import private_levels
 
@@ -27,7 +26,7 @@ from projections.visibility.private_stats import private_levels
 _CARRIED = ("name", "text", "note", "reason")
 
 
-@mutable
+@dataclass
 class Published:
     """An entry as players can now read it."""
 
@@ -40,7 +39,7 @@ class Published:
     words: list[str]
 
 
-@mutable
+@dataclass
 class Disclosure:
     # The players to whom it is revealed. None are named if it goes public.
     to: tuple[str, ...] = ()
@@ -53,7 +52,7 @@ class Disclosure:
     private: list[str] = field(default_factory=list)
 
 
-@mutable
+@dataclass
 class Audience:
     """Who, beside the GM, sees the whole of a secret write."""
 

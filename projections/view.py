@@ -9,16 +9,16 @@ from typing import Literal, TypeVar, overload
 
 from ledger.campaign import KINDS, Campaign, Character, Entity, Faction, Project, Thread, origin
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, StoreError
 from ledger.events import Creation, HoldingGained, ProjectAdvanced, ProjectEdited
 from ledger.events.entry import Entry, Place, just_after, order
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
+from ledger.messages.parts import spell_out
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.resolve import Resolver
 from ledger.store.history import History
 from ledger.store.revision import Revision
-from ledger.text.mentions import spell_out
 from projections.points import find_point
 from projections.visibility import SECRET, Visibility
 from projections.visibility.screened import ScreenedRegister

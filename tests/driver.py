@@ -57,6 +57,7 @@ class GM:
             patch("sys.stdin", Keyboard(stdin, terminal)),
         ):
             status = run(words)
+        assert "\ufdd0" not in out.getvalue() + err.getvalue(), "a message was not rendered"
         return Result(status, out.getvalue(), err.getvalue())
 
     def __call__(self, line, **keyboard):

@@ -13,9 +13,9 @@ from commands.cli.main import cli
 from commands.cli.menu import COMMANDS
 from commands.cli.read.options import reading_options
 from commands.cli.write.entries import Actions, decision_params
+from ledger.engine.decision import Choosing, Rolled
 from ledger.games import game_ids
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Choosing, Rolled
 from ledger.text.names import listing
 from tests.driver import ROOT
 

@@ -14,8 +14,8 @@ from ledger.errors import BadInput
 if TYPE_CHECKING:
     from click.parser import _OptionParser
 
+    from ledger.engine.fields import FieldSpec
     from ledger.events.entry import Stamp
-    from ledger.rules.fields import FieldSpec
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 SHIELD = "\0"

@@ -71,14 +71,14 @@ def perform(program: click.Command, context: Context, words: Sequence[str]) -> N
 def report(context: Context, error: DowntimeError) -> None:
     from ledger.store.location import without_passwords
 
-    error.message, error.hint = map(without_passwords, (error.message, error.hint))
-    context.complain(Styled(error.message, fg="red"))
-    if error.hint:
-        context.complain(f"Hint: {error.hint}")
+    message, hint = map(without_passwords, (error.message, error.hint))
+    context.complain(Styled(message, fg="red"))
+    if hint:
+        context.complain(f"Hint: {hint}")
     if context.json and not context.answered:
         details = {
-            "error": error.message,
-            "hint": error.hint,
+            "error": message,
+            "hint": hint,
             "entry": getattr(error, "entry", None),
             "code": error.code,
             "data": {name: _plain(it) for name, it in error.data.items()},

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from ledger.messages.media import TERMINAL
+
 # Control characters, and the marks that would turn the rest of a line right to left.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 # A space, unless it would part a number from what it became.
@@ -38,6 +40,7 @@ def dim(text: object) -> Styled:
 
 
 def safe(text: str) -> str:
+    text = TERMINAL.render(text)
     if text.replace("\n", "").isprintable():
         return str(text)
     shown = re.sub(_UNSAFE, lambda it: ascii(it[0])[1:-1], text.replace("\r\n", "\n"))

@@ -1,12 +1,12 @@
 """The results of reading history. Some keep their view, to spell out the names in their JSON."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from ledger.plain import frozen
 from projections.history.audit import Audit
 from projections.history.changes import Shown
+from projections.history.entries import Telling
 from projections.history.replay import Account
-from projections.history.telling import Telling
 from projections.view import View
 
 
@@ -54,7 +54,7 @@ class Findings(Audit):
         }
 
 
-@frozen
+@dataclass(frozen=True)
 class Difference:
     # The entries after which the two states stood.
     old: int

@@ -1,7 +1,7 @@
-from ledger.plain import frozen
+from dataclasses import dataclass
 
 
-@frozen
+@dataclass(frozen=True)
 class Actor:
     """Whoever the service works for. The front end vouches for the name."""
 

@@ -3,23 +3,22 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from commands.service.proposals import OneEntry, Terms
 from commands.service.receipts import EntryReport
 from commands.service.results import as_json
 from ledger.dice.rolling import RollNeeded
+from ledger.engine.decision import Decision, FigureNeeded, read_decision, specs
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
-from ledger.plain import frozen, mutable
 from ledger.receipt import Receipt
 from ledger.requests.book import RequestBook
 from ledger.requests.checking import try_out
 from ledger.requests.costs import spell_rise, taken_from
 from ledger.requests.request import Asked, Request
-from ledger.rules.decision import Decision, FigureNeeded, read_decision, specs
-from ledger.rules.resolve import Resolver
 from ledger.text.names import listing, nearest, slug
 from projections.state.requests import unagreed
 from projections.view import View
@@ -27,7 +26,7 @@ from projections.view import View
 _NEW_TERMS = "new-terms"
 
 
-@frozen
+@dataclass(frozen=True)
 class Approve(OneEntry):
     """`changes` are fields as they would be typed. An empty value clears one."""
 
@@ -63,7 +62,7 @@ class Approve(OneEntry):
         return read_decision(resolver, kind, *_changed(kind, asked, self.changes))
 
 
-@mutable
+@dataclass
 class PassedOver:
     request: int
     cause: str
@@ -71,7 +70,7 @@ class PassedOver:
     refused: bool
 
 
-@mutable
+@dataclass
 class Approvals:
     approved: list[EntryReport] = field(default_factory=list)
     waiting: list[PassedOver] = field(default_factory=list)
@@ -104,16 +103,16 @@ def _advise(error: DowntimeError, number: int) -> None:
     if isinstance(error, RollNeeded):
         way = "result=RESULT" if error.check.bands else "dice=FACES"
         results = listing(it.key for it in reversed(error.check.bands))
-        error.hint = f"Roll at the table, then `downtime approve {number} {way}`."
-        error.hint += f" The results are {results}." if error.check.bands else ""
+        error.advice = f"Roll at the table, then `downtime approve {number} {way}`."
+        error.advice += f" The results are {results}." if error.check.bands else ""
     elif isinstance(error, FigureNeeded):
         label = error.field.rstrip("_").replace("_", "-")
-        error.hint = f"Give it with `downtime approve {number} {label}=VALUE`."
+        error.advice = f"Give it with `downtime approve {number} {label}=VALUE`."
     elif isinstance(error, BadInput):
-        error.hint = re.sub(r"add --(result|dice|total) with", r"give \1= with", error.hint)
+        error.advice = re.sub(r"add --(result|dice|total) with", r"give \1= with", error.advice)
     elif isinstance(error, Refused) and error.code != _NEW_TERMS:
         lift = ", add --override REASON" * isinstance(error, RuleRefused)
-        error.hint = (
+        error.advice = (
             f"Request {number} still waits. Change it with FIELD=VALUE{lift}, or reject it."
         )
 

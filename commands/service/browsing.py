@@ -9,9 +9,9 @@ from ledger.campaign import PARTY, Character
 from ledger.text.names import fold
 from projections.export.page import cards
 from projections.export.page.numbers import Numbers
+from projections.history.entries import Telling
 from projections.history.log import Filter, log
 from projections.history.news import News, lately, news, with_changes
-from projections.history.telling import Telling
 from projections.history.why import Why, explain
 from projections.state.choices import Waiting, waiting
 from projections.state.notes import Note, latest_notes

@@ -1,16 +1,16 @@
 """The results of checking, copying and exporting."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from ledger.errors import Refused
 from ledger.integrity.salvaged_requests import RequestsSalvaged
 from ledger.integrity.seal import Seal
-from ledger.plain import frozen
 from projections.export.omissions import Omissions
-from projections.leftovers import Leftover
+from projections.lost_entries import Leftover
 
 
-@frozen
+@dataclass(frozen=True)
 class Sound:
     entries: int
     corrections: int
@@ -23,32 +23,32 @@ class Sound:
         return {"ok": True} | {name: it for name, it in vars(self).items() if name != "sealed"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Sealed:
     entry: int
     seal: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Rebuilt:
     entries: int
 
 
-@frozen
+@dataclass(frozen=True)
 class BackedUp:
     path: str
     entries: int
     seal: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Restored:
     campaign: str
     entries: int
     seal: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Rescued:
     entries: int
     path: str
@@ -74,7 +74,7 @@ class NothingSalvaged(Refused):
         self.rest = rest
 
 
-@frozen
+@dataclass(frozen=True)
 class Exported:
     form: Literal["workbook", "page", "archive", "csv"]
     path: str

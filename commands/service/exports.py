@@ -20,7 +20,7 @@ def is_archive(path: str | Path) -> bool:
 
 def archive(ledger: Ledger, path: str, viewpoint: Viewpoint) -> Exported:
     from ledger.integrity.archive import write_archive
-    from ledger.integrity.carried import read_requests
+    from ledger.integrity.copied_requests import read_requests
 
     given = {
         "--at": viewpoint.get("at") is not None,

@@ -1,22 +1,24 @@
 """The games that a campaign can be started in. These need no campaign, and so no actor."""
 
+from dataclasses import dataclass
+
+from ledger.engine.decision import ACTION
 from ledger.errors import Refused
 from ledger.games import game_ids, shipped_text
-from ledger.plain import frozen
-from ledger.rulebook.rulebook import ACTION, Rulebook
+from ledger.rulebook.rulebook import Rulebook
 from ledger.rulebook.setup import Homebrew
 from ledger.text.names import match_word
 from projections.state.rules import HomebrewText
 
 
-@frozen
+@dataclass(frozen=True)
 class ListedGame:
     id: str
     title: str
     blurb: str
 
 
-@frozen
+@dataclass(frozen=True)
 class DescribedGame(ListedGame):
     credit: str
     # A line about each, by name.
@@ -58,6 +60,6 @@ def games_in_files() -> list[str]:
 
 
 def homebrew_schema() -> dict[str, object]:
-    from ledger.homebrew.schema import json_schema
+    from ledger.homebrew.files.schema import json_schema
 
     return json_schema()

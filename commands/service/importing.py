@@ -1,7 +1,7 @@
 """Importing a file: what can be imported, and the report of what came of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
@@ -20,15 +20,14 @@ from ledger.imports.grid import Dialect
 from ledger.imports.problems import BadRows, Problem, Spot
 from ledger.imports.running import Import, Importer, Result
 from ledger.ledger import Ledger
-from ledger.plain import frozen, keyworded, mutable
 from ledger.receipt import Receipt
 from projections.exposure import traces
 from projections.history.changes import Shown, describe
-from projections.history.telling import Telling, event_json
+from projections.history.entries import Telling, event_json
 from projections.view import View
 
 
-@frozen
+@dataclass(frozen=True)
 class RosterFile:
     path: Path
     reading: Dialect | None = None
@@ -43,7 +42,7 @@ class RosterFile:
         return Roster(ledger, self.path, self.reading, notes=self.notes, voided=self.voided)
 
 
-@frozen
+@dataclass(frozen=True)
 class ActionsFile:
     path: Path
     reading: Dialect | None = None
@@ -56,7 +55,7 @@ class ActionsFile:
         return Actions(ledger, self.path, self.reading, repeats=self.repeats, voided=self.voided)
 
 
-@frozen
+@dataclass(frozen=True)
 class PilotFiles:
     paths: Sequence[Path]
     voided: bool = False
@@ -67,7 +66,7 @@ class PilotFiles:
         return CompCon(ledger, self.paths, voided=self.voided)
 
 
-@frozen
+@dataclass(frozen=True)
 class LogFile:
     path: Path
     reading: Dialect | None = None
@@ -84,7 +83,7 @@ class LogFile:
 Source = LogFile | RosterFile | ActionsFile | PilotFiles | WorkbookFile
 
 
-@mutable
+@dataclass
 class Row:
     spot: Spot
     # If it is not certain, only `changes` can be relied on.
@@ -93,7 +92,7 @@ class Row:
     summary: str
 
 
-@keyworded
+@dataclass(kw_only=True)
 class RowsReport(Report):
     # Where only the good rows are taken: what is wrong with the rest, and the file that has them.
     problems: list[Problem] = field(default_factory=list)
@@ -106,7 +105,7 @@ class RowsReport(Report):
         return {"problems": problems, "to_mend": self.to_mend and str(self.to_mend)}
 
 
-@keyworded
+@dataclass(kw_only=True)
 class ImportReport(RowsReport):
     """A file can have many thousand rows, so they are told on demand: before the next write."""
 
@@ -177,7 +176,7 @@ class ImportReport(RowsReport):
         }
 
 
-@frozen
+@dataclass(frozen=True)
 class Importing(Proposal[ImportReport]):
     """It is written whole or not at all. Bad rows raise BadRows, which has them all."""
 

@@ -72,7 +72,7 @@ class Keeping(Viewing):
         """To a new file, a server, or a dated file in a folder, which is backups/ unless given."""
         from commands.service.copies import BackedUp
         from ledger.integrity.backup import backup
-        from ledger.integrity.carried import read_requests
+        from ledger.integrity.copied_requests import read_requests
 
         self._require_gm("back up the campaign")
         self.ledger.refresh()
@@ -142,7 +142,7 @@ class Keeping(Viewing):
         """Makes a new campaign of the entries before the first bad one, by default beside it."""
         from commands.service.copies import NothingSalvaged, Rescued
         from ledger.integrity.salvage import Wreck
-        from projections.leftovers import leftovers
+        from projections.lost_entries import leftovers
 
         _only_a_gm(actor, "salvage a campaign")
         source, target = locate(damaged), locate(location) if location else None

@@ -2,17 +2,16 @@
 
 import hmac
 import time
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from commands.service.actor import Actor
 from commands.service.base import UseCases
 from ledger.campaign.secrecy import players
+from ledger.engine.resolve import validated
 from ledger.errors import BadInput, NotSignedIn
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
-from ledger.plain import mutable
-from ledger.rules.resolve import validated
 from ledger.text.names import fold, match, nearest
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ TICKET_LENGTH = 20
 USUAL_ADDRESS = "http://127.0.0.1:8420"
 
 
-@mutable
+@dataclass
 class Invitation:
     player: str
     gm: bool
@@ -38,7 +37,7 @@ class Invitation:
         return {name: it for name, it in vars(self).items() if it is not None}
 
 
-@mutable
+@dataclass
 class Member:
     player: str
     gm: bool = False

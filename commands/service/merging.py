@@ -1,5 +1,6 @@
 """Joining a copy that has gone its own way, and the report of what came of it."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from commands.service.proposals import Proposal, Terms
@@ -8,9 +9,8 @@ from commands.service.reports import Report
 from ledger.integrity.merge import Merged, merge_copy, preview_merge
 from ledger.integrity.merged_requests import RequestTaken
 from ledger.ledger import Ledger
-from ledger.plain import frozen, keyworded
 from ledger.receipt import Remark
-from projections.history.telling import Telling
+from projections.history.entries import Telling
 from projections.view import View
 
 # How many of the merged entries are told in full.
@@ -22,7 +22,7 @@ class Taken(NamedTuple):
     summary: str
 
 
-@keyworded
+@dataclass(kw_only=True)
 class MergeReport(Report):
     """Conflicts, remarks and drops go by the other copy's numbers."""
 
@@ -69,7 +69,7 @@ class MergeReport(Report):
         }
 
 
-@frozen
+@dataclass(frozen=True)
 class Merging(Proposal[MergeReport]):
     copy: Ledger
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ledger.engine.resolve import validated
 from ledger.events.entry import Stamp
-from ledger.rules.resolve import validated
 
 
 class WriteOptions(NamedTuple):

@@ -6,7 +6,7 @@ from ledger.campaign import origin
 from ledger.campaign.secrecy import players, unrevealed
 from ledger.store.search import may_hold_secrets
 from ledger.text.names import fold
-from projections.history.telling import Teller, Telling
+from projections.history.entries import Teller, Telling
 
 
 class Oversight(Viewing):

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Choice
+from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.fields import EVERYONE
+from ledger.engine.resolve import BadField, OrFaction, Resolver
 from ledger.errors import BadInput, Forbidden
-from ledger.rulebook.rulebook import ACTION, Rulebook
-from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import EVERYONE
-from ledger.rules.resolve import BadField, OrFaction, Resolver
+from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import fold
 
 ASK = "Ask your GM."

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from ledger.engine.decision import ACTION
 from ledger.errors import BadInput, RuleRefused
 from ledger.events.entry import order
 from ledger.ledger import Ledger
-from ledger.rulebook.rulebook import ACTION
 from ledger.store.index import CLOSINGS, OPENINGS
 from projections.points import landmarks, span_of
 

@@ -9,13 +9,14 @@ from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, entry_report, player_report
 from commands.service.viewing import Viewing
 from commands.service.writing import Writing
+from ledger.engine.decision import Decision, FigureNeeded, read_decision, specs
+from ledger.engine.house_rules import SELF_SERVE
+from ledger.engine.resolve import Resolver, validated
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError, Forbidden, Refused
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Stamped
 from ledger.receipt import Receipt
-from ledger.rules.decision import Decision, FigureNeeded, read_decision, specs
-from ledger.rules.house_rules import SELF_SERVE
-from ledger.rules.resolve import Resolver, validated
 from ledger.text.names import fold
 from projections.discretion import foreseen, refusal_for, tried_for
 from projections.view import View
@@ -40,7 +41,11 @@ class Playing(Writing, Viewing):
     def may_record(self, command: str) -> bool:
         """Whether the actor may ask for it. A player may still need approval."""
         rules = self.ledger.rules
-        return command in rules.decisions if self.actor.gm else rules.is_play(command)
+        return (
+            command in rules.decisions
+            if self.actor.gm
+            else rules.has(command, Trait.OPEN_TO_PLAYERS)
+        )
 
     def open_fields(self, command: str) -> set[str]:
         if not self.may_record(command):

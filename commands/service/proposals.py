@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from commands.service.actor import Actor
@@ -12,7 +12,6 @@ from ledger.errors import Refused
 from ledger.events import RollMade
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
-from ledger.plain import frozen
 from ledger.receipt import Receipt, Remark
 from ledger.text.names import fold
 from projections.exposure import check_reveals_something
@@ -61,7 +60,7 @@ class OneEntry(Proposal[EntryReport]):
         return entry_report(ledger, receipt)
 
 
-@frozen
+@dataclass(frozen=True)
 class Record(OneEntry):
     """A decision, such as `do heal` or `reveal`. With `before`, it is a late entry."""
 
@@ -94,7 +93,7 @@ class Record(OneEntry):
         return self
 
 
-@frozen
+@dataclass(frozen=True)
 class Void(OneEntry):
     entry: int
 
@@ -105,7 +104,7 @@ class Void(OneEntry):
         return ledger.correct(plan.Void(self.entry), stamp, keep=keep, drop=drop, dry_run=dry_run)
 
 
-@frozen
+@dataclass(frozen=True)
 class Amend(OneEntry):
     entry: int
     fields: Mapping[str, object]
@@ -118,7 +117,7 @@ class Amend(OneEntry):
         return ledger.correct(amend, stamp, keep=keep, drop=drop, dry_run=dry_run)
 
 
-@frozen
+@dataclass(frozen=True)
 class Undo(OneEntry):
     """A member cannot see what others are writing meanwhile, so must name an entry of theirs."""
 
@@ -156,7 +155,7 @@ class Undo(OneEntry):
             )
 
 
-@frozen
+@dataclass(frozen=True)
 class Redo(OneEntry):
     def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
         return ledger.redo(terms.stamp, dry_run=dry_run)

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Unpack
 
 from commands.service.viewing import Viewing, Viewpoint
+from ledger.engine.decision import ACTION
 from ledger.errors import BadInput
-from ledger.rulebook.rulebook import ACTION
 
 if TYPE_CHECKING:
     from commands.service.accounts import Difference, Findings, FullEntry, Tellings

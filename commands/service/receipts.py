@@ -1,21 +1,20 @@
 """What one entry did, or would do, with every name spelt out."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from commands.service.reports import Report
 from commands.service.results import as_json
+from ledger.engine.forecast import Forecast
 from ledger.events import ChoiceOffered, PeriodClosed, RollMade
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
-from ledger.plain import keyworded
 from ledger.receipt import Receipt, Remark
-from ledger.rules.forecast import Forecast
 from ledger.store.revision import Revision
 from ledger.text.names import listing
 from projections.exposure import Audience, Disclosure, audience, disclosure, still_public, traces
 from projections.history.changes import Shown, describe
-from projections.history.telling import Teller, Telling, event_json
+from projections.history.entries import Teller, Telling, event_json
 from projections.state.choices import Waiting, waiting
 from projections.view import View
 
@@ -52,7 +51,7 @@ class Unrolled(NamedTuple):
     lacks_dice: bool = False
 
 
-@keyworded
+@dataclass(kw_only=True)
 class EntryReport(Report):
     # The entry's number, if it is in the ledger.
     entry: int | None

@@ -1,13 +1,12 @@
 """What every preview and every commit reports, whatever was proposed."""
 
 from abc import ABC, abstractmethod
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from ledger.plain import keyworded
 from ledger.receipt import Conflict
 
 
-@keyworded
+@dataclass(kw_only=True)
 class Report(ABC):
     # The hash of the newest entry that this takes in. A commit can be made to depend on it.
     head: str

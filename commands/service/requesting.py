@@ -12,19 +12,19 @@ from typing import TYPE_CHECKING
 from commands.service import permissions
 from commands.service.playing import Fields, Playing, Vetted
 from ledger import limits
+from ledger.engine.decision import ACTION
+from ledger.engine.resolve import validated
 from ledger.errors import BadInput, Forbidden, Refused
 from ledger.events.entry import Stamp
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.resolve import validated
 from ledger.text.names import fold
 
 if TYPE_CHECKING:
     from commands.service.receipts import EntryReport
+    from ledger.engine.decision import Decision
     from ledger.ledger import Stamped
     from ledger.requests.book import RequestBook
     from ledger.requests.costs import Costs
     from ledger.requests.request import Asked, Request
-    from ledger.rules.decision import Decision
     from projections.state.requests import RequestReport
     from projections.view import View
 
@@ -162,8 +162,8 @@ class Requesting(Playing):
             if (error := self.worded(refusal)).code == _HIDDEN:
                 return ()
             which = f"request{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
-            error.message = f"Allowing for {which}, still waiting: {error.message}"
-            error.hint = "Withdraw what is no longer wanted, or wait for the GM."
+            error.cause = f"Allowing for {which}, still waiting: {error.cause}"
+            error.advice = "Withdraw what is no longer wanted, or wait for the GM."
             error.code, error.data["requests"] = "spoken-for", numbers
             raise error from None
 
@@ -197,7 +197,7 @@ class Requesting(Playing):
             with_trial(shown, view, request, try_out(self.ledger, decision))
         except (BadInput, Refused) as error:
             said = self.worded(error)
-            shown.problem = None if said.code == _HIDDEN else said.message
+            shown.problem = None if said.code == _HIDDEN else said.cause
             # It may be the new price that cannot be met.
             with suppress(BadInput, Refused):
                 if decision and shown.problem:
@@ -221,7 +221,7 @@ class Requesting(Playing):
 
 def _told(view: View, number: int) -> tuple[str, str] | None:
     """An entry's summary and status. A campaign that was cut short may have lost it."""
-    from projections.history.telling import Teller
+    from projections.history.entries import Teller
 
     if number > view.last:
         return None

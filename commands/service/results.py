@@ -3,18 +3,24 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ledger.messages.media import TERMINAL
 from ledger.text.amounts import as_number
+from projections.results import Result
 
-_PLAIN = (str, int, float, type(None))
+_PLAIN = (int, float, type(None))
 
 
 def as_json(result: object) -> object:
     """Dicts, lists, text and numbers. A result's JSON is its fields, unless it has an `as_json`
     method that says otherwise."""
+    if isinstance(result, str):
+        return TERMINAL.render(result)
     if isinstance(result, _PLAIN):
         return result
     if isinstance(result, Decimal):
         return as_number(result)
+    if isinstance(result, Result):
+        return as_json(result.model_dump())
     if own := getattr(result, "as_json", None):
         return as_json(own())
     if isinstance(result, list | tuple | Iterator):

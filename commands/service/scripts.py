@@ -94,10 +94,10 @@ class Scripts(Founding):
                 except DowntimeError as error:
                     where = f"{script.name}, line {line.number}"
                     if not self._answers_a_fresh_roll(line, start):
-                        error.message = f"{where}: {error.message}\nNothing was written."
+                        error.cause = f"{where}: {error.cause}\nNothing was written."
                         error.data["line"] = line.number
                         raise
-                    warn(f"{where} is passed over: {error.message}")
+                    warn(f"{where} is passed over: {error.cause}")
                 # The script's key goes on the first entry that has none of its own.
                 if defaults.key and ledger.keyed(defaults.key.strip()):
                     defaults = defaults._replace(key=None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from commands.service.viewing import Viewing
 from commands.service.writing import Writing
 from ledger.campaign.secrecy import find_player
-from ledger.rules.house_rules import ADVANCE_DAILY, date_of
+from ledger.engine.house_rules import ADVANCE_DAILY, date_of
 
 
 class Banner(NamedTuple):

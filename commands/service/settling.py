@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from commands.service.requesting import Requesting, required_text
+from ledger.engine.house_rules import SELF_SERVE
 from ledger.errors import BadInput, Forbidden, Refused
-from ledger.rules.house_rules import SELF_SERVE
 from ledger.text.names import fold
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Settling(Requesting):
             except (BadInput, Refused) as error:
                 ready = bool(request.asked.command) and not request.is_open_offer
                 if error.code != "closed":
-                    done.waiting.append(PassedOver(request.number, error.message, ready))
+                    done.waiting.append(PassedOver(request.number, error.cause, ready))
             else:
                 own = own.model_copy(update={"key": None})
         return done

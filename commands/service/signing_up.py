@@ -1,26 +1,26 @@
 """Importing a sheet of actions as requests, which wait for the GM and roll nothing."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from commands.service.importing import RowsReport
 from commands.service.proposals import Proposal, Terms
 from commands.service.requesting import Requesting
 from commands.service.results import as_json
+from ledger.engine.decision import read_decision
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Source, Stamp
 from ledger.imports.batch import Batch
 from ledger.imports.problems import BadRows, Spot
 from ledger.imports.running import Importer
 from ledger.ledger import Ledger
-from ledger.plain import frozen, keyworded
-from ledger.rules.decision import read_decision
-from ledger.rules.resolve import Resolver
 from ledger.text.names import rationed_suggestions
 from projections.state.requests import RequestReport
 
 
-@keyworded
+@dataclass(kw_only=True)
 class SignUpReport(RowsReport):
     rows: list[tuple[Spot, RequestReport]]
     # The rows that have been imported already, as requests or as entries.
@@ -86,7 +86,7 @@ class _Asking(Batch):
             self.made.append((spot, request))
 
 
-@frozen
+@dataclass(frozen=True)
 class SigningUp(Proposal[SignUpReport]):
     """All the rows become requests, or none. Bad rows raise BadRows, which has them all."""
 

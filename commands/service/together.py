@@ -1,7 +1,7 @@
 """Several corrections as one proposal, and the report of what came of them."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 from commands.service.placing import anchor
@@ -12,7 +12,6 @@ from ledger.corrections import plan
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
-from ledger.plain import frozen, keyworded
 from ledger.receipt import Receipt
 from projections.exposure import traces
 
@@ -27,7 +26,7 @@ class Part(NamedTuple):
     label: str = ""
 
 
-@keyworded
+@dataclass(kw_only=True)
 class TogetherReport(EntryReport):
     """As of the last part's entry, with the changes and consequences of them all."""
 
@@ -44,7 +43,7 @@ class TogetherReport(EntryReport):
         return super().as_json() | {"entries": self.entries, "parts": parts}
 
 
-@frozen
+@dataclass(frozen=True)
 class Together(Proposal[EntryReport]):
     """Voids, amends and late entries. Only the conflicts of their end result count."""
 
@@ -115,7 +114,7 @@ class Together(Proposal[EntryReport]):
     def _blamed(self, error: DowntimeError, at: int) -> DowntimeError:
         if at < len(self.parts):
             label = self.parts[at].label or f"Part {at + 1}"
-            error.message = f"{label}: {error.message}\nNothing was written."
+            error.cause = f"{label}: {error.cause}\nNothing was written."
             error.data["part"] = at
         return error
 

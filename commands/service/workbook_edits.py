@@ -1,5 +1,6 @@
 """Importing the edits of an exported workbook."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -7,13 +8,12 @@ from typing import TYPE_CHECKING
 from ledger.campaign import Campaign
 from ledger.imports.running import Importer
 from ledger.ledger import Ledger
-from ledger.plain import frozen
 
 if TYPE_CHECKING:
     from ledger.imports.exported import Export
 
 
-@frozen
+@dataclass(frozen=True)
 class WorkbookFile:
     path: Path
     voided: bool = False

@@ -10,9 +10,9 @@ from commands.service.proposals import Amend, Proposal, Record, Redo, Terms, Und
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.reports import Report
 from ledger.campaign import origin
+from ledger.engine.resolve import validated
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Overtaken, Stamped
-from ledger.rules.resolve import validated
 from ledger.text.names import fold
 
 if TYPE_CHECKING:

@@ -8,11 +8,10 @@ from commands.web.forms.offers import questions
 from commands.web.forms.posted import read_fields
 from commands.web.visits import Visit
 from commands.web.wording import label_of
+from ledger.engine.decision import ACTION, specs
 from ledger.errors import DowntimeError
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import specs
 from projections.history.changes import Shown
-from projections.history.telling import Telling
+from projections.history.entries import Telling
 from projections.odds.chances import Chance
 from projections.state.requests import RequestReport
 

@@ -20,8 +20,8 @@ from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 from ledger.campaign.ware import Ware
 from ledger.errors import Refused
+from ledger.messages.parts import spell_out
 from ledger.text.amounts import Amount, exact
-from ledger.text.mentions import spell_out
 
 # The first letter of an id.
 KINDS = {

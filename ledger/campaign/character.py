@@ -1,15 +1,14 @@
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from ledger.campaign.entity import Bearer, Condition, Holding
 from ledger.campaign.records import Records
-from ledger.plain import mutable
 from ledger.text.names import fold
 
 # What the crew owns together sits on a sheet of its own, which takes no actions.
 PARTY = "c0"
 
 
-@mutable
+@dataclass
 class Character(Bearer):
     player: str = ""
     actions: int = 0

@@ -1,14 +1,13 @@
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.campaign.entity import Entity
 from ledger.errors import BadInput
-from ledger.plain import mutable
-from ledger.text.mentions import mention
+from ledger.messages.parts import mention
 from ledger.text.names import listing, sentence
 
 
-@mutable
+@dataclass
 class Choice(Entity):
     """A question that a recorded roll has left open."""
 

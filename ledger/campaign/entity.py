@@ -1,14 +1,13 @@
 """What the entities of a campaign have in common."""
 
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple, Self
 
-from ledger.plain import mutable
+from ledger.messages.parts import mention
 from ledger.text.amounts import Amount, exact
-from ledger.text.mentions import mention
 
 # The numbers of the secret entries that a thing stems from. It is hidden until all are revealed.
 Secret = list[int]
@@ -54,7 +53,7 @@ RECORDS: dict[str, Any] = {
 }
 
 
-@mutable
+@dataclass
 class Entity:
     """Changed only through `Campaign.put`, and with JSON values only."""
 
@@ -86,7 +85,7 @@ class Entity:
         return cls(**fields)
 
 
-@mutable
+@dataclass
 class Bearer(Entity):
     """Whatever has stats of its own, and standing with factions."""
 

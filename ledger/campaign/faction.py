@@ -1,12 +1,13 @@
+from dataclasses import dataclass
+
 from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slots
-from ledger.plain import mutable
 
 # The id of each project that a faction owns, so that a finished one is found without a search.
 CLOCKS = Slots("owns:", str)
 
 
-@mutable
+@dataclass
 class Faction(Bearer):
     """A group or a person that characters have standing with. A character may run it."""
 

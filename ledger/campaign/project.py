@@ -1,14 +1,13 @@
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ledger.campaign.entity import Entity
 from ledger.errors import Refused
-from ledger.plain import mutable
 
 ProjectStatus = Literal["open", "blocked", "ready", "done", "abandoned"]
 
 
-@mutable
+@dataclass
 class Project(Entity):
     target: int = 0
     progress: int = 0

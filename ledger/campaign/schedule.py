@@ -1,11 +1,10 @@
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.campaign.entity import Entity
-from ledger.plain import mutable
 
 
-@mutable
+@dataclass
 class Schedule(Entity):
     """A command that is carried out when its day comes."""
 

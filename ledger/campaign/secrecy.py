@@ -1,14 +1,14 @@
 """Who is looking, and the one test of whether something is still secret."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from ledger.campaign import Campaign, Project
 from ledger.errors import BadInput
-from ledger.plain import frozen
 from ledger.text.names import NoMatch, fold, match
 
 
-@frozen
+@dataclass(frozen=True)
 class Viewer:
     """The GM, one player, or the public, which is what every player sees."""
 
@@ -73,8 +73,8 @@ def find_player(campaign: Campaign, typed: str, newcomer: str = "") -> str:
     except NoMatch as error:
         character = campaign.characters.named(typed)
         if character and character.player:
-            error.hint = f"{character.name} is a character, whom {character.player} plays."
-        error.hint = error.hint or "`downtime character player WHO NAME` names one."
+            error.advice = f"{character.name} is a character, whom {character.player} plays."
+        error.advice = error.advice or "`downtime character player WHO NAME` names one."
         raise
 
 

@@ -1,8 +1,7 @@
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ledger.campaign.entity import Entity, Memo
-from ledger.plain import mutable
 
 SETTINGS = "g0"
 
@@ -24,7 +23,7 @@ class StatDefinition(NamedTuple):
         return list(self[:-2] if self[-2:] == (None, None) else self)
 
 
-@mutable
+@dataclass
 class Settings(Entity):
     """What belongs to the whole campaign: its game, house rules and calendar."""
 

@@ -1,8 +1,9 @@
+from dataclasses import dataclass
+
 from ledger.campaign.entity import Entity
-from ledger.plain import mutable
 
 
-@mutable
+@dataclass
 class Thread(Entity):
     """A complication, debt or hook that comes back later."""
 

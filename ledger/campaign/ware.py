@@ -1,11 +1,10 @@
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from ledger.campaign.entity import Entity
-from ledger.plain import mutable
 from ledger.text.amounts import Amount, exact
 
 
-@mutable
+@dataclass
 class Ware(Entity):
     """Something that the shop sells."""
 

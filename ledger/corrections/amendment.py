@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.dice.rolling import ROLL_FIELDS
+from ledger.engine.coins import purses_with
+from ledger.engine.decision import Decision, read_decision, specs
+from ledger.engine.fields import FieldSpec, read_pairs
+from ledger.engine.house_rules import house_rules
+from ledger.engine.resolve import BadField, Resolver, spell, validated
 from ledger.errors import BadInput
 from ledger.events.entry import Entry, Stamp
+from ledger.messages.parts import mention
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.coins import purses_with
-from ledger.rules.decision import Decision, read_decision, specs
-from ledger.rules.fields import FieldSpec, read_pairs
-from ledger.rules.house_rules import house_rules
-from ledger.rules.resolve import BadField, Resolver, spell, validated
 from ledger.store.revision import with_fields
-from ledger.text.mentions import mention
 from ledger.text.names import listing, nearest, slug
 
 _STAMP_FIELDS = ("why", "by", "override", "secret", "seen-by")

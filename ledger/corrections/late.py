@@ -7,12 +7,12 @@ from ledger.campaign import Campaign
 from ledger.corrections.drafting import Drafter
 from ledger.corrections.restate import decide_as_typed
 from ledger.dice.rolling import Dice, RollNeeded
+from ledger.engine.decision import Decision
+from ledger.engine.forecast import forecast
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Place
 from ledger.receipt import Conflict, Receipt
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision
-from ledger.rules.forecast import forecast
 from ledger.store.revision import Revision
 
 

@@ -1,7 +1,7 @@
 """Working out the entry that a void, an amend or a late decision would append."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.campaign import Campaign
@@ -12,25 +12,24 @@ from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
 from ledger.corrections.wording import with_secrecy
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
+from ledger.engine.decision import Decision, read_decision
+from ledger.engine.resolve import Resolver, validated
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
 from ledger.events.entry import Entry, Place
 from ledger.events.outcome import Outcome
-from ledger.plain import frozen
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, read_decision
-from ledger.rules.resolve import Resolver, validated
 from ledger.store.revision import Revision
 from ledger.text.names import slug
 
 
-@frozen
+@dataclass(frozen=True)
 class Void:
     entry: int
 
 
-@frozen
+@dataclass(frozen=True)
 class Amend:
     entry: int
     fields: Mapping[str, Any]
@@ -38,7 +37,7 @@ class Amend:
     stamp: Mapping[str, Any] | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Insert:
     before: int
     command: str
@@ -206,9 +205,11 @@ class Planner(Drafter):
         try:
             return decide_as_typed(work.new, typed, dice, kept).outcome
         except RollNeeded as error:
-            error.hint = "A correction never rolls. Add result=, total= or dice= from the table."
+            error.advice = "A correction never rolls. Add result=, total= or dice= from the table."
             if error.role != "roll":
-                error.hint = "A correction never rolls. Give dice= with every roll's faces in turn."
+                error.advice = (
+                    "A correction never rolls. Give dice= with every roll's faces in turn."
+                )
             raise
         except RuleRefused:
             if typed.number not in self.keep:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from ledger.campaign import Campaign, Change
 from ledger.corrections.wording import carry_over, inherited, with_secrecy
 from ledger.dice.rolling import Dice, RollNeeded
+from ledger.engine.decision import Decided, decide
+from ledger.engine.invariants import check_invariants
+from ledger.engine.play import name_things
+from ledger.engine.resolve import validated
 from ledger.errors import DowntimeError, Refused, StoreError
 from ledger.events import ChoiceOffered, RollMade
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.receipt import Conflict, Remark
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decided, decide
-from ledger.rules.invariants import check_invariants
-from ledger.rules.play import name_things
-from ledger.rules.resolve import validated
 from ledger.store.revision import Revision
 from ledger.text.names import sentence
 
@@ -163,11 +163,11 @@ class Restatement:
         """Records a conflict, then goes on as if it were kept, to find the later ones too."""
         kept = decide_again(self.new, entry, self.after, kept=True)
         if isinstance(kept, DowntimeError):
-            self.conflicts.append(Conflict(entry.number, kept.message, can_keep=False))
+            self.conflicts.append(Conflict(entry.number, kept.cause, can_keep=False))
         elif entry.number in self.keep:
             self.keeps.append(entry.number)
         else:
-            self.conflicts.append(Conflict(entry.number, refusal.message, can_keep=True))
+            self.conflicts.append(Conflict(entry.number, refusal.cause, can_keep=True))
         return kept
 
     def _compare(self, number: int, recorded: Outcome, outcome: Outcome) -> None:

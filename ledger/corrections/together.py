@@ -140,7 +140,7 @@ class _Together:
                 work.new, draft, Dice(None, request.rolls, not request.stored)
             )
         except RollNeeded as needed:
-            needed.hint = (
+            needed.advice = (
                 "Corrections that are judged together never roll. Add --result, --total or --dice "
                 "from the table, or make this late entry by itself."
             )

@@ -7,18 +7,19 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Character, origin
 from ledger.campaign.bank import LAPSING, PASSED_IN_PERIOD, can_spend, has_bank
+from ledger.engine import effects
+from ledger.engine.bank import bank_days
+from ledger.engine.calendar import pass_time
+from ledger.engine.dates import pin_today, read_date
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, Crew, Name, Number, Positive
+from ledger.engine.game import MISSED_PERIOD
+from ledger.engine.house_rules import PERIOD_ACTIONS, date_of
+from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import PeriodClosed, PeriodOpened, SessionStarted
-from ledger.rules import effects
-from ledger.rules.bank import bank_days
-from ledger.rules.calendar import pass_time
-from ledger.rules.dates import pin_today, read_date
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, Crew, Name, Number, Positive
-from ledger.rules.game import MISSED_PERIOD
-from ledger.rules.house_rules import PERIOD_ACTIONS, date_of
-from ledger.rules.play import Play
-from ledger.rules.resolve import Resolver
 from ledger.text.names import counted, listing
 
 
@@ -99,6 +100,7 @@ class Open(Timed):
     """
 
     command = "open"
+    traits = Trait.PASSES_TIME
     example = "--weeks 2"
 
     actions: Count | None = Field(None, description="Actions for each, in place of the rule's.")
@@ -136,6 +138,7 @@ class Close(Decision):
     """Close the downtime period. Unused actions lapse, and its days pass."""
 
     command = "close"
+    traits = Trait.PASSES_TIME
 
     def decide(self, play: Play) -> str:
         if not play.settings.in_period:
@@ -151,6 +154,7 @@ class Advance(Timed):
     """
 
     command = "advance"
+    traits = Trait.PASSES_TIME
     example = "--days 10"
     parts = (("days", "weeks", "until"),)
 
@@ -211,6 +215,7 @@ class Grant(Decision):
     """
 
     command = "grant"
+    traits = Trait.BY_HAND | Trait.BOOKKEEPING
     positional = ("who",)
     example = "Mara --actions 1"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ledger.campaign import Campaign
-from ledger.rules.in_force import Rules
+from ledger.engine.in_force import Rules
 
 _MONEY = {
     "cash",

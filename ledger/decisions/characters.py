@@ -7,14 +7,15 @@ from ledger.decisions.calendar import join_period
 from ledger.decisions.inheritance import bequeath
 from ledger.decisions.sheets import check_stat_names
 from ledger.decisions.stats import WithStats
+from ledger.engine.decision import Decision
+from ledger.engine.effects import forfeit_budget, set_stat
+from ledger.engine.fields import EVERYONE, Amounts, Name, Ref, Who
+from ledger.engine.game import MISSED_PERIOD
+from ledger.engine.play import Play
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import CharacterAdded, CharacterDied, CharacterRetired, PlayerChanged, Renamed
 from ledger.events.characters import CharacterAway
-from ledger.rules.decision import Decision
-from ledger.rules.effects import forfeit_budget, set_stat
-from ledger.rules.fields import EVERYONE, Amounts, Name, Ref, Who
-from ledger.rules.game import MISSED_PERIOD
-from ledger.rules.play import Play
 from ledger.text.names import fold
 
 _BACK = "`downtime character retire WHO --back` brings a retired character back."
@@ -59,6 +60,7 @@ class RenameCharacter(Decision):
     """Rename a character. History follows the new name."""
 
     command = "character rename"
+    traits = Trait.BOOKKEEPING
     positional = ("who", "name")
     example = 'Mara "Mara Voss"'
 
@@ -79,6 +81,7 @@ class SetPlayer(Decision):
     """Say who plays a character from now on."""
 
     command = "character player"
+    traits = Trait.BOOKKEEPING
     positional = ("who", "player")
     example = "Mara Alex"
 

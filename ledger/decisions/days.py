@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import Annotated, Any, NewType
 
+from ledger.engine.dates import pin_today, read_date
+from ledger.engine.fields import read_number, within
+from ledger.engine.house_rules import date_of
+from ledger.engine.resolve import BadField, Resolver
 from ledger.errors import BadInput
-from ledger.rules.dates import pin_today, read_date
-from ledger.rules.fields import read_number, within
-from ledger.rules.house_rules import date_of
-from ledger.rules.resolve import BadField, Resolver
 
 # Stored as a number. It is a type of its own so that a form does not ask for digits alone.
 _DayNumber = NewType("_DayNumber", int)

@@ -1,17 +1,19 @@
 from pydantic import Field
 
 from ledger.decisions.sheets import Bearers
+from ledger.engine.decision import Decision
+from ledger.engine.fields import FactionRef, Name, Number, Text
+from ledger.engine.play import Play
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput
 from ledger.events import FactionAdded, Renamed, StandingChanged
-from ledger.rules.decision import Decision
-from ledger.rules.fields import FactionRef, Name, Number, Text
-from ledger.rules.play import Play
 
 
 class AddFaction(Decision):
     """Add a faction, or anyone else that characters have standing with."""
 
     command = "faction add"
+    traits = Trait.BOOKKEEPING
     positional = ("name",)
     example = '"Dock Union"'
 
@@ -27,6 +29,7 @@ class RenameFaction(Decision):
     """Rename a faction. History follows the new name."""
 
     command = "faction rename"
+    traits = Trait.BOOKKEEPING
     positional = ("faction", "name")
     example = 'Dock "Harbour Union"'
 
@@ -43,6 +46,7 @@ class AdjustStanding(Decision):
     """Raise or lower a character's standing with a faction, or another faction's."""
 
     command = "standing"
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("who", "faction", "change")
     example = 'Mara Dock -5 --why "crossed the picket line"'
 

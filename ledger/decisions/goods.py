@@ -5,14 +5,14 @@ from typing import Any
 
 from ledger.campaign import Character, Faction, Holding
 from ledger.decisions.stats import check_is_stat, named_owners
+from ledger.engine import effects
+from ledger.engine.coins import purse_of, purses_with, read_in_coin
+from ledger.engine.fields import EVERYONE, read_pairs, stat_key
+from ledger.engine.invariants import check_is_stored
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, Resolver, find_stat
+from ledger.engine.stacking import make_room
 from ledger.errors import BadInput
-from ledger.rules import effects
-from ledger.rules.coins import purse_of, purses_with, read_in_coin
-from ledger.rules.fields import EVERYONE, read_pairs, stat_key
-from ledger.rules.invariants import check_is_stored
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver, find_stat
-from ledger.rules.stacking import make_room
 from ledger.text.amounts import Amount, exact
 from ledger.text.labels import bare_name
 from ledger.text.names import NoMatch, fold, listing, match

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ledger.campaign import PARTY, Character
 from ledger.decisions.goods import hand_over
 from ledger.decisions.projects import hand_on
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.errors import BadInput
-from ledger.rules import effects
-from ledger.rules.play import Play
 
 
 def bequeath(play: Play, who: Character, heir: Character, stats: Iterable[str]) -> None:

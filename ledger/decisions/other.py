@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.campaign import Character
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Positive, Text, Who
+from ledger.engine.figures import CHOICE
+from ledger.engine.play import Play
 from ledger.errors import BadInput
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Positive, Text, Who
-from ledger.rules.figures import CHOICE
-from ledger.rules.play import Play
 
 
 class Other(Decision):

@@ -4,13 +4,14 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Character, Faction, Project
 from ledger.campaign.faction import CLOCKS
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Name, Number, Positive, ProjectRef, Text, Who
+from ledger.engine.play import Play
+from ledger.engine.resolve import OrFaction
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectEdited, ProjectHandedOn, Renamed
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Name, Number, Positive, ProjectRef, Text, Who
-from ledger.rules.play import Play
-from ledger.rules.resolve import OrFaction
 
 Owner = Annotated[str, OrFaction("character")]
 
@@ -63,6 +64,7 @@ class TickProject(Decision):
     """Move a project's progress by hand."""
 
     command = "project tick"
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("project", "change")
     example = "Refit +2"
 
@@ -85,6 +87,7 @@ class EditProject(Decision):
     """Change a project's name, target, note or owner, or hide its progress."""
 
     command = "project edit"
+    traits = Trait.SCHEDULABLE
     positional = ("project",)
     example = "Refit --target 8"
     alternatives = (("hide_progress", "show_progress"),)
@@ -144,6 +147,7 @@ class AbandonProject(Decision):
     """Give a project up."""
 
     command = "project abandon"
+    traits = Trait.SCHEDULABLE
     positional = ("project",)
     example = "Refit"
 
@@ -161,6 +165,7 @@ class ReopenProject(Decision):
     """Take up a finished, abandoned or blocked project again."""
 
     command = "project reopen"
+    traits = Trait.SCHEDULABLE
     positional = ("project",)
     example = "Refit"
 

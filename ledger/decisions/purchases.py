@@ -7,12 +7,13 @@ from pydantic import Field
 from ledger.campaign.ware import Ware
 from ledger.decisions import goods
 from ledger.decisions.shop import change_stock, find_ware, on_sale
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Amounts, HoldingRef, Key, Name, Positive, Who
-from ledger.rules.figures import CHOICE, CLAIM
-from ledger.rules.play import Play
-from ledger.rules.resolve import OrFaction, Resolver
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Amounts, HoldingRef, Key, Name, Positive, Who
+from ledger.engine.figures import CHOICE, CLAIM
+from ledger.engine.play import Play
+from ledger.engine.resolve import OrFaction, Resolver
+from ledger.engine.traits import Trait
 from ledger.text.amounts import exact
 from ledger.text.names import fold
 
@@ -26,6 +27,7 @@ class Buy(Decision):
     """
 
     command = "buy"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.EXCHANGE | Trait.SCHEDULABLE
     positional = ("who", "thing")
     example = "Mara Rope --count 2 --price gold=1"
     internal = ("ware",)
@@ -101,6 +103,7 @@ class Sell(Decision):
     """Give up a thing for a price. The shop's stock stays as it is."""
 
     command = "sell"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.EXCHANGE | Trait.BY_HAND
     positional = ("who", "thing")
     example = "Mara Rope --price gold=1"
 

@@ -10,11 +10,10 @@ from ledger.campaign import Campaign, Character, Condition, Faction, Holding
 from ledger.decisions.changing_hands import thing_changes_hands
 from ledger.decisions.goods import gain, spell_things
 from ledger.decisions.stats import WithStats, check_is_stat
-from ledger.errors import Refused
-from ledger.rules import effects
-from ledger.rules.coins import how_to_mend, purses_with
-from ledger.rules.decision import Decision
-from ledger.rules.fields import (
+from ledger.engine import effects
+from ledger.engine.coins import how_to_mend, purses_with
+from ledger.engine.decision import Decision
+from ledger.engine.fields import (
     EVERYONE,
     Amounts,
     ConditionRef,
@@ -25,10 +24,12 @@ from ledger.rules.fields import (
     Positive,
     Text,
 )
-from ledger.rules.figures import CHOICE
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import OrFaction
+from ledger.engine.figures import CHOICE
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import OrFaction
+from ledger.engine.traits import Trait
+from ledger.errors import Refused
 from ledger.text.names import one_slip_apart
 
 _WHO = "A character, several with commas, `all`, or `party`."
@@ -70,6 +71,7 @@ class SetStats(WithStats):
     """Set stats to given values."""
 
     command = "set"
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("who", "stats")
     example = "Mara medicine=2 wounds=0"
 
@@ -92,6 +94,7 @@ class AdjustStats(WithStats):
     """Raise or lower stats."""
 
     command = "adjust"
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE
     moves_by = True
     positional = ("who", "stats")
     example = 'Mara wounds=+2 --why "the coolant line burst"'
@@ -134,6 +137,7 @@ class Give(Decision):
     """Put a thing on a sheet."""
 
     command = "give"
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("who", "thing")
     example = 'Mara "Plasma cutter" --count 2'
 
@@ -159,6 +163,7 @@ class Take(Decision):
     """Take a thing off a sheet."""
 
     command = "take"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("who", "thing")
     example = "Mara plasma"
 
@@ -184,6 +189,7 @@ class AddCondition(Decision):
     """Put a condition on a sheet."""
 
     command = "condition add"
+    traits = Trait.SCHEDULABLE
     positional = ("who", "name")
     example = "Mara Wanted"
 
@@ -202,6 +208,7 @@ class RemoveCondition(Decision):
     """Take a condition off a sheet."""
 
     command = "condition remove"
+    traits = Trait.SCHEDULABLE
     positional = ("who", "name")
     example = "Mara Wanted"
 

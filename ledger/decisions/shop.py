@@ -8,12 +8,13 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign.ware import Ware
 from ledger.decisions import goods
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Amounts, Count, Key, Name, Positive, Text
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events.shop import StockChanged, WareAdded, WareEdited, WareRemoved
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Amounts, Count, Key, Name, Positive, Text
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver
 from ledger.text.amounts import Amount
 from ledger.text.names import fold, match
 
@@ -57,6 +58,7 @@ class AddWare(Decision):
     """Put a thing up for sale."""
 
     command = "shop add"
+    traits = Trait.BOOKKEEPING
     positional = ("thing",)
     example = '"Healing potion" --price gold=50 --stock 3'
 
@@ -110,6 +112,7 @@ class EditWare(_OfWare):
     """Change a ware's price, stock or note."""
 
     command = "shop edit"
+    traits = Trait.BOOKKEEPING
     example = "Healing --price gold=60"
     alternatives = (("stock", "unlimited"),)
 
@@ -139,6 +142,7 @@ class Restock(_OfWare):
     """Add to a ware's stock."""
 
     command = "shop restock"
+    traits = Trait.SCHEDULABLE | Trait.BOOKKEEPING
     positional = ("thing", "count")
     example = "Healing 5"
 
@@ -156,6 +160,7 @@ class RemoveWare(_OfWare):
     """Take a ware off sale. What has been bought stays."""
 
     command = "shop remove"
+    traits = Trait.BOOKKEEPING
     example = "Healing"
 
     def decide(self, play: Play) -> str:

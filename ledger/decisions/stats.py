@@ -8,15 +8,16 @@ from pydantic import AfterValidator, Field
 from ledger.campaign import Character, Faction
 from ledger.campaign.entity import Bearer
 from ledger.campaign.settings import StatDefinition
+from ledger.engine.coins import purse_of, purses_with, read_in_coin
+from ledger.engine.decision import Decision
+from ledger.engine.fields import EVERYONE, Key, Keys, Name, Number, read_pairs
+from ledger.engine.game import Stat
+from ledger.engine.invariants import check_is_stored
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput
 from ledger.events import StatDefined
-from ledger.rules.coins import purse_of, purses_with, read_in_coin
-from ledger.rules.decision import Decision
-from ledger.rules.fields import EVERYONE, Key, Keys, Name, Number, read_pairs
-from ledger.rules.game import Stat
-from ledger.rules.invariants import check_is_stored
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver
 from ledger.text.amounts import Amount, exact, read_coins
 from ledger.text.names import listing, match_word, slug
 
@@ -99,6 +100,7 @@ class DefineStat(Decision):
     """
 
     command = "stat define"
+    traits = Trait.BOOKKEEPING
     positional = ("name",)
     example = "gold --label Purse --least 0 --coins gp=1,sp=0.1,cp=0.01"
 

@@ -8,6 +8,12 @@ from pydantic import Field
 from ledger.campaign import Campaign, Choice, Project, origin
 from ledger.campaign.secrecy import find_players, hides_progress, unrevealed
 from ledger.decisions.days import Day, read_day
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.engine.figures import CHOICE
+from ledger.engine.play import Play, name_things
+from ledger.engine.resolve import Resolver, resolve_picks, validated
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import (
     ChoiceMade,
@@ -19,11 +25,6 @@ from ledger.events import (
     ThreadResolved,
 )
 from ledger.events.outcome import Outcome
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
-from ledger.rules.figures import CHOICE
-from ledger.rules.play import Play, name_things
-from ledger.rules.resolve import Resolver, resolve_picks, validated
 from ledger.text.names import listing
 
 
@@ -31,6 +32,7 @@ class AddThread(Decision):
     """Open a thread: a complication, debt or hook that comes back later."""
 
     command = "thread add"
+    traits = Trait.SCHEDULABLE
     positional = ("text",)
     example = '"The yard boss wants a favour"'
 
@@ -55,6 +57,7 @@ class ResolveThread(Decision):
     """Close a thread."""
 
     command = "thread resolve"
+    traits = Trait.SCHEDULABLE
     positional = ("id",)
     example = '14 --why "favour repaid"'
 
@@ -71,6 +74,7 @@ class Note(Decision):
     """Write something down that changes no number."""
 
     command = "note"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.SCHEDULABLE
     positional = ("text",)
     example = '"The crew lies low at Tern Quay"'
 
@@ -89,6 +93,7 @@ class Choose(Decision):
     """
 
     command = "choose"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.ANSWER
     positional = ("who", "options")
     example = "Mara materials,tools"
     internal = ("choice",)
@@ -165,6 +170,7 @@ class Reveal(Decision):
     """
 
     command = "reveal"
+    traits = Trait.BOOKKEEPING | Trait.SETUP
     positional = ("entry",)
     example = "12"
 

@@ -11,13 +11,14 @@ from ledger.campaign import Campaign, Holding
 from ledger.decisions import goods
 from ledger.decisions.changing_hands import stat_changes_hands, thing_changes_hands
 from ledger.decisions.goods import Owner
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Name, read_number
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, OrFaction, Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Name, read_number
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, OrFaction, Resolver
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold, listing, slug
 
@@ -50,6 +51,7 @@ class Trade(Decision):
     """
 
     command = "trade"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.EXCHANGE | Trait.BY_HAND
     positional = ("who", "with_")
     example = "Mara Odo --give Sword --get gold=40"
     internal = ("lots",)

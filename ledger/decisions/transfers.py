@@ -10,14 +10,15 @@ from ledger.decisions import goods
 from ledger.decisions.changing_hands import stat_changes_hands, thing_changes_hands
 from ledger.decisions.goods import Owner
 from ledger.decisions.stats import named_owners
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import EVERYONE, Key, Name, Positive, split_list
+from ledger.engine.figures import CHOICE
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, OrFaction, Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import EVERYONE, Key, Name, Positive, split_list
-from ledger.rules.figures import CHOICE
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, OrFaction, Resolver
 from ledger.text.amounts import Amount, exact
 
 # One id is stored bare, as it was before a side could be a list.
@@ -45,6 +46,7 @@ class Transfer(Decision):
     """
 
     command = "transfer"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.EXCHANGE | Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("from_", "to", "thing")
     example = "Mara Odo credits=200"
     internal = ("stat",)
@@ -129,6 +131,7 @@ class Split(Decision):
     """
 
     command = "split"
+    traits = Trait.OPEN_TO_PLAYERS | Trait.EXCHANGE | Trait.BY_HAND | Trait.SCHEDULABLE
     positional = ("from_", "to", "amount")
     example = "party all gold=100"
     actor_field = "from_"

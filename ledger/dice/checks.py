@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from operator import sub
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.plain import frozen
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -91,7 +91,7 @@ class Check(ABC):
         return {Reading(self.band_of(total), total): chance for total, chance in chances}
 
 
-@frozen
+@dataclass(frozen=True)
 class Sum(Check):
     """Dice added up, plus named bonuses. `edge` adds the highest of that many d6, or if it is
     negative takes it off."""
@@ -144,7 +144,7 @@ class Sum(Check):
         return added(self.bonuses or {})
 
 
-@frozen
+@dataclass(frozen=True)
 class Highest(Check):
     """The highest die of a pool; with no dice, the lower of two. With `critical`, the best band
     is reached by two top faces alone."""
@@ -196,7 +196,7 @@ class Highest(Check):
         return best_two.map(lambda faces: self.read(faces)[:2], star=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Hits(Check):
     """A count of the dice that show `hit` or more."""
 

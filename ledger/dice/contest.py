@@ -1,18 +1,18 @@
 """A score held against other dice."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ledger.dice.checks import Band, Check, Reading, notation, shown
 from ledger.dice.handful import Handful
 from ledger.errors import BadInput
-from ledger.plain import frozen
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
 
-@frozen
+@dataclass(frozen=True)
 class Contest(Check):
     """The total is how many of the dice in `against` the score beats. A tie beats nothing."""
 

@@ -1,11 +1,10 @@
 """Dice of mixed sizes, of which only some may count."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ledger.dice.checks import Band, Check, Reading, added, notation, shown
-from ledger.plain import frozen
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 MOST_EXPLOSIONS = 9
 
 
-@frozen
+@dataclass(frozen=True)
 class Handful(Check):
     """The `keep` highest dice are added up, or if it is negative the lowest. With `hit`, those
     that show it or more are counted instead."""

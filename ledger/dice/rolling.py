@@ -1,7 +1,7 @@
 """Where the faces of a roll come from: the table, the record, or the ledger's own dice."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ledger import limits
@@ -9,7 +9,6 @@ from ledger.campaign import Change
 from ledger.dice.checks import Band, Check, Reading, shown
 from ledger.errors import BadInput
 from ledger.events.story import RollMade, RollSource
-from ledger.plain import frozen
 from ledger.text.names import counted, match_word, slug
 
 ROLL_FIELDS = ("dice", "total", "result")
@@ -62,7 +61,7 @@ class Throw(NamedTuple):
     remark: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Dice:
     """With no roller, nothing is rolled. That is how previews and corrections run."""
 

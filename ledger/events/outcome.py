@@ -8,7 +8,7 @@ from ledger import events
 from ledger.campaign import Campaign
 from ledger.events import Event, RollMade
 from ledger.events.base import Record
-from ledger.text.mentions import mentioned
+from ledger.messages.parts import mentioned
 
 # A closed table: a stored name can only ever select one of these.
 _ABSTRACT = {"Creation", "Event", "Posting", "Record"}

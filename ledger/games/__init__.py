@@ -5,9 +5,9 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from ledger.engine.game import Game
+from ledger.engine.play import Play
 from ledger.errors import StoreError
-from ledger.rules.game import Game
-from ledger.rules.play import Play
 
 _FOLDER = Path(__file__).parent
 

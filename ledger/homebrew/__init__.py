@@ -1,5 +1,1 @@
-"""Homebrew: stats, random tables and actions that a GM writes in TOML.
-
-A file is checked once, when it is added, and then stored as it was written. It loads into the
-model of `ledger.actions`, and nothing in it is evaluated as code.
-"""
+"""Rules as data: `language` says what an action is, and `files` reads a GM's TOML into it."""

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ledger.dice.rolling import RollNeeded
+from ledger.engine.decision import Decision, specs
+from ledger.engine.fields import FieldSpec
+from ledger.engine.resolve import BadField
 from ledger.errors import Refused
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
@@ -16,12 +19,9 @@ from ledger.imports.mending import PROBLEM
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import FORCED, Repeats, recognise, requested
 from ledger.ledger import Ledger
-from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import FieldSpec
-from ledger.rules.resolve import BadField
+from ledger.messages.quoting import quoted
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import listing, nearest, one_slip_apart, rationed_suggestions, slug
-from ledger.text.quoting import quoted
 
 _NEEDED = {
     "action": ("downtime-action", "activity"),
@@ -240,7 +240,7 @@ class Actions:
         def blame(error: Exception) -> Spot:
             if isinstance(error, RollNeeded):
                 bands = ", ".join(band.key for band in reversed(error.check.bands))
-                error.hint = f"Roll at the table, and fill in one of: {bands}."
+                error.advice = f"Roll at the table, and fill in one of: {bands}."
                 return grid.spot(row, "result" if bands else "dice")
             if isinstance(error, BadField) and error.field in action.read_from:
                 return grid.spot(row, action.read_from[error.field])

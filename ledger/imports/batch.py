@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ledger.campaign import Campaign, Condition, Holding
 from ledger.campaign.secrecy import unrevealed
 from ledger.corrections.plan import Insert
+from ledger.engine.resolve import BadField
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Source, Stamp
 from ledger.imports.bases import said_in
@@ -18,7 +19,6 @@ from ledger.imports.clashes import Clash, Prefer
 from ledger.imports.problems import Problem, Spot
 from ledger.ledger import Ledger
 from ledger.receipt import Receipt
-from ledger.rules.resolve import BadField
 from ledger.store.index import IMPORTED
 
 
@@ -141,8 +141,8 @@ class Batch:
 
     def note_problem(self, error: BadInput | Refused, spot: Spot) -> None:
         # The example of a command line would be no help in a file.
-        if isinstance(error, BadField) and error.hint.startswith("For example"):
-            error.hint = ""
+        if isinstance(error, BadField) and error.advice.startswith("For example"):
+            error.advice = ""
         self.problems.append(Problem.of(spot, error))
 
     def _decide(self, command: str, fields: Mapping[str, object], stamp: Stamp) -> Receipt:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
-from ledger.rules.fields import read_number
+from ledger.engine.fields import read_number
 from ledger.text.amounts import PLACES, Amount, read_amount
 from ledger.text.formulas import unguarded
 from ledger.text.names import fold

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.imports.cells import column_letters
-from ledger.plain import frozen
 from ledger.text.names import listing, match, slug
 
 
-@frozen
+@dataclass(frozen=True)
 class Layout:
     """What an importer looks for in a file."""
 

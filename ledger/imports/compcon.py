@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ledger.campaign import Character, Project
+from ledger.engine.decision import specs
 from ledger.errors import BadInput, legible
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.people import People
 from ledger.imports.pilots import Organization, Pilot, Reserve, read_pilots
 from ledger.imports.problems import Problem, Spot
 from ledger.ledger import Ledger
-from ledger.rules.decision import specs
 from ledger.text.names import fold, slug
 
 _BONUS_A_RANK = 2

@@ -1,11 +1,10 @@
 """What the user says about a file, where it cannot speak for itself."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from ledger.plain import frozen
 
-
-@frozen
+@dataclass(frozen=True)
 class Dialect:
     sheet: str | None = None
     # Each is HEADING=COLUMN.

@@ -12,7 +12,7 @@ from ledger.imports.exported import Export, find_export, signature
 from ledger.imports.people import People
 from ledger.imports.provenance import PLAYERS_COPY
 from ledger.imports.sheet_edits import Sheet, differences
-from ledger.imports.slimming import LEFT_OUT, slimmed
+from ledger.imports.without_journals import LEFT_OUT, slimmed
 from ledger.imports.workbooks import Workbook
 from ledger.ledger import Ledger
 from ledger.store.files import read_bytes

@@ -6,14 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ledger.engine.decision import Decision
+from ledger.engine.fields import FieldSpec
 from ledger.errors import BadInput
 from ledger.imports import cells
 from ledger.imports.batch import mark_of
 from ledger.imports.grid import Grid, Row
-from ledger.rules.decision import Decision
-from ledger.rules.fields import FieldSpec
+from ledger.messages.quoting import quoted
 from ledger.text.names import fold, listing, slug
-from ledger.text.quoting import quoted
 
 ROLL_OPTIONS = ("dice", "total", "result")
 

@@ -15,7 +15,7 @@ from ledger.imports.log_columns import AMOUNT, TELLING, Column, Headings, read_c
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.sheets import Sheet, open_sheets
 from ledger.imports.things import Listed, read_things
-from ledger.imports.tiers import join_tiers
+from ledger.imports.two_row_headers import join_tiers
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold, listing, slug

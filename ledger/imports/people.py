@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from ledger.campaign import PARTY, Character, Faction
 from ledger.campaign.change import Cell
+from ledger.engine.coins import purses_with, read_in_coin
 from ledger.errors import BadInput, Refused
 from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.comparing import Comparison, Reading
 from ledger.imports.problems import Spot
 from ledger.receipt import Receipt
-from ledger.rules.coins import purses_with, read_in_coin
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold
 

@@ -15,9 +15,9 @@ from pydantic import (
 )
 
 from ledger import limits
+from ledger.engine.fields import within
 from ledger.errors import BadInput, legible
 from ledger.imports.problems import Problem, Spot
-from ledger.rules.fields import within
 from ledger.store.files import decode, read_bytes
 
 _PROJECT, _UNFINISHED = "reserve_project", "(In Progress)"

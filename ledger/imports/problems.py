@@ -50,7 +50,7 @@ class Problem(NamedTuple):
     @classmethod
     def of(cls, spot: Spot, error: ValueError | DowntimeError, hint: str = "") -> "Problem":
         if isinstance(error, DowntimeError):
-            return cls(spot, error.message, error.hint, isinstance(error, Refused))
+            return cls(spot, error.cause, error.advice, isinstance(error, Refused))
         cause = str(error)
         return cls(spot, f"{cause[0].upper()}{cause[1:]}.", hint)
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from ledger.engine.in_force import Rules
 from ledger.errors import BadInput
 from ledger.imports import cells, figures
 from ledger.imports.grid import Grid
-from ledger.imports.tiers import CURRENT, MOST
-from ledger.rules.in_force import Rules
+from ledger.imports.two_row_headers import CURRENT, MOST
+from ledger.messages.quoting import quoted
 from ledger.text.names import listing, match, one_slip_apart, slug
-from ledger.text.quoting import quoted
 
 # The ledger works these out, and its own exports have them.
 _WORKED_OUT = ("actions", "actions-left", "days-left")

@@ -12,10 +12,10 @@ from ledger.imports.problems import Problem, Spot
 from ledger.imports.roster_columns import RosterColumns, is_date
 from ledger.imports.things import Listed, read_things
 from ledger.ledger import Ledger
+from ledger.messages.quoting import quoted
 from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import fold, listing, slug
-from ledger.text.quoting import quoted
 
 _NAMES = ("character", "character-name", "characters", "pc", "pc-name", "callsign", "who", "names")
 _PLAYERS = ("player-name", "played-by", "players")

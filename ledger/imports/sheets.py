@@ -11,9 +11,9 @@ from ledger.errors import BadInput, legible
 from ledger.imports import cells, delimited
 from ledger.imports.columns import Columns
 from ledger.imports.dialect import Dialect
+from ledger.messages.quoting import quoted
 from ledger.store.files import decode_as, read_bytes
 from ledger.text.names import listing, match, slug
-from ledger.text.quoting import quoted
 
 # How many rows down the header may be.
 DEPTH = 100

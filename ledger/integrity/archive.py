@@ -14,7 +14,7 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import BadInput
 from ledger.integrity.backup import copy_campaign
-from ledger.integrity.carried import Carried
+from ledger.integrity.copied_requests import Carried
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified, check_chain
 from ledger.store.history import History, Progress, silently

@@ -8,7 +8,7 @@ from pathlib import Path
 from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import Campaign
-from ledger.integrity.carried import Carried, write_requests
+from ledger.integrity.copied_requests import Carried, write_requests
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Verified, check_chain, verify
 from ledger.store import new_store

@@ -10,8 +10,8 @@ from ledger.errors import BadInput, Refused
 from ledger.events import Creation, RollMade
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
+from ledger.messages.parts import mention, mentioned, spell_out
 from ledger.store.history import History
-from ledger.text.mentions import mention, mentioned, spell_out
 
 _ID = re.compile(r"[cpftqs](\d+)(\..*)?")
 

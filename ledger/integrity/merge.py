@@ -15,15 +15,15 @@ from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events import NoteMade, Posting
 from ledger.events.entry import Entry, Origin, Stamp
 from ledger.events.outcome import Outcome
-from ledger.integrity.carried import Carried, read_requests, requests_in
+from ledger.integrity.copied_requests import Carried, read_requests, requests_in
 from ledger.integrity.counterparts import Counterparts, mark_of
-from ledger.integrity.deeds import Deeds
 from ledger.integrity.merged_requests import RequestTaken, take_requests
+from ledger.integrity.repeats import Deeds
 from ledger.integrity.verify import check_chain
 from ledger.ledger import Ledger, Overtaken
 from ledger.receipt import Conflict, Receipt, Remark
 from ledger.requests.book import RequestBook
-from ledger.requests.stories import Story
+from ledger.requests.histories import Story
 from ledger.store.history import History
 from ledger.text.amounts import Amount
 from ledger.text.names import listing
@@ -393,7 +393,7 @@ class Merge:
     def _conflict(self, entry: Entry, refusal: DowntimeError, can_keep: bool) -> None:
         """One that the other copy went on to strike out is not worth a question."""
         if self._revision.stands(entry.number):
-            self._result.conflicts.append(Conflict(entry.number, refusal.message, can_keep))
+            self._result.conflicts.append(Conflict(entry.number, refusal.cause, can_keep))
         else:
             self._unrecorded.append(mark_of(self._other, entry))
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ledger.errors import Refused
 from ledger.integrity.counterparts import Counterparts
-from ledger.integrity.deeds import Deeds
+from ledger.integrity.repeats import Deeds
 from ledger.ledger import Ledger
 from ledger.requests.book import RequestBook
+from ledger.requests.histories import Story
 from ledger.requests.request import Asked, Request
-from ledger.requests.stories import Story
 
 
 class RequestTaken(NamedTuple):

@@ -87,7 +87,7 @@ class Wreck:
                 row, entry = self._following(number, stated_hash(good[-1]) if good else "")
                 apply_entry(campaign, entry)
             except StoreError as error:
-                return good, error.message
+                return good, error.cause
             good.append(row)
         return good, None
 

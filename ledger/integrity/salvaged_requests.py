@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 
 from eventsourcing.persistence import StoredEvent
 
 from ledger.campaign import origin
 from ledger.errors import StoreError
-from ledger.integrity.carried import Carried, rows_of
-from ledger.plain import frozen
+from ledger.integrity.copied_requests import Carried, rows_of
+from ledger.messages.parts import mentioned
+from ledger.requests.histories import Story, as_rows
 from ledger.requests.queue import Queue
 from ledger.requests.request import Asked, Request
-from ledger.requests.stories import Story, as_rows
 from ledger.store.base import Store
-from ledger.text.mentions import mentioned
 
 # By request. One that is known to have been made, and cannot be trusted, has none.
 Rows = Mapping[int, Sequence[StoredEvent]]
 
 
-@frozen
+@dataclass(frozen=True)
 class RequestsSalvaged:
     carried: int = 0
     # By their new numbers: those that wait again, as the entry that approved them is lost.

@@ -14,9 +14,9 @@ from ledger.store.history import History, apply_entry
 from ledger.store.index import lent_tags, own_tags
 from ledger.store.index_table import pair_digest
 from ledger.store.mapper import SALVAGE, TOPICS, is_intact, stated_hash
+from ledger.store.parallel_reads import Reading, Stretch, each, stretches
 from ledger.store.revision import Revision
 from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
-from ledger.store.stretches import Reading, Stretch, each, stretches
 
 _MERGE = "If another copy passes this check, `downtime merge THAT_COPY` brings its entries in."
 _REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."

@@ -9,10 +9,10 @@ from eventsourcing.utils import Environment, EnvType
 
 from ledger import limits
 from ledger.errors import BadInput, Refused
+from ledger.requests.histories import as_rows
 from ledger.requests.mapper import RequestMapper
 from ledger.requests.queue import Queue, keyed, note_key
 from ledger.requests.request import Asked, Request
-from ledger.requests.stories import as_rows
 from ledger.store.base import Store
 
 

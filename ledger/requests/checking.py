@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ledger.campaign import Change
 from ledger.campaign.change import merge
 from ledger.dice.rolling import Dice, RollNeeded
+from ledger.engine.decision import Decision, FigureNeeded, decide
+from ledger.engine.forecast import forecast
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger
@@ -15,8 +17,6 @@ from ledger.requests.costs import Costs, summed
 from ledger.requests.request import Asked, Request
 from ledger.requests.wording import characters
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, FigureNeeded, decide
-from ledger.rules.forecast import forecast
 
 _COSTS = ("stats", "actions", "days")
 # How a refusal cites entries. Those of requests that are only supposed do not exist.
@@ -47,7 +47,7 @@ def try_out(
             return Trial(None, needed.secret, (needed.field,))
         except (BadInput, Refused) as error:
             if number > ledger.history.head + 1:
-                error.message = _ENTRIES.sub("", error.message)
+                error.cause = _ENTRIES.sub("", error.cause)
             raise
         campaign.revert(decided.changes)
         return Trial(summed(decided.charges), decided.outcome.secret)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from ledger.campaign import Campaign
+from ledger.engine.play import Charge
 from ledger.events.base import Record
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.play import Charge
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import counted, listing
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import ENTITY_REFS, EVERYONE
-from ledger.rules.resolve import spell
-from ledger.text.mentions import mention
+from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.fields import ENTITY_REFS, EVERYONE
+from ledger.engine.resolve import spell
+from ledger.messages.parts import mention
 from ledger.text.names import listing
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib import import_module
 
-from ledger.rules.decision import Decision
+from ledger.engine.decision import Decision
 
 Loader = Callable[[], type[Decision]]
 

@@ -8,17 +8,17 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from ledger import limits
-from ledger.actions.expressions import ANSWER, Scope, known
-from ledger.actions.lookups import check_rows
 from ledger.campaign import Campaign
+from ledger.engine.decision import specs
 from ledger.errors import BadInput
-from ledger.homebrew import spans
-from ledger.homebrew.pack import Pack
-from ledger.homebrew.parsing import parse_file
-from ledger.homebrew.problems import Path, Problem, from_pydantic
-from ledger.homebrew.templates import filled_in, liked, names_bound, section
+from ledger.homebrew.files import spans
+from ledger.homebrew.files.pack import Pack
+from ledger.homebrew.files.parsing import parse_file
+from ledger.homebrew.files.problems import Path, Problem, from_pydantic
+from ledger.homebrew.files.templates import filled_in, liked, names_bound, section
+from ledger.homebrew.language.expressions import ANSWER, Scope, known
+from ledger.homebrew.language.lookups import check_rows
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import specs
 from ledger.text.amounts import read_coins
 from ledger.text.names import counted, rationed_suggestions, slug
 

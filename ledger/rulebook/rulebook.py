@@ -11,26 +11,24 @@ from ledger.campaign.entity import Bearer
 from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.decisions import COMMANDS
+from ledger.engine.decision import ACTION, Decision, action_traits
+from ledger.engine.game import Game, Stat, Timetable
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import validated
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput
 from ledger.games import load_game, shipped_text
 from ledger.rulebook.catalog import Catalog, Loader, loaders
-from ledger.rules.decision import Decision
-from ledger.rules.game import Game, Stat, Timetable
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import validated
 from ledger.text.amounts import Amount
 
 if TYPE_CHECKING:
-    from ledger.homebrew.loaded import Loaded
+    from ledger.homebrew.files.loaded import Loaded
 
-ACTION = "do "
 # Where a waiting choice keeps the homebrew that asked it, once that has been replaced.
 ASKED_UNDER = Slot("homebrew", list[str])
 
 _SETUP = {"init": "setup.Init", "rules set": "setup.SetRules", "rules add": "setup.AddRules"}
-# What a player may ask for, beside the actions.
-_PLAY = ("buy", "choose", "note", "sell", "split", "take", "trade", "transfer")
 
 # Each homebrew file in force: its name, and its text.
 Sources = tuple[tuple[str, str], ...]
@@ -56,9 +54,9 @@ class Rulebook(Rules[Play]):
             usual |= {key: self.known_stats[key] for key in usual}
 
     def _take_in(self, name: str, text: str, house: House) -> None:
-        from ledger.actions.names import Names
-        from ledger.homebrew.loaded import load
-        from ledger.homebrew.older import marked_stat
+        from ledger.homebrew.files.loaded import load
+        from ledger.homebrew.files.older import marked_stat
+        from ledger.homebrew.language.names import Names
 
         file = self.homebrew[name] = load(text)
         self.game = game = copy(self.game)
@@ -108,7 +106,7 @@ class Rulebook(Rules[Play]):
         text = self.sources.get(self.game_id)
         if not (shipped := text and _newer_text(self.game_id, text)):
             return []
-        from ledger.homebrew.loaded import load
+        from ledger.homebrew.files.loaded import load
 
         own, newer = self.homebrew[self.game_id].game, load(shipped).game
         known = own.changes if own else []
@@ -163,14 +161,14 @@ class Rulebook(Rules[Play]):
             )
         return self.decisions[command]
 
-    def is_play(self, command: str) -> bool:
-        """Whether a player may ask for it."""
+    def has(self, command: str, trait: Trait) -> bool:
+        """Whether a command has any of these traits. It may be a stored entry's, and gone since."""
         if command not in self.decisions:
-            return False
+            return command.startswith(ACTION) and Trait.ACTION in trait
         if file := self._file_of(command):
-            return not file.is_gms(command.removeprefix(ACTION))
-        plays = command in _PLAY or command.startswith(ACTION)
-        return plays and not self.decision(command).gm_only
+            # A file may hold thousands of actions, so this builds none of them.
+            return bool(action_traits(file.is_gms(command.removeprefix(ACTION))) & trait)
+        return self.decision(command).has(trait)
 
     def as_stored(self, command: str, given: Mapping[str, Any]) -> Decision:
         return validated(self.decision(command), given)
@@ -180,7 +178,7 @@ class Rulebook(Rules[Play]):
 
         yield from super().timetables(play, who, days)
         if self.homebrew and who:
-            from ledger.homebrew import triggers
+            from ledger.homebrew.files import triggers
 
             yield from triggers.timetables(play, self.homebrew, who, days)
         yield schedules(play, who, days)
@@ -188,8 +186,8 @@ class Rulebook(Rules[Play]):
             yield deadlines(play, days)
 
     def derived(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:
-        from ledger.actions.evaluation import amount
-        from ledger.actions.names import Names
+        from ledger.homebrew.language.evaluation import amount
+        from ledger.homebrew.language.names import Names
 
         file = self._declaring(key)
         return amount(Names(campaign, self, file.book, sheet).value(file.stats[key].derived or 0))
@@ -198,8 +196,8 @@ class Rulebook(Rules[Play]):
         return str(self._declaring(key).stats[key].derived)
 
     def inputs(self, key: str) -> list[str]:
-        from ledger.actions.names import COMMON
-        from ledger.homebrew.reads import inputs
+        from ledger.homebrew.files.reads import inputs
+        from ledger.homebrew.language.names import COMMON
 
         return [
             it
@@ -213,13 +211,13 @@ class Rulebook(Rules[Play]):
 
     def fire(self, play: Play, on: str, who: Character) -> None:
         if self.homebrew:
-            from ledger.homebrew import triggers
+            from ledger.homebrew.files import triggers
 
             triggers.fire(play, self.homebrew, on, who)
 
     def react(self, play: Play, changes: list[Change]) -> None:
         if any(it.book.tracks for it in self.homebrew.values()):
-            from ledger.homebrew import triggers
+            from ledger.homebrew.files import triggers
 
             triggers.roll_over(play, self.homebrew, changes)
 
@@ -240,13 +238,13 @@ def _newer_text(name: str, text: str) -> str | None:
 
 
 def _homebrew(name: str, text: str, action: str) -> type[Decision]:
-    from ledger.homebrew.commands import command
+    from ledger.homebrew.files.commands import command
 
     return command(name, text, action, _newer_text(name, text))
 
 
 def _extended(name: str, text: str, action: str, base: Loader) -> type[Decision]:
-    from ledger.homebrew.commands import extended
+    from ledger.homebrew.files.commands import extended
 
     return extended(name, text, action, base())
 

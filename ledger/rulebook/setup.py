@@ -11,20 +11,21 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Campaign
 from ledger.campaign.bank import has_bank
+from ledger.engine import effects
+from ledger.engine.bank import prepare_bank
+from ledger.engine.dates import pin_today
+from ledger.engine.decision import ACTION, Decision
+from ledger.engine.fields import Key, Name, Pairs, read_pairs
+from ledger.engine.game import Game, HouseRule
+from ledger.engine.house_rules import BANK, OFF, SELF_SERVE, SHARED, START_DATE
+from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.events.outcome import Outcome
 from ledger.games import game_ids, shipped_text
-from ledger.rulebook.rulebook import ACTION, ASKED_UNDER, Rulebook
-from ledger.rules import effects
-from ledger.rules.bank import prepare_bank
-from ledger.rules.dates import pin_today
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Name, Pairs, read_pairs
-from ledger.rules.game import Game, HouseRule
-from ledger.rules.house_rules import BANK, OFF, SELF_SERVE, SHARED, START_DATE
-from ledger.rules.play import Play
-from ledger.rules.resolve import Resolver
+from ledger.rulebook.rulebook import ASKED_UNDER, Rulebook
 from ledger.text.names import listing, match_word
 
 
@@ -32,6 +33,7 @@ class Init(Decision):
     """Start a campaign."""
 
     command = "init"
+    traits = Trait.BOOKKEEPING | Trait.SETUP
     positional = ("name",)
     example = '"Long Haul" --game GAME'
     internal = ("text",)
@@ -66,6 +68,7 @@ class SetRules(Decision):
     """
 
     command = "rules set"
+    traits = Trait.BOOKKEEPING | Trait.SETUP
     positional = ("settings",)
     example = "KEY=VALUE"
 
@@ -98,7 +101,9 @@ class SetRules(Decision):
 
 
 def _open_to_players(rules: Rulebook) -> set[str]:
-    return {it.removeprefix(ACTION) for it in rules.decisions if rules.is_play(it)}
+    return {
+        it.removeprefix(ACTION) for it in rules.decisions if rules.has(it, Trait.OPEN_TO_PLAYERS)
+    }
 
 
 def _house_rule(game: Game[Play], typed: str) -> HouseRule:
@@ -126,6 +131,7 @@ class AddRules(Decision):
     """
 
     command = "rules add"
+    traits = Trait.BOOKKEEPING | Trait.SETUP
     positional = ("file",)
     example = "house-rules.toml"
     internal = ("text",)

@@ -3,13 +3,12 @@ back until it has been taken apart beyond doubt."""
 
 import os
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.plain import frozen
 from ledger.text.names import slug
 
 URL_HINT = "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS#campaign-name."
@@ -34,7 +33,7 @@ _PASSWORD = r"""(?x)
 """
 
 
-@frozen
+@dataclass(frozen=True)
 class Address:
     """A campaign on a server."""
 

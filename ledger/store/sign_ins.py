@@ -52,8 +52,8 @@ class SignIns:
         try:
             yield
         except StoreError as error:
-            if "closed to this role" in error.message:
-                error.hint = (
+            if "closed to this role" in error.cause:
+                error.advice = (
                     "Signing in needs the database's owner to run `downtime invite` once, and "
                     f"`GRANT SELECT, INSERT, DELETE ON {self._table} TO` this role."
                 )

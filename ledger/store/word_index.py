@@ -17,8 +17,8 @@ from pydantic_core import from_json, to_json
 
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import CLOSE, OPEN, mentioned, spell_out
 from ledger.store.base import Store
-from ledger.text.mentions import CLOSE, OPEN, mentioned, spell_out
 from ledger.text.names import fold, slug
 
 # Change it whenever `_Part` lists something more: parts under another topic are made anew.

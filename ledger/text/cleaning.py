@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from ledger import limits
-from ledger.text.mentions import CLOSE, OPEN
+from ledger.messages.parts import CLOSE, OPEN
 
 _NOT_TEXT = f"[\0{OPEN}{CLOSE}\ud800-\udfff]"
 

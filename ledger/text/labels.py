@@ -3,7 +3,7 @@
 import re
 
 from ledger import limits
-from ledger.text.mentions import mentioned
+from ledger.messages.parts import mentioned
 
 _LABEL_LENGTH = 24
 _LABELLED = re.compile(r"(.+) \(([^()]*?)(?:, )?(?:no\. (\d{1,9}))?\)")

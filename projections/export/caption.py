@@ -1,6 +1,6 @@
 """What an export says about itself."""
 
-from ledger.rules.house_rules import date_of
+from ledger.engine.house_rules import date_of
 from ledger.text.names import counted
 from projections.view import View
 

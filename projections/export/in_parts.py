@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from ledger.campaign.secrecy import Viewer
 from ledger.events.entry import Place, just_after
 from ledger.ledger import Ledger
-from ledger.store.stretches import Reading, Stretch, each, stretches
+from ledger.store.parallel_reads import Reading, Stretch, each, stretches
 from projections.view import View
 
 T = TypeVar("T")

@@ -8,8 +8,8 @@ from datetime import datetime
 from ledger.events.entry import Place, order
 from ledger.store.index import CLOSINGS, OPENINGS
 from projections.export.tables import Value, change_in, publicly
+from projections.history.entries import Teller, Telling
 from projections.history.replay import replay
-from projections.history.telling import Teller, Telling
 from projections.points import landmarks
 from projections.view import View
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from projections.history.telling import Telling
+from projections.history.entries import Telling
 from projections.view import View
 
 SAMPLES = 100

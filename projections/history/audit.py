@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ledger.events.entry import Entry
 from ledger.store.revision import Revision
-from projections.history.telling import Roll, Teller, Telling
+from projections.history.entries import Roll, Teller, Telling
 from projections.view import View
 
 # The commands that move a number on someone's word alone.

@@ -1,11 +1,11 @@
 """Changes as people read them: whose, what, before and after."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from ledger.campaign import EXISTS, KINDS, Cell, Change, origin
-from ledger.plain import mutable
 from ledger.text.amounts import as_number, exact
 from projections.view import View
 
@@ -14,7 +14,7 @@ BAR = 10
 _TOLD_WHEN_NEW = ("actions", "days", "progress", "status", "stock")
 
 
-@mutable
+@dataclass
 class Shown:
     subject: str
     # What the subject is: one of `KINDS`.

@@ -10,9 +10,9 @@ from ledger.campaign.change import EXISTS
 from ledger.campaign.players import played_by
 from ledger.events import Posting
 from ledger.events.entry import Entry, order
-from ledger.text.mentions import mentioned
+from ledger.messages.parts import mentioned
 from ledger.text.names import NoMatch, fold, match, slug
-from projections.history.telling import Teller, Telling
+from projections.history.entries import Teller, Telling
 from projections.history.words import has_words, terms_of
 from projections.points import span_of
 from projections.view import View

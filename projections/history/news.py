@@ -7,9 +7,9 @@ from itertools import islice
 from ledger.events.entry import just_after
 from ledger.store.index import CORRECTIONS
 from projections.history.changes import Shown
+from projections.history.entries import Teller, Telling
 from projections.history.log import concerned
 from projections.history.replay import replay
-from projections.history.telling import Teller, Telling
 from projections.view import View
 
 MOST_CORRECTIONS, MOST_OTHERS = 10, 4

@@ -8,8 +8,9 @@ from ledger.campaign import EXISTS, PARTY, Campaign, Cell, origin
 from ledger.errors import BadInput
 from ledger.events import SessionStarted
 from ledger.events.entry import Place, order
-from ledger.text.mentions import CLOSE, OPEN, mentioned
+from ledger.messages.parts import CLOSE, OPEN, mentioned
 from projections.history.changes import Shown
+from projections.history.entries import Teller, Telling
 from projections.history.ranges import range_of
 from projections.history.recap_parts import (
     Clock,
@@ -22,7 +23,6 @@ from projections.history.recap_parts import (
 )
 from projections.history.recap_results import net_phrases, phrases
 from projections.history.replay import replay
-from projections.history.telling import Teller, Telling
 from projections.view import View
 from projections.visibility import SECRET
 

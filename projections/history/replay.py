@@ -6,15 +6,15 @@ from typing import Any
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
+from ledger.engine.decision import specs
+from ledger.engine.resolve import spell
 from ledger.errors import BadInput
 from ledger.events.entry import Entry, Place, order
-from ledger.rules.decision import specs
-from ledger.rules.resolve import spell
 from ledger.store.history import apply_entry as apply
 from ledger.store.revision import Revision
 from projections.history.changes import Shown, describe
+from projections.history.entries import Teller, Telling
 from projections.history.log import concerned, ever_known
-from projections.history.telling import Teller, Telling
 from projections.view import View
 
 

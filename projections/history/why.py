@@ -8,15 +8,15 @@ from typing import NamedTuple
 from ledger.campaign import Cell, Character, Faction, Holding
 from ledger.campaign.character import record_key
 from ledger.campaign.entity import Bearer
+from ledger.engine.resolve import find_stat
 from ledger.errors import BadInput
 from ledger.events import Event, HoldingGained, HoldingLost, Posting
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
-from ledger.rules.resolve import find_stat
 from ledger.store.index import cell_tag
 from ledger.text.amounts import Amount, exact, read_coins, spell_amount
 from ledger.text.names import NoMatch, fold, match, slug
-from projections.history.telling import Teller
+from projections.history.entries import Teller
 from projections.view import View
 from projections.visibility import SECRET
 

@@ -9,12 +9,11 @@ from ledger.campaign import Campaign
 from ledger.campaign.bank import can_spend
 from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
+from ledger.engine.decision import ACTION, Decided, Decision, decide, read_decision, specs
+from ledger.engine.enumeration import Enumeration, supposed
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, DowntimeError
 from ledger.events import ChoiceOffered
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import Decided, Decision, decide, read_decision, specs
-from ledger.rules.enumeration import Enumeration, supposed
-from ledger.rules.resolve import Resolver
 from projections.odds.percents import percent
 from projections.odds.prospects import Prospects, exact, prospects
 from projections.view import View

@@ -10,10 +10,10 @@ from ledger import limits
 from ledger.campaign import Campaign, Change, Project
 from ledger.campaign.bank import can_spend
 from ledger.campaign.change import merge
+from ledger.engine.decision import Decided
+from ledger.engine.enumeration import Enumeration
 from ledger.events import ActionSpent, DaysSpent
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decided
-from ledger.rules.enumeration import Enumeration
 from projections.odds.chains import Effort, Row, TooLong, expectation
 
 # While an action is measured, progress and budget stand this far from any end, so that no step is

@@ -1,13 +1,13 @@
 """Choices that wait for an answer."""
 
+from dataclasses import dataclass
 from itertools import cycle, islice
 
 from ledger.campaign import Choice, origin
-from ledger.plain import mutable
 from projections.view import View
 
 
-@mutable
+@dataclass
 class Waiting:
     entry: int
     who: str

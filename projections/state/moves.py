@@ -1,5 +1,7 @@
 """What a faction has done lately: the entries that moved its numbers, relations or clocks."""
 
+from dataclasses import dataclass
+
 from ledger.campaign import Faction, Project
 from ledger.events import (
     Event,
@@ -11,7 +13,6 @@ from ledger.events import (
     StatChanged,
 )
 from ledger.events.entry import Entry, order
-from ledger.plain import frozen
 from ledger.store.index import cell_tag
 from ledger.store.revision import Revision
 from projections.view import View
@@ -19,7 +20,7 @@ from projections.view import View
 LATEST = 3
 
 
-@frozen
+@dataclass(frozen=True)
 class Move:
     entry: int
     text: str

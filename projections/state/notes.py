@@ -1,12 +1,13 @@
 """The latest notes on a character."""
 
+from dataclasses import dataclass
+
 from ledger.campaign import Character
 from ledger.events import NoteMade
 from ledger.events.entry import order
-from ledger.plain import frozen
 from ledger.store.index import cell_tag
 from ledger.store.search import may_be
-from projections.history.telling import Teller
+from projections.history.entries import Teller
 from projections.view import View
 
 SHOWN = 5
@@ -14,7 +15,7 @@ SHOWN = 5
 _SEARCHED = 500
 
 
-@frozen
+@dataclass(frozen=True)
 class Note:
     entry: int
     text: str

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from ledger.campaign import PARTY, Character, Project
 from ledger.dice.rolling import ROLL_FIELDS
+from ledger.engine.decision import specs
+from ledger.engine.fields import FieldSpec
 from ledger.errors import BadInput, DowntimeError
-from ledger.rules.decision import specs
-from ledger.rules.fields import FieldSpec
 from ledger.text.amounts import Amount
 from ledger.text.names import counted
 from projections.state.choices import Waiting, waiting
@@ -166,11 +166,11 @@ def _is_gms(spec: FieldSpec) -> bool:
 
 def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     """The trial saw nothing hidden, so a hidden number that it quotes is a false 0."""
-    seen, text = view.visibility, f"{error.message} {error.data.get('stat', '')}"
+    seen, text = view.visibility, f"{error.cause} {error.data.get('stat', '')}"
     if seen.public and seen.quotes(text, error.about):
         return "It hangs on a number that you cannot see. Ask the GM.", "hidden"
     # A name that was looked for in vain was only a placeholder.
-    return re.sub(r'( called)? "[A-Z-]+"\.$', " for it.", error.message), error.code
+    return re.sub(r'( called)? "[A-Z-]+"\.$', " for it.", error.cause), error.code
 
 
 def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Trial]:

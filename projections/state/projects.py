@@ -1,13 +1,13 @@
 """Projects and clocks, and who contributed what."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ledger.campaign import Project, origin
-from ledger.plain import mutable
 from projections.view import View
 
 
-@mutable
+@dataclass
 class Tally:
     name: str
     target: int

@@ -1,15 +1,14 @@
 """Requests, as one viewer may see them."""
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from ledger.campaign.secrecy import Viewer
+from ledger.engine.decision import specs
+from ledger.engine.resolve import spell
 from ledger.errors import BadInput
-from ledger.plain import keyworded
 from ledger.requests.queue import Queue
-from ledger.rules.decision import specs
-from ledger.rules.resolve import spell
 from ledger.text.names import fold
 from projections.view import View
 from projections.visibility import Visibility
@@ -24,7 +23,7 @@ Kind = Literal["decision", "offer", "query"]
 Told = Callable[[View, int], tuple[str, str] | None]
 
 
-@keyworded
+@dataclass(kw_only=True)
 class RequestReport:
     request: int
     by: str

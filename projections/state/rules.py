@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ledger.campaign.settings import StatDefinition
-from ledger.rules.house_rules import house_rules
+from ledger.engine.house_rules import house_rules
 from ledger.text.names import match, slug
 from projections.view import View
 

@@ -1,16 +1,17 @@
 """Commands that wait for their day."""
 
+from dataclasses import dataclass
+
 from ledger.campaign import Schedule, origin
-from ledger.plain import mutable
-from ledger.rules.calendar import settled_to
-from ledger.text.mentions import spell_out
-from ledger.text.quoting import quoted
+from ledger.engine.calendar import settled_to
+from ledger.messages.parts import spell_out
+from ledger.messages.quoting import quoted
 from projections.view import View
 
 _STATUS = {"open": "running", "abandoned": "stopped"}
 
 
-@mutable
+@dataclass
 class Scheduled:
     name: str
     do: str

@@ -1,13 +1,12 @@
 """Character sheets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.bank import can_spend
 from ledger.campaign.players import played_by
-from ledger.plain import frozen
-from ledger.rules.game import Line
+from ledger.engine.game import Line
 from ledger.text.amounts import Amount
 from projections.state.notes import Note, latest_notes
 from projections.state.stats import stat_text, stats_of, unlisted_stats
@@ -21,7 +20,7 @@ _NO_PLURAL = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Thing:
     name: str
     kind: str
@@ -31,7 +30,7 @@ class Thing:
     secret: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Sheet:
     name: str
     player: str | None
@@ -58,7 +57,7 @@ class Sheet:
         return data if notes is None else data | {"notes": [vars(it) for it in notes]}
 
 
-@frozen
+@dataclass(frozen=True)
 class Crew:
     characters: list[Sheet]
     party: Sheet | None

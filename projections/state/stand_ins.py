@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from ledger.campaign import Campaign, Character
+from ledger.engine.decision import Decision, ratings, specs
+from ledger.engine.fields import FieldSpec, Ref
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, ratings, specs
-from ledger.rules.fields import FieldSpec, Ref
 from projections.state.stats import option_of
 
 # An action's fields, as they are typed. A flag that is set is `YES`.

@@ -1,8 +1,9 @@
 """Factions: their numbers, relations and clocks, and where each character stands with them."""
 
+from dataclasses import dataclass
+
 from ledger.campaign import Faction, Project, origin
 from ledger.campaign.faction import CLOCKS
-from ledger.plain import frozen
 from ledger.text.amounts import Amount
 from projections.state.moves import Move, latest_moves
 from projections.state.projects import Tally, tally_of
@@ -10,7 +11,7 @@ from projections.state.stats import stat_text, stats_of
 from projections.view import View
 
 
-@frozen
+@dataclass(frozen=True)
 class Standings:
     name: str
     # Of the characters whose standing has ever moved.

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
-from ledger.rules.decision import Decision
-from ledger.rules.fields import FieldSpec
+from ledger.engine.decision import Decision
+from ledger.engine.fields import FieldSpec
 from ledger.text.amounts import Amount
 from projections.view import View
 
 if TYPE_CHECKING:
-    from ledger.actions.model import Option
+    from ledger.homebrew.language.model import Option
 
 
 def stats_of(view: View, owner: Bearer) -> dict[str, Amount]:

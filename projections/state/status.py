@@ -1,8 +1,9 @@
 """What the GM needs to see at a glance."""
 
+from dataclasses import dataclass
+
 from ledger.campaign import Character, Condition
-from ledger.plain import mutable
-from ledger.rules.house_rules import date_of
+from ledger.engine.house_rules import date_of
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
 from projections.state.requests import waiting_count
@@ -13,7 +14,7 @@ from projections.state.threads import Hook, threads
 from projections.view import View
 
 
-@mutable
+@dataclass
 class Member:
     name: str
     player: str | None
@@ -26,7 +27,7 @@ class Member:
     levels: dict[str, int]
 
 
-@mutable
+@dataclass
 class Upgrade:
     """A newer file for the campaign's game, which `rules upgrade` takes."""
 
@@ -34,7 +35,7 @@ class Upgrade:
     mends: list[str]
 
 
-@mutable
+@dataclass
 class Status:
     name: str
     game: str

@@ -1,13 +1,13 @@
 """Complications, debts and hooks."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ledger.campaign import Thread, origin
-from ledger.plain import mutable
 from projections.view import View
 
 
-@mutable
+@dataclass
 class Hook:
     id: str
     text: str

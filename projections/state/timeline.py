@@ -16,8 +16,8 @@ from ledger.events import (
 )
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import mention
 from ledger.store.index import OPENINGS
-from ledger.text.mentions import mention
 from ledger.text.names import counted
 from projections.points import landmarks
 from projections.view import View

@@ -10,12 +10,12 @@ from ledger.campaign import PARTY, Campaign, Change, Character
 from ledger.campaign.change import merge
 from ledger.dice.checks import Check
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
+from ledger.engine.decision import Decision, decide, read_decision, specs
+from ledger.engine.fields import FieldSpec
+from ledger.engine.resolve import Resolver
+from ledger.engine.suggesting import Suggesting
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import Decision, decide, read_decision, specs
-from ledger.rules.fields import FieldSpec
-from ledger.rules.resolve import Resolver
-from ledger.rules.suggesting import Suggesting
 from ledger.text.amounts import Amount, exact
 from projections.state.stand_ins import Typed, stand_ins
 

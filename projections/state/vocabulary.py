@@ -6,9 +6,9 @@ from typing import Any
 
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
-from ledger.rules.fields import EVERYONE, FieldSpec, split_list
-from ledger.rules.house_rules import house_rules
-from ledger.rules.resolve import OrFaction, Resolver
+from ledger.engine.fields import EVERYONE, FieldSpec, split_list
+from ledger.engine.house_rules import house_rules
+from ledger.engine.resolve import OrFaction, Resolver
 from ledger.text.names import fold, has_later_word
 from projections.state.shop import shop
 from projections.view import View

@@ -21,14 +21,14 @@ from ledger.campaign.secrecy import Viewer, hides_progress, unrevealed
 from ledger.events import ChoiceOffered, Event, Posting, ProjectAdvanced, RevealedTo, RollMade
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import mentioned
 from ledger.store.history import History
 from ledger.store.revision import Mark
-from ledger.text.mentions import mentioned
 from ledger.text.names import fold
 from projections.visibility.allowed import ENTITIES, EVENTS, allowed_of
 from projections.visibility.audiences import addressed_to
 from projections.visibility.handovers import NONE, Handovers
-from projections.visibility.hindsight import WORDS, Hindsight
+from projections.visibility.later_secrets import WORDS, Hindsight
 from projections.visibility.private_stats import HARMLESS, PrivateStats, Reading, private_levels
 from projections.visibility.screened import ScreenedCampaign
 

@@ -15,7 +15,7 @@ from ledger.events.outcome import Outcome
 from ledger.store.history import History
 from ledger.store.revision import Revision
 from ledger.store.search import may_be, may_hold_secrets
-from projections.visibility.hindsight import Hindsight
+from projections.visibility.later_secrets import Hindsight
 
 _COMMANDS = ("buy", "trade", "transfer")
 NONE: frozenset[int] = frozenset()

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from ledger.campaign import PARTY, Campaign, Entity, Schedule
 from ledger.campaign.settings import StatDefinition
+from ledger.engine.decision import ACTION
+from ledger.engine.fields import EVERYONE
+from ledger.engine.game import Stat
 from ledger.events import RollMade, StatChanged, WoundsHealed
 from ledger.events.outcome import Outcome
-from ledger.rulebook.rulebook import ACTION, Rulebook
-from ledger.rules.fields import EVERYONE
-from ledger.rules.game import Stat
-from ledger.text.mentions import mentioned, spell_out
+from ledger.messages.parts import mentioned, spell_out
+from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import fold
 
 # These move a stat in passing, so only that step is hidden.
@@ -188,7 +189,7 @@ class PrivateStats:
         if not (self._rules.homebrew and command.startswith(ACTION)):
             return set(), []
         if command not in self._in_homebrew:
-            from ledger.homebrew.reads import text_reached
+            from ledger.homebrew.files.reads import text_reached
 
             files, action = self._rules.homebrew.values(), command.removeprefix(ACTION)
             text = "\n".join(text_reached(it, action) for it in files)

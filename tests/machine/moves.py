@@ -4,9 +4,9 @@ import shlex
 from contextlib import suppress
 
 from ledger.campaign.secrecy import has_reveal, players
+from ledger.engine.decision import specs
+from ledger.engine.resolve import spell
 from ledger.errors import DowntimeError
-from ledger.rules.decision import specs
-from ledger.rules.resolve import spell
 
 MARKER = "Zzsecret"
 # Vic's view is the one that is searched for secrets. What is written for Vic bears no marker.

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from ledger.campaign import Campaign
 from ledger.dice.rolling import Dice, RollNeeded
+from ledger.engine.decision import decide
 from ledger.events import ChoiceOffered
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.decision import decide
 
 
 @dataclass

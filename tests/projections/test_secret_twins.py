@@ -20,10 +20,10 @@ import pytest
 from ledger import BadInput, Ledger, Refused
 from ledger.corrections.plan import Amend, Insert, Void
 from ledger.dice.rolling import ROLL_FIELDS, Dice
+from ledger.engine.decision import decide, read_decision, specs
+from ledger.engine.resolve import Resolver
 from ledger.events import RollMade
 from ledger.games import game_ids
-from ledger.rules.decision import decide, read_decision, specs
-from ledger.rules.resolve import Resolver
 from tests.driver import EXAMPLES
 from tests.machine.moves import (
     MARKER,

@@ -16,8 +16,8 @@ from commands.filenames import file_for
 from commands.service.options import WriteOptions
 from commands.service.scripts import Line
 from ledger.errors import BadInput
+from ledger.messages.quoting import quoted
 from ledger.text.names import match_word
-from ledger.text.quoting import quoted
 
 # In an example script, this starts a comment that the demo reads out. Lines after the first
 # such comment are shown as they run.

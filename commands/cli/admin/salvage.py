@@ -14,7 +14,7 @@ from commands.service.copies import NothingSalvaged, Rescued
 from commands.service.results import as_json
 from ledger.errors import BadInput
 from ledger.text.names import counted, listing
-from projections.leftovers import Leftover
+from projections.lost_entries import Leftover
 
 
 @command("salvage", "salvage rescued.campaign")

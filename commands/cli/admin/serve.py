@@ -62,7 +62,7 @@ def run_server(
         except StoreError as error:
             link = None
             context.warn(
-                f"{error.message} {error.hint} Until then, those who are signed in can read, "
+                f"{error.cause} {error.advice} Until then, those who are signed in can read, "
                 "but nobody can join or record anything."
             )
         links = {it: service.invite(it).link for it in players}

@@ -13,7 +13,7 @@ from ledger.text.names import counted
 @click.option("--seal", metavar="SEAL", help="Also check history against a seal made earlier.")
 def run_verify(context: Context, seal: str | None) -> None:
     """Check the chain, the numbering, the caches, and that both readings of history agree."""
-    from ledger.store.stretches import using_cores
+    from ledger.store.parallel_reads import using_cores
 
     with using_cores():
         found = context.service.verify(seal)

@@ -10,7 +10,7 @@ from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.history.audit import Audit, Reroll, Spread
-from projections.history.telling import Telling
+from projections.history.entries import Telling
 
 _LATEST = 20
 _LEVELS = "▁▂▃▄▅▆▇█"

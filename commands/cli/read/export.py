@@ -30,7 +30,7 @@ def export(context: Context, viewpoint: Viewpoint, path: str, gm: bool) -> None:
 
     All but the archive leave the secrets out, unless --gm or --as is given.
     """
-    from ledger.store.stretches import using_cores
+    from ledger.store.parallel_reads import using_cores
 
     with using_cores():
         found = context.service.export(path, gm=gm, **viewpoint)

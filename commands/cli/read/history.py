@@ -11,9 +11,9 @@ from commands.cli.render.narration import INDENT, change_lines, entry_lines, loc
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
-from ledger.text.quoting import quoted
+from ledger.messages.quoting import quoted
+from projections.history.entries import Telling
 from projections.history.replay import Account
-from projections.history.telling import Telling
 
 LATEST = 20
 

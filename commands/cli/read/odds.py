@@ -7,7 +7,7 @@ from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, ta
 from commands.cli.write.entries import Actions, decision_command, decision_params, typed_fields
 from commands.service.results import as_json
 from ledger.dice.rolling import ROLL_FIELDS
-from ledger.rules.decision import Decision
+from ledger.engine.decision import Decision
 from ledger.text.names import counted
 from projections.odds.chances import Odds
 from projections.odds.figures import charted, percent, tenths

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from ledger.messages.quoting import quoted
 from ledger.text.names import sentence
-from ledger.text.quoting import quoted
 from projections.history.changes import Shown
-from projections.history.telling import Telling
+from projections.history.entries import Telling
 from projections.state.choices import Waiting
 
 INDENT = 5

@@ -15,7 +15,7 @@ from commands.service.receipts import EntryReport, Unrolled
 from ledger.events import TimePassed
 from ledger.receipt import Conflict
 from ledger.text.names import listing
-from projections.history.telling import Telling
+from projections.history.entries import Telling
 
 # Passing time can move every sheet. Its receipt has this many rows of changes, and of notes.
 _SUMMARY = 24

@@ -6,7 +6,7 @@ import click
 
 from commands.service.games import list_games
 from ledger.campaign.secrecy import players
-from ledger.rules.decision import specs
+from ledger.engine.decision import specs
 from projections.state.vocabulary import Vocabulary, Words, bare
 
 # What a hand-written command's parameter refers to, by its name.

@@ -1,6 +1,7 @@
 """The questions that come before a correction, a reveal, an import or a merge."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
 import click
@@ -13,7 +14,6 @@ from commands.service.proposals import Proposal
 from commands.service.receipts import EntryReport
 from commands.service.reports import Report
 from ledger.errors import BadInput, Refused
-from ledger.plain import mutable
 from ledger.text.names import counted, listing
 
 R = TypeVar("R", bound=Report)
@@ -33,7 +33,7 @@ class _Ways(click.types.StringParamType):
         return way or self.fail(f"Type {listing(self.ways, 'or')}, or the first letter.")
 
 
-@mutable
+@dataclass
 class Dialogue(Generic[R]):
     context: Context
     question: str

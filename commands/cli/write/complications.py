@@ -40,7 +40,7 @@ def ask_afterwards(
         try:
             print_receipt(context, context.service.amend(report.entry, {_FIELD: text}, stamp))
         except (BadInput, Refused) as error:
-            context.warn(f"The roll stands, without its complication. {error.message}")
+            context.warn(f"The roll stands, without its complication. {error.cause}")
 
 
 def _may_ask(context: Context, proposal: Record, writing: Writing) -> bool:

@@ -21,11 +21,11 @@ from commands.cli.base import (
 from commands.cli.context import Context
 from commands.cli.menu import COMMANDS
 from commands.cli.write.recording import record
+from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.fields import FieldSpec, takes_the_rest
 from ledger.errors import BadInput, DowntimeError
 from ledger.games import game_ids
-from ledger.rulebook.rulebook import ACTION, Rulebook
-from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import FieldSpec, takes_the_rest
+from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import NoMatch, listing, match_word, nearest, slug
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}

@@ -79,7 +79,7 @@ def _ask_result(context: Context, needed: RollNeeded) -> str:
             typed = click.prompt(f"Result ({', '.join(bands)})", err=True)
             return band_called(typed, needed.check.bands[::-1])
         except BadInput as error:
-            context.complain(f"{error.message} {error.hint}")
+            context.complain(f"{error.cause} {error.advice}")
 
 
 def _ask_choices(context: Context, report: EntryReport, writing: Writing) -> None:
@@ -101,7 +101,7 @@ def _ask_choices(context: Context, report: EntryReport, writing: Writing) -> Non
             try:
                 answered = service.record("choose", {**waiting, "options": typed}, stamp)
             except (BadInput, Refused) as error:
-                context.complain(f"{error.message} {error.hint}")
+                context.complain(f"{error.cause} {error.advice}")
             else:
                 print_receipt(context, answered)
                 _ask_choices(context, answered, writing)

@@ -27,9 +27,8 @@ from commands.service.approving import Approve
 from commands.service.receipts import EntryReport
 from commands.service.results import as_json
 from commands.service.scripts import HangsOnARoll
+from ledger.engine.decision import ACTION, Decision
 from ledger.errors import BadInput, Refused
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import Decision
 from ledger.text.names import counted, match_word
 
 # They set a campaign up, or are the GM's own doing.

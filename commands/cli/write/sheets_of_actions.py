@@ -33,7 +33,7 @@ def carry_out(
         except BadRows as error:
             if not sheet.has_rows_besides(error.problems):
                 raise
-            error.hint = "Mend them all and import again, or add --good-rows to take the others."
+            error.advice = "Mend them all and import again, or add --good-rows to take the others."
             terms = {"keep": writing.keep, "drop": writing.drop}
             if not (asks and context.service.preview(sifted, writing.stamp, **terms).pending):
                 raise

@@ -12,9 +12,9 @@ from commands.cli.write.entries import entry_command, typed_fields
 from commands.cli.write.run import open_script
 from commands.service.proposals import Amend, Record, Void
 from commands.service.together import Part, Together
+from ledger.engine.resolve import validated
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.entry import Stamp
-from ledger.rules.resolve import validated
 
 _LINES = "Each line is a `void`, an `amend`, or an entry with --before N."
 
@@ -38,7 +38,7 @@ def correct(context: Context, /, file: str, **params: Any) -> None:
             correction, own = _read_line(context, line.words)
             parts.append(Part(correction, _own_stamp(own), label))
         except DowntimeError as error:
-            error.message = f"{label}: {error.message}\nNothing was written."
+            error.cause = f"{label}: {error.cause}\nNothing was written."
             error.data["line"] = line.number
             raise
         writing.keep += own.keep

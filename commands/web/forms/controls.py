@@ -10,11 +10,11 @@ from commands.web.forms.posted import FIELD
 from commands.web.visits import Visit
 from commands.web.wording import heading, label_of, plain_help, title
 from ledger.dice.rolling import ROLL_FIELDS
-from ledger.rulebook.rulebook import ACTION
+from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.fields import FieldSpec, split_list, takes_the_rest
+from ledger.engine.house_rules import ALL, OFF, SELF_SERVE, house_rules
+from ledger.engine.traits import Trait
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
-from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import FieldSpec, split_list, takes_the_rest
-from ledger.rules.house_rules import ALL, OFF, SELF_SERVE, house_rules
 from ledger.text.names import fold
 from projections.state.vocabulary import GOODS
 
@@ -229,7 +229,11 @@ def _texts(value: Any) -> list[str]:
 def _self_serve(visit: Visit, given: Mapping[str, str], prefix: str) -> Control:
     view, key = visit.service.view(), SELF_SERVE.key
     now = SELF_SERVE.value(view.campaign)
-    commands = [it for it in view.rules.decisions if view.rules.is_play(it) and it != "choose"]
+    commands = [
+        it
+        for it in view.rules.decisions
+        if view.rules.has(it, Trait.OPEN_TO_PLAYERS) and it != "choose"
+    ]
     options = {it.removeprefix(ACTION): heading(it) for it in commands}
     control = Control(key, prefix + key, "What players record with no approval", "many", was=now)
     control.options = [Option(*it) for it in options.items()]

@@ -8,8 +8,7 @@ from commands.web.rendering import link
 from commands.web.visits import Visit
 from commands.web.wording import heading, plain, plain_help, title
 from ledger.campaign import Choice, origin
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import Decision
+from ledger.engine.decision import ACTION, Decision
 from projections.state.choices import in_order
 from projections.state.options import Options, Prospect
 from projections.state.vocabulary import Vocabulary

@@ -11,9 +11,9 @@ from commands.web.wording import title
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.decisions.changing_hands import kind_changes_hands, stat_changes_hands
+from ledger.engine.decision import Decision, ratings
+from ledger.engine.fields import EVERYONE, FieldSpec
 from ledger.errors import DowntimeError
-from ledger.rules.decision import Decision, ratings
-from ledger.rules.fields import EVERYONE, FieldSpec
 from ledger.text.names import fold
 from projections.state.shop import shop
 from projections.state.vocabulary import GOODS, Vocabulary

@@ -9,12 +9,12 @@ from typing import Any
 from starlette.datastructures import ImmutableMultiDict
 
 from commands.web.visits import Visit
+from ledger.engine.decision import Decision, specs
+from ledger.engine.fields import EVERYONE, FieldSpec, split_list
+from ledger.engine.house_rules import ALL, OFF, SELF_SERVE
+from ledger.engine.resolve import BadField
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
-from ledger.rules.decision import Decision, specs
-from ledger.rules.fields import EVERYONE, FieldSpec, split_list
-from ledger.rules.house_rules import ALL, OFF, SELF_SERVE
-from ledger.rules.resolve import BadField
 from ledger.text.names import slug
 from projections.state.stand_ins import YES, line
 from projections.state.vocabulary import GOODS

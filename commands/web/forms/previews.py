@@ -10,9 +10,8 @@ from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, Unrolled
 from commands.web.visits import Visit
 from commands.web.wording import label_of
+from ledger.engine.decision import ACTION, specs
 from ledger.errors import BadInput, DowntimeError, Refused
-from ledger.rulebook.rulebook import ACTION
-from ledger.rules.decision import specs
 from ledger.text.names import listing
 from projections.history.changes import Shown
 from projections.odds.chances import Odds

@@ -5,7 +5,7 @@ from typing import Any
 from commands.web.forms.pickers import Pickers
 from commands.web.forms.posted import FIELD, WAS, Sent, last
 from commands.web.visits import Visit
-from ledger.rules.decision import Decision, specs
+from ledger.engine.decision import Decision, specs
 
 
 def started(kind: type[Decision]) -> list[str]:

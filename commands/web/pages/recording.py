@@ -29,8 +29,8 @@ from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
 from commands.web.wording import advice, heading, plain
 from ledger.campaign.secrecy import players
+from ledger.engine.decision import Decision, specs
 from ledger.errors import BadInput, DowntimeError, Forbidden, Refused, RuleRefused
-from ledger.rules.decision import Decision, specs
 
 router = APIRouter(include_in_schema=False)
 

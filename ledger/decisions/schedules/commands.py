@@ -9,15 +9,16 @@ from ledger import limits
 from ledger.campaign import PARTY
 from ledger.decisions.days import Day, read_day
 from ledger.decisions.schedules.lines import read_line, write_line
+from ledger.engine.calendar import settled_to
+from ledger.engine.decision import Decision
+from ledger.engine.fields import EVERYONE, Name, Text, read_number
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, Resolver, validated
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleAdded, ScheduleEnded
 from ledger.events.base import Record
-from ledger.rules.calendar import settled_to
-from ledger.rules.decision import Decision
-from ledger.rules.fields import EVERYONE, Name, Text, read_number
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver, validated
-from ledger.text.mentions import mentioned
+from ledger.messages.parts import mentioned
 from ledger.text.names import fold, match
 
 PERIOD = "period"
@@ -44,6 +45,7 @@ class AddSchedule(Decision):
     """
 
     command = "schedule add"
+    traits = Trait.BOOKKEEPING
     positional = ("name",)
     example = 'Rent --every 7 --do "adjust Mara gold=-5"'
     internal = ("runs", "fields")
@@ -126,6 +128,7 @@ class StopSchedule(Decision):
     """Stop a schedule. What it has done stays."""
 
     command = "schedule stop"
+    traits = Trait.BOOKKEEPING
     positional = ("name",)
     example = "Rent"
     internal = ("schedule",)

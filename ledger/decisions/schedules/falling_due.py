@@ -5,12 +5,12 @@ from itertools import repeat
 
 from ledger.campaign import Character, Project, Schedule, origin
 from ledger.campaign.slots import Slot
+from ledger.engine import effects
+from ledger.engine.game import Timetable
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleEnded
-from ledger.rules import effects
-from ledger.rules.game import Timetable
-from ledger.rules.play import Play
-from ledger.text.mentions import mentioned
+from ledger.messages.parts import mentioned
 
 # The thread that its last refusal opened. While that is open, no other is.
 _COMPLAINT = Slot("complaint", str)
@@ -77,7 +77,7 @@ class _Run:
             except (BadInput, Refused) as error:
                 self.refused.append(day)
                 if not self._has_complained():
-                    self._complain(error.message, when, role)
+                    self._complain(error.cause, when, role)
         # They were given when the schedule was added.
         del play.warnings[warnings:]
 

@@ -6,10 +6,10 @@ from ledger import limits
 from ledger.campaign import Campaign
 from ledger.decisions.factions import AdjustStanding
 from ledger.decisions.sheets import AddCondition, AdjustStats, Give
+from ledger.engine.game import Game
+from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.events import Posting, StandingChanged, StatChanged
-from ledger.rules.game import Game
-from ledger.rules.play import Play
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold
 

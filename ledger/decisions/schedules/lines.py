@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, cast
 
+from ledger.engine.decision import Decision, read_decision, specs
+from ledger.engine.fields import takes_the_rest
+from ledger.engine.resolve import Resolver, spell
 from ledger.errors import BadInput
-from ledger.rules.decision import Decision, read_decision, specs
-from ledger.rules.fields import takes_the_rest
-from ledger.rules.resolve import Resolver, spell
-from ledger.text.mentions import mention, mentioned
+from ledger.messages.parts import mention, mentioned
+from ledger.messages.quoting import quoted
 from ledger.text.names import listing, slug
-from ledger.text.quoting import quoted
 
 # None of them rolls, passes time, or makes a thing whose name would be taken the second time.
 SCHEDULABLE = (

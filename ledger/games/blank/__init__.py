@@ -1,8 +1,8 @@
 """A game with no actions and no stats, for homebrew to fill."""
 
-from ledger.rules.game import Game
-from ledger.rules.house_rules import PERIOD_ACTIONS, PERIOD_DAYS
-from ledger.rules.play import Play
+from ledger.engine.game import Game
+from ledger.engine.house_rules import PERIOD_ACTIONS, PERIOD_DAYS
+from ledger.engine.play import Play
 
 
 class Blank(Game[Play]):

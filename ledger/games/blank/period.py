@@ -1,6 +1,6 @@
 from ledger.decisions import calendar
-from ledger.rules.house_rules import PERIOD_DAYS
-from ledger.rules.play import Play
+from ledger.engine.house_rules import PERIOD_DAYS
+from ledger.engine.play import Play
 
 
 class Open(calendar.Open):

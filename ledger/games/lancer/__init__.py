@@ -1,11 +1,11 @@
 """Lancer: one action a downtime, a d20 read in three bands, choices, and reserves."""
 
 from ledger.campaign import Campaign, Character, Project
+from ledger.engine.free_ratings import could_be_a_rating
+from ledger.engine.game import Game, Line, Stat
+from ledger.engine.play import Play
 from ledger.games.lancer import sheet
 from ledger.games.lancer.house_rules import ALL as HOUSE_RULES
-from ledger.rules.free_ratings import could_be_a_rating
-from ledger.rules.game import Game, Line, Stat
-from ledger.rules.play import Play
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
 

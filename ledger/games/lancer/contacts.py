@@ -4,20 +4,29 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from ledger.actions import Action, Consequence, Option, Pick, Question, Scene, Thread, decision_for
 from ledger.campaign import Campaign, Character
 from ledger.campaign.secrecy import unrevealed
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Name, Who
+from ledger.engine.play import Play
+from ledger.engine.shifts import Memory
 from ledger.errors import Refused
 from ledger.events import ThreadResolved
 from ledger.games.lancer import memory
 from ledger.games.lancer.reserves import reserve
 from ledger.games.lancer.rolls import D20, bands
 from ledger.games.lancer.subjects import SubjectRoll
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Name, Who
-from ledger.rules.play import Play
-from ledger.rules.shifts import Memory
+from ledger.homebrew.language import (
+    Action,
+    Consequence,
+    Option,
+    Pick,
+    Question,
+    Scene,
+    Thread,
+    decision_for,
+)
 from ledger.text.names import fold, match
 
 HELP = reserve("{contact}: help", "{for}")

@@ -1,6 +1,11 @@
 """Get a Damn Drink."""
 
-from ledger.actions import (
+from ledger.campaign import Choice
+from ledger.engine.play import Play
+from ledger.games.lancer import memory
+from ledger.games.lancer.reserves import reserve
+from ledger.games.lancer.rolls import D20, PilotRoll, bands
+from ledger.homebrew.language import (
     Action,
     Consequence,
     Option,
@@ -10,11 +15,6 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.campaign import Choice
-from ledger.games.lancer import memory
-from ledger.games.lancer.reserves import reserve
-from ledger.games.lancer.rolls import D20, PilotRoll, bands
-from ledger.rules.play import Play
 
 # A pilot who wakes in a gutter keeps one of three things: its wording, and the two that are lost.
 GUTTER = {

@@ -1,8 +1,8 @@
 """What a table may change with `rules set`."""
 
+from ledger.engine.game import HouseRule, NumberRule
+from ledger.engine.house_rules import PERIOD_ACTIONS
 from ledger.games.lancer.sheet import TOP_BONUS
-from ledger.rules.game import HouseRule, NumberRule
-from ledger.rules.house_rules import PERIOD_ACTIONS
 
 RESERVES = HouseRule(
     "reserves",

@@ -1,6 +1,8 @@
 """Gather Information."""
 
-from ledger.actions import (
+from ledger.games.lancer.reserves import reserve
+from ledger.games.lancer.rolls import D20, PilotRoll, bands
+from ledger.homebrew.language import (
     Action,
     Consequence,
     Need,
@@ -11,8 +13,6 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.games.lancer.reserves import reserve
-from ledger.games.lancer.rolls import D20, PilotRoll, bands
 
 INFORMATION = reserve("{subject}: information")
 

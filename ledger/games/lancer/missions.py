@@ -5,13 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.decisions import calendar
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Name, Ref, Who
+from ledger.engine.play import Play
 from ledger.games.lancer import memory
 from ledger.games.lancer.reserves import expiring
 from ledger.games.lancer.sheet import RESERVE
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Name, Ref, Who
-from ledger.rules.play import Play
 
 
 class Open(calendar.Open):

@@ -4,7 +4,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger.actions import (
+from ledger.campaign import Faction
+from ledger.decisions import factions
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Name, Text, Who, within
+from ledger.engine.play import Play
+from ledger.errors import BadInput
+from ledger.events import FactionAdded, FactionFolded
+from ledger.games.lancer import memory
+from ledger.games.lancer.house_rules import ORGANIZATION_START
+from ledger.games.lancer.rolls import D20, PilotRoll, bands, require_organization
+from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS
+from ledger.homebrew.language import (
     Action,
     Consequence,
     Effect,
@@ -16,18 +28,6 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.campaign import Faction
-from ledger.decisions import factions
-from ledger.errors import BadInput
-from ledger.events import FactionAdded, FactionFolded
-from ledger.games.lancer import memory
-from ledger.games.lancer.house_rules import ORGANIZATION_START
-from ledger.games.lancer.rolls import D20, PilotRoll, bands, require_organization
-from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Name, Text, Who, within
-from ledger.rules.play import Play
 
 Focus = Literal[
     "military",

@@ -2,7 +2,13 @@
 
 from typing import Annotated
 
-from ledger.actions import (
+from ledger.campaign import Campaign
+from ledger.engine.fields import Names
+from ledger.engine.figures import GMS
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.games.lancer.reserves import reserve
+from ledger.homebrew.language import (
     Action,
     Option,
     Pick,
@@ -12,12 +18,6 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.campaign import Campaign
-from ledger.games.lancer.reserves import reserve
-from ledger.rules.fields import Names
-from ledger.rules.figures import GMS
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 
 COSTS = {
     "time": "It takes far longer than planned",

@@ -5,22 +5,31 @@ from typing import Annotated, Literal, TypedDict
 
 from pydantic import BeforeValidator, Field
 
-from ledger.actions import Action, Consequence, Option, Pick, Question, Say, Scene, decision_for
 from ledger.campaign import Campaign, Character, Project
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Name, Positive, Who, split_list
+from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
+from ledger.engine.shifts import Memory
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectAdvanced, ProjectEdited
 from ledger.games.lancer import memory, reserves
 from ledger.games.lancer.rolls import D20, bands
 from ledger.games.lancer.sheet import CREATION, needs_of
 from ledger.games.lancer.subjects import SubjectRoll
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Name, Positive, Who, split_list
-from ledger.rules.play import Play
-from ledger.rules.resolve import Resolver
-from ledger.rules.shifts import Memory
+from ledger.homebrew.language import (
+    Action,
+    Consequence,
+    Option,
+    Pick,
+    Question,
+    Say,
+    Scene,
+    decision_for,
+)
 from ledger.text.names import nearest
 
 # A project's target: the roll that makes progress is one step, and finishing is the other.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ledger.decisions import sheets
+from ledger.engine.play import Play
 from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS
-from ledger.rules.play import Play
 
 
 def require_in_bounds(play: Play, who: Sequence[str], stats: Iterable[str]) -> None:

@@ -3,11 +3,11 @@
 from itertools import count
 
 from ledger import limits
-from ledger.actions import Effect, Scene
 from ledger.campaign import Character, Holding
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.games.lancer.sheet import RESERVE
-from ledger.rules import effects
-from ledger.rules.play import Play
+from ledger.homebrew.language import Effect, Scene
 from ledger.text.names import fold
 
 # COMP/CON files these lasting gains among a pilot's reserves, some as "Extra …".

@@ -5,17 +5,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.actions import Consequence, Result, Roll, Scene, TableAction
 from ledger.campaign import Campaign
 from ledger.dice.checks import Check, Sum
 from ledger.dice.rolling import ROLL_FIELDS
+from ledger.engine.fields import DiceCount, FactionRef, Rating
+from ledger.engine.figures import CHOICE, CLAIM
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.lancer.reserves import is_permanent
 from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RATINGS, TOP_BONUS
-from ledger.rules.fields import DiceCount, FactionRef, Rating
-from ledger.rules.figures import CHOICE, CLAIM
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
+from ledger.homebrew.language import Consequence, Result, Roll, Scene, TableAction
 
 D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")
 SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}

@@ -1,6 +1,8 @@
 """Scrounge and Barter."""
 
-from ledger.actions import (
+from ledger.games.lancer.reserves import reserve
+from ledger.games.lancer.rolls import D20, PilotRoll, bands
+from ledger.homebrew.language import (
     Action,
     Consequence,
     Option,
@@ -9,8 +11,6 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.games.lancer.reserves import reserve
-from ledger.games.lancer.rolls import D20, PilotRoll, bands
 
 # For each catch: its wording, the note on the reserve, and what comes of it.
 CATCHES = {

@@ -1,9 +1,9 @@
 """What a pilot's sheet shows beyond triggers and reserves."""
 
 from ledger.campaign import Campaign, Character, Faction, Project
+from ledger.engine.game import Line
+from ledger.engine.shifts import shifts_on
 from ledger.games.lancer import memory
-from ledger.rules.game import Line
-from ledger.rules.shifts import shifts_on
 from ledger.text.names import listing
 
 RESERVE, CREATION, ORGANIZATION = "reserve", "creation", "organization"

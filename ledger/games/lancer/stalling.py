@@ -1,6 +1,11 @@
 """Buy Some Time, which gets harder each time for the same situation."""
 
-from ledger.actions import (
+from ledger.dice.checks import Check
+from ledger.events import RollMade
+from ledger.games.lancer.reserves import reserve
+from ledger.games.lancer.rolls import D20, bands
+from ledger.games.lancer.subjects import SubjectRoll
+from ledger.homebrew.language import (
     Action,
     Consequence,
     Need,
@@ -12,11 +17,6 @@ from ledger.actions import (
     Thread,
     decision_for,
 )
-from ledger.dice.checks import Check
-from ledger.events import RollMade
-from ledger.games.lancer.reserves import reserve
-from ledger.games.lancer.rolls import D20, bands
-from ledger.games.lancer.subjects import SubjectRoll
 
 
 class Stalling(SubjectRoll):

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ledger.actions import Scene
 from ledger.campaign import Campaign
 from ledger.campaign.secrecy import unrevealed
+from ledger.engine.figures import CLAIM
+from ledger.engine.resolve import BadField, Resolver, validated
+from ledger.engine.shifts import NEXT_TIME
 from ledger.errors import BadInput
 from ledger.games.lancer.rolls import PilotRoll
-from ledger.rules.figures import CLAIM
-from ledger.rules.resolve import BadField, Resolver, validated
-from ledger.rules.shifts import NEXT_TIME
+from ledger.homebrew.language import Scene
 from ledger.text.names import NoMatch, fold, match
 
 
@@ -48,7 +48,7 @@ class SubjectRoll(PilotRoll):
         except NoMatch:
             return fields
         except BadInput as error:
-            error.hint = "Type more of the name, or add --new to start another."
+            error.advice = "Type more of the name, or add --new to start another."
             raise BadField.of(field, error) from None
 
     def warn_of_a_near_miss(self, scene: Scene) -> None:

@@ -4,14 +4,14 @@ from pydantic import Field
 
 from ledger.campaign import Campaign
 from ledger.decisions.sheets import check_stat_names
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Key, Who
+from ledger.engine.free_ratings import is_rating
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.games.lancer import house_rules
 from ledger.games.lancer.sheet import TOP_BONUS
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Key, Who
-from ledger.rules.free_ratings import is_rating
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 
 
 class Focus(Decision):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from ledger.campaign import Campaign, Character, Faction, Project
+from ledger.engine.free_ratings import could_be_a_rating
+from ledger.engine.game import Game, Line, Stat, Timetable
+from ledger.engine.play import Play
 from ledger.games.metronis.house_rules import HOUSE_RULES
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
-from ledger.rules.free_ratings import could_be_a_rating
-from ledger.rules.game import Game, Line, Stat, Timetable
-from ledger.rules.play import Play
 from ledger.text.amounts import Amount
 
 

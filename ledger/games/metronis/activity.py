@@ -1,13 +1,19 @@
 """What activities share: they are paid for, take days, and carry over if they do not fit."""
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, TypeVar
 
 from pydantic import Field, JsonValue
 
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Project, origin
+from ledger.engine import effects
+from ledger.engine.calendar import catch_up
+from ledger.engine.decision import Decision, FigureNeeded
+from ledger.engine.fields import Count, Positive, Rating
+from ledger.engine.figures import CHOICE, GMS
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.events import DaysSpent
 from ledger.games.metronis.checks import AtTd, PassOrFail, check
@@ -17,13 +23,6 @@ from ledger.games.metronis.latest import LATEST, Latest, delivering
 from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
 from ledger.games.metronis.stats import Trait
 from ledger.games.metronis.terms import Checked, Terms
-from ledger.plain import mutable
-from ledger.rules import effects
-from ledger.rules.calendar import catch_up
-from ledger.rules.decision import Decision, FigureNeeded
-from ledger.rules.fields import Count, Positive, Rating
-from ledger.rules.figures import CHOICE, GMS
-from ledger.rules.play import Play
 from ledger.text.names import counted, fold
 
 # The Exhaustion at which a character can only rest or be cared for.
@@ -34,7 +33,7 @@ SKILL_HELP = "The skill: a stat's name, or a number."
 T = TypeVar("T", bound=Terms)
 
 
-@mutable
+@dataclass
 class Job:
     """One character's part in an activity."""
 

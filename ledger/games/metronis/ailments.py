@@ -6,14 +6,14 @@ from pydantic import Field
 
 from ledger.campaign import Character, Condition
 from ledger.decisions import sheets
+from ledger.engine import effects
+from ledger.engine.calendar import day_being_settled
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, Key, Name, Who
+from ledger.engine.play import Play
 from ledger.events.base import Record
 from ledger.games.metronis.clock import WEEK, today
 from ledger.games.metronis.questions import ask, role_of
-from ledger.rules import effects
-from ledger.rules.calendar import day_being_settled
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, Key, Name, Who
-from ledger.rules.play import Play
 from ledger.text.names import slug
 
 

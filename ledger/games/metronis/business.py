@@ -6,6 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.campaign import Character, Holding
+from ledger.engine import effects
+from ledger.engine.fields import Count, Name, Rating, Ref, Who
+from ledger.engine.figures import GMS, FromSheet
+from ledger.engine.play import Play
 from ledger.events.base import Record
 from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_end_after, today
@@ -22,10 +26,6 @@ from ledger.games.metronis.figures import (
 from ledger.games.metronis.memory import MANAGED
 from ledger.games.metronis.personal import Personal, Pursuit
 from ledger.games.metronis.terms import Checked, Founding
-from ledger.rules import effects
-from ledger.rules.fields import Count, Name, Rating, Ref, Who
-from ledger.rules.figures import GMS, FromSheet
-from ledger.rules.play import Play
 from ledger.text.names import fold
 
 BUSINESS = Pursuit(Bounds(5_000, 50_000), cycles(2, 4), "commerce", Bounds(6, 10))

@@ -1,17 +1,17 @@
 """A check is a trait's die plus a skill, and succeeds on its target difficulty (TD) or more."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
 
 from ledger.campaign import Character
 from ledger.dice.checks import Band, Reading, Sum
+from ledger.engine.decision import Rolled
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis.stats import SKILLS, TRAITS, Trait
-from ledger.plain import frozen
-from ledger.rules.decision import Rolled
-from ledger.rules.play import Play
 
 SMALLEST_DIE, LARGEST_DIE = 4, 100
 # From this much Exhaustion, a check's result is 1 lower.
@@ -24,7 +24,7 @@ class PassOrFail(Rolled):
     )
 
 
-@frozen
+@dataclass(frozen=True)
 class AtTd(Sum):
     """A sum that is shown with its TD. `td` is 0, and not shown, if the GM gave only an outcome."""
 

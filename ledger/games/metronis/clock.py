@@ -1,10 +1,10 @@
 """Days and cycles. A day's number is the count of days that have passed at its end."""
 
 from ledger.campaign import Campaign, Character
+from ledger.engine.calendar import catch_up
+from ledger.engine.play import Play
 from ledger.games.metronis import GAME
 from ledger.games.metronis.house_rules import CYCLE_DAYS
-from ledger.rules.calendar import catch_up
-from ledger.rules.play import Play
 
 PHASE, WEEK, MONTH, YEAR = 1, 7, 30, 365
 

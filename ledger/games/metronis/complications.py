@@ -6,6 +6,12 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Campaign, Character, Holding, Project
 from ledger.dice.checks import Band, Sum
+from ledger.engine import effects
+from ledger.engine.decision import Decision, Rolled
+from ledger.engine.fields import Count, Name, Text, ThreadRef, Who, within
+from ledger.engine.figures import CLAIM
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.events import ThreadResolved
 from ledger.games.metronis import activity, latest, period
 from ledger.games.metronis.activity import Job, Tested
@@ -14,12 +20,6 @@ from ledger.games.metronis.clock import PHASE, cycle_days, round_up, settle_to_t
 from ledger.games.metronis.figures import ANY, Bounds, earn, pick
 from ledger.games.metronis.memory import PRICE_SPIKE, QUARANTINE_DAYS, STINT, PriceSpike, Stint
 from ledger.games.metronis.terms import Checked
-from ledger.rules import effects
-from ledger.rules.decision import Decision, Rolled
-from ledger.rules.fields import Count, Name, Text, ThreadRef, Who, within
-from ledger.rules.figures import CLAIM
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted, fold
 
 

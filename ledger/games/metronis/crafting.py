@@ -5,17 +5,17 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from ledger.campaign import Campaign, Character
+from ledger.engine import effects
+from ledger.engine.fields import HoldingRef, Name, Positive, Rating, Who, within
+from ledger.engine.figures import CHOICE, CLAIM, FromSheet
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.events import ProjectEdited
 from ledger.games.metronis.activity import SKILL_HELP, Job, Tested, require_upright
 from ledger.games.metronis.clock import PHASE, round_up
 from ledger.games.metronis.figures import ANY, Bounds, cycles, pick, usually
 from ledger.games.metronis.memory import BENCH, Bench
-from ledger.rules import effects
-from ledger.rules.fields import HoldingRef, Name, Positive, Rating, Who, within
-from ledger.rules.figures import CHOICE, CLAIM, FromSheet
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 

@@ -4,16 +4,16 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import Field
 
+from ledger.engine import effects
+from ledger.engine.decision import FigureNeeded
+from ledger.engine.fields import Count, Key, Keys, Name, Who
+from ledger.engine.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT
+from ledger.engine.play import Play
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import YEAR
 from ledger.games.metronis.figures import ANY, Bounds, cycles
 from ledger.games.metronis.tariffs import BEST_SKILL
 from ledger.games.metronis.training import check_skills, raise_skill
-from ledger.rules import effects
-from ledger.rules.decision import FigureNeeded
-from ledger.rules.fields import Count, Key, Keys, Name, Who
-from ledger.rules.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT
-from ledger.rules.play import Play
 
 
 class Undertaking(NamedTuple):

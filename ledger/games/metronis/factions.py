@@ -5,6 +5,11 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from ledger.campaign import Character, Faction
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, FactionRef, Name, Number, Positive, Who, within
+from ledger.engine.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, GMS
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Activity, Job, require_upright
@@ -12,11 +17,6 @@ from ledger.games.metronis.clock import PHASE, cycle_days, settle_to_today
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
 from ledger.games.metronis.memory import ARCS_ENDED, CEILING, OFFICER, RIVAL
 from ledger.games.metronis.terms import Commission, Reward
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, FactionRef, Name, Number, Positive, Who, within
-from ledger.rules.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, GMS
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 

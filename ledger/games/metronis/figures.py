@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.campaign import Campaign, Character
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.games.metronis.clock import cycle_days, round_up, today
 from ledger.games.metronis.house_rules import USUAL_TD
 from ledger.games.metronis.memory import PRICE_SPIKE
-from ledger.rules import effects
-from ledger.rules.play import Play
 
 
 class Bounds(NamedTuple):

@@ -1,4 +1,4 @@
-from ledger.rules.game import HouseRule, NumberRule
+from ledger.engine.game import HouseRule, NumberRule
 
 CYCLE_DAYS = HouseRule("cycle-days", "The days in a cycle.", ("3", "4", "5", "6", "7"), "7")
 MAINTENANCE = HouseRule(

@@ -13,11 +13,11 @@ from pydantic import JsonValue
 from ledger import events
 from ledger.campaign import Character
 from ledger.campaign.slots import Slot
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.events.base import Record
 from ledger.games.metronis.clock import today
 from ledger.games.metronis.memory import Plan
-from ledger.rules import effects
-from ledger.rules.play import Play
 
 
 class Latest(Record):

@@ -1,8 +1,8 @@
 """Leaving play, for a while or for good, is a break in any training."""
 
 from ledger.decisions import characters
+from ledger.engine.play import Play
 from ledger.games.metronis import activity
-from ledger.rules.play import Play
 
 
 class SendAway(characters.SendAway):

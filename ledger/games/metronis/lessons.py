@@ -1,12 +1,12 @@
 """Who may learn a skill: the limit on new ones, and the want of a teacher."""
 
 from ledger.campaign import Character, Memo
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.games.metronis.activity import underway
 from ledger.games.metronis.house_rules import NEW_SKILLS
 from ledger.games.metronis.memory import NEW_SKILLS_TAKEN, NO_TEACHER, PLAN
 from ledger.games.metronis.stats import INTELLECT_SKILLS
-from ledger.rules import effects
-from ledger.rules.play import Play
 from ledger.text.names import counted, slug
 
 

@@ -5,16 +5,16 @@ from typing import Literal
 from pydantic import Field
 
 from ledger.campaign import Campaign, Character
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Crew, Positive
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis.activity import Activity, Job, crew_does
 from ledger.games.metronis.clock import MONTH, WEEK, today
 from ledger.games.metronis.house_rules import MAINTENANCE
 from ledger.games.metronis.memory import FOUGHT, HOURS_FLOWN, SERVICED
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Crew, Positive
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 
 # The kinds of holding that need it.
 EQUIPMENT = ("item", "gear", "ship")

@@ -8,6 +8,12 @@ from ledger import limits
 from ledger.campaign import Campaign, Character, Condition
 from ledger.dice.checks import Sum
 from ledger.dice.rolling import ROLL_FIELDS
+from ledger.engine import effects
+from ledger.engine.decision import Rolled
+from ledger.engine.fields import ConditionRef, Count, Name, Ref, Who, within
+from ledger.engine.figures import CHOICE, CLAIM
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import Activity, Job, book, require_upright
@@ -16,12 +22,6 @@ from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Bounds, usually
 from ledger.games.metronis.memory import FAILED_FIRST_AID
 from ledger.games.metronis.terms import Nursing, Operation, Treatment
-from ledger.rules import effects
-from ledger.rules.decision import Rolled
-from ledger.rules.fields import ConditionRef, Count, Name, Ref, Who, within
-from ledger.rules.figures import CHOICE, CLAIM
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted, slug
 
 

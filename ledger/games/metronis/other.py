@@ -1,7 +1,7 @@
 from ledger.campaign import Character
 from ledger.decisions import other
+from ledger.engine.play import Play
 from ledger.games.metronis.activity import take_days
-from ledger.rules.play import Play
 
 
 class Other(other.Other):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from ledger.campaign import Campaign, Character
+from ledger.engine.calendar import settled_to
+from ledger.engine.game import Line
 from ledger.games.metronis import activity, maintenance, standing, upkeep
 from ledger.games.metronis.business import books
 from ledger.games.metronis.clock import cycle_end_after, horizon
@@ -10,9 +12,7 @@ from ledger.games.metronis.figures import spike
 from ledger.games.metronis.memory import OFFICER, QUARANTINE_DAYS
 from ledger.games.metronis.rest import LADDER, STAGGERED
 from ledger.games.metronis.settling import takings
-from ledger.rules.calendar import settled_to
-from ledger.rules.game import Line
-from ledger.text.mentions import mention
+from ledger.messages.parts import mention
 from ledger.text.names import counted, listing
 
 

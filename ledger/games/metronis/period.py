@@ -6,18 +6,18 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Character, Project
 from ledger.decisions import calendar
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, Crew, Positive, ProjectRef, Text, Who
+from ledger.engine.figures import CHOICE, CLAIM
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.events import DaysSpent
 from ledger.games.metronis import activity, ailments, latest
 from ledger.games.metronis.activity import Activity, crew_does
 from ledger.games.metronis.clock import cycle_days, today
 from ledger.games.metronis.memory import LAST_CONTACT, PLAN, QUARANTINE_DAYS, STINT, Stint
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, Crew, Positive, ProjectRef, Text, Who
-from ledger.rules.figures import CHOICE, CLAIM
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 # The most characters of `--on` that go into a project's name.

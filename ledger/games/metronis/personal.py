@@ -6,6 +6,11 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from ledger.campaign import Campaign
+from ledger.engine import effects
+from ledger.engine.fields import Count, FactionRef, Name, Rating, Text, Who
+from ledger.engine.figures import CLAIM, GMS, FromSheet
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
@@ -14,11 +19,6 @@ from ledger.games.metronis.figures import ANY, Bounds, cycles, earn
 from ledger.games.metronis.house_rules import USUAL_TD
 from ledger.games.metronis.stats import INTELLECT_SKILLS
 from ledger.games.metronis.terms import Checked
-from ledger.rules import effects
-from ledger.rules.fields import Count, FactionRef, Name, Rating, Text, Who
-from ledger.rules.figures import CLAIM, GMS, FromSheet
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 
 
 class Pursuit(NamedTuple):

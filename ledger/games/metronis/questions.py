@@ -1,8 +1,8 @@
 """What the rules leave to the GM waits as a thread."""
 
 from ledger.campaign import Character
-from ledger.rules import effects
-from ledger.rules.play import Play
+from ledger.engine import effects
+from ledger.engine.play import Play
 
 
 def ask(play: Play, text: str, who: Character, role: str) -> None:

@@ -6,6 +6,11 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Character
 from ledger.decisions import sheets
+from ledger.engine import effects
+from ledger.engine.fields import Crew, Positive
+from ledger.engine.figures import CHOICE, CLAIM_EVEN_LEFT_OUT
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import COLLAPSED, Activity, Job, crew_does
@@ -16,11 +21,6 @@ from ledger.games.metronis.house_rules import PARTIAL_REST, SHELTER
 from ledger.games.metronis.memory import SLEEPLESS_HOURS
 from ledger.games.metronis.questions import role_of
 from ledger.games.metronis.terms import Checked
-from ledger.rules import effects
-from ledger.rules.fields import Crew, Positive
-from ledger.rules.figures import CHOICE, CLAIM_EVEN_LEFT_OUT
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 PARTIAL_REST_TD = 6

@@ -1,15 +1,15 @@
 """What happens by itself as a character's days pass: income, upkeep, decay, care and healing."""
 
 from ledger.campaign import Campaign, Character, Condition, Holding, Memo
+from ledger.engine import effects
+from ledger.engine.game import Timetable
+from ledger.engine.play import Play
 from ledger.games.metronis import ailments, latest, maintenance, standing, upkeep
 from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after, round_up
 from ledger.games.metronis.figures import earn
 from ledger.games.metronis.house_rules import UNMANAGED_INCOME
 from ledger.games.metronis.terms import Treatment
 from ledger.games.metronis.upkeep import Order
-from ledger.rules import effects
-from ledger.rules.game import Timetable
-from ledger.rules.play import Play
 
 
 def timetables(play: Play, who: Character, days: range) -> list[Timetable]:

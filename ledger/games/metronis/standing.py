@@ -2,14 +2,14 @@
 
 from ledger.campaign import Campaign, Character, Faction, origin
 from ledger.campaign.secrecy import unrevealed
+from ledger.engine import effects
+from ledger.engine.calendar import day_being_settled
+from ledger.engine.play import Play
 from ledger.games.metronis.activity import Job
 from ledger.games.metronis.clock import cycle_days, cycle_end_after, settle_to_today, today
 from ledger.games.metronis.house_rules import STANDING_DECAY
 from ledger.games.metronis.memory import ARCS_WITHOUT_MISSION, CEILING, LAST_CONTACT, RIVAL
 from ledger.games.metronis.questions import ask, role_of
-from ledger.rules import effects
-from ledger.rules.calendar import day_being_settled
-from ledger.rules.play import Play
 from ledger.text.names import listing
 
 LOWEST, HIGHEST = -100, 100

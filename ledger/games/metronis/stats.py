@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ledger.rules.game import Stat
+from ledger.engine.game import Stat
 
 Trait = Literal["combat", "wisdom", "intellect", "charisma"]
 TRAITS: tuple[Trait, ...] = ("combat", "wisdom", "intellect", "charisma")

@@ -6,6 +6,13 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Character
 from ledger.decisions.sheets import check_stat_names
+from ledger.engine import effects
+from ledger.engine.fields import EVERYONE, Count, Crew, Key, Name, Positive, Rating, Who
+from ledger.engine.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, FromSheet
+from ledger.engine.free_ratings import is_rating
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput
 from ledger.games.metronis import lessons, tariffs
 from ledger.games.metronis.activity import (
@@ -23,13 +30,6 @@ from ledger.games.metronis.memory import OTHER_JOB, TRAIT_STEP_TAKEN
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
 from ledger.games.metronis.tariffs import BEST_SKILL, GROUP, Tariff, quote
 from ledger.games.metronis.terms import Lesson
-from ledger.rules import effects
-from ledger.rules.fields import EVERYONE, Count, Crew, Key, Name, Positive, Rating, Who
-from ledger.rules.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, FromSheet
-from ledger.rules.free_ratings import is_rating
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import Resolver
 from ledger.text.names import fold, slug
 
 

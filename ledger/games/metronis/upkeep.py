@@ -6,17 +6,17 @@ from pydantic import Field
 
 from ledger.campaign import Campaign, Character, Condition, Faction, Holding, Memo
 from ledger.campaign.slots import Slot, Slots
+from ledger.engine import effects
+from ledger.engine.calendar import settled_to
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, FactionRef, Name, Ref, Who
+from ledger.engine.figures import CHOICE, CLAIM, ONLY_NAMED
+from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, settle_to_today, today
 from ledger.games.metronis.figures import Bounds, pick
-from ledger.rules import effects
-from ledger.rules.calendar import settled_to
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, FactionRef, Name, Ref, Who
-from ledger.rules.figures import CHOICE, CLAIM, ONLY_NAMED
-from ledger.rules.play import Play
-from ledger.text.mentions import mention
+from ledger.messages.parts import mention
 from ledger.text.names import fold
 
 FACTION_A_CYCLE = Bounds(100, 500)

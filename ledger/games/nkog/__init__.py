@@ -1,11 +1,11 @@
 """Necromancers Killed our Goblins: coin, d6 pools, clocks and tokens."""
 
 from ledger.campaign import Campaign, Character, Faction, Project, Thread
+from ledger.engine.free_ratings import could_be_a_rating
+from ledger.engine.game import Game, Line, Stat
+from ledger.engine.play import Play
 from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
-from ledger.rules.free_ratings import could_be_a_rating
-from ledger.rules.game import Game, Line, Stat
-from ledger.rules.play import Play
 from ledger.text.amounts import Amount
 from ledger.text.names import counted, listing
 

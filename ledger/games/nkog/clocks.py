@@ -5,19 +5,19 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from ledger import limits
-from ledger.actions import Effect, Scene
 from ledger.campaign import PARTY, Campaign, Character, Project, Thread
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, ProjectRef, Who
+from ledger.engine.figures import CLAIM
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, Refused
 from ledger.events import ThreadResolved
 from ledger.games.nkog import memory, purse
 from ledger.games.nkog.rolls import SkillCheck
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, ProjectRef, Who
-from ledger.rules.figures import CLAIM
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import Resolver
+from ledger.homebrew.language import Effect, Scene
 from ledger.text.names import fold
 
 # What a blocked clock needs.

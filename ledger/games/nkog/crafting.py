@@ -4,17 +4,17 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger.actions import Action, Scene, decision_for
 from ledger.campaign import Campaign, Character, Holding, Project
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, Name, Names, Positive, Ref, Text, Who
+from ledger.engine.figures import CLAIM, GMS
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.nkog import clocks, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, Name, Names, Positive, Ref, Text, Who
-from ledger.rules.figures import CLAIM, GMS
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
+from ledger.homebrew.language import Action, Scene, decision_for
 from ledger.text.names import listing, slug
 
 

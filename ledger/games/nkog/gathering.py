@@ -4,18 +4,18 @@ from typing import Annotated, TypedDict
 
 from pydantic import Field
 
-from ledger.actions import Action, Effect, Pick, Question, Scene, Stat, decision_for
 from ledger.campaign import Choice, Thread
 from ledger.campaign.slots import typed
+from ledger.engine import effects
+from ledger.engine.decision import Choosing
+from ledger.engine.fields import DiceCount, Name, Names, Text
+from ledger.engine.figures import CHOICE, GMS
+from ledger.engine.play import Play
 from ledger.games.nkog import memory, purse
 from ledger.games.nkog.relationships import FactionOrNpc, require_an_outsider, sour
 from ledger.games.nkog.rolls import POOL, SkillCheck, highest_of, results
 from ledger.games.nkog.sheet import JAIL, TOKENS
-from ledger.rules import effects
-from ledger.rules.decision import Choosing
-from ledger.rules.fields import DiceCount, Name, Names, Text
-from ledger.rules.figures import CHOICE, GMS
-from ledger.rules.play import Play
+from ledger.homebrew.language import Action, Effect, Pick, Question, Scene, Stat, decision_for
 
 FINE = 1
 ROLL = highest_of(f"{POOL} + coin")

@@ -1,6 +1,6 @@
 """What a table may set. Each number's default is the chapter's own."""
 
-from ledger.rules.game import HouseRule, NumberRule
+from ledger.engine.game import HouseRule, NumberRule
 
 FEAT_CLOCK = HouseRule(
     "feat-clock",

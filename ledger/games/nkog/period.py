@@ -6,14 +6,14 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Character
 from ledger.decisions import calendar
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Positive, Who
+from ledger.engine.figures import CHOICE
+from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.nkog import house_rules, purse
 from ledger.games.nkog.sheet import JAIL
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Positive, Who
-from ledger.rules.figures import CHOICE
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 

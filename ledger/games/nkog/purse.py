@@ -1,8 +1,8 @@
 """Paying from two purses, the temporary one first."""
 
 from ledger.campaign import Character
-from ledger.rules import effects
-from ledger.rules.play import Charge, Play
+from ledger.engine import effects
+from ledger.engine.play import Charge, Play
 
 TEMPORARY = "temporary-coin"
 

@@ -5,10 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger import limits
-from ledger.actions import Action, Effect, Scene, decision_for
 from ledger.campaign import Character, Project
 from ledger.dice.checks import Check
 from ledger.dice.rolling import ROLL_FIELDS
+from ledger.engine import effects
+from ledger.engine.fields import Ref, Who
+from ledger.engine.figures import CHOICE
+from ledger.engine.play import Play
 from ledger.events import WoundsHealed
 from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.period import refill
@@ -20,10 +23,7 @@ from ledger.games.nkog.rolls import (
     highest_of,
     ticks,
 )
-from ledger.rules import effects
-from ledger.rules.fields import Ref, Who
-from ledger.rules.figures import CHOICE
-from ledger.rules.play import Play
+from ledger.homebrew.language import Action, Effect, Scene, decision_for
 
 HealersRating = Annotated[str, Ref("stat", instead="healer")]
 

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from ledger.campaign import Character, Faction
+from ledger.engine import effects
+from ledger.engine.play import Play
+from ledger.engine.resolve import OrFaction
 from ledger.events import FactionAdded
-from ledger.rules import effects
-from ledger.rules.play import Play
-from ledger.rules.resolve import OrFaction
 
 FactionOrNpc = Annotated[str, OrFaction("character")]
 

@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger import limits
-from ledger.actions import Effect, Question, Result, Roll, TableAction
 from ledger.campaign import Campaign
-from ledger.rules.fields import Rating, within
-from ledger.rules.figures import CLAIM, FromSheet
-from ledger.rules.free_ratings import is_rating
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
+from ledger.engine.fields import Rating, within
+from ledger.engine.figures import CLAIM, FromSheet
+from ledger.engine.free_ratings import is_rating
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.homebrew.language import Effect, Question, Result, Roll, TableAction
 
 POOL = "1 + attribute + skill + bonus"
 # A sheet has both under Ratings, unless `stat define --group` sorts them.

@@ -5,14 +5,14 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.campaign import PARTY
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
+from ledger.engine.figures import CLAIM, GMS
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games.nkog import house_rules
 from ledger.games.nkog.sheet import GOAL
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
-from ledger.rules.figures import CLAIM, GMS
-from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
 

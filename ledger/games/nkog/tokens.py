@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from ledger.actions import Action, Give, Option, Scene, Stat, TableAction, decision_for
 from ledger.campaign import Campaign, Character
 from ledger.games.nkog.relationships import FactionOrNpc, require_an_outsider, sour
+from ledger.homebrew.language import Action, Give, Option, Scene, Stat, TableAction, decision_for
 
 ABOUT = Option(help="What they know.", required=True)
 

@@ -4,19 +4,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger.actions import Action, decision_for
 from ledger.campaign import Campaign, Character, Project
 from ledger.decisions.sheets import check_stat_names
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, Key, Name, Positive, Text, Who
+from ledger.engine.figures import CLAIM, GMS
+from ledger.engine.free_ratings import is_rating
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.nkog import clocks, house_rules, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, Key, Name, Positive, Text, Who
-from ledger.rules.figures import CLAIM, GMS
-from ledger.rules.free_ratings import is_rating
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
+from ledger.homebrew.language import Action, decision_for
 from ledger.text.names import counted, slug
 
 # These all take a feat's clock, and differ only in where the result goes on the sheet.

@@ -1,10 +1,10 @@
 """R10: actions by the week, healing rolls, and projects as tallies of Successes."""
 
 from ledger.campaign import Campaign, Character, Project
+from ledger.engine.free_ratings import could_be_a_rating
+from ledger.engine.game import Game, Stat
+from ledger.engine.play import Play
 from ledger.games.r10 import house_rules, memory
-from ledger.rules.free_ratings import could_be_a_rating
-from ledger.rules.game import Game, Stat
-from ledger.rules.play import Play
 from ledger.text.amounts import Amount
 
 # The highest target of each scope.

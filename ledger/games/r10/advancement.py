@@ -5,15 +5,15 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.campaign import PARTY, Campaign, Character
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
+from ledger.engine.figures import CLAIM, GMS, ONLY_NAMED
+from ledger.engine.play import MaybeSecret, Play
+from ledger.engine.resolve import Resolver
 from ledger.errors import Refused
 from ledger.events import RuleSet
 from ledger.games.r10 import house_rules, memory
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import EVERYONE, Crew, Name, Positive, Stats, Text, Who
-from ledger.rules.figures import CLAIM, GMS, ONLY_NAMED
-from ledger.rules.play import MaybeSecret, Play
-from ledger.rules.resolve import Resolver
 from ledger.text.names import fold
 
 GM = "GM"

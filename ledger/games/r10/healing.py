@@ -8,15 +8,15 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Campaign, Character
 from ledger.dice.rolling import ROLL_FIELDS
+from ledger.engine import effects
+from ledger.engine.fields import DiceCount, Who, within
+from ledger.engine.figures import CLAIM
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.events import WoundsHealed
 from ledger.games.r10 import house_rules, memory
 from ledger.games.r10.period import end_downtime
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
-from ledger.rules import effects
-from ledger.rules.fields import DiceCount, Who, within
-from ledger.rules.figures import CLAIM
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 FACILITIES = {1: "Improvised", 2: "Basic", 3: "Standard", 4: "Advanced", 5: "Cutting-edge"}

@@ -1,6 +1,6 @@
 """What a table may set. Each default is the chapter's own."""
 
-from ledger.rules.game import HouseRule, NumberRule
+from ledger.engine.game import HouseRule, NumberRule
 
 DICE = HouseRule(
     "dice",

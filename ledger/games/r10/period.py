@@ -2,9 +2,9 @@
 
 from ledger.campaign import Character
 from ledger.decisions import calendar
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.games.r10 import house_rules, memory
-from ledger.rules import effects
-from ledger.rules.play import Play
 
 
 class Open(calendar.Open):

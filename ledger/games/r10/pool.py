@@ -1,18 +1,18 @@
 """R10's pool of Ability, Skill and Risk dice, and our stand-in for reading it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
 from ledger import limits
 from ledger.dice.checks import Band, Check, Reading, shown
+from ledger.engine.decision import Rolled
+from ledger.engine.fields import Faces, Number, Text
+from ledger.engine.figures import GMS
+from ledger.engine.play import Play
 from ledger.errors import BadInput
-from ledger.plain import frozen
-from ledger.rules.decision import Rolled
-from ledger.rules.fields import Faces, Number, Text
-from ledger.rules.figures import GMS
-from ledger.rules.play import Play
 from ledger.text.names import counted, slug
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def stand_in_band(successes: int, hits: int) -> str:
     return "critical" if successes >= CRITICAL_FROM else "success"
 
 
-@frozen
+@dataclass(frozen=True)
 class Pool(Check):
     # None when nobody has said which Ability rolls.
     ability: int | None

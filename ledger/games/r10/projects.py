@@ -7,16 +7,16 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Campaign, Character, Project
 from ledger.decisions import projects
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
+from ledger.engine.figures import CLAIM_EVEN_LEFT_OUT, GMS, FromSheet
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.r10 import memory
 from ledger.games.r10.period import end_downtime, require_not_done
 from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
-from ledger.rules.figures import CLAIM_EVEN_LEFT_OUT, GMS, FromSheet
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 _RISK = "The Risk of work on it, where a roll names none."

@@ -1,11 +1,11 @@
 """Repair Crew: three tiers of rest, Project Points and hired NPCs."""
 
 from ledger.campaign import Campaign, Character, Project
+from ledger.engine.free_ratings import could_be_a_rating
+from ledger.engine.game import Game, Line, Stat
+from ledger.engine.play import Play
 from ledger.games.repaircrew import house_rules, memory, sheet
 from ledger.games.repaircrew.templates import TEMPLATES
-from ledger.rules.free_ratings import could_be_a_rating
-from ledger.rules.game import Game, Line, Stat
-from ledger.rules.play import Play
 from ledger.text.amounts import Amount
 
 # The skills that the downtime rules name. Any other is a skill too.

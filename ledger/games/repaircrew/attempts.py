@@ -1,5 +1,6 @@
 """An attribute check: the attribute's d6s plus a skill, rolled by a character or a hireling."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -7,6 +8,13 @@ from pydantic import Field
 from ledger import limits
 from ledger.campaign import Campaign, Character, Holding
 from ledger.dice.checks import Band, Sum
+from ledger.engine.decision import Rolled
+from ledger.engine.fields import Key, Name, Positive, Ref, Who
+from ledger.engine.figures import CHOICE, GMS
+from ledger.engine.free_ratings import is_rating
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, Resolver
 from ledger.errors import BadInput, Refused
 from ledger.events import RollMade
 from ledger.games.repaircrew import staff
@@ -17,18 +25,10 @@ from ledger.games.repaircrew.sheet import (
     pairing,
     skill_label,
 )
-from ledger.plain import frozen
-from ledger.rules.decision import Rolled
-from ledger.rules.fields import Key, Name, Positive, Ref, Who
-from ledger.rules.figures import CHOICE, GMS
-from ledger.rules.free_ratings import is_rating
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver
 from ledger.text.names import match_word, one_slip_apart, slug
 
 
-@frozen
+@dataclass(frozen=True)
 class AttributeCheck(Sum):
     # What the ledger would have to be told before it could roll.
     missing: str = ""

@@ -6,17 +6,17 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.campaign import Campaign, Character, Holding
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Count, HoldingRef, Name, Positive, Ref, Who
+from ledger.engine.figures import CHOICE, CLAIM, ONLY_NAMED
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules, staff
 from ledger.games.repaircrew.attempts import PassOrFail
 from ledger.games.repaircrew.period import require_downtime, require_extended
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Count, HoldingRef, Name, Positive, Ref, Who
-from ledger.rules.figures import CHOICE, CLAIM, ONLY_NAMED
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import Resolver
 from ledger.text.names import NoMatch, fold, match
 
 QUALITY = "quality"

@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger.campaign import PARTY, Character
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Keys, Name, Who
+from ledger.engine.figures import CHOICE
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules
 from ledger.games.repaircrew.period import require_extended
 from ledger.games.repaircrew.sheet import Attribute
 from ledger.games.repaircrew.staff import GRADES, KIND, Engagement, Grade, Stay, require_available
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Keys, Name, Who
-from ledger.rules.figures import CHOICE
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 STAYS = {

@@ -1,6 +1,6 @@
 """The budgets, awards and rates that a table may change. Each default is the game's own."""
 
-from ledger.rules.game import NumberRule
+from ledger.engine.game import NumberRule
 
 _MOST_CREDITS = 1_000_000
 

@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.campaign import Character, Condition
+from ledger.engine import effects
+from ledger.engine.fields import Count, HoldingRef, Name, Ref, Who
+from ledger.engine.figures import CHOICE, ONLY_NAMED
+from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.repaircrew.attempts import PassOrFail
-from ledger.rules import effects
-from ledger.rules.fields import Count, HoldingRef, Name, Ref, Who
-from ledger.rules.figures import CHOICE, ONLY_NAMED
-from ledger.rules.play import Play
 
 
 class Mend(PassOrFail):

@@ -6,18 +6,18 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Campaign, Character
 from ledger.decisions.sheets import check_stat_names
+from ledger.engine import effects
+from ledger.engine.decision import Decision
+from ledger.engine.fields import Crew, Name, Stats, Who
+from ledger.engine.figures import CHOICE
+from ledger.engine.free_ratings import is_rating
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games import load_game
 from ledger.games.repaircrew import house_rules, memory
 from ledger.games.repaircrew.period import refill, require_downtime
 from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
-from ledger.rules import effects
-from ledger.rules.decision import Decision
-from ledger.rules.fields import Crew, Name, Stats, Who
-from ledger.rules.figures import CHOICE
-from ledger.rules.free_ratings import is_rating
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
 from ledger.text.names import counted, listing
 
 

@@ -6,13 +6,13 @@ from pydantic import Field
 
 from ledger.campaign import Character
 from ledger.decisions import calendar
+from ledger.engine import effects
+from ledger.engine.fields import Keys, Positive
+from ledger.engine.game import NumberRule
+from ledger.engine.play import Play
 from ledger.games.repaircrew import house_rules, memory
 from ledger.games.repaircrew.sheet import POOLS, maximum, no_maximum
 from ledger.games.repaircrew.staff import dismiss_all
-from ledger.rules import effects
-from ledger.rules.fields import Keys, Positive
-from ledger.rules.game import NumberRule
-from ledger.rules.play import Play
 from ledger.text.names import counted
 
 DAYS_A_MONTH = 30

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from ledger.decisions import projects
+from ledger.engine import effects
+from ledger.engine.fields import Key, Name, Positive
+from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.sheet import Attribute, pairing
 from ledger.games.repaircrew.templates import TEMPLATES
-from ledger.rules import effects
-from ledger.rules.fields import Key, Name, Positive
-from ledger.rules.play import Play
 
 if TYPE_CHECKING:
     TemplateName = str

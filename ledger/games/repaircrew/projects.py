@@ -5,23 +5,23 @@ from typing import TypedDict
 
 from pydantic import Field
 
-from ledger.actions import Action, Effect, Result, Roll, Scene, TableAction, decision_for
-from ledger.actions.rolls import ladder
 from ledger.campaign import Campaign, Character, Choice, Project, origin
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.dice.checks import Check
+from ledger.engine import effects
+from ledger.engine.decision import Choosing
+from ledger.engine.fields import Name, ProjectRef
+from ledger.engine.in_force import Rules
+from ledger.engine.play import Play
+from ledger.engine.resolve import BadField, Resolver
 from ledger.errors import BadInput
 from ledger.events import ChoiceMade
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.attempts import Attempt
 from ledger.games.repaircrew.house_rules import CREDITS_PER_POINT
-from ledger.rules import effects
-from ledger.rules.decision import Choosing
-from ledger.rules.fields import Name, ProjectRef
-from ledger.rules.in_force import Rules
-from ledger.rules.play import Play
-from ledger.rules.resolve import BadField, Resolver
+from ledger.homebrew.language import Action, Effect, Result, Roll, Scene, TableAction, decision_for
+from ledger.homebrew.language.rolls import ladder
 from ledger.text.names import counted, fold
 
 CREDITS = "credits"
@@ -95,7 +95,7 @@ class Working(ProjectCheck, Choosing):
         try:
             spill = resolver.entity("project", typed)
         except BadInput as error:
-            raise BadField("overflow", error.message, f"{error.hint} Or give `credits`.") from None
+            raise BadField("overflow", error.cause, f"{error.advice} Or give `credits`.") from None
         if spill == fields.get("project"):
             raise BadField(
                 "overflow", "Points cannot overflow into the same project.", "Name another."

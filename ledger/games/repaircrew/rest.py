@@ -4,13 +4,13 @@ from pydantic import Field
 
 from ledger.campaign import PARTY, Character
 from ledger.dice.checks import Sum
+from ledger.engine import effects
+from ledger.engine.decision import Rolled
+from ledger.engine.fields import EVERYONE, Crew
+from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules, staff
 from ledger.games.repaircrew.sheet import POOLS, maximum, no_maximum
-from ledger.rules import effects
-from ledger.rules.decision import Rolled
-from ledger.rules.fields import EVERYONE, Crew
-from ledger.rules.play import Play
 
 
 class Rest(Rolled):

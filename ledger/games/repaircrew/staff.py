@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from ledger.campaign import Campaign, Character, Holding
 from ledger.campaign.slots import Slot
+from ledger.engine import effects
+from ledger.engine.play import Play
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.sheet import skill_label
-from ledger.rules import effects
-from ledger.rules.play import Play
 from ledger.text.names import listing
 
 KIND = "hireling"

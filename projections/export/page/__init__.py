@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ledger.messages import media
 from ledger.text.names import PLAIN, counted
 from projections.export.caption import caption
 from projections.export.in_parts import in_parts
@@ -81,6 +82,7 @@ def template_folder() -> Environment:
     folder = Environment(
         loader=PackageLoader(__name__),
         autoescape=True,
+        finalize=_worded,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -88,6 +90,11 @@ def template_folder() -> Environment:
     folder.globals.update(drawing=drawing, counted=counted)
     folder.filters.update(grouped="{:,}".format, signed=drawing.signed, isolated=isolated)
     return folder
+
+
+def _worded(value: object) -> object:
+    """Every value passes here on its way into a page, so no template words a message itself."""
+    return media.PLAIN.render(value) if type(value) is str else value
 
 
 def _blocks(path: Path) -> Iterator[Markup]:

@@ -9,7 +9,7 @@ from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.store.revision import Revision
 from ledger.text.amounts import Amount, exact, spell_amount
-from projections.history.telling import Teller, Telling
+from projections.history.entries import Teller, Telling
 from projections.view import View
 
 

@@ -17,9 +17,9 @@ from projections.export.page.numbers import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
 from projections.history.changes import Shown
+from projections.history.entries import Teller, Telling
 from projections.history.log import concerned
 from projections.history.replay import retold
-from projections.history.telling import Teller, Telling
 from projections.view import View
 
 # How many entries a browser that runs no scripts is shown.

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from commands.cli.write.scripts import split_line
-from ledger.text.quoting import quoted
+from ledger.messages.quoting import quoted
 from tests.driver import PROGRAM
 
 HOMEBREW = """

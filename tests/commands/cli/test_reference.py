@@ -9,9 +9,9 @@ from commands.cli.main import cli
 from commands.cli.write.entries import typed_fields
 from commands.cli.write.scripts import split_line
 from ledger.campaign import Campaign
+from ledger.engine.resolve import Resolver, validated
 from ledger.games import game_ids
 from ledger.rulebook.rulebook import Rulebook
-from ledger.rules.resolve import Resolver, validated
 from tests.reference import PAGE, commands, context, example, page
 
 GAMES = pytest.mark.parametrize("game", ["", *game_ids()], ids=lambda it: it or "core")

@@ -10,7 +10,7 @@ import pytest
 from commands.service import Actor, Service
 from ledger import BadInput, Refused, events
 from ledger.campaign import PARTY
-from ledger.rules.decision import specs
+from ledger.engine.decision import specs
 from tests.commands.service.by_the_book import BOOKS, EVERY_GAME
 from tests.driver import EXAMPLES, ROOT
 from tests.machine.moves import Moves, as_typed
@@ -151,12 +151,13 @@ class Table:
                 continue
             if action in ("transfer", "split", "trade") and event.stat not in self.book.money:
                 yield f"{event.stat} changed hands"
-            if event.who == self.own and event.stat in self.book.gains and action != "choose":
-                if event.by > self.book.gains[event.stat].get(action, 0) and action != "split":
-                    yield f"{event.stat} rose by {event.by}"
-            elif event.who not in (self.own, PARTY) and event.who[0] == "c" and event.by < 0:
-                if event.stat in self.book.money:
-                    yield f"someone else paid {event.stat}"
+            bounded = event.stat in self.book.gains and action not in ("choose", "split")
+            if bounded and event.who == self.own:
+                most = self.book.gains[event.stat].get(action, 0)
+                yield from [f"{event.stat} rose by {event.by}"] * (event.by > most)
+            anothers = event.who not in (self.own, PARTY) and event.who[0] == "c"
+            if anothers and event.by < 0 and event.stat in self.book.money:
+                yield f"someone else paid {event.stat}"
         gained = [it for it in happened if isinstance(it, events.HoldingGained)]
         paid = any(isinstance(it, events.Posting) and it.by < 0 for it in happened) or any(
             isinstance(it, events.HoldingLost) for it in happened

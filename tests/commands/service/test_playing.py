@@ -8,7 +8,7 @@ import pytest
 
 from commands.service import Actor, Service, as_json
 from ledger import BadInput, DowntimeError, Forbidden, Ledger, Refused
-from ledger.rules.decision import specs
+from ledger.engine.decision import specs
 
 GAMES = ["5e", "blades", "blank", "lancer", "metronis", "nkog", "r10", "repaircrew"]
 EXAMPLES = Path(__file__).parents[3] / "examples"

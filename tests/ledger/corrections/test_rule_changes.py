@@ -3,9 +3,9 @@
 import pytest
 
 from ledger import Ledger
+from ledger.engine import effects
 from ledger.games import load_game
 from ledger.games.r10 import healing
-from ledger.rules import effects
 
 
 @pytest.fixture

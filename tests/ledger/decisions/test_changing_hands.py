@@ -3,8 +3,8 @@
 import pytest
 
 from ledger import Ledger
-from ledger.rules.decision import read_decision
-from ledger.rules.resolve import Resolver
+from ledger.engine.decision import read_decision
+from ledger.engine.resolve import Resolver
 
 BOOKS = """
 character add Ada gold=50 xp=9 stress=3 shells=4 marks=2 max-marks=5

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger
-from ledger.rules.decision import read_decision, specs
-from ledger.rules.resolve import Resolver
+from ledger.engine.decision import read_decision, specs
+from ledger.engine.resolve import Resolver
 
 # Each way of being out of play, and how a refusal words it.
 absences = pytest.mark.parametrize(

@@ -7,10 +7,11 @@ import pytest
 
 from ledger import Ledger
 from ledger.decisions.changing_hands import stat_changes_hands
+from ledger.engine.decision import ratings, read_decision, specs
+from ledger.engine.resolve import Resolver
+from ledger.engine.traits import Trait
 from ledger.games import shipped_text
 from ledger.rulebook import setup
-from ledger.rules.decision import ratings, read_decision, specs
-from ledger.rules.resolve import Resolver
 from tests.driver import ROOT
 
 SHEETS = {
@@ -143,7 +144,9 @@ def test_what_is_a_claim(begin, game):
     wanted = {line: set(fields.split()) for of, line, fields in CASES if of == game}
     with begin(game) as ledger:
         assert {line: claimed(ledger, line) for line in wanted} == wanted
-        open_actions = {it for it in ledger.rules.actions if ledger.rules.is_play(f"do {it}")}
+        open_actions = {
+            it for it in ledger.rules.actions if ledger.rules.has(f"do {it}", Trait.OPEN_TO_PLAYERS)
+        }
     assert open_actions - {line.split()[0] for line in wanted} == {"other"}
 
 

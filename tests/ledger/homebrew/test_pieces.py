@@ -3,8 +3,8 @@ import tomllib
 import pytest
 
 from ledger.games import shipped_text
-from ledger.homebrew.loaded import Loaded
-from ledger.homebrew.pieces import cut
+from ledger.homebrew.files.loaded import Loaded
+from ledger.homebrew.files.pieces import cut
 
 SCATTERED = '''[actions.rest]
 help = """Rest. "Quoted", \\""" and

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from ledger import BadInput, Ledger, Refused
-from ledger.rules.decision import specs
+from ledger.engine.decision import specs
 from tests.driver import EXAMPLES
 
 GOOD = """

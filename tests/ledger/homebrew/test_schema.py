@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from jsonschema_rs import Draft202012Validator, meta
 
-from ledger.actions.steps import VERBS
-from ledger.homebrew.schema import json_schema
+from ledger.homebrew.files.schema import json_schema
+from ledger.homebrew.language.steps import VERBS
 
 ROOT = Path(__file__).parents[3]
 FILES = sorted([*ROOT.glob("ledger/games/*.toml"), *ROOT.glob("examples/**/*.toml")])

@@ -21,7 +21,7 @@ def test_a_command_loads_no_other_games_or_actions(gm):
     actions = ("power", "stalling", "information", "drinking", "scrounging")
     unwanted = {
         "ledger.games.r10",
-        "ledger.actions",
+        "ledger.homebrew.language",
         *(f"ledger.games.lancer.{it}" for it in actions),
     }
     assert not unwanted & set(loaded)

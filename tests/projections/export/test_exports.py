@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from projections.history.telling import Teller
+from projections.history.entries import Teller
 from tests.driver import EXAMPLES
 from tests.projections.export.readers import Page, csv_rows, load_workbook, workbook_rows
 

@@ -1,0 +1,396 @@
+"""One decision being decided: what a rule may look at, and how it says what happens."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, Protocol
+
+from ledger.campaign import Campaign, Character, Choice, Entity, Memo
+from ledger.campaign.secrecy import unrevealed
+from ledger.dice.checks import Check
+from ledger.dice.rolling import Cup, Dice
+from ledger.engine.fields import EVERYONE
+from ledger.engine.in_force import Asker, Rules
+from ledger.engine.invariants import check_invariants, out_of_range, standing_out_of_range
+from ledger.engine.resolve import resolve_picks
+from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
+from ledger.events import (
+    ChoiceMade,
+    ChoiceOffered,
+    Event,
+    Posting,
+    RollMade,
+    StandingChanged,
+    StatChanged,
+)
+from ledger.events.outcome import Outcome
+from ledger.messages.parts import field, mention, mentioned
+from ledger.text.amounts import Amount, exact
+from ledger.text.names import listing
+
+OVERRIDE_HINT = "allow it with " + field("override", '"reason"') + "."
+
+
+def name_things(error: DowntimeError, campaign: Campaign) -> None:
+    error.about = (*error.about, *mentioned(error.cause + error.advice))
+    error.cause, error.advice = campaign.say(error.cause), campaign.say(error.advice)
+
+
+class MaybeSecret(Protocol):
+    """An entity, holding, condition, memo or event."""
+
+    @property
+    def secret(self) -> Sequence[int]: ...
+
+
+class Charge(NamedTuple):
+    """A price that a rule has taken, as opposed to any other fall in a number."""
+
+    who: str
+    # A stat, or with `budget` the game's actions or days.
+    stat: str
+    amount: Amount
+    budget: bool = False
+
+
+def _summed(events: list[Event], reasons: set[str]) -> Iterable[Event]:
+    """Each sum stands where its last part stood."""
+    kept: dict[object, Event] = {}
+    for at, event in enumerate(events):
+        if type(event) is StatChanged and event.reason in reasons:
+            key = (event.cell, event.reason, event.secret)
+            if isinstance(earlier := kept.pop(key, None), StatChanged):
+                event = event.model_copy(update={"by": exact(earlier.by + event.by)})
+            kept[key] = event
+        else:
+            kept[at] = event
+    return kept.values()
+
+
+class _Lines:
+    """Sentences of an entry, some of which tell of a secret."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.secrets: dict[int, tuple[int, ...]] = {}
+
+    def cut(self, length: int) -> None:
+        for at in range(length, len(self.texts)):
+            self.secrets.pop(at, None)
+        del self.texts[length:]
+
+    def hide_from(self, start: int, secret: tuple[int, ...]) -> None:
+        for at in range(start, len(self.texts)):
+            self.secrets.setdefault(at, secret)
+
+
+class Play:
+    """Events take effect as they are emitted, so a rule sees the results of its own steps.
+
+    In a sentence, write an entity as `f"{character}"`: that stores its id and shows its name.
+    """
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        rules: Rules["Play"],
+        decision: Asker["Play"],
+        entry: int,
+        dice: Dice,
+        override: bool,
+        secret: bool,
+    ) -> None:
+        self.campaign = campaign
+        self.settings = campaign.settings
+        # A decision that changes the rules puts the new ones here.
+        self.rules = rules
+        self.entry = entry
+        self.override = override
+        self.warnings: list[str] = []
+        self.charges: list[Charge] = []
+        self._decision = decision
+        self._dice = dice
+        self._cup = Cup(dice, vars(decision))
+        self._events: list[Event] = []
+        self._summed: set[str] = set()
+        self._notes, self._lifted = _Lines(), _Lines()
+        self._secret: tuple[int, ...] = (entry,) if secret else ()
+        self._answer = vars(decision).get("choose")
+        self._role = self._reason = ""
+
+    def finish(self, summary: str) -> Outcome:
+        self._cup.finish()
+        if self._answer:
+            self.note(f"The choice of {listing(self._answer)} does not apply, and is ignored.")
+        return Outcome(
+            rules=self.rules.game.version,
+            summary=summary,
+            events=tuple(_summed(self._events, self._summed) if self._summed else self._events),
+            notes=tuple(self._notes.texts),
+            lifted=tuple(self._lifted.texts),
+            secret=self._secret,
+            secret_notes=tuple(sorted(self._notes.secrets.items())),
+            secret_lifted=tuple(sorted(self._lifted.secrets.items())),
+        )
+
+    def emit(self, event: Event) -> None:
+        check_invariants(self.campaign, self.rules, event)
+        if isinstance(event, StandingChanged):
+            refusal = standing_out_of_range(self.campaign, self.rules, event)
+            self.require(not refusal, refusal or "")
+        if isinstance(event, StatChanged) and (
+            refusal := out_of_range(self.campaign, self.rules, event)
+        ):
+            self.require(False, refusal)
+        if self._reason and isinstance(event, Posting):
+            reason = f"{self._reason}: {event.reason}" if event.reason else self._reason
+            event = event.model_copy(update={"reason": reason})
+        self.record(event)
+
+    def record(self, event: Event) -> None:
+        """As `emit`, for an event that has been checked already."""
+        if self._secret:
+            event = event.model_copy(update={"secret": self._secret})
+        event.apply(self.campaign, self.entry)
+        self._events.append(event)
+
+    @contextmanager
+    def attempt(self, role: str = "", reason: str = "", keep: bool = True) -> Iterator[None]:
+        """A command within this one, which happens whole or not at all, and which no override
+        covers. What it makes is told apart by `role`, and its postings give `reason`."""
+        events, notes, charges = len(self._events), len(self._notes.texts), len(self.charges)
+        outer = self.override, self._role, self._reason
+        self.override, self._role, self._reason = False, role, reason
+        kept = False
+        try:
+            with self.campaign.tentatively() as changes:
+                yield
+                if not keep:
+                    self.campaign.revert(changes)
+                    changes.clear()
+            kept = keep
+        finally:
+            self.override, self._role, self._reason = outer
+            # What falls due meanwhile is no price of the decision's own.
+            del self.charges[charges:]
+            if not kept:
+                del self._events[events:]
+                self._notes.cut(notes)
+
+    def require(
+        self,
+        allowed: object,
+        refusal: str,
+        hint: str = "",
+        tells_of: Iterable[MaybeSecret | None] = (),
+        code: str = "",
+        **data: object,
+    ) -> None:
+        """A game rule, which an override lifts. `hint` is the other way out, in lower case.
+        `tells_of` is what the rule looked up to find that out, which may be secret."""
+        if allowed:
+            return
+        if not self.override:
+            way_out = f"{hint}, or {OVERRIDE_HINT}" if hint else f"The GM can {OVERRIDE_HINT}"
+            error = RuleRefused(refusal, way_out[0].upper() + way_out[1:], code, **data)
+            error.secret = tuple(entry for it in tells_of if it for entry in it.secret)
+            raise error
+        with self.aside(*tells_of):
+            if refusal not in self._lifted.texts:
+                self._lifted.texts.append(refusal)
+
+    def mark(self, error: DowntimeError) -> None:
+        """A refusal is as secret as what the entry had drawn on by then."""
+        error.secret += tuple(it for it in self._secret if it != self.entry)
+
+    def note(self, text: str) -> None:
+        """Explains a step that the changes alone do not."""
+        self._notes.texts.append(text)
+
+    def rolls_so_far(self) -> list[RollMade]:
+        return [it for it in self._events if isinstance(it, RollMade)]
+
+    def sum_up(self, reason: str) -> None:
+        """Has this entry end with one posting for each stat that moved for this reason, so that a
+        year's daily rent is one row of `why`."""
+        self._summed.add(reason)
+
+    def setting(self, key: str) -> str:
+        return self.rules.setting(self.campaign, key)
+
+    def new_id(self, letter: str, role: str = "") -> str:
+        """The same entry and role give the same id, however often it is decided."""
+        role = "-".join(filter(None, (self._role, role)))
+        return f"{letter}{self.entry}.{role}" if role else f"{letter}{self.entry}"
+
+    def crew(self, who: Iterable[str]) -> list[Character]:
+        """For what befalls each alike. Under `all`, secret characters come last, so that they
+        take no die or name that would have been another's."""
+        if EVERYONE not in who:
+            return [self.campaign.character(subject) for subject in who]
+        if not (crew := [it for it in self.campaign.crew() if not it.npc]):
+            aside = ", NPCs aside" if self.campaign.crew() else ""
+            raise Refused(
+                f"There are no characters yet{aside}.", "Add one with `downtime character add`."
+            )
+        if not (present := [it for it in crew if not it.away]):
+            raise Refused("Everyone is away.", "Name someone, or use `downtime character back`.")
+        return sorted(present, key=self.is_secret)
+
+    def sharers(self, who: Sequence[str]) -> list[Character]:
+        """For what is divided. A head count would give a secret character away, so one takes a
+        share only when named."""
+        if EVERYONE not in who:
+            return self.crew(who)
+        if not (known := [it for it in self.crew(who) if not self.is_secret(it)]):
+            raise Refused("Every character is secret.", "Name those who have a share.")
+        return known
+
+    def named_crew(self, who: Sequence[str]) -> str:
+        return "everyone" if EVERYONE in who else listing(map(mention, who))
+
+    def rating(self, character: Character, rating: str | None) -> int:
+        """The value of a `Rating` field: 0 if it was left out, or the character lacks the stat."""
+        if rating is None:
+            return 0
+        return int(rating) if rating.lstrip("-").isdecimal() else character.stat(rating)
+
+    @property
+    def secret(self) -> tuple[int, ...]:
+        """The secret entries that the present step stems from."""
+        return self._secret
+
+    def is_secret(self, thing: MaybeSecret) -> bool:
+        return bool(unrevealed(self.campaign, thing.secret))
+
+    def would_hide(self, *things: MaybeSecret) -> bool:
+        """Whether a step that concerns these would be more secret than the entry is so far."""
+        return any(set(unrevealed(self.campaign, it.secret)) - set(self._secret) for it in things)
+
+    def draw_on(self, thing: MaybeSecret | None) -> None:
+        """Says that the rest of this entry concerns a thing. If that is secret, so is this.
+        None, from a search that found nothing, concerns nothing."""
+        if thing is not None and (hidden := unrevealed(self.campaign, thing.secret)):
+            self._secret = tuple(sorted({*self._secret, *hidden}))
+
+    @contextmanager
+    def aside(self, *things: MaybeSecret | None) -> Iterator[None]:
+        """As `draw_on`, but only the steps within become secret, such as a secret faction's upkeep
+        in a public `close`."""
+        secret, notes, lifted = self._secret, len(self._notes.texts), len(self._lifted.texts)
+        for thing in things:
+            self.draw_on(thing)
+        yield
+        if self._secret != secret:
+            self._notes.hide_from(notes, self._secret)
+            self._lifted.hide_from(lifted, self._secret)
+        self._secret = secret
+
+    def roll(
+        self,
+        check: Check,
+        who: Entity | None = None,
+        role: str = "roll",
+        shifts: Mapping[str, Memo] | None = None,
+        moved: Mapping[str, str] | None = None,
+    ) -> RollMade:
+        """`shifts` has the bands that count as another this time, as they are remembered.
+        `moved` has those that the decision itself makes another, as by paying for it."""
+        throw = self._cup.throw(role, check)
+        rolled = throw.reading.band
+        shift = (shifts or {}).get(rolled)
+        band = shift.value if shift else (moved or {}).get(rolled, rolled)
+        if self._dice.held and role in self._dice.recorded:
+            band = self._dice.recorded[role].band
+        if throw.remark:
+            self.note(throw.remark)
+        roll = RollMade(
+            role=role,
+            who=who.id if who else None,
+            source=throw.source,
+            pool=check.describe(),
+            sides=throw.sides,
+            faces=throw.faces,
+            total=throw.reading.total,
+            working=throw.reading.working,
+            rolled=rolled,
+            band=band,
+            label=check.label_of(band),
+        )
+        # A secret shift hides the roll too: faces that disagree with the result would give it away.
+        with self.aside(shift):
+            if band != rolled and moved and not shift:
+                order = [it.key for it in check.bands]
+                way = "raised" if band in order[order.index(rolled) :] else "lowered"
+                self.note(f"{check.label_of(rolled)} is {way} to {check.label_of(band)}.")
+            elif band != rolled:
+                self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")
+            self.emit(roll)
+        return roll
+
+    def offer(
+        self,
+        who: Character,
+        prompt: str,
+        options: Mapping[str, str],
+        least: int = 1,
+        most: int | None = None,
+        *,
+        role: str = "",
+        refers: str = "",
+        data: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Puts a choice. The decision's `settle` gets the answer, now or when it is given."""
+        question: dict[str, Any] = {
+            "id": self.new_id("q", role),
+            "who": who.id,
+            "prompt": prompt,
+            "options": [list(option) for option in options.items()],
+            "least": least,
+            "most": most or least,
+            "refers": refers,
+            "command": self._decision.command,
+            "given": self._decision.given(),
+            "data": dict(data or {}),
+        }
+        choice = Choice(**question)
+        if picks := self._take_answer(choice):
+            self.emit(ChoiceMade(who=who.id, picks=tuple(picks)))
+            self.note(f"Chosen: {choice.spell(picks)}.")
+            self._decision.settle(self, choice, picks)
+        else:
+            self.emit(ChoiceOffered(**question))
+
+    def settle(self, asker: Asker["Play"], choice: Choice, picks: list[str]) -> None:
+        """Answers a choice that has waited. A further choice that follows is the asker's too."""
+        answering, self._decision = self._decision, asker
+        asker.accept(self, choice, picks)
+        asker.settle(self, choice, picks)
+        self._decision = answering
+
+    def _own_words(self, choice: Choice, typed: Sequence[str]) -> int:
+        """Where more choices can follow, this one takes the most words that fit it."""
+        if not getattr(self._decision, "asks_again", False):
+            return len(typed)
+        for count in range(min(choice.most, len(typed)), choice.least, -1):
+            with suppress(BadInput):
+                resolve_picks(self.campaign, choice, typed[:count])
+                return count
+        return choice.least
+
+    def _take_answer(self, choice: Choice) -> list[str]:
+        typed, self._answer = self._answer, None
+        if not typed:
+            return []
+        try:
+            own = self._own_words(choice, typed)
+            picks = resolve_picks(self.campaign, choice, typed[:own])
+            self._decision.accept(self, choice, picks)
+            self._answer = typed[own:]
+            return picks
+        except (BadInput, Refused) as error:
+            rolled = any(isinstance(it, RollMade) and it.source == "ledger" for it in self._events)
+            if self._dice.fresh and not self._dice.recorded and not rolled:
+                raise
+            self.warnings.append(f"{error.cause} The roll stands, and the choice waits.")
+            self.note(f"The choice of {listing(typed)} does not fit this result, and is ignored.")
+            return []

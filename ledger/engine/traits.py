@@ -1,0 +1,24 @@
+"""What kind of thing a decision is. Code asks for a trait, and never for a command's name."""
+
+from enum import Flag, auto
+
+
+class Trait(Flag):
+    NONE = 0
+    # A player may ask for it. Without this, a new command is the GM's.
+    OPEN_TO_PLAYERS = auto()
+    # One of the game's own `do` commands, which may take time and roll.
+    ACTION = auto()
+    # It answers a choice that an earlier entry put.
+    ANSWER = auto()
+    # It lets days pass, so that whatever falls due happens within it.
+    PASSES_TIME = auto()
+    # What one side gains, the other loses.
+    EXCHANGE = auto()
+    # The GM moves a number or a thing by hand, with no rule behind it.
+    BY_HAND = auto()
+    # It keeps the books in order, and is no news to the table.
+    BOOKKEEPING = auto()
+    # It sets the campaign up, and so cannot wait as a request.
+    SETUP = auto()
+    SCHEDULABLE = auto()

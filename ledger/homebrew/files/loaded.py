@@ -1,0 +1,211 @@
+"""A file that has been checked and stored. Its parts are read only as they are asked for."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from ledger import limits
+from ledger.engine.game import Game, P, Stat
+from ledger.homebrew.files.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
+from ledger.homebrew.files.pieces import cut
+from ledger.homebrew.files.templates import filled_in, section
+from ledger.homebrew.language import Action, Effect, RandomTable
+from ledger.homebrew.language.evaluation import number
+from ledger.homebrew.language.model import Addition
+from ledger.homebrew.language.names import Names
+from ledger.homebrew.language.scene import Book
+from ledger.text.amounts import read_coins
+from ledger.text.cleaning import clean_text
+from ledger.text.names import slug
+
+T = TypeVar("T")
+
+# A key may be spelt with escapes.
+_MAY_REPLACE = re.compile(r"replaces|\\[uU]")
+_COUNTED = re.compile(r"""used\(\s*\\?['"]([^'"\\]*)""")
+_ASKED = re.compile(r"""given\(\s*\\?['"]([^'"\\]*)""")
+_SOUGHT = re.compile(r"""(?:has\(|holding *=|take *=) *\\?(['"])([^\n]{1,200}?)\\?\1""")
+
+
+class Section(Mapping[str, T], Generic[T]):
+    def __init__(self, raw: Mapping[str, object], read: Callable[[Any], T]) -> None:
+        self.raw, self._read = {slug(key): it for key, it in raw.items()}, read
+        self._done: dict[str, T] = {}
+
+    def __getitem__(self, key: str) -> T:
+        if key not in self._done:
+            self._done[key] = self._read(self.raw[key])
+        return self._done[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.raw
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.raw)
+
+    def __len__(self) -> int:
+        return len(self.raw)
+
+
+class Loaded:
+    def __init__(self, text: str) -> None:
+        rest, pieces = cut(text)
+        self.text, self._raw = text, tomllib.loads(rest)
+        if pieces and "actions" in self._raw:
+            self._raw, pieces = tomllib.loads(text), {}
+        raw = self._raw
+        self._written: Section[dict[str, Any]] = self._in_pieces("actions", pieces)
+        self._routines: Section[object] = self._in_pieces("effects", pieces)
+        self.game = Frame.model_validate(raw["game"]) if "game" in raw else None
+        self.standing = Bounds.model_validate(raw["standing"]) if "standing" in raw else None
+        self.settings = self._section("settings", Setting.model_validate)
+        self.stats = self._section("stats", DeclaredStat.model_validate)
+        self.tables = self._section("tables", RandomTable.model_validate)
+        self.triggers = self._section("triggers", Trigger.model_validate)
+        self._templates = self._section("templates", dict).raw
+        self.actions = Section(
+            {key: key for key in self._written},
+            lambda key: Action.model_validate(self._whole(self._written[key])),
+        )
+        self.extend = self._section("extend", lambda it: Addition.model_validate(self._whole(it)))
+
+    def replaces(self, action: str) -> bool:
+        piece = self._written.raw.get(action)
+        if isinstance(piece, _Piece) and not _MAY_REPLACE.search(piece):
+            return False
+        return bool(self._written[action].get("replaces"))
+
+    def help_of(self, action: str) -> str:
+        """Without reading the rest of the action."""
+        return clean_text(str(self._field(action, "help")))
+
+    def is_gms(self, action: str) -> bool:
+        by = self._field(action, "by") or "character"
+        return bool(self._field(action, "gm_only")) or by != "character"
+
+    def declared_stats(self, names: Names) -> Iterator[Stat]:
+        says_what_passes = any(it.changes_hands for it in self.stats.values())
+        says_what_rolls = any(it.rating for it in self.stats.values())
+        offered = set() if says_what_rolls else self._offered()
+        # A group stands for its stored stats, and for its derived ones only if it has no other.
+        with_stored = {it.group for it in self.stats.values() if it.derived is None}
+        for key, declared in self.stats.items():
+            stat = declared.as_stat(key, names.fixed)
+            left_out = stat.derived and stat.group in with_stored
+            in_group = slug(stat.group) in offered and not left_out
+            if declared.rating is None and (key in offered or in_group):
+                stat = replace(stat, rating=True)
+            if declared.changes_hands is None and says_what_passes:
+                stat = replace(stat, changes_hands=False)
+            yield stat
+
+    def _offered(self) -> set[str]:
+        """The stats and groups in any option's `among`."""
+        written = (
+            self._written[key]
+            for key, it in self._written.raw.items()
+            if not isinstance(it, _Piece) or "among" in it
+        )
+        return {
+            slug(name)
+            for terms in (*written, *self._templates.values(), *self.extend.raw.values())
+            for option in section(terms, "options").values()
+            if isinstance(option, dict)
+            for name in option.get("among", ())
+        }
+
+    def over(self, game: Game[P], names: Names, stats: Iterable[Stat]) -> Game[P]:
+        """The game with this file's stats and budget, as if it had declared them itself."""
+        game = copy(game)
+        for each in stats:
+            stat, declared = (each,), self.stats[each.key]
+            game.known_stats += stat
+            game.stats += stat * ("character" in declared.on)
+            game.party_stats += stat * ("party" in declared.on)
+            game.faction_stats += stat * ("faction" in declared.on)
+        if self.standing:
+            game.standing_bounds = self.standing.least, self.standing.most
+        if frame := self.game:
+            days, actions = (
+                int(number(names.value(it or 0))) for it in (frame.days, frame.actions)
+            )
+            game.period_days = min(max(days, 0), limits.STEP_DAYS)
+            game.period_actions = max(actions, 1)
+            game.title, game.budget = frame.title or game.title, "days" if frame.days else "actions"
+            game.blurb, game.credit = frame.blurb or game.blurb, frame.credit or game.credit
+            game.lasting += tuple(frame.lasting)
+        return game
+
+    def _field(self, action: str, name: str) -> object:
+        whole = self._whole(self._written[action])
+        return whole.get(name) if isinstance(whole, dict) else None
+
+    def written(self, action: str) -> list[object]:
+        """An action and what this file adds to it, as TOML gave them, with their templates."""
+        return [self._whole(it[action]) for it in (self._written, self.extend.raw) if action in it]
+
+    def meanings(self, name: str) -> list[object]:
+        """As `written`, for whatever else an action can set off by this name."""
+        found = [it.get(name) for it in self._shared]
+        stat = self.stats.raw.get(name)
+        return found + [stat.get(it) for it in ("derived", "full") if isinstance(stat, dict)]
+
+    @cached_property
+    def _shared(self) -> list[Mapping[str, object]]:
+        return [self._section("values", dict).raw, self._routines, self.tables.raw]
+
+    @cached_property
+    def book(self) -> Book:
+        coins = next((it.coins for it in self.stats.values() if it.coins), None)
+        return Book(
+            values=self._section("values", lambda it: it),
+            lookups=self._section("lookups", dict),
+            coins=read_coins(coins) if coins else None,
+            tables=self.tables,
+            routines=Section(
+                {key: key for key in self._routines},
+                lambda key: _effects().validate_python(self._routines[key]),
+            ),
+            tracks={key: it for key, it in self.stats.items() if it.is_watched},
+            counted={slug(it) for it in _COUNTED.findall(self.text)},
+            asked={slug(it) for it in _ASKED.findall(self.text)},
+            sought={wording for _, wording in _SOUGHT.findall(self.text)},
+        )
+
+    def _whole(self, action: object) -> object:
+        return filled_in(action, self._templates)
+
+    def _section(self, name: str, read: Callable[[Any], T]) -> Section[T]:
+        return Section(section(self._raw, name), read)
+
+    def _in_pieces(self, name: str, pieces: dict[str, str]) -> Section[Any]:
+        parts = ((*header.split("."), text) for header, text in pieces.items())
+        own = {key: _Piece(text) for within, key, text in parts if within == name}
+        return Section({**section(self._raw, name), **own}, _parsed)
+
+
+class _Piece(str):
+    """TOML that holds one item of one section."""
+
+
+def _parsed(item: object) -> object:
+    if isinstance(item, _Piece):
+        (within,) = tomllib.loads(item).values()
+        (item,) = within.values()
+    return item
+
+
+@cache
+def _effects() -> TypeAdapter[list[Effect]]:
+    return TypeAdapter(list[Effect])
+
+
+@lru_cache(maxsize=32)
+def load(text: str) -> Loaded:
+    return Loaded(text)

@@ -1,0 +1,1 @@
+"""Messages as data: a template with typed parts, which each medium words in its own way."""

@@ -1,0 +1,236 @@
+"""An entry as a view tells it: corrected, screened, and with names spelt out."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ledger.campaign import Change
+from ledger.events import Event, HomebrewAdded, Posting, RollMade
+from ledger.events.entry import Entry, order
+from ledger.events.outcome import Outcome, write_event
+from ledger.store.index import SESSIONS
+from ledger.store.revision import Mark, Revision
+from ledger.text.amounts import as_number
+from projections.history.changes import Shown, describe
+from projections.points import landmarks
+from projections.view import View
+from projections.visibility import SECRET, TAKEN_BACK
+
+
+@dataclass
+class Roll:
+    who: str | None
+    player: str | None
+    # "ledger", or what the table gave: "dice", "total" or "result".
+    source: str
+    pool: str
+    sides: tuple[int, ...]
+    faces: tuple[int, ...]
+    total: int | None
+    working: str
+    result: str
+    label: str
+
+    @property
+    def text(self) -> str:
+        if self.source == "result":
+            return f"Rolled at the table: {self.pool}"
+        where = "by the ledger" if self.source == "ledger" else "at the table"
+        return f"Rolled {where}: {self.working}"
+
+
+@dataclass
+class Telling:
+    entry: int
+    by: str
+    time: str
+    summary: str
+    # active, amended, restated, kept, voided or undone.
+    status: str
+    # decision, late, void, amend, undo or redo.
+    kind: str
+    session: int
+    # For a late entry, the entry that it belongs before.
+    before: int | None = None
+    targets: tuple[int, ...] = ()
+    # The first and last of the corrections that were judged as one with it.
+    together: tuple[int, ...] = ()
+    marks: list[Mark] = field(default_factory=list)
+    secret: bool = False
+    # The players for whom it was written. Only they and the GM are told.
+    seen_by: list[str] = field(default_factory=list)
+    command: str = ""
+    why: str | None = None
+    override: str | None = None
+    approved_by: str | None = None
+    # Who typed it, if that was not its author.
+    written_by: str | None = None
+    imported_from: str | None = None
+    lifted: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    # Filled in by those who fold the campaign on the way, such as `replay`.
+    changes: list[Shown] = field(default_factory=list)
+
+    @property
+    def stands(self) -> bool:
+        return self.status not in ("voided", "undone")
+
+    @property
+    def author(self) -> str:
+        return f"{self.by} (written by {self.written_by})" if self.written_by else self.by
+
+    @property
+    def approval(self) -> str:
+        return f"approved by {self.approved_by}" if self.approved_by else ""
+
+    @property
+    def history(self) -> str:
+        """What corrections have done to it, in a few words."""
+        if not (self.before or self.together or self.marks):
+            return ""
+        late = [f"belongs before {self.before}"] if self.before else []
+        late += ["judged with {} to {}".format(*self.together)] if self.together else []
+        return ", ".join([*late, *(f"{verb} by {by}" for verb, by in self.marks)])
+
+    def as_json(self, view: View, whole: bool = False) -> dict[str, Any]:
+        data = {
+            name: value for name, value in vars(self).items() if name not in ("events", "changes")
+        }
+        data["marks"] = [{"what": verb, "by": by} for verb, by in self.marks]
+        data["rolls"] = [vars(roll) for roll in self.rolls]
+        if whole:
+            data["events"] = [event_json(view, event) for event in self.events]
+            data["changes"] = [change.as_json() for change in self.changes]
+        return data
+
+
+def event_json(view: View, event: Event) -> dict[str, Any]:
+    """With names in place of ids, and without a game's private bookkeeping."""
+    data: dict[str, Any] = write_event(event) | (
+        {"by": as_number(event.by)} if isinstance(event, Posting) else {}
+    )
+    data = {name: it for name, it in data.items() if name not in ("given", "data", "secret")}
+    for name, value in data.items():
+        if name in event.about and value:
+            data[name] = value[1:] if name == "id" or value[0] in "tqg" else view.name(value)
+        elif isinstance(value, str):
+            data[name] = view.say(value)
+    return data
+
+
+def _without_file(event: Event) -> Event:
+    """Nobody at the table wrote a game's own file, and `rules show` prints it."""
+    is_file = isinstance(event, HomebrewAdded)
+    return event.model_copy(update={"definition": {}}) if is_file else event
+
+
+class Teller:
+    """Tells the entries after `after`. It reads only the corrections that can bear on those."""
+
+    def __init__(
+        self, view: View, after: int = 0, revision: Revision | None = None, sessions: bool = True
+    ) -> None:
+        """Without `sessions`, every entry is taken to be in the current one."""
+        self.view = view
+        self.revision = revision or view.revision(after)
+        self._after = after
+        if not sessions:
+            self._sessions = []
+
+    def outcome(self, entry: Entry) -> Outcome:
+        return entry.outcome if self.view.as_recorded else self.revision.outcome(entry)
+
+    def tell(
+        self, entry: Entry, changes: list[Change] | None = None, with_events: bool = True
+    ) -> Telling:
+        view, number, outcome = self.view, entry.number, self.outcome(entry)
+        typed = entry if view.as_recorded else self.revision.amended(entry)
+        visibility = view.visibility
+        said, veiled = entry.correction, visibility.keeps_secret(entry, outcome)
+        marks = visibility.marks(entry, self.revision.marks(number), veiled)
+        kind = entry.kind
+        status = self.revision.status(number)
+        if status in ("kept", "restated"):
+            verbs = {mark.verb for mark in marks}
+            status = next((it for it in ("kept", "restated") if it in verbs), "active")
+        telling = Telling(
+            entry=number,
+            by=typed.by,
+            written_by=entry.written_by,
+            time=entry.time,
+            summary=SECRET,
+            status=status,
+            kind=kind,
+            session=self.session_of(entry),
+            before=entry.place[-2] if kind == "late" else None,
+            targets=said.targets if said else (),
+            together=said.together if said else (),
+            marks=marks,
+            secret=veiled or (bool(outcome.secret) and view.is_secret(outcome.secret)),
+            changes=describe(view, visibility.changes_of(entry, changes, veiled))
+            if changes
+            else [],
+        )
+        if veiled:
+            return telling
+        if visibility.public and visibility.withholds(number):
+            # Its dice stay, or an undo could hide a second try.
+            events = visibility.events(outcome, entry) if with_events else []
+            telling.events = [it for it in events if type(it) is RollMade]
+            telling.rolls = [self._roll(it) for it in events if type(it) is RollMade]
+            telling.summary = TAKEN_BACK
+            return telling
+        telling.summary, telling.command = view.summary(entry, outcome), entry.command
+        telling.why, telling.override = typed.why, typed.override
+        telling.approved_by = entry.approved_by
+        if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):
+            telling.seen_by = list(typed.seen_by)
+        if entry.source and not visibility.public:
+            telling.imported_from = entry.source.file
+        if outcome.lifted:
+            telling.lifted = [view.say(it) for it in visibility.lifted(outcome, entry)]
+        if outcome.notes:
+            telling.notes = [view.say(it) for it in visibility.notes(outcome, entry)]
+        if not with_events:
+            return telling
+        telling.events = visibility.events(outcome, entry)
+        if entry.command == "init":
+            telling.events = [_without_file(it) for it in telling.events]
+        # `isinstance` is slow on pydantic's classes.
+        telling.rolls = [self._roll(it) for it in telling.events if type(it) is RollMade]
+        return telling
+
+    def session_of(self, entry: Entry) -> int:
+        # Counted back from the view's own session, so that older history need not be read.
+        place = entry.place if entry.decides else (entry.number,)
+        later = len(self._sessions) - bisect_right(self._sessions, order(place))
+        return self._latest_session - later
+
+    @cached_property
+    def _latest_session(self) -> int:
+        return self.view.campaign.settings.session
+
+    @cached_property
+    def _sessions(self) -> list[tuple[float, ...]]:
+        view = self.view
+        starts = landmarks(view.history, self.revision, SESSIONS, self._after)
+        return [order(it) for it in starts if order(it) < order(view.end)]
+
+    def _roll(self, roll: RollMade) -> Roll:
+        view = self.view
+        character = view.lookup(roll.who) if roll.who and roll.who[0] == "c" else None
+        return Roll(
+            who=roll.who and view.name(roll.who),
+            player=(character and view.visibility.word(character, "player")) or None,
+            source=roll.source,
+            pool=roll.pool,
+            sides=roll.sides,
+            faces=roll.faces,
+            total=roll.total,
+            working=roll.working,
+            result=roll.band,
+            label=roll.label,
+        )
