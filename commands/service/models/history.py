@@ -1,0 +1,7 @@
+"""How things came to be."""
+
+from projections.history.audit import Audit, Reroll, Spread
+from projections.history.replay import Account
+from projections.history.why import Why
+
+__all__ = ["Account", "Audit", "Reroll", "Spread", "Why"]

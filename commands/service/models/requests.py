@@ -1,0 +1,5 @@
+"""What waits for the GM."""
+
+from projections.state.requests import RequestReport
+
+__all__ = ["RequestReport"]
