@@ -21,7 +21,7 @@ from ledger.integrity.backup import copy_campaign
 from ledger.integrity.salvaged_requests import RequestsSalvaged, Rows, fitted, in_store
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified
-from ledger.store import Store, open_store, remains
+from ledger.store import Store, damaged_files, open_store
 from ledger.store.history import Misfit, Progress, apply_entry, silently
 from ledger.store.location import Address
 from ledger.store.mapper import is_intact, read_entry, stated_hash
@@ -141,8 +141,8 @@ class Wreck:
             if whole or not copy.stat().st_size:
                 return
             with copy.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
-                self._take(chain(remains.in_pages(data), remains.in_archive(data)))
-                self._end = remains.sealed_count(data) or self._end
+                self._take(chain(damaged_files.in_pages(data), damaged_files.in_archive(data)))
+                self._end = damaged_files.sealed_count(data) or self._end
                 if not self._requests and not self._all_requests:
                     self._requests, self._all_requests = surviving_requests(file)
 
