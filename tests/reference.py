@@ -13,8 +13,10 @@ from commands.cli.main import cli
 from commands.cli.menu import COMMANDS
 from commands.cli.read.options import reading_options
 from commands.cli.write.entries import Actions, decision_params
+from commands.service.repertoire import command_spec
 from ledger.engine.decision import Choosing, Rolled
 from ledger.games import game_ids
+from ledger.messages.media import TERMINAL
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import listing
 from tests.driver import ROOT
@@ -37,7 +39,9 @@ the rules refuse or a check fails, 2 for bad input, and 3 when the store cannot 
 
 def context(game=""):
     """As in a new campaign of this game. With none, the core's commands alone."""
-    context = SimpleNamespace(ledger=SimpleNamespace(rules=Rulebook.of_game(game)))
+    context = SimpleNamespace(
+        service=SimpleNamespace(ledger=SimpleNamespace(rules=Rulebook.of_game(game)))
+    )
     return click.Context(cli, info_name="downtime", obj=context)
 
 
@@ -64,7 +68,7 @@ def example(command, game=""):
 
 def text(words):
     """Prose on one line, with what Markdown would take for markup escaped."""
-    parts = " ".join(words.split()).split("`")
+    parts = " ".join(TERMINAL.render(words).split()).split("`")
     return "`".join(
         it if at % 2 else re.sub(r"([<*|])", r"\\\1", it) for at, it in enumerate(parts)
     )
@@ -78,7 +82,7 @@ def records(params):
 
 @cache
 def roll_records():
-    return records(decision_params(Rolled)), records(decision_params(Choosing))
+    return [records(decision_params(command_spec(kind))) for kind in (Rolled, Choosing)]
 
 
 def bullets(rows):

@@ -10,11 +10,12 @@ import click
 from commands.cli.context import Context, author
 from commands.cli.paths import at_home, matching, only_match
 from ledger.errors import BadInput
+from ledger.messages.media import TERMINAL
 
 if TYPE_CHECKING:
     from click.parser import _OptionParser
 
-    from ledger.engine.fields import FieldSpec
+    from commands.service.repertoire import FieldSpec
     from ledger.events.entry import Stamp
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
@@ -176,7 +177,7 @@ def first_line(command: click.Command) -> str:
 
 
 def first_paragraph(help: str) -> str:
-    return " ".join(inspect.cleandoc(help).partition("\n\n")[0].split())
+    return " ".join(inspect.cleandoc(TERMINAL.render(help)).partition("\n\n")[0].split())
 
 
 class Group(ParsedOften, click.Group):

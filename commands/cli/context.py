@@ -15,11 +15,12 @@ from commands.cli.streams import has_ended
 from commands.cli.terminal import Styled, is_interactive, paragraph
 from commands.filenames import SUFFIX
 from ledger.errors import BadInput
+from ledger.messages.media import TERMINAL
+from ledger.messages.parts import command
 
 if TYPE_CHECKING:
     from commands.service import Service
     from commands.service.options import WriteOptions
-    from ledger.ledger import Ledger
 
 T = TypeVar("T")
 
@@ -43,7 +44,7 @@ class Context:
         self.defaults: WriteOptions | None = None
         # Inside a script: its folder, where the files that its lines name are looked for first.
         self.folder = Path()
-        self._ledger: Ledger | None = None
+        self._service: Service | None = None
 
     @property
     def interactive(self) -> bool:
@@ -55,7 +56,7 @@ class Context:
 
     @property
     def has_campaign(self) -> bool:
-        return bool(self._ledger or self.named_location or _campaigns_here())
+        return bool(self._service or self.named_location or _campaigns_here())
 
     def locate(self) -> str:
         if self.named_location:
@@ -67,48 +68,51 @@ class Context:
             raise BadInput(
                 f"This folder has {len(found)} campaigns: {', '.join(found)}.",
                 "Say which with -c PATH, or set DOWNTIME_CAMPAIGN.",
+                "several-campaigns",
+                field="campaign",
+                campaigns=found,
             )
         raise BadInput(
             "There is no campaign in this folder.",
-            "Start one with `downtime init NAME --game GAME`, name one with -c PATH, "
-            "or try `downtime demo`.",
+            f"Start one with {command('init', {'name': 'NAME'}, game='GAME')}, "
+            f"name one with -c PATH, or try {command('demo')}.",
+            "no-campaign",
         )
 
     @property
-    def ledger(self) -> "Ledger":
-        if self._ledger is None:
-            from ledger.ledger import Ledger
-
-            self.use(Ledger.open(self.locate()))
-        assert self._ledger is not None
-        return self._ledger
-
-    @property
     def service(self) -> "Service":
+        if self._service is None:
+            self.open(self.locate())
+        assert self._service is not None
+        return self._service
+
+    def open(self, location: str) -> None:
         """Whoever holds the campaign is its GM."""
         from commands.service import Actor, Service
 
-        return Service(self.ledger, Actor(author()))
+        self.use(Service.open(location, Actor(author())))
 
-    def use(self, ledger: "Ledger | None") -> None:
-        self._ledger = ledger
-        if ledger:
-            ledger.history.progress = self.progress
+    def use(self, service: "Service | None") -> None:
+        from commands.service.local_use import watch_progress
+
+        self._service = service
+        if service:
+            watch_progress(service, self.progress)
 
     def close(self) -> None:
-        if self._ledger:
-            self._ledger.close()
-        self._ledger = None
+        if self._service:
+            self._service.close()
+        self._service = None
 
-    def answer(self, data: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
+    def answer(self, result: object, lines: Callable[[], Iterable[str]]) -> None:
         """A command's result, in whichever form was asked for. The other is never made."""
         if not self.json:
             self.show(lines())
         elif self.held is not None:
-            self.held.append(data())
+            self.held.append(_as_json(result))
         else:
             self.answered = True
-            for piece in _json_pieces(data()):
+            for piece in _json_pieces(result):
                 sys.stdout.write(piece)
                 if has_ended(sys.stdout):
                     break
@@ -120,7 +124,7 @@ class Context:
         elif not self.json:
             colour = False if os.environ.get("NO_COLOR") else None
             for line in lines:
-                click.echo(line, color=colour)
+                click.echo(TERMINAL.render(line), color=colour)
                 if has_ended(sys.stdout):
                     break
 
@@ -161,8 +165,8 @@ def _with_bar(items: Iterable[T], doing: str, count: int) -> Iterator[T]:
         yield from bar
 
 
-def _plain(value: object) -> object:
-    from commands.service.results import as_json
+def _as_json(value: object) -> object:
+    from commands.service import as_json
 
     return as_json(value)
 
@@ -170,10 +174,10 @@ def _plain(value: object) -> object:
 def _json_pieces(data: Any) -> Iterator[str]:
     """An iterator is written as a list, an item at a time, so that memory stays level."""
     if not isinstance(data, Iterator):
-        yield json.dumps(data, default=_plain) + "\n"
+        yield json.dumps(_as_json(data)) + "\n"
         return
     opening = "["
     for item in data:
-        yield opening + json.dumps(item, default=_plain)
+        yield opening + json.dumps(_as_json(item))
         opening = ",\n"
     yield "[]\n" if opening == "[" else "]\n"

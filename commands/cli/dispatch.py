@@ -1,7 +1,6 @@
 """Carrying out one line, whether it comes from the command line, a script or the prompt."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 import click
@@ -11,6 +10,8 @@ from commands.cli.context import Context
 from commands.cli.paths import at_home
 from commands.cli.terminal import Styled
 from ledger.errors import BadInput, DowntimeError
+from ledger.messages.media import TERMINAL
+from ledger.messages.parts import command, own_text
 
 # A game's options cannot be parsed until its campaign is open, so click goes over a line once for
 # -c and --json alone. Options that hold free text are named so that their text is passed over.
@@ -63,40 +64,25 @@ def perform(program: click.Command, context: Context, words: Sequence[str]) -> N
     except click.exceptions.NoArgsIsHelpError as error:
         raise BadInput(error.format_message(), code="usage") from None
     except click.UsageError as error:
-        path = error.ctx.command_path if error.ctx else "downtime"
-        message = error.format_message().replace(SHIELD, "")
-        raise BadInput(message, f"`{path} --help` shows how it is used.", "usage") from None
+        raise misused(error, error.ctx.command_path.split()[1:] if error.ctx else []) from None
+
+
+def misused(error: click.UsageError, names: Sequence[str]) -> BadInput:
+    """`names` are the words that lead to the command."""
+    usage = command(" ".join(names), help=True) if names else "`downtime --help`"
+    cause = own_text(error.format_message().replace(SHIELD, ""))
+    return BadInput(cause, f"{usage} shows how it is used.", "usage")
 
 
 def report(context: Context, error: DowntimeError) -> None:
-    from ledger.store.location import without_passwords
+    from commands.service.problems import problem_of
 
-    message, hint = map(without_passwords, (error.message, error.hint))
-    context.complain(Styled(message, fg="red"))
-    if hint:
-        context.complain(f"Hint: {hint}")
+    problem = problem_of(error, TERMINAL)
+    context.complain(Styled(problem.error, fg="red"))
+    if problem.hint:
+        context.complain(f"Hint: {problem.hint}")
     if context.json and not context.answered:
-        details = {
-            "error": message,
-            "hint": hint,
-            "entry": getattr(error, "entry", None),
-            "code": error.code,
-            "data": {name: _plain(it) for name, it in error.data.items()},
-        }
-        context.answer(lambda: details, list)
-
-
-def _plain(value: object) -> object:
-    """An error's data as JSON. What was typed may be a server's address, with its password."""
-    from commands.service.results import as_json
-    from ledger.store.location import without_passwords
-
-    if isinstance(value, Decimal):
-        return as_json(value)
-    if isinstance(value, dict):
-        return {str(name): _plain(it) for name, it in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        return [_plain(it) for it in value]
-    if value is None or isinstance(value, int | float):
-        return value
-    return without_passwords(str(value))
+        said = problem.model_dump() | {"entry": getattr(error, "entry", None)}
+        # An import's findings stand beside `data` as well.
+        said |= {it: said["data"][it] for it in ("problems", "conflicts") if it in error.data}
+        context.answer(said, list)

@@ -11,8 +11,10 @@ from commands.cli import startup, streams
 from commands.cli.base import ParsedOften, everywhere
 from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere, perform, report
-from commands.cli.menu import COMMANDS, MODULES
+from commands.cli.menu import COMMANDS, LINES, MODULES, WEEKLY
 from ledger.errors import DowntimeError, StoreError
+
+_ALL = "downtime.help_all"
 
 
 class Downtime(ParsedOften, click.Group):
@@ -39,9 +41,20 @@ class Downtime(ParsedOften, click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, section in COMMANDS.items():
+        everything = {title: [row[0] for row in rows] for title, rows in COMMANDS.items()}
+        for title, names in (everything if _ALL in ctx.meta else {"Commands": WEEKLY}).items():
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(10), line) for name, _, line in section])
+                formatter.write_dl([(name.ljust(10), LINES[name]) for name in names])
+        if _ALL not in ctx.meta:
+            formatter.write_paragraph()
+            formatter.write_text(f"`downtime --help-all` lists all {len(MODULES)} commands.")
+
+
+def _help_with_all(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked and not ctx.resilient_parsing:
+        ctx.meta[_ALL] = True
+        click.echo(ctx.get_help())
+        ctx.exit()
 
 
 @click.group(
@@ -49,6 +62,14 @@ class Downtime(ParsedOften, click.Group):
     cls=Downtime,
     params=everywhere(),
     context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "--help-all",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_help_with_all,
+    help="List every command, and exit.",
 )
 @click.version_option(package_name="downtime-ledger")
 def cli() -> None:
@@ -63,7 +84,9 @@ def _check_output(context: Context) -> None:
     if not (cause := streams.loss(sys.stdout)):
         return
     if not context.has_worked:
-        raise StoreError(f"Cannot write the output: {cause}.", "Send it somewhere else.")
+        raise StoreError(
+            f"Cannot write the output: {cause}.", "Send it somewhere else.", "output-lost"
+        )
     context.warn(f"The work is done, but its output could not be written: {cause}.")
 
 
@@ -97,5 +120,5 @@ def main() -> None:
             raise
         cause = f"Downtime could not finish: {type(error).__name__}: {error}"
         hint = "`downtime log` shows what was written. DOWNTIME_DEBUG=1 gives details to report."
-        report(Context(), StoreError(cause, hint))
+        report(Context(), StoreError(cause, hint, "internal"))
         sys.exit(StoreError.exit_status)

@@ -1,4 +1,4 @@
-"""Every command, so that `--help` can list them without importing one."""
+"""Every command, so that the help can list them without importing one."""
 
 # For each heading of the help: a command's name, its module, and a line about it.
 # Those in `entries` are made from the ledger's decisions.
@@ -96,3 +96,9 @@ COMMANDS = {
     ],
 }
 MODULES = {name: module for section in COMMANDS.values() for name, module, _ in section}
+# What a week of play needs, in the order that it comes. `--help` lists these alone.
+WEEKLY = (
+    *("init", "character", "open", "options", "do", "adjust"),
+    *("close", "status", "sheet", "why", "undo", "serve"),
+)
+LINES = {name: line for section in COMMANDS.values() for name, _, line in section}

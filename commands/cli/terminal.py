@@ -54,7 +54,7 @@ def screen_width() -> int:
 def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
-    text = text.replace("\n", "")
+    text = TERMINAL.render(text).replace("\n", "")
     if _ONE_CELL_EACH.fullmatch(text):
         return len(text)
     from wcwidth import wcswidth

@@ -76,7 +76,7 @@ def demo(
         try:
             for words in _before_serving(lines) if serve else EXPORTS:
                 _show_off(stage, words)
-            entries, first = stage.ledger.history.head, stage.ledger.campaign.crew()[0].name
+            status = stage.service.status()
         finally:
             stage.close()
     if serve:
@@ -85,13 +85,14 @@ def demo(
         context.show(paragraph(dim(f"The campaign is {context.location}.")))
         run_server(context, host, port, url, browser=not no_browser, players=[PLAYER])
         return
+    first = next(it.name for it in status.characters if not it.npc)
     result = {
         "game": game,
         "folder": str(folder),
         "campaign": str(folder / file),
-        "entries": entries,
+        "entries": status.entry,
     }
-    context.answer(lambda: result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
+    context.answer(result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
 
 
 def _new_folder(game: str) -> Path:

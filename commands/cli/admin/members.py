@@ -6,7 +6,6 @@ from commands.cli.base import WORD, Group, command, everywhere
 from commands.cli.context import Context
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.members import DAY, INVITATION_SECONDS, Invitation, Member
-from commands.service.results import as_json
 from ledger.errors import BadInput
 from ledger.text.names import counted
 
@@ -26,9 +25,9 @@ def invite(context: Context, player: str | None, everyone: bool, gm: bool, token
     service = context.service
     made = service.invite_each(player, gm=gm, token=token)
     if player is not None and service.names_one(player):
-        context.answer(lambda: as_json(made[0]), lambda: _invitation_lines(made[0]))
+        context.answer(made[0], lambda: _invitation_lines(made[0]))
     else:
-        context.answer(lambda: as_json(made), lambda: _listed(made))
+        context.answer(made, lambda: _listed(made))
     for warning in (warning for it in made for warning in it.warnings):
         context.warn(warning)
 
@@ -70,7 +69,7 @@ def members(ctx: click.Context) -> None:
         context: Context = ctx.obj
         found = context.service.members()
         empty = "Nobody can sign in yet. `downtime invite PLAYER` makes a link."
-        context.answer(lambda: as_json(found), lambda: table(map(_row, found)) or [empty])
+        context.answer(found, lambda: table(map(_row, found)) or [empty])
 
 
 def _row(member: Member) -> tuple[str, ...]:
@@ -85,7 +84,7 @@ def _remove(context: Context, player: str) -> None:
     """End a member's links, tokens and sign-ins at once. Their characters stay."""
     gone = context.service.remove_member(player)
     context.answer(
-        lambda: {"removed": gone.player}, lambda: paragraph(f"{gone.player} can no longer sign in.")
+        {"removed": gone.player}, lambda: paragraph(f"{gone.player} can no longer sign in.")
     )
 
 

@@ -7,7 +7,6 @@ from commands.cli.context import Context, author
 from commands.cli.terminal import paragraph
 from commands.cli.write.setup import new_location
 from commands.service import Actor, Service
-from commands.service.results import as_json
 from ledger.text.names import counted
 
 
@@ -22,4 +21,4 @@ def restore(context: Context, archive: str) -> None:
     found = Service.restore(archive, where, actor=Actor(author()), progress=context.progress)
     entries = counted(found.entries, "entry", "entries")
     said = f"{entries} restored to {found.campaign}, and verified."
-    context.answer(lambda: as_json(found), lambda: [*paragraph(said), f"Its seal is {found.seal}"])
+    context.answer(found, lambda: [*paragraph(said), f"Its seal is {found.seal}"])

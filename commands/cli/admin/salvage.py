@@ -11,7 +11,6 @@ from commands.cli.context import Context, author
 from commands.cli.terminal import paragraph, table
 from commands.service import Actor, Service
 from commands.service.copies import NothingSalvaged, Rescued
-from commands.service.results import as_json
 from ledger.errors import BadInput
 from ledger.text.names import counted, listing
 from projections.lost_entries import Leftover
@@ -32,7 +31,7 @@ def salvage(context: Context, path: str | None, to: str | None) -> None:
     except NothingSalvaged as error:
         context.show(_rest(error.rest))
         raise
-    context.answer(lambda: as_json(found), lambda: _report(found))
+    context.answer(found, lambda: _report(found))
 
 
 def _places(context: Context, path: str | None, to: str | None) -> tuple[str | Path, str | None]:

@@ -71,7 +71,7 @@ def run_server(
         once = "A link works once. `downtime invite PLAYER` makes more. " * bool(link)
         ending = f"{once}Ctrl-C stops the server."
         data = {"url": address, "link": link, "players": links}
-        context.answer(lambda: data, lambda: [*lines, "", *paragraph(dim(ending))])
+        context.answer(data, lambda: [*lines, "", *paragraph(dim(ending))])
         if listener.exposed:
             context.warn(
                 "This is plain http. Anyone on this network can read every page, secrets "

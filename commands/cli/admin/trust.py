@@ -5,7 +5,7 @@ import click
 from commands.cli.base import PATH, command
 from commands.cli.context import Context
 from commands.cli.terminal import Styled, paragraph
-from commands.service.results import as_json
+from commands.service.local_use import using_cores
 from ledger.text.names import counted
 
 
@@ -13,8 +13,6 @@ from ledger.text.names import counted
 @click.option("--seal", metavar="SEAL", help="Also check history against a seal made earlier.")
 def run_verify(context: Context, seal: str | None) -> None:
     """Check the chain, the numbering, the caches, and that both readings of history agree."""
-    from ledger.store.parallel_reads import using_cores
-
     with using_cores():
         found = context.service.verify(seal)
     said = (
@@ -25,14 +23,14 @@ def run_verify(context: Context, seal: str | None) -> None:
     lines = paragraph(Styled(said, fg="green"))
     if found.sealed:
         lines += paragraph(f"The seal holds: entries 1 to {found.sealed.entry} are as they were.")
-    context.answer(lambda: as_json(found), lambda: lines)
+    context.answer(found, lambda: lines)
 
 
 @command("seal", "seal")
 def run_seal(context: Context) -> None:
     """Print a token that fixes history up to now. Paste it where the whole group can see it."""
     found = context.service.seal()
-    context.answer(lambda: as_json(found), lambda: [found.seal])
+    context.answer(found, lambda: [found.seal])
 
 
 @command("rebuild", "rebuild")
@@ -40,7 +38,7 @@ def run_rebuild(context: Context) -> None:
     """Drop the snapshots and the index, and remake them from history."""
     found = context.service.rebuild()
     said = f"The caches are remade from {counted(found.entries, 'entry', 'entries')}."
-    context.answer(lambda: as_json(found), lambda: [said])
+    context.answer(found, lambda: [said])
 
 
 @command("backup", "backup")
@@ -52,4 +50,4 @@ def run_backup(context: Context, path: str | None) -> None:
     """
     found = context.service.backup(path)
     said = f"{counted(found.entries, 'entry', 'entries')} copied to {found.path}, and verified."
-    context.answer(lambda: as_json(found), lambda: paragraph(said))
+    context.answer(found, lambda: paragraph(said))

@@ -7,7 +7,6 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import one_line
 from commands.cli.terminal import bold, dim, paragraph, table
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.history.audit import Audit, Reroll, Spread
 from projections.history.entries import Telling
@@ -24,7 +23,7 @@ _LEVELS = "▁▂▃▄▅▆▇█"
 def show_audit(context: Context, viewpoint: Viewpoint, everything: bool) -> None:
     """List overrides, adjustments by hand, corrections, rolls made again, and everyone's dice."""
     found = context.service.audit(**viewpoint)
-    context.answer(lambda: as_json(found), lambda: _lines(found, None if everything else _LATEST))
+    context.answer(found, lambda: _lines(found, None if everything else _LATEST))
 
 
 def _lines(found: Audit, latest: int | None) -> list[str]:

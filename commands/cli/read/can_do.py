@@ -7,7 +7,6 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import bold, dim, paragraph, safe
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted, listing
 from projections.state.options import MOST_VALUES, Opening, Options, Prospect
@@ -23,7 +22,7 @@ def show_options(context: Context, viewpoint: Viewpoint, who: str) -> None:
     with the words in capitals filled in. The GM's own actions are left out.
     """
     found = context.service.options(who, **viewpoint)
-    context.answer(lambda: as_json(found), lambda: _lines(found))
+    context.answer(found, lambda: _lines(found))
 
 
 def _lines(found: Options) -> list[str]:

@@ -7,7 +7,7 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import paragraph
 from commands.service.copies import Exported
-from commands.service.results import as_json
+from commands.service.local_use import using_cores
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted, listing
 
@@ -30,11 +30,9 @@ def export(context: Context, viewpoint: Viewpoint, path: str, gm: bool) -> None:
 
     All but the archive leave the secrets out, unless --gm or --as is given.
     """
-    from ledger.store.parallel_reads import using_cores
-
     with using_cores():
         found = context.service.export(path, gm=gm, **viewpoint)
-    context.answer(lambda: as_json(found), lambda: paragraph(_report(found) + _omissions(found)))
+    context.answer(found, lambda: paragraph(_report(found) + _omissions(found)))
     if found.form == "csv" and Path(path).suffix.lower() in (".md", ".markdown"):
         context.warn(
             f"{path} is a folder of CSV files, not Markdown. "

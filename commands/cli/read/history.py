@@ -9,7 +9,6 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
 from commands.cli.terminal import bold, dim, paragraph, table
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.messages.quoting import quoted
 from projections.history.entries import Telling
@@ -41,7 +40,7 @@ def show_log(
     """List the latest entries, oldest first. Voided ones are listed too."""
     limit = limit or (None if everything else LATEST)
     found = context.service.log(limit=limit, **only, **viewpoint)
-    context.answer(found.as_json, lambda: _log_lines(iter(found), limit))
+    context.answer(found.as_json(), lambda: _log_lines(iter(found), limit))
 
 
 def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
@@ -65,7 +64,7 @@ def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
 def show_entry(context: Context, viewpoint: Viewpoint, entry: int) -> None:
     """Show one entry in full: who made it, its dice, what it changed, and its corrections."""
     found = context.service.show(entry, **viewpoint)
-    context.answer(lambda: as_json(found), lambda: _account_lines(found))
+    context.answer(found, lambda: _account_lines(found))
 
 
 def _account_lines(found: Account) -> list[str]:
@@ -113,7 +112,7 @@ def show_replay(
     found = context.service.replay(
         session=session, period=period, first=first, last=last, who=who, **viewpoint
     )
-    context.answer(found.as_json, lambda: _replay_lines(found, step and context.interactive))
+    context.answer(found.as_json(), lambda: _replay_lines(found, step and context.interactive))
 
 
 def _replay_lines(found: Iterable[Telling], step: bool) -> Iterator[str]:
@@ -140,7 +139,7 @@ def show_diff(context: Context, viewpoint: Viewpoint, a: str, b: str | None) -> 
     """
     found = context.service.diff(a, b, **viewpoint)
     context.answer(
-        lambda: as_json(found),
+        found,
         lambda: [
             *paragraph(bold(f"From entry {found.old} to entry {found.new}")),
             *(change_lines(found.changes) or paragraph("Nothing changed.", INDENT)),

@@ -9,7 +9,6 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.history.changes import bar
 from projections.state.projects import Tally
@@ -28,7 +27,7 @@ def show_projects(context: Context, viewpoint: Viewpoint, unfinished: bool) -> N
     found = context.service.projects(unfinished, **viewpoint)
     live_first = sorted(found, key=lambda it: it.status in _FINISHED)
     empty = "No projects. Add one with `downtime project add NAME --target N`."
-    context.answer(lambda: as_json(found), lambda: tally_lines(live_first) or [empty])
+    context.answer(found, lambda: tally_lines(live_first) or [empty])
 
 
 def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) -> list[str]:
@@ -56,7 +55,7 @@ def show_factions(context: Context, viewpoint: Viewpoint) -> None:
     """List factions, with their numbers, standings, clocks and latest moves."""
     found = context.service.factions(**viewpoint)
     context.answer(
-        lambda: as_json(found),
+        found,
         lambda: (
             [line for it in found for line in _faction_lines(it)]
             or ["No factions. Add one with `downtime faction add NAME`."]
@@ -89,7 +88,7 @@ def show_threads(context: Context, viewpoint: Viewpoint, unresolved: bool) -> No
     """List complications, debts and hooks."""
     found = context.service.threads(unresolved, **viewpoint)
     open_first = sorted(found, key=lambda it: it.status != "open")
-    context.answer(lambda: as_json(found), lambda: thread_lines(open_first) or ["No threads."])
+    context.answer(found, lambda: thread_lines(open_first) or ["No threads."])
 
 
 def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:

@@ -5,9 +5,7 @@ from commands.cli.context import Context
 from commands.cli.read.options import reading_options
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
 from commands.cli.write.entries import Actions, decision_command, decision_params, typed_fields
-from commands.service.results import as_json
-from ledger.dice.rolling import ROLL_FIELDS
-from ledger.engine.decision import Decision
+from commands.service.repertoire import ROLL_FIELDS, CommandSpec
 from ledger.text.names import counted
 from projections.odds.chances import Odds
 from projections.odds.figures import charted, percent, tenths
@@ -17,9 +15,9 @@ _BAR = 30
 
 
 class OddsOf(Actions):
-    def make(self, kind: type[Decision]) -> Command:
+    def make(self, spec: CommandSpec) -> Command:
         # An action's own option keeps its meaning, even with the name of a shared one.
-        own = {word for it in decision_params(kind) for word in (it.name, *it.opts)}
+        own = {word for it in decision_params(spec) for word in (it.name, *it.opts)}
         reading = [it for it in reading_options() if own.isdisjoint((it.name, *it.opts))]
         # Taken and ignored, so that a line needs only its first word changed.
         ignored = [
@@ -30,10 +28,10 @@ class OddsOf(Actions):
 
         def run(context: Context, /, **params: Any) -> None:
             viewpoint = {it.name: params.pop(it.name) for it in reading if it.name}
-            found = context.service.odds(kind.command, typed_fields(params), **viewpoint)
-            context.answer(lambda: as_json(found), lambda: _lines(found))
+            found = context.service.odds(spec.name, typed_fields(params), **viewpoint)
+            context.answer(found, lambda: _lines(found))
 
-        made = decision_command(kind, run, [*reading, *ignored], prefix="odds")
+        made = decision_command(spec, run, [*reading, *ignored], prefix="odds")
         for param in made.params:
             if isinstance(param, Option) and param.name in ROLL_FIELDS:
                 param.hidden = True

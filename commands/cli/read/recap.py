@@ -6,7 +6,6 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import dim, paragraph
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 
 
@@ -24,7 +23,7 @@ def show_recap(
     each of at most 2,000 characters.
     """
     found = context.service.recap(session=session, period=period, who=who, **viewpoint)
-    context.answer(lambda: as_json(found), lambda: _lines(found.messages))
+    context.answer(found, lambda: _lines(found.messages))
 
 
 def _lines(messages: list[str]) -> Iterator[str]:

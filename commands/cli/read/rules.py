@@ -13,11 +13,12 @@ from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
 from commands.service import games
-from commands.service.results import as_json
+from commands.service.repertoire import Repertoire
 from commands.service.viewing import Viewpoint
-from ledger.rulebook.setup import AddRules
 from ledger.text.names import NoMatch, slug
 from projections.state.rules import Homebrew, HomebrewText, Switch
+
+_ADD = Repertoire.of_game()["rules add"]
 
 
 @click.group("rules", cls=Family, invoke_without_command=True, params=reading_options())
@@ -29,7 +30,7 @@ def rules(ctx: click.Context, /, **viewpoint: Any) -> None:
     context: Context = ctx.obj
     found = context.service.rules(**viewpoint)
     context.answer(
-        lambda: as_json(found),
+        found,
         lambda: [
             *paragraph(bold(found.game_title)),
             *_switch_lines(found.switches),
@@ -72,7 +73,7 @@ def _homebrew_lines(pack: Homebrew, game: str) -> list[str]:
 def _add(context: Context, /, file: str, **params: Any) -> None:
     beside_the_script = context.folder / file
     path = beside_the_script if os.path.exists(beside_the_script) else only_match(file)
-    record(context, AddRules.command, {"file": str(path)}, Writing(context, params))
+    record(context, _ADD.name, {"file": str(path)}, Writing(context, params))
 
 
 @command("show", "rules show house-rules > house-rules.toml")
@@ -86,9 +87,7 @@ def _show(context: Context, viewpoint: Viewpoint, name: str, shipped: bool) -> N
     game, it gives the version that the campaign plays by.
     """
     found = games.shipped_file(name) if shipped else _file(context, viewpoint, name)
-    context.answer(
-        lambda: as_json(found), lambda: map(safe, found.toml.removesuffix("\n").split("\n"))
-    )
+    context.answer(found, lambda: map(safe, found.toml.removesuffix("\n").split("\n")))
 
 
 def _file(context: Context, viewpoint: Viewpoint, name: str) -> HomebrewText:
@@ -109,17 +108,17 @@ def _upgrade(context: Context, /, **params: Any) -> None:
     name. Earlier entries stay as they were.
     """
     newer = games.newer_file(context.service.view().rules)
-    record(context, AddRules.command, {"file": newer}, Writing(context, params))
+    record(context, _ADD.name, {"file": newer}, Writing(context, params))
 
 
 @command("schema", "rules schema > homebrew.schema.json")
 def _schema(context: Context) -> None:
     """Print a JSON Schema of homebrew, with which an editor completes and checks a file."""
     schema = games.homebrew_schema()
-    context.answer(lambda: schema, lambda: json.dumps(schema, indent=2).split("\n"))
+    context.answer(schema, lambda: json.dumps(schema, indent=2).split("\n"))
 
 
-rules.add_command(decision_command(AddRules, _add, writing_options()))
+rules.add_command(decision_command(_ADD, _add, writing_options()))
 rules.add_command(_show)
 rules.add_command(_upgrade)
 rules.add_command(_schema)

@@ -7,7 +7,6 @@ from commands.cli.context import Context
 from commands.cli.read.options import reading_options
 from commands.cli.terminal import dim, table
 from commands.cli.write.entries import Family
-from commands.service.results import as_json
 from projections.state.schedules import Scheduled
 
 _EMPTY = 'No schedules. Add one with `downtime schedule add NAME --every DAYS --do "COMMAND"`.'
@@ -20,7 +19,7 @@ def schedule(ctx: click.Context, /, **viewpoint: Any) -> None:
     if not ctx.invoked_subcommand:
         context: Context = ctx.obj
         found = context.service.schedules(**viewpoint)
-        context.answer(lambda: as_json(found), lambda: schedule_lines(found) or [_EMPTY])
+        context.answer(found, lambda: schedule_lines(found) or [_EMPTY])
 
 
 def schedule_lines(found: Sequence[Scheduled], indent: int = 0) -> list[str]:

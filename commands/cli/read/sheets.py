@@ -4,7 +4,6 @@ from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import bold, dim, paragraph, screen_width, table, width_of
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.errors import BadInput
 from ledger.text.names import counted
@@ -26,12 +25,12 @@ def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: 
         if player is not None:
             raise BadInput("WHO and --player do not go together.", "Give one of them.")
         one = context.service.sheet(who, **viewpoint)
-        return context.answer(lambda: as_json(one), lambda: sheet_lines(one))
+        return context.answer(one, lambda: sheet_lines(one))
     crew = context.service.sheets(player=player, **viewpoint)
     shown = filter(None, [*crew.characters, crew.party])
     advice = [] if crew.characters else ["", _NOBODY]
     return context.answer(
-        lambda: as_json(crew),
+        crew,
         lambda: [*(line for it in shown for line in ["", *sheet_lines(it)]), *advice][1:],
     )
 

@@ -7,7 +7,6 @@ from commands.cli.context import Context
 from commands.cli.read.options import reading_options
 from commands.cli.terminal import table
 from commands.cli.write.entries import Family
-from commands.service.results import as_json
 from projections.state.shop import OnSale
 
 _EMPTY = "Nothing is for sale. Add a ware with `downtime shop add THING --price STAT=N`."
@@ -20,7 +19,7 @@ def shop(ctx: click.Context, /, **viewpoint: Any) -> None:
     if not ctx.invoked_subcommand:
         context: Context = ctx.obj
         found = context.service.shop(**viewpoint)
-        context.answer(lambda: as_json(found), lambda: _lines(found) or [_EMPTY])
+        context.answer(found, lambda: _lines(found) or [_EMPTY])
 
 
 def _lines(wares: Sequence[OnSale]) -> list[str]:

@@ -9,7 +9,6 @@ from commands.cli.read.schedules import schedule_lines
 from commands.cli.read.sheets import fill
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted
 from projections.state.status import Member, Status, with_level
@@ -25,7 +24,7 @@ _SHOWN = 20
 def show_status(context: Context, viewpoint: Viewpoint) -> None:
     """The GM's screen: who has actions left, choices waiting, clocks and open threads."""
     found = context.service.status(**viewpoint)
-    context.answer(lambda: as_json(found), lambda: _lines(found))
+    context.answer(found, lambda: _lines(found))
 
 
 def _lines(found: Status) -> list[str]:

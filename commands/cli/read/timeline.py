@@ -6,7 +6,6 @@ from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from projections.state.timeline import Lane, Timeline
 
@@ -25,7 +24,7 @@ def show_timeline(
     found = context.service.timeline(
         None if who and who.lower() == "all" else who, period, **viewpoint
     )
-    context.answer(lambda: as_json(found), lambda: _lines(found))
+    context.answer(found, lambda: _lines(found))
 
 
 def _lines(found: Timeline) -> list[str]:

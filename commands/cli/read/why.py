@@ -4,7 +4,6 @@ from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import bold, dim, paragraph, table
-from commands.service.results import as_json
 from commands.service.viewing import Viewpoint
 from ledger.errors import BadInput
 from projections.history.why import Why
@@ -37,7 +36,7 @@ def show_why(
         raise BadInput("Which number?", "Give --stock THING alone.")
     else:
         found = context.service.why_stock(stock, **viewpoint)
-    context.answer(lambda: as_json(found), lambda: _lines(found))
+    context.answer(found, lambda: _lines(found))
 
 
 def _lines(found: Why) -> list[str]:

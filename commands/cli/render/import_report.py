@@ -17,7 +17,7 @@ _LISTED = 200
 
 
 def print_import(context: Context, report: ImportReport, footer: bool = True) -> None:
-    context.answer(report.as_json, lambda: [*_lines(report), *(_footer(report) if footer else [])])
+    context.answer(report, lambda: [*_lines(report), *(_footer(report) if footer else [])])
     for warning in report.warnings:
         context.warn(warning)
 

@@ -14,7 +14,7 @@ _LISTED = 20
 
 
 def print_merge(context: Context, report: MergeReport, footer: bool = True) -> None:
-    context.answer(report.as_json, lambda: [*_lines(report), *(_footer(report) if footer else [])])
+    context.answer(report, lambda: [*_lines(report), *(_footer(report) if footer else [])])
 
 
 def print_merged(context: Context, report: MergeReport, _: MergeReport) -> None:

@@ -37,7 +37,7 @@ def how_to_settle(conflicts: list[Conflict], then: str = "", correcting: bool = 
 
 
 def print_receipt(context: Context, report: EntryReport, footer: bool = True) -> None:
-    context.answer(report.as_json, lambda: _lines(report) + (_footer(report) if footer else []))
+    context.answer(report, lambda: _lines(report) + (_footer(report) if footer else []))
     for warning in report.warnings:
         context.warn(warning)
 

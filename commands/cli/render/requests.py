@@ -11,7 +11,7 @@ from projections.state.requests import RequestReport
 def print_request(context: Context, report: RequestReport) -> None:
     context.has_worked = context.has_worked or context.held is None
     said = f"Request {report.request}, from {report.by} · {_asked(report)}"
-    context.answer(report.as_json, lambda: [*paragraph(said, 0, 2), *_under(report)])
+    context.answer(report, lambda: [*paragraph(said, 0, 2), *_under(report)])
 
 
 def request_lines(found: Iterable[RequestReport]) -> list[str]:

@@ -9,7 +9,7 @@ from ledger.text.names import counted
 
 
 def print_sign_ups(context: Context, report: SignUpReport, footer: bool = True) -> None:
-    context.answer(report.as_json, lambda: [*_lines(report), *(_footer(report) if footer else [])])
+    context.answer(report, lambda: [*_lines(report), *(_footer(report) if footer else [])])
     for warning in report.warnings:
         context.warn(warning)
 

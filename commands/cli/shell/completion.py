@@ -89,11 +89,9 @@ def completion(context: Context, shell: str | None) -> None:
     if shell is None:
         data = {name: {"file": file, "line": line} for name, (file, line) in INSTALL.items()}
         said = "Add your shell's line to its start-up file, then open a new terminal."
-        return context.answer(
-            lambda: data, lambda: [*paragraph(said), *table(INSTALL.values(), indent=2)]
-        )
+        return context.answer(data, lambda: [*paragraph(said), *table(INSTALL.values(), indent=2)])
     if (line := os.environ.get("_DOWNTIME_LINE")) is None:
-        return context.answer(lambda: {"script": SCRIPTS[shell]}, SCRIPTS[shell].splitlines)
+        return context.answer({"script": SCRIPTS[shell]}, SCRIPTS[shell].splitlines)
     return context.show(_answer(context, shell, line))
 
 

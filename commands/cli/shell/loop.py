@@ -10,8 +10,8 @@ from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere, perform, report, running_program
 from commands.cli.terminal import dim, is_interactive, paragraph
 from commands.cli.write.scripts import split_line
+from commands.service.local_use import catch_up, decode
 from ledger.errors import BadInput, DowntimeError, StoreError
-from ledger.store.files import decode
 
 LEAVE = ("exit", "quit")
 # These make a campaign, and so must not be handed the one that is open.
@@ -27,7 +27,7 @@ def shell(context: Context) -> None:
     """
     # Pinned, as the folder may gain another campaign meanwhile.
     context.location, json = context.locate(), context.json
-    context.ledger.refresh()
+    catch_up(context.service)
     # On Windows the line editor can draw only on standard output, and only if that is a console.
     edits = is_interactive() and (sys.platform != "win32" or sys.stdout.isatty())
     for line in _typed(context) if edits else _piped():
@@ -54,7 +54,7 @@ def _typed(context: Context) -> Iterator[str]:
     from commands.cli.shell.prompt import typed_lines
 
     context.show(paragraph(dim("`help` lists the commands, Tab completes, and `exit` leaves.")))
-    return typed_lines(context, context.ledger.campaign.settings.name)
+    return typed_lines(context, context.service.banner().name)
 
 
 def _piped() -> Iterator[bytes]:
@@ -71,6 +71,8 @@ def _words(line: str | bytes) -> list[str]:
             "A quote is never closed, or the line ends in a backslash.",
             "Put a name such as O'Neil in double quotes.",
         ) from None
+    if words == ["help"]:
+        return ["--help-all"]
     return [*words[1:], "--help"] if words[:1] == ["help"] else words
 
 
@@ -93,5 +95,5 @@ def _carry_out(context: Context, words: list[str]) -> None:
             own.close()
     else:
         # Before parsing: another writer's homebrew may be the action that is typed.
-        context.ledger.refresh()
+        catch_up(context.service)
         perform(running_program(), context, words)

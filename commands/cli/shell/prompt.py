@@ -20,6 +20,7 @@ from commands.cli.paths import at_home
 from commands.cli.shell.suggestions import Suggestion, Typing, suggest
 from commands.cli.terminal import safe
 from commands.cli.write.scripts import split_words
+from commands.service.local_use import catch_up
 from ledger.errors import DowntimeError
 
 _TITLE = 24
@@ -75,7 +76,7 @@ class Tab(Completer):
         typing = Typing.of(document.text_before_cursor, _unquoted)
         words = typing.words[1:] if typing.words[:1] in (["downtime"], ["help"]) else typing.words
         with suppress(DowntimeError):
-            self.context.ledger.refresh()
+            catch_up(self.context.service)
         found = suggest(self.program, self.context, words, typing.begun, document.text_after_cursor)
         if found is None:
             paths = PathCompleter().get_completions(Document(at_home(typing.begun)), complete_event)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 from click.shell_completion import split_arg_string
@@ -13,16 +13,17 @@ from click.shell_completion import split_arg_string
 from commands.cli.base import first_line
 from commands.cli.context import Context
 from commands.cli.dispatch import Everywhere
-from commands.cli.menu import COMMANDS
+from commands.cli.menu import LINES
 from commands.cli.terminal import safe
+from commands.service.completing import LineWords
+from commands.service.games import list_games
 from ledger.errors import DowntimeError
 from ledger.text.names import fold, has_later_word, match_word
 
-if TYPE_CHECKING:
-    from projections.view import View
-
 # As a shell reads a word, but its last quote may still be open.
 _WORD = re.compile(r"""(?:(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])|(["']).*$|\\$)+""")
+# What a hand-written command's parameter refers to, by its name.
+_NAMED = {"who": "character", "project": "project", "faction": "faction", "stat": "stat"}
 _PATHS = ("campaign", "file", "files", "path", "archive")
 
 
@@ -151,9 +152,6 @@ class _Line:
         )
         return parsed.params.get(option.name or "") or None
 
-    def _view(self) -> "View":
-        return self.context.service.view(public="--public" in self.whole, as_player=self._player())
-
     def _argument(self) -> click.Argument | None:
         arguments = [it for it in self.command.params if isinstance(it, click.Argument)]
         return next(
@@ -162,7 +160,7 @@ class _Line:
 
     def _commands(self, group: click.Group) -> list[Suggestion]:
         if group is self.program:
-            return [Suggestion(name, line) for it in COMMANDS.values() for name, _, line in it]
+            return [Suggestion(name, line) for name, line in LINES.items()]
         found = (
             (name, group.get_command(self.ctx, name)) for name in group.list_commands(self.ctx)
         )
@@ -176,8 +174,6 @@ class _Line:
         ]
 
     def _values(self, param: click.Parameter, head: str, begun: str) -> list[Suggestion] | None:
-        from commands.cli.shell.vocabulary import LineWords
-
         spec = getattr(self.command, "fields", {}).get(param.name)
         if param.name in _PATHS and not (spec and (spec.ref or spec.choices)):
             return None
@@ -187,7 +183,23 @@ class _Line:
             head += "".join(f"{it}," for it in done)
         found: Iterable[tuple[str, str]] = ()
         with suppress(DowntimeError):
-            words = LineWords(self._view, self.values)
-            found = list(words.of_field(spec, begun) if spec else words.of_param(param, begun))
+            words = LineWords(
+                lambda: self.context.service, self.values, "--public" in self.whole, self._player()
+            )
+            found = list(words.of_field(spec, begun) if spec else _of_param(words, param, begun))
             found = found or words.of_command(" ".join(self.path), param.name or "", begun)
         return [Suggestion(head + word, about) for word, about in found if word not in done]
+
+
+def _of_param(words: LineWords, param: click.Parameter, begun: str) -> Iterable[tuple[str, str]]:
+    """For a command that no decision makes."""
+    if isinstance(param.type, click.Choice):
+        return [(str(choice), "") for choice in param.type.choices]
+    if param.opts[0] in ("--as", "--seen-by", "--player"):
+        return words.players()
+    if param.name == "game":
+        return [(game.id, game.title) for game in list_games()]
+    if param.name == "fields":
+        number = words.values.get("entry", "").removeprefix("#")
+        return words.amendments(int(number), begun) if number.isdecimal() else ()
+    return words.named(_NAMED[param.name], begun) if param.name in _NAMED else ()

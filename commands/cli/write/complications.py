@@ -9,7 +9,7 @@ from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.service.proposals import Record
 from commands.service.receipts import EntryReport
-from ledger.dice.rolling import ROLL_FIELDS
+from commands.service.repertoire import ROLL_FIELDS, Repertoire
 from ledger.errors import BadInput, Refused
 from ledger.events import RollMade
 from ledger.text.cleaning import clean_text
@@ -46,7 +46,7 @@ def ask_afterwards(
 def _may_ask(context: Context, proposal: Record, writing: Writing) -> bool:
     if not context.interactive or writing.dry_run or writing.yes or _FIELD in proposal.fields:
         return False
-    return _FIELD in context.ledger.rules.decisions[proposal.command].model_fields
+    return _FIELD in Repertoire.of(context.service)[proposal.command].fields
 
 
 def _ask(context: Context, report: EntryReport) -> str:

@@ -1,8 +1,7 @@
 """Commands that are made from the ledger's decisions: their options, help and dispatch."""
 
-import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
@@ -19,29 +18,28 @@ from commands.cli.base import (
     writing_options,
 )
 from commands.cli.context import Context
-from commands.cli.menu import COMMANDS
+from commands.cli.menu import LINES
+from commands.cli.terminal import safe
 from commands.cli.write.recording import record
-from ledger.engine.decision import ACTION, Decision, specs
-from ledger.engine.fields import FieldSpec, takes_the_rest
+from commands.service.repertoire import ACTION, CommandSpec, FieldSpec, Repertoire, game_ids
 from ledger.errors import BadInput, DowntimeError
-from ledger.games import game_ids
-from ledger.rulebook.rulebook import Rulebook
+from ledger.messages.parts import command, own_text
 from ledger.text.names import NoMatch, listing, match_word, nearest, slug
 
 _METAVARS = {"character": "WHO", "stat": "STAT", "holding": "THING"}
 _NAME_WORDS = 5
-# The one action that every game has.
 # How many actions are looked through for an example.
 _EXAMPLES = 20
+# The one action that every game has.
 _OTHER = "other"
 _ROLL = re.compile(r" --(dice|total|result|choose) (\"[^\"]*\"|\S+)")
 
 
-def decision_params(kind: type[Decision]) -> list[click.Parameter]:
+def decision_params(spec: CommandSpec) -> list[click.Parameter]:
     """Every value reaches the ledger as typed; it is the one to read and check it."""
     return [
-        _argument(it, takes_the_rest(kind, it)) if it.positional else _option(it)
-        for it in specs(kind).values()
+        _argument(field, name == spec.free_text) if field.positional else _option(field)
+        for name, field in spec.fields.items()
     ]
 
 
@@ -51,9 +49,29 @@ def typed_fields(params: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _pair(spec: FieldSpec) -> str:
+    return "KEY=VALUE" if spec.name == "settings" else "STAT=N"
+
+
+def _help(spec: FieldSpec) -> str:
+    """Its description, which a form shows too, and then how it is typed."""
+    said = [spec.help]
+    if spec.choices:
+        said.append(f"{'Any' if spec.shape == 'list' else 'One'} of: {', '.join(spec.choices)}.")
+    if spec.shape == "list":
+        is_crew = spec.ref and spec.ref.kind == "character"
+        said.append("Several with commas, or `all`." if is_crew else "Several with commas.")
+    elif spec.shape == "pairs":
+        said.append(f"{_pair(spec)} for each.")
+    if spec.shape != "flag" and spec.default not in (None, (), {}, ""):
+        default = ",".join(map(str, spec.default)) if spec.shape == "list" else spec.default
+        said.append(f"[default: {default}]")
+    return safe(" ".join(said)).strip()
+
+
 def _argument(spec: FieldSpec, is_text: bool) -> click.Argument:
-    many, label = spec.shape == "pairs", spec.label.upper()
-    name = {"STATS": "STAT=N", "SETTINGS": "KEY=VALUE"}.get(label, label) if many else label
+    many = spec.shape == "pairs"
+    name = _pair(spec) if many else spec.label.upper()
     return click.Argument(
         [spec.name],
         type=WORD,
@@ -65,17 +83,12 @@ def _argument(spec: FieldSpec, is_text: bool) -> click.Argument:
 
 
 def _option(spec: FieldSpec) -> Option:
-    names, text = [f"--{spec.label}", spec.name], spec.help
+    names, text = [f"--{spec.label}", spec.name], _help(spec)
     if spec.shape == "flag":
         return Option(names, is_flag=True, help=text)
-    if spec.choices:
-        text += f" {'Any' if spec.shape == 'list' else 'One'} of: {', '.join(spec.choices)}."
-    if spec.default not in (None, (), {}, ""):
-        default = ",".join(spec.default) if spec.shape == "list" else spec.default
-        text += f" [default: {default}]"
     kind = spec.ref.kind if spec.ref else ""
     metavar = "N" if spec.numeric else _METAVARS.get(kind, kind.upper() or "TEXT")
-    metavar = "WORD" if spec.choices else "KEY=N" if spec.shape == "pairs" else metavar
+    metavar = "WORD" if spec.choices else _pair(spec) if spec.shape == "pairs" else metavar
     return Option(
         names,
         metavar=metavar + ",..." * (spec.shape == "list"),
@@ -88,44 +101,43 @@ def _option(spec: FieldSpec) -> Option:
 
 
 def decision_command(
-    kind: type[Decision], run: Callable[..., None], shared: list[click.Parameter], prefix: str = ""
+    spec: CommandSpec, run: Callable[..., None], shared: list[click.Parameter], prefix: str = ""
 ) -> Command:
     """`prefix` takes the place of `do` in its example, which then goes without a roll."""
-    example = f"{kind.command} {kind.example}".strip()
+    example = f"{spec.name} {spec.example}".strip()
     if prefix:
         example = _ROLL.sub("", f"{prefix} {example.removeprefix(ACTION)}")
     made = Command(
-        kind.command.split()[-1],
+        spec.name.split()[-1],
         callback=click.pass_obj(run),
-        params=[*decision_params(kind), *shared],
-        help=inspect.getdoc(kind),
+        params=[*decision_params(spec), *shared],
+        help=safe(spec.help),
         example=example,
     )
-    made.fields = specs(kind)
-    arguments = (it for it in made.params if isinstance(it, click.Argument))
-    for argument in arguments:
-        spec = specs(kind)[argument.name or ""]
-        choices = f" One of: {', '.join(spec.choices)}." if spec.choices else ""
-        made.arguments.append(((argument.metavar or "").strip("[]."), spec.help + choices))
+    made.fields = spec.fields
+    made.arguments = [
+        ((it.metavar or "").strip("[]."), _help(spec.fields[it.name or ""]))
+        for it in made.params
+        if isinstance(it, click.Argument)
+    ]
     return made
 
 
 @cache
-def entry_command(kind: type[Decision]) -> Command:
+def entry_command(spec: CommandSpec) -> Command:
     def run(context: Context, /, **params: Any) -> None:
         writing = Writing(context, params)
-        record(context, kind.command, typed_fields(params), writing)
+        record(context, spec.name, typed_fields(params), writing)
 
-    return decision_command(kind, run, writing_options())
+    return decision_command(spec, run, writing_options())
 
 
-def rules_for(ctx: click.Context) -> Rulebook:
+def repertoire(ctx: click.Context) -> Repertoire:
     """With no campaign to be had, the core's commands, so that their help can still be read."""
     try:
-        context: Context = ctx.obj
-        return context.ledger.rules
+        return Repertoire.of(ctx.obj.service)
     except DowntimeError:
-        return Rulebook.of_game("")
+        return Repertoire.of_game()
 
 
 class Family(Group):
@@ -135,18 +147,23 @@ class Family(Group):
         kwargs["params"] = [*kwargs.get("params", ()), *everywhere()]
         super().__init__(name, **kwargs)
 
-    def members(self, ctx: click.Context) -> Mapping[str, type[Decision]]:
-        return rules_for(ctx).decisions.under(self.name or "")
+    @property
+    def first_word(self) -> str:
+        return self.name or ""
 
-    def make(self, kind: type[Decision]) -> Command:
-        return entry_command(kind)
+    def members(self, ctx: click.Context) -> Collection[str]:
+        return repertoire(ctx).under(self.first_word)
+
+    def make(self, spec: CommandSpec) -> Command:
+        return entry_command(spec)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*dict.fromkeys([*self.members(ctx), *self.commands])]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        kind = self.members(ctx).get(cmd_name)
-        return self.commands.get(cmd_name) or (self.make(kind) if kind else None)
+        if cmd_name in self.commands or cmd_name not in self.members(ctx):
+            return self.commands.get(cmd_name)
+        return self.make(repertoire(ctx)[f"{self.first_word} {cmd_name}"])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -157,17 +174,14 @@ class Family(Group):
 
     def called(self, ctx: click.Context, typed: str) -> str:
         what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
-        hint = f"`downtime {self.name} --help` lists them."
+        hint = f"{command(self.name or '', help=True)} lists them."
         return match_word(typed, self.list_commands(ctx), what, hint)
 
 
 class Actions(Family):
     """The actions of the campaign's game, and its homebrew."""
 
-    heading = "Actions"
-
-    def members(self, ctx: click.Context) -> Mapping[str, type[Decision]]:
-        return rules_for(ctx).actions
+    heading, first_word = "Actions", ACTION.strip()
 
     def called(self, ctx: click.Context, typed: str) -> str:
         """The book's name for an action counts when no action of ours begins that way."""
@@ -178,70 +192,78 @@ class Actions(Family):
         try:
             return super().called(ctx, typed)
         except NoMatch:
-            names = rules_for(ctx).game.book_names
+            names = repertoire(ctx).book_names
             begun = {it: action for it, action in names.items() if it.startswith(slug(typed))}
             if not begun or not slug(typed):
                 raise
         return names[match_word(typed, begun, "action")]
 
     def lines(self, ctx: click.Context) -> list[tuple[str, str]]:
-        rules = rules_for(ctx)
+        rules = repertoire(ctx)
         return [(it, first_paragraph(rules.help_of(f"do {it}"))) for it in rules.actions]
 
     def _joined(self, ctx: click.Context, args: list[str]) -> list[str]:
         """An action's name may be typed as several words, as in `do Get Creative Kestrel`."""
-        rules = rules_for(ctx)
+        rules = repertoire(ctx)
         if slug(args[0]) in rules.actions:
             return args
         for length in range(min(len(args), _NAME_WORDS), 1, -1):
             name = slug(" ".join(args[:length]))
-            whole = name in rules.actions or name in rules.game.book_names
+            whole = name in rules.actions or name in rules.book_names
             if whole and all(it[:1].isalnum() for it in args[:length]):
                 return [name, *args[length:]]
         return args
 
     def example(self, ctx: click.Context) -> str:
         """One that rolls, if there is one. With no actions of its own, it borrows a game's."""
-        members = self.members(ctx)
-        kinds = [members[name] for name in [*members][:_EXAMPLES] if name != _OTHER]
-        kinds = kinds or list(Rulebook.of_game(game_ids()[-1]).actions.values())
-        return self.make(next((it for it in kinds if "dice" in specs(it)), kinds[0])).example
+        rules = repertoire(ctx)
+        if not _has_actions(rules):
+            rules = Repertoire.of_game(game_ids()[-1])
+        actions = [rules[ACTION + it] for it in [*rules.actions][:_EXAMPLES] if it != _OTHER]
+        return self.make(next((it for it in actions if "dice" in it.fields), actions[0])).example
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         asks_for_more = not ctx.resilient_parsing and not _OTHER.startswith(args[0].casefold())
-        if asks_for_more and not ctx.obj.ledger.rules.actions.keys() - {_OTHER}:
-            raise BadInput("This campaign has no actions.", "`downtime rules add` gives it some.")
+        if asks_for_more and not _has_actions(Repertoire.of(ctx.obj.service)):
+            adding = command("rules add", {"file": "FILE"})
+            raise BadInput(
+                "This campaign has no actions.", f"{adding} gives it some.", "no-actions"
+            )
         return super().resolve_command(ctx, self._joined(ctx, args))
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
         formatter.write_text(
             f"`downtime {self.name} ACTION --help` gives an action's options and an example."
-            if self.members(ctx).keys() - {_OTHER}
+            if _has_actions(repertoire(ctx))
             else "No actions here. `downtime games GAME` lists a game's; `rules add` adds your own."
         )
 
 
+def _has_actions(rules: Repertoire) -> bool:
+    return any(it != _OTHER for it in rules.actions)
+
+
 @cache
 def _family(name: str) -> Family:
-    line = next(line for section in COMMANDS.values() for it, _, line in section if it == name)
     if name == "do":
-        return Actions(name, help=line, subcommand_metavar="ACTION [ARGS]...")
-    return Family(name, help=line)
+        return Actions(name, help=LINES[name], subcommand_metavar="ACTION [ARGS]...")
+    return Family(name, help=LINES[name])
 
 
 def find_command(ctx: click.Context, name: str) -> click.Command:
-    if name in Rulebook.of_game("").decisions:
-        return entry_command(rules_for(ctx).decisions[name])
+    if name in Repertoire.of_game():
+        return entry_command(repertoire(ctx)[name])
     return _family(name)
 
 
 def no_such_command(ctx: click.Context, typed: str, commands: list[str]) -> BadInput:
     near = nearest(typed, commands)
-    rules = rules_for(ctx)
-    if (action := rules.game.book_names.get(slug(typed), typed)) in rules.actions:
+    rules = repertoire(ctx)
+    if (action := rules.book_names.get(slug(typed), typed)) in rules.actions:
         near = [f"do {action}"]
     hint = f"Did you mean {listing((f'`{it}`' for it in near), 'or')}?" if near else ""
-    return BadInput(f'There is no command "{typed}".', hint or "`downtime --help` lists them.")
+    hint = hint or "`downtime --help-all` lists them."
+    return BadInput(f'There is no command "{own_text(typed)}".', hint, "no-such-command", near=near)

@@ -207,8 +207,6 @@ def _carry_out(
     from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
     from commands.cli.write.sheets_of_actions import carry_out
     from ledger.errors import BadInput
-    from ledger.imports.clashes import Clashes
-    from ledger.imports.problems import BadRows
 
     if as_requests and writing.before is not None:
         raise BadInput("A request cannot be put before an entry.", "Leave out --before.")
@@ -216,18 +214,13 @@ def _carry_out(
     proposal = replace(proposal, prefer=click.get_current_context().params.get("prefer"))
     refuse_in_a_script(context, writing.dry_run or not writing.yes, "an import")
     refuse_stray_settling(context, writing)
-    try:
-        if as_requests:
-            from commands.cli.render.sign_ups import print_made, print_sign_ups
-            from commands.service.signing_up import SigningUp
+    if as_requests:
+        from commands.cli.render.sign_ups import print_made, print_sign_ups
+        from commands.service.signing_up import SigningUp
 
-            asking = Dialogue(context, "Make these requests?", print_sign_ups, print_made, False)
-            requests = SigningUp(context.service, proposal.importer)
-            carry_out(asking, requests, proposal.importer, writing, good_rows)
-        else:
-            dialogue = Dialogue(context, "Import this?", print_import, print_news, False)
-            carry_out(dialogue, proposal, proposal.importer, writing, good_rows)
-    except (BadRows, Clashes) as error:
-        if context.held is None:
-            context.answer(error.as_json, list)
-        raise
+        asking = Dialogue(context, "Make these requests?", print_sign_ups, print_made, False)
+        requests = SigningUp(context.service, proposal.importer)
+        carry_out(asking, requests, proposal.importer, writing, good_rows)
+    else:
+        dialogue = Dialogue(context, "Import this?", print_import, print_news, False)
+        carry_out(dialogue, proposal, proposal.importer, writing, good_rows)

@@ -21,18 +21,15 @@ from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.requests import print_request, request_lines
 from commands.cli.terminal import dim, paragraph
-from commands.cli.write.entries import Actions, Family, decision_command, rules_for, typed_fields
+from commands.cli.write.entries import Actions, Family, decision_command, repertoire, typed_fields
 from commands.cli.write.recording import write_at_once
 from commands.service.approving import Approve
 from commands.service.receipts import EntryReport
-from commands.service.results import as_json
+from commands.service.repertoire import CommandSpec
 from commands.service.scripts import HangsOnARoll
-from ledger.engine.decision import ACTION, Decision
 from ledger.errors import BadInput, Refused
 from ledger.text.names import counted, match_word
 
-# They set a campaign up, or are the GM's own doing.
-_NOT_ASKED_FOR = ("init", "reveal", "rules")
 _EACH = "`downtime approve ID` says what each one needs."
 _ASKING = ("why", "by", "secret", "_seen_by", "key")
 
@@ -42,19 +39,19 @@ def _options(*names: str) -> list[click.Parameter]:
 
 
 @cache
-def _asking_for(kind: type[Decision]) -> Command:
+def _asking_for(spec: CommandSpec) -> Command:
     def run(context: Context, /, **params: Any) -> None:
         stamp = Writing(context, params).stamp
-        made = context.service.request(kind.command, typed_fields(params), stamp)
+        made = context.service.request(spec.name, typed_fields(params), stamp)
         print_request(context, made)
 
-    prefix = "request do" if kind.command.startswith(ACTION) else "request"
-    return decision_command(kind, run, _options(*_ASKING), prefix)
+    prefix = "request do" if spec.is_action else "request"
+    return decision_command(spec, run, _options(*_ASKING), prefix)
 
 
 class _AskedFamily(Family):
-    def make(self, kind: type[Decision]) -> Command:
-        return _asking_for(kind)
+    def make(self, spec: CommandSpec) -> Command:
+        return _asking_for(spec)
 
 
 class _AskedActions(_AskedFamily, Actions):
@@ -63,11 +60,10 @@ class _AskedActions(_AskedFamily, Actions):
 
 class _Asking(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (it.split()[0] for it in rules_for(ctx).decisions)
-        return sorted({*names} - {*_NOT_ASKED_FOR})
+        return repertoire(ctx).to_ask_for()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        decisions = rules_for(ctx).decisions
+        decisions = repertoire(ctx)
         if cmd_name not in self.list_commands(ctx):
             return None
         if cmd_name in decisions:
@@ -105,7 +101,7 @@ def requests(context: Context, settled: bool) -> None:
     """List the requests, offers and queries that wait, oldest first."""
     found = context.service.requests(all=settled)
     none = "No requests have been made." if settled else "No requests are waiting."
-    context.answer(lambda: as_json(found), lambda: request_lines(found) or [none])
+    context.answer(found, lambda: request_lines(found) or [none])
 
 
 @command("approve", "approve 3 dice=14")
@@ -158,7 +154,7 @@ def _approve_all(context: Context, writing: Writing) -> None:
     if not done.approved and any(it.refused for it in done.waiting):
         raise Refused("\n".join(left), _EACH, waiting=[it.request for it in done.waiting])
     if context.json:
-        context.answer(done.as_json, list)
+        context.answer(done, list)
         return
     for report in done.approved:
         print_receipt(context, report)

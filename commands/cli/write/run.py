@@ -13,9 +13,9 @@ from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import paragraph
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding, init
+from commands.service.local_use import read_text
 from commands.service.options import WriteOptions
 from commands.service.scripts import Line, Script, ScriptRun, is_rehearsal
-from ledger.store.files import decode, read_bytes, read_stream
 from ledger.text.names import counted
 
 
@@ -53,8 +53,8 @@ def run(context: Context, /, file: str, **params: Any) -> None:
 
 def open_script(file: str) -> Script:
     name = "Standard input" if file == "-" else file
-    data = read_stream(sys.stdin.buffer, name) if file == "-" else read_bytes(Path(file))
-    return Script(name, read_script(decode(data, name), name))
+    text = read_text(sys.stdin.buffer if file == "-" else Path(file), name)
+    return Script(name, read_script(text, name))
 
 
 def _name_in(line: Line) -> str:
@@ -73,10 +73,7 @@ def _report(context: Context, output: list[Any], done: ScriptRun, late: bool) ->
         footer = f"What follows line {stopped} hangs on its roll. Nothing was written."
     written = [] if dry_run else list(entries)
 
-    def data() -> dict[str, Any]:
-        results: list[Any] = [list(it) if hasattr(it, "__next__") else it for it in output]
-        events = [event for it in results if "repeat" in it for event in it["events"]]
-        last = written[-1] if written else None
-        return {"entry": last, "entries": written, "events": events, "results": results}
-
+    events = [event for it in output if context.json and "repeat" in it for event in it["events"]]
+    last = written[-1] if written else None
+    data = {"entry": last, "entries": written, "events": events, "results": output}
     context.answer(data, lambda: [*output, *paragraph(footer)])

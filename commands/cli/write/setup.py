@@ -13,9 +13,9 @@ from commands.cli.terminal import bold, dim, paragraph, table
 from commands.filenames import file_for
 from commands.service import Actor, Service
 from commands.service.games import describe_game, list_games
+from commands.service.local_use import whereabouts
+from commands.service.repertoire import game_ids
 from ledger.errors import BadInput
-from ledger.games import game_ids
-from ledger.ledger import Ledger
 
 
 def new_location(context: Context, name: str) -> str:
@@ -34,8 +34,8 @@ def founding(context: Context, name: str, dry_run: bool) -> Iterator[str]:
     location = new_location(context, name)
     try:
         with Service.founding(location, Actor(author()), dry_run=dry_run) as service:
-            context.use(service.ledger)
-            yield service.ledger.store.label
+            context.use(service)
+            yield whereabouts(service)
     finally:
         context.use(None)
 
@@ -53,7 +53,7 @@ def init(context: Context, /, name: str, game: str | None, **params: Any) -> Non
     if context.held is not None:
         return print_receipt(context, context.service.init(name, game, stamp))
     if stamp.key and os.path.isfile(location := context.location or file_for(name)):
-        context.use(Ledger.open(location))
+        context.open(location)
         if repeat := context.service.repeat(stamp):
             return print_receipt(context, repeat)
         context.close()
@@ -68,7 +68,7 @@ def init(context: Context, /, name: str, game: str | None, **params: Any) -> Non
         else f"It is kept in {label}. Next: `downtime character add NAME`."
     )
     return context.answer(
-        lambda: {**data, "summary": summary, "campaign": label},
+        {**data, "summary": summary, "campaign": label},
         lambda: [*heading("(if)" if writing.dry_run else "#1", summary), *paragraph(after, INDENT)],
     )
 
@@ -80,10 +80,10 @@ def games(context: Context, game: str | None) -> None:
     if game is None:
         listed = list_games()
         rows = ((bold(it.id), it.title, it.blurb) for it in listed)
-        return context.answer(lambda: listed, lambda: table(rows))
+        return context.answer(listed, lambda: table(rows))
     found = describe_game(game)
     return context.answer(
-        lambda: {"title": found.title, "credit": found.credit, "actions": found.actions},
+        {"title": found.title, "credit": found.credit, "actions": found.actions},
         lambda: [
             *paragraph(bold(f"{found.title}: {found.blurb}")),
             *table(((f"do {name}", line) for name, line in found.actions.items()), indent=2),

@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-from commands.cli.base import FILE, SHIELD, Writing, command, with_params, writing_options
+from commands.cli.base import FILE, Writing, command, with_params, writing_options
 from commands.cli.context import Context
-from commands.cli.dispatch import running_program
+from commands.cli.dispatch import misused, running_program
 from commands.cli.write import corrections, recording
 from commands.cli.write.entries import entry_command, typed_fields
 from commands.cli.write.run import open_script
 from commands.service.proposals import Amend, Record, Void
+from commands.service.repertoire import Repertoire
 from commands.service.together import Part, Together
 from ledger.engine.resolve import validated
 from ledger.errors import BadInput, DowntimeError
@@ -53,8 +54,10 @@ def correct(context: Context, /, file: str, **params: Any) -> None:
 
 def _read_line(context: Context, words: list[str]) -> tuple[Void | Amend | Record, Writing]:
     name, found, params = _parse(context, words)
-    kind = context.ledger.rules.decisions.get(name)
-    if name not in ("void", "amend") and not (kind and found is entry_command(kind)):
+    rules = Repertoire.of(context.service)
+    if name not in ("void", "amend") and not (
+        name in rules and found is entry_command(rules[name])
+    ):
         raise BadInput(f"`{name}` cannot be a line of `correct`.", _LINES, "not-a-line")
     own = Writing(context, params)
     if own.dry_run:
@@ -82,8 +85,7 @@ def _parse(context: Context, words: list[str]) -> tuple[str, click.Command, dict
             return " ".join(names), found, {}
         return " ".join(names), found, found.make_context(names[-1], words, ctx).params
     except click.UsageError as error:
-        hint = f"`{' '.join(['downtime', *names])} --help` shows how it is used."
-        raise BadInput(error.format_message().replace(SHIELD, ""), hint, "usage") from None
+        raise misused(error, names) from None
     finally:
         context.defaults = None
 

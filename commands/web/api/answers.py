@@ -1,6 +1,7 @@
 """What the API answers with, and how /api/openapi.json describes it."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from fastapi import APIRouter, Depends, Response
@@ -8,12 +9,14 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from commands.service import as_json
+from commands.service.problems import Problem, problem_of
+from ledger.errors import DowntimeError
+from ledger.messages.media import PLAIN
 
 
-class Problem(BaseModel):
-    error: str = Field(description="The cause.")
-    hint: str = Field(description="The way out. It may be empty.")
-    code: str = Field(description="The kind of failure, such as `no-budget`.")
+class Failure(Problem):
+    entry: int | None = Field(None, description="Of an undo: the entry that it would take back.")
+    conflicts: list[dict[str, object]] = Field([], description="Of a correction: those to settle.")
 
 
 class Receipt(BaseModel):
@@ -47,6 +50,8 @@ class Request(BaseModel):
     new_terms: str | None = Field(description="What the player has yet to agree to, if anything.")
 
 
+# By an error's code, the key of its data that stands beside `data` as well.
+_BESIDE_DATA = {"anothers-entry": "entry", "not-newest": "entry", "conflicts": "conflicts"}
 _PROBLEMS = {
     401: "Not signed in.",
     403: "Not allowed for this member.",
@@ -68,7 +73,7 @@ def api_router(tag: str) -> APIRouter:
         prefix="/api",
         tags=[tag],
         dependencies=[Depends(_BEARER)],
-        responses={it: {"model": Problem, "description": said} for it, said in _PROBLEMS.items()},
+        responses={it: {"model": Failure, "description": said} for it, said in _PROBLEMS.items()},
         generate_unique_id_function=lambda route: route.name,
     )
 
@@ -79,3 +84,12 @@ def gives(status: int, model: object, description: str) -> dict[int | str, dict[
 
 def answer(result: object, status: int = 200) -> Response:
     return Response(json.dumps(as_json(result)), status, media_type="application/json")
+
+
+def problem_answer(
+    error: DowntimeError, status: int, headers: Mapping[str, str] | None = None
+) -> Response:
+    said = problem_of(error, PLAIN).model_dump()
+    if key := _BESIDE_DATA.get(error.code):
+        said[key] = said["data"].get(key)
+    return Response(json.dumps(said), status, headers, "application/json")

@@ -23,7 +23,7 @@ def test_every_route_states_its_security_and_errors(site):
         assert operation["description"]
         for status in ("401", "403", "404", "409", "413", "422", "429", "503"):
             schema = operation["responses"][status]["content"]["application/json"]["schema"]
-            assert schema == {"$ref": "#/components/schemas/Problem"}
+            assert schema == {"$ref": "#/components/schemas/Failure"}
 
 
 def test_made_up_requests_as_a_gm_and_as_a_player(site):
