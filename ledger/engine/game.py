@@ -13,6 +13,7 @@ from ledger.campaign.slots import Slot
 from ledger.engine.fields import read_number
 from ledger.errors import BadInput
 from ledger.events import Event, ProjectStatusChanged, StandingChanged
+from ledger.messages.parts import own_text
 from ledger.text.amounts import Amount, Coins, read_amount, read_coins, spell_amount
 from ledger.text.names import listing, match_word, slug
 
@@ -142,7 +143,13 @@ class NumberRule(HouseRule):
             if self.least <= (number := read_number(typed)) <= self.most:
                 return str(number)
         raise BadInput(
-            f'{self.key} cannot be "{typed[:40]}".', f"Give a whole number from {self.takes}."
+            f'{self.key} cannot be "{own_text(typed[:40])}".',
+            f"Give a whole number from {self.takes}.",
+            "bad-setting",
+            field="settings",
+            setting=self.key,
+            least=self.least,
+            most=self.most,
         )
 
     def number(self, campaign: Campaign) -> int:
@@ -154,6 +161,18 @@ class Line(NamedTuple):
 
     heading: str
     text: str
+
+
+class ProjectLine(NamedTuple):
+    """A project on a sheet, by id: a clock, or long work if its progress is days spent."""
+
+    heading: str
+    project: str
+    note: str = ""
+    in_days: bool = False
+
+
+SheetLines = Iterable[Line | ProjectLine]
 
 
 class Game(Generic[P]):
@@ -235,12 +254,13 @@ class Game(Generic[P]):
         """The GM changes a standing by hand."""
         play.emit(StandingChanged(who=who.id, faction=faction.id, by=by))
 
-    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
-        return []
+    def sheet_lines(self, campaign: Campaign, character: Character) -> SheetLines:
+        """What its sheet shows besides stats, belongings, conditions and standings."""
+        return ()
 
-    def party_lines(self, campaign: Campaign) -> list[Line]:
+    def party_lines(self, campaign: Campaign) -> SheetLines:
         """As `sheet_lines`, for what the crew has in common."""
-        return []
+        return ()
 
     def can_roll(self, stat: Stat, value: Amount) -> bool:
         """Whether a player may pick it as a rating. A game whose skills have names of the

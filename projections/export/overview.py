@@ -8,9 +8,10 @@ from projections.export.caption import caption
 from projections.export.editable import LEGEND, can_be_edited
 from projections.export.tables import Value, fate, figures, share_done, stats_of_party
 from projections.export.worksheets import Book
-from projections.state.sheets import party_sheet, sheet_of
+from projections.state.items import StatItem
+from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.shop import shop
-from projections.state.stats import stat_text, stats_of
+from projections.state.stats import stats_of
 from projections.state.status import status
 from projections.view import View
 
@@ -98,9 +99,8 @@ def _crew(page: "_Page", view: View) -> None:
     labels = [view.rules.stat(it).label for it in purse]
     page.bands("In common", [party.name], labels, [[*figures(view, purse, purse)]])
 
-    layouts = [(who, sheet.layout) for who, sheet in zip(crew, sheets, strict=True)]
-    layouts += [(party, shared.layout)] if (shared := party_sheet(view)) else []
-    rest = [(_name(view, who), _besides_stats(view, who, layout)) for who, layout in layouts]
+    shown = [*zip(crew, sheets, strict=True), (party, party_sheet(view))]
+    rest = [(_name(view, who), _besides_stats(sheet)) for who, sheet in shown if sheet]
     page.block(["Character", "Also on the sheet"], [it for it in rest if it[1]])
     gone = [(_name(view, it), it.player, fate(it)) for it in roster if it.retired]
     page.block(["Out of play", "Player", "Status"], gone)
@@ -111,10 +111,12 @@ def _name(view: View, who: Character) -> str:
     return who.name + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
 
 
-def _besides_stats(view: View, who: Character, layout: dict[str, list[str]]) -> str:
-    shown = {view.say(stat_text(view, who, *it)) for it in stats_of(view, who).items()}
-    rest = {heading: [it for it in items if it not in shown] for heading, items in layout.items()}
-    return "\n".join(f"{heading}: {' · '.join(items)}" for heading, items in rest.items() if items)
+def _besides_stats(sheet: Sheet) -> str:
+    lines = []
+    for section in sheet.sections:
+        if rest := [item.text for item in section.items if not isinstance(item, StatItem)]:
+            lines.append(f"{section.heading}: {' · '.join(rest)}")
+    return "\n".join(lines)
 
 
 class _Page:

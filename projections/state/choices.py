@@ -1,14 +1,13 @@
 """Choices that wait for an answer."""
 
-from dataclasses import dataclass
 from itertools import cycle, islice
 
 from ledger.campaign import Choice, origin
+from projections.results import Result
 from projections.view import View
 
 
-@dataclass
-class Waiting:
+class Waiting(Result):
     entry: int
     who: str
     prompt: str
@@ -30,10 +29,10 @@ def waiting(view: View, choice: Choice) -> Waiting:
     options = {key: view.say(meaning) for key, meaning in choice.options}
     example = ",".join(islice(cycle(choice.keys), max(choice.least, 1)))
     return Waiting(
-        origin(choice.id),
-        view.name(choice.who),
-        view.say(choice.prompt),
-        choice.ask,
-        options,
-        example,
+        entry=origin(choice.id),
+        who=view.name(choice.who),
+        prompt=view.say(choice.prompt),
+        ask=choice.ask,
+        options=options,
+        example=example,
     )

@@ -1,7 +1,5 @@
 """What a faction has done lately: the entries that moved its numbers, relations or clocks."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Faction, Project
 from ledger.events import (
     Event,
@@ -15,24 +13,24 @@ from ledger.events import (
 from ledger.events.entry import Entry, order
 from ledger.store.index import cell_tag
 from ledger.store.revision import Revision
+from projections.results import Result
 from projections.view import View
 
 LATEST = 3
 
 
-@dataclass(frozen=True)
-class Move:
+class FactionMove(Result):
     entry: int
     text: str
 
 
-def latest_moves(view: View, faction: Faction, clocks: list[Project]) -> list[Move]:
+def latest_moves(view: View, faction: Faction, clocks: list[Project]) -> list[FactionMove]:
     """Oldest first. The index names the entries, and they are read from the newest back."""
     history, owned = view.history, {it.id for it in clocks}
     cells = [(faction.id, "stats", it) for it in faction.stats]
     cells += [(faction.id, "standings", it) for it in faction.standings]
     numbers = {at for tag in (*owned, *map(cell_tag, cells)) for at in history.tagged(tag)}
-    found: list[tuple[tuple[float, ...], Move]] = []
+    found: list[tuple[tuple[float, ...], FactionMove]] = []
     for number in sorted(numbers, reverse=True):
         # A late entry belongs further back than its number, so an older one may yet displace it.
         if len(found) == LATEST and order((number,)) < found[0][0]:
@@ -41,7 +39,7 @@ def latest_moves(view: View, faction: Faction, clocks: list[Project]) -> list[Mo
         if not view.includes(entry):
             continue
         if text := _told(view, view.revision(number), entry, faction.id, owned):
-            found.append((order(entry.place), Move(number, text)))
+            found.append((order(entry.place), FactionMove(entry=number, text=text)))
             found = sorted(found, key=lambda it: it[0])[-LATEST:]
     return [move for _, move in found]
 

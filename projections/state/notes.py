@@ -1,13 +1,12 @@
 """The latest notes on a character."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Character
 from ledger.events import NoteMade
 from ledger.events.entry import order
 from ledger.store.index import cell_tag
 from ledger.store.search import may_be
 from projections.history.entries import Teller
+from projections.results import Result
 from projections.view import View
 
 SHOWN = 5
@@ -15,8 +14,7 @@ SHOWN = 5
 _SEARCHED = 500
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Result):
     entry: int
     text: str
     secret: bool
@@ -36,7 +34,8 @@ def latest_notes(view: View, who: Character) -> list[Note]:
         told = teller.tell(entries.pop())
         for event in told.events if told.stands else ():
             if isinstance(event, NoteMade) and event.who == who.id:
-                notes.append(Note(told.entry, view.say(event.text), told.secret))
+                text = view.say(event.text)
+                notes.append(Note(entry=told.entry, text=text, secret=told.secret))
     return notes[::-1]
 
 

@@ -1,15 +1,14 @@
 """What one character can do now, at what cost, and why not the rest."""
 
 import re
-from dataclasses import dataclass, field
 
 from ledger.campaign import PARTY, Character, Project
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import specs
 from ledger.engine.fields import FieldSpec
 from ledger.errors import BadInput, DowntimeError
-from ledger.text.amounts import Amount
 from ledger.text.names import counted
+from projections.results import Quantity, Result
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import budget_left
@@ -21,19 +20,17 @@ from projections.view import View
 MOST_VALUES = 30
 
 
-@dataclass
-class Cost:
+class ActionCost(Result):
     # budget, stat or holding; and `actions` or `days`, the stat's key or the thing's name.
     sort: str
     name: str
     # The least that was found, if it `varies` with what is filled in.
-    amount: Amount
+    amount: Quantity
     varies: bool
     text: str
 
 
-@dataclass
-class Blank:
+class Placeholder(Result):
     """A placeholder in a line."""
 
     field: str
@@ -42,41 +39,38 @@ class Blank:
     # Those that work. Empty where it takes any text or number.
     values: list[str]
     # Whether it is the GM's to give, or to vouch for.
-    gm: bool
+    gm: bool = False
 
 
-@dataclass
-class Prospect:
+class Prospect(Result):
     action: str
     help: str
     available: bool
     reason: str | None = None
     # The refusal's, as an error has one.
     code: str | None = None
-    cost: list[Cost] = field(default_factory=list)
+    cost: list[ActionCost] = []
     # What follows `downtime`.
     line: str | None = None
-    blanks: list[Blank] = field(default_factory=list)
+    blanks: list[Placeholder] = []
     # One way of filling in the line that the rules accept.
-    fields: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = {}
     # The first roll, if it calls for one.
     pool: str | None = None
     # The GM's figures: those that a player never gives, and those that one has to propose.
-    gm_fields: list[str] = field(default_factory=list)
+    gm_fields: list[str] = []
 
 
-@dataclass
-class Opening:
-    project: Tally
+class Opening(Tally):
     # The actions that can be taken on it now.
     actions: list[str]
 
-    def as_json(self) -> dict[str, object]:
-        return vars(self.project) | {"actions": self.actions}
+    @property
+    def project(self) -> Tally:
+        return self
 
 
-@dataclass
-class Options:
+class Options(Result):
     who: str
     # `actions` or `days`. None are left outside a period, unless days are banked.
     unit: str
@@ -92,7 +86,9 @@ def options(view: View, who: str, brief: bool = False) -> Options:
     just the actions and their costs."""
     character, rules = view.find("character", who), view.rules
     if character.id == PARTY:
-        raise BadInput("The party takes no actions.", "Name a character.")
+        raise BadInput(
+            "The party takes no actions.", "Name a character.", "party-cannot", field="who"
+        )
     campaign, entry = view.campaign.copy(), view.history.head + 1
     kinds = {name: kind for name, kind in rules.actions.items() if not kind.gm_only}
     actor = campaign.character(character.id)
@@ -104,14 +100,20 @@ def options(view: View, who: str, brief: bool = False) -> Options:
     # Where no action works on a shared project, those that nobody owns are the GM's clocks.
     shares = not kinds or any(it and it.kind == "project" for it in refs)
     projects = [
-        Opening(tally_of(view, it), _taken_on(it, actions))
+        Opening(**dict(tally_of(view, it)), actions=_taken_on(it, actions))
         for it in view.campaign.projects.live()
         if not brief and (it.owner == character.id or (shares and it.owner is None))
     ]
     choices = [waiting(view, it) for it in view.campaign.choices.live() if it.who == character.id]
-    left = budget_left(view, character)
-    notes = _notes(view, character)
-    return Options(character.name, rules.game.budget, left, actions, projects, choices, notes)
+    return Options(
+        who=character.name,
+        unit=rules.game.budget,
+        left=budget_left(view, character),
+        actions=actions,
+        projects=projects,
+        choices=choices,
+        notes=_notes(view, character),
+    )
 
 
 def _notes(view: View, who: Character) -> list[str]:
@@ -137,7 +139,7 @@ def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
     kind, found = trials.kind, trials.search()
     about = (kind.__doc__ or "").strip().partition("\n")[0]
     gms = [it.name for it in specs(kind).values() if _is_gms(it)]
-    prospect = Prospect(name, about, found.error is None, gm_fields=gms)
+    prospect = Prospect(action=name, help=about, available=found.error is None, gm_fields=gms)
     if found.error:
         prospect.reason, prospect.code = _reason(view, found.error)
         return prospect
@@ -151,7 +153,11 @@ def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
         prospect.pool = trials.campaign.say(found.check.describe())
         if found.check.lacks_dice:
             bands = [it.key for it in reversed(found.check.bands)]
-            prospect.blanks.append(Blank("result", "RESULT", "The table's roll.", bands, False))
+            prospect.blanks.append(
+                Placeholder(
+                    field="result", placeholder="RESULT", help="The table's roll.", values=bands
+                )
+            )
             prospect.fields["result"] = bands[0]
     prospect.line = line(kind, found.typed | {it.field: it.placeholder for it in prospect.blanks})
     prospect.cost = _costs(trials, ways)
@@ -187,17 +193,20 @@ def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Tri
     return [it for it in tried if it.error is None]
 
 
-def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Blank | None:
+def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Placeholder | None:
     """A field that only one value fits is written out."""
     spec = specs(trials.kind)[key]
     free = is_figure(trials.kind, spec) or typed[key] == placeholder(spec)
     if not (free or others) or spec.shape == "pairs":
         return None
     values = [] if free else [typed[key], *(it.typed[key] for it in others)]
-    return Blank(key, placeholder(spec), spec.help, values, spec.whose in ("gm", "claim"))
+    gms = spec.whose in ("gm", "claim")
+    return Placeholder(
+        field=key, placeholder=placeholder(spec), help=spec.help, values=values, gm=gms
+    )
 
 
-def _costs(trials: Trials, ways: list[Trial]) -> list[Cost]:
+def _costs(trials: Trials, ways: list[Trial]) -> list[ActionCost]:
     costs, found = [trials.cost(it) for it in ways], []
     for sort, name in dict.fromkeys(key for it in costs for key in it):
         amounts = {it.get((sort, name), 0) for it in costs}
@@ -213,5 +222,5 @@ def _costs(trials: Trials, ways: list[Trial]) -> list[Cost]:
             # As on a sheet, since no rule gives a label's singular.
             text = f"{stat.label} {stat.spell(least) if least else 'as filled in'}"
         text += " or more" if varies and (least or sort == "budget") else ""
-        found.append(Cost(sort, name, least, varies, text))
+        found.append(ActionCost(sort=sort, name=name, amount=least, varies=varies, text=text))
     return sorted(found, key=lambda it: it.sort != "budget")

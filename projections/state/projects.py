@@ -1,14 +1,13 @@
 """Projects and clocks, and who contributed what."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ledger.campaign import Project, origin
+from projections.results import Result
 from projections.view import View
 
 
-@dataclass
-class Tally:
+class Tally(Result):
     name: str
     target: int
     # None where it is hidden from the players.

@@ -1,15 +1,16 @@
 """A campaign's house rules and homebrew."""
 
-from dataclasses import dataclass
+from pydantic import Field
 
 from ledger.campaign.settings import StatDefinition
 from ledger.engine.house_rules import house_rules
+from ledger.messages.parts import command
 from ledger.text.names import match, slug
+from projections.results import Result
 from projections.view import View
 
 
-@dataclass(frozen=True)
-class Switch:
+class Switch(Result):
     key: str
     value: str | None
     values: list[str]
@@ -18,8 +19,7 @@ class Switch:
     takes: str
 
 
-@dataclass(frozen=True)
-class Homebrew:
+class Homebrew(Result):
     name: str
     # For each action, the first line of its help.
     actions: dict[str, str]
@@ -27,26 +27,16 @@ class Homebrew:
     tables: list[str]
 
 
-@dataclass(frozen=True)
-class RulesInUse:
+class RulesInUse(Result):
     game: str
-    game_title: str
-    switches: list[Switch]
+    game_title: str = Field(exclude=True)
+    switches: list[Switch] = Field(serialization_alias="rules")
     homebrew: list[Homebrew]
     # By stat, what `stat define` has said of it.
     stats: dict[str, dict[str, str | int]]
 
-    def as_json(self) -> dict[str, object]:
-        return {
-            "game": self.game,
-            "rules": self.switches,
-            "homebrew": self.homebrew,
-            "stats": self.stats,
-        }
 
-
-@dataclass(frozen=True)
-class HomebrewText:
+class HomebrewText(Result):
     name: str
     toml: str
 
@@ -54,15 +44,21 @@ class HomebrewText:
 def rules(view: View) -> RulesInUse:
     book = view.rules
     switches = [
-        Switch(it.key, it.value(view.campaign) or None, list(it.values), it.help, it.takes)
-        for it in house_rules(book.game)
+        Switch(
+            key=rule.key,
+            value=rule.value(view.campaign) or None,
+            values=list(rule.values),
+            help=rule.help,
+            takes=rule.takes,
+        )
+        for rule in house_rules(book.game)
     ]
     homebrew = [
         Homebrew(
-            name,
-            {key: pack.help_of(key).split("\n")[0] for key in pack.actions},
-            list(pack.stats),
-            list(pack.tables),
+            name=name,
+            actions={key: pack.help_of(key).split("\n")[0] for key in pack.actions},
+            stats=list(pack.stats),
+            tables=list(pack.tables),
         )
         for name, pack in book.homebrew.items()
     ]
@@ -71,11 +67,17 @@ def rules(view: View) -> RulesInUse:
         key: {name: it for name, it in StatDefinition(*said)._asdict().items() if it is not None}
         for key, said in sorted(settings.defined.items())
     }
-    return RulesInUse(settings.game, book.game.title, switches, homebrew, stats)
+    return RulesInUse(
+        game=settings.game,
+        game_title=book.game.title,
+        switches=switches,
+        homebrew=homebrew,
+        stats=stats,
+    )
 
 
 def homebrew_text(view: View, name: str) -> HomebrewText:
     sources = view.rules.sources
     wanted = slug(name.removesuffix(".toml"))
-    found = match(wanted, ((it, it) for it in sources), "homebrew", "`downtime rules` lists it.")
-    return HomebrewText(found, sources[found])
+    found = match(wanted, ((it, it) for it in sources), "homebrew", f"{command('rules')} lists it.")
+    return HomebrewText(name=found, toml=sources[found])

@@ -1,18 +1,16 @@
 """Commands that wait for their day."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Schedule, origin
 from ledger.engine.calendar import settled_to
 from ledger.messages.parts import spell_out
 from ledger.messages.quoting import quoted
+from projections.results import Result
 from projections.view import View
 
 _STATUS = {"open": "running", "abandoned": "stopped"}
 
 
-@dataclass
-class Scheduled:
+class Scheduled(Result):
     name: str
     do: str
     # A number of days, "period", or None if it falls due once.

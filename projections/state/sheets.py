@@ -1,15 +1,28 @@
 """Character sheets."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from typing import Any
 
-from ledger.campaign import PARTY, Character
+from pydantic import Field, computed_field, model_serializer
+
+from ledger.campaign import PARTY, Character, Condition, Holding
 from ledger.campaign.bank import can_spend
+from ledger.campaign.character import record_key
 from ledger.campaign.players import played_by
-from ledger.engine.game import Line
-from ledger.text.amounts import Amount
+from ledger.engine.game import Line, ProjectLine
+from ledger.text.names import counted
+from projections.results import Quantity, Result
+from projections.state.items import (
+    ClockItem,
+    Item,
+    SheetSection,
+    StandingItem,
+    TextItem,
+    ThingItem,
+    WorkItem,
+)
 from projections.state.notes import Note, latest_notes
-from projections.state.stats import stat_text, stats_of, unlisted_stats
+from projections.state.stats import stat_item, stats_of, unlisted_stats
 from projections.view import View
 
 # Kinds that a heading leaves as they are: what is not counted, or is had one at a time.
@@ -20,8 +33,7 @@ _NO_PLURAL = (
 )
 
 
-@dataclass(frozen=True)
-class Thing:
+class Thing(Result):
     name: str
     kind: str
     count: int
@@ -30,8 +42,7 @@ class Thing:
     secret: bool = False
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Result):
     name: str
     player: str | None
     retired: bool
@@ -41,34 +52,42 @@ class Sheet:
     # None outside a period unless days are banked, and in a game that counts the other.
     actions_left: int | None
     days_left: int | None
-    stats: dict[str, Amount]
+    stats: dict[str, Quantity]
     holdings: list[Thing]
     conditions: list[Thing]
     standings: dict[str, int]
-    # The sheet as its game lays it out: for each heading, the items under it.
-    layout: dict[str, list[str]]
-    # The latest few, on a sheet that is asked for by name.
-    notes: list[Note] | None = None
+    sections: list[SheetSection]
+    notes: list[Note] = Field(default=[], exclude=True)
 
-    def as_json(self) -> dict[str, object]:
-        things = {"holdings": self.holdings, "conditions": self.conditions}
-        data = vars(self) | {name: [vars(it) for it in each] for name, each in things.items()}
-        notes = data.pop("notes")
-        return data if notes is None else data | {"notes": [vars(it) for it in notes]}
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def layout(self) -> dict[str, list[str]]:
+        """The sections in words: for each heading, the text of its items."""
+        return {section.heading: [it.text for it in section.items] for section in self.sections}
 
 
-@dataclass(frozen=True)
-class Crew:
+class SheetWithNotes(Sheet):
+    """One that is asked for by name ends with the latest few."""
+
+    notes: list[Note]
+
+
+class Crew(Result):
     characters: list[Sheet]
     party: Sheet | None
 
-    def as_json(self) -> list[Sheet]:
+    def __init__(self, characters: list[Sheet], party: Sheet | None) -> None:
+        super().__init__(characters=characters, party=party)
+
+    @model_serializer
+    def _as_list(self) -> list[Sheet]:
         return self.characters
 
 
-def sheet(view: View, who: str) -> Sheet:
+def sheet(view: View, who: str) -> SheetWithNotes:
     character = view.find("character", who)
-    return replace(sheet_of(view, character), notes=latest_notes(view, character))
+    fields = dict(sheet_of(view, character)) | {"notes": latest_notes(view, character)}
+    return SheetWithNotes(**fields)
 
 
 def sheets(view: View, player: str | None = None) -> list[Sheet]:
@@ -82,7 +101,7 @@ def party_sheet(view: View) -> Sheet | None:
     has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
     if view.rules.party_stats and stats_of(view, party):
         return sheet_of(view, party)
-    return sheet_of(view, party) if has_any or view.rules.game.party_lines(view.campaign) else None
+    return sheet_of(view, party) if has_any or _game_lines(view, party) else None
 
 
 def budget_left(view: View, character: Character) -> int | None:
@@ -94,29 +113,28 @@ def sheet_of(view: View, character: Character) -> Sheet:
     rules, left = view.rules, budget_left(view, character)
     stats = stats_of(view, character)
 
-    def is_secret(secret: Sequence[int]) -> bool:
-        """All that a secret character has is secret, and needs no mark."""
-        return bool(secret) and view.is_secret(set(secret) - set(character.secret))
-
-    holdings = [
-        Thing(it.name, it.kind, it.quantity, view.say(it.note), is_secret(it.secret))
-        for it in character.held()
-    ]
-    conditions = [
-        Thing(it.name, it.kind, 1, view.say(it.note), is_secret(it.secret))
-        for it in character.suffered()
-    ]
-    standings = dict(sorted((view.name(it), value) for it, value in character.standings.items()))
-    lines = _stat_lines(view, character, stats)
-    if character.id == PARTY:
-        lines += view.derived(rules.game.party_lines)
-    else:
-        lines += view.derived(lambda it: rules.game.sheet_lines(it, it.character(character.id)))
-    lines += [Line(_heading(it.kind), _thing(it)) for it in (*conditions, *holdings)]
-    lines += [Line("Standing", f"{name} {value:+,}") for name, value in standings.items()]
-    layout: dict[str, list[str]] = {}
-    for heading, text in lines:
-        layout.setdefault(heading, []).append(view.say(text))
+    holdings = [_thing(view, character, it, it.quantity) for it in character.held()]
+    conditions = [_thing(view, character, it, 1) for it in character.suffered()]
+    standings = sorted((view.name(it), it, value) for it, value in character.standings.items())
+    sections: dict[str, list[Item]] = defaultdict(list)
+    for key, value in stats.items():
+        if not (key.startswith("max-") and key.removeprefix("max-") in stats):
+            sections[rules.stat(key).group].append(stat_item(view, character, key, value))
+    for line in _game_lines(view, character):
+        sections[line.heading].append(_line_item(view, line))
+    for field, things in (("conditions", conditions), ("holdings", holdings)):
+        for thing in things:
+            sections[_heading(thing.kind)].append(_thing_item(character, field, thing))
+    for name, faction, value in standings:
+        sections["Standing"].append(
+            StandingItem(
+                label=f"standing with {name}",
+                text=f"{name} {value:+,}",
+                why={"who": character.name, "faction": name},
+                cell=(character.id, "standings", faction),
+                value=value,
+            )
+        )
     return Sheet(
         name=character.name,
         player=character.player or None,
@@ -129,18 +147,34 @@ def sheet_of(view: View, character: Character) -> Sheet:
         stats=stats | unlisted_stats(view, character),
         holdings=holdings,
         conditions=conditions,
-        standings=standings,
-        layout=layout,
+        standings={name: value for name, _, value in standings},
+        sections=[SheetSection(heading=key, items=items) for key, items in sections.items()],
     )
 
 
-def _stat_lines(view: View, character: Character, stats: dict[str, Amount]) -> list[Line]:
-    lines = []
-    for key, value in stats.items():
-        if key.startswith("max-") and key.removeprefix("max-") in stats:
-            continue
-        lines.append(Line(view.rules.stat(key).group, stat_text(view, character, key, value)))
-    return lines
+def _game_lines(view: View, character: Character) -> list[Line | ProjectLine]:
+    game = view.rules.game
+    if character.id == PARTY:
+        return view.derived(game.party_lines)
+    return view.derived(lambda it: game.sheet_lines(it, it.character(character.id)))
+
+
+def _line_item(view: View, line: Line | ProjectLine) -> Item:
+    if isinstance(line, Line):
+        return TextItem(label=line.heading, text=view.say(line.text))
+    project = view.campaign.project(line.project)
+    is_hidden = view.visibility.hides_progress(project.id)
+    note = f" ({view.say(line.note)})" if line.note else ""
+    fields: dict[str, Any] = {"label": project.name, "value": None, "most": project.target}
+    if not is_hidden:
+        cell = (project.id, "progress", None)
+        fields |= {"value": project.progress, "why": {"project": project.name}, "cell": cell}
+    if not line.in_days:
+        return ClockItem(**fields, text=project.name + note)
+    left, paused = None if is_hidden else project.remaining, project.status != "open"
+    to_go = "" if left is None else f", {counted(left, 'day')} to go"
+    text = project.name + note + to_go + ", paused" * paused
+    return WorkItem(**fields, text=text, days_left=left, paused=paused)
 
 
 def _heading(kind: str) -> str:
@@ -152,9 +186,24 @@ def _heading(kind: str) -> str:
     return words if words.endswith("s") else f"{words}s"
 
 
-def _thing(thing: Thing) -> str:
+def _thing(view: View, owner: Character, record: Holding | Condition, count: int) -> Thing:
+    # All that a secret character has is secret, and needs no mark.
+    secret = bool(record.secret) and view.is_secret(set(record.secret) - set(owner.secret))
+    note = view.say(record.note)
+    return Thing(name=record.name, kind=record.kind, count=count, note=note, secret=secret)
+
+
+def _thing_item(owner: Character, field: str, thing: Thing) -> ThingItem:
     count = f" ×{thing.count:,}" if thing.count > 1 else ""
     note = f" ({thing.note})" if thing.note else ""
     # A thing that is kept apart from its like has its note in its name.
     note = "" if thing.name.endswith(note) else note
-    return f"{thing.name}{count}{note}" + " (secret)" * thing.secret
+    return ThingItem(
+        label=thing.name,
+        text=f"{thing.name}{count}{note}" + " (secret)" * thing.secret,
+        why={"who": owner.name, "thing": thing.name},
+        cell=(owner.id, field, record_key(thing.name, thing.kind)),
+        value=thing.count,
+        note=thing.note,
+        secret=thing.secret,
+    )

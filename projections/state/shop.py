@@ -1,20 +1,18 @@
 """What the shop sells."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import origin
 from ledger.campaign.ware import Ware
-from ledger.text.amounts import Amount
+from ledger.messages.parts import command
 from ledger.text.names import fold, listing, match
+from projections.results import Quantity, Result
 from projections.view import View
 
 
-@dataclass
-class OnSale:
+class OnSale(Result):
     name: str
     kind: str
     # What one costs, by stat and in words.
-    price: dict[str, Amount]
+    price: dict[str, Quantity]
     costs: str
     # None if it never runs out.
     stock: int | None
@@ -33,7 +31,7 @@ def find_ware(view: View, typed: str) -> str:
     register = view.campaign.registers["w"]
     newest = {fold(it.name): it for it in [*register.all(), *register.live()]}
     named = ((it.name, str(it.id)) for it in newest.values())
-    return match(typed, named, "ware", "`downtime shop` lists them.")
+    return match(typed, named, "ware", f"{command('shop')} lists them.")
 
 
 def _on_sale(view: View, ware: Ware) -> OnSale:

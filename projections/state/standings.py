@@ -1,25 +1,23 @@
 """Factions: their numbers, relations and clocks, and where each character stands with them."""
 
-from dataclasses import dataclass
-
 from ledger.campaign import Faction, Project, origin
 from ledger.campaign.faction import CLOCKS
 from ledger.text.amounts import Amount
-from projections.state.moves import Move, latest_moves
+from projections.results import Quantity, Result
+from projections.state.moves import FactionMove, latest_moves
 from projections.state.projects import Tally, tally_of
-from projections.state.stats import stat_text, stats_of
+from projections.state.stats import stat_item, stats_of
 from projections.view import View
 
 
-@dataclass(frozen=True)
-class Standings:
+class Standings(Result):
     name: str
     # Of the characters whose standing has ever moved.
     standings: dict[str, int]
     kind: str
     note: str
     owner: str | None
-    stats: dict[str, Amount]
+    stats: dict[str, Quantity]
     folded: bool
     entry: int
     secret: bool
@@ -27,7 +25,7 @@ class Standings:
     relations: dict[str, int]
     clocks: list[Tally]
     # Oldest first.
-    moves: list[Move]
+    moves: list[FactionMove]
     # In words: the stats that its game gives every faction, and any others.
     sheet: list[str]
     numbers: list[str]
@@ -51,7 +49,7 @@ def factions(view: View) -> list[Standings]:
             relations=dict(sorted((view.name(it), by) for it, by in faction.standings.items())),
             clocks=[tally_of(view, it) for it in clocks],
             moves=latest_moves(view, faction, clocks),
-            sheet=[stat_text(view, faction, key, stats[key]) for key in usual if key in stats],
+            sheet=[stat_item(view, faction, key, stats[key]).text for key in usual if key in stats],
             numbers=[
                 _number(view, key, stats[key], bool(faction.owner))
                 for key in sorted(stats.keys() - usual.keys())

@@ -1,17 +1,22 @@
 """The stats of one sheet: those that are stored, those that show at 0, and derived ones."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
 from ledger.engine.decision import Decision
 from ledger.engine.fields import FieldSpec
+from ledger.engine.game import Stat
 from ledger.text.amounts import Amount
+from projections.state.items import AnyStat, DotsItem, NumberItem, PurseItem, TrackItem, WordItem
 from projections.view import View
 
 if TYPE_CHECKING:
     from ledger.homebrew.language.model import Option
+
+# A longer scale is a plain number: nobody counts that many dots or boxes.
+_MOST_MARKS = 12
 
 
 def stats_of(view: View, owner: Bearer) -> dict[str, Amount]:
@@ -38,12 +43,34 @@ def _values(view: View, owner: Bearer, keys: Sequence[str]) -> dict[str, Amount]
     }
 
 
-def stat_text(view: View, owner: Bearer, key: str, value: Amount) -> str:
-    """As a sheet has it: "HP 14/18", "Stress 5/9", "Hold weak"."""
+def stat_item(view: View, owner: Bearer, key: str, value: Amount) -> AnyStat:
+    """Its kind follows from what the game says of the stat."""
     rules = view.rules
     stat = rules.stat(key)
     most = stat.size or (rules.game.maximum(owner, key) if isinstance(owner, Character) else 0)
-    return stat.on_sheet(value) + (f"/{stat.spell(most)}" if most else "")
+    reading, out_of = stat.on_sheet(value), f"/{stat.spell(most)}" if most else ""
+    is_short = stat.whole and stat.least == 0 and 0 < (stat.most or 0) <= _MOST_MARKS
+    fields: dict[str, Any] = {
+        "label": stat.label,
+        "text": reading + out_of,
+        "why": {"who": owner.name, "stat": key},
+        "cell": (owner.id, "stats", key),
+        "stat": key,
+        "value": value,
+        "most": most or (stat.most if is_short else None),
+        "reading": reading,
+        "out_of": out_of,
+    }
+    if stat.coins:
+        return PurseItem(**fields, coins=dict(stat.coins.coins))
+    if word := stat.word(value):
+        return WordItem(**fields, word=word)
+    if most:
+        return TrackItem(**fields)
+    # A bonus or a die has a notation of its own.
+    if is_short and stat.format == Stat.format:
+        return DotsItem(**fields) if stat.rating else TrackItem(**fields)
+    return NumberItem(**fields)
 
 
 def option_of(kind: type[Decision], spec: FieldSpec) -> "Option | None":

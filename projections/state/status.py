@@ -1,21 +1,21 @@
 """What the GM needs to see at a glance."""
 
-from dataclasses import dataclass
+from pydantic import Field
 
 from ledger.campaign import Character, Condition
 from ledger.engine.house_rules import date_of
+from projections.results import Result
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, projects
 from projections.state.requests import waiting_count
 from projections.state.schedules import Scheduled, schedules
 from projections.state.sheets import budget_left
-from projections.state.stats import stat_text, stats_of
+from projections.state.stats import stat_item, stats_of
 from projections.state.threads import Hook, threads
 from projections.view import View
 
 
-@dataclass
-class Member:
+class Member(Result):
     name: str
     player: str | None
     actions_left: int | None
@@ -27,16 +27,14 @@ class Member:
     levels: dict[str, int]
 
 
-@dataclass
-class Upgrade:
+class Upgrade(Result):
     """A newer file for the campaign's game, which `rules upgrade` takes."""
 
     game: str
     mends: list[str]
 
 
-@dataclass
-class Status:
+class Status(Result):
     name: str
     game: str
     entry: int
@@ -58,10 +56,7 @@ class Status:
     warnings: list[str]
     # For the GM alone.
     upgrade: Upgrade | None
-    game_title: str
-
-    def as_json(self) -> dict[str, object]:
-        return {name: it for name, it in vars(self).items() if name != "game_title"}
+    game_title: str = Field(exclude=True)
 
 
 def with_level(name: str, level: int | None) -> str:
@@ -77,7 +72,9 @@ def _party(view: View) -> list[str]:
     party, usual = view.campaign.party, view.rules.party_stats
     if not usual:
         return []
-    stats = (stat_text(view, party, *it) for it in stats_of(view, party).items() if it[0] in usual)
+    stats = (
+        stat_item(view, party, *it).text for it in stats_of(view, party).items() if it[0] in usual
+    )
     return [*stats, *(with_level(it.name, it.level) for it in _passing(view, party))]
 
 
@@ -90,14 +87,14 @@ def status(view: View) -> Status:
         conditions = _passing(view, character)
         members.append(
             Member(
-                character.name,
-                character.player or None,
-                actions,
-                days,
-                [it.name for it in conditions],
-                character.away,
-                character.npc,
-                {it.name: it.level for it in conditions if it.level},
+                name=character.name,
+                player=character.player or None,
+                actions_left=actions,
+                days_left=days,
+                conditions=[it.name for it in conditions],
+                away=character.away,
+                npc=character.npc,
+                levels={it.name: it.level for it in conditions if it.level},
             )
         )
     mends = view.rules.unmended() if view.viewer.gm else []
@@ -121,6 +118,6 @@ def status(view: View) -> Status:
         warnings=[
             view.say(it) for it in view.derived(game.warnings) if not view.visibility.hides_text(it)
         ],
-        upgrade=Upgrade(settings.game, mends) if mends else None,
+        upgrade=Upgrade(game=settings.game, mends=mends) if mends else None,
         game_title=game.title,
     )

@@ -1,14 +1,13 @@
 """Complications, debts and hooks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ledger.campaign import Thread, origin
+from projections.results import Result
 from projections.view import View
 
 
-@dataclass
-class Hook:
+class Hook(Result):
     id: str
     text: str
     status: str

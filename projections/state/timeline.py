@@ -1,7 +1,6 @@
 """Who did what with which of a period's days, or in a game that counts actions, which action."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from ledger.campaign.bank import has_bank
 from ledger.errors import BadInput
@@ -16,16 +15,16 @@ from ledger.events import (
 )
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
-from ledger.messages.parts import mention
+from ledger.messages.parts import command, mention
 from ledger.store.index import OPENINGS
 from ledger.text.names import counted
 from projections.points import landmarks
+from projections.results import Result
 from projections.view import View
 from projections.visibility import SECRET
 
 
-@dataclass
-class Stretch:
+class Stretch(Result):
     """`first` and `last` are days of the campaign, or count the period's actions from 1."""
 
     first: int
@@ -36,16 +35,14 @@ class Stretch:
     lost: bool = False
 
 
-@dataclass
-class Lane:
+class Lane(Result):
     name: str
-    stretches: list[Stretch] = field(default_factory=list)
+    stretches: list[Stretch] = []
     # What is still to spend, or in a closed period, what went unused.
     left: int = 0
 
 
-@dataclass
-class Timeline:
+class Timeline(Result):
     # 0 if there has been none.
     period: int
     # "days" or "actions".
@@ -54,7 +51,7 @@ class Timeline:
     # The number of the period's first day or action, and how many it gave each character.
     first: int = 1
     length: int = 0
-    characters: list[Lane] = field(default_factory=list)
+    characters: list[Lane] = []
     # Whether it is of the day bank, and no period. Each character's days then count from 1.
     bank: bool = False
 
@@ -67,13 +64,13 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
         raise BadInput(
             f"There is no period {period}: the campaign has had "
             f"{counted(settings.period, 'period')}.",
-            "`downtime open` begins one.",
+            f"Begin one with {command('open')}.",
             "not-found",
             period=period,
         )
     if period is None and has_bank(view.campaign):
         return _of_the_bank(view, only)
-    found = Timeline(period or settings.period, unit)
+    found = Timeline(period=period or settings.period, unit=unit)
     if not found.period:
         return found
     lanes: dict[str, Lane] = {}
@@ -94,7 +91,7 @@ def timeline(view: View, period: int | None = None, who: str | None = None) -> T
             elif isinstance(event, ActionsChanged) and (
                 isinstance(event, ActionSpent) or not passes
             ):
-                lane = lanes.setdefault(event.who, Lane(view.name(event.who)))
+                lane = lanes.setdefault(event.who, Lane(name=view.name(event.who)))
                 _enter(lane, event, entry.number, _label(view, entry, outcome, event))
                 # What is spent past the period's own days comes from the bank.
                 lane.left = max(lane.left, 0)
@@ -114,10 +111,12 @@ def _of_the_bank(view: View, only: str | None) -> Timeline:
     for entry, outcome, events in _standing(view, 0):
         for event in events:
             if isinstance(event, DaysChanged) and only in (None, event.who):
-                lane = lanes.setdefault(event.who, Lane(view.name(event.who)))
+                lane = lanes.setdefault(event.who, Lane(name=view.name(event.who)))
                 what = _label(view, entry, outcome, event) if event.by < 0 else ""
                 _enter(lane, event, entry.number, what)
-    return Timeline(0, "days", open=True, characters=_in_order(view, lanes, only), bank=True)
+    return Timeline(
+        period=0, unit="days", open=True, characters=_in_order(view, lanes, only), bank=True
+    )
 
 
 def _in_order(view: View, lanes: dict[str, Lane], only: str | None) -> list[Lane]:
@@ -163,7 +162,9 @@ def _enter(lane: Lane, event: ActionsChanged, entry: int, what: str) -> None:
     used = stretches[-1].last if stretches else 0
     if event.by < 0:
         lost = not isinstance(event, ActionSpent)
-        stretches.append(Stretch(used + 1, used - event.by, entry, what, lost))
+        stretches.append(
+            Stretch(first=used + 1, last=used - event.by, entry=entry, what=what, lost=lost)
+        )
     elif isinstance(event, ActionSpent):
         # Spending taken back, as when a long activity is broken off, frees the latest days.
         stretches[:] = [it for it in stretches if it.first <= used - event.by]

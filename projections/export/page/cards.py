@@ -1,10 +1,10 @@
 """Sheets, projects and factions, with each number tied to the entries behind it."""
 
 from collections import deque
+from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
 from ledger.campaign import PARTY, Character, Entity, Project
-from ledger.campaign.character import record_key
 from ledger.campaign.entity import Bearer
 from ledger.campaign.register import Register
 from ledger.text.amounts import Amount
@@ -12,10 +12,11 @@ from ledger.text.names import fold, listing
 from projections.export.page.drawing import signed
 from projections.export.page.numbers import Number, Numbers
 from projections.history.why import inputs_of
+from projections.state.items import Item, StandingItem, StatItem, TextItem
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.standings import Standings, factions
-from projections.state.stats import stat_text, stats_of
+from projections.state.stats import stat_item
 from projections.view import View
 
 E = TypeVar("E", bound=Entity)
@@ -23,18 +24,18 @@ E = TypeVar("E", bound=Entity)
 _MOST_FINISHED = 200
 
 
-class Item(NamedTuple):
-    text: str
+class Linked(NamedTuple):
+    item: Item
     number: Number | None
-    # The "/18" of "HP 14/18", which is a number of its own.
-    most: tuple[str, Number] | None = None
+    # Of the "/18" in "HP 14/18". A maximum that the game works out has no entries of its own.
+    most: Number | None = None
 
 
 class SheetCard(NamedTuple):
     sheet: Sheet
     # The number that says how much of the period is left.
     budget: Number | None
-    layout: dict[str, list[Item]]
+    sections: dict[str, list[Linked]]
 
 
 class ProjectCard(NamedTuple):
@@ -47,7 +48,7 @@ class FactionCard(NamedTuple):
     faction: Standings
     # By character: the value, and its number.
     standings: dict[str, tuple[int, Number]]
-    stats: list[Item]
+    stats: list[Linked]
 
 
 def sheet_cards(view: View, numbers: Numbers) -> list[SheetCard]:
@@ -68,33 +69,33 @@ def initials(cards: list[SheetCard]) -> dict[int, str]:
 def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
     sheet, unit = sheet_of(view, who), view.rules.game.budget
 
-    def number(field: str, key: str | None, label: str, value: Amount, **query: str) -> Number:
-        cell = (who.id, field, key)
-        return numbers.add(cell, f"{who.name}, {label}", value, None, who=who.name, **query)
+    left, budget = getattr(sheet, f"{unit}_left"), None
+    if left is not None:
+        label = f"{who.name}, {unit} left"
+        budget = numbers.add((who.id, unit, None), label, left, who=who.name, stat=unit)
+    sections = {
+        section.heading: [_linked(view, who, sheet.stats, item, numbers) for item in section.items]
+        for section in sheet.sections
+    }
+    return SheetCard(sheet, budget, sections)
 
-    # A game lays its sheet out as text, so each number is known by how its item starts.
-    starts: list[tuple[str, Number]] = []
-    for key, value in stats_of(view, who).items():
-        stat = view.rules.stat(key)
-        starts.append((stat.on_sheet(value), _stat(view, who, key, stat.label, value, numbers)))
-    for field, things in (("conditions", sheet.conditions), ("holdings", sheet.holdings)):
-        for it in things:
-            key = record_key(it.name, it.kind)
-            starts.append((it.name, number(field, key, it.name, it.count, thing=it.name)))
-    for faction, value in who.standings.items():
-        name = view.name(faction)
-        standing = number("standings", faction, f"standing with {name}", value, faction=name)
-        starts.append((f"{name} {value:+,}", standing))
-    starts.sort(key=lambda it: -len(it[0]))
-    left = getattr(sheet, f"{unit}_left")
-    return SheetCard(
-        sheet,
-        None if left is None else number(unit, None, f"{unit} left", left, stat=unit),
-        {
-            heading: [_claim(starts, text, numbers) for text in items]
-            for heading, items in sheet.layout.items()
-        },
-    )
+
+def _linked(
+    view: View, owner: Bearer, stats: Mapping[str, Amount], item: Item, numbers: Numbers
+) -> Linked:
+    if isinstance(item, StatItem):
+        number, key = (
+            _stat(view, owner, item.stat, item.label, item.value, numbers),
+            f"max-{item.stat}",
+        )
+        if not (item.out_of and stats.get(key) == item.most):
+            return Linked(item, number)
+        label = view.rules.stat(key).label
+        return Linked(item, number, _stat(view, owner, key, label, stats[key], numbers))
+    if isinstance(item, TextItem) or item.cell is None or item.value is None:
+        return Linked(item, None)
+    label = f"{item.label}, progress" if "project" in item.why else f"{owner.name}, {item.label}"
+    return Linked(item, numbers.add(item.cell, label, item.value, None, **item.why))
 
 
 def _stat(
@@ -113,19 +114,6 @@ def _stat(
     )
     numbers[cell] = number._replace(words=stat.words, working=working)
     return numbers[cell]
-
-
-def _claim(starts: list[tuple[str, Number]], text: str, numbers: Numbers) -> Item:
-    for at, (start, number) in enumerate(starts):
-        if text == start or text.startswith((f"{start}/", f"{start} ×", f"{start} (")):
-            del starts[at]
-            subject, field, key = number.cell
-            most = numbers.get((subject, field, f"max-{key}"))
-            # A maximum that the game works out has no entries of its own.
-            if most and most.value and text.startswith(f"{start}/"):
-                return Item(start, number, (text.removeprefix(start), most))
-            return Item(text, number)
-    return Item(text, None)
 
 
 def recent(register: Register[E]) -> tuple[list[E], int]:
@@ -158,17 +146,20 @@ def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
                 numbers.add(cell, label, value, who=who, faction=found.name),
             )
         for key, amount in found.stats.items():
-            stat = view.rules.stat(key)
-            text = (
-                f"{key} {stat.spell_value(amount) if stat.coins or stat.words else signed(amount)}"
+            stat, item = view.rules.stat(key), stat_item(view, faction, key, amount)
+            if key not in view.rules.faction_stats:
+                shown = stat.spell_value(amount) if stat.coins or stat.words else signed(amount)
+                item.text = f"{key} {shown}"
+            card.stats.append(Linked(item, _stat(view, faction, key, key, amount, numbers)))
+        for other, standing in faction.standings.items():
+            label = f"standing with {view.name(other)}"
+            relation = StandingItem(
+                label=label,
+                text=f"{label} {signed(standing)}",
+                why={"who": found.name, "faction": view.name(other)},
+                cell=(faction.id, "standings", other),
+                value=standing,
             )
-            if key in view.rules.faction_stats:
-                text = stat_text(view, faction, key, amount)
-            card.stats.append(Item(text, _stat(view, faction, key, key, amount, numbers)))
-        for other, value in faction.standings.items():
-            words = f"standing with {view.name(other)}"
-            cell, label = (faction.id, "standings", other), f"{found.name}, {words}"
-            number = numbers.add(cell, label, value, who=found.name, faction=view.name(other))
-            card.stats.append(Item(f"{words} {signed(value)}", number))
+            card.stats.append(_linked(view, faction, {}, relation, numbers))
         cards.append(card)
     return cards
