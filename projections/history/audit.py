@@ -1,31 +1,19 @@
 """What a suspicious table wants to know."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from functools import partial
 
+from pydantic import computed_field
+
+from ledger.engine.traits import Trait
 from ledger.events.entry import Entry
 from ledger.store.revision import Revision
-from projections.history.entries import Roll, Teller, Telling
+from projections.history.entries import Teller, Telling, ToldRoll
+from projections.results import Result
 from projections.view import View
 
-# The commands that move a number on someone's word alone.
-MANUAL = (
-    "set",
-    "adjust",
-    "grant",
-    "standing",
-    "project tick",
-    "give",
-    "take",
-    "transfer",
-    "split",
-    "trade",
-    "sell",
-)
 
-
-@dataclass(frozen=True)
-class Reroll:
+class Reroll(Result):
     """A roll that was taken back, and the one that took its place."""
 
     who: str | None
@@ -39,8 +27,7 @@ class Reroll:
     new_result: str | None = None
 
 
-@dataclass
-class Spread:
+class Spread(Result):
     """The faces of one kind of die that one player got from one source."""
 
     player: str
@@ -48,13 +35,13 @@ class Spread:
     sides: int
     counts: list[int]
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def mean(self) -> float:
         return sum(face * n for face, n in enumerate(self.counts, 1)) / sum(self.counts)
 
 
-@dataclass
-class Roller:
+class PlayerRolls(Result):
     player: str
     ledger: int = 0
     # Rolled at the table, and reported as faces, as a total, or as the outcome alone.
@@ -63,16 +50,15 @@ class Roller:
     result: int = 0
 
 
-@dataclass
-class Audit:
-    overrides: list[Telling] = field(default_factory=list)
-    adjustments: list[Telling] = field(default_factory=list)
-    corrections: list[Telling] = field(default_factory=list)
+class Audit(Result):
+    overrides: list[Telling] = []
+    adjustments: list[Telling] = []
+    corrections: list[Telling] = []
     # Those that a signed-in GM wrote under another's name.
-    ghostwritten: list[Telling] = field(default_factory=list)
-    rerolls: list[Reroll] = field(default_factory=list)
-    players: list[Roller] = field(default_factory=list)
-    faces: list[Spread] = field(default_factory=list)
+    ghostwritten: list[Telling] = []
+    rerolls: list[Reroll] = []
+    players: list[PlayerRolls] = []
+    faces: list[Spread] = []
 
 
 def audit(view: View) -> Audit:
@@ -97,7 +83,7 @@ class _Auditor:
         told = self.teller.tell(entry)
         if told.override or told.lifted:
             self.found.overrides.append(told)
-        if told.command in MANUAL:
+        if self.teller.view.rules.has(told.command, Trait.BY_HAND):
             self.found.adjustments.append(told)
         if told.kind != "decision":
             self.found.corrections.append(told)
@@ -107,44 +93,47 @@ class _Auditor:
         for roll in first.rolls:
             player = roll.player or roll.who or told.by
             self.sources[player][roll.source] += 1
+            source = "ledger" if roll.source == "ledger" else "table"
             for sides, face in zip(roll.sides, roll.faces, strict=True):
-                self.faces[player, "ledger" if roll.source == "ledger" else "table", sides][
-                    face
-                ] += 1
+                self.faces[player, source, sides][face] += 1
         if first.rolls:
             self._trace(told, first.rolls[0], entry.command)
 
-    def _trace(self, told: Telling, roll: Roll, command: str) -> None:
-        result, key = _result(roll), (roll.who, command)
-        pending = self.taken_back[key]
+    def _trace(self, told: Telling, roll: ToldRoll, command: str) -> None:
+        result, pending = _result(roll), self.taken_back[roll.who, command]
+        reroll = partial(Reroll, who=roll.who, command=command, entry=told.entry, result=result)
         # The second roll may come before the void of the first, as well as after it.
         if pending:
             earlier = pending.pop(0)
-            self.found.rerolls.append(replace(earlier, again=told.entry, new_result=result))
+            earlier.again, earlier.new_result = told.entry, result
+            self.found.rerolls.append(earlier)
         if not told.stands:
             how, by = told.marks[-1]
-            pending.append(Reroll(*key, told.entry, result, how, by))
-        elif told.rolls and _result(told.rolls[0]) != result:
+            pending.append(reroll(how=how, correction=by))
+        elif told.rolls and (new := _result(told.rolls[0])) != result:
             for how, by in [mark for mark in told.marks if mark.verb == "amended"][-1:]:
-                self.found.rerolls.append(
-                    Reroll(*key, told.entry, result, how, by, by, _result(told.rolls[0]))
-                )
+                self.found.rerolls.append(reroll(how=how, correction=by, again=by, new_result=new))
 
     def finish(self) -> Audit:
         found = self.found
         found.rerolls += [it for pending in self.taken_back.values() for it in pending]
         found.rerolls.sort(key=lambda it: it.entry)
         found.players = [
-            Roller(player, **counts) for player, counts in sorted(self.sources.items())
+            PlayerRolls(player=player, **counts) for player, counts in sorted(self.sources.items())
         ]
         found.faces = [
-            Spread(player, source, sides, [counts[face] for face in range(1, sides + 1)])
+            Spread(
+                player=player,
+                source=source,
+                sides=sides,
+                counts=[counts[face] for face in range(1, sides + 1)],
+            )
             for (player, source, sides), counts in sorted(self.faces.items())
         ]
         return found
 
 
-def _result(roll: Roll) -> str:
+def _result(roll: ToldRoll) -> str:
     if roll.total is None or not roll.label:
         return roll.label or str(roll.total)
     return f"{roll.label} ({roll.total})"

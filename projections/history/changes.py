@@ -1,12 +1,18 @@
 """Changes as people read them: whose, what, before and after."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
-from ledger.campaign import EXISTS, KINDS, Cell, Change, origin
-from ledger.text.amounts import as_number, exact
+from pydantic import Field
+
+from ledger.campaign import EXISTS, KINDS, Cell, Change, Holding, origin
+from ledger.messages.media import PLAIN
+from ledger.messages.parts import either
+from ledger.messages.titles import title
+from ledger.text.amounts import exact
+from ledger.text.labels import bare_name
+from ledger.text.names import shortened
+from projections.results import Result
 from projections.view import View
 
 BAR = 10
@@ -14,8 +20,7 @@ BAR = 10
 _TOLD_WHEN_NEW = ("actions", "days", "progress", "status", "stock")
 
 
-@dataclass
-class Shown:
+class Shown(Result):
     subject: str
     # What the subject is: one of `KINDS`.
     kind: str
@@ -25,10 +30,11 @@ class Shown:
     phrase: str
     # Names can repeat, and this cannot.
     cell: Cell
-
-    def as_json(self) -> dict[str, Any]:
-        fields = vars(self).items()
-        return {name: as_number(it) if isinstance(it, Decimal) else it for name, it in fields}
+    # Of a change in a project's progress, which a front end may draw as `after` out of this.
+    target: int | None = Field(None, exclude=True)
+    # Of a thing or a condition: its name, and the phrase without its kind.
+    thing: str = Field("", exclude=True)
+    brief: str = Field("", exclude=True)
 
 
 def bar(progress: int, target: int) -> str:
@@ -67,12 +73,14 @@ class _Subject:
         self.view, self.cells, self.id = view, cells, cells[0].subject
         self.kind = KINDS[self.id[0]]
         self.whole = {change.field: change for change in cells if change.key is None}
+        self.relabelled = _relabelled(cells) if len(cells) > 1 else {}
         if self.kind == "campaign":
             self.name = "Campaign"
         elif self.kind == "thread":
-            self.name = f"Thread {self.id[1:]}"
+            words = shortened(PLAIN.render(view.say(self.value("text"))))
+            self.name = either(f"Thread {self.id[1:]}", f"“{words}”" if words else "A thread")
         elif self.kind == "choice":
-            self.name = f"Choice {origin(self.id)}"
+            self.name = either(f"Choice {origin(self.id)}", "A choice")
         else:
             self.name = view.name(self.id)
             if not public and "name" in self.whole and not view.lookup(self.id):
@@ -85,8 +93,19 @@ class _Subject:
         entity = self.view.lookup(self.id)
         return self.view.visibility.word(entity, field) if entity else ""
 
-    def row(self, change: Change, field: str, before: Any, after: Any, phrase: str) -> Shown:
-        return Shown(self.name, self.kind, field, before, after, self.view.say(phrase), change[:3])
+    def row(
+        self, change: Change, field: str, before: Any, after: Any, phrase: str, **more: Any
+    ) -> Shown:
+        return Shown(
+            subject=self.name,
+            kind=self.kind,
+            field=field,
+            before=before,
+            after=after,
+            phrase=self.view.say(phrase),
+            cell=change[:3],
+            **more,
+        )
 
     def shown(self) -> list[Shown]:
         exists = self.whole.get(EXISTS)
@@ -105,7 +124,10 @@ class _Subject:
 
     def _arrival(self, change: Change) -> Shown:
         if self.kind == "thread":
-            phrase = f"{'new' if change.after else 'gone'}: {self.value('text')}"
+            state = "new" if change.after else "gone"
+            phrase = either(
+                f"{state}: {self.value('text')}", "new thread" if change.after else state
+            )
         elif self.kind == "choice":
             waits = change.after and "status" not in self.whole
             phrase = "waits" if waits else "is put" if change.after else "gone"
@@ -123,8 +145,11 @@ class _Subject:
             ]
         if field == "progress":
             target = self.value("target") or max(before, after)
-            phrase = f"{bar(after, target)} {before:,} → {after:,} of {target:,}"
-        elif field == "status":
+            phrase = f"{before:,} → {after:,} of {target:,}"
+            return [self.row(change, field, before, after, phrase, target=target)] * (
+                before != after
+            )
+        if field == "status":
             reopened = "back in play" if self.kind == "character" else "open again"
             if self.kind == "schedule" and after == "abandoned":
                 return [self.row(change, field, before, after, "stopped")]
@@ -143,10 +168,12 @@ class _Subject:
             phrase = f"owner {before or 'none'} → {after or 'none'}"
         elif field == "due":
             phrase = f"due day {before or 'none'} → {after or 'none'}"
-        elif field in ("line", "every", "first"):
-            field = "do" if field == "line" else field
-            before, after = (self.view.say(it) if field == "do" else it for it in (before, after))
-            phrase = f"{field} {before} → {after}"
+        elif field == "line":
+            field, before, after = "do", self.view.say(before), self.view.say(after)
+            phrase = either(f"do {before} → {after}", "does something else")
+        elif field in ("every", "first"):
+            label = "days apart" if field == "every" else "first day"
+            phrase = f"{either(field, label)} {before} → {after}"
         elif field in ("target", "day", "session", "period", "stock"):
             phrase = f"{field} {before:,} → {after:,}"
         elif field in ("name", "player", "note", "text") and (before or self.kind != "campaign"):
@@ -165,33 +192,54 @@ class _Subject:
             if before == after:
                 return []
             if field == "standings":
-                label, spelt = f"standing with {self.view.name(key)}", f"{before:,} → {after:,}"
-            else:
-                label = key if field == "stats" else f"price in {key}"
-                spelt = " → ".join(map(self.view.rules.stat(key).spell_value, (before, after)))
-            return [self.row(change, label, before, after, f"{label} {spelt}")]
+                label = f"standing with {self.view.name(key)}"
+                return [self.row(change, label, before, after, f"{label} {before:,} → {after:,}")]
+            stat, price = self.view.rules.stat(key), "price in " * (field == "price")
+            name = key if stat.label.lower() == key else either(key, stat.label)
+            phrase = f"{price}{name} {stat.spell_value(before)} → {stat.spell_value(after)}"
+            return [self.row(change, price + key, before, after, phrase)]
         if field == "rules":
-            phrase = f"{key} {before or 'unset'} → {after or 'unset'}"
+            phrase = f"{either(key, title(key))} {before or 'unset'} → {after or 'unset'}"
             return [self.row(change, f"rule {key}", before, after, phrase)]
-        if field not in ("holdings", "conditions"):
-            return []
+        return self._thing(change) if field in ("holdings", "conditions") else []
+
+    def _thing(self, change: Change) -> list[Shown]:
+        _, field, _, before, after = change
         thing = after or before
-        label, plain = f"{thing.kind} {thing.name}", thing.kind in ("item", "condition")
-        name = thing.name if plain else f"{thing.name} ({thing.kind})"
         was, now = (getattr(it, "quantity", int(it is not None)) for it in (before, after))
-        if was == now:
-            note = self.view.say(after.note)
-            changed = before.note != after.note and note
-            return (
-                [self.row(change, label, self.view.say(before.note), note, f"{name}: {note}")]
-                if changed
-                else []
-            )
-        if was + now > 1:
-            phrase = f"{name} {was:,} → {now:,}"
+        verb = rest = ""
+        if field == "holdings" and change.key in self.relabelled:
+            if now:
+                return []
+            now, rest = was, f" is renamed {self.relabelled[change.key]}"
+        elif was == now:
+            if before.note == after.note or not after.note:
+                return []
+            was, now = self.view.say(before.note), self.view.say(after.note)
+            rest = f": {now}"
+        elif was + now > 1:
+            rest = f" {was:,} → {now:,}"
         else:
-            gain, loss = ("gains", "loses") if field == "holdings" else ("now has", "is rid of")
-            phrase = f"{gain if now else loss} {name}"
+            gain, loss = ("gains ", "loses ") if field == "holdings" else ("now has ", "is rid of ")
+            verb = gain if now else loss
             if now and (level := getattr(after, "level", 0)):
-                phrase += f" at level {level:,}"
-        return [self.row(change, label, was, now, phrase)]
+                rest = f" at level {level:,}"
+        kind = "" if thing.kind in ("item", "condition") else f" ({thing.kind})"
+        brief, phrase = (f"{verb}{thing.name}{it}{rest}" for it in ("", kind))
+        label = f"{thing.kind} {thing.name}"
+        return [self.row(change, label, was, now, phrase, thing=thing.name, brief=brief)]
+
+
+def _relabelled(cells: list[Change]) -> dict[str | None, str]:
+    """By key: the new name of each thing that only took a label, and "" under that new name."""
+    moved = [it for it in cells if it.field == "holdings" and not (it.before and it.after)]
+    lost = {_unlabelled(it.before): it for it in moved if it.before}
+    found = {}
+    for gain in moved if lost else ():
+        if gain.after and (loss := lost.pop(_unlabelled(gain.after), None)):
+            found |= {loss.key: gain.after.name, gain.key: ""}
+    return found
+
+
+def _unlabelled(thing: Holding) -> tuple[object, ...]:
+    return bare_name(thing.name, thing.note), thing.kind, thing.quantity, thing.note

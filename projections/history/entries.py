@@ -1,9 +1,10 @@
 """An entry as a view tells it: corrected, screened, and with names spelt out."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, PlainSerializer, SkipValidation
 
 from ledger.campaign import Change
 from ledger.events import Event, HomebrewAdded, Posting, RollMade
@@ -14,12 +15,12 @@ from ledger.store.revision import Mark, Revision
 from ledger.text.amounts import as_number
 from projections.history.changes import Shown, describe
 from projections.points import landmarks
+from projections.results import Result
 from projections.view import View
 from projections.visibility import SECRET, TAKEN_BACK
 
 
-@dataclass
-class Roll:
+class ToldRoll(Result):
     who: str | None
     player: str | None
     # "ledger", or what the table gave: "dice", "total" or "result".
@@ -40,8 +41,16 @@ class Roll:
         return f"Rolled {where}: {self.working}"
 
 
-@dataclass
-class Telling:
+class ToldMark(Result):
+    what: str
+    by: int
+
+
+def _told_mark(mark: Mark) -> ToldMark:
+    return ToldMark(what=mark.verb, by=mark.by)
+
+
+class Telling(Result):
     entry: int
     by: str
     time: str
@@ -56,10 +65,10 @@ class Telling:
     targets: tuple[int, ...] = ()
     # The first and last of the corrections that were judged as one with it.
     together: tuple[int, ...] = ()
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[Annotated[Mark, PlainSerializer(_told_mark)]] = Field(default_factory=list)
     secret: bool = False
     # The players for whom it was written. Only they and the GM are told.
-    seen_by: list[str] = field(default_factory=list)
+    seen_by: list[str] = Field(default_factory=list)
     command: str = ""
     why: str | None = None
     override: str | None = None
@@ -67,12 +76,12 @@ class Telling:
     # Who typed it, if that was not its author.
     written_by: str | None = None
     imported_from: str | None = None
-    lifted: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    rolls: list[Roll] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    lifted: list[str] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    rolls: list[ToldRoll] = Field(default_factory=list)
+    events: SkipValidation[list[Event]] = Field(default_factory=list, exclude=True)
     # Filled in by those who fold the campaign on the way, such as `replay`.
-    changes: list[Shown] = field(default_factory=list)
+    changes: list[Shown] = Field(default_factory=list, exclude=True)
 
     @property
     def stands(self) -> bool:
@@ -96,15 +105,19 @@ class Telling:
         return ", ".join([*late, *(f"{verb} by {by}" for verb, by in self.marks)])
 
     def as_json(self, view: View, whole: bool = False) -> dict[str, Any]:
-        data = {
-            name: value for name, value in vars(self).items() if name not in ("events", "changes")
-        }
-        data["marks"] = [{"what": verb, "by": by} for verb, by in self.marks]
-        data["rolls"] = [vars(roll) for roll in self.rolls]
-        if whole:
-            data["events"] = [event_json(view, event) for event in self.events]
-            data["changes"] = [change.as_json() for change in self.changes]
-        return data
+        return (in_full(view, self) if whole else self).model_dump()
+
+
+class FullTelling(Telling):
+    """Its JSON has the events and the changes too."""
+
+    changes: list[Shown]
+    named_events: list[dict[str, Any]] = Field(serialization_alias="events")
+
+
+def in_full(view: View, telling: Telling) -> FullTelling:
+    events = [event_json(view, event) for event in telling.events]
+    return FullTelling(**vars(telling), named_events=events)
 
 
 def event_json(view: View, event: Event) -> dict[str, Any]:
@@ -219,10 +232,10 @@ class Teller:
         starts = landmarks(view.history, self.revision, SESSIONS, self._after)
         return [order(it) for it in starts if order(it) < order(view.end)]
 
-    def _roll(self, roll: RollMade) -> Roll:
+    def _roll(self, roll: RollMade) -> ToldRoll:
         view = self.view
         character = view.lookup(roll.who) if roll.who and roll.who[0] == "c" else None
-        return Roll(
+        return ToldRoll(
             who=roll.who and view.name(roll.who),
             player=(character and view.visibility.word(character, "player")) or None,
             source=roll.source,

@@ -1,7 +1,6 @@
 """What has happened to some characters since an entry, at a cost that history does not raise."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import islice
 
 from ledger.events.entry import just_after
@@ -10,6 +9,7 @@ from projections.history.changes import Shown
 from projections.history.entries import Teller, Telling
 from projections.history.log import concerned
 from projections.history.replay import replay
+from projections.results import Result
 from projections.view import View
 
 MOST_CORRECTIONS, MOST_OTHERS = 10, 4
@@ -17,8 +17,7 @@ MOST_CORRECTIONS, MOST_OTHERS = 10, 4
 _REPLAYED = 200
 
 
-@dataclass
-class News:
+class News(Result):
     # Both newest first.
     corrections: list[Telling]
     others: list[Telling]
@@ -38,9 +37,9 @@ def news(view: View, subjects: set[str], after: int) -> News:
     corrections = [*islice(_newest_first(view, correcting, subjects), MOST_CORRECTIONS + 1)]
     others = [*islice(_newest_first(view, theirs - correcting, subjects), MOST_OTHERS + 1)]
     return News(
-        with_changes(view, corrections[:MOST_CORRECTIONS]),
-        with_changes(view, others[:MOST_OTHERS]),
-        len(corrections) > MOST_CORRECTIONS or len(others) > MOST_OTHERS,
+        corrections=with_changes(view, corrections[:MOST_CORRECTIONS]),
+        others=with_changes(view, others[:MOST_OTHERS]),
+        more=len(corrections) > MOST_CORRECTIONS or len(others) > MOST_OTHERS,
     )
 
 
@@ -62,7 +61,9 @@ def with_changes(view: View, tellings: list[Telling]) -> list[Telling]:
             teller = Teller(view, number - 1, sessions=False)
             changes[number] = teller.tell(entry, list(entry.correction.changes)).changes
     return [
-        replace(it, changes=changes.get(it.entry, []), notes=[*_targets(view, it), *it.notes])
+        it.model_copy(
+            update={"changes": changes.get(it.entry, []), "notes": [*_targets(view, it), *it.notes]}
+        )
         for it in tellings
     ]
 

@@ -1,11 +1,9 @@
 """What a recap is made of. All text is as users wrote it: whoever shows it must escape it."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
 
-@dataclass(frozen=True)
-class Result:
+class Effect(Result):
     """What a moment did to one sheet, or alike to several."""
 
     # Empty for the character in whose paragraph it stands.
@@ -13,24 +11,21 @@ class Result:
     phrases: list[str]
 
 
-@dataclass
-class Moment:
+class Moment(Result):
     # Several for one deed done over again, and none for the sum of what time did.
     entries: list[int]
     # Empty where the results say it all, as for `adjust`.
     summary: str
     narration: str | None
-    results: list[Result]
+    results: list[Effect]
 
 
-@dataclass
-class Paragraph:
+class Paragraph(Result):
     who: str
-    moments: list[Moment] = field(default_factory=list)
+    moments: list[Moment] = []
 
 
-@dataclass
-class Clock:
+class Clock(Result):
     name: str
     target: int = 0
     # None where it is hidden.
@@ -39,28 +34,25 @@ class Clock:
     new: bool = False
     # Only if it changed.
     status: str | None = None
-    narration: list[str] = field(default_factory=list)
+    narration: list[str] = []
 
 
-@dataclass
-class Standing:
+class Standing(Result):
     who: str
     faction: str
     moved: int = 0
     now: int = 0
-    narration: list[str] = field(default_factory=list)
+    narration: list[str] = []
 
 
-@dataclass
-class ThreadNews:
+class ThreadNews(Result):
     text: str
     opened: bool = False
     closed: bool = False
-    narration: list[str] = field(default_factory=list)
+    narration: list[str] = []
 
 
-@dataclass
-class Recap:
+class Recap(Result):
     campaign: str
     unit: Literal["session", "period"]
     number: int
@@ -70,13 +62,13 @@ class Recap:
     # The player whose secrets it may hold.
     player: str | None = None
     # What no character did: time passing, notes, and the moves of factions.
-    scene: list[Moment] = field(default_factory=list)
-    characters: list[Paragraph] = field(default_factory=list)
+    scene: list[Moment] = []
+    characters: list[Paragraph] = []
     # What several did, or the party.
-    together: list[Moment] = field(default_factory=list)
-    clocks: list[Clock] = field(default_factory=list)
-    standings: list[Standing] = field(default_factory=list)
-    threads: list[ThreadNews] = field(default_factory=list)
+    together: list[Moment] = []
+    clocks: list[Clock] = []
+    standings: list[Standing] = []
+    threads: list[ThreadNews] = []
 
     @property
     def empty(self) -> bool:

@@ -18,8 +18,7 @@ def phrases(view: View, changes: Iterable[Shown], summary: str = "") -> dict[str
         if field == "stats" and key:
             said = _stat(view, key, change.before, change.after)
         elif field in ("holdings", "conditions"):
-            kind, _, name = change.field.partition(" ")
-            said = "" if name in summary else change.phrase.replace(f"{name} ({kind})", name)
+            said = "" if change.thing in summary else change.brief
         else:
             continue
         if said:

@@ -1,7 +1,6 @@
 """History told again with its numbers: each entry, before → after."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from ledger.campaign import Campaign, Change
@@ -10,10 +9,11 @@ from ledger.engine.decision import specs
 from ledger.engine.resolve import spell
 from ledger.errors import BadInput
 from ledger.events.entry import Entry, Place, order
+from ledger.messages.parts import field
 from ledger.store.history import apply_entry as apply
 from ledger.store.revision import Revision
 from projections.history.changes import Shown, describe
-from projections.history.entries import Teller, Telling
+from projections.history.entries import FullTelling, Teller, Telling, in_full
 from projections.history.log import concerned, ever_known
 from projections.view import View
 
@@ -60,24 +60,31 @@ def _effect(campaign: Campaign, entry: Entry, revision: Revision | None = None) 
     return merge(changes)
 
 
-@dataclass
-class Account:
+class Account(FullTelling):
     """All that there is to say about one entry."""
 
-    telling: Telling
     # As it was first written, if a correction has changed that.
-    original: Telling | None
+    original: FullTelling | None
     # The corrections that touched it, or the entries that it corrects and restates.
     related: list[Telling]
     # Its options and arguments, by the names that `amend` takes.
     fields: dict[str, Any]
+
+    @property
+    def telling(self) -> Telling:
+        return self
 
 
 def show(view: View, number: int) -> Account:
     history = view.history
     entry = history.entry(number)
     if not view.includes(entry):
-        raise BadInput(f"Entry {number} comes after that point.", "Leave out --at.")
+        raise BadInput(
+            f"Entry {number} comes after that point.",
+            f"Leave out {field('at')}.",
+            "after-point",
+            entry=number,
+        )
     teller = Teller(view, entry.place[0] - 1)
     telling = teller.tell(entry)
     recorded = history.effect(number, number)
@@ -86,7 +93,7 @@ def show(view: View, number: int) -> Account:
         campaign, revision = history.corrected_before(entry.place)
         telling = teller.tell(entry, _effect(campaign, entry, revision))
         if telling.marks:
-            original = Teller(view, revision=Revision(())).tell(entry, recorded)
+            original = in_full(view, Teller(view, revision=Revision(())).tell(entry, recorded))
     else:
         telling = teller.tell(entry, recorded)
     numbers = {mark.by for mark in telling.marks}
@@ -100,8 +107,9 @@ def show(view: View, number: int) -> Account:
         ]
     typed = entry if view.as_recorded else teller.revision.amended(entry)
     # A field can name a secret that the entry's own words do not.
+    fields = {} if view.visibility.public else _fields(view, typed)
     return Account(
-        telling, original, related, {} if view.visibility.public else _fields(view, typed)
+        **vars(in_full(view, telling)), original=original, related=related, fields=fields
     )
 
 

@@ -1,8 +1,6 @@
 """Why a number is what it is: the rows that add up to it."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ledger.campaign import Cell, Character, Faction, Holding
@@ -13,19 +11,20 @@ from ledger.errors import BadInput
 from ledger.events import Event, HoldingGained, HoldingLost, Posting
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import either
 from ledger.store.index import cell_tag
 from ledger.text.amounts import Amount, exact, read_coins, spell_amount
 from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.entries import Teller
+from projections.results import Quantity, Result
 from projections.view import View
 from projections.visibility import SECRET
 
 
-@dataclass(frozen=True)
-class Row:
+class WhyRow(Result):
     entry: int
-    change: Amount
-    balance: Amount
+    change: Quantity
+    balance: Quantity
     reason: str
     by: str
     time: str
@@ -35,32 +34,30 @@ class Row:
     history: str
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(Result):
     """A stat that a derived one comes from."""
 
     who: str
     stat: str
-    value: Amount
+    value: Quantity
     # As its sheet has it.
     text: str
 
 
-@dataclass
-class Why:
+class Why(Result):
     subject: str
     field: str
-    value: Amount
-    rows: list[Row]
+    value: Quantity
+    rows: list[WhyRow]
     # Entries that once moved the number and no longer count. `change` is what they did then.
-    struck: list[Row]
+    struck: list[WhyRow]
     # As `stat define` takes them, if the number is counted in coins.
     coins: str | None = None
     # What its values are called, from 0 up.
     words: tuple[str, ...] = ()
     # For a derived stat, which has these in place of rows.
     formula: str | None = None
-    inputs: list[Input] = dataclasses.field(default_factory=list)
+    inputs: list[Input] = []
 
     def spell(self, amount: Amount, signed: bool = False) -> str:
         if not signed and amount in range(len(self.words)):
@@ -83,7 +80,12 @@ def why(
         return explain(view, (subject, "standings", view.find("faction", faction).id))
     if who is None or stat is None or (project, faction) != (None, None):
         raise BadInput(
-            "Which number?", "Give WHO and a stat, WHO with --faction F, or --project P alone."
+            "Which number?",
+            either(
+                "Give WHO and a stat, WHO with --faction F, or --project P alone.",
+                "Pick one on a sheet.",
+            ),
+            "which-number",
         )
     owner, budget = _owner(view, who), view.rules.game.budget
     if slug(stat) in (budget, f"{budget}-left") and owner.id[0] == "c":
@@ -122,14 +124,16 @@ def explain(view: View, cell: Cell) -> Why:
         option = "--as" if view.viewer.name else "--public"
         what = key if attribute == "stats" else attribute
         raise BadInput(
-            f"The {what} of {view.name(subject)} is hidden.", f"Leave out {option}.", "hidden"
+            f"The {what} of {view.name(subject)} is hidden.",
+            either(f"Leave out {option}.", "Ask the GM."),
+            "hidden",
         )
     value = getattr(view.campaign.entity(subject), attribute)
     value = value.get(key) if key else value
     label = getattr(value, "name", key or attribute)
     if key and attribute == "standings":
         label = f"standing with {view.name(key)}"
-    found = Why(view.name(subject), label, _amount(value), [], [])
+    found = Why(subject=view.name(subject), field=label, value=_amount(value), rows=[], struck=[])
     if key and attribute == "stats":
         stat = view.rules.stat(key)
         found.coins, found.words = str(stat.coins) if stat.coins else None, stat.words
@@ -152,13 +156,13 @@ def explain(view: View, cell: Cell) -> Why:
         rows = _of_known_stacks(rows, held=bool(found.value))
     for row, counts, _ in rows:
         balance = found.rows[-1].balance if found.rows else 0
-        row = dataclasses.replace(row, balance=exact(balance + (row.change if counts else 0)))
+        row.balance = exact(balance + (row.change if counts else 0))
         (found.rows if counts else found.struck).append(row)
     return found
 
 
 class _Move(NamedTuple):
-    row: Row
+    row: WhyRow
     counts: bool
     # Whether the viewer may not know what it moved.
     hidden: bool
@@ -195,7 +199,8 @@ def inputs_of(view: View, owner: Bearer, key: str) -> list[Input]:
             sheets = [it for it in crew if not (it.npc or it.away or view.is_secret(it.secret))]
         for sheet in sheets:
             value = rules.value(campaign, sheet, stat)
-            found.append(Input(sheet.name, stat, value, rules.stat(stat).on_sheet(value)))
+            text = rules.stat(stat).on_sheet(value)
+            found.append(Input(who=sheet.name, stat=stat, value=value, text=text))
     return found
 
 
@@ -246,16 +251,15 @@ def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
             reason += f" — {told.why}"
         if told.approved_by and reason != SECRET:
             reason += f" [{told.approval}]"
-        corrected_by = [mark.by for mark in told.marks]
-        row = Row(
-            told.entry,
-            by,
-            0,
-            reason,
-            told.by,
-            told.time,
-            told.session,
-            corrected_by,
-            told.history,
+        row = WhyRow(
+            entry=told.entry,
+            change=by,
+            balance=0,
+            reason=reason,
+            by=told.by,
+            time=told.time,
+            session=told.session,
+            corrected_by=[mark.by for mark in told.marks],
+            history=told.history,
         )
         yield _Move(row, counts, hidden or unseen)
