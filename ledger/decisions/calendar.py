@@ -215,7 +215,7 @@ class Grant(Decision):
     """
 
     command = "grant"
-    traits = Trait.BY_HAND | Trait.BOOKKEEPING
+    traits = Trait.BY_HAND | Trait.BOOKKEEPING | Trait.PERSONAL
     positional = ("who",)
     example = "Mara --actions 1"
 

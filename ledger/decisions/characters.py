@@ -33,6 +33,7 @@ class AddCharacter(WithStats):
     """
 
     command = "character add"
+    traits = Trait.PERSONAL
     positional = ("name", "stats")
     example = "Mara wounds=3 --player Sam"
 
@@ -60,7 +61,7 @@ class RenameCharacter(Decision):
     """Rename a character. History follows the new name."""
 
     command = "character rename"
-    traits = Trait.BOOKKEEPING
+    traits = Trait.BOOKKEEPING | Trait.PERSONAL
     positional = ("who", "name")
     example = 'Mara "Mara Voss"'
 
@@ -81,7 +82,7 @@ class SetPlayer(Decision):
     """Say who plays a character from now on."""
 
     command = "character player"
-    traits = Trait.BOOKKEEPING
+    traits = Trait.BOOKKEEPING | Trait.PERSONAL
     positional = ("who", "player")
     example = "Mara Alex"
 
@@ -101,6 +102,7 @@ class RetireCharacter(Decision):
     """
 
     command = "character retire"
+    traits = Trait.PERSONAL
     positional = ("who",)
     example = "Mara --dead --heir Odo --leaves credits"
 
@@ -153,6 +155,7 @@ class SendAway(Decision):
     """
 
     command = "character away"
+    traits = Trait.PERSONAL
     positional = ("who",)
     example = "Mara"
 
@@ -173,6 +176,7 @@ class BringBack(Decision):
     """
 
     command = "character back"
+    traits = Trait.PERSONAL
     positional = ("who",)
     example = "Mara"
 

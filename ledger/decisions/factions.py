@@ -46,7 +46,7 @@ class AdjustStanding(Decision):
     """Raise or lower a character's standing with a faction, or another faction's."""
 
     command = "standing"
-    traits = Trait.BY_HAND | Trait.SCHEDULABLE
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE | Trait.LISTED
     positional = ("who", "faction", "change")
     example = 'Mara Dock -5 --why "crossed the picket line"'
 

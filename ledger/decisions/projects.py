@@ -20,6 +20,7 @@ class AddProject(Decision):
     """Add a project or a clock."""
 
     command = "project add"
+    traits = Trait.LISTED
     positional = ("name",)
     example = '"Refit the tug" --target 5'
 
@@ -64,7 +65,7 @@ class TickProject(Decision):
     """Move a project's progress by hand."""
 
     command = "project tick"
-    traits = Trait.BY_HAND | Trait.SCHEDULABLE
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE | Trait.LISTED
     positional = ("project", "change")
     example = "Refit +2"
 
@@ -87,7 +88,7 @@ class EditProject(Decision):
     """Change a project's name, target, note or owner, or hide its progress."""
 
     command = "project edit"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.LISTED
     positional = ("project",)
     example = "Refit --target 8"
     alternatives = (("hide_progress", "show_progress"),)
@@ -147,7 +148,7 @@ class AbandonProject(Decision):
     """Give a project up."""
 
     command = "project abandon"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.LISTED
     positional = ("project",)
     example = "Refit"
 
@@ -165,7 +166,7 @@ class ReopenProject(Decision):
     """Take up a finished, abandoned or blocked project again."""
 
     command = "project reopen"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.LISTED | Trait.REOPENS
     positional = ("project",)
     example = "Refit"
 

@@ -71,7 +71,7 @@ class SetStats(WithStats):
     """Set stats to given values."""
 
     command = "set"
-    traits = Trait.BY_HAND | Trait.SCHEDULABLE
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE | Trait.RESULTS_TELL
     positional = ("who", "stats")
     example = "Mara medicine=2 wounds=0"
 
@@ -94,8 +94,7 @@ class AdjustStats(WithStats):
     """Raise or lower stats."""
 
     command = "adjust"
-    traits = Trait.BY_HAND | Trait.SCHEDULABLE
-    moves_by = True
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE | Trait.RESULTS_TELL | Trait.ADDS
     positional = ("who", "stats")
     example = 'Mara wounds=+2 --why "the coolant line burst"'
 
@@ -137,7 +136,7 @@ class Give(Decision):
     """Put a thing on a sheet."""
 
     command = "give"
-    traits = Trait.BY_HAND | Trait.SCHEDULABLE
+    traits = Trait.BY_HAND | Trait.SCHEDULABLE | Trait.RESULTS_TELL
     positional = ("who", "thing")
     example = 'Mara "Plasma cutter" --count 2'
 
@@ -163,7 +162,7 @@ class Take(Decision):
     """Take a thing off a sheet."""
 
     command = "take"
-    traits = Trait.OPEN_TO_PLAYERS | Trait.BY_HAND | Trait.SCHEDULABLE
+    traits = Trait.OPEN_TO_PLAYERS | Trait.BY_HAND | Trait.SCHEDULABLE | Trait.RESULTS_TELL
     positional = ("who", "thing")
     example = "Mara plasma"
 
@@ -189,7 +188,7 @@ class AddCondition(Decision):
     """Put a condition on a sheet."""
 
     command = "condition add"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.RESULTS_TELL
     positional = ("who", "name")
     example = "Mara Wanted"
 
@@ -208,7 +207,7 @@ class RemoveCondition(Decision):
     """Take a condition off a sheet."""
 
     command = "condition remove"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.RESULTS_TELL
     positional = ("who", "name")
     example = "Mara Wanted"
 

@@ -1,7 +1,7 @@
 """Stats: how one is shown and bounded, and reading the amounts that are typed for it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -80,16 +80,13 @@ def named_owners(resolver: Resolver, subjects: str | Sequence[str]) -> list[Char
 class WithStats(Decision):
     """For a decision with a field `stats` of type `Amounts`."""
 
-    # Whether they are amounts to move by, and not values to stand at.
-    moves_by: ClassVar[bool] = False
-
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         fields = super().resolved(fields, resolver)
         if "stats" not in fields:
             return fields
         owners = named_owners(resolver, fields.get("who") or ())
-        stats = read_amounts(resolver, "stats", fields["stats"], not cls.moves_by, owners)
+        stats = read_amounts(resolver, "stats", fields["stats"], not cls.has(Trait.ADDS), owners)
         return {**fields, "stats": stats}
 
 

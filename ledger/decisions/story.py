@@ -32,7 +32,7 @@ class AddThread(Decision):
     """Open a thread: a complication, debt or hook that comes back later."""
 
     command = "thread add"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.LISTED
     positional = ("text",)
     example = '"The yard boss wants a favour"'
 
@@ -57,7 +57,7 @@ class ResolveThread(Decision):
     """Close a thread."""
 
     command = "thread resolve"
-    traits = Trait.SCHEDULABLE
+    traits = Trait.SCHEDULABLE | Trait.LISTED
     positional = ("id",)
     example = '14 --why "favour repaid"'
 
@@ -93,7 +93,7 @@ class Choose(Decision):
     """
 
     command = "choose"
-    traits = Trait.OPEN_TO_PLAYERS | Trait.ANSWER
+    traits = Trait.OPEN_TO_PLAYERS | Trait.ANSWER | Trait.PERSONAL
     positional = ("who", "options")
     example = "Mara materials,tools"
     internal = ("choice",)

@@ -21,4 +21,15 @@ class Trait(Flag):
     BOOKKEEPING = auto()
     # It sets the campaign up, and so cannot wait as a request.
     SETUP = auto()
+    # It never rolls, passes time, or makes a thing whose name would be taken the second time.
     SCHEDULABLE = auto()
+    # Its summary only repeats what it did to sheets, so a recap tells that alone.
+    RESULTS_TELL = auto()
+    # A recap tells it in the lists of clocks, standings and threads.
+    LISTED = auto()
+    # Its amounts are changes, and not values to stand at.
+    ADDS = auto()
+    # Its character is never the party.
+    PERSONAL = auto()
+    # Its project is a finished one.
+    REOPENS = auto()

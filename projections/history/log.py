@@ -10,6 +10,7 @@ from ledger.campaign.change import EXISTS
 from ledger.campaign.players import played_by
 from ledger.events import Posting
 from ledger.events.entry import Entry, order
+from ledger.messages.media import PLAIN, TERMINAL
 from ledger.messages.parts import mentioned
 from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.entries import Teller, Telling
@@ -172,7 +173,7 @@ class _Search:
 def _said(telling: Telling) -> list[str]:
     said = [telling.summary, telling.why, telling.override, *telling.notes]
     said += [getattr(it, "text", None) or getattr(it, "name", None) for it in telling.events]
-    return [it for it in said if it]
+    return [*{medium.render(it) for it in said if it for medium in (PLAIN, TERMINAL)}]
 
 
 def concerned(teller: Teller, entry: Entry, telling: Telling) -> set[str]:

@@ -1,50 +1,45 @@
 """A session or a period as news: who did what, and what moved."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
-from ledger.campaign import EXISTS, PARTY, Campaign, Cell, origin
-from ledger.errors import BadInput
-from ledger.events import SessionStarted
+from ledger.campaign import EXISTS, PARTY, Campaign, Cell, Choice, origin
+from ledger.engine.traits import Trait
+from ledger.events import (
+    CharacterAdded,
+    ChoiceMade,
+    NoteMade,
+    PeriodClosed,
+    PeriodOpened,
+    SessionStarted,
+)
 from ledger.events.entry import Place, order
-from ledger.messages.parts import CLOSE, OPEN, mentioned
+from ledger.messages.parts import CLOSE, OPEN, mention, mentioned
 from projections.history.changes import Shown
 from projections.history.entries import Teller, Telling
 from projections.history.ranges import range_of
 from projections.history.recap_parts import (
-    Clock,
+    ClockNews,
+    Effect,
     Moment,
     Paragraph,
     Recap,
-    Result,
-    Standing,
+    StandingNews,
     ThreadNews,
 )
 from projections.history.recap_results import net_phrases, phrases
 from projections.history.replay import replay
 from projections.view import View
-from projections.visibility import SECRET
 
-# Commands, whole or by their first word. Any other is told in its own summary.
-_BOOKKEEPING = {
-    *("init", "rules", "stat", "schedule", "shop", "grant", "reveal"),
-    *("character rename", "character player", "faction add", "faction rename"),
+# Of the calendar, only narration is news, and what fell due. An entry is headed by the first.
+_HEADINGS = {
+    SessionStarted: "The session begins",
+    PeriodOpened: "Downtime begins",
+    PeriodClosed: "Downtime ends",
 }
-# Their summaries only repeat their results.
-_PLAIN = {"set", "adjust", "give", "take", "condition"}
-# These are told in the lists of clocks, standings and threads.
-_LISTED = {"project", "standing", "thread"}
-# Only their narration is news, and what fell due.
-_CALENDAR = {
-    "session start": "The session begins",
-    "open": "Downtime begins",
-    "close": "Downtime ends",
-    "advance": "",
-}
-
+# In a template, two characters who are named together.
 _JOINT = re.compile(f"{OPEN}c[^{CLOSE}]*{CLOSE}(?:,| and) {OPEN}c")
-_ENTRY_CITED = re.compile(r", for entry \d+$")
 
 
 def recap(
@@ -54,8 +49,6 @@ def recap(
     settings = view.campaign.settings
     if session is None and period is None:
         session = settings.session
-    elif session is not None and period is not None:
-        raise BadInput("That is more than one range.", "Give --session or --period.")
     start, end = range_of(view, session, period, None, None)
     only = None if who is None else view.find_id("character", who)
     news = Recap(
@@ -89,40 +82,42 @@ def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Tel
         yield from ((it, stored[it.entry]) for it in page)
 
 
-def _is(told: Telling, commands: Container[str]) -> bool:
-    return told.command in commands or told.command.partition(" ")[0] in commands
-
-
 class _Writer:
     def __init__(self, view: View, news: Recap, only: str | None) -> None:
         self.view, self.news, self.only = view, news, only
         self.paragraphs: dict[str, Paragraph] = {}
-        self.clocks: dict[str, Clock] = {}
-        self.standings: dict[Cell, Standing] = {}
+        self.clocks: dict[str, ClockNews] = {}
+        self.standings: dict[Cell, StandingNews] = {}
         self.threads: dict[str, ThreadNews] = {}
         self.upkeep: list[Shown] = []
 
     def take(self, told: Telling, stored: str) -> None:
         # A secret entry is never announced, though totals take in the public numbers that it moved.
-        if not told.command or told.summary.count(SECRET) > stored.count(SECRET):
+        # Whoever is sold a secret ware knows it by the thing that they get.
+        about = (it for it in mentioned(stored) if it[0] != "w")
+        if not told.command or any(map(self.view.visibility.hides_subject, about)):
             return
         for event in told.events:
             if isinstance(event, SessionStarted) and self.news.unit == "session":
                 self.news.title = event.title
-        if _is(told, _BOOKKEEPING):
+        if self._is(told, Trait.BOOKKEEPING):
             return
+        kinds = {type(event) for event in told.events}
+        calendar = SessionStarted in kinds or (
+            self._is(told, Trait.PASSES_TIME) and not self._is(told, Trait.ACTION)
+        )
         named = [it for it in mentioned(stored) if it[0] == "c"]
         touched = [it.cell[0] for it in told.changes if it.kind == "character"]
-        if not named and not _is(told, _CALENDAR):
+        if not named and not calendar:
             touched += [it for event in told.events for it in event.subjects() if it[0] == "c"]
         cast = list(dict.fromkeys(named + touched))
-        involved = self.only is None or (self.only in cast and not _is(told, _CALENDAR))
+        involved = self.only is None or (self.only in cast and not calendar)
         for change in told.changes:
             if involved or self._owns(change.cell[0]):
-                self._list(change, told.why if _is(told, _LISTED) else None)
-        if _is(told, _CALENDAR):
-            self._calendar(told)
-        elif involved and (not _is(told, _LISTED) or phrases(self.view, told.changes)):
+                self._list(change, told.why if self._is(told, Trait.LISTED) else None)
+        if calendar:
+            self._calendar(told, next((it for kind, it in _HEADINGS.items() if kind in kinds), ""))
+        elif involved and (not self._is(told, Trait.LISTED) or phrases(self.view, told.changes)):
             alone = len(cast) == 1 or (named and not _JOINT.search(stored))
             self._deed(told, self.only or (cast[0] if alone else PARTY if cast else None))
 
@@ -131,8 +126,8 @@ class _Writer:
         for subject, said in net_phrases(self.view, self.upkeep).items():
             if self.only in (None, subject):
                 own = subject[0] == "c" and subject != PARTY
-                result = Result([] if own else [self.view.name(subject)], said)
-                moment = Moment([], "With time", None, [result])
+                result = Effect(whose=[] if own else [self.view.name(subject)], phrases=said)
+                moment = Moment(entries=[], summary="With time", narration=None, results=[result])
                 self._moments(subject if subject[0] == "c" else None).append(moment)
         news.characters = [self.paragraphs[it] for it in sorted(self.paragraphs, key=origin)]
         news.threads = list(self.threads.values())
@@ -156,44 +151,59 @@ class _Writer:
         found = self.view.campaign.find(subject)
         return self.only in (subject, getattr(found, "owner", None), getattr(found, "who", None))
 
-    def _calendar(self, told: Telling) -> None:
-        if told.command == "advance" or told.why:
-            summary = _CALENDAR[told.command] or told.summary
-            _add(self.news.scene, Moment([told.entry], summary, told.why, []))
+    def _is(self, told: Telling, trait: Trait) -> bool:
+        return self.view.rules.has(told.command, trait)
+
+    def _calendar(self, told: Telling, heading: str) -> None:
+        if told.why or not heading:
+            moment = Moment(
+                entries=[told.entry],
+                summary=heading or told.summary,
+                narration=told.why,
+                results=[],
+            )
+            _add(self.news.scene, moment)
         self.upkeep += told.changes
 
     def _deed(self, told: Telling, who: str | None) -> None:
-        summary = "" if _is(told, _PLAIN | _LISTED) else told.summary
-        if told.command == "choose":
-            summary = _ENTRY_CITED.sub("", summary)
-        if told.command == "note" and who:
-            summary = summary.removeprefix(f"Note on {self.view.name(who)}: ")
-        results = [] if told.command == "character add" else self._results(told, who, summary)
-        narration = None if _is(told, _LISTED) else told.why
+        summary = "" if self._is(told, Trait.RESULTS_TELL | Trait.LISTED) else told.summary
+        view, first = self.view, next(iter(told.events), None)
+        if isinstance(first, NoteMade) and first.who == who and not self._is(told, Trait.ACTION):
+            summary = view.say(first.text)
+        elif isinstance(first, ChoiceMade) and isinstance(
+            choice := view.lookup(first.choice), Choice
+        ):
+            summary = view.say(f"{mention(first.who)} chooses {choice.spell(list(first.picks))}")
+        joins = isinstance(first, CharacterAdded) and not self._is(told, Trait.ACTION)
+        results = [] if joins else self._results(told, who, summary)
+        narration = None if self._is(told, Trait.LISTED) else told.why
         if summary or narration or results:
-            _add(self._moments(who), Moment([told.entry], summary, narration, results))
+            moment = Moment(
+                entries=[told.entry], summary=summary, narration=narration, results=results
+            )
+            _add(self._moments(who), moment)
 
     def _moments(self, who: str | None) -> list[Moment]:
         if who is None:
             return self.news.scene
         if who == PARTY:
             return self.news.together
-        return self.paragraphs.setdefault(who, Paragraph(self.view.name(who))).moments
+        return self.paragraphs.setdefault(who, Paragraph(who=self.view.name(who))).moments
 
-    def _results(self, told: Telling, who: str | None, summary: str) -> list[Result]:
+    def _results(self, told: Telling, who: str | None, summary: str) -> list[Effect]:
         found = phrases(self.view, told.changes, summary)
-        own = [Result([], found.pop(who))] if who in found and who != PARTY else []
+        own = [Effect(whose=[], phrases=found.pop(who))] if who in found and who != PARTY else []
         alike: dict[tuple[str, ...], list[str]] = {}
         for subject, said in found.items():
             if self.only is None or subject[0] != "c" or subject == PARTY:
                 alike.setdefault(tuple(said), []).append(self.view.name(subject))
-        return own + [Result(names, list(said)) for said, names in alike.items()]
+        return own + [Effect(whose=names, phrases=list(said)) for said, names in alike.items()]
 
     def _list(self, change: Shown, narration: str | None) -> None:
         subject, field, key = change.cell
-        item: Clock | Standing | ThreadNews
+        item: ClockNews | StandingNews | ThreadNews
         if change.kind == "project" and field in (EXISTS, "progress", "status"):
-            item = self.clocks.setdefault(subject, Clock(change.subject))
+            item = self.clocks.setdefault(subject, ClockNews(name=change.subject))
             item.new |= field == EXISTS
             item.moved += change.after - change.before if field == "progress" else 0
             if field == "status":
@@ -202,13 +212,13 @@ class _Writer:
                 item.status = change.after if change.after != "open" or reopened else None
         elif field == "standings" and key and self.only in (None, subject, key):
             item = self.standings.setdefault(
-                change.cell, Standing(change.subject, self.view.name(key))
+                change.cell, StandingNews(who=change.subject, faction=self.view.name(key))
             )
             item.moved += change.after - change.before
         elif change.kind == "thread" and field in (EXISTS, "status"):
             thread = self.view.lookup(subject)
             text = self.view.say(self.view.visibility.word(thread, "text")) if thread else ""
-            item = self.threads.setdefault(subject, ThreadNews(text))
+            item = self.threads.setdefault(subject, ThreadNews(text=text))
             item.opened |= field == EXISTS
             item.closed = change.after == "resolved"
         else:

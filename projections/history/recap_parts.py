@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from projections.results import Result
+
 
 class Effect(Result):
     """What a moment did to one sheet, or alike to several."""
@@ -25,7 +27,7 @@ class Paragraph(Result):
     moments: list[Moment] = []
 
 
-class Clock(Result):
+class ClockNews(Result):
     name: str
     target: int = 0
     # None where it is hidden.
@@ -37,7 +39,7 @@ class Clock(Result):
     narration: list[str] = []
 
 
-class Standing(Result):
+class StandingNews(Result):
     who: str
     faction: str
     moved: int = 0
@@ -66,11 +68,14 @@ class Recap(Result):
     characters: list[Paragraph] = []
     # What several did, or the party.
     together: list[Moment] = []
-    clocks: list[Clock] = []
-    standings: list[Standing] = []
+    clocks: list[ClockNews] = []
+    standings: list[StandingNews] = []
     threads: list[ThreadNews] = []
 
     @property
     def empty(self) -> bool:
         stories = self.scene or self.characters or self.together
         return not (stories or self.clocks or self.standings or self.threads)
+
+
+Clock, Standing = ClockNews, StandingNews
