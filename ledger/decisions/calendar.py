@@ -12,7 +12,7 @@ from ledger.engine.bank import bank_days
 from ledger.engine.calendar import pass_time
 from ledger.engine.dates import pin_today, read_date
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Count, Crew, Name, Number, Positive
+from ledger.engine.fields import Count, Crew, Name, Number, Phrase, Positive
 from ledger.engine.game import MISSED_PERIOD
 from ledger.engine.house_rules import PERIOD_ACTIONS, date_of
 from ledger.engine.play import Play
@@ -63,7 +63,7 @@ class StartSession(Decision):
     positional = ("title",)
     example = '"The Tern Quay job"'
 
-    title: Name | None = Field(None, description="What to call it.")
+    title: Phrase | None = Field(None, description="What to call it.")
 
     def decide(self, play: Play) -> str:
         play.emit(SessionStarted(title=self.title or ""))

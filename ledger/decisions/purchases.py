@@ -9,7 +9,7 @@ from ledger.decisions import goods
 from ledger.decisions.shop import change_stock, find_ware, on_sale
 from ledger.engine import effects
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Amounts, HoldingRef, Key, Name, Positive, Who
+from ledger.engine.fields import Amounts, HoldingRef, Key, Name, Offers, Positive, Who
 from ledger.engine.figures import CHOICE, CLAIM
 from ledger.engine.play import Play
 from ledger.engine.resolve import OrFaction, Resolver
@@ -33,7 +33,7 @@ class Buy(Decision):
     internal = ("ware",)
 
     who: Who = Field(description="Who gets it: a character, or `party`.")
-    thing: Name = Field(description="What is bought.")
+    thing: Annotated[Name, Offers("ware")] = Field(description="What is bought.")
     count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
     price: Annotated[Amounts, CLAIM] | None = Field(
         None, description="What one costs, in place of the shop's price."

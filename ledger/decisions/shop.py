@@ -1,7 +1,7 @@
 """Keeping the shop: what it sells, at what price, and how many it has."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from ledger import limits
 from ledger.campaign.ware import Ware
 from ledger.decisions import goods
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Amounts, Count, Key, Name, Positive, Text
+from ledger.engine.fields import Amounts, Count, Key, Name, Offers, Positive, Text
 from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, Resolver
 from ledger.engine.traits import Trait
@@ -97,7 +97,7 @@ class _OfWare(Decision):
     positional: ClassVar[tuple[str, ...]] = ("thing",)
     internal = ("ware",)
 
-    thing: Name = Field(description="The ware.")
+    thing: Annotated[Name, Offers("ware")] = Field(description="The ware.")
     ware: str = ""
 
     @classmethod

@@ -9,7 +9,7 @@ from ledger.campaign import Campaign, Choice, Project, origin
 from ledger.campaign.secrecy import find_players, hides_progress, unrevealed
 from ledger.decisions.days import Day, read_day
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Faces, Names, Positive, Text, ThreadRef, Who, split_list
+from ledger.engine.fields import Faces, Names, Offers, Positive, Text, ThreadRef, Who, split_list
 from ledger.engine.figures import CHOICE
 from ledger.engine.play import Play, name_things
 from ledger.engine.resolve import Resolver, resolve_picks, validated
@@ -175,7 +175,9 @@ class Reveal(Decision):
     example = "12"
 
     entry: Positive = Field(description="The secret entry's number.")
-    to: Names | None = Field(None, description="Only to these players, such as Sam,Alex.")
+    to: Annotated[Names, Offers("player")] | None = Field(
+        None, description="Only to these players, such as Sam,Alex."
+    )
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:

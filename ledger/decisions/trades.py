@@ -13,7 +13,7 @@ from ledger.decisions.changing_hands import stat_changes_hands, thing_changes_ha
 from ledger.decisions.goods import Owner
 from ledger.engine import effects
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Name, read_number
+from ledger.engine.fields import Name, Offers, read_number
 from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, OrFaction, Resolver
@@ -58,8 +58,12 @@ class Trade(Decision):
 
     who: Trader = Field(description="One side: a character, a faction or `party`.")
     with_: Trader = Field(description="The other side.")
-    give: tuple[Name, ...] = Field(description="What the first hands over.")
-    get: tuple[Name, ...] = Field(description="What the first gets for it.")
+    give: Annotated[tuple[Name, ...], Offers("goods", "who")] = Field(
+        description="What the first hands over."
+    )
+    get: Annotated[tuple[Name, ...], Offers("goods", "with_")] = Field(
+        description="What the first gets for it."
+    )
     lots: tuple[Lot, ...] = ()
 
     @classmethod

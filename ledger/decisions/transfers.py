@@ -12,7 +12,7 @@ from ledger.decisions.goods import Owner
 from ledger.decisions.stats import named_owners
 from ledger.engine import effects
 from ledger.engine.decision import Decision
-from ledger.engine.fields import EVERYONE, Key, Name, Positive, split_list
+from ledger.engine.fields import EVERYONE, Key, Name, Offers, Positive, split_list
 from ledger.engine.figures import CHOICE
 from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
@@ -54,7 +54,9 @@ class Transfer(Decision):
 
     from_: Side = Field(description=f"Who gives: {_SIDE}")
     to: Side = Field(description="Who receives, likewise.")
-    thing: Name = Field(description="STAT=N, or the name of a thing.")
+    thing: Annotated[Name, Offers("goods", "from_")] = Field(
+        description="STAT=N, or the name of a thing."
+    )
     count: Annotated[Positive, CHOICE] = Field(1, description="How many of the thing.")
     stat: Key | None = None
 
@@ -140,7 +142,9 @@ class Split(Decision):
         description="Who pays: a character, a faction or `party`."
     )
     to: Side = Field(description=f"Who has a share: {_SIDE}")
-    amount: Name = Field(description="STAT=N, the whole that is shared.")
+    amount: Annotated[Name, Offers("sum", "from_")] = Field(
+        description="STAT=N, the whole that is shared."
+    )
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:

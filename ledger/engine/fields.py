@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from itertools import chain
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator
 
@@ -38,6 +39,19 @@ class Ref:
 
 
 @dataclass(frozen=True)
+class Offers:
+    """Marks a field that its decision resolves by itself, so that pickers know what it takes.
+    `goods` are things or amounts, and a `sum` is an amount, of whoever is in the field `of`."""
+
+    what: Literal["ware", "goods", "sum", "schedule", "player"]
+    of: str = ""
+
+
+class _Wordy:
+    """Marks a field that is kept to a name's length, and yet holds a phrase."""
+
+
+@dataclass(frozen=True)
 class FieldSpec:
     name: str
     # As an option or a column spells it.
@@ -58,6 +72,17 @@ class FieldSpec:
     takes_part: bool = False
 
 
+def offers(kind: type[BaseModel], name: str) -> Offers | None:
+    return next((mark for mark in _marks(kind, name) if isinstance(mark, Offers)), None)
+
+
+def _marks(kind: type[BaseModel], name: str) -> list[object]:
+    """Those of an optional field too."""
+    info = kind.model_fields[name]
+    inner = (getattr(it, "__metadata__", ()) for it in get_args(info.annotation))
+    return [*info.metadata, *chain(*inner)]
+
+
 def takes_the_rest(kind: type[BaseModel], spec: FieldSpec) -> bool:
     """Whether this is a last argument of free text, whose words then need no quotes. A name is
     not: in `give Mara Rope 3`, the 3 is a slip."""
@@ -66,7 +91,9 @@ def takes_the_rest(kind: type[BaseModel], spec: FieldSpec) -> bool:
     if spec.shape != "value" or spec.numeric or spec.choices or spec.ref:
         return False
     written = kind.model_fields[spec.name].rebuild_annotation()
-    return written in (Text, Text | None) or spec.name in _PHRASES
+    return (
+        written in (Text, Text | None) or _Wordy in _marks(kind, spec.name) or spec.name in _PHRASES
+    )
 
 
 def stat_key(name: str) -> str:
@@ -120,6 +147,7 @@ def read_pairs(value: Any, read_value: Callable[[Any], Any]) -> dict[str, Any]:
     return pairs
 
 
+Phrase = Annotated[Name, _Wordy]
 Key = Annotated[str, AfterValidator(stat_key)]
 Number = Annotated[int, BeforeValidator(read_number)]
 Count = Annotated[int, within(0)]

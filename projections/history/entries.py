@@ -1,6 +1,7 @@
 """An entry as a view tells it: corrected, screened, and with names spelt out."""
 
 from bisect import bisect_right
+from dataclasses import make_dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -106,6 +107,9 @@ class Telling(Result):
 
     def as_json(self, view: View, whole: bool = False) -> dict[str, Any]:
         return (in_full(view, self) if whole else self).model_dump()
+
+
+Telling.__dataclass_fields__ = make_dataclass("T", [*Telling.model_fields]).__dataclass_fields__  # type: ignore
 
 
 class FullTelling(Telling):

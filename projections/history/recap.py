@@ -6,6 +6,7 @@ from itertools import islice
 
 from ledger.campaign import EXISTS, PARTY, Campaign, Cell, Choice, origin
 from ledger.engine.traits import Trait
+from ledger.errors import BadInput
 from ledger.events import (
     CharacterAdded,
     ChoiceMade,
@@ -15,7 +16,7 @@ from ledger.events import (
     SessionStarted,
 )
 from ledger.events.entry import Place, order
-from ledger.messages.parts import CLOSE, OPEN, mention, mentioned
+from ledger.messages.parts import CLOSE, OPEN, field, mention, mentioned
 from projections.history.changes import Shown
 from projections.history.entries import Teller, Telling
 from projections.history.ranges import range_of
@@ -49,6 +50,9 @@ def recap(
     settings = view.campaign.settings
     if session is None and period is None:
         session = settings.session
+    elif session is not None and period is not None:
+        advice = f"Give {field('session')} or {field('period')}."
+        raise BadInput("That is more than one range.", advice, "several-ranges")
     start, end = range_of(view, session, period, None, None)
     only = None if who is None else view.find_id("character", who)
     news = Recap(
@@ -200,26 +204,26 @@ class _Writer:
         return own + [Effect(whose=names, phrases=list(said)) for said, names in alike.items()]
 
     def _list(self, change: Shown, narration: str | None) -> None:
-        subject, field, key = change.cell
+        subject, what, key = change.cell
         item: ClockNews | StandingNews | ThreadNews
-        if change.kind == "project" and field in (EXISTS, "progress", "status"):
+        if change.kind == "project" and what in (EXISTS, "progress", "status"):
             item = self.clocks.setdefault(subject, ClockNews(name=change.subject))
-            item.new |= field == EXISTS
-            item.moved += change.after - change.before if field == "progress" else 0
-            if field == "status":
+            item.new |= what == EXISTS
+            item.moved += change.after - change.before if what == "progress" else 0
+            if what == "status":
                 # One that was only held up for a while has no news.
                 reopened = change.before in ("done", "abandoned") and not item.status
                 item.status = change.after if change.after != "open" or reopened else None
-        elif field == "standings" and key and self.only in (None, subject, key):
+        elif what == "standings" and key and self.only in (None, subject, key):
             item = self.standings.setdefault(
                 change.cell, StandingNews(who=change.subject, faction=self.view.name(key))
             )
             item.moved += change.after - change.before
-        elif change.kind == "thread" and field in (EXISTS, "status"):
+        elif change.kind == "thread" and what in (EXISTS, "status"):
             thread = self.view.lookup(subject)
             text = self.view.say(self.view.visibility.word(thread, "text")) if thread else ""
             item = self.threads.setdefault(subject, ThreadNews(text=text))
-            item.opened |= field == EXISTS
+            item.opened |= what == EXISTS
             item.closed = change.after == "resolved"
         else:
             return

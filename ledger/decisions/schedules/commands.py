@@ -11,7 +11,7 @@ from ledger.decisions.days import Day, read_day
 from ledger.decisions.schedules.lines import read_line, write_line
 from ledger.engine.calendar import settled_to
 from ledger.engine.decision import Decision
-from ledger.engine.fields import EVERYONE, Name, Text, read_number
+from ledger.engine.fields import EVERYONE, Name, Offers, Text, read_number
 from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, Resolver, validated
 from ledger.engine.traits import Trait
@@ -133,7 +133,7 @@ class StopSchedule(Decision):
     example = "Rent"
     internal = ("schedule",)
 
-    name: Name = Field(description="The schedule.")
+    name: Annotated[Name, Offers("schedule")] = Field(description="The schedule.")
     schedule: str = ""
 
     @classmethod

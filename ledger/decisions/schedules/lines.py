@@ -5,35 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, cast
 
+from ledger.decisions import COMMANDS
 from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import takes_the_rest
 from ledger.engine.resolve import Resolver, spell
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput
-from ledger.messages.parts import mention, mentioned
+from ledger.messages.parts import command, either, mention, mentioned, own_text
 from ledger.messages.quoting import quoted
 from ledger.text.names import listing, slug
-
-# None of them rolls, passes time, or makes a thing whose name would be taken the second time.
-SCHEDULABLE = (
-    "adjust",
-    "set",
-    "transfer",
-    "split",
-    "buy",
-    "shop restock",
-    "give",
-    "take",
-    "standing",
-    "condition add",
-    "condition remove",
-    "project tick",
-    "project edit",
-    "project abandon",
-    "project reopen",
-    "thread add",
-    "thread resolve",
-    "note",
-)
 
 
 def read_line(line: str, resolver: Resolver) -> Decision:
@@ -45,15 +25,23 @@ def read_line(line: str, resolver: Resolver) -> Decision:
             "Put text with an apostrophe in double quotes, and the whole command in single ones.",
         ) from None
     words = words[1:] if words[:1] == ["downtime"] else words
-    for command in SCHEDULABLE:
-        if words[: (length := command.count(" ") + 1)] == command.split():
-            kind = cast(type[Decision], resolver.rules.decision(command))
-            return read_decision(
-                resolver, kind, _typed(kind, _with_coins_joined(words[length:], resolver))
-            )
+    rules = resolver.rules
+    for length in (1, 2):
+        name = " ".join(words[:length])
+        if name in COMMANDS and (kind := cast(type[Decision], rules.decision(name))).has(
+            Trait.SCHEDULABLE
+        ):
+            typed = _typed(kind, _with_coins_joined(words[length:], resolver))
+            return read_decision(resolver, kind, typed)
+    allowed = [
+        it for it in COMMANDS if cast(type[Decision], rules.decision(it)).has(Trait.SCHEDULABLE)
+    ]
+    typed_name = own_text(" ".join(words[:2]))
     raise BadInput(
-        f"`{' '.join(words[:2])}` cannot be scheduled.",
-        f"A schedule can run {listing(SCHEDULABLE, 'or')}.",
+        f"{either(f'`{typed_name}`', 'That')} cannot be scheduled.",
+        f"A schedule can run {listing((either(it, command(it)) for it in allowed), 'or')}.",
+        "not-schedulable",
+        commands=allowed,
     )
 
 
