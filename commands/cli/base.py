@@ -15,8 +15,7 @@ from ledger.messages.media import TERMINAL
 if TYPE_CHECKING:
     from click.parser import _OptionParser
 
-    from commands.service.repertoire import FieldSpec
-    from ledger.events.entry import Stamp
+    from commands.service.models.fields import FieldSpec, Stamp
 
 # Put before an argument such as -5 while click parses, so that it is not taken for an option.
 SHIELD = "\0"
@@ -75,7 +74,12 @@ class Option(click.Option):
 
 def _refuse_in_a_script(ctx: click.Context, _: click.Parameter, location: str | None) -> None:
     if location and isinstance(ctx.obj, Context) and ctx.obj.defaults:
-        raise BadInput("A script works on one campaign.", "Give -c to `run`, not to a line.")
+        raise BadInput(
+            "A script works on one campaign.",
+            "Give -c to `run`, not to a line.",
+            "campaign-in-a-line",
+            field="campaign",
+        )
 
 
 def everywhere() -> list[click.Parameter]:
@@ -278,5 +282,10 @@ def _numbers(typed: tuple[str, ...]) -> tuple[int, ...]:
 def _players(typed: tuple[str, ...]) -> tuple[str, ...]:
     names = [name.strip() for item in typed for name in item.split(",") if name.strip()]
     if typed and not names:
-        raise BadInput("--seen-by names no player.", "Give names, or --secret for the GM alone.")
+        raise BadInput(
+            "--seen-by names no player.",
+            "Give names, or --secret for the GM alone.",
+            "no-players",
+            field="seen_by",
+        )
     return tuple(dict.fromkeys(names))

@@ -29,5 +29,7 @@ def only_match(pattern: str) -> str:
         raise BadInput(
             f"{pattern} fits {len(others) + 1:,} files, such as {first} and {others[0]}.",
             "Name one of them.",
+            "several-files",
+            files=len(others) + 1,
         )
     return first

@@ -5,6 +5,9 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from commands.service.options import WriteOptions
+from ledger.engine.resolve import validated
+from ledger.events.entry import Stamp
 from ledger.store.files import decode as decode
 from ledger.store.files import read_bytes, read_stream
 
@@ -24,6 +27,13 @@ def watch_progress(service: "Service", progress: Callable[[Any, str, int], Itera
 def whereabouts(service: "Service") -> str:
     """Its path or address, with no password."""
     return service.ledger.store.label
+
+
+def line_stamp(options: WriteOptions, author: str) -> Stamp:
+    """Only what one line of a file says for itself. The rest is left for the file's own stamp."""
+    stamp, typed = options.stamp(author), options._asdict()
+    given = {it: getattr(stamp, it) for it in Stamp.model_fields if typed.get(it)}
+    return validated(Stamp, given | ({"secret": True} if stamp.secret else {}))
 
 
 def read_text(source: Path | BinaryIO, name: str) -> str:

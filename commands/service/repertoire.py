@@ -6,11 +6,8 @@ from functools import cache
 from inspect import getdoc
 from typing import TYPE_CHECKING
 
-from ledger.dice.rolling import ROLL_FIELDS as ROLL_FIELDS
-from ledger.engine.decision import ACTION as ACTION
-from ledger.engine.decision import Decision, specs
-from ledger.engine.fields import FieldSpec as FieldSpec
-from ledger.engine.fields import takes_the_rest
+from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.fields import FieldSpec, takes_the_rest
 from ledger.engine.traits import Trait
 from ledger.games import game_ids as game_ids
 from ledger.rulebook.rulebook import Rulebook

@@ -55,7 +55,12 @@ def demo(
 ) -> None:
     """Build a played example campaign in a new folder, and show it off."""
     if not serve and (host, port, url, no_browser) != (HOST, PORT, None, False):
-        raise BadInput("--host, --port, --url and --no-browser are for serving.", "Add --serve.")
+        raise BadInput(
+            "--host, --port, --url and --no-browser are for serving.",
+            "Add --serve.",
+            "not-serving",
+            field="serve",
+        )
     scripts = examples()
     default = next(
         name for name, path in scripts.items() if "# The default demo" in path.read_text("utf-8")
@@ -104,7 +109,10 @@ def _new_folder(game: str) -> Path:
             continue
         except OSError as error:
             raise BadInput(
-                f"Cannot make the folder {folder}: {error.strerror}.", "Run it somewhere else."
+                f"Cannot make the folder {folder}: {error.strerror}.",
+                "Run it somewhere else.",
+                "cannot-write",
+                path=folder,
             ) from error
         break
     return folder

@@ -21,7 +21,12 @@ def invite(context: Context, player: str | None, everyone: bool, gm: bool, token
     Several names, with commas, get a link each.
     """
     if everyone == (player is not None):
-        raise BadInput("Whom is there to invite?", "Give names, as in Sam,Jo, or else --all.")
+        raise BadInput(
+            "Whom is there to invite?",
+            "Give names, as in Sam,Jo, or else --all.",
+            "one-or-all",
+            field="player",
+        )
     service = context.service
     made = service.invite_each(player, gm=gm, token=token)
     if player is not None and service.names_one(player):

@@ -11,9 +11,10 @@ from commands.cli.context import Context, author
 from commands.cli.terminal import paragraph, table
 from commands.service import Actor, Service
 from commands.service.copies import NothingSalvaged, Rescued
+from commands.service.models.copies import Leftover
 from ledger.errors import BadInput
+from ledger.messages import parts
 from ledger.text.names import counted, listing
-from projections.lost_entries import Leftover
 
 
 @command("salvage", "salvage rescued.campaign")
@@ -49,7 +50,9 @@ def _places(context: Context, path: str | None, to: str | None) -> tuple[str | P
     if named and not (os.path.exists(named) and os.path.samefile(named, path)):
         raise BadInput(
             f"{path} already exists, and so does {named}.",
-            "Say which is the damaged one, as in `downtime salvage DAMAGED --to NEW`.",
+            "Say which is the damaged one, as in "
+            f"{parts.command('salvage', {'path': 'DAMAGED'}, to='NEW')}.",
+            "both-exist",
         )
     return Path(path), None
 

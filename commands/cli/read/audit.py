@@ -7,9 +7,9 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import one_line
 from commands.cli.terminal import bold, dim, paragraph, table
+from commands.service.models.entries import Telling
+from commands.service.models.history import Audit, Reroll, Spread
 from commands.service.viewing import Viewpoint
-from projections.history.audit import Audit, Reroll, Spread
-from projections.history.entries import Telling
 
 _LATEST = 20
 _LEVELS = "▁▂▃▄▅▆▇█"

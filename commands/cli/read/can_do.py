@@ -7,9 +7,9 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import bold, dim, paragraph, safe
+from commands.service.models.odds import MOST_VALUES, Opening, Options, Prospect
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted, listing
-from projections.state.options import MOST_VALUES, Opening, Options, Prospect
 
 
 @command("options", "options Mara --as Sam")

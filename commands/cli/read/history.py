@@ -9,10 +9,10 @@ from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
 from commands.cli.terminal import bold, dim, paragraph, table
+from commands.service.models.entries import Telling
+from commands.service.models.history import Account
 from commands.service.viewing import Viewpoint
 from ledger.messages.quoting import quoted
-from projections.history.entries import Telling
-from projections.history.replay import Account
 
 LATEST = 20
 

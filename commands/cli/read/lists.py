@@ -9,11 +9,9 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from commands.service.models.entries import bar
+from commands.service.models.state import Hook, Standings, Tally
 from commands.service.viewing import Viewpoint
-from projections.history.changes import bar
-from projections.state.projects import Tally
-from projections.state.standings import Standings
-from projections.state.threads import Hook
 
 _FINISHED = ("done", "abandoned")
 _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "green"}

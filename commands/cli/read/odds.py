@@ -5,11 +5,10 @@ from commands.cli.context import Context
 from commands.cli.read.options import reading_options
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
 from commands.cli.write.entries import Actions, decision_command, decision_params, typed_fields
-from commands.service.repertoire import ROLL_FIELDS, CommandSpec
+from commands.service.models.fields import ROLL_FIELDS
+from commands.service.models.odds import Odds, Prospects, charted, percent, tenths
+from commands.service.repertoire import CommandSpec
 from ledger.text.names import counted
-from projections.odds.chances import Odds
-from projections.odds.figures import charted, percent, tenths
-from projections.odds.prospects import Prospects
 
 _BAR = 30
 

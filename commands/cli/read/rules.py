@@ -13,10 +13,10 @@ from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
 from commands.service import games
+from commands.service.models.state import Homebrew, HomebrewText, Switch
 from commands.service.repertoire import Repertoire
 from commands.service.viewing import Viewpoint
 from ledger.text.names import NoMatch, slug
-from projections.state.rules import Homebrew, HomebrewText, Switch
 
 _ADD = Repertoire.of_game()["rules add"]
 

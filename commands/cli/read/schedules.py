@@ -7,7 +7,7 @@ from commands.cli.context import Context
 from commands.cli.read.options import reading_options
 from commands.cli.terminal import dim, table
 from commands.cli.write.entries import Family
-from projections.state.schedules import Scheduled
+from commands.service.models.state import Scheduled
 
 _EMPTY = 'No schedules. Add one with `downtime schedule add NAME --every DAYS --do "COMMAND"`.'
 

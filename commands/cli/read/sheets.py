@@ -4,10 +4,10 @@ from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import bold, dim, paragraph, screen_width, table, width_of
+from commands.service.models.state import Sheet
 from commands.service.viewing import Viewpoint
 from ledger.errors import BadInput
 from ledger.text.names import counted
-from projections.state.sheets import Sheet
 
 _NOBODY = "No characters yet. Add one with `downtime character add NAME`."
 
@@ -23,7 +23,12 @@ def show_sheet(context: Context, viewpoint: Viewpoint, who: str | None, player: 
     """
     if who is not None and who.lower() != "all":
         if player is not None:
-            raise BadInput("WHO and --player do not go together.", "Give one of them.")
+            raise BadInput(
+                "WHO and --player do not go together.",
+                "Give one of them.",
+                "one-or-the-other",
+                field="player",
+            )
         one = context.service.sheet(who, **viewpoint)
         return context.answer(one, lambda: sheet_lines(one))
     crew = context.service.sheets(player=player, **viewpoint)

@@ -7,7 +7,7 @@ from commands.cli.context import Context
 from commands.cli.read.options import reading_options
 from commands.cli.terminal import table
 from commands.cli.write.entries import Family
-from projections.state.shop import OnSale
+from commands.service.models.state import OnSale
 
 _EMPTY = "Nothing is for sale. Add a ware with `downtime shop add THING --price STAT=N`."
 

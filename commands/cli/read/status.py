@@ -9,9 +9,9 @@ from commands.cli.read.schedules import schedule_lines
 from commands.cli.read.sheets import fill
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
+from commands.service.models.state import Member, Status, with_level
 from commands.service.viewing import Viewpoint
 from ledger.text.names import counted
-from projections.state.status import Member, Status, with_level
 
 T = TypeVar("T")
 

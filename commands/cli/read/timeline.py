@@ -6,8 +6,8 @@ from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
+from commands.service.models.state import Lane, Timeline
 from commands.service.viewing import Viewpoint
-from projections.state.timeline import Lane, Timeline
 
 
 @command("timeline", "timeline --period 2")

@@ -4,9 +4,9 @@ from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.terminal import bold, dim, paragraph, table
+from commands.service.models.history import Why
 from commands.service.viewing import Viewpoint
 from ledger.errors import BadInput
-from projections.history.why import Why
 
 
 @command("why", "why Mara wounds")
@@ -33,7 +33,7 @@ def show_why(
     if stock is None:
         found = context.service.why(who, stat, project=project, faction=faction, **viewpoint)
     elif who or project or faction:
-        raise BadInput("Which number?", "Give --stock THING alone.")
+        raise BadInput("Which number?", "Give --stock THING alone.", "which-number", field="stock")
     else:
         found = context.service.why_stock(stock, **viewpoint)
     context.answer(found, lambda: _lines(found))

@@ -2,11 +2,9 @@
 
 from commands.cli.render.narration import INDENT, one_line
 from commands.cli.terminal import dim, paragraph, table
+from commands.service.models.entries import Audience, Disclosure, Shown, Telling
 from ledger.messages.quoting import quoted
 from ledger.text.names import listing
-from projections.exposure import Audience, Disclosure
-from projections.history.changes import Shown
-from projections.history.entries import Telling
 
 # How many changes fit in a line that is read at a glance.
 _AT_A_GLANCE = 4

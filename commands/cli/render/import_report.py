@@ -9,7 +9,6 @@ from commands.cli.render.exposure import traces_line
 from commands.cli.render.narration import change_lines, entry_lines, heading
 from commands.cli.terminal import dim, paragraph
 from commands.service.importing import ImportReport, Row
-from ledger.imports.clashes import HOW_TO_SETTLE
 from ledger.text.names import counted, listing
 
 # How many entries are spelt out.
@@ -72,7 +71,8 @@ def _footer(report: ImportReport) -> list[str]:
     count = counted(report.count, "entry", "entries")
     if report.clashes:
         conflicts = counted(len(report.clashes), "conflict")
-        return paragraph(f"Nothing was written: {conflicts} to settle. {HOW_TO_SETTLE}")
+        how = "Add --prefer file or --prefer ledger, or make the file agree."
+        return paragraph(f"Nothing was written: {conflicts} to settle. {how}")
     if not report.count:
         return ["Nothing to import."]
     if not report.written:

@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from commands.service.models.entries import Shown, Telling, Waiting
 from ledger.messages.quoting import quoted
 from ledger.text.names import sentence
-from projections.history.changes import Shown
-from projections.history.entries import Telling
-from projections.state.choices import Waiting
 
 INDENT = 5
 # More subjects than this with the very same change share one line.

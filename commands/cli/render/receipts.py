@@ -11,11 +11,10 @@ from commands.cli.render.exposure import (
 )
 from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from commands.service.follow_ups import passes_time
+from commands.service.models.entries import Conflict, Telling
 from commands.service.receipts import EntryReport, Unrolled
-from ledger.events import TimePassed
-from ledger.receipt import Conflict
 from ledger.text.names import listing
-from projections.history.entries import Telling
 
 # Passing time can move every sheet. Its receipt has this many rows of changes, and of notes.
 _SUMMARY = 24
@@ -70,8 +69,9 @@ def _lines(report: EntryReport) -> list[str]:
 def _entry(told: Telling, report: EntryReport) -> list[str]:
     if len(told.targets) == 1 and told.kind != "amend":
         told = replace(told, summary=f"{told.summary}: {report.summaries[told.targets[0]]}")
-    passes = any(isinstance(it, TimePassed) for it in told.events)
-    return entry_lines(told, None if report.written else "(if)", _SUMMARY if passes else None)
+    return entry_lines(
+        told, None if report.written else "(if)", _SUMMARY if passes_time(report) else None
+    )
 
 
 def _who_sees(told: Telling, report: EntryReport) -> list[str]:

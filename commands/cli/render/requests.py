@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from commands.cli.context import Context
 from commands.cli.terminal import dim, paragraph, table
+from commands.service.models.requests import RequestReport
 from ledger.text.names import listing
-from projections.state.requests import RequestReport
 
 
 def print_request(context: Context, report: RequestReport) -> None:

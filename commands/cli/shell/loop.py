@@ -70,6 +70,7 @@ def _words(line: str | bytes) -> list[str]:
         raise BadInput(
             "A quote is never closed, or the line ends in a backslash.",
             "Put a name such as O'Neil in double quotes.",
+            "open-quote",
         ) from None
     if words == ["help"]:
         return ["--help-all"]
@@ -82,7 +83,7 @@ def _carry_out(context: Context, words: list[str]) -> None:
     own.json = context.json = context.json or json
     name = next((it for it in rest if it[:1] != "-"), "")
     if name == "shell" and not {"-h", "--help"} & set(words):
-        raise BadInput("This is the shell already.", "`exit` leaves it.")
+        raise BadInput("This is the shell already.", "`exit` leaves it.", "in-the-shell")
     if name == "salvage":
         # It is for a campaign that can no longer be opened.
         own.location = own.location or context.location

@@ -99,12 +99,22 @@ class Dialogue(Generic[R]):
 
 def refuse_in_a_script(context: Context, would_ask: bool, what: str) -> None:
     if context.held is not None and would_ask:
-        raise BadInput(f"A script cannot be asked about {what}.", "Add --yes to the line.")
+        raise BadInput(
+            f"A script cannot be asked about {what}.",
+            "Add --yes to the line.",
+            "cannot-ask",
+            field="yes",
+        )
 
 
 def refuse_stray_settling(context: Context, writing: Writing) -> None:
     if writing.before is None and (writing.keep or writing.drop) and not context.defaults:
-        raise BadInput("--keep and --drop settle a correction's conflicts.", "Add --before N.")
+        raise BadInput(
+            "--keep and --drop settle a correction's conflicts.",
+            "Add --before N.",
+            "nothing-to-settle",
+            field="before",
+        )
 
 
 def _unsettled(report: Report) -> Refused:

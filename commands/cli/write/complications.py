@@ -7,16 +7,15 @@ import click
 from commands.cli.base import Writing
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
+from commands.service.follow_ups import calls_for_a_complication
+from commands.service.models.fields import ROLL_FIELDS
 from commands.service.proposals import Record
 from commands.service.receipts import EntryReport
-from commands.service.repertoire import ROLL_FIELDS, Repertoire
+from commands.service.repertoire import Repertoire
 from ledger.errors import BadInput, Refused
-from ledger.events import RollMade
 from ledger.text.cleaning import clean_text
 
 _FIELD = "complication"
-# The results on which an action that takes a complication makes use of it.
-_COSTLY = ("costly", "fail")
 
 
 def ask_ahead(context: Context, proposal: Record, writing: Writing) -> Mapping[str, object]:
@@ -51,8 +50,7 @@ def _may_ask(context: Context, proposal: Record, writing: Writing) -> bool:
 
 def _ask(context: Context, report: EntryReport) -> str:
     """Ctrl-C is taken as no answer, so that the roll is recorded all the same."""
-    events = report.told.events if report.told and not report.repeat else ()
-    if not any(isinstance(it, RollMade) and it.band in _COSTLY for it in events):
+    if not calls_for_a_complication(report):
         return ""
     while True:
         try:

@@ -11,6 +11,7 @@ from commands.cli.write.recording import correct, write_at_once
 from commands.service.proposals import Amend, Redo, Undo, Void
 from commands.service.receipts import EntryReport
 from ledger.errors import BadInput
+from ledger.messages import parts
 from ledger.text.names import fold, listing
 
 
@@ -80,8 +81,10 @@ def amendment(entry: int, fields: tuple[str, ...]) -> Amend:
     for field in fields:
         if "=" not in field:
             raise BadInput(
-                f'"{field}" is not FIELD=VALUE.',
-                f"Write it as in result=failure. `downtime show {entry}` lists the fields.",
+                f'"{parts.own_text(field)}" is not FIELD=VALUE.',
+                f"Write it as in result=failure. "
+                f"{parts.command('show', {'entry': entry})} lists the fields.",
+                "not-a-pair",
             )
     return Amend(entry, dict(it.split("=", 1) for it in fields))
 

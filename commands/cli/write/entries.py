@@ -21,7 +21,8 @@ from commands.cli.context import Context
 from commands.cli.menu import LINES
 from commands.cli.terminal import safe
 from commands.cli.write.recording import record
-from commands.service.repertoire import ACTION, CommandSpec, FieldSpec, Repertoire, game_ids
+from commands.service.models.fields import ACTION, FieldSpec
+from commands.service.repertoire import CommandSpec, Repertoire, game_ids
 from ledger.errors import BadInput, DowntimeError
 from ledger.messages.parts import command, own_text
 from ledger.text.names import NoMatch, listing, match_word, nearest, slug

@@ -20,7 +20,7 @@ from commands.cli.context import Context
 
 if TYPE_CHECKING:
     from commands.service.importing import Source
-    from ledger.imports.grid import Dialect
+    from commands.service.models.imports import Dialect
 
 _MARKS = {"point": ".", "comma": ","}
 
@@ -79,7 +79,7 @@ def _table_options() -> list[click.Parameter]:
 
 
 def _reading(params: dict[str, Any]) -> "Dialect":
-    from ledger.imports.grid import Dialect
+    from commands.service.models.imports import Dialect
 
     decimal = _MARKS.get(params["decimal"])
     return Dialect(
@@ -209,7 +209,12 @@ def _carry_out(
     from ledger.errors import BadInput
 
     if as_requests and writing.before is not None:
-        raise BadInput("A request cannot be put before an entry.", "Leave out --before.")
+        raise BadInput(
+            "A request cannot be put before an entry.",
+            "Leave out --before.",
+            "late-request",
+            field="before",
+        )
     proposal = context.service.importing(source, writing.before)
     proposal = replace(proposal, prefer=click.get_current_context().params.get("prefer"))
     refuse_in_a_script(context, writing.dry_run or not writing.yes, "an import")

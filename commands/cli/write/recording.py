@@ -10,10 +10,11 @@ from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
 from commands.cli.write import complications
 from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
+from commands.service.follow_ups import result_called, results_of
+from commands.service.models.fields import RollNeeded
 from commands.service.proposals import OneEntry, Proposal, Record
 from commands.service.receipts import EntryReport
 from commands.service.scripts import HangsOnARoll
-from ledger.dice.rolling import RollNeeded, band_called
 from ledger.errors import BadInput, Refused
 
 
@@ -31,7 +32,7 @@ def record(context: Context, command: str, fields: Mapping[str, object], writing
         else:
             report = write_at_once(context, proposal, writing)
     except RollNeeded as needed:
-        if not context.interactive or not needed.check.bands or "result" in fields:
+        if not context.interactive or not results_of(needed) or "result" in fields:
             raise
         return record(context, command, {**fields, "result": _ask_result(context, needed)}, writing)
     if report and report.forecast and context.service.rehearsing:
@@ -72,12 +73,11 @@ def _conclude(context: Context, report: EntryReport, _: EntryReport) -> None:
 
 
 def _ask_result(context: Context, needed: RollNeeded) -> str:
-    bands = [band.key for band in reversed(needed.check.bands)]
     click.echo(safe(f"Roll at the table: {needed.check.describe()}"), err=True)
     while True:
         try:
-            typed = click.prompt(f"Result ({', '.join(bands)})", err=True)
-            return band_called(typed, needed.check.bands[::-1])
+            typed = click.prompt(f"Result ({', '.join(results_of(needed))})", err=True)
+            return result_called(typed, needed)
         except BadInput as error:
             context.complain(f"{error.cause} {error.advice}")
 

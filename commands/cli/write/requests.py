@@ -28,9 +28,10 @@ from commands.service.receipts import EntryReport
 from commands.service.repertoire import CommandSpec
 from commands.service.scripts import HangsOnARoll
 from ledger.errors import BadInput, Refused
+from ledger.messages import parts
 from ledger.text.names import counted, match_word
 
-_EACH = "`downtime approve ID` says what each one needs."
+_EACH = f"{parts.command('approve', {'id': 'ID'})} says what each one needs."
 _ASKING = ("why", "by", "secret", "_seen_by", "key")
 
 
@@ -119,7 +120,11 @@ def approve(
     """
     writing, service = Writing(context, params), context.service
     if every == (id is not None):
-        raise BadInput("Give a request's number, or --all.", "`downtime requests` lists them.")
+        raise BadInput(
+            "Give a request's number, or --all.",
+            f"{parts.command('requests')} lists them.",
+            "one-or-all",
+        )
     if id is None:
         _approve_all(context, writing)
     elif writing.stamp.why and not writing.dry_run and service.request_of(id).kind == "query":
@@ -135,7 +140,11 @@ approve.ignore_unknown_options = True
 def _changes(fields: tuple[str, ...]) -> Mapping[str, str]:
     for field in fields:
         if "=" not in field or field.startswith("--"):
-            raise BadInput(f'"{field}" is not FIELD=VALUE.', "Write it as in dice=14.")
+            raise BadInput(
+                f'"{parts.own_text(field)}" is not FIELD=VALUE.',
+                "Write it as in dice=14.",
+                "not-a-pair",
+            )
     return dict(it.split("=", 1) for it in fields)
 
 
@@ -146,13 +155,19 @@ def _stop_a_rehearsal(context: Context) -> None:
 
 def _approve_all(context: Context, writing: Writing) -> None:
     if writing.dry_run:
-        raise BadInput("--all has no dry run.", "`downtime requests` says which would be refused.")
+        raise BadInput(
+            "--all has no dry run.",
+            f"{parts.command('requests')} says which would be refused.",
+            "no-dry-run",
+        )
     done = context.service.approve_all(writing.stamp)
     if any(it.forecast for it in done.approved):
         _stop_a_rehearsal(context)
     left = [f"Request {it.request} still waits. {it.cause}" for it in done.waiting]
     if not done.approved and any(it.refused for it in done.waiting):
-        raise Refused("\n".join(left), _EACH, waiting=[it.request for it in done.waiting])
+        raise Refused(
+            "\n".join(left), _EACH, "none-approved", waiting=[it.request for it in done.waiting]
+        )
     if context.json:
         context.answer(done, list)
         return

@@ -87,6 +87,8 @@ def read_script(text: str, name: str) -> list[Line]:
         raise BadInput(
             f"{name} has {len(texts):,} lines, and the limit is {limits.FILE_ROWS:,}.",
             "Split it into parts.",
+            "too-many-rows",
+            limit=limits.FILE_ROWS,
         )
     lines = []
     for number, line in enumerate(texts, 1):
@@ -96,5 +98,7 @@ def read_script(text: str, name: str) -> list[Line]:
             raise BadInput(
                 f"{name}, line {number}: a quote is never closed, or the line ends in a backslash.",
                 "Keep each command on one line, and close each quote.",
+                "open-quote",
+                line=number,
             ) from None
     return lines

@@ -16,6 +16,7 @@ from commands.service.games import describe_game, list_games
 from commands.service.local_use import whereabouts
 from commands.service.repertoire import game_ids
 from ledger.errors import BadInput
+from ledger.messages import parts
 
 
 def new_location(context: Context, name: str) -> str:
@@ -30,7 +31,11 @@ def new_location(context: Context, name: str) -> str:
 def founding(context: Context, name: str, dry_run: bool) -> Iterator[str]:
     """Gives the context a ledger that awaits its `init`, and yields where it will be."""
     if "://" in name:
-        raise BadInput("A campaign's name cannot be a URL.", "Give it as `init NAME -c URL`.")
+        raise BadInput(
+            "A campaign's name cannot be a URL.",
+            f"Give it as {parts.command('init', {'name': 'NAME'}, campaign='URL')}.",
+            "name-is-a-url",
+        )
     location = new_location(context, name)
     try:
         with Service.founding(location, Actor(author()), dry_run=dry_run) as service:
@@ -48,7 +53,12 @@ def init(context: Context, /, name: str, game: str | None, **params: Any) -> Non
     """Start a campaign, in a new file named after it or at the path given with -c."""
     writing = Writing(context, params)
     if game is None:
-        raise BadInput("Which game?", f"Add --game with one of: {', '.join(game_ids())}.")
+        raise BadInput(
+            "Which game?",
+            f"Add --game with one of: {', '.join(game_ids())}.",
+            "no-game",
+            field="game",
+        )
     stamp = writing.stamp
     if context.held is not None:
         return print_receipt(context, context.service.init(name, game, stamp))

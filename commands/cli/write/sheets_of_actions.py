@@ -5,18 +5,16 @@ from dataclasses import replace
 from commands.cli.base import Writing
 from commands.cli.context import Context
 from commands.cli.write.asking import Dialogue
+from commands.service.models.imports import Actions, BadRows
 from commands.service.proposals import Proposal
 from commands.service.sifting import GoodRows, R
-from ledger.imports.actions import Actions
-from ledger.imports.problems import BadRows
-from ledger.imports.running import Importer
 from ledger.text.names import counted
 
 
 def carry_out(
     dialogue: Dialogue[R],
     whole: Proposal[R],
-    sheet: Importer,
+    sheet: object,
     writing: Writing,
     good_rows: bool,
 ) -> None:

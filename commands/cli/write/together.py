@@ -5,17 +5,16 @@ from typing import Any
 import click
 
 from commands.cli.base import FILE, Writing, command, with_params, writing_options
-from commands.cli.context import Context
+from commands.cli.context import Context, author
 from commands.cli.dispatch import misused, running_program
 from commands.cli.write import corrections, recording
 from commands.cli.write.entries import entry_command, typed_fields
 from commands.cli.write.run import open_script
+from commands.service.local_use import line_stamp
 from commands.service.proposals import Amend, Record, Void
 from commands.service.repertoire import Repertoire
 from commands.service.together import Part, Together
-from ledger.engine.resolve import validated
 from ledger.errors import BadInput, DowntimeError
-from ledger.events.entry import Stamp
 
 _LINES = "Each line is a `void`, an `amend`, or an entry with --before N."
 
@@ -37,7 +36,7 @@ def correct(context: Context, /, file: str, **params: Any) -> None:
         label = f"{script.name}, line {line.number}"
         try:
             correction, own = _read_line(context, line.words)
-            parts.append(Part(correction, _own_stamp(own), label))
+            parts.append(Part(correction, line_stamp(own.options, author()), label))
         except DowntimeError as error:
             error.cause = f"{label}: {error.cause}\nNothing was written."
             error.data["line"] = line.number
@@ -61,7 +60,9 @@ def _read_line(context: Context, words: list[str]) -> tuple[Void | Amend | Recor
         raise BadInput(f"`{name}` cannot be a line of `correct`.", _LINES, "not-a-line")
     own = Writing(context, params)
     if own.dry_run:
-        raise BadInput("One line cannot be a dry run.", "Give --dry-run to `correct` itself.")
+        raise BadInput(
+            "One line cannot be a dry run.", "Give --dry-run to `correct` itself.", "no-dry-run"
+        )
     if name == "void":
         return Void(params["entry"]), own
     if name == "amend":
@@ -72,7 +73,7 @@ def _read_line(context: Context, words: list[str]) -> tuple[Void | Amend | Recor
 def _parse(context: Context, words: list[str]) -> tuple[str, click.Command, dict[str, Any]]:
     found, ctx, names = running_program(), click.get_current_context().find_root(), []
     if {"-h", "--help"} & {*words}:
-        raise BadInput("A line cannot ask for help.", _LINES)
+        raise BadInput("A line cannot ask for help.", _LINES, "not-a-line")
     # As in any script, a line may not name another campaign.
     context.defaults = Writing(context, {}).options
     try:
@@ -88,9 +89,3 @@ def _parse(context: Context, words: list[str]) -> tuple[str, click.Command, dict
         raise misused(error, names) from None
     finally:
         context.defaults = None
-
-
-def _own_stamp(own: Writing) -> Stamp:
-    stamp, typed = own.stamp, own.options._asdict()
-    given = {it: getattr(stamp, it) for it in Stamp.model_fields if typed.get(it)}
-    return validated(Stamp, given | ({"secret": True} if stamp.secret else {}))

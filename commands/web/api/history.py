@@ -83,7 +83,7 @@ def why(visit: Visitor, of: Annotated[Subject, Query()]) -> Response:
             service.why(of.who, of.stat, project=of.project, faction=of.faction, **viewpoint)
         )
     if of.who or of.project or of.faction:
-        raise BadInput("Which number?", "Give stock alone.")
+        raise BadInput("Which number?", "Give stock alone.", "which-number", field="stock")
     return answer(service.why_stock(of.stock, **viewpoint))
 
 

@@ -1,12 +1,14 @@
 """Recording and correcting."""
 
+from typing import cast
+
 from fastapi import Response
 from pydantic import Field
 
 from commands.service import Amend, Record, Redo, Undo, Void, as_json
 from commands.service.proposals import OneEntry
 from commands.service.receipts import EntryReport
-from commands.web.api.answers import Receipt, Request, answer, api_router, gives
+from commands.web.api.answers import Receipt, Request, answer, api_router, gives, problem_answer
 from commands.web.api.bodies import (
     Decided,
     Fields,
@@ -18,7 +20,7 @@ from commands.web.api.bodies import (
     Words,
 )
 from commands.web.visits import Visit, Visitor
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Refused
 from ledger.text.names import counted
 
 router = api_router("writing")
@@ -55,7 +57,12 @@ class Homebrew(Stamped):
 def record(visit: Visitor, new: NewEntry) -> Response:
     """Records a decision. A player's waits as a request, unless it is self-serve."""
     if new.before is None and (new.keep or new.drop):
-        raise BadInput("Keep and drop settle a late entry's conflicts.", "Give before too.")
+        raise BadInput(
+            "Keep and drop settle a late entry's conflicts.",
+            "Give before too.",
+            "nothing-to-settle",
+            field="before",
+        )
     if new.dry_run and new.before is None and not visit.actor.gm:
         # A check takes no stamp, but one that a write would refuse is refused here too.
         visit.service.own_stamp(new.stamp)
@@ -112,10 +119,6 @@ def _unsettled(report: EntryReport) -> Response:
     hint = "Send it again, with each entry in keep or in drop."
     if faces := [str(face) for roll in report.rolled for face in roll.faces]:
         hint += f" The roll has been made, so give the dice {','.join(faces)} too."
-    problem = {
-        "error": f"Nothing was written: {counted(len(report.conflicts), 'conflict')} to settle.",
-        "hint": hint,
-        "code": "conflicts",
-        "conflicts": as_json(report.as_json()["conflicts"]),
-    }
-    return answer(problem, 409)
+    cause = f"Nothing was written: {counted(len(report.conflicts), 'conflict')} to settle."
+    conflicts = cast(dict[str, object], as_json(report))["conflicts"]
+    return problem_answer(Refused(cause, hint, "conflicts", conflicts=conflicts), 409)
