@@ -18,6 +18,7 @@ _BREAK = re.compile("(?<![0-9] →) (?!→ -?[0-9])")
 # would add its import, a tenth of a routine command's time, to nearly every command.
 _ONE_CELL_EACH = re.compile("[ -~\xa0-\u02ff\u2010-\u2027\u2190-\u21ff\u2212\u2580-\u259f]*")
 _GAP = "  "
+_BAR = 10
 
 
 class Styled(str):
@@ -37,6 +38,12 @@ def bold(text: object) -> Styled:
 
 def dim(text: object) -> Styled:
     return Styled(text, dim=True)
+
+
+def bar(progress: int, target: int) -> str:
+    width = min(target, _BAR)
+    filled = max(progress * width // max(target, 1), min(progress, 1))
+    return "█" * filled + "░" * (width - filled)
 
 
 def safe(text: str) -> str:

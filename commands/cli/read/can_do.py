@@ -68,8 +68,9 @@ def _action(found: Prospect) -> list[str]:
     return lines
 
 
-def _project(found: Opening) -> str:
-    it = found.project
-    words = [f"{it.name} {'?' if it.progress is None else it.progress}/{it.target}"]
-    words += [it.status] * (it.status != "open") + ["secret"] * it.secret
-    return " · ".join(words + [f"do {action}" for action in found.actions])
+def _project(project: Opening) -> str:
+    words = [
+        f"{project.name} {'?' if project.progress is None else project.progress}/{project.target}"
+    ]
+    words += [project.status] * (project.status != "open") + ["secret"] * project.secret
+    return " · ".join(words + [f"do {action}" for action in project.actions])

@@ -8,7 +8,7 @@ from commands.cli.base import ENTRY, WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
-from commands.cli.terminal import bold, dim, paragraph, table
+from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.service.models.entries import Telling
 from commands.service.models.history import Account
 from commands.service.viewing import Viewpoint
@@ -67,8 +67,7 @@ def show_entry(context: Context, viewpoint: Viewpoint, entry: int) -> None:
     context.answer(found, lambda: _account_lines(found))
 
 
-def _account_lines(found: Account) -> list[str]:
-    told = found.telling
+def _account_lines(told: Account) -> list[str]:
     session = f", session {told.session}" if told.session else ""
     session += f", imported from {told.imported_from}" if told.imported_from else ""
     lines = entry_lines(told)
@@ -76,16 +75,16 @@ def _account_lines(found: Account) -> list[str]:
         f"Asked by {told.author}, {told.approval}" if told.approval else f"Entered by {told.author}"
     )
     lines += paragraph(dim(f"{who}, {local_time(told.time)}{session}"), INDENT)
-    if found.fields:
+    if told.fields:
         fields = (
-            it if "=" in it and name in ("stats", "settings") else f"{name}={quoted(it)}"
-            for name, it in found.fields.items()
+            it if "=" in it and name in ("stats", "settings") else f"{name}={quoted(safe(it))}"
+            for name, it in told.fields.items()
         )
         lines += paragraph(dim(f"{told.command}: {' '.join(fields)}"), INDENT, 2)
-    if found.original:
-        lines += ["", *paragraph(bold("As first recorded")), *entry_lines(found.original)]
-    if found.related:
-        rows = ((f"#{it.entry}", dim(it.author), one_line(it)) for it in found.related)
+    if told.original:
+        lines += ["", *paragraph(bold("As first recorded")), *entry_lines(told.original)]
+    if told.related:
+        rows = ((f"#{it.entry}", dim(it.author), one_line(it)) for it in told.related)
         lines += ["", *paragraph(bold("Related entries")), *table(rows)]
     return lines
 

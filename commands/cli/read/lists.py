@@ -1,15 +1,13 @@
 """The lists of projects, factions and threads."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
-from commands.cli.terminal import Styled, bold, dim, paragraph, table
-from commands.service.models.entries import bar
+from commands.cli.terminal import Styled, bar, bold, dim, paragraph, table
 from commands.service.models.state import Hook, Standings, Tally
 from commands.service.viewing import Viewpoint
 
@@ -67,7 +65,9 @@ def _faction_lines(faction: Standings) -> list[str]:
     about += ["folded" * faction.folded, "secret" * faction.secret]
     ranked = sorted(faction.standings.items(), key=lambda it: -it[1])
     relations = ", ".join(f"{other} {value:+,}" for other, value in faction.relations.items())
-    running = [replace(it, owner=None) for it in faction.clocks if it.status not in _FINISHED]
+    running = [
+        it.model_copy(update={"owner": None}) for it in faction.clocks if it.status not in _FINISHED
+    ]
     return [
         *paragraph(bold(faction.name)),
         *(paragraph(dim(", ".join(filter(None, about))), 2) if any(about) else []),

@@ -1,6 +1,6 @@
 """Telling the GM what a write lets the players see."""
 
-from commands.cli.render.narration import INDENT, one_line
+from commands.cli.render.narration import INDENT, drawn, one_line
 from commands.cli.terminal import dim, paragraph, table
 from commands.service.models.entries import Audience, Disclosure, Shown, Telling
 from ledger.messages.quoting import quoted
@@ -42,7 +42,7 @@ def still_public_line(entries: list[int]) -> list[str]:
 
 def traces_line(traces: list[Shown], told: Telling | None = None) -> list[str]:
     """`told` is the one entry that left them. An import has many, and gives none."""
-    seen = [f"{it.subject} {it.phrase}" for it in traces[:_AT_A_GLANCE]]
+    seen = [f"{it.subject} {drawn(it)}" for it in traces[:_AT_A_GLANCE]]
     if more := len(traces) - len(seen):
         seen.append(f"and {more:,} more")
     if told and told.targets and told.kind in _FATES:

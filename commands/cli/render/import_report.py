@@ -1,7 +1,6 @@
 """Printing what an import did, or would do."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from commands.cli.context import Context
@@ -57,7 +56,7 @@ def _entries(report: ImportReport, rows: Iterator[Row], count: int) -> Iterator[
     for row in islice(rows, _LISTED):
         title = (f"{row.spot.line}: " if row.spot.row else "") + row.summary
         if row.certain:
-            told = replace(row.told, summary=title)
+            told = row.told.model_copy(update={"summary": title})
             yield from entry_lines(told, None if report.written else "(if)")
         else:
             yield from heading("(if)", title)

@@ -1,7 +1,6 @@
 """Printing what a merge did, or would do."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from commands.cli.context import Context
@@ -28,7 +27,7 @@ def _lines(report: MergeReport) -> Iterator[str]:
         f"{counted(report.ours, 'entry', 'entries')}, and {report.file} has {report.theirs:,}."
     )
     for (number, _), told in zip(report.taken, report.told, strict=False):
-        titled = replace(told, summary=f"{told.summary} (its entry {number})")
+        titled = told.model_copy(update={"summary": f"{told.summary} (its entry {number})"})
         yield from entry_lines(titled, None if report.written else "(if)")
         for remark in (it for it in report.remarks if it.entry == number):
             yield from paragraph(Styled(remark.text, fg="yellow"), INDENT)

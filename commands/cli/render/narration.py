@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from commands.cli.terminal import Styled, bold, dim, paragraph, table
+from commands.cli.terminal import Styled, bar, bold, dim, paragraph, table
 from commands.service.models.entries import Shown, Telling, Waiting
 from ledger.messages.quoting import quoted
 from ledger.text.names import sentence
@@ -19,10 +19,17 @@ def heading(label: str, summary: str, struck: bool = False) -> list[str]:
     return [paragraph(bold(label))[0] + first[len(label) :], *rest]
 
 
+def drawn(change: Shown) -> str:
+    """Its words, behind a bar if it is progress towards a target."""
+    if change.target is None:
+        return change.phrase
+    return f"{bar(change.after, change.target)} {change.phrase}"
+
+
 def change_lines(changes: Iterable[Shown], most: int | None = None) -> list[str]:
     phrases: dict[tuple[str, str], list[str]] = {}
     for change in changes:
-        phrases.setdefault((change.kind, change.subject), []).append(change.phrase)
+        phrases.setdefault((change.kind, change.subject), []).append(drawn(change))
     alike: dict[tuple[str, str], list[str]] = {}
     for (kind, subject), said in phrases.items():
         alike.setdefault((kind, ", ".join(said)), []).append(subject)

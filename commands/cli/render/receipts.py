@@ -1,7 +1,5 @@
 """Printing what a write did, or would do."""
 
-from dataclasses import replace
-
 from commands.cli.context import Context
 from commands.cli.render.exposure import (
     audience_line,
@@ -9,7 +7,14 @@ from commands.cli.render.exposure import (
     still_public_line,
     traces_line,
 )
-from commands.cli.render.narration import INDENT, change_lines, choice_lines, entry_lines, heading
+from commands.cli.render.narration import (
+    INDENT,
+    change_lines,
+    choice_lines,
+    drawn,
+    entry_lines,
+    heading,
+)
 from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.service.follow_ups import passes_time
 from commands.service.models.entries import Conflict, Telling
@@ -54,7 +59,9 @@ def _lines(report: EntryReport) -> list[str]:
         lines = []
         for part in report.parts:
             assert part.told is not None
-            lines += _entry(replace(part.told, changes=[]), part) + _who_sees(part.told, part)
+            lines += _entry(part.told.model_copy(update={"changes": []}), part) + _who_sees(
+                part.told, part
+            )
         lines += [dim("Together:"), *change_lines(told.changes)]
     else:
         lines = _entry(told, report)
@@ -68,7 +75,9 @@ def _lines(report: EntryReport) -> list[str]:
 
 def _entry(told: Telling, report: EntryReport) -> list[str]:
     if len(told.targets) == 1 and told.kind != "amend":
-        told = replace(told, summary=f"{told.summary}: {report.summaries[told.targets[0]]}")
+        told = told.model_copy(
+            update={"summary": f"{told.summary}: {report.summaries[told.targets[0]]}"}
+        )
     return entry_lines(
         told, None if report.written else "(if)", _SUMMARY if passes_time(report) else None
     )
@@ -112,7 +121,7 @@ def _forecast(forecast: Unrolled) -> list[str]:
     for prospect in forecast.prospects.values():
         for total, changes in (prospect.by_total or {"": prospect.changes}).items():
             shown = [it for it in changes if it not in forecast.certain]
-            said = "; ".join(f"{it.subject}: {it.phrase}" for it in shown)
+            said = "; ".join(f"{it.subject}: {drawn(it)}" for it in shown)
             # Some results change no number, and only what the game remembers.
             said = said or " ".join(prospect.notes) or "nothing more"
             if prospect.beyond:

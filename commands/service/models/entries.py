@@ -3,7 +3,7 @@
 from ledger.events import RollMade
 from ledger.receipt import Conflict, Remark
 from projections.exposure import Audience, Disclosure
-from projections.history.changes import Shown, bar
+from projections.history.changes import Shown
 from projections.history.entries import Telling
 from projections.state.choices import Waiting
 from projections.view import View
@@ -18,5 +18,4 @@ __all__ = [
     "Telling",
     "View",
     "Waiting",
-    "bar",
 ]
