@@ -3,8 +3,8 @@ import click
 from commands.cli.base import WORD, command
 from commands.cli.context import Context
 from commands.cli.read.options import reads
-from commands.cli.terminal import bold, dim, paragraph, screen_width, table, width_of
-from commands.service.models.state import Sheet
+from commands.cli.terminal import bar, bold, dim, paragraph, screen_width, table, width_of
+from commands.service.models.state import Item, Sheet
 from commands.service.viewing import Viewpoint
 from ledger.errors import BadInput
 from ledger.text.names import counted
@@ -47,18 +47,24 @@ def sheet_lines(found: Sheet) -> list[str]:
     title += ["away"] if found.away else []
     for left, unit in ((found.actions_left, "action"), (found.days_left, "day")):
         title += [] if left is None else [f"{counted(left, unit)} left"]
-    room = screen_width() - 4 - max(map(width_of, found.layout), default=0)
+    room = screen_width() - 4 - max(map(width_of, (it.heading for it in found.sections)), default=0)
     rows = [
-        (dim(heading if at == 0 else ""), line)
-        for heading, items in found.layout.items()
-        for at, line in enumerate(fill(items, room))
+        (dim(section.heading if at == 0 else ""), line)
+        for section in found.sections
+        for at, line in enumerate(fill([*map(_item, section.items)], room))
     ]
     rows += [
         (dim("Notes" if at == 0 else ""), f"#{it.entry} {it.text}" + " [secret]" * it.secret)
-        for at, it in enumerate(found.notes or ())
+        for at, it in enumerate(found.notes)
     ]
     body = table(rows, indent=2) if rows else paragraph(dim("Nothing on the sheet yet."), 2)
     return [*paragraph(bold(" · ".join(title))), *body]
+
+
+def _item(item: Item) -> str:
+    if item.kind == "clock" and item.value is not None:
+        return f"{item.text} {bar(item.value, item.most)} {item.value:,}/{item.most:,}"
+    return item.text
 
 
 def fill(items: list[str], room: int) -> list[str]:

@@ -1,5 +1,6 @@
 """How things stand."""
 
+from projections.state.items import Item
 from projections.state.projects import Tally
 from projections.state.rules import Homebrew, HomebrewText, RulesInUse, Switch
 from projections.state.schedules import Scheduled
@@ -15,6 +16,7 @@ __all__ = [
     "Homebrew",
     "HomebrewText",
     "Hook",
+    "Item",
     "Lane",
     "Member",
     "OnSale",
