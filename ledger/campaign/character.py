@@ -21,6 +21,7 @@ class Character(Bearer):
     npc: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         # A snapshot gives them as plain mappings.
         self.holdings, self.conditions = Records(self.holdings), Records(self.conditions)
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple, Self
 
-from ledger.messages.parts import mention
+from ledger.campaign.reads import Stats, note_read
+from ledger.messages.parts import mention, stat_value
 from ledger.text.amounts import Amount, exact
 
 # The numbers of the secret entries that a thing stems from. It is hidden until all are revealed.
@@ -92,18 +93,21 @@ class Bearer(Entity):
     stats: dict[str, Amount] = field(default_factory=dict)
     standings: dict[str, int] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.stats = stats = Stats((key, exact(value)) for key, value in self.stats.items())
+        stats.sheet = self.id
+
     def amount(self, key: str) -> Amount:
+        note_read(self.id, key)
         return self.stats.get(key, 0)
 
     def stat(self, key: str) -> int:
         """Rounded down, for a rule that counts in whole numbers."""
-        return floor(self.stats.get(key, 0))
+        return floor(self.amount(key))
 
-    @classmethod
-    def load(cls, fields: dict[str, Any]) -> Self:
-        bearer = super().load(fields)
-        bearer.stats = {key: exact(it) for key, it in bearer.stats.items()}
-        return bearer
+    def quote(self, key: str, words: object) -> str:
+        """For a summary or a prompt: words that give away the value of one of its stats."""
+        return stat_value(words, [(self.id, key)])
 
 
 @lru_cache(maxsize=8192)

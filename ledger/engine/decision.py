@@ -19,6 +19,7 @@ from typing import (
 from pydantic import Field
 
 from ledger.campaign import PARTY, Campaign, Change, Character, Choice
+from ledger.campaign.reads import noting
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.engine.calendar import catch_up
 from ledger.engine.effects import require_present
@@ -247,12 +248,14 @@ def decide(
     secret: bool = False,
 ) -> Decided:
     """Moves the campaign on by one decision. If that fails, the campaign is left as it was."""
-    play = Play(campaign, rules, decision, entry, dice, override, secret)
-    with campaign.watched() as changes:
+    in_steps = decision.has(Trait.PASSES_TIME)
+    with campaign.watched() as changes, noting() as read:
+        play = Play(campaign, rules, decision, entry, dice, override, secret, read, in_steps)
         try:
             for subject in _subjects(decision):
                 play.draw_on(campaign.entity(subject))
-            _require_everyone_present(play, decision)
+            with play.apart():
+                _require_everyone_present(play, decision)
             summary = decision.decide(play)
             play.rules.react(play, changes)
             for subject in dict.fromkeys(it.subject for it in changes if it.field == "days"):

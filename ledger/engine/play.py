@@ -1,10 +1,11 @@
 """One decision being decided: what a rule may look at, and how it says what happens."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple, Protocol
 
 from ledger.campaign import Campaign, Character, Choice, Entity, Memo
+from ledger.campaign.reads import StatCell
 from ledger.campaign.secrecy import unrevealed
 from ledger.dice.checks import Check
 from ledger.dice.rolling import Cup, Dice
@@ -23,7 +24,8 @@ from ledger.events import (
     StatChanged,
 )
 from ledger.events.outcome import Outcome
-from ledger.messages.parts import field, mention, mentioned
+from ledger.events.reads import EVENT, LIFTED, NOTE, UNMOVED, Reads, packed
+from ledger.messages.parts import command, field, mention, mentioned, stat_value
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import listing
 
@@ -66,17 +68,32 @@ def _summed(events: list[Event], reasons: set[str]) -> Iterable[Event]:
     return kept.values()
 
 
+def _wording(event: Event) -> object:
+    """What tells an event that is worked out from stats apart, and outlasts `_summed`."""
+    fields = vars(event)
+    if type(event) is RollMade:
+        return RollMade, event.role
+    if type(event) is ChoiceOffered:
+        return ChoiceOffered, event.id
+    return fields.get("reason") and (fields.get("who"), fields["reason"])
+
+
 class _Lines:
     """Sentences of an entry, some of which tell of a secret."""
 
     def __init__(self) -> None:
         self.texts: list[str] = []
         self.secrets: dict[int, tuple[int, ...]] = {}
+        self.reads: list[frozenset[StatCell]] = []
+
+    def add(self, text: str, read: Iterable[StatCell]) -> None:
+        self.texts.append(text)
+        self.reads.append(frozenset(read))
 
     def cut(self, length: int) -> None:
         for at in range(length, len(self.texts)):
             self.secrets.pop(at, None)
-        del self.texts[length:]
+        del self.texts[length:], self.reads[length:]
 
     def hide_from(self, start: int, secret: tuple[int, ...]) -> None:
         for at in range(start, len(self.texts)):
@@ -87,6 +104,8 @@ class Play:
     """Events take effect as they are emitted, so a rule sees the results of its own steps.
 
     In a sentence, write an entity as `f"{character}"`: that stores its id and shows its name.
+    A roll, a note, a posting's reason or a refusal is for those who may see every stat that has
+    been read by then. A summary or a prompt is for all, so give a value there by `Bearer.quote`.
     """
 
     def __init__(
@@ -98,7 +117,11 @@ class Play:
         dice: Dice,
         override: bool,
         secret: bool,
+        read: set[StatCell] | None = None,
+        in_steps: bool = False,
     ) -> None:
+        """`read` gains the stats as they are read. With `in_steps`, as when time passes, each
+        `aside` is a step of its own, and what it reads has no bearing on the rest."""
         self.campaign = campaign
         self.settings = campaign.settings
         # A decision that changes the rules puts the new ones here.
@@ -116,21 +139,49 @@ class Play:
         self._secret: tuple[int, ...] = (entry,) if secret else ()
         self._answer = vars(decision).get("choose")
         self._role = self._reason = ""
+        self._read = set() if read is None else read
+        self._in_steps, self._in_a_step = in_steps, False
+        # A subject's timetable is resumed many times, and remembers what it has read.
+        self._read_for: dict[tuple[object, ...], set[StatCell]] = {}
+        self._behind_events: dict[object, set[StatCell]] = {}
+        self._to_move: set[StatCell] = set()
 
     def finish(self, summary: str) -> Outcome:
         self._cup.finish()
         if self._answer:
             self.note(f"The choice of {listing(self._answer)} does not apply, and is ignored.")
+        events = tuple(_summed(self._events, self._summed) if self._summed else self._events)
         return Outcome(
             rules=self.rules.game.version,
             summary=summary,
-            events=tuple(_summed(self._events, self._summed) if self._summed else self._events),
+            events=events,
             notes=tuple(self._notes.texts),
             lifted=tuple(self._lifted.texts),
             secret=self._secret,
             secret_notes=tuple(sorted(self._notes.secrets.items())),
             secret_lifted=tuple(sorted(self._lifted.secrets.items())),
+            reads=self._reads(events),
         )
+
+    def _reads(self, events: Sequence[Event]) -> Reads:
+        behind: dict[str, Iterable[StatCell]] = {}
+        moved = set()
+        for at, event in enumerate(events):
+            own = {(event.who, event.stat)} if isinstance(event, StatChanged) else set()
+            behind[f"{EVENT}{at}"] = self._behind_events.get(_wording(event), own) - own
+            moved |= own
+        for kind, lines in ((NOTE, self._notes), (LIFTED, self._lifted)):
+            behind |= {f"{kind}{at}": cells for at, cells in enumerate(lines.reads)}
+        return packed(behind | {UNMOVED: self._to_move - moved})
+
+    def may_move(self, who: Entity, stat: str) -> None:
+        """Says that the rule would move a stat, were there anything to move. Where the stat is
+        private, the entry then looks the same whether it did or not."""
+        self._to_move.add((who.id, stat))
+
+    def worked_out(self, words: str) -> str:
+        """Words that will last, as a thread's do, and may tell of any stat read so far."""
+        return stat_value(words, self._read)
 
     def emit(self, event: Event) -> None:
         check_invariants(self.campaign, self.rules, event)
@@ -152,6 +203,8 @@ class Play:
             event = event.model_copy(update={"secret": self._secret})
         event.apply(self.campaign, self.entry)
         self._events.append(event)
+        if self._read and (wording := _wording(event)):
+            self._behind_events.setdefault(wording, set()).update(self._read)
 
     @contextmanager
     def attempt(self, role: str = "", reason: str = "", keep: bool = True) -> Iterator[None]:
@@ -196,15 +249,16 @@ class Play:
             raise error
         with self.aside(*tells_of):
             if refusal not in self._lifted.texts:
-                self._lifted.texts.append(refusal)
+                self._lifted.add(refusal, self._read)
 
     def mark(self, error: DowntimeError) -> None:
         """A refusal is as secret as what the entry had drawn on by then."""
         error.secret += tuple(it for it in self._secret if it != self.entry)
+        error.reads = frozenset(self._read)
 
     def note(self, text: str) -> None:
         """Explains a step that the changes alone do not."""
-        self._notes.texts.append(text)
+        self._notes.add(text, self._read)
 
     def rolls_so_far(self) -> list[RollMade]:
         return [it for it in self._events if isinstance(it, RollMade)]
@@ -230,10 +284,16 @@ class Play:
         if not (crew := [it for it in self.campaign.crew() if not it.npc]):
             aside = ", NPCs aside" if self.campaign.crew() else ""
             raise Refused(
-                f"There are no characters yet{aside}.", "Add one with `downtime character add`."
+                f"There are no characters yet{aside}.",
+                f"Add one with {command('character add')}.",
+                "no-characters",
             )
         if not (present := [it for it in crew if not it.away]):
-            raise Refused("Everyone is away.", "Name someone, or use `downtime character back`.")
+            raise Refused(
+                "Everyone is away.",
+                f"Name someone, or use {command('character back')}.",
+                "everyone-away",
+            )
         return sorted(present, key=self.is_secret)
 
     def sharers(self, who: Sequence[str]) -> list[Character]:
@@ -242,7 +302,9 @@ class Play:
         if EVERYONE not in who:
             return self.crew(who)
         if not (known := [it for it in self.crew(who) if not self.is_secret(it)]):
-            raise Refused("Every character is secret.", "Name those who have a share.")
+            raise Refused(
+                "Every character is secret.", "Name those who have a share.", "everyone-secret"
+            )
         return known
 
     def named_crew(self, who: Sequence[str]) -> str:
@@ -279,11 +341,34 @@ class Play:
         secret, notes, lifted = self._secret, len(self._notes.texts), len(self._lifted.texts)
         for thing in things:
             self.draw_on(thing)
-        yield
+        with self._step(things) if self._in_steps else nullcontext():
+            yield
         if self._secret != secret:
             self._notes.hide_from(notes, self._secret)
             self._lifted.hide_from(lifted, self._secret)
         self._secret = secret
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """For work that hands no value on, so that what it reads has no bearing on the rest."""
+        before = set(self._read)
+        yield
+        self._read &= before
+
+    @contextmanager
+    def _step(self, things: Sequence[object]) -> Iterator[None]:
+        is_outermost = bool(things) and not self._in_a_step
+        subject = tuple(getattr(thing, "id", None) for thing in things)
+        with self.apart():
+            if not is_outermost:
+                yield
+                return
+            self._read |= self._read_for.get(subject, set())
+            self._in_a_step = True
+            try:
+                yield
+            finally:
+                self._in_a_step, self._read_for[subject] = False, set(self._read)
 
     def roll(
         self,

@@ -67,7 +67,7 @@ class Creation(Event):
 def check_name_is_free(campaign: Campaign, subject: str, name: str) -> None:
     other = campaign.registers[subject[0]].named(name)
     if other and other.id != subject:
-        raise BadInput(f"The name {other.name} is taken.", "Choose another name.")
+        raise BadInput(f"The name {other} is taken.", "Choose another name.", "name-taken")
 
 
 def reword(campaign: Campaign, entity: Entity, event: Event, field: str, value: Any) -> None:

@@ -8,6 +8,7 @@ from ledger import events
 from ledger.campaign import Campaign
 from ledger.events import Event, RollMade
 from ledger.events.base import Record
+from ledger.events.reads import Reads
 from ledger.messages.parts import mentioned
 
 # A closed table: a stored name can only ever select one of these.
@@ -51,6 +52,8 @@ class Outcome(Record):
     # The notes and lifted refusals that tell of other secrets: each one's position, and those.
     secret_notes: tuple[tuple[int, tuple[int, ...]], ...] = ()
     secret_lifted: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    # The stats behind its lines. None if it was stored without this record.
+    reads: Reads | None = None
     # The version of the game's rules that decided it.
     rules: int = 1
 
@@ -59,10 +62,9 @@ class Outcome(Record):
         return [event for event in self.events if isinstance(event, RollMade)]
 
     def says_the_same(self, other: "Outcome") -> bool:
-        """Whichever version of the rules each came from."""
-        if self.rules != other.rules:
-            other = other.model_copy(update={"rules": self.rules})
-        return vars(self) == vars(other)
+        """Whichever version of the rules each came from, and whether or not it noted its reads."""
+        aside = {"rules": 0, "reads": None} if None in (self.reads, other.reads) else {"rules": 0}
+        return vars(self) | aside == vars(other) | aside
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         for event in self.events:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ledger.messages.parts import OPEN, Command, Either, Field, Mention, Message, OwnText, parts_of
+from ledger.messages.parts import (
+    OPEN,
+    Command,
+    Either,
+    Field,
+    Mention,
+    Message,
+    OwnText,
+    StatValue,
+    parts_of,
+)
 from ledger.messages.quoting import quoted
 from ledger.messages.titles import command_title, title
 
@@ -34,6 +44,8 @@ class Medium:
                 return self.command(part)
             case Either():
                 return "".join(map(self._part, parts_of(self.either(part))))
+            case StatValue(words):
+                return self.render(words)
             case OwnText(text) | Mention(text):
                 return text.replace(OPEN, "\ufffd")
         return str(part)

@@ -10,10 +10,13 @@ so users cannot forge a part. Echo input that has not been checked yet through `
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 Message = str
+
+# In place of what a viewer may not see.
+SECRET = "(secret)"
 
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 _PART = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]+){CLOSE}")
@@ -58,9 +61,23 @@ class OwnText(NamedTuple):
     text: str
 
 
-Part = Mention | Field | Command | Either | OwnText
+class StatValue(NamedTuple):
+    """Words that were worked out from stats, and are for those who may see them all."""
+
+    words: Message
+    # Each is the id of a sheet and the key of a stat.
+    cells: list[list[str]]
+
+
+Part = Mention | Field | Command | Either | OwnText | StatValue
 # A stored message holds these names, so none is ever renamed.
-_KINDS: dict[str, Any] = {"field": Field, "command": Command, "either": Either, "text": OwnText}
+_KINDS: dict[str, Any] = {
+    "field": Field,
+    "command": Command,
+    "either": Either,
+    "text": OwnText,
+    "stat": StatValue,
+}
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
@@ -84,6 +101,11 @@ def own_text(text: object) -> Message:
     return _written(OwnText(str(text)))
 
 
+def stat_value(words: object, cells: Iterable[tuple[str, str]]) -> Message:
+    read = sorted(map(list, cells))
+    return _written(StatValue(str(words), read)) if read else str(words)
+
+
 def parts_of(message: Message) -> Iterator[str | Part]:
     """The template's own words, and its parts, in order."""
     for at, piece in enumerate(_PART.split(message)):
@@ -100,26 +122,34 @@ def mentioned(message: Message) -> list[str]:
     return found
 
 
-def spell_out(message: Message, name_of: Callable[[str], str]) -> Message:
-    """With names in place of ids. Its other parts are left for a medium to word."""
+def spell_out(
+    message: Message, name_of: Callable[[str], str], hides: Callable[[str, str], bool] | None = None
+) -> Message:
+    """With names in place of ids, and the values of stats unless it `hides` one of their cells.
+    Its other parts are left for a medium to word."""
     if OPEN not in message:
         return message
     pieces = _PART.split(message)
-    pieces[1::2] = (_named(piece, name_of) for piece in pieces[1::2])
+    pieces[1::2] = (_named(piece, name_of, hides) for piece in pieces[1::2])
     return "".join(pieces)
 
 
-def _named(piece: str, name_of: Callable[[str], str]) -> Message:
+def _named(
+    piece: str, name_of: Callable[[str], str], hides: Callable[[str, str], bool] | None
+) -> Message:
     def within(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: within(inner) for key, inner in value.items()}
         if isinstance(value, list):
             return [*map(within, value)]
-        return spell_out(value, name_of) if isinstance(value, str) else value
+        return spell_out(value, name_of, hides) if isinstance(value, str) else value
 
     if piece[0] != "[":
         return name_of(piece)
     part = _read(piece)
+    if isinstance(part, StatValue):
+        is_hidden = hides and any(hides(*cell) for cell in part.cells)
+        return SECRET if is_hidden else spell_out(part.words, name_of, hides)
     return _written(part if isinstance(part, OwnText) else type(part)(*map(within, part)))
 
 
