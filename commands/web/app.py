@@ -23,6 +23,7 @@ from commands.web.rendering import assets
 from commands.web.site import Site
 from ledger import limits
 from ledger.errors import BadInput, DowntimeError
+from ledger.messages.parts import own_text
 
 
 def make_app(site: Site) -> FastAPI:
@@ -85,17 +86,17 @@ async def _apologize(request: Request, _: Exception) -> Response:
 def _fault(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "json_invalid":
         return f"The body is not JSON: {fault['ctx']['error']}, at character {fault['loc'][1]}."
-    where = [str(it)[:80] for it in fault["loc"][1:]]
+    where = [own_text(str(it)[:80]) for it in fault["loc"][1:]]
     if not where:
         return "The body must be a JSON object, sent as application/json."
     if fault["type"] == "extra_forbidden":
         return f'There is no key "{where[0]}".'
     if where[0] == "fields" and len(where) > 1:
         return (
-            f"Bad {where[1]}: give text, a number up to {limits.NUMBER:,}, true or false,"
+            f"For {where[1]}, give text, a number up to {limits.NUMBER:,}, true or false,"
             " or one list or object of those."
         )
-    return f"Bad {where[0]}: {fault['msg'][0].lower()}{fault['msg'][1:]}."
+    return f'"{where[0]}" cannot be used: {fault["msg"][0].lower()}{fault["msg"][1:]}.'
 
 
 async def _answer(request: Request, error: Exception) -> Response:
@@ -103,9 +104,9 @@ async def _answer(request: Request, error: Exception) -> Response:
         return failure(request, error)
     if isinstance(error, RequestValidationError):
         said = dict.fromkeys(map(_fault, error.errors()[:20]))
-        return failure(request, BadInput(" ".join(list(said)[:5])))
+        return failure(request, BadInput(" ".join(list(said)[:5]), code="bad-request"))
     assert isinstance(error, HTTPException)
-    code = {404: "not-found", 405: "wrong-method"}.get(error.status_code, "")
+    code = {404: "not-found", 405: "wrong-method"}.get(error.status_code, "bad-request")
     message = "There is no such page." if code == "not-found" else f"{error.detail}."
     response = failure(request, BadInput(message, code=code))
     response.headers.update(error.headers or {})

@@ -44,7 +44,9 @@ class Guard:
             self._check(Headers(scope=scope), scope["method"])
             # PostgreSQL cannot even look for text that holds one.
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
-                raise BadInput("That address holds a NUL character.", "Leave it out.")
+                raise BadInput(
+                    "That address holds a NUL character.", "Leave it out.", "bad-request"
+                )
             waiting = [await _in_time(_body(receive))]
         except DowntimeError as error:
             return await failure(Request(scope), error)(scope, receive, with_headers)
@@ -71,7 +73,9 @@ class Guard:
             "cross-site",
             "same-site",
         ):
-            raise Forbidden("That was sent by another site.", "Use this site's own forms.")
+            raise Forbidden(
+                "That was sent by another site.", "Use this site's own forms.", "forbidden"
+            )
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length[:20]) > limits.BODY_BYTES:
             raise _too_large()

@@ -5,6 +5,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel
 
 from ledger.errors import BadInput
+from ledger.messages.parts import own_text
 
 # Its keys are the fields of whichever command it shows, so it judges them itself.
 _OPEN_ENDED = ("GET", "/form")
@@ -19,7 +20,11 @@ async def refuse_unknown_keys(request: Request) -> None:
         if key not in known:
             takes = f"It takes {', '.join(known)}." if known else "It takes none."
             in_body = " Options go in the body." * (request.method == "POST")
-            raise BadInput(f'There is no key "{key[:80]}" for this address.', takes + in_body)
+            raise BadInput(
+                f'There is no key "{own_text(key[:80])}" for this address.',
+                takes + in_body,
+                "unknown-key",
+            )
 
 
 def _keys_of(route: APIRoute) -> list[str]:

@@ -4,13 +4,15 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from secrets import token_urlsafe
-from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import HTMLResponse, RedirectResponse
 
+from commands.service.forms.previews import phrase_of
+from commands.web.addresses import link
+from commands.web.remedies import notice
 from commands.web.visits import Visit
-from commands.web.wording import heading, plain, title
+from ledger.messages.titles import command_title, field_title, title
 from projections.export.page import template_folder
 from projections.export.page.numbers import Number
 
@@ -28,12 +30,6 @@ def bare_page(template: str, status: int = 200, **values: object) -> HTMLRespons
 def go_to(path: str, **query: object) -> RedirectResponse:
     """After a form has been taken, so that reloading does not send it again."""
     return RedirectResponse(link(path, **query), 303)
-
-
-def link(path: str, **query: object) -> str:
-    """Names go in the query, where a slash or a dot means nothing."""
-    given = {name.rstrip("_"): it for name, it in query.items() if it not in (None, "")}
-    return f"{path}?{urlencode(given, errors='replace')}" if given else path
 
 
 def explained(number: Number) -> str:
@@ -69,7 +65,7 @@ def _templates() -> Environment:
     folder = template_folder()
     assert folder.loader is not None
     folder.loader = ChoiceLoader([PackageLoader(__package__), folder.loader])
-    folder.globals.update(link=link, asset=asset, new_key=lambda: token_urlsafe(16))
-    folder.globals.update(explained=explained, form_title=heading)
-    folder.filters.update(plain=plain, label=title)
+    folder.globals.update(link=link, notice=notice, asset=asset, new_key=lambda: token_urlsafe(16))
+    folder.globals.update(explained=explained, phrase_of=phrase_of, form_title=command_title)
+    folder.filters.update(label=title, field_label=field_title)
     return folder

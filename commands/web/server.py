@@ -12,6 +12,7 @@ import uvicorn
 from commands.web.app import make_app
 from commands.web.site import Site
 from ledger.errors import BadInput
+from ledger.messages.parts import field
 
 
 class Listener:
@@ -25,7 +26,8 @@ class Listener:
         except (OSError, UnicodeError, TypeError) as error:
             raise BadInput(
                 f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}.",
-                "Choose another --port, or a --host that is this machine's.",
+                f"Choose another {field('port')}, or a {field('host')} that is this machine's.",
+                "cannot-listen",
             ) from None
         # Small answers would otherwise wait 40 ms for the other side's acknowledgement.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -66,7 +68,8 @@ def _origin(url: str) -> str:
         pass
     raise BadInput(
         "That is not an address for the site.",
-        "Give --url a scheme and a host, and no path, as in https://downtime.example.org.",
+        f"Give {field('url')} a scheme and a host, and no path, as in https://downtime.example.org.",
+        "bad-url",
     )
 
 

@@ -15,10 +15,12 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
 from commands.service import Actor, Service
+from commands.service.forms.posted import Sent, gathered
+from commands.service.forms.refusals import refusal_of
 from commands.service.members import holder
 from commands.web import cookies
 from commands.web.site import Site
-from ledger.errors import Forbidden, NotSignedIn
+from ledger.errors import BadInput, Forbidden, NotSignedIn, Refused
 from ledger.ledger import Ledger
 
 # All that a GM can do while seeing the site as a player.
@@ -46,6 +48,15 @@ class Visit:
     def form_token(self) -> str:
         """Another site can make a browser send its cookie, but cannot work this out from it."""
         return sha256(f"form {self.secret}".encode()).hexdigest()[:32]
+
+    @property
+    def sent(self) -> Sent:
+        return gathered(self.form.multi_items())
+
+    @property
+    def address(self) -> str:
+        url = self.request.url
+        return f"{url.path}?{url.query}" if url.query else url.path
 
     def kept(self, ending: str) -> str:
         """What the browser keeps beside this sign-in."""
@@ -120,7 +131,9 @@ async def _visit(request: Request, ledger: OpenLedger) -> Visit:
         return visit
     site_of(request).writes.count(member.name)
     if player and request.url.path not in _ALWAYS:
-        raise Forbidden(f"You are only looking as {player}.", "Go back to the GM's view first.")
+        raise Forbidden(
+            f"You are only looking as {player}.", "Go back to the GM's view first.", "forbidden"
+        )
     # Another site's page cannot send JSON without the browser asking this server first.
     is_json = request.headers.get("content-type", "").startswith("application/json")
     if not is_json:
@@ -128,8 +141,19 @@ async def _visit(request: Request, ledger: OpenLedger) -> Visit:
     if cookie and not is_json:
         sent = visit.typed("token").encode(errors="replace")
         if not hmac.compare_digest(sent, visit.form_token.encode()):
-            raise Forbidden("This form is out of date, or not this site's.", "Reload the page.")
+            raise Forbidden(
+                "This form is out of date, or not this site's.", "Reload the page.", "forbidden"
+            )
     return visit
 
 
-Visitor = Annotated[Visit, Depends(_visit)]
+async def _visiting(visit: Annotated[Visit, Depends(_visit)]) -> AsyncIterator[Visit]:
+    try:
+        yield visit
+    except (BadInput, Refused) as error:
+        # Now, as the ledger is someone else's by the time that the failure is answered.
+        visit.request.state.refusal = await run_in_threadpool(refusal_of, visit.service, error)
+        raise
+
+
+Visitor = Annotated[Visit, Depends(_visiting, scope="function")]

@@ -67,7 +67,7 @@ class Workbooks:
                 order.ready.set()
                 await asyncio.sleep(limits.WORKBOOK_KEPT_SECONDS)
         except OSError as error:
-            order.result = StoreError(f"No workbook was made: {error}")
+            order.result = StoreError(f"No workbook was made: {error}", code="no-workbook")
             order.ready.set()
         finally:
             if self._orders[viewer] is order:
@@ -91,5 +91,6 @@ class Workbooks:
                 writer.kill()
                 await writer.wait()
         if writer.returncode:
-            return StoreError(f"No workbook was made: {said.decode(errors='replace').strip()}")
+            cause = said.decode(errors="replace").strip()
+            return StoreError(f"No workbook was made: {cause}", code="no-workbook")
         return path

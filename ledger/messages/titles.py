@@ -44,6 +44,16 @@ _TITLES = {
     "thread resolve": "Resolve a thread",
     "transfer": "Give",
 }
+_FIELDS = {
+    "dice": "The dice",
+    "do": "What happens",
+    "get": "In return for",
+    "give": "Hands over",
+    "id": "Thread",
+    "secret": "Keep it secret",
+    "settings": "House rules",
+    "thing": "What",
+}
 _INITIALS = {"npc", "td", "xp", "hp", "dc"}
 
 
@@ -51,8 +61,12 @@ def command_title(command: str) -> str:
     return _TITLES.get(command) or title(command.removeprefix("do "))
 
 
+def field_title(name: str) -> str:
+    return _FIELDS.get(name.rstrip("_")) or title(name)
+
+
 def title(name: str) -> str:
-    """Of a field or a key."""
+    """Of a key."""
     words = name.replace("-", " ").replace("_", " ").split()
     said = " ".join(word.upper() if word in _INITIALS else word for word in words)
     return said[:1].upper() + said[1:]

@@ -9,15 +9,16 @@ from typing import Literal, NamedTuple
 from fastapi import APIRouter, Response
 
 from commands.service.accounts import FullEntry
+from commands.service.forms.editing import Editing
 from commands.service.oversight import Oversight
 from commands.service.proposals import Amend, OneEntry, Redo, Undo, Void
 from commands.service.receipts import EntryReport
-from commands.web.editing import Editing
 from commands.web.refusals import attempt
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
 from ledger.corrections.amendment import Whole
 from ledger.errors import BadInput
+from ledger.messages.parts import command
 
 router = APIRouter(include_in_schema=False)
 
@@ -53,10 +54,16 @@ class Correcting:
         if how in ("undo", "redo"):
             return cls(visit, how, None, None, meant=entry)
         if entry is None:
-            raise BadInput(f"Which entry is there to {how}?", "Pick it from the log.")
+            raise BadInput(
+                f"Which entry is there to {how}?",
+                f"Pick it from {command('log')}.",
+                "missing-field",
+            )
         target = visit.service.show(entry)
         amendable = how == "amend" and target.telling.kind in ("decision", "late")
-        editing = Editing(visit, target.telling.command, target.fields) if amendable else None
+        editing = None
+        if amendable:
+            editing = Editing(visit.service, target.telling.command, target.fields, visit.sent)
         return cls(visit, how, target, editing)
 
     def read_form(self) -> None:
@@ -141,7 +148,9 @@ def correct(visit: Visitor, how: How = "amend", entry: int | None = None) -> Res
         if report is None:
             work.read_form()
             if work.editing and not work.changed:
-                raise BadInput("Nothing has been changed.", "Change a field, then preview.")
+                raise BadInput(
+                    "Nothing has been changed.", "Change a field, then preview.", "nothing-changed"
+                )
             agreed = visit.typed("step") == "commit" and visit.typed("seen") == work.terms
             report = work.commit() if agreed else work.preview()
     if report and (report.written or report.repeat):

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Response
 
+from commands.web.addresses import link
 from commands.web.browsing import browsing
-from commands.web.rendering import go_to, link, page
+from commands.web.rendering import go_to, page
 from commands.web.visits import Visitor
-from commands.web.wording import plain
 from ledger.errors import BadInput
 
 router = APIRouter(include_in_schema=False)
@@ -21,7 +21,7 @@ def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None
     try:
         found = reader.latest(PAGE + 1, who or None, text or None, before)
     except BadInput as error:
-        found, problem = [], plain(error.message)
+        found, problem = [], error.cause
     return page(
         visit,
         "log.html",

@@ -3,8 +3,9 @@
 from fastapi import APIRouter, Response
 
 from commands.web import cookies
+from commands.web.addresses import link
 from commands.web.browsing import browsing, roster
-from commands.web.rendering import link, page
+from commands.web.rendering import page
 from commands.web.visits import Visit, Visitor, site_of
 
 router = APIRouter(include_in_schema=False)

@@ -27,7 +27,7 @@ def invite(visit: Visitor) -> Response:
             url=site_of(visit.request).url,
         )
     except BadInput as error:
-        return _listed(visit, 422, error.message)
+        return _listed(visit, 422, error.cause)
     if not made:
         return _listed(visit, 422, "Every player with a character in play has been invited.")
     codes = [

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from commands.service.forms.editing import Editing
+from commands.service.forms.posted import fields_from
+from commands.service.forms.queue import PAGE, Slip, figures_prefix, listing, slip_of
 from commands.service.oversight import Oversight
-from commands.web.editing import Editing
-from commands.web.forms.posted import read_fields, require_whole_rows
-from commands.web.queue import PAGE, Slip, figures_prefix, listing, slip_of
+from commands.web.addresses import link
 from commands.web.refusals import Attempt, attempt
-from commands.web.rendering import go_to, link, page
+from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
-from ledger.dice.rolling import ROLL_FIELDS
 from ledger.errors import BadInput
 
 router = APIRouter(include_in_schema=False)
@@ -31,19 +31,19 @@ def requests(
     late: Numbers = "",
 ) -> Response:
     """`done` have just been settled here, and `late` by someone else who got there first."""
-    shown = listing(visit, after, before, _numbers(done) + _numbers(late))
+    shown = listing(visit.service, after, before, _numbers(done) + _numbers(late), {})
     return page(visit, "requests.html", shown=shown, late=_numbers(late), refused={})
 
 
 @router.post("/requests/settle")
 def settle(visit: Visitor, request: int, way: Way, after: int = 0) -> Response:
-    with attempt(visit) as tried:
+    with attempt(visit, link("/requests", after=after or None)) as tried:
         _settle(visit, request, way)
-    if tried.message and tried.code != "closed":
-        shown = listing(visit, after, None, [request])
+    if tried.refusal and tried.code != "closed":
+        shown = listing(visit.service, after, None, [request], visit.sent)
         said = {"shown": shown, "late": [], "refused": {request: tried}, "tried_way": way}
         return page(visit, "requests.html", tried.status, tab="/requests", **said)
-    return _back(after, [request], [request] if tried.message else [])
+    return _back(after, [request], [request] if tried.refusal else [])
 
 
 @router.post("/requests/approve-all")
@@ -61,7 +61,7 @@ def approve_all(visit: Visitor, numbers: Numbers, after: int = 0) -> Response:
 @router.get("/requests/change")
 def change_form(visit: Visitor, request: int, after: int = 0) -> Response:
     Oversight.of(visit.service).require("change a request")
-    slip = slip_of(visit, visit.service.request_of(request))
+    slip = slip_of(visit.service, visit.service.request_of(request), {})
     if "approve" not in slip.asked.can:
         return _back(after, [request], [])
     return _change_page(visit, slip, after, Attempt())
@@ -74,11 +74,11 @@ def change(visit: Visitor, request: int, after: int = 0) -> Response:
     if not asked.command:
         return _back(after, [request], [])
     with attempt(visit) as tried:
-        changes = Editing(visit, asked.command, asked.fields).changes()
+        changes = Editing(visit.service, asked.command, asked.fields, visit.sent).changes()
         visit.service.approve(request, changes, _stamp(visit))
-    if tried.message and tried.code != "closed":
-        return _change_page(visit, slip_of(visit, asked), after, tried)
-    return _back(after, [request], [request] if tried.message else [])
+    if tried.refusal and tried.code != "closed":
+        return _change_page(visit, slip_of(visit.service, asked, {}), after, tried)
+    return _back(after, [request], [request] if tried.refusal else [])
 
 
 @router.get("/query")
@@ -103,15 +103,16 @@ def _settle(visit: Visit, number: int, way: Way) -> None:
         case "approve":
             service.approve(number, {}, _stamp(visit))
         case "rolled":
-            rolled = {name: visit.typed(name) for name in ROLL_FIELDS if visit.typed(name)}
+            rolled = {
+                name: visit.typed(name) for name in ("dice", "total", "result") if visit.typed(name)
+            }
             if not rolled:
-                raise BadInput("Enter the dice, their total or the result.")
+                raise BadInput("Enter the dice, their total or the result.", code="roll-needed")
             service.approve(number, rolled, _stamp(visit))
         case "figures":
             Oversight.of(service).require("approve a request")
-            rules, command = service.view().rules, service.request_of(number).command
-            require_whole_rows(rules, command, visit.form, figures_prefix(number))
-            given = read_fields(rules, command, visit.form, figures_prefix(number))
+            command = service.request_of(number).command
+            given = fields_from(service, command, visit.sent, figures_prefix(number))
             service.approve(number, given, _stamp(visit))
         case "agree":
             service.agree(number, terms=visit.typed("terms"))
@@ -128,7 +129,7 @@ def _settle(visit: Visit, number: int, way: Way) -> None:
 
 
 def _change_page(visit: Visit, slip: Slip, after: int, tried: Attempt) -> Response:
-    editing = Editing(visit, slip.asked.command, slip.asked.fields)
+    editing = Editing(visit.service, slip.asked.command, slip.asked.fields, visit.sent)
     shown = {"slip": slip, "editing": editing, "after": after, "tried": tried}
     return page(visit, "request_change.html", tried.status, tab="/requests", **shown)
 
@@ -144,7 +145,7 @@ def _stamp(visit: Visit) -> dict[str, object]:
 
 def _required(visit: Visit, name: str, otherwise: str) -> str:
     if not visit.typed(name):
-        raise BadInput(otherwise)
+        raise BadInput(otherwise, code="missing-field", field=name)
     return visit.typed(name)
 
 

@@ -11,7 +11,8 @@ from starlette.types import Receive, Scope, Send
 from commands.filenames import file_for
 from commands.service.oversight import Oversight
 from commands.web import limits
-from commands.web.rendering import link, page
+from commands.web.addresses import link
+from commands.web.rendering import page
 from commands.web.visits import Visit, Visitor, site_of
 from commands.web.workbooks import Viewer
 from ledger.errors import DowntimeError

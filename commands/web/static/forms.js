@@ -20,6 +20,17 @@
   }
   addSteppers();
 
+  // A remedy's field may be folded away, and a jump to it would add a step to the history.
+  document.addEventListener("click", (event) => {
+    const pointer = event.target.closest("a[data-points]");
+    const field = pointer && document.getElementById(pointer.hash.slice(1));
+    if (!field) return;
+    event.preventDefault();
+    field.closest("details")?.setAttribute("open", "");
+    field.scrollIntoView({ block: "center" });
+    (field.querySelector("input:not([type=hidden]), select, textarea") ?? field).focus({ preventScroll: true });
+  });
+
   const search = document.getElementById("find-command");
   search?.addEventListener("input", () => {
     const words = search.value.toLowerCase().split(/\s+/);
@@ -38,9 +49,24 @@
   dress();
   form.addEventListener("redrawn", dress);
 
-  async function refresh() {
+  function filled() {
     const query = new URLSearchParams(new FormData(form));
-    for (const name of ["token", "key", "why"]) query.delete(name);
+    for (const name of ["token", "key"]) query.delete(name);
+    return query;
+  }
+
+  // The way back from a remedy is to the form as it is now, with what no preview was sent.
+  form.addEventListener("click", ({ target }) => {
+    const remedy = target.closest(".remedies a[href*='_back=']");
+    if (!remedy) return;
+    const address = new URL(remedy.href);
+    address.searchParams.set("_back", `/form?filled=1&${filled()}`);
+    remedy.href = address;
+  });
+
+  async function refresh() {
+    const query = filled();
+    query.delete("why");
     asking = new AbortController();
     try {
       const answer = await fetch(`/form?filled=1&${query}`, { signal: asking.signal });

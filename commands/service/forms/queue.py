@@ -3,13 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from commands.web.forms import Control, controls_for
-from commands.web.forms.offers import questions
-from commands.web.forms.posted import read_fields
-from commands.web.visits import Visit
-from commands.web.wording import label_of
-from ledger.engine.decision import ACTION, specs
+from commands.service.forms.control import Control
+from commands.service.forms.controls import controls_for
+from commands.service.forms.offers import questions
+from commands.service.forms.posted import Sent, read_fields
+from commands.service.forms.refusals import Refusal, refusal_of
+from commands.service.service import Service
+from ledger.engine.decision import specs
+from ledger.engine.traits import Trait
 from ledger.errors import DowntimeError
+from ledger.messages.titles import field_title, title
 from projections.history.changes import Shown
 from projections.history.entries import Telling
 from projections.odds.chances import Chance
@@ -40,10 +43,12 @@ class Slip:
     claims: list[tuple[str, str]] = field(default_factory=list)
     # For a GM, if it cannot be approved without a figure of theirs.
     figures: list[Control] = field(default_factory=list)
+    # Of one that would now be refused.
+    way_out: Refusal | None = None
 
 
 @dataclass
-class Listing:
+class QueuePage:
     after: int
     before: int | None
     # Oldest first, with those that have just been settled still in their places.
@@ -61,37 +66,40 @@ class Listing:
         return [it.request for it in ready if "approve" in it.can]
 
 
-def listing(visit: Visit, after: int, before: int | None, kept: list[int]) -> Listing:
+def listing(
+    service: Service, after: int, before: int | None, kept: list[int], sent: Sent
+) -> QueuePage:
     """With `before`, a page of older settled requests alone."""
-    service = visit.service
     waiting = service.requests()
     rest = [] if before else [it for it in waiting if it.request > after]
     queue = {it.request: it for it in rest[:PAGE]}
     queue |= {it: service.request_of(it) for it in kept[:PAGE] if it not in queue}
     closed = service.settled_requests(before, SETTLED + 1)
-    return Listing(
+    return QueuePage(
         after,
         before,
-        [slip_of(visit, queue[it]) for it in sorted(queue)],
+        [slip_of(service, queue[it], sent) for it in sorted(queue)],
         len(waiting),
-        [slip_of(visit, it) for it in closed[:SETTLED] if it.request not in queue],
+        [slip_of(service, it, sent) for it in closed[:SETTLED] if it.request not in queue],
         later=rest[PAGE - 1].request if len(rest) > PAGE else None,
         older=closed[SETTLED - 1].request if len(closed) > SETTLED else None,
     )
 
 
-def slip_of(visit: Visit, asked: RequestReport) -> Slip:
-    service, slip = visit.service, Slip(asked)
+def slip_of(service: Service, asked: RequestReport, sent: Sent) -> Slip:
+    slip = Slip(asked)
     if asked.status == "waiting":
         claims = (it for it in asked.claims if it not in asked.needs)
-        slip.claims = [(label_of(it), _spelt(asked.fields.get(it))) for it in claims]
+        slip.claims = [(field_title(it), _spelt(asked.fields.get(it))) for it in claims]
+    if asked.problem:
+        slip.way_out = _way_out(service, asked)._replace(cause=asked.problem)
     if number := asked.entry or asked.about:
         slip.told = service.show(number).telling
         # They say how a choice stood when the entry was made.
         slip.told.changes = [it for it in slip.told.changes if it.kind != "choice"]
-        slip.asks_choice = bool(asked.entry and questions(visit, entry=number))
+        slip.asks_choice = bool(asked.entry and questions(service, entry=number))
     elif asked.needs and "approve" in asked.can:
-        slip.figures = _figures(visit, asked)
+        slip.figures = _figures(service, asked, sent)
     elif asked.status == "waiting" and not asked.problem:
         # A player may not preview an offer that is someone else's.
         with suppress(DowntimeError):
@@ -100,10 +108,20 @@ def slip_of(visit: Visit, asked: RequestReport) -> Slip:
             if roll := preview.forecast:
                 slip.pool, slip.lacks_dice = roll.pool, roll.lacks_dice
                 slip.results = {key: it.label for key, it in roll.prospects.items()}
-    if slip.pool and asked.command.startswith(ACTION):
+    if slip.pool and service.view().rules.has(asked.command, Trait.ACTION):
         with suppress(DowntimeError):
             slip.chances = service.odds(asked.command, asked.fields).bands
     return slip
+
+
+def _way_out(service: Service, asked: RequestReport) -> Refusal:
+    """Only a GM is advised, as it is for them to settle."""
+    try:
+        if "approve" in asked.can:
+            service.check(asked.command, asked.fields)
+    except DowntimeError as error:
+        return refusal_of(service, error, asked.command)
+    return Refusal("", "")
 
 
 def figures_prefix(request: int) -> str:
@@ -111,14 +129,14 @@ def figures_prefix(request: int) -> str:
     return f"r{request}-"
 
 
-def _figures(visit: Visit, asked: RequestReport) -> list[Control]:
+def _figures(service: Service, asked: RequestReport, sent: Sent) -> list[Control]:
     """A rule names only the first that it lacks, so the GM's others are a tap away."""
-    rules, prefix = visit.service.view().rules, figures_prefix(asked.request)
+    rules, prefix = service.view().rules, figures_prefix(asked.request)
     known = specs(rules.decision(asked.command))
-    typed = read_fields(rules, asked.command, visit.form, prefix)
+    typed = read_fields(rules, asked.command, sent, prefix)
     controls = [
         it
-        for it in controls_for(visit, asked.command, asked.fields | typed, prefix)
+        for it in controls_for(service, asked.command, asked.fields | typed, prefix)
         if it.field_name in asked.needs or known[it.field_name].whose == "gm"
     ]
     for control in controls:
@@ -129,7 +147,7 @@ def _figures(visit: Visit, asked: RequestReport) -> list[Control]:
 
 def _spelt(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key} {amount}" for key, amount in value.items())
+        return ", ".join(f"{title(key)} {amount}" for key, amount in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value))
     if isinstance(value, bool):

@@ -4,49 +4,46 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from commands.web.forms.control import Control, Option, Row
-from commands.web.forms.pickers import Pickers
-from commands.web.forms.posted import FIELD
-from commands.web.visits import Visit
-from commands.web.wording import heading, label_of, plain_help, title
+from commands.service.forms.control import Control, Option, Row
+from commands.service.forms.pickers import Pickers
+from commands.service.forms.posted import FIELD, counted_goods, is_goods
+from commands.service.service import Service
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import ACTION, Decision, specs
 from ledger.engine.fields import FieldSpec, split_list, takes_the_rest
 from ledger.engine.house_rules import ALL, OFF, SELF_SERVE, house_rules
 from ledger.engine.traits import Trait
+from ledger.messages.titles import command_title, field_title, title
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.text.names import fold
-from projections.state.vocabulary import GOODS
 
 # A form with no more fields than this folds none away.
 _FEW = 3
-# Help that only repeats a picker's label.
-_SAYS_NO_MORE = re.compile(r"The \w+(: a stat's name, or a number)?\.")
 
 
 def controls_for(
-    visit: Visit, command: str, values: Mapping[str, Any], prefix: str = FIELD
+    service: Service, command: str, values: Mapping[str, Any], prefix: str = FIELD
 ) -> list[Control]:
     """`values` are by field name or label: as typed, as stored, or as `fields_from` gives them."""
-    view = visit.service.view()
+    view = service.view()
     kind = view.rules.decision(command)
     if kind is AddRules:
         return _homebrew(values.get("file"))
-    allowed = visit.service.open_fields(kind.command)
+    allowed = service.open_fields(kind.command)
     given = {it.name: values.get(it.name, values.get(it.label)) for it in specs(kind).values()}
     given = {name: it for name, it in given.items() if it not in (None, "", [], (), False)}
-    pickers = Pickers(view, visit.actor, kind, given)
+    pickers = Pickers(view, service.actor, kind, given)
     shown = [it for it in specs(kind).values() if it.name in allowed and _asked(kind, it, given)]
     controls = []
     for spec in shown:
         options = pickers.options(spec)
-        if _is_own(visit, kind, spec) and not spec.ref:
-            given.setdefault(spec.name, visit.actor.name)
+        if _is_own(service, kind, spec) and not spec.ref:
+            given.setdefault(spec.name, service.actor.name)
         if (
             len(options) == 1
             and _is_picked(spec)
             and not spec.from_sheet
-            and (spec.required or _is_own(visit, kind, spec))
+            and (spec.required or _is_own(service, kind, spec))
         ):
             given.setdefault(
                 spec.name, [options[0].value] if spec.shape == "list" else options[0].value
@@ -54,22 +51,22 @@ def controls_for(
         control = Control(
             spec.name,
             prefix + spec.name,
-            label_of(spec.name),
-            help=plain_help(spec.help),
+            field_title(spec.name),
+            help=spec.help,
             required=spec.required,
             options=options,
-            claim=spec.whose == "claim" and not visit.actor.gm,
+            claim=spec.whose == "claim" and not service.actor.gm,
         )
         _fill(control, spec, given, pickers)
-        if _is_own(visit, kind, spec) and len(control.options) == len(control.values) == 1:
+        if _is_own(service, kind, spec) and len(control.options) == len(control.values) == 1:
             control.widget = "fixed"
         if spec.name in ROLL_FIELDS:
             control.place = "roll"
-        elif not (control.filled or _is_usual(visit, kind, spec, shown)):
+        elif not (control.filled or _is_usual(service, kind, spec, shown)):
             control.place = "rare"
         controls.append(control)
     if kind is SetRules:
-        controls.append(_self_serve(visit, dict(_rows(given.get("settings"))), prefix))
+        controls.append(_self_serve(service, dict(_rows(given.get("settings"))), prefix))
     return sorted(controls, key=lambda it: not it.required and it.field_name not in kind.positional)
 
 
@@ -77,19 +74,21 @@ def _asked(kind: type[Decision], spec: FieldSpec, given: Mapping[str, Any]) -> b
     """A choice is answered after its roll, and a transfer's count stands beside its thing."""
     if spec.name == "choose":
         return spec.name in given
-    return (kind.command, spec.name) != ("transfer", "count")
+    return not (spec.name == "count" and counted_goods(kind))
 
 
 def _is_picked(spec: FieldSpec) -> bool:
     return bool(spec.ref or spec.choices)
 
 
-def _is_own(visit: Visit, kind: type[Decision], spec: FieldSpec) -> bool:
-    return not visit.actor.gm and spec.name == kind.actor_field
+def _is_own(service: Service, kind: type[Decision], spec: FieldSpec) -> bool:
+    return not service.actor.gm and spec.name == kind.actor_field
 
 
-def _is_usual(visit: Visit, kind: type[Decision], spec: FieldSpec, shown: list[FieldSpec]) -> bool:
-    if spec.whose == "claim" and not visit.actor.gm:
+def _is_usual(
+    service: Service, kind: type[Decision], spec: FieldSpec, shown: list[FieldSpec]
+) -> bool:
+    if spec.whose == "claim" and not service.actor.gm:
         return spec.required or spec.positional or spec.claimed_if_left_out
     in_example = f"--{spec.label}" in kind.example.split()
     rolled = bool(spec.ref and spec.ref.kind == "stat" and spec.shape == "value")
@@ -100,7 +99,7 @@ def _is_usual(visit: Visit, kind: type[Decision], spec: FieldSpec, shown: list[F
         or in_example
         or rolled
         or few
-        or _is_own(visit, kind, spec)
+        or _is_own(service, kind, spec)
     )
 
 
@@ -111,7 +110,7 @@ def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: 
         control.values = ["yes"] * (str(value).lower() not in ("none", "false", "no"))
     elif spec.shape == "pairs":
         _fill_pairs(control, _rows(value), pickers)
-    elif (kind.command, spec.name) in GOODS:
+    elif is_goods(kind, spec):
         _fill_goods(control, spec, given)
     elif _is_picked(spec) or (control.options and not spec.numeric):
         offered = list(control.options)
@@ -120,12 +119,12 @@ def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: 
             control.other = "or a number"
             if spec.from_sheet and not gm:
                 control.options, control.other_is_claim = offered, True
-        elif kind.command == "buy" and spec.name == "thing" and gm:
+        elif kind.has(Trait.EXCHANGE) and not spec.ref and gm:
             control.other = "or something else"
     else:
         control.values = [] if value is None else _texts(value)
-        if spec.shape == "list" and "such as" not in control.help:
-            control.help += " Put commas between them."
+        if spec.shape == "list":
+            control.help += " Put commas between several."
         if spec.default not in (None, "", ()):
             control.placeholder = ", ".join(_texts(spec.default))
         if spec.numeric and spec.shape == "value" and not control.options:
@@ -148,9 +147,8 @@ def _fill_picker(control: Control, spec: FieldSpec, value: Any) -> None:
     control.widget = "many" if many else "one"
     if not many and spec.default:
         control.placeholder = title(str(spec.default))
-    if _SAYS_NO_MORE.fullmatch(control.help) or (
-        spec.ref and spec.ref.kind == "character" and spec.required
-    ):
+    # The label and the names on offer say all that its help would.
+    if spec.ref and spec.ref.kind != "stat" and spec.required:
         control.help = ""
 
 
@@ -170,7 +168,7 @@ def _fill_goods(control: Control, spec: FieldSpec, given: Mapping[str, Any]) -> 
 
 
 def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers) -> None:
-    view, command, given = pickers.view, pickers.kind.command, dict(reversed(rows))
+    view, kind, given = pickers.view, pickers.kind, dict(reversed(rows))
     if control.field_name == "settings":
         control.widget, control.wordy, control.options = "grid", True, []
         control.rows = [
@@ -179,15 +177,15 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
                 given.get(it.key, ""),
                 title(it.key),
                 it.value(view.campaign),
-                plain_help(it.help),
+                it.help,
                 it.values,
             )
             for it in house_rules(view.rules.game)
             if it is not SELF_SERVE
         ]
         return
-    if command in ("set", "adjust") and pickers.bearer("who"):
-        control.widget, control.adds = "grid", command == "adjust"
+    if kind.has(Trait.BY_HAND) and not kind.has(Trait.EXCHANGE) and pickers.bearer("who"):
+        control.widget, control.adds = "grid", kind.has(Trait.ADDS)
         # One that was asked for by name comes first, then those that are on the sheet.
         stats = sorted(
             control.options, key=lambda it: (given.get(it.value[:-1]) != "", not it.about)
@@ -226,15 +224,15 @@ def _texts(value: Any) -> list[str]:
     return [str(it) for it in value] if isinstance(value, list | tuple) else [str(value)]
 
 
-def _self_serve(visit: Visit, given: Mapping[str, str], prefix: str) -> Control:
-    view, key = visit.service.view(), SELF_SERVE.key
+def _self_serve(service: Service, given: Mapping[str, str], prefix: str) -> Control:
+    view, key = service.view(), SELF_SERVE.key
     now = SELF_SERVE.value(view.campaign)
     commands = [
         it
         for it in view.rules.decisions
-        if view.rules.has(it, Trait.OPEN_TO_PLAYERS) and it != "choose"
+        if view.rules.has(it, Trait.OPEN_TO_PLAYERS) and not view.rules.has(it, Trait.ANSWER)
     ]
-    options = {it.removeprefix(ACTION): heading(it) for it in commands}
+    options = {it.removeprefix(ACTION): command_title(it) for it in commands}
     control = Control(key, prefix + key, "What players record with no approval", "many", was=now)
     control.options = [Option(*it) for it in options.items()]
     control.options.insert(0, Option(ALL, "Everything that holds no claim"))

@@ -1,14 +1,15 @@
 """What an actor can fill in: the GM's commands, a character's actions, and waiting choices."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-from commands.web.forms.control import Option
-from commands.web.rendering import link
-from commands.web.visits import Visit
-from commands.web.wording import heading, plain, plain_help, title
+from commands.service.forms.control import Option
+from commands.service.forms.pickers import own_characters
+from commands.service.service import Service
 from ledger.campaign import Choice, origin
-from ledger.engine.decision import ACTION, Decision
+from ledger.engine.decision import ACTION
+from ledger.messages.media import PLAIN
+from ledger.messages.titles import command_title, title
 from projections.state.choices import in_order
 from projections.state.options import Options, Prospect
 from projections.state.vocabulary import Vocabulary
@@ -35,21 +36,20 @@ _GROUPS = {
     "Rules": ("rules", "stat"),
 }
 _OVER = ("done", "abandoned")
-# A campaign has begun already, and the others have pages of their own.
-ELSEWHERE = {"init": "/", "choose": "/choose", "reveal": "/reveal"}
 
 
 class Offer(NamedTuple):
     command: str
     label: str
     about: str
-    address: str
+    # What its form starts with.
+    fields: Mapping[str, str]
     cost: str = ""
 
     @property
     def words(self) -> str:
         """What a search looks in."""
-        return f"{self.label} {self.command} {self.about}".lower()
+        return f"{self.label} {self.command} {PLAIN.render(self.about)}".lower()
 
 
 class Question(NamedTuple):
@@ -64,22 +64,35 @@ class Question(NamedTuple):
     in_order: bool
 
 
-def about(kind: type[Decision]) -> str:
-    return plain_help((kind.__doc__ or "").strip().partition("\n\n")[0])
+class ShopCounter(NamedTuple):
+    wares: Sequence[object]
+    own: list[str]
+    who: str
+    # What the buyer has of each stat that a price is in.
+    purse: list[str]
+    # Whether a purchase waits for the GM.
+    asks: bool
 
 
-def commands(visit: Visit, who: str) -> tuple[list[Offer], dict[str, list[Offer]]]:
+def about(view: View, command: str) -> str:
+    """The first paragraph of its help."""
+    return " ".join(view.rules.help_of(command).partition("\n\n")[0].split())
+
+
+def commands(
+    service: Service, who: str, but: Container[str] = ()
+) -> tuple[list[Offer], dict[str, list[Offer]]]:
     """The commonest, and then all by group."""
-    view = visit.service.view()
+    view = service.view()
     offers = {
         command: Offer(
             command,
-            heading(command),
-            plain_help(view.rules.help_of(command).partition("\n\n")[0]),
-            link("/form", command=command, who=who),
+            command_title(command),
+            about(view, command),
+            {"who": who},
         )
         for command in view.rules.decisions
-        if command not in ELSEWHERE and visit.service.may_record(command)
+        if service.may_record(command) and command not in but
     }
     group_of = {word: group for group, words in _GROUPS.items() for word in words}
     groups: dict[str, list[Offer]] = {group: [] for group in _GROUPS}
@@ -89,33 +102,50 @@ def commands(visit: Visit, who: str) -> tuple[list[Offer], dict[str, list[Offer]
     return [offers[it] for it in (*_COMMONEST, turn, "advance") if it in offers], groups
 
 
+def own_names(service: Service) -> list[str]:
+    """Of the characters for whom the actor may act."""
+    return [it.name for it in own_characters(service.view(), service.actor)]
+
+
+def counter(service: Service, who: str) -> ShopCounter:
+    """The shop, as one of the actor's characters finds it."""
+    view, wares = service.view(), service.shop()
+    own = own_characters(view, service.actor)
+    buyer = next((it for it in own if it.name == who), own[0] if own else None)
+    stats = map(view.rules.stat, dict.fromkeys(key for it in wares for key in it.price))
+    # A number that is kept from the viewer would read as 0.
+    has = buyer.stats if buyer else {}
+    purse = [f"{it.label} {it.spell(has[it.key])}" for it in stats if it.key in has]
+    names, asks = [it.name for it in own], service.needs_approval("buy")
+    return ShopCounter(wares, names, buyer.name if buyer else "", purse, asks)
+
+
 def actions(options: Options) -> tuple[list[Offer], list[Offer]]:
     """Those that can be taken now, and the rest, each with why not."""
     found: tuple[list[Offer], list[Offer]] = ([], [])
     for it in sorted(options.actions, key=lambda it: it.action == "other"):
         command = ACTION + it.action
-        address = link("/form", **{"who": options.who, **_suggested(it), "command": command})
-        said = plain_help(it.help) if it.available else plain(it.reason or "")
+        fields = {"who": options.who, **_suggested(it)}
+        said = it.help if it.available else it.reason or ""
         cost = ", ".join(each.text for each in it.cost)
-        found[not it.available].append(Offer(command, heading(command), said, address, cost))
+        found[not it.available].append(Offer(command, command_title(command), said, fields, cost))
     return found
 
 
 def _suggested(prospect: Prospect) -> Mapping[str, str]:
     """The fields that only one value fits. The rest are the player's to fill."""
-    # `link` has a `path` of its own.
-    open_ = {it.field for it in prospect.blanks} | {"path"}
+    open_ = {it.field for it in prospect.blanks}
     return {name: it for name, it in prospect.fields.items() if name not in open_}
 
 
-def questions(visit: Visit, who: str = "", entry: int | None = None) -> list[Question]:
+def questions(service: Service, who: str = "", entry: int | None = None) -> list[Question]:
     """Those that the actor may answer. The party holds a faction's, and the GM answers both."""
-    view = visit.service.view()
+    view = service.view()
     return [
         _question(view, it)
         for it in view.campaign.choices.live()
         if who in ("", view.name(it.who)) and entry in (None, origin(it.id))
-        if visit.service.may_answer(it.id)
+        if service.may_answer(it.id)
     ]
 
 

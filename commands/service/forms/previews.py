@@ -8,10 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, Unrolled
-from commands.web.visits import Visit
-from commands.web.wording import label_of
-from ledger.engine.decision import ACTION, specs
+from commands.service.service import Service
+from ledger.engine.decision import specs
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.messages.titles import field_title
 from ledger.text.names import listing
 from projections.history.changes import Shown
 from projections.odds.chances import Odds
@@ -43,15 +44,14 @@ class Preview:
 
 
 def preview(
-    visit: Visit, command: str, fields: Mapping[str, Any], stamp: Mapping[str, object]
+    service: Service, command: str, fields: Mapping[str, Any], stamp: Mapping[str, object]
 ) -> Preview:
     """Empty until every required field is filled."""
-    service = visit.service
     kind = service.view().rules.decision(command)
     if any(it.required and name not in fields for name, it in specs(kind).items()):
         return Preview()
     try:
-        if visit.actor.gm:
+        if service.actor.gm:
             report = service.preview(Record(command, fields), stamp)
         else:
             report = service.check(command, fields)
@@ -60,7 +60,7 @@ def preview(
     found = Preview(report)
     if report.forecast:
         odds = Odds(command)
-        if command.startswith(ACTION):
+        if kind.has(Trait.ACTION):
             # A roll whose pool is private, or too large to work out, is shown without chances.
             with suppress(BadInput, Refused):
                 odds = service.odds(command, fields)
@@ -69,27 +69,29 @@ def preview(
 
 
 def sending(
-    visit: Visit, command: str, fields: Mapping[str, Any], report: EntryReport | None
+    service: Service, command: str, fields: Mapping[str, Any], report: EntryReport | None
 ) -> Sending:
-    service = visit.service
-    if visit.actor.gm:
+    if service.actor.gm:
         return Sending("record")
-    if command == "trade" and _is_offer(visit, fields):
+    if _is_offer(service, command, fields):
         then = ", and then to the GM" * bool(report and report.claims)
         return Sending("offer", f"It goes to the other player{then}.")
     if not (report.asks if report else service.needs_approval(command)):
         return Sending("record", "It is recorded at once." if report else "")
     says = ["It waits for the GM."]
     if report and (claims := [it for it in report.claims if it not in report.needs]):
-        says.append(f"They will check: {listing(map(label_of, claims))}.")
+        says.append(f"They will check: {listing(map(field_title, claims))}.")
     if report and report.needs:
-        says.append(f"They will fill in: {listing(map(label_of, report.needs))}.")
+        says.append(f"They will fill in: {listing(map(field_title, report.needs))}.")
     return Sending("request", " ".join(says))
 
 
-def _is_offer(visit: Visit, fields: Mapping[str, Any]) -> bool:
+def _is_offer(service: Service, command: str, fields: Mapping[str, Any]) -> bool:
+    kind = service.view().rules.decision(command)
+    if not (kind.has(Trait.EXCHANGE) and "with_" in specs(kind)):
+        return False
     try:
-        return bool(visit.service.vet("trade", fields).other_player)
+        return bool(service.vet(command, fields).other_player)
     except (BadInput, Refused):
         return True
 

@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from commands.service import Actor
-from commands.web.forms.control import Option
-from commands.web.wording import title
+from commands.service.actor import Actor
+from commands.service.forms.control import Option
+from commands.service.forms.posted import is_goods
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.decisions.changing_hands import kind_changes_hands, stat_changes_hands
 from ledger.engine.decision import Decision, ratings
 from ledger.engine.fields import EVERYONE, FieldSpec
+from ledger.engine.traits import Trait
 from ledger.errors import DowntimeError
+from ledger.messages.titles import title
 from ledger.text.names import fold
 from projections.state.shop import shop
 from projections.state.vocabulary import GOODS, Vocabulary
@@ -31,6 +33,11 @@ def own_characters(view: View, actor: Actor) -> list[Character]:
     """All who are in play, for a GM."""
     roster = [it for it in view.campaign.roster() if not it.retired]
     return [it for it in roster if actor.gm or fold(it.player) == fold(actor.name)]
+
+
+def _is_other_side(kind: type[Decision], spec: FieldSpec) -> bool:
+    is_one_other = spec.name != kind.actor_field and spec.shape == "value" and spec.required
+    return is_one_other and kind.has(Trait.EXCHANGE)
 
 
 class Pickers:
@@ -140,7 +147,7 @@ class Pickers:
             else Option(it, it, about if about != "item" else "")
             for it, about in words
         ]
-        return self._goods(found, owner) if (command, spec.name) in GOODS else found
+        return self._goods(found, owner) if is_goods(self.kind, spec) else found
 
     def _stat(self, word: str, owner: Character | Faction | None) -> Option:
         key = word.rstrip("=")
@@ -156,12 +163,13 @@ class Pickers:
         if not self.actor.gm and spec.name == self.kind.actor_field:
             return [Option(it.name, it.name) for it in own_characters(self.view, self.actor)]
         people = sorted(campaign.roster(), key=lambda it: (it.retired, fold(it.name)))
-        if spec.name == "with_" or (self.kind.command, spec.name) == ("transfer", "to"):
+        if spec.name == "with_" or _is_other_side(self.kind, spec):
+            # Nobody deals with themselves.
             giver = self.bearer(self.kind.actor_field)
             people = [it for it in people if not giver or it.id != giver.id]
         found = [Option(it.name, it.name, it.gone if it.retired else "") for it in people]
-        acts = spec.name == "who" and self.kind.command.startswith("do ")
-        if not acts and not self.kind.command.startswith(("character", "grant", "choose")):
+        acts = spec.name == "who" and self.kind.has(Trait.ACTION)
+        if not acts and not self.kind.has(Trait.PERSONAL):
             found.append(Option(campaign.party.name, "The party"))
         named = {it.name for it in campaign.roster()}
         for word, _ in self.words.of_field(spec):
@@ -173,7 +181,7 @@ class Pickers:
 
     def _projects(self) -> list[Option]:
         projects = self.view.campaign.projects
-        if self.kind.command == "project reopen":
+        if self.kind.has(Trait.REOPENS):
             over = [it for it in projects.all() if it.finished][-_MOST_FINISHED:]
             return [Option(it.name, it.name, it.status) for it in reversed(over)]
         hidden = self.view.visibility.hides_progress

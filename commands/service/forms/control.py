@@ -1,10 +1,10 @@
-"""One field of a form, as templates/fields.html draws it."""
+"""One field of a form, and what it holds."""
 
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from commands.web.forms.posted import AMOUNT
+from commands.service.forms.posted import AMOUNT
 
 Widget = Literal["text", "long", "number", "flag", "one", "many", "rows", "grid", "fixed"]
 
@@ -71,8 +71,9 @@ class Control:
 
     @property
     def sent(self) -> list[tuple[str, str]]:
-        """What a browser would send for it, untouched."""
-        keys = [(self.name, it) for it in (*self.values, *(row.key for row in self.rows))]
+        """What would be sent for it, untouched."""
+        values = self.values if self.widget == "many" else [self.value] * (not self.rows)
+        keys = [(self.name, it) for it in (*values, *(row.key for row in self.rows))]
         return keys + [(self.name + AMOUNT, it.amount) for it in self.rows]
 
     @property

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from commands.web.forms.pickers import Pickers
-from commands.web.forms.posted import FIELD, WAS, Sent, last
-from commands.web.visits import Visit
+from commands.service.forms.pickers import Pickers
+from commands.service.forms.posted import FIELD, WAS, Sent, last
+from commands.service.service import Service
 from ledger.engine.decision import Decision, specs
 
 
@@ -18,11 +18,11 @@ def started(kind: type[Decision]) -> list[str]:
 
 
 def start_ratings(
-    visit: Visit, kind: type[Decision], fields: dict[str, Any], sent: Sent
+    service: Service, kind: type[Decision], fields: dict[str, Any], sent: Sent
 ) -> dict[str, str]:
     """Fills them in, in `fields`. Returns for each what the form must carry: whose it was started
     for, and on what."""
-    pickers, carried = Pickers(visit.service.view(), visit.actor, kind, fields), {}
+    pickers, carried = Pickers(service.view(), service.actor, kind, fields), {}
     for name in started(kind):
         if (input_name := FIELD + name + WAS) not in sent:
             continue

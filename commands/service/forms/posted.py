@@ -1,25 +1,26 @@
 """A filled form, read back as a decision's fields. The ledger is the one to check them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from itertools import zip_longest
 from typing import Any
 
-from starlette.datastructures import ImmutableMultiDict
-
-from commands.web.visits import Visit
+from commands.service.service import Service
+from ledger.decisions.schedules.commands import AddSchedule
 from ledger.engine.decision import Decision, specs
 from ledger.engine.fields import EVERYONE, FieldSpec, split_list
 from ledger.engine.house_rules import ALL, OFF, SELF_SERVE
-from ledger.engine.resolve import BadField
+from ledger.errors import BadInput
+from ledger.messages.parts import own_text
 from ledger.rulebook.rulebook import Rulebook
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.text.names import slug
 from projections.state.stand_ins import YES, line
 from projections.state.vocabulary import GOODS
 
-Sent = ImmutableMultiDict[str, Any]
+# By the name of an input, all that was sent for it, in order.
+Sent = Mapping[str, Sequence[str]]
 
 # Inputs have prefixes, so that a homebrew's option can be called `key` or `why`.
 FIELD = "f-"
@@ -28,34 +29,61 @@ AMOUNT = "-amount"
 # Ticks and ratings start as things stand. An input whose name ends in this says how that was.
 WAS = "-was"
 # A schedule's form holds the form of the command that it runs.
-SCHEDULE, RUNS, SCHEDULED = "schedule add", "f-runs", "s-"
+RUNS, SCHEDULED = "f-runs", "s-"
 
 
-def fields_from(visit: Visit, command: str) -> dict[str, Any]:
+def gathered(inputs: Iterable[tuple[str, object]]) -> Sent:
+    sent: dict[str, list[str]] = {}
+    for name, value in inputs:
+        if isinstance(value, str):
+            sent.setdefault(name, []).append(value)
+    return sent
+
+
+def fields_from(service: Service, command: str, sent: Sent, prefix: str = FIELD) -> dict[str, Any]:
     """By field name. What was left empty is left out."""
-    rules = visit.service.view().rules
-    require_whole_rows(rules, command, visit.form)
-    return read_fields(rules, command, visit.form)
+    rules = service.view().rules
+    require_whole_rows(rules, command, sent, prefix)
+    return read_fields(rules, command, sent, prefix)
+
+
+def field_names(kind: type[Decision]) -> set[str]:
+    """All that a form can be started with. `who` is whoever does it, whatever that is called."""
+    own = (name for spec in specs(kind).values() for name in (spec.name, spec.label))
+    return {"who", "entry", *own}
+
+
+def is_goods(kind: type[Decision], spec: FieldSpec) -> bool:
+    """Whether it takes a thing, or an amount of a stat."""
+    return (kind.command, spec.name) in GOODS
+
+
+def counted_goods(kind: type[Decision]) -> str:
+    """The field of goods whose number is the field `count`, if there is one."""
+    found = (name for name, spec in specs(kind).items() if is_goods(kind, spec))
+    return next(found, "") if "count" in specs(kind) else ""
 
 
 def require_whole_rows(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) -> None:
     kind = rules.decision(command)
-    if kind.command == SCHEDULE and prefix == FIELD and (runs := last(sent, RUNS)):
+    if kind is AddSchedule and prefix == FIELD and (runs := last(sent, RUNS)):
         require_whole_rows(rules, runs, sent, SCHEDULED)
     for spec in specs(kind).values():
         for key, amount in rows_in(sent, prefix + spec.name):
             if not key:
-                said = f'A row has the amount "{amount[:40]}", and does not say of what.'
-                raise BadField(spec.name, said, "Pick what it is of, or clear the amount.")
+                said = f'A row has the amount "{own_text(amount[:40])}", and does not say of what.'
+                advice = "Pick what it is of, or clear the amount."
+                raise BadInput(said, advice, "row-lacks-name", field=spec.name)
             if not amount and _needs_amount(kind, spec, key):
                 said = f"{rules.stat(slug(key)).label} has no amount."
-                raise BadField(spec.name, said, "Give it one, or clear that row.")
+                advice = "Give it one, or clear that row."
+                raise BadInput(said, advice, "row-lacks-amount", field=spec.name)
 
 
 def _needs_amount(kind: type[Decision], spec: FieldSpec, key: str) -> bool:
     """A grid lists every stat, as `gold=`, to be filled in or not. One that was picked is bare.
     Among goods, what is bare is a thing."""
-    if (kind.command, spec.name) in GOODS:
+    if is_goods(kind, spec):
         return key.endswith("=")
     return spec.shape == "pairs" and kind is not SetRules and not key.endswith("=")
 
@@ -66,17 +94,16 @@ def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) 
         name, text = (last(sent, prefix + it) for it in ("file", "text"))
         return {"file": Homebrew(name or "homebrew", text)} if text else {}
     fields = {it.name: _value(kind, it, sent, prefix + it.name) for it in specs(kind).values()}
-    if kind.command == "transfer" and (things := rows_in(sent, prefix + "thing")):
-        # Only here does the number of a thing have a field of its own.
+    if (goods := counted_goods(kind)) and (things := rows_in(sent, prefix + goods)):
         thing, amount = things[0]
         if thing and not thing.endswith("="):
-            fields |= {"thing": thing, "count": amount}
+            fields |= {goods: thing, "count": amount}
     if kind is SetRules and (name := prefix + SELF_SERVE.key) + WAS in sent:
         ticked = texts(sent, name)
         if set(ticked) != set(split_list(last(sent, name + WAS))):
             value = ALL if ALL in ticked else ",".join(ticked) or OFF
             fields["settings"].append(f"{SELF_SERVE.key}={value}")
-    if kind.command == SCHEDULE and prefix == FIELD and (runs := last(sent, RUNS)):
+    if kind is AddSchedule and prefix == FIELD and (runs := last(sent, RUNS)):
         fields["do"] = _line(rules.decision(runs), read_fields(rules, runs, sent, SCHEDULED))
     return {name: it for name, it in fields.items() if it}
 
@@ -101,7 +128,7 @@ def keyed_stamp(sent: Sent, command: str, fields: Mapping[str, Any]) -> dict[str
 
 
 def texts(sent: Sent, name: str) -> list[str]:
-    return [it.strip().replace("\r\n", "\n") for it in sent.getlist(name) if isinstance(it, str)]
+    return [it.strip().replace("\r\n", "\n") for it in sent.get(name, ())]
 
 
 def last(sent: Sent, name: str) -> str:
@@ -123,7 +150,7 @@ def _value(kind: type[Decision], spec: FieldSpec, sent: Sent, name: str) -> Any:
             for key, amount in rows_in(sent, name)
             if amount or _needs_amount(kind, spec, key)
         ]
-    if (kind.command, spec.name) in GOODS:
+    if is_goods(kind, spec):
         lots = [f"{key.rstrip('=')}={n}" if n else key for key, n in rows_in(sent, name)]
         return lots if spec.shape == "list" else next(iter(lots), "")
     if spec.shape != "list":
