@@ -8,7 +8,6 @@ from secrets import token_urlsafe
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from commands.service.forms.previews import phrase_of
 from commands.web.addresses import link
 from commands.web.remedies import notice
 from commands.web.visits import Visit
@@ -66,6 +65,6 @@ def _templates() -> Environment:
     assert folder.loader is not None
     folder.loader = ChoiceLoader([PackageLoader(__package__), folder.loader])
     folder.globals.update(link=link, notice=notice, asset=asset, new_key=lambda: token_urlsafe(16))
-    folder.globals.update(explained=explained, phrase_of=phrase_of, form_title=command_title)
+    folder.globals.update(explained=explained, form_title=command_title)
     folder.filters.update(label=title, field_label=field_title)
     return folder

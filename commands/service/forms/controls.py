@@ -10,7 +10,7 @@ from commands.service.forms.posted import FIELD, counted_goods, is_goods
 from commands.service.service import Service
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import ACTION, Decision, specs
-from ledger.engine.fields import FieldSpec, split_list, takes_the_rest
+from ledger.engine.fields import FieldSpec, offers, split_list, takes_the_rest
 from ledger.engine.house_rules import ALL, OFF, SELF_SERVE, house_rules
 from ledger.engine.traits import Trait
 from ledger.messages.titles import command_title, field_title, title
@@ -119,7 +119,7 @@ def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: 
             control.other = "or a number"
             if spec.from_sheet and not gm:
                 control.options, control.other_is_claim = offered, True
-        elif kind.has(Trait.EXCHANGE) and not spec.ref and gm:
+        elif gm and kind.has(Trait.EXCHANGE) and offers(kind, spec.name):
             control.other = "or something else"
     else:
         control.values = [] if value is None else _texts(value)

@@ -12,13 +12,13 @@ from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.decisions.changing_hands import kind_changes_hands, stat_changes_hands
 from ledger.engine.decision import Decision, ratings
-from ledger.engine.fields import EVERYONE, FieldSpec
+from ledger.engine.fields import EVERYONE, FieldSpec, offers
 from ledger.engine.traits import Trait
 from ledger.errors import DowntimeError
 from ledger.messages.titles import title
 from ledger.text.names import fold
 from projections.state.shop import shop
-from projections.state.vocabulary import GOODS, Vocabulary
+from projections.state.vocabulary import Vocabulary
 from projections.view import View
 
 # Finished projects pile up, so only the newest are offered.
@@ -139,7 +139,8 @@ class Pickers:
         words = [*self.words.of_command(command, spec.name)] or [*self.words.of_field(spec)]
         if ref and ref.kind == "thread":
             return [Option(label, text) for label, text in words]
-        whose = ref.of if ref else GOODS.get((command, spec.name), "who")
+        mark = ref or offers(self.kind, spec.name)
+        whose = (mark and mark.of) or "who"
         owner, stats = self.bearer(whose), bool(ref and ref.kind == "stat")
         found = [
             self._stat(it, owner)

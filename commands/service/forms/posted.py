@@ -9,7 +9,7 @@ from typing import Any
 from commands.service.service import Service
 from ledger.decisions.schedules.commands import AddSchedule
 from ledger.engine.decision import Decision, specs
-from ledger.engine.fields import EVERYONE, FieldSpec, split_list
+from ledger.engine.fields import EVERYONE, FieldSpec, offers, split_list
 from ledger.engine.house_rules import ALL, OFF, SELF_SERVE
 from ledger.errors import BadInput
 from ledger.messages.parts import own_text
@@ -17,7 +17,6 @@ from ledger.rulebook.rulebook import Rulebook
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
 from ledger.text.names import slug
 from projections.state.stand_ins import YES, line
-from projections.state.vocabulary import GOODS
 
 # By the name of an input, all that was sent for it, in order.
 Sent = Mapping[str, Sequence[str]]
@@ -55,7 +54,8 @@ def field_names(kind: type[Decision]) -> set[str]:
 
 def is_goods(kind: type[Decision], spec: FieldSpec) -> bool:
     """Whether it takes a thing, or an amount of a stat."""
-    return (kind.command, spec.name) in GOODS
+    offered = offers(kind, spec.name)
+    return bool(offered and offered.what in ("goods", "sum"))
 
 
 def counted_goods(kind: type[Decision]) -> str:

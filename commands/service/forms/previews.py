@@ -117,15 +117,10 @@ def _bar(label: str, chance: Fraction, follows: str) -> Bar:
 
 def _said(changes: list[Shown], forecast: Unrolled) -> str:
     return "; ".join(
-        "a choice" if it.kind == "choice" else f"{it.subject}: {phrase_of(it)}"
+        "a choice" if it.kind == "choice" else f"{it.subject}: {it.phrase}"
         for it in changes
         if it not in forecast.certain
     )
-
-
-def phrase_of(change: Shown) -> str:
-    """Without the bar that a terminal draws."""
-    return change.phrase.lstrip("█░ ")
 
 
 def _notes(odds: Odds) -> list[str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from commands.web import queue
+from commands.service.forms import queue
 from tests.commands.web.pressing import press, words
 
 ASK = "request do heal Mara --facility 2 --by Sam --why 'my leg'"
