@@ -13,13 +13,13 @@ from ledger.errors import Refused
 from ledger.imports import cells
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.columns import Layout
+from ledger.imports.dialect import option
 from ledger.imports.extra_columns import ROLL_OPTIONS, Extras, Sighting, read_extras
 from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.mending import PROBLEM
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.repeats import FORCED, Repeats, recognise, requested
 from ledger.ledger import Ledger
-from ledger.messages.quoting import quoted
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import listing, nearest, one_slip_apart, rationed_suggestions, slug
 
@@ -149,14 +149,14 @@ class Actions:
         if unused:
             batch.remarks.append(
                 f"Left out, as no action here has such an option: {grid.headings(unused)}. "
-                '--map "HEADING=why" keeps a column as the narration.'
+                f"{option('map', 'HEADING=why')} keeps a column as the narration."
             )
         batch.warnings += [
-            f'The column {grid.headings([key])} is left out. If it is the option "{option}", '
-            f"add --map {quoted(f'{key}={option}')}."
+            f'The column {grid.headings([key])} is left out. If it is the option "{name}", '
+            f"add {option('map', f'{key}={name}')}."
             for key in unused
-            for option in sorted(self._used - grid.columns.keys())
-            if one_slip_apart(key, option) or option in key.split("-")
+            for name in sorted(self._used - grid.columns.keys())
+            if one_slip_apart(key, name) or name in key.split("-")
         ]
 
     def _read(self, action: _Action) -> _Action:

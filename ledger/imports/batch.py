@@ -161,7 +161,7 @@ class Batch:
                 " ".join(
                     f"It conflicts with entry {it.entry}: {it.reason}" for it in receipt.conflicts
                 ),
-                "Settle each with --keep N or --drop N.",
+                f"Settle each with {field('keep', 'N')} or {field('drop', 'N')}.",
                 "conflicts",
                 entries=[it.entry for it in receipt.conflicts],
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from ledger.engine.fields import read_number
+from ledger.messages.parts import field
 from ledger.text.amounts import PLACES, Amount, read_amount
 from ledger.text.formulas import unguarded
 from ledger.text.names import fold
@@ -24,6 +25,7 @@ _NUMERIC = re.compile(r"[+\-−–]?(d\d+|\d[\d.,'’\s]*(d|e[+-]?\d+)?|[.,]\d+)
 _EXPONENT = re.compile(r"([+-]?\d+)(?:[.,](\d+))?e\+?(\d{1,3})", re.IGNORECASE)
 _SPACED = re.compile(r"\d{1,3}(['’\s]\d{3})+([.,]\d+)?")
 # For each decimal mark: a number written with it, and the numbers that show it to be in use.
+EITHER_MARK = f"{field('decimal', 'point')} or {field('decimal', 'comma')}"
 _WRITTEN = {
     ".": re.compile(r"(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d*))?"),
     ",": re.compile(r"(\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?"),
@@ -121,16 +123,16 @@ def read_figure(text: str, decimal: str | None, semicolons: bool, decimals: bool
         if mark is None:
             raise ValueError(
                 f'"{text}" could be {sign}{re.sub("[.,]", "", digits)} or a decimal; '
-                "say which mark this file has for decimals, with --decimal point or --decimal comma"
+                f"say which mark this file has for decimals, with {EITHER_MARK}"
             )
         readings = {mark: readings[mark]}
     whole, fraction = next(iter(readings.values())).groups("")
     if fraction.strip("0") and decimals:
         return read_amount(_rounded(f"{sign}{re.sub('[.,]', '', whole)}.{fraction}"))
     if fraction.strip("0"):
-        how = "; if its mark separates thousands, say so with --decimal" * ambiguous
-        other = {".": " comma", ",": " point"}[next(iter(readings))] * ambiguous
-        raise ValueError(f'"{text[:40]}" is not a whole number{how}{other}')
+        other = field("decimal", {".": "comma", ",": "point"}[next(iter(readings))])
+        how = f"; if its mark separates thousands, say so with {other}" * ambiguous
+        raise ValueError(f'"{text[:40]}" is not a whole number{how}')
     return read_number(sign + re.sub("[.,]", "", whole))
 
 

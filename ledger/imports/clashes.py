@@ -5,10 +5,13 @@ from typing import Literal, NamedTuple
 
 from ledger.errors import Refused
 from ledger.imports.problems import Spot
+from ledger.messages.parts import field
 from ledger.text.names import counted
 
 Prefer = Literal["file", "ledger"]
-HOW_TO_SETTLE = "Add --prefer file or --prefer ledger, or make the file agree."
+HOW_TO_SETTLE = (
+    f"Add {field('prefer', 'file')} or {field('prefer', 'ledger')}, or make the file agree."
+)
 
 
 class Clash(NamedTuple):
@@ -36,7 +39,3 @@ class Clashes(Refused):
         lines = [first, *(f"{it.spot}: {it}" for it in clashes)]
         conflicts = [it.as_json() for it in clashes]
         super().__init__("\n".join(lines), HOW_TO_SETTLE, "conflicts", conflicts=conflicts)
-
-    def as_json(self) -> dict[str, object]:
-        said = {"entry": None, "error": self.message, "hint": self.hint, "code": self.code}
-        return {**said, "data": self.data, "conflicts": self.data["conflicts"]}

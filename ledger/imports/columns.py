@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.imports.cells import column_letters
+from ledger.imports.dialect import option
+from ledger.messages.parts import either, field, own_text
 from ledger.text.names import listing, match, slug
 
 
@@ -47,8 +49,8 @@ class Columns:
         heading, _, column = (it.strip() for it in pair.rpartition("="))
         if not slug(heading) or not slug(column):
             raise BadInput(
-                f'--map "{pair}" is not HEADING=COLUMN.',
-                f'For example: --map "Your character={next(iter(self.layout.needed))}"',
+                f'{field("map")} "{own_text(pair)}" is not {either("HEADING=COLUMN", "a pair")}.',
+                "For example: " + option("map", f"Your character={next(iter(self.layout.needed))}"),
                 "bad-field",
                 field="map",
             )
@@ -80,8 +82,10 @@ class Columns:
         raise BadInput(
             f"{file} has no column `{wanted}`. Its header seems to be: "
             f"{listing(it[:40] for it in max([it for it in filled if it][:10], key=len))}.",
-            f'Say which holds the {wanted} with --map "HEADING={wanted}", or add a header.'
-            + " If each character has a column, add --across." * self.layout.of_characters,
+            f"Say which holds the {wanted} with {option('map', f'HEADING={wanted}')}, "
+            "or add a header."
+            + f" If each character has a column, add {field('across')}."
+            * self.layout.of_characters,
             "missing-column",
             file=file,
             column=wanted,

@@ -12,6 +12,7 @@ from ledger.imports.people import People
 from ledger.imports.pilots import Organization, Pilot, Reserve, read_pilots
 from ledger.imports.problems import Problem, Spot
 from ledger.ledger import Ledger
+from ledger.messages.parts import command
 from ledger.text.names import fold, slug
 
 _BONUS_A_RANK = 2
@@ -24,7 +25,7 @@ class CompCon:
         if ledger.campaign.settings.game != "lancer":
             raise BadInput(
                 f"These pilots belong in Lancer, and the game here is {ledger.rules.game.title}.",
-                "Start one with `downtime init NAME --game lancer`.",
+                f"Start one with {command('init', {'name': 'NAME'}, game='lancer')}.",
                 "wrong-game",
             )
         self._voided = voided
@@ -121,7 +122,7 @@ class _Belongings:
         if (earlier := self.batch.latest(mark)) and not earlier.voided:
             self.batch.remarks.append(
                 f"{who}'s {reserve.title} came in with entry {earlier.entry} and has gone since, "
-                "so it is left out. If this is a new one, use `downtime give`."
+                f"so it is left out. If this is a new one, use {command('give')}."
             )
             return
         fields = {"who": [who], "thing": reserve.title, "kind": _RESERVE, "note": _note(reserve)}

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ledger.messages.parts import Message, field, own_text
+from ledger.messages.quoting import quoted
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -18,3 +21,8 @@ class Dialect:
     across: bool = False
     # The headings of a roster's columns that list holdings.
     things: Sequence[str] = ()
+
+
+def option(name: str, value: str) -> Message:
+    """For advice: an option of the import, with a value that may have come from the file."""
+    return field(name, own_text(quoted(value)))

@@ -12,6 +12,7 @@ from ledger.imports.cells import read_whole
 from ledger.imports.provenance import NOT_STATS
 from ledger.imports.row_editor import RowEditor, T, says_secret
 from ledger.imports.sheet_edits import Line
+from ledger.messages.parts import command
 from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import fold, slug
@@ -22,7 +23,7 @@ _NO_SUCH = "Check the spelling, or give them a row in Characters."
 
 class Characters(RowEditor):
     keys, widens = ("name",), True
-    removal = "`downtime character retire` takes one out of play."
+    removal = f"{command('character retire')} takes one out of play."
 
     def resembles(self, line: Line, old: Line) -> bool:
         # Any two characters have many a 0 in common.

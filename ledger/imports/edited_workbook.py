@@ -15,10 +15,11 @@ from ledger.imports.sheet_edits import Sheet, differences
 from ledger.imports.without_journals import LEFT_OUT, slimmed
 from ledger.imports.workbooks import Workbook
 from ledger.ledger import Ledger
+from ledger.messages.parts import command, either, field
 from ledger.store.files import read_bytes
 from ledger.text.names import listing
 
-_AS_A_ROSTER = "`downtime import roster` takes the characters from any workbook."
+_AS_A_ROSTER = f"{command('import roster')} takes the characters from any workbook."
 
 
 class EditedWorkbook:
@@ -35,16 +36,16 @@ class EditedWorkbook:
         shows it. The edits are what differs."""
         name, data = legible(str(path)), read_bytes(path)
         if not data.startswith(b"PK"):
-            raise _unfit(name, "is not a workbook", "`downtime import roster` takes a CSV file.")
+            raise _unfit(name, "is not a workbook", f"{command('import roster')} takes a CSV file.")
         book, signed = Workbook(slimmed(data), name), signature(data)
         whose = "GM" if signed else _whose_copy(book)
         if signed == PLAYERS_COPY or whose == "player":
-            hint = f"Export the workbook with no option, or with --gm. {_AS_A_ROSTER}"
+            hint = f"Export the workbook with no option, or with {field('gm')}. {_AS_A_ROSTER}"
             raise _unfit(name, "is a players' copy, which was not made to be edited", hint)
         export = find_export(ledger.history, book, signed)
         if export is None and signed:
             cause = "was exported from another campaign, or from entries that this copy lacks"
-            raise _unfit(name, cause, f"Choose its campaign with -c. {_AS_A_ROSTER}")
+            raise _unfit(name, cause, f"Choose its campaign{either(' with -c')}. {_AS_A_ROSTER}")
         if export is None:
             raise _unfit(name, "is not a workbook that this campaign exported", _AS_A_ROSTER)
         rewritten, shown = rewrite(export._replace(public=export.public or whose == "public"))

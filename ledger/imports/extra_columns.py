@@ -11,8 +11,8 @@ from ledger.engine.fields import FieldSpec
 from ledger.errors import BadInput
 from ledger.imports import cells
 from ledger.imports.batch import mark_of
+from ledger.imports.dialect import option
 from ledger.imports.grid import Grid, Row
-from ledger.messages.quoting import quoted
 from ledger.text.names import fold, listing, slug
 
 ROLL_OPTIONS = ("dice", "total", "result")
@@ -176,13 +176,13 @@ def _unclear(grid: Grid, key: str, row: Sighting, cause: str) -> BadInput:
     bands = listing(row.options["result"].choices, "or") if "result" in row.options else ""
     meanings = {"dice": "the faces as they fell", "total": "totals with bonuses", "result": bands}
     ways = [
-        f"--map {quoted(f'{heading}={option}')} for {meaning}"
-        for option, meaning in meanings.items()
-        if meaning and option in row.options and option not in grid.columns
+        f"{option('map', f'{heading}={name}')} for {meaning}"
+        for name, meaning in meanings.items()
+        if meaning and name in row.options and name not in grid.columns
     ]
     return BadInput(
         f"The column {heading} of {grid.file} looks like rolls made at the table. {cause}",
-        f"Add {'; '.join([*ways, 'or ' * bool(ways)])}--ignore {quoted(heading)} to leave it out.",
+        f"Add {'; '.join([*ways, 'or ' * bool(ways)])}{option('ignore', heading)} to leave it out.",
         "ambiguous",
         file=grid.file,
         column=heading,
@@ -207,12 +207,12 @@ def _check_approval(grid: Grid, key: str, rows: Sequence[Sighting], extras: Extr
     against = set(noes)
     usual = "no" if _REFUSAL.search(key) else "yes"
     wanted = next((it for at, it in said.items() if at not in against), usual)
-    where = f"--where {quoted(f'{heading}={wanted[:40]}')}"
+    where = option("where", f"{heading}={wanted[:40]}")
     decides = _APPROVAL.search(key) or _REFUSAL.search(key)
     if noes and decides:
         raise BadInput(
             f"The column {heading} of {grid.file} holds back {_rows(noes)}.",
-            f"Add {where} to take only the rows that say so, or --ignore {quoted(heading)} to "
+            f"Add {where} to take only the rows that say so, or {option('ignore', heading)} to "
             "take them all.",
             "ambiguous",
             file=grid.file,

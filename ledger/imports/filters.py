@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from ledger.errors import BadInput
 from ledger.imports import cells
 from ledger.imports.columns import Column
+from ledger.imports.dialect import option
+from ledger.messages.parts import either, field, own_text
 from ledger.text.names import fold, listing, match, slug
 
 
@@ -20,8 +22,8 @@ def row_filter(
         heading, equals, value = typed.partition("=")
         if not equals or not slug(heading):
             raise BadInput(
-                f'--where "{typed}" is not HEADING=VALUE.',
-                'For example: --where "Approved?=yes"',
+                f'{field("where")} "{own_text(typed)}" is not {either("HEADING=VALUE", "a pair")}.',
+                f"For example: {option('where', 'Approved?=yes')}",
                 "bad-field",
                 field="where",
             )

@@ -84,7 +84,7 @@ class Grid:
         if amount % 1 and cells.may_be_thousands(text) and not self.mark_is_given:
             raise ValueError(
                 f'"{text}" could be thousands or a decimal; '
-                "say so with --decimal point or --decimal comma, whichever marks decimals"
+                f"say so with {cells.EITHER_MARK}, whichever marks decimals"
             )
         return amount
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ledger.errors import BadInput, legible
 from ledger.imports import cells
-from ledger.imports.dialect import Dialect
+from ledger.imports.dialect import Dialect, option
 from ledger.imports.filters import row_filter
 from ledger.imports.grid import Grid
 from ledger.imports.log_columns import AMOUNT, TELLING, Column, Headings, read_columns
@@ -76,7 +76,7 @@ class LogRows:
             raise BadInput(
                 f"{self.file} has no header of a log.",
                 "It needs a row of headings such as Date, Character, Gold + and Gold -. "
-                "--map HEADING=COLUMN renames one.",
+                f"{option('map', 'HEADING=COLUMN')} renames one.",
                 "bad-file",
                 file=self.file,
             )
@@ -91,8 +91,10 @@ class LogRows:
         if "stat" not in roles and (vague := [it for it in columns if _is_bare_amount(it)]):
             raise BadInput(
                 f'{self.file} does not say which stat "{vague[0].heading}" counts.',
-                f'Name it, as in --map "{vague[0].heading}=gold".',
+                f"Name it, as in {option('map', f'{vague[0].heading}=gold')}.",
                 "ambiguous",
+                file=self.file,
+                column=vague[0].heading,
             )
         owner = "" if "who" in roles or not columns else self._owner(sheet.name or "", bool(shown))
         decimal = self._reading.decimal or cells.decimal_mark(
@@ -112,7 +114,7 @@ class LogRows:
                 hint = f'Put quotes round a cell that holds a "{sheet.separator}".'
                 self.problems.append(Problem(spot, "It has more cells than the header.", hint))
             elif not matches(row):
-                self._note("Left out, for --where: {}.", str(spot))
+                self._note(f"Left out, for {field('where')}: {{}}.", str(spot))
             else:
                 self._read_row(LogRow(spot, owner), filled, grid)
         self.remarks += grid.remarks
@@ -127,7 +129,8 @@ class LogRows:
                 return self._who
             raise BadInput(
                 f"{self.file} does not say whose log it is.",
-                'Give --who NAME, or name its column of characters with --map "HEADING=who".',
+                f"Give {field('who', 'NAME')}, or name its column of characters with "
+                f"{option('map', 'HEADING=who')}.",
                 "ambiguous",
                 field="who",
             )
@@ -139,7 +142,9 @@ class LogRows:
         said = {it.role: text for it, text in filled.items()}
         row.who, row.date = said.get("who", row.who), said.get("date", "").removesuffix(" 00:00:00")
         if self._who and fold(row.who) != fold(self._who):
-            return self._note("Left out, for --who: {}.", row.who or "rows with no character")
+            return self._note(
+                f"Left out, for {field('who')}: {{}}.", row.who or "rows with no character"
+            )
         for column, text in filled.items():
             if cells.is_blank(text):
                 continue
@@ -189,7 +194,8 @@ class LogRows:
             elif it.role == "balance":
                 self._note("Left out as running totals: {}.", it.heading)
             elif _GEAR & set(slug(it.heading).split("-")) and slug(it.heading) not in self._things:
-                self._note("Kept in the reasons: {}. --things HEADING makes holdings.", it.heading)
+                how = f"{field('things', 'HEADING')} makes holdings."
+                self._note(f"Kept in the reasons: {{}}. {how}", it.heading)
 
     def _note(self, sentence: str, word: str) -> None:
         self._seen.setdefault(sentence, {})[word] = None

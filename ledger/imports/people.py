@@ -12,6 +12,7 @@ from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.comparing import Comparison, Reading
 from ledger.imports.problems import Spot
+from ledger.messages.parts import command
 from ledger.receipt import Receipt
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold
@@ -136,7 +137,7 @@ class People:
             if len(purses) == 1 and not any(it.amount(key) for it in owners):
                 remark = (
                     f"{spot_of(key).column} is counted as coins of {purses[0].label}. If it is "
-                    f"a stat of its own, first say `downtime stat define {key}`."
+                    f"a stat of its own, first say {command('stat define', {'stat': key})}."
                 )
                 self._batch.remarks += [remark] * (remark not in self._batch.remarks)
                 # What it cannot read stays as it is, for `set` to refuse.

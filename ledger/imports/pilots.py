@@ -164,12 +164,14 @@ def _unwrap(path: Path) -> list[Any]:
     exports = saved if isinstance(saved, list) else [saved]
     found = [pilot for it in exports for pilot in _members(_contents(it))]
     if not found:
-        raise BadInput("It holds no pilot.", _HOW)
+        raise BadInput("It holds no pilot.", _HOW, "no-pilot")
     for it in found:
         if not isinstance(it, dict) or "callsign" not in it:
-            raise BadInput("It holds no pilot: there is no callsign in it.", _HOW)
+            raise BadInput("It holds no pilot: there is no callsign in it.", _HOW, "no-pilot")
         if all(it.get(key) is None for key in _SIGNS):
-            raise BadInput("It holds no pilot: a callsign, but no level, triggers or mechs.", _HOW)
+            raise BadInput(
+                "It holds no pilot: a callsign, but no level, triggers or mechs.", _HOW, "no-pilot"
+            )
     return found
 
 
@@ -189,11 +191,20 @@ def _members(contents: Any) -> list[Any]:
 def _parse(text: str) -> Any:
     # Each value follows one of these marks, and takes many times their room once it is parsed.
     if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
-        raise BadInput(f"It is over the limit of {limits.JSON_VALUES:,} values.", _HOW)
+        raise BadInput(
+            f"It is over the limit of {limits.JSON_VALUES:,} values.",
+            _HOW,
+            "too-large",
+            limit=limits.JSON_VALUES,
+        )
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise BadInput(f"It is not JSON: {error.msg.lower()} ({where}).", _HOW) from None
+        raise BadInput(
+            f"It is not JSON: {error.msg.lower()} ({where}).", _HOW, "bad-file", line=error.lineno
+        ) from None
     except (ValueError, RecursionError):
-        raise BadInput("It is nested too deeply, or has too long a number.", _HOW) from None
+        raise BadInput(
+            "It is nested too deeply, or has too long a number.", _HOW, "bad-file"
+        ) from None

@@ -77,7 +77,3 @@ class BadRows(DowntimeError):
         )
         refused = all(it.refused for it in self.problems)
         self.exit_status = (Refused if refused else BadInput).exit_status
-
-    def as_json(self) -> dict[str, object]:
-        said = {"entry": None, "error": self.message, "hint": self.hint, "code": self.code}
-        return {**said, "data": self.data, "problems": self.data["problems"]}

@@ -12,12 +12,15 @@ from typing import Literal
 from ledger.errors import BadInput
 from ledger.imports.batch import Batch, Earlier
 from ledger.imports.mending import lineage
+from ledger.messages.parts import field
+from ledger.requests.book import RequestBook
 from ledger.requests.queue import Queue
 from ledger.store.base import Store
 from ledger.text.names import counted, listing, plain_file_name
 
 # What to do with a row that is like one imported before.
 Repeats = Literal["skip", "new"]
+_NEW, _SKIP = field("repeats", "new"), field("repeats", "skip")
 # Ends the mark of a row that was imported with `--repeats new`.
 FORCED = ".new"
 
@@ -83,12 +86,12 @@ def _this_period(
             counting += rows
             batch.warnings.append(
                 f"This file holds every row of {name}, so it is taken for that file under another "
-                "name. If it is a new sheet, add --repeats new."
+                f"name. If it is a new sheet, add {_NEW}."
             )
         else:
             batch.warnings.append(
                 f"{name} had {counted(len(alike), 'row')} like this file's, which count as new "
-                "actions. If they are the same ones, add --repeats skip."
+                f"actions. If they are the same ones, add {_SKIP}."
             )
     return counting
 
@@ -99,7 +102,7 @@ def _run_again(batch: Batch, rows: list[Earlier], marks: Sequence[str]) -> list[
     if not forced or not _holds_all(marks, forced, _dated):
         return []
     batch.warnings.append(
-        f"--repeats new has already taken {counted(len(forced), 'row')} of this file. To take "
+        f"{_NEW} has already taken {counted(len(forced), 'row')} of this file. To take "
         "them once more, give the file another name."
     )
     return forced
@@ -117,7 +120,7 @@ def _ask_about_dates(file: str, marks: Sequence[str], found: dict[int, Earlier])
         raise BadInput(
             f"{file} has {counted(moved, 'row')} imported before, but with another date. "
             "It could be a new sheet, or the old one edited.",
-            "Add --repeats new to take its rows as new actions, or --repeats skip.",
+            f"Add {_NEW} to take its rows as new actions, or {_SKIP}.",
             "ambiguous",
             field="repeats",
             names=["new", "skip"],
@@ -129,8 +132,6 @@ def requested(store: Store, refused_too: bool) -> list[Earlier]:
     would come back each time that the file grows."""
     if not (made := Queue.of(store).made):
         return []
-    from ledger.requests.book import RequestBook
-
     return [
         Earlier(it.number, it.asked.source, voided=False, is_request=True)
         for it in map(RequestBook(store).get, range(1, made + 1))
@@ -162,18 +163,18 @@ def _older(batch: Batch, file: str, marks: Sequence[str], repeats: Repeats | Non
             if holds_all:
                 batch.warnings.append(
                     f"This file holds every row of {was}, and they count as new actions. "
-                    "If it is that file under another name, add --repeats skip."
+                    f"If it is that file under another name, add {_SKIP}."
                 )
         elif holds_all:
             older += rows
             batch.remarks.append(
-                f"This is taken for {was}, grown. If it is a new sheet, add --repeats new."
+                f"This is taken for {was}, grown. If it is a new sheet, add {_NEW}."
             )
         else:
             raise BadInput(
                 f"{file} repeats {shared.total():,} of the {counted(len(rows), 'row')} of {was}. "
                 "It could be a new sheet, or the old one edited.",
-                "Add --repeats new to take those rows as new actions, or --repeats skip.",
+                f"Add {_NEW} to take those rows as new actions, or {_SKIP}.",
                 "ambiguous",
                 field="repeats",
                 names=["new", "skip"],

@@ -7,9 +7,10 @@ from typing import Any
 from ledger.engine.in_force import Rules
 from ledger.errors import BadInput
 from ledger.imports import cells, figures
+from ledger.imports.dialect import option
 from ledger.imports.grid import Grid
 from ledger.imports.two_row_headers import CURRENT, MOST
-from ledger.messages.quoting import quoted
+from ledger.messages.parts import field
 from ledger.text.names import listing, match, one_slip_apart, slug
 
 # The ledger works these out, and its own exports have them.
@@ -109,7 +110,7 @@ class RosterColumns:
         for key in self.notes:
             if _THINGS.intersection(key.split("-")):
                 heading = grid.columns[key].heading
-                yield f"To make holdings of {heading}, add --things {quoted(heading)}."
+                yield f"To make holdings of {heading}, add {option('things', heading)}."
 
     def doubts(self) -> Iterator[str]:
         absent = sorted({*self._known} - {*self.stats.values()})
@@ -119,13 +120,14 @@ class RosterColumns:
             for known in absent:
                 if len(known) > 1 and one_slip_apart(stat, known):
                     yield (
-                        f'"{stat}" is a new stat. If you meant "{known}", add --map {stat}={known}.'
+                        f'"{stat}" is a new stat. If you meant "{known}", add '
+                        f"{option('map', f'{stat}={known}')}."
                     )
             if all(map(_RECENT.fullmatch, self.texts[key])):
                 heading = self._grid.columns[key].heading
                 yield (
                     f"{heading} could be dates that lost their format. "
-                    f"If so, add --note {quoted(heading)}."
+                    f"If so, add {option('note', heading)}."
                 )
 
     def check_which_is_the_name(self) -> None:
@@ -136,8 +138,8 @@ class RosterColumns:
             raise BadInput(
                 f"{grid.file} has the columns {name} and {other}, and either could name the "
                 "characters.",
-                f"If {name} is the player, add --map {quoted(f'{name}=player')}. If {other} is "
-                f"something else, add --ignore {quoted(other)}.",
+                f"If {name} is the player, add {option('map', f'{name}=player')}. If {other} is "
+                f"something else, add {option('ignore', other)}.",
                 "ambiguous",
                 file=grid.file,
                 names=[name, other],
@@ -157,12 +159,12 @@ class RosterColumns:
             raise BadInput(
                 f"{grid.file} seems to have a column for each character: as it lies, the "
                 f"characters would be called {listing(it[:40] for it in names)}.",
-                "Add --across. If those are the characters, add a column Player.",
+                f"Add {field('across')}. If those are the characters, add a column Player.",
                 "ambiguous",
                 file=grid.file,
                 names=labels,
             )
-        return ["Each row is taken for a character. If each column is one, add --across."]
+        return [f"Each row is taken for a character. If each column is one, add {field('across')}."]
 
 
 # Headings that rosters have in any game.

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ledger.imports import cells, figures
 from ledger.imports.columns import Layout
+from ledger.imports.dialect import option
 from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.problems import Problem, Spot
 from ledger.imports.roster_columns import RosterColumns, is_date
 from ledger.imports.things import Listed, read_things
 from ledger.ledger import Ledger
-from ledger.messages.quoting import quoted
+from ledger.messages.parts import command
 from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import fold, listing, slug
@@ -116,8 +117,8 @@ class RosterTable:
             try:
                 self._read_cell(member, key, cells.checked(text))
             except ValueError as error:
-                typed = quoted(heading)
-                hint = f"If the column is no stat, add --note {typed} or --ignore {typed}."
+                ways = f"{option('note', heading)} or {option('ignore', heading)}"
+                hint = f"If the column is no stat, add {ways}."
                 unsure = key in self._columns.stats and self._columns.stats[key] not in self._known
                 problems.append(Problem.of(grid.spot(row, key), error, hint * unsure))
         self.problems += problems
@@ -196,7 +197,7 @@ class RosterTable:
             if not kind.coins and figures.is_coins(text):
                 raise ValueError(
                     f'"{text}" is in coins, and {stat} has none; give it some with '
-                    f"`downtime stat define {stat} --coins gp=1,sp=0.1,cp=0.01`"
+                    + command("stat define", {"stat": stat}, coins="gp=1,sp=0.1,cp=0.01")
                 ) from None
             raise
         if number != text and not kind.coins:

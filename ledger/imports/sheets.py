@@ -11,13 +11,14 @@ from ledger.errors import BadInput, legible
 from ledger.imports import cells, delimited
 from ledger.imports.columns import Columns
 from ledger.imports.dialect import Dialect
-from ledger.messages.quoting import quoted
-from ledger.store.files import decode_as, read_bytes
+from ledger.messages.parts import command, field, own_text
+from ledger.store.files import as_text, read_bytes
 from ledger.text.names import listing, match, slug
 
 # How many rows down the header may be.
 DEPTH = 100
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_NAME_IT = f"name its code page, as in {field('encoding', 'windows-1250')}"
 _JSON = re.compile(r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("|\]\s*\Z))')
 _FOREIGN = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 
@@ -45,13 +46,28 @@ def open_sheets(path: Path, columns: Columns, reading: Dialect, several: bool) -
     return [_read_text(data, name, columns, reading)]
 
 
+def _decoded(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    advice = f"Save it as CSV in UTF-8, or {_NAME_IT}."
+    if not encoding:
+        return str(found := as_text(data, name, advice)), found.encoding
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), encoding.lower()
+    except LookupError:
+        cause = f'There is no encoding "{own_text(encoding)}".'
+        raise BadInput(cause, advice, "bad-field", field="encoding") from None
+    except ValueError:
+        raise BadInput(
+            f"{name} is not text in {encoding}.", advice, "not-text", file=name
+        ) from None
+
+
 def _read_text(data: bytes, name: str, columns: Columns, reading: Dialect) -> Sheet:
-    way_out = "Save it as CSV in UTF-8, or name its code page, as in --encoding windows-1250."
-    text, encoding = decode_as(data, name, reading.encoding, way_out)
+    text, encoding = _decoded(data, name, reading.encoding)
     if _JSON.match(text):
         raise BadInput(
             f"{name} is a JSON file, and not a table.",
-            f"If it is from COMP/CON, use `downtime import compcon {quoted(name)}`. "
+            f"If it is from COMP/CON, use {command('import compcon', {'files': name})}. "
             "Otherwise save the table as CSV or xlsx.",
             "bad-file",
             file=name,
@@ -64,7 +80,7 @@ def _read_text(data: bytes, name: str, columns: Columns, reading: Dialect) -> Sh
             f"Read as {reading.encoding}{sample}."
             if reading.encoding
             else f"The file is not Unicode, so it was read as Windows-1252{sample}. If letters "
-            "are wrong, name its code page, as in --encoding windows-1250."
+            f"are wrong, {_NAME_IT}."
         )
     separator = delimited.find_separator(text, DEPTH, columns.is_header)
     # It is measured before any of it is kept.
@@ -96,7 +112,7 @@ def _read_workbook(
     if len(fitting) > 1 and not several:
         raise BadInput(
             f"More than one sheet of {name} could be meant: {listing(fitting)}.",
-            "Say which with --sheet NAME.",
+            f"Say which with {field('sheet', 'NAME')}.",
             "ambiguous",
             field="sheet",
             names=list(fitting),
@@ -155,5 +171,9 @@ def _check_size(rows: Iterable[list[str]], name: str) -> None:
 
 def too_long(name: str) -> BadInput:
     return BadInput(
-        f"{name} is over the limit of {limits.FILE_ROWS:,} rows.", "Split it into parts."
+        f"{name} is over the limit of {limits.FILE_ROWS:,} rows.",
+        "Split it into parts.",
+        "too-large",
+        file=name,
+        limit=limits.FILE_ROWS,
     )

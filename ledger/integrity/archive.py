@@ -12,13 +12,15 @@ from typing import BinaryIO, TextIO
 
 from eventsourcing.persistence import StoredEvent
 
-from ledger.errors import BadInput
+from ledger.errors import BadInput, legible
 from ledger.integrity.backup import copy_campaign
 from ledger.integrity.copied_requests import Carried
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified, check_chain
+from ledger.messages.parts import command, either
+from ledger.store.files import cannot_read
 from ledger.store.history import History, Progress, silently
-from ledger.store.mapper import FORMAT, UPCASTERS, is_intact, read_entry
+from ledger.store.mapper import FORMAT, TOPICS, is_intact, read_entry
 
 # The stored bytes go last on a line, and are cut out of it rather than parsed and written again.
 _LINE = re.compile(
@@ -36,9 +38,10 @@ _REQUEST = re.compile(
 _FORMAT = re.compile(r'\{"format":(\d{1,9}),', re.ASCII)
 # The first entry is short, so a huge file of another kind need not be read to its end.
 _FIRST_LINE = 2**20
+_SALVAGE = command("salvage", {"path": "ARCHIVE"})
 _ANOTHER_COPY = (
     "Nothing was made. Use another copy of the archive, or get the good entries out of this one "
-    "with `downtime salvage ARCHIVE`."
+    f"with {_SALVAGE}."
 )
 
 
@@ -103,7 +106,7 @@ class Archive:
     """An archive that is being read. It is read once, from top to bottom."""
 
     def __init__(self, file: TextIO, path: Path) -> None:
-        self._file, self._path, self._label = file, path, str(path)
+        self._file, self._path, self._label = file, path, legible(str(path))
         self._line = 0
         # The line of each entry so far. Blank lines make the two numbers differ.
         self._lines = array("Q")
@@ -124,7 +127,7 @@ class Archive:
         try:
             file = path.open(encoding="utf-8-sig", errors="surrogateescape")
         except OSError as error:
-            raise BadInput(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+            raise cannot_read(path, error) from error
         with file:
             yield cls(file, path)
 
@@ -135,7 +138,7 @@ class Archive:
             return copy_campaign(rows, location, self.seal, progress, self._path, self._requests)
         except Unsound as error:
             line = self._lines[min(error.entry or 1, len(self._lines)) - 1]
-            raise BadInput(f"{self._label}, line {line}: {error}", _ANOTHER_COPY) from error
+            raise self._refused(f"{self._label}, line {line}: {error.cause}", line) from error
 
     def _rest(self) -> Iterator[StoredEvent]:
         while not (self._digest and len(self._lines) == self.seal.entry) and (
@@ -143,10 +146,10 @@ class Archive:
         ):
             yield self._row(self._parse(text))
         if len(self._lines) < self.seal.entry:
-            raise BadInput(
+            raise self._refused(
                 f"{self._label} is cut off after line {self._lines[-1]}: it holds "
                 f"{len(self._lines):,} of its {self.seal.entry:,} entries.",
-                _ANOTHER_COPY,
+                self._lines[-1],
             )
 
     def _requests(self) -> list[Carried]:
@@ -156,9 +159,8 @@ class Archive:
                 raise self._damaged("it is cut short, or is not a request")
             requests.append(_carried(found))
         if self._digest and _digest(requests) != self._digest:
-            raise BadInput(
-                f"The requests at the end of {self._label} are cut off, or have been changed.",
-                _ANOTHER_COPY,
+            raise self._refused(
+                f"The requests at the end of {self._label} are cut off, or have been changed."
             )
         return requests
 
@@ -169,7 +171,7 @@ class Archive:
                 if text := line.strip():
                     return text
         except OSError as error:
-            raise BadInput(f"Cannot read {self._label}: {error.strerror}.", "Try again.") from error
+            raise cannot_read(self._path, error) from error
         return ""
 
     def _check_format(self, text: str) -> None:
@@ -179,15 +181,21 @@ class Archive:
                 f"{self._label} has format {stated[1]}, which is newer than this version's "
                 f"{FORMAT}.",
                 "Upgrade Downtime to restore it.",
+                "newer-format",
+                file=self._label,
             )
         if not text:
-            raise BadInput(f"{self._label} is empty.", _ANOTHER_COPY)
+            raise BadInput(
+                f"{self._label} is empty.", _ANOTHER_COPY, "empty-file", file=self._label
+            )
         if not stated:
             raise BadInput(
                 f"{self._label}, line {self._line}: this is not how an archive starts.",
-                "Give a file as `downtime export NAME.jsonl` wrote it: whole, in UTF-8, and not "
-                "reformatted. A campaign or a backup needs no restoring; open it with -c. "
-                "`downtime salvage ARCHIVE` reads a damaged one.",
+                f"Give a file as {command('export', {'path': 'NAME.jsonl'})} wrote it: whole, in "
+                "UTF-8, and not reformatted. A campaign or a backup needs no restoring; open it"
+                f"{either(' with -c')}. {_SALVAGE} reads a damaged one.",
+                "not-an-archive",
+                file=self._label,
             )
 
     def _parse(self, text: str) -> re.Match[str]:
@@ -207,13 +215,18 @@ class Archive:
             raise self._damaged("it is no longer UTF-8 text") from None
         if not is_intact(row):
             raise self._damaged(f"entry {number} is not as it was written")
-        if row.topic not in UPCASTERS:
+        if row.topic not in TOPICS:
             raise BadInput(
                 f'{self._label}, line {self._line}: this version does not know "{row.topic}".',
                 "Upgrade Downtime to restore it.",
+                "newer-format",
+                file=self._label,
             )
         self._lines.append(self._line)
         return row
 
     def _damaged(self, cause: str) -> BadInput:
-        return BadInput(f"{self._label} is damaged at line {self._line}: {cause}.", _ANOTHER_COPY)
+        return self._refused(f"{self._label} is damaged at line {self._line}: {cause}.")
+
+    def _refused(self, cause: str, line: int = 0) -> BadInput:
+        return BadInput(cause, _ANOTHER_COPY, "damaged", file=self._label, line=line or self._line)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from eventsourcing.persistence import StoredEvent
 
 from ledger.ledger import Ledger
+from ledger.requests.book import RequestBook
 from ledger.requests.queue import Queue, note_key
 from ledger.store.base import Store
 
@@ -43,8 +44,6 @@ def write_requests(store: Store, carried: Sequence[Carried]) -> None:
     """Into a new store. The queue and the keys are worked out again, which reads every request."""
     if not carried:
         return
-    from ledger.requests.book import RequestBook
-
     store.append_rows([replace(row, originator_id=_stream(store, it)) for it, row in carried])
     book, made, waiting = RequestBook(store), carried[-1].request, []
     for request in map(book.get, range(1, made + 1)):

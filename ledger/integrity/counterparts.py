@@ -10,9 +10,10 @@ from ledger.errors import BadInput, Refused
 from ledger.events import Creation, RollMade
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
-from ledger.messages.parts import mention, mentioned, spell_out
+from ledger.messages.parts import field, mention, mentioned, spell_out
 from ledger.store.history import History
 
+DROP_IT = f"Leave it out with {field('drop')}."
 _ID = re.compile(r"[cpftqs](\d+)(\..*)?")
 
 
@@ -126,4 +127,5 @@ class Counterparts:
 
 
 def _left_out(what: str, number: int) -> NoReturn:
-    raise Refused(f"It concerns {what} {number} of that copy, which is left out.")
+    cause = f"It concerns {what} {number} of that copy, which is left out."
+    raise Refused(cause, DROP_IT, "left-out", entry=number)

@@ -16,11 +16,12 @@ from ledger.events import NoteMade, Posting
 from ledger.events.entry import Entry, Origin, Stamp
 from ledger.events.outcome import Outcome
 from ledger.integrity.copied_requests import Carried, read_requests, requests_in
-from ledger.integrity.counterparts import Counterparts, mark_of
+from ledger.integrity.counterparts import DROP_IT, Counterparts, mark_of
 from ledger.integrity.merged_requests import RequestTaken, take_requests
 from ledger.integrity.repeats import Deeds
 from ledger.integrity.verify import check_chain
 from ledger.ledger import Ledger, Overtaken
+from ledger.messages.parts import field as message_field
 from ledger.receipt import Conflict, Receipt, Remark
 from ledger.requests.book import RequestBook
 from ledger.requests.histories import Story
@@ -35,7 +36,7 @@ class Brought(NamedTuple):
     receipt: Receipt
 
 
-class Asked(NamedTuple):
+class TheirCorrection(NamedTuple):
     """A correction of the other copy's, and what it comes to in this one."""
 
     entry: Entry
@@ -144,19 +145,21 @@ class Merge:
     def run(self) -> Merged:
         result, other, new = self._result, self._other, self._new
         if both := set(self._keep) & set(self._drop):
-            raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
+            cause = f"Entry {min(both)} is both kept and dropped."
+            raise BadInput(cause, "Choose one.", "kept-and-dropped", entry=min(both), field="drop")
         later = range(result.common + 1, other.head + 1)
         if stray := sorted(it for it in {*self._keep, *self._drop} if it not in later):
             raise BadInput(
                 f"Entry {listing(stray)} is not among the later entries of {self._file}.",
-                "--keep and --drop go by that copy's numbers. Leave them out to see the conflicts.",
+                f"{message_field('keep')} and {message_field('drop')} go by that copy's numbers. "
+                "Leave them out to see the conflicts.",
                 "not-found",
                 entries=stray,
             )
         result.dropped = [it for it in new if it in self._drop]
         self._unrecorded = [mark_of(other, other.entry(it)) for it in result.dropped]
         for entries in _as_judged(other.some([it for it in new if it not in self._drop])):
-            if entries[0].command in ("undo", "redo"):
+            if entries[0].kind in ("undo", "redo"):
                 self._follow_the_stack(entries[0])
             elif self._revision.status(entries[0].number) != "undone":
                 self._take_all(entries)
@@ -173,7 +176,7 @@ class Merge:
         assert entry.correction is not None
         history = self._ledger.history
         targets = entry.correction.targets
-        ordered = map(self._other.entry, targets[:: -1 if entry.command == "undo" else 1])
+        ordered = map(self._other.entry, targets[:: -1 if entry.kind == "undo" else 1])
         for judged in _as_judged(ordered):
             voids, again = [], []
             for target in judged:
@@ -181,17 +184,17 @@ class Merge:
                 undone = self._revision.status(target.number) == "undone"
                 # An undone merge only takes back that copy's twins of other copies' entries.
                 foreign = target.origin is not None and target.number > self._result.common
-                if ours is None or foreign or undone != (entry.command == "undo"):
+                if ours is None or foreign or undone != (entry.kind == "undo"):
                     continue
                 revision = history.revision(ours)
                 if revision.stands(ours):
-                    voids += [Asked(entry, Void(ours))] * undone
+                    voids += [TheirCorrection(entry, Void(ours))] * undone
                 elif not undone:
                     verb, by = revision.marks(ours)[-1]
                     if verb == "undone":
                         again.append(target)
                     elif history.entry(by).origin:
-                        voids.append(Asked(entry, Void(by)))
+                        voids.append(TheirCorrection(entry, Void(by)))
             if voids:
                 self._settle(entry, self._correction(voids))
             self._take_all(again, as_part_of=entry)
@@ -213,7 +216,7 @@ class Merge:
                 self._take(entry, as_part_of)
         return None
 
-    def _all_asked(self, entries: list[Entry]) -> list[Asked]:
+    def _all_asked(self, entries: list[Entry]) -> list[TheirCorrection]:
         """One may name what another adds, so their numbers here are settled first."""
         for number, entry in enumerate(entries, self._ledger.history.head + 1):
             self._twins.expect(entry.number, number)
@@ -275,7 +278,7 @@ class Merge:
             return self._correction([asked])
         return self._decision(entry) if entry.decides else None
 
-    def _asked(self, entry: Entry) -> Asked | None:
+    def _asked(self, entry: Entry) -> TheirCorrection | None:
         """None if that correction has nothing to go by, or nothing to do, in this copy."""
         twins, campaign, said = self._twins, self._ledger.campaign, entry.correction
         assert said is not None
@@ -285,12 +288,12 @@ class Merge:
                 return None
             given = twins.fields(entry.given, campaign)
             late = Insert(anchor, entry.command, given, twins.rolls(entry), stored=True)
-            return Asked(entry, late)
+            return TheirCorrection(entry, late)
         if (target := twins.number(said.targets[0])) is None:
             return None
         revision = self._ledger.history.revision(target)
-        if entry.command == "void":
-            return Asked(entry, Void(target)) if revision.stands(target) else None
+        if entry.kind == "void":
+            return TheirCorrection(entry, Void(target)) if revision.stands(target) else None
         fields = twins.fields(said.fields, campaign)
         first = self._ledger.history.entry(target)
         now = revision.amended(first)
@@ -306,7 +309,7 @@ class Merge:
             if amend.correction and amend.correction.fields.keys() & fields.keys()
         ]
         clash = f"Entry {rivals[-1]} of this copy amends it another way." if rivals else ""
-        return Asked(entry, Amend(target, fields, said.stamp), clash)
+        return TheirCorrection(entry, Amend(target, fields, said.stamp), clash)
 
     def _decision(self, entry: Entry) -> "Plan":
         given = self._twins.fields(entry.given, self._ledger.campaign)
@@ -325,14 +328,14 @@ class Merge:
 
         return plan
 
-    def _correction(self, asked: list[Asked]) -> "Plan":
+    def _correction(self, asked: list[TheirCorrection]) -> "Plan":
         twins, said = self._twins, [it.entry.correction for it in asked if it.entry.correction]
 
         def plan(first: Entry, kept: bool) -> Receipt:
             parts: list[Part] = []
             for number, (entry, request, clash) in enumerate(asked, first.number):
                 if clash and not kept:
-                    raise Refused(clash)
+                    raise Refused(clash, DROP_IT, "rival-amends")
                 blank = self._following(first, entry, number) if parts else first
                 if kept and entry.decides:
                     override = blank.override or self._kept(kept)
@@ -350,10 +353,11 @@ class Merge:
                 receipt = Planner(history, campaign, blank, keep, drop, None).plan(request)
             receipt.warnings.clear()
             if receipt.entry is None:
-                raise Refused("It now needs a roll that nobody made.")
+                raise Refused("It now needs a roll that nobody made.", DROP_IT, "roll-needed")
             if receipt.conflicts:
                 found = receipt.conflicts[0]
-                raise Refused(f"It conflicts with entry {found.entry} of this copy: {found.reason}")
+                cause = f"It conflicts with entry {found.entry} of this copy: {found.reason}"
+                raise Refused(cause, DROP_IT, "conflicts", entries=[found.entry])
             return receipt
 
         return plan

@@ -22,9 +22,10 @@ from ledger.integrity.salvaged_requests import RequestsSalvaged, Rows, fitted, i
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Unsound, Verified
 from ledger.store import Store, damaged_files, open_store
+from ledger.store.files import cannot_read
 from ledger.store.history import Misfit, Progress, apply_entry, silently
 from ledger.store.location import Address
-from ledger.store.mapper import is_intact, read_entry, stated_hash
+from ledger.store.mapper import SALVAGE, is_intact, read_entry, stated_hash
 from ledger.store.sqlite import JOURNALS
 
 
@@ -60,6 +61,7 @@ class Wreck:
             raise BadInput(
                 f"No entry can be read in {source}.",
                 "Give a campaign or an archive. To name the new campaign, give a path not in use.",
+                "nothing-to-salvage",
             )
 
     def salvage(self, location: Path | Address, progress: Progress = silently) -> Salvaged:
@@ -72,7 +74,7 @@ class Wreck:
             passing = bisect_left(
                 range(len(good)), True, key=lambda it: self._fails(good[: it + 1])
             )
-            good, cause = good[:passing], str(Misfit(passing + 1))
+            good, cause = good[:passing], Misfit(passing + 1).cause
             made = self._copy(good, location, progress)
         later = sorted(it for it in self._found if it > len(good))
         rest = [max(self._found[it], key=is_intact) for it in later]
@@ -92,7 +94,7 @@ class Wreck:
         return good, None
 
     def _following(self, number: int, previous: str) -> tuple[StoredEvent, Entry]:
-        fault = StoreError(f"Entry {number} is missing.")
+        fault = StoreError(f"Entry {number} is missing.", SALVAGE, "damaged", entry=number)
         for row in self._found.get(number, ()):
             try:
                 entry = read_entry(row)
@@ -101,7 +103,8 @@ class Wreck:
                 continue
             if entry.previous == previous:
                 return row, entry
-            fault = StoreError(f"Entry {number} was written after another entry {number - 1}.")
+            cause = f"Entry {number} was written after another entry {number - 1}."
+            fault = StoreError(cause, SALVAGE, "damaged", entry=number)
         raise fault
 
     def _copy(
@@ -131,8 +134,7 @@ class Wreck:
                     with suppress(FileNotFoundError):
                         shutil.copyfile(f"{path.resolve()}{journal}", f"{copy}{journal}")
             except OSError as error:
-                cause = error.strerror or "it is not a file"
-                raise BadInput(f"Cannot read {path}: {cause}.", "Check the path.") from error
+                raise cannot_read(path, error) from error
             with suppress(StoreError), open_store(copy) as store:
                 self._read_store(store)
             whole = self._end is not None and all(

@@ -25,6 +25,8 @@ class Seal(NamedTuple):
             raise BadInput(
                 "That is not a seal.",
                 f"One reads seal-ENTRY- and {_DIGITS} letters and digits. Paste it whole.",
+                "bad-field",
+                field="seal",
             )
         return cls(int(found[1]), found[2])
 

@@ -9,17 +9,22 @@ from ledger.campaign import Campaign
 from ledger.errors import DowntimeError, Refused
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
+from ledger.messages.parts import command
 from ledger.store import open_store
 from ledger.store.history import History, apply_entry
 from ledger.store.index import lent_tags, own_tags
 from ledger.store.index_table import pair_digest
-from ledger.store.mapper import SALVAGE, TOPICS, is_intact, stated_hash
+from ledger.store.mapper import SALVAGE, is_intact, stated_hash, topic_of
 from ledger.store.parallel_reads import Reading, Stretch, each, stretches
 from ledger.store.revision import Revision
 from ledger.store.snapshots import TOPIC as SNAPSHOT_TOPIC
 
-_MERGE = "If another copy passes this check, `downtime merge THAT_COPY` brings its entries in."
-_REBUILD = "History itself is whole. `downtime rebuild` remakes the caches."
+_DECISION = topic_of("decision")
+_MERGE = (
+    "If another copy passes this check, "
+    f"{command('merge', {'other': 'THAT_COPY'})} brings its entries in."
+)
+_REBUILD = f"History itself is whole. {command('rebuild')} remakes the caches."
 
 
 class Unsound(Refused):
@@ -70,7 +75,7 @@ def check_chain(
         previous = stated_hash(row)
         if seal and seal.entry == number and Seal.of(number, previous) != seal:
             raise _other_history(history, seal)
-        if row.topic != TOPICS["decision"]:
+        if row.topic != _DECISION:
             corrections.append(number)
     if seal and seal.entry > number and last == history.head:
         raise Unsound(
@@ -89,7 +94,7 @@ def _other_history(history: History, seal: Seal) -> Unsound:
                 seal.entry,
                 f"The seal is of another copy, whose entry {seal.entry} was merged into this one "
                 f"as entry {entry.number}.",
-                "Check it against that copy. `downtime seal` makes one for the merged history.",
+                f"Check it against that copy. {command('seal')} makes one for the merged history.",
             )
     return Unsound(
         seal.entry,

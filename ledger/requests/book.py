@@ -9,10 +9,11 @@ from eventsourcing.utils import Environment, EnvType
 
 from ledger import limits
 from ledger.errors import BadInput, Refused
+from ledger.messages.parts import command
 from ledger.requests.histories import as_rows
-from ledger.requests.mapper import RequestMapper
 from ledger.requests.queue import Queue, keyed, note_key
 from ledger.requests.request import Asked, Request
+from ledger.requests.topics import REQUESTS
 from ledger.store.base import Store
 
 
@@ -28,7 +29,7 @@ class RequestBook(Application[str]):
         return Environment(name, {})
 
     def construct_mapper(self) -> Mapper[str]:
-        return RequestMapper()
+        return REQUESTS
 
     def construct_recorder(self) -> ApplicationRecorder:
         # Ours numbers no notifications, and nothing here asks for one.
@@ -59,8 +60,9 @@ class RequestBook(Application[str]):
         if len(queue.waiting) >= limits.WAITING_REQUESTS:
             raise Refused(
                 f"{limits.WAITING_REQUESTS:,} requests are waiting, which is the limit.",
-                "The GM has to settle some first.",
+                f"The GM has to settle some first. {command('requests')} lists them.",
                 "too-many",
+                limit=limits.WAITING_REQUESTS,
             )
         number = queue.made + 1
         request = Request(self._stream(number), number, asked)
@@ -97,5 +99,8 @@ class RequestBook(Application[str]):
 
 def no_such_request(number: int) -> BadInput:
     return BadInput(
-        f"There is no request {number}.", "`downtime requests` lists them.", "not-found"
+        f"There is no request {number}.",
+        f"{command('requests')} lists them.",
+        "not-found",
+        request=number,
     )

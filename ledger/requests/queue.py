@@ -7,6 +7,7 @@ from eventsourcing.persistence import StoredEvent
 from pydantic_core import from_json, to_json
 
 from ledger.errors import StoreError
+from ledger.messages.parts import command
 from ledger.store.base import Store
 from ledger.text.names import fold
 
@@ -31,7 +32,7 @@ class Queue(NamedTuple):
         except (TypeError, ValueError) as error:
             raise StoreError(
                 f"The list of requests in {store.label} is damaged.",
-                "`downtime salvage` makes a new campaign of the entries.",
+                f"{command('salvage')} makes a new campaign of the entries.",
                 "damaged",
             ) from error
 

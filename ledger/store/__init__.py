@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # program. No setting of the store comes from the environment.
 _zone = os.environ.pop("TZINFO_TOPIC", None)
 from ledger.store.base import Store  # noqa: E402
+from ledger.store.sqlite import SqliteStore  # noqa: E402
 
 if _zone is not None:
     os.environ["TZINFO_TOPIC"] = _zone
@@ -25,8 +26,6 @@ __all__ = ["Store", "new_store", "open_store"]
 def open_store(location: str | Path | Address) -> Store:
     if isinstance(place := locate(location), Address):
         return _postgres().open(place)
-    from ledger.store.sqlite import SqliteStore
-
     return SqliteStore.open(place)
 
 
@@ -37,8 +36,6 @@ def new_store(
     A file is no more readable than `source`."""
     if isinstance(place := locate(location), Address):
         return _postgres().create(place)
-    from ledger.store.sqlite import SqliteStore
-
     return SqliteStore.create(place, source)
 
 
@@ -50,5 +47,7 @@ def _postgres() -> "type[PostgresStore]":
             "A campaign on PostgreSQL needs Downtime's extra `postgres`, which is not installed.",
             "Add it to the environment that Downtime is in: "
             'pip install --upgrade "psycopg[binary]"',
+            "missing-extra",
+            extra="postgres",
         ) from error
     return PostgresStore

@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.persistence import AggregateRecorder, EventStore, StoredEvent
 
 from ledger.errors import StoreError
 from ledger.events.entry import Entry
+from ledger.messages.parts import command
 from ledger.store.database import Database, Recorder, Row
-from ledger.store.mapper import FORMAT, SALVAGE, read_entry, stated_hash, stored_entry
+from ledger.store.mapper import ENTRIES, FORMAT, SALVAGE, Entered, stated_hash
 
 PAGE = 500
 
@@ -27,6 +28,7 @@ class Store(ABC):
     ) -> None:
         self.database, self.label, self.stream = database, database.label, stream
         self.recorder = recorder or Recorder(database, "stored_events")
+        self.events = EventStore(ENTRIES, self.recorder)
         self.snapshot_recorder = Recorder(database, "stored_snapshots")
         self.snapshots_table = self.snapshot_recorder.table
         self.index_table = f"{database.prefix}entry_index"
@@ -96,7 +98,7 @@ class Store(ABC):
     def replaced(self) -> StoreError:
         return StoreError(
             f"{self.label} was replaced by another program in the middle of this write.",
-            "Nothing was written. `downtime log` shows what it holds now; then try again.",
+            f"Nothing was written. {command('log')} shows what it holds now; then try again.",
             "replaced",
         )
 
@@ -106,6 +108,7 @@ class Store(ABC):
                 f"{self.label} has format {version}, which is newer than this version's {FORMAT}.",
                 f"Upgrade Downtime to use it. If no newer version wrote it, {SALVAGE}",
                 "newer-format",
+                format=version,
             )
 
     def head(self) -> tuple[int, str]:
@@ -122,11 +125,16 @@ class Store(ABC):
             after = page[-1].originator_version
 
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
-        for row in self.rows(after, until):
-            after += 1
-            if row.originator_version != after:
-                raise self._gap(after)
-            yield read_entry(row)
+        while until is None or after < until:
+            page_end = after + PAGE
+            page = self.events.get(self.stream, gt=after, lte=until, limit=PAGE)
+            for _, number, entry in cast("Iterator[Entered]", page):
+                after += 1
+                if number != after:
+                    raise self._gap(after)
+                yield entry
+            if after < page_end:
+                break
         if until is not None and after < until:
             raise self._gap(after + 1)
 
@@ -139,9 +147,8 @@ class Store(ABC):
 
     def append(self, entry: Entry) -> str:
         """Returns its hash. The stream's key refuses a number that is already taken."""
-        stored = stored_entry(self.stream, entry)
-        self.append_rows([stored])
-        return stated_hash(stored)
+        [recorded] = self.events.put([Entered(self.stream, entry.number, entry)])
+        return stated_hash(recorded.notification)
 
     def append_rows(self, rows: Sequence[StoredEvent]) -> None:
         self.recorder.insert_events(rows)

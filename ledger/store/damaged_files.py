@@ -10,7 +10,7 @@ from mmap import mmap
 
 from eventsourcing.persistence import StoredEvent
 
-from ledger.store.mapper import UPCASTERS, is_intact
+from ledger.store.mapper import TOPICS, is_intact
 
 Bytes = bytes | mmap
 
@@ -20,7 +20,7 @@ _PAGE_SIZES = [2**it for it in range(9, 17)]
 _RECORD = re.compile(
     rb"[\x05-\x09]\x1d[\x01-\x04\x09].(?P<size>[\x80-\xff]{0,4}[\x00-\x7f])"
     rb'.{8}(?P<number>.{0,4}?)(?P<topic>%b)(?=\{"hash":")'
-    % "|".join(map(re.escape, UPCASTERS)).encode(),
+    % "|".join(map(re.escape, TOPICS)).encode(),
     re.DOTALL,
 )
 _LINE = re.compile(rb'"entry":(\d{1,13}),"topic":"([^"\n]{1,50})","state":([^\n]*)')

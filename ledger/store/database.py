@@ -45,11 +45,13 @@ class Recorder(AggregateRecorder):
         self._database = database
         self.table = database.prefix + table
 
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: object) -> None:
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: object) -> list[int]:
+        """Returns their versions, so that `EventStore.put` hands back the stored bytes."""
         self._database.sql_many(
             f"INSERT INTO {self.table} VALUES (?, ?, ?, ?)",
             [(str(e.originator_id), e.originator_version, e.topic, e.state) for e in stored_events],
         )
+        return [event.originator_version for event in stored_events]
 
     def select_events(
         self,

@@ -1,6 +1,5 @@
 """Reading the files that users hand in, and writing files whole or not at all."""
 
-import codecs
 import errno
 import os
 import stat
@@ -8,11 +7,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from math import inf
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from ledger import limits
-from ledger.errors import BadInput, Forbidden
+from ledger.errors import BadInput, Forbidden, legible
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 _REMOTE = ContextVar("remote", default=False)
 
@@ -29,43 +32,55 @@ def no_paths() -> Iterator[None]:
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     if _REMOTE.get():
-        raise Forbidden("The server reads no file by its path.", "Send the file's text instead.")
+        raise Forbidden(
+            "The server reads no file by its path.", "Send the file's text instead.", "forbidden"
+        )
     try:
         with path.open("rb") as file:
             return read_stream(file, str(path), limit)
     except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+        raise cannot_read(path, error) from error
+
+
+def cannot_read(path: Path, error: OSError) -> BadInput:
+    cause = f"Cannot read {path}: {error.strerror or 'it is not a file'}."
+    return BadInput(cause, "Check the path.", "cannot-read", file=legible(str(path)))
 
 
 def read_stream(stream: BinaryIO, name: str, limit: int = limits.FILE_BYTES) -> bytes:
     data = stream.read(limit + 1)
     if len(data) > limit:
-        raise BadInput(f"{name} is over the limit of {limit >> 20} MB.", "Split it into parts.")
+        raise BadInput(
+            f"{name} is over the limit of {limit >> 20} MB.",
+            "Split it into parts.",
+            "too-large",
+            file=legible(name),
+            limit=limit,
+        )
     return data
 
 
 def decode(data: bytes, name: str) -> str:
-    return decode_as(data, name, None, "Save it as UTF-8 text.")[0]
+    return str(as_text(data, name))
 
 
-def decode_as(data: bytes, name: str, encoding: str | None, hint: str) -> tuple[str, str]:
-    """The text, and the encoding that it was read in."""
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
-        except LookupError:
-            raise BadInput(f'There is no encoding "{encoding}".', hint) from None
-        except ValueError:
-            raise BadInput(f"{name} is not text in {encoding}.", hint) from None
+def as_text(data: bytes, name: str, advice: str = "Save it as UTF-8 text.") -> "CharsetMatch":
     from charset_normalizer import from_bytes
 
-    # The threshold is off: a short file of names and numbers can look like noise.
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
-    # Nearly any bytes pass for cp1252, and the library's own ranking then garbles "Zoë −2".
-    match = min(matches, key=lambda it: it.encoding == "cp1252", default=None)
+    # A short file of names and numbers looks like noise, and ranking by that garbles "Zoë −2".
+    # So nothing is judged, and the reading with the fewest characters wins.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=inf,
+        language_threshold=inf,
+    ).best()
     if match is None:
-        raise BadInput(f"{name} is not a text file in Unicode or Windows-1252.", hint)
-    return str(match), match.encoding
+        cause = f"{name} is not a text file in Unicode or Windows-1252."
+        raise BadInput(cause, advice, "not-text", file=legible(name))
+    return match
 
 
 @contextmanager
@@ -87,6 +102,8 @@ def written_whole(path: Path, source: Path | None = None) -> Iterator[Path]:
         raise BadInput(
             f"Cannot write {path}: {error.strerror}.",
             "Close it if it is open in another program, or choose another path.",
+            "cannot-write",
+            file=legible(str(path)),
         ) from error
     finally:
         with suppress(OSError):

@@ -8,6 +8,7 @@ from ledger.campaign.change import merge
 from ledger.errors import BadInput, Refused, StoreError
 from ledger.events.entry import Entry, Place, order
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import command
 from ledger.store.base import Store
 from ledger.store.index import CORRECTIONS, Index
 from ledger.store.mapper import SALVAGE
@@ -57,7 +58,9 @@ class History:
         self.store.renew()
         head, head_hash = self.store.head()
         if not head:
-            raise StoreError(f"{self.store.label} holds no entries.", "Go back to a backup.")
+            raise StoreError(
+                f"{self.store.label} holds no entries.", "Go back to a backup.", "damaged"
+            )
         continues = head_hash == self.head_hash or self.holds(self.head, self.head_hash)
         if continues:
             self.index.refresh()
@@ -86,7 +89,7 @@ class History:
         if not 1 <= number <= self.head:
             raise BadInput(
                 f"There is no entry {number}: they run from 1 to {self.head}.",
-                "`downtime log` lists them.",
+                f"{command('log')} lists them.",
                 "not-found",
                 entry=number,
             )

@@ -58,6 +58,7 @@ def locate(location: str | Path | Address) -> Path | Address:
             "The campaign's location looks like a URL, but does not begin with postgresql://. "
             "It is not shown, as it may hold a password.",
             f"{URL_HINT} If it is a file, start its path with ./",
+            "bad-url",
         )
     return Path(location)
 
@@ -76,11 +77,14 @@ def _address(rest: str) -> Address:
         raise BadInput(
             "The URL does not say which campaign.",
             "End it with a name, as in postgresql://HOST/DATABASE#long-haul.",
+            "bad-url",
         )
     if len(name) > limits.NAME_LENGTH:
         raise BadInput(
             f"The campaign's name is over the limit of {limits.NAME_LENGTH} characters.",
             "Shorten it.",
+            "too-long",
+            limit=limits.NAME_LENGTH,
         )
     return Address(f"postgresql://{parts['server']}", f"postgresql://{parts['shown']}", name)
 
@@ -116,4 +120,4 @@ def _mistake(rest: str) -> tuple[str, str]:
 
 def unreadable_url(cause: str, hint: str) -> BadInput:
     """It does not show the URL, which may hold a password."""
-    return BadInput(f"The campaign's URL cannot be read: {cause}.", hint)
+    return BadInput(f"The campaign's URL cannot be read: {cause}.", hint, "bad-url")

@@ -1,70 +1,112 @@
-"""Entries as stored bytes: plain JSON, under a closed table of topics, chained by hashes."""
+"""The one mapper between events and stored bytes. A stored topic is looked up in a closed table,
+where the library's own mapper would import whatever class it names."""
 
 from binascii import hexlify
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from pydantic_core import from_json
 
 from ledger.errors import StoreError
-from ledger.events.entry import Entry
+from ledger.events.entry import INSTRUCTIONS, Entry
+from ledger.messages.parts import command, own_text
 
 # The version of everything that is stored: tables, topics and archives.
 FORMAT = 1
 
-# The topic that each kind of entry is written under. A stored topic is never renamed.
-TOPICS = {
-    "decision": "decision.v1",
-    "late": "late.v1",
-    "void": "void.v1",
-    "amend": "amend.v1",
-    "undo": "undo.v1",
-    "redo": "redo.v1",
-}
-
-# Every topic that can be read, with the function that brings its JSON up to today's shape.
-UPCASTERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = dict.fromkeys(
-    TOPICS.values(), lambda fields: fields
-)
-
-SALVAGE = "`downtime salvage` makes a new campaign of the good entries. Or go back to a backup."
-
-_UPGRADE = f"Upgrade Downtime if a newer version wrote it. If not, {SALVAGE}"
+SALVAGE = f"{command('salvage')} makes a new campaign of the good entries. Or go back to a backup."
 
 _HEAD = b'{"hash":"'
 _BODY = len(_HEAD) + 64 + len(b'",')
 
 
-class UnreadableEntry(StoreError):
-    def __init__(self, number: int, cause: str, hint: str = SALVAGE) -> None:
-        super().__init__(f"Entry {number} cannot be read: {cause}.", hint, "damaged", entry=number)
+class Topic(NamedTuple):
+    # What is written under it: an event's `kind` if it has one, and otherwise its class.
+    kind: Hashable
+    write: Callable[[Any], bytes]
+    read: Callable[[StoredEvent], Any]
 
 
-def stored_entry(stream: str, entry: Entry) -> StoredEvent:
-    topic = TOPICS[entry.kind]
-    body = entry.model_dump_json(exclude_defaults=True).encode()[1:]
-    return StoredEvent(stream, entry.number, topic, _opening(topic, body) + body)
+class ClosedMapper(Mapper[str]):
+    def __init__(self, noun: str, topics: Mapping[str, Topic]) -> None:
+        """`noun` is what a stream of these topics holds. A stored topic is never renamed."""
+        super().__init__(JSONTranscoder())
+        self._noun, self._topics = noun, topics
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        kind = getattr(domain_event, "kind", type(domain_event))
+        name = next(name for name, topic in self._topics.items() if topic.kind == kind)
+        state = self._topics[name].write(domain_event)
+        return StoredEvent(domain_event.originator_id, domain_event.originator_version, name, state)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        if not (topic := self._topics.get(stored_event.topic)):
+            cause = f'"{own_text(stored_event.topic)}" is a topic that this version does not know'
+            raise self._unreadable(stored_event, cause)
+        try:
+            return topic.read(stored_event)
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            cause = "its contents are not what this version expects"
+            raise self._unreadable(stored_event, cause) from error
+
+    def _unreadable(self, row: StoredEvent, cause: str) -> StoreError:
+        # Each request has a stream of its own, which ends in its number.
+        own = str(row.originator_id).rpartition("#request-")[2]
+        number = int(own) if self._noun == "request" and own.isdecimal() else row.originator_version
+        advice = f"Upgrade Downtime if a newer version wrote it. If not, {SALVAGE}"
+        return _unreadable_row(self._noun, number, cause, advice)
 
 
-def read_entry(stored: StoredEvent) -> Entry:
-    number, topic = stored.originator_version, stored.topic
-    if not is_intact(stored):
-        raise UnreadableEntry(number, "it has been changed since it was written")
-    if topic not in UPCASTERS:
-        cause = f'"{topic}" is a topic that this version does not know'
-        raise UnreadableEntry(number, cause, _UPGRADE)
-    try:
-        fields = from_json(stored.state, cache_strings="keys")
-        del fields["hash"]
-        entry: Entry = Entry.__pydantic_validator__.validate_python(UPCASTERS[topic](fields))
-    except (ValueError, TypeError, KeyError) as error:
-        cause = "its contents are not what this version expects"
-        raise UnreadableEntry(number, cause, _UPGRADE) from error
+def _unreadable_row(noun: str, number: int, cause: str, advice: str = SALVAGE) -> StoreError:
+    said = f"{noun.capitalize()} {number} cannot be read: {cause}."
+    return StoreError(said, advice, "damaged", **{noun: number})
+
+
+class Entered(NamedTuple):
+    """An entry, as an event of a campaign's stream. It is plain JSON, chained by hashes."""
+
+    originator_id: str
+    originator_version: int
+    entry: Entry
+
+    @property
+    def kind(self) -> str:
+        return self.entry.kind
+
+
+def topic_of(kind: str) -> str:
+    return f"{kind}.v1"
+
+
+def _write(event: Entered) -> bytes:
+    body = event.entry.model_dump_json(exclude_defaults=True).encode()[1:]
+    return _opening(topic_of(event.kind), body) + body
+
+
+def _read(row: StoredEvent) -> Entered:
+    number = row.originator_version
+    if not is_intact(row):
+        raise _unreadable_row("entry", number, "it has been changed since it was written")
+    fields = from_json(row.state, cache_strings="keys")
+    del fields["hash"]
+    entry: Entry = Entry.__pydantic_validator__.validate_python(fields)
     if entry.number != number:
-        raise UnreadableEntry(number, f"entry {entry.number} is in its place")
-    return entry
+        raise _unreadable_row("entry", number, f"entry {entry.number} is in its place")
+    return Entered(str(row.originator_id), number, entry)
+
+
+TOPICS = {
+    topic_of(kind): Topic(kind, _write, _read) for kind in ("decision", "late", *INSTRUCTIONS)
+}
+ENTRIES = ClosedMapper("entry", TOPICS)
+
+
+def read_entry(row: StoredEvent) -> Entry:
+    """For a row that is in no store."""
+    entered: Entered = ENTRIES.to_domain_event(row)
+    return entered.entry
 
 
 def stated_hash(stored: StoredEvent) -> str:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 
 from ledger.errors import BadInput, StoreError
+from ledger.messages.parts import command
 from ledger.store import sign_ins
 from ledger.store.base import Store
 from ledger.store.location import Address
@@ -23,11 +24,6 @@ _ANALYZED = (
 )
 # No entry is ever deleted, so there is next to nothing to vacuum.
 _APPEND_ONLY = "autovacuum_vacuum_threshold = 100000000, autovacuum_vacuum_scale_factor = 0.5"
-# Part of format 1: the first release inserts its rows as this type.
-_ROW_TYPE = (
-    f"CREATE TYPE {SCHEMA}.stored_event_text AS"
-    " (originator_id text, originator_version bigint, topic text, state bytea)"
-)
 
 
 class PostgresStore(Store):
@@ -58,7 +54,9 @@ class PostgresStore(Store):
                 f"INSERT INTO {_CAMPAIGNS} VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING name",
                 [store.stream, FORMAT],
             ):
-                raise BadInput(f"{address} already exists.", "Choose another name after the #.")
+                raise BadInput(
+                    f"{address} already exists.", "Choose another name after the #.", "exists"
+                )
             yield store
 
     def renew(self) -> None:
@@ -123,7 +121,6 @@ class PostgresStore(Store):
             self.sql(
                 f"CREATE TABLE {SCHEMA}.stored_events {_EVENTS} WITH ({_ANALYZED}, {_APPEND_ONLY})"
             )
-            self.sql(_ROW_TYPE)
             self.create_table(f"{SCHEMA}.sign_ins", sign_ins.COLUMNS)
         self.create_caches()
 
@@ -133,6 +130,8 @@ class PostgresStore(Store):
                 f"{self._address.database} is encoded as {spelling.name}, "
                 f'which cannot spell "{self.stream}".',
                 "Choose another name after the #, or a database that is encoded as UTF8.",
+                "database-encoding",
+                encoding=spelling.name,
             )
 
     def _check_campaign(self) -> None:
@@ -142,9 +141,10 @@ class PostgresStore(Store):
         formats: dict[str, int] = dict(rows)
         if self.stream not in formats:
             names = ", ".join(sorted(formats)[:_LISTED]) + ", …" * (len(formats) > _LISTED)
+            start = command("init", {"name": "NAME"}, campaign="URL")
             raise StoreError(
                 f"{self.label} does not exist. The database holds {names or 'no campaigns'}.",
-                "Check the name after the #, or start with `downtime init NAME -c URL`.",
+                f"Check the name after the #, or start with {start}.",
                 "no-campaign",
             )
         self.check_format(formats[self.stream])

@@ -128,7 +128,11 @@ class PostgresConnection(Database):
                 yield
                 if self.connection.info.transaction_status == TransactionStatus.INERROR:
                     # COMMIT would roll back without a word.
-                    raise StoreError(f"{self._address} gave up the write part-way.", "Try again.")
+                    raise StoreError(
+                        f"{self._address} gave up the write part-way.",
+                        "Try again.",
+                        "database-fault",
+                    )
                 self.connection.commit()
         except BaseException:
             with suppress(psycopg.Error):

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from psycopg.pq import Conninfo
 
 from ledger.errors import BadInput, StoreError
+from ledger.messages.parts import command, either, field
 from ledger.store.location import ESCAPES, Address, unreadable_url
 
 _ASK = "Ask whoever runs the server."
@@ -17,7 +18,13 @@ _FAULTS = {
     "42501": ("is closed to this role ({said})", "Ask the database's owner for the grants."),
     "23505": ("was written to by another program meanwhile", "Nothing was written. Try again."),
 }
-_CODES = {"55P03": "busy", "25006": "read-only"}
+_CODES = {
+    "55P03": "busy",
+    "53100": "disk-full",
+    "25006": "read-only",
+    "42501": "not-granted",
+    "23505": "written-meanwhile",
+}
 # By the words of the message, as a failure to connect carries no SQLSTATE. The first match counts.
 _CONNECT_HINTS = {
     "unsupported startup parameter": (
@@ -44,8 +51,8 @@ _CONNECT_HINTS = {
 def lost(address: Address) -> StoreError:
     return StoreError(
         f"The connection to {address.database} was lost.",
-        "An entry is written whole or not at all: once the server is back, `downtime log` "
-        "shows which. With --key it is always safe to try again.",
+        f"An entry is written whole or not at all: once the server is back, {command('log')} "
+        "shows which." + either(f" With {field('key')} it is always safe to try again."),
         "unreachable",
     )
 
@@ -54,7 +61,9 @@ def refused(address: Address, error: Exception, user: str) -> StoreError:
     state = getattr(error, "sqlstate", "")
     cause, hint = _FAULTS.get(state, ("cannot be used ({said})", _ASK))
     return StoreError(
-        f"{address} {cause.format(said=_said(error, user))}.", hint, _CODES.get(state, "")
+        f"{address} {cause.format(said=_said(error, user))}.",
+        hint,
+        _CODES.get(state, "database-fault"),
     )
 
 

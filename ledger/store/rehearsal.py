@@ -39,10 +39,11 @@ class _Recorder(AggregateRecorder):
         self._bases: dict[UUID | str, int] = {real.store.stream: real.head}
         self._own: dict[UUID | str, list[StoredEvent]] = defaultdict(list)
 
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: object) -> None:
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: object) -> list[int]:
         for event in stored_events:
             self._bases.setdefault(event.originator_id, event.originator_version - 1)
             self._own[event.originator_id].append(event)
+        return [event.originator_version for event in stored_events]
 
     def select_events(
         self,
@@ -105,7 +106,7 @@ class _Snapshots(Snapshots):
     def load(self, number: int) -> Campaign | None:
         return Campaign.load(self._own[number]) if number in self._own else self._real.load(number)
 
-    def topic_of(self, number: int) -> str | None:
+    def topic_of(self, number: int) -> object:
         return self._real.topic_of(number)
 
     def take(self, number: int, entry_hash: str, campaign: Campaign) -> None:

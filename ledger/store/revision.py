@@ -38,9 +38,9 @@ class Revision:
     def _read_undos(self) -> None:
         for entry in self.corrections:
             for target in entry.correction.targets if entry.correction else ():
-                if entry.command == "undo":
+                if entry.kind == "undo":
                     self._struck[target] = Mark("undone", entry.number)
-                elif entry.command == "redo":
+                elif entry.kind == "redo":
                     self._struck.pop(target, None)
 
     def _read(self, entry: Entry) -> None:
@@ -64,9 +64,9 @@ class Revision:
             self._marks[target].insert(0, Mark("kept", number))
         for target in said.drops:
             self._struck.setdefault(target, Mark("dropped", number))
-        if entry.command == "void":
+        if entry.kind == "void":
             self._struck.setdefault(said.targets[0], Mark("voided", number))
-        elif entry.command == "amend":
+        elif entry.kind == "amend":
             self._amends[said.targets[0]].insert(0, entry)
             self._marks[said.targets[0]].insert(0, Mark("amended", number))
 

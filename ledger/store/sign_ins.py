@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from ledger.errors import StoreError
+from ledger.messages.parts import command
 from ledger.store.base import Store
 from ledger.text.names import fold
 
@@ -52,9 +53,9 @@ class SignIns:
         try:
             yield
         except StoreError as error:
-            if "closed to this role" in error.cause:
+            if error.code == "not-granted":
                 error.advice = (
-                    "Signing in needs the database's owner to run `downtime invite` once, and "
+                    f"Signing in needs the database's owner to run {command('invite')} once, and "
                     f"`GRANT SELECT, INSERT, DELETE ON {self._table} TO` this role."
                 )
             raise

@@ -2,11 +2,13 @@
 
 import zlib
 from contextlib import suppress
+from typing import NamedTuple, cast
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import EventStore, StoredEvent
 
 from ledger.campaign import Campaign
 from ledger.store.base import Store
+from ledger.store.mapper import ClosedMapper, Topic
 
 # Change it whenever an entity's fields change: snapshots under another topic are passed over.
 TOPIC = "snapshot.v3"
@@ -15,9 +17,28 @@ _RECENT = 4
 _SPREAD = 32
 
 
+class Snapshot(NamedTuple):
+    originator_id: str
+    originator_version: int
+    entry_hash: str
+    campaign: Campaign
+
+
+def _write(snapshot: Snapshot) -> bytes:
+    return snapshot.entry_hash.encode() + pack(snapshot.campaign.dump())
+
+
+def _read(row: StoredEvent) -> Snapshot:
+    entry_hash, campaign = row.state[:64].decode(), Campaign.load(unpack(row.state[64:]))
+    return Snapshot(str(row.originator_id), row.originator_version, entry_hash, campaign)
+
+
+SNAPSHOTS = ClosedMapper("snapshot", {TOPIC: Topic(Snapshot, _write, _read)})
+
+
 class Snapshots:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._events = store, EventStore(SNAPSHOTS, store.snapshot_recorder)
 
     def numbers(self) -> list[int]:
         store, rows = self._store, []
@@ -30,35 +51,29 @@ class Snapshots:
 
     def load(self, number: int) -> Campaign | None:
         """None if it is damaged, outdated, or was taken of another history."""
-        row = self._row(number)
-        with suppress(AttributeError, TypeError, ValueError, KeyError, zlib.error):
-            if row and row.topic == TOPIC and self._is_ours(number, row.state[:64]):
-                return Campaign.load(unpack(row.state[64:]))
-        return None
+        store, found = self._store, None
+        with store.optional():
+            taken = self._events.get(store.stream, gt=number - 1, lte=number)
+            found = cast(Snapshot | None, next(taken, None))
+        return found.campaign if found and found.entry_hash == store.hash_of(number) else None
 
     def belongs(self, number: int) -> bool:
         """Whether there is one at this entry that was taken of this very history."""
+        stated, entry_hash = self._peek("substr(state, 1, 64)", number), self._store.hash_of(number)
+        return entry_hash is not None and stated == entry_hash.encode()
+
+    def topic_of(self, number: int) -> object:
+        return self._peek("topic", number)
+
+    def _peek(self, column: str, number: int) -> object:
         store, rows = self._store, []
         with store.optional():
             rows = store.sql(
-                f"SELECT substr(state, 1, 64) FROM {store.snapshots_table}"
+                f"SELECT {column} FROM {store.snapshots_table}"
                 " WHERE originator_id = ? AND originator_version = ?",
                 [store.stream, number],
             )
-        return bool(rows) and self._is_ours(number, rows[0][0])
-
-    def _is_ours(self, number: int, stated: object) -> bool:
-        entry_hash = self._store.hash_of(number)
-        return entry_hash is not None and stated == entry_hash.encode()
-
-    def topic_of(self, number: int) -> str | None:
-        return row.topic if (row := self._row(number)) else None
-
-    def _row(self, number: int) -> StoredEvent | None:
-        store, rows = self._store, []
-        with store.optional():
-            rows = [*store.snapshot_recorder.select_events(store.stream, gt=number - 1, lte=number)]
-        return rows[0] if rows else None
+        return rows[0][0] if rows else None
 
     def latest(self, until: int) -> tuple[int, Campaign]:
         """The newest good one that is no later than `until`, or else the empty campaign."""
@@ -71,8 +86,7 @@ class Snapshots:
         store, numbers = self._store, self.numbers()
         kept = worth_keeping([*(it for it in numbers if it < number), number])
         self._delete([it for it in numbers if it not in kept or it == number])
-        state = entry_hash.encode() + pack(campaign.dump())
-        store.snapshot_recorder.insert_events([StoredEvent(store.stream, number, TOPIC, state)])
+        self._events.put([Snapshot(store.stream, number, entry_hash, campaign)])
 
     def clear(self) -> None:
         store = self._store
@@ -96,9 +110,10 @@ def pack(dumped: bytes) -> bytes:
 
 def unpack(packed: bytes) -> bytes:
     body, reader = memoryview(packed)[4:], zlib.decompressobj()
-    if zlib.crc32(body).to_bytes(4) != packed[:4]:
-        raise ValueError("damaged")
-    return reader.decompress(body) + reader.unused_data
+    with suppress(zlib.error):
+        if zlib.crc32(body).to_bytes(4) == packed[:4]:
+            return reader.decompress(body) + reader.unused_data
+    raise ValueError("damaged")
 
 
 def spacing(head: int) -> int:

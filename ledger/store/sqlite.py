@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ledger.errors import BadInput, StoreError
+from ledger.messages.parts import command
 from ledger.store.base import Store
 from ledger.store.files import written_whole
 from ledger.store.mapper import FORMAT
@@ -56,7 +57,7 @@ class SqliteStore(Store):
     @classmethod
     @contextmanager
     def create(cls, path: Path, source: Path | None = None) -> Iterator["SqliteStore"]:
-        taken = BadInput(f"{path} already exists.", "Choose another name or path.")
+        taken = BadInput(f"{path} already exists.", "Choose another name or path.", "exists")
         if os.path.lexists(path):
             raise taken
         with written_whole(path, source) as scratch:
@@ -80,7 +81,7 @@ class SqliteStore(Store):
             return
         self._file.close()
         if cause := _no_file(self.path):
-            hint = "Check the path, or start with `downtime init`."
+            hint = f"Check the path, or start with {command('init')}."
             raise StoreError(f"{self.label} {cause}.", hint, "no-campaign")
         self._check_header()
 

@@ -8,13 +8,14 @@ from pathlib import PurePath
 from urllib.parse import quote
 
 from ledger.errors import StoreError
+from ledger.messages.parts import either, own_text
 from ledger.store.database import LOCK_SECONDS, Database, Row
 from ledger.store.mapper import SALVAGE
 
 _FAULTS = {
     "NOTADB": (
         "is not a Downtime campaign",
-        f"Check the path given with -c. If it was one, {SALVAGE}",
+        f"Check the path{either(' given with -c')}. If it was one, {SALVAGE}",
     ),
     "CORRUPT": ("is damaged or cut short", SALVAGE),
     "FULL": ("cannot grow, because the disk is full", "Free some space and try again."),
@@ -23,7 +24,15 @@ _FAULTS = {
     "BUSY": (f"was kept busy by another program for {LOCK_SECONDS} s", "Try again."),
     "IOERR": ("could not be read or written", "Check the disk and its free space."),
 }
-_CODES = {"NOTADB": "not-a-campaign", "CORRUPT": "damaged", "BUSY": "busy", "READONLY": "read-only"}
+_CODES = {
+    "NOTADB": "not-a-campaign",
+    "CORRUPT": "damaged",
+    "FULL": "disk-full",
+    "READONLY": "read-only",
+    "CANTOPEN": "cannot-open",
+    "BUSY": "busy",
+    "IOERR": "disk-fault",
+}
 
 
 class SqliteConnection(Database):
@@ -93,5 +102,5 @@ def uri_of(path: PurePath) -> str:
 
 
 def fault(label: str, code: str, said: object = "") -> StoreError:
-    cause, hint = _FAULTS.get(code, (f"cannot be used ({said})", SALVAGE))
-    return StoreError(f"{label} {cause}.", hint, _CODES.get(code, ""))
+    cause, hint = _FAULTS.get(code, (f"cannot be used ({own_text(said)})", SALVAGE))
+    return StoreError(f"{label} {cause}.", hint, _CODES.get(code, "database-fault"))

@@ -9,16 +9,16 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import EventStore, StoredEvent
 from pydantic_core import from_json, to_json
 
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.messages.parts import CLOSE, OPEN, mentioned, spell_out
 from ledger.store.base import Store
+from ledger.store.mapper import ClosedMapper, Topic
 from ledger.text.names import fold, slug
 
 # Change it whenever `_Part` lists something more: parts under another topic are made anew.
@@ -46,15 +46,33 @@ class Term(NamedTuple):
 
 
 class _Saved(NamedTuple):
+    originator_id: str
+    originator_version: int
     # The hashes of the entry before its first, and of its last.
     follows: str
     ends: str
     packed: bytes
 
 
+def _write(part: _Saved) -> bytes:
+    checksum = zlib.crc32(part.packed).to_bytes(4)
+    return f"{part.follows:64}{part.ends}".encode() + checksum + part.packed
+
+
+def _read(row: StoredEvent) -> _Saved:
+    follows, ends, packed = row.state[:64].decode(), row.state[64:128].decode(), row.state[132:]
+    if zlib.crc32(packed).to_bytes(4) != row.state[128:132]:
+        raise ValueError("damaged")
+    return _Saved(str(row.originator_id), row.originator_version, follows.strip(), ends, packed)
+
+
+WORDS = ClosedMapper("part", {TOPIC: Topic(_Saved, _write, _read)})
+
+
 class WordIndex:
     def __init__(self, store: Store) -> None:
         self._store, self._stream = store, store.side_stream("words")
+        self._events = EventStore(WORDS, store.snapshot_recorder)
         # Parts that the store lacks, by the hash of their last entry.
         self._unsaved: dict[str, _Saved] = {}
 
@@ -77,14 +95,11 @@ class WordIndex:
 
     def save(self, head: int) -> None:
         """Call it under the writer lock."""
-        store, covered = self._store, len(self._saved(head)) * PART
+        covered = len(self._saved(head)) * PART
         if covered + PART > head:
             return
         self.clear(covered)
-        for last in range(covered + PART, head + 1, PART):
-            follows, ends, packed = self._whole_part(last)
-            state = f"{follows:64}{ends}".encode() + packed
-            store.snapshot_recorder.insert_events([StoredEvent(self._stream, last, TOPIC, state)])
+        self._events.put([*map(self._whole_part, range(covered + PART, head + 1, PART))])
         self._unsaved.clear()
 
     def lags(self, head: int) -> bool:
@@ -100,8 +115,8 @@ class WordIndex:
     def _parts(self, head: int) -> Iterator[Part]:
         saved = self._saved(head)
         saved += map(self._whole_part, range((len(saved) + 1) * PART, head + 1, PART))
-        for it in saved:
-            yield from_json(zlib.decompress(it.packed[4:]))
+        for part in saved:
+            yield from_json(zlib.decompress(part.packed))
         yield _part_of(self._store.entries(len(saved) * PART, head))
 
     def _saved(self, head: int) -> list[_Saved]:
@@ -110,11 +125,8 @@ class WordIndex:
         sound: list[_Saved] = []
         with store.optional():
             follows = ""
-            for row in store.snapshot_recorder.select_events(self._stream, lte=head):
-                part = _read(row)
-                if not part or part.follows != follows:
-                    break
-                if row.originator_version != (len(sound) + 1) * PART:
+            for part in cast(Iterator[_Saved], self._events.get(self._stream, lte=head)):
+                if part.follows != follows or part.originator_version != (len(sound) + 1) * PART:
                     break
                 sound.append(part)
                 follows = part.ends
@@ -128,17 +140,8 @@ class WordIndex:
         if ends not in self._unsaved:
             entries = list(self._store.entries(last - PART, last))
             packed = zlib.compress(to_json(_part_of(entries)))
-            checked = zlib.crc32(packed).to_bytes(4) + packed
-            self._unsaved[ends] = _Saved(entries[0].previous, ends, checked)
+            self._unsaved[ends] = _Saved(self._stream, last, entries[0].previous, ends, packed)
         return self._unsaved[ends]
-
-
-def _read(row: StoredEvent) -> _Saved | None:
-    with suppress(TypeError, ValueError, AttributeError):
-        state = row.state
-        if row.topic == TOPIC and zlib.crc32(state[132:]).to_bytes(4) == state[128:132]:
-            return _Saved(state[:64].decode().strip(), state[64:128].decode(), state[128:])
-    return None
 
 
 def _fitting(listing: Listing, term: Term) -> Iterator[str]:

@@ -1,12 +1,11 @@
 """`merge` and `salvage` carry requests, and nothing is paid twice."""
 
-import shutil
-import sqlite3
-from contextlib import closing
+import os
 from pathlib import Path
 
 import pytest
 
+from commands.service import Actor, Service
 from ledger import Ledger
 from ledger.requests.book import RequestBook
 from ledger.requests.costs import Cost
@@ -22,12 +21,11 @@ ROWS = "action,who,stats\nadjust,Ada,gold=-10\n"
 
 
 @pytest.fixture
-def inn(gm, monkeypatch):
-    """Request 1 waits in both copies."""
-    gm.play(BOOKS)
+def inn(gm, vacant):
+    """Request 1 waits in both copies. The other is always a file."""
+    gm(["run", "-", "-c", vacant.location], stdin=BOOKS)
     gm("request buy Ada Lamp --by Jo")
-    shutil.copy("inn.campaign", "laptop.campaign")
-    monkeypatch.setenv("DOWNTIME_CAMPAIGN", "inn.campaign")
+    gm("backup laptop.campaign")
     return gm
 
 
@@ -40,7 +38,7 @@ def merged(gm):
     found = gm.json("merge laptop.campaign --yes")
     state = gm.head(), requests(gm)
     for _ in range(2):
-        gm(f"merge inn.campaign --yes {THERE}")
+        gm(["merge", os.environ["DOWNTIME_CAMPAIGN"], "--yes", *THERE.split()])
         assert gm.json("merge laptop.campaign --yes")["status"] == "unchanged"
     assert (gm.head(), requests(gm)) == state
     assert gm.stat("Ada", "gold", THERE) == gm.stat("Ada", "gold")
@@ -133,29 +131,70 @@ def test_a_roster_imported_in_both_counts_once(inn):
     assert merged(inn)["entries"] == []
 
 
-def damage(statement):
-    with closing(sqlite3.connect("inn.campaign")) as database, database:
-        database.execute(statement)
+def offer_a_trade(location):
+    """Jo offers Ada's gold for Bo's rope, and Kim accepts. It then waits for the GM."""
+    with Ledger.open(location) as ledger, ledger.writing():
+        ledger.decide("character add", {"name": "Bo", "player": "Kim"})
+        ledger.decide("give", {"who": "Bo", "thing": "Rope"})
+    with Ledger.open(location) as ledger:
+        trade = {"who": "Ada", "with_": "Bo", "give": "gold=40", "get": "Rope"}
+        offer = Service(ledger, Actor("Jo", gm=False)).request("trade", trade)
+        Service(ledger, Actor("Kim", gm=False)).accept(offer.request)
+    return offer.request
 
 
-def test_salvage_carries_requests_as_far_as_the_entries_go(inn):
+def assert_the_trade_goes_through(gm, location, number):
+    with Ledger.open(location) as ledger:
+        request = RequestBook(ledger.store).get(number)
+        assert (request.status, request.accepted_by) == ("waiting", "Kim")
+        assert ledger.campaign.character(request.asked.offered_to).name == "Bo"
+    gm(["approve", str(number), "-c", location])
+    with Ledger.open(location) as ledger:
+        ada, bo = ledger.campaign.crew()[0], ledger.campaign.crew()[-1]
+        assert (ada.stat("gold"), bo.stat("gold")) == (60, 40)
+        assert ([thing.name for thing in ada.held()], list(bo.held())) == (["Rope"], [])
+
+
+@pytest.mark.parametrize("offered_here", [True, False])
+def test_an_accepted_offer_is_merged_as_accepted(inn, vacant, offered_here):
+    copies = [vacant.location, "laptop.campaign"]
+    source, target = copies if offered_here else copies[::-1]
+    # Bo's id in the one copy is Cy's in the other.
+    inn(["character", "add", "Cy", "-c", target])
+    number = offer_a_trade(source)
+    merged(inn)
+    assert_the_trade_goes_through(inn, target, number)
+    merged(inn)
+    assert inn.stat("Ada", "gold") == 60
+
+
+def test_an_accepted_offer_whose_entry_is_lost_waits_for_the_gm_alone(inn, vacant):
+    number = offer_a_trade(vacant.location)
+    inn(f"approve {number}")
+    vacant.put(7, b"{}")
+    new = vacant.location + "-new"
+    assert inn(["salvage", new, "--json"]).json["requests"]["reopened"] == [number]
+    assert_the_trade_goes_through(inn, new, number)
+
+
+def test_salvage_carries_requests_as_far_as_the_entries_go(inn, vacant):
     inn("note Fine")
     inn("request buy Ada Lamp --count 2")
     inn("reject 2 --why No")
     inn("character add Bo gold=50")
     inn("request buy Bo Lamp")
     inn("approve 1")
-    damage("DELETE FROM stored_events WHERE originator_version = 6 AND originator_id = 'campaign'")
+    vacant.sql("DELETE FROM stored_events WHERE originator_version = 6 AND topic = 'decision.v1'")
     found = inn.json("salvage new.campaign")["requests"]
     assert found == {"carried": 2, "reopened": [1], "left_out": [3], "end_unknown": False}
     assert requests(inn, "-c new.campaign") == [("waiting", None), ("rejected", None)]
     assert inn.json("approve 1 -c new.campaign")["entry"] == 6
 
 
-def test_salvage_never_reopens_a_request_whose_entry_stands(inn):
+def test_salvage_never_reopens_a_request_whose_entry_stands(inn, vacant):
     inn("approve 1")
     inn("request buy Ada Lamp --count 2")
-    damage("DELETE FROM stored_events WHERE topic = 'request-approved.v1'")
+    vacant.sql("DELETE FROM stored_events WHERE topic = 'request-approved.v1'")
     assert "left out: request 1" in inn("salvage new.campaign").text
     assert requests(inn, "-c new.campaign") == [("waiting", None)]
 

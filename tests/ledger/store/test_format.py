@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from ledger.errors import StoreError
+from ledger.events.entry import Entry
 from ledger.store import mapper, open_store
 from tests.ledger.store.homes import awards, hashed
 
@@ -62,12 +63,14 @@ def test_an_upcaster_reads_an_old_topic_and_leaves_its_bytes(gm, home, monkeypat
     def as_of_old(fields):
         fields["author"] = f"Old {fields.pop('by')}"
 
-    def upcast(fields):
+    def upcast(row):
+        fields = json.loads(row.state)
         fields["by"] = fields.pop("author")
-        return fields
+        del fields["hash"]
+        return mapper.Entered(row.originator_id, row.originator_version, Entry(**fields))
 
     home.forge(2, as_of_old, topic="decision.v0", rechain=True)
-    monkeypatch.setitem(mapper.UPCASTERS, "decision.v0", upcast)
+    monkeypatch.setitem(mapper.TOPICS, "decision.v0", mapper.Topic(None, None, upcast))
     old = home.row(2)
     gm("adjust Mara wounds=-1")
     assert [it["by"] for it in gm.json("log")] == ["GM", "Old GM", "GM", "GM"]

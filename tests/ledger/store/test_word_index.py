@@ -7,7 +7,7 @@ import pytest
 
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer
 from ledger.ledger import Ledger
-from ledger.store import base
+from ledger.store import mapper
 from ledger.store.word_index import PART
 from projections.history import log as logs
 from projections.history.log import Filter, log
@@ -78,10 +78,10 @@ def test_it_follows_renames_and_corrections_and_keeps_secrets(home):
 
 
 def entries_read(home, monkeypatch, **only):
-    read, real = [], base.read_entry
+    read, real = [], mapper.ENTRIES.to_domain_event
     with Ledger.open(home.location) as ledger, monkeypatch.context() as patch:
         view = View(ledger)
-        patch.setattr(base, "read_entry", lambda row: read.append(row) or real(row))
+        patch.setattr(mapper.ENTRIES, "to_domain_event", lambda row: read.append(row) or real(row))
         assert numbers(view, **only) == []
     return {it.originator_version for it in read}
 
