@@ -36,6 +36,8 @@ def random_stamp(rng, ledger, secrets, overrides):
     stamp = {"secret": secret, "seen_by": audience if secret else []}
     marked = is_marked(stamp)
     override = f"{MARKER * marked}because" if rng.random() < overrides else None
+    if rng.random() < 0.2:
+        stamp |= {"by": OTHER_PLAYER, "written_by": "GM"}
     return stamp | {"why": MARKER if marked else None, "override": override}
 
 
@@ -135,6 +137,12 @@ class Moves:
             ]
         )
 
+    def scene(self, rng):
+        """Moves that only bear on each other in a run, and an amendment of one of them."""
+        crew = [it.name for it in self.ledger.campaign.crew()] or ["nobody"]
+        who, word = rng.choice(crew), f"{rng.choice(WORDS)}{self.ledger.history.head}"
+        return rng.choice([_things_that_differ, _coins, _a_clock_runs_out])(rng, who, word)
+
     def like_the_example(self, rng):
         command, fields = rng.choice(self.played)
         if rng.random() < 0.5:
@@ -209,6 +217,35 @@ class Moves:
             "condition": lambda: [it.name for who in everyone for it in who.suffered()],
             "stat": lambda: [*stats, "2"],
         }[kind]()
+
+
+def _things_that_differ(rng, who, word):
+    notes = [rng.choice([None, "cursed"]), "engraved", rng.choice([None, "cursed", "engraved"])]
+    moves = [("give", {"who": who, "thing": word, "note": note}) for note in notes]
+    moves.append(("transfer", {"from_": who, "to": "party", "thing": f"{word} (engraved)"}))
+    moves.append(("take", {"who": who, "thing": rng.choice([word, f"{word} (cursed)"])}))
+    return moves, {"note": rng.choice(["cursed", "engraved", "bent"])}
+
+
+def _coins(rng, who, word):
+    moves = [
+        ("stat define", {"name": "hoard", "coins": "crown=1,groat=0.1", "least": 0}),
+        ("adjust", {"who": who, "stats": {"crown": 2, "groat": rng.choice([5, 15])}}),
+        ("transfer", {"from_": who, "to": "party", "thing": f"groat={rng.choice([3, 24])}"}),
+        ("adjust", {"who": who, "stats": {"crown": -1}}),
+    ]
+    return moves, {rng.choice(["crown", "groat"]): rng.choice([1, 4])}
+
+
+def _a_clock_runs_out(rng, who, word):
+    tick = f"project tick {word} {rng.choice([1, 2])}"
+    moves = [
+        ("project add", {"name": word, "segments": 2}),
+        ("schedule add", {"name": f"{word} ticks", "every": rng.choice([1, 2]), "do": tick}),
+        ("advance", {"days": 3}),
+        ("advance", {"days": 2}),
+    ]
+    return moves, rng.choice([{"segments": 4}, {"every": 3}, {"days": 1}])
 
 
 def as_typed(ledger):

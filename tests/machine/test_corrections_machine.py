@@ -83,9 +83,20 @@ class Table(RuleBasedStateMachine):
         self.rng.choice([self.void, self.amend, self.insert])()
 
     @rule()
+    def play_a_scene_and_correct_it(self):
+        (moves, amendment), played = self.moves.scene(self.rng), []
+        for move in moves:
+            with suppress(BadInput, Refused):
+                self.wrote(receipt := self.ledger.decide(*move))
+                played += receipt.entries
+        if played:
+            self.correct(lambda: Amend(self.rng.choice(played).number, amendment))
+            self.correct(lambda: Void(self.rng.choice(played).number))
+
+    @rule()
     def request_and_approve(self):
         """Some are left waiting, to be approved after history has been corrected."""
-        service = Service(self.ledger, Actor("GM"))
+        service = Service(self.ledger, Actor("GM", signed_in=True))
         before = self.ledger.campaign.copy()
         for _ in range(4):
             with suppress(BadInput, Refused):
@@ -101,7 +112,9 @@ class Table(RuleBasedStateMachine):
                 continue
             assert (request.problem, service.request_of(request.request).entry) == (None, number)
             if number:
-                self.wrote(Receipt(self.ledger.history.entry(number), self.ledger.campaign))
+                entry = self.ledger.history.entry(number)
+                assert (entry.by, entry.written_by) == (VIEWER, "GM")
+                self.wrote(Receipt(entry, self.ledger.campaign))
         self.agrees()
 
     @rule()
@@ -119,6 +132,19 @@ class Table(RuleBasedStateMachine):
         entry = self.pick()
         if self.correct(lambda: Void(entry.number)) and not entry.secret:
             self.correct(lambda: Amend(entry.number, {"secret": True}))
+
+    @rule()
+    def strike_a_slip_and_hide_it(self):
+        slip = f"Slip{self.ledger.history.head}x"
+        self.wrote(receipt := self.ledger.decide("note", {"text": slip}))
+        number = receipt.entry.number
+        if self.rng.random() < 0.5:
+            self.wrote(self.ledger.undo())
+        else:
+            assert self.correct(lambda: Void(number))
+        assert slip in self.printed("log --all --public")
+        assert self.correct(lambda: Amend(number, {"secret": True}))
+        assert slip not in self.printed("log --all --public")
 
     @rule()
     def insert(self):
@@ -228,6 +254,7 @@ class Table(RuleBasedStateMachine):
                 self.every_why_adds_up()
                 self.snapshots_change_nothing()
                 self.audiences_agree()
+                self.writers_stay_named()
                 self.no_secret_shows()
         shutil.rmtree(self.folder)
 
@@ -256,19 +283,27 @@ class Table(RuleBasedStateMachine):
             seen = {it for it in audiences if not hides([it])}
             assert seen == {it for it, players in audiences.items() if player in players}
 
+    def writers_stay_named(self):
+        """No correction can pass an entry off as its author's own."""
+        for entry in [it for it in self.oracle.done if it.written_by][-5:]:
+            assert "'written_by': 'GM'" in self.printed(f"show {entry.number}")
+
+    def printed(self, line, as_json=True):
+        context = Context()
+        context.use(Service(self.ledger, Actor("GM")))
+        context.held, context.json = [], as_json
+        dispatch(context, line.split())
+        return repr([list(it) if hasattr(it, "__next__") else it for it in context.held])
+
     def no_secret_shows(self):
         keep_the_viewer_seated(self.ledger)
-        context = Context()
-        context.use(self.ledger)
         point = self.rng.randint(1, self.ledger.history.head)
         secrets = [it.number for it in self.oracle.done if it.outcome.secret or it.correction]
         shows = [f"show {number}" for number in secrets[-5:]]
         for reading in ("", "--as-recorded", f"--at {point}"):
             for line in READS + (shows if "--at" not in reading else []):
-                context.held, context.json = [], line != "sheet"
-                viewer = self.rng.choice([["--public"], ["--as", VIEWER]])
-                dispatch(context, [*line.split(), *reading.split(), *viewer])
-                text = repr([list(it) if hasattr(it, "__next__") else it for it in context.held])
+                viewer = self.rng.choice(["--public", f"--as {VIEWER}"])
+                text = self.printed(f"{line} {reading} {viewer}", line != "sheet")
                 at = text.lower().find(MARKER.lower())
                 assert at < 0, f"{line} {reading}: {text[max(at - 400, 0) : at + 100]}"
         view = View(self.ledger, viewer=Viewer.player(VIEWER))
