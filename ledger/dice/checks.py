@@ -8,8 +8,10 @@ from itertools import accumulate
 from operator import sub
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ledger.messages.parts import field
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.messages.parts import Message
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -35,7 +37,7 @@ class Check(ABC):
     bands: tuple[Band, ...]
 
     @property
-    def lacks_dice(self) -> str:
+    def lacks_dice(self) -> Message:
         """Why the ledger cannot roll this or read its faces, if it cannot."""
         return ""
 
@@ -176,9 +178,7 @@ class Highest(Check):
 
     def read_total(self, total: int) -> Reading:
         if not 1 <= total <= self.die:
-            raise BadInput(
-                f"The {self.describe()} cannot be {total}.", "Give the die that counts, or --dice."
-            )
+            raise BadInput(f"The {self.describe()} cannot be {total}.", f"Give the die that counts, or {field('dice')}.", code="impossible-total", total=total, least=1, most=self.die)
         return Reading(self.band_of(total), total, f"{self.describe()} = {total}")
 
     def outcomes(self) -> Any:
@@ -219,9 +219,7 @@ class Hits(Check):
 
     def read_total(self, total: int) -> Reading:
         if not 0 <= total <= len(self.sides):
-            raise BadInput(
-                f"{self.describe()} cannot give {total}.", "Give the count of successes, or --dice."
-            )
+            raise BadInput(f"{self.describe()} cannot give {total}.", f"Give the count of successes, or {field('dice')}.", code="impossible-total", total=total, least=0, most=len(self.sides))
         return super().read_total(total)
 
     def outcomes(self) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ledger.messages.parts import field
 from ledger import limits
 from ledger.campaign import Change
 from ledger.dice.checks import Band, Check, Reading, shown
@@ -106,7 +107,7 @@ class Cup:
             return
         if self._pools and self._faces:
             raise self._wrong_count()
-        raise BadInput("This calls for no such roll.", "Leave out --dice, --total and --result.")
+        raise BadInput("This calls for no such roll.", f"Leave out {field('dice')}, {field('total')} and {field('result')}.", code="no-such-roll")
 
     def _has_unused(self) -> bool:
         return bool(self._faces) or self._total is not None or self._result is not None
@@ -114,32 +115,23 @@ class Cup:
     def _from_table(self, check: Check) -> Throw:
         if self._result is not None:
             if not check.bands:
-                raise BadInput(
-                    f"This roll ({check.describe()}) gives an amount, not a result.",
-                    "Give --dice or --total.",
-                )
+                raise BadInput(f"This roll ({check.describe()}) gives an amount, not a result.", f"Give {field('dice')} or {field('total')}.", code="roll-has-no-result", pool=check.describe())
             typed, self._result = self._result, None
             return Throw("result", (), (), Reading(band_called(typed, check.bands)))
         if self._total is not None:
             total, self._total = self._total, None
             return Throw("total", (), (), check.read_total(total))
         if check.lacks_dice:
-            raise BadInput("The ledger cannot read these faces.", RollNeeded(check).hint)
+            raise BadInput("The ledger cannot read these faces.", _how_to_roll(check), code="unreadable-faces", field="dice")
         pool = check.sides_for(self._faces)
         faces, self._faces = tuple(self._faces[: len(pool)]), self._faces[len(pool) :]
         if len(check.sides) <= len(faces) < len(pool):
-            raise BadInput(
-                f"A d{pool[len(faces)]} has exploded, and --dice has no face for its next roll.",
-                "Give the pool's faces, then one more for each top face, in turn.",
-            )
+            raise BadInput(f"A d{pool[len(faces)]} has exploded, and {field('dice')} has no face for its next roll.", "Give the pool's faces, then one more for each top face, in turn.", code="exploded-die", field="dice", sides=pool[len(faces)])
         if len(faces) < len(pool):
             raise self._wrong_count()
         for face, sides in zip(faces, pool, strict=True):
             if not 1 <= face <= sides:
-                raise BadInput(
-                    f"A d{sides} cannot show {face}. The pool is {check.describe()}.",
-                    "Give the faces in the pool's order, with commas.",
-                )
+                raise BadInput(f"A d{sides} cannot show {face}. The pool is {check.describe()}.", f"Give the faces in the pool's order{_COMMAS}.", code="impossible-face", field="dice", face=face, sides=sides)
         return Throw("dice", pool, faces, check.read(faces))
 
     def _again(self, roll: RollMade, check: Check) -> Throw:
@@ -161,8 +153,5 @@ class Cup:
 
     def _wrong_count(self) -> BadInput:
         pools = ", then ".join(check.describe() for check in self._pools)
-        needed = counted(sum(len(check.sides) for check in self._pools), "die", "dice")
-        return BadInput(
-            f"The pool is {pools}: {needed}, but --dice has {counted(self._given, 'face')}.",
-            "Give one face for each die, with commas.",
-        )
+        count = sum(len(check.sides) for check in self._pools)
+        return BadInput(f"The pool is {pools}: {counted(count, 'die', 'dice')}, but {field('dice')} has {counted(self._given, 'face')}.", f"Give one face for each die{_COMMAS}.", code="wrong-face-count", field="dice", needed=count, given=self._given)
