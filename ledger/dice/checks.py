@@ -8,10 +8,9 @@ from itertools import accumulate
 from operator import sub
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ledger.messages.parts import field
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.messages.parts import Message
+from ledger.messages.parts import Message, field
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -178,7 +177,14 @@ class Highest(Check):
 
     def read_total(self, total: int) -> Reading:
         if not 1 <= total <= self.die:
-            raise BadInput(f"The {self.describe()} cannot be {total}.", f"Give the die that counts, or {field('dice')}.", code="impossible-total", total=total, least=1, most=self.die)
+            raise BadInput(
+                f"The {self.describe()} cannot be {total}.",
+                f"Give the die that counts, or {field('dice')}.",
+                code="impossible-total",
+                total=total,
+                least=1,
+                most=self.die,
+            )
         return Reading(self.band_of(total), total, f"{self.describe()} = {total}")
 
     def outcomes(self) -> Any:
@@ -219,7 +225,14 @@ class Hits(Check):
 
     def read_total(self, total: int) -> Reading:
         if not 0 <= total <= len(self.sides):
-            raise BadInput(f"{self.describe()} cannot give {total}.", f"Give the count of successes, or {field('dice')}.", code="impossible-total", total=total, least=0, most=len(self.sides))
+            raise BadInput(
+                f"{self.describe()} cannot give {total}.",
+                f"Give the count of successes, or {field('dice')}.",
+                code="impossible-total",
+                total=total,
+                least=0,
+                most=len(self.sides),
+            )
         return super().read_total(total)
 
     def outcomes(self) -> Any:

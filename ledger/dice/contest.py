@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ledger.messages.parts import field
 from ledger.dice.checks import Band, Check, Reading, notation, shown
 from ledger.dice.handful import Handful
 from ledger.errors import BadInput
+from ledger.messages.parts import field
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -41,7 +41,14 @@ class Contest(Check):
 
     def read_total(self, total: int) -> Reading:
         if not 0 <= total <= len(self.against):
-            raise BadInput(f"{self.describe()} cannot give {total}.", f"Give how many dice were beaten, or {field('dice')}.", code="impossible-total", total=total, least=0, most=len(self.against))
+            raise BadInput(
+                f"{self.describe()} cannot give {total}.",
+                f"Give how many dice were beaten, or {field('dice')}.",
+                code="impossible-total",
+                total=total,
+                least=0,
+                most=len(self.against),
+            )
         return super().read_total(total)
 
     def outcomes(self) -> Any:

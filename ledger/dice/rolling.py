@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from random import SystemRandom
 from typing import Any, NamedTuple
 
-from ledger.messages.parts import field
 from ledger import limits
 from ledger.campaign import Change
 from ledger.dice.checks import Band, Check, Reading, shown
 from ledger.errors import BadInput
 from ledger.events.story import RollMade, RollSource
+from ledger.messages.parts import Message, either, field
 from ledger.text.names import counted, match_word, slug
 
 ROLL_FIELDS = ("dice", "total", "result")
+
+_COMMAS = either(", with commas")
 
 # Takes a die's sides and gives a face.
 Roller = Callable[[int], int]
 
 
 def roll_die(sides: int) -> int:
-    from random import SystemRandom
-
     return SystemRandom().randint(1, sides)
 
 
@@ -33,18 +34,23 @@ def band_called(typed: str, bands: Sequence[Band]) -> str:
     return match_word(typed, keys, "result")
 
 
+def _how_to_roll(check: Check) -> Message:
+    if not (bands := check.bands[::-1]):
+        return f"Roll at the table and {either('add', 'fill in')} {field('dice')} with the faces."
+    keys = ", ".join(band.key for band in bands)
+    how = either(f"add {field('result')} with one of: {keys}", f"pick the {field('result')}")
+    return f"Roll at the table and {how}. {check.lacks_dice}".strip()
+
+
 class RollNeeded(BadInput):
     """The rules call for a roll that nobody has made, and that the ledger may not make."""
 
     code = "roll-needed"
 
     def __init__(self, check: Check, role: str = "roll") -> None:
-        bands = ", ".join(band.key for band in reversed(check.bands))
         super().__init__(
             f"This needs a roll: {check.describe()}.",
-            f"Roll at the table and add --result with one of: {bands}. {check.lacks_dice}".strip()
-            if bands
-            else "Roll at the table and add --dice with the faces.",
+            _how_to_roll(check),
             pool=check.describe(),
             results=[band.key for band in reversed(check.bands)],
         )
@@ -107,7 +113,11 @@ class Cup:
             return
         if self._pools and self._faces:
             raise self._wrong_count()
-        raise BadInput("This calls for no such roll.", f"Leave out {field('dice')}, {field('total')} and {field('result')}.", code="no-such-roll")
+        raise BadInput(
+            "This calls for no such roll.",
+            f"Leave out {field('dice')}, {field('total')} and {field('result')}.",
+            code="no-such-roll",
+        )
 
     def _has_unused(self) -> bool:
         return bool(self._faces) or self._total is not None or self._result is not None
@@ -115,23 +125,47 @@ class Cup:
     def _from_table(self, check: Check) -> Throw:
         if self._result is not None:
             if not check.bands:
-                raise BadInput(f"This roll ({check.describe()}) gives an amount, not a result.", f"Give {field('dice')} or {field('total')}.", code="roll-has-no-result", pool=check.describe())
+                raise BadInput(
+                    f"This roll ({check.describe()}) gives an amount, not a result.",
+                    f"Give {field('dice')} or {field('total')}.",
+                    code="roll-has-no-result",
+                    pool=check.describe(),
+                )
             typed, self._result = self._result, None
             return Throw("result", (), (), Reading(band_called(typed, check.bands)))
         if self._total is not None:
             total, self._total = self._total, None
             return Throw("total", (), (), check.read_total(total))
         if check.lacks_dice:
-            raise BadInput("The ledger cannot read these faces.", _how_to_roll(check), code="unreadable-faces", field="dice")
+            raise BadInput(
+                "The ledger cannot read these faces.",
+                _how_to_roll(check),
+                code="unreadable-faces",
+                field="dice",
+            )
         pool = check.sides_for(self._faces)
         faces, self._faces = tuple(self._faces[: len(pool)]), self._faces[len(pool) :]
         if len(check.sides) <= len(faces) < len(pool):
-            raise BadInput(f"A d{pool[len(faces)]} has exploded, and {field('dice')} has no face for its next roll.", "Give the pool's faces, then one more for each top face, in turn.", code="exploded-die", field="dice", sides=pool[len(faces)])
+            raise BadInput(
+                f"A d{pool[len(faces)]} has exploded, and {field('dice')} has no face for its "
+                "next roll.",
+                "Give the pool's faces, then one more for each top face, in turn.",
+                code="exploded-die",
+                field="dice",
+                sides=pool[len(faces)],
+            )
         if len(faces) < len(pool):
             raise self._wrong_count()
         for face, sides in zip(faces, pool, strict=True):
             if not 1 <= face <= sides:
-                raise BadInput(f"A d{sides} cannot show {face}. The pool is {check.describe()}.", f"Give the faces in the pool's order{_COMMAS}.", code="impossible-face", field="dice", face=face, sides=sides)
+                raise BadInput(
+                    f"A d{sides} cannot show {face}. The pool is {check.describe()}.",
+                    f"Give the faces in the pool's order{_COMMAS}.",
+                    code="impossible-face",
+                    field="dice",
+                    face=face,
+                    sides=sides,
+                )
         return Throw("dice", pool, faces, check.read(faces))
 
     def _again(self, roll: RollMade, check: Check) -> Throw:
@@ -154,4 +188,12 @@ class Cup:
     def _wrong_count(self) -> BadInput:
         pools = ", then ".join(check.describe() for check in self._pools)
         count = sum(len(check.sides) for check in self._pools)
-        return BadInput(f"The pool is {pools}: {counted(count, 'die', 'dice')}, but {field('dice')} has {counted(self._given, 'face')}.", f"Give one face for each die{_COMMAS}.", code="wrong-face-count", field="dice", needed=count, given=self._given)
+        return BadInput(
+            f"The pool is {pools}: {counted(count, 'die', 'dice')}, but {field('dice')} has "
+            f"{counted(self._given, 'face')}.",
+            f"Give one face for each die{_COMMAS}.",
+            code="wrong-face-count",
+            field="dice",
+            needed=count,
+            given=self._given,
+        )

@@ -8,6 +8,7 @@ from pathlib import Path
 from ledger.engine.game import Game
 from ledger.engine.play import Play
 from ledger.errors import StoreError
+from ledger.messages.parts import own_text
 
 _FOLDER = Path(__file__).parent
 
@@ -33,8 +34,10 @@ def _files() -> dict[str, Path]:
 def load_game(game_id: str) -> Game[Play]:
     if game_id not in game_ids():
         raise StoreError(
-            f'This campaign plays "{game_id}", a game that this version does not know.',
+            f'This campaign plays "{own_text(game_id)}", a game that this version does not know.',
             "Upgrade Downtime.",
+            code="unknown-game",
+            game=game_id,
         )
     package = "blank" if game_id in _files() else game_id
     game: Game[Play] = import_module(f"{__name__}.{package}").GAME

@@ -7,7 +7,7 @@ from ledger.engine.play import Play
 
 class Blank(Game[Play]):
     title = "Your own game"
-    blurb = "no rules until `rules add` brings yours"
+    blurb = "no rules until you add your own"
     version = 4
     house_rules = (PERIOD_ACTIONS, PERIOD_DAYS)
     commands = {

@@ -6,7 +6,7 @@ from ledger.engine.play import Play
 class Open(calendar.Open):
     """Open a downtime period for everyone.
 
-    Each gets the actions or days that the house rules give, or the homebrew's [game], or else one
+    Each gets the actions or days that the house rules give, or the homebrew's own, or else one
     action. A period that is still open is closed first.
     """
 

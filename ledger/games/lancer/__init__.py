@@ -6,6 +6,7 @@ from ledger.engine.game import Game, Line, Stat
 from ledger.engine.play import Play
 from ledger.games.lancer import sheet
 from ledger.games.lancer.house_rules import ALL as HOUSE_RULES
+from ledger.messages.parts import command, mention
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
 
@@ -113,8 +114,8 @@ class Lancer(Game[Play]):
 
     def close_period(self, play: Play) -> None:
         play.warnings += [
-            f"{it} has not made its roll for period {play.settings.period}."
-            for it in sheet.yet_to_roll(play.campaign)
+            f"{organization} has not made its roll for period {play.settings.period}."
+            for organization in sheet.yet_to_roll(play.campaign)
         ]
 
     def project_filled(self, play: Play, project: Project) -> None:
@@ -129,12 +130,13 @@ class Lancer(Game[Play]):
         return sheet.lines(campaign, character)
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
-        return sheet.needs_of(project) or project.kind
+        return sheet.scope(project) or project.kind
 
     def warnings(self, campaign: Campaign) -> list[str]:
         return [
-            f"{it} has yet to roll this downtime: `downtime do run-organization`."
-            for it in sheet.yet_to_roll(campaign)
+            f"{organization} has yet to roll this downtime: "
+            f"{command('do run-organization', {'who': mention(organization.owner), 'organization': organization})}."
+            for organization in sheet.yet_to_roll(campaign)
         ]
 
 

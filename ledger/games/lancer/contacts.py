@@ -27,6 +27,7 @@ from ledger.homebrew.language import (
     Thread,
     decision_for,
 )
+from ledger.messages.parts import command
 from ledger.text.names import fold, match
 
 HELP = reserve("{contact}: help", "{for}")
@@ -50,7 +51,7 @@ Connect = decision_for(
     "connect",
     Action(
         help="Get Connected: ask a contact for help.\n\n"
-        "A favour that is owed is a thread. Resolve it when it is done, or `do renege`.",
+        "A favour that is owed is a thread. Resolve it when it is done, or renege on it.",
         summary="{who} gets connected with {contact}",
         example='Kestrel "Quartermaster Bao" --for "A berth on the mail run"',
         options={
@@ -109,7 +110,12 @@ class Renege(Decision):
             fold(name): (name, it) for it in reversed(owed) if (name := memory.CONTACT.of(it))
         }
         if not oldest:
-            raise Refused(f"{who} owes no contact a favour.", "`downtime threads` lists the debts.")
+            raise Refused(
+                f"{who} owes no contact a favour.",
+                f"{command('threads')} lists the debts.",
+                code="no-favour-owed",
+                who=who.id,
+            )
         thread = match(self.contact, oldest.values(), "favour owed to")
         play.draw_on(thread)
         play.emit(ThreadResolved(thread=thread.id))

@@ -38,6 +38,7 @@ class NightOut(PilotRoll):
             "There is no drink and no entertainment to be had in this downtime.",
             "take another action",
             tells_of=[memory.NO_VENUE.memo(settings)],
+            code="no-venue",
         )
         super().require(scene)
 
@@ -50,6 +51,8 @@ class NightOut(PilotRoll):
             len(set(picks)) == len(picks),
             f"The two picks are both {picks[0]}, and they must differ.",
             "choose two different ones",
+            code="same-pick-twice",
+            pick=picks[0],
         )
 
 
@@ -57,7 +60,7 @@ Drink = decision_for(
     "drink",
     Action(
         help="Get a Damn Drink: go out on the town.\n\n"
-        "It needs a venue, which `open --no-venue` rules out.",
+        "It needs a venue, which the GM can rule out on opening the downtime.",
         summary="{who} gets a drink ({intention})",
         example='Kestrel "Meet the dock crews" --trigger charm',
         options={"intention": Option(required=True, help="What the night is for.")},

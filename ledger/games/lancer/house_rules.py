@@ -1,4 +1,4 @@
-"""What a table may change with `rules set`."""
+"""What a table may change."""
 
 from ledger.engine.game import HouseRule, NumberRule
 from ledger.engine.house_rules import PERIOD_ACTIONS
@@ -6,7 +6,7 @@ from ledger.games.lancer.sheet import TOP_BONUS
 
 RESERVES = HouseRule(
     "reserves",
-    "Whether reserves expire at `do end-mission`, or are kept until used.",
+    "Whether reserves expire when a mission ends, or are kept until used.",
     ("expire", "keep"),
     "expire",
 )

@@ -12,12 +12,13 @@ from ledger.engine.play import Play
 from ledger.games.lancer import memory
 from ledger.games.lancer.reserves import expiring
 from ledger.games.lancer.sheet import RESERVE
+from ledger.messages.parts import command
 
 
 class Open(calendar.Open):
     """Open a downtime for everyone: one action each, or as the house rule says.
 
-    For a very long one, give --actions. A period that is still open is closed first.
+    For a very long one, give more actions. A period that is still open is closed first.
     """
 
     example = "--no-venue"
@@ -32,7 +33,7 @@ class Open(calendar.Open):
         if expire and play.settings.period > 1 and any(map(expiring, play.campaign.crew())):
             play.warnings.append(
                 "Reserves from before are still held. If a mission has been played since, "
-                "`downtime do end-mission` expires them: do that before anyone acts."
+                f"{command('do end-mission')} expires them: do that before anyone acts."
             )
 
 
@@ -56,8 +57,8 @@ class UseReserve(Decision):
 class EndMission(Decision):
     """End the mission. Unused reserves expire.
 
-    Permanent bonuses, such as a Skill Point, stay. `rules set reserves=keep` keeps every reserve
-    until it is used.
+    Permanent bonuses, such as a Skill Point, stay. A house rule can keep every reserve until it is
+    used.
     """
 
     gm_only = True

@@ -28,6 +28,7 @@ from ledger.homebrew.language import (
     Thread,
     decision_for,
 )
+from ledger.messages.parts import command, field, mention
 
 Focus = Literal[
     "military",
@@ -57,7 +58,7 @@ def _found(
 class Organize(Decision):
     """Get Organized: found an organization.
 
-    There is no roll. In each later downtime it rolls with `do run-organization`.
+    There is no roll. In each later downtime the organization makes a roll of its own.
     """
 
     command = "do organize"
@@ -75,7 +76,13 @@ class Organize(Decision):
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         if (taken := play.campaign.factions.named(self.name)) and taken.kind == ORGANIZATION:
-            raise BadInput(f"{taken} is already founded.", "It rolls with `do run-organization`.")
+            raise BadInput(
+                f"{taken} is already founded.",
+                "It rolls with "
+                f"{command('do run-organization', {'who': mention(taken.owner), 'organization': taken})}.",
+                code="already-founded",
+                faction=taken.id,
+            )
         effects.spend(play, who)
         start: dict[str, int] = {self.strength: ORGANIZATION_START.number(play.campaign)}
         founded = _found(play, self.name, who.id, self.purpose, self.focus, **start)
@@ -84,7 +91,7 @@ class Organize(Decision):
 
 
 class AddFaction(factions.AddFaction):
-    """Add a faction, or with --owner an organization that a pilot already runs."""
+    """Add a faction or, given an owner, an organization that a pilot already runs."""
 
     owner: Who | None = Field(None, description="The pilot whose organization it is.")
     focus: Focus | None = Field(None, description="The organization's field.")
@@ -97,7 +104,9 @@ class AddFaction(factions.AddFaction):
             added = _found(play, self.name, self.owner, self.note, self.focus, **ratings)
             return f"{play.campaign.character(self.owner)} runs {added}"
         if self.focus or any(ratings.values()):
-            raise BadInput("Whose organization is it?", "Add --owner WHO.")
+            raise BadInput(
+                "Whose organization is it?", f"Add {field('owner', 'WHO')}.", code="owner-needed"
+            )
         return super().decide(play)
 
 
@@ -151,11 +160,17 @@ class OrganizationRoll(PilotRoll):
         play.require(
             organization.owner == scene.who.id,
             f"{organization} is run by {play.campaign.character(organization.owner)}.",
+            code="not-their-organization",
+            organization=organization.id,
+            owner=organization.owner,
         )
         play.require(
             memory.LAST_PERIOD.of(organization) != play.settings.period,
             f"{organization} was founded or has rolled in this downtime, and rolls in the next.",
             tells_of=[memory.LAST_PERIOD.memo(organization)],
+            code="organization-has-rolled",
+            organization=organization.id,
+            period=play.settings.period,
         )
 
     def pay(self, scene: Scene) -> None:

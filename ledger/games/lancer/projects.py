@@ -30,6 +30,7 @@ from ledger.homebrew.language import (
     Scene,
     decision_for,
 )
+from ledger.messages.parts import command, field
 from ledger.text.names import nearest
 
 # A project's target: the roll that makes progress is one step, and finishing is the other.
@@ -71,7 +72,7 @@ def set_needs(scene: Scene) -> None:
         return play.note(f"{project} is {project.status}, and needs nothing.")
     effects.remember(play, project, memory.NEEDS, scene.picks)
     effects.set_status(play, project, "ready")
-    return play.note("`downtime do finish` completes it in a later downtime, with no roll.")
+    return play.note(f"{command('do finish')} completes it in a later downtime, with no roll.")
 
 
 def finish(play: Play, project: Project, who: Character) -> None:
@@ -83,7 +84,15 @@ def finish(play: Play, project: Project, who: Character) -> None:
 def require_own(play: Play, project: Project, who: Character, hint: str = "") -> None:
     if project.owner not in (None, who.id):
         owner = play.campaign.bearer(project.owner or "")
-        play.require(False, f"{project} is {owner}'s project.", hint, tells_of=[owner])
+        play.require(
+            False,
+            f"{project} is {owner}'s project.",
+            hint,
+            tells_of=[owner],
+            code="not-their-project",
+            project=project.id,
+            owner=owner.id,
+        )
 
 
 def finish_now(scene: Scene) -> None:
@@ -106,7 +115,12 @@ class Creative(SubjectRoll):
         super().require(scene)
         if project := scene.play.campaign.projects.named(scene.given("project")):
             scene.play.draw_on(project)
-            require_own(scene.play, project, scene.who, "start another with --new and its own name")
+            require_own(
+                scene.play,
+                project,
+                scene.who,
+                f"start another with {field('new')} and its own name",
+            )
 
     def pay(self, scene: Scene) -> None:
         super().pay(scene)
@@ -116,7 +130,8 @@ class Creative(SubjectRoll):
             for near in nearest(name, others)[:1]:
                 play.warnings.append(
                     f'"{name}" is a new project. If you meant "{near}", '
-                    f"`downtime amend {play.entry}` changes the name and keeps the roll."
+                    f"{command('amend', {'entry': play.entry})} changes the name and keeps the "
+                    "roll."
                 )
             project = effects.start_project(play, name, STEPS, scene.who, CREATION)
         play.draw_on(project)
@@ -191,7 +206,10 @@ class Finish(Decision):
         who = play.campaign.character(self.who)
         if (project := play.campaign.projects.named(self.project)) is None:
             raise Refused(
-                f"{self.project} is not an unfinished project.", "See `downtime projects`."
+                f"{self.project} is not an unfinished project.",
+                f"See {command('projects')}.",
+                code="not-an-unfinished-project",
+                name=self.project,
             )
         play.draw_on(project)
         require_own(play, project, who)
@@ -199,17 +217,25 @@ class Finish(Decision):
         play.require(
             project.status == "ready",
             f"{project} is not ready: its needs have not been chosen.",
-            "answer with `downtime choose`" if project.progress else "try `downtime do create`",
+            f"answer with {command('choose')}"
+            if project.progress
+            else f"try {command('do create', {'who': who, 'project': project})}",
+            code="project-not-ready",
+            project=project.id,
+            status=project.status,
         )
         play.require(
             memory.LAST_PERIOD.of(project) != play.settings.period,
             f"{project} made its progress in this downtime, and is finished in a later one.",
-            "start the next with `downtime open`",
+            f"start the next with {command('open')}",
             tells_of=[memory.LAST_PERIOD.memo(project)],
+            code="project-progressed-this-period",
+            project=project.id,
+            period=play.settings.period,
         )
         if needs := needs_of(project):
             with play.aside(memory.NEEDS.memo(project)):
-                play.note(f"It has what it {needs.replace('needs', 'needed:', 1)}.")
+                play.note(f"It has what it needed: {needs}.")
         finish(play, project, who)
         return f"{who} finishes {project}"
 
@@ -222,8 +248,8 @@ Needs = Annotated[
 class AddProject(projects.AddProject):
     """Add a clock, or a pilot's project that is already under way.
 
-    With --target it is a clock. With --owner and no target it is a Get Creative project, and
-    with --needs too it is ready for `do finish`.
+    With a target it is a clock. With an owner and no target it is a Get Creative project, and with
+    its needs too it is ready to be finished.
     """
 
     example = '"Decoy drone" --owner Kestrel --needs tools,workspace'
@@ -237,10 +263,17 @@ class AddProject(projects.AddProject):
             return super().decide(play)
         if not self.owner:
             raise BadInput(
-                "Is it a clock, or a pilot's project?", "Give --target N, or --owner WHO."
+                "Is it a clock, or a pilot's project?",
+                f"Give {field('target', 'N')}, or {field('owner', 'WHO')}.",
+                code="target-needed",
             )
         if self.owner[0] == "f":
-            raise BadInput("A faction's project is a clock.", "Give --target N.")
+            raise BadInput(
+                "A faction's project is a clock.",
+                f"Give {field('target', 'N')}.",
+                code="target-needed",
+                owner=self.owner,
+            )
         owner, note = play.campaign.character(self.owner), self.note or ""
         project = effects.start_project(play, self.name, STEPS, owner, CREATION, note)
         if self.hide_progress:

@@ -8,6 +8,7 @@ from ledger.engine import effects
 from ledger.engine.play import Play
 from ledger.games.lancer.sheet import RESERVE
 from ledger.homebrew.language import Effect, Scene
+from ledger.messages.parts import command
 from ledger.text.names import fold
 
 # COMP/CON files these lasting gains among a pilot's reserves, some as "Extra …".
@@ -42,7 +43,7 @@ def gain(play: Play, who: Character, name: str, note: str = "") -> None:
         if play.would_hide(held):
             play.warnings.append(
                 f"{who} has {held.name} in secret, and the number on this one hints at it. "
-                f"`downtime amend {play.entry} secret=yes` hides it."
+                f"{command('amend', {'entry': play.entry, 'fields': {'secret': 'yes'}})} hides it."
             )
 
 

@@ -16,6 +16,7 @@ from ledger.errors import Refused
 from ledger.games.lancer.reserves import is_permanent
 from ledger.games.lancer.sheet import LABELS, ORGANIZATION, RATINGS, TOP_BONUS
 from ledger.homebrew.language import Consequence, Result, Roll, Scene, TableAction
+from ledger.messages.parts import command
 
 D20 = Roll(sides=20, bonus="trigger", edge="accuracy - difficulty")
 SPANS = {"fail": (None, 9), "partial": (10, 19), "full": (20, None)}
@@ -61,7 +62,13 @@ class PilotRoll(TableAction):
     def require(self, scene: Scene) -> None:
         super().require(scene)
         play, bonus = scene.play, scene.number("trigger")
-        play.require(0 <= bonus <= TOP_BONUS, f"A trigger adds up to +{TOP_BONUS}, not {bonus:+}.")
+        play.require(
+            0 <= bonus <= TOP_BONUS,
+            f"A trigger adds up to +{TOP_BONUS}, not {bonus:+}.",
+            code="trigger-out-of-range",
+            bonus=bonus,
+            most=TOP_BONUS,
+        )
         if not bonus and (trigger := scene.stat("trigger")):
             play.note(f"{scene.who} lacks {play.rules.stat(trigger).label}, so it adds nothing.")
         for rating in RATINGS:
@@ -79,7 +86,15 @@ def require_organization(scene: Scene, option: str) -> None:
     faction = scene.entity(option)
     if faction.kind != ORGANIZATION:
         raise Refused(
-            f"{faction} is no pilot's organization.", "`downtime do organize` founds one."
+            f"{faction} is no pilot's organization.",
+            f"{command('do organize', {'who': scene.who})} founds one.",
+            code="not-an-organization",
+            faction=faction.id,
         )
     if faction.finished:
-        raise Refused(f"{faction} has folded.", "`downtime do organize` founds another.")
+        raise Refused(
+            f"{faction} has folded.",
+            f"{command('do organize', {'who': scene.who})} founds another.",
+            code="faction-folded",
+            faction=faction.id,
+        )

@@ -30,13 +30,17 @@ def yet_to_roll(campaign: Campaign) -> list[Faction]:
 
 def needs_of(project: Project) -> str:
     needs = memory.NEEDS.of(project) if project.status == "ready" else None
-    return f"needs {listing(needs)}" if needs else ""
+    return listing(needs) if needs else ""
+
+
+def scope(project: Project) -> str:
+    return f"needs {needs}" if (needs := needs_of(project)) else ""
 
 
 def lines(campaign: Campaign, pilot: Character) -> list[Line]:
     projects = [it for it in campaign.projects.live() if it.kind == CREATION]
     found = [
-        Line("Projects", f"{it} ({needs_of(it) or 'unfinished'})")
+        Line("Projects", f"{it} ({scope(it) or 'unfinished'})")
         for it in projects
         if it.owner == pilot.id
     ]
@@ -53,6 +57,7 @@ def lines(campaign: Campaign, pilot: Character) -> list[Line]:
     ]
 
 
-def _organization(it: Faction) -> str:
-    focus = f" ({field})" if (field := memory.FOCUS.of(it)) else ""
-    return f"{it}{focus}: Efficiency {it.stat('efficiency'):+}, Influence {it.stat('influence'):+}"
+def _organization(faction: Faction) -> str:
+    focus = f" ({field})" if (field := memory.FOCUS.of(faction)) else ""
+    ratings = ", ".join(f"{key.title()} {faction.stat(key):+}" for key in RATINGS)
+    return f"{faction}{focus}: {ratings}"

@@ -13,6 +13,7 @@ from ledger.engine.shifts import NEXT_TIME
 from ledger.errors import BadInput
 from ledger.games.lancer.rolls import PilotRoll
 from ledger.homebrew.language import Scene
+from ledger.messages.parts import field
 from ledger.text.names import NoMatch, fold, match
 
 
@@ -34,22 +35,22 @@ class SubjectRoll(PilotRoll):
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        field = cls.action.subject or ""
+        subject = cls.action.subject or ""
         # Read as the model will read it, since a file or `amend` gives a flag as text.
-        if field not in fields or resolver.exact or validated(cls, fields).given().get("new"):
+        if subject not in fields or resolver.exact or validated(cls, fields).given().get("new"):
             return fields
-        typed, known = fold(str(fields[field])), {fold(it): it for it in cls.known(resolver.then)}
+        typed, known = fold(str(fields[subject])), {fold(it): it for it in cls.known(resolver.then)}
         if typed not in known and typed.removeprefix("the ") in known:
             typed = typed.removeprefix("the ")
         try:
             # "Drone" is a new subject, even beside "Scout drone".
             named = ((it, it) for it in known.values())
-            return {**fields, field: match(typed, named, field, later=False)}
+            return {**fields, subject: match(typed, named, subject, later=False)}
         except NoMatch:
             return fields
         except BadInput as error:
-            error.advice = "Type more of the name, or add --new to start another."
-            raise BadField.of(field, error) from None
+            error.advice = f"Type more of the name, or add {field('new')} to start another."
+            raise BadField.of(subject, error) from None
 
     def warn_of_a_near_miss(self, scene: Scene) -> None:
         if not self.new:

@@ -12,6 +12,7 @@ from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
 from ledger.games.lancer import house_rules
 from ledger.games.lancer.sheet import TOP_BONUS
+from ledger.messages.parts import command
 
 
 class Focus(Decision):
@@ -36,15 +37,28 @@ class Focus(Decision):
     def decide(self, play: Play) -> str:
         who, label = play.campaign.character(self.who), play.rules.stat(self.trigger).label
         check_stat_names(play, [self.trigger])
-        play.require(self.trigger != "level", f"{label} is not a trigger.", "name a trigger")
+        play.require(
+            self.trigger != "level",
+            f"{label} is not a trigger.",
+            "name a trigger",
+            code="not-a-trigger",
+            field="trigger",
+        )
         bonus = who.stat(self.trigger)
-        play.require(bonus < TOP_BONUS, f"{who}'s {label} is {bonus:+}, and +6 is the most.")
+        play.require(
+            bonus < TOP_BONUS,
+            f"{who}'s {label} is {bonus:+}, and +6 is the most.",
+            code="trigger-at-most",
+            who=who.id,
+            stat=self.trigger,
+            bonus=bonus,
+        )
         effects.spend(play, who)
         known = sorted({*who.stats, *play.rules.known_stats})
         if self.trigger not in known and (begun := [it for it in known if self.trigger in it]):
             play.warnings.append(
                 f'"{self.trigger}" is a new trigger. If you meant "{begun[0]}", '
-                f"`downtime void {play.entry}` takes this back."
+                f"{command('void', {'entry': play.entry})} takes this back."
             )
         gain = house_rules.FOCUS_GAIN.number(play.campaign)
         effects.change_stat(

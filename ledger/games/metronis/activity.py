@@ -23,6 +23,7 @@ from ledger.games.metronis.latest import LATEST, Latest, delivering
 from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
 from ledger.games.metronis.stats import Trait
 from ledger.games.metronis.terms import Checked, Terms
+from ledger.messages.parts import command, either, field
 from ledger.text.names import counted, fold
 
 # The Exhaustion at which a character can only rest or be cared for.
@@ -73,6 +74,8 @@ class Activity(Decision):
     restful: ClassVar[bool] = False
     # Whether the Breakthrough event shortens it.
     is_training: ClassVar[bool] = False
+    # Whether it always adds an Intellect skill, of which a character may take up only so many.
+    adds_a_skill: ClassVar[bool] = False
     # Whether a pause, or time away from downtime, loses all progress.
     unbroken: ClassVar[bool] = False
 
@@ -136,7 +139,8 @@ class Tested(Activity, PassOrFail):
             raise FigureNeeded(
                 "td",
                 "The difficulty of this check is the GM's to set.",
-                "Give --td N, or the outcome with --result success or --result failure.",
+                f"Give {field('td', 'N')}, or the outcome with "
+                f"{field('result', 'success')}{either(' or --result failure')}.",
             )
         roll = play.roll(test, job.who)
         self.carry_out(play, job, terms(passed=roll.band == "success"))
@@ -150,6 +154,10 @@ def book(
         raise BadInput(
             f"{days:,} days is over the limit of {limits.STEP_YEARS} years in one step.",
             "Give a shorter time.",
+            code="step-too-long",
+            field="days",
+            days=days,
+            most=limits.STEP_DAYS,
         )
     if not restful:
         require_upright(play, who)
@@ -193,7 +201,9 @@ def require_upright(play: Play, who: Character) -> None:
     play.require(
         who.stat("exhaustion") < COLLAPSED,
         f"{who} has collapsed from Exhaustion.",
-        "see to that with `downtime do rest`",
+        f"see to that with {command('do rest', {'who': who})}",
+        code="collapsed",
+        who=who.id,
     )
 
 
@@ -203,7 +213,8 @@ def take_days(play: Play, who: Character, days: int) -> None:
         play.require(
             False,
             f"{who} has no days left: {busy[0]} takes the rest of this period.",
-            "break off with `downtime do pause`, start the next period with `downtime open`",
+            f"break off with {command('do pause', {'who': who})}, start the next period with "
+            f"{command('open')}",
             code="no-budget",
             unit="days",
             left=0,
@@ -266,7 +277,10 @@ def carry_on_if_able(play: Play, who: Character, project: Project) -> None:
     if who.stat("exhaustion") < COLLAPSED or not activity or activity.restful:
         carry_on(play, who, project)
     else:
-        play.note(f"{who} has collapsed, so {project} waits for a rest and `do resume`.")
+        play.note(
+            f"{who} has collapsed, so {project} waits for a rest and "
+            f"{command('do resume', {'who': who, 'project': project})}."
+        )
         break_off(play, project, "collapse")
 
 

@@ -26,6 +26,7 @@ from ledger.games.metronis.figures import (
 from ledger.games.metronis.memory import MANAGED
 from ledger.games.metronis.personal import Personal, Pursuit
 from ledger.games.metronis.terms import Checked, Founding
+from ledger.messages.parts import command
 from ledger.text.names import fold
 
 BUSINESS = Pursuit(Bounds(5_000, 50_000), cycles(2, 4), "commerce", Bounds(6, 10))
@@ -54,7 +55,14 @@ class StartBusiness(Personal):
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         owned = who.holding(self.name, "business")
-        play.require(not owned, f"{who} already runs {self.name}.", tells_of=[owned])
+        play.require(
+            not owned,
+            f"{who} already runs {self.name}.",
+            tells_of=[owned],
+            code="already-runs-business",
+            who=who.id,
+            name=self.name,
+        )
         income = pick(play, "income", self.income, INCOME_A_CYCLE)
         terms = partial(Founding, income=income, td=self.td or usual_td(play.campaign, BUSINESS.td))
         outcome = self.pursue(play, f"Setting up {self.name}", BUSINESS, terms)
@@ -120,6 +128,10 @@ class ManageBusiness(Tested):
         play.require(
             str(cycle) not in record,
             f"{who} has already managed {business.name} in the cycle to day {cycle:,}.",
+            code="already-managed",
+            who=who.id,
+            name=business.name,
+            day=cycle,
         )
         assert BUSINESS.td is not None
         test = self.test(play, who, "commerce", exactly(books(business).td or BUSINESS.td.low))
@@ -132,7 +144,10 @@ class ManageBusiness(Tested):
         if not job.passed:
             play.note(f"For the cycle to day {cycle:,} it pays only as if unmanaged.")
         elif self.profit is None:
-            play.warnings.append(f"Enter the profit with `downtime amend {play.entry} profit=N`.")
+            play.warnings.append(
+                "Enter the profit with "
+                f"{command('amend', {'entry': play.entry, 'fields': {'profit': 'N'}})}."
+            )
         return f"{who} manages {business.name}: {roll.label}"
 
     def finish(self, play: Play, job: Job) -> None:

@@ -12,6 +12,7 @@ from ledger.engine.decision import Rolled
 from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis.stats import SKILLS, TRAITS, Trait
+from ledger.messages.parts import command
 
 SMALLEST_DIE, LARGEST_DIE = 4, 100
 # From this much Exhaustion, a check's result is 1 lower.
@@ -68,7 +69,11 @@ def check(
     if die > LARGEST_DIE:
         raise BadInput(
             f"{who}'s {label} is a d{die}, and the largest die is a d{LARGEST_DIE}.",
-            "Correct it with `downtime set`.",
+            f"Correct it with {command('set', {'who': who})}.",
+            code="die-too-large",
+            who=who.id,
+            stat=rolled_with,
+            die=die,
         )
     if not die:
         play.note(f"{who} has no {label} die on the sheet, so it counts as a d{SMALLEST_DIE}.")

@@ -20,6 +20,7 @@ from ledger.games.metronis.clock import PHASE, cycle_days, round_up, settle_to_t
 from ledger.games.metronis.figures import ANY, Bounds, earn, pick
 from ledger.games.metronis.memory import PRICE_SPIKE, QUARANTINE_DAYS, STINT, PriceSpike, Stint
 from ledger.games.metronis.terms import Checked
+from ledger.messages.parts import command
 from ledger.text.names import counted, fold
 
 
@@ -69,9 +70,9 @@ COMPLICATIONS = {
 class RollEvent(Rolled):
     """Roll on the d20 table of downtime events, and apply what comes up.
 
-    Without --who it strikes the whole crew, but for NPCs and those who are away, and credits go
-    to or from the party's sheet. Events with no figure open a thread.
-    On a 13, the Awareness die follows the d20 in --dice.
+    With nobody named, it strikes the whole crew, but for NPCs and those who are away, and credits
+    go to or from the party's sheet. Events with no figure open a thread. On a 13, the Awareness die
+    follows the d20.
     """
 
     command = "do event"
@@ -229,9 +230,9 @@ def _break_through(play: Play, who: Character, after: int) -> bool:
 class Complication(Decision):
     """Open a thread for a criminal, medical, faction or personal complication.
 
-    A medical emergency breaks off the character's long activity, as `do pause` does; with
-    --after, even one that has just taken effect.
-    `do clear-name` settles a criminal investigation.
+    A medical emergency breaks off the character's long activity, as a pause does. Given the days
+    that went into it first, it breaks off even one that has just taken effect. Clearing one's name
+    settles a criminal investigation.
     """
 
     command = "do complication"
@@ -258,17 +259,23 @@ class Complication(Decision):
             for project in running:
                 with play.aside(project):
                     period.pause(play, who, project, self.after or 0)
-                    play.note(f"{project} waits for `do resume`.")
+                    play.note(
+                        f"{project} waits for "
+                        f"{command('do resume', {'who': who, 'project': project})}."
+                    )
             if not running and (finished := period.interrupt_finished(play, who, self.after)):
                 with play.aside(finished):
-                    play.note(f"{finished} is not finished after all, and waits for `do resume`.")
+                    play.note(
+                        f"{finished} is not finished after all, and waits for "
+                        f"{command('do resume', {'who': who, 'project': finished})}."
+                    )
         return f"A {self.kind} complication for {who}"
 
 
 class ClearName(Tested):
     """Answer a criminal investigation, which takes from a day to a cycle.
 
-    Pay the fine with --cost, or make a check with --td or --result. Either closes the thread,
+    Give the fine as its cost, or make a check, with its TD or its result. Either closes the thread,
     unless the check fails.
     """
 
@@ -288,7 +295,12 @@ class ClearName(Tested):
 
     def decide(self, play: Play) -> str:
         who, thread = play.campaign.character(self.who), play.campaign.thread(self.thread)
-        play.require(not thread.finished, f"Thread {thread.label} is already resolved.")
+        play.require(
+            not thread.finished,
+            f"Thread {thread.label} is already resolved.",
+            code="already-resolved",
+            thread=thread.id,
+        )
         fined = self.cost is not None and (self.td, self.skill, self.result) == (None,) * 3
         test = None if fined else self.test(play, who, "persuasion", None)
         time = Bounds(PHASE, cycle_days(play.campaign))

@@ -16,6 +16,7 @@ from ledger.games.metronis.activity import SKILL_HELP, Job, Tested, require_upri
 from ledger.games.metronis.clock import PHASE, round_up
 from ledger.games.metronis.figures import ANY, Bounds, cycles, pick, usually
 from ledger.games.metronis.memory import BENCH, Bench
+from ledger.messages.parts import command, field
 from ledger.text.names import counted
 
 
@@ -53,7 +54,8 @@ class Craft(Tested):
     )
     batch: Annotated[Positive, CLAIM] = Field(1, description="How many are made together.")
     workshop: Annotated[Name, CLAIM] | None = Field(
-        None, description="Where a batch is made. [default: a workshop on the sheet or the party's]"
+        None,
+        description="Where a batch is made. If left out, a workshop on the sheet or the party's.",
     )
     hours: Annotated[int, within(1, 10_000), CHOICE] | None = Field(
         None, description="The hours that one item takes."
@@ -62,7 +64,7 @@ class Craft(Tested):
         None, description="How many components it uses up."
     )
     using: HoldingRef | None = Field(
-        None, description="Which thing those are. [default: the one with Component in its name]"
+        None, description="Which thing those are. If left out, the one with Component in its name."
     )
     skill: Annotated[Rating, FromSheet(("engineering",), "engineering")] | None = Field(
         None, description=SKILL_HELP
@@ -75,12 +77,28 @@ class Craft(Tested):
         who, size = play.campaign.character(self.who), SIZES[self.size]
         require_upright(play, who)
         if self.batch > 1:
-            play.require(self.size == "simple", "Only simple items are made in a batch.")
-            play.require(self.batch <= BATCH, f"A batch holds {BATCH} items, not {self.batch:,}.")
+            play.require(
+                self.size == "simple",
+                "Only simple items are made in a batch.",
+                code="batch-not-simple",
+                size=self.size,
+            )
+            play.require(
+                self.batch <= BATCH,
+                f"A batch holds {BATCH} items, not {self.batch:,}.",
+                code="batch-too-large",
+                field="batch",
+                batch=self.batch,
+                most=BATCH,
+            )
             play.note("A batch needs a workshop, and succeeds or fails as one.")
             self._look_for_workshop(play, who)
         if self.hours and not size.hours:
-            raise BadInput("A major project is counted in days.", "Give --days.")
+            raise BadInput(
+                "A major project is counted in days.",
+                f"Give {field('days')}.",
+                code="counted-in-days",
+            )
         hours = pick(play, "hours", self.hours, size.hours) if size.hours else 0
         test = self.test(play, who, "engineering", None)
         used = self._use_components(play, who)
@@ -108,8 +126,8 @@ class Craft(Tested):
             "workshop" in f"{it.name} {it.kind}".lower() for it in held
         ):
             play.warnings.append(
-                f"Neither {who} nor the party has a workshop. Name one with --workshop, "
-                "or put one on a sheet with `downtime give`."
+                f"Neither {who} nor the party has a workshop. Name one with {field('workshop')}, "
+                f"or put one on a sheet with {command('give', {'who': who})}."
             )
 
     def _at_the_bench(self, play: Play, who: Character, hours: int) -> Job:
@@ -139,7 +157,11 @@ class Craft(Tested):
         else:
             raise BadInput(
                 f"{who} has {counted(len(found), 'kind')} of component.",
-                "Name a thing with --using. `downtime give` puts one on the sheet.",
+                f"Name a thing with {field('using')}. {command('give', {'who': who})} puts one on "
+                "the sheet.",
+                code="which-component",
+                who=who.id,
+                kinds=len(found),
             )
         effects.take(play, who, stock, self.components or 1)
         return f"{stock.name} ×{self.components or 1:,}"

@@ -14,6 +14,7 @@ from ledger.games.metronis.clock import YEAR
 from ledger.games.metronis.figures import ANY, Bounds, cycles
 from ledger.games.metronis.tariffs import BEST_SKILL
 from ledger.games.metronis.training import check_skills, raise_skill
+from ledger.messages.parts import field
 
 
 class Undertaking(NamedTuple):
@@ -46,9 +47,9 @@ class Extended(Activity):
     )
 
     def decide(self, play: Play) -> str:
-        who, it = play.campaign.character(self.who), self.undertaking
-        self.carry_out(play, self.book(play, who, f"{it.doing} {self.name}", it.cost, it.time))
-        return f"{who} {it.does} the {it.kind} {self.name}"
+        who, (kind, cost, time, does, doing) = play.campaign.character(self.who), self.undertaking
+        self.carry_out(play, self.book(play, who, f"{doing} {self.name}", cost, time))
+        return f"{who} {does} the {kind} {self.name}"
 
     def finish(self, play: Play, job: Job) -> None:
         effects.give(play, job.who, self.name, self.undertaking.kind)
@@ -89,7 +90,9 @@ class Augment(Extended):
         summary = super().decide(play)
         if self.cost is None:
             raise FigureNeeded(
-                "cost", "The price of an implant is the GM's to set.", "Give --cost N, even if 0."
+                "cost",
+                "The price of an implant is the GM's to set.",
+                f"Give {field('cost', 'N')}, even if 0.",
             )
         return summary
 
@@ -110,7 +113,7 @@ class Degree(Extended):
     undertaking = DEGREE
     is_training = True
 
-    skills: Annotated[Keys, CLAIM] = Field(description="The related skills, with commas.")
+    skills: Annotated[Keys, CLAIM] = Field(description="The related skills.")
 
     def decide(self, play: Play) -> str:
         check_skills(play, list(self.skills))

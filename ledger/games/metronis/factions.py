@@ -17,6 +17,7 @@ from ledger.games.metronis.clock import PHASE, cycle_days, settle_to_today
 from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
 from ledger.games.metronis.memory import ARCS_ENDED, CEILING, OFFICER, RIVAL
 from ledger.games.metronis.terms import Commission, Reward
+from ledger.messages.parts import command
 from ledger.text.names import counted
 
 
@@ -121,7 +122,7 @@ class Promote(FactionWork):
     alternatives = (("cycles", "days"),)
 
     cycles: Annotated[Positive, CHOICE] | None = Field(
-        None, description="The cycles given to it. [default: 1]"
+        None, description="The cycles given to it. If left out, 1."
     )
 
     def decide(self, play: Play) -> str:
@@ -169,7 +170,13 @@ class Rivals(Decision):
     def decide(self, play: Play) -> str:
         one, other = play.campaign.faction(self.faction), play.campaign.faction(self.rival)
         if one is other:
-            raise BadInput(f"{one} cannot be its own rival.", "Name two factions.")
+            raise BadInput(
+                f"{one} cannot be its own rival.",
+                "Name two factions.",
+                code="own-rival",
+                field="rival",
+                faction=one.id,
+            )
         for faction, rival in ((one, other), (other, one)):
             effects.remember(play, faction, RIVAL[rival.id], None if self.stop else True)
         return f"{one} and {other} are {'no longer ' * self.stop}rivals"
@@ -209,8 +216,19 @@ class BecomeOfficer(FactionWork):
         play.require(
             now >= OFFICER_STANDING,
             f"An officer of {faction} needs standing {OFFICER_STANDING}, and {who} has {now}.",
+            code="standing-too-low",
+            who=who.id,
+            faction=faction.id,
+            needs=OFFICER_STANDING,
+            has=now,
         )
-        play.require(not OFFICER[faction.id].of(who), f"{who} is already an officer of {faction}.")
+        play.require(
+            not OFFICER[faction.id].of(who),
+            f"{who} is already an officer of {faction}.",
+            code="already-an-officer",
+            who=who.id,
+            faction=faction.id,
+        )
         job = self.book(play, who, "Service for officer's rank", ANY, OFFICER_TIME)
         # If an override let it start on a lower standing, that is enough at the end too.
         self.carry_out(play, job, Commission(needs=min(now, OFFICER_STANDING)))
@@ -260,7 +278,10 @@ class RebuildTrust(FactionWork):
         play.require(
             CEILING[faction.id].of(who) is not None,
             f"{who} has not betrayed {faction}.",
-            "record that with `downtime do betray`",
+            f"record that with {command('do betray', {'who': who, 'faction': faction})}",
+            code="no-betrayal",
+            who=who.id,
+            faction=faction.id,
         )
         self.carry_out(play, self.book(play, who, "Rebuilding trust", ANY, REBUILDING_TIME))
         return f"{who} works to regain the trust of {faction}"

@@ -9,6 +9,7 @@ from ledger.engine.play import Play
 from ledger.games.metronis.clock import cycle_days, round_up, today
 from ledger.games.metronis.house_rules import USUAL_TD
 from ledger.games.metronis.memory import PRICE_SPIKE
+from ledger.messages.parts import field
 
 
 class Bounds(NamedTuple):
@@ -50,12 +51,19 @@ def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
     """The figure that the GM gave, or else the lowest. One out of bounds needs an override."""
     if given is None:
         if bounds.low and bounds.low != bounds.high and not bounds.usual:
-            play.note(f"No --{option} was given, so it is {bounds.low:,}: the rules say {bounds}.")
+            play.note(
+                f"No {field(option)} was given, so it is {bounds.low:,}: the rules say {bounds}."
+            )
         return bounds.low
     play.require(
         bounds.low <= given and (bounds.high is None or given <= bounds.high),
-        f"By the rules --{option} is {bounds} here, not {given:,}.",
-        f"leave --{option} out" if bounds.low == bounds.high else "stay within that",
+        f"By the rules {field(option)} is {bounds} here, not {given:,}.",
+        f"leave {field(option)} out" if bounds.low == bounds.high else "stay within that",
+        code="figure-out-of-range",
+        field=option,
+        given=given,
+        least=bounds.low,
+        most=bounds.high,
     )
     return given
 

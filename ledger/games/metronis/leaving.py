@@ -6,7 +6,7 @@ from ledger.games.metronis import activity
 
 
 class SendAway(characters.SendAway):
-    """Mark a character as away: out of `all`, and left out of new periods.
+    """Mark a character as away: left out of new periods, and of what everyone does.
 
     What falls due for them still does. Trait training starts again.
     """

@@ -3,11 +3,14 @@
 from ledger.campaign import Character, Memo
 from ledger.engine import effects
 from ledger.engine.play import Play
-from ledger.games.metronis.activity import underway
+from ledger.games.metronis.activity import activity_of, underway
 from ledger.games.metronis.house_rules import NEW_SKILLS
 from ledger.games.metronis.memory import NEW_SKILLS_TAKEN, NO_TEACHER, PLAN
 from ledger.games.metronis.stats import INTELLECT_SKILLS
+from ledger.messages.parts import command, either, field
 from ledger.text.names import counted, slug
+
+_NO_TEACHER = either(field("teacher", "none"), "no teacher")
 
 
 def is_new(who: Character, skill: str) -> bool:
@@ -19,7 +22,9 @@ def require_room_for(play: Play, who: Character, skill: str) -> None:
     pending = [
         (project, plan.given["skill"])
         for project in underway(play.campaign, who)
-        if (plan := PLAN.of(project)) and (plan.command == "do learn-skill" or "new" in plan.terms)
+        if (plan := PLAN.of(project))
+        and (doing := activity_of(play, project))
+        and (doing.adds_a_skill or "new" in plan.terms)
     ]
     projects, label = [project for project, _ in pending], play.rules.stat(skill).label
     taken, most = NEW_SKILLS_TAKEN.of(who, 0) + len(pending), NEW_SKILLS.number(play.campaign)
@@ -27,14 +32,21 @@ def require_room_for(play: Play, who: Character, skill: str) -> None:
         taken < most,
         f"{who} has already taken up {counted(taken, 'new Intellect skill')}, "
         f"and the limit is {most}.",
-        f"if {label} was known from the start, enter it with `downtime set`",
+        f"if {label} was known from the start, enter it with {command('set', {'who': who})}",
         tells_of=[NEW_SKILLS_TAKEN.memo(who), *projects],
+        code="new-skill-limit",
+        who=who.id,
+        taken=taken,
+        most=most,
     )
     play.require(
         all(skill != begun for _, begun in pending),
         f"{who} is already learning {label}.",
-        "go on with `downtime do resume`",
+        f"go on with {command('do resume', {'who': who})}",
         tells_of=projects,
+        code="already-in-training",
+        who=who.id,
+        skill=skill,
     )
 
 
@@ -47,7 +59,7 @@ def record_search(play: Play, who: Character, subject: str, found: bool) -> None
     sought = slug(subject)
     if sought and not found:
         effects.remember(play, who, NO_TEACHER[sought], sought)
-        play.note(f"Until a search succeeds, {who} can train {subject} only with --teacher none.")
+        play.note(f"Until a search succeeds, {who} can train {subject} only with {_NO_TEACHER}.")
     elif sought:
         for failed, memo in failed_searches(who, subject):
             with play.aside(memo):
@@ -69,6 +81,10 @@ def require_teacher(play: Play, who: Character, skill: str) -> None:
     play.require(
         not failures,
         f"{who} looked for a teacher of {play.rules.stat(skill).label}, and found none.",
-        "search again with `downtime do find-teacher`, give --teacher none",
+        f"search again with {command('do find-teacher', {'who': who, 'subject': skill})}, "
+        f"{either('give', 'train with')} {_NO_TEACHER}",
         tells_of=failures,
+        code="no-teacher",
+        who=who.id,
+        skill=skill,
     )

@@ -15,6 +15,7 @@ from ledger.games.metronis.activity import Activity, Job, crew_does
 from ledger.games.metronis.clock import MONTH, WEEK, today
 from ledger.games.metronis.house_rules import MAINTENANCE
 from ledger.games.metronis.memory import FOUGHT, HOURS_FLOWN, SERVICED
+from ledger.messages.parts import field
 
 # The kinds of holding that need it.
 EQUIPMENT = ("item", "gear", "ship")
@@ -64,13 +65,17 @@ class UseGear(Decision):
     example = "party --flight-hours 12"
     gm_only = True
 
-    who: Crew = Field(description="Whose gear: a character, several, `all` or `party`.")
+    who: Crew = Field(description="Whose gear it is. It may be the party's.")
     combat: bool = Field(False, description="It has been through a combat.")
     flight_hours: Positive | None = Field(None, description="Hours that their ship has flown.")
 
     def decide(self, play: Play) -> str:
         if not self.combat and not self.flight_hours:
-            raise BadInput("How was it used?", "Give --combat or --flight-hours N.")
+            raise BadInput(
+                "How was it used?",
+                f"Give {field('combat')} or {field('flight_hours', 'N')}.",
+                code="use-needed",
+            )
         for who in play.crew(self.who):
             with play.aside(who):
                 if self.combat:
@@ -94,7 +99,7 @@ class Maintain(Activity):
     positional = ("who",)
     example = "all --service overhaul --cost 200 --days 1"
 
-    who: Crew = Field(description="Whose gear: a character, several, `all` or `party`.")
+    who: Crew = Field(description="Whose gear it is. It may be the party's.")
     service: Literal["check", "inspection", "cleaning", "overhaul"] = Field(
         "cleaning", description="What is done."
     )

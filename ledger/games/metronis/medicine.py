@@ -22,6 +22,7 @@ from ledger.games.metronis.clock import PHASE, WEEK
 from ledger.games.metronis.figures import ANY, Bounds, usually
 from ledger.games.metronis.memory import FAILED_FIRST_AID
 from ledger.games.metronis.terms import Nursing, Operation, Treatment
+from ledger.messages.parts import command, either, field
 from ledger.text.names import counted, slug
 
 
@@ -56,7 +57,13 @@ def tier_for(condition: Condition) -> int:
 
 def named_condition(play: Play, who: Character, name: str) -> Condition:
     if (condition := who.condition(name)) is None:
-        raise Refused(f"{who} does not have the condition {name}.", "See `downtime sheet`.")
+        raise Refused(
+            f"{who} does not have the condition {name}.",
+            f"See {command('sheet', {'who': who})}.",
+            code="no-such-condition",
+            who=who.id,
+            name=name,
+        )
     play.draw_on(condition)
     return condition
 
@@ -67,7 +74,7 @@ class Treat(Activity):
     Tier 1 (250–1,000 credits, 1–3 days) covers minor injuries, Bleeding and mild poison.
     Tier 2 (1,000–5,000, 3–7 days) adds major injuries, severe poison and chronic conditions.
     Tier 3 (5,000–25,000, 7–14 days) adds critical injuries and implant complications, and
-    permanent damage that --only names.
+    permanent damage that is treated alone.
     """
 
     command = "do treat"
@@ -77,7 +84,7 @@ class Treat(Activity):
 
     who: Who = Field(description="The patient.")
     tier: Annotated[int, within(1, 3), CHOICE] | None = Field(
-        None, description="From 1 to 3. [default: the lowest that covers the patient's needs]"
+        None, description="From 1 to 3. If left out, the lowest that covers the patient's needs."
     )
     only: ConditionRef | None = Field(None, description="Treat this one condition alone.")
 
@@ -96,7 +103,9 @@ class Treat(Activity):
             play.require(
                 needed <= (self.tier or needed),
                 f"{self.only} needs care of tier {needed}.",
-                f"give --tier {needed}",
+                f"give {field('tier', needed)}{either('', f' as {needed}')}",
+                code="higher-tier-needed",
+                tier=needed,
             )
         else:
             openly_first = sorted(_curable(who, len(TIERS)), key=play.is_secret)
@@ -131,10 +140,10 @@ class FieldMedicine(Rolled):
     alternatives = (ROLL_FIELDS, ("medic", "medicine"), ("medic", "die"))
 
     who: Who = Field(description="The patient.")
-    medic: Who | None = Field(None, description="Who gives the care. [default: the patient]")
+    medic: Who | None = Field(None, description="Who gives the care. If left out, the patient.")
     medicine: Annotated[Count, CLAIM] | None = Field(None, description="An NPC medic's Medicine.")
     die: Annotated[int, within(2, LARGEST_DIE), CLAIM] | None = Field(
-        None, description="An NPC medic's Intellect die. [default: 6]"
+        None, description="An NPC medic's Intellect die. If left out, 6."
     )
 
     @property
@@ -153,7 +162,9 @@ class FieldMedicine(Rolled):
         play.require(
             "medicine" in medic.stats,
             f"{medic} does not have the Medicine skill.",
-            "name a --medic who does, give an NPC's --medicine",
+            f"name a {field('medic')} who does, give an NPC's {field('medicine')}",
+            code="no-medicine-skill",
+            who=medic.id,
         )
         return check(play, medic, "medicine", td, botch=botch)
 
@@ -181,7 +192,9 @@ class Supplied(FieldMedicine, Activity):
         if self.supplies:
             effects.take(play, medic, effects.find_holding(medic, self.supplies))
         else:
-            play.note("It needs medical supplies; --supplies would take them off the sheet.")
+            play.note(
+                f"It needs medical supplies; {field('supplies')} would take them off the sheet."
+            )
         job = self.book(play, patient, title, ANY, time)
         if medic is not patient:
             days = time.low if self.days is None else self.days
@@ -202,14 +215,20 @@ class Stabilise(FieldMedicine, PassOrFail):
         for condition in urgent:
             play.draw_on(condition)
         play.require(
-            urgent, f"{who} is neither Bleeding nor Dying.", "record it with `condition add`"
+            urgent,
+            f"{who} is neither Bleeding nor Dying.",
+            f"record it with {command('condition add', {'who': who})}",
+            code="nothing-to-stabilise",
+            who=who.id,
         )
         injuries = sorted(ailments.course(it).entry for it in urgent)
         play.require(
             not urgent or not set(injuries) <= set(FAILED_FIRST_AID.of(who) or ()),
             f"Stabilising {who} has failed once for this injury.",
-            "get care with `downtime do treat`",
+            f"get care with {command('do treat', {'who': who})}",
             tells_of=[FAILED_FIRST_AID.memo(who)],
+            code="first-aid-has-failed",
+            who=who.id,
         )
         roll = play.roll(self.test(play, STABILISE_TD), self.carer(play))
         if roll.band == "success":
@@ -223,7 +242,7 @@ class Surgery(Supplied):
     """Improvise surgery, with supplies and a clean place: Medicine at TD 8.
 
     Success restores 2d6 HP and removes a major injury, or else a minor one. A natural 1 does
-    1d6 damage and makes things worse. In --dice, those d6 follow the check's die.
+    1d6 damage and makes things worse. Among the dice, those d6 follow the check's die.
     """
 
     command = "do surgery"
@@ -249,13 +268,19 @@ class Surgery(Supplied):
             play.require(
                 grade not in ("critical", "permanent"),
                 f"{self.injury} is beyond improvised surgery.",
-                "get care with `downtime do treat`",
+                f"get care with {command('do treat', {'who': who})}",
+                code="beyond-surgery",
+                who=who.id,
+                injury=self.injury,
             )
         else:
             play.require(
                 self._injury(who),
                 f"{who} has no major or minor injury to operate on.",
-                "record one with `downtime do injure`, get care with `downtime do treat`",
+                f"record one with {command('do injure', {'who': who})}, get care with "
+                f"{command('do treat', {'who': who})}",
+                code="nothing-to-operate-on",
+                who=who.id,
             )
         test = self.test(play, SURGERY_TD, botch=True)
         job = self.prepare(play, "Surgery", ANY)
@@ -287,7 +312,7 @@ class Surgery(Supplied):
 class LongCare(Supplied, PassOrFail):
     """Nurse a patient for some days: Medicine at TD 10, for 1d6 HP a day.
 
-    In --dice, a d6 for each day follows the check's die.
+    Among the dice, a d6 for each day follows the check's die.
     """
 
     command = "do long-care"
@@ -299,7 +324,10 @@ class LongCare(Supplied, PassOrFail):
         if not 1 <= days <= limits.DICE:
             raise BadInput(
                 f"Care rolls a die for each day: from 1 to the limit of {limits.DICE}.",
-                "Give --days within that.",
+                f"Give {field('days')} within that.",
+                code="too-many-dice",
+                days=days,
+                most=limits.DICE,
             )
         test = self.test(play, LONG_CARE_TD)
         job = self.prepare(play, "Long-term care", usually(PHASE))

@@ -18,6 +18,7 @@ from ledger.games.metronis import activity, ailments, latest
 from ledger.games.metronis.activity import Activity, crew_does
 from ledger.games.metronis.clock import cycle_days, today
 from ledger.games.metronis.memory import LAST_CONTACT, PLAN, QUARANTINE_DAYS, STINT, Stint
+from ledger.messages.parts import command
 from ledger.text.names import counted
 
 # The most characters of `--on` that go into a project's name.
@@ -143,7 +144,7 @@ class Spend(Activity):
     example = 'Ansa 3000 --on "hull repairs" --days 7'
     internal = ("cost",)
 
-    who: Crew = Field(description="Who pays: a character, several with commas, `all` or `party`.")
+    who: Crew = Field(description="Who pays. It may be the party.")
     amount: Annotated[Count, CHOICE] = Field(
         description="The credits that each pays; 0 for time alone."
     )
@@ -175,8 +176,8 @@ class Work(Decision):
     positional = ("who", "project")
     example = "all Refit --days 3"
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
-    project: ProjectRef = Field(description="A project made with `project add`.")
+    who: Crew = Field(description="Who works on it.")
+    project: ProjectRef = Field(description="A project that the GM has added.")
     days: Annotated[Positive, CHOICE] = Field(
         1, description="The days that each gives, while it needs them."
     )
@@ -200,8 +201,9 @@ class Work(Decision):
 class Pause(Decision):
     """Break off a long activity, and get back this period's days for something else.
 
-    It waits until `do resume`. Trait training loses all its progress. With --after, it also
-    breaks off an activity that has just taken effect, and takes that effect back.
+    It waits until it is resumed. Trait training loses all its progress. Given the days that went
+    into it first, this also breaks off an activity that has just taken effect, and takes that
+    effect back.
     """
 
     command = "do pause"
@@ -231,7 +233,12 @@ class Pause(Decision):
         elif finished := interrupt_finished(play, who, self.after):
             play.draw_on(project := finished)
         else:
-            raise Refused(f"{who} has no long activity running.", "See `downtime projects`.")
+            raise Refused(
+                f"{who} has no long activity running.",
+                f"See {command('projects')}.",
+                code="no-activity-running",
+                who=who.id,
+            )
         return f"{who} breaks off {project}"
 
 
@@ -251,9 +258,21 @@ class Resume(Decision):
             it for it in activity.underway(play.campaign, who) if self.project in (None, it.id)
         ]
         if not found:
-            raise Refused(f"{who} has no such activity to go on with.", "See `downtime projects`.")
+            raise Refused(
+                f"{who} has no such activity to go on with.",
+                f"See {command('projects')}.",
+                code="no-activity-to-resume",
+                who=who.id,
+            )
         if len(found) > 1:
-            raise BadInput(f"{who} has {len(found)} long activities.", "Name one of them.")
+            raise BadInput(
+                f"{who} has {len(found)} long activities.",
+                "Name one of them.",
+                code="which-activity",
+                field="project",
+                who=who.id,
+                count=len(found),
+            )
         play.draw_on(found[0])
         activity.require_upright(play, who)
         effects.set_status(play, found[0], "open")

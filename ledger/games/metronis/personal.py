@@ -19,6 +19,7 @@ from ledger.games.metronis.figures import ANY, Bounds, cycles, earn
 from ledger.games.metronis.house_rules import USUAL_TD
 from ledger.games.metronis.stats import INTELLECT_SKILLS
 from ledger.games.metronis.terms import Checked
+from ledger.messages.parts import field
 
 
 class Pursuit(NamedTuple):
@@ -113,7 +114,7 @@ class Investigate(Inquiry):
 
 
 class MakeContact(Personal):
-    """Cultivate a contact: 500–2,000 credits, a cycle, TD 6–8. `do retain` keeps one."""
+    """Cultivate a contact: 500–2,000 credits, a cycle, TD 6–8. A retainer keeps one."""
 
     command = "do make-contact"
     positional = ("who", "name")
@@ -128,7 +129,14 @@ class MakeContact(Personal):
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         known = who.holding(self.name, "contact")
-        play.require(not known, f"{who} already knows {self.name}.", tells_of=[known])
+        play.require(
+            not known,
+            f"{who} already knows {self.name}.",
+            tells_of=[known],
+            code="already-knows-contact",
+            who=who.id,
+            name=self.name,
+        )
         outcome = self.pursue(play, f"Getting to know {self.name}", CONTACT)
         return f"{who} cultivates {self.name}: {outcome}"
 
@@ -149,7 +157,7 @@ class Create(Personal):
         None, description="A faction that a success impresses."
     )
     standing: Annotated[Count, GMS] | None = Field(
-        None, description="The standing gained with it. [default: 1]"
+        None, description="The standing gained with it. If left out, 1."
     )
     skill: Annotated[Rating, FromSheet(("performance",), "performance")] | None = Field(
         None, description=SKILL_HELP
@@ -160,7 +168,9 @@ class Create(Personal):
 
     def decide(self, play: Play) -> str:
         if self.standing and not self.faction:
-            raise BadInput("Standing with whom?", "Give --faction too.")
+            raise BadInput(
+                "Standing with whom?", f"Give {field('faction')} too.", code="faction-needed"
+            )
         outcome = self.pursue(play, f"Creating {self.work}", CREATIVE)
         return f"{play.campaign.character(self.who)} creates {self.work}: {outcome}"
 

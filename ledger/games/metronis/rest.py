@@ -21,6 +21,7 @@ from ledger.games.metronis.house_rules import PARTIAL_REST, SHELTER
 from ledger.games.metronis.memory import SLEEPLESS_HOURS
 from ledger.games.metronis.questions import role_of
 from ledger.games.metronis.terms import Checked
+from ledger.messages.parts import command, either, field
 from ledger.text.names import counted
 
 PARTIAL_REST_TD = 6
@@ -70,7 +71,7 @@ class Rest(Activity, PassOrFail):
     """Rest for a day, alone or together, or go without.
 
     A full rest needs safe shelter, food and water, and restores everything. A partial rest
-    restores half on a Spirit check at TD 6; with several resting, --dice has a face for each.
+    restores half on a Spirit check at TD 6; with several resting, give a face for each.
     No rest adds 1 Exhaustion for every 12 hours. Between periods, a rest takes no days.
     """
 
@@ -79,12 +80,12 @@ class Rest(Activity, PassOrFail):
     example = "all --conditions full --cost 300"
     restful = True
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
+    who: Crew = Field(description="Who rests.")
     conditions: Annotated[Literal["full", "partial", "none"], CLAIM_EVEN_LEFT_OUT] = Field(
         "full", description="What rest it is."
     )
     hours: Annotated[Positive, CHOICE] | None = Field(
-        None, description="For none: how long. [default: 12]"
+        None, description="With no rest: how long. If left out, 12."
     )
 
     def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
@@ -97,11 +98,15 @@ class Rest(Activity, PassOrFail):
 
     def decide(self, play: Play) -> str:
         if self.hours and self.conditions != "none":
-            raise BadInput("--hours counts time without rest.", "Add --conditions none.")
+            raise BadInput(
+                f"{field('hours')} counts time without rest.",
+                f"{either('Add --conditions none', 'Leave it out, or pick no rest')}.",
+                code="hours-while-resting",
+            )
         resting = self.conditions != "none"
         time = usually(PHASE) if resting and play.settings.in_period else ANY
         if resting and not play.settings.in_period and not self.days:
-            play.note("No period is open, so it takes no days. `downtime advance` passes time.")
+            play.note(f"No period is open, so it takes no days. {command('advance')} passes time.")
         jobs = []
         for who in play.crew(self.who):
             with play.aside(who):
@@ -110,7 +115,11 @@ class Rest(Activity, PassOrFail):
                 jobs.append((job, check(play, who, "spirit", PARTIAL_REST_TD) if partial else None))
         outcome = ""
         if len(jobs) > 1 and (self.result or self.total is not None) and jobs[0][1]:
-            raise BadInput("Each of them makes a check.", "Give --dice with a face for each.")
+            raise BadInput(
+                "Each of them makes a check.",
+                f"Give {field('dice')} with a face for each.",
+                code="one-roll-for-several",
+            )
         for job, test in jobs:
             with play.aside(job.who):
                 roll = test and play.roll(test, job.who, f"spirit{job.who.id[1:]}")

@@ -74,7 +74,9 @@ def _healing(play: Play, who: Character, condition: Condition, days: range) -> T
 
 def _later_healing(play: Play, who: Character, days: range) -> Timetable:
     """For injuries that a schedule adds while these days pass."""
-    if any(it.command == "condition add" for it in play.campaign.schedules.unordered()):
+    if any(
+        it.command == ailments.AddCondition.command for it in play.campaign.schedules.unordered()
+    ):
         for day in days:
             yield day
             for condition in who.suffered():

@@ -30,6 +30,7 @@ from ledger.games.metronis.memory import OTHER_JOB, TRAIT_STEP_TAKEN
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
 from ledger.games.metronis.tariffs import BEST_SKILL, GROUP, Tariff, quote
 from ledger.games.metronis.terms import Lesson
+from ledger.messages.parts import command, either
 from ledger.text.names import fold, slug
 
 
@@ -38,7 +39,10 @@ def check_skills(play: Play, skills: list[str]) -> None:
         if skill in NOT_SKILLS or skill.lstrip("-").isdecimal():
             raise BadInput(
                 f"{play.rules.stat(skill).label} is not a skill.",
-                "A trait's die is raised by `do train-trait`, and anything else by `adjust`.",
+                f"A trait's die is raised by {command('do train-trait')}, and anything else by "
+                f"{command('adjust')}.",
+                code="not-a-skill",
+                stat=skill,
             )
     check_stat_names(play, skills)
 
@@ -53,7 +57,7 @@ class TrainSkill(Activity):
     To +1 is 10,000 credits and 7 days; to +2, 30,000 and 14; to +3, 60,000 and 30. With no
     teacher it takes twice as long. An exceptional one costs half as much again, and saves a
     quarter of the time. In a group of three or more, each pays a fifth less.
-    An Intellect skill that is not on the sheet is new, and goes as in `do learn-skill`.
+    An Intellect skill that is not on the sheet is new, and is learnt at a flat price and time.
     """
 
     command = "do train-skill"
@@ -61,13 +65,13 @@ class TrainSkill(Activity):
     example = "Ansa piloting --teacher exceptional --group 3"
     is_training = True
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
+    who: Crew = Field(description="Who trains.")
     skill: Key = Field(description="The skill.")
     teacher: Literal["standard", "none", "exceptional"] = Field(
         "standard", description="Who teaches."
     )
     group: Annotated[Positive, CLAIM] | None = Field(
-        None, description="The size of the class, NPCs included. [default: those named]"
+        None, description="The size of the class, NPCs included. If left out, those named."
     )
 
     @classmethod
@@ -114,8 +118,11 @@ class TrainSkill(Activity):
         play.require(
             self.skill not in given_in_underway(play.campaign, who, self.command, "skill"),
             f"{who} has not finished the last step of {label}.",
-            "go on with `downtime do resume`",
+            f"go on with {command('do resume', {'who': who})}",
             tells_of=pending,
+            code="already-in-training",
+            who=who.id,
+            skill=self.skill,
         )
         if self.teacher != "none":
             lessons.require_teacher(play, who, self.skill)
@@ -133,11 +140,18 @@ class TrainSkill(Activity):
         play.require(
             goal <= BEST_SKILL,
             f"{who}'s {label} is {goal - 1:+}, and training stops at {BEST_SKILL:+}.",
+            code="skill-at-most",
+            who=who.id,
+            stat=self.skill,
+            most=BEST_SKILL,
         )
         play.require(
             goal < BEST_SKILL or self.teacher != "none",
             f"{label} {goal:+} cannot be self-taught.",
             "find a teacher",
+            code="teacher-needed",
+            field="teacher",
+            stat=self.skill,
         )
         step = tariffs.SKILL_STEPS[min(max(goal, 1), BEST_SKILL)]
         group = Tariff(tariffs.GROUP_COST if size >= GROUP else 100, 100)
@@ -199,6 +213,7 @@ class LearnSkill(Activity):
     command = "do learn-skill"
     positional = ("who", "skill")
     example = "Ansa cryptography"
+    adds_a_skill = True
     is_training = True
 
     who: Who = Field(description="The character.")
@@ -215,11 +230,17 @@ class LearnSkill(Activity):
             self.skill in INTELLECT_SKILLS,
             f"{label} is not an Intellect skill.",
             f"choose from {', '.join(INTELLECT_SKILLS)}",
+            code="not-an-intellect-skill",
+            field="skill",
+            choices=list(INTELLECT_SKILLS),
         )
         play.require(
             who.stat(self.skill) < 1,
             f"{who} already has {label}.",
-            "raise it with `downtime do train-skill`",
+            f"raise it with {command('do train-skill', {'who': who, 'skill': self.skill})}",
+            code="already-has-skill",
+            who=who.id,
+            stat=self.skill,
         )
         lessons.require_room_for(play, who, self.skill)
         cost, days = map(exactly, quote(play.campaign, tariffs.NEW_SKILL))
@@ -257,7 +278,7 @@ class LearnTechnique(Activity):
         None, description="Its job, if that is not the character's."
     )
     level_up: Annotated[bool, CHOICE] = Field(
-        False, description="Pay in technique-points, and take no time."
+        False, description="Pay in Technique Points, and take no time."
     )
 
     def decide(self, play: Play) -> str:
@@ -270,13 +291,26 @@ class LearnTechnique(Activity):
                 all(fold(it) == fold(self.other_job) for it in [OTHER_JOB.of(who), *jobs] if it),
                 f"{who} already learns from another job, and only one is allowed.",
                 tells_of=[OTHER_JOB.memo(who), *pending],
+                code="one-other-job",
+                who=who.id,
             )
         play.require(
             who.stat("level") >= level,
             f"{self.technique} calls for level {level}, and {who} is level {who.stat('level')}.",
+            code="level-too-low",
+            who=who.id,
+            needs=level,
+            has=who.stat("level"),
         )
         known = who.holding(self.technique, "technique")
-        play.require(not known, f"{who} already knows {self.technique}.", tells_of=[known])
+        play.require(
+            not known,
+            f"{who} already knows {self.technique}.",
+            tells_of=[known],
+            code="already-knows-technique",
+            who=who.id,
+            technique=self.technique,
+        )
         points = self.points * (tariffs.OTHER_JOB_MULTIPLE if self.other_job else 1)
         listed = Tariff(tariffs.CREDITS_A_POINT * points, self.level * cycle_days(play.campaign))
         cost, time = map(exactly, quote(play.campaign, listed))
@@ -297,7 +331,7 @@ class TrainTrait(Activity):
     """Raise a trait's die by one size, once for each character.
 
     From d4 it is 20,000 credits and 60 days; from d6, 40,000 and 90; from d8, 80,000 and 120.
-    `advance` or `do pause` loses all progress.
+    Time away from downtime, or a pause, loses all progress.
     """
 
     command = "do train-trait"
@@ -314,16 +348,26 @@ class TrainTrait(Activity):
         if not (die := who.stat(self.trait)):
             raise BadInput(
                 f"{who} has no {label} die on the sheet.",
-                f"Enter it first, as in `downtime set WHO {self.trait}=d6`.",
+                f"Enter it first, {either('as in', 'with')} "
+                f"{command('set', {'who': who, 'stats': {self.trait: 'd6'}})}.",
+                code="no-trait-die",
+                who=who.id,
+                stat=self.trait,
             )
         play.require(
             die in tariffs.TRAIT_STEPS,
             f"{who}'s {label} is a d{die}. Training raises a d4, d6 or d8.",
+            code="trait-not-trainable",
+            who=who.id,
+            stat=self.trait,
+            die=die,
         )
         play.require(
             not TRAIT_STEP_TAKEN.of(who) and not underway(play.campaign, who, self.command),
             f"{who} has already taken up the one step of a trait that is allowed.",
             tells_of=[TRAIT_STEP_TAKEN.memo(who), *underway(play.campaign, who, self.command)],
+            code="trait-step-taken",
+            who=who.id,
         )
         row = min(tariffs.TRAIT_STEPS, key=lambda sides: abs(sides - die))
         play.note(f"This needs {tariffs.TRAIT_NEEDS[row]}, {tariffs.TRAIT_PLACES[self.trait]}.")

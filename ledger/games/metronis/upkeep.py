@@ -16,7 +16,7 @@ from ledger.errors import Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, settle_to_today, today
 from ledger.games.metronis.figures import Bounds, pick
-from ledger.messages.parts import mention
+from ledger.messages.parts import command, mention
 from ledger.text.names import fold
 
 FACTION_A_CYCLE = Bounds(100, 500)
@@ -97,13 +97,21 @@ class Upkeep(Decision):
         if order.cost > (has := who.stat("credits")):
             play.warnings.append(f"{who} has {has:,} credits, so as things stand it will lapse.")
         effects.remember(play, who, order.slot, order)
-        play.note("It is paid as each cycle ends from now on, until --stop or until it cannot be.")
+        play.note(
+            "It is paid as each cycle ends from now on, until it is stopped or cannot be paid."
+        )
         return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
 
 
 def cancel(play: Play, who: Character, order: Order) -> str:
     if (memo := order.slot.memo(who)) is None:
-        raise Refused(f"{who} is not paying for {order.what}.", "See `downtime sheet`.")
+        raise Refused(
+            f"{who} is not paying for {order.what}.",
+            f"See {command('sheet', {'who': who})}.",
+            code="not-paying",
+            who=who.id,
+            kind=order.kind,
+        )
     play.draw_on(memo)
     effects.remember(play, who, order.slot, None)
     return f"{who} stops paying for {order.what}"

@@ -18,11 +18,13 @@ from ledger.events import ThreadResolved
 from ledger.games.nkog import memory, purse
 from ledger.games.nkog.rolls import SkillCheck
 from ledger.homebrew.language import Effect, Scene
+from ledger.messages.parts import command
 from ledger.text.names import fold
 
 # What a blocked clock needs.
 TRAINER, MATERIALS = "a trainer", "1 coin for materials"
-COMMANDS = {"training": "train", "crafting": "craft", "healing": "recover"}
+# The action that fills each kind of clock.
+COMMANDS = {"training": "do train", "crafting": "do craft", "healing": "do recover"}
 
 
 def start_clock(
@@ -30,7 +32,12 @@ def start_clock(
 ) -> Project:
     """Two characters may work on the same thing, so a second clock is named for its owner."""
     if who.id == PARTY:
-        raise Refused("A clock belongs to one character.", "Name a character.")
+        raise Refused(
+            "A clock belongs to one character.",
+            "Name a character.",
+            code="not-for-the-party",
+            field="who",
+        )
     label, other = name, play.campaign.projects.named(name)
     if other and other.owner != who.id:
         label = f"{name[: limits.NAME_LENGTH // 2]} ({who.known_as[: limits.NAME_LENGTH // 4]})"
@@ -74,13 +81,20 @@ class ClockWork(OnAClock, SkillCheck):
     def require(self, scene: Scene) -> None:
         play, clock = scene.play, scene.entity("name")
         if clock.kind in COMMANDS and clock.kind != self.kind:
+            known = {"who": scene.who} | ({} if clock.kind == "healing" else {"name": clock})
             raise BadInput(
-                f"{clock} is a {clock.kind} clock.", f"Use `downtime do {COMMANDS[clock.kind]}`."
+                f"{clock} is a {clock.kind} clock.",
+                f"Use {command(COMMANDS[clock.kind], known)}.",
+                code="wrong-kind-of-clock",
+                project=clock.id,
+                kind=clock.kind,
             )
         play.require(
             clock.status != "blocked",
             f"{clock} is blocked: it needs {memory.OBSTACLE.of(clock, 'the GM')}.",
-            "free it with `downtime do unblock`",
+            f"free it with {command('do unblock', {'who': scene.who, 'name': clock})}",
+            code="project-blocked",
+            project=clock.id,
         )
         effects.require_workable(play, clock, scene.who)
 
@@ -100,7 +114,10 @@ def block(obstacle: str) -> Effect:
         drop_obstacle(play, clock)
         effects.set_status(play, clock, "blocked")
         effects.remember(play, clock, memory.OBSTACLE, obstacle)
-        play.note(f"To go on it needs {obstacle}: `downtime do unblock`.")
+        play.note(
+            f"To go on it needs {obstacle}: "
+            f"{command('do unblock', {'who': scene.who, 'name': clock})}."
+        )
         if obstacle == TRAINER:
             text = scene.given("complication") or f"{scene.who}'s trainer in {clock} cannot go on"
             thread = effects.open_thread(play, text, scene.who, "complication")
@@ -150,7 +167,13 @@ class Unblock(OnAClock):
     def decide(self, play: Play) -> str:
         who, clock = play.campaign.character(self.who), play.campaign.project(self.name)
         if clock.status != "blocked":
-            raise Refused(f"{clock} is {clock.status}, not blocked.", "See `downtime projects`.")
+            raise Refused(
+                f"{clock} is {clock.status}, not blocked.",
+                f"See {command('projects')}.",
+                code="project-not-blocked",
+                project=clock.id,
+                status=clock.status,
+            )
         materials = memory.OBSTACLE.of(clock) == MATERIALS
         price = int(materials) if self.fee is None else self.fee
         purse.pay(play, who, price, "Replacing the materials" if materials else "The trainer")

@@ -15,6 +15,7 @@ from ledger.errors import BadInput
 from ledger.games.nkog import clocks, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.homebrew.language import Action, Scene, decision_for
+from ledger.messages.parts import command, field
 from ledger.text.names import listing, slug
 
 
@@ -69,13 +70,10 @@ def _serves(held: Holding, need: str) -> bool:
 class Blueprint(Supplying):
     """Take a blueprint from the GM, pay for materials and start a clock. It takes no action.
 
-    \b
-    masterwork   8 segments   2 coin
-    uncommon     8 segments   3 coin
-    rare        10 segments   5 coin, and a Rare material
-    legendary   12 segments  10 coin, a Legendary material and an expert
+    Masterwork takes 8 segments and 2 coin; uncommon, 8 and 3 coin; rare, 10, 5 coin and a Rare
+    material; legendary, 12, 10 coin, a Legendary material and an expert.
 
-    A custom one takes --segments. What is not to hand yet can be supplied at the first `do craft`.
+    A custom one needs its segments. What is not to hand yet can be supplied when crafting begins.
     """
 
     command = "do blueprint"
@@ -99,7 +97,11 @@ class Blueprint(Supplying):
     def decide(self, play: Play) -> str:
         who, plan = play.campaign.character(self.who), PLANS[self.kind]
         if not (segments := self.segments or plan.segments):
-            raise BadInput("How big is a custom clock?", "Give --segments N, and any --cost N.")
+            raise BadInput(
+                "How big is a custom clock?",
+                f"Give {field('segments', 'N')}, and any {field('cost', 'N')}.",
+                code="segments-needed",
+            )
         cost = plan.coin if self.cost is None else self.cost
         purse.pay(play, who, cost, "The material")
         clock = clocks.start_clock(play, who, self.name, segments, "crafting", self.effect or "")
@@ -142,12 +144,17 @@ class Crafting(clocks.ClockWork, Supplying):
         play.require(
             not memory.MATERIALS_NEEDED.of(clock),
             f"{clock} still needs {listing(memory.MATERIALS_NEEDED.of(clock, ()))}.",
-            "put it on the sheet with `downtime give` and name it with --material",
+            f"put it on the sheet with {command('give', {'who': scene.who})} and name it with "
+            f"{field('material')}",
+            code="materials-needed",
+            project=clock.id,
         )
         play.require(
             not memory.EXPERT_NEEDED.of(clock),
             f"{clock} takes an expert.",
-            "name one with --expert NAME",
+            f"name one with {field('expert', 'NAME')}",
+            code="expert-needed",
+            project=clock.id,
         )
         # If the GM overrode the two rules above, later work does not ask again.
         effects.remember(play, clock, memory.MATERIALS_NEEDED, None)

@@ -16,6 +16,7 @@ from ledger.games.nkog.relationships import FactionOrNpc, require_an_outsider, s
 from ledger.games.nkog.rolls import POOL, SkillCheck, highest_of, results
 from ledger.games.nkog.sheet import JAIL, TOKENS
 from ledger.homebrew.language import Action, Effect, Pick, Question, Scene, Stat, decision_for
+from ledger.messages.parts import command
 
 FINE = 1
 ROLL = highest_of(f"{POOL} + coin")
@@ -94,7 +95,9 @@ def locked(token: str, usual: str) -> Effect:
         text = scene.given("complication") or scene.say(usual)
         thread = effects.open_thread(scene.play, text, scene.who, "complication")
         effects.remember(scene.play, thread, memory.LOCKED_TOKEN, token)
-        scene.play.note(f"1 {TOKENS[token]} waits for `downtime thread resolve {thread.label}`.")
+        scene.play.note(
+            f"1 {TOKENS[token]} waits for {command('thread resolve', {'thread': thread.label})}."
+        )
 
     return lock
 
@@ -110,7 +113,9 @@ def caught(scene: Scene) -> None:
     if spying.faction:
         spying.offend(scene.play, spying.faction)
     else:
-        prompt = "Who caught them? That relationship drops by 1 (`faction add` adds an NPC)"
+        prompt = (
+            f"Who caught them? That relationship drops by 1 ({command('faction add')} adds an NPC)"
+        )
         scene.play.offer(scene.who, prompt, {}, refers="faction")
 
 
@@ -157,7 +162,7 @@ SPY = Action(
 LARCENY = Action(
     help="Steal or deal under the table, for Unmarked Packages.\n\n"
     "It gives 2, 2, 1 or 1, from Critical to Fail. A Critical also returns 1 coin spent. "
-    "After a Fail, choose `fine` (1 coin) or `jail` (an action).",
+    "After a Fail, choose a fine (1 coin) or jail (an action).",
     summary="{who} turns to larceny",
     example="Wick --skill stealth --coin 1",
     roll=ROLL,

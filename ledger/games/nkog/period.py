@@ -14,14 +14,14 @@ from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.nkog import house_rules, purse
 from ledger.games.nkog.sheet import JAIL
+from ledger.messages.parts import command
 from ledger.text.names import counted
 
 
 class Open(calendar.Open):
     """Open a downtime: actions, temporary coin, and the free recovery.
 
-    The house rule `actions-per-downtime` says how many actions. A period that is still open is
-    closed first.
+    A house rule says how many actions. A period that is still open is closed first.
     """
 
     example = ""
@@ -30,7 +30,7 @@ class Open(calendar.Open):
         summary = super().decide(play)
         for who in play.campaign.crew():
             if who.stat("wounds"):
-                play.note(f"{who} is wounded: the first `do recover` takes no action.")
+                play.note(f"{who} is wounded: the first recovery takes no action.")
         return summary
 
 
@@ -62,7 +62,7 @@ def expire_temporary_coin(play: Play) -> None:
 class BuyAction(Decision):
     """Buy another downtime action with coin.
 
-    The house rule `action-price` says how much.
+    A house rule says how much.
     """
 
     command = "do buy-action"
@@ -75,9 +75,18 @@ class BuyAction(Decision):
     def decide(self, play: Play) -> str:
         who, actions = play.campaign.character(self.who), counted(self.count, "action")
         if who.id == PARTY:
-            raise Refused("The party takes no actions.", "Name a character.")
+            raise Refused(
+                "The party takes no actions.",
+                "Name a character.",
+                code="not-for-the-party",
+                field="who",
+            )
         if not play.settings.in_period:
-            raise Refused("No downtime period is open.", "Start one with `downtime open`.")
+            raise Refused(
+                "No downtime period is open.",
+                f"Start one with {command('open')}.",
+                code="no-period",
+            )
         price = house_rules.ACTION_PRICE.number(play.campaign)
         purse.pay(play, who, self.count * price, f"Buying {actions}")
         effects.change_budget(play, who, self.count)

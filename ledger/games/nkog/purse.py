@@ -10,7 +10,14 @@ TEMPORARY = "temporary-coin"
 def require_coin(play: Play, who: Character, price: int, what: str) -> None:
     """`what` begins the refusal."""
     has = who.stat(TEMPORARY) + max(who.stat("coin"), 0)
-    play.require(price <= has, f"{what} costs {price:,} coin, and {who} has {has:,}.")
+    play.require(
+        price <= has,
+        f"{what} costs {price:,} coin, and {who} has {has:,}.",
+        code="cannot-afford",
+        stat="coin",
+        price=price,
+        has=has,
+    )
 
 
 def pay(play: Play, who: Character, price: int, what: str, reason: str = "") -> str:

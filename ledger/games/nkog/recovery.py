@@ -92,7 +92,7 @@ Recover = decision_for(
     "recover",
     Action(
         help="Regain stamina and class resources and, if wounded, roll with a healer.\n\n"
-        "The house rule `healing-segments` sizes the healing clock. It ticks 4, 3, 2 or 2, from "
+        "A house rule sizes the healing clock. It ticks 4, 3, 2 or 2, from "
         "Critical to Fail. When it is full, all Wounds clear. For the wounded, the first recovery "
         "of a downtime is free.",
         example="Wick --healer Ansa --attribute wits --skill medicine",

@@ -13,7 +13,13 @@ FactionOrNpc = Annotated[str, OrFaction("character")]
 
 def require_an_outsider(play: Play, subject: str) -> None:
     if character := play.campaign.characters.get(subject):
-        play.require(character.npc, f"{character} is not an NPC.", "name an NPC or a faction")
+        play.require(
+            character.npc,
+            f"{character} is not an NPC.",
+            "name an NPC or a faction",
+            code="not-an-npc",
+            who=character.id,
+        )
 
 
 def sour(play: Play, who: Character, subject: str) -> None:

@@ -17,7 +17,7 @@ from ledger.homebrew.language import Effect, Question, Result, Roll, TableAction
 POOL = "1 + attribute + skill + bonus"
 # A sheet has both under Ratings, unless `stat define --group` sorts them.
 AN_ATTRIBUTE, A_SKILL = FromSheet(("Ratings", "Attributes")), FromSheet(("Ratings", "Skills"))
-RATING_HELP = "A stat's name, or a number. [default: 0]"
+RATING_HELP = "A stat's name, or a number. If left out, 0."
 
 
 class SkillCheck(TableAction):

@@ -13,13 +13,14 @@ from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games.nkog import house_rules
 from ledger.games.nkog.sheet import GOAL
+from ledger.messages.parts import command, either, field
 from ledger.text.names import counted, listing
 
 
 class Goals(Decision):
     """Gain XP for the goals met on the last adventure.
 
-    The house rules `goal-xp` and `repeated-goal-xp` say how much for each.
+    House rules say how much for each.
     """
 
     command = "do goals"
@@ -27,16 +28,23 @@ class Goals(Decision):
     example = "Wick --once 1 --repeated 1"
     gm_only = True
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
+    who: Crew = Field(description="Who met them.")
     once: Count | None = Field(None, description="Goals met once.")
     repeated: Count | None = Field(None, description="Goals met more than once.")
 
     def decide(self, play: Play) -> str:
         if self.once is None and self.repeated is None:
-            raise BadInput("How many goals were met?", "Give --once N, --repeated N, or both.")
+            raise BadInput(
+                "How many goals were met?",
+                f"Give {field('once', 'N')}, {field('repeated', 'N')}, or both.",
+                code="goals-needed",
+            )
         if PARTY in self.who:
             raise Refused(
-                "XP goes to characters, even for the party's goal.", "Name them, or `all`."
+                "XP goes to characters, even for the party's goal.",
+                f"Name them, or {either('`all`', 'pick everyone')}.",
+                code="not-for-the-party",
+                field="who",
             )
         once, repeated = self.once or 0, self.repeated or 0
         xp = once * house_rules.GOAL_XP.number(play.campaign)
@@ -49,13 +57,13 @@ class Goals(Decision):
 
 
 class SetGoal(Decision):
-    """Put a goal on a sheet, or change one. `downtime take` drops one."""
+    """Put a goal on a sheet, or change one. Taking it off the sheet drops it."""
 
     command = "do set-goal"
     positional = ("who", "goal")
     example = 'Wick "Win back the mill" --replaces Avenge'
 
-    who: Who = Field(description="The character, or `party`.")
+    who: Who = Field(description="The character, or the party.")
     goal: Name = Field(description="The goal.")
     replaces: Annotated[Name, Ref("holding", only=GOAL)] | None = Field(
         None, description="The goal that it takes the place of."
@@ -70,12 +78,19 @@ class SetGoal(Decision):
             play.require(
                 who.id != PARTY or self.agreed,
                 "The party's goal changes only if everyone agrees.",
-                "say that they do with --agreed",
+                f"say that they do with {field('agreed')}",
+                code="agreement-needed",
             )
             old = effects.find_holding(who, self.replaces, GOAL)
             effects.take(play, who, old, old.quantity)
         if who.holding(self.goal, GOAL):
-            raise BadInput(f"{who} already has that goal.", "See `downtime sheet`.")
+            raise BadInput(
+                f"{who} already has that goal.",
+                f"See {command('sheet', {'who': who})}.",
+                code="already-has-goal",
+                who=who.id,
+                goal=self.goal,
+            )
         effects.give(play, who, self.goal, GOAL)
         return f"A new goal for {'the party' if who.id == PARTY else who}: {self.goal}"
 
@@ -88,7 +103,7 @@ class Loot(Decision):
     gm_only = True
 
     worth: Count = Field(description="What it sells for, in coin.")
-    among: Crew = Field((EVERYONE,), description="Who has a share, with commas.")
+    among: Crew = Field((EVERYONE,), description="Who has a share.")
     complication: Text | None = Field(None, description="What the sale stirs up: a new thread.")
 
     def decide(self, play: Play) -> str:

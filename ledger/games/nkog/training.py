@@ -17,6 +17,7 @@ from ledger.errors import BadInput
 from ledger.games.nkog import clocks, house_rules, memory, purse
 from ledger.games.nkog.rolls import highest_of, ticks
 from ledger.homebrew.language import Action, decision_for
+from ledger.messages.parts import field
 from ledger.text.names import counted, slug
 
 # These all take a feat's clock, and differ only in where the result goes on the sheet.
@@ -51,13 +52,11 @@ def feat_clock(level: int, reading: str) -> int:
 class StartTraining(Decision):
     """Find a trainer, pay the fee and start a clock. It takes no action.
 
-    \b
-    skill     `skill-segments` for each bonus trained or in training
-    language  `language-segments`, or `related-segments` with --related
-    feat      8 segments, and 4 more for each --level above 8
+    A skill takes 2 segments for each bonus trained or in training. A language takes 6, or 4 with a
+    related one known. A feat takes 8, and 4 more for each level above 8.
 
-    An ability or a spell is timed as a feat. The fee is the segments divided by
-    `segments-per-coin`, rounded up. `downtime rules` shows these house rules.
+    An ability or a spell is timed as a feat. The fee is 1 coin for every 4 segments, rounded up.
+    House rules can change these figures.
     """
 
     command = "do start-training"
@@ -75,7 +74,7 @@ class StartTraining(Decision):
     level: Annotated[Positive, CLAIM] | None = Field(
         None, description="The level at which it would come."
     )
-    skill: Key | None = Field(None, description="The stat that rises, if NAME is not it.")
+    skill: Key | None = Field(None, description="The stat that rises, if it has another name.")
     fee: Annotated[Count, CLAIM] | None = Field(
         None, description="What this trainer asks, in place of the usual."
     )
@@ -96,7 +95,13 @@ class StartTraining(Decision):
         sort = "feat" if self.kind in FEATS else self.kind
         for option, kind in (("related", "language"), ("level", "feat"), ("skill", "skill")):
             if getattr(self, option) and sort != kind:
-                raise BadInput(f"--{option} is for a {kind}.", "Leave it out, or change --kind.")
+                raise BadInput(
+                    f"{field(option)} is for a {kind}.",
+                    f"Leave it out, or change {field('kind')}.",
+                    code="not-for-this-training",
+                    field=option,
+                    kind=self.kind,
+                )
         segments = self._segments(play, who)
         rate = house_rules.SEGMENTS_PER_COIN.number(play.campaign)
         fee = -(-segments // rate) if self.fee is None else self.fee
@@ -113,7 +118,7 @@ class StartTraining(Decision):
         if self.kind == "language":
             return language_clock(play, self.related)
         if self.level is None:
-            play.note("No --level was given, so it is the smallest clock.")
+            play.note(f"No {field('level')} was given, so it is the smallest clock.")
         return feat_clock(self.level or 1, play.setting("feat-clock"))
 
     def _stat(self, play: Play) -> str:
@@ -121,7 +126,8 @@ class StartTraining(Decision):
         if not stat or stat in play.rules.known_stats:
             raise BadInput(
                 f'"{self.skill or self.name}" cannot be the name of a skill here.',
-                "Say which stat rises with --skill NAME.",
+                f"Say which stat rises with {field('skill', 'NAME')}.",
+                code="not-a-skill",
             )
         check_stat_names(play, [stat])
         return stat

@@ -5,6 +5,7 @@ from ledger.engine.free_ratings import could_be_a_rating
 from ledger.engine.game import Game, Stat
 from ledger.engine.play import Play
 from ledger.games.r10 import house_rules, memory
+from ledger.messages.parts import command
 from ledger.text.amounts import Amount
 
 # The highest target of each scope.
@@ -70,7 +71,7 @@ class R10(Game[Play]):
 
         if command not in NO_ACTION:
             require_not_done(
-                play, who, "name someone else, start the next period with `downtime open`"
+                play, who, f"name someone else, start the next period with {command('open')}"
             )
 
     def project_filled(self, play: Play, project: Project) -> None:

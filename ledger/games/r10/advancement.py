@@ -14,6 +14,7 @@ from ledger.engine.resolve import Resolver
 from ledger.errors import Refused
 from ledger.events import RuleSet
 from ledger.games.r10 import house_rules, memory
+from ledger.messages.parts import command, field
 from ledger.text.names import fold
 
 GM = "GM"
@@ -22,14 +23,16 @@ GM = "GM"
 class Award(Decision):
     gm_only = True
 
-    to: Crew = Field((EVERYONE,), description="Who earns it, with commas.")
+    to: Crew = Field((EVERYONE,), description="Who earns it.")
 
     def award(self, play: Play, pacing: str, xp: int) -> str:
         settled = play.setting("xp")
         play.require(
             settled in ("", pacing),
             f"This campaign awards XP by the {settled}, and the two ways do not mix.",
-            f"switch with `downtime rules set xp={pacing}`",
+            f"switch with {command('rules set', {'rules': {'xp': pacing}})}",
+            code="other-xp-pacing",
+            pacing=settled,
         )
         if not settled:
             play.emit(RuleSet(rule="xp", value=pacing))
@@ -41,7 +44,7 @@ class Award(Decision):
 class AwardAct(Award):
     """Award XP for the end of an act.
 
-    The house rule `act-xp` says how much.
+    A house rule says how much.
     """
 
     command = "do award-act"
@@ -53,13 +56,13 @@ class AwardAct(Award):
 class AwardMission(Award):
     """Award XP for a finished mission.
 
-    It is worth from the house rule `mission-xp-min` to `mission-xp-max`.
+    House rules set the least and the most that it is worth.
     """
 
     command = "do award-mission"
     example = "--xp 15"
 
-    xp: Positive | None = Field(None, description="More for a longer job. [default: the lowest]")
+    xp: Positive | None = Field(None, description="More for a longer job. If left out, the lowest.")
 
     def decide(self, play: Play) -> str:
         least = house_rules.MISSION_XP_MIN.number(play.campaign)
@@ -68,21 +71,32 @@ class AwardMission(Award):
         if least > most:
             play.require(
                 False,
-                f"The house rule mission-xp-min, {least}, is above mission-xp-max, {most}.",
-                "change one with `downtime rules set`",
+                f"The house rules put the least XP for a mission, {least}, above the most, {most}.",
+                f"change one with {command('rules set')}",
+                code="mission-xp-rules-cross",
+                least=least,
+                most=most,
             )
         else:
             worth = f"{least} to {most}" if least < most else least
-            play.require(least <= xp <= most, f"A mission is worth {worth} XP, not {xp}.")
+            play.require(
+                least <= xp <= most,
+                f"A mission is worth {worth} XP, not {xp}.",
+                code="mission-xp-out-of-range",
+                field="xp",
+                xp=xp,
+                least=least,
+                most=most,
+            )
         if self.xp is None:
-            play.note(f"No --xp was given, so it is the lowest, {xp}.")
+            play.note(f"No {field('xp')} was given, so it is the lowest, {xp}.")
         return self.award(play, "mission", xp)
 
 
 class Nominate(Decision):
     """Give XP for a memorable moment. Each player, and the GM, may once a session.
 
-    The house rule `nomination-xp` says how much.
+    A house rule says how much.
     """
 
     command = "do nominate"
@@ -115,19 +129,28 @@ class Nominate(Decision):
     def decide(self, play: Play) -> str:
         who, player = play.campaign.character(self.who), fold(self.from_)
         if who.id == PARTY:
-            raise Refused("The party earns no XP.", "Nominate a character.")
+            raise Refused(
+                "The party earns no XP.",
+                "Nominate a character.",
+                code="not-for-the-party",
+                field="who",
+            )
         self._draw_on_the_name(play)
         play.require(
             player != fold(who.player or who.name),
             f"{self.from_} plays {who}, and can only nominate someone else.",
+            code="own-nomination",
+            who=who.id,
         )
         slot = memory.NOMINATIONS[player]
         last = slot.of(play.settings)
         play.require(
             last is None or last.session != play.settings.session,
             f"{self.from_} has already nominated this session, in entry {last and last.entry}.",
-            "begin the next with `downtime session start`",
+            f"begin the next with {command('session start')}",
             tells_of=[slot.memo(play.settings)],
+            code="already-nominated",
+            entry=last and last.entry,
         )
         effects.remember(
             play, play.settings, slot, memory.Nomination(play.settings.session, play.entry)
@@ -157,7 +180,7 @@ class SpendXp(Decision):
 
     who: Who = Field(description="The character.")
     stats: Annotated[Stats, CLAIM] = Field(
-        {}, description="STAT=N for any rating that this raises."
+        {}, description="The new value of any rating that this raises."
     )
     xp: Annotated[Positive, CLAIM] = Field(description="The cost.")
     on: Text = Field(description="What it buys.")
@@ -177,7 +200,7 @@ class Acquire(Decision):
     positional = ("who", "item")
     example = 'Mara "Boarding axe" --why "haggled for it"'
 
-    who: Who = Field(description="The character, or `party`.")
+    who: Who = Field(description="The character, or the party.")
     item: Annotated[Name, CLAIM] = Field(description="What is acquired.")
     count: Annotated[Positive, CLAIM] = Field(1, description="How many.")
     cost: Annotated[Text, GMS] | None = Field(

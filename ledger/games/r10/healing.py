@@ -17,6 +17,7 @@ from ledger.events import WoundsHealed
 from ledger.games.r10 import house_rules, memory
 from ledger.games.r10.period import end_downtime
 from ledger.games.r10.pool import UNTRAINED, Pool, R10Roll
+from ledger.messages.parts import command, field
 from ledger.text.names import counted
 
 FACILITIES = {1: "Improvised", 2: "Basic", 3: "Standard", 4: "Advanced", 5: "Cutting-edge"}
@@ -37,9 +38,9 @@ HEALED: dict[str, tuple[Callable[[int], int], str]] = {
 class Heal(R10Roll):
     """Treat someone's Wounds, for one of their actions.
 
-    The facility gives the Ability dice, Medicine the Skill dice, and Wounds the Risk dice.
-    Without --medicine or --physician, patients treat themselves, unless the house rule
-    `npc-medicine` gives them someone better.
+    The facility gives the Ability dice, Medicine the Skill dice, and Wounds the Risk dice. With no
+    physician and no NPC's Medicine, patients treat themselves, unless a house rule gives them
+    someone better.
     """
 
     command = "do heal"
@@ -51,7 +52,7 @@ class Heal(R10Roll):
     facility: Annotated[int, within(1, 5), CLAIM] | None = Field(
         None,
         description=f"{', '.join(f'{rating} {name}' for rating, name in FACILITIES.items())}. "
-        "[default: the house rule `facility`]",
+        "If left out, the best to hand, as the house rules have it.",
     )
     medicine: Annotated[DiceCount, CLAIM] | None = Field(
         None, description="An NPC physician's Medicine; 0 for none."
@@ -72,11 +73,13 @@ class Heal(R10Roll):
         physician = play.campaign.character(self.physician or self.who)
         wounds = patient.stat("wounds")
         effects.spend(play, patient)
-        play.require(wounds > 0, f"{patient} has no Wounds to heal.")
+        play.require(
+            wounds > 0, f"{patient} has no Wounds to heal.", code="no-wounds", who=patient.id
+        )
         self._require_a_better_facility(play, patient, facility)
         if self.facility is None:
             which = "the lowest" if facility == 1 else "the best to hand"
-            play.note(f"No --facility was given, so it is {which}, {facility}.")
+            play.note(f"No {field('facility')} was given, so it is {which}, {facility}.")
         if not (medicine := self._medicine(play, physician)):
             play.note(UNTRAINED)
         roll = play.roll(Pool.build(play, facility, medicine, wounds), patient)
@@ -107,6 +110,9 @@ class Heal(R10Roll):
             f"at facility {failed and failed.facility} this period.",
             "find a better facility, wait for the next period",
             tells_of=[memory.FAILED_HEALING.memo(patient)],
+            code="better-facility-needed",
+            who=patient.id,
+            facility=failed and failed.facility,
         )
 
     def _heal(self, play: Play, patient: Character, facility: int, band: str) -> None:
@@ -134,6 +140,5 @@ class Heal(R10Roll):
             name = f"{name} (entry {play.entry})"
         effects.add_condition(play, patient, name, "scar", "" if fits else told)
         if not told:
-            play.warnings.append(
-                f'Name the scar with `downtime amend {play.entry} complication="..."`.'
-            )
+            naming = command("amend", {"entry": play.entry, "fields": {"complication": "NAME"}})
+            play.warnings.append(f"Name the scar with {naming}.")

@@ -10,7 +10,7 @@ from ledger.games.r10 import house_rules, memory
 class Open(calendar.Open):
     """Open a downtime period for everyone, with actions by the week.
 
-    The house rule `actions-per-week` says how many. A period that is still open is closed first.
+    A house rule says how many. A period that is still open is closed first.
     """
 
     def length(self, play: Play) -> int:
@@ -33,6 +33,9 @@ def require_not_done(play: Play, who: Character, way_out: str) -> None:
         f"after the Critical Failure in entry {failure and failure.entry}.",
         way_out,
         tells_of=[memory.CRITICAL_FAILURE.memo(who)],
+        code="done-for-the-period",
+        who=who.id,
+        entry=failure and failure.entry,
     )
 
 

@@ -13,6 +13,7 @@ from ledger.engine.fields import Faces, Number, Text
 from ledger.engine.figures import GMS
 from ledger.engine.play import Play
 from ledger.errors import BadInput
+from ledger.messages.parts import command, either, field
 from ledger.text.names import counted, slug
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ DIE = 10
 SUCCESS_FROM = 6
 HIT_UP_TO = 3
 CRITICAL_FROM = 3
+_LEND_OURS = either(command("rules set", {"rules": {"dice": "stand-in"}}), "a house rule")
 
 
 class R10Roll(Rolled):
@@ -80,8 +82,8 @@ class Pool(Check):
     @property
     def lacks_dice(self) -> str:
         if not self.stand_in:
-            return "The ledger lacks R10's dice; `downtime rules set dice=stand-in` lends it ours."
-        return "The stand-in roller needs --ability." if self.ability is None else ""
+            return f"The ledger lacks R10's dice; {_LEND_OURS} lends it ours."
+        return f"The stand-in roller needs {field('ability')}." if self.ability is None else ""
 
     @property
     def caveat(self) -> str:
@@ -123,7 +125,11 @@ class Pool(Check):
         return Reading(stand_in_band(successes, hits), successes, working)
 
     def read_total(self, total: int) -> Reading:
-        raise BadInput("An R10 roll has no total.", "Give --result, and for a project --successes.")
+        raise BadInput(
+            "An R10 roll has no total.",
+            f"Give {field('result')}, and for a project {field('successes')}.",
+            code="roll-has-no-total",
+        )
 
     def outcomes(self) -> Any:
         return self._counts().map(stand_in_band, star=True)

@@ -17,6 +17,7 @@ from ledger.errors import BadInput
 from ledger.games.r10 import memory
 from ledger.games.r10.period import end_downtime, require_not_done
 from ledger.games.r10.pool import SUCCESSFUL, UNTRAINED, Pool, R10Roll
+from ledger.messages.parts import command, field
 from ledger.text.names import counted
 
 _RISK = "The Risk of work on it, where a roll names none."
@@ -61,7 +62,7 @@ class TickProject(projects.TickProject):
 
     def decide(self, play: Play) -> str:
         if self.who and self.change > 0:
-            require_not_done(play, play.campaign.character(self.who), "leave out --who")
+            require_not_done(play, play.campaign.character(self.who), f"leave out {field('who')}")
         return super().decide(play)
 
 
@@ -75,7 +76,7 @@ class Work(R10Roll):
     who: Who = Field(description="The character who does the work.")
     project: ProjectRef = Field(description="The project.")
     risk: Annotated[DiceCount, CLAIM_EVEN_LEFT_OUT] | None = Field(
-        None, description="The Risk of this approach. [default: the project's, or 0]"
+        None, description="The Risk of this approach. If left out, the project's, or 0."
     )
     ability: Annotated[Rating, FromSheet(("Ratings", "Abilities"))] | None = Field(
         None, description="The Ability: a stat's name, or a number."
@@ -102,12 +103,15 @@ class Work(R10Roll):
         play.require(
             project.remaining or project.status != "blocked",
             f"{project} has its Successes, and waits for day {memory.EARLIEST_DAY.of(project)}.",
+            code="project-waits-for-a-day",
+            project=project.id,
+            day=memory.EARLIEST_DAY.of(project),
         )
         effects.require_workable(play, project, who)
         effects.spend(play, who)
         risk = memory.RISK.of(project, 0) if self.risk is None else self.risk
         if self.risk is None and memory.RISK.of(project) is None:
-            play.note("No --risk was given, so it is 0.")
+            play.note(f"No {field('risk')} was given, so it is 0.")
         roll = play.roll(pool := self._pool(play, who, risk), who)
         successes = 0
         if roll.band in SUCCESSFUL:
@@ -131,7 +135,12 @@ class Work(R10Roll):
         # With no Ability named the pool is the table's own, and only its Risk is known.
         skill = None if (self.skill, ability) == (None, None) else play.rating(who, self.skill)
         if min(ability or 0, skill or 0) < 0:
-            raise BadInput("An Ability or a Skill is a number of dice.", "Give 0 or more.")
+            raise BadInput(
+                "An Ability or a Skill is a number of dice.",
+                "Give 0 or more.",
+                code="negative-dice",
+                field="ability" if (ability or 0) < 0 else "skill",
+            )
         if ability == 0 and not str(self.ability).isdecimal():
             play.note(f"{who} has no {play.rules.stat(str(self.ability)).label}: no Ability dice.")
         if skill == 0:
@@ -159,6 +168,9 @@ class FinalScene(Decision):
             f"{project} has had its final scene."
             if memory.SCENE_PLAYED.of(project) and project.finished
             else f"{project} is {project.status}, at {project.progress} of {project.target}.",
+            code="no-final-scene-due",
+            project=project.id,
+            status=project.status,
         )
         effects.remember(play, project, memory.SCENE_PLAYED, True)
         if self.outcome == "pays-off":
@@ -178,7 +190,7 @@ def reach_target(play: Play, project: Project, today: int | None = None) -> None
         play.note(f"{project} cannot finish before day {earliest}.")
     elif memory.FINAL_SCENE.of(project):
         effects.set_status(play, project, "ready")
-        play.note(f"{project} waits for `downtime do final-scene`.")
+        play.note(f"{project} waits for {command('do final-scene', {'project': project})}.")
     else:
         pay_off(play, project)
 

@@ -6,6 +6,7 @@ from ledger.engine.game import Game, Line, Stat
 from ledger.engine.play import Play
 from ledger.games.repaircrew import house_rules, memory, sheet
 from ledger.games.repaircrew.templates import TEMPLATES
+from ledger.messages.parts import command
 from ledger.text.amounts import Amount
 
 # The skills that the downtime rules name. Any other is a skill too.
@@ -129,7 +130,7 @@ class RepairCrew(Game[Play]):
 
     def warnings(self, campaign: Campaign) -> list[str]:
         return [
-            f"{who} has advancements to take with `downtime do improve`."
+            f"{who} has advancements to take with {command('do improve', {'who': who})}."
             for who in campaign.crew()
             if any(who.stat(key) for key in sheet.OWED.values())
         ]

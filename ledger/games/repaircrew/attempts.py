@@ -25,6 +25,7 @@ from ledger.games.repaircrew.sheet import (
     pairing,
     skill_label,
 )
+from ledger.messages.parts import command, field
 from ledger.text.names import match_word, one_slip_apart, slug
 
 
@@ -61,7 +62,7 @@ class Checker(NamedTuple):
         if not self.dice and self.attribute:
             missing += f" The sheet has no dice in {self.attribute.upper()}."
         elif not self.dice:
-            missing += " With --attribute, the ledger builds the pool."
+            missing += f" With {field('attribute')}, the ledger builds the pool."
         bonuses = {skill_label(self.skill or "skill"): self.bonus}
         return AttributeCheck(limits.pool(self.dice, 6), bands, bonuses, missing=missing.strip())
 
@@ -119,6 +120,10 @@ class Attempt(Rolled):
         play.require(
             bonus <= MOST_BONUS,
             f"{who}'s {skill_label(skill or '')} is {bonus:+}, and skills stop at +{MOST_BONUS}.",
+            code="skill-too-high",
+            who=who.id,
+            stat=skill,
+            bonus=bonus,
         )
         return Checker(f"{who}", attribute, who.stat(attribute or ""), skill, bonus)
 
@@ -143,21 +148,31 @@ class Attempt(Rolled):
         on_staff = staff.on_staff(play.campaign, who)
         hired = [it for it in on_staff if self.hireling in (None, it[0].name)]
         if not hired:
-            raise Refused(f"{who} has hired nobody for this.", "Hire with `downtime do hire`.")
+            raise Refused(
+                f"{who} has hired nobody for this.",
+                f"Hire with {command('do hire', {'who': who})}.",
+                code="no-hireling",
+                who=who.id,
+            )
         hireling, terms = chosen = max(hired, key=fitness)
         play.draw_on(hireling)
         play.draw_on(terms.shown.memo(play.settings))
         play.require(
             not bar(chosen),
             bar(chosen),
-            "hire again with `downtime do hire`",
+            f"hire again with {command('do hire', {'who': who})}",
             tells_of=[terms.used_in.memo(play.settings)],
+            code="hireling-not-engaged",
+            who=who.id,
+            entry=terms.used_in.of(play.settings) if terms.stay == "plain" else None,
         )
         play.require(
             fitness(chosen)[1],
             f"{hireling.name} was hired with {terms.attribute.upper()}, "
             f"not {(attribute or '').upper()}.",
-            f"give --attribute {terms.attribute} if that suits the job",
+            f"give {field('attribute', terms.attribute)} if that suits the job",
+            code="hireling-attribute",
+            attribute=terms.attribute,
         )
         terms = staff.put_to(hireling, terms, attribute, skill)
         staff.fix(play, *chosen, terms)
@@ -172,7 +187,7 @@ class PassOrFail(Attempt):
     """The rules give these checks no difficulty, so the GM supplies it or the result."""
 
     difficulty: Annotated[Positive, GMS] | None = Field(
-        None, description="The total that succeeds. Without it, give --result."
+        None, description="The total that succeeds. Without it, give the result."
     )
     result: Literal["success", "failure"] | None = Field(
         None, description="The outcome, as the table read it."
@@ -183,9 +198,15 @@ class PassOrFail(Attempt):
 
     def attempt(self, play: Play, checker: Checker) -> RollMade:
         if self.total is not None and self.difficulty is None:
-            raise BadInput("A total says nothing alone.", "Add --difficulty N, or give --result.")
+            raise BadInput(
+                "A total says nothing alone.",
+                f"Add {field('difficulty', 'N')}, or give {field('result')}.",
+                code="difficulty-needed",
+            )
         bands = (Band("failure", "Failure"), Band("success", "Success", self.difficulty or 1))
-        missing = "" if self.difficulty else "With --difficulty, the ledger can judge a roll."
+        missing = (
+            "" if self.difficulty else f"With {field('difficulty')}, the ledger can judge a roll."
+        )
         if self.difficulty:
             play.note(f"The difficulty is {self.difficulty:,}.")
         return play.roll(checker.check(bands, missing), play.campaign.character(self.who))

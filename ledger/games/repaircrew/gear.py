@@ -17,12 +17,13 @@ from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules, staff
 from ledger.games.repaircrew.attempts import PassOrFail
 from ledger.games.repaircrew.period import require_downtime, require_extended
+from ledger.messages.parts import command
 from ledger.text.names import NoMatch, fold, match
 
 QUALITY = "quality"
 # A plain item may be any of the three, as `give` and `do buy` need no --kind.
 _FITTABLE = ("item", "weapon", "armor", "vehicle")
-_OWNER = "The character, or `party`."
+_OWNER = "The character, or the party."
 
 
 def _things(count: int, name: str) -> str:
@@ -33,7 +34,13 @@ def find_gear(play: Play, owner: Character, name: str) -> Holding:
     held = effects.find_holding(owner, name)
     play.draw_on(held)
     if held.kind in (staff.KIND, "edge"):
-        raise Refused(f"{held.name} is not equipment.", "See `downtime sheet`.")
+        raise Refused(
+            f"{held.name} is not equipment.",
+            f"See {command('sheet', {'who': owner})}.",
+            code="not-equipment",
+            who=owner.id,
+            name=held.name,
+        )
     return held
 
 
@@ -79,7 +86,7 @@ class Buy(Decision):
     imported: Annotated[bool, CHOICE] = Field(
         False, description="From beyond the region: Extended Downtime only."
     )
-    payer: Who | None = Field(None, description="Who pays, if someone else or `party`.")
+    payer: Who | None = Field(None, description="Who pays, if someone else or the party.")
 
     def decide(self, play: Play) -> str:
         who, bought = play.campaign.character(self.who), _things(self.count, self.item)
@@ -118,6 +125,8 @@ def refit(play: Play, owner: Character, item: Holding, qualities: list[str]) -> 
         raise BadInput(
             f"Its name and qualities would pass the limit of {limits.NAME_LENGTH} characters.",
             "Use shorter names.",
+            code="name-too-long",
+            most=limits.NAME_LENGTH,
         )
     data = Fittings(base, qualities)._asdict() if qualities else None
     effects.take(play, owner, item)
@@ -134,10 +143,10 @@ class Install(Decision):
     positional = ("who", "quality")
     example = "Kessa Stun --on Carbine"
 
-    who: Who = Field(description="Who has the quality: a character, or `party`.")
+    who: Who = Field(description="Who has the quality: a character, or the party.")
     quality: HoldingRef = Field(description="The Special Quality.")
     owner: Annotated[Who, ONLY_NAMED] | None = Field(
-        None, description="Who has the item, if someone else or `party`."
+        None, description="Who has the item, if someone else or the party."
     )
     on: Annotated[Name, Ref("holding", instead="owner")] = Field(
         description="The weapon, armor or vehicle."
@@ -161,14 +170,19 @@ class Install(Decision):
         quality, item = find_gear(play, who, self.quality), find_gear(play, owner, self.on)
         if item.kind == QUALITY or item is quality:
             raise BadInput(
-                f"Nothing can be installed on {item.name}.", "Name a weapon, armor or a vehicle."
+                f"Nothing can be installed on {item.name}.",
+                "Name a weapon, armor or a vehicle.",
+                code="cannot-be-fitted",
+                field="on",
+                name=item.name,
             )
         if self.vehicle or item.kind == "vehicle":
             require_downtime(play, "Work on a vehicle's Special Qualities")
         if quality.kind != QUALITY:
             play.warnings.append(
                 f"{quality.name} is on the sheet as {quality.kind}, not as a Special Quality, and "
-                f"is now part of {item.name}. If that is a slip, `downtime void {play.entry}`."
+                f"is now part of {item.name}. If that is a slip, use "
+                f"{command('void', {'entry': play.entry})}."
             )
         if item.kind not in _FITTABLE:
             play.warnings.append(
@@ -188,7 +202,7 @@ class RemoveQuality(PassOrFail):
 
     quality: Name = Field(description="One that was installed, or that the item came with.")
     owner: Annotated[Who, ONLY_NAMED] | None = Field(
-        None, description="Who has the item, if someone else or `party`."
+        None, description="Who has the item, if someone else or the party."
     )
     from_: Annotated[Name, Ref("holding", instead="owner")] = Field(
         description="The weapon, armor or vehicle."

@@ -16,6 +16,7 @@ from ledger.games.repaircrew import house_rules
 from ledger.games.repaircrew.period import require_extended
 from ledger.games.repaircrew.sheet import Attribute
 from ledger.games.repaircrew.staff import GRADES, KIND, Engagement, Grade, Stay, require_available
+from ledger.messages.parts import either, field
 from ledger.text.names import counted
 
 STAYS = {
@@ -26,17 +27,14 @@ STAYS = {
 
 
 class Hire(Decision):
-    """Hire a Skilled NPC, who makes checks in the employer's place with --npc.
+    """Hire a Skilled NPC, who makes checks in the employer's place.
 
-    \b
-    worker    250 credits  3D  +2
-    expert    500 credits  4D  +3, +2
-    master    750 credits  4D  +6, +3
-    legend  1,000 credits  5D  +6, +6
+    A worker (250 credits) has 3D and a skill at +2. An expert (500) has 4D, +3 and +2. A master
+    (750) has 4D, +6 and +3. A legend (1,000) has 5D, +6 and +6.
 
     The fee covers one Project check, and any repairs and treatment. Outside a period they are hired
-    for a Rest. Without --attribute or --skills, the first checks that they make fix them. House
-    rules can change the fees.
+    for a Rest. If their attribute or skills are left out, the first checks that they make fix them.
+    House rules can change the fees.
     """
 
     command = "do hire"
@@ -51,7 +49,7 @@ class Hire(Decision):
         False, description="Double the fee, for several Project checks."
     )
     name: Name | None = Field(None, description="What they are called.")
-    payer: Who | None = Field(None, description="Who pays, if someone else or `party`.")
+    payer: Who | None = Field(None, description="Who pays, if someone else or the party.")
 
     def decide(self, play: Play) -> str:
         who, grade = play.campaign.character(self.who), GRADES[self.grade]
@@ -75,15 +73,28 @@ class Hire(Decision):
         if who.id == PARTY:
             raise Refused(
                 "A hireling stands in for one character.",
-                "Name the employer, and add `--payer party`.",
+                "Name the employer, and "
+                f"{either('add `--payer party`', 'make the party the payer')}.",
+                code="not-for-the-party",
+                field="who",
             )
         if len(self.skills) > len(grade.bonuses) or len(set(self.skills)) < len(self.skills):
             raise BadInput(
                 f"The grade {self.grade} has {counted(len(grade.bonuses), 'skill')}.",
                 "Name each once, the better first.",
+                code="too-many-skills",
+                field="skills",
+                grade=self.grade,
+                most=len(grade.bonuses),
             )
         if self.name and who.holding(self.name, KIND):
-            raise BadInput(f"{who} has already hired {self.name}.", "Give another --name.")
+            raise BadInput(
+                f"{who} has already hired {self.name}.",
+                f"Give another {field('name')}.",
+                code="already-hired",
+                who=who.id,
+                name=self.name,
+            )
         if self.extended:
             require_extended(play, "Hiring for several Project checks")
         require_available(play, (self.grade, *self.skills))

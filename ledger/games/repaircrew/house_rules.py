@@ -14,7 +14,7 @@ FEES = {
     grade: NumberRule(f"{grade}-fee", f"Credits to hire one {grade}.", fee, most=_MOST_CREDITS)
     for grade, fee in {"worker": 250, "expert": 500, "master": 750, "legend": 1000}.items()
 }
-EXTENDED_FEES = NumberRule("extended-fees", "How many fees an --extended hire costs.", 2, least=1)
+EXTENDED_FEES = NumberRule("extended-fees", "How many fees an extended hire costs.", 2, least=1)
 REST_DICE = NumberRule("rest-dice", "The d6s of Resolve that a Rest gives.", 1, least=1, most=10)
 REST_KNOWLEDGE = NumberRule("rest-knowledge", "A Rest's Knowledge Points, before Willpower.", 1)
 FROM_A_MILESTONE = {

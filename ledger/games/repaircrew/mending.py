@@ -11,13 +11,14 @@ from ledger.engine.figures import CHOICE, ONLY_NAMED
 from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.repaircrew.attempts import PassOrFail
+from ledger.messages.parts import command
 
 
 class Mend(PassOrFail):
     cost: Annotated[Count, CHOICE] = Field(
         0, description="Credits spent on materials, whatever the outcome."
     )
-    payer: Who | None = Field(None, description="Who pays --cost, if someone else or `party`.")
+    payer: Who | None = Field(None, description="Who pays the cost, if someone else or the party.")
     kit: HoldingRef | None = Field(None, description="A kit that is used up.")
 
     def mend(self, play: Play, owner: Character, harm: str | None, doing: str) -> str:
@@ -35,7 +36,13 @@ class Mend(PassOrFail):
 
 def _find_harm(play: Play, owner: Character, name: str) -> Condition:
     if (condition := owner.condition(name)) is None:
-        raise Refused(f"{owner} does not have the condition {name}.", "See `downtime sheet`.")
+        raise Refused(
+            f"{owner} does not have the condition {name}.",
+            f"See {command('sheet', {'who': owner})}.",
+            code="no-such-condition",
+            who=owner.id,
+            name=name,
+        )
     play.draw_on(condition)
     return condition
 
@@ -43,7 +50,7 @@ def _find_harm(play: Play, owner: Character, name: str) -> Condition:
 class Repair(Mend):
     """Make a check to repair equipment or a vehicle.
 
-    Damage is a condition on the owner's sheet, put there with `downtime condition add`.
+    Damage is a condition on the owner's sheet, so add that first.
     """
 
     command = "do repair"
@@ -53,7 +60,7 @@ class Repair(Mend):
     who: Who = Field(description="Who makes the check, and supplies the materials.")
     item: Name = Field(description="What is repaired.")
     owner: Annotated[Who, ONLY_NAMED] | None = Field(
-        None, description="Whose it is, if someone else's or the `party`'s."
+        None, description="Whose it is, if someone else's or the party's."
     )
     damage: Annotated[Name, Ref("condition", instead="owner")] | None = Field(
         None, description="The condition that a success clears."
@@ -68,7 +75,7 @@ class Repair(Mend):
 class Treat(Mend):
     """Make a check to treat an injury.
 
-    An injury is a condition on the patient's sheet, put there with `downtime condition add`.
+    An injury is a condition on the patient's sheet, so add that first.
     """
 
     command = "do treat"

@@ -18,6 +18,7 @@ from ledger.games import load_game
 from ledger.games.repaircrew import house_rules, memory
 from ledger.games.repaircrew.period import refill, require_downtime
 from ledger.games.repaircrew.sheet import ATTRIBUTES, NOT_SKILLS, OWED
+from ledger.messages.parts import command, either, field, mention
 from ledger.text.names import counted, listing
 
 
@@ -54,7 +55,7 @@ ADVANCEMENTS = {
 class Milestone(Decision):
     """Reach a Milestone: two different minor advancements, and one major.
 
-    They wait on the sheet until `do improve` takes them.
+    They wait on the sheet until they are taken.
     """
 
     command = "do milestone"
@@ -62,11 +63,16 @@ class Milestone(Decision):
     example = "all"
     gm_only = True
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
+    who: Crew = Field(description="Who reaches it.")
 
     def decide(self, play: Play) -> str:
         if PARTY in self.who:
-            raise Refused("The party's sheet does not advance.", "Name characters, or `all`.")
+            raise Refused(
+                "The party's sheet does not advance.",
+                f"Name characters, or {either('`all`', 'pick everyone')}.",
+                code="not-for-the-party",
+                field="who",
+            )
         require_downtime(play, "A Milestone")
         for who in play.crew(self.who):
             last = memory.MILESTONE.of(who)
@@ -75,26 +81,27 @@ class Milestone(Decision):
                     last is None or last.period != play.settings.period,
                     f"{who} has had this period's Milestone, in entry {last and last.entry}.",
                     tells_of=[memory.MILESTONE.memo(who)],
+                    code="already-had-milestone",
+                    who=who.id,
+                    entry=last and last.entry,
                 )
                 reached = memory.LastMilestone(play.settings.period, play.entry)
                 effects.remember(play, who, memory.MILESTONE, reached)
                 for tier, award in house_rules.FROM_A_MILESTONE.items():
                     effects.change_stat(play, who, OWED[tier], award.number(play.campaign))
                 refill(play, who)
-        play.note("Take each advancement with `downtime do improve`.")
+        play.note(f"Take each advancement with {command('do improve')}.")
         return f"A Milestone for {play.named_crew(self.who)}"
 
 
 class Improve(Decision):
     """Take one of a Milestone's advancements.
 
-    \b
-    minor                        major
-    1 attribute +1D, up to 3D    2 attributes +1D, up to 3D
-    4 skills +1, up to +1        1 attribute +1D, up to 6D
-    2 skills +1, up to +3        4 skills +1, up to +3
-    1 skill +2, up to +3         2 skills +2, up to +3
-    1 skill +1, up to +6         1 skill +1, up to +6, and an Edge
+    Minor: 1 attribute +1D, up to 3D; 4 skills +1, up to +1; 2 skills +1, up to +3; 1 skill +2, up
+    to +3; or 1 skill +1, up to +6.
+
+    Major: 2 attributes +1D, up to 3D; 1 attribute +1D, up to 6D; 4 skills +1, up to +3; 2 skills
+    +2, up to +3; or 1 skill +1, up to +6, and an Edge.
     """
 
     command = "do improve"
@@ -103,9 +110,7 @@ class Improve(Decision):
 
     who: Who = Field(description="The character.")
     tier: Literal["minor", "major"] = Field(description="Which advancement.")
-    stats: Annotated[Stats, CHOICE] = Field(
-        description="STAT=+N for each attribute or skill that rises."
-    )
+    stats: Annotated[Stats, CHOICE] = Field(description="What each attribute or skill rises by.")
     edge: Name | None = Field(None, description="The Edge that comes with it.")
 
     @classmethod
@@ -134,7 +139,10 @@ class Improve(Decision):
         play.require(
             owed > 0,
             f"{who} has no {self.tier} advancement to take.",
-            "give a Milestone with `downtime do milestone`",
+            f"give a Milestone with {command('do milestone', {'who': who})}",
+            code="no-advancement-owed",
+            who=who.id,
+            tier=self.tier,
         )
         if self.tier == "minor" and house_rules.FROM_A_MILESTONE["minor"].number(play.campaign) > 1:
             self._require_a_different_one(play, who, taken, owed)
@@ -145,6 +153,11 @@ class Improve(Decision):
                 value <= taken.ceiling,
                 f"{who}'s {stat.label} would be {stat.format.format(value)}, and this "
                 f"{self.tier} advancement ({taken}) stops at {stat.format.format(taken.ceiling)}.",
+                code="past-advancement-ceiling",
+                who=who.id,
+                stat=key,
+                value=value,
+                most=taken.ceiling,
             )
             effects.change_stat(play, who, key, taken.by)
         if self.edge:
@@ -155,19 +168,24 @@ class Improve(Decision):
 
     def _advancement(self) -> Advancement:
         if wrong := sorted(self.stats.keys() & NOT_SKILLS - {*ATTRIBUTES}):
-            raise BadInput(f"No advancement raises {listing(wrong)}.", "Use `downtime adjust`.")
+            raise BadInput(
+                f"No advancement raises {listing(wrong)}.",
+                f"Use {command('adjust', {'who': mention(self.who)})}.",
+                code="not-raised-by-advancement",
+                stats=wrong,
+            )
         asked = {("attribute" if it in ATTRIBUTES else "skill", n) for it, n in self.stats.items()}
-        for it in ADVANCEMENTS[self.tier]:
-            if (asked, len(self.stats), bool(self.edge)) == (
-                {(it.what, it.by)},
-                it.raises,
-                it.edge,
-            ):
-                return it
+        given = asked, len(self.stats), bool(self.edge)
+        for way in ADVANCEMENTS[self.tier]:
+            if given == ({(way.what, way.by)}, way.raises, way.edge):
+                return way
         raise BadInput(
             f"That is not a {self.tier} advancement.",
             f"Give the gains of {listing(ADVANCEMENTS[self.tier], 'or')}"
-            + (" (--edge NAME)." if self.tier == "major" else "."),
+            + (f" ({field('edge', 'NAME')})." if self.tier == "major" else "."),
+            code="not-an-advancement",
+            field="stats",
+            tier=self.tier,
         )
 
     def _require_a_different_one(
@@ -181,6 +199,9 @@ class Improve(Decision):
             f"{who} took {taken} in entry {first and first.entry}, "
             "and the two minor advancements must differ.",
             tells_of=[memory.FIRST_MINOR.memo(who)],
+            code="same-minor-advancement",
+            who=who.id,
+            entry=first and first.entry,
         )
         kept = None if second else memory.FirstMinor(str(taken), play.entry)
         effects.remember(play, who, memory.FIRST_MINOR, kept)

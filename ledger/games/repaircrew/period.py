@@ -13,6 +13,7 @@ from ledger.engine.play import Play
 from ledger.games.repaircrew import house_rules, memory
 from ledger.games.repaircrew.sheet import POOLS, maximum, no_maximum
 from ledger.games.repaircrew.staff import dismiss_all
+from ledger.messages.parts import command, field
 from ledger.text.names import counted
 
 DAYS_A_MONTH = 30
@@ -67,7 +68,7 @@ class Open(calendar.Open):
         super().decide(play)
         settings, days = play.settings, counted(play.settings.period_days, "day")
         if self.tier is None:
-            play.note("No --tier was given, so it is the shorter, Downtime.")
+            play.note(f"No {field('tier')} was given, so it is the shorter, Downtime.")
         if not self.typed_days(play):
             play.note(f"No length was given, so it is the shortest, {days}.")
         elif settings.period_days < self.terms.least_days:
@@ -80,7 +81,8 @@ def require_extended(play: Play, what: str) -> None:
     play.require(
         play.settings.in_period and memory.EXTENDED.of(play.settings),
         f"{what} takes Extended Downtime.",
-        "start it with `downtime open --tier extended`",
+        f"start it with {command('open', tier='extended')}",
+        code="extended-downtime-needed",
     )
 
 
@@ -88,7 +90,8 @@ def require_downtime(play: Play, what: str) -> None:
     play.require(
         play.settings.in_period,
         f"{what} takes more than a Rest, and no downtime period is open.",
-        "start one with `downtime open`",
+        f"start one with {command('open')}",
+        code="no-period",
     )
 
 

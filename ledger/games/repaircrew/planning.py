@@ -12,6 +12,7 @@ from ledger.errors import BadInput
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.sheet import Attribute, pairing
 from ledger.games.repaircrew.templates import TEMPLATES
+from ledger.messages.parts import field
 
 if TYPE_CHECKING:
     TemplateName = str
@@ -40,7 +41,11 @@ class AddProject(projects.AddProject):
     def decide(self, play: Play) -> str:
         points, attribute, skill = TEMPLATES.get(self.template or "", (None, None, None))
         if not (target := self.target or points):
-            raise BadInput("How big is it?", "Give --target N, or --template.")
+            raise BadInput(
+                "How big is it?",
+                f"Give {field('target', 'N')}, or {field('template')}.",
+                code="target-needed",
+            )
         attribute, skill = self.attribute or attribute, self.skill or skill
         project = self.start(play, target)
         effects.remember(play, project, memory.ATTRIBUTE, attribute)

@@ -22,6 +22,7 @@ from ledger.games.repaircrew.attempts import Attempt
 from ledger.games.repaircrew.house_rules import CREDITS_PER_POINT
 from ledger.homebrew.language import Action, Effect, Result, Roll, Scene, TableAction, decision_for
 from ledger.homebrew.language.rolls import ladder
+from ledger.messages.parts import command, field
 from ledger.text.names import counted, fold
 
 CREDITS = "credits"
@@ -69,7 +70,7 @@ class ProjectCheck(Attempt, TableAction):
         scene.data.update(Wording(name=checker.name, pair=checker.pair))
         bands = self.action.bands.items()
         rungs = ladder([(key, it.label or key, scene.amount(it.least or 0)) for key, it in bands])
-        return checker.check(rungs, "" if checker.dice else "Or give --total N.")
+        return checker.check(rungs, "" if checker.dice else f"Or give {field('total', 'N')}.")
 
     def summary(self, scene: Scene) -> str:
         wording = typed(Wording, scene.data)
@@ -82,7 +83,7 @@ class Working(ProjectCheck, Choosing):
 
     project: ProjectRef = Field(description="The project.")
     overflow: Name | None = Field(
-        None, description="Where points past the target go: a project, or `credits`."
+        None, description="Where points past the target go: a project, or credits."
     )
     # The id of the project that `overflow` names.
     spill: str | None = None
@@ -95,7 +96,9 @@ class Working(ProjectCheck, Choosing):
         try:
             spill = resolver.entity("project", typed)
         except BadInput as error:
-            raise BadField("overflow", error.cause, f"{error.advice} Or give `credits`.") from None
+            raise BadField(
+                "overflow", error.cause, f"{error.advice} Or give the word credits."
+            ) from None
         if spill == fields.get("project"):
             raise BadField(
                 "overflow", "Points cannot overflow into the same project.", "Name another."
@@ -180,7 +183,8 @@ def lapse_spare_points(play: Play) -> None:
             play.warnings.append(
                 f"{who}'s choice from entry {origin(choice.id)} lapses, with "
                 f"{counted(_spare(choice), 'Project Point')} unspent. "
-                f"To spend them, `downtime void {play.entry}` and then `downtime choose`."
+                f"To spend them, use {command('void', {'entry': play.entry})} and then "
+                f"{command('choose')}."
             )
 
 
@@ -204,9 +208,9 @@ Work = decision_for(
     "work",
     Action(
         help="Make a Project check, for 1 to 3 Project Points.\n\n"
-        "A total under 15 earns 1, from 15 to 20 earns 2, and over 20 earns 3. Without --attribute "
-        "or --skill, it takes the project's usual ones. Points past the target wait as a choice, "
-        "unless --overflow says where they go.",
+        "A total under 15 earns 1, from 15 to 20 earns 2, and over 20 earns 3. With no attribute "
+        "or skill, it takes the project's usual ones. Points past the target wait as a choice, "
+        "unless you say where they go.",
         summary="works on {project}",
         example="Kessa Scout --attribute tec --skill droids",
         roll=Roll(),

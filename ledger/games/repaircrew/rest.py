@@ -11,27 +11,37 @@ from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules, staff
 from ledger.games.repaircrew.sheet import POOLS, maximum, no_maximum
+from ledger.messages.parts import either, field
 
 
 class Rest(Rolled):
     """Regain d6 + Stamina Resolve and 1 + Willpower Knowledge Points.
 
-    It takes no Project check, and needs no period. With several characters, --dice has the faces
-    of each, in order.
+    It takes no Project check, and needs no period. With several characters, give the faces of each,
+    in order.
     """
 
     command = "do rest"
     positional = ("who",)
     example = "Kessa --dice 4"
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
+    who: Crew = Field(description="Who rests.")
 
     def decide(self, play: Play) -> str:
         if PARTY in self.who:
-            raise Refused("The party's sheet does not rest.", "Name characters, or `all`.")
+            raise Refused(
+                "The party's sheet does not rest.",
+                f"Name characters, or {either('`all`', 'pick everyone')}.",
+                code="not-for-the-party",
+                field="who",
+            )
         crew, alone = play.crew(self.who), len(self.who) == 1 and EVERYONE not in self.who
         if len(crew) > 1 and self.total is not None:
-            raise BadInput("One total cannot serve several characters.", "Give --dice.")
+            raise BadInput(
+                "One total cannot serve several characters.",
+                f"Give {field('dice')}.",
+                code="one-roll-for-several",
+            )
         dice = house_rules.REST_DICE.number(play.campaign)
         knowledge = house_rules.REST_KNOWLEDGE.number(play.campaign)
         for who in crew:

@@ -27,7 +27,7 @@ def maximum(who: Character, pool: str) -> int:
 
 def no_maximum(who: Character, pool: str) -> str:
     """The start of a sentence, for when `maximum` is 0."""
-    return f"{who} has no {'KNO or ' * (pool == 'knowledge-points')}max-{pool} on the sheet"
+    return f"{who} has no {'KNO or ' * (pool == 'knowledge-points')}Max {POOLS[pool]} on the sheet"
 
 
 def skill_label(skill: str) -> str:

@@ -9,6 +9,7 @@ from ledger.engine import effects
 from ledger.engine.play import Play
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.sheet import skill_label
+from ledger.messages.parts import field
 from ledger.text.names import listing
 
 KIND = "hireling"
@@ -98,13 +99,15 @@ def require_available(play: Play, wanted: Iterable[str], hint: str = "") -> None
         f"Not for hire this period: {listing(barred)}.",
         hint,
         tells_of=[memory.UNAVAILABLE.memo(play.settings)],
+        code="not-for-hire",
+        unavailable=barred,
     )
 
 
 def fix(play: Play, hireling: Holding, before: Engagement, after: Engagement) -> None:
     if after != before:
         new = after.skills.keys() - before.skills.keys()
-        require_available(play, new, "give another --skill")
+        require_available(play, new, f"give another {field('skill')}")
         trade = memory.Trade(after.attribute, after.skills)
         effects.remember(play, play.settings, after.shown, trade)
         play.note(f"From this check on, {hireling.name} has {after.abilities}.")
