@@ -1,7 +1,7 @@
 """Where the faces of a roll come from: the table, the record, or the ledger's own dice."""
 
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any, NamedTuple
 
@@ -68,13 +68,13 @@ class Throw(NamedTuple):
     remark: str = ""
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Dice:
     """With no roller, nothing is rolled. That is how previews and corrections run."""
 
     roller: Roller | None = None
     # By role, the rolls of the entry that is being decided again.
-    recorded: Mapping[str, RollMade] = field(default_factory=dict)
+    recorded: Mapping[str, RollMade] = dataclasses.field(default_factory=dict)
     # Whether the decision's own dice have just been typed, and so must fit the pool.
     fresh: bool = True
     # Whether the recorded results stand, whatever has changed around them.

@@ -11,7 +11,7 @@ class Blank(Game[Play]):
     version = 4
     house_rules = (PERIOD_ACTIONS, PERIOD_DAYS)
     commands = {
-        "open": "period.Open",
+        "open": "period.OpenByHouseRules",
     }
 
 

@@ -3,7 +3,7 @@ from ledger.engine.house_rules import PERIOD_DAYS
 from ledger.engine.play import Play
 
 
-class Open(calendar.Open):
+class OpenByHouseRules(calendar.Open):
     """Open a downtime period for everyone.
 
     Each gets the actions or days that the house rules give, or the homebrew's own, or else one

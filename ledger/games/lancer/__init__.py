@@ -2,11 +2,10 @@
 
 from ledger.campaign import Campaign, Character, Project
 from ledger.engine.free_ratings import could_be_a_rating
-from ledger.engine.game import Game, Line, Stat
+from ledger.engine.game import Game, SheetLines, Stat
 from ledger.engine.play import Play
 from ledger.games.lancer import sheet
 from ledger.games.lancer.house_rules import ALL as HOUSE_RULES
-from ledger.messages.parts import command, mention
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
 
@@ -85,11 +84,11 @@ class Lancer(Game[Play]):
         "scrounge-and-barter": "scrounge",
     }
     commands = {
-        "open": "missions.Open",
-        "set": "ratings.SetStats",
-        "adjust": "ratings.AdjustStats",
-        "project add": "projects.AddProject",
-        "faction add": "organizations.AddFaction",
+        "open": "missions.OpenWithVenue",
+        "set": "ratings.SetRatings",
+        "adjust": "ratings.AdjustRatings",
+        "project add": "projects.AddCreation",
+        "faction add": "organizations.AddOrganization",
         "do power-at-a-cost": "power.PowerAtACost",
         "do buy-time": "stalling.BuyTime",
         "do gather-information": "information.GatherInformation",
@@ -126,7 +125,7 @@ class Lancer(Game[Play]):
         else:
             super().project_filled(play, project)
 
-    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+    def sheet_lines(self, campaign: Campaign, character: Character) -> SheetLines:
         return sheet.lines(campaign, character)
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
@@ -134,8 +133,7 @@ class Lancer(Game[Play]):
 
     def warnings(self, campaign: Campaign) -> list[str]:
         return [
-            f"{organization} has yet to roll this downtime: "
-            f"{command('do run-organization', {'who': mention(organization.owner), 'organization': organization})}."
+            f"{organization} has yet to roll this downtime: {sheet.its_roll(organization)}."
             for organization in sheet.yet_to_roll(campaign)
         ]
 

@@ -15,7 +15,7 @@ from ledger.games.lancer.sheet import RESERVE
 from ledger.messages.parts import command
 
 
-class Open(calendar.Open):
+class OpenWithVenue(calendar.Open):
     """Open a downtime for everyone: one action each, or as the house rule says.
 
     For a very long one, give more actions. A period that is still open is closed first.

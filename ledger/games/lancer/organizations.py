@@ -15,7 +15,7 @@ from ledger.events import FactionAdded, FactionFolded
 from ledger.games.lancer import memory
 from ledger.games.lancer.house_rules import ORGANIZATION_START
 from ledger.games.lancer.rolls import D20, PilotRoll, bands, require_organization
-from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS
+from ledger.games.lancer.sheet import ORGANIZATION, RATINGS, TOP_BONUS, its_roll
 from ledger.homebrew.language import (
     Action,
     Consequence,
@@ -28,7 +28,7 @@ from ledger.homebrew.language import (
     Thread,
     decision_for,
 )
-from ledger.messages.parts import command, field, mention
+from ledger.messages.parts import field
 
 Focus = Literal[
     "military",
@@ -78,8 +78,7 @@ class Organize(Decision):
         if (taken := play.campaign.factions.named(self.name)) and taken.kind == ORGANIZATION:
             raise BadInput(
                 f"{taken} is already founded.",
-                "It rolls with "
-                f"{command('do run-organization', {'who': mention(taken.owner), 'organization': taken})}.",
+                f"It rolls with {its_roll(taken)}.",
                 code="already-founded",
                 faction=taken.id,
             )
@@ -90,7 +89,7 @@ class Organize(Decision):
         return f"{who} gets organized, and founds {founded}"
 
 
-class AddFaction(factions.AddFaction):
+class AddOrganization(factions.AddFaction):
     """Add a faction or, given an owner, an organization that a pilot already runs."""
 
     owner: Who | None = Field(None, description="The pilot whose organization it is.")

@@ -44,7 +44,7 @@ NEEDS = {
 TOO_COMPLEX = Say(say="It is complex, so even 20+ does not finish it.")
 
 
-class Creation(TypedDict):
+class CreativeAim(TypedDict):
     """What a roll is for. It is kept with the choice of needs."""
 
     project: str
@@ -52,7 +52,7 @@ class Creation(TypedDict):
 
 
 def _project(scene: Scene) -> Project:
-    return scene.play.campaign.project(typed(Creation, scene.data)["project"])
+    return scene.play.campaign.project(typed(CreativeAim, scene.data)["project"])
 
 
 def _advance_to(play: Play, project: Project, progress: int, who: Character | None) -> None:
@@ -137,13 +137,15 @@ class Creative(SubjectRoll):
         play.draw_on(project)
         if scene.given("complex"):
             effects.remember(play, project, memory.COMPLEX, True)
-        scene.data.update(Creation(project=project.id, complex=memory.COMPLEX.of(project, False)))
+        scene.data.update(
+            CreativeAim(project=project.id, complex=memory.COMPLEX.of(project, False))
+        )
 
     def memory(self, scene: Scene) -> Memory:
         return Memory("create", _project(scene))
 
     def outcome(self, scene: Scene) -> Consequence:
-        if scene.band == "full" and typed(Creation, scene.data)["complex"]:
+        if scene.band == "full" and typed(CreativeAim, scene.data)["complex"]:
             return nearly_there(1, "Choose one thing that it lacks", TOO_COMPLEX)
         return super().outcome(scene)
 
@@ -245,7 +247,7 @@ Needs = Annotated[
 ]
 
 
-class AddProject(projects.AddProject):
+class AddCreation(projects.AddProject):
     """Add a clock, or a pilot's project that is already under way.
 
     With a target it is a clock. With an owner and no target it is a Get Creative project, and with

@@ -28,7 +28,7 @@ def require_in_bounds(play: Play, who: Sequence[str], stats: Iterable[str]) -> N
                 )
 
 
-class SetStats(sheets.SetStats):
+class SetRatings(sheets.SetStats):
     """Set stats, or an organization's ratings, to given values."""
 
     example = "Kestrel level=3 charm=2"
@@ -39,7 +39,7 @@ class SetStats(sheets.SetStats):
         return summary
 
 
-class AdjustStats(sheets.AdjustStats):
+class AdjustRatings(sheets.AdjustStats):
     """Raise or lower stats, or an organization's ratings."""
 
     example = 'Lantern influence=-2 --why "the scandal"'

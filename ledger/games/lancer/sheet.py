@@ -1,9 +1,10 @@
 """What a pilot's sheet shows beyond triggers and reserves."""
 
 from ledger.campaign import Campaign, Character, Faction, Project
-from ledger.engine.game import Line
+from ledger.engine.game import Line, ProjectLine, SheetLines
 from ledger.engine.shifts import shifts_on
 from ledger.games.lancer import memory
+from ledger.messages.parts import Message, command, mention
 from ledger.text.names import listing
 
 RESERVE, CREATION, ORGANIZATION = "reserve", "creation", "organization"
@@ -28,6 +29,11 @@ def yet_to_roll(campaign: Campaign) -> list[Faction]:
     ]
 
 
+def its_roll(organization: Faction) -> Message:
+    fields = {"who": mention(organization.owner), "organization": organization}
+    return command("do run-organization", fields)
+
+
 def needs_of(project: Project) -> str:
     needs = memory.NEEDS.of(project) if project.status == "ready" else None
     return listing(needs) if needs else ""
@@ -37,24 +43,19 @@ def scope(project: Project) -> str:
     return f"needs {needs}" if (needs := needs_of(project)) else ""
 
 
-def lines(campaign: Campaign, pilot: Character) -> list[Line]:
+def lines(campaign: Campaign, pilot: Character) -> SheetLines:
     projects = [it for it in campaign.projects.live() if it.kind == CREATION]
-    found = [
-        Line("Projects", f"{it} ({scope(it) or 'unfinished'})")
-        for it in projects
-        if it.owner == pilot.id
-    ]
-    found += [
-        Line("Organizations", _organization(it))
-        for it in organizations(campaign)
-        if it.owner == pilot.id
-    ]
-    return found + [
-        Line("Next time", f"{it.subject or holder}: {LABELS[it.band]} is {LABELS[it.counts_as]}")
-        for holder in (campaign.settings, *projects)
-        for it in shifts_on(holder)
-        if it.who == pilot.id and {it.band, it.counts_as} <= LABELS.keys()
-    ]
+    for project in projects:
+        if project.owner == pilot.id:
+            yield ProjectLine("Projects", project.id, scope(project) or "unfinished")
+    for organization in organizations(campaign):
+        if organization.owner == pilot.id:
+            yield Line("Organizations", _organization(organization))
+    for holder in (campaign.settings, *projects):
+        for shift in shifts_on(holder):
+            if shift.who == pilot.id and {shift.band, shift.counts_as} <= LABELS.keys():
+                counts = f"{LABELS[shift.band]} is {LABELS[shift.counts_as]}"
+                yield Line("Next time", f"{shift.subject or holder}: {counts}")
 
 
 def _organization(faction: Faction) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from ledger.campaign import Campaign, Character, Faction, Project
 from ledger.engine.free_ratings import could_be_a_rating
-from ledger.engine.game import Game, Line, Stat, Timetable
+from ledger.engine.game import Game, SheetLines, Stat, Timetable
 from ledger.engine.play import Play
 from ledger.games.metronis.house_rules import HOUSE_RULES
+from ledger.games.metronis.memory import PLAN
 from ledger.games.metronis.stats import KNOWN_SKILLS, OCCASIONAL, USUAL
 from ledger.text.amounts import Amount
 
@@ -70,15 +71,15 @@ class Metronis(Game[Play]):
         },
     }
     commands = {
-        "open": "period.Open",
-        "advance": "period.Advance",
-        "character away": "leaving.SendAway",
-        "character retire": "leaving.RetireCharacter",
-        "adjust": "rest.AdjustStats",
-        "condition add": "ailments.AddCondition",
-        "do rest": "rest.Rest",
+        "open": "period.OpenInCycles",
+        "advance": "period.AdvanceInCycles",
+        "character away": "leaving.SendFromTraining",
+        "character retire": "leaving.RetireFromTraining",
+        "adjust": "rest.AdjustWithExhaustion",
+        "condition add": "ailments.AddAilment",
+        "do rest": "rest.RestForADay",
         "do injure": "ailments.Injure",
-        "do treat": "medicine.Treat",
+        "do treat": "medicine.GetCare",
         "do stabilise": "medicine.Stabilise",
         "do surgery": "medicine.Surgery",
         "do long-care": "medicine.LongCare",
@@ -117,9 +118,9 @@ class Metronis(Game[Play]):
         "do complication": "complications.Complication",
         "do clear-name": "complications.ClearName",
         "do spend": "period.Spend",
-        "do work": "period.Work",
+        "do work": "period.WorkTogether",
         "do pause": "period.Pause",
-        "do other": "other.Other",
+        "do other": "other.OtherDays",
         "do resume": "period.Resume",
     }
 
@@ -130,7 +131,7 @@ class Metronis(Game[Play]):
         """The game's own activities each say whether someone who has collapsed can do them."""
         from ledger.games.metronis.activity import require_upright
 
-        if command == "do other" or command not in self.commands:
+        if command not in self.commands:
             require_upright(play, who)
 
     def join_period(self, play: Play, character: Character) -> None:
@@ -166,7 +167,6 @@ class Metronis(Game[Play]):
 
     def project_abandoned(self, play: Play, project: Project) -> None:
         from ledger.games.metronis.activity import break_off
-        from ledger.games.metronis.memory import PLAN
 
         if PLAN.of(project):
             play.note("The days, credits and components that went into it are lost.")
@@ -178,12 +178,12 @@ class Metronis(Game[Play]):
         with play.aside(who):
             shift(play, who, faction, by)
 
-    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+    def sheet_lines(self, campaign: Campaign, character: Character) -> SheetLines:
         from ledger.games.metronis.outlook import sheet_lines
 
-        return list(sheet_lines(campaign, character))
+        return sheet_lines(campaign, character)
 
-    def party_lines(self, campaign: Campaign) -> list[Line]:
+    def party_lines(self, campaign: Campaign) -> SheetLines:
         return self.sheet_lines(campaign, campaign.party)
 
     def warnings(self, campaign: Campaign) -> list[str]:
@@ -192,8 +192,6 @@ class Metronis(Game[Play]):
         return warnings(campaign)
 
     def can_hand_on(self, project: Project, to: Character | Faction | None) -> bool:
-        from ledger.games.metronis.memory import PLAN
-
         return not PLAN.of(project)
 
 

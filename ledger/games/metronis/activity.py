@@ -1,7 +1,7 @@
 """What activities share: they are paid for, take days, and carry over if they do not fit."""
 
+import dataclasses
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, TypeVar
 
 from pydantic import Field, JsonValue
@@ -18,11 +18,11 @@ from ledger.errors import BadInput
 from ledger.events import DaysSpent
 from ledger.games.metronis.checks import AtTd, PassOrFail, check
 from ledger.games.metronis.clock import settle_to_today, today
-from ledger.games.metronis.figures import ANY, Bounds, pick, price, usual_td
+from ledger.games.metronis.figures import ANY, Span, pick, price, usual_td
 from ledger.games.metronis.latest import LATEST, Latest, delivering
-from ledger.games.metronis.memory import PLAN, STINT, Plan, Stint
+from ledger.games.metronis.memory import PLAN, STINT, Stint, WaitingActivity
 from ledger.games.metronis.stats import Trait
-from ledger.games.metronis.terms import Checked, Terms
+from ledger.games.metronis.terms import ActivityTerms, Checked
 from ledger.messages.parts import command, either, field
 from ledger.text.names import counted, fold
 
@@ -31,18 +31,18 @@ COLLAPSED = 6
 
 SKILL_HELP = "The skill: a stat's name, or a number."
 
-T = TypeVar("T", bound=Terms)
+T = TypeVar("T", bound=ActivityTerms)
 
 
-@dataclass
+@dataclasses.dataclass
 class Job:
     """One character's part in an activity."""
 
     who: Character
     # Counts the days of an activity that carries over to a later period.
     project: Project | None = None
-    # As JSON, since only the activity knows which kind of `Terms` they are.
-    stored_terms: dict[str, JsonValue] = field(default_factory=dict)
+    # As JSON, since only the activity knows which kind of `ActivityTerms` they are.
+    stored_terms: dict[str, JsonValue] = dataclasses.field(default_factory=dict)
     title: str = ""
     # The days that it takes, if they fit in the period.
     days: int = 0
@@ -90,17 +90,17 @@ class Activity(Decision):
         """Called each time that the character puts days into it."""
 
     def book(
-        self, play: Play, who: Character, title: str, cost: Bounds = ANY, time: Bounds = ANY
+        self, play: Play, who: Character, title: str, cost: Span = ANY, time: Span = ANY
     ) -> Job:
         """Pays for it and takes the days. If they do not fit, it becomes the project `title`."""
         credits = price(play, who, self.cost, cost)
         days = pick(play, "days", self.days, time.in_days(play.campaign))
         return book(play, who, title, credits, days, self.restful)
 
-    def carry_out(self, play: Play, job: Job, terms: Terms | None = None) -> None:
+    def carry_out(self, play: Play, job: Job, terms: ActivityTerms | None = None) -> None:
         job.stored_terms = terms.model_dump(mode="json") if terms else {}
         self.worked(play, job.who)
-        plan = Plan(command=self.command, given=self.given(), terms=job.stored_terms)
+        plan = WaitingActivity(command=self.command, given=self.given(), terms=job.stored_terms)
         if job.project:
             effects.remember(play, job.project, PLAN, plan)
             _mark(play, job.who, job.project.name, stint(play, job.project), plan, job.project)
@@ -126,7 +126,7 @@ class Tested(Activity, PassOrFail):
         None, description="The die, if not the skill's usual one."
     )
 
-    def test(self, play: Play, who: Character, skill: str, td: Bounds | None) -> AtTd:
+    def test(self, play: Play, who: Character, skill: str, td: Span | None) -> AtTd:
         """With no `td`, the rules leave the difficulty to the GM."""
         target = pick(play, "td", self.td or usual_td(play.campaign, td), td or ANY)
         return check(play, who, self.skill or skill, target, self.trait)
@@ -184,7 +184,12 @@ def book(
 
 
 def _mark(
-    play: Play, who: Character, title: str, days: int, plan: Plan, project: Project | None = None
+    play: Play,
+    who: Character,
+    title: str,
+    days: int,
+    plan: WaitingActivity,
+    project: Project | None = None,
 ) -> None:
     last = Latest(
         period=play.settings.period,

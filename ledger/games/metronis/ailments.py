@@ -58,7 +58,7 @@ KINDS = {
 }
 
 
-class Course(Record):
+class InjuryCourse(Record):
     """What a condition keeps with it."""
 
     # The entry that caused it, which tells it from an earlier one of the same name.
@@ -67,8 +67,8 @@ class Course(Record):
     heals: int | None = None
 
 
-def course(condition: Condition) -> Course:
-    return Course.model_validate(condition.data)
+def course(condition: Condition) -> InjuryCourse:
+    return InjuryCourse.model_validate(condition.data)
 
 
 def grade(condition: Condition) -> str:
@@ -92,7 +92,7 @@ def afflict(play: Play, who: Character, name: str, kind: str, note: str = "") ->
         heals = (day_being_settled(play) or today(play.campaign, who)) + injury.days
         said = (note, injury.reminder, f"heals on day {heals:,}")
         note = "; ".join(filter(None, said))
-    data = Course(entry=play.entry, heals=heals).model_dump(exclude_none=True)
+    data = InjuryCourse(entry=play.entry, heals=heals).model_dump(exclude_none=True)
     effects.add_condition(play, who, name, kind, note, data)
 
 
@@ -139,7 +139,7 @@ def bring_forward(play: Play, who: Character) -> None:
                 )
 
 
-class AddCondition(sheets.AddCondition):
+class AddAilment(sheets.AddCondition):
     """Put a condition on a sheet. An injury heals by itself in time.
 
     Stressed, Poisoned, Bleeding and Dying are known by name.

@@ -15,7 +15,7 @@ from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_end_after, today
 from ledger.games.metronis.figures import (
     ANY,
-    Bounds,
+    Span,
     cycles,
     earn,
     exactly,
@@ -25,12 +25,12 @@ from ledger.games.metronis.figures import (
 )
 from ledger.games.metronis.memory import MANAGED
 from ledger.games.metronis.personal import Personal, Pursuit
-from ledger.games.metronis.terms import Checked, Founding
+from ledger.games.metronis.terms import BusinessTerms, Checked
 from ledger.messages.parts import command
 from ledger.text.names import fold
 
-BUSINESS = Pursuit(Bounds(5_000, 50_000), cycles(2, 4), "commerce", Bounds(6, 10))
-INCOME_A_CYCLE = Bounds(100, 1_000)
+BUSINESS = Pursuit(Span(5_000, 50_000), cycles(2, 4), "commerce", Span(6, 10))
+INCOME_A_CYCLE = Span(100, 1_000)
 
 
 class StartBusiness(Personal):
@@ -64,15 +64,17 @@ class StartBusiness(Personal):
             name=self.name,
         )
         income = pick(play, "income", self.income, INCOME_A_CYCLE)
-        terms = partial(Founding, income=income, td=self.td or usual_td(play.campaign, BUSINESS.td))
+        terms = partial(
+            BusinessTerms, income=income, td=self.td or usual_td(play.campaign, BUSINESS.td)
+        )
         outcome = self.pursue(play, f"Setting up {self.name}", BUSINESS, terms)
         return f"{who} sets up {self.name}: {outcome}"
 
     def succeed(self, play: Play, job: Job) -> None:
         opened = Books(
-            income=job.terms(Founding).income,
+            income=job.terms(BusinessTerms).income,
             expenses=self.expenses,
-            td=job.terms(Founding).td or self.td,
+            td=job.terms(BusinessTerms).td or self.td,
             since=today(play.campaign, job.who),
         )
         effects.give(play, job.who, self.name, "business", data=opened.model_dump())

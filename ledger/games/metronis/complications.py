@@ -17,7 +17,7 @@ from ledger.games.metronis import activity, latest, period
 from ledger.games.metronis.activity import Job, Tested
 from ledger.games.metronis.checks import check
 from ledger.games.metronis.clock import PHASE, cycle_days, round_up, settle_to_today, today
-from ledger.games.metronis.figures import ANY, Bounds, earn, pick
+from ledger.games.metronis.figures import ANY, Span, earn, pick
 from ledger.games.metronis.memory import PRICE_SPIKE, QUARANTINE_DAYS, STINT, PriceSpike, Stint
 from ledger.games.metronis.terms import Checked
 from ledger.messages.parts import command
@@ -54,7 +54,7 @@ EVENTS = {
 }
 D20 = Sum((20,), tuple(Band(str(n), it.title, n if n > 1 else None) for n, it in EVENTS.items()))
 
-SPIKE_PERCENT = Bounds(50, 200)
+SPIKE_PERCENT = Span(50, 200)
 REPAIR, PICKED_POCKET, GIFT, WINDFALL = 1_000, 500, 1_000, 2_000
 THEFT_TD = 6
 BREAKTHROUGH_TIME = 75
@@ -303,7 +303,7 @@ class ClearName(Tested):
         )
         fined = self.cost is not None and (self.td, self.skill, self.result) == (None,) * 3
         test = None if fined else self.test(play, who, "persuasion", None)
-        time = Bounds(PHASE, cycle_days(play.campaign))
+        time = Span(PHASE, cycle_days(play.campaign))
         job = self.book(play, who, "Answering the investigation", ANY, time)
         if test is None:
             self.carry_out(play, job, Checked(passed=True))

@@ -14,21 +14,21 @@ from ledger.errors import BadInput
 from ledger.events import ProjectEdited
 from ledger.games.metronis.activity import SKILL_HELP, Job, Tested, require_upright
 from ledger.games.metronis.clock import PHASE, round_up
-from ledger.games.metronis.figures import ANY, Bounds, cycles, pick, usually
+from ledger.games.metronis.figures import ANY, Span, cycles, pick, usually
 from ledger.games.metronis.memory import BENCH, Bench
 from ledger.messages.parts import command, field
 from ledger.text.names import counted
 
 
 class Size(NamedTuple):
-    hours: Bounds | None
+    hours: Span | None
     # None where several fit in a day.
-    time: Bounds | None
+    time: Span | None
 
 
 SIZES = {
-    "simple": Size(Bounds(1, 4), None),
-    "moderate": Size(Bounds(4, 12), usually(PHASE)),
+    "simple": Size(Span(1, 4), None),
+    "moderate": Size(Span(4, 12), usually(PHASE)),
     "major": Size(None, cycles(2)),
 }
 WORKING_DAY = 12

@@ -11,7 +11,7 @@ from ledger.engine.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT
 from ledger.engine.play import Play
 from ledger.games.metronis.activity import Activity, Job
 from ledger.games.metronis.clock import YEAR
-from ledger.games.metronis.figures import ANY, Bounds, cycles
+from ledger.games.metronis.figures import ANY, Span, cycles
 from ledger.games.metronis.tariffs import BEST_SKILL
 from ledger.games.metronis.training import check_skills, raise_skill
 from ledger.messages.parts import field
@@ -20,18 +20,18 @@ from ledger.messages.parts import field
 class Undertaking(NamedTuple):
     # The kind of holding that the character gains.
     kind: str
-    cost: Bounds
-    time: Bounds
+    cost: Span
+    time: Span
     # The verb for the entry's summary, and the one for the project's name.
     does: str
     doing: str
 
 
-SAFEHOUSE = Undertaking("safehouse", Bounds(10_000, 100_000), cycles(1, 2), "buys", "Buying")
-SHIP = Undertaking("ship", Bounds(50_000), cycles(2, 4), "buys", "Buying")
+SAFEHOUSE = Undertaking("safehouse", Span(10_000, 100_000), cycles(1, 2), "buys", "Buying")
+SHIP = Undertaking("ship", Span(50_000), cycles(2, 4), "buys", "Buying")
 IMPLANT = Undertaking("implant", ANY, cycles(1, 3), "is fitted with", "Adapting to")
-DEGREE = Undertaking("degree", Bounds(10_000, 50_000), Bounds(YEAR, 2 * YEAR), "takes", "Studying")
-CERTIFICATE = Undertaking("certificate", Bounds(5_000, 20_000), cycles(2, 6), "takes", "Studying")
+DEGREE = Undertaking("degree", Span(10_000, 50_000), Span(YEAR, 2 * YEAR), "takes", "Studying")
+CERTIFICATE = Undertaking("certificate", Span(5_000, 20_000), cycles(2, 6), "takes", "Studying")
 DEGREE_BONUS, CERTIFICATE_BONUS = 2, 1
 
 

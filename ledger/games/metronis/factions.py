@@ -7,14 +7,14 @@ from pydantic import Field
 from ledger.campaign import Character, Faction
 from ledger.engine import effects
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Count, FactionRef, Name, Number, Positive, Who, within
+from ledger.engine.fields import Count, FactionRef, Number, Phrase, Positive, Who, within
 from ledger.engine.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, GMS
 from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import Activity, Job, require_upright
 from ledger.games.metronis.clock import PHASE, cycle_days, settle_to_today
-from ledger.games.metronis.figures import ANY, Bounds, cycles, earn, exactly, pick
+from ledger.games.metronis.figures import ANY, Span, cycles, earn, exactly, pick
 from ledger.games.metronis.memory import ARCS_ENDED, CEILING, OFFICER, RIVAL
 from ledger.games.metronis.terms import Commission, Reward
 from ledger.messages.parts import command
@@ -23,18 +23,18 @@ from ledger.text.names import counted
 
 class Length(NamedTuple):
     title: str
-    time: Bounds
-    standing: Bounds
+    time: Span
+    standing: Span
 
 
 MISSIONS = {
-    "short": Length("Short mission", exactly(PHASE), Bounds(2, 5)),
-    "standard": Length("Standard mission", cycles(1, 1), Bounds(5, 10)),
-    "extended": Length("Extended contract", cycles(2, 3), Bounds(10, 20)),
+    "short": Length("Short mission", exactly(PHASE), Span(2, 5)),
+    "standard": Length("Standard mission", cycles(1, 1), Span(5, 10)),
+    "extended": Length("Extended contract", cycles(2, 3), Span(10, 20)),
 }
-FAVOUR = Bounds(1, 3)
+FAVOUR = Span(1, 3)
 PROMOTION_A_CYCLE = 1
-OPPOSITION = Bounds(10, 20)
+OPPOSITION = Span(10, 20)
 OFFICER_STANDING, OFFICER_TIME = 80, cycles(6)
 REBUILDING_TIME = cycles(12)
 # Defined here because in `Betray` the field `standing` hides the module of that name.
@@ -190,7 +190,7 @@ class EndArc(Decision):
     example = '"The long way round"'
     gm_only = True
 
-    title: Name | None = Field(None, description="What to call it.")
+    title: Phrase | None = Field(None, description="What to call it.")
 
     def decide(self, play: Play) -> str:
         effects.remember(play, play.settings, ARCS_ENDED, ARCS_ENDED.of(play.settings, 0) + 1)

@@ -12,7 +12,7 @@ from ledger.games.metronis.memory import PRICE_SPIKE
 from ledger.messages.parts import field
 
 
-class Bounds(NamedTuple):
+class Span(NamedTuple):
     """From `low` to `high`, or with no `high`, `low` or more."""
 
     low: int
@@ -21,9 +21,9 @@ class Bounds(NamedTuple):
     # Whether `low` is the normal figure, so that falling back on it needs no note.
     usual: bool = False
 
-    def in_days(self, campaign: Campaign) -> "Bounds":
+    def in_days(self, campaign: Campaign) -> "Span":
         unit = cycle_days(campaign) if self.in_cycles else 1
-        return Bounds(self.low * unit, self.high and self.high * unit, usual=self.usual)
+        return Span(self.low * unit, self.high and self.high * unit, usual=self.usual)
 
     def __str__(self) -> str:
         if self.high is None:
@@ -31,23 +31,23 @@ class Bounds(NamedTuple):
         return f"{self.low:,}" if self.low == self.high else f"{self.low:,} to {self.high:,}"
 
 
-def exactly(figure: int) -> Bounds:
-    return Bounds(figure, figure)
+def exactly(figure: int) -> Span:
+    return Span(figure, figure)
 
 
-def usually(figure: int) -> Bounds:
-    return Bounds(figure, usual=True)
+def usually(figure: int) -> Span:
+    return Span(figure, usual=True)
 
 
-def cycles(low: int, high: int | None = None) -> Bounds:
-    return Bounds(low, high, in_cycles=True)
+def cycles(low: int, high: int | None = None) -> Span:
+    return Span(low, high, in_cycles=True)
 
 
 # For what the rules leave to the GM.
-ANY = Bounds(0)
+ANY = Span(0)
 
 
-def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
+def pick(play: Play, option: str, given: int | None, bounds: Span) -> int:
     """The figure that the GM gave, or else the lowest. One out of bounds needs an override."""
     if given is None:
         if bounds.low and bounds.low != bounds.high and not bounds.usual:
@@ -68,7 +68,7 @@ def pick(play: Play, option: str, given: int | None, bounds: Bounds) -> int:
     return given
 
 
-def usual_td(campaign: Campaign, bounds: Bounds | None) -> int | None:
+def usual_td(campaign: Campaign, bounds: Span | None) -> int | None:
     """The TD that the GM has settled ahead, as near as the book's range allows."""
     if not bounds or not (td := USUAL_TD.number(campaign)):
         return None
@@ -84,7 +84,7 @@ def spike(campaign: Campaign, who: Character) -> tuple[int, int]:
     return 0, 0
 
 
-def price(play: Play, who: Character, given: int | None, bounds: Bounds) -> int:
+def price(play: Play, who: Character, given: int | None, bounds: Span) -> int:
     """A price spike raises the rules' prices and ranges, but not what is left to the GM."""
     percent, _ = spike(play.campaign, who)
     if not percent or not bounds.low:
@@ -93,7 +93,7 @@ def price(play: Play, who: Character, given: int | None, bounds: Bounds) -> int:
         play.note(f"Prices are up by {percent}%.")
         low = round_up(bounds.low, 100 + percent)
         return pick(
-            play, "cost", given, Bounds(low, bounds.high and round_up(bounds.high, 100 + percent))
+            play, "cost", given, Span(low, bounds.high and round_up(bounds.high, 100 + percent))
         )
 
 

@@ -17,7 +17,7 @@ from ledger.engine import effects
 from ledger.engine.play import Play
 from ledger.events.base import Record
 from ledger.games.metronis.clock import today
-from ledger.games.metronis.memory import Plan
+from ledger.games.metronis.memory import WaitingActivity
 
 
 class Latest(Record):
@@ -26,7 +26,7 @@ class Latest(Record):
     days: int
     ends: int
     title: str
-    plan: Plan
+    plan: WaitingActivity
     # Its project's id, if it has had one.
     project: str | None = None
 

@@ -5,7 +5,7 @@ from ledger.engine.play import Play
 from ledger.games.metronis import activity
 
 
-class SendAway(characters.SendAway):
+class SendFromTraining(characters.SendAway):
     """Mark a character as away: left out of new periods, and of what everyone does.
 
     What falls due for them still does. Trait training starts again.
@@ -17,7 +17,7 @@ class SendAway(characters.SendAway):
         return summary
 
 
-class RetireCharacter(characters.RetireCharacter):
+class RetireFromTraining(characters.RetireCharacter):
     __doc__ = characters.RetireCharacter.__doc__
 
     def decide(self, play: Play) -> str:

@@ -19,7 +19,7 @@ from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import Activity, Job, book, require_upright
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
 from ledger.games.metronis.clock import PHASE, WEEK
-from ledger.games.metronis.figures import ANY, Bounds, usually
+from ledger.games.metronis.figures import ANY, Span, usually
 from ledger.games.metronis.memory import FAILED_FIRST_AID
 from ledger.games.metronis.terms import Nursing, Operation, Treatment
 from ledger.messages.parts import command, either, field
@@ -28,16 +28,16 @@ from ledger.text.names import counted, slug
 
 class Care(NamedTuple):
     name: str
-    cost: Bounds
-    days: Bounds
+    cost: Span
+    days: Span
     # The grades of condition that it removes, besides those of the lower tiers.
     removes: tuple[str, ...]
 
 
 TIERS = {
-    1: Care("basic", Bounds(250, 1_000), Bounds(1, 3), ("passing", "minor")),
-    2: Care("standard", Bounds(1_000, 5_000), Bounds(3, 7), ("major", "severe", "chronic")),
-    3: Care("advanced", Bounds(5_000, 25_000), Bounds(WEEK, 2 * WEEK), ("critical", "implant")),
+    1: Care("basic", Span(250, 1_000), Span(1, 3), ("passing", "minor")),
+    2: Care("standard", Span(1_000, 5_000), Span(3, 7), ("major", "severe", "chronic")),
+    3: Care("advanced", Span(5_000, 25_000), Span(WEEK, 2 * WEEK), ("critical", "implant")),
 }
 # Permanent damage is only sometimes cured: by this tier, and when the GM names it.
 PERMANENT_TIER = 3
@@ -68,7 +68,7 @@ def named_condition(play: Play, who: Character, name: str) -> Condition:
     return condition
 
 
-class Treat(Activity):
+class GetCare(Activity):
     """Get professional care, which removes every condition that its tier covers.
 
     Tier 1 (250–1,000 credits, 1–3 days) covers minor injuries, Bleeding and mild poison.
@@ -187,7 +187,7 @@ class Supplied(FieldMedicine, Activity):
             claims.add("supplies")
         return claims
 
-    def prepare(self, play: Play, title: str, time: Bounds) -> Job:
+    def prepare(self, play: Play, title: str, time: Span) -> Job:
         patient, medic = play.campaign.character(self.who), self.carer(play)
         if self.supplies:
             effects.take(play, medic, effects.find_holding(medic, self.supplies))

@@ -8,7 +8,7 @@ from ledger.campaign.slots import Slot, Slots
 from ledger.events.base import Record
 
 
-class Plan(Record):
+class WaitingActivity(Record):
     """An activity that is waiting for its days: the decision as it was given, and its terms."""
 
     command: str
@@ -40,7 +40,7 @@ class PriceSpike(Record):
 
 
 # On a project.
-PLAN = Slot("activity", Plan)
+PLAN = Slot("activity", WaitingActivity)
 STINT = Slot("stint", Stint)
 
 # On the campaign's settings.

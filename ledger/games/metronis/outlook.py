@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.campaign import Campaign, Character
 from ledger.engine.calendar import settled_to
-from ledger.engine.game import Line
+from ledger.engine.game import Line, ProjectLine, SheetLines
 from ledger.games.metronis import activity, maintenance, standing, upkeep
 from ledger.games.metronis.business import books
 from ledger.games.metronis.clock import cycle_end_after, horizon
@@ -16,16 +16,14 @@ from ledger.messages.parts import mention
 from ledger.text.names import counted, listing
 
 
-def sheet_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
+def sheet_lines(campaign: Campaign, who: Character) -> SheetLines:
     for rung, effect in LADDER.items():
         if who.stat("exhaustion") >= rung:
             yield Line("Exhausted", effect)
     if days := QUARANTINE_DAYS.of(who):
         yield Line("Quarantine", f"{counted(days, 'day')} to serve")
     for project in activity.underway(campaign, who):
-        paused = "" if project.status == "open" else ", paused"
-        shown = "" if project.hidden_by else f", {counted(project.remaining, 'day')} to go"
-        yield Line("Under way", f"{project}{shown}{paused}")
+        yield ProjectLine("Under way", project.id, in_days=True)
     yield from _money_lines(campaign, who)
     for due in maintenance.due(campaign, who):
         yield Line("Gear needs", due)
@@ -47,7 +45,7 @@ def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
         heading = "Each month" if order.kind == "care" else "Each cycle"
         yield Line(heading, f"{order.what} −{order.cost:,}")
     for contact in who.held("contact"):
-        if not upkeep.Order("contact", contact.name, 0).slot.of(who):
+        if not upkeep.StandingOrder("contact", contact.name, 0).slot.of(who):
             yield Line("Not retained", contact.name)
 
 

@@ -34,7 +34,7 @@ class InCycles(calendar.Timed):
         return super().typed_days(play) + (self.cycles or 0) * cycle_days(play.campaign)
 
 
-class Open(InCycles, calendar.Open):
+class OpenInCycles(InCycles, calendar.Open):
     """Open a downtime period: everyone has its days to spend.
 
     Long activities carry on at once. A period that is still open is closed first.
@@ -50,7 +50,7 @@ class Open(InCycles, calendar.Open):
         return cycle_days(play.campaign)
 
 
-class Advance(InCycles, calendar.Advance):
+class AdvanceInCycles(InCycles, calendar.Advance):
     """Let time pass away from downtime.
 
     Each cycle that ends is settled. Long activities wait, and trait training starts again.
@@ -169,7 +169,7 @@ class Spend(Activity):
         return f"{crew_does(play, self.who, 'spends', 'spend')} {' and '.join(spent)} on {self.on}"
 
 
-class Work(Decision):
+class WorkTogether(Decision):
     """Put days into a shared project, such as a refit, whose target is counted in days."""
 
     command = "do work"

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ledger.campaign import Campaign
 from ledger.engine import effects
-from ledger.engine.fields import Count, FactionRef, Name, Rating, Text, Who
+from ledger.engine.fields import Count, FactionRef, Name, Phrase, Rating, Text, Who
 from ledger.engine.figures import CLAIM, GMS, FromSheet
 from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
@@ -15,7 +15,7 @@ from ledger.errors import BadInput
 from ledger.games.metronis import standing
 from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_days
-from ledger.games.metronis.figures import ANY, Bounds, cycles, earn
+from ledger.games.metronis.figures import ANY, Span, cycles, earn
 from ledger.games.metronis.house_rules import USUAL_TD
 from ledger.games.metronis.stats import INTELLECT_SKILLS
 from ledger.games.metronis.terms import Checked
@@ -23,18 +23,18 @@ from ledger.messages.parts import field
 
 
 class Pursuit(NamedTuple):
-    cost: Bounds
-    time: Bounds
+    cost: Span
+    time: Span
     # The skill, unless another is named.
     skill: str
-    td: Bounds | None
+    td: Span | None
 
 
 # Library research takes from a day to a cycle, however long that is.
-LIBRARY = Pursuit(Bounds(100, 1_000), Bounds(PHASE), "investigation", Bounds(4, 10))
-FIELDWORK = Pursuit(ANY, cycles(1, 2), "investigation", Bounds(4, 10))
-CONTACT = Pursuit(Bounds(500, 2_000), cycles(1, 1), "persuasion", Bounds(6, 8))
-CREATIVE = Pursuit(ANY, Bounds(PHASE), "performance", None)
+LIBRARY = Pursuit(Span(100, 1_000), Span(PHASE), "investigation", Span(4, 10))
+FIELDWORK = Pursuit(ANY, cycles(1, 2), "investigation", Span(4, 10))
+CONTACT = Pursuit(Span(500, 2_000), cycles(1, 1), "persuasion", Span(6, 8))
+CREATIVE = Pursuit(ANY, Span(PHASE), "performance", None)
 
 
 class Personal(Tested):
@@ -67,7 +67,7 @@ class Personal(Tested):
 class Inquiry(Personal):
     positional = ("who", "topic")
 
-    topic: Name = Field(description="What is looked into.")
+    topic: Phrase = Field(description="What is looked into.")
     finding: Annotated[Text, GMS] | None = Field(None, description="What a success turns up.")
 
     def succeed(self, play: Play, job: Job) -> None:
@@ -88,7 +88,7 @@ class Research(Inquiry):
     ) = Field(None, description=SKILL_HELP)
 
     def decide(self, play: Play) -> str:
-        library = LIBRARY._replace(time=Bounds(PHASE, cycle_days(play.campaign)))
+        library = LIBRARY._replace(time=Span(PHASE, cycle_days(play.campaign)))
         outcome = self.pursue(play, f"Research: {self.topic}", library)
         return f"{play.campaign.character(self.who)} researches {self.topic}: {outcome}"
 

@@ -51,7 +51,7 @@ def climb_ladder(play: Play, who: Character, before: int) -> None:
                 effects.set_stat(play, who, "hp", 1, f"Exhaustion {SPENT}")
 
 
-class AdjustStats(sheets.AdjustStats):
+class AdjustWithExhaustion(sheets.AdjustStats):
     """Raise or lower stats. Exhaustion that reaches 5 takes HP down to 1."""
 
     example = 'Ansa hp=-4 credits=+500 --why "the dockside brawl"'
@@ -67,7 +67,7 @@ class AdjustStats(sheets.AdjustStats):
         return summary
 
 
-class Rest(Activity, PassOrFail):
+class RestForADay(Activity, PassOrFail):
     """Rest for a day, alone or together, or go without.
 
     A full rest needs safe shelter, food and water, and restores everything. A partial rest

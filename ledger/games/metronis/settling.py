@@ -9,7 +9,7 @@ from ledger.games.metronis.clock import MONTH, cycle_days, cycle_end_after, roun
 from ledger.games.metronis.figures import earn
 from ledger.games.metronis.house_rules import UNMANAGED_INCOME
 from ledger.games.metronis.terms import Treatment
-from ledger.games.metronis.upkeep import Order
+from ledger.games.metronis.upkeep import StandingOrder
 
 
 def timetables(play: Play, who: Character, days: range) -> list[Timetable]:
@@ -38,7 +38,9 @@ def takings(campaign: Campaign, who: Character, business: Holding, day: int) -> 
     return round_up(kept.income * count, percent), kept.expenses * count
 
 
-def _cycles(play: Play, who: Character, orders: list[tuple[Order, Memo]], days: range) -> Timetable:
+def _cycles(
+    play: Play, who: Character, orders: list[tuple[StandingOrder, Memo]], days: range
+) -> Timetable:
     campaign = play.campaign
     # The last day on which each faction was paid. Storing it once saves an event for every cycle.
     paid: dict[str, int] = {}
@@ -57,7 +59,7 @@ def _cycles(play: Play, who: Character, orders: list[tuple[Order, Memo]], days: 
                 standing.touch(play, who, faction, paid[order.subject])
 
 
-def _care(play: Play, who: Character, order: Order, memo: Memo, days: range) -> Timetable:
+def _care(play: Play, who: Character, order: StandingOrder, memo: Memo, days: range) -> Timetable:
     for day in range(order.due_after(days.start - 1), days.stop, MONTH):
         yield day
         if not who.condition(order.subject) or not _charge(play, who, order, memo, day):
@@ -74,9 +76,7 @@ def _healing(play: Play, who: Character, condition: Condition, days: range) -> T
 
 def _later_healing(play: Play, who: Character, days: range) -> Timetable:
     """For injuries that a schedule adds while these days pass."""
-    if any(
-        it.command == ailments.AddCondition.command for it in play.campaign.schedules.unordered()
-    ):
+    if any(it.command == ailments.AddAilment.command for it in play.campaign.schedules.unordered()):
         for day in days:
             yield day
             for condition in who.suffered():
@@ -86,10 +86,10 @@ def _later_healing(play: Play, who: Character, days: range) -> Timetable:
 
 def _in_care(who: Character, condition: Condition, day: int) -> bool:
     """An injury whose time runs out during its treatment has not gone untreated."""
-    from ledger.games.metronis.medicine import Treat, tier_for
+    from ledger.games.metronis.medicine import GetCare, tier_for
 
     last = latest.LATEST.of(who)
-    if not last or last.plan.command != Treat.command or day > last.ends:
+    if not last or last.plan.command != GetCare.command or day > last.ends:
         return False
     covered = tier_for(condition) <= Treatment.model_validate(last.plan.terms).tier
     return covered and last.plan.given.get("only") in (None, condition.name)
@@ -105,7 +105,7 @@ def _trade(play: Play, who: Character, business: Holding, day: int) -> None:
         earn(play, who, expenses - met, f"unpaid expenses {what}", "owed")
 
 
-def _charge(play: Play, who: Character, order: Order, memo: Memo, day: int) -> bool:
+def _charge(play: Play, who: Character, order: StandingOrder, memo: Memo, day: int) -> bool:
     """False if it lapses."""
     with play.aside(memo, upkeep.concerns(play.campaign, who, order)):
         if order.cost <= max(who.stat("credits"), 0):

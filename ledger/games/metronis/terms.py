@@ -6,15 +6,15 @@ They are stored while it is under way, so a field is never renamed or removed.
 from ledger.events.base import Record
 
 
-class Terms(Record):
+class ActivityTerms(Record):
     """On its own, the terms of an activity that has nothing to keep."""
 
 
-class Checked(Terms):
+class Checked(ActivityTerms):
     passed: bool
 
 
-class Founding(Checked):
+class BusinessTerms(Checked):
     """Of a business."""
 
     income: int
@@ -22,26 +22,26 @@ class Founding(Checked):
     td: int | None = None
 
 
-class Reward(Terms):
+class Reward(ActivityTerms):
     # The standing that it earns.
     gain: int
 
 
-class Commission(Terms):
+class Commission(ActivityTerms):
     # The standing that an officer must still have when the service ends.
     needs: int
 
 
-class Lesson(Terms):
+class Lesson(ActivityTerms):
     # Whether it adds an Intellect skill. A step in a known skill stores nothing.
     new: bool = False
 
 
-class Treatment(Terms):
+class Treatment(ActivityTerms):
     tier: int
 
 
-class Operation(Terms):
+class Operation(ActivityTerms):
     """The defaults are the medic's terms: only the patient's job has an effect."""
 
     band: str = ""
@@ -49,7 +49,7 @@ class Operation(Terms):
     hp: int = 0
 
 
-class Nursing(Terms):
+class Nursing(ActivityTerms):
     """The default is the medic's terms: only the patient's job has an effect."""
 
     hp: int = 0

@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.campaign import Campaign, Character
 from ledger.decisions.sheets import check_stat_names
 from ledger.engine import effects
-from ledger.engine.fields import EVERYONE, Count, Crew, Key, Name, Positive, Rating, Who
+from ledger.engine.fields import EVERYONE, Count, Crew, Key, Name, Phrase, Positive, Rating, Who
 from ledger.engine.figures import CHOICE, CLAIM, CLAIM_EVEN_LEFT_OUT, FromSheet
 from ledger.engine.free_ratings import is_rating
 from ledger.engine.in_force import Rules
@@ -25,7 +25,7 @@ from ledger.games.metronis.activity import (
     underway,
 )
 from ledger.games.metronis.clock import cycle_days
-from ledger.games.metronis.figures import ANY, Bounds, earn, exactly
+from ledger.games.metronis.figures import ANY, Span, earn, exactly
 from ledger.games.metronis.memory import OTHER_JOB, TRAIT_STEP_TAKEN
 from ledger.games.metronis.stats import INTELLECT_SKILLS, NOT_SKILLS, SKILLS, Trait
 from ledger.games.metronis.tariffs import BEST_SKILL, GROUP, Tariff, quote
@@ -161,7 +161,7 @@ class TrainSkill(Activity):
                 f"The step to {goal:+} is {step.cost:,} credits and {step.days} days; "
                 f"this way, {cost:,} and {days}."
             )
-        figure = exactly if goal <= BEST_SKILL else Bounds
+        figure = exactly if goal <= BEST_SKILL else Span
         job = self.book(play, who, f"{label} {goal:+}", figure(cost), figure(days))
         self.carry_out(play, job)
 
@@ -182,7 +182,7 @@ class FindTeacher(Tested):
     example = "Ansa piloting"
 
     who: Who = Field(description="The character.")
-    subject: Name = Field(description="What is to be taught.")
+    subject: Phrase = Field(description="What is to be taught.")
     skill: Annotated[Rating, FromSheet(("investigation",), "investigation")] | None = Field(
         None, description=SKILL_HELP
     )

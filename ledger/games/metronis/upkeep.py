@@ -15,18 +15,18 @@ from ledger.engine.play import Play
 from ledger.errors import Refused
 from ledger.games.metronis import ailments
 from ledger.games.metronis.clock import MONTH, settle_to_today, today
-from ledger.games.metronis.figures import Bounds, pick
+from ledger.games.metronis.figures import Span, pick
 from ledger.messages.parts import command, mention
 from ledger.text.names import fold
 
-FACTION_A_CYCLE = Bounds(100, 500)
-CONTACT_A_CYCLE = Bounds(100, 500)
-CHRONIC_CARE_A_MONTH = Bounds(500, 5_000)
+FACTION_A_CYCLE = Span(100, 500)
+CONTACT_A_CYCLE = Span(100, 500)
+CHRONIC_CARE_A_MONTH = Span(500, 5_000)
 
 Kind = Literal["faction", "contact", "care"]
 
 
-class Order(NamedTuple):
+class StandingOrder(NamedTuple):
     # `faction` and `contact` are paid as each cycle ends, and `care` a month in advance.
     kind: Kind
     # A faction's id, or the name of a contact or a condition.
@@ -43,7 +43,7 @@ class Order(NamedTuple):
         return self.slot.key
 
     @property
-    def slot(self) -> "Slot[Order]":
+    def slot(self) -> "Slot[StandingOrder]":
         return ORDERS[f"{self.kind}:{fold(self.subject)}"]
 
     @property
@@ -53,10 +53,10 @@ class Order(NamedTuple):
         return f"contact with {mention(self.subject) if self.kind == 'faction' else self.subject}"
 
 
-ORDERS = Slots("order:", Order)
+ORDERS = Slots("order:", StandingOrder)
 
 
-def orders(campaign: Campaign, who: Character) -> list[tuple[Order, Memo]]:
+def orders(campaign: Campaign, who: Character) -> list[tuple[StandingOrder, Memo]]:
     """A character's orders whose faction, contact or condition still exists."""
     return [(order, memo) for order, memo in ORDERS.each(who) if concerns(campaign, who, order)]
 
@@ -69,7 +69,7 @@ def drop_orphaned(play: Play, who: Character) -> None:
 
 
 def concerns(
-    campaign: Campaign, who: Character, order: Order
+    campaign: Campaign, who: Character, order: StandingOrder
 ) -> Faction | Holding | Condition | None:
     """What the order pays for, if that still exists."""
     if order.kind == "faction":
@@ -87,8 +87,8 @@ class Upkeep(Decision):
     cost: Annotated[Count, CHOICE] | None = Field(None, description="The credits paid each time.")
     stop: Annotated[bool, CHOICE] = Field(False, description="Stop paying.")
 
-    def arrange(self, play: Play, kind: Kind, subject: str, bounds: Bounds) -> str:
-        who, order = play.campaign.character(self.who), Order(kind, subject, 0)
+    def arrange(self, play: Play, kind: Kind, subject: str, bounds: Span) -> str:
+        who, order = play.campaign.character(self.who), StandingOrder(kind, subject, 0)
         settle_to_today(play, who)
         if self.stop:
             return cancel(play, who, order)
@@ -103,7 +103,7 @@ class Upkeep(Decision):
         return f"{who} keeps up {order.what}, for {order.cost:,} credits a cycle"
 
 
-def cancel(play: Play, who: Character, order: Order) -> str:
+def cancel(play: Play, who: Character, order: StandingOrder) -> str:
     if (memo := order.slot.memo(who)) is None:
         raise Refused(
             f"{who} is not paying for {order.what}.",
@@ -163,7 +163,7 @@ class ChronicCare(Upkeep):
         settle_to_today(play, who)
         if condition := who.condition(self.condition):
             play.draw_on(condition)
-        order = Order("care", condition.name if condition else self.condition, 0)
+        order = StandingOrder("care", condition.name if condition else self.condition, 0)
         if self.stop or self.cured:
             stopped = cancel(play, who, order)
             ailments.cure(play, who, [condition] if condition and self.cured else [])

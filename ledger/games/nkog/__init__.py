@@ -46,7 +46,7 @@ class NKoG(Game[Play]):
         "gain-xp": "goals",
     }
     commands = {
-        "open": "period.Open",
+        "open": "period.OpenWithRecovery",
         "do goals": "spoils.Goals",
         "do set-goal": "spoils.SetGoal",
         "do loot": "spoils.Loot",

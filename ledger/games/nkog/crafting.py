@@ -19,7 +19,7 @@ from ledger.messages.parts import command, field
 from ledger.text.names import listing, slug
 
 
-class Plan(NamedTuple):
+class CraftingPlan(NamedTuple):
     gives: str
     segments: int
     coin: int
@@ -28,11 +28,13 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    "masterwork": Plan("Masterwork weapon, +1 tag", 8, 2),
-    "uncommon": Plan("Uncommon magical item, +0", 8, 3),
-    "rare": Plan("Rare magical item, +1", 10, 5, ("Rare material",)),
-    "legendary": Plan("Legendary magical item, +2", 12, 10, ("Legendary material",), expert=True),
-    "custom": Plan("", 0, 0),
+    "masterwork": CraftingPlan("Masterwork weapon, +1 tag", 8, 2),
+    "uncommon": CraftingPlan("Uncommon magical item, +0", 8, 3),
+    "rare": CraftingPlan("Rare magical item, +1", 10, 5, ("Rare material",)),
+    "legendary": CraftingPlan(
+        "Legendary magical item, +2", 12, 10, ("Legendary material",), expert=True
+    ),
+    "custom": CraftingPlan("", 0, 0),
 }
 
 

@@ -96,7 +96,7 @@ def locked(token: str, usual: str) -> Effect:
         thread = effects.open_thread(scene.play, text, scene.who, "complication")
         effects.remember(scene.play, thread, memory.LOCKED_TOKEN, token)
         scene.play.note(
-            f"1 {TOKENS[token]} waits for {command('thread resolve', {'thread': thread.label})}."
+            f"1 {TOKENS[token]} waits for {command('thread resolve', {'id': thread.label})}."
         )
 
     return lock

@@ -18,7 +18,7 @@ from ledger.messages.parts import command
 from ledger.text.names import counted
 
 
-class Open(calendar.Open):
+class OpenWithRecovery(calendar.Open):
     """Open a downtime: actions, temporary coin, and the free recovery.
 
     A house rule says how many actions. A period that is still open is closed first.

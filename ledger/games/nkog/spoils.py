@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.campaign import PARTY
 from ledger.engine import effects
 from ledger.engine.decision import Decision
-from ledger.engine.fields import EVERYONE, Count, Crew, Name, Positive, Ref, Text, Who
+from ledger.engine.fields import EVERYONE, Count, Crew, Name, Phrase, Positive, Ref, Text, Who
 from ledger.engine.figures import CLAIM, GMS
 from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
@@ -64,7 +64,7 @@ class SetGoal(Decision):
     example = 'Wick "Win back the mill" --replaces Avenge'
 
     who: Who = Field(description="The character, or the party.")
-    goal: Name = Field(description="The goal.")
+    goal: Phrase = Field(description="The goal.")
     replaces: Annotated[Name, Ref("holding", only=GOAL)] | None = Field(
         None, description="The goal that it takes the place of."
     )

@@ -5,15 +5,12 @@ from ledger.engine.free_ratings import could_be_a_rating
 from ledger.engine.game import Game, Stat
 from ledger.engine.play import Play
 from ledger.games.r10 import house_rules, memory
-from ledger.messages.parts import command
 from ledger.text.amounts import Amount
 
 # The highest target of each scope.
 SCOPES = {"Minor": 2, "Standard": 5, "Major": 10}
 # A sheet has its ratings under the first, unless `stat define --group` sorts them.
 GROUPS = ("Ratings", "Abilities", "Skills")
-# What a character who is done for the period can still have a part in.
-NO_ACTION = ("do nominate", "do spend-xp", "do acquire")
 
 
 class R10(Game[Play]):
@@ -49,12 +46,12 @@ class R10(Game[Play]):
         }
     }
     commands = {
-        "open": "period.Open",
-        "project add": "projects.AddProject",
-        "project edit": "projects.EditProject",
-        "project tick": "projects.TickProject",
+        "open": "period.OpenByTheWeek",
+        "project add": "projects.AddScopedProject",
+        "project edit": "projects.EditWithRisk",
+        "project tick": "projects.TickIfAble",
         "do heal": "healing.Heal",
-        "do work": "projects.Work",
+        "do work": "projects.WorkOnProject",
         "do final-scene": "projects.FinalScene",
         "do award-act": "advancement.AwardAct",
         "do award-mission": "advancement.AwardMission",
@@ -67,12 +64,10 @@ class R10(Game[Play]):
         return stat.rating or could_be_a_rating(stat, value, GROUPS, range(11))
 
     def require_able(self, play: Play, who: Character, command: str) -> None:
-        from ledger.games.r10.period import require_not_done
+        from ledger.games.r10.period import TakesNoAction, require_not_done
 
-        if command not in NO_ACTION:
-            require_not_done(
-                play, who, f"name someone else, start the next period with {command('open')}"
-            )
+        if not issubclass(play.rules.decision(command), TakesNoAction):
+            require_not_done(play, who)
 
     def project_filled(self, play: Play, project: Project) -> None:
         from ledger.games.r10.projects import reach_target

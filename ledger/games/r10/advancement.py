@@ -14,6 +14,7 @@ from ledger.engine.resolve import Resolver
 from ledger.errors import Refused
 from ledger.events import RuleSet
 from ledger.games.r10 import house_rules, memory
+from ledger.games.r10.period import TakesNoAction
 from ledger.messages.parts import command, field
 from ledger.text.names import fold
 
@@ -30,7 +31,7 @@ class Award(Decision):
         play.require(
             settled in ("", pacing),
             f"This campaign awards XP by the {settled}, and the two ways do not mix.",
-            f"switch with {command('rules set', {'rules': {'xp': pacing}})}",
+            f"switch with {command('rules set', {'settings': {'xp': pacing}})}",
             code="other-xp-pacing",
             pacing=settled,
         )
@@ -93,7 +94,7 @@ class AwardMission(Award):
         return self.award(play, "mission", xp)
 
 
-class Nominate(Decision):
+class Nominate(TakesNoAction):
     """Give XP for a memorable moment. Each player, and the GM, may once a session.
 
     A house rule says how much.
@@ -171,7 +172,7 @@ class Nominate(Decision):
                 play.draw_on(source)
 
 
-class SpendXp(Decision):
+class SpendXp(TakesNoAction):
     """Spend XP, at the cost that the GM reads from character creation."""
 
     command = "do spend-xp"
@@ -193,7 +194,7 @@ class SpendXp(Decision):
         return f"{who} spends {self.xp} XP on {self.on}"
 
 
-class Acquire(Decision):
+class Acquire(TakesNoAction):
     """Record something got through a scene. It takes no action and has no price."""
 
     command = "do acquire"

@@ -34,7 +34,7 @@ DIE = 10
 SUCCESS_FROM = 6
 HIT_UP_TO = 3
 CRITICAL_FROM = 3
-_LEND_OURS = either(command("rules set", {"rules": {"dice": "stand-in"}}), "a house rule")
+_LEND_OURS = either(command("rules set", {"settings": {"dice": "stand-in"}}), "a house rule")
 
 
 class R10Roll(Rolled):

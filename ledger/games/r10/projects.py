@@ -23,7 +23,7 @@ from ledger.text.names import counted
 _RISK = "The Risk of work on it, where a roll names none."
 
 
-class AddProject(projects.AddProject):
+class AddScopedProject(projects.AddProject):
     """Add a project. A target of 1–2 is Minor, 3–5 Standard, 6–10 Major, and more is Vast."""
 
     final_scene: bool = Field(False, description="At its target, it waits for a final scene.")
@@ -42,7 +42,7 @@ class AddProject(projects.AddProject):
         return f"New project: {project} ({play.rules.game.scope_of(play.campaign, project)})"
 
 
-class EditProject(projects.EditProject):
+class EditWithRisk(projects.EditProject):
     """Change a project's name, target, note, owner or Risk, or hide its progress."""
 
     risk: DiceCount | None = Field(None, description=_RISK)
@@ -57,7 +57,7 @@ class EditProject(projects.EditProject):
         return f"Work on {project} is at Risk {self.risk}"
 
 
-class TickProject(projects.TickProject):
+class TickIfAble(projects.TickProject):
     """Move a project's progress by hand."""
 
     def decide(self, play: Play) -> str:
@@ -66,7 +66,7 @@ class TickProject(projects.TickProject):
         return super().decide(play)
 
 
-class Work(R10Roll):
+class WorkOnProject(R10Roll):
     """Roll to move a project on, for one action."""
 
     command = "do work"

@@ -72,14 +72,14 @@ class RepairCrew(Game[Play]):
     }
     printed_words = {"tier": {"extended-downtime": "extended"}}
     commands = {
-        "open": "period.Open",
-        "project add": "planning.AddProject",
+        "open": "period.OpenTier",
+        "project add": "planning.AddOngoingProject",
         "do rest": "rest.Rest",
         "do work": "projects.Work",
         "do earn": "projects.Earn",
         "do hire": "hirelings.Hire",
-        "do sell": "gear.Sell",
-        "do buy": "gear.Buy",
+        "do sell": "gear.SellGear",
+        "do buy": "gear.BuyGear",
         "do install": "gear.Install",
         "do remove-quality": "gear.RemoveQuality",
         "do repair": "mending.Repair",

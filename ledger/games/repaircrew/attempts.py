@@ -67,7 +67,7 @@ class Checker(NamedTuple):
         return AttributeCheck(limits.pool(self.dice, 6), bands, bonuses, missing=missing.strip())
 
 
-class Attempt(Rolled):
+class AttributeRoll(Rolled):
     who: Who = Field(description="The character.")
     attribute: Attribute | None = Field(None, description="The attribute that rolls.")
     skill: Key | None = Field(None, description="The skill that is added.")
@@ -183,7 +183,7 @@ class Attempt(Rolled):
         return Checker(name, attribute, terms.dice, skill, terms.bonus(skill), terms)
 
 
-class PassOrFail(Attempt):
+class AgainstDifficulty(AttributeRoll):
     """The rules give these checks no difficulty, so the GM supplies it or the result."""
 
     difficulty: Annotated[Positive, GMS] | None = Field(

@@ -15,7 +15,7 @@ from ledger.engine.play import Play
 from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, Refused
 from ledger.games.repaircrew import house_rules, staff
-from ledger.games.repaircrew.attempts import PassOrFail
+from ledger.games.repaircrew.attempts import AgainstDifficulty
 from ledger.games.repaircrew.period import require_downtime, require_extended
 from ledger.messages.parts import command
 from ledger.text.names import NoMatch, fold, match
@@ -44,7 +44,7 @@ def find_gear(play: Play, owner: Character, name: str) -> Holding:
     return held
 
 
-class Sell(Decision):
+class SellGear(Decision):
     """Sell something for 20% of its value, if there is a buyer."""
 
     command = "do sell"
@@ -69,7 +69,7 @@ class Sell(Decision):
         return f"{who} sells {sold}{buyer}, for {percent}% of {worth:,} credits"
 
 
-class Buy(Decision):
+class BuyGear(Decision):
     """Buy equipment, a vehicle or a Special Quality."""
 
     command = "do buy"
@@ -193,7 +193,7 @@ class Install(Decision):
         return f"{who} installs {quality.name} on {item.name}"
 
 
-class RemoveQuality(PassOrFail):
+class RemoveQuality(AgainstDifficulty):
     """Try to remove a Special Quality, in Extended Downtime."""
 
     command = "do remove-quality"

@@ -17,7 +17,7 @@ class FirstMinor(NamedTuple):
     entry: int
 
 
-class Trade(NamedTuple):
+class HirelingTrade(NamedTuple):
     """A hireling's attribute and skills, as far as their checks have fixed them."""
 
     attribute: str
@@ -34,7 +34,7 @@ UNAVAILABLE = Slot("unavailable", list[str])
 # The entry that used up a short engagement, by the number of the entry that did the hiring.
 ENGAGEMENTS_USED = Slots("hireling/", int)
 # By the same number.
-TRADES = Slots("hireling-trade/", Trade)
+TRADES = Slots("hireling-trade/", HirelingTrade)
 
 # About a project.
 ATTRIBUTE = Slot("attribute", str)

@@ -10,11 +10,11 @@ from ledger.engine.fields import Count, HoldingRef, Name, Ref, Who
 from ledger.engine.figures import CHOICE, ONLY_NAMED
 from ledger.engine.play import Play
 from ledger.errors import Refused
-from ledger.games.repaircrew.attempts import PassOrFail
+from ledger.games.repaircrew.attempts import AgainstDifficulty
 from ledger.messages.parts import command
 
 
-class Mend(PassOrFail):
+class Mend(AgainstDifficulty):
     cost: Annotated[Count, CHOICE] = Field(
         0, description="Credits spent on materials, whatever the outcome."
     )

@@ -31,7 +31,7 @@ TIERS = {
 }
 
 
-class Open(calendar.Open):
+class OpenTier(calendar.Open):
     """Open Downtime (one Project check each) or Extended Downtime (three).
 
     Everyone's pools refill. A period that is still open is closed first. A Rest needs no period.

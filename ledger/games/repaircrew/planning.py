@@ -20,7 +20,7 @@ else:
     TemplateName = Literal[tuple(TEMPLATES)]
 
 
-class AddProject(projects.AddProject):
+class AddOngoingProject(projects.AddProject):
     """Add an Ongoing Project, of any size or from a template.
 
     Anyone may contribute, unless it has an owner.

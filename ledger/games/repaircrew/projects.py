@@ -18,7 +18,7 @@ from ledger.engine.resolve import BadField, Resolver
 from ledger.errors import BadInput
 from ledger.events import ChoiceMade
 from ledger.games.repaircrew import memory
-from ledger.games.repaircrew.attempts import Attempt
+from ledger.games.repaircrew.attempts import AttributeRoll
 from ledger.games.repaircrew.house_rules import CREDITS_PER_POINT
 from ledger.homebrew.language import Action, Effect, Result, Roll, Scene, TableAction, decision_for
 from ledger.homebrew.language.rolls import ladder
@@ -56,7 +56,7 @@ def pay_off(play: Play, project: Project) -> None:
         effects.remember(play, project, memory.REWARD, None)
 
 
-class ProjectCheck(Attempt, TableAction):
+class ProjectCheck(AttributeRoll, TableAction):
     """It has no option for a bonus or a penalty, because the rules allow none."""
 
     def usual(self, scene: Scene) -> tuple[str | None, str | None]:

@@ -52,7 +52,7 @@ class Engagement(NamedTuple):
         return ", ".join([dice, *(bonuses or [f"skill {self.best:+}"])])
 
     @property
-    def shown(self) -> Slot[memory.Trade]:
+    def shown(self) -> Slot[memory.HirelingTrade]:
         """Where the campaign remembers what checks have fixed, of what the hire left open."""
         return memory.TRADES[str(self.entry)]
 
@@ -108,7 +108,7 @@ def fix(play: Play, hireling: Holding, before: Engagement, after: Engagement) ->
     if after != before:
         new = after.skills.keys() - before.skills.keys()
         require_available(play, new, f"give another {field('skill')}")
-        trade = memory.Trade(after.attribute, after.skills)
+        trade = memory.HirelingTrade(after.attribute, after.skills)
         effects.remember(play, play.settings, after.shown, trade)
         play.note(f"From this check on, {hireling.name} has {after.abilities}.")
 
