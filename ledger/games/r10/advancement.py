@@ -15,7 +15,7 @@ from ledger.errors import Refused
 from ledger.events import RuleSet
 from ledger.games.r10 import house_rules, memory
 from ledger.games.r10.period import TakesNoAction
-from ledger.messages.parts import command, field
+from ledger.messages.parts import command, either, field
 from ledger.text.names import fold
 
 GM = "GM"
@@ -70,9 +70,11 @@ class AwardMission(Award):
         most = house_rules.MISSION_XP_MAX.number(play.campaign)
         xp = self.xp or least
         if least > most:
+            low = either("mission-xp-min", "for a mission's least XP")
+            high = either("mission-xp-max", "the one for its most")
             play.require(
                 False,
-                f"The house rules put the least XP for a mission, {least}, above the most, {most}.",
+                f"The house rule {low}, {least}, is above {high}, {most}.",
                 f"change one with {command('rules set')}",
                 code="mission-xp-rules-cross",
                 least=least,

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from ledger.campaign import Character
+from ledger.messages.parts import either
 
 Attribute = Literal["dex", "str", "per", "kno", "mec", "tec", "for"]
 ATTRIBUTES: tuple[str, ...] = get_args(Attribute)
@@ -27,7 +28,8 @@ def maximum(who: Character, pool: str) -> int:
 
 def no_maximum(who: Character, pool: str) -> str:
     """The start of a sentence, for when `maximum` is 0."""
-    return f"{who} has no {'KNO or ' * (pool == 'knowledge-points')}Max {POOLS[pool]} on the sheet"
+    stat = either(f"max-{pool}", f"Max {POOLS[pool]}")
+    return f"{who} has no {'KNO or ' * (pool == 'knowledge-points')}{stat} on the sheet"
 
 
 def skill_label(skill: str) -> str:
