@@ -30,5 +30,8 @@ def pool(count: int, sides: int) -> tuple[int, ...]:
         raise BadInput(
             f"That is {count:,} dice, and the limit is {DICE} in a roll.",
             "Check the stats and options that make up the pool.",
+            "too-many-dice",
+            dice=count,
+            most=DICE,
         )
     return (sides,) * count

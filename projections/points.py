@@ -4,6 +4,7 @@ import re
 
 from ledger.errors import BadInput
 from ledger.events.entry import Place, just_after, order
+from ledger.messages.parts import command, own_text
 from ledger.store.history import History
 from ledger.store.index import CLOSINGS, OPENINGS, SESSIONS
 from ledger.store.revision import Revision
@@ -24,8 +25,9 @@ def find_point(history: History, typed: int | str, as_recorded: bool = False) ->
     )
     if not found:
         raise BadInput(
-            f'"{typed}" is not a point in history.',
+            f'''"{own_text(typed)}" is not a point in history.''',
             "Give an entry's number, session:3 or period:2.",
+            "bad-point",
         )
     if found[1] is None:
         return just_after((history.entry(int(found[2])).number,))
@@ -45,10 +47,14 @@ def span_of(
     found = [at for at, (label, _) in enumerate(starts) if label == number]
     if not found:
         count = max((label for label, _ in starts), default=0)
-        command = "session start" if unit == "session" else "open"
+        begin = "session start" if unit == "session" else "open"
         raise BadInput(
             f"There is no {unit} {number}: the campaign has had {counted(count, unit)}.",
-            f"`downtime {command}` begins one.",
+            f"{command(begin)} begins one.",
+            "no-such-range",
+            unit=unit,
+            number=number,
+            count=count,
         )
     start, *later = [place for _, place in starts[found[-1] :]]
     ends = [*later[:1], just_after((history.head,))]

@@ -9,10 +9,11 @@ from ledger.engine.coins import purses_with
 from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import FieldSpec, read_pairs
 from ledger.engine.house_rules import house_rules
-from ledger.engine.resolve import BadField, Resolver, spell, validated
+from ledger.engine.resolve import BadField, Resolver, validated, will_not_do
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput
 from ledger.events.entry import Entry, Stamp
-from ledger.messages.parts import mention
+from ledger.messages.parts import command, either, field
 from ledger.rulebook.rulebook import Rulebook
 from ledger.store.revision import with_fields
 from ledger.text.names import listing, nearest, slug
@@ -43,7 +44,7 @@ def read_amendment(
     for name, value in pairs.items():
         whole, value = isinstance(value, Whole), value.value if isinstance(value, Whole) else value
         label, value = slug(name), None if value == "" else value
-        if label == "choose" and entry.command == "choose":
+        if label == "choose" and kind.has(Trait.ANSWER):
             label = "options"
         if label in by_label and by_label[label].name in mappings and not (whole or value is None):
             items.setdefault(by_label[label].name, {}).update(_read_pairs(label, value))
@@ -52,17 +53,29 @@ def read_amendment(
         elif label in _STAMP_FIELDS:
             stamp[label.replace("-", "_")] = value
         elif isinstance(value, dict):
-            raise BadInput(f"Bad {label}: it takes one value.", "Give text or a number.")
+            raise BadInput(
+                will_not_do(label, "it takes one value"),
+                "Give text or a number.",
+                "bad-field",
+                field=label,
+            )
         else:
             key = _item_key(label, entry, by_label, resolver)
             items.setdefault(mappings[0], {})[key] = value
-    if entry.command == "init" and ("game" in typed or {"secret", "seen_by"} & stamp.keys()):
-        raise BadInput("Only a campaign's name can be amended.", "`downtime init` starts another.")
+    if entry.number == 1 and ("game" in typed or {"secret", "seen_by"} & stamp.keys()):
+        raise BadInput(
+            "Only a campaign's name can be amended.",
+            f"{command('init')} starts another.",
+            "only-the-name",
+        )
     cleared = [name for name in ROLL_FIELDS if name in typed and typed[name] is None]
     if cleared and not any(typed.get(name) for name in ROLL_FIELDS):
         raise BadInput(
             "A roll can be replaced, but not cleared.",
-            "Give dice=, total= or result= a value, or void the amend that changed it.",
+            either("Give dice=, total= or result= a value", "Give dice, a total or a result")
+            + ", or void the amend that changed it.",
+            "roll-cleared",
+            field=cleared[0],
         )
     items = {name: it for name, it in items.items() if it}
     stamp = read_stamp(entry, stamp, resolver.today)
@@ -73,7 +86,9 @@ def _read_pairs(label: str, typed: Any) -> dict[str, Any]:
     try:
         return read_pairs(typed, lambda it: None if it == "" else it)
     except ValueError as error:
-        raise BadField(label, f"Bad {label}: {error}.", "Write NAME=VALUE.") from None
+        raise BadField(
+            label, will_not_do(label, error), either("Write NAME=VALUE.", "Give each name a value.")
+        ) from None
 
 
 def read_stamp(entry: Entry, stamp: dict[str, Any], today: Campaign) -> dict[str, Any]:
@@ -82,12 +97,20 @@ def read_stamp(entry: Entry, stamp: dict[str, Any], today: Campaign) -> dict[str
     if "seen_by" in stamp:
         stamp["seen_by"] = list(checked.addressed(today).seen_by)
         if stamp["seen_by"] and stamp.get("secret") is False:
-            raise BadInput("An entry with an audience is secret.", "Leave out secret=no.")
+            raise BadInput(
+                "An entry with an audience is secret.",
+                either("Leave out secret=no.", "Keep it secret, or name nobody."),
+                "audience-is-secret",
+                field="secret",
+            )
         if stamp["seen_by"] or entry.secret:
             stamp.setdefault("secret", True)
     if entry.secret and stamp.get("secret") is False:
         raise BadInput(
-            "An amend cannot make an entry public.", f"Use `downtime reveal {entry.number}`."
+            "An amend cannot make an entry public.",
+            f"Use {command('reveal', {'entry': entry.number})}.",
+            "amend-cannot-reveal",
+            entry=entry.number,
         )
     return stamp
 
@@ -106,17 +129,26 @@ def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver
             if forgotten or label in known or label in entry.given.get(spec.name, {}):
                 return label
             names = [*entry.given.get(spec.name, {}), *(it for it in names if it != spec.label)]
+    number, action = entry.number, either(f"`{entry.command}`", command(entry.command))
     if label in _ACTION:
-        number = entry.number
         raise BadInput(
-            f"An amend cannot turn entry {number} (`{entry.command}`) into another action.",
-            f"To replace it, `downtime void {number}`, and type the right line with "
-            f"`--before {number}`. `downtime correct FILE` takes both lines as one.",
+            f"An amend cannot turn entry {number} ({action}) into another action.",
+            f"To replace it, {command('void', {'entry': number})}, and "
+            + either(
+                f"type the right line with `--before {number}`. "
+                "`downtime correct FILE` takes both lines as one.",
+                f"record the right action before entry {number}.",
+            ),
+            "amend-changes-action",
+            entry=number,
         )
     near = nearest(label, names)
     raise BadInput(
-        f'Entry {entry.number} (`{entry.command}`) has no field "{label}".',
+        f'''Entry {number} ({action}) has no field "{label}".''',
         f"Did you mean {listing(near, 'or')}?" if near else f"Its fields are {', '.join(names)}.",
+        "no-such-field",
+        entry=number,
+        near=near,
     )
 
 
@@ -154,22 +186,6 @@ def _read_fields(
     return fields
 
 
-def spelt(fields: Mapping[str, Any], was: Entry, then: Campaign) -> str:
-    """An amend's fields as someone would type them."""
-    kind, words = Rulebook.of(then).decision(was.command), []
-    for name, value in fields.items():
-        spec = specs(kind).get(name)
-        if name == "secret" and "seen_by" in fields:
-            continue
-        if name == "seen_by" and not spec:
-            words.append(f"seen-by={','.join(value)}")
-        elif isinstance(value, dict):
-            words.append(spell(spec, value, mention))
-        elif name not in kind.internal and (value is not None or name in was.given or not spec):
-            words.append(f"{spec.label if spec else name}={spell(spec, value, mention)}")
-    return " ".join(words)
-
-
 def check_publishes_no_words(
     was: Entry, fields: Mapping[str, Any], stamp: Mapping[str, Any], then: Campaign
 ) -> None:
@@ -184,6 +200,11 @@ def check_publishes_no_words(
     if texts := texts + [name for name in ("why", "override") if stamp.get(name)]:
         raise BadInput(
             f"Entry {was.number} is public, so players would read its new {listing(texts)}: "
-            "--secret hides only the amend itself.",
-            "Add secret=yes to hide the entry too, or leave out --secret.",
+            f"{field('secret')} hides only the amend itself.",
+            either(
+                "Add secret=yes to hide the entry too, or leave out --secret.",
+                "Make the entry secret too, or let the amend be public.",
+            ),
+            "amend-would-publish",
+            entry=was.number,
         )

@@ -12,10 +12,21 @@ from ledger.dice.rolling import Roller
 from ledger.errors import BadInput
 from ledger.events.entry import Correction, Entry, Place
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import field
 from ledger.receipt import Receipt
 from ledger.store.history import History
 from ledger.store.revision import Revision
 from ledger.text.names import listing
+
+
+def check_settlements(keep: Collection[int], drop: Collection[int]) -> None:
+    if both := sorted(set(keep) & set(drop)):
+        raise BadInput(
+            f"Entry {both[0]} is both kept and dropped.",
+            "Choose one.",
+            "kept-and-dropped",
+            entries=both,
+        )
 
 
 @dataclass
@@ -53,7 +64,7 @@ class Drafter:
             return True
         if said.fields or "override" in said.stamp:
             return False
-        struck = (*said.drops, *(said.targets if entry.command == "void" else ()))
+        struck = (*said.drops, *(said.targets if entry.kind == "void" else ()))
         return all(self.moves_no_number(self.history.entry(it)) for it in struck)
 
     def finish(self, draft: Entry, work: Restatement) -> Receipt:
@@ -61,7 +72,9 @@ class Drafter:
         if stray := sorted(set(self.drop) - work.seen | {*self.drop} & {1}):
             raise BadInput(
                 f"Entry {listing(stray)} is not a decision that follows from this correction.",
-                "Leave out --drop to see the conflicts.",
+                f"Leave out {field('drop')} to see the conflicts.",
+                "stray-drop",
+                entries=stray,
             )
         net = work.net()
         correction = draft.correction.model_copy(
@@ -74,7 +87,7 @@ class Drafter:
         )
         unsettled = {conflict.entry for conflict in work.conflicts}
         idle = sorted(set(self.keep) - set(work.keeps) - unsettled)
-        warnings = [f"Entry {it} is in no conflict, and needs no --keep." for it in idle]
+        warnings = [f"Entry {it} is in no conflict, and needs no {field('keep')}." for it in idle]
         if work.outdated:
             entries = "entry" if len(work.outdated) == 1 else "entries"
             warnings.append(

@@ -55,7 +55,9 @@ class Late:
                 # Not fresh: an answer that fits some bands only is then passed over in the rest.
                 found = self.settled(supposed, Dice(lambda sides: 1, fresh=False))
                 for it in found.conflicts:
-                    risks.setdefault(it.entry, it._replace(reason=f"On {band.label}: {it.reason}"))
+                    risks.setdefault(
+                        it.entry, Conflict(it.entry, f"On {band.label}: {it.reason}", it.can_keep)
+                    )
         if risks or roller is None:
             foreseen = forecast(
                 self.then, Rulebook.of(self.then), self.decision, blank.number, blank, needed

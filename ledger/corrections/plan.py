@@ -1,23 +1,27 @@
 """Working out the entry that a void, an amend or a late decision would append."""
 
+import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ledger.campaign import Campaign
 from ledger.campaign.secrecy import has_reveal, unrevealed
-from ledger.corrections.amendment import check_publishes_no_words, read_amendment, read_stamp, spelt
-from ledger.corrections.drafting import Drafter
+from ledger.corrections.amend_summary import amend_summary
+from ledger.corrections.amendment import check_publishes_no_words, read_amendment, read_stamp
+from ledger.corrections.drafting import Drafter, check_settlements
 from ledger.corrections.late import Late
 from ledger.corrections.restate import Restatement, decide_as_typed
 from ledger.corrections.wording import with_secrecy
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.engine.decision import Decision, read_decision
+from ledger.engine.effects import hiding
 from ledger.engine.resolve import Resolver, validated
 from ledger.errors import BadInput, Refused, RuleRefused
 from ledger.events import RollMade
-from ledger.events.entry import Entry, Place
+from ledger.events.entry import Correction, Entry, Place
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import command, either, field
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
 from ledger.store.revision import Revision
@@ -43,7 +47,7 @@ class Insert:
     command: str
     fields: Mapping[str, Any]
     # Rolls that an earlier try at this has made, so that settling a conflict is no new roll.
-    rolls: Mapping[str, RollMade] = field(default_factory=dict)
+    rolls: Mapping[str, RollMade] = dataclasses.field(default_factory=dict)
     # Whether names must be typed in full.
     exact: bool = False
     # Whether `fields` are as an entry stores them, and need no reading.
@@ -55,8 +59,7 @@ Request = Void | Amend | Insert
 
 class Planner(Drafter):
     def plan(self, request: Request) -> Receipt:
-        if both := set(self.keep) & set(self.drop):
-            raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
+        check_settlements(self.keep, self.drop)
         if isinstance(request, Void):
             return self._void(request)
         return self._amend(request) if isinstance(request, Amend) else self._insert(request)
@@ -71,11 +74,18 @@ class Planner(Drafter):
 
     def draft_void(self, target: Entry) -> Entry:
         if target.number == 1:
-            raise Refused("Entry 1 starts the campaign, and cannot be voided.")
-        if target.command in ("undo", "redo"):
+            raise Refused(
+                "Entry 1 starts the campaign, and cannot be voided.",
+                f"{command('amend', {'entry': 1})} changes its name.",
+                "first-entry",
+                entry=1,
+            )
+        if target.kind in ("undo", "redo"):
             raise Refused(
                 f"Entry {target.number} only moves along the undo stack, and cannot be voided.",
-                "Use `downtime undo` or `downtime redo`, or void the entry itself.",
+                f"Use {command('undo')} or {command('redo')}, or void the entry itself.",
+                "undo-entry",
+                entry=target.number,
             )
         return self.draft("void", f"Voids entry {target.number}", target.place, target.number)
 
@@ -110,22 +120,22 @@ class Planner(Drafter):
         }
         stamp = dict(request.stamp or read_stamp(before.amended(target), typed, self.today))
         if not stamp.get("secret"):
-            raise BadInput(f"Entry {target.number} already says that.", "secret=yes hides it.")
-        if self._reveals_of(target, before):
+            raise BadInput(
+                f"Entry {target.number} already says that.",
+                f"{hiding(target.number)} hides it.",
+                "nothing-to-change",
+                entry=target.number,
+            )
+        if reveals := self._reveals_of(target, before):
             raise Refused(
                 f"Entry {target.number} has been revealed.",
-                f"Void entry {min(self._reveals_of(target, before))} to hide it again.",
+                f"Void entry {min(reveals)} to hide it again: {command('void', {'entry': min(reveals)})}.",
+                "already-revealed",
+                entry=target.number,
             )
-        said = f"seen-by={','.join(stamp['seen_by'])}" if "seen_by" in stamp else "secret=yes"
         recorded = before.outcome(target)
-        draft = self.draft(
-            "amend",
-            f"Amends entry {target.number}: {said}",
-            target.place,
-            target.number,
-            stamp=stamp,
-            restated={target.number: with_secrecy(recorded, {*recorded.secret, target.number})},
-        )
+        hidden = {target.number: with_secrecy(recorded, {*recorded.secret, target.number})}
+        draft = self._draft_amend(target, self.today, before, stamp=stamp, restated=hidden)
         self.check_differs(draft, target, before, Revision([*before.corrections, draft]))
         return Receipt(draft, self.today, [])
 
@@ -133,7 +143,9 @@ class Planner(Drafter):
         if not target.decides:
             raise Refused(
                 f"Entry {target.number} is a correction, and cannot be amended.",
-                f"Void it with `downtime void {target.number}`, or amend the entry it corrects.",
+                f"Void it with {command('void', {'entry': target.number})}, or amend the entry it corrects.",
+                "amend-of-correction",
+                entry=target.number,
             )
 
     def draft_amend(self, request: Amend, target: Entry, then: Campaign, before: Revision) -> Entry:
@@ -148,8 +160,12 @@ class Planner(Drafter):
             stamp["override"] = self.blank.override
         if stamp.get("secret"):
             self.drop = {*self.drop, *self._reveals_of(target, before)}
-        summary = f"Amends entry {target.number}: {spelt(fields | stamp, was, then)}"
-        return self.draft("amend", summary, target.place, target.number, fields=fields, stamp=stamp)
+        return self._draft_amend(target, then, before, fields=fields, stamp=stamp)
+
+    def _draft_amend(self, target: Entry, then: Campaign, before: Revision, **said: Any) -> Entry:
+        correction = Correction(reach=target.place, **said)
+        summary = amend_summary(Rulebook.of(then), correction, target, before, public=True)
+        return self.draft("amend", summary, target.place, target.number, **said)
 
     def keeps_numbers(self, request: Amend) -> bool:
         """Whether it is of narration or secrecy alone, as far as can be told before reading it."""
@@ -162,7 +178,10 @@ class Planner(Drafter):
             draft.correction.stamp.get("secret") and self._reveals_of(target, before)
         ):
             raise BadInput(
-                f"Entry {target.number} already says that.", "Give a value that differs."
+                f"Entry {target.number} already says that.",
+                "Give a value that differs.",
+                "nothing-to-change",
+                entry=target.number,
             )
 
     def check_secret_amend(self, draft: Entry, target: Entry, work: Restatement) -> list[str]:
@@ -173,9 +192,8 @@ class Planner(Drafter):
         if not draft.secret or unrevealed(work.new, outcome.secret):
             return []
         check_publishes_no_words(work.before.amended(target), said.fields, said.stamp, work.new)
-        return [
-            f"Entry {target.number} stays public, with its new values. Add secret=yes to hide it."
-        ]
+        hide = either("Add secret=yes", "Make it secret")
+        return [f"Entry {target.number} stays public, with its new values. {hide} to hide it."]
 
     def _reveals_of(self, target: Entry, revision: Revision) -> set[int]:
         """They are dropped when their entry is hidden again."""
@@ -205,10 +223,13 @@ class Planner(Drafter):
         try:
             return decide_as_typed(work.new, typed, dice, kept).outcome
         except RollNeeded as error:
-            error.advice = "A correction never rolls. Add result=, total= or dice= from the table."
-            if error.role != "roll":
+            if error.role == "roll":
+                give = either("Add result=, total= or dice=", "Give a result, a total or dice")
+                error.advice = f"A correction never rolls. {give} from the table."
+            else:
+                give = either("dice=", field("dice"))
                 error.advice = (
-                    "A correction never rolls. Give dice= with every roll's faces in turn."
+                    f"A correction never rolls. Give {give} with every roll's faces in turn."
                 )
             raise
         except RuleRefused:
@@ -220,7 +241,13 @@ class Planner(Drafter):
     def place_before(self, number: int) -> Place:
         anchor = self.history.entry(number)
         if anchor.number == 1:
-            raise BadInput("Nothing comes before entry 1.", "The earliest is --before 2.")
+            raise BadInput(
+                "Nothing comes before entry 1.",
+                either("The earliest is --before 2.", "The earliest is before entry 2."),
+                "first-entry",
+                entry=1,
+                field="before",
+            )
         return (*(anchor.place if anchor.decides else (anchor.number,)), self.blank.number)
 
     def read_late(self, request: Insert, then: Campaign) -> Decision:
@@ -252,11 +279,15 @@ class Planner(Drafter):
         entry, revision = self.history.entry(number), revision or self.history.revision(number)
         if not revision.stands(number):
             verb, by = revision.marks(number)[-1]
-            back = "downtime redo" if verb == "undone" else f"downtime void {by}"
+            back = command("redo") if verb == "undone" else command("void", {"entry": by})
             raise Refused(
                 f"Entry {number} was {verb} by entry {by}, so it cannot be {done}.",
-                f"`{back}` brings it back"
+                f"{back} brings it back"
                 + (", if nothing has been written since." if verb == "undone" else ".")
-                + f" `downtime amend {number} secret=yes` hides it." * (done == "amended"),
+                + f" {hiding(number)} hides it." * (done == "amended"),
+                "struck",
+                entry=number,
+                by=by,
+                how=verb,
             )
         return entry

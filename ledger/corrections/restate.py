@@ -103,7 +103,9 @@ class Restatement:
                 return recorded
             if held := carry_over(recorded, without, attempt.outcome):
                 return held
-        refusals = [it.message for it in (without, attempt) if isinstance(it, DowntimeError)]
+        refusals = [
+            (it.code, it.cause) for it in (without, attempt) if isinstance(it, DowntimeError)
+        ]
         if not self.numbers_hold and not (len(refusals) == 2 and refusals[0] == refusals[1]):
             return None
         if isinstance(attempt, Decided):
@@ -213,7 +215,7 @@ def decide_as_typed(campaign: Campaign, typed: Entry, dice: Dice, kept: bool = F
 
 
 class _ChoiceNeeded(Refused):
-    pass
+    """Deciding an entry again puts a question that it did not put before."""
 
 
 def _attempt(campaign: Campaign, typed: Entry, first: Outcome, dice: Dice, kept: bool) -> Attempt:
@@ -228,7 +230,11 @@ def _attempt(campaign: Campaign, typed: Entry, first: Outcome, dice: Dice, kept:
         if question not in asked:
             campaign.revert(decided.changes)
             prompt = campaign.say(offer.prompt)
-            return _ChoiceNeeded(f"It now calls for a choice that nobody made. {sentence(prompt)}")
+            return _ChoiceNeeded(
+                f"It now calls for a choice that nobody made. {sentence(prompt)}",
+                "Keep the entry as it was, or drop it.",
+                "choice-needed",
+            )
     return decided
 
 

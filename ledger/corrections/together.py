@@ -13,11 +13,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
+from ledger.corrections.drafting import check_settlements
 from ledger.corrections.plan import Amend, Insert, Planner, Request, Void
 from ledger.corrections.restate import Restatement, decide_as_typed
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.entry import Entry, Place, order
+from ledger.messages.parts import field
 from ledger.receipt import Receipt
 from ledger.store.history import History
 from ledger.store.revision import Revision
@@ -37,8 +39,7 @@ def plan_together(
     drop: Collection[int],
 ) -> Receipt:
     """The receipt's entry is the last of them. An error's `part` counts from 0."""
-    if both := set(keep) & set(drop):
-        raise BadInput(f"Entry {min(both)} is both kept and dropped.", "Choose one.")
+    check_settlements(keep, drop)
     return _Together(history, today, parts, keep, drop).plan()
 
 
@@ -114,6 +115,8 @@ class _Together:
                         f"Entry {target} is already struck out by this correction, "
                         f"so it cannot be {done}.",
                         "Leave out one of the two.",
+                        "struck-here",
+                        entry=target,
                     )
                 self.planners[number].standing(target, done, revision)
 
@@ -141,8 +144,9 @@ class _Together:
             )
         except RollNeeded as needed:
             needed.advice = (
-                "Corrections that are judged together never roll. Add --result, --total or --dice "
-                "from the table, or make this late entry by itself."
+                f"Corrections that are judged together never roll. Add {field('result')}, "
+                f"{field('total')} or {field('dice')} from the table, "
+                "or make this late entry by itself."
             )
             raise
         self.drafts[number] = draft.model_copy(update={"outcome": decided.outcome})
@@ -160,7 +164,13 @@ class _Together:
             assert draft.correction is not None
             if _has_dice(fields) and _has_dice(draft.correction.fields):
                 message = f"The roll of entry {target.number} is amended twice."
-                raise BadInput(message, "Leave out one of the two.", part=number - self.first)
+                raise BadInput(
+                    message,
+                    "Leave out one of the two.",
+                    "roll-amended-twice",
+                    part=number - self.first,
+                    entry=target.number,
+                )
             fields |= draft.correction.fields
             self.drop.update(draft.correction.drops)
             was, work.after = work.after, self._after(work.before)

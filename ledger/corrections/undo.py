@@ -13,11 +13,15 @@ from ledger.store.history import History
 
 def plan_undo(history: History, today: Campaign, blank: Entry) -> Receipt:
     newest = history.entry(history.head)
-    while newest.correction and newest.command in ("undo", "redo"):
+    while newest.correction and newest.kind in ("undo", "redo"):
         targets = newest.correction.targets
-        newest = history.entry(targets[0] - 1 if newest.command == "undo" else targets[-1])
+        newest = history.entry(targets[0] - 1 if newest.kind == "undo" else targets[-1])
     if newest.number == 1:
-        raise Refused("There is nothing to undo.", "Only the start of the campaign is left.")
+        raise Refused(
+            "There is nothing to undo.",
+            "Only the start of the campaign is left.",
+            "nothing-to-undo",
+        )
     first = newest.batch or newest.number
     entries = list(history.stream(first - 1, newest.number))
     # All that came later has been undone, so the campaign is as these entries left it.
@@ -27,13 +31,15 @@ def plan_undo(history: History, today: Campaign, blank: Entry) -> Receipt:
 
 def plan_redo(history: History, today: Campaign, blank: Entry) -> Receipt:
     number, redone = history.head, 0
-    while (entry := history.entry(number)).command == "redo" or (
-        entry.command == "undo" and redone
-    ):
-        redone += 1 if entry.command == "redo" else -1
+    while (entry := history.entry(number)).kind == "redo" or (entry.kind == "undo" and redone):
+        redone += 1 if entry.kind == "redo" else -1
         number -= 1
-    if entry.command != "undo" or entry.correction is None:
-        raise Refused("There is nothing to redo.", "Any write but an undo empties the redo stack.")
+    if entry.kind != "undo" or entry.correction is None:
+        raise Refused(
+            "There is nothing to redo.",
+            "Any write but an undo empties the redo stack.",
+            "nothing-to-redo",
+        )
     targets = entry.correction.targets
     entries = list(history.stream(targets[0] - 1, targets[-1]))
     return _receipt(blank, "redo", entries, reverse(entry.correction.changes), today)

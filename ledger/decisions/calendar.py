@@ -14,12 +14,13 @@ from ledger.engine.dates import pin_today, read_date
 from ledger.engine.decision import Decision
 from ledger.engine.fields import Count, Crew, Name, Number, Phrase, Positive
 from ledger.engine.game import MISSED_PERIOD
-from ledger.engine.house_rules import PERIOD_ACTIONS, date_of
+from ledger.engine.house_rules import PERIOD_ACTIONS, SET_START_DATE, date_of
 from ledger.engine.play import Play
 from ledger.engine.resolve import Resolver
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import PeriodClosed, PeriodOpened, SessionStarted
+from ledger.messages.parts import command, field
 from ledger.text.names import counted, listing
 
 
@@ -89,6 +90,9 @@ def _one_step(days: int) -> int:
         raise BadInput(
             f"{days:,} days is over the limit of {limits.STEP_YEARS} years in one step.",
             "Take a shorter step.",
+            "step-too-long",
+            days=days,
+            most=limits.STEP_DAYS,
         )
     return days
 
@@ -142,7 +146,9 @@ class Close(Decision):
 
     def decide(self, play: Play) -> str:
         if not play.settings.in_period:
-            raise Refused("No downtime period is open.", "Start one with `downtime open`.")
+            raise Refused(
+                "No downtime period is open.", f"Start one with {command('open')}.", "no-period"
+            )
         close_period(play)
         return f"Period {play.settings.period} closes"
 
@@ -158,7 +164,9 @@ class Advance(Timed):
     example = "--days 10"
     parts = (("days", "weeks", "until"),)
 
-    until: Name | None = Field(None, description="A date or `today`, given a start-date rule.")
+    until: Name | None = Field(
+        None, description="A date, or “today”. The campaign needs a start date."
+    )
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -177,15 +185,21 @@ class Advance(Timed):
         days = super().length(play)
         if self.until is None:
             if not days:
-                units = listing((f"--{unit}" for unit in self.parts[0]), "or")
-                raise BadInput("How long?", f"Give {units}.")
+                units = listing(map(field, self.parts[0]), "or")
+                raise BadInput("How long?", f"Give {units}.", "no-length")
             return days
         if days:
-            raise BadInput("--until and a length do not go together.", "Give one of them.")
+            raise BadInput(
+                f"{field('until')} and a length do not go together.",
+                "Give one of them.",
+                "exclusive-fields",
+                field="until",
+            )
         if (start := date_of(play.campaign, 0)) is None:
             raise Refused(
                 "This campaign's days have no dates.",
-                "Give day 0 one with `downtime rules set start-date=DATE`.",
+                f"Give day 0 one with {SET_START_DATE}.",
+                "no-start-date",
             )
         return _one_step(max((read_date(self.until) - start).days - play.settings.day, 0))
 
@@ -196,7 +210,9 @@ class Advance(Timed):
         play.require(
             bank or not settings.in_period,
             f"Period {play.settings.period} is still open.",
-            "end it with `downtime close`",
+            f"end it with {command('close')}",
+            code="period-open",
+            period=settings.period,
         )
         pass_time(play, days, downtime=False)
         if bank:
@@ -219,7 +235,7 @@ class Grant(Decision):
     positional = ("who",)
     example = "Mara --actions 1"
 
-    who: Crew = Field(description="A character, several with commas, or `all`.")
+    who: Crew = Field(description="The characters who get it.")
     actions: Number | None = Field(None, description="How many actions.")
     days: Number | None = Field(None, description="How many days, in a game that counts days.")
 
@@ -227,9 +243,13 @@ class Grant(Decision):
         unit = play.rules.game.budget
         other = self.actions if unit == "days" else self.days
         if (count := getattr(self, unit)) is None or other is not None:
-            raise BadInput(f"This game counts {unit}.", f"Give --{unit} N.")
+            raise BadInput(
+                f"This game counts {unit}.", f"Give {field(unit, 'N')}.", "wrong-unit", unit=unit
+            )
         if not can_spend(play.campaign):
-            raise Refused("No downtime period is open.", "Start one with `downtime open`.")
+            raise Refused(
+                "No downtime period is open.", f"Start one with {command('open')}.", "no-period"
+            )
         for character in play.crew(self.who):
             effects.change_budget(play, character, count)
         return f"Granted to {play.named_crew(self.who)}: {counted(count, unit[:-1])}"

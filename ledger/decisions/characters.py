@@ -16,14 +16,23 @@ from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import CharacterAdded, CharacterDied, CharacterRetired, PlayerChanged, Renamed
 from ledger.events.characters import CharacterAway
+from ledger.messages.parts import command, field
 from ledger.text.names import fold
 
-_BACK = "`downtime character retire WHO --back` brings a retired character back."
+
+def _how_to_return(character: Character) -> str:
+    back = command("character retire", {"who": character}, back=True)
+    return f"{back} brings a retired character back."
 
 
 def _check_not_reserved(name: str) -> None:
     if fold(name) in (EVERYONE, "party"):
-        raise BadInput(f'"{name}" stands for the whole crew in commands.', "Choose another name.")
+        raise BadInput(
+            f'''"{name}" stands for the whole crew.''',
+            "Choose another name.",
+            "reserved-name",
+            field="name",
+        )
 
 
 class AddCharacter(WithStats):
@@ -38,9 +47,11 @@ class AddCharacter(WithStats):
     example = "Mara wounds=3 --player Sam"
 
     name: Name = Field(description="The character's name.")
-    stats: Amounts = Field({}, description="STAT=N for each. 3D and d8 are read as 3 and 8.")
+    stats: Amounts = Field({}, description="Opening stats. 3D and d8 are read as 3 and 8.")
     player: Name | None = Field(None, description="Who plays the character.")
-    npc: bool = Field(False, description="Someone who is never in `all`, and acts only when named.")
+    npc: bool = Field(
+        False, description="Someone who is left out of “all”, and acts only when named."
+    )
 
     def decide(self, play: Play) -> str:
         _check_not_reserved(self.name)
@@ -71,7 +82,12 @@ class RenameCharacter(Decision):
     def decide(self, play: Play) -> str:
         character = play.campaign.character(self.who)
         if character.id == PARTY:
-            raise Refused("The party's sheet keeps its name.")
+            raise Refused(
+                "The party's sheet keeps its name.",
+                "Name a character.",
+                "not-the-party",
+                field="who",
+            )
         _check_not_reserved(self.name)
         was = character.known_as
         play.emit(Renamed(subject=character.id, name=self.name))
@@ -97,7 +113,7 @@ class SetPlayer(Decision):
 class RetireCharacter(Decision):
     """Take a character out of play, living or dead. The sheet and its history stay.
 
-    An heir gets their holdings, their unfinished projects and each stat named with --leaves.
+    An heir gets their holdings, their unfinished projects and each stat that is left to them.
     Death or an heir can also be recorded later, for someone who has already retired.
     """
 
@@ -108,24 +124,26 @@ class RetireCharacter(Decision):
 
     who: Who = Field(description="The character.")
     dead: bool = Field(False, description="They have died.")
-    heir: Who | None = Field(None, description="The character who inherits, or `party`.")
+    heir: Who | None = Field(None, description="The character who inherits, or the party.")
     leaves: Annotated[tuple[str, ...], Ref("stat")] | None = Field(
-        None, description="A stat that the heir gets all of, or several with commas."
+        None, description="The stats that the heir gets all of."
     )
     back: bool = Field(False, description="Bring a retired character back.")
 
     def decide(self, play: Play) -> str:
         character = play.campaign.character(self.who)
         if character.id == PARTY:
-            raise Refused("The party is always in play.", "Name a character.")
+            raise Refused(
+                "The party is always in play.", "Name a character.", "not-the-party", field="who"
+            )
         if self.back:
             return self._bring_back(play, character)
         if self.leaves and not self.heir:
-            raise BadInput("Who gets what is left?", "Add --heir WHO.")
+            raise BadInput("Who gets what is left?", f"Add {field('heir', 'WHO')}.", "no-heir")
         goes = not character.dead if self.dead else not character.retired
         if not goes and not self.heir:
             already = "is already dead" if character.dead else "has already retired"
-            raise Refused(f"{character} {already}.", _BACK)
+            raise Refused(f"{character} {already}.", _how_to_return(character), "retired")
         if goes:
             play.emit((CharacterDied if self.dead else CharacterRetired)(who=character.id))
             forfeit_budget(play, character, "died" if self.dead else "retired")
@@ -138,9 +156,18 @@ class RetireCharacter(Decision):
 
     def _bring_back(self, play: Play, character: Character) -> str:
         if self.dead or self.heir or self.leaves:
-            raise BadInput("--back does not go with --dead, --heir or --leaves.", "Give it alone.")
+            raise BadInput(
+                f"{field('back')} does not go with {field('dead')}, {field('heir')} or {field('leaves')}.",
+                "Give it alone.",
+                "exclusive-fields",
+                field="back",
+            )
         if not character.retired:
-            raise Refused(f"{character} is in play.", _BACK)
+            raise Refused(
+                f"{character} is in play.",
+                f"{command('status')} shows who has retired.",
+                "not-retired",
+            )
         returns = "returns from the dead" if character.dead else "returns"
         play.emit(CharacterRetired(who=character.id, retired=False))
         if play.settings.in_period:
@@ -149,7 +176,7 @@ class RetireCharacter(Decision):
 
 
 class SendAway(Decision):
-    """Mark a character as away: out of `all`, banking nothing, and left out of new periods.
+    """Mark a character as away: out of “all”, banking nothing, and left out of new periods.
 
     They keep what they have, and what falls due for them still does.
     """
@@ -164,7 +191,11 @@ class SendAway(Decision):
     def decide(self, play: Play) -> str:
         character = _in_play(play, self.who)
         if character.away:
-            raise Refused(f"{character} is already away.", "`downtime character back` ends that.")
+            raise Refused(
+                f"{character} is already away.",
+                f"{command('character back', {'who': character})} ends that.",
+                "away",
+            )
         play.emit(CharacterAway(who=character.id))
         return f"{character} is away"
 
@@ -185,7 +216,9 @@ class BringBack(Decision):
     def decide(self, play: Play) -> str:
         character = _in_play(play, self.who)
         if not character.away:
-            raise Refused(f"{character} is not away.", "`downtime status` shows who is.")
+            raise Refused(
+                f"{character} is not away.", f"{command('status')} shows who is.", "not-away"
+            )
         play.emit(CharacterAway(who=character.id, away=False))
         if play.settings.in_period and MISSED_PERIOD.of(character) == play.settings.period:
             join_period(play, character)
@@ -195,7 +228,7 @@ class BringBack(Decision):
 def _in_play(play: Play, who: str) -> Character:
     character = play.campaign.character(who)
     if character.id == PARTY:
-        raise Refused("The party is never away.", "Name a character.")
+        raise Refused("The party is never away.", "Name a character.", "not-the-party", field="who")
     if character.retired:
-        raise Refused(character.gone, _BACK)
+        raise Refused(character.gone, _how_to_return(character), "retired")
     return character

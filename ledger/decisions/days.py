@@ -5,9 +5,10 @@ from typing import Annotated, Any, NewType
 
 from ledger.engine.dates import pin_today, read_date
 from ledger.engine.fields import read_number, within
-from ledger.engine.house_rules import date_of
+from ledger.engine.house_rules import SET_START_DATE, date_of
 from ledger.engine.resolve import BadField, Resolver
 from ledger.errors import BadInput
+from ledger.messages.parts import own_text
 
 # Stored as a number. It is a type of its own so that a form does not ask for digits alone.
 _DayNumber = NewType("_DayNumber", int)
@@ -23,8 +24,8 @@ def read_day(resolver: Resolver, fields: dict[str, Any], field: str) -> dict[str
     if (start := date_of(resolver.then, 0) or date_of(resolver.today, 0)) is None:
         raise BadField(
             field,
-            f'"{str(typed)[:40]}" is not the number of a day.',
-            "To give dates, give day 0 one with `downtime rules set start-date=DATE`.",
+            f'''"{own_text(str(typed)[:40])}" is not the number of a day.''',
+            f"To give dates, give day 0 one with {SET_START_DATE}.",
         )
     try:
         when = read_date(pin_today(typed))

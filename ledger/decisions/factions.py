@@ -50,16 +50,19 @@ class AdjustStanding(Decision):
     positional = ("who", "faction", "change")
     example = 'Mara Dock -5 --why "crossed the picket line"'
 
-    who: Bearers = Field(
-        description="A character or a faction, several with commas, `all`, or `party`."
-    )
+    who: Bearers = Field(description="Characters, factions or the party.")
     faction: FactionRef = Field(description="The faction.")
     change: Number = Field(description="How much, up or down.")
 
     def decide(self, play: Play) -> str:
         faction = play.campaign.faction(self.faction)
         if faction.id in self.who:
-            raise BadInput(f"{faction} has no standing with itself.", "Name another faction.")
+            raise BadInput(
+                f"{faction} has no standing with itself.",
+                "Name another faction.",
+                "same-side",
+                field="faction",
+            )
         for character in play.crew([it for it in self.who if it[0] != "f"]):
             play.rules.game.adjust_standing(play, character, faction, self.change)
         # A game's ceilings and rivalries are rules for characters.

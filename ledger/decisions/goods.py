@@ -10,14 +10,16 @@ from ledger.engine.coins import purse_of, purses_with, read_in_coin
 from ledger.engine.fields import EVERYONE, read_pairs, stat_key
 from ledger.engine.invariants import check_is_stored
 from ledger.engine.play import Play
-from ledger.engine.resolve import BadField, Resolver, find_stat
+from ledger.engine.resolve import BadField, Resolver, find_stat, will_not_do
 from ledger.engine.stacking import make_room
 from ledger.errors import BadInput
+from ledger.messages.parts import command, either, own_text
 from ledger.text.amounts import Amount, exact
 from ledger.text.labels import bare_name
 from ledger.text.names import NoMatch, fold, listing, match
 
 Owner = Character | Faction
+_AN_AMOUNT = either("Write STAT=N.", "Pick a stat, and give an amount.")
 
 
 def holdings_of(owners: Sequence[Owner]) -> list[Holding]:
@@ -34,9 +36,13 @@ def read_thing(field: str, typed: str, owners: Sequence[Owner]) -> str:
     whose = f" on {owners[0].name}'s sheet" if len(owners) == 1 else ""
     try:
         if len(owners) == 1 and isinstance(owners[0], Faction):
-            raise BadInput(f"{owners[0].name} is a faction, and holds no things.", "Write STAT=N.")
+            raise BadInput(
+                f"{owners[0].name} is a faction, and holds no things.",
+                _AN_AMOUNT,
+                "faction-holds-nothing",
+            )
         named: list[tuple[str, str]] = [(it, it) for it in sorted(names)]
-        return match(typed, named, f"holding{whose} called", "For an amount, write STAT=N.")
+        return match(typed, named, f"holding{whose} called", either("For an amount, write STAT=N."))
     except BadInput as error:
         raise BadField.of(field, error) from None
 
@@ -47,7 +53,11 @@ def read_sum(
     """Reads STAT=N. With `free`, N may be 0."""
     name, equals, text = typed.rpartition("=")
     if not equals:
-        raise BadField(field, f'"{typed[:40]}" names no stat.', "Write STAT=N, such as gold=5.")
+        raise BadField(
+            field,
+            f'''"{own_text(typed[:40])}" names no stat.''',
+            either("Write STAT=N, such as gold=5.", "Pick a stat too."),
+        )
     try:
         if purse := purse_of(resolver.rules, stat_key(name), owners):
             key, amount = purse.key, read_in_coin(purse, stat_key(name), text)
@@ -57,7 +67,11 @@ def read_sum(
     except BadInput as error:
         raise BadField.of(field, error) from None
     except ValueError as error:
-        raise BadField(field, f"Bad amount: {error}.", f"Write {name or 'STAT'}=N.") from None
+        raise BadField(
+            field,
+            will_not_do("amount", error),
+            either(f"Write {own_text(name or 'STAT')}=N.", "Give a number."),
+        ) from None
     if amount < 0 and free:
         raise BadField(field, "A price cannot be below 0.", "Leave out the minus.")
     if amount <= 0 and not free:
@@ -73,8 +87,8 @@ def read_price(resolver: Resolver, fields: dict[str, Any]) -> dict[str, Any]:
     try:
         pairs = read_pairs(fields["price"], str)
     except ValueError as error:
-        hint = "Write STAT=N, such as --price gold=5."
-        raise BadField("price", f"Bad price: {error}.", hint) from None
+        hint = either("Write STAT=N, such as --price gold=5.", _AN_AMOUNT)
+        raise BadField("price", will_not_do("price", error), hint) from None
     owners = named_owners(resolver, fields.get("paid_by") or fields.get("who") or EVERYONE)
     price: dict[str, Amount] = {}
     named = []
@@ -83,7 +97,7 @@ def read_price(resolver: Resolver, fields: dict[str, Any]) -> dict[str, Any]:
         price[key] = exact(price.get(key, 0) + amount)
         named.append(typed if purses_with(resolver.rules, typed) else key)
     if not price or len(set(named)) < len(named):
-        raise BadField("price", "A price names each of its stats once.", "Write STAT=N.")
+        raise BadField("price", "A price names each of its stats once.", _AN_AMOUNT)
     return {**fields, "price": price}
 
 
@@ -128,7 +142,8 @@ def holder(owner: Owner) -> Character:
     if isinstance(owner, Faction):
         raise BadInput(
             f"{owner} is a faction, and holds no things.",
-            "`downtime sell` and `downtime buy` deal with those who have no sheet.",
+            f"{command('sell')} and {command('buy')} deal with those who have no sheet.",
+            "faction-holds-nothing",
         )
     return owner
 
@@ -138,7 +153,12 @@ def require_funds(play: Play, who: Owner, key: str, amount: Amount) -> None:
     stat, has = play.rules.stat(key), who.amount(key)
     if stat.least is None:
         play.require(
-            has >= amount, f"{who} has {spell_sum(play, key, has)}, not {stat.spell(amount)}."
+            has >= amount,
+            f"{who} has {spell_sum(play, key, has)}, not {stat.spell(amount)}.",
+            code="too-little",
+            stat=key,
+            has=has,
+            takes=amount,
         )
 
 

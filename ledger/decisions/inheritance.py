@@ -13,8 +13,13 @@ from ledger.errors import BadInput
 def bequeath(play: Play, who: Character, heir: Character, stats: Iterable[str]) -> None:
     """Each thing passes in an aside, so that a secret one does not make the whole entry secret."""
     if heir is who:
-        raise BadInput(f"{who} cannot be their own heir.", "Name another character, or `party`.")
-    play.require(not heir.retired, heir.gone, "name another heir")
+        raise BadInput(
+            f"{who} cannot be their own heir.",
+            "Name another character, or the party.",
+            "same-side",
+            field="heir",
+        )
+    play.require(not heir.retired, heir.gone, "name another heir", code="retired", field="heir")
     for key in stats:
         _leave_stat(play, who, heir, key)
     for held in who.held():
@@ -31,7 +36,12 @@ def bequeath(play: Play, who: Character, heir: Character, stats: Iterable[str]) 
 
 def _leave_stat(play: Play, who: Character, heir: Character, key: str) -> None:
     if key.lstrip("-").isdecimal() and key not in who.stats:
-        raise BadInput(f"{key} is a number, and not a stat.", "The heir gets all of a named stat.")
+        raise BadInput(
+            f"{key} is a number, and not a stat.",
+            "The heir gets all of a named stat.",
+            "not-a-stat",
+            field="leaves",
+        )
     amount = who.amount(key)
     with play.aside():
         effects.change_stat(play, who, key, -amount)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -12,6 +12,8 @@ from ledger.engine.resolve import OrFaction
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import ProjectEdited, ProjectHandedOn, Renamed
+from ledger.messages.parts import command, field
+from ledger.text.names import listing
 
 Owner = Annotated[str, OrFaction("character")]
 
@@ -66,6 +68,7 @@ class TickProject(Decision):
 
     command = "project tick"
     traits = Trait.BY_HAND | Trait.SCHEDULABLE | Trait.LISTED
+    works_on: ClassVar[str] = "project"
     positional = ("project", "change")
     example = "Refit +2"
 
@@ -98,7 +101,7 @@ class EditProject(Decision):
     target: Positive | None = Field(None, description="A new target.")
     note: Text | None = Field(None, description="A new line about it.")
     owner: Owner | None = Field(
-        None, description="Hands it to a character or a faction. `party` makes it common again."
+        None, description="Hands it to a character or a faction. The party makes it common again."
     )
     hide_progress: bool = Field(False, description="Show players its name, and not its progress.")
     show_progress: bool = Field(False, description="Show players its progress again.")
@@ -108,8 +111,9 @@ class EditProject(Decision):
         hide = self.hide_progress if self.hide_progress or self.show_progress else None
         edited = (self.name, self.target, self.note, hide) != (None,) * 4
         if not edited and not self.owner:
+            fields = map(field, ("name", "target", "note", "owner", "hide_progress"))
             raise BadInput(
-                "Nothing to change.", "Give --name, --target, --note, --owner or --hide-progress."
+                "Nothing to change.", f"Give {listing(fields, 'or')}.", "nothing-to-change"
             )
         if self.name:
             play.emit(Renamed(subject=project.id, name=self.name))
@@ -136,10 +140,12 @@ class EditProject(Decision):
             if not play.rules.game.can_hand_on(project, to):
                 raise Refused(
                     f"In this game, {project} cannot {f'pass to {to}' if to else 'be common'}.",
-                    "`downtime project abandon` gives it up, and `project add` starts another.",
+                    f"{command('project abandon', {'project': project})} gives it up, and "
+                    f"{command('project add')} starts another.",
+                    "cannot-hand-on",
                 )
             if isinstance(to, Character):
-                play.require(not to.retired, to.gone)
+                play.require(not to.retired, to.gone, code="retired")
             hand_on(play, project, to)
         return f"passes to {to}" if to else "is open to everyone"
 
@@ -149,6 +155,7 @@ class AbandonProject(Decision):
 
     command = "project abandon"
     traits = Trait.SCHEDULABLE | Trait.LISTED
+    works_on: ClassVar[str] = "project"
     positional = ("project",)
     example = "Refit"
 
@@ -175,10 +182,15 @@ class ReopenProject(Decision):
     def decide(self, play: Play) -> str:
         project = play.campaign.project(self.project)
         if project.status == "open":
-            raise Refused(f"{project} is already open.")
+            raise Refused(
+                f"{project} is already open.",
+                f"{command('project tick', {'project': project})} moves it.",
+                "already-open",
+            )
         effects.set_status(play, project, "open")
         if not project.remaining:
             play.warnings.append(
-                "It is at its target. `project edit --target` or `project tick` makes room."
+                f"It is at its target. {command('project edit', {'project': project}, target='N')} "
+                f"or {command('project tick', {'project': project})} makes room."
             )
         return f"{project} is open again"

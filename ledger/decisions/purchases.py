@@ -1,6 +1,6 @@
 """Buying and selling: the thing and its price, in one entry."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from ledger.engine.figures import CHOICE, CLAIM
 from ledger.engine.play import Play
 from ledger.engine.resolve import OrFaction, Resolver
 from ledger.engine.traits import Trait
+from ledger.messages.parts import command, field
 from ledger.text.amounts import exact
 from ledger.text.names import fold
 
@@ -23,22 +24,23 @@ Purse = Annotated[str, OrFaction("character")]
 class Buy(Decision):
     """Pay for a thing, and put it on a sheet.
 
-    With --price, a ware needs its whole name, and any other name buys from outside the shop.
+    Given a price, a ware needs its whole name, and any other name buys from outside the shop.
     """
 
     command = "buy"
     traits = Trait.OPEN_TO_PLAYERS | Trait.EXCHANGE | Trait.SCHEDULABLE
+    works_on: ClassVar[str] = "ware"
     positional = ("who", "thing")
     example = "Mara Rope --count 2 --price gold=1"
     internal = ("ware",)
 
-    who: Who = Field(description="Who gets it: a character, or `party`.")
+    who: Who = Field(description="Who gets it: a character, or the party.")
     thing: Annotated[Name, Offers("ware")] = Field(description="What is bought.")
     count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
     price: Annotated[Amounts, CLAIM] | None = Field(
         None, description="What one costs, in place of the shop's price."
     )
-    paid_by: Purse | None = Field(None, description="Who pays, such as `party` or a faction.")
+    paid_by: Purse | None = Field(None, description="Who pays, such as the party or a faction.")
     ware: str | None = None
 
     @classmethod
@@ -48,7 +50,8 @@ class Buy(Decision):
         fields, typed = goods.read_price(resolver, fields), str(fields["thing"])
         if "price" in fields and not resolver.then.wares.named(typed):
             return {**fields, "ware": None}
-        ware = find_ware(resolver, typed, "--price STAT=N buys what is not in the shop.")
+        outside = f"{field('price', 'STAT=N')} buys what is not in the shop."
+        ware = find_ware(resolver, typed, outside)
         return {**fields, "thing": ware.name, "ware": ware.id}
 
     def decide(self, play: Play) -> str:
@@ -83,7 +86,7 @@ class Buy(Decision):
             play.require(
                 ware.stock >= self.count,
                 short if ware.stock else f"{ware} is out of stock.",
-                "add more with `downtime shop restock`",
+                f"add more with {command('shop restock', {'thing': ware})}",
                 code="out-of-stock",
                 stock=ware.stock,
             )
@@ -94,7 +97,7 @@ class Buy(Decision):
             if fold(ware.name).startswith(fold(self.thing)) and not play.is_secret(ware):
                 play.warnings.append(
                     f'"{self.thing}" was bought outside the shop. If you meant {ware}, '
-                    f"`downtime undo` takes this back; then give its whole name."
+                    f"{command('undo')} takes this back; then give its whole name."
                 )
                 return
 
@@ -107,12 +110,12 @@ class Sell(Decision):
     positional = ("who", "thing")
     example = "Mara Rope --price gold=1"
 
-    who: Who = Field(description="Who sells: a character, or `party`.")
+    who: Who = Field(description="Who sells: a character, or the party.")
     thing: HoldingRef = Field(description="What is sold.")
-    price: Annotated[Amounts, CLAIM] = Field(description="What one fetches, as STAT=N.")
+    price: Annotated[Amounts, CLAIM] = Field(description="What one fetches.")
     count: Annotated[Positive, CHOICE] = Field(1, description="How many.")
     kind: Key | None = Field(None, description="Its kind, if two things share the name.")
-    paid_to: Purse | None = Field(None, description="Who gets the price, such as `party`.")
+    paid_to: Purse | None = Field(None, description="Who gets the price, such as the party.")
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:

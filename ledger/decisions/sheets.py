@@ -30,10 +30,11 @@ from ledger.engine.play import Play
 from ledger.engine.resolve import OrFaction
 from ledger.engine.traits import Trait
 from ledger.errors import Refused
+from ledger.messages.parts import command
 from ledger.text.names import one_slip_apart
 
-_WHO = "A character, several with commas, `all`, or `party`."
-_BEARERS = "A character or a faction, several with commas, `all` (the characters), or `party`."
+_WHO = "Characters, or the party."
+_BEARERS = "Characters, factions or the party."
 Bearers = Annotated[tuple[str, ...], OrFaction("character")]
 
 
@@ -63,7 +64,7 @@ def check_stat_names(play: Play, stats: Iterable[str], who: Sequence[str] = ()) 
         if near := sorted(stat for stat in known if len(stat) > 1 and one_slip_apart(key, stat)):
             play.warnings.append(
                 f'"{key}" is a new stat. If you meant "{near[0]}", '
-                f"`downtime void {play.entry}` takes this back."
+                f"{command('void', {'entry': play.entry})} takes this back."
             )
 
 
@@ -76,7 +77,7 @@ class SetStats(WithStats):
     example = "Mara medicine=2 wounds=0"
 
     who: Bearers = Field(description=_BEARERS)
-    stats: Amounts = Field(description="STAT=N for each.")
+    stats: Amounts = Field(description="The value of each.")
 
     def decide(self, play: Play) -> str:
         check_stat_names(play, self.stats, self.who)
@@ -99,7 +100,7 @@ class AdjustStats(WithStats):
     example = 'Mara wounds=+2 --why "the coolant line burst"'
 
     who: Bearers = Field(description=_BEARERS)
-    stats: Amounts = Field(description="STAT=±N for each.")
+    stats: Amounts = Field(description="How much each goes up, or with a minus down.")
 
     def decide(self, play: Play) -> str:
         check_stat_names(play, self.stats, self.who)
@@ -142,7 +143,7 @@ class Give(Decision):
 
     who: Crew = Field(description=_WHO)
     thing: Name = Field(description="What is gained.")
-    kind: Key | None = Field(None, description="Its kind, such as contact. [default: item]")
+    kind: Key | None = Field(None, description="Its kind, such as contact. If left out, item.")
     count: Positive = Field(1, description="How many.")
     note: Text | None = Field(None, description="A line to keep with it on the sheet.")
 
@@ -217,7 +218,11 @@ class RemoveCondition(Decision):
     def decide(self, play: Play) -> str:
         for character in _having(play, self.who, lambda it: it.condition(self.name)):
             if (condition := character.condition(self.name)) is None:
-                raise Refused(f"{character} does not have the condition {self.name}.")
+                raise Refused(
+                    f"{character} does not have the condition {self.name}.",
+                    f"{command('sheet', {'who': character})} shows what they have.",
+                    "no-condition",
+                )
             with play.aside(character):
                 effects.remove_condition(play, character, condition)
         return f"Condition ended for {play.named_crew(self.who)}: {self.name}"

@@ -15,10 +15,11 @@ from ledger.engine.resolve import BadField, Resolver
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events.shop import StockChanged, WareAdded, WareEdited, WareRemoved
+from ledger.messages.parts import command, field
 from ledger.text.amounts import Amount
-from ledger.text.names import fold, match
+from ledger.text.names import fold, listing, match
 
-PRICE = "What one costs, as STAT=N. Repeat it for a price in several stats."
+PRICE = "What one costs, in one stat or several."
 
 
 def find_ware(resolver: Resolver, typed: str, hint: str) -> Ware:
@@ -39,13 +40,22 @@ def on_sale(play: Play, subject: str) -> Ware:
     ware = play.campaign.ware(subject)
     play.draw_on(ware)
     if ware.finished:
-        raise Refused(f"{ware} is no longer in the shop.", "`downtime shop add` puts it back.")
+        raise Refused(
+            f"{ware} is no longer in the shop.",
+            f"{command('shop add', {'thing': ware})} puts it back.",
+            "off-sale",
+        )
     return ware
 
 
 def change_stock(play: Play, ware: Ware, by: int) -> None:
     if ware.stock + by > limits.NUMBER:
-        raise BadInput(f"That would take {ware} past the limit of 10^12 for a number.")
+        raise BadInput(
+            f"That would take {ware} past the limit of 10^12 for a number.",
+            "Give a smaller number.",
+            "number-too-large",
+            most=limits.NUMBER,
+        )
     if by:
         play.emit(StockChanged(ware=ware.id, by=by))
 
@@ -64,7 +74,9 @@ class AddWare(Decision):
 
     thing: Name = Field(description="What is for sale.")
     price: Amounts = Field(description=PRICE)
-    stock: Count | None = Field(None, description="How many there are. [default: no end of them]")
+    stock: Count | None = Field(
+        None, description="How many there are. If left out, there is no end of them."
+    )
     kind: Key = Field("item", description="Its kind on the buyer's sheet.")
     note: Text | None = Field(None, description="A line that goes with it to the buyer's sheet.")
 
@@ -76,7 +88,9 @@ class AddWare(Decision):
         if other := play.campaign.wares.named(self.thing):
             raise BadInput(
                 f"{other} is in the shop already.",
-                "`downtime shop edit` reprices it, and `downtime shop restock` adds more.",
+                f"{command('shop edit', {'thing': other})} reprices it, and "
+                f"{command('shop restock', {'thing': other})} adds more.",
+                "name-taken",
             )
         play.emit(
             WareAdded(
@@ -104,7 +118,7 @@ class _OfWare(Decision):
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         if "thing" not in fields:
             return fields
-        ware = find_ware(resolver, str(fields["thing"]), "`downtime shop add` puts one on sale.")
+        ware = find_ware(resolver, str(fields["thing"]), f"{command('shop add')} puts one on sale.")
         return {**goods.read_price(resolver, fields), "thing": ware.name, "ware": ware.id}
 
 
@@ -134,7 +148,10 @@ class EditWare(_OfWare):
             play.emit(WareEdited(ware=ware.id, note=self.note))
             said.append("has a new note")
         if not said:
-            raise BadInput("Nothing to change.", "Give --price, --stock, --unlimited or --note.")
+            fields = map(field, ("price", "stock", "unlimited", "note"))
+            raise BadInput(
+                "Nothing to change.", f"Give {listing(fields, 'or')}.", "nothing-to-change"
+            )
         return f"In the shop, {ware} {', '.join(said)}"
 
 
@@ -143,6 +160,7 @@ class Restock(_OfWare):
 
     command = "shop restock"
     traits = Trait.SCHEDULABLE | Trait.BOOKKEEPING
+    works_on: ClassVar[str] = "ware"
     positional = ("thing", "count")
     example = "Healing 5"
 
@@ -151,7 +169,11 @@ class Restock(_OfWare):
     def decide(self, play: Play) -> str:
         ware = on_sale(play, self.ware)
         if not ware.limited:
-            raise Refused(f"{ware} never runs out.", "`downtime shop edit --stock N` counts it.")
+            raise Refused(
+                f"{ware} never runs out.",
+                f"{command('shop edit', {'thing': ware}, stock='N')} counts it.",
+                "unlimited-stock",
+            )
         change_stock(play, ware, self.count)
         return f"The shop gets in {goods.spell_things(self.count, str(ware))}"
 

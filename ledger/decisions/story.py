@@ -1,7 +1,7 @@
 """Threads, notes, answers to choices, and secrets coming out."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -25,6 +25,7 @@ from ledger.events import (
     ThreadResolved,
 )
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import command, either, field
 from ledger.text.names import listing
 
 
@@ -58,16 +59,19 @@ class ResolveThread(Decision):
 
     command = "thread resolve"
     traits = Trait.SCHEDULABLE | Trait.LISTED
+    works_on: ClassVar[str] = "id"
     positional = ("id",)
     example = '14 --why "favour repaid"'
 
-    id: ThreadRef = Field(description="The thread's id, or some words of its text.")
+    id: ThreadRef = Field(
+        description=either("The thread's id, or some words of its text.", "The thread.")
+    )
 
     def decide(self, play: Play) -> str:
         thread = play.campaign.thread(self.id)
         play.emit(ThreadResolved(thread=thread.id))
         play.rules.game.thread_resolved(play, thread)
-        return f"Thread {thread.label} is resolved: {thread.text}"
+        return f"{either(f'Thread {thread.label}', 'A thread')} is resolved: {thread.text}"
 
 
 class Note(Decision):
@@ -87,10 +91,7 @@ class Note(Decision):
 
 
 class Choose(Decision):
-    """Answer a choice that a roll has left waiting.
-
-    `downtime status` lists the choices that wait.
-    """
+    """Answer a choice that a roll has left waiting."""
 
     command = "choose"
     traits = Trait.OPEN_TO_PLAYERS | Trait.ANSWER | Trait.PERSONAL
@@ -99,7 +100,7 @@ class Choose(Decision):
     internal = ("choice",)
 
     who: Who = Field(description="The character whose choice it is.")
-    options: Names = Field(description="The answer; several with commas.")
+    options: Names = Field(description="The answer.")
     entry: Annotated[Positive, CHOICE] | None = Field(
         None, description="The entry that asked, if several wait."
     )
@@ -117,12 +118,15 @@ class Choose(Decision):
             raise BadInput(
                 f"{who.name} has no choice waiting"
                 + (f" from entry {given.entry}." if given.entry else "."),
-                "`downtime status` lists the choices that wait.",
+                f"{command('status')} lists the choices that wait.",
+                "no-choice",
             )
         if len(entries) > 1:
             raise BadInput(
                 f"{who.name} has choices waiting from entries {listing(entries)}.",
-                "Say which with --entry N.",
+                f"Say which with {field('entry', 'N')}.",
+                "several-choices",
+                entries=entries,
             )
         typed = split_list(fields["options"])
         if given.choice and asked[0].refers and all(map(resolver.then.has, typed)):
@@ -165,7 +169,7 @@ class Choose(Decision):
 class Reveal(Decision):
     """Make a secret entry public, or show it to some players, with whatever it made.
 
-    It lists all that goes public, and on a terminal asks first.
+    It lists all that goes public, and asks first where it can.
     For the entry that made a project, it shows hidden progress too.
     """
 
@@ -176,7 +180,7 @@ class Reveal(Decision):
 
     entry: Positive = Field(description="The secret entry's number.")
     to: Annotated[Names, Offers("player")] | None = Field(
-        None, description="Only to these players, such as Sam,Alex."
+        None, description="Only to these players."
     )
 
     @classmethod
@@ -199,14 +203,28 @@ class Reveal(Decision):
                 or any(hides_progress(today, it, player) for it in projects)
                 for player in self.to
             ):
-                raise Refused(f"Entry {number} has been revealed to {listing(self.to)} already.")
+                raise Refused(
+                    f"Entry {number} has been revealed to {listing(self.to)} already.",
+                    "Name other players, or none to tell everyone.",
+                    "already-revealed",
+                    entry=number,
+                    field="to",
+                )
             return
         if hidden:
             raise Refused(
                 f"Entry {number} is secret only because it concerns entry {hidden[0]}.",
-                f"`downtime reveal {hidden[0]}` makes both public.",
+                f"{command('reveal', {'entry': hidden[0]})} makes both public.",
+                "secret-by-another",
+                entry=number,
+                because=hidden[0],
             )
-        raise Refused(f"Entry {number} is public already.")
+        raise Refused(
+            f"Entry {number} is public already.",
+            f"{command('log', kind='secret')} lists the secret ones.",
+            "already-public",
+            entry=number,
+        )
 
     def _hidden_projects(self, campaign: Campaign) -> list[Project]:
         hidden = (it for it in campaign.projects.all() if it.hidden_by)

@@ -19,12 +19,14 @@ from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, OrFaction, Resolver
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput
+from ledger.messages.parts import command, either, field, own_text
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold, listing, slug
 
 Trader = Annotated[str, OrFaction("character")]
 # The field of each side's goods, and that of their owner.
 _SIDES = {"give": "who", "get": "with_"}
+_TYPED = either(": a thing, THING=N for several, or STAT=N")
 
 
 class Lot(NamedTuple):
@@ -47,7 +49,7 @@ class Lot(NamedTuple):
 class Trade(Decision):
     """Swap things and amounts, in one entry.
 
-    --give and --get each take a thing, THING=N for several, or STAT=N, and may be repeated.
+    Each side may hand over several things and amounts.
     """
 
     command = "trade"
@@ -56,13 +58,13 @@ class Trade(Decision):
     example = "Mara Odo --give Sword --get gold=40"
     internal = ("lots",)
 
-    who: Trader = Field(description="One side: a character, a faction or `party`.")
+    who: Trader = Field(description="One side: a character, a faction or the party.")
     with_: Trader = Field(description="The other side.")
     give: Annotated[tuple[Name, ...], Offers("goods", "who")] = Field(
-        description="What the first hands over."
+        description=f"What the first hands over{_TYPED}."
     )
     get: Annotated[tuple[Name, ...], Offers("goods", "with_")] = Field(
-        description="What the first gets for it."
+        description=f"What the first gets for it{_TYPED}."
     )
     lots: tuple[Lot, ...] = ()
 
@@ -129,7 +131,9 @@ def _read_lots(resolver: Resolver, side: str, typed: Any, owner: Owner) -> list[
             is_thing, name, amount = _read_item(resolver, side, item, owner)
             totals[is_thing, name] = exact(totals.get((is_thing, name), 0) + amount)
     if not totals:
-        raise BadField(side, f"--{side} names nothing.", "`downtime transfer` makes a gift.")
+        raise BadField(
+            side, f"{field(side)} names nothing.", f"{command('transfer')} makes a gift."
+        )
     return [Lot(side, *what, str(amount)) for what, amount in totals.items()]
 
 
@@ -164,7 +168,11 @@ def _read_item(
         with suppress(ValueError):
             if (number := read_number(count)) > 0:
                 return True, goods.read_thing(side, name, [owner]), number
-        raise BadField(side, f'"{count[:40]}" is not a count of 1 or more.', f"Write {name}=N.")
+        raise BadField(
+            side,
+            f'''"{own_text(count[:40])}" is not a count of 1 or more.''',
+            either(f"Write {name}=N.", "Give a whole number."),
+        )
     if whole_names and "," in name:
-        raise BadField(side, f'There is no stat "{name}".')
+        raise BadField(side, f'''There is no stat "{own_text(name)}".''', "Check its name.")
     return False, *goods.read_sum(resolver, side, typed, [owner])

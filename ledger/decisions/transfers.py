@@ -19,6 +19,7 @@ from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, OrFaction, Resolver
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
+from ledger.messages.parts import command, either, field
 from ledger.text.amounts import Amount, exact
 
 # One id is stored bare, as it was before a side could be a list.
@@ -28,7 +29,7 @@ Side = Annotated[
     BeforeValidator(split_list),
     PlainSerializer(lambda ids: ids[0] if len(ids) == 1 else list(ids)),
 ]
-_SIDE = "a character, a faction, `party`, several with commas, or `all`."
+_SIDE = "characters, factions or the party."
 
 
 def _is_many(side: Sequence[str]) -> bool:
@@ -55,7 +56,7 @@ class Transfer(Decision):
     from_: Side = Field(description=f"Who gives: {_SIDE}")
     to: Side = Field(description="Who receives, likewise.")
     thing: Annotated[Name, Offers("goods", "from_")] = Field(
-        description="STAT=N, or the name of a thing."
+        description=f"{either('STAT=N', 'An amount')}, or the name of a thing."
     )
     count: Annotated[Positive, CHOICE] = Field(1, description="How many of the thing.")
     stat: Key | None = None
@@ -84,7 +85,9 @@ class Transfer(Decision):
         else:
             amount = _amount_in(self.thing)
             if self.count != 1:
-                play.warnings.append("--count is for things, and is ignored with STAT=N.")
+                play.warnings.append(
+                    f"{field('count')} is for things, and is ignored with an amount."
+                )
             for giver in givers:
                 goods.require_funds(play, giver, self.stat, exact(amount * len(takers)))
                 effects.change_stat(play, giver, self.stat, -amount * len(takers))
@@ -101,14 +104,26 @@ class Transfer(Decision):
         if _is_many(self.from_) and _is_many(self.to):
             raise BadInput(
                 "Only one side of a transfer can be several.",
-                "Transfer to `party` first, and on from there.",
+                "Transfer to the party first, and on from there.",
+                "several-on-both-sides",
+                field="to",
             )
         givers, takers = goods.sharers(play, self.from_), goods.sharers(play, self.to)
         one, many = (takers[0], givers) if _is_many(self.from_) else (givers[0], takers)
         if not (others := [it for it in many if it is not one]):
             if EVERYONE in self.from_ + self.to:
-                raise Refused(f"There is nobody in `all` but {one}.", "Name the others.")
-            raise BadInput(f"{one} is both giver and receiver.", "Name two characters.")
+                raise Refused(
+                    f"There is nobody in “all” but {one}.",
+                    "Name the others.",
+                    "nobody-else",
+                    field="to",
+                )
+            raise BadInput(
+                f"{one} is both giver and receiver.",
+                "Name two characters.",
+                "same-side",
+                field="to",
+            )
         return (others, [one]) if _is_many(self.from_) else ([one], others)
 
     def _move_things(self, play: Play, givers: Sequence[Owner], takers: Sequence[Owner]) -> str:
@@ -139,11 +154,11 @@ class Split(Decision):
     actor_field = "from_"
 
     from_: Annotated[str, OrFaction("character")] = Field(
-        description="Who pays: a character, a faction or `party`."
+        description="Who pays: a character, a faction or the party."
     )
     to: Side = Field(description=f"Who has a share: {_SIDE}")
     amount: Annotated[Name, Offers("sum", "from_")] = Field(
-        description="STAT=N, the whole that is shared."
+        description=f"The whole that is shared{either(', as STAT=N')}."
     )
 
     @classmethod
@@ -169,13 +184,23 @@ class Split(Decision):
         if not share:
             raise Refused(
                 f"{said} is too little to split {len(takers):,} ways.",
-                f"A share is at least {stat.spell(unit)}. `downtime transfer` takes any amount.",
+                f"A share is at least {stat.spell(unit)}. {command('transfer')} takes any amount.",
+                "share-too-small",
+                amount=whole,
+                ways=len(takers),
             )
         others = [it for it in takers if it is not giver]
         if stat.least is not None and giver.amount(stat.key) - whole < stat.least:
             # The least alone would only guard what leaves the giver, and not the whole.
             has = goods.spell_sum(play, stat.key, giver.amount(stat.key))
-            play.require(False, f"{giver} has {has}, not {stat.spell(whole)}.")
+            play.require(
+                False,
+                f"{giver} has {has}, not {stat.spell(whole)}.",
+                code="too-little",
+                stat=stat.key,
+                has=giver.amount(stat.key),
+                takes=whole,
+            )
         goods.require_funds(play, giver, stat.key, whole)
         effects.change_stat(play, giver, stat.key, -share * len(others))
         for taker in others:

@@ -5,6 +5,7 @@ from ledger.engine import effects
 from ledger.engine.house_rules import BANK
 from ledger.engine.play import Play
 from ledger.errors import Refused
+from ledger.messages.parts import command, either
 from ledger.text.names import counted
 
 
@@ -23,15 +24,21 @@ def prepare_bank(play: Play, cap: str) -> None:
     if game.budget != "days":
         raise Refused(
             "This game counts actions, so it has no days to bank.",
-            "Homebrew with `days` under [game] makes a game count days.",
+            either(
+                "Homebrew with `days` under [game] makes a game count days.",
+                "Homebrew can make a game count days.",
+            ),
+            "counts-actions",
         )
     if not game.banks_days:
         raise Refused(
             f"{game.title} cannot bank days: each character spends them along the calendar.",
-            "Give everyone days with `downtime open`.",
+            f"Give everyone days with {command('open')}.",
+            "cannot-bank",
         )
     if cap == "0":
-        play.note("Nobody banks more days, and each keeps what they have. `bank=off` ends it.")
+        off = either("`bank=off`", "Turning the bank off")
+        play.note(f"Nobody banks more days, and each keeps what they have. {off} ends it.")
     for who in play.campaign.roster():
         with play.aside(who):
             if cap and not was_on:

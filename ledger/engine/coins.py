@@ -7,6 +7,7 @@ from ledger.campaign.entity import Bearer
 from ledger.engine.game import Stat
 from ledger.engine.in_force import Rules
 from ledger.errors import BadInput
+from ledger.messages.parts import command, either
 from ledger.text.amounts import Amount, read_amount
 from ledger.text.names import listing, slug
 
@@ -33,23 +34,26 @@ def purse_of(rules: Rules[Any], key: str, sheets: Iterable[Bearer] = ()) -> Stat
             return None
         raise BadInput(
             f"{key} is a coin of {purses[0].label}, and also a stat on {having[0].name}'s sheet.",
-            f"For the coin, write {purses[0].key}=5{key}. {how_to_mend(purses[0], key)}",
+            f"For the coin, {_in_purse(purses[0], key, 'write')}. {how_to_mend(purses[0], key)}",
             "ambiguous",
         )
     if len(purses) > 1:
         raise BadInput(
             f"{key} is a coin of {listing([it.label for it in purses])}.",
-            f"Say which, as in {purses[0].key}=5{key}.",
+            f"Say which, {_in_purse(purses[0], key, 'as in')}.",
             "ambiguous",
         )
     return purses[0]
 
 
+def _in_purse(purse: Stat, key: str, lead: str) -> str:
+    return f"{lead} " + either(f"{purse.key}=5{key}", f"“5 {key}” under {purse.label}")
+
+
 def how_to_mend(purse: Stat, key: str) -> str:
-    return (
-        f"`downtime adjust WHO {key}=-N {purse.key}=+N{key}` moves that stat into the purse, and "
-        f"`downtime stat define {key}` keeps it apart."
-    )
+    move = command("adjust", {"who": "WHO", "stats": {key: "-N", purse.key: f"+N{key}"}})
+    keep = command("stat define", {"name": key})
+    return f"{move} moves that stat into the purse, and {keep} keeps it apart."
 
 
 def read_in_coin(purse: Stat, key: str, typed: object) -> Amount:

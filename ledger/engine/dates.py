@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 
 from ledger.errors import BadInput
+from ledger.messages.parts import own_text
 
 _FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _YEAR_LAST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
@@ -33,5 +34,11 @@ def read_date(typed: object) -> date:
         raise BadInput(
             f"{text} could be {early.day} {early:%B} or {late.day} {late:%B}.",
             f"Put the year first: {early} or {late}.",
+            "ambiguous-date",
+            dates=[str(early), str(late)],
         )
-    raise BadInput(f'"{text[:40]}" is not a date.', "Give one such as 2026-03-25, or `today`.")
+    raise BadInput(
+        f'''"{own_text(text[:40])}" is not a date.''',
+        "Give one such as 2026-03-25, or “today”.",
+        "bad-date",
+    )

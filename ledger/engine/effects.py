@@ -40,14 +40,21 @@ def require_period(play: Play) -> None:
 
 
 def require_present(play: Play, who: Character) -> None:
-    play.require(not who.retired, who.gone)
-    play.require(not who.away, f"{who} is away.", "bring them back with `downtime character back`")
+    play.require(not who.retired, who.gone, code="retired")
+    play.require(
+        not who.away,
+        f"{who} is away.",
+        f"bring them back with {command('character back', {'who': who})}",
+        code="away",
+    )
 
 
 def spend(play: Play, who: Character, count: int = 1) -> None:
     """Takes actions, or days in a game that counts days, from this period's budget or the bank."""
     if who.id == PARTY:
-        raise Refused("The party takes no actions.", "Name a character.")
+        raise Refused(
+            "The party takes no actions.", "Name a character.", "not-the-party", field="who"
+        )
     if not (bank := has_bank(play.campaign)):
         require_period(play)
     require_present(play, who)
@@ -78,8 +85,8 @@ def _take_lapsing_first(play: Play, who: Character, count: int) -> None:
         remember(play, who, LAPSING, max(lapsing - count, 0) or None)
 
 
-_MORE_TIME = "start the next period with `downtime open`, give more with `downtime grant`"
-_MORE_BANKED = "let days pass with `downtime advance`, give more with `downtime grant`"
+_MORE_TIME = f"start the next period with {command('open')}, give more with {command('grant')}"
+_MORE_BANKED = f"let days pass with {command('advance')}, give more with {command('grant')}"
 
 
 def _short(who: Character, unit: str, left: int, count: int) -> str:
@@ -162,13 +169,21 @@ def give(
     ):
         play.warnings.append(
             f"{who} had {held.quantity:,} of {held.name} in secret, which players now see in the "
-            f"count. `downtime amend {play.entry} secret=yes` hides it again."
+            f"count. {hiding(play.entry)} hides it again."
         )
+
+
+def hiding(entry: int) -> str:
+    return command("amend", {"entry": entry, "fields": {"secret": "yes"}})
 
 
 def find_holding(who: Character, name: str, kind: str | None = None) -> Holding:
     if (holding := who.holding(name, kind)) is None:
-        raise Refused(f'{who} has no {kind or "holding"} "{name}".', "See `downtime sheet`.")
+        raise Refused(
+            f'{who} has no {kind or "holding"} "{name}".',
+            f"See {command('sheet', {'who': who})}.",
+            "not-held",
+        )
     labels = [it.name for it in who.holdings.known_as(name, kind) if it.secret == holding.secret]
     if len(labels) > 1 and not who.holdings.named(name, kind):
         error = Refused(f'"{name}" could be {listing(labels, "or")}.', "Say which.", "ambiguous")
@@ -226,7 +241,10 @@ def start_project(
 def require_unfinished(project: Project) -> None:
     if project.finished:
         raise Refused(
-            f"{project} is {project.status}.", "`downtime project reopen` takes it up again."
+            f"{project} is {project.status}.",
+            f"{command('project reopen', {'project': project})} takes it up again.",
+            "project-finished",
+            status=project.status,
         )
 
 
@@ -235,12 +253,14 @@ def require_workable(play: Play, project: Project, who: Bearer) -> None:
     play.require(
         project.status == "open",
         f"{project} is {project.status}, at {project.progress} of {project.target}.",
-        "take it up again with `downtime project reopen`",
+        f"take it up again with {command('project reopen', {'project': project})}",
+        code="project-not-open",
+        status=project.status,
     )
     if project.owner not in (None, who.id):
         owner = play.campaign.bearer(project.owner or "")
         whose = f"{owner}'s clock" if isinstance(owner, Faction) else f"personal to {owner}"
-        play.require(False, f"{project} is {whose}.", tells_of=[owner])
+        play.require(False, f"{project} is {whose}.", code="not-their-project", tells_of=[owner])
 
 
 def advance_project(

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from ledger import limits
 from ledger.engine.figures import FromSheet, Whose
+from ledger.messages.parts import either
 from ledger.text.amounts import Amount, read_amount
 from ledger.text.amounts import read_number as read_number
 from ledger.text.cleaning import Name as Name
@@ -17,6 +18,7 @@ from ledger.text.cleaning import clean_name
 from ledger.text.names import slug
 
 EVERYONE = "all"
+_PAIR, _QUOTE = either("NAME=VALUE", "a name and a value"), either("; quote a name that has spaces")
 ENTITY_REFS = ("character", "project", "faction", "thread")
 # Fields that are kept to a name's length, and yet hold a phrase.
 _PHRASES = ("about", "claim", "goal", "intention", "situation", "subject", "title", "topic", "want")
@@ -134,10 +136,10 @@ def read_pairs(value: Any, read_value: Callable[[Any], Any]) -> dict[str, Any]:
     for item in value.items() if isinstance(value, dict) else split_list(value):
         if isinstance(item, str):
             if "=" not in item:
-                raise ValueError(f'"{item[:40]}" is not NAME=VALUE; quote a name that has spaces')
+                raise ValueError(f'"{item[:40]}" is not {_PAIR}{_QUOTE}')
             item = item.split("=", 1)
         if not isinstance(item, list | tuple) or len(item) != 2:
-            raise ValueError("each must be NAME=VALUE")
+            raise ValueError(f"each must be {_PAIR}")
         if (key := stat_key(item[0])) in pairs:
             raise ValueError(f"{key} is given twice")
         try:

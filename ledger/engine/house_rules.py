@@ -10,9 +10,11 @@ from ledger.campaign.bank import BANK_RULE
 from ledger.engine.dates import read_date
 from ledger.engine.game import Game, HouseRule, NumberRule, P
 from ledger.errors import BadInput
+from ledger.messages.parts import command
 from ledger.text.names import match_word
 
 OFF, ALL = "off", "all"
+SET_START_DATE = command("rules set", {"settings": {"start-date": "DATE"}})
 
 
 class OptionalNumber(HouseRule):
@@ -30,7 +32,9 @@ class OptionalNumber(HouseRule):
         try:
             return "" if typed.strip().lower() == OFF else self._range.read(typed)
         except BadInput as error:
-            raise BadInput(error.cause, f"Give a whole number from {self.takes}.") from None
+            raise BadInput(
+                error.cause, f"Give a whole number from {self.takes}.", "bad-setting", rule=self.key
+            ) from None
 
     def number(self, campaign: Campaign, otherwise: int = 0) -> int:
         return int(self.value(campaign) or otherwise)
@@ -58,22 +62,24 @@ class SelfServe(HouseRule):
         if typed.strip().lower() == ALL:
             return ALL
         if not (names := [it.strip().removeprefix("do ") for it in typed.split(",") if it.strip()]):
-            raise BadInput(f"{self.key} names nothing.", f"Give {self.takes}.")
+            raise BadInput(
+                f"{self.key} names nothing.", f"Give {self.takes}.", "bad-setting", rule=self.key
+            )
         known = sorted(among)
         return ",".join(dict.fromkeys(match_word(it, known, "player's command") for it in names))
 
-    def covers(self, campaign: Campaign, command: str) -> bool:
+    def covers(self, campaign: Campaign, name: str) -> bool:
         value = self.value(campaign)
-        return value == ALL or command.removeprefix("do ") in value.split(",")
+        return value == ALL or name.removeprefix("do ") in value.split(",")
 
 
 BANK = OptionalNumber(
     BANK_RULE,
-    "Each day of `advance` gives everyone a day to spend, up to this many.",
+    "Each day that passes gives everyone a day to spend, up to this many.",
     0,
     limits.STEP_DAYS,
 )
-START_DATE = DateRule("start-date", "The date of day 0, for `advance --until`.", ())
+START_DATE = DateRule("start-date", "The date of day 0, so that time can pass until a date.", ())
 ADVANCE_DAILY = HouseRule(
     "advance-daily", "Whether the server advances to each new date.", ("on", "off"), "off"
 )
@@ -82,8 +88,12 @@ SELF_SERVE = SelfServe("self-serve", "What a player records with no approval.", 
 SHARED: tuple[HouseRule, ...] = (BANK, START_DATE, ADVANCE_DAILY, SELF_SERVE)
 
 # For a game whose text has no rule of its own on what a period gives.
-PERIOD_ACTIONS = OptionalNumber("period-actions", "Actions that a plain `open` gives.", 0, 1000)
-PERIOD_DAYS = OptionalNumber("period-days", "Days that a plain `open` lasts.", 1, limits.STEP_DAYS)
+PERIOD_ACTIONS = OptionalNumber(
+    "period-actions", "Actions that a period gives, unless it says otherwise.", 0, 1000
+)
+PERIOD_DAYS = OptionalNumber(
+    "period-days", "Days that a period lasts, unless it says otherwise.", 1, limits.STEP_DAYS
+)
 
 
 def house_rules(game: Game[P]) -> list[HouseRule]:

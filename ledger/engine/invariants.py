@@ -25,7 +25,12 @@ def check_invariants(campaign: Campaign, rules: Rules[Any], event: Event) -> Non
         owner, stat = campaign.bearer(event.who), rules.stat(event.stat)
         value = owner.amount(event.stat) + event.by
         if not -limits.NUMBER <= value <= limits.NUMBER:
-            raise BadInput(f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.")
+            raise BadInput(
+                f"{owner}'s {stat.label} would pass the limit of 10^12 for a number.",
+                "Give a smaller number.",
+                "number-too-large",
+                most=limits.NUMBER,
+            )
         check_is_stored(rules, event.stat)
         if stat.least is not None and value < stat.least and event.by < 0 and not stat.debt:
             raise Refused(
@@ -57,7 +62,12 @@ def _check_size(campaign: Campaign, event: HoldingGained | StandingChanged) -> N
         held = campaign.character(event.who).holdings.get(record_key(event.name, event.kind))
         value = event.count + (held.quantity if held else 0)
     if abs(value) > limits.NUMBER:
-        raise BadInput(f"That would take {owner} past the limit of 10^12 for a number.")
+        raise BadInput(
+            f"That would take {owner} past the limit of 10^12 for a number.",
+            "Give a smaller number.",
+            "number-too-large",
+            most=limits.NUMBER,
+        )
 
 
 def out_of_range(campaign: Campaign, rules: Rules[Any], event: StatChanged) -> str | None:

@@ -21,6 +21,7 @@ from ledger.engine.coins import purse_of
 from ledger.engine.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
 from ledger.engine.in_force import Rules
 from ledger.errors import BadInput
+from ledger.messages.parts import command, either, field, own_text
 from ledger.text.names import NoMatch, fold, has_later_word, match, match_word, slug
 
 if TYPE_CHECKING:
@@ -158,7 +159,7 @@ class Resolver:
         names: Iterable[str] = {fold(thing.name): thing.name for thing in things}.values()
         what = f"{ref.only or ref.kind}{whose} called"
         adds = "give" if ref.kind == "holding" else "condition add"
-        hint = "" if ref.only else f"`downtime {adds}` puts one on a sheet."
+        hint = "" if ref.only else f"{command(adds)} puts one on a sheet."
         return _match(typed, ((name, name) for name in names), what, hint, self.exact)
 
     def _owners(self, who: Any) -> list[Character]:
@@ -173,23 +174,26 @@ def validated(kind: type[M], fields: Mapping[str, Any]) -> M:
         return kind.model_validate(fields)
     except ValidationError as error:
         problems = error.errors()
-        field = str(problems[0]["loc"][0]) if problems[0]["loc"] else ""
-        command = getattr(kind, "command", "")
-        example = f"downtime {command} {getattr(kind, 'example', '')}".strip()
-        hint = f"For example: {example}" if command else ""
-        raise BadField(field, " ".join(map(_problem, problems)), hint) from None
+        name = str(problems[0]["loc"][0]) if problems[0]["loc"] else ""
+        typed = getattr(kind, "command", "")
+        example = f"For example: downtime {typed} {getattr(kind, 'example', '')}".strip()
+        raise BadField(name, " ".join(map(_problem, problems)), typed and either(example)) from None
 
 
 def _problem(problem: "ErrorDetails") -> str:
-    cause = problem["msg"].removeprefix("Value error, ")
+    cause = str(problem.get("ctx", {}).get("error", problem["msg"]))
     if not problem["loc"]:
         return f"{cause[0].upper()}{cause[1:]}."
-    field = str(problem["loc"][0]).rstrip("_").replace("_", "-")
+    name = str(problem["loc"][0])
     if problem["type"] == "bool_parsing":
         cause = "it must be yes or no"
     if problem["type"] == "missing":
-        return f"The {field} is missing."
-    return f"Bad {field}: {cause[0].lower()}{cause[1:]}."
+        return either(f"The {slug(name)} is missing.", f"Fill in {field(name)}.")
+    return will_not_do(name, f"{cause[0].lower()}{cause[1:]}")
+
+
+def will_not_do(name: str, cause: object) -> str:
+    return f"{either(f'Bad {slug(name)}', f'Check {field(name)}')}: {cause}."
 
 
 def find(
@@ -204,12 +208,12 @@ def find(
     if character := campaign.characters.named(typed):
         return character
     named = ((it.name, it) for it in campaign.characters.live() if it.id != PARTY)
-    return _match(typed, named, kind, "Add one with `downtime character add`.", exact, later)
+    return _match(typed, named, kind, f"Add one with {command('character add')}.", exact, later)
 
 
 def _find_in(register: Register[E], kind: str, typed: str, exact: bool, later: bool) -> E:
     """A name can be used again once its bearer is finished, so unfinished ones come first."""
-    wanted, hint = fold(typed), f"Add one with `downtime {kind} add`."
+    wanted, hint = fold(typed), f"Add one with {command(f'{kind} add')}."
     if entity := register.named(typed):
         return entity
     begun = [it for it in register.unordered() if fold(it.name).startswith(wanted)]
@@ -237,7 +241,9 @@ def _find_thread(campaign: Campaign, typed: str, later: bool) -> Thread:
     try:
         return match(label, named, "thread", later=later)
     except NoMatch:
-        raise NoMatch(f'There is no thread "{typed}".', "`downtime threads` lists them.") from None
+        raise NoMatch(
+            f'''There is no thread "{own_text(typed)}".''', f"{command('threads')} lists them."
+        ) from None
 
 
 def _match(
@@ -252,7 +258,9 @@ def _match(
     found = match(typed, candidates, what, hint, later and not exact)
     name = next(name for name, candidate in candidates if candidate is found)
     if exact and fold(name) != fold(typed):
-        raise NoMatch(f'There is no {what} "{typed}".', f"Did you mean {name}? Write it in full.")
+        raise NoMatch(
+            f'There is no {what} "{own_text(typed)}".', f"Did you mean {name}? Write it in full."
+        )
     return found
 
 
@@ -279,7 +287,7 @@ def find_stat(
     if not any(key.startswith(wanted) for key in keys):
         labelled = [key for key in keys if slug(rules.stat(key).label) == wanted]
         wanted = labelled[0] if len(labelled) == 1 else wanted
-    hint = "`downtime set` puts a stat on a sheet."
+    hint = f"{command('set')} puts a stat on a sheet."
     return match(wanted or typed, ((key, key) for key in sorted(keys)), "stat", hint)
 
 

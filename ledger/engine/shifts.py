@@ -6,6 +6,7 @@ from ledger.campaign import Entity, Memo
 from ledger.campaign.slots import Slots
 from ledger.engine import effects
 from ledger.engine.play import Play
+from ledger.messages.parts import command
 from ledger.text.names import fold, nearest
 
 
@@ -54,7 +55,7 @@ class Memory(NamedTuple):
             for near in nearest(self.subject, [it.subject for it in self._all()])[:1]:
                 play.warnings.append(
                     f'"{self.subject}" counts as new. If you meant "{near}", '
-                    f"`downtime amend {play.entry}` changes the name and keeps the roll."
+                    f"{command('amend', {'entry': play.entry})} changes the name and keeps the roll."
                 )
 
     def _all(self) -> list[Shift]:

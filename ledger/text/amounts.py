@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ledger import limits
+from ledger.messages.parts import Message, either
 
 # A whole amount is always an int, and is stored as one. Any other is stored as its digits.
 Amount = int | Decimal
@@ -105,6 +106,10 @@ class Coins(NamedTuple):
         sign = "-" if amount < 0 else "+" * signed
         return sign + (" ".join(parts) or f"0 {coins[0].name}")
 
+    @property
+    def told(self) -> Message:
+        return either(str(self), ", ".join(f"{name} worth {worth}" for name, worth in self.coins))
+
     def __str__(self) -> str:
         return ",".join(f"{name}={worth}" for name, worth in self.coins)
 
@@ -116,7 +121,9 @@ def read_coins(text: str) -> Coins:
     for part in filter(str.strip, text.split(",")):
         name, _, worth = (it.strip().casefold() for it in part.partition("="))
         if not name.isalpha() or not worth:
-            raise ValueError(f'"{part[:40]}" is not a coin\'s letters and its worth, as in sp=0.1')
+            raise ValueError(
+                f'"{part[:40]}" is not a coin\'s letters and its worth, with an equals sign between'
+            )
         if name in coins:
             raise ValueError(f"{name} is given twice")
         if (amount := read_amount(worth)) <= 0:

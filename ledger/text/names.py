@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from ledger.errors import BadInput
+from ledger.messages.parts import own_text
 
 T = TypeVar("T")
 
@@ -72,7 +73,7 @@ def match(
         return found[0][1]
     if found:
         raise BadInput(
-            f'"{typed}" could be {listing([name for name, _ in found], "or")}.',
+            f'"{own_text(typed)}" could be {listing([name for name, _ in found], "or")}.',
             "Type more of the name.",
             "ambiguous",
             typed=typed,
@@ -83,7 +84,7 @@ def match(
         hint = f"Did you mean {listing(near, 'or')}?"
     elif names:
         hint = f"Choose from {listing(names, 'or')}. {hint}".strip()
-    raise NoMatch(f'There is no {what} "{typed}".', hint, typed=typed, near=near)
+    raise NoMatch(f'There is no {what} "{own_text(typed)}".', hint, typed=typed, near=near)
 
 
 def match_word(typed: str, words: Iterable[str], what: str, hint: str = "") -> str:

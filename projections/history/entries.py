@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from pydantic import Field, PlainSerializer, SkipValidation
 
 from ledger.campaign import Change
+from ledger.corrections.amend_summary import amend_summary
 from ledger.events import Event, HomebrewAdded, Posting, RollMade
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome, write_event
-from ledger.store.index import SESSIONS
+from ledger.store.index import CORRECTIONS, SESSIONS
 from ledger.store.revision import Mark, Revision
 from ledger.text.amounts import as_number
 from projections.history.changes import Shown, describe
@@ -200,7 +201,7 @@ class Teller:
             telling.rolls = [self._roll(it) for it in events if type(it) is RollMade]
             telling.summary = TAKEN_BACK
             return telling
-        telling.summary, telling.command = view.summary(entry, outcome), entry.command
+        telling.summary, telling.command = self.summary(entry, outcome), entry.command
         telling.why, telling.override = typed.why, typed.override
         telling.approved_by = entry.approved_by
         if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):
@@ -219,6 +220,15 @@ class Teller:
         # `isinstance` is slow on pydantic's classes.
         telling.rolls = [self._roll(it) for it in telling.events if type(it) is RollMade]
         return telling
+
+    def summary(self, entry: Entry, outcome: Outcome) -> str:
+        view, said = self.view, entry.correction
+        if said is None or entry.kind != "amend":
+            return view.summary(entry, outcome)
+        history, target = view.history, said.targets[0]
+        earlier = [it for it in history.tagged(CORRECTIONS, target) if it < entry.number]
+        before, public = Revision(history.some(earlier)), view.visibility.public
+        return view.say(amend_summary(view.rules, said, history.entry(target), before, public))
 
     def session_of(self, entry: Entry) -> int:
         # Counted back from the view's own session, so that older history need not be read.

@@ -2,6 +2,7 @@
 
 from ledger.errors import BadInput
 from ledger.events.entry import Place, just_after
+from ledger.messages.parts import field
 from projections.points import span_of
 from projections.view import View
 
@@ -13,7 +14,9 @@ def range_of(
     history = view.history
     if sum(it is not None for it in (session, period, last if first is None else first)) > 1:
         raise BadInput(
-            "That is more than one range.", "Give --session, --period, or --from and --to."
+            "That is more than one range.",
+            f"Give {field('session')}, {field('period')}, or {field('from')} and {field('to')}.",
+            "several-ranges",
         )
     if session is not None:
         return span_of(history, "session", session, view.as_recorded)
@@ -22,7 +25,8 @@ def range_of(
     if first is not None and last is not None and first > last:
         raise BadInput(
             f"Entry {first} comes after entry {last}.",
-            "Swap --from and --to.",
+            f"Swap {field('from')} and {field('to')}.",
+            "range-backwards",
             entries=[first, last],
         )
     # Late entries that belong just before the first are left to the range before.

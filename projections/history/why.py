@@ -239,7 +239,7 @@ def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
     # A private stat veils an entry, and not the things that it gives.
     unseen = unseen or (veiled and not visibility.reading(entry, outcome).veiled)
     for by, event in moves:
-        reason = view.summary(entry, outcome)
+        reason = teller.summary(entry, outcome)
         if veiled:
             reason = SECRET if told.command else told.summary
         hidden = visibility.hides_step(entry, outcome, event.secret)

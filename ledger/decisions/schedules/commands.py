@@ -11,6 +11,7 @@ from ledger.decisions.days import Day, read_day
 from ledger.decisions.schedules.lines import read_line, write_line
 from ledger.engine.calendar import settled_to
 from ledger.engine.decision import Decision
+from ledger.engine.field_words import in_words
 from ledger.engine.fields import EVERYONE, Name, Offers, Text, read_number
 from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, Resolver, validated
@@ -18,7 +19,7 @@ from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleAdded, ScheduleEnded
 from ledger.events.base import Record
-from ledger.messages.parts import mentioned
+from ledger.messages.parts import command, either, mentioned
 from ledger.text.names import fold, match
 
 PERIOD = "period"
@@ -30,7 +31,7 @@ def _read_interval(typed: object) -> str:
     with suppress(ValueError):
         if 1 <= (days := read_number(typed)) <= limits.STEP_DAYS:
             return str(days)
-    raise ValueError(f"it must be a number of days from 1 to {limits.STEP_DAYS:,}, or `period`")
+    raise ValueError(f"it must be a number of days from 1 to {limits.STEP_DAYS:,}, or “period”")
 
 
 class _Typed(Record):
@@ -40,7 +41,7 @@ class _Typed(Record):
 class AddSchedule(Decision):
     """Have a command carried out as time passes: rent, wages, a villain's clock.
 
-    The first time is one interval from now, or the day given with --on.
+    The first time is one interval from now, or on a day that you give.
     If the rules refuse the command on its day, a thread opens and time still passes.
     """
 
@@ -52,10 +53,14 @@ class AddSchedule(Decision):
 
     name: Name = Field(description="What to call it.")
     every: Annotated[str, BeforeValidator(_read_interval)] | None = Field(
-        None, description="A number of days, or `period` for each time that one closes."
+        None, description="A number of days, or “period” for each time that one closes."
     )
-    on: Day | None = Field(None, description="Its one day or date, or with --every its first.")
-    do: str = Field(description="The command, in quotes, such as adjust, transfer or project tick.")
+    on: Day | None = Field(None, description="Its one day or date, or its first if it repeats.")
+    do: str = Field(
+        description=either(
+            "The command, in quotes, such as adjust, transfer or project tick.", "What is done."
+        )
+    )
     runs: str = ""
     # Pairs, since an amend would merge a mapping with that of the command before.
     fields: list[list[Any]] = Field(default_factory=list)
@@ -100,20 +105,40 @@ class AddSchedule(Decision):
             )
         )
         schedule = campaign.schedule(play.new_id("s"))
+        line = either(self.do, in_words(play.rules, self.runs, dict(self.fields)))
         start = f" from day {first:,}" if every else ""
-        return f"New schedule: {schedule}, {schedule.when}{start}: {self.do}"
+        return f"New schedule: {schedule}, {schedule.when}{start}: {line}"
 
     def _days(self, today: int) -> tuple[int, int]:
         if self.every == PERIOD:
             if self.on:
-                raise BadInput("--every period and --on do not go together.", "Give one of them.")
+                raise BadInput(
+                    either("--every period and --on", "Each period and a day")
+                    + " do not go together.",
+                    "Give one of them.",
+                    "exclusive-fields",
+                    field="on",
+                )
             return 0, 0
         if not self.every and not self.on:
             raise BadInput(
-                "When does it fall due?", "Give --every DAYS, --every period or --on DAY."
+                "When does it fall due?",
+                either(
+                    "Give --every DAYS, --every period or --on DAY.",
+                    "Say how often, or on which day.",
+                ),
+                "no-interval",
+                field="every",
             )
         if self.on and self.on <= today:
-            raise Refused(f"Day {self.on:,} has been reached.", f"Give a day after {today:,}.")
+            raise Refused(
+                f"Day {self.on:,} has been reached.",
+                f"Give a day after {today:,}.",
+                "day-reached",
+                field="on",
+                day=self.on,
+                today=today,
+            )
         every = int(self.every or 0)
         return self.on or today + every, every
 
@@ -139,7 +164,7 @@ class StopSchedule(Decision):
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         running = ((it.name, it) for it in resolver.then.schedules.live())
-        hint = "`downtime schedule` lists them."
+        hint = f"{command('schedule')} lists them."
         found = match(validated(cls, fields).name, running, "running schedule", hint)
         return {"name": found.name, "schedule": found.id}
 
@@ -147,6 +172,10 @@ class StopSchedule(Decision):
         schedule = play.campaign.schedule(self.schedule)
         play.draw_on(schedule)
         if schedule.finished:
-            raise Refused(f"The schedule {schedule} has ended already.")
+            raise Refused(
+                f"The schedule {schedule} has ended already.",
+                f"{command('schedule')} lists those that run.",
+                "schedule-ended",
+            )
         play.emit(ScheduleEnded(schedule=schedule.id, status="abandoned"))
         return f"The schedule {schedule} stops"

@@ -10,18 +10,10 @@ from ledger.engine.game import Timetable
 from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleEnded
-from ledger.messages.parts import mentioned
+from ledger.messages.parts import either, mentioned
 
 # The thread that its last refusal opened. While that is open, no other is.
 _COMPLAINT = Slot("complaint", str)
-# By command, the field that names what it works on. Once that is finished, so is the schedule.
-_WORKS_ON = {
-    "project tick": "project",
-    "project abandon": "project",
-    "thread resolve": "id",
-    "shop restock": "ware",
-    "buy": "ware",
-}
 
 
 class _Run:
@@ -37,7 +29,8 @@ class _Run:
         self.fold = fold_for(play, self.decision, times)
         self.done: list[int] = []
         self.refused: list[int] = []
-        subject = dict(schedule.given).get(_WORKS_ON.get(schedule.command))
+        # Once what the decision works on is finished, so is the schedule.
+        subject = dict(schedule.given).get(getattr(self.decision, "works_on", None))
         repeats = schedule.every or not schedule.first
         self.works_on = play.campaign.find(subject) if subject and repeats else None
 
@@ -158,4 +151,6 @@ def deadlines(play: Play, days: range) -> Timetable:
     reached = [it for it in play.campaign.threads.unordered() if it.due and it.due in days]
     for thread in sorted(reached, key=lambda it: (it.due, it.id)):
         with play.aside(thread):
-            play.note(f"Thread {thread.label} fell due on day {thread.due:,}: {thread.text}")
+            play.note(
+                f"{either(f'Thread {thread.label}', 'A thread')} fell due on day {thread.due:,}: {thread.text}"
+            )

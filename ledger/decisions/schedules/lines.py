@@ -23,6 +23,7 @@ def read_line(line: str, resolver: Resolver) -> Decision:
         raise BadInput(
             "The command has a quote that is never closed.",
             "Put text with an apostrophe in double quotes, and the whole command in single ones.",
+            "unclosed-quote",
         ) from None
     words = words[1:] if words[:1] == ["downtime"] else words
     rules = resolver.rules
@@ -63,7 +64,8 @@ def _with_coins_joined(words: list[str], resolver: Resolver) -> Iterator[str]:
 
 def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
     options = {it.label: it for it in specs(kind).values() if not it.positional}
-    example = f"For example: {kind.command} {kind.example.partition(' --why')[0]}"
+    name = either(f"`{kind.command}`", command(kind.command))
+    example = either(f"For example: {kind.command} {kind.example.partition(' --why')[0]}")
     typed: dict[str, Any] = {}
     rest: list[str] = []
     for word in words:
@@ -73,13 +75,17 @@ def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
             label, equals, value = word[2:].partition("=")
             if label not in options:
                 raise BadInput(
-                    f"A scheduled `{kind.command}` takes no --{label}.",
-                    "Options such as --why and --secret go on `schedule add`, outside the quotes.",
+                    f"A scheduled {name} takes no {field(label)}.",
+                    either(
+                        "Options such as --why and --secret go on `schedule add`, outside the quotes.",
+                        "Leave it out.",
+                    ),
+                    "not-in-schedule",
                 )
             spec = options[label]
             given = True if spec.shape == "flag" else value if equals else next(words, None)
             if given is None:
-                raise BadInput(f"--{label} needs a value.", example)
+                raise BadInput(f"{field(label)} needs a value.", example, "no-value")
             typed[spec.name] = (
                 [*typed.get(spec.name, ()), given] if spec.shape == "pairs" else given
             )
@@ -93,8 +99,9 @@ def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
             typed[spec.name], rest = (rest, []) if many else (rest[0], rest[1:])
     if rest:
         raise BadInput(
-            f'`{kind.command}` has no place for "{rest[0]}".',
+            f'''{name} has no place for "{own_text(rest[0])}".''',
             f"Put quotes around what has spaces. {example}",
+            "extra-word",
         )
     return typed
 
