@@ -20,6 +20,8 @@ class DowntimeError(Exception):
     # For wording it to a player: the ids that it mentions, and the secret entries behind it.
     about: tuple[str, ...] = ()
     secret: tuple[int, ...] = ()
+    # The stats that the rule had read. None if no rule raised it.
+    reads: frozenset[tuple[str, str]] | None = None
 
     def __init__(
         self, cause: Message, advice: Message = "", code: str = "", **data: object

@@ -129,7 +129,8 @@ class Planner(Drafter):
         if reveals := self._reveals_of(target, before):
             raise Refused(
                 f"Entry {target.number} has been revealed.",
-                f"Void entry {min(reveals)} to hide it again: {command('void', {'entry': min(reveals)})}.",
+                f"Void entry {min(reveals)} to hide it again, "
+                f"with {command('void', {'entry': min(reveals)})}.",
                 "already-revealed",
                 entry=target.number,
             )
@@ -143,7 +144,8 @@ class Planner(Drafter):
         if not target.decides:
             raise Refused(
                 f"Entry {target.number} is a correction, and cannot be amended.",
-                f"Void it with {command('void', {'entry': target.number})}, or amend the entry it corrects.",
+                f"Void it with {command('void', {'entry': target.number})}, "
+                "or amend the entry it corrects.",
                 "amend-of-correction",
                 entry=target.number,
             )

@@ -118,7 +118,11 @@ class Restatement:
         """For an amended entry that older rules decided: its record as amended,
         now applied to `new`. None if the amend is of more than words."""
         recorded = self.before.outcome(entry)
-        if without is None or without == recorded:
+        if without is None or (
+            isinstance(without, Outcome)
+            and without.rules == recorded.rules
+            and without.says_the_same(recorded)
+        ):
             return None
         versions = []
         for revision in (self.before, self.after):

@@ -23,12 +23,20 @@ def carry_over(recorded: Outcome, without: Outcome, changed: Outcome) -> Outcome
     if without.events == recorded.events:
         return changed.model_copy(update={"rules": recorded.rules})
     events = tuple(_edited(event, edits) for event in recorded.events)
-    summary = recorded.summary
-    for _, _, old, new in edits:
-        if old and isinstance(old, str) and isinstance(new, str) and old not in changed.summary:
-            summary = summary.replace(old, new)
+    summary = _summary(recorded.summary, without.summary, changed.summary, edits)
     reworded = recorded.model_copy(update={"events": events, "summary": summary})
     return with_secrecy(reworded, changed.secret)
+
+
+def _summary(recorded: str, without: str, changed: str, edits: list[Edit]) -> str:
+    """Today's rules word it, unless they would not have given the recorded sentence. That one may
+    hold numbers that must stay, so only the user's own words in it are exchanged."""
+    if recorded == without:
+        return changed
+    for _, _, old, new in edits:
+        if old and isinstance(old, str) and isinstance(new, str) and old not in changed:
+            recorded = recorded.replace(old, new)
+    return recorded
 
 
 def with_secrecy(outcome: Outcome, secret: Iterable[int]) -> Outcome:

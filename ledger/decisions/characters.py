@@ -157,7 +157,8 @@ class RetireCharacter(Decision):
     def _bring_back(self, play: Play, character: Character) -> str:
         if self.dead or self.heir or self.leaves:
             raise BadInput(
-                f"{field('back')} does not go with {field('dead')}, {field('heir')} or {field('leaves')}.",
+                f"{field('back')} does not go with "
+                f"{field('dead')}, {field('heir')} or {field('leaves')}.",
                 "Give it alone.",
                 "exclusive-fields",
                 field="back",

@@ -115,12 +115,14 @@ def forfeit_budget(play: Play, who: Character, reason: str) -> None:
 
 def change_stat(play: Play, who: Bearer, stat: str, by: Amount, reason: str = "") -> None:
     """Give a `reason` where the entry's summary would not explain this row of `why`."""
+    play.may_move(who, stat)
     if by:
         play.emit(events.StatChanged(who=who.id, stat=stat, by=exact(by), reason=reason))
 
 
 def set_stat(play: Play, who: Bearer, stat: str, to: Amount, reason: str = "") -> None:
-    if to != who.stats.get(stat):
+    play.may_move(who, stat)
+    if stat not in who.stats or to != who.amount(stat):
         play.emit(
             events.StatChanged(
                 who=who.id, stat=stat, by=exact(to - who.amount(stat)), reason=reason

@@ -37,8 +37,8 @@ class BadField(BadInput):
 
     code = "bad-field"
 
-    def __init__(self, field: str, message: str, hint: str = "") -> None:
-        super().__init__(message, hint, field=field)
+    def __init__(self, field: str, message: str, hint: str = "", **data: Any) -> None:
+        super().__init__(message, hint, field=field, **data)
         self.field = field
 
     @classmethod
@@ -177,7 +177,8 @@ def validated(kind: type[M], fields: Mapping[str, Any]) -> M:
         name = str(problems[0]["loc"][0]) if problems[0]["loc"] else ""
         typed = getattr(kind, "command", "")
         example = f"For example: downtime {typed} {getattr(kind, 'example', '')}".strip()
-        raise BadField(name, " ".join(map(_problem, problems)), typed and either(example)) from None
+        cause, advice = " ".join(map(_problem, problems)), typed and either(example)
+        raise BadField(name, cause, advice, example=bool(typed)) from None
 
 
 def _problem(problem: "ErrorDetails") -> str:

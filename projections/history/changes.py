@@ -35,6 +35,8 @@ class Shown(Result):
     # Of a thing or a condition: its name, and the phrase without its kind.
     thing: str = Field("", exclude=True)
     brief: str = Field("", exclude=True)
+    # Whether the phrase begins with a verb, as "gains Rope" does.
+    reads_on: bool = Field(False, exclude=True)
 
 
 def bar(progress: int, target: int) -> str:
@@ -227,7 +229,11 @@ class _Subject:
         kind = "" if thing.kind in ("item", "condition") else f" ({thing.kind})"
         brief, phrase = (f"{verb}{thing.name}{it}{rest}" for it in ("", kind))
         label = f"{thing.kind} {thing.name}"
-        return [self.row(change, label, was, now, phrase, thing=thing.name, brief=brief)]
+        return [
+            self.row(
+                change, label, was, now, phrase, thing=thing.name, brief=brief, reads_on=bool(verb)
+            )
+        ]
 
 
 def _relabelled(cells: list[Change]) -> dict[str | None, str]:

@@ -123,14 +123,14 @@ class _Writer:
             self._calendar(told, next((it for kind, it in _HEADINGS.items() if kind in kinds), ""))
         elif involved and (not self._is(told, Trait.LISTED) or phrases(self.view, told.changes)):
             alone = len(cast) == 1 or (named and not _JOINT.search(stored))
-            self._deed(told, self.only or (cast[0] if alone else PARTY if cast else None))
+            self._deed(told, stored, self.only or (cast[0] if alone else PARTY if cast else None))
 
     def finish(self, end: Place | None) -> Recap:
         news = self.news
         for subject, said in net_phrases(self.view, self.upkeep).items():
             if self.only in (None, subject):
                 own = subject[0] == "c" and subject != PARTY
-                result = Effect(whose=[] if own else [self.view.name(subject)], phrases=said)
+                result = _effect([] if own else [self.view.name(subject)], said, self.upkeep)
                 moment = Moment(entries=[], summary="With time", narration=None, results=[result])
                 self._moments(subject if subject[0] == "c" else None).append(moment)
         news.characters = [self.paragraphs[it] for it in sorted(self.paragraphs, key=origin)]
@@ -169,7 +169,7 @@ class _Writer:
             _add(self.news.scene, moment)
         self.upkeep += told.changes
 
-    def _deed(self, told: Telling, who: str | None) -> None:
+    def _deed(self, told: Telling, stored: str, who: str | None) -> None:
         summary = "" if self._is(told, Trait.RESULTS_TELL | Trait.LISTED) else told.summary
         view, first = self.view, next(iter(told.events), None)
         if isinstance(first, NoteMade) and first.who == who and not self._is(told, Trait.ACTION):
@@ -185,6 +185,8 @@ class _Writer:
             moment = Moment(
                 entries=[told.entry], summary=summary, narration=narration, results=results
             )
+            if who and stored.startswith(f"{mention(who)} "):
+                moment.predicate = summary[len(view.name(who)) + 1 :]
             _add(self._moments(who), moment)
 
     def _moments(self, who: str | None) -> list[Moment]:
@@ -196,12 +198,12 @@ class _Writer:
 
     def _results(self, told: Telling, who: str | None, summary: str) -> list[Effect]:
         found = phrases(self.view, told.changes, summary)
-        own = [Effect(whose=[], phrases=found.pop(who))] if who in found and who != PARTY else []
+        own = [_effect([], found.pop(who), told.changes)] if who in found and who != PARTY else []
         alike: dict[tuple[str, ...], list[str]] = {}
         for subject, said in found.items():
             if self.only is None or subject[0] != "c" or subject == PARTY:
                 alike.setdefault(tuple(said), []).append(self.view.name(subject))
-        return own + [Effect(whose=names, phrases=list(said)) for said, names in alike.items()]
+        return own + [_effect(names, list(said), told.changes) for said, names in alike.items()]
 
     def _list(self, change: Shown, narration: str | None) -> None:
         subject, what, key = change.cell
@@ -229,6 +231,11 @@ class _Writer:
             return
         if narration and item.narration[-1:] != [narration]:
             item.narration.append(narration)
+
+
+def _effect(whose: list[str], said: list[str], changes: list[Shown]) -> Effect:
+    reads_on = any(change.reads_on and change.brief == said[0] for change in changes)
+    return Effect(whose=whose, phrases=said, reads_on=reads_on)
 
 
 def _add(moments: list[Moment], moment: Moment) -> None:

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from projections.results import Result
 
 
@@ -11,6 +13,8 @@ class Effect(Result):
     # Empty for the character in whose paragraph it stands.
     whose: list[str]
     phrases: list[str]
+    # Whether the first phrase begins with a verb, and so reads on from a name.
+    reads_on: bool = Field(False, exclude=True)
 
 
 class Moment(Result):
@@ -20,6 +24,8 @@ class Moment(Result):
     summary: str
     narration: str | None
     results: list[Effect]
+    # The rest of the summary, if that begins with the name of the paragraph's character.
+    predicate: str = Field("", exclude=True)
 
 
 class Paragraph(Result):

@@ -85,7 +85,7 @@ class _Run:
             if isinstance(entity, Project) and entity.hidden_by:
                 refusal = "The rules refuse it."
         who = play.campaign.character(schedule.who) if schedule.who else None
-        text = f"{schedule.name} was not carried out ({when}): {refusal}"
+        text = f"{schedule.name} was not carried out ({when}): {play.worked_out(refusal)}"
         thread = effects.open_thread(play, text, who, "schedule", role)
         effects.remember(play, schedule, _COMPLAINT, thread.id)
 
@@ -151,6 +151,5 @@ def deadlines(play: Play, days: range) -> Timetable:
     reached = [it for it in play.campaign.threads.unordered() if it.due and it.due in days]
     for thread in sorted(reached, key=lambda it: (it.due, it.id)):
         with play.aside(thread):
-            play.note(
-                f"{either(f'Thread {thread.label}', 'A thread')} fell due on day {thread.due:,}: {thread.text}"
-            )
+            called = either(f"Thread {thread.label}", "A thread")
+            play.note(f"{called} fell due on day {thread.due:,}: {thread.text}")

@@ -11,7 +11,7 @@ from ledger.engine.fields import takes_the_rest
 from ledger.engine.resolve import Resolver, spell
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput
-from ledger.messages.parts import command, either, mention, mentioned, own_text
+from ledger.messages.parts import command, either, field, mention, mentioned, own_text
 from ledger.messages.quoting import quoted
 from ledger.text.names import listing, slug
 
@@ -77,7 +77,8 @@ def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
                 raise BadInput(
                     f"A scheduled {name} takes no {field(label)}.",
                     either(
-                        "Options such as --why and --secret go on `schedule add`, outside the quotes.",
+                        "Options such as --why and --secret go on `schedule add`, "
+                        "outside the quotes.",
                         "Leave it out.",
                     ),
                     "not-in-schedule",
