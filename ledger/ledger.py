@@ -114,7 +114,9 @@ class Ledger:
         try:
             ledger = cls(store)
             if not ledger.history.head:
-                raise StoreError(f"{store.label} holds no entries.", "Go back to a backup.")
+                raise StoreError(
+                    f"{store.label} holds no entries.", "Go back to a backup.", "damaged"
+                )
         except StoreError:
             store.close()
             raise
@@ -288,6 +290,7 @@ class Ledger:
                     raise BadInput(
                         f'The key "{blank.key}" is in use.',
                         "Leave out that line if it has been made, or give it another key.",
+                        "key-in-use",
                         part=len(parts),
                     )
                 keys.add(blank.key)

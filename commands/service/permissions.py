@@ -1,76 +1,209 @@
-"""For whom a player may act, and with which fields. `Rulebook.is_play` has the commands."""
+"""What a player may do. A GM may do everything.
+
+- Commands: those whose decision declares `Trait.OPEN_TO_PLAYERS` (`may_record`).
+- Fields: all but those whose spec has `whose == "gm"` (`open_fields`).
+- Characters: whoever acts or pays is the player's own (`_check_characters`).
+- Stamps: a reason and a key (`own_stamp`).
+- It waits for the GM unless it is self-serve, and holds no claim and nobody else (`judge`).
+
+Every other use case begins with `require_gm`, or reads through the actor's own view.
+"""
 
 from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from typing import NamedTuple
 
+from commands.service.actor import Actor
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Choice
-from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import EVERYONE
-from ledger.engine.resolve import BadField, OrFaction, Resolver
+from ledger.engine.house_rules import SELF_SERVE
+from ledger.engine.resolve import BadField, OrFaction, Resolver, validated
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Forbidden
+from ledger.events.entry import Stamp
+from ledger.ledger import Ledger, Stamped
+from ledger.messages.parts import field
+from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import fold
+from projections.view import View
 
-ASK = "Ask your GM."
+Fields = Mapping[str, object]
 
+_ASK = "Ask your GM."
 # The fields that name whoever pays, and whoever only receives.
 _PAYERS = ("paid_by", "payer")
 _RECEIVERS = ("to", "paid_to")
 
 
-def open_fields(kind: type[Decision]) -> set[str]:
-    return {name for name, spec in specs(kind).items() if spec.whose != "gm"}
+class Vetted(NamedTuple):
+    decision: Decision
+    # The fields in which a player asserts what only the GM can vouch for.
+    claims: tuple[str, ...] = ()
+    # The GM's figures that it cannot do without.
+    needs: tuple[str, ...] = ()
+    # Whether it waits whatever the house rules say.
+    needs_gm: bool = False
+    # Whoever plays the other side of a trade, and so must accept it.
+    other_player: str | None = None
 
 
-def check_lengths(kind: type[Decision], fields: Mapping[str, object]) -> None:
+def require_gm(actor: Actor, doing: str) -> None:
+    if not actor.gm:
+        raise Forbidden(f"Only a GM can {doing}.", _ASK, "forbidden")
+
+
+def may_record(ledger: Ledger, actor: Actor, command: str) -> bool:
+    """Whether the actor may ask for it. A player may still need approval."""
+    rules = ledger.rules
+    return command in rules.decisions if actor.gm else rules.has(command, Trait.OPEN_TO_PLAYERS)
+
+
+def open_fields(ledger: Ledger, actor: Actor, command: str) -> set[str]:
+    if not may_record(ledger, actor, command):
+        return set()
+    fields = specs(ledger.rules.decision(command))
+    return {name for name, spec in fields.items() if actor.gm or spec.whose != "gm"}
+
+
+def plays(player: str, character: Character | None) -> bool:
+    return bool(character and character.id != PARTY and fold(character.player) == fold(player))
+
+
+def may_act_for(actor: Actor, character: Character) -> bool:
+    in_play = not character.retired and character.id != PARTY
+    return in_play and (actor.gm or plays(actor.name, character))
+
+
+def may_answer(ledger: Ledger, actor: Actor, choice: str) -> bool:
+    # The ledger's own, as a player's view lacks the decision that put it.
+    found = ledger.campaign.choices.get(choice)
+    if found is None or found.finished:
+        return False
+    own = plays(actor.name, ledger.campaign.characters.get(found.who))
+    return actor.gm or (own and not _is_gms(ledger.rules, found))
+
+
+def needs_approval(ledger: Ledger, actor: Actor, command: str) -> bool:
+    """As a rule. A self-serve one needs it too if it holds a claim, or others' characters."""
+    ledger.refresh()
+    own = actor.gm or ledger.rules.has(command, Trait.ANSWER)
+    return not (own or SELF_SERVE.covers(ledger.campaign, command))
+
+
+def judge(
+    ledger: Ledger,
+    actor: Actor,
+    view: View,
+    decision: Decision,
+    tried: Receipt,
+    needs: tuple[str, ...],
+) -> Vetted:
+    """What a dry run has shown of whose leave it needs."""
+    claims = decision.claims(view.today, ledger.rules)
+    if view.visibility.public:
+        # A figure that is settled in secret is still a claim, or its passing would tell.
+        claims |= decision.claims(view.campaign, view.rules)
+    if actor.gm:
+        return Vetted(decision, tuple(sorted(claims)), needs)
+    others = dict(others_in(actor.name, view.campaign, decision))
+    partner = view.campaign.characters.get(others.get("with_", ""))
+    other_player = partner.player if partner and not partner.retired else None
+    at_the_table = tried.forecast and tried.forecast.check.lacks_dice
+    needs_gm = bool(claims or needs or at_the_table or (others and not other_player))
+    return Vetted(decision, tuple(sorted(claims)), needs, needs_gm, other_player or None)
+
+
+def waits(ledger: Ledger, actor: Actor, vetted: Vetted) -> bool:
+    if vetted.decision.has(Trait.ANSWER):
+        return False
+    command = vetted.decision.command
+    return vetted.needs_gm or bool(vetted.other_player) or needs_approval(ledger, actor, command)
+
+
+def gm_stamp(actor: Actor, given: Stamped) -> Stamp:
+    """A GM's report holds secrets, so this comes before any key or name is looked up."""
+    require_gm(actor, "write to the ledger")
+    if isinstance(given, Stamp) and "by" not in given.model_fields_set:
+        given = given.model_dump(exclude_unset=True)
+    if not isinstance(given, Stamp):
+        given = validated(Stamp, {"by": actor.name, **(given or {})})
+    if actor.signed_in:
+        as_another = fold(given.by) != fold(actor.name)
+        return given.model_copy(update={"written_by": actor.name if as_another else None})
+    return given
+
+
+def own_stamp(actor: Actor, given: Stamped) -> Stamp:
+    """A player's keys are kept apart from everyone else's, and so tell nothing of them."""
+    if actor.gm:
+        return gm_stamp(actor, given)
+    said = dict(given.model_dump(exclude_unset=True) if isinstance(given, Stamp) else given or {})
+    why, key = said.pop("why", None), said.pop("key", None)
+    for name, value in said.items():
+        if value and (name, value) != ("by", actor.name):
+            raise _gms_field(name)
+    stamp = validated(Stamp, {"by": actor.name, "why": why, "key": key})
+    if stamp.key is None:
+        return stamp
+    digest = sha256(f"{fold(actor.name)}\n{stamp.key}".encode()).hexdigest()
+    return stamp.model_copy(update={"key": f"player:{digest[:32]}"})
+
+
+def permitted(ledger: Ledger, actor: Actor, view: View, command: str, fields: Fields) -> Decision:
+    """The decision, with its names matched among what the actor sees, if they may ask for it."""
+    seen, kind = Resolver(view.campaign, view.rules), ledger.rules.decision(command)
+    check_lengths(kind, fields)
+    if actor.gm:
+        return read_decision(seen, kind, fields)
+    if not may_record(ledger, actor, command):
+        require_gm(actor, "record that")
+    for name in sorted(specs(kind).keys() - open_fields(ledger, actor, command)):
+        if fields.get(name) is not None:
+            raise _gms_field(name)
+    _check_characters(actor.name, seen, view.today, kind, fields)
+    decision = read_decision(seen, kind, fields)
+    name = decision.actor_field
+    if _done_in_person(kind) and fold(getattr(decision, name)) != fold(actor.name):
+        cause = "You can do that only in your own name."
+        raise Forbidden(cause, f"Give {actor.name}.", "forbidden", field=name)
+    if decision.has(Trait.ANSWER):
+        choice = view.today.choices.get(vars(decision)["choice"])
+        if choice and _is_gms(ledger.rules, choice):
+            raise Forbidden("That choice is the GM's to make.", _ASK, "forbidden")
+    return decision
+
+
+def check_lengths(kind: type[Decision], fields: Fields) -> None:
     """Before anything is read, as whatever waits is tried again at each look at the queue."""
     for name, spec in specs(kind).items():
         if spec.shape in ("list", "pairs") and _items(fields.get(name)) > limits.REQUEST_ITEMS:
             raise BadField(
                 name,
-                f"The {spec.label} lists more than {limits.REQUEST_ITEMS}, which is the limit.",
+                f"{field(name)} lists more than {limits.REQUEST_ITEMS}, which is the limit.",
                 "Ask for it in several parts.",
             )
 
 
-def _items(typed: object) -> int:
-    if isinstance(typed, Mapping):
-        return len(typed)
-    parts = typed if isinstance(typed, list | tuple) else [typed]
-    return sum(str(part).count(",") + 1 for part in parts)
+def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple[str, str]]:
+    """By field, those who take part and are not the player's: a healer, a trade's other side."""
+    if _done_in_person(type(decision)):
+        return
+    for name, spec in specs(type(decision)).items():
+        if spec.ref and spec.ref.kind == "character" and name not in _RECEIVERS:
+            for subject in _each(getattr(decision, name)):
+                who = seen.characters.get(subject)
+                # An action's mark, such as a faction to blackmail, has no say in it.
+                mark = isinstance(spec.ref, OrFaction) and decision.has(Trait.ACTION)
+                if not plays(player, who) and not (mark and not (who and who.player)):
+                    yield name, subject
 
 
-def may_answer(player: str, rules: Rulebook, whole: Campaign, choice: Choice) -> bool:
-    """`choice` is the ledger's own, as a player's view lacks the decision that put it."""
-    own = plays(player, whole.characters.get(choice.who))
-    return own and not _is_gms(rules, choice)
-
-
-def _is_gms(rules: Rulebook, choice: Choice) -> bool:
-    answer = specs(rules.decision(choice.command)).get("choose")
-    return answer is not None and answer.whose == "gm"
-
-
-def check_fields(kind: type[Decision], fields: Mapping[str, object]) -> None:
-    for name in sorted(specs(kind).keys() - open_fields(kind)):
-        if fields.get(name) is not None:
-            raise Forbidden(
-                f"Only a GM can give the {specs(kind)[name].label}.", "Leave it out.", field=name
-            )
-
-
-def plays(player: str, who: Character | None) -> bool:
-    return who is not None and who.id != PARTY and fold(who.player) == fold(player)
-
-
-def check_characters(
-    player: str,
-    seen: Resolver,
-    whole: Campaign,
-    kind: type[Decision],
-    fields: Mapping[str, object],
+def _check_characters(
+    player: str, seen: Resolver, whole: Campaign, kind: type[Decision], fields: Fields
 ) -> None:
-    """Whoever acts or pays must be the player's own, and in play."""
     for name in (kind.actor_field, *_PAYERS):
         spec = specs(kind).get(name)
         if spec is None or spec.ref is None or fields.get(name) is None:
@@ -83,41 +216,32 @@ def check_characters(
         for subject in subjects:
             who = seen.then.characters.get(subject)
             if not (who and plays(player, who) and plays(player, whole.characters.get(subject))):
-                raise Forbidden(
-                    "You can act and pay only for your own characters.", ASK, field=name
-                )
+                cause = "You can act and pay only for your own characters."
+                raise Forbidden(cause, _ASK, "forbidden", field=name)
             if who.retired:
-                raise Forbidden(seen.then.say(who.gone), ASK, field=name)
+                raise Forbidden(seen.then.say(who.gone), _ASK, "forbidden", field=name)
 
 
-def check_decision(player: str, rules: Rulebook, whole: Campaign, decision: Decision) -> None:
-    """What can be judged only once the fields have been read."""
-    field = decision.actor_field
-    if _done_in_person(type(decision)) and fold(getattr(decision, field)) != fold(player):
-        raise Forbidden("You can do that only in your own name.", f"Give {player}.", field=field)
-    choice = whole.choices.get(vars(decision)["choice"]) if decision.command == "choose" else None
-    if choice and _is_gms(rules, choice):
-        raise Forbidden("That choice is the GM's to make.", ASK)
+def _gms_field(name: str) -> Forbidden:
+    return Forbidden(f"Only a GM can give {field(name)}.", "Leave it out.", "forbidden", field=name)
 
 
-def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple[str, str]]:
-    """By field, those who take part and are not the player's: a healer, a trade's other side."""
-    if _done_in_person(type(decision)):
-        return
-    for name, spec in specs(type(decision)).items():
-        if spec.ref and spec.ref.kind == "character" and name not in _RECEIVERS:
-            for subject in _each(getattr(decision, name)):
-                who = seen.characters.get(subject)
-                # An action's mark, such as a faction to blackmail, has no say in it.
-                mark = isinstance(spec.ref, OrFaction) and decision.command.startswith(ACTION)
-                if not plays(player, who) and not (mark and not (who and who.player)):
-                    yield name, subject
+def _is_gms(rules: Rulebook, choice: Choice) -> bool:
+    answer = specs(rules.decision(choice.command)).get("choose")
+    return answer is not None and answer.whose == "gm"
 
 
 def _done_in_person(kind: type[Decision]) -> bool:
     """By a player and not by a character, as a nomination is."""
     spec = specs(kind).get(kind.actor_field)
     return spec is not None and spec.ref is None
+
+
+def _items(typed: object) -> int:
+    if isinstance(typed, Mapping):
+        return len(typed)
+    parts = typed if isinstance(typed, list | tuple) else [typed]
+    return sum(str(part).count(",") + 1 for part in parts)
 
 
 def _each(value: object) -> list[str]:

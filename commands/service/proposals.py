@@ -77,7 +77,7 @@ class Record(OneEntry):
             check_reveals_something(ledger, self.fields.get("entry"))
         if self.before is None:
             return ledger.decide(self.command, self.fields, stamp, dry_run=dry_run)
-        from commands.service.placing import anchor
+        from commands.service.late_entries import anchor
         from ledger.corrections import plan
 
         before = anchor(ledger, self.before, self.command, self.fields)

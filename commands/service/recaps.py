@@ -1,22 +1,41 @@
 """A session's recap, to read in one's own view or to post for all."""
 
-from commands.service.viewing import Viewing
+from typing import Unpack
+
+from commands.service.actor import Actor
+from commands.service.views import Viewpoint, view_for
 from ledger.campaign.secrecy import PUBLIC
-from projections.export.recap_messages import for_chat
-from projections.history.recap import recap
+from ledger.ledger import Ledger
+from projections.export.recap_messages import ChatRecap, for_chat
+from projections.history.recap import recap as read_recap
 from projections.history.recap_parts import Recap
 from projections.view import View
 
 
-def latest_session(service: Viewing) -> int:
-    return service.view().campaign.settings.session
+def recap(
+    ledger: Ledger,
+    actor: Actor,
+    *,
+    session: int | None = None,
+    period: int | None = None,
+    who: str | None = None,
+    **viewpoint: Unpack[Viewpoint],
+) -> ChatRecap:
+    """It is made to be posted, so even a GM gets the public's unless a player is named."""
+    if viewpoint.get("as_player") is None:
+        viewpoint["public"] = True
+    return for_chat(read_recap(view_for(ledger, actor, **viewpoint), session, period, who))
 
 
-def to_read(service: Viewing, session: int) -> Recap:
+def latest_session(ledger: Ledger, actor: Actor) -> int:
+    return view_for(ledger, actor).campaign.settings.session
+
+
+def recap_to_read(ledger: Ledger, actor: Actor, session: int) -> Recap:
     """With whatever secrets the actor may see."""
-    return recap(service.view(), session)
+    return read_recap(view_for(ledger, actor), session)
 
 
-def to_post(service: Viewing, session: int) -> list[str]:
+def recap_to_post(ledger: Ledger, actor: Actor, session: int) -> list[str]:
     """The public's, whoever asks, so that a player cannot post their own secret by mistake."""
-    return for_chat(recap(View(service.ledger, None, viewer=PUBLIC), session)).messages
+    return for_chat(read_recap(View(ledger, None, viewer=PUBLIC), session)).messages

@@ -1,20 +1,23 @@
 """What one entry did, or would do, with every name spelt out."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from commands.service.reports import Report
-from commands.service.results import as_json
+from pydantic import Field, computed_field
+
+from commands.service.reports import Remarks, Report, Sparse, Unlisted
 from ledger.engine.forecast import Forecast
+from ledger.engine.traits import Trait
 from ledger.events import ChoiceOffered, PeriodClosed, RollMade
 from ledger.events.entry import Entry
 from ledger.ledger import Ledger
-from ledger.receipt import Receipt, Remark
+from ledger.receipt import Receipt
 from ledger.store.revision import Revision
 from ledger.text.names import listing
 from projections.exposure import Audience, Disclosure, audience, disclosure, still_public, traces
 from projections.history.changes import Shown, describe
-from projections.history.entries import Teller, Telling, event_json
+from projections.history.entries import Teller, Telling, ToldRoll, event_json
+from projections.results import Result
 from projections.state.choices import Waiting, waiting
 from projections.view import View
 
@@ -24,7 +27,7 @@ _SUMMARIZED = 12
 _NAMED = 8
 
 
-class Prospect(NamedTuple):
+class IfRolled(NamedTuple):
     """What would follow from one result of a roll."""
 
     label: str
@@ -38,71 +41,79 @@ class Prospect(NamedTuple):
     beyond: str = ""
 
 
-class Unrolled(NamedTuple):
+class Unrolled(Result):
     """A roll that a preview has come to, and does not make."""
 
     pool: str
-    certain: list[Shown]
+    certain: Unlisted[list[Shown]]
     # By result, best first.
-    prospects: dict[str, Prospect]
+    prospects: Unlisted[dict[str, IfRolled]]
     # By result, for those that could be worked out.
     outcomes: dict[str, list[Shown]]
     # Whether only the table can make it.
-    lacks_dice: bool = False
+    lacks_dice: Unlisted[bool] = False
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def by_total(self) -> dict[str, dict[str, list[Shown]]]:
+        return {band: it.by_total for band, it in self.prospects.items() if it.by_total}
 
 
-@dataclass(kw_only=True)
-class EntryReport(Report):
+class EntryReport(Report, Sparse):
+    """What one entry did, or would do."""
+
     # The entry's number, if it is in the ledger.
     entry: int | None
     # None when it hangs on a roll; `forecast` then says how.
-    told: Telling | None
-    forecast: Unrolled | None
+    told: Unlisted[Telling | None]
+    forecast: Unrolled | None = Field(default=None, serialization_alias="roll")
     events: list[dict[str, object]]
     choices: list[Waiting]
     # The ids of the choices that this entry itself offers.
-    offers: list[str]
+    offers: Unlisted[list[str]]
     warnings: list[str]
     # Set when the key had been used: this is then of the first entry, and gives its status.
-    repeat: str | None
+    repeat: Unlisted[str | None]
     # Whether it is a void, an amend or a late entry.
-    corrects: bool
+    corrects: Unlisted[bool]
     restated: list[int]
-    remarks: list[Remark]
+    remarks: Remarks
     # What becomes of other entries: now (the one amended), restated, kept, dropped or note.
-    fates: dict[int, str]
-    disclosure: Disclosure
+    fates: Unlisted[dict[int, str]]
+    disclosure: Unlisted[Disclosure]
     # What players see of a secret entry. None if it is not secret.
     players_see: list[Shown] | None
-    audience: Audience
+    audience: Unlisted[Audience]
     # The ledger's own rolls. They hold even if conflicts kept the entry from being written.
-    rolled: list[RollMade]
+    rolled: Unlisted[list[RollMade]]
     # Whether there was nothing to do, as in advancing to a day already reached.
-    needless: bool = False
+    needless: Unlisted[bool] = False
     # Of corrections that were judged together: the report of each.
-    parts: list["EntryReport"] = field(default_factory=list)
+    parts: Unlisted[list["EntryReport"]] = []
     # The entries that it strikes out, and that players can still read.
-    still_public: list[int] = field(default_factory=list)
+    still_public: list[int] = []
     # Of a player's preview: whether it would become a request, and then its claims and the
     # figures that the GM must give.
     asks: bool = False
-    claims: list[str] = field(default_factory=list)
-    needs: list[str] = field(default_factory=list)
+    claims: list[str] = []
+    needs: list[str] = []
     # Of an undo: the authors of the entries that it takes back.
-    authors: list[str] = field(default_factory=list)
+    authors: Unlisted[list[str]] = []
     # By number: of the first entries in `fates`, as they would now read.
-    new_summaries: dict[int, str] = field(default_factory=dict)
+    new_summaries: Unlisted[dict[int, str]] = {}
     # By number: of the entries in conflict, and of a correction's one target.
-    summaries: dict[int, str] = field(default_factory=dict)
+    summaries: Unlisted[dict[int, str]] = {}
 
     @property
     def pending(self) -> bool:
         return not self.written and not self.repeat and not self.needless
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def summary(self) -> str | None:
         return self.told.summary if self.told else None
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def changes(self) -> list[Shown]:
         """If it hangs on a roll, those that come whatever the dice show."""
@@ -110,39 +121,40 @@ class EntryReport(Report):
             return self.forecast.certain
         return self.told.changes if self.told else []
 
-    def as_json(self) -> dict[str, object]:
-        told = self.told
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rolls(self) -> list[ToldRoll]:
+        return self.told.rolls if self.told else []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def notes(self) -> list[str]:
+        return self.told.notes if self.told else []
+
+    @computed_field(alias="repeat")  # type: ignore[prop-decorator]
+    @property
+    def is_repeat(self) -> bool:
+        return self.repeat is not None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> str:
         unwritten = "unchanged" if self.needless else "preview"
-        data: dict[str, object] = {
-            "entry": self.entry,
-            "summary": self.summary,
-            "events": self.events,
-            "changes": as_json(self.changes),
-            "rolls": as_json(told.rolls) if told else [],
-            "notes": told.notes if told else [],
-            "choices": as_json(self.choices),
-            "warnings": self.warnings,
-            "repeat": self.repeat is not None,
-            "status": self.repeat or ("active" if self.written else unwritten),
-            "restated": self.restated,
-            "conflicts": [it._asdict() for it in self.conflicts],
-            "remarks": [it._asdict() for it in self.remarks],
-            "revealed": [it.told.entry for it in self.disclosure.entries],
-            "players_see": as_json(self.players_see),
-            "seen_by": self.audience.players,
-        }
-        if self.still_public:
-            data["still_public"] = self.still_public
-        if self.asks:
-            data |= {"asks": True, "claims": self.claims, "needs": self.needs}
-        if self.forecast:
-            prospects = self.forecast.prospects.items()
-            data["roll"] = {
-                "pool": self.forecast.pool,
-                "outcomes": as_json(self.forecast.outcomes),
-                "by_total": {band: as_json(it.by_total) for band, it in prospects if it.by_total},
-            }
-        return data
+        return self.repeat or ("active" if self.written else unwritten)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def revealed(self) -> list[int]:
+        return [it.told.entry for it in self.disclosure.entries]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def seen_by(self) -> list[str]:
+        return self.audience.players
+
+    def _absent(self, data: dict[str, Any]) -> Iterable[str]:
+        yield from (key for key in ("still_public", "roll") if not data.get(key))
+        yield from () if self.asks else ("asks", "claims", "needs")
 
 
 def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
@@ -197,7 +209,7 @@ def _waiting_requests(ledger: Ledger, receipt: Receipt) -> list[str]:
     waits = [
         it.number
         for it in RequestBook(ledger.store).waiting()
-        if it.asked.command.startswith("do ")
+        if ledger.rules.has(it.asked.command, Trait.ACTION)
     ]
     if not waits:
         return []
@@ -304,7 +316,7 @@ def _unrolled(view: View, forecast: Forecast) -> Unrolled:
     check = forecast.check
     outcomes = {band: describe(view, it) for band, it in forecast.changes.items()}
     prospects = {
-        band.key: Prospect(
+        band.key: IfRolled(
             band.label,
             outcomes.get(band.key, []),
             [view.say(it) for it in forecast.notes.get(band.key, ())],
@@ -318,4 +330,10 @@ def _unrolled(view: View, forecast: Forecast) -> Unrolled:
         for band in reversed(check.bands)
     }
     certain = describe(view, forecast.certain)
-    return Unrolled(check.describe(), certain, prospects, outcomes, bool(check.lacks_dice))
+    return Unrolled(
+        pool=check.describe(),
+        certain=certain,
+        prospects=prospects,
+        outcomes=outcomes,
+        lacks_dice=bool(check.lacks_dice),
+    )

@@ -1,25 +1,61 @@
 """What every preview and every commit reports, whatever was proposed."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import Annotated, Any, TypeVar
 
-from ledger.receipt import Conflict
+from pydantic import (
+    Field,
+    GetPydanticSchema,
+    PlainSerializer,
+    SerializerFunctionWrapHandler,
+    create_model,
+    model_serializer,
+)
+
+from ledger.receipt import Conflict, Remark
+from projections.results import Result
+
+_T = TypeVar("_T")
+# Only a page or the terminal needs it. It is not checked, so no schema is built for its type.
+Unlisted = Annotated[_T, GetPydanticSchema(lambda _, handler: handler(Any)), Field(exclude=True)]
 
 
-@dataclass(kw_only=True)
-class Report(ABC):
+def as_object(kind: Any) -> PlainSerializer:
+    """For a NamedTuple, which would otherwise be a list in JSON."""
+    fields: dict[str, Any] = {name: (hint, ...) for name, hint in kind.__annotations__.items()}
+    model = create_model(kind.__name__, __base__=Result, **fields)
+    return PlainSerializer(lambda row: model(**row._asdict()), return_type=model)
+
+
+Conflicts = list[Annotated[Conflict, as_object(Conflict)]]
+Remarks = list[Annotated[Remark, as_object(Remark)]]
+
+
+class Sparse(Result):
+    """A result whose JSON has some keys only when they apply."""
+
+    def _absent(self, data: dict[str, Any]) -> Iterable[str]:
+        return [key for key, value in data.items() if value is None]
+
+    # With a return type, that type would replace the fields in the schema.
+    @model_serializer(mode="wrap")
+    def _without_absent(self, dump: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        data = dump(self)
+        absent = set(self._absent(data))
+        return {key: value for key, value in data.items() if key not in absent}
+
+
+class Report(Result):
     # The hash of the newest entry that this takes in. A commit can be made to depend on it.
-    head: str
-    written: bool
+    head: Unlisted[str]
+    written: Unlisted[bool]
     # While there are any, nothing is written.
-    conflicts: list[Conflict] = field(default_factory=list)
+    conflicts: Conflicts = []
     # Whether a commit found that history had moved, so that this is a new preview.
-    moved: bool = False
+    moved: Unlisted[bool] = False
 
     @property
     @abstractmethod
     def pending(self) -> bool:
         """Whether there is something left to agree to."""
-
-    @abstractmethod
-    def as_json(self) -> dict[str, object]: ...

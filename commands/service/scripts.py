@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from commands.service.founding import Founding
-from commands.service.options import WriteOptions
+from commands.service.actor import Actor
+from commands.service.permissions import require_gm
 from commands.service.receipts import EntryReport, entry_report
+from commands.service.write_options import WriteOptions
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError
+from ledger.ledger import Ledger
+from ledger.messages.parts import command
 
 # What they do outside the campaign could not be taken back if a later line failed.
 _NOT_LINES = (
@@ -65,53 +69,55 @@ def is_rehearsal(options: WriteOptions) -> bool:
     return options.dry_run or (options.before is not None and not options.yes)
 
 
-class Scripts(Founding):
-    def run_script(
-        self,
-        script: Script,
-        perform: Perform,
-        options: WriteOptions,
-        warn: Callable[[str], None],
-        progress: Callable[[Sequence[Line]], Iterable[Line]] = iter,
-    ) -> ScriptRun:
-        """`warn` is told of each line that is passed over."""
-        self._require_gm("run a script")
-        ledger, rehearsed = self.ledger, is_rehearsal(options)
-        # A rehearsal's lines are written, to a stand-in, so that each sees those before it.
-        defaults = options._replace(dry_run=False, yes=options.yes or rehearsed)
-        stopped_at = None
-        with ledger.rehearsal() if rehearsed else ledger.writing():
-            if repeat := ledger.repeat(options.stamp(self.actor.name)):
-                return ScriptRun(range(0), rehearsed, repeat=entry_report(ledger, repeat))
-            start = ledger.history.head
-            for line in progress(script.lines):
-                try:
-                    self._check_line(line)
-                    perform(line, defaults)
-                except HangsOnARoll:
-                    stopped_at = line.number
-                    break
-                except DowntimeError as error:
-                    where = f"{script.name}, line {line.number}"
-                    if not self._answers_a_fresh_roll(line, start):
-                        error.cause = f"{where}: {error.cause}\nNothing was written."
-                        error.data["line"] = line.number
-                        raise
-                    warn(f"{where} is passed over: {error.cause}")
-                # The script's key goes on the first entry that has none of its own.
-                if defaults.key and ledger.keyed(defaults.key.strip()):
-                    defaults = defaults._replace(key=None)
-            return ScriptRun(range(start + 1, ledger.history.head + 1), rehearsed, stopped_at)
+def run_script(
+    ledger: Ledger,
+    actor: Actor,
+    script: Script,
+    perform: Perform,
+    options: WriteOptions,
+    warn: Callable[[str], None],
+    progress: Callable[[Sequence[Line]], Iterable[Line]] = iter,
+) -> ScriptRun:
+    """`warn` is told of each line that is passed over."""
+    require_gm(actor, "run a script")
+    rehearsed = is_rehearsal(options)
+    # A rehearsal's lines are written, to a stand-in, so that each sees those before it.
+    defaults = options._replace(dry_run=False, yes=options.yes or rehearsed)
+    stopped_at = None
+    with ledger.rehearsal() if rehearsed else ledger.writing():
+        if repeat := ledger.repeat(options.stamp(actor.name)):
+            return ScriptRun(range(0), rehearsed, repeat=entry_report(ledger, repeat))
+        start = ledger.history.head
+        for line in progress(script.lines):
+            try:
+                _check_line(ledger, line)
+                perform(line, defaults)
+            except HangsOnARoll:
+                stopped_at = line.number
+                break
+            except DowntimeError as error:
+                where = f"{script.name}, line {line.number}"
+                if not _answers_a_fresh_roll(ledger, line, start):
+                    error.cause = f"{where}: {error.cause}\nNothing was written."
+                    error.data["line"] = line.number
+                    raise
+                warn(f"{where} is passed over: {error.cause}")
+            # The script's key goes on the first entry that has none of its own.
+            if defaults.key and ledger.keyed(defaults.key.strip()):
+                defaults = defaults._replace(key=None)
+        return ScriptRun(range(start + 1, ledger.history.head + 1), rehearsed, stopped_at)
 
-    def _check_line(self, line: Line) -> None:
-        name = line.command
-        if name in (*_NOT_LINES, *_READ_LINES) or (name == "init" and self.ledger.history.head):
-            message = f"`{name}` cannot be a line of a script here."
-            raise BadInput(message, "Run it by itself.", "not-a-line", command=name)
 
-    def _answers_a_fresh_roll(self, line: Line, start: int) -> bool:
-        """If a wrong answer failed the script, it would take back a roll that has been seen."""
-        history = self.ledger.history
-        if line.words[0] != "choose" or history.head == start:
-            return False
-        return any(roll.source == "ledger" for roll in history.entry(history.head).outcome.rolls)
+def _check_line(ledger: Ledger, line: Line) -> None:
+    name = line.command
+    if name in (*_NOT_LINES, *_READ_LINES) or (name == "init" and ledger.history.head):
+        message = f"{command(name)} cannot be a line of a script here."
+        raise BadInput(message, "Run it by itself.", "not-a-line", command=name)
+
+
+def _answers_a_fresh_roll(ledger: Ledger, line: Line, start: int) -> bool:
+    """If a wrong answer failed the script, it would take back a roll that has been seen."""
+    history = ledger.history
+    if not ledger.rules.has(line.words[0], Trait.ANSWER) or history.head == start:
+        return False
+    return any(roll.source == "ledger" for roll in history.entry(history.head).outcome.rolls)

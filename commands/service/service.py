@@ -1,29 +1,99 @@
+"""`Service`: the use cases, bound to one open campaign and one actor."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
+from commands.service import permissions, views
 from commands.service.actor import Actor
-from commands.service.keeping import Keeping
-from commands.service.members import Member, Members
-from commands.service.reading import Reading
-from commands.service.scripts import Scripts
-from commands.service.serving import Serving
-from commands.service.settling import Settling
-from commands.service.shopping import Shopping
-from ledger.ledger import Ledger
+from ledger.events.entry import Stamp
+from ledger.ledger import Ledger, Stamped
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
-class Service(Settling, Shopping, Reading, Serving, Members, Scripts, Keeping):
+class _Deferred:
+    """Stands for a module of use cases, which is imported when one of them is first called."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f"commands.service.{name}"
+
+    def __getattr__(self, function: str) -> Callable[..., Any]:
+        return lambda *args, **kwargs: getattr(import_module(self._name), function)(*args, **kwargs)
+
+
+if TYPE_CHECKING:
+    from commands.service import (
+        approvals,
+        campaigns,
+        copies,
+        exports,
+        history,
+        imports,
+        members,
+        merges,
+        odds,
+        pages,
+        player_writes,
+        reads,
+        recaps,
+        requests,
+        scripts,
+        writes,
+    )
+    from ledger.store.sign_ins import Kind
+else:
+    approvals = _Deferred("approvals")
+    campaigns = _Deferred("campaigns")
+    copies = _Deferred("copies")
+    exports = _Deferred("exports")
+    history = _Deferred("history")
+    imports = _Deferred("imports")
+    members = _Deferred("members")
+    merges = _Deferred("merges")
+    odds = _Deferred("odds")
+    pages = _Deferred("pages")
+    player_writes = _Deferred("player_writes")
+    reads = _Deferred("reads")
+    recaps = _Deferred("recaps")
+    requests = _Deferred("requests")
+    scripts = _Deferred("scripts")
+    writes = _Deferred("writes")
+
+
+def _bound(
+    use_case: Callable[Concatenate[Ledger, Actor, _P], _R],
+) -> Callable[Concatenate["Service", _P], _R]:
+    return lambda self, /, *args, **kwargs: use_case(self.ledger, self.actor, *args, **kwargs)
+
+
+class Service:
     """Everything that one actor can do with one campaign."""
+
+    def __init__(self, ledger: Ledger, actor: Actor) -> None:
+        self.ledger, self.actor = ledger, actor
 
     @classmethod
     def open(cls, location: str | Path, actor: Actor) -> Self:
         return cls(Ledger.open(location), actor)
 
-    def remove_member(self, player: str) -> Member:
-        """Their waiting requests are withdrawn too."""
-        member = super().remove_member(player)
-        self.withdraw_all_of(member.player)
-        return member
+    @classmethod
+    @contextmanager
+    def founding(
+        cls, location: str | Path, actor: Actor, *, dry_run: bool = False
+    ) -> Iterator[Self]:
+        """A service that awaits its `init`. The campaign comes to exist if the block succeeds."""
+        with campaigns.founding(location, dry_run) as ledger:
+            yield cls(ledger, actor)
+
+    def acting_as(self, actor: Actor) -> Self:
+        return type(self)(self.ledger, actor)
+
+    def refresh(self) -> None:
+        self.ledger.refresh()
 
     def close(self) -> None:
         self.ledger.close()
@@ -33,3 +103,145 @@ class Service(Settling, Shopping, Reading, Serving, Members, Scripts, Keeping):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def head(self) -> int:
+        return self.ledger.history.head
+
+    @property
+    def head_hash(self) -> str:
+        return self.ledger.history.head_hash
+
+    @property
+    def rehearsing(self) -> bool:
+        """Whether commits are only being tried out, so that no roll can be made."""
+        return self.ledger.roller is None
+
+    def require_gm(self, doing: str) -> None:
+        permissions.require_gm(self.actor, doing)
+
+    def own_stamp(self, given: Stamped) -> Stamp:
+        return permissions.own_stamp(self.actor, given)
+
+    def holder(self, secret: str, kind: "Kind") -> Actor:
+        return members.holder(self.ledger, secret, kind)
+
+    def accept_invitation(self, invitation: str, ticket: str) -> str:
+        return members.accept_invitation(self.ledger, invitation, ticket)
+
+    def sign_out(self, secret: str) -> None:
+        members.sign_out(self.ledger, secret)
+
+    view = _bound(views.view_for)
+
+    may_record = _bound(permissions.may_record)
+    open_fields = _bound(permissions.open_fields)
+    may_answer = _bound(permissions.may_answer)
+    needs_approval = _bound(permissions.needs_approval)
+
+    status = _bound(reads.status)
+    sheet = _bound(reads.sheet)
+    sheets = _bound(reads.sheets)
+    projects = _bound(reads.projects)
+    factions = _bound(reads.factions)
+    threads = _bound(reads.threads)
+    schedules = _bound(reads.schedules)
+    timeline = _bound(reads.timeline)
+    shop = _bound(reads.shop)
+    rules = _bound(reads.rules)
+    homebrew = _bound(reads.homebrew)
+
+    options = _bound(odds.options)
+    odds = _bound(odds.odds)
+
+    why = _bound(history.why)
+    why_stock = _bound(history.why_stock)
+    log = _bound(history.log)
+    show = _bound(history.show)
+    replay = _bound(history.replay)
+    diff = _bound(history.diff)
+    audit = _bound(history.audit)
+    secrets = _bound(history.secrets)
+
+    recap = _bound(recaps.recap)
+    latest_session = _bound(recaps.latest_session)
+    recap_to_read = _bound(recaps.recap_to_read)
+    recap_to_post = _bound(recaps.recap_to_post)
+
+    banner = _bound(pages.banner)
+    change_mark = _bound(pages.change_mark)
+    player_to_see_as = _bound(pages.player_to_see_as)
+    own_sheets = _bound(pages.own_sheets)
+    sheet_card = _bound(pages.sheet_card)
+    prospects = _bound(pages.prospects)
+    acts_for = _bound(pages.acts_for)
+    own_choices = _bound(pages.own_choices)
+    characters = _bound(pages.characters)
+    party = _bound(pages.party)
+    news = _bound(pages.news)
+    lately = _bound(pages.lately)
+    latest = _bound(pages.latest)
+    why_held = _bound(pages.why_held)
+
+    init = _bound(campaigns.init)
+
+    preview = _bound(writes.preview)
+    commit = _bound(writes.commit)
+    commit_if_agreed = _bound(writes.commit_if_agreed)
+    record = _bound(writes.record)
+    add_homebrew = _bound(writes.add_homebrew)
+    void = _bound(writes.void)
+    amend = _bound(writes.amend)
+    undo = _bound(writes.undo)
+    redo = _bound(writes.redo)
+    repeat = _bound(writes.repeat)
+    answering = _bound(writes.answering)
+    advance_to_today = _bound(writes.advance_to_today)
+
+    check = _bound(player_writes.check)
+    vet = _bound(player_writes.vet)
+    own_repeat = _bound(player_writes.own_repeat)
+    report_of = _bound(player_writes.report_of)
+    worded = _bound(player_writes.worded)
+
+    submit = _bound(requests.submit)
+    request = _bound(requests.request)
+    query = _bound(requests.query)
+    settled_requests = _bound(requests.settled_requests)
+    request_of = _bound(requests.request_of)
+    withdraw = _bound(requests.withdraw)
+    withdraw_all_of = _bound(requests.withdraw_all_of)
+    agree = _bound(requests.agree)
+    accept = _bound(requests.accept)
+    decline = _bound(requests.decline)
+    requests = _bound(requests.requests)
+
+    approve = _bound(approvals.approve)
+    approve_all = _bound(approvals.approve_all)
+    reject = _bound(approvals.reject)
+    answer_query = _bound(approvals.answer_query)
+
+    run_script = _bound(scripts.run_script)
+
+    importing = _bound(imports.importing)
+
+    merging = _bound(merges.merging)
+
+    export = _bound(exports.export)
+
+    verify = _bound(copies.verify)
+    seal = _bound(copies.seal)
+    rebuild = _bound(copies.rebuild)
+    backup = _bound(copies.backup)
+    restore = staticmethod(copies.restore)
+    salvage = staticmethod(copies.salvage)
+
+    invite = _bound(members.invite)
+    invite_each = _bound(members.invite_each)
+    names_one = _bound(members.names_one)
+    open_doors = _bound(members.open_doors)
+    players = _bound(members.players)
+    uninvited = _bound(members.uninvited)
+    member = _bound(members.member)
+    remove_member = _bound(members.remove_member)
+    members = _bound(members.members)

@@ -1,6 +1,5 @@
 """Trying a request against the rules, with no roll made and nothing kept."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -19,8 +18,6 @@ from ledger.requests.wording import characters
 from ledger.rulebook.rulebook import Rulebook
 
 _COSTS = ("stats", "actions", "days")
-# How a refusal cites entries. Those of requests that are only supposed do not exist.
-_ENTRIES = re.compile(r" \(spent in entr[^)]*\)|,? (in|from) entry \d+")
 
 
 class Trial(NamedTuple):
@@ -45,10 +42,6 @@ def try_out(
             return Trial(summed(needed.charges), needed.secret)
         except FigureNeeded as needed:
             return Trial(None, needed.secret, (needed.field,))
-        except (BadInput, Refused) as error:
-            if number > ledger.history.head + 1:
-                error.cause = _ENTRIES.sub("", error.cause)
-            raise
         campaign.revert(decided.changes)
         return Trial(summed(decided.charges), decided.outcome.secret)
 

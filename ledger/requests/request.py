@@ -8,7 +8,8 @@ from eventsourcing.domain import BaseAggregate, CanInitAggregate, CanMutateAggre
 
 from ledger.errors import Refused
 from ledger.events.base import Json, Record
-from ledger.events.entry import Source
+from ledger.events.entry import Source, Stamp
+from ledger.messages.parts import command, either
 from ledger.requests.costs import Costs
 
 Status = Literal["waiting", "approved", "rejected", "withdrawn"]
@@ -41,6 +42,10 @@ class Asked(Record):
     costs: Costs | None = None
     # Of one that a GM has put in a player's name: the secret entries that it draws on.
     stems_from: tuple[int, ...] = ()
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(by=self.by, why=self.why, secret=self.secret, seen_by=self.seen_by)
 
 
 class Request(BaseAggregate[str]):
@@ -128,7 +133,7 @@ class Request(BaseAggregate[str]):
             entry = f", as entry {self.entry}" if self.entry else ""
             raise Refused(
                 f"Request {self.number} has been {self.status}{entry}.",
-                "`downtime requests --all` says what became of it.",
+                either(f"{command('requests', all=True)} says what became of it."),
                 "closed",
                 status=self.status,
                 entry=self.entry,

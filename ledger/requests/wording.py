@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ledger.engine.decision import ACTION, Decision, specs
-from ledger.engine.fields import ENTITY_REFS, EVERYONE
+from ledger.engine.decision import Decision, specs
+from ledger.engine.fields import ENTITY_REFS, EVERYONE, FieldSpec
 from ledger.engine.resolve import spell
-from ledger.messages.parts import mention
-from ledger.text.names import listing
+from ledger.engine.traits import Trait
+from ledger.messages.parts import Message, mention
+from ledger.messages.titles import command_title
+from ledger.text.names import counted, listing
+
+# A field whose name ends in one reads on from the verb: "to Odo", "paid by Mara".
+_PREPOSITIONS = ("about", "against", "at", "by", "for", "from", "on", "to", "with")
 
 
 def characters(kind: type[Decision], given: Mapping[str, Any]) -> list[str]:
@@ -21,31 +26,61 @@ def characters(kind: type[Decision], given: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def summary(decision: Decision) -> str:
-    """Such as "Mara: heal, facility 2". It mentions things by id."""
-    given, whose = decision.given(), ""
-    if decision.command == "trade":
+def is_offer(decision: Decision) -> bool:
+    """Whether it has another side, as a trade does."""
+    return decision.has(Trait.EXCHANGE) and "with_" in decision.given()
+
+
+def summary(decision: Decision) -> Message:
+    """Such as "Bree spends 3 days on Profession, with member as the kind"."""
+    given, fields = decision.given(), specs(type(decision))
+    if is_offer(decision):
         who, other = mention(given["who"]), mention(given["with_"])
         return f"{who} offers {other} {_lots(given['give'])} for {_lots(given['get'])}"
-    opening = decision.command.removeprefix(ACTION).replace("-", " ")
-    rest: list[str] = []
-    for place, (name, spec) in enumerate(specs(type(decision)).items()):
-        if name not in given or (given[name] in (False, [], {}) and not spec.numeric):
-            continue
-        value, kind = spell(spec, given[name], mention), spec.ref.kind if spec.ref else ""
-        if place == 0 and kind == "character":
-            whose = f"{value}: "
-        elif spec.positional and not (rest or kind in ENTITY_REFS):
-            opening += f" {value}"
-        elif name == "thing":
-            opening += f" {_lots([value])}"
+    said = {
+        name: _value(spec, given[name])
+        for name, spec in fields.items()
+        if name in given and (spec.numeric or given[name] not in (False, [], {}))
+    }
+    first = next(iter(fields.values()), None)
+    who = said.pop(first.name, "") if first and first.ref and first.ref.kind == "character" else ""
+    title = command_title(decision.command)
+    if not who:
+        words = [title]
+    elif not decision.has(Trait.ACTION):
+        playable = decision.has(Trait.OPEN_TO_PLAYERS)
+        words = [f"{who} asks to {decision.command}" if playable else f"{title} for {who}"]
+    elif isinstance(given.get("days"), int) and said.pop("days", ""):
+        words = [f"{who} spends {counted(given['days'], 'day')} on {title}"]
+    else:
+        words = [f"{who} takes the {title} action"]
+    if who and decision.has(Trait.EXCHANGE) and "thing" in said:
+        words.append(said.pop("thing"))
+    details = []
+    for name, value in said.items():
+        label = fields[name].label.replace("-", " ")
+        if fields[name].shape == "flag":
+            details.append(f"“{label}”")
+        elif label.split()[-1] in _PREPOSITIONS:
+            words.append(f"{label} {value}")
         else:
-            label = spec.label.replace("-", " ")
-            rest.append(label if spec.shape == "flag" else f"{label} {value}")
-    return whose + ", ".join([opening, *rest])
+            details.append(f"{value} as the {label}")
+    return " ".join(words) + f", with {listing(details)}" * bool(details)
+
+
+def _value(spec: FieldSpec, value: Any) -> Message:
+    if isinstance(value, dict):
+        return listing(f"{amount} {name}" for name, amount in value.items())
+    each = [spell(spec, one, mention) for one in (value if isinstance(value, list) else [value])]
+    if spec.ref and spec.ref.kind in ENTITY_REFS:
+        return listing("everyone" if one == EVERYONE else one for one in each)
+    return listing(each) if spec.choices else _lots(each)
 
 
 def _lots(typed: list[str]) -> str:
-    """From gold=40 to 40 gold."""
-    parts = (it.rpartition("=") for it in typed)
-    return listing(f"{amount} {name}".strip() for name, _, amount in parts)
+    """From gold=40 to 40 gold. Other text stays as it is."""
+    parts = ((text, *text.rpartition("=")) for text in typed)
+    return listing(
+        f"{amount} {name}" if name and amount[:1].isdigit() else text
+        for text, name, _, amount in parts
+    )

@@ -1,35 +1,37 @@
 """Requests, as one viewer may see them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import PlainSerializer
 
 from ledger.campaign.secrecy import Viewer
 from ledger.engine.decision import specs
 from ledger.engine.resolve import spell
 from ledger.errors import BadInput
+from ledger.messages.parts import Message
 from ledger.requests.queue import Queue
 from ledger.text.names import fold
+from projections.history.entries import Teller
+from projections.results import Result
 from projections.view import View
 from projections.visibility import Visibility
 
 if TYPE_CHECKING:
     from ledger.requests.checking import Trial
     from ledger.requests.costs import Costs
-    from ledger.requests.request import Asked, Request, Status
+    from ledger.requests.request import Asked, Request
 
 Kind = Literal["decision", "offer", "query"]
-# Gives an entry's summary and status.
-Told = Callable[[View, int], tuple[str, str] | None]
 
 
-@dataclass(kw_only=True)
-class RequestReport:
+class RequestReport(Result):
+    """A decision, an offer or a query that waits, or did."""
+
     request: int
     by: str
-    summary: str
+    summary: Message
     # An answered query is approved, and a declined offer is rejected.
-    status: "Status"
+    status: Literal["waiting", "approved", "rejected", "withdrawn"]
     kind: Kind
     time: str
     command: str
@@ -50,20 +52,17 @@ class RequestReport:
     offered_to: str | None
     accepted_by: str | None
     # Where it stands, in a few words, such as "approved by Ana as entry 7, since voided".
-    standing: str
+    standing: Message
     # Why the rules would refuse it now.
-    problem: str | None = None
+    problem: Message | None = None
     # The fields in which the player asserts what only the GM can vouch for.
     claims: list[str]
     # The GM's figures that it cannot be approved without.
-    needs: list[str] = field(default_factory=list)
+    needs: list[str] = []
     # What it has come to cost, while that waits for its author's word.
-    new_terms: str | None = None
+    new_terms: Message | None = None
     # Of approve, reject, withdraw, agree, accept (or decline) and answer: those open to the viewer.
-    can: frozenset[str]
-
-    def as_json(self) -> dict[str, object]:
-        return vars(self) | {"can": sorted(self.can)}
+    can: Annotated[frozenset[str], PlainSerializer(sorted, return_type=list[str])]
 
 
 def waiting_count(view: View) -> int:
@@ -94,13 +93,13 @@ def player_of(view: View, subject: str) -> str:
     return (found.player or "") if found else ""
 
 
-def report(view: View, request: "Request", told: Told) -> RequestReport:
+def report(view: View, request: "Request") -> RequestReport:
     asked = request.asked
     kind: Kind = "offer" if asked.offered_to else "decision" if asked.command else "query"
     summary = view.say(asked.summary)
-    if asked.about and (queried := told(view, asked.about)):
+    if asked.about and (queried := _told(view, asked.about)):
         summary += f": {queried[0]}"
-    made = told(view, request.entry) if request.entry else None
+    made = _told(view, request.entry) if request.entry else None
     return RequestReport(
         request=request.number,
         by=asked.by,
@@ -147,6 +146,15 @@ def unagreed(view: View, asked: "Asked", trial: "Trial") -> "Costs":
     theirs = Visibility(view.history, view.today, view.lookup, Viewer.player(asked.by))
     cells = {cost.purse: (cost.who, "stats", cost.stat) for cost in rise}
     return tuple(cost for cost in rise if not theirs.hides_number(cells[cost.purse]))
+
+
+def _told(view: View, number: int) -> tuple[Message, str] | None:
+    """An entry's summary and status. A campaign that was cut short may have lost it."""
+    if number > view.last:
+        return None
+    teller = Teller(view, number - 1, sessions=False)
+    told = teller.tell(view.history.entry(number), with_events=False)
+    return told.summary, told.status
 
 
 def _is(view: View, player: str) -> bool:

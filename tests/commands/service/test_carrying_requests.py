@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from commands.service import Actor, Service, as_json
-from commands.service.importing import ActionsFile
-from commands.service.signing_up import SigningUp
+from commands.service.imported_requests import RequestImport
+from commands.service.imports import ActionsFile
 from ledger import BadInput, Ledger
 from ledger.imports.problems import BadRows
 
@@ -83,7 +83,7 @@ def test_a_sheet_becomes_its_players_requests_once(gm, jo):
 def test_one_row_too_many_makes_no_request(gm, jo):
 
     Path("signup.csv").write_text(SHEET + "scrounge,Mara,more\n" * 3)
-    proposal = SigningUp(jo, jo.importing(ActionsFile(Path("signup.csv"))).importer)
+    proposal = RequestImport(jo.actor, jo.importing(ActionsFile(Path("signup.csv"))).importer)
     with pytest.raises(BadRows, match="row 6"):
         jo.commit(proposal)
     assert jo.requests(all=True) == []

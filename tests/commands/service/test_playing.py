@@ -2,17 +2,24 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from commands.service import Actor, Service, as_json
+from commands.service.player_writes import record_own
 from ledger import BadInput, DowntimeError, Forbidden, Ledger, Refused
 from ledger.engine.decision import specs
 
 GAMES = ["5e", "blades", "blank", "lancer", "metronis", "nkog", "r10", "repaircrew"]
 EXAMPLES = Path(__file__).parents[3] / "examples"
 MARKER = "zqxv"
+
+
+def own(service):
+    """Records with no question of approval."""
+    return partial(record_own, service.ledger, service.actor)
 
 
 def table(game="lancer"):
@@ -81,14 +88,14 @@ def test_only_play_is_open_to_a_player(gm, game):
 def test_a_player_acts_and_pays_only_for_their_own(both, command, fields):
     jo, sam = both
     head = jo.ledger.history.head
-    for call in (sam.check, sam.vet, sam._record_own):
+    for call in (sam.check, sam.vet, own(sam)):
         assert failure(call, command, fields)[1] in ("forbidden", "not-found")
     assert jo.ledger.history.head == head
 
 
 def test_a_player_buys_at_the_shops_price_in_their_own_name(both):
     jo, sam = both
-    report = sam._record_own("buy", {"who": "m", "thing": "la"}, {"why": "It is dark"})
+    report = own(sam)("buy", {"who": "m", "thing": "la"}, {"why": "It is dark"})
     assert (report.told.by, report.told.why, report.head) == ("Sam", "It is dark", "")
     assert jo.sheet("Mara").stats["gold"] == 8
     assert sam.report_of(report.entry).changes == report.changes
@@ -105,16 +112,16 @@ def test_a_retired_character_does_nothing(both):
     [{"by": "Kit"}, {"override": "x"}, {"secret": True}, {"seen_by": "Sam"}, {"before": 3}],
 )
 def test_a_players_stamp_has_only_a_reason_and_a_key(both, stamp):
-    assert failure(both[1]._record_own, "note", {"text": "Hello"}, stamp)[0] is Forbidden
+    assert failure(own(both[1]), "note", {"text": "Hello"}, stamp)[0] is Forbidden
 
 
 def test_a_players_keys_are_their_own(both):
     jo, sam = both
     kit = Service(jo.ledger, Actor("Kit", gm=False))
-    first = [it._record_own("note", {"text": "Hello"}, {"key": "k"}) for it in (jo, sam, kit)]
+    first = [own(it)("note", {"text": "Hello"}, {"key": "k"}) for it in (jo, sam, kit)]
     assert len({it.entry for it in first}) == 3
     jo.void(first[1].entry)
-    again = sam._record_own("note", {"text": "Again"}, {"key": "k"})
+    again = own(sam)("note", {"text": "Again"}, {"key": "k"})
     assert (again.entry, again.repeat, again.written) == (first[1].entry, "voided", False)
 
 
@@ -139,12 +146,12 @@ def test_a_choice_is_the_players_unless_the_rules_give_it_to_the_gm(both, gm):
     jo, sam = both
     asked = jo.record("do power-at-a-cost", {"who": "Mara", "want": "a ship"})
     answer = {"who": "Mara", "options": asked.choices[0].example, "entry": asked.entry}
-    assert failure(sam._record_own, "choose", answer)[0] is Forbidden
+    assert failure(own(sam), "choose", answer)[0] is Forbidden
     gm.faces += [4]
-    rolled = sam._record_own("do scrounge", {"who": "Mara", "thing": "a gun"})
+    rolled = own(sam)("do scrounge", {"who": "Mara", "thing": "a gun"})
     answer = {"who": "Mara", "options": "held", "entry": rolled.entry}
     assert not sam.check("choose", answer).written
-    assert sam._record_own("choose", answer).entry == rolled.entry + 1
+    assert own(sam)("choose", answer).entry == rolled.entry + 1
 
 
 def test_dice_that_the_rules_then_refuse_are_recorded(both, gm, monkeypatch):
@@ -158,7 +165,7 @@ def test_dice_that_the_rules_then_refuse_are_recorded(both, gm, monkeypatch):
 
     monkeypatch.setattr(kind, "decide", refuse_afterwards)
     gm.faces += [17]
-    report = sam._record_own("do scrounge", {"who": "Mara", "thing": "a gun"})
+    report = own(sam)("do scrounge", {"who": "Mara", "thing": "a gun"})
     assert report.written
     assert "17 on a d20" in report.summary
 
@@ -201,7 +208,7 @@ def test_a_secret_is_refused_just_as_what_is_missing(both, secret, command, fiel
         return [
             failure(call, command, {name: it.format(typed) for name, it in fields.items()})
             for typed in ("Viper", "Vip", "Vipre")
-            for call in (sam.check, sam._record_own)
+            for call in (sam.check, own(sam))
         ]
 
     missing = answers()
@@ -241,9 +248,9 @@ def test_every_action_can_be_tried_and_tells_no_secret(gm, game):
                 if name in sam.open_fields(command) and not spec.numeric
             ]
             for tried in (*near, fields):
-                for call in (sam.check, sam.odds, sam._record_own):
-                    ledger.roller = roller if call == sam._record_own else pytest.fail
-                    if call == sam._record_own and tried is not fields:
+                for call in (sam.check, sam.odds, own(sam)):
+                    ledger.roller = roller if isinstance(call, partial) else pytest.fail
+                    if isinstance(call, partial) and tried is not fields:
                         continue
                     try:
                         answer = call(command, tried)

@@ -3,8 +3,8 @@
 import pytest
 
 from commands.service import Actor, Service
-from commands.service.options import WriteOptions
 from commands.service.scripts import Line, Script
+from commands.service.write_options import WriteOptions
 from ledger.errors import BadInput, Forbidden
 
 GM = Actor("Kim")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from commands.service import Actor, Amend, Record, Redo, Service, Undo, Void, as_json
-from commands.service.importing import RosterFile
+from commands.service.imports import RosterFile
 from ledger import BadInput, Forbidden, Ledger, StoreError, limits
 from ledger.rulebook.setup import Homebrew
 

@@ -72,7 +72,7 @@ def test_waiting_requests_have_a_claim_on_actions_and_money(gm, act):
     sam = act("Sam")
     for _ in range(2):
         sam.submit(DRINK, MARA)
-    with pytest.raises(Refused, match=r"requests 1, 2.*no downtime actions left\.$"):
+    with pytest.raises(Refused, match=r"requests 1, 2.*no downtime actions left.*entry 7 onward"):
         sam.submit(DRINK, MARA)
     gm(f"request {DRINK} Odo fun")
     gm("request transfer Mara Odo gold=6")

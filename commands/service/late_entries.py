@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from ledger.engine.decision import ACTION
+from ledger.corrections.plan import Insert
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, RuleRefused
 from ledger.events.entry import order
 from ledger.ledger import Ledger
+from ledger.messages.parts import own_text
 from ledger.store.index import CLOSINGS, OPENINGS
 from projections.points import landmarks, span_of
 
@@ -21,15 +23,17 @@ def anchor(
     found = re.fullmatch(r"(?:(session|period)\s*[: ]\s*|#)?([0-9]{1,13})", before.strip().lower())
     if not found:
         raise BadInput(
-            f'"{before}" is not a place in history.',
+            f'"{own_text(before)}" is not a place in history.',
             "Give an entry's number, session:3 or period:2.",
+            "bad-point",
+            field="before",
         )
     if found[1] is None:
         return int(found[2])
     ledger.refresh()
     history = ledger.history
     start, _ = span_of(history, found[1], int(found[2]))
-    if found[1] == "period" and command.startswith(ACTION):
+    if found[1] == "period" and ledger.rules.has(command, Trait.ACTION):
         revision = history.revision()
         closings, openings = (
             [it for it in landmarks(history, revision, tag) if order(it) < order(start)]
@@ -42,8 +46,6 @@ def anchor(
 
 
 def _refused(ledger: Ledger, before: int, command: str, fields: Mapping[str, object]) -> bool:
-    from ledger.corrections.plan import Insert
-
     try:
         ledger.correct(Insert(before, command, fields), dry_run=True)
     except (RuleRefused, BadInput):

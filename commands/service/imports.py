@@ -1,0 +1,325 @@
+"""Importing a file: what can be imported, and the report of what came of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+
+from pydantic import PlainSerializer, computed_field
+
+from commands.service.actor import Actor
+from commands.service.late_entries import anchor
+from commands.service.permissions import require_gm
+from commands.service.proposals import Proposal, Terms
+from commands.service.receipts import tell
+from commands.service.reports import Report, Sparse, Unlisted, as_object
+from commands.service.scripts import HangsOnARoll
+from ledger.campaign import Campaign
+from ledger.campaign.change import merge
+from ledger.errors import BadInput
+from ledger.events import ChoiceOffered
+from ledger.imports.batch import Placement, Step, Unrolled
+from ledger.imports.clashes import Clash, Clashes, Prefer
+from ledger.imports.grid import Dialect
+from ledger.imports.problems import BadRows, Problem, Spot
+from ledger.imports.running import Import, Importer
+from ledger.imports.running import Result as Imported
+from ledger.ledger import Ledger
+from ledger.messages import parts
+from ledger.receipt import Conflict, Receipt
+from projections.exposure import traces
+from projections.history.changes import Shown, describe
+from projections.history.entries import Telling, ToldRoll, event_json
+from projections.results import Result
+from projections.view import View
+
+if TYPE_CHECKING:
+    from ledger.imports.exported import Export
+
+
+@dataclass(frozen=True)
+class RosterFile:
+    path: Path
+    reading: Dialect | None = None
+    # Columns to keep as text whatever they hold.
+    notes: Sequence[str] = ()
+    # Whether what the GM has voided of an earlier import comes back.
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.roster import Roster
+
+        return Roster(ledger, self.path, self.reading, notes=self.notes, voided=self.voided)
+
+
+@dataclass(frozen=True)
+class ActionsFile:
+    path: Path
+    reading: Dialect | None = None
+    repeats: Literal["skip", "new"] | None = None
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.actions import Actions
+
+        return Actions(ledger, self.path, self.reading, repeats=self.repeats, voided=self.voided)
+
+
+@dataclass(frozen=True)
+class PilotFiles:
+    paths: Sequence[Path]
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.compcon import CompCon
+
+        return CompCon(ledger, self.paths, voided=self.voided)
+
+
+@dataclass(frozen=True)
+class LogFile:
+    path: Path
+    reading: Dialect | None = None
+    # Whose log it is, or the only character to take from it.
+    who: str | None = None
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.log import Log
+
+        return Log(ledger, self.path, self.reading or Dialect(), self.who, self.voided)
+
+
+@dataclass(frozen=True)
+class WorkbookFile:
+    path: Path
+    voided: bool = False
+
+    def read(self, ledger: Ledger) -> Importer:
+        from ledger.imports.edited_workbook import EditedWorkbook
+        from projections.export.past_view import PastView
+        from projections.export.workbook import write_workbook
+
+        def rewrite(export: "Export") -> tuple[bytes, Campaign]:
+            with TemporaryDirectory() as folder:
+                path, view = Path(folder, "exported.xlsx"), PastView(ledger, export)
+                write_workbook(view, path)
+                return path.read_bytes(), view.campaign
+
+        return EditedWorkbook(ledger, self.path, rewrite, self.voided)
+
+
+Source = LogFile | RosterFile | ActionsFile | PilotFiles | WorkbookFile
+
+
+@dataclass
+class Row:
+    spot: Spot
+    # If it is not certain, only `changes` can be relied on.
+    told: Telling
+    certain: bool
+    summary: str
+
+
+class AtSpot(Result):
+    file: str
+    row: int | None
+    column: str | None
+    sheet: str | None
+
+
+class RowVoided(AtSpot):
+    entry: int
+
+
+class RowImported(AtSpot):
+    entry: int | None
+    summary: str
+    rolls: list[ToldRoll]
+    changes: list[Shown]
+
+
+def _listed(problems: list[Problem]) -> list[dict[str, Any]]:
+    return cast(list[dict[str, Any]], BadRows(problems).data["problems"]) if problems else []
+
+
+class RowsReport(Report, Sparse):
+    # A file's rows are never in conflict with later entries.
+    conflicts: Unlisted[list[Conflict]] = []
+    # The rows that have been imported already.
+    known: list[Annotated[Spot, as_object(Spot)]]
+    notes: list[str]
+    warnings: list[str]
+    # Where only the good rows are taken: what is wrong with the rest, and the file that has them.
+    problems: Annotated[list[Problem], PlainSerializer(_listed)] = []
+    to_mend: Annotated[Path, PlainSerializer(str, return_type=str)] | None = None
+
+    def _absent(self, data: dict[str, Any]) -> Iterable[str]:
+        return () if self.problems else ("problems", "to_mend")
+
+
+class ImportReport(RowsReport):
+    """A file can have many thousand rows, so they are told on demand: before the next write."""
+
+    # How many entries it makes, and their numbers once written.
+    count: Unlisted[int]
+    entries: list[int]
+    # The rows whose entries the GM has voided.
+    voided: Unlisted[list[tuple[Spot, int]]]
+    # The cells that have changed on both sides. Nothing can be written until one is preferred.
+    clashes: Unlisted[list[Clash]]
+    choices_waiting: Unlisted[int]
+    # The rows that hang on a roll.
+    uncertain: Unlisted[set[Spot]]
+    # What players see of the secret entries. None if there are none.
+    players_see: list[Shown] | None
+    # The players for whom they are meant too.
+    seen_by: tuple[str, ...]
+    view: Unlisted[View]
+    imported: Unlisted[Imported]
+    repeat: bool = False
+
+    @property
+    def pending(self) -> bool:
+        return bool(self.count) and not self.written and not self.clashes
+
+    def rows(self, only: set[Spot] | None = None) -> Iterator[Row]:
+        for step in self.imported.batch.steps:
+            if step.receipt.entry and (only is None or step.spot in only):
+                told = tell(self.view, step.receipt.entry, step.receipt)
+                yield Row(step.spot, told, step.certain, _summary(step, told))
+
+    @cached_property
+    def _every_row(self) -> list[Row]:
+        return list(self.rows())
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def entry(self) -> int | None:
+        return self.entries[-1] if self.entries else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> str:
+        unwritten = "preview" if self._every_row or self.clashes else "unchanged"
+        return "active" if self.entries else unwritten
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        certain = (row.told for row in self._every_row if row.certain)
+        return [event_json(self.view, event) for told in certain for event in told.events]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def changes(self) -> list[Shown]:
+        return describe(self.view, self.imported.changes)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def restated(self) -> list[int]:
+        return sorted({it for step in self.imported.batch.steps for it in step.receipt.restated})
+
+    @computed_field(alias="conflicts")  # type: ignore[prop-decorator]
+    @property
+    def clashes_listed(self) -> list[dict[str, Any]]:
+        return cast(list[dict[str, Any]], Clashes(self.clashes).data["conflicts"])
+
+    @computed_field(alias="rows")  # type: ignore[prop-decorator]
+    @property
+    def rows_imported(self) -> list[RowImported]:
+        return [
+            RowImported(
+                **row.spot._asdict(),
+                entry=row.told.entry if self.written else None,
+                summary=row.summary,
+                rolls=row.told.rolls if row.certain else [],
+                changes=row.told.changes,
+            )
+            for row in self._every_row
+        ]
+
+    @computed_field(alias="voided")  # type: ignore[prop-decorator]
+    @property
+    def rows_voided(self) -> list[RowVoided]:
+        return [RowVoided(**spot._asdict(), entry=entry) for spot, entry in self.voided]
+
+
+@dataclass(frozen=True)
+class Importing(Proposal[ImportReport]):
+    """It is written whole or not at all. Bad rows raise BadRows, which has them all."""
+
+    importer: Importer
+    before: int | None = None
+    prefer: Prefer | None = field(default=None, kw_only=True)
+
+    def preview(self, ledger: Ledger, terms: Terms) -> ImportReport:
+        return _report(ledger, self._job(ledger, terms).preview())
+
+    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> ImportReport:
+        try:
+            return _report(ledger, self._job(ledger, terms).apply(head))
+        except Unrolled:
+            raise HangsOnARoll from None
+
+    def _job(self, ledger: Ledger, terms: Terms) -> Import:
+        late = None if self.before is None else Placement(self.before, terms.keep, terms.drop)
+        return Import(ledger, self.importer, terms.stamp, late, prefer=self.prefer)
+
+
+def importing(
+    ledger: Ledger, actor: Actor, source: Source, before: int | str | None = None
+) -> Importing:
+    """Reads the file once, so that what is committed is what was previewed."""
+    require_gm(actor, "import")
+    place = None if before is None else anchor(ledger, before)
+    importer = source.read(ledger)
+    if place is not None and not isinstance(source, ActionsFile):
+        cause = "Only actions can be imported before an entry."
+        raise BadInput(cause, f"Leave out {parts.field('before')}.", "cannot-be-late")
+    return Importing(importer, place)
+
+
+def _report(ledger: Ledger, result: Imported) -> ImportReport:
+    batch = result.batch
+    written = [it.receipt.entry for it in batch.steps if result.written and it.receipt.entry]
+    own = (f"{step.spot}: {it}" for step in batch.steps for it in step.receipt.warnings)
+    events = (event for entry in written for event in entry.outcome.events)
+    first = batch.steps[0].receipt.entry if batch.steps else None
+    return ImportReport(
+        head=ledger.history.head_hash,
+        written=result.written,
+        count=len(batch.steps),
+        entries=[entry.number for entry in written],
+        known=batch.known,
+        voided=batch.voided,
+        notes=batch.remarks,
+        warnings=[*batch.warnings, *(it[0].upper() + it[1:] for it in own)],
+        clashes=batch.clashes,
+        choices_waiting=sum(isinstance(it, ChoiceOffered) for it in events),
+        uncertain={step.spot for step in batch.steps if not step.certain},
+        players_see=_players_see(ledger, result),
+        seen_by=first.seen_by if first else (),
+        view=View(ledger, campaign=result.campaign),
+        imported=result,
+    )
+
+
+def _players_see(ledger: Ledger, result: Imported) -> list[Shown] | None:
+    """The secret entries are screened together, as if they were one."""
+    receipts = (step.receipt for step in result.batch.steps)
+    secret = [it for it in receipts if it.entry and it.entry.secret]
+    if not secret:
+        return None
+    changes = merge(change for it in secret for change in it.changes)
+    return traces(ledger, Receipt(secret[0].entry, result.campaign, changes))
+
+
+def _summary(step: Step, told: Telling) -> str:
+    if step.certain:
+        return told.summary
+    if step.pools:
+        return f"{step.title}, which hangs on a roll: {step.pools[0]}"
+    return f"{step.title}, which hangs on the rolls above"
