@@ -1,13 +1,14 @@
 """What a write, or its refusal, says to one viewer. The ledger words both for the GM."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import overload
 
 from ledger.campaign import Entity
+from ledger.campaign.reads import noting
 from ledger.campaign.secrecy import Viewer
 from ledger.engine.decision import Decision, specs
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
@@ -16,7 +17,7 @@ from ledger.receipt import Receipt
 from ledger.store.revision import Revision
 from ledger.text.names import fold
 from projections.history.entries import Teller, Telling
-from projections.view import PLENTY, View
+from projections.view import View
 
 _HIDDEN = "hidden"
 
@@ -40,28 +41,26 @@ def worded_for(
 
 def refusal_for(view: View, error: DowntimeError) -> DowntimeError:
     """The error itself, or one that gives no cause, if that cause is kept from the viewer."""
-    if not view.visibility.public or not _gives_away(view, error):
-        return error
-    return _causeless(error)
+    return _causeless(error) if view.visibility.hides_refusal(error) else error
 
 
 def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Receipt:
-    """A dry run. Some rules look a name up for themselves, and may find a secret: the viewer is
-    then refused just as if there were no such thing."""
+    """A dry run. A rule refuses a player just as it would if there were only what they see. If it
+    then would not, the cause is hidden."""
     try:
         receipt = ledger.carry_out(decision, stamp, dry_run=True)
     except (BadInput, Refused) as error:
-        if (worded := refusal_for(view, error)) is error:
-            raise
-        raise _refusal_in_sight(view, decision) or worded from None
-    if view.visibility.public and decision.command != "choose":
+        if not view.screened or error.reads is None or decision.has(Trait.ANSWER):
+            raise refusal_for(view, error) from None
+        raise _refusal_in_sight(view, decision) or _causeless(error) from None
+    if view.screened and not decision.has(Trait.ANSWER):
         # Short of the roll, there is no outcome to say whether a secret has been drawn on.
         entry = receipt.entry
         unseen = entry is None or view.visibility.hides_step(
             entry, entry.outcome, entry.outcome.secret
         )
         suspect = unseen and _names_a_secret(view, decision)
-        if suspect and (refusal := _refusal_in_sight(view, decision)):
+        if suspect and (refusal := _refusal_in_sight(view, decision)) and refusal.code != _HIDDEN:
             raise refusal
     return receipt
 
@@ -75,17 +74,21 @@ def foreseen(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Re
         if error.code != _HIDDEN:
             raise
         real = error
-    if decision.command != "choose":
-        for supposed in (0, PLENTY) if view.visibility.private else (0,):
-            with suppress(BadInput, Refused):
-                return _in_sight(view, decision, supposed)
+    # What a choice needs for settling is withheld from every player's view.
+    if not decision.has(Trait.ANSWER):
+        with noting() as read, suppress(BadInput, Refused):
+            receipt = _in_sight(view, decision)
+            if view.visibility.hides_stats(read):
+                receipt.forecast = None
+            return receipt
+        if view.visibility.hides_stats(read):
+            return Receipt(None, ledger.campaign)
     if isinstance(real, DowntimeError):
         raise real
     return Receipt(real.entry, ledger.campaign, real.changes)
 
 
-def _in_sight(view: View, decision: Decision, hidden_stats: int = 0) -> Receipt:
-    seen = view.visibility.supposing(view.today, hidden_stats) if hidden_stats else view.campaign
+def _in_sight(view: View, decision: Decision) -> Receipt:
     blank = Entry(
         by=view.viewer.name or "",
         number=view.history.head + 1,
@@ -93,18 +96,14 @@ def _in_sight(view: View, decision: Decision, hidden_stats: int = 0) -> Receipt:
         command="",
         outcome=Outcome(summary=""),
     )
-    return receipt_of(seen.copy(), view.rules, decision, blank, None)
+    return receipt_of(view.campaign.copy(), view.rules, decision, blank, None)
 
 
 def _refusal_in_sight(view: View, decision: Decision) -> DowntimeError | None:
-    if decision.command == "choose":
-        # What a choice needs for settling is withheld from every player's view.
-        return None
     try:
         _in_sight(view, decision)
     except (BadInput, Refused) as error:
-        guessed = view.visibility.quotes(f"{error.cause} {error.advice}", error.about)
-        return _causeless(error) if guessed else error
+        return _causeless(error) if view.visibility.hides_stats(error.reads or ()) else error
     return None
 
 
@@ -122,23 +121,7 @@ def _causeless(error: DowntimeError) -> DowntimeError:
     return kind("That hangs on something that you cannot see.", "Ask the GM.", _HIDDEN)
 
 
-def _gives_away(view: View, error: DowntimeError) -> bool:
-    visibility, text = view.visibility, f"{error.cause} {error.advice}"
-    if visibility.hides(error.secret) or any(map(visibility.hides_subject, error.about)):
-        return True
-    if any(map(visibility.hides_progress, error.about)):
-        return True
-    if visibility.quotes(f"{text} {error.data.get('stat', '')}", error.about):
-        return True
-    said = fold(text)
-    return any(
-        fold(name) in said and re.search(rf"(?<!\w){re.escape(fold(name))}(?!\w)", said)
-        for name in _secret_names(view)
-    )
-
-
 def _secret_names(view: View) -> set[str]:
-    """For a refusal that spells a name out, as "The name is taken" does."""
     whole, seen = view.today, view.visibility.campaign(view.today)
     names = [
         {name for it in each.registers.values() for one in it.each() for name in _names(one)}

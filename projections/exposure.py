@@ -12,6 +12,7 @@ from ledger.events import Creation, Renamed, RevealedTo
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
+from ledger.messages.parts import command
 from ledger.receipt import Receipt
 from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Revision
@@ -142,11 +143,9 @@ def _disclosure(
 
 def _kept_private(view: View, entry: Entry, outcome: Outcome) -> tuple[str, str] | None:
     """If a private stat keeps an entry from this viewer: the cause, and the way out."""
-    private = view.visibility.private
-    if not (private and view.visibility.reading(entry, outcome).veiled):
+    if not (stats := sorted(view.visibility.reading(entry, outcome).veiled_for)):
         return None
-    stats = private.behind(entry.given, outcome)
-    commands = listing(f"`downtime stat define {it} --visible all`" for it in stats)
+    commands = listing(command("stat define", {"name": stat}, visible="all") for stat in stats)
     return (
         f"Entry {entry.number} stays hidden, as it tells of {listing(stats)}, which "
         f"{'is a private stat' if len(stats) == 1 else 'are private stats'}.",
@@ -257,7 +256,7 @@ def audience(ledger: Ledger, receipt: Receipt) -> Audience:
     revision = Revision([*earlier, *([entry] if said else [])])
     sources = {it: entry if it == entry.number else history.entry(it) for it in secret}
     audiences = {number: revision.amended(it).seen_by for number, it in sources.items()}
-    target = said.targets[0] if said and entry.command == "amend" else entry.number
+    target = said.targets[0] if said and entry.kind == "amend" else entry.number
     meant = (*entry.seen_by, *audiences.get(target, ()))
     for player in {fold(it): it for it in (*players(today), *meant)}.values():
         hidden = unrevealed(today, secret, player)
@@ -297,7 +296,7 @@ def _secret_of(ledger: Ledger, receipt: Receipt) -> tuple[int, ...]:
     if entry is None or receipt.repeat:
         return ()
     said, secret = entry.correction, set(entry.outcome.secret)
-    if said and entry.command == "amend":
+    if said and entry.kind == "amend":
         if amended := said.restated.get(said.targets[0]):
             secret.update(amended.secret)
         elif said.stamp.get("secret"):

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal, TypeVar, overload
 
 from ledger.campaign import KINDS, Campaign, Character, Entity, Faction, Project, Thread, origin
+from ledger.campaign.reads import noting
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
 from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, StoreError
@@ -15,18 +16,17 @@ from ledger.events import Creation, HoldingGained, ProjectAdvanced, ProjectEdite
 from ledger.events.entry import Entry, Place, just_after, order
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
-from ledger.messages.parts import spell_out
+from ledger.messages.parts import field, mentioned, spell_out
 from ledger.rulebook.rulebook import Rulebook
 from ledger.store.history import History
 from ledger.store.revision import Revision
 from projections.points import find_point
 from projections.visibility import SECRET, Visibility
 from projections.visibility.screened import ScreenedRegister
+from projections.visibility.unseen_work import entries_to_check
 
 # How many entities a view keeps at hand for spelling out names.
 _AT_HAND = 4096
-# A value for a hidden stat at which it is past any price or threshold.
-PLENTY = 10**9
 
 T = TypeVar("T")
 
@@ -55,6 +55,8 @@ class View:
         if campaign is None:
             ledger.refresh()
         self.viewer = PUBLIC if public and not (viewer and viewer.name) else viewer or GM
+        # Whether anything is kept from the viewer: true for a player as for the public.
+        self.screened = not self.viewer.gm
         self.as_recorded = as_recorded
         self._ledger = ledger
         self._shared: Campaign | None = ledger.campaign
@@ -80,7 +82,7 @@ class View:
         )
         self._found: dict[str, Entity | None] = {}
         self._unseen: dict[bool, dict[str, Counter[str]]] = {}
-        for cached in ("_screened", "_unscreened", "_supposed"):
+        for cached in ("_screened", "_unscreened"):
             vars(self).pop(cached, None)
 
     def _hold_still(self) -> None:
@@ -136,18 +138,27 @@ class View:
     def _screened(self) -> Campaign:
         return self._visibility.campaign(self._unscreened)
 
-    def derived(self, lines: Callable[[Campaign], Iterable[T]]) -> list[T]:
-        """What a game works out from the campaign, but for the lines that hang on a hidden stat.
-        Those are found by working it out twice, with such stats at 0 and at plenty."""
-        found = list(lines(self.campaign))
-        if not found or not self.visibility.private:
-            return found
-        other = list(lines(self._supposed))
-        return [it for it in found if it in other]
+    def worked_out(self, lines: Callable[[Campaign], Iterable[T]]) -> list[T]:
+        """What a game works out from the campaign, but for each line for which it read a hidden
+        stat. A generator's line answers for what was read since the line before."""
+        campaign, visibility = self.campaign, self.visibility
+        if not visibility.private:
+            return list(lines(campaign))
+        shown = []
+        with noting() as read:
+            found = lines(campaign)
+            at_first = visibility.hides_stats(read)
+            for line in () if at_first else found:
+                if not visibility.hides_stats(read):
+                    shown.append(line)
+                read.clear()
+        return shown
 
-    @cached_property
-    def _supposed(self) -> Campaign:
-        return self._visibility.supposing(self._unscreened, PLENTY)
+    derived = worked_out
+
+    def hidden_stats(self, sheet: str) -> frozenset[str]:
+        private = self.visibility.private
+        return private.hidden(sheet) if private else frozenset()
 
     @property
     def rules(self) -> Rulebook:
@@ -183,7 +194,7 @@ class View:
         if present and not self.campaign.find(subject):
             raise BadInput(
                 f"{today.entity(subject).name} is not there yet at that point.",
-                f"Entry {origin(subject)} adds this {kind}; try a later --at.",
+                f"Entry {origin(subject)} adds this {kind}; try a later {field('at')}.",
                 "not-found",
                 entry=origin(subject),
             )
@@ -208,14 +219,19 @@ class View:
         return str(visibility.word(entity, "name"))
 
     def say(self, text: str) -> str:
-        """Spells out the names in a stored sentence."""
-        return spell_out(text, self.name)
+        """Spells out the names and the values of stats in a stored sentence."""
+        return spell_out(text, self.name, self._visibility.hides_stat)
 
     def summary(self, entry: Entry, outcome: Outcome) -> str:
         """Whoever is sold a secret ware knows it by the thing that they get."""
-        if entry.command == "buy" and self.visibility.opened(entry, outcome):
-            thing = next(it.name for it in outcome.events if isinstance(it, HoldingGained))
-            return spell_out(outcome.summary, lambda it: thing if it[0] == "w" else self.name(it))
+        if self.visibility.opened(entry, outcome) and any(
+            it[0] == "w" for it in mentioned(outcome.summary)
+        ):
+            thing = next(
+                (it.name for it in outcome.events if isinstance(it, HoldingGained)), SECRET
+            )
+            summary = self.visibility.without_values(outcome.summary)
+            return spell_out(summary, lambda it: thing if it[0] == "w" else self.name(it))
         return self.say(outcome.summary)
 
     def is_secret(self, secret: Iterable[int]) -> bool:
@@ -246,11 +262,9 @@ class View:
 
     def _unseen_work(self, finished: bool) -> dict[str, Counter[str]]:
         """By project and character. Without `finished` it covers only unfinished projects."""
-        from projections.visibility.unseen_work import entries_to_check
-
         history, visibility = self.history, self.visibility
         projects = None if finished else self._unscreened.projects.live()
-        words = visibility.private.words() if visibility.private else ()
+        words = visibility.private.levels.keys() if visibility.private else ()
         numbers = entries_to_check(history, self._today, projects, words)
         unseen: dict[str, Counter[str]] = defaultdict(Counter)
         revision = self.revision(min(numbers, default=history.head))

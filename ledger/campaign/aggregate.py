@@ -20,7 +20,7 @@ from ledger.campaign.settings import SETTINGS, Settings
 from ledger.campaign.thread import Thread
 from ledger.campaign.ware import Ware
 from ledger.errors import Refused
-from ledger.messages.parts import spell_out
+from ledger.messages.parts import command, spell_out
 from ledger.text.amounts import Amount, exact
 
 # The first letter of an id.
@@ -43,7 +43,8 @@ class Missing(Refused):
         super().__init__(
             f"It concerns the {KINDS[subject[0]]} from entry {origin(subject)}, "
             "which does not exist at that point.",
-            f"`downtime show {origin(subject)}` says what that is. Only later entries can use it.",
+            f"{command('show', {'entry': origin(subject)})} says what that is. "
+            "Only later entries can use it.",
             entry=origin(subject),
         )
 

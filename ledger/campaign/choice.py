@@ -3,7 +3,7 @@ from typing import Any
 
 from ledger.campaign.entity import Entity
 from ledger.errors import BadInput
-from ledger.messages.parts import mention
+from ledger.messages.parts import either, mention, own_text
 from ledger.text.names import listing, sentence
 
 
@@ -43,6 +43,13 @@ class Choice(Entity):
         twice = len(set(picks)) < len(picks) and not self.data.get("repeats")
         if unknown or twice or not self.least <= len(picks) <= self.most:
             raise BadInput(
-                f"{listing(picks) or 'Nothing'} does not answer this. {sentence(self.prompt)}",
-                f"Choose {self.ask}" + (", each once, with commas." if self.most > 1 else "."),
+                f"{own_text(listing(picks)) if picks else 'Nothing'} does not answer this. "
+                + sentence(self.prompt),
+                f"Choose {self.ask}"
+                + f", each once{either(', with commas')}" * (self.most > 1)
+                + ".",
+                "bad-answer",
+                options=self.keys,
+                least=self.least,
+                most=self.most,
             )

@@ -3,6 +3,7 @@ from typing import Literal
 
 from ledger.campaign.entity import Entity
 from ledger.errors import Refused
+from ledger.messages.parts import command
 
 ProjectStatus = Literal["open", "blocked", "ready", "done", "abandoned"]
 
@@ -26,5 +27,9 @@ class Project(Entity):
         if not 0 <= self.progress <= self.target:
             raise Refused(
                 f"{self} would stand at {self.progress} of {self.target}.",
-                "Progress stays between 0 and the target; `downtime project tick` moves it.",
+                "Progress stays between 0 and the target; "
+                f"{command('project tick', {'project': self})} moves it.",
+                "progress-out-of-range",
+                progress=self.progress,
+                target=self.target,
             )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ledger.campaign import Campaign, Project
 from ledger.errors import BadInput
+from ledger.messages.parts import command, either
 from ledger.text.names import NoMatch, fold, match
 
 
@@ -74,14 +75,16 @@ def find_player(campaign: Campaign, typed: str, newcomer: str = "") -> str:
         character = campaign.characters.named(typed)
         if character and character.player:
             error.advice = f"{character.name} is a character, whom {character.player} plays."
-        error.advice = error.advice or "`downtime character player WHO NAME` names one."
+        error.advice = error.advice or f"{command('character player')} names one."
         raise
 
 
 def find_players(campaign: Campaign, typed: Iterable[str], newcomer: str = "") -> tuple[str, ...]:
     names = list(typed)
     if not names:
-        raise BadInput("No player is named.", "Give one or more, with commas.", "bad-field")
+        raise BadInput(
+            "No player is named.", f"Give one or more{either(', with commas')}.", "bad-field"
+        )
     # A name with a comma in it has been split like a list.
     if fold(whole := ", ".join(names)) in map(fold, players(campaign)):
         names = [whole]

@@ -32,6 +32,7 @@ from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError
 from ledger.events.base import Record
 from ledger.events.outcome import Outcome
+from ledger.messages.parts import command, field
 from ledger.text.names import listing, match_word, slug
 
 T = TypeVar("T")
@@ -130,7 +131,7 @@ class Rolled(Decision):
 class Choosing(Decision):
     """A decision that may offer a choice, through `Play.offer`."""
 
-    choose: Names | None = Field(None, description="The answer to its choice, such as a,b.")
+    choose: Names | None = Field(None, description="The answer to its choice.")
 
 
 @cache
@@ -213,7 +214,7 @@ def read_decision(
     """`settled` holds fields that were resolved earlier, as when an entry is amended."""
     fields, known = dict(settled or {}), specs(kind)
     for name in typed.keys() - known.keys():
-        match_word(name, (), f"field of `{kind.command}` called")
+        match_word(name, (), f"field of {command(kind.command)} called")
     if band := kind.band_labels.get(slug(str(typed.get("result") or ""))):
         typed = {**typed, "result": band}
     for name, spec in known.items():
@@ -224,7 +225,7 @@ def read_decision(
                 raise BadField.of(name, error) from None
     for group in kind.alternatives:
         if len(both := [name for name in group if name in fields]) > 1:
-            options = listing(f"--{known[name].label}" for name in both)
+            options = listing(map(field, both))
             raise BadField(both[-1], f"{options} do not go together.", "Give one of them.")
     return validated(kind, kind.resolved(fields, resolver))
 

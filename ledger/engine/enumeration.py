@@ -31,7 +31,7 @@ class Enumeration:
 
     def readings(self, check: Check) -> dict[Reading, Fraction]:
         if check.lacks_dice:
-            raise BadInput("There are no odds without dice to count.", check.lacks_dice)
+            raise BadInput("There are no odds without dice to count.", check.lacks_dice, "no-dice")
         # Not a dict: a check need not be hashable.
         found = next((readings for known, readings in self._readings if known == check), None)
         if found is None:

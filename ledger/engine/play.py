@@ -120,8 +120,8 @@ class Play:
         read: set[StatCell] | None = None,
         in_steps: bool = False,
     ) -> None:
-        """`read` gains the stats as they are read. With `in_steps`, as when time passes, each
-        `aside` is a step of its own, and what it reads has no bearing on the rest."""
+        """`read` gains the stats as they are read. With `in_steps`, as when time passes, what an
+        `aside` reads for one subject has no bearing on the rest."""
         self.campaign = campaign
         self.settings = campaign.settings
         # A decision that changes the rules puts the new ones here.
@@ -140,9 +140,9 @@ class Play:
         self._answer = vars(decision).get("choose")
         self._role = self._reason = ""
         self._read = set() if read is None else read
-        self._in_steps, self._in_a_step = in_steps, False
+        self._in_steps, self._under_way = in_steps, set[str]()
         # A subject's timetable is resumed many times, and remembers what it has read.
-        self._read_for: dict[tuple[object, ...], set[StatCell]] = {}
+        self._read_for: dict[str, set[StatCell]] = {}
         self._behind_events: dict[object, set[StatCell]] = {}
         self._to_move: set[StatCell] = set()
 
@@ -187,11 +187,11 @@ class Play:
         check_invariants(self.campaign, self.rules, event)
         if isinstance(event, StandingChanged):
             refusal = standing_out_of_range(self.campaign, self.rules, event)
-            self.require(not refusal, refusal or "")
+            self.require(not refusal, refusal or "", code="standing-out-of-range")
         if isinstance(event, StatChanged) and (
             refusal := out_of_range(self.campaign, self.rules, event)
         ):
-            self.require(False, refusal)
+            self.require(False, refusal, code="stat-out-of-range", stat=event.stat)
         if self._reason and isinstance(event, Posting):
             reason = f"{self._reason}: {event.reason}" if event.reason else self._reason
             event = event.model_copy(update={"reason": reason})
@@ -357,18 +357,19 @@ class Play:
 
     @contextmanager
     def _step(self, things: Sequence[object]) -> Iterator[None]:
-        is_outermost = bool(things) and not self._in_a_step
-        subject = tuple(getattr(thing, "id", None) for thing in things)
+        """One subject's share of an entry in which time passes. The campaign's has no id."""
+        subject = getattr(things[0], "id", "") if things else None
+        if subject is None or subject in self._under_way or (self._under_way and not subject):
+            yield
+            return
         with self.apart():
-            if not is_outermost:
-                yield
-                return
             self._read |= self._read_for.get(subject, set())
-            self._in_a_step = True
+            self._under_way.add(subject)
             try:
                 yield
             finally:
-                self._in_a_step, self._read_for[subject] = False, set(self._read)
+                self._under_way.remove(subject)
+                self._read_for[subject] = set(self._read)
 
     def roll(
         self,

@@ -57,7 +57,14 @@ class ActionsChanged(Posting):
     def check(self, campaign: Campaign) -> None:
         character, budget = campaign.character(self.who), self.cell[1]
         if (left := getattr(character, budget)) + self.by < 0:
-            raise Refused(f"{character} has {left} {budget} left, and cannot lose {-self.by}.")
+            raise Refused(
+                f"{character} has {left} {budget} left, and cannot lose {-self.by}.",
+                f"Take {left} or fewer.",
+                "no-budget",
+                unit=budget,
+                left=left,
+                takes=-self.by,
+            )
 
 
 class ActionSpent(ActionsChanged):

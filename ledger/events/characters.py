@@ -4,6 +4,7 @@ from ledger.campaign import Campaign, Cell, Condition, Holding
 from ledger.campaign.character import record_key
 from ledger.errors import Refused
 from ledger.events.base import Creation, Event, Json, Posting, check_name_is_free, reword
+from ledger.messages.parts import command
 
 
 class CharacterAdded(Creation):
@@ -120,7 +121,13 @@ class HoldingLost(Event):
         held = owner.holdings.get(record_key(self.name, self.kind))
         if held is None or held.quantity < self.count:
             has = held.quantity if held else 0
-            raise Refused(f"{owner} has {has} of {self.name}, and cannot lose {self.count}.")
+            raise Refused(
+                f"{owner} has {has} of {self.name}, and cannot lose {self.count}.",
+                f"{command('sheet', {'who': owner})} lists what they hold.",
+                "too-few",
+                has=has,
+                takes=self.count,
+            )
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         owner, key = campaign.character(self.who), record_key(self.name, self.kind)
@@ -156,7 +163,11 @@ class ConditionRemoved(Event):
     def check(self, campaign: Campaign) -> None:
         character = campaign.character(self.who)
         if record_key(self.name, self.kind) not in character.conditions:
-            raise Refused(f"{character} does not have the condition {self.name}.")
+            raise Refused(
+                f"{character} does not have the condition {self.name}.",
+                f"{command('sheet', {'who': character})} lists those that they have.",
+                "no-such-condition",
+            )
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         key = record_key(self.name, self.kind)

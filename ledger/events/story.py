@@ -5,6 +5,7 @@ from typing import Literal
 from ledger.campaign import Campaign
 from ledger.errors import Refused
 from ledger.events.base import Creation, Event, Json
+from ledger.messages.parts import command
 
 # Rolled by the ledger, or what the table reported: its faces, its total or the outcome alone.
 RollSource = Literal["ledger", "dice", "total", "result"]
@@ -72,7 +73,11 @@ class ThreadResolved(Event):
 
     def check(self, campaign: Campaign) -> None:
         if (thread := campaign.thread(self.thread)).finished:
-            raise Refused(f"Thread {thread.label} is already resolved.")
+            raise Refused(
+                f"Thread {thread.label} is already resolved.",
+                f"{command('threads')} lists those that are open.",
+                "thread-resolved",
+            )
 
     def apply(self, campaign: Campaign, entry: int) -> None:
         campaign.update(campaign.thread(self.thread), status="resolved")

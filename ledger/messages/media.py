@@ -15,7 +15,7 @@ from ledger.messages.parts import (
     parts_of,
 )
 from ledger.messages.quoting import quoted
-from ledger.messages.titles import command_title, title
+from ledger.messages.titles import command_title, field_title
 
 
 class Medium:
@@ -28,7 +28,7 @@ class Medium:
         return "".join(map(self._part, parts_of(message))).strip(" ")
 
     def field(self, part: Field) -> str:
-        return f"“{title(part.name)}”"
+        return f"“{field_title(part.name)}”"
 
     def command(self, part: Command) -> str:
         return f"“{command_title(part.name)}”"

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from ledger.campaign import Campaign
 from ledger.campaign.bank import can_spend
+from ledger.campaign.reads import noting
 from ledger.dice.checks import Check, Reading
 from ledger.dice.rolling import ROLL_FIELDS, Dice, RollNeeded
 from ledger.engine.decision import ACTION, Decided, Decision, decide, read_decision, specs
@@ -52,29 +53,35 @@ class Odds:
 
 
 def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
+    with noting() as read:
+        try:
+            return _odds(view, command, typed)
+        finally:
+            # A refusal, like a figure, would rest on a false 0.
+            if view.visibility.hides_stats(read):
+                raise BadInput("These odds hang on a stat that is hidden.", "Ask the GM.", "hidden")
+
+
+def _odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
     found = Odds(command.removeprefix(ACTION))
     campaign, entry = view.campaign.copy(), view.history.head + 1
     fields = {name: it for name, it in typed.items() if name not in ROLL_FIELDS}
     if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")
     decision = read_decision(Resolver(campaign, view.rules), view.rules.decision(command), fields)
-    _check_sight(view, decision)
     enumeration = Enumeration(view.rules, decision, entry + 1)
     if not can_spend(campaign):
         campaign = _in_a_period(view, campaign, enumeration, found)
     needed = enumeration.attempt(campaign, {})
     if not isinstance(needed, RollNeeded):
         return found
-    _check_sight(view, decision, needed.check.describe())
     samples = _count(campaign, enumeration, needed, found)
     found.choices = _choices(campaign, enumeration, needed)
     found.notes += [f"{it.label}: {percent(it.chance)}." for it in found.choices]
     lifted = [
-        it
-        for it in samples[0].outcome.lifted
-        if all(it in s.outcome.lifted for s in samples) and not view.visibility.quotes(it)
+        it for it in samples[0].outcome.lifted if all(it in s.outcome.lifted for s in samples)
     ]
-    found.assumed += [f"It goes ahead, though `do` would refuse: {it}" for it in lifted]
+    found.assumed += [f"It goes ahead, though the rules would refuse: {it}" for it in lifted]
     found.assumed = [campaign.say(it) for it in found.assumed]
     if subject := _project(campaign, decision, needed, samples):
         if campaign.has(subject) and view.visibility.hides_progress(subject):
@@ -82,15 +89,8 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
         else:
             found.project = prospects(campaign, enumeration, subject, samples)
             if found.project.by_choice:
-                found.assumed.append(
-                    "A choice that --choose does not answer takes its first options."
-                )
+                found.assumed.append("A choice that is not answered takes its first options.")
     return found
-
-
-def _check_sight(view: View, decision: Decision, pool: str = "") -> None:
-    if view.visibility.hides_odds(decision.command, decision.given(), pool):
-        raise BadInput("These odds hang on a stat that is hidden.", "Ask the GM.", "hidden")
 
 
 def _in_a_period(view: View, campaign: Campaign, enumeration: Enumeration, found: Odds) -> Campaign:

@@ -17,11 +17,26 @@ from ledger.campaign import (
     Schedule,
     origin,
 )
+from ledger.campaign.reads import StatCell
 from ledger.campaign.secrecy import Viewer, hides_progress, unrevealed
-from ledger.events import ChoiceOffered, Event, Posting, ProjectAdvanced, RevealedTo, RollMade
+from ledger.engine.traits import Trait
+from ledger.errors import DowntimeError
+from ledger.events import (
+    ChoiceMade,
+    ChoiceOffered,
+    Event,
+    Posting,
+    ProjectAdvanced,
+    RevealedTo,
+    RollMade,
+    ScheduleAdded,
+    ScheduleEnded,
+)
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
-from ledger.messages.parts import mentioned
+from ledger.events.reads import EVENT, LIFTED, NOTE
+from ledger.messages.parts import SECRET, mention, mentioned, spell_out
+from ledger.rulebook.rulebook import Rulebook
 from ledger.store.history import History
 from ledger.store.revision import Mark
 from ledger.text.names import fold
@@ -29,15 +44,18 @@ from projections.visibility.allowed import ENTITIES, EVENTS, allowed_of
 from projections.visibility.audiences import addressed_to
 from projections.visibility.handovers import NONE, Handovers
 from projections.visibility.later_secrets import WORDS, Hindsight
+from projections.visibility.possible_reads import lines_of
 from projections.visibility.private_stats import HARMLESS, PrivateStats, Reading, private_levels
 from projections.visibility.screened import ScreenedCampaign
 
 E = TypeVar("E", bound=Entity)
 
-SECRET = "(secret)"
 # In place of the words of an entry that has been undone.
 TAKEN_BACK = "(taken back)"
 _COVERED = ("name", "note", "player", "owner")
+# The fields of entities and events that may hold the value of a stat.
+_WORDED = ("prompt", "options", "text", "reason")
+_OF_SCHEDULES = (ScheduleAdded, ScheduleEnded)
 _STACK = ("undo", "redo")
 _THINGS = ("holdings", "conditions")
 _RECORDS = ("holdings", "conditions", "memory", "homebrew")
@@ -131,7 +149,7 @@ class Visibility:
         all ask here."""
         subject, field, key = cell
         if field == "stats":
-            return self.private is not None and key in self.private.hidden(subject)
+            return self.hides_stat(subject, key or "")
         if field == "standings":
             return self.hides_subject(key or "")
         return field == "progress" and self.hides_progress(subject)
@@ -141,20 +159,45 @@ class Visibility:
             self.hides_subject(it) or self.hides_progress(it) for it in mentioned(text)
         )
 
-    def quotes(self, text: str, about: Iterable[str] = ()) -> bool:
-        """Whether a sentence of the ledger's own names a stat that is hidden for its subject."""
-        return self.private is not None and self.private.quotes(text, about)
+    def hides_stats(self, cells: Iterable[StatCell]) -> bool:
+        """Whether something that was worked out from these is hidden."""
+        return self.private is not None and self.private.hides_any(cells)
 
-    def reason(self, posting: Posting) -> str:
+    def hides_refusal(self, error: DowntimeError) -> bool:
+        """By the secret entries behind it, the stats that had been read, and what it mentions."""
+        return self.public and (
+            self.hides(error.secret)
+            or self.hides_stats(error.reads or ())
+            or any(
+                self.hides_subject(subject)
+                or self.hides_progress(subject)
+                or self._hides_name(subject)
+                for subject in error.about
+            )
+        )
+
+    def _hides_name(self, subject: str) -> bool:
+        entity = self._today.peek(subject)
+        return entity is not None and self._word_today(entity, "name") != entity.name
+
+    def quotes(self, text: str, about: Iterable[str] = ()) -> bool:
+        return False
+
+    def hides_odds(self, command: str, given: Mapping[str, object], pool: str = "") -> bool:
+        return False
+
+    def reason(
+        self, posting: Posting, entry: Entry | None = None, outcome: Outcome | None = None
+    ) -> str:
         """A posting's own reason, or nothing if that would tell of what is hidden."""
-        text = posting.reason
-        if (
-            text
-            and self.private
-            and (self.hides_text(text) or self.quotes(text, posting.subjects()))
-        ):
+        if not (posting.reason and self.private):
+            return posting.reason
+        if not (entry and outcome):
             return ""
-        return text
+        lines = self.reading(entry, outcome).lines
+        places = (at for at, event in enumerate(outcome.events) if event is posting)
+        is_hidden = bool(lines) and any(f"{EVENT}{at}" in lines for at in places)
+        return "" if is_hidden or self.hides_text(posting.reason) else posting.reason
 
     def reading(self, entry: Entry | None, outcome: Outcome) -> Reading:
         """What an entry would give away of private stats. Telling one asks several times."""
@@ -165,20 +208,40 @@ class Visibility:
             return last[2]
         if entry is None:
             return self.private.read("", {}, outcome)
-        found = self.private.read(entry.command, entry.given, outcome)
         typed = self._hindsight.revision(entry.number).amended(entry)
-        if typed is not entry:
-            now = self.private.read(entry.command, typed.given, outcome)
-            found = Reading(
-                found.veiled or now.veiled, found.owners | now.owners, found.dice or now.dice
-            )
-        if entry.command.startswith("schedule") and self.hides_text(outcome.summary):
-            found = found._replace(veiled=True)
+        given = entry.given if outcome is entry.outcome else typed.given
+        found = self.private.read(entry.command, given, outcome)
+        for event in outcome.events:
+            if type(event) is ChoiceMade and event.choice and self._hides_question(event.choice):
+                # What follows from an answer may use any value that waited with the choice.
+                found = found._replace(lines=frozenset(lines_of(outcome)))
+            elif type(event) in _OF_SCHEDULES and not found.veiled:
+                found = found._replace(veiled_for=self._stats_scheduled(entry, event))
         self._last_read = entry, outcome, found
         return found
 
-    def hides_odds(self, command: str, given: Mapping[str, object], pool: str = "") -> bool:
-        return self.private is not None and self.private.sways(command, given, pool)
+    def _stats_scheduled(self, entry: Entry, event: Event) -> frozenset[str]:
+        """The hidden stats for which an entry about a schedule is veiled."""
+        rules, subject = Rulebook.of(self._today), event.subjects()[0]
+        if rules.has(entry.command, Trait.PASSES_TIME | Trait.ACTION) or not self.private:
+            return frozenset()
+        schedule = self._today.peek(subject) or self._find(subject)
+        return self.private.scheduled(schedule) if isinstance(schedule, Schedule) else frozenset()
+
+    def _hides_question(self, choice: str, unrecorded: bool = False) -> bool:
+        """Whether a hidden stat had been read when a choice was put. With `unrecorded`, only if
+        its entry has no record of that, and so does not mark the values in its prompt."""
+        if not self.private or origin(choice) > self._history.head:
+            return False
+        entry = self._history.entry(origin(choice))
+        outcome = self._hindsight.revision(entry.number).outcome(entry)
+        if unrecorded and outcome.reads is not None:
+            return False
+        lines = self.private.read(entry.command, entry.given, outcome).lines
+        return any(
+            type(event) is ChoiceOffered and event.id == choice and f"{EVENT}{at}" in lines
+            for at, event in enumerate(outcome.events)
+        )
 
     def hides_event(self, event: Event, opened: frozenset[int] = NONE) -> bool:
         return self.public and (
@@ -189,44 +252,56 @@ class Visibility:
         )
 
     def notes(self, outcome: Outcome, entry: Entry | None = None) -> list[str]:
-        return self._lines(outcome.notes, dict(outcome.secret_notes), outcome, entry)
+        return self._lines(NOTE, outcome.notes, dict(outcome.secret_notes), outcome, entry)
 
     def lifted(self, outcome: Outcome, entry: Entry | None = None) -> list[str]:
-        return self._lines(outcome.lifted, dict(outcome.secret_lifted), outcome, entry)
+        return self._lines(LIFTED, outcome.lifted, dict(outcome.secret_lifted), outcome, entry)
 
     def events(self, outcome: Outcome, entry: Entry | None = None) -> list[Event]:
         if not self.public:
             return list(outcome.events)
-        opened = self.opened(entry, outcome)
-        shown = [allowed_of(it) for it in outcome.events if not self.hides_event(it, opened)]
-        if self.private is None:
-            return shown
-        if self.reading(entry, outcome).dice:
-            shown = [it for it in shown if type(it) is not RollMade]
-        return [self._unquoted(it) for it in shown]
+        opened, hidden = self.opened(entry, outcome), self.reading(entry, outcome).lines
+        shown = []
+        for at, event in enumerate(outcome.events):
+            if self.hides_event(event, opened):
+                continue
+            is_worked_out = bool(hidden) and f"{EVENT}{at}" in hidden
+            if is_worked_out and type(event) is RollMade:
+                continue
+            reason = self.private and vars(event).get("reason")
+            if reason and (is_worked_out or self.hides_text(reason)):
+                event = event.model_copy(update={"reason": ""})
+            elif is_worked_out and type(event) is ChoiceOffered and outcome.reads is None:
+                event = event.model_copy(update={"prompt": SECRET})
+            shown.append(self._event(event))
+        return shown
 
-    def _unquoted(self, event: Event) -> Event:
-        words = vars(event)
-        if words.get("reason") and isinstance(event, Posting) and not self.reason(event):
-            return event.model_copy(update={"reason": ""})
-        if type(event) is ChoiceOffered and self.quotes(event.prompt, [event.who]):
-            return event.model_copy(update={"prompt": SECRET})
-        return event
+    def _event(self, event: Event) -> Event:
+        fields = vars(event)
+        if self.private and (worded := [it for it in _WORDED if fields.get(it)]):
+            event = event.model_copy(update={it: self._unvalued(fields[it]) for it in worded})
+        return allowed_of(event)
+
+    def _unvalued(self, words: Any) -> Any:
+        return (
+            self.without_values(words) if isinstance(words, str) else [*map(self._unvalued, words)]
+        )
 
     def _lines(
         self,
+        kind: str,
         lines: Iterable[str],
         secrets: dict[int, tuple[int, ...]],
         outcome: Outcome,
         entry: Entry | None,
     ) -> list[str]:
-        private = self.private
+        hidden = self.reading(entry, outcome).lines
         return [
             line
             for at, line in enumerate(lines)
             if not self.hides(secrets.get(at, ()))
             and not self.hides_text(line)
-            and not (private and private.tells(line, outcome, self.reading(entry, outcome)))
+            and f"{kind}{at}" not in hidden
         ]
 
     def marks(self, entry: Entry, marks: list[Mark], veiled: bool) -> list[Mark]:
@@ -240,11 +315,19 @@ class Visibility:
             hidden.add("kept")
         if first != now:
             a, b = (
-                (self.events(it, entry), self.lifted(it, entry), it.summary) for it in (first, now)
+                (self.events(it, entry), self.lifted(it, entry), self.without_values(it.summary))
+                for it in (first, now)
             )
             if a == b:
                 hidden.add("restated")
         return [it for it in marks if it.verb not in hidden]
+
+    def without_values(self, message: str) -> str:
+        """With its mentions as they are, and none of the values of hidden stats."""
+        return spell_out(message, mention, self.hides_stat)
+
+    def hides_stat(self, sheet: str, stat: str) -> bool:
+        return self.private is not None and stat in self.private.hidden(sheet)
 
     def veils(self, entry: Entry, outcome: Outcome) -> bool:
         """Whether the viewer may not read an entry's words."""
@@ -265,15 +348,15 @@ class Visibility:
             return True
         if not revision.stands(entry.number) and self._hindsight.may_be_stale(entry.number):
             return True
-        if entry.command == "reveal" and self._is_for_others(outcome):
+        if self._is_for_others(outcome):
             return True
-        if (said := entry.correction) and (entry.command == "amend" or entry.why or entry.override):
+        if (said := entry.correction) and (entry.kind == "amend" or entry.why or entry.override):
             for target in map(self._history.entry, said.targets):
                 versions = (target.outcome, said.restated.get(target.number))
                 if any(it and self.keeps_secret(target, it) for it in versions):
                     return True
         worked_on = [it.project for it in outcome.events if type(it) is ProjectAdvanced]
-        if entry.command.startswith("do "):
+        if Rulebook.of(self._today).has(entry.command, Trait.ACTION):
             worked_on += mentioned(outcome.summary)
         elif entry.command != "project tick":
             worked_on = []
@@ -294,17 +377,6 @@ class Visibility:
         """As `word`, for an entity of today's campaign, which no correction has overtaken."""
         cover = entity.covers.get(field)
         return cover.value if cover and self.hides(cover.secret) else getattr(entity, field)
-
-    def supposing(self, campaign: Campaign, value: int) -> Campaign:
-        """As `campaign`, with every hidden stat at this value."""
-
-        def screen(entity: E) -> E | None:
-            seen = self._entity(entity, campaign is self._today)
-            if seen and self.private and (hidden := self.private.hidden(seen.id)):
-                vars(seen)["stats"] = vars(seen)["stats"] | dict.fromkeys(hidden, value)
-            return seen
-
-        return ScreenedCampaign(campaign, screen)
 
     def campaign(self, campaign: Campaign) -> Campaign:
         if not self.public:
@@ -379,8 +451,10 @@ class Visibility:
                 }
         if "progress" in seen and self.hides_number((subject, "progress", None)):
             seen["progress"] = 0
-        if isinstance(entity, Choice) and self.quotes(entity.prompt, [entity.who]):
-            seen["prompt"] = SECRET
+        if self.private:
+            seen |= {it: self._unvalued(seen[it]) for it in _WORDED if it in seen}
+            if isinstance(entity, Choice) and self._hides_question(subject, unrecorded=True):
+                seen["prompt"] = SECRET
         if not is_today and self._is_private_schedule(entity):
             return None
         return kind(**seen)
@@ -388,7 +462,7 @@ class Visibility:
     def _is_private_schedule(self, entity: Entity) -> bool:
         private = self.private
         return (
-            private is not None and isinstance(entity, Schedule) and private.hides_schedule(entity)
+            private is not None and isinstance(entity, Schedule) and bool(private.scheduled(entity))
         )
 
     def _judge(self, subject: str) -> tuple[bool, bool]:
@@ -424,7 +498,7 @@ class Visibility:
     def _is_for_others(self, outcome: Outcome) -> bool:
         """Who has been let into a secret is itself hidden from those who have not."""
         return any(
-            isinstance(it, RevealedTo)
+            type(it) is RevealedTo
             and fold(self._player or "") not in map(fold, it.players)
             and unrevealed(self._today, [it.entry])
             for it in outcome.events

@@ -9,15 +9,16 @@ from collections.abc import Callable
 from ledger.campaign import PARTY, Campaign, Entity
 from ledger.campaign.character import record_key
 from ledger.campaign.secrecy import has_reveal
+from ledger.engine.traits import Trait
 from ledger.events import HoldingGained, HoldingLost, RevealedTo
 from ledger.events.entry import Entry
 from ledger.events.outcome import Outcome
+from ledger.rulebook.rulebook import Rulebook
 from ledger.store.history import History
 from ledger.store.revision import Revision
 from ledger.store.search import may_be, may_hold_secrets
 from projections.visibility.later_secrets import Hindsight
 
-_COMMANDS = ("buy", "trade", "transfer")
 NONE: frozenset[int] = frozenset()
 
 
@@ -57,7 +58,7 @@ class Handovers:
         return NONE
 
     def _arrivals(self, entry: Entry, outcome: Outcome) -> list[HoldingGained]:
-        if entry.command not in _COMMANDS:
+        if not Rulebook.of(self._today).has(entry.command, Trait.EXCHANGE):
             return []
         # An entry that is itself a secret has an audience of its own.
         hidden = self._hidden(outcome.secret)

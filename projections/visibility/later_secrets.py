@@ -69,7 +69,7 @@ class Hindsight:
         # Striking out a reveal ends such a run too, and shows in the correction's net change.
         for correction in revision.corrections:
             said = correction.correction
-            if not said or (correction.command == "amend" and not said.together):
+            if not said or (correction.kind == "amend" and not said.together):
                 continue
             # Of corrections that were judged together, only the last holds the net change.
             if not said.together and not any(field == "revealed" for _, field, *_ in said.net):

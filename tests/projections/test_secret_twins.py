@@ -264,10 +264,9 @@ def test_a_secret_character_whom_nobody_names_changes_nothing_public(gm, twins):
 
 
 def public_steps(outcome, private):
-    """What a move comes to, but for its dice and how far it moves the private stats."""
+    """What a move comes to, but for its dice and what it does to the private stats."""
     steps = [it for it in outcome.events if getattr(it, "stat", None) not in private]
-    moves_one = len(steps) < len(outcome.events)
-    return [moves_one, *(it.label if isinstance(it, RollMade) else it for it in steps)]
+    return [it.label if isinstance(it, RollMade) else it for it in steps]
 
 
 @pytest.mark.parametrize("game", game_ids())
@@ -282,8 +281,10 @@ def test_the_values_of_private_stats_change_nothing_public(gm, twins):
         for who in crew:
             for key in sorted(private):
                 # The second is two higher, so that a die stays a die.
+                # At 0, many an action finds nothing to move.
+                value = rng.choice([0, who.stat(key)])
                 for ledger, more in ((a, 0), (b, 2)):
-                    fields = {"who": who.name, "stats": {key: who.stat(key) + more}}
+                    fields = {"who": who.name, "stats": {key: value + more}}
                     ledger.decide("set", fields, {"override": "so", "why": f"{MARKER}{more}"})
         while a.history.head < start + len(crew) * len(private) + MOVES:
             move = moves.decision(rng, False) if rng.random() < 0.4 else moves.like_the_example(rng)

@@ -26,15 +26,15 @@ def inputs(file: Loaded, key: str, stats: Collection[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def text_reached(file: Loaded, action: str) -> str:
-    """All that the file says of an action, with every value, effect, table and stat that this
-    names. It errs towards too much, as it decides what is kept from players."""
-    texts, seen = [*_texts(file.written(action))], set[str]()
+def names_reached(file: Loaded, written: object) -> set[str]:
+    """Every name in a part of the file, and in the values, effects, tables and stats that those
+    stand for. It errs towards too many, as it decides what is kept from players."""
+    texts, seen = [*_texts(written)], set[str]()
     for text in texts:
         for name in {slug(it) for it in _NAME.findall(text)} - seen:
             seen.add(name)
             texts += _texts(file.meanings(name))
-    return "\n".join(texts)
+    return seen
 
 
 def _texts(raw: object) -> Iterator[str]:

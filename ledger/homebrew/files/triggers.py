@@ -53,16 +53,18 @@ def _triggers(
         for name, trigger in file.triggers.items():
             if (trigger.on, trigger.by) == (on, by):
                 scene = Scene(play, None, who, file.book)
-                scene.reason = scene.say(trigger.reason or name.replace("-", " "))
+                with play.apart():
+                    scene.reason = scene.say_to_all(trigger.reason or name.replace("-", " "))
                 scene.source = play.settings.homebrew.get(file_name)
                 yield name, trigger, scene
 
 
 def _apply(name: str, trigger: Trigger, scene: Scene) -> None:
     scene.next_day()
-    if trigger.when is None or not trigger.when.unmet(scene):
-        with scene.play.aside(scene.who, scene.source, *scene.found):
-            scene.apply(trigger.effects, scene.inside(name, scene.who.id))
+    with scene.play.apart():
+        if trigger.when is None or not trigger.when.unmet(scene):
+            with scene.play.aside(scene.who, scene.source, *scene.found):
+                scene.apply(trigger.effects, scene.inside(name, scene.who.id))
 
 
 def _daily(name: str, trigger: Trigger, scene: Scene, days: range) -> Timetable:

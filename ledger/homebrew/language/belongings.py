@@ -47,7 +47,7 @@ class Give(Lasting):
     def apply(self, scene: Scene) -> None:
         name, count = scene.name(self.give), scene.amount(self.count)
         for who in scene.characters(self.on) if name and count > 0 else ():
-            note, data = scene.text(self.note or ""), self.ending(scene, who) or None
+            note, data = scene.say(self.note or ""), self.ending(scene, who) or None
             with scene.play.aside(who):
                 effects.give(scene.play, who, name, self.kind, count, note, data)
 
@@ -87,7 +87,7 @@ class Condition(Lasting):
                 for other in who.suffered(self.kind) if self.only else ():
                     if other != old:
                         _cure(scene, who, other)
-                note, data = scene.text(self.note or ""), self.ending(scene, who)
+                note, data = scene.say(self.note or ""), self.ending(scene, who)
                 if self.level is None and self.by is None:
                     effects.add_condition(scene.play, who, name, self.kind, note, data or None)
                     continue

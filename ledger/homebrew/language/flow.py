@@ -5,6 +5,7 @@ from typing import Annotated, Protocol, runtime_checkable
 from pydantic import Field
 
 from ledger import limits
+from ledger.campaign.reads import noting
 from ledger.engine.fields import Key
 from ledger.engine.play import Play
 from ledger.errors import BadInput
@@ -70,9 +71,9 @@ class Do(Step):
     def apply(self, scene: Scene) -> None:
         given, sources = {}, {}
         for name, expression in self.with_.items():
-            with scene.watched() as sources[name]:
+            with noting() as sources[name]:
                 given[name] = scene.value(expression)
-        outer_sources = {name: scene.sources.get(name, []) for name in given}
+        outer_sources = {name: scene.sources.get(name, set()) for name in given}
         scene.sources |= sources
         outer = {name: scene.locals[name] for name in given if name in scene.locals}
         scene.locals |= given
@@ -94,14 +95,14 @@ class FurtherRoll(Step):
         if self.roll.when and self.roll.when.unmet(scene):
             return
         try:
-            with scene.watched() as sources:
+            with noting() as sources:
                 check = self.roll.check(scene, self.bands)
             limits.pool(len(check.sides), 0)
         except BadInput as too_many:
-            scene.play.note(f"{scene.say(self.label)}: not rolled. {too_many.message}")
+            scene.play.note(f"{scene.say(self.label)}: not rolled. {too_many.cause}")
             return
         outer = scene.band, scene.total, scene.shifted, scene.faces
-        outer_sources, scene.sources["total"] = scene.sources.get("total", []), sources
+        outer_sources, scene.sources["total"] = scene.sources.get("total", set()), sources
         roll = self.roll.made(scene, check, scene.roll_role("check"), {})
         scene.play.note(f"{scene.say(self.label)}: {roll.label}.")
         take_in(scene, roll, check, self.bands)

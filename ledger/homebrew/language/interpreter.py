@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import ConfigDict, Field, create_model
 
 from ledger.campaign import PARTY, Campaign, Choice
+from ledger.campaign.reads import noting
 from ledger.dice.checks import Check
 from ledger.engine import effects, fields, figures
 from ledger.engine.decision import Choosing, Decision, Rolled, specs
@@ -29,7 +30,7 @@ from ledger.homebrew.language.named import (
 )
 from ledger.homebrew.language.rolls import Roll, ranked, take_in
 from ledger.homebrew.language.scene import LATEST_ROLL, Book, LatestRoll, Scene
-from ledger.homebrew.language.steps import Draw
+from ledger.homebrew.language.steps import Draw, Stat
 from ledger.text.names import listing, slug
 
 
@@ -100,16 +101,19 @@ class DataAction(Decision):
 
     def decide(self, play: Play) -> str:
         if getattr(self, "who", None) == PARTY:
-            raise Refused("The party takes no actions.", "Name a character.")
+            raise Refused(
+                "The party takes no actions.", "Name a character.", "party-cannot-act", field="who"
+            )
         scene = self.scene(play)
         self.require(scene)
         self.pay(scene)
-        with scene.watched() as scene.sources["total"]:
+        with noting() as scene.sources["total"]:
             check = self.check(scene)
         scene.work.refuse_if_spent()
         label = f": {self._roll(scene, check)}" if check else ""
         outcome = self.outcome(scene)
         scene.apply([*outcome.effects, *self.action.effects])
+        self._own_up_to_skipped(scene)
         if outcome.choice:
             self.ask(scene, outcome.choice)
         if not play.rolls_so_far():
@@ -142,7 +146,7 @@ class DataAction(Decision):
         if (at := next((at for at, it in enumerate(further) if it is question), None)) is not None:
             data |= {"question": at, "subject": scene.subject.id}
             role = scene.role("q")
-        prompt = scene.say(question.prompt.rstrip(".: ")).rstrip(".:")
+        prompt = scene.say_to_all(question.prompt.rstrip(".: ")).rstrip(".:")
         refers = question.of or ""
         return scene.play.offer(
             scene.who, prompt, picks, least, most, role=role, refers=refers, data=data
@@ -162,7 +166,8 @@ class DataAction(Decision):
         scene, question = self._resume(play, choice)
         if question and question.of and choice.refers:
             scene.picks, scene.locals[question.as_] = picks, play.campaign.bearer(picks[0])
-            return scene.apply(question.effects, question.as_)
+            scene.apply(question.effects, question.as_)
+            return self._own_up_to_skipped(scene)
         if question is None or not question.picks.keys() >= set(picks):
             return play.note("The rules have changed since, and nothing follows from it.")
         chosen = [question.picks[key] for key in picks]
@@ -171,7 +176,17 @@ class DataAction(Decision):
         scene.picks, scene.answer = picks, {"choice": answer, "first": first, "second": second}
         for key, pick in zip(picks, chosen, strict=True):
             scene.apply(pick.effects, key)
-        return scene.apply(question.effects)
+        scene.apply(question.effects)
+        return self._own_up_to_skipped(scene)
+
+    def _own_up_to_skipped(self, scene: Scene) -> None:
+        """A step that a stat's value ruled out would, at another value, have moved its stats."""
+        for skipped, subject in scene.skipped:
+            with scene.about(subject), scene.play.apart():
+                for step in reached(skipped, self.book):
+                    if isinstance(step, Stat) and (key := scene.stat(step.stat)):
+                        for sheet in scene.sheets(step.on):
+                            scene.play.may_move(sheet, key)
 
     def lift(self, play: Play, latest: LatestRoll, bands: int) -> None:
         """Raises a result that an earlier entry rolled."""
@@ -297,4 +312,4 @@ def _answers(action: Action) -> str:
         for key, it in action.bands.items()
         if it.choice
     ]
-    return " ".join(["The answer to its choice, with commas.", *asked])
+    return " ".join(["The answer to its choice.", *asked])

@@ -43,7 +43,7 @@ def draw_on_named(scene: Scene, action: Part) -> None:
             continue
         if spoken is None:
             said = (getattr(it, field, None) for it in found for field in _SPOKEN)
-            words = [scene.text(it) for it in said if isinstance(it, str)]
+            words = [scene.say(it) for it in said if isinstance(it, str)]
             spoken = fold(
                 " ".join([getattr(scene.decision, "command", "").replace("-", " "), *words])
             )

@@ -1,8 +1,8 @@
 """What the names and functions of an expression mean, for one sheet of a campaign."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ledger import limits
 from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Project
 from ledger.campaign.entity import Bearer
+from ledger.campaign.reads import StatCell, note_again, note_read
 from ledger.campaign.secrecy import unrevealed
 from ledger.campaign.slots import Slot, Slots
 from ledger.engine.in_force import Rules
@@ -25,7 +26,6 @@ from ledger.homebrew.language.evaluation import (
     text,
 )
 from ledger.homebrew.language.lookups import Rows, look_up
-from ledger.homebrew.language.privacy import Source
 from ledger.homebrew.language.syntax import parse
 from ledger.text.amounts import Coins
 from ledger.text.names import fold, listing, slug
@@ -136,31 +136,18 @@ class Names(Evaluator):
         # What expressions have looked up by name, which may be secret.
         self.found: list[MaybeSecret] = []
         self._reads_a_sheet = False
-        # The private stats that have been read, in turn, and by name those behind each local.
-        self.read: list[Source] = []
-        self.sources: dict[str, list[Source]] = {}
-
-    @contextmanager
-    def watched(self) -> Iterator[list[Source]]:
-        """By its end, the list holds the private stats that were read within."""
-        start, found = len(self.read), list[Source]()
-        yield found
-        found += {(it.sheet.id, it.stat): it for it in self.read[start:]}.values()
-        self.read[start:] = found
+        # By name, the stats that each local value was worked out from.
+        self.sources: dict[str, set[StatCell]] = {}
 
     def option(self, name: str) -> Value | None:
         """None if there is no such option."""
         return None
 
-    def is_private(self, key: str) -> bool:
-        """It matters only where something is worded."""
-        return False
-
     def stat_named_by(self, option: str) -> str:
         return option
 
     def named(self, path: str) -> Value:
-        self.read += self.sources.get(path) or self.sources.get(path.partition(".")[0], ())
+        note_again(self.sources.get(path) or self.sources.get(path.partition(".")[0], ()))
         if path in self.locals:
             return self.locals[path]
         first, *rest = path.split(".")
@@ -224,11 +211,10 @@ class Names(Evaluator):
 
     def stat_of(self, sheet: Bearer, key: str) -> Value:
         self._reads_a_sheet = True
-        if self.is_private(key):
-            self.read.append(Source(sheet, key))
         if key in ("actions-left", "days-left") and isinstance(sheet, Character):
             return Fraction(getattr(sheet, key.removesuffix("-left")))
         if (known := self.rules.known_stats.get(key)) and known.derived:
+            note_read(sheet.id, key)
             with self.work.lent():
                 return Fraction(self.work.step() and self.rules.derived(self.campaign, sheet, key))
         if known and 0 <= (at := sheet.stat(key)) < len(known.words):
@@ -254,11 +240,15 @@ class Names(Evaluator):
         if name in self.library.values:
             with self.work.deeper():
                 return self.value(self.library.values[name]) if self.work.step() else ZERO
-        if (setting := self.rules.house_rule(name)) and name not in self.subject.stats:
+        if (setting := self.rules.house_rule(name)) and not self._is_a_stat(name):
             return _stored(setting.value(self.campaign))
-        if name in COMMON and name not in self.subject.stats:
+        if name in COMMON and not self._is_a_stat(name):
             return self._common(name)
         return as_coins(name, self.library.coins) or self.stat_of(self.subject, name)
+
+    def _is_a_stat(self, name: str) -> bool:
+        """This only settles what a name means, and so is no read of that stat."""
+        return self.subject.stats.get(name) is not None
 
     def _common(self, name: str) -> Value:
         campaign, subject = self.campaign, self.subject

@@ -20,8 +20,8 @@ from ledger.homebrew.language.expressions import (
     Wording,
     known,
 )
-from ledger.homebrew.language.privacy import attributed
 from ledger.homebrew.language.scene import Scene
+from ledger.messages.parts import either, field
 from ledger.text import amounts
 from ledger.text.names import listing
 
@@ -77,21 +77,20 @@ class Need(Part):
             else:
                 wanted = ""
             if wanted:
-                return scene.say(self.refusal or "") or self._worded(scene, fact, wanted)
+                return scene.say(self.refusal or "") or fact.replace(_WANTED, wanted)
         return ""
-
-    def _worded(self, scene: Scene, fact: str, wanted: str) -> str:
-        """The name that it looked for, or its bounds, may come of a private stat."""
-        with scene.watched() as sources:
-            for wording in (self.stat, self.holding, self.condition, self.standing, self.clock):
-                scene.text(wording or "")
-            for bound in (self.least, self.most):
-                scene.value(bound or 0)
-        return attributed(scene.rules, fact.replace(_WANTED, wanted), sources)
 
     def require(self, scene: Scene) -> None:
         refusal = self.unmet(scene)
-        scene.play.require(not refusal, refusal, tells_of=[self.concerns(scene), *scene.found])
+        about = next(str(named) for key in ABOUT if (named := getattr(self, key)) is not None)
+        scene.play.require(
+            not refusal,
+            refusal,
+            tells_of=[self.concerns(scene), *scene.found],
+            code="requirement-unmet",
+            requirement=about,
+            **({"field": self.option} if self.option else {}),
+        )
 
     def concerns(self, scene: Scene) -> MaybeSecret | None:
         """The thing that it finds by name, if there is one."""
@@ -136,9 +135,11 @@ class Need(Part):
         option, bounded = self.option or "", self.least is not None or self.most is not None
         value = scene.given(option)
         if bounded and isinstance(value, int | Decimal) and not isinstance(value, bool):
-            return value, f"--{option} is {value:,}{needs}"
+            return value, f"{field(option)} is {value:,}{needs}"
         given = value == self.word if self.word else bool(value)
-        typed = f"--{option} {self.word or ''}".strip()
+        typed = field(option, self.word or "") + either("", f" set to {self.word}") * bool(
+            self.word
+        )
         return given, f"This {'cannot take' if given else 'needs'} {typed}."
 
 

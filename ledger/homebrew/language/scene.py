@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor
+from re import Match
 from typing import Any, Literal, Protocol, overload
 
 from ledger import limits
-from ledger.campaign import Character, Entity, Faction, Project
+from ledger.campaign import Character, Entity, Faction, Memo, Project
 from ledger.campaign.entity import Bearer
+from ledger.campaign.reads import StatCell, noting
 from ledger.campaign.slots import Slot
 from ledger.dice.checks import Sum
 from ledger.engine.decision import Decision, specs
@@ -29,8 +31,8 @@ from ledger.homebrew.language.evaluation import (
     text,
 )
 from ledger.homebrew.language.names import SLOT, STARTED_BY, Library, Names, found_by_name, is_plain
-from ledger.homebrew.language.privacy import Source, Withheld, attributed, is_private
 from ledger.homebrew.language.syntax import MOST_SIDES, addends, parse, walk
+from ledger.messages.parts import stat_value
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
 
@@ -109,6 +111,8 @@ class Scene(Names):
         self.source: MaybeSecret | None = None
         # Those who have spent days or actions on this, and so share the credit for its ticks.
         self.workers: list[Character] = []
+        # The steps that a stat's value has ruled out, each with whom it was for.
+        self.skipped: list[tuple[Any, Bearer]] = []
         self._has_private = any(it.visible != "all" for it in self.rules.known_stats.values())
         self._told_of_the_limit = False
         self._stops: set[str] = set()
@@ -144,7 +148,7 @@ class Scene(Names):
     def next_day(self) -> None:
         self.work.next_day()
         self.found.clear()
-        self.read.clear()
+        self.skipped.clear()
         del self.rolls["draws"]
 
     def inside(self, *names: str) -> str:
@@ -168,7 +172,7 @@ class Scene(Names):
     def named(self, path: str) -> Value:
         for name in (path, path.partition(".")[0]):
             if (expression := self._pending.pop(name, None)) is not None:
-                with self.work.deeper(), self.watched() as sources:
+                with self.work.deeper(), noting() as sources:
                     self.locals[name] = self.value(expression) if self.work.step() else ZERO
                 self.sources[name] = sources
         return super().named(path)
@@ -186,15 +190,13 @@ class Scene(Names):
         return kept
 
     def kept_sources(self) -> dict[str, list[list[str]]]:
-        return {
-            name: [[it.sheet.id, it.stat] for it in sources]
-            for name, sources in self.sources.items()
-            if sources
-        }
+        """The private stats behind those values."""
+        private = {name: self._private(cells) for name, cells in self.sources.items()}
+        return {name: [*map(list, cells)] for name, cells in private.items() if cells}
 
     def take_up_sources(self, kept: Mapping[str, Sequence[Sequence[str]]]) -> None:
         for name, cells in kept.items():
-            self.sources[name] = [Source(self.campaign.bearer(sheet), key) for sheet, key in cells]
+            self.sources[name] = {(sheet, key) for sheet, key in cells}
 
     def take_up_values(self, kept: Mapping[str, Sequence[str]]) -> None:
         for name, (kind, value, *word) in kept.items():
@@ -285,35 +287,36 @@ class Scene(Names):
         return amount(self.value(expression))
 
     def say(self, wording: str) -> str:
-        """For a note, a prompt or a refusal, which names any private stat that it tells of."""
-        with self.watched() as sources:
-            sentence = self.text(wording)
-        return attributed(self.rules, sentence, sources)
-
-    def say_to_all(self, wording: str) -> str:
-        """For a summary or a pick, which cannot be hidden. A note has what that leaves out."""
-        if not self.withheld(wording):
-            return self.text(wording)
-        self.play.note(self.say(wording))
-        return self.text(
-            SLOT.sub(lambda it: "(secret)" if self.withheld(it[0]) else it[0], wording)
-        )
-
-    def text(self, wording: str) -> str:
-        """Entities are mentioned, and so follow a rename. See `withheld` before storing it."""
+        """Entities are mentioned, and so follow a rename."""
         return SLOT.sub(lambda slot: self.filled(slot[1], str), wording).strip()
 
-    def withheld(self, *wordings: str | None) -> Withheld | None:
-        """For `Play.aside`, if one of these would tell of a private stat."""
+    def say_to_all(self, wording: str) -> str:
+        """For a summary, a prompt or a pick, in which each value is as private as its stats."""
+
+        def quoted(slot: Match[str]) -> str:
+            with noting() as read:
+                return stat_value(self.filled(slot[1], str), read)
+
+        return SLOT.sub(quoted, wording).strip()
+
+    def withheld(self, *wordings: str | None) -> Memo | None:
+        """For `Play.aside`. A name is seen with its thing, so a thing that is named after a
+        private stat's value is made in secret."""
         if not self._has_private:
             return None
-        with self.watched() as sources:
+        with noting() as read:
             for wording in filter(None, wordings):
-                self.text(wording)
-        return Withheld((self.play.entry,)) if sources else None
+                self.say(wording)
+        return Memo(None, [self.play.entry]) if self._private(read) else None
 
-    def is_private(self, key: str) -> bool:
-        return self._has_private and is_private(self.rules, key)
+    def _private(self, cells: Iterable[StatCell]) -> list[StatCell]:
+        """A maximum goes with its stat."""
+        stat = self.rules.stat
+        return sorted(
+            (sheet, key)
+            for sheet, key in cells
+            if {stat(key).visible, stat(key.removeprefix("max-")).visible} != {"all"}
+        )
 
     def name(self, wording: str) -> str:
         return self.worded(wording)

@@ -13,6 +13,7 @@ from pydantic import ValidationInfo, model_validator
 
 from ledger.campaign import PARTY, Character, Project
 from ledger.campaign.bank import can_spend
+from ledger.campaign.reads import noting
 from ledger.engine import effects
 from ledger.engine.fields import Key
 from ledger.events import FactionAdded, StandingChanged
@@ -31,6 +32,7 @@ from ledger.homebrew.language.expressions import (
 from ledger.homebrew.language.names import STARTED_AS, STARTED_BY, Start
 from ledger.homebrew.language.requirements import When
 from ledger.homebrew.language.scene import Scene
+from ledger.messages.parts import field
 from ledger.text.names import counted, nearest
 
 # A row may call for more rolls on its own table, so something has to end that.
@@ -74,7 +76,10 @@ class Step(Part, ABC):
     when: When | None = None
 
     def __call__(self, scene: Scene) -> None:
-        if self.when and self.when.unmet(scene):
+        with noting() as read:
+            is_skipped = self.when and self.when.unmet(scene)
+        if is_skipped:
+            scene.skipped += [(self, scene.subject)] * bool(read)
             return
         secrets = [self.when.concerns(scene), *scene.found] if self.when else []
         with scene.play.aside(*secrets, scene.withheld(*map(vars(self).get, _LASTING_WORDS))):
@@ -100,7 +105,7 @@ class Stat(Step):
 
     def apply(self, scene: Scene) -> None:
         if not (key := scene.stat(self.stat)):
-            return scene.play.note(f"No stat was named with --{self.stat}, so none moves.")
+            return scene.play.note(f"No stat was named with {field(self.stat)}, so none moves.")
         spec = scene.rules.stat(key)
         if spec.derived:
             return scene.play.note(f"{spec.label} is worked out from other stats, and stays.")
@@ -208,7 +213,9 @@ class Thread(Step):
     kind: Key = "complication"
 
     def apply(self, scene: Scene) -> None:
-        if text := scene.text(self.thread):
+        # One that is made in secret is for the GM to reveal, whole.
+        say = scene.say if scene.withheld(self.thread) else scene.say_to_all
+        if text := say(self.thread):
             who = None if scene.who.id == PARTY else scene.who
             effects.open_thread(scene.play, text, who, self.kind, scene.role("t"))
 

@@ -3,7 +3,7 @@
 from keyword import iskeyword
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from ledger.campaign import PARTY, Character
 from ledger.campaign.entity import Bearer
@@ -16,6 +16,7 @@ from ledger.homebrew.language.names import USED, Uses
 from ledger.homebrew.language.requirements import Need
 from ledger.homebrew.language.scene import Scene
 from ledger.homebrew.language.syntax import parse, walk
+from ledger.messages.parts import command, field
 from ledger.text.amounts import Amount, Coins, read_amount
 from ledger.text.names import counted, slug
 
@@ -53,12 +54,18 @@ def require(scene: Scene, terms: Terms, action: str) -> None:
     for key, limit in counts.items():
         times = scene.amount(f"used('{key}')")
         if limit:
-            most, per = scene.amount(limit.times), f" for each --{limit.per}" * bool(limit.per)
+            most, per = (
+                scene.amount(limit.times),
+                f" for each {field(limit.per)}" if limit.per else "",
+            )
             play.require(
                 times < most,
                 f"{who} has taken this {counted(times, 'time')} in this period, "
                 f"and the limit is {most:,}{per}.",
                 tells_of=[USED[key].memo(who)],
+                code="limit-reached",
+                times=times,
+                most=most,
             )
         effects.remember(play, who, USED[key], Uses(play.settings.period, times + 1))
 
@@ -74,7 +81,7 @@ def _require_gms_figures(scene: Scene, terms: Terms, need: Need) -> None:
         missing = spec.whose == "gm" and spec.name not in decision.given()
         own = spec.label in named and spec.label in terms.options
         if missing and own and (refusal := need.unmet(scene)):
-            raise FigureNeeded(spec.name, refusal, f"The GM gives it with --{spec.label}.")
+            raise FigureNeeded(spec.name, refusal, f"The GM gives it with {field(spec.name)}.")
 
 
 def pay(scene: Scene, terms: Terms, usual: int) -> None:
@@ -86,7 +93,9 @@ def pay(scene: Scene, terms: Terms, usual: int) -> None:
         if stat in ("actions", "days") and stat != unit:
             raise Refused(
                 f"This costs {stat}, and the game now counts {unit}.",
-                "Change its cost, and add its file again.",
+                f"Change its cost, and add its file again with {command('rules add')}.",
+                "wrong-budget",
+                unit=unit,
             )
         price = int(price) if stat == unit or scene.rules.stat(stat).whole else price
         for payer in scene.sheets(whose or "who"):
@@ -106,6 +115,10 @@ def _require_room(scene: Scene, payer: Bearer, key: str, price: Amount) -> None:
         scene.play.require(
             payer.amount(key) - price >= least,
             f"{payer} cannot pay {stat.spell(price)}: {stat.label} stops at {stat.spell(least)}.",
+            code="cannot-afford",
+            stat=key,
+            price=price,
+            has=payer.amount(key),
         )
 
 
@@ -157,7 +170,6 @@ def _whose(option: Option) -> figures.Figure | figures.FromSheet:
 
 def _amount(option: Option, coins: Coins | None) -> object:
     # Few actions take an amount, and this import is slow.
-    from pydantic import PlainSerializer
 
     def read(typed: object) -> Amount:
         amount = coins.read(typed) if coins else read_amount(typed)

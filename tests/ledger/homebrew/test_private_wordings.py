@@ -103,10 +103,10 @@ def test_a_refusal_does_not_tell(gm, start, need):
     start(f"requires = [{need}]")
     assert "possessed" in gm.fails("do brood Mara", 1)
     with Service(Ledger.open("ours.campaign"), Actor("Jo", gm=False)) as jo:
-        for ask in (jo.check, jo.submit):
-            with pytest.raises(Refused) as refusal:
-                ask("do brood", {"who": "Mara"})
-            assert "cannot see" in refusal.value.message
+        assert "possessed" not in repr(jo.check("do brood", {"who": "Mara"}))
+        with pytest.raises(Refused) as refusal:
+            jo.submit("do brood", {"who": "Mara"})
+        assert refusal.value.code == "hidden"
 
 
 def test_a_public_stat_is_worded_as_it_is(gm, start):
