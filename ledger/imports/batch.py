@@ -11,7 +11,6 @@ from typing import NamedTuple
 from ledger.campaign import Campaign, Condition, Holding
 from ledger.campaign.secrecy import unrevealed
 from ledger.corrections.plan import Insert
-from ledger.engine.resolve import BadField
 from ledger.errors import BadInput, Refused
 from ledger.events.entry import Source, Stamp
 from ledger.imports.bases import said_in
@@ -141,7 +140,7 @@ class Batch:
 
     def note_problem(self, error: BadInput | Refused, spot: Spot) -> None:
         # The example of a command line would be no help in a file.
-        if isinstance(error, BadField) and error.advice.startswith("For example"):
+        if error.data.get("example"):
             error.advice = ""
         self.problems.append(Problem.of(spot, error))
 

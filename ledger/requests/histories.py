@@ -8,8 +8,9 @@ from typing import NamedTuple, cast
 from eventsourcing.persistence import StoredEvent
 
 from ledger.errors import Refused, StoreError
-from ledger.requests.mapper import RequestMapper
 from ledger.requests.request import Request
+from ledger.requests.topics import REQUESTS
+from ledger.store.mapper import SALVAGE
 
 
 class Story(NamedTuple):
@@ -18,18 +19,17 @@ class Story(NamedTuple):
 
     @classmethod
     def read(cls, rows: Iterable[StoredEvent]) -> "Story":
-        mapper = RequestMapper()
-        events = [cast(Request.Event, mapper.to_domain_event(it)) for it in rows]
+        events: list[Request.Event] = [REQUESTS.to_domain_event(row) for row in rows]
         versions = [it.originator_version for it in events]
         begins = [at for at, it in enumerate(events) if isinstance(it, Request.Made)]
         if begins != [0] or versions != list(range(1, len(events) + 1)):
-            raise StoreError("Part of a request is missing.", code="damaged")
+            raise StoreError("Part of a request is missing.", SALVAGE, "damaged")
         request = None
         try:
             for event in events:
                 request = event.mutate(request)
         except Refused as error:
-            raise StoreError("A request is settled twice.", code="damaged") from error
+            raise StoreError("A request is settled twice.", SALVAGE, "damaged") from error
         return cls(cast(Request, request), events)
 
     @property
@@ -40,10 +40,10 @@ class Story(NamedTuple):
 
 def as_rows(events: Iterable[Request.Event], stream: str, number: int) -> list[StoredEvent]:
     """All the events of a request, as those of the request with this number."""
-    mapper, rows = RequestMapper(), []
+    rows = []
     for version, event in enumerate(events, 1):
         moved = replace(event, originator_id=stream, originator_version=version)
         if isinstance(moved, Request.Made):
             moved = replace(moved, number=number)
-        rows.append(mapper.to_stored_event(moved))
+        rows.append(REQUESTS.to_stored_event(moved))
     return rows

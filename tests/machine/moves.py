@@ -240,12 +240,12 @@ def _coins(rng, who, word):
 def _a_clock_runs_out(rng, who, word):
     tick = f"project tick {word} {rng.choice([1, 2])}"
     moves = [
-        ("project add", {"name": word, "segments": 2}),
+        ("project add", {"name": word, "target": 2}),
         ("schedule add", {"name": f"{word} ticks", "every": rng.choice([1, 2]), "do": tick}),
         ("advance", {"days": 3}),
         ("advance", {"days": 2}),
     ]
-    return moves, rng.choice([{"segments": 4}, {"every": 3}, {"days": 1}])
+    return moves, rng.choice([{"target": 4}, {"every": 3}, {"days": 1}])
 
 
 def as_typed(ledger):

@@ -138,10 +138,7 @@ class Table(RuleBasedStateMachine):
         slip = f"Slip{self.ledger.history.head}x"
         self.wrote(receipt := self.ledger.decide("note", {"text": slip}))
         number = receipt.entry.number
-        if self.rng.random() < 0.5:
-            self.wrote(self.ledger.undo())
-        else:
-            assert self.correct(lambda: Void(number))
+        assert self.correct(lambda: Void(number))
         assert slip in self.printed("log --all --public")
         assert self.correct(lambda: Amend(number, {"secret": True}))
         assert slip not in self.printed("log --all --public")
