@@ -85,7 +85,7 @@ class RenameCharacter(Decision):
             raise Refused(
                 "The party's sheet keeps its name.",
                 "Name a character.",
-                "not-the-party",
+                "not-for-the-party",
                 field="who",
             )
         _check_not_reserved(self.name)
@@ -134,7 +134,10 @@ class RetireCharacter(Decision):
         character = play.campaign.character(self.who)
         if character.id == PARTY:
             raise Refused(
-                "The party is always in play.", "Name a character.", "not-the-party", field="who"
+                "The party is always in play.",
+                "Name a character.",
+                "not-for-the-party",
+                field="who",
             )
         if self.back:
             return self._bring_back(play, character)
@@ -229,7 +232,9 @@ class BringBack(Decision):
 def _in_play(play: Play, who: str) -> Character:
     character = play.campaign.character(who)
     if character.id == PARTY:
-        raise Refused("The party is never away.", "Name a character.", "not-the-party", field="who")
+        raise Refused(
+            "The party is never away.", "Name a character.", "not-for-the-party", field="who"
+        )
     if character.retired:
         raise Refused(character.gone, _how_to_return(character), "retired")
     return character

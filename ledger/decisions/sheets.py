@@ -29,7 +29,6 @@ from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
 from ledger.engine.resolve import OrFaction
 from ledger.engine.traits import Trait
-from ledger.errors import Refused
 from ledger.messages.parts import command
 from ledger.text.names import one_slip_apart
 
@@ -43,29 +42,34 @@ def bearers(play: Play, who: Sequence[str]) -> Sequence[Character | Faction]:
 
 
 def check_stat_names(play: Play, stats: Iterable[str], who: Sequence[str] = ()) -> None:
+    with play.apart():
+        for key in stats:
+            check_is_stat(key)
+            _warn_of_a_slip(play, key, who)
+
+
+def _warn_of_a_slip(play: Play, key: str, who: Sequence[str]) -> None:
     """Where `who` has a faction, the stats of factions count as known too."""
     factions = play.campaign.factions
-    for key in stats:
-        check_is_stat(key)
-        if purses := purses_with(play.rules, key):
-            apart = f"{key} is a stat on this sheet, apart from the coins of {purses[0].label}."
-            play.warnings.append(f"{apart} {how_to_mend(purses[0], key)}")
-            continue
-        everyone: Iterable[Character | Faction] = play.campaign.characters.unordered()
-        if any(map(factions.get, who)):
-            everyone = [*everyone, *factions.unordered()]
-        if key in play.rules.known_stats or any(
-            # Among so many, every name is one slip from another.
-            key in it.stats or len(it.stats) > limits.FILE_COLUMNS
-            for it in everyone
-        ):
-            continue
-        known = {*play.rules.known_stats, *(stat for it in everyone for stat in it.stats)}
-        if near := sorted(stat for stat in known if len(stat) > 1 and one_slip_apart(key, stat)):
-            play.warnings.append(
-                f'"{key}" is a new stat. If you meant "{near[0]}", '
-                f"{command('void', {'entry': play.entry})} takes this back."
-            )
+    if purses := purses_with(play.rules, key):
+        apart = f"{key} is a stat on this sheet, apart from the coins of {purses[0].label}."
+        play.warnings.append(f"{apart} {how_to_mend(purses[0], key)}")
+        return
+    everyone: Iterable[Character | Faction] = play.campaign.characters.unordered()
+    if any(map(factions.get, who)):
+        everyone = [*everyone, *factions.unordered()]
+    if key in play.rules.known_stats or any(
+        # Among so many, every name is one slip from another.
+        key in it.stats or len(it.stats) > limits.FILE_COLUMNS
+        for it in everyone
+    ):
+        return
+    known = {*play.rules.known_stats, *(stat for it in everyone for stat in it.stats)}
+    if near := sorted(stat for stat in known if len(stat) > 1 and one_slip_apart(key, stat)):
+        play.warnings.append(
+            f'"{key}" is a new stat. If you meant "{near[0]}", '
+            f"{command('void', {'entry': play.entry})} takes this back."
+        )
 
 
 class SetStats(WithStats):
@@ -217,12 +221,8 @@ class RemoveCondition(Decision):
 
     def decide(self, play: Play) -> str:
         for character in _having(play, self.who, lambda it: it.condition(self.name)):
-            if (condition := character.condition(self.name)) is None:
-                raise Refused(
-                    f"{character} does not have the condition {self.name}.",
-                    f"{command('sheet', {'who': character})} shows what they have.",
-                    "no-condition",
-                )
             with play.aside(character):
-                effects.remove_condition(play, character, condition)
+                effects.remove_condition(
+                    play, character, effects.find_condition(play, character, self.name)
+                )
         return f"Condition ended for {play.named_crew(self.who)}: {self.name}"

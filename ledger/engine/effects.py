@@ -53,7 +53,7 @@ def spend(play: Play, who: Character, count: int = 1) -> None:
     """Takes actions, or days in a game that counts days, from this period's budget or the bank."""
     if who.id == PARTY:
         raise Refused(
-            "The party takes no actions.", "Name a character.", "not-the-party", field="who"
+            "The party takes no actions.", "Name a character.", "not-for-the-party", field="who"
         )
     if not (bank := has_bank(play.campaign)):
         require_period(play)
@@ -208,6 +208,16 @@ def add_condition(
     data: dict[str, Any] | None = None,
 ) -> None:
     play.emit(events.ConditionAdded(who=who.id, name=name, kind=kind, note=note, data=data))
+
+
+def find_condition(play: Play, who: Character, name: str) -> Condition:
+    if (condition := who.condition(name)) is None:
+        see = f"See {command('sheet', {'who': who})}."
+        raise Refused(
+            f"{who} does not have the condition {name}.", see, "no-such-condition", name=name
+        )
+    play.draw_on(condition)
+    return condition
 
 
 def remove_condition(play: Play, who: Character, condition: Condition) -> None:
