@@ -51,7 +51,7 @@ def describe(view: View, changes: list[Change]) -> list[Shown]:
     for change in changes:
         by_subject[change.subject].append(change)
     # What an entry achieved comes before what it cost.
-    rows, public = [], view.visibility.public
+    rows, public = [], view.screened
     for subject in sorted(by_subject, key=_rank):
         rows += _Subject(view, by_subject[subject], public).shown()
     # One entry's choices all go by its number.

@@ -194,7 +194,7 @@ class Teller:
         )
         if veiled:
             return telling
-        if visibility.public and visibility.withholds(number):
+        if view.screened and visibility.withholds(number):
             # Its dice stay, or an undo could hide a second try.
             events = visibility.events(outcome, entry) if with_events else []
             telling.events = [it for it in events if type(it) is RollMade]
@@ -206,7 +206,7 @@ class Teller:
         telling.approved_by = entry.approved_by
         if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):
             telling.seen_by = list(typed.seen_by)
-        if entry.source and not visibility.public:
+        if entry.source and not view.screened:
             telling.imported_from = entry.source.file
         if outcome.lifted:
             telling.lifted = [view.say(it) for it in visibility.lifted(outcome, entry)]
@@ -227,7 +227,7 @@ class Teller:
             return view.summary(entry, outcome)
         history, target = view.history, said.targets[0]
         earlier = [it for it in history.tagged(CORRECTIONS, target) if it < entry.number]
-        before, public = Revision(history.some(earlier)), view.visibility.public
+        before, public = Revision(history.some(earlier)), view.screened
         return view.say(amend_summary(view.rules, said, history.entry(target), before, public))
 
     def session_of(self, entry: Entry) -> int:

@@ -92,7 +92,7 @@ class _Search:
         only, view = self.only, self.view
         terms = terms_of(only.words or "", whole=True)
         terms += terms_of(f"{only.text or ''} {only.by or ''}", whole=False)
-        if view.visibility.public:
+        if view.screened:
             # Were an entry found by its stand-in only if its own words fit too, that would tell.
             terms = [it for it in terms if not (it.text in _STAND_INS and it.fits(_STAND_INS))]
         terms = sorted(terms, key=lambda it: -len(it.text))[:_MOST_TERMS]

@@ -100,14 +100,14 @@ def show(view: View, number: int) -> Account:
     if said := entry.correction:
         numbers |= {*said.targets, *said.restated, *said.keeps, *said.drops}
     related = [teller.tell(it) for it in history.some(sorted(numbers))]
-    if said and view.visibility.public:
+    if said and view.screened:
         named = {*said.targets, *(mark.by for mark in telling.marks)}
         related = [
             it for it in related if it.entry in named or any(by == number for _, by in it.marks)
         ]
     typed = entry if view.as_recorded else teller.revision.amended(entry)
     # A field can name a secret that the entry's own words do not.
-    fields = {} if view.visibility.public else _fields(view, typed)
+    fields = {} if view.screened else _fields(view, typed)
     return Account(
         **vars(in_full(view, telling)), original=original, related=related, fields=fields
     )

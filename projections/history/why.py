@@ -245,7 +245,11 @@ def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
         hidden = visibility.hides_step(entry, outcome, event.secret)
         if hidden:
             reason = SECRET
-        elif isinstance(event, Posting) and told.command and (own := view.visibility.reason(event)):
+        elif (
+            isinstance(event, Posting)
+            and told.command
+            and (own := visibility.reason(event, entry, outcome))
+        ):
             reason += f" ({view.say(own)})"
         if told.why and reason != SECRET:
             reason += f" — {told.why}"

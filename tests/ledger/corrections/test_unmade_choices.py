@@ -7,8 +7,9 @@ import pytest
 RULES = """
 [actions.forage]
 help = "Look for food."
-roll = { sides = 6, bonus = "who.luck" }
-bands.poor = { upto = 4 }
+roll = { sides = 6, bonus = "luck" }
+bands.poor = { most = 4 }
+bands.rich.least = 5
 
 [actions.forage.bands.rich.choice]
 prompt = "What do you keep?"
