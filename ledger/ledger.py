@@ -13,6 +13,7 @@ from ledger.dice.rolling import Dice, Roller, RollNeeded, roll_die
 from ledger.engine.decision import Decision, decide, read_decision
 from ledger.engine.forecast import forecast
 from ledger.engine.resolve import Resolver, validated
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, StoreError
 from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
@@ -60,8 +61,8 @@ def _read_stamp(stamped: Stamped) -> Stamp:
 
 def _unless_needless(receipt: Receipt) -> Receipt:
     """A daily job may advance to a day that has been reached, and must leave no entry."""
-    entry = receipt.entry
-    receipt.needless = bool(entry and entry.command == "advance" and not entry.outcome.events)
+    if (entry := receipt.entry) and not entry.outcome.events:
+        receipt.needless = Rulebook.of(receipt.campaign).has(entry.command, Trait.PASSES_TIME)
     return receipt
 
 

@@ -95,7 +95,7 @@ def _of_view(view: View, path: str, for_gm: bool) -> Exported:
     exported = partial(
         Exported,
         path=path,
-        screened=view.visibility.public,
+        screened=view.screened,
         player=view.viewer.name,
         left_out=omissions(view) if for_gm else None,
     )

@@ -103,7 +103,7 @@ def judge(
 ) -> Vetted:
     """What a dry run has shown of whose leave it needs."""
     claims = decision.claims(view.today, ledger.rules)
-    if view.visibility.public:
+    if view.screened:
         # A figure that is settled in secret is still a claim, or its passing would tell.
         claims |= decision.claims(view.campaign, view.rules)
     if actor.gm:

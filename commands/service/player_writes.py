@@ -36,9 +36,6 @@ def check(ledger: Ledger, actor: Actor, command: str, fields: Fields | None = No
         view = view_for(ledger, actor)
         decision = permitted(ledger, actor, view, command, fields or {})
         shown, vetted = _tried(ledger, actor, view, decision, foreseen)
-        pool = shown.forecast.check.describe() if shown.forecast else ""
-        if view.visibility.hides_odds(command, decision.given(), pool):
-            shown.forecast = None
         report = player_report(ledger, view, shown)
         report.asks = waits(ledger, actor, vetted)
         report.claims, report.needs = list(vetted.claims), list(vetted.needs)

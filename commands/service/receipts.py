@@ -276,9 +276,7 @@ def _screened(view: View, forecast: Forecast) -> Forecast:
             for band, runs in forecast.by_total.items()
         },
         notes={
-            band: tuple(
-                it for it in notes if not (visibility.hides_text(it) or visibility.quotes(it))
-            )
+            band: tuple(it for it in notes if not visibility.hides_text(it))
             for band, notes in forecast.notes.items()
         },
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ledger.engine.decision import Decision, specs
-from ledger.engine.fields import ENTITY_REFS, EVERYONE, FieldSpec
+from ledger.engine.fields import ENTITY_REFS, EVERYONE, FieldSpec, offers, takes_the_rest
 from ledger.engine.resolve import spell
 from ledger.engine.traits import Trait
 from ledger.messages.parts import Message, mention
@@ -38,7 +38,7 @@ def summary(decision: Decision) -> Message:
         who, other = mention(given["who"]), mention(given["with_"])
         return f"{who} offers {other} {_lots(given['give'])} for {_lots(given['get'])}"
     said = {
-        name: _value(spec, given[name])
+        name: _value(type(decision), spec, given[name])
         for name, spec in fields.items()
         if name in given and (spec.numeric or given[name] not in (False, [], {}))
     }
@@ -55,12 +55,14 @@ def summary(decision: Decision) -> Message:
     else:
         words = [f"{who} takes the {title} action"]
     if who and decision.has(Trait.EXCHANGE) and "thing" in said:
-        words.append(said.pop("thing"))
+        words += filter(None, (said.pop("count", ""), said.pop("thing")))
     details = []
     for name, value in said.items():
         label = fields[name].label.replace("-", " ")
         if fields[name].shape == "flag":
             details.append(f"“{label}”")
+        elif fields[name].shape == "pairs" and fields[name].positional:
+            details.append(value)
         elif label.split()[-1] in _PREPOSITIONS:
             words.append(f"{label} {value}")
         else:
@@ -68,13 +70,16 @@ def summary(decision: Decision) -> Message:
     return " ".join(words) + f", with {listing(details)}" * bool(details)
 
 
-def _value(spec: FieldSpec, value: Any) -> Message:
+def _value(kind: type[Decision], spec: FieldSpec, value: Any) -> Message:
     if isinstance(value, dict):
         return listing(f"{amount} {name}" for name, amount in value.items())
     each = [spell(spec, one, mention) for one in (value if isinstance(value, list) else [value])]
     if spec.ref and spec.ref.kind in ENTITY_REFS:
         return listing("everyone" if one == EVERYONE else one for one in each)
-    return listing(each) if spec.choices else _lots(each)
+    if takes_the_rest(kind, spec):
+        return f"“{value}”"
+    offered = offers(kind, spec.name)
+    return _lots(each) if offered and offered.what in ("goods", "sum", "ware") else listing(each)
 
 
 def _lots(typed: list[str]) -> str:
