@@ -14,10 +14,11 @@ from ledger.errors import BadInput
 from ledger.homebrew.files import spans
 from ledger.homebrew.files.pack import Pack
 from ledger.homebrew.files.parsing import parse_file
-from ledger.homebrew.files.problems import Path, Problem, from_pydantic
+from ledger.homebrew.files.problems import FileProblem, Path, from_pydantic
 from ledger.homebrew.files.templates import filled_in, liked, names_bound, section
 from ledger.homebrew.language.expressions import ANSWER, Scope, known
 from ledger.homebrew.language.lookups import check_rows
+from ledger.messages.parts import own_text
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.amounts import read_coins
 from ledger.text.names import counted, rationed_suggestions, slug
@@ -87,7 +88,10 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
         pack.game or pack.stats or pack.actions or pack.extend or pack.triggers or pack.standing
     ):
         raise BadInput(
-            f"{file} declares no actions and no stats.", "Start an action with [actions.NAME]."
+            f"{own_text(file)} declares no actions and no stats.",
+            "Start an action with [actions.NAME].",
+            "empty-homebrew",
+            field="file",
         )
     return name, pack
 
@@ -138,7 +142,7 @@ def _or(otherwise: D, read: Callable[[Any], T], raw: object) -> T | D:
         return otherwise
 
 
-def _fill_in_templates(raw: dict[str, Any]) -> Iterator[Problem]:
+def _fill_in_templates(raw: dict[str, Any]) -> Iterator[FileProblem]:
     templates = {slug(key): it for key, it in section(raw, "templates").items()}
     size = 0
     for kind in ("actions", "extend"):
@@ -146,14 +150,14 @@ def _fill_in_templates(raw: dict[str, Any]) -> Iterator[Problem]:
             for name in liked(action):
                 size += len(repr(templates.get(name)))
                 if name not in templates:
-                    yield Problem((kind, key, "like"), f'there is no template "{name}"')
+                    yield FileProblem((kind, key, "like"), f'there is no template "{name}"')
             if size > 2 * limits.HOMEBREW_BYTES:
-                yield Problem((kind, key, "like"), "with its templates, the file is over 2 MB")
+                yield FileProblem((kind, key, "like"), "with its templates, the file is over 2 MB")
                 return
             raw[kind][key] = filled_in(action, templates)
 
 
-def _circles(raw: dict[str, Any]) -> Iterator[Problem]:
+def _circles(raw: dict[str, Any]) -> Iterator[FileProblem]:
     """Named values and derived stats that use themselves, or each other too deeply."""
     texts = {slug(key): (("values", key), it) for key, it in section(raw, "values").items()}
     for key, stat in section(raw, "stats").items():
@@ -168,20 +172,20 @@ def _circles(raw: dict[str, Any]) -> Iterator[Problem]:
     for _ in range(DEEPEST_VALUES):
         last, work = work, {name: 1 + sum(work[it] for it in used) for name, used in uses.items()}
     for name in (it for it in uses if work[it] != last[it] or work[it] > limits.HOMEBREW_NAMES):
-        yield Problem(texts[name][0], "it uses itself, or too many other named values in turn")
+        yield FileProblem(texts[name][0], "it uses itself, or too many other named values in turn")
 
 
-def _addition(key: str, addition: object, others: Rulebook) -> Iterator[Problem]:
+def _addition(key: str, addition: object, others: Rulebook) -> Iterator[FileProblem]:
     try:
         name = known(slug(key), others.actions, "action to extend")
     except ValueError as error:
-        yield Problem(("extend", key), str(error))
+        yield FileProblem(("extend", key), str(error))
         return
     path, options = ("extend", key, "options"), section(addition, "options")
     yield from _option_names(path, options)
     own = {it.label for it in specs(others.actions[name]).values()}
     yield from (
-        Problem((*path, it), "the action has it already") for it in options if slug(it) in own
+        FileProblem((*path, it), "the action has it already") for it in options if slug(it) in own
     )
 
 
@@ -190,13 +194,13 @@ def _own_actions(rules: Rulebook) -> set[str]:
     return set(rules.actions) - {"other"}
 
 
-def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
+def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[FileProblem]:
     for kind, taken in (("stats", others.known_stats), ("actions", _own_actions(others))):
         for key in section(raw, kind):
             name = slug(key)
             owner = [it for it, pack in others.homebrew.items() if name in getattr(pack, kind)]
             if owner and not (isinstance(raw[kind][key], dict) and raw[kind][key].get("replaces")):
-                yield Problem(
+                yield FileProblem(
                     (kind, key),
                     f"the name is taken by the homebrew {owner[0]}; "
                     f'to replace that whole, begin this file with name = "{owner[0]}"',
@@ -206,30 +210,30 @@ def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
             ):
                 ways = f"; add replaces = true, or add to it under [extend.{name}]"
                 cause = f"the name is taken by {others.game.title}" + ways * (kind == "actions")
-                yield Problem((kind, key), cause)
+                yield FileProblem((kind, key), cause)
             elif kind == "stats" and (name in _NOT_STATS or _means_something_else(name)):
-                yield Problem((kind, key), "the name is taken by the ledger itself")
+                yield FileProblem((kind, key), "the name is taken by the ledger itself")
 
 
-def _option_names(path: Path, options: dict[str, Any]) -> Iterator[Problem]:
+def _option_names(path: Path, options: dict[str, Any]) -> Iterator[FileProblem]:
     for key in options:
         if slug(key) != "days" and (slug(key) in _NOT_OPTIONS or _means_something_else(slug(key))):
-            yield Problem((*path, key), "the name is taken by the ledger itself")
+            yield FileProblem((*path, key), "the name is taken by the ledger itself")
         elif not re.fullmatch("[a-z][a-z0-9-]*", slug(key) or "a"):
-            yield Problem((*path, key), "an option is named in a to z, digits and hyphens")
+            yield FileProblem((*path, key), "an option is named in a to z, digits and hyphens")
 
 
 def _means_something_else(name: str) -> bool:
     return name in _NOT_NAMES or bool(re.fullmatch(r"\d*d?\d+", name))
 
 
-def _too_many(value: Any, path: Path) -> Iterator[Problem]:
+def _too_many(value: Any, path: Path) -> Iterator[FileProblem]:
     """Each use of a name is held against all of its kind. Nothing uses an action's name."""
     if not isinstance(value, dict):
         return
     most = limits.HOMEBREW_NAMES
     if len(value) > most and path != ("actions",):
-        yield Problem(
+        yield FileProblem(
             path or ("the top",), f"it has {len(value):,} keys, and the limit is {most:,}"
         )
         return
@@ -237,36 +241,41 @@ def _too_many(value: Any, path: Path) -> Iterator[Problem]:
         yield from _too_many(item, (*path, key))
 
 
-def _same_names(value: Any, path: Path) -> Iterator[Problem]:
+def _same_names(value: Any, path: Path) -> Iterator[FileProblem]:
     if not isinstance(value, dict):
         return
     first: dict[str, str] = {}
     for key, item in value.items():
         if path and path[-1] in _NAMED and first.setdefault(slug(key), key) != key:
-            yield Problem((*path, key), f"the name is taken: it is the same as {first[slug(key)]}")
+            yield FileProblem(
+                (*path, key), f"the name is taken: it is the same as {first[slug(key)]}"
+            )
         yield from _same_names(item, (*path, key))
 
 
-def _frame(raw: dict[str, Any], others: Rulebook) -> Iterator[Problem]:
+def _frame(raw: dict[str, Any], others: Rulebook) -> Iterator[FileProblem]:
     if "game" not in raw:
         return
     if owner := [name for name, pack in others.homebrew.items() if pack.game]:
-        yield Problem(("game",), f"the homebrew {owner[0]} has set it already")
+        yield FileProblem(("game",), f"the homebrew {owner[0]} has set it already")
     elif _own_actions(Rulebook(others.game_id)):
-        yield Problem(
-            ("game",), f"{others.game.title} has its own; this is for `init --game blank`"
+        yield FileProblem(
+            ("game",), f"{others.game.title} has its own; this is for a campaign of the blank game"
         )
 
 
-def _refusal(file: str, problems: list[Problem], raw: dict[str, Any]) -> BadInput:
+def _refusal(file: str, problems: list[FileProblem], raw: dict[str, Any]) -> BadInput:
     positions: dict[Path, dict[str, int]] = {}
     in_order = sorted(problems, key=lambda it: _place(it.path, raw, positions))
     lines = [f"- {it}" for it in in_order[:_LISTED]]
     if len(problems) > _LISTED:
         lines.append(f"- and {len(problems) - _LISTED:,} more.")
     return BadInput(
-        "\n".join([f"{file} has {counted(len(problems), 'problem')}:", *lines]),
+        "\n".join([f"{own_text(file)} has {counted(len(problems), 'problem')}:", *lines]),
         "Mend the file and add it again. Nothing was written.",
+        "bad-homebrew",
+        field="file",
+        problems=len(problems),
     )
 
 

@@ -19,6 +19,9 @@ from ledger.engine.resolve import validated
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput
 from ledger.games import load_game, shipped_text
+from ledger.messages import parts
+from ledger.messages.parts import either, own_text
+from ledger.messages.titles import command_title
 from ledger.rulebook.catalog import Catalog, Loader, loaders
 from ledger.text.amounts import Amount
 
@@ -144,9 +147,20 @@ class Rulebook(Rules[Play]):
 
     def help_of(self, command: str) -> str:
         """For a list. A file may hold thousands of actions, so this builds none of them."""
-        if file := self._file_of(command):
-            return cleandoc(file.help_of(command.removeprefix(ACTION)))
+        if self._file_of(command):
+            action = command.removeprefix(ACTION)
+            return self.help_in(self._written_in[action], action)
         return cleandoc(self.decision(command).__doc__ or "")
+
+    def help_in(self, name: str, action: str) -> str:
+        """Of an action in the homebrew of this name."""
+        from ledger.homebrew.files.loaded import load
+        from ledger.homebrew.files.older import current_help
+
+        help = self.homebrew[name].help_of(action)
+        if (shipped := _newer_text(name, self.sources[name])) and action in load(shipped).actions:
+            help = current_help(help, load(shipped).help_of(action))
+        return cleandoc(help)
 
     @property
     def actions(self) -> Catalog:
@@ -155,9 +169,12 @@ class Rulebook(Rules[Play]):
 
     def decision(self, command: str) -> type[Decision]:
         if command not in self.decisions:
+            typed = either(f"`{own_text(command)}`", f"“{own_text(command_title(command))}”")
             raise BadInput(
-                f"This campaign has no command `{command}`.",
-                "`downtime do --help` lists its actions.",
+                f"This campaign has no command {typed}.",
+                either(f"{parts.command('do', help=True)} lists its actions.", "Pick another."),
+                "no-such-command",
+                command=command,
             )
         return self.decisions[command]
 

@@ -25,8 +25,13 @@ from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.events.outcome import Outcome
 from ledger.games import game_ids, shipped_text
+from ledger.messages.parts import command, either
+from ledger.messages.titles import title
 from ledger.rulebook.rulebook import ASKED_UNDER, Rulebook
+from ledger.store.files import decode, read_bytes, read_stream
 from ledger.text.names import listing, match_word
+
+_SETTINGS_HELP = "The rules to set." + either(f" {command('rules')} lists this game's.")
 
 
 class Init(Decision):
@@ -51,7 +56,11 @@ class Init(Decision):
 
     def vet(self, outcome_of: Callable[[int], Outcome], today: Campaign) -> None:
         if today.settings.game:
-            raise BadInput("This campaign has already begun.")
+            raise BadInput(
+                "This campaign has already begun.",
+                f"{command('status')} shows how it stands.",
+                "already-begun",
+            )
 
     def decide(self, play: Play) -> str:
         play.emit(CampaignStarted(name=self.name, game=self.game))
@@ -62,17 +71,14 @@ class Init(Decision):
 
 
 class SetRules(Decision):
-    """Set house rules, from this entry on.
-
-    `downtime rules` lists this game's switches.
-    """
+    """Set house rules, from this entry on."""
 
     command = "rules set"
     traits = Trait.BOOKKEEPING | Trait.SETUP
     positional = ("settings",)
     example = "KEY=VALUE"
 
-    settings: Pairs = Field(description="KEY=VALUE for each rule.")
+    settings: Pairs = Field(description=_SETTINGS_HELP)
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
@@ -96,7 +102,8 @@ class SetRules(Decision):
             if rule is BANK:
                 prepare_bank(play, value)
             play.emit(RuleSet(rule=rule.key, value=value))
-            done.append(f"{rule.key}={value or OFF}")
+            value = value or OFF
+            done.append(either(f"{rule.key}={value}", f"{title(rule.key)} is now {value}"))
         return f"House rule: {', '.join(done)}"
 
 
@@ -127,7 +134,7 @@ class AddRules(Decision):
     """Add homebrew from a TOML file: stats, random tables and actions.
 
     The file is stored in the campaign. Adding one of the same name replaces it from this entry
-    on, and earlier entries stay as they were. --dry-run checks a file and adds nothing.
+    on, and earlier entries stay as they were. A preview only checks the file.
     """
 
     command = "rules add"
@@ -143,8 +150,6 @@ class AddRules(Decision):
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        from ledger.store.files import decode, read_bytes, read_stream
-
         if "file" not in fields or "text" in fields:
             return fields
         if isinstance(given := fields["file"], Homebrew):
@@ -170,12 +175,15 @@ class AddRules(Decision):
         if play.settings.in_period and (unit := play.rules.game.budget) != was.game.budget:
             raise Refused(
                 f"This makes the game count {unit}, and a period is open.",
-                "End it first with `downtime close`.",
+                f"End it first with {command('close')}.",
+                "period-open",
+                period=play.settings.period,
             )
         if has_bank(play.campaign) and play.rules.game.budget != "days":
             raise Refused(
                 "This makes the game count actions, and days are being banked.",
-                "End that first with `downtime rules set bank=off`.",
+                f"Turn the bank off first, with {command('rules set', {'settings': {'bank': OFF}})}.",
+                "days-banked",
             )
         for kind in ("actions", "stats", "tables"):
             if names := getattr(pack, kind):

@@ -3,8 +3,8 @@
 from xlsxwriter.chart import Chart
 
 from projections.export.tables import Value
-from projections.export.trends import Course, SessionTrends, Trends
-from projections.export.worksheets import FAINT, INK, RULE, Book, Grid
+from projections.export.trends import SessionTrends, StandingCourse, Trends
+from projections.export.worksheets import FAINT, INK, RULE, SheetGrid, StyledBook
 from projections.view import View
 
 _CHARTS = 24
@@ -18,7 +18,7 @@ _BEFORE_NAMES = ["Faction", "Entry", "Session"]
 class Charts:
     """Give `trends` each entry of a replay, and then `draw`."""
 
-    def __init__(self, book: Book, view: View) -> None:
+    def __init__(self, book: StyledBook, view: View) -> None:
         self._book, self._view, self._factions = book, view, _charted(view)
         self._by_session = view.campaign.settings.session > 0
         self.trends = trends = SessionTrends(view) if self._by_session else Trends(view)
@@ -26,11 +26,11 @@ class Charts:
         self._names = [*dict.fromkeys(it.who for it in courses)]
         header = [*_BEFORE_NAMES, *self._names, "Period", "Secret"]
         looks = dict.fromkeys(range(2, len(header) - 1), "number") | {1: "entry"}
-        self._data = Grid(book, _OVER_TIME, header, looks)
+        self._data = SheetGrid(book, _OVER_TIME, header, looks)
         # So that it is not printed.
         self._data.sheet.hide()
 
-    def draw(self, matrix: Grid) -> None:
+    def draw(self, matrix: SheetGrid) -> None:
         """Two abreast under the matrix, and never across the end of a printed page."""
         view, trends, top = self._view, self.trends, matrix.last + 2
         axis = ("session", trends.sessions) if self._by_session else ("entry", trends.entries)
@@ -49,7 +49,9 @@ class Charts:
         starts = range(3 if top < 16 else 0, -(-len(self._factions) // 2), 4)
         matrix.sheet.set_h_pagebreaks([top + it * _CHART_ROWS for it in starts])
 
-    def _samples(self, faction: str, courses: list[Course], secret: bool) -> list[list[Value]]:
+    def _samples(
+        self, faction: str, courses: list[StandingCourse], secret: bool
+    ) -> list[list[Value]]:
         values, trends = {it.who: it.values for it in courses}, self.trends
         points = zip(trends.entries, trends.sessions, trends.periods, strict=True)
         return [
@@ -68,10 +70,10 @@ def _charted(view: View) -> list[str]:
 
 
 def _chart(
-    book: Book,
+    book: StyledBook,
     title: str,
     along: tuple[str, list[int]],
-    courses: list[Course],
+    courses: list[StandingCourse],
     columns: list[int],
     first: int,
 ) -> Chart:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from ledger.messages.media import PLAIN
+
 # Discord's limit, the lowest of the usual chats.
 MESSAGE_LENGTH = 2000
 # It takes no room, and keeps a chat from seeing a mention or a link. A backslash would not.
@@ -23,8 +25,8 @@ _CUTS = (
 
 
 def escaped(text: str) -> str:
-    """On one line, and safe anywhere in it but at the start: see `line_start`."""
-    text = " ".join(_UNSEEN.sub("", text).split())
+    """In plain words on one line, and safe anywhere in it but at the start: see `line_start`."""
+    text = " ".join(_UNSEEN.sub("", PLAIN.render(text)).split())
     return _LIVE.sub(rf"\g<0>{_GAP}", _MARKUP.sub(r"\\\g<0>", text))
 
 

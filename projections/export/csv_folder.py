@@ -9,9 +9,10 @@ from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 
+from ledger.messages.media import PLAIN
 from ledger.text.formulas import guarded
 from projections.export.destination import destination, replaced_together
-from projections.export.in_parts import Part, in_parts
+from projections.export.in_parts import HistoryPart, in_parts
 from projections.export.journals import CHANGES, ENTRIES, Rows, once_through
 from projections.export.tables import FURTHER_COLUMNS, Table, Value, further_tables, usual_tables
 from projections.view import View
@@ -58,7 +59,7 @@ def _write_journals(view: View, history: Path, changes: Path) -> None:
         _write(Table("changes", CHANGES, ()), changes, [it[1] for it in parts])
 
 
-def _spool(folder: Path, view: View, part: Part) -> tuple[Path, Path]:
+def _spool(folder: Path, view: View, part: HistoryPart) -> tuple[Path, Path]:
     history, changes = (folder / f"{it}-{part.start[0]}" for it in ("history", "changes"))
     rows = Rows(view, "no", time_as_text=True)
     with _writing(history, "utf-8") as write_entry, _writing(changes, "utf-8") as write_change:
@@ -75,10 +76,10 @@ def _spool(folder: Path, view: View, part: Part) -> tuple[Path, Path]:
 @contextmanager
 def _writing(path: Path, encoding: str) -> Iterator[Write]:
     with path.open("w", encoding=encoding, newline="") as file:
-        writerow = csv.writer(file).writerow
+        writerow, render = csv.writer(file).writerow, PLAIN.render
 
         def write(row: Sequence[Value]) -> None:
-            writerow([guarded(it) if type(it) is str else it for it in row])
+            writerow([guarded(render(it)) if type(it) is str else it for it in row])
 
         yield write
 

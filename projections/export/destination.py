@@ -6,8 +6,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.errors import BadInput
+from ledger.messages.parts import own_text
 from ledger.store.files import make_folder, written_whole
 from ledger.store.history import History
+
+_ELSEWHERE = "Export to another path."
 
 
 @contextmanager
@@ -22,7 +25,12 @@ def destination(history: History, path: Path) -> Iterator[Path]:
             _check(history, path)
         except OSError as error:
             cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
-            raise BadInput(f"Cannot write {path}: {cause}.", "Choose another path.") from error
+            raise BadInput(
+                f"Cannot write {own_text(path)}: {cause}.",
+                "Choose another path.",
+                "cannot-write",
+                field="path",
+            ) from error
         with written_whole(path, history.store.path) as scratch:
             yield scratch
     except BaseException:
@@ -61,14 +69,21 @@ def _move_aside(path: Path) -> Path | None:
         return None
     except OSError as error:
         raise BadInput(
-            f"Cannot write {path}: {error.strerror}. No file was replaced.",
+            f"Cannot write {own_text(path)}: {error.strerror}. No file was replaced.",
             "Close it if it is open in another program, or choose another path.",
+            "cannot-replace",
+            field="path",
         ) from error
 
 
 def _check(history: History, path: Path) -> None:
     own = history.store.path
     if own and path.exists() and path.samefile(own):
-        raise BadInput(f"{path} is the campaign itself.", "Export to another path.")
+        raise BadInput(
+            f"{own_text(path)} is the campaign itself.",
+            _ELSEWHERE,
+            "path-is-campaign",
+            field="path",
+        )
     if path.is_dir():
-        raise BadInput(f"{path} is a folder.", "Export to another path.")
+        raise BadInput(f"{own_text(path)} is a folder.", _ELSEWHERE, "path-is-folder", field="path")

@@ -3,10 +3,13 @@
 from xlsxwriter import Workbook
 
 from ledger.imports.provenance import PLAYERS_COPY, PROPERTY, Provenance, is_editable, public_mark
+from ledger.messages.parts import command
 from projections.view import View
 
 TINT = "#FFF9E3"
-LEGEND = "Cream cells can be edited, and rows added: `downtime import workbook` brings them back."
+LEGEND = (
+    f"Cream cells can be edited, and rows added: {command('import workbook')} brings them back."
+)
 # How far back to look for an entry that is public.
 _RECENT = 50
 

@@ -13,7 +13,7 @@ from projections.view import View
 T = TypeVar("T")
 
 
-class Part(NamedTuple):
+class HistoryPart(NamedTuple):
     """The entries that belong from one place up to another, as `replay` takes them."""
 
     start: Place
@@ -21,7 +21,7 @@ class Part(NamedTuple):
     end: Place | None
 
 
-def in_parts(view: View, job: Callable[[View, Part], T]) -> list[T]:
+def in_parts(view: View, job: Callable[[View, HistoryPart], T]) -> list[T]:
     """What the job gives for each part, in order. It and its result must be fit to pickle."""
     history = view.history
     parts = stretches(history) if view.is_current else [(0, history.head)]
@@ -29,17 +29,17 @@ def in_parts(view: View, job: Callable[[View, Part], T]) -> list[T]:
     return each(parts, partial(_run, view, job), apart)
 
 
-def _run(view: View, job: Callable[[View, Part], T], stretch: Stretch) -> T:
+def _run(view: View, job: Callable[[View, HistoryPart], T], stretch: Stretch) -> T:
     after, last = stretch
     end = None if last == view.history.head else just_after((last,))
-    return job(view, Part(just_after((after,)), end))
+    return job(view, HistoryPart(just_after((after,)), end))
 
 
 def _apart(
     reading: Reading,
     viewer: Viewer,
     as_recorded: bool,
-    job: Callable[[View, Part], T],
+    job: Callable[[View, HistoryPart], T],
     stretch: Stretch,
 ) -> T:
     with Ledger.open(reading.path) as ledger:

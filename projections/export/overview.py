@@ -7,7 +7,7 @@ from ledger.text.names import listing
 from projections.export.caption import caption
 from projections.export.editable import LEGEND, can_be_edited
 from projections.export.tables import Value, fate, figures, share_done, stats_of_party
-from projections.export.worksheets import Book
+from projections.export.worksheets import StyledBook
 from projections.state.items import StatItem
 from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.shop import shop
@@ -36,7 +36,7 @@ _NAMES, _FIGURES = 30, 13
 _LISTED = 15
 
 
-def write_overview(book: Book, view: View) -> None:
+def write_overview(book: StyledBook, view: View) -> None:
     now, page = status(view), _Page(book)
     book.put(page.sheet, 0, 0, now.name, "title")
     book.put(page.sheet, 1, 0, caption(view), "remark")
@@ -120,7 +120,7 @@ def _besides_stats(sheet: Sheet) -> str:
 
 
 class _Page:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: StyledBook) -> None:
         self.book, self.sheet, self.row = book, book.sheet("Overview"), 2
         self.sheet.hide_gridlines(2)
         self.sheet.set_row(0, 34)

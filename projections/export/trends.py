@@ -13,7 +13,7 @@ SAMPLES = 100
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#7A5CC7", "#8A8A8A")
 
 
-class Course(NamedTuple):
+class StandingCourse(NamedTuple):
     """One character's standing with one faction, at each of the sampled entries."""
 
     who: str
@@ -68,7 +68,7 @@ class Trends:
         """The latest to have been opened."""
         return self._carried(self._periods)
 
-    def courses(self, faction: str) -> list[Course]:
+    def courses(self, faction: str) -> list[StandingCourse]:
         """In a large crew, of those who stand highest or lowest."""
         crew = [it for it in self._view.campaign.characters.live() if it.standings]
         known = [it for it in crew if faction in it.standings]
@@ -76,7 +76,7 @@ class Trends:
         # While the colours go round, each character keeps theirs from chart to chart.
         coloured = zip(crew if len(crew) <= len(COLOURS) else drawn, COLOURS, strict=False)
         return [
-            Course(it.name, colour, self._carried(self._moves[it.id, faction]))
+            StandingCourse(it.name, colour, self._carried(self._moves[it.id, faction]))
             for it, colour in coloured
             if faction in it.standings
         ]

@@ -14,7 +14,7 @@ from projections.export.charts import Charts
 from projections.export.journals import CHANGES, CORRECTIONS, ENTRIES, ROLLS, Rows, once_through
 from projections.export.overview import write_overview
 from projections.export.trends import Trends
-from projections.export.worksheets import Book, Grid
+from projections.export.worksheets import SheetGrid, StyledBook
 from projections.state.projects import each_project
 from projections.state.shop import shop
 from projections.state.standings import factions
@@ -37,7 +37,7 @@ def write_workbook(view: View, path: Path) -> int:
         workbook.set_properties({"comments": "Written by Downtime"})
         editable.sign(workbook, view)
         try:
-            _fill(book := Book(workbook), view)
+            _fill(book := StyledBook(workbook), view)
             workbook.close()
             return book.cut
         except FileCreateError as error:
@@ -47,7 +47,7 @@ def write_workbook(view: View, path: Path) -> int:
                 sheet.row_data_fh.close()
 
 
-def _fill(book: Book, view: View) -> None:
+def _fill(book: StyledBook, view: View) -> None:
     write_overview(book, view)
     # Under its stats' own keys, so that `import roster` reads it back.
     crew = tables.characters(view)
@@ -56,13 +56,15 @@ def _fill(book: Book, view: View) -> None:
         if heading in ("status", "secret"):
             del looks[at]
     edited = editable.editable_columns(view, "Characters", [*crew.columns])
-    Grid(book, "Characters", crew.columns, looks, edited).add(crew.rows).finish().print_across()
+    SheetGrid(book, "Characters", crew.columns, looks, edited).add(
+        crew.rows
+    ).finish().print_across()
     _table(book, view, "Holdings", tables.holdings(view))
     _projects(book, view)
     _table(book, view, "Contributions", tables.contributions(view))
     groups = tables.groups(view)
     header = [it.capitalize() for it in groups.columns]
-    Grid(book, "Factions", header, _figures(header, 6)).add(groups.rows).finish()
+    SheetGrid(book, "Factions", header, _figures(header, 6)).add(groups.rows).finish()
     matrix, charts = _matrix(book, view), Charts(book, view)
     _table(book, view, "Threads", tables.hooks(view))
     _table(book, view, "Schedules", tables.scheduled(view))
@@ -74,7 +76,7 @@ def _fill(book: Book, view: View) -> None:
         _table(book, view, "Party", tables.party(view))
 
 
-def _journals(book: Book, view: View, trends: Trends) -> None:
+def _journals(book: StyledBook, view: View, trends: Trends) -> None:
     rolls = _grid(book, view, "Rolls", ROLLS)
     corrections = _grid(book, view, "Corrections", CORRECTIONS)
     entries = _grid(book, view, "Log", ENTRIES)
@@ -104,18 +106,18 @@ def _figures(columns: Sequence[str], first: int, look: str = "number") -> dict[i
     return {0: "name"} | dict.fromkeys(range(first, len(columns)), look)
 
 
-def _grid(book: Book, view: View, title: str, columns: Sequence[str]) -> Grid:
+def _grid(book: StyledBook, view: View, title: str, columns: Sequence[str]) -> SheetGrid:
     looks = {at: _COLUMN_LOOKS[it] for at, it in enumerate(columns) if it in _COLUMN_LOOKS}
     looks |= {at: "number" for at, it in enumerate(columns) if it.startswith("price in ")}
     header = [it.capitalize() for it in columns]
-    return Grid(book, title, header, looks, editable.editable_columns(view, title, header))
+    return SheetGrid(book, title, header, looks, editable.editable_columns(view, title, header))
 
 
-def _table(book: Book, view: View, title: str, table: tables.Table) -> None:
+def _table(book: StyledBook, view: View, title: str, table: tables.Table) -> None:
     _grid(book, view, title, table.columns).add(table.rows).finish()
 
 
-def _projects(book: Book, view: View) -> None:
+def _projects(book: StyledBook, view: View) -> None:
     plain = tables.tallies(view)
     grid = _grid(book, view, "Projects", [*plain.columns[:3], "done", *plain.columns[3:]])
     for row, tally in zip(plain.rows, each_project(view), strict=True):
@@ -123,7 +125,7 @@ def _projects(book: Book, view: View) -> None:
     book.bars(grid.sheet, 1, grid.finish(ruled=False).last, 3)
 
 
-def _matrix(book: Book, view: View) -> Grid:
+def _matrix(book: StyledBook, view: View) -> SheetGrid:
     known = factions(view)
     names = [it.name for it in view.campaign.characters.live()]
     people, _ = tables.secret_names(view)
@@ -137,7 +139,7 @@ def _matrix(book: Book, view: View) -> Grid:
     header += ["Secret"] * any(secret for _, _, secret in rows)
     edited = editable.editable_columns(view, "Standings", header)
     hidden = [at for at, it in enumerate(known, 1) if it.secret]
-    grid = Grid(book, "Standings", header, looks, edited, hidden)
+    grid = SheetGrid(book, "Standings", header, looks, edited, hidden)
     grid.add([who, *values, *["yes"] * secret] for who, values, secret in rows)
     # LibreOffice applies only one rule to a cell, and here that is its colour.
     grid.finish(ruled=False)

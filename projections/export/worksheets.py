@@ -10,6 +10,8 @@ from xlsxwriter.format import Format
 from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
+from ledger.messages.media import PLAIN
+from ledger.messages.parts import OPEN
 from projections.export.editable import TINT
 from projections.export.tables import Value
 
@@ -69,7 +71,7 @@ _RIGHT = ("number", "mixed", "entry", "signed", "share")
 _BY_TYPE = {int: "number", float: "share", datetime: "time"}
 
 
-class Book:
+class StyledBook:
     def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
         self._fitted = 0
@@ -100,8 +102,8 @@ class Book:
         finish: str = "",
     ) -> None:
         """Never by the library's `write`, which takes some text for a formula or a link."""
-        if isinstance(value, str) and len(value) > CELL_LIMIT // 2:
-            value = self._shortened(value)
+        if isinstance(value, str):
+            value = self._shortened(PLAIN.render(value))
         if isinstance(value, Decimal):
             look = "signed decimal" if look == "signed" else "decimal"
         style = self.style(look or _BY_TYPE.get(type(value), "text"), finish)
@@ -118,6 +120,8 @@ class Book:
             sheet.write_string(row, column, value, style)
 
     def _shortened(self, text: str) -> str:
+        if len(text) <= CELL_LIMIT // 2:
+            return text
         units = text.encode("utf-16-le", "replace")
         if len(units) <= 2 * CELL_LIMIT:
             return text
@@ -140,12 +144,12 @@ class Book:
             sheet.conditional_format(first, column, last, column, look | ends)
 
 
-class Grid:
+class SheetGrid:
     """A table under a frozen header with filters. It goes on to further sheets as it fills."""
 
     def __init__(
         self,
-        book: Book,
+        book: StyledBook,
         title: str,
         header: Sequence[str],
         looks: dict[int, str] | None = None,
@@ -165,7 +169,7 @@ class Grid:
         self._sheets = self.last = 0
         self._turn()
 
-    def add(self, rows: Iterable[Sequence[Value]]) -> "Grid":
+    def add(self, rows: Iterable[Sequence[Value]]) -> "SheetGrid":
         for row in rows:
             self.append(row)
         return self
@@ -186,7 +190,7 @@ class Grid:
             elif type(value) is str:
                 if not value:
                     continue
-                if value[0] == "<" or len(value) > CELL_LIMIT // 2:
+                if value[0] == "<" or OPEN in value or len(value) > CELL_LIMIT // 2:
                     self._put(column, value)
                 else:
                     sheet.write_string(at, column, value, self._for_text[column])
@@ -209,7 +213,7 @@ class Grid:
         self._book.put(self.sheet, self.last, column, value, self._looks.get(column, ""), finish)
         self.widths[column] = max(self.widths[column], _width(value))
 
-    def finish(self, ruled: bool = True) -> "Grid":
+    def finish(self, ruled: bool = True) -> "SheetGrid":
         """One rule draws the lines between rows, so that no empty cell need be written."""
         sheet, right = self.sheet, len(self._header) - 1
         for column, width in enumerate(self.widths):
@@ -263,7 +267,8 @@ def _lines(text: str, width: int) -> int:
 
 def _width(value: Value) -> int:
     if isinstance(value, str):
-        return len(value) + (0 if value.isascii() else len(_WIDE.findall(value)))
+        text = PLAIN.render(value)
+        return len(text) + (0 if text.isascii() else len(_WIDE.findall(text)))
     if isinstance(value, (datetime, float)):
         return 16
     return 0 if value is None else len(f"{value:+,}") + 1

@@ -1,13 +1,13 @@
 """What one character can do now, at what cost, and why not the rest."""
 
-import re
-
 from ledger.campaign import PARTY, Character, Project
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import specs
 from ledger.engine.fields import FieldSpec
+from ledger.engine.game import Stat
 from ledger.errors import BadInput, DowntimeError
-from ledger.text.names import counted
+from ledger.text.amounts import Amount
+from ledger.text.names import counted, listing
 from projections.results import Quantity, Result
 from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, tally_of
@@ -141,13 +141,12 @@ def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
     gms = [it.name for it in specs(kind).values() if _is_gms(it)]
     prospect = Prospect(action=name, help=about, available=found.error is None, gm_fields=gms)
     if found.error:
-        prospect.reason, prospect.code = _reason(view, found.error)
+        prospect.reason, prospect.code = _reason(view, trials.in_words(found))
         return prospect
-    ways, prospect.fields = [found], dict(found.typed)
-    for key in found.typed:
-        others = _other_ways(trials, found, key, brief)
-        ways += others
-        if blank := _blank(trials, key, found.typed, others):
+    prospect.fields = dict(found.typed)
+    others = {key: _other_ways(trials, found, key, brief) for key in found.typed}
+    for key, ways in others.items():
+        if blank := _blank(trials, key, found.typed, ways):
             prospect.blanks.append(blank)
     if found.check:
         prospect.pool = trials.campaign.say(found.check.describe())
@@ -160,7 +159,7 @@ def _prospect(view: View, name: str, trials: Trials, brief: bool) -> Prospect:
             )
             prospect.fields["result"] = bands[0]
     prospect.line = line(kind, found.typed | {it.field: it.placeholder for it in prospect.blanks})
-    prospect.cost = _costs(trials, ways)
+    prospect.cost = _costs(trials, found, others)
     return prospect
 
 
@@ -175,8 +174,7 @@ def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     seen, text = view.visibility, f"{error.cause} {error.data.get('stat', '')}"
     if seen.public and seen.quotes(text, error.about):
         return "It hangs on a number that you cannot see. Ask the GM.", "hidden"
-    # A name that was looked for in vain was only a placeholder.
-    return re.sub(r'( called)? "[A-Z-]+"\.$', " for it.", error.cause), error.code
+    return error.cause, error.code
 
 
 def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Trial]:
@@ -206,21 +204,31 @@ def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Place
     )
 
 
-def _costs(trials: Trials, ways: list[Trial]) -> list[ActionCost]:
-    costs, found = [trials.cost(it) for it in ways], []
-    for sort, name in dict.fromkeys(key for it in costs for key in it):
-        amounts = {it.get((sort, name), 0) for it in costs}
-        least, varies = min(amounts), len(amounts) > 1
+def _costs(trials: Trials, found: Trial, others: dict[str, list[Trial]]) -> list[ActionCost]:
+    """`others` has, by field, the other ways of filling it in."""
+    usual = trials.cost(found)
+    varied = [(key, trials.cost(way)) for key, ways in others.items() for way in ways]
+    costs, listed = [usual, *(cost for _, cost in varied)], []
+    for paid in dict.fromkeys(key for cost in costs for key in cost):
+        (sort, name), least = paid, min(cost.get(paid, 0) for cost in costs)
+        causes = {key: None for key, cost in varied if cost.get(paid, 0) != usual.get(paid, 0)}
         if sort == "holding" and not least:
             continue
-        if sort == "budget":
-            text = counted(int(least), name[:-1])
-        elif sort == "holding":
-            text = f"{name} ×{least:,}"
+        if sort == "stat":
+            labels = [specs(trials.kind)[key].label.replace("-", " ") for key in causes]
+            text = _price(trials.rules.stat(name), least, labels)
         else:
-            stat = trials.rules.stat(name)
-            # As on a sheet, since no rule gives a label's singular.
-            text = f"{stat.label} {stat.spell(least) if least else 'as filled in'}"
-        text += " or more" if varies and (least or sort == "budget") else ""
-        found.append(ActionCost(sort=sort, name=name, amount=least, varies=varies, text=text))
-    return sorted(found, key=lambda it: it.sort != "budget")
+            text = counted(int(least), name[:-1]) if sort == "budget" else f"{name} ×{least:,}"
+            text += " or more" * bool(causes)
+        listed.append(
+            ActionCost(sort=sort, name=name, amount=least, varies=bool(causes), text=text)
+        )
+    return sorted(listed, key=lambda cost: cost.sort != "budget")
+
+
+def _price(stat: Stat, least: Amount, causes: list[str]) -> str:
+    """Where it varies, the least is only what the stand-ins came to, and is no guide."""
+    if causes:
+        return f"{stat.label} (depends on the {listing(causes)})"
+    # As on a sheet, since no rule gives a label's singular.
+    return stat.spell(least) if stat.coins else f"{stat.label} {stat.spell(least)}"

@@ -56,7 +56,7 @@ def rules(view: View) -> RulesInUse:
     homebrew = [
         Homebrew(
             name=name,
-            actions={key: pack.help_of(key).split("\n")[0] for key in pack.actions},
+            actions={key: book.help_in(name, key).split("\n")[0] for key in pack.actions},
             stats=list(pack.stats),
             tables=list(pack.tables),
         )

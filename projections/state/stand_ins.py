@@ -1,6 +1,5 @@
 """What might be typed into an action's fields, and how a line spells it."""
 
-import re
 import shlex
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -8,6 +7,7 @@ from itertools import pairwise
 from ledger.campaign import Campaign, Character
 from ledger.engine.decision import Decision, ratings, specs
 from ledger.engine.fields import FieldSpec, Ref
+from ledger.messages.quoting import quoted
 from ledger.rulebook.rulebook import Rulebook
 from projections.state.stats import option_of
 
@@ -104,10 +104,4 @@ def line(kind: type[Decision], typed: Mapping[str, str]) -> str:
             options += [f"--{spec.label}"] + [typed[name]] * (spec.shape != "flag")
     dashed = any(it.startswith("-") for it in arguments)
     words = [*options, "--", *arguments] if dashed else [*arguments, *options]
-    return " ".join([kind.command, *map(_quoted, words)])
-
-
-def _quoted(word: str) -> str:
-    if re.fullmatch(r"[\w=+,.-]+", word):
-        return word
-    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+    return " ".join([kind.command, *map(quoted, words)])

@@ -17,7 +17,7 @@ from ledger.engine.suggesting import Suggesting
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.amounts import Amount, exact
-from projections.state.stand_ins import Typed, stand_ins
+from projections.state.stand_ins import Typed, placeholder, stand_ins
 
 # The ways of typing one action that are tried before it is given up.
 MOST_TRIALS = 400
@@ -88,6 +88,20 @@ class Trials:
                     waiting.append(self._variations(trial))
         found = list(failures.values())
         return next((it for it in found if isinstance(it.error, Refused)), found[0])
+
+    def in_words(self, failed: Trial) -> DowntimeError:
+        """Its refusal, without the placeholders that stood in for free text."""
+        assert failed.error
+        free = {
+            name: spec.label.replace("-", " ")
+            for name, spec in self.specs.items()
+            if failed.typed.get(name) == placeholder(spec)
+        }
+        for name, label in free.items():
+            if failed.error.data.get("typed") == failed.typed[name]:
+                return BadInput(f"There is no {label} for it.", code="not-found")
+        worded = {name: f"the {label}" for name, label in free.items()}
+        return (self.attempt(failed.typed | worded).error if free else None) or failed.error
 
     def _pared(self, found: Trial) -> Trial:
         """Without the fields that were picked up on the way, and turn out not to be needed."""

@@ -6,9 +6,10 @@ from typing import Any
 
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
-from ledger.engine.fields import EVERYONE, FieldSpec, split_list
+from ledger.engine.fields import EVERYONE, FieldSpec, Offers, offers, split_list
 from ledger.engine.house_rules import house_rules
 from ledger.engine.resolve import OrFaction, Resolver
+from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import fold, has_later_word
 from projections.state.shop import shop
 from projections.view import View
@@ -16,7 +17,6 @@ from projections.view import View
 # Each with a few words about it.
 Words = Iterable[tuple[str, str]]
 
-_OF_WARES = ("buy", "shop edit", "shop restock", "shop remove")
 # Fields that take a thing or STAT=N, and the field that says whose.
 GOODS = {
     ("trade", "give"): "who",
@@ -39,15 +39,18 @@ class Vocabulary:
 
     def of_command(self, command: str, name: str, begun: str = "") -> Words:
         """For a field whose own type does not say what it takes."""
-        if command in _OF_WARES and name == "thing":
-            return [(it.name, it.costs) for it in shop(self.view)]
-        if owner := GOODS.get((command, name)):
-            stats = self._movable(owner)
-            return stats if command == "split" else [*self.named("holding", begun, owner), *stats]
-        if (command, name) == ("schedule stop", "name"):
-            return [(it.name, it.when) for it in self.view.campaign.registers["s"].live()]
-        if (command, name) == ("reveal", "to"):
-            return bare(players(self.view.campaign))
+        kind = Rulebook.of_game("").decisions.get(command)
+        match offers(kind, name) if kind and name in kind.model_fields else None:
+            case Offers("ware"):
+                return [(it.name, it.costs) for it in shop(self.view)]
+            case Offers("goods", owner):
+                return [*self.named("holding", begun, owner), *self._movable(owner)]
+            case Offers("sum", owner):
+                return self._movable(owner)
+            case Offers("schedule"):
+                return [(it.name, it.when) for it in self.view.campaign.registers["s"].live()]
+            case Offers("player"):
+                return bare(players(self.view.campaign))
         return ()
 
     def of_field(self, spec: FieldSpec, begun: str = "") -> Words:

@@ -176,7 +176,7 @@ class Setting(Part):
         return NumberRule(key, self.help, int(self.default), self.least, self.most)
 
 
-class Bounds(Part):
+class StandingBounds(Part):
     least: Whole = -limits.NUMBER
     most: Whole = limits.NUMBER
 

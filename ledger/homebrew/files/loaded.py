@@ -12,8 +12,7 @@ from pydantic import TypeAdapter
 
 from ledger import limits
 from ledger.engine.game import Game, P, Stat
-from ledger.homebrew.files.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
-from ledger.homebrew.files.pieces import cut
+from ledger.homebrew.files.declarations import DeclaredStat, Frame, Setting, StandingBounds, Trigger
 from ledger.homebrew.files.templates import filled_in, section
 from ledger.homebrew.language import Action, Effect, RandomTable
 from ledger.homebrew.language.evaluation import number
@@ -26,8 +25,6 @@ from ledger.text.names import slug
 
 T = TypeVar("T")
 
-# A key may be spelt with escapes.
-_MAY_REPLACE = re.compile(r"replaces|\\[uU]")
 _COUNTED = re.compile(r"""used\(\s*\\?['"]([^'"\\]*)""")
 _ASKED = re.compile(r"""given\(\s*\\?['"]([^'"\\]*)""")
 _SOUGHT = re.compile(r"""(?:has\(|holding *=|take *=) *\\?(['"])([^\n]{1,200}?)\\?\1""")
@@ -55,30 +52,22 @@ class Section(Mapping[str, T], Generic[T]):
 
 class Loaded:
     def __init__(self, text: str) -> None:
-        rest, pieces = cut(text)
-        self.text, self._raw = text, tomllib.loads(rest)
-        if pieces and "actions" in self._raw:
-            self._raw, pieces = tomllib.loads(text), {}
-        raw = self._raw
-        self._written: Section[dict[str, Any]] = self._in_pieces("actions", pieces)
-        self._routines: Section[object] = self._in_pieces("effects", pieces)
+        self.text = text
+        self._raw = raw = tomllib.loads(text)
+        self._written: Section[dict[str, Any]] = self._section("actions", dict)
         self.game = Frame.model_validate(raw["game"]) if "game" in raw else None
-        self.standing = Bounds.model_validate(raw["standing"]) if "standing" in raw else None
+        self.standing = (
+            StandingBounds.model_validate(raw["standing"]) if "standing" in raw else None
+        )
         self.settings = self._section("settings", Setting.model_validate)
         self.stats = self._section("stats", DeclaredStat.model_validate)
         self.tables = self._section("tables", RandomTable.model_validate)
         self.triggers = self._section("triggers", Trigger.model_validate)
         self._templates = self._section("templates", dict).raw
-        self.actions = Section(
-            {key: key for key in self._written},
-            lambda key: Action.model_validate(self._whole(self._written[key])),
-        )
+        self.actions = self._section("actions", lambda it: Action.model_validate(self._whole(it)))
         self.extend = self._section("extend", lambda it: Addition.model_validate(self._whole(it)))
 
     def replaces(self, action: str) -> bool:
-        piece = self._written.raw.get(action)
-        if isinstance(piece, _Piece) and not _MAY_REPLACE.search(piece):
-            return False
         return bool(self._written[action].get("replaces"))
 
     def help_of(self, action: str) -> str:
@@ -107,14 +96,10 @@ class Loaded:
 
     def _offered(self) -> set[str]:
         """The stats and groups in any option's `among`."""
-        written = (
-            self._written[key]
-            for key, it in self._written.raw.items()
-            if not isinstance(it, _Piece) or "among" in it
-        )
+        written = (*self._written.values(), *self._templates.values(), *self.extend.raw.values())
         return {
             slug(name)
-            for terms in (*written, *self._templates.values(), *self.extend.raw.values())
+            for terms in written
             for option in section(terms, "options").values()
             if isinstance(option, dict)
             for name in option.get("among", ())
@@ -158,7 +143,7 @@ class Loaded:
 
     @cached_property
     def _shared(self) -> list[Mapping[str, object]]:
-        return [self._section("values", dict).raw, self._routines, self.tables.raw]
+        return [self._section(name, dict).raw for name in ("values", "effects", "tables")]
 
     @cached_property
     def book(self) -> Book:
@@ -168,10 +153,7 @@ class Loaded:
             lookups=self._section("lookups", dict),
             coins=read_coins(coins) if coins else None,
             tables=self.tables,
-            routines=Section(
-                {key: key for key in self._routines},
-                lambda key: _effects().validate_python(self._routines[key]),
-            ),
+            routines=self._section("effects", lambda it: _effects().validate_python(it)),
             tracks={key: it for key, it in self.stats.items() if it.is_watched},
             counted={slug(it) for it in _COUNTED.findall(self.text)},
             asked={slug(it) for it in _ASKED.findall(self.text)},
@@ -183,22 +165,6 @@ class Loaded:
 
     def _section(self, name: str, read: Callable[[Any], T]) -> Section[T]:
         return Section(section(self._raw, name), read)
-
-    def _in_pieces(self, name: str, pieces: dict[str, str]) -> Section[Any]:
-        parts = ((*header.split("."), text) for header, text in pieces.items())
-        own = {key: _Piece(text) for within, key, text in parts if within == name}
-        return Section({**section(self._raw, name), **own}, _parsed)
-
-
-class _Piece(str):
-    """TOML that holds one item of one section."""
-
-
-def _parsed(item: object) -> object:
-    if isinstance(item, _Piece):
-        (within,) = tomllib.loads(item).values()
-        (item,) = within.values()
-    return item
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Annotated, Any, get_args
 from pydantic import AfterValidator, ValidationInfo, WrapValidator
 
 from ledger.engine.fields import Key
-from ledger.homebrew.files.declarations import Bounds, DeclaredStat, Frame, Setting, Trigger
+from ledger.homebrew.files.declarations import DeclaredStat, Frame, Setting, StandingBounds, Trigger
 from ledger.homebrew.files.templates import names_bound, section
 from ledger.homebrew.language import Action, Effect, RandomTable
 from ledger.homebrew.language.expressions import Formula, Part, Scope
@@ -62,7 +62,7 @@ class Pack(Part):
     game: Frame | None = None
     settings: dict[Key, Setting] = {}
     stats: dict[Key, DeclaredStat] = {}
-    standing: Bounds | None = None
+    standing: StandingBounds | None = None
     values: dict[Key, Formula] = {}
     lookups: dict[Key, Annotated[Rows, AfterValidator(_results)]] = {}
     tables: dict[Key, RandomTable] = {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.messages.parts import CLOSE, OPEN
+from ledger.messages.parts import CLOSE, OPEN, own_text
 
 _NOT_TEXT = re.compile(f"[\0-\x08\x0b-\x1f\x7f-\x9f{OPEN}{CLOSE}]")
 # By what the faulty line holds. Word processors put the first two in unasked.
@@ -36,12 +36,16 @@ def parse_file(text: str, file: str) -> dict[str, Any]:
         line = re.search(r"line (\d+)", cause)
         faulty = text.split("\n")[int(line[1]) - 1] if line else ""
         hint = next(hint for marks, hint in _SYNTAX_HINTS.items() if re.search(marks, faulty))
-        raise BadInput(f"{file} is not valid TOML: {cause}.", hint) from None
+        raise BadInput(
+            f"{own_text(file)} is not valid TOML: {cause}.", hint, "bad-toml", field="file"
+        ) from None
     for piece in (text, *_texts(raw, file)):
         if found := _NOT_TEXT.search(piece):
             raise BadInput(
-                f"{file} holds the control character U+{ord(found[0]):04X}.",
+                f"{own_text(file)} holds the control character U+{ord(found[0]):04X}.",
                 "Take it out. In double quotes, a backslash is written as two.",
+                "control-character",
+                field="file",
             )
     return raw
 
@@ -53,8 +57,11 @@ def _check_keys(text: str, file: str) -> None:
         raise _too_deep(file)
     if bare.count(".") > limits.HOMEBREW_DOTS:
         raise BadInput(
-            f"{file} is over the limit of {limits.HOMEBREW_DOTS:,} dots in its keys.",
+            f"{own_text(file)} is over the limit of {limits.HOMEBREW_DOTS:,} dots in its keys.",
             "Split it into parts.",
+            "too-many-keys",
+            field="file",
+            limit=limits.HOMEBREW_DOTS,
         )
 
 
@@ -70,6 +77,9 @@ def _texts(value: Any, file: str, depth: int = 0) -> Iterator[str]:
 
 def _too_deep(file: str) -> BadInput:
     return BadInput(
-        f"{file} nests past the limit of {_DEEPEST} levels.",
+        f"{own_text(file)} nests past the limit of {_DEEPEST} levels.",
         "Check its brackets, and the dots in its keys.",
+        "nested-too-deep",
+        field="file",
+        limit=_DEEPEST,
     )

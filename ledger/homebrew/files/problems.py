@@ -33,7 +33,7 @@ _WORDINGS = {
 _OTHER_WORDS = {"min": "least", "max": "most", "description": "help", "modifier": "bonus"}
 
 
-class Problem(NamedTuple):
+class FileProblem(NamedTuple):
     path: Path
     cause: str
 
@@ -43,17 +43,17 @@ class Problem(NamedTuple):
         return f"{''.join(steps).removeprefix('.')}: {self.cause}{end}"
 
 
-def from_pydantic(error: "ErrorDetails", raw: dict[str, Any]) -> Problem:
+def from_pydantic(error: "ErrorDetails", raw: dict[str, Any]) -> FileProblem:
     path = tuple(it for it in error["loc"] if it != "[key]")
     if error["type"] == "extra_forbidden":
         fields = [it.rstrip("_") for it in _part_at(path[:-1], raw).model_fields]
         usual = _OTHER_WORDS.get(str(path[-1]))
         near = [usual] if usual and usual in fields else nearest(str(path[-1]), fields)
         hint = f"did you mean {listing(near, 'or')}?" if near else f"it has {', '.join(fields)}"
-        return Problem(path, f"there is no such field here; {hint}")
+        return FileProblem(path, f"there is no such field here; {hint}")
     if wording := _WORDINGS.get(error["type"]):
-        return Problem(path, wording.format(**error.get("ctx", {})).replace("'", '"'))
-    return Problem(path, error["msg"].removeprefix("Value error, "))
+        return FileProblem(path, wording.format(**error.get("ctx", {})).replace("'", '"'))
+    return FileProblem(path, error["msg"].removeprefix("Value error, "))
 
 
 def _part_at(path: Path, raw: Any) -> type[Part]:

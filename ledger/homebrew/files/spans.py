@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from ledger.homebrew.files.problems import Path, Problem
+from ledger.homebrew.files.problems import FileProblem, Path
 from ledger.homebrew.files.templates import section
 from ledger.homebrew.language import Roll
 from ledger.homebrew.language.syntax import addends, parse
@@ -25,22 +25,22 @@ class Span(NamedTuple):
         return f"{self.name} ({_totals(self.least, self.most)})"
 
 
-def of_action(path: Path, action: Any) -> Iterator[Problem]:
+def of_action(path: Path, action: Any) -> Iterator[FileProblem]:
     if not isinstance(action, dict):
         return
     bands, at = section(action, "bands"), (*path, "bands")
     if "roll" in action and action.get("bands", {}) == {}:
-        yield Problem(at, "an action with a roll needs bands, to say what comes of it")
+        yield FileProblem(at, "an action with a roll needs bands, to say what comes of it")
     if bands and "roll" not in action:
-        yield Problem((*path, "roll"), "an action with bands needs a roll")
+        yield FileProblem((*path, "roll"), "an action with bands needs a roll")
     if "roll" in action and "choice" in action:
-        yield Problem((*path, "choice"), "with a roll, a choice belongs in a band")
+        yield FileProblem((*path, "choice"), "with a roll, a choice belongs in a band")
     critical = [key for key, it in bands.items() if isinstance(it, dict) and it.get("critical")]
     for key in critical:
         if section(action, "roll").get("read", "sum") in ("sum", "hits"):
-            yield Problem((*at, key, "critical"), 'it is for read = "highest"')
+            yield FileProblem((*at, key, "critical"), 'it is for read = "highest"')
         elif key != critical[0] or len(bands) == 1 or bands[key].keys() & {"least", "most"}:
-            yield Problem(
+            yield FileProblem(
                 (*at, key), "one band among others may be critical, and it has no least or most"
             )
     ranged = {(*at, key): it for key, it in bands.items() if key not in critical}
@@ -48,11 +48,11 @@ def of_action(path: Path, action: Any) -> Iterator[Problem]:
         ends = [key for key in bands if key not in critical and "least" not in section(bands, key)]
         ladder = [key for key in bands if key not in critical]
         if len(ends) != 1 or ends[0] not in (ladder[0], ladder[-1]):
-            yield Problem(at, "write them in order, and give each but the worst a least")
+            yield FileProblem(at, "write them in order, and give each but the worst a least")
     yield from _coverage(at, ranged, _reach(action.get("roll")), "band")
 
 
-def of_table(path: Path, table: Any) -> Iterator[Problem]:
+def of_table(path: Path, table: Any) -> Iterator[FileProblem]:
     if not isinstance(table, dict) or not isinstance(table.get("rows"), list):
         return
     at = (*path, "rows")
@@ -63,7 +63,7 @@ def of_table(path: Path, table: Any) -> Iterator[Problem]:
     elif sides is None and (
         "dice" in table or any({"least", "most"} & {*it} for it in rows.values())
     ):
-        yield Problem((*path, "sides"), "it is missing, and goes with dice, least and most")
+        yield FileProblem((*path, "sides"), "it is missing, and goes with dice, least and most")
 
 
 def _reach(raw: Any) -> tuple[float, float] | None:
@@ -105,7 +105,7 @@ def _constant(amount: object) -> int | None:
     return int(sum(sign * (-it.parts[0].number if it.parts else it.number) for sign, it in terms))
 
 
-def of_further_rolls(path: Path, raw: object) -> Iterator[Problem]:
+def of_further_rolls(path: Path, raw: object) -> Iterator[FileProblem]:
     """Those that effects make, wherever they stand."""
     if isinstance(raw, dict) and path[:1] != ("templates",):
         if path and isinstance(path[-1], int) and "roll" in raw:
@@ -119,7 +119,7 @@ def of_further_rolls(path: Path, raw: object) -> Iterator[Problem]:
 
 def _coverage(
     at: Path, parts: Mapping[Path, Any], reach: tuple[float, float] | None, what: str
-) -> Iterator[Problem]:
+) -> Iterator[FileProblem]:
     if not parts or not all(map(_is_legible, parts.values())):
         return
     spans = []
@@ -127,25 +127,27 @@ def _coverage(
         name = f"row {path[-1] + 1}" if isinstance(path[-1], int) else path[-1]
         spans.append(span := Span(part.get("least", -inf), part.get("most", inf), name, path))
         if span.least > span.most:
-            yield Problem(path, f"its least of {span.least} is above its most of {span.most}")
+            yield FileProblem(path, f"its least of {span.least} is above its most of {span.most}")
             return
     furthest, *rest = sorted(spans, key=lambda it: it[:2])
     if reach and furthest.least > reach[0]:
         missed = _totals(reach[0], furthest.least - 1)
-        yield Problem(at, f"no {what} takes {missed}; leave out the least of {furthest.name}")
+        yield FileProblem(at, f"no {what} takes {missed}; leave out the least of {furthest.name}")
     for span in rest:
         if span.least <= furthest.most:
-            yield Problem(span.path, f"{span} overlaps {furthest}")
+            yield FileProblem(span.path, f"{span} overlaps {furthest}")
         elif span.least > furthest.most + 1:
             missed = _totals(furthest.most + 1, span.least - 1)
-            yield Problem(at, f"no {what} takes {missed}: a gap between {furthest} and {span}")
+            yield FileProblem(at, f"no {what} takes {missed}: a gap between {furthest} and {span}")
         furthest = max(furthest, span, key=lambda it: it.most)
     if reach and furthest.most < reach[1]:
         missed = _totals(furthest.most + 1, reach[1])
-        yield Problem(at, f"no {what} takes {missed}; leave out the most of {furthest.name}")
+        yield FileProblem(at, f"no {what} takes {missed}; leave out the most of {furthest.name}")
     for span in spans:
         if reach and (span.least > reach[1] or span.most < reach[0]):
-            yield Problem(span.path, f"{span} cannot come up, as the roll gives {_totals(*reach)}")
+            yield FileProblem(
+                span.path, f"{span} cannot come up, as the roll gives {_totals(*reach)}"
+            )
 
 
 def _is_legible(part: Any) -> bool:

@@ -67,7 +67,7 @@ def write_page(view: View, path: Path) -> bool:
             wares=shop(view),
             older={"projects": older_projects, "threads": older_threads},
             latest=parts[-1].latest,
-            numbers=script_json([it.as_json() for it in numbers.values()]),
+            numbers=script_json([it.for_script() for it in numbers.values()]),
             given=script_json(
                 {"rightToLeft": RIGHT_TO_LEFT, "plain": {chr(it): to for it, to in PLAIN.items()}}
             ),

@@ -10,7 +10,7 @@ from ledger.campaign.register import Register
 from ledger.text.amounts import Amount
 from ledger.text.names import fold, listing
 from projections.export.page.drawing import signed
-from projections.export.page.numbers import Number, Numbers
+from projections.export.page.numbers import Numbers, TracedNumber
 from projections.history.why import inputs_of
 from projections.state.items import Item, StandingItem, StatItem, TextItem
 from projections.state.projects import Tally, tally_of
@@ -26,28 +26,28 @@ _MOST_FINISHED = 200
 
 class Linked(NamedTuple):
     item: Item
-    number: Number | None
+    number: TracedNumber | None
     # Of the "/18" in "HP 14/18". A maximum that the game works out has no entries of its own.
-    most: Number | None = None
+    most: TracedNumber | None = None
 
 
 class SheetCard(NamedTuple):
     sheet: Sheet
     # The number that says how much of the period is left.
-    budget: Number | None
+    budget: TracedNumber | None
     sections: dict[str, list[Linked]]
 
 
 class ProjectCard(NamedTuple):
     tally: Tally
-    number: Number | None
+    number: TracedNumber | None
 
 
 class FactionCard(NamedTuple):
     id: str
     faction: Standings
     # By character: the value, and its number.
-    standings: dict[str, tuple[int, Number]]
+    standings: dict[str, tuple[int, TracedNumber]]
     stats: list[Linked]
 
 
@@ -100,7 +100,7 @@ def _linked(
 
 def _stat(
     view: View, owner: Bearer, key: str, label: str, value: Amount, numbers: Numbers
-) -> Number:
+) -> TracedNumber:
     stat, cell, working = view.rules.stat(key), (owner.id, "stats", key), ""
     if stat.derived:
         inputs = listing(

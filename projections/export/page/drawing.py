@@ -6,7 +6,7 @@ from math import cos, sin, tau
 from typing import NamedTuple
 
 from ledger.text.amounts import Amount
-from projections.export.trends import Course, Trends
+from projections.export.trends import StandingCourse, Trends
 
 RADIUS = 46
 # Past this, the segments would be too thin to count.
@@ -56,7 +56,7 @@ def chart(trends: Trends, faction: str) -> Chart:
     def y(value: int) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low or 1), 1)
 
-    def path(course: Course, nudge: float) -> str:
+    def path(course: StandingCourse, nudge: float) -> str:
         steps = (f"H{x(at)}V{y(value) + nudge:.1f}" for at, value in _turns(course.values))
         return f"M{LEFT} {y(course.values[0]) + nudge:.1f}{''.join(steps)}H{RIGHT}"
 

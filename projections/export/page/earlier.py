@@ -23,10 +23,10 @@ def first_version(view: View, entry: Entry, told: Telling) -> list[str]:
 
 
 def _first_amounts(view: View, first: Telling, told: Telling) -> list[str]:
-    """Those that have changed, and that its summary does not give."""
+    """Those that have changed."""
     was, now = (_sums(it.events) for it in (first, told))
     moved = (_amount(view, cell, by) for cell, by in was.items() if by and by != now.get(cell))
-    return [f"{what} {step}" for what, step in moved if step not in first.summary]
+    return [f"{what} {step}" for what, step in moved]
 
 
 def _sums(events: list[Event]) -> dict[Cell, Amount]:

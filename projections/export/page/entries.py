@@ -10,8 +10,10 @@ from pydantic_core import to_json
 
 from ledger.campaign import Cell
 from ledger.events.entry import Entry
+from ledger.messages.media import PLAIN
+from ledger.messages.parts import OPEN, mentioned
 from ledger.text.amounts import Amount, as_number
-from projections.export.in_parts import Part
+from projections.export.in_parts import HistoryPart
 from projections.export.page.earlier import first_version, struck_moves
 from projections.export.page.numbers import Numbers
 from projections.export.tables import change_in
@@ -35,7 +37,7 @@ class Spooled(NamedTuple):
     has_secrets: bool
 
 
-def spool(folder: Path, numbers: Numbers, view: View, part: Part) -> Spooled:
+def spool(folder: Path, numbers: Numbers, view: View, part: HistoryPart) -> Spooled:
     path, entries = folder / str(part.start[0]), _Entries(view, numbers)
     with path.open("wb") as file:
         file.writelines(_script_safe(record) + b"\n" for record in entries.records(part))
@@ -51,7 +53,7 @@ class _Entries:
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
         self.has_secrets = False
 
-    def records(self, part: Part) -> Iterator[dict[str, object]]:
+    def records(self, part: HistoryPart) -> Iterator[dict[str, object]]:
         """In the order in which they moved the numbers."""
         view = self._view
         for teller, entry, told in retold(view, *part):
@@ -95,10 +97,9 @@ class _Entries:
         """Whom and what `log` would find it by, where its own lines do not say."""
         about = concerned(teller, entry, told)
         about.difference_update([it.cell[0] for it in told.changes])
-        if not about:
-            return []
-        names = [self._name(it) for it in about if it[0] in "cpf"]
-        return sorted(it for it in names if it and f" {it} " not in f" {told.summary} ")
+        if about and told.command and entry.decides:
+            about.difference_update(mentioned(teller.outcome(entry).summary))
+        return sorted(filter(None, (self._name(it) for it in about if it[0] in "cpf")))
 
     def _name(self, subject: str) -> str | None:
         if subject not in self._names:
@@ -117,9 +118,7 @@ class _Entries:
             moved = [number.place, as_number(by), as_number(change.after)]
             if number.coins or number.words:
                 moved += [number.step(by), number.spell(change.after)]
-        # The terminal's progress bar is left to the clocks.
-        phrase = change.phrase.lstrip("█░ ") if change.kind == "project" else change.phrase
-        return [change.subject, phrase, *moved]
+        return [change.subject, change.phrase, *moved]
 
 
 def script_json(data: object) -> Markup:
@@ -128,4 +127,16 @@ def script_json(data: object) -> Markup:
 
 def _script_safe(data: object) -> bytes:
     """JSON with no `<` in it, which no text can therefore use to end a script element."""
-    return to_json(data).replace(b"<", b"\\u003c")
+    written = to_json(data)
+    # Few records hold a message's parts, and the others need not be walked.
+    if OPEN.encode() in written:
+        written = to_json(_worded(data))
+    return written.replace(b"<", b"\\u003c")
+
+
+def _worded(data: object) -> object:
+    if isinstance(data, dict):
+        return {key: _worded(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [*map(_worded, data)]
+    return PLAIN.render(data) if isinstance(data, str) else data

@@ -7,7 +7,7 @@ from ledger.campaign import Cell
 from ledger.text.amounts import Amount, Coins, as_number, spell_amount
 
 
-class Number(NamedTuple):
+class TracedNumber(NamedTuple):
     cell: Cell
     label: str
     value: Amount
@@ -32,7 +32,7 @@ class Number(NamedTuple):
         has_word = value in range(len(self.words))
         return self.words[int(value)] if has_word else spell_amount(value, self.coins)
 
-    def as_json(self) -> list[object]:
+    def for_script(self) -> list[object]:
         return [
             self.label,
             as_number(self.value),
@@ -42,8 +42,8 @@ class Number(NamedTuple):
         ]
 
 
-class Numbers(dict[Cell, Number]):
+class Numbers(dict[Cell, TracedNumber]):
     def add(
         self, cell: Cell, label: str, value: Amount, coins: Coins | None = None, **query: str
-    ) -> Number:
-        return self.setdefault(cell, Number(cell, label, value, coins, query, len(self)))
+    ) -> TracedNumber:
+        return self.setdefault(cell, TracedNumber(cell, label, value, coins, query, len(self)))
