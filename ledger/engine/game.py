@@ -275,6 +275,6 @@ class Game(Generic[P]):
         """A few words that follow a project's name in a list."""
         return project.kind
 
-    def warnings(self, campaign: Campaign) -> list[str]:
+    def warnings(self, campaign: Campaign) -> Iterable[str]:
         """What `status` should put before the GM. The sentences may mention entities."""
         return []

@@ -134,7 +134,7 @@ class AddRules(Decision):
     """Add homebrew from a TOML file: stats, random tables and actions.
 
     The file is stored in the campaign. Adding one of the same name replaces it from this entry
-    on, and earlier entries stay as they were. A preview only checks the file.
+    on, and earlier entries stay as they were.
     """
 
     command = "rules add"
@@ -182,7 +182,7 @@ class AddRules(Decision):
         if has_bank(play.campaign) and play.rules.game.budget != "days":
             raise Refused(
                 "This makes the game count actions, and days are being banked.",
-                f"Turn the bank off first, with {command('rules set', {'settings': {'bank': OFF}})}.",
+                f"End that first with {command('rules set', {'settings': {'bank': OFF}})}.",
                 "days-banked",
             )
         for kind in ("actions", "stats", "tables"):

@@ -27,7 +27,7 @@ def sign(workbook: Workbook, view: View) -> None:
 def _provenance(view: View) -> Provenance:
     history, visibility = view.history, view.visibility
     mark = history.head_hash
-    if visibility.public:
+    if view.screened:
         recent = map(history.entry, range(history.head, max(history.head - _RECENT, 0), -1))
         public = (it.number for it in recent if not visibility.veils(it, it.outcome))
         mark = public_mark(history, history.head, next(public, 1))

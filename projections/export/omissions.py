@@ -15,7 +15,7 @@ class Omissions(NamedTuple):
 
 def omissions(view: View) -> Omissions:
     history, visibility = view.history, view.visibility
-    if not visibility.public:
+    if not view.screened:
         return Omissions()
     suspects = may_hold_secrets(history)
     revision = history.revision(0)
@@ -26,12 +26,12 @@ def omissions(view: View) -> Omissions:
         for it in history.some(sorted(suspects))
         if view.includes(it)
     )
-    campaign, private = view.campaign, visibility.private
+    campaign = view.campaign
     clocks = sum(
         visibility.hides_progress(it.id) for it in campaign.projects.each() if it.hidden_by
     )
     sheets = (*campaign.roster(), campaign.party, *campaign.factions.live())
-    stats = {key for it in sheets for key in private.hidden(it.id)} if private else set()
+    stats = {key for it in sheets for key in view.hidden_stats(it.id)}
     # A maximum goes with its stat.
     stats -= {f"max-{key}" for key in stats}
     return Omissions(entries, clocks, len(stats))

@@ -40,10 +40,10 @@ def write_overview(book: StyledBook, view: View) -> None:
     now, page = status(view), _Page(book)
     book.put(page.sheet, 0, 0, now.name, "title")
     book.put(page.sheet, 1, 0, caption(view), "remark")
-    copy = "The players' copy: no secrets." if view.visibility.public else "The GM's copy."
+    copy = "The players' copy: no secrets." if view.screened else "The GM's copy."
     if player := view.viewer.name:
         copy = f"{player}'s copy: only the secrets that {player} may see."
-    if not view.visibility.public or player:
+    if not view.screened or player:
         copy += " Secret rows are marked."
     book.put(page.sheet, 2, 0, copy, "remark")
     if can_be_edited(view):

@@ -6,9 +6,15 @@ from dataclasses import dataclass
 from ledger.text.names import listing
 from projections.export.chat import escaped, line_start, split
 from projections.history.changes import bar
-from projections.history.recap_parts import Clock, Moment, Recap, Result, Standing, ThreadNews
+from projections.history.recap_parts import (
+    ClockNews,
+    Effect,
+    Moment,
+    Recap,
+    StandingNews,
+    ThreadNews,
+)
 
-_VERBS = ("gains ", "loses ", "now has ", "is rid of ")
 _STOPS = (".", "!", "?", "…", "。")
 
 
@@ -43,10 +49,9 @@ def _paragraph(who: str, moments: list[Moment]) -> str:
     """The name is left out of a sentence whose subject is that of the one before."""
     sentences, joint, is_subject = [], ": ", True
     for at, moment in enumerate(moments):
-        sentence = _sentence(moment)
-        rest = sentence.removeprefix(f"{who} ")
-        leads = rest != sentence and rest[:1].islower() and not rest.startswith("and ")
+        sentence, leads = _sentence(moment), bool(moment.predicate)
         if leads and is_subject:
+            rest = _sentence(moment.model_copy(update={"summary": moment.predicate}))
             sentence, joint = (_capital(rest), joint) if at else (rest, " ")
         is_subject = leads or (is_subject and not moment.summary)
         sentences.append(sentence if leads else _capital(sentence))
@@ -67,11 +72,11 @@ def _sentence(moment: Moment) -> str:
     return text if text.removesuffix("”").endswith(_STOPS) else f"{text}."
 
 
-def _result(result: Result) -> str:
+def _result(result: Effect) -> str:
     phrases = ", ".join(result.phrases)
     if not result.whose:
         return phrases
-    reads_on = len(result.whose) == 1 and phrases.startswith(_VERBS)
+    reads_on = len(result.whose) == 1 and result.reads_on
     return f"{listing(result.whose)}{'' if reads_on else ':'} {phrases}"
 
 
@@ -89,7 +94,7 @@ def _list(heading: str, items: Iterable[str]) -> str:
     return "\n".join([f"**{heading}**", *lines]) if lines else ""
 
 
-def _clock(clock: Clock) -> str:
+def _clock(clock: ClockNews) -> str:
     news = ["new"] * clock.new + [f"{clock.moved:+,}"] * bool(clock.moved)
     if clock.status:
         news.append("open again" if clock.status == "open" else clock.status)
@@ -99,7 +104,7 @@ def _clock(clock: Clock) -> str:
     return _narrated(f"{text} ({', '.join(news)})", clock.narration)
 
 
-def _standings(standings: list[Standing]) -> Iterator[str]:
+def _standings(standings: list[StandingNews]) -> Iterator[str]:
     alike: dict[tuple[str, int, int, tuple[str, ...]], list[str]] = {}
     for it in standings:
         alike.setdefault((it.faction, it.moved, it.now, tuple(it.narration)), []).append(it.who)

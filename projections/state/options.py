@@ -65,10 +65,6 @@ class Opening(Tally):
     # The actions that can be taken on it now.
     actions: list[str]
 
-    @property
-    def project(self) -> Tally:
-        return self
-
 
 class Options(Result):
     who: str
@@ -117,7 +113,7 @@ def options(view: View, who: str, brief: bool = False) -> Options:
 
 
 def _notes(view: View, who: Character) -> list[str]:
-    if not view.visibility.public:
+    if not view.screened:
         return []
     theirs = view.viewer.name and view.viewer.name.casefold() == (who.player or "").casefold()
     seen = ("all", "owner") if theirs else ("all",)
@@ -171,8 +167,7 @@ def _is_gms(spec: FieldSpec) -> bool:
 
 def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     """The trial saw nothing hidden, so a hidden number that it quotes is a false 0."""
-    seen, text = view.visibility, f"{error.cause} {error.data.get('stat', '')}"
-    if seen.public and seen.quotes(text, error.about):
+    if view.visibility.hides_refusal(error):
         return "It hangs on a number that you cannot see. Ask the GM.", "hidden"
     return error.cause, error.code
 

@@ -33,7 +33,7 @@ class RulesInUse(Result):
     switches: list[Switch] = Field(serialization_alias="rules")
     homebrew: list[Homebrew]
     # By stat, what `stat define` has said of it.
-    stats: dict[str, dict[str, str | int]]
+    stats: dict[str, dict[str, str | bool | int]]
 
 
 class HomebrewText(Result):

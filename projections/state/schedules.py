@@ -2,8 +2,10 @@
 
 from ledger.campaign import Schedule, origin
 from ledger.engine.calendar import settled_to
-from ledger.messages.parts import spell_out
+from ledger.engine.field_words import in_words
+from ledger.messages.parts import Message, either, spell_out
 from ledger.messages.quoting import quoted
+from ledger.messages.titles import command_title
 from projections.results import Result
 from projections.view import View
 
@@ -37,9 +39,10 @@ def _scheduled(view: View, schedule: Schedule) -> Scheduled:
     campaign = view.campaign
     who = campaign.characters.get(schedule.who) if schedule.who else None
     today = settled_to(campaign, who) if who else campaign.settings.day
+    typed = spell_out(schedule.line, lambda subject: quoted(view.name(subject)))
     return Scheduled(
         name=schedule.name,
-        do=spell_out(schedule.line, lambda it: quoted(view.name(it))),
+        do=either(typed, view.say(_in_words(view, schedule))),
         every=schedule.every or (None if schedule.first else "period"),
         next=None if schedule.finished or (who and who.retired) else schedule.next_after(today),
         when=schedule.when,
@@ -48,3 +51,13 @@ def _scheduled(view: View, schedule: Schedule) -> Scheduled:
         entry=origin(schedule.id),
         secret=view.is_secret(schedule.secret),
     )
+
+
+def _in_words(view: View, schedule: Schedule) -> Message:
+    """A player's view lacks the fields, which tell no more than the line that it has."""
+    whole = view.lookup(schedule.id)
+    # Its homebrew may have been replaced since.
+    is_known = schedule.command in view.rules.decisions
+    if is_known and isinstance(whole, Schedule) and whole.line == schedule.line:
+        return in_words(view.rules, schedule.command, dict(whole.given))
+    return command_title(schedule.command)

@@ -76,9 +76,6 @@ class Crew(Result):
     characters: list[Sheet]
     party: Sheet | None
 
-    def __init__(self, characters: list[Sheet], party: Sheet | None) -> None:
-        super().__init__(characters=characters, party=party)
-
     @model_serializer
     def _as_list(self) -> list[Sheet]:
         return self.characters
@@ -155,8 +152,8 @@ def sheet_of(view: View, character: Character) -> Sheet:
 def _game_lines(view: View, character: Character) -> list[Line | ProjectLine]:
     game = view.rules.game
     if character.id == PARTY:
-        return view.derived(game.party_lines)
-    return view.derived(lambda it: game.sheet_lines(it, it.character(character.id)))
+        return view.worked_out(game.party_lines)
+    return view.worked_out(lambda it: game.sheet_lines(it, it.character(character.id)))
 
 
 def _line_item(view: View, line: Line | ProjectLine) -> Item:

@@ -116,7 +116,9 @@ def status(view: View) -> Status:
         threads=threads(view, unresolved=True),
         schedules=schedules(view, running=True),
         warnings=[
-            view.say(it) for it in view.derived(game.warnings) if not view.visibility.hides_text(it)
+            view.say(it)
+            for it in view.worked_out(game.warnings)
+            if not view.visibility.hides_text(it)
         ],
         upgrade=Upgrade(game=settings.game, mends=mends) if mends else None,
         game_title=game.title,

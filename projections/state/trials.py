@@ -1,6 +1,5 @@
 """Finding a way to take an action, and its cost, by trying the rule itself without rolling."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -75,16 +74,17 @@ class Trials:
 
         Each new kind of failure is a step forward, and is tried again with one field changed.
         """
-        failures: dict[str, Trial] = {}
+        failures: dict[tuple[object, ...], Trial] = {}
         waiting, tried = deque([self._plain_ways()]), set[frozenset[tuple[str, str]]]()
         while waiting and len(tried) < MOST_TRIALS:
             if (typed := next(waiting[0], None)) is None:
                 waiting.popleft()
             elif (key := frozenset(typed.items())) not in tried:
                 tried.add(key)
-                if (trial := self._with_all_it_needs(typed)).error is None:
+                trial = self._with_all_it_needs(typed)
+                if trial.error is None:
                     return self._pared(trial)
-                if failures.setdefault(_gist(trial), trial) is trial:
+                if failures.setdefault(_gist(trial.error), trial) is trial:
                     waiting.append(self._variations(trial))
         found = list(failures.values())
         return next((it for it in found if isinstance(it.error, Refused)), found[0])
@@ -99,7 +99,7 @@ class Trials:
         }
         for name, label in free.items():
             if failed.error.data.get("typed") == failed.typed[name]:
-                return BadInput(f"There is no {label} for it.", code="not-found")
+                return BadInput(f"There is no {label} for it.", code="not-found", field=name)
         worded = {name: f"the {label}" for name, label in free.items()}
         return (self.attempt(failed.typed | worded).error if free else None) or failed.error
 
@@ -133,7 +133,7 @@ class Trials:
         owned = spec.ref.kind in ("holding", "condition")
         what = spec.ref.only or ("thing" if spec.ref.kind == "holding" else spec.ref.kind)
         start = f"{self.who.name} has" if owned else "There is"
-        return BadInput(f"{start} no {what} for it.", code="not-found")
+        return BadInput(f"{start} no {what} for it.", code="not-found", field=spec.name)
 
     def _variations(self, failed: Trial) -> Iterator[Typed]:
         for name, spec in self.specs.items():
@@ -206,9 +206,6 @@ def _fallen(trial: Trial) -> set[object]:
     return {it.key for it in stats if (it.after or 0) < (it.before or 0)}
 
 
-def _gist(failed: Trial) -> str:
-    """Its message, less the names and numbers that differ from one trial to the next."""
-    message = str(failed.error)
-    for value in sorted(filter(None, failed.typed.values()), key=len, reverse=True):
-        message = re.sub(re.escape(value), "", message, flags=re.IGNORECASE)
-    return re.sub(r"[\d\W]+|s\b", "", message)
+def _gist(error: DowntimeError) -> tuple[object, ...]:
+    """Which failure it is, whatever names and numbers were tried."""
+    return error.code, *(error.data.get(key) for key in ("field", "requirement", "stat"))

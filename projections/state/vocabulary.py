@@ -17,14 +17,6 @@ from projections.view import View
 # Each with a few words about it.
 Words = Iterable[tuple[str, str]]
 
-# Fields that take a thing or STAT=N, and the field that says whose.
-GOODS = {
-    ("trade", "give"): "who",
-    ("trade", "get"): "with_",
-    ("transfer", "thing"): "from_",
-    ("split", "amount"): "from_",
-}
-
 
 class Vocabulary:
     """`values` holds what has been given so far, by field."""

@@ -49,7 +49,7 @@ def _amount(view: View, cell: Cell, by: Amount) -> tuple[str, str]:
 
 def _lines(view: View, told: Telling) -> list[str]:
     # A reason may have been amended because it gave something away.
-    reason = [told.why] if told.why and not view.visibility.public else []
+    reason = [told.why] if told.why and not view.screened else []
     return [told.summary, *reason, *(roll.text for roll in told.rolls), *told.notes]
 
 

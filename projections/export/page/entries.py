@@ -47,7 +47,7 @@ def spool(folder: Path, numbers: Numbers, view: View, part: HistoryPart) -> Spoo
 class _Entries:
     def __init__(self, view: View, numbers: Numbers) -> None:
         self._view, self._numbers, self.trends = view, numbers, Trends(view)
-        self._public = view.visibility.public
+        self._public = view.screened
         self._names: dict[str, str | None] = {}
         # These two are known once the records have been read.
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)

@@ -1,10 +1,8 @@
 """A sheet's items take their kinds from the game's data."""
 
-import json
-
 
 def items(gm, line):
-    sheet = json.loads(gm(f"sheet {line} --json"))
+    sheet = gm.json(f"sheet {line}")
     assert sheet["layout"] == {
         section["heading"]: [item["text"] for item in section["items"]]
         for section in sheet["sections"]
