@@ -4,7 +4,7 @@ import logging
 
 from starlette.concurrency import run_in_threadpool
 
-from commands.service import Actor, Service
+from commands.service import Actor
 from commands.web.site import Site
 from ledger.errors import DowntimeError
 
@@ -16,8 +16,8 @@ async def advance_daily(site: Site) -> None:
     said = ""
     async for _ in site.every(_CHECK_SECONDS):
         try:
-            async with site.ledger() as ledger:
-                await run_in_threadpool(Service(ledger, Actor("the calendar")).advance_to_today)
+            async with site.campaign() as campaign:
+                await run_in_threadpool(campaign.acting_as(Actor("the calendar")).advance_to_today)
         except DowntimeError as error:
             if said != (said := error.message):
                 logging.getLogger("downtime").warning("The calendar stands still: %s", said)

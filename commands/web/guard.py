@@ -8,11 +8,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from commands.service.models.pages import no_paths
 from commands.web import limits
 from commands.web.failures import failure
 from commands.web.site import Site
 from ledger.errors import BadInput, DowntimeError, Forbidden
-from ledger.store.files import no_paths
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"

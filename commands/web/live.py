@@ -37,8 +37,8 @@ class Pulse:
             if self.streams.total():
                 with suppress(DowntimeError):
                     # Behind a crowd of visits, open pages would hear nothing for as long.
-                    async with self.site.ledger(out_of_turn=True) as ledger:
-                        await run_in_threadpool(self._look, Service(ledger, _SERVER))
+                    async with self.site.campaign(out_of_turn=True) as campaign:
+                        await run_in_threadpool(self._look, campaign.acting_as(_SERVER))
                 beat, self.beat = self.beat, asyncio.Event()
                 beat.set()
 
@@ -52,8 +52,8 @@ async def events(request: Request) -> EventSourceResponse:
     pulse: Pulse = request.app.state.pulse
 
     async def member() -> str:
-        async with site.ledger() as ledger:
-            return (await run_in_threadpool(signed_in, request, ledger)).member.name
+        async with site.campaign() as campaign:
+            return (await run_in_threadpool(signed_in, request, campaign)).member.name
 
     name = await member()
 

@@ -8,12 +8,11 @@ from secrets import token_urlsafe
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import HTMLResponse, RedirectResponse
 
+from commands.service.models.pages import Number, template_folder
 from commands.web.addresses import link
 from commands.web.remedies import notice
 from commands.web.visits import Visit
 from ledger.messages.titles import command_title, field_title, title
-from projections.export.page import template_folder
-from projections.export.page.numbers import Number
 
 
 def page(visit: Visit, template: str, status: int = 200, **values: object) -> HTMLResponse:

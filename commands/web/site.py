@@ -8,13 +8,15 @@ from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 
+from commands.service import Actor, Service
 from commands.web import limits
 from commands.web.workbooks import Workbooks
 from ledger.errors import DowntimeError, StoreError
-from ledger.ledger import Ledger
 
 # How many visits are served at once; the others wait. Each holds the campaign's state in memory.
 LEDGERS = 4
+# Until a visit has been found to be someone's.
+_STRANGER = Actor("a stranger", gm=False)
 
 
 class Site:
@@ -28,7 +30,7 @@ class Site:
         self.writes = limits.PerMinute(limits.WRITES, "writes")
         self.workbooks = Workbooks(location)
         self.stopping = asyncio.Event()
-        self._idle: list[Ledger] = []
+        self._idle: list[Service] = []
         self._turns = asyncio.Semaphore(LEDGERS)
 
     def answers_to(self, host: str | None) -> bool:
@@ -39,22 +41,22 @@ class Site:
             return False
 
     @asynccontextmanager
-    async def ledger(self, out_of_turn: bool = False) -> AsyncIterator[Ledger]:
+    async def campaign(self, out_of_turn: bool = False) -> AsyncIterator[Service]:
         """For one visit at a time. It is kept open, with its connection and its state, so the next
         visit only reads what has been appended since."""
         async with nullcontext() if out_of_turn else self._turns:
-            ledger = self._idle.pop() if self._idle else None
-            ledger = ledger or await run_in_threadpool(Ledger.open, self.location)
+            service = self._idle.pop() if self._idle else None
+            service = service or await run_in_threadpool(Service.open, self.location, _STRANGER)
             sound = False
             try:
-                await run_in_threadpool(ledger.refresh)
-                yield ledger
+                await run_in_threadpool(service.refresh)
+                yield service
                 sound = True
             except DowntimeError as error:
                 sound = not isinstance(error, StoreError)
                 raise
             finally:
-                self._idle.append(ledger) if sound else ledger.close()
+                self._idle.append(service) if sound else service.close()
 
     async def every(self, seconds: float) -> AsyncIterator[None]:
         """Until the server stops. Such work is not cancelled, as a thread may be in a ledger."""

@@ -17,11 +17,9 @@ from starlette.exceptions import HTTPException
 from commands.service import Actor, Service
 from commands.service.forms.posted import Sent, gathered
 from commands.service.forms.refusals import refusal_of
-from commands.service.members import holder
 from commands.web import cookies
 from commands.web.site import Site
 from ledger.errors import BadInput, Forbidden, NotSignedIn, Refused
-from ledger.ledger import Ledger
 
 # All that a GM can do while seeing the site as a player.
 _ALWAYS = ("/see-as", "/sign-out", "/api/odds")
@@ -76,12 +74,12 @@ def client_of(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-async def _ledger(request: Request) -> AsyncIterator[Ledger]:
+async def _campaign(request: Request) -> AsyncIterator[Service]:
     # First, so that a slow sender holds no ledger.
     await request.body()
-    async with site_of(request).ledger() as ledger:
+    async with site_of(request).campaign() as campaign:
         try:
-            yield ledger
+            yield campaign
             return
         except (RequestValidationError, HTTPException) as error:
             # The sender's fault is no reason to close the ledger, which is slow to open again.
@@ -89,7 +87,7 @@ async def _ledger(request: Request) -> AsyncIterator[Ledger]:
     raise fault
 
 
-OpenLedger = Annotated[Ledger, Depends(_ledger, scope="function")]
+OpenCampaign = Annotated[Service, Depends(_campaign, scope="function")]
 
 
 class SignIn(NamedTuple):
@@ -98,35 +96,35 @@ class SignIn(NamedTuple):
     cookie: str = ""
 
 
-def browser_sign_in(request: Request, ledger: Ledger) -> SignIn | None:
+def browser_sign_in(request: Request, campaign: Service) -> SignIn | None:
     for cookie, secret in cookies.sign_ins(request, site_of(request)).items():
         with suppress(NotSignedIn):
-            return SignIn(holder(ledger, secret, "browser"), secret, cookie)
+            return SignIn(campaign.holder(secret, "browser"), secret, cookie)
     return None
 
 
-def signed_in(request: Request, ledger: Ledger) -> SignIn:
+def signed_in(request: Request, campaign: Service) -> SignIn:
     site = site_of(request)
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     bearer = scheme.lower() == "bearer"
-    if not bearer and (found := browser_sign_in(request, ledger)):
+    if not bearer and (found := browser_sign_in(request, campaign)):
         return found
     token = token.strip() if bearer else ""
     try:
-        return SignIn(holder(ledger, token, "token"), token)
+        return SignIn(campaign.holder(token, "token"), token)
     except NotSignedIn:
         if token or cookies.sign_ins(request, site):
             site.failed_sign_ins.count(client_of(request))
         raise
 
 
-async def _visit(request: Request, ledger: OpenLedger) -> Visit:
-    member, secret, cookie = await run_in_threadpool(signed_in, request, ledger)
+async def _visit(request: Request, campaign: OpenCampaign) -> Visit:
+    member, secret, cookie = await run_in_threadpool(signed_in, request, campaign)
     request.state.visit = visit = Visit(
-        request, Service(ledger, member), member, secret, cookie, _NO_FORM
+        request, campaign.acting_as(member), member, secret, cookie, _NO_FORM
     )
     if player := unquote(visit.kept(cookies.SEEING_AS)) if member.gm else "":
-        visit.service = Service(ledger, Actor(player, gm=False))
+        visit.service = campaign.acting_as(Actor(player, gm=False))
     if request.method in ("GET", "HEAD"):
         return visit
     site_of(request).writes.count(member.name)

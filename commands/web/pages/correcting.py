@@ -8,15 +8,14 @@ from typing import Literal, NamedTuple
 
 from fastapi import APIRouter, Response
 
-from commands.service.accounts import FullEntry
 from commands.service.forms.editing import Editing
-from commands.service.oversight import Oversight
+from commands.service.models.history import Account
+from commands.service.models.pages import Whole
 from commands.service.proposals import Amend, OneEntry, Redo, Undo, Void
 from commands.service.receipts import EntryReport
 from commands.web.refusals import attempt
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
-from ledger.corrections.amendment import Whole
 from ledger.errors import BadInput
 from ledger.messages.parts import command
 
@@ -40,7 +39,7 @@ class Dispute(NamedTuple):
 class Correcting:
     visit: Visit
     how: How
-    target: FullEntry | None
+    target: Account | None
     editing: Editing | None
     changed: dict[str, object] = field(default_factory=dict)
     # By entry: "keep" or "drop".
@@ -50,7 +49,7 @@ class Correcting:
 
     @classmethod
     def of(cls, visit: Visit, how: How, entry: int | None) -> "Correcting":
-        Oversight.of(visit.service).require("correct an entry")
+        visit.service.require_gm("correct an entry")
         if how in ("undo", "redo"):
             return cls(visit, how, None, None, meant=entry)
         if entry is None:

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Response
 
 from commands.web.addresses import link
-from commands.web.browsing import browsing
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visitor
 from ledger.errors import BadInput
@@ -15,11 +14,11 @@ PAGE = 25
 
 @router.get("/log")
 def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None) -> Response:
-    who, text, problem, reader = who.strip(), text.strip(), "", browsing(visit)
+    who, text, problem = who.strip(), text.strip(), ""
     if text.startswith("#") and text[1:].isdecimal():
         return go_to("/entry", number=text[1:])
     try:
-        found = reader.latest(PAGE + 1, who or None, text or None, before)
+        found = visit.service.latest(PAGE + 1, who or None, text or None, before)
     except BadInput as error:
         found, problem = [], error.cause
     return page(
@@ -30,7 +29,7 @@ def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None
         who=who,
         text=text,
         problem=problem,
-        names=[it.name for it in reader.characters()],
+        names=[it.name for it in visit.service.characters()],
         newest=before is not None and link("/log", who=who, text=text),
         older=found[PAGE:] and link("/log", who=who, text=text, before=found[PAGE - 1].entry),
     )
@@ -56,7 +55,7 @@ def why(
     if thing and not who:
         found = visit.service.why_stock(thing)
     elif who and held:
-        found = browsing(visit).why_held(who, held)
+        found = visit.service.why_held(who, held)
     else:
         found = visit.service.why(who, stat or thing, project=project, faction=faction)
     # Those that count stay in the order in which they add up, with the others among them.

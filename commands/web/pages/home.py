@@ -4,8 +4,8 @@ from fastapi import APIRouter, Response
 
 from commands.web import cookies
 from commands.web.addresses import link
-from commands.web.browsing import browsing, roster
 from commands.web.rendering import page
+from commands.web.roster import roster
 from commands.web.visits import Visit, Visitor, site_of
 
 router = APIRouter(include_in_schema=False)
@@ -31,33 +31,33 @@ def _table(visit: Visit, find: str) -> Response:
         able=sorted((it for it in able if not it.away), key=lambda it: it.name.casefold()),
         requests=visit.service.requests(),
         roster=roster(visit, find),
-        latest=browsing(visit).latest(4),
+        latest=visit.service.latest(4),
     )
 
 
 def _mine(visit: Visit, since: int | None) -> Response:
     """`since` is given by a page that is refreshing itself, perhaps with nobody looking."""
-    service, site, reader = visit.service, site_of(visit.request), browsing(visit)
-    sheets = reader.own_sheets()
+    service, site = visit.service, site_of(visit.request)
+    sheets = service.own_sheets()
     # Before the news is read, so that nothing counts as seen that was not shown.
-    head = service.ledger.history.head
+    head = service.head
     # To someone who has never been here, nothing is news.
     seen = _kept(visit, cookies.SEEN, head)
     is_visit = since is None and visit.actor == visit.member and bool(visit.cookie)
     if since is None:
         since = _kept(visit, cookies.SINCE, seen) if is_visit else seen
     since = max(min(since, seen), 0)
-    news = reader.news(since)
+    news = service.news(since)
     playing = [it.sheet.name for it in sheets if not it.sheet.retired]
     response = page(
         visit,
         "mine.html",
         sheets=sheets,
-        options={name: reader.prospects(name) for name in playing[:_WITH_OPTIONS]},
-        choices=reader.own_choices(),
+        options={name: service.prospects(name) for name in playing[:_WITH_OPTIONS]},
+        choices=service.own_choices(),
         requests=visit.service.requests(),
         news=news,
-        lately=[] if news.corrections or news.others else reader.lately(),
+        lately=[] if news.corrections or news.others else service.lately(),
         source=link("/", since=since),
     )
     if is_visit:

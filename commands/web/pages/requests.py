@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from commands.service.forms.editing import Editing
 from commands.service.forms.posted import fields_from
 from commands.service.forms.queue import PAGE, Slip, figures_prefix, listing, slip_of
-from commands.service.oversight import Oversight
+from commands.service.models.fields import ROLL_FIELDS
 from commands.web.addresses import link
 from commands.web.refusals import Attempt, attempt
 from commands.web.rendering import go_to, page
@@ -60,7 +60,7 @@ def approve_all(visit: Visitor, numbers: Numbers, after: int = 0) -> Response:
 
 @router.get("/requests/change")
 def change_form(visit: Visitor, request: int, after: int = 0) -> Response:
-    Oversight.of(visit.service).require("change a request")
+    visit.service.require_gm("change a request")
     slip = slip_of(visit.service, visit.service.request_of(request), {})
     if "approve" not in slip.asked.can:
         return _back(after, [request], [])
@@ -69,7 +69,7 @@ def change_form(visit: Visitor, request: int, after: int = 0) -> Response:
 
 @router.post("/requests/change")
 def change(visit: Visitor, request: int, after: int = 0) -> Response:
-    Oversight.of(visit.service).require("change a request")
+    visit.service.require_gm("change a request")
     asked = visit.service.request_of(request)
     if not asked.command:
         return _back(after, [request], [])
@@ -103,14 +103,12 @@ def _settle(visit: Visit, number: int, way: Way) -> None:
         case "approve":
             service.approve(number, {}, _stamp(visit))
         case "rolled":
-            rolled = {
-                name: visit.typed(name) for name in ("dice", "total", "result") if visit.typed(name)
-            }
+            rolled = {name: visit.typed(name) for name in ROLL_FIELDS if visit.typed(name)}
             if not rolled:
                 raise BadInput("Enter the dice, their total or the result.", code="roll-needed")
             service.approve(number, rolled, _stamp(visit))
         case "figures":
-            Oversight.of(service).require("approve a request")
+            service.require_gm("approve a request")
             command = service.request_of(number).command
             given = fields_from(service, command, visit.sent, figures_prefix(number))
             service.approve(number, given, _stamp(visit))

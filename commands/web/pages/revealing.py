@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Response
 
-from commands.service.oversight import Oversight
 from commands.service.proposals import Record
 from commands.web.refusals import attempt
 from commands.web.rendering import go_to, page
@@ -17,7 +16,7 @@ PAGE = 25
 def secrets(visit: Visitor, entry: int | None = None, before: int | None = None) -> Response:
     if entry is not None:
         return _reveal(visit, entry)
-    found = Oversight.of(visit.service).secrets(before, PAGE + 1)
+    found = visit.service.secrets(before, PAGE + 1)
     older = found[PAGE - 1].entry if len(found) > PAGE else None
     return page(visit, "secrets.html", secrets=found[:PAGE], older=older, tab="/log")
 
@@ -29,7 +28,7 @@ def reveal(visit: Visitor, entry: int) -> Response:
 
 def _reveal(visit: Visit, entry: int) -> Response:
     service, report = visit.service, None
-    players = Oversight.of(service).players()
+    players = service.players()
     to = [it for it in visit.form.getlist("to") if isinstance(it, str)]
     proposal = Record("reveal", {"entry": entry} | ({"to": to} if to else {}))
     stamp = {name: visit.typed(name) for name in ("why", "key") if visit.typed(name)}

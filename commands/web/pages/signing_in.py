@@ -10,9 +10,8 @@ from starlette.datastructures import FormData
 from commands.service import Service, members
 from commands.web import cookies
 from commands.web.rendering import bare_page, go_to, page
-from commands.web.visits import OpenLedger, SignIn, Visitor, browser_sign_in, client_of, site_of
+from commands.web.visits import OpenCampaign, SignIn, Visitor, browser_sign_in, client_of, site_of
 from ledger.errors import NotSignedIn
-from ledger.ledger import Ledger
 
 router = APIRouter(include_in_schema=False)
 
@@ -35,17 +34,17 @@ def earlier_link(invitation: str, fbclid: str = "") -> Response:
 
 @router.post("/join")
 def join(
-    request: Request, ledger: OpenLedger, form: Annotated[FormData, Depends(_form)]
+    request: Request, campaign: OpenCampaign, form: Annotated[FormData, Depends(_form)]
 ) -> Response:
     """Without a ticket it only shows whom the link invites, as a chat app may run its script."""
     # Without script, the whole link is pasted.
     invitation = str(form.get("invitation", "")).strip().rpartition("#")[2]
-    present = browser_sign_in(request, ledger)
+    present = browser_sign_in(request, campaign)
     try:
         if "ticket" in form:
-            secret = members.accept(ledger, invitation, str(form["ticket"]))
-            return _signed_in(request, ledger, secret, present)
-        invited = members.holder(ledger, invitation, "invitation")
+            secret = campaign.accept_invitation(invitation, str(form["ticket"]))
+            return _signed_in(request, campaign, secret, present)
+        invited = campaign.holder(invitation, "invitation")
     except NotSignedIn:
         # People find their way back by the link that they were sent.
         if present:
@@ -56,17 +55,17 @@ def join(
         "join.html",
         invited=invited,
         present=present and present.member,
-        banner=Service(ledger, invited).banner(),
+        banner=campaign.acting_as(invited).banner(),
         invitation=invitation,
         ticket=token_urlsafe(members.TICKET_LENGTH),
     )
 
 
-def _signed_in(request: Request, ledger: Ledger, secret: str, before: SignIn | None) -> Response:
+def _signed_in(request: Request, campaign: Service, secret: str, before: SignIn | None) -> Response:
     response, site = go_to("/"), site_of(request)
     cookies.keep(response, site, cookies.name_for(secret, site), secret)
     if before and before.secret != secret:
-        members.sign_out(ledger, before.secret)
+        campaign.sign_out(before.secret)
         cookies.forget(response, site, before.cookie)
     return response
 
@@ -78,7 +77,7 @@ def confirm_signing_out(visit: Visitor) -> Response:
 
 @router.post("/sign-out")
 def sign_out(visit: Visitor) -> Response:
-    members.sign_out(visit.service.ledger, visit.secret)
+    visit.service.sign_out(visit.secret)
     response = go_to("/")
     if visit.cookie:
         cookies.forget(response, site_of(visit.request), visit.cookie)
@@ -88,7 +87,7 @@ def sign_out(visit: Visitor) -> Response:
 @router.post("/see-as")
 def see_as(visit: Visitor) -> Response:
     """With no player, back to the GM's own view."""
-    own = Service(visit.service.ledger, visit.member)
+    own = visit.service.acting_as(visit.member)
     player = own.player_to_see_as(visit.typed("player"))
     response = go_to("/")
     cookies.keep(response, site_of(visit.request), visit.cookie + cookies.SEEING_AS, quote(player))

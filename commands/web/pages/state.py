@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from commands.web.browsing import browsing, roster
 from commands.web.rendering import go_to, page
+from commands.web.roster import roster
 from commands.web.visits import Visitor
 
 router = APIRouter(include_in_schema=False)
@@ -13,16 +13,15 @@ router = APIRouter(include_in_schema=False)
 def sheet(visit: Visitor, who: str = "") -> Response:
     if not who:
         return go_to("/party")
-    reader = browsing(visit)
-    card, notes = reader.sheet_card(who)
-    acts = reader.acts_for(who)
+    card, notes = visit.service.sheet_card(who)
+    acts = visit.service.acts_for(who)
     # Trying the actions out takes a screened copy for a player, whose first page has them already.
-    options = reader.prospects(who) if visit.actor.gm else None
+    options = visit.service.prospects(who) if visit.actor.gm else None
     tab = "/" if acts else "/party"
     return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options, acts=acts)
 
 
 @router.get("/party")
 def party(visit: Visitor, find: str = "", skipped: int = 0) -> Response:
-    found = browsing(visit).party(skipped)
+    found = visit.service.party(skipped)
     return page(visit, "party.html", party=found, roster=roster(visit, find), skipped=skipped)

@@ -9,7 +9,6 @@ from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from commands.filenames import file_for
-from commands.service.oversight import Oversight
 from commands.web import limits
 from commands.web.addresses import link
 from commands.web.rendering import page
@@ -25,7 +24,7 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 @router.get("/workbook")
 def workbook(visit: Visitor, gm: bool = False, waiting: bool = False) -> Response:
     if gm:
-        Oversight.of(visit.service).require("download the workbook that holds secrets")
+        visit.service.require_gm("download the workbook that holds secrets")
     return _Download(visit, Viewer(visit.actor, gm), waiting)
 
 
@@ -35,7 +34,7 @@ class _Download(Response):
     def __init__(self, visit: Visit, viewer: Viewer, waiting: bool) -> None:
         super().__init__()
         self._site, self._viewer, self._waiting = site_of(visit.request), viewer, waiting
-        self._head = visit.service.ledger.history.head_hash
+        self._head = visit.service.head_hash
         self._name = Path(file_for(visit.service.banner().name)).with_suffix(".xlsx").name
         self._not_yet = page(visit, "workbook.html", 202)
         again = link("/workbook", gm=viewer.secrets, waiting=True)
