@@ -78,4 +78,4 @@ def _roll_terms(said: Correction, target: int, rolls: list[RollMade]) -> Iterato
         yield "total", plain_value(first and first.total), plain_value(total)
     elif band := said.fields.get("result"):
         now = said.restated[target].rolls if target in said.restated else ()
-        yield "result", first and first.label, now[0].label if now else label_of(band)
+        yield "result", first.label if first else None, now[0].label if now else label_of(band)

@@ -31,12 +31,12 @@ class Shown(Result):
     # Names can repeat, and this cannot.
     cell: Cell
     # Of a change in a project's progress, which a front end may draw as `after` out of this.
-    target: int | None = Field(None, exclude=True)
+    target: int | None = Field(default=None, exclude=True)
     # Of a thing or a condition: its name, and the phrase without its kind.
-    thing: str = Field("", exclude=True)
-    brief: str = Field("", exclude=True)
+    thing: str = Field(default="", exclude=True)
+    brief: str = Field(default="", exclude=True)
     # Whether the phrase begins with a verb, as "gains Rope" does.
-    reads_on: bool = Field(False, exclude=True)
+    reads_on: bool = Field(default=False, exclude=True)
 
 
 def bar(progress: int, target: int) -> str:
@@ -240,7 +240,7 @@ def _relabelled(cells: list[Change]) -> dict[str | None, str]:
     """By key: the new name of each thing that only took a label, and "" under that new name."""
     moved = [it for it in cells if it.field == "holdings" and not (it.before and it.after)]
     lost = {_unlabelled(it.before): it for it in moved if it.before}
-    found = {}
+    found: dict[str | None, str] = {}
     for gain in moved if lost else ():
         if gain.after and (loss := lost.pop(_unlabelled(gain.after), None)):
             found |= {loss.key: gain.after.name, gain.key: ""}

@@ -175,7 +175,7 @@ class _Writer:
         if isinstance(first, NoteMade) and first.who == who and not self._is(told, Trait.ACTION):
             summary = view.say(first.text)
         elif isinstance(first, ChoiceMade) and isinstance(
-            choice := view.lookup(first.choice), Choice
+            choice := first.choice and view.lookup(first.choice), Choice
         ):
             summary = view.say(f"{mention(first.who)} chooses {choice.spell(list(first.picks))}")
         joins = isinstance(first, CharacterAdded) and not self._is(told, Trait.ACTION)

@@ -14,7 +14,7 @@ class Effect(Result):
     whose: list[str]
     phrases: list[str]
     # Whether the first phrase begins with a verb, and so reads on from a name.
-    reads_on: bool = Field(False, exclude=True)
+    reads_on: bool = Field(default=False, exclude=True)
 
 
 class Moment(Result):
@@ -25,7 +25,7 @@ class Moment(Result):
     narration: str | None
     results: list[Effect]
     # The rest of the summary, if that begins with the name of the paragraph's character.
-    predicate: str = Field("", exclude=True)
+    predicate: str = Field(default="", exclude=True)
 
 
 class Paragraph(Result):
