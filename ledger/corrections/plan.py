@@ -76,7 +76,7 @@ class Planner(Drafter):
         if target.number == 1:
             raise Refused(
                 "Entry 1 starts the campaign, and cannot be voided.",
-                f"{command('amend', {'entry': 1})} changes its name.",
+                f"{command('amend', {'entry': 1, 'fields': {'name': 'NAME'}})} changes its name.",
                 "first-entry",
                 entry=1,
             )

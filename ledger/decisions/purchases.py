@@ -86,7 +86,7 @@ class Buy(Decision):
             play.require(
                 ware.stock >= self.count,
                 short if ware.stock else f"{ware} is out of stock.",
-                f"add more with {command('shop restock', {'thing': ware})}",
+                f"add more with {command('shop restock', {'thing': ware, 'count': 'N'})}",
                 code="out-of-stock",
                 stock=ware.stock,
             )

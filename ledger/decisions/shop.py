@@ -42,7 +42,7 @@ def on_sale(play: Play, subject: str) -> Ware:
     if ware.finished:
         raise Refused(
             f"{ware} is no longer in the shop.",
-            f"{command('shop add', {'thing': ware})} puts it back.",
+            f"{command('shop add', {'thing': ware}, price={'STAT': 'N'})} puts it back.",
             "off-sale",
         )
     return ware
@@ -89,7 +89,7 @@ class AddWare(Decision):
             raise BadInput(
                 f"{other} is in the shop already.",
                 f"{command('shop edit', {'thing': other})} reprices it, and "
-                f"{command('shop restock', {'thing': other})} adds more.",
+                f"{command('shop restock', {'thing': other, 'count': 'N'})} adds more.",
                 "name-taken",
             )
         play.emit(

@@ -55,7 +55,7 @@ class Memory(NamedTuple):
             for near in nearest(self.subject, [it.subject for it in self._all()])[:1]:
                 play.warnings.append(
                     f'"{self.subject}" counts as new. If you meant "{near}", '
-                    f"{command('amend', {'entry': play.entry})} "
+                    f"{command('amend', {'entry': play.entry, 'fields': {'FIELD': 'VALUE'}})} "
                     "changes the name and keeps the roll."
                 )
 

@@ -1,11 +1,10 @@
 """An entry as a view tells it: corrected, screened, and with names spelt out."""
 
 from bisect import bisect_right
-from dataclasses import make_dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import Field, PlainSerializer, SkipValidation
+from pydantic import Field, PlainSerializer, SkipValidation, WithJsonSchema
 
 from ledger.campaign import Change
 from ledger.corrections.amend_summary import amend_summary
@@ -43,13 +42,12 @@ class ToldRoll(Result):
         return f"Rolled {where}: {self.working}"
 
 
-class ToldMark(Result):
-    what: str
-    by: int
-
-
-def _told_mark(mark: Mark) -> ToldMark:
-    return ToldMark(what=mark.verb, by=mark.by)
+_MARK = {"what": {"type": "string"}, "by": {"type": "integer"}}
+ToldMark = Annotated[
+    Mark,
+    PlainSerializer(lambda mark: {"what": mark.verb, "by": mark.by}),
+    WithJsonSchema({"type": "object", "properties": _MARK, "required": [*_MARK]}),
+]
 
 
 class Telling(Result):
@@ -67,7 +65,7 @@ class Telling(Result):
     targets: tuple[int, ...] = ()
     # The first and last of the corrections that were judged as one with it.
     together: tuple[int, ...] = ()
-    marks: list[Annotated[Mark, PlainSerializer(_told_mark)]] = Field(default_factory=list)
+    marks: list[ToldMark] = Field(default_factory=list)
     secret: bool = False
     # The players for whom it was written. Only they and the GM are told.
     seen_by: list[str] = Field(default_factory=list)
@@ -105,12 +103,6 @@ class Telling(Result):
         late = [f"belongs before {self.before}"] if self.before else []
         late += ["judged with {} to {}".format(*self.together)] if self.together else []
         return ", ".join([*late, *(f"{verb} by {by}" for verb, by in self.marks)])
-
-    def as_json(self, view: View, whole: bool = False) -> dict[str, Any]:
-        return (in_full(view, self) if whole else self).model_dump()
-
-
-Telling.__dataclass_fields__ = make_dataclass("T", [*Telling.model_fields]).__dataclass_fields__  # type: ignore
 
 
 class FullTelling(Telling):

@@ -82,6 +82,3 @@ class Recap(Result):
     def empty(self) -> bool:
         stories = self.scene or self.characters or self.together
         return not (stories or self.clocks or self.standings or self.threads)
-
-
-Clock, Standing = ClockNews, StandingNews
