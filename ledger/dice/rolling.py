@@ -53,6 +53,7 @@ class RollNeeded(BadInput):
             _how_to_roll(check),
             pool=check.describe(),
             results=[band.key for band in reversed(check.bands)],
+            field="result" if check.bands else "dice",
         )
         self.check, self.role = check, role
         # What the decision had done by the time it came to the roll.

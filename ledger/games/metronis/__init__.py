@@ -186,7 +186,7 @@ class Metronis(Game[Play]):
     def party_lines(self, campaign: Campaign) -> SheetLines:
         return self.sheet_lines(campaign, campaign.party)
 
-    def warnings(self, campaign: Campaign) -> list[str]:
+    def warnings(self, campaign: Campaign) -> Iterable[str]:
         from ledger.games.metronis.outlook import warnings
 
         return warnings(campaign)

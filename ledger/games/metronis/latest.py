@@ -6,6 +6,7 @@ One that fits takes effect at once, so this is kept in case something is then da
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
+from math import floor
 from typing import Literal
 
 from pydantic import JsonValue
@@ -90,8 +91,9 @@ def _copied(who: Character) -> Character:
 
 
 def _gains(play: Play, then: Character, now: Character) -> Iterator[Gain]:
-    for key in sorted(now.stats):
-        if by := now.stat(key) - then.stat(key):
+    # From plain copies: to read every stat would make the rest of the entry hang on them all.
+    for key, amount in sorted(dict(now.stats).items()):
+        if by := floor(amount) - floor(then.stats.get(key, 0)):
             yield Gain(field="stat", who=now.id, key=key, by=by)
     for key, value in sorted(now.standings.items()):
         if by := value - then.standings.get(key, 0):

@@ -17,9 +17,6 @@ from ledger.text.names import counted, listing
 
 
 def sheet_lines(campaign: Campaign, who: Character) -> SheetLines:
-    for rung, effect in LADDER.items():
-        if who.stat("exhaustion") >= rung:
-            yield Line("Exhausted", effect)
     if days := QUARANTINE_DAYS.of(who):
         yield Line("Quarantine", f"{counted(days, 'day')} to serve")
     for project in activity.underway(campaign, who):
@@ -32,6 +29,10 @@ def sheet_lines(campaign: Campaign, who: Character) -> SheetLines:
             yield Line("Officer of", f"{faction}")
         if (ceiling := standing.ceiling(who, faction)) < standing.HIGHEST:
             yield Line("Betrayed", f"{faction} (standing stops at {ceiling})")
+    # Last, as a line is hidden with any private stat that was read since the one before it.
+    for rung, effect in LADDER.items():
+        if who.stat("exhaustion") >= rung:
+            yield Line("Exhausted", effect)
 
 
 def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
@@ -49,21 +50,23 @@ def _money_lines(campaign: Campaign, who: Character) -> Iterator[Line]:
             yield Line("Not retained", contact.name)
 
 
-def warnings(campaign: Campaign) -> list[str]:
+def warnings(campaign: Campaign) -> Iterator[str]:
     sheets = [campaign.party, *campaign.crew()]
-    found = [it for who in sheets for it in (*_costs(campaign, who), *_decay(campaign, who))]
-    for who in sheets:
-        if (exhaustion := who.stat("exhaustion")) >= STAGGERED:
-            found.append(f"{who} is at Exhaustion {exhaustion}: {LADDER[min(exhaustion, 6)]}.")
     if percent := max(spike(campaign, who)[0] for who in campaign.crew() or sheets):
         until = max(spike(campaign, who)[1] for who in campaign.crew() or sheets)
-        found.append(f"Prices are up by {percent}%, until day {until:,} at the latest.")
+        yield f"Prices are up by {percent}%, until day {until:,} at the latest."
     overdue = [
         f"{who}'s gear needs {listing(due)}."
         for who in sheets
         if (due := maintenance.due(campaign, who))
     ]
-    return [*found, *overdue, *([maintenance.NEGLECT] if overdue else [])]
+    yield from [*overdue, maintenance.NEGLECT] if overdue else ()
+    for who in sheets:
+        yield from _costs(campaign, who)
+        yield from _decay(campaign, who)
+    for who in sheets:
+        if (exhaustion := who.stat("exhaustion")) >= STAGGERED:
+            yield f"{who} is at Exhaustion {exhaustion}: {LADDER[min(exhaustion, 6)]}."
 
 
 def _costs(campaign: Campaign, who: Character) -> Iterator[str]:

@@ -47,6 +47,8 @@ def climb_ladder(play: Play, who: Character, before: int) -> None:
     for rung, effect in LADDER.items():
         if before < rung <= who.stat("exhaustion"):
             play.note(f"{who} at Exhaustion {rung}: {effect}.")
+            if rung == SPENT:
+                play.may_move(who, "hp")
             if rung == SPENT and who.stat("hp") > 1:
                 effects.set_stat(play, who, "hp", 1, f"Exhaustion {SPENT}")
 
@@ -155,6 +157,7 @@ class RestForADay(Activity, PassOrFail):
         eased = exhaustion if full else min(exhaustion, 1)
         percent = 100 if full else PARTIAL_REST.number(play.campaign)
         for stat in ("hp", "energy"):
+            play.may_move(who, stat)
             if stat == "energy" and not full and exhaustion >= STAGGERED:
                 play.note(f"{who} is Staggered, and regains no Energy.")
             elif stat == "hp" and exhaustion - eased >= SPENT:

@@ -31,9 +31,7 @@ USUAL = (
     Stat("max-hp", "Maximum HP", "Condition", least=0, changes_hands=False),
     Stat("energy", "Energy", "Condition", least=0, changes_hands=False),
     Stat("max-energy", "Maximum Energy", "Condition", least=0, changes_hands=False),
-    Stat(
-        "exhaustion", "Exhaustion", "Condition", least=0, most=6, rolled=True, changes_hands=False
-    ),
+    Stat("exhaustion", "Exhaustion", "Condition", least=0, most=6, changes_hands=False),
     *(
         Stat(trait, trait.title(), "Traits", "d{}", least=0, changes_hands=False)
         for trait in TRAITS

@@ -105,7 +105,8 @@ class TrainSkill(Activity):
         check_skills(play, [self.skill])
         crew, label = play.crew(self.who), play.rules.stat(self.skill).label
         size = max(self.group or 0, sum(not play.would_hide(it) for it in crew))
-        goal = f" to {crew[0].stat(self.skill) + 1:+}" if self.who == (crew[0].id,) else ""
+        bonus = crew[0].quote(self.skill, f"{crew[0].stat(self.skill) + 1:+}")
+        goal = f" to {bonus}" if self.who == (crew[0].id,) else ""
         for who in crew:
             with play.aside(who):
                 self._train(play, who, label, size)
@@ -373,7 +374,8 @@ class TrainTrait(Activity):
         play.note(f"This needs {tariffs.TRAIT_NEEDS[row]}, {tariffs.TRAIT_PLACES[self.trait]}.")
         cost, days = map(exactly, quote(play.campaign, tariffs.TRAIT_STEPS[row]))
         self.carry_out(play, self.book(play, who, f"{label} d{die + 2}", cost, days))
-        return f"{who} trains {label} from d{die} to d{die + 2}"
+        was, becomes = (who.quote(self.trait, f"d{sides}") for sides in (die, die + 2))
+        return f"{who} trains {label} from {was} to {becomes}"
 
     def finish(self, play: Play, job: Job) -> None:
         earn(play, job.who, 2, job.reason, self.trait)

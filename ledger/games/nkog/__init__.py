@@ -2,7 +2,7 @@
 
 from ledger.campaign import Campaign, Character, Faction, Project, Thread
 from ledger.engine.free_ratings import could_be_a_rating
-from ledger.engine.game import Game, Line, Stat
+from ledger.engine.game import Game, Line, SheetLines, Stat
 from ledger.engine.play import Play
 from ledger.games.nkog import house_rules, memory
 from ledger.games.nkog.sheet import GOAL, JAIL, TOKENS
@@ -111,15 +111,14 @@ class NKoG(Game[Play]):
         gathering.unlock(play, thread)
         clocks.trainer_returns(play, thread)
 
-    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
-        lines = [
-            Line("Locked", f"1 {TOKENS[token]} (thread {thread.label})")
-            for thread in campaign.threads.live()
-            if thread.who == character.id and (token := memory.LOCKED_TOKEN.of(thread))
-        ]
+    def sheet_lines(self, campaign: Campaign, character: Character) -> SheetLines:
+        for thread in campaign.threads.live():
+            if thread.who == character.id and (token := memory.LOCKED_TOKEN.of(thread)):
+                yield Line("Locked", f"1 {TOKENS[token]} (thread {thread.label})")
+        for goal in campaign.party.held(GOAL):
+            yield Line("Party goal", goal.name)
         if packages := character.stat("packages"):
-            lines.append(Line("Load", f"Packages fill {counted(packages, 'slot')}"))
-        return lines + [Line("Party goal", it.name) for it in campaign.party.held(GOAL)]
+            yield Line("Load", f"Packages fill {counted(packages, 'slot')}")
 
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         needs = [*memory.MATERIALS_NEEDED.of(project, ())] + [

@@ -39,8 +39,9 @@ def arrive(play: Play, who: Character) -> None:
     owed = max(who.stat("wealth") - who.stat(purse.TEMPORARY), 0)
     effects.change_stat(play, who, purse.TEMPORARY, owed, f"wealth, for {period}")
     refill(play, who, f"the free recovery of {period}")
-    if served := min(who.stat(JAIL), who.actions):
-        effects.change_stat(play, who, JAIL, -served, f"served in {period}")
+    served = min(who.stat(JAIL), who.actions)
+    effects.change_stat(play, who, JAIL, -served, f"served in {period}")
+    if served:
         effects.change_budget(play, who, -served, "lost in jail")
 
 

@@ -84,6 +84,7 @@ def mend(segments: int) -> Effect:
 
 
 def heal(play: Play, who: Character, clock: Project) -> None:
+    play.may_move(who, "wounds")
     if wounds := who.stat("wounds"):
         play.emit(WoundsHealed(who=who.id, by=-wounds))
 

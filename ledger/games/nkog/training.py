@@ -110,7 +110,10 @@ class StartTraining(Decision):
         effects.remember(play, clock, memory.SORT, self.kind)
         if self.kind == "skill":
             effects.remember(play, clock, memory.SKILL, self._stat(play))
-        return f"{who} starts training in {clock} ({self.kind}), for {fee:,} coin"
+        paid = f"{fee:,}"
+        if self.kind == "skill" and self.fee is None:
+            paid = who.quote("trained", paid)
+        return f"{who} starts training in {clock} ({self.kind}), for {paid} coin"
 
     def _segments(self, play: Play, who: Character) -> int:
         if self.kind == "skill":

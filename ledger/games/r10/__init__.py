@@ -19,19 +19,11 @@ class R10(Game[Play]):
     blurb = "actions by the week, healing rolls, tallies of Successes"
     credit = "Mechanics from the downtime chapter of R10. No affiliation."
     stats = (
-        Stat("wounds", "Wounds", "Condition", least=0, rolled=True, changes_hands=False),
+        Stat("wounds", "Wounds", "Condition", least=0, changes_hands=False),
         Stat("xp", "XP", "Condition", least=0, debt=True, changes_hands=False),
     )
     known_stats = (
-        Stat(
-            "medicine",
-            "Medicine",
-            "Ratings",
-            least=0,
-            rolled=True,
-            rating=True,
-            changes_hands=False,
-        ),
+        Stat("medicine", "Medicine", "Ratings", least=0, rating=True, changes_hands=False),
     )
     other_stats = Stat("", "", "Ratings")
     house_rules = house_rules.ALL

@@ -116,6 +116,7 @@ class Heal(R10Roll):
         )
 
     def _heal(self, play: Play, patient: Character, facility: int, band: str) -> None:
+        play.may_move(patient, "wounds")
         wounds = patient.stat("wounds")
         healed, explanation = HEALED[band][0](wounds), HEALED[band][1]
         if band == "critical-failure":

@@ -1,8 +1,10 @@
 """Repair Crew: three tiers of rest, Project Points and hired NPCs."""
 
+from collections.abc import Iterator
+
 from ledger.campaign import Campaign, Character, Project
 from ledger.engine.free_ratings import could_be_a_rating
-from ledger.engine.game import Game, Line, Stat
+from ledger.engine.game import Game, Line, SheetLines, Stat
 from ledger.engine.play import Play
 from ledger.games.repaircrew import house_rules, memory, sheet
 from ledger.games.repaircrew.templates import TEMPLATES
@@ -113,14 +115,12 @@ class RepairCrew(Game[Play]):
 
         pay_off(play, project)
 
-    def sheet_lines(self, campaign: Campaign, character: Character) -> list[Line]:
+    def sheet_lines(self, campaign: Campaign, character: Character) -> SheetLines:
         from ledger.games.repaircrew.staff import on_staff
 
-        return [
-            Line("Hirelings", f"{hireling.name} has {terms.abilities}")
-            for hireling, terms in on_staff(campaign, character)
-            if terms.shown.memo(campaign.settings)
-        ]
+        for hireling, terms in on_staff(campaign, character):
+            if terms.shown.memo(campaign.settings):
+                yield Line("Hirelings", f"{hireling.name} has {terms.abilities}")
 
     def maximum(self, character: Character, stat: str) -> int:
         return sheet.maximum(character, stat)
@@ -128,12 +128,10 @@ class RepairCrew(Game[Play]):
     def scope_of(self, campaign: Campaign, project: Project) -> str:
         return sheet.pairing(memory.ATTRIBUTE.of(project), memory.SKILL.of(project))
 
-    def warnings(self, campaign: Campaign) -> list[str]:
-        return [
-            f"{who} has advancements to take with {command('do improve', {'who': who})}."
-            for who in campaign.crew()
-            if any(who.stat(key) for key in sheet.OWED.values())
-        ]
+    def warnings(self, campaign: Campaign) -> Iterator[str]:
+        for who in campaign.crew():
+            if any(who.stat(key) for key in sheet.OWED.values()):
+                yield f"{who} has advancements to take with {command('do improve', {'who': who})}."
 
 
 GAME = RepairCrew()
