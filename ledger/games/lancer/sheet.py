@@ -30,7 +30,7 @@ def yet_to_roll(campaign: Campaign) -> list[Faction]:
 
 
 def its_roll(organization: Faction) -> Message:
-    fields = {"who": mention(organization.owner), "organization": organization}
+    fields = {"who": mention(organization.owner or ""), "organization": organization}
     return command("do run-organization", fields)
 
 

@@ -14,7 +14,7 @@ from ledger.engine.fields import ConditionRef, Count, Name, Ref, Who, within
 from ledger.engine.figures import CHOICE, CLAIM
 from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
-from ledger.errors import BadInput, Refused
+from ledger.errors import BadInput
 from ledger.games.metronis import ailments
 from ledger.games.metronis.activity import Activity, Job, book, require_upright
 from ledger.games.metronis.checks import LARGEST_DIE, PassOrFail, against, check
@@ -55,19 +55,6 @@ def tier_for(condition: Condition) -> int:
     return tier or int(slug(condition.name) == "dying")
 
 
-def named_condition(play: Play, who: Character, name: str) -> Condition:
-    if (condition := who.condition(name)) is None:
-        raise Refused(
-            f"{who} does not have the condition {name}.",
-            f"See {command('sheet', {'who': who})}.",
-            code="no-such-condition",
-            who=who.id,
-            name=name,
-        )
-    play.draw_on(condition)
-    return condition
-
-
 class GetCare(Activity):
     """Get professional care, which removes every condition that its tier covers.
 
@@ -99,7 +86,7 @@ class GetCare(Activity):
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         if self.only:
-            needed = tier_for(named_condition(play, who, self.only))
+            needed = tier_for(effects.find_condition(play, who, self.only))
             play.require(
                 needed <= (self.tier or needed),
                 f"{self.only} needs care of tier {needed}.",
@@ -264,7 +251,7 @@ class Surgery(Supplied):
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)
         if self.injury:
-            grade = ailments.grade(named_condition(play, who, self.injury))
+            grade = ailments.grade(effects.find_condition(play, who, self.injury))
             play.require(
                 grade not in ("critical", "permanent"),
                 f"{self.injury} is beyond improvised surgery.",

@@ -4,14 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.campaign import Character, Condition
+from ledger.campaign import Character
 from ledger.engine import effects
 from ledger.engine.fields import Count, HoldingRef, Name, Ref, Who
 from ledger.engine.figures import CHOICE, ONLY_NAMED
 from ledger.engine.play import Play
-from ledger.errors import Refused
 from ledger.games.repaircrew.attempts import AgainstDifficulty
-from ledger.messages.parts import command
 
 
 class Mend(AgainstDifficulty):
@@ -23,7 +21,7 @@ class Mend(AgainstDifficulty):
 
     def mend(self, play: Play, owner: Character, harm: str | None, doing: str) -> str:
         who, checker = play.campaign.character(self.who), self.checker(play)
-        condition = _find_harm(play, owner, harm) if harm else None
+        condition = effects.find_condition(play, owner, harm) if harm else None
         payer = play.campaign.character(self.payer or self.who)
         effects.pay(play, payer, "credits", self.cost, "The material")
         if self.kit:
@@ -32,19 +30,6 @@ class Mend(AgainstDifficulty):
         if condition and roll.band == "success":
             effects.remove_condition(play, owner, condition)
         return f"{checker.name} {doing}{checker.pair}: {roll.label}"
-
-
-def _find_harm(play: Play, owner: Character, name: str) -> Condition:
-    if (condition := owner.condition(name)) is None:
-        raise Refused(
-            f"{owner} does not have the condition {name}.",
-            f"See {command('sheet', {'who': owner})}.",
-            code="no-such-condition",
-            who=owner.id,
-            name=name,
-        )
-    play.draw_on(condition)
-    return condition
 
 
 class Repair(Mend):
