@@ -128,14 +128,19 @@ def heal_naturally(play: Play, who: Character, condition: Condition, day: int) -
 
 def bring_forward(play: Play, who: Character) -> None:
     """Days have been handed back: an injury that was dated at their end dates from today."""
-    for it in who.suffered():
-        was, injury = course(it).heals, INJURIES.get(grade(it))
+    for condition in who.suffered():
+        was, injury = course(condition).heals, INJURIES.get(grade(condition))
         if was and injury and (heals := today(play.campaign, who) + injury.days) < was:
-            with play.aside(it):
-                note = it.note.replace(f"day {was:,}", f"day {heals:,}")
-                effects.remove_condition(play, who, it)
+            with play.aside(condition):
+                note = condition.note.replace(f"day {was:,}", f"day {heals:,}")
+                effects.remove_condition(play, who, condition)
                 effects.add_condition(
-                    play, who, it.name, it.kind, note, {**it.data, "heals": heals}
+                    play,
+                    who,
+                    condition.name,
+                    condition.kind,
+                    note,
+                    {**condition.data, "heals": heals},
                 )
 
 

@@ -120,10 +120,13 @@ class Improve(Decision):
         keys = {"attribute": list(ATTRIBUTES), "skill": sorted(skills - NOT_SKILLS)}
         found = []
         for tier, advancements in ADVANCEMENTS.items():
-            for it in advancements:
-                lowest = sorted(keys[it.what], key=who.stat)[: it.raises]
-                way = {"tier": tier, "stats": " ".join(f"{key}=+{it.by}" for key in lowest)}
-                found.append(way | ({"edge": "EDGE"} if it.edge else {}))
+            for advancement in advancements:
+                lowest = sorted(keys[advancement.what], key=who.stat)[: advancement.raises]
+                way = {
+                    "tier": tier,
+                    "stats": " ".join(f"{key}=+{advancement.by}" for key in lowest),
+                }
+                found.append(way | ({"edge": "EDGE"} if advancement.edge else {}))
         return found
 
     def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
