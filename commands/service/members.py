@@ -238,6 +238,3 @@ def _issue(table: SignIns, kind: Kind, name: str, gm: bool, secret: str = "") ->
     secret = secret or token_urlsafe(32)
     table.add(secret, Pass(kind, name, gm, int(time.time()) + lasts if lasts else 0))
     return secret
-
-
-accept = accept_invitation

@@ -1,1 +1,0 @@
-from projections.history.replay import Account as FullEntry  # noqa: F401

@@ -1,1 +1,0 @@
-from commands.service.service import Service as Browsing  # noqa: F401
