@@ -11,8 +11,8 @@ import click
 from commands.cli.base import everywhere, writing_options
 from commands.cli.main import cli
 from commands.cli.menu import COMMANDS
-from commands.cli.read.options import reading_options
-from commands.cli.write.entries import Actions, decision_params
+from commands.cli.read.viewpoints import reading_options
+from commands.cli.write.entries import ActionFamily, decision_params
 from commands.service.repertoire import command_spec
 from ledger.engine.decision import Choosing, Rolled
 from ledger.games import game_ids
@@ -129,7 +129,7 @@ def prose(command):
 def entry(name, command, game="", common=()):
     worn, rows = own_rows(command)
     usage = [it for it in command.collect_usage_pieces(click.Context(command)) if it != "[OPTIONS]"]
-    if isinstance(command, click.Group) and not isinstance(command, Actions):
+    if isinstance(command, click.Group) and not isinstance(command, ActionFamily):
         usage = []
     about, tables = prose(command)
     has = [label for label, _ in records(command.params)]
@@ -153,7 +153,7 @@ def entry(name, command, game="", common=()):
 def is_listed(command):
     """A group that is only a first word needs no entry of its own."""
     plain = isinstance(command, click.Group) and not command.invoke_without_command
-    return not plain or isinstance(command, Actions)
+    return not plain or isinstance(command, ActionFamily)
 
 
 def game_section(game):

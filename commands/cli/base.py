@@ -64,7 +64,7 @@ def each_file(_: click.Context, __: click.Parameter, patterns: tuple[str, ...]) 
     return tuple(path for pattern in patterns for path in matching(pattern))
 
 
-class Option(click.Option):
+class SectionedOption(click.Option):
     """`section` is its heading in the help. Shared options stand apart from a command's own."""
 
     def __init__(self, *args: Any, section: str = "Options", **kwargs: Any) -> None:
@@ -86,14 +86,14 @@ def everywhere() -> list[click.Parameter]:
     # `dispatch.Everywhere` has read these already: a game's commands depend on the campaign.
     shared: dict[str, Any] = {"section": "Everywhere", "expose_value": False}
     return [
-        Option(
+        SectionedOption(
             ["-c", "--campaign"],
             metavar="PATH_OR_URL",
             help="The campaign; else DOWNTIME_CAMPAIGN, else the one in this folder.",
             callback=_refuse_in_a_script,
             **shared,
         ),
-        Option(["--json"], is_flag=True, help="Print one JSON value.", **shared),
+        SectionedOption(["--json"], is_flag=True, help="Print one JSON value.", **shared),
     ]
 
 
@@ -124,7 +124,7 @@ class ParsedOften(click.Command):
         return self._parser
 
 
-class Command(ParsedOften):
+class DowntimeCommand(ParsedOften):
     def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
@@ -192,7 +192,9 @@ class Group(ParsedOften, click.Group):
         return {name: it for name, it in found.items() if it}
 
     def example(self, ctx: click.Context) -> str:
-        return next(it.example for it in self.listed(ctx).values() if isinstance(it, Command))
+        return next(
+            it.example for it in self.listed(ctx).values() if isinstance(it, DowntimeCommand)
+        )
 
     def lines(self, ctx: click.Context) -> list[tuple[str, str]]:
         return [(name, first_line(it)) for name, it in self.listed(ctx).items()]
@@ -205,9 +207,11 @@ class Group(ParsedOften, click.Group):
             formatter.write(f"  downtime {self.example(ctx)}\n")
 
 
-def command(name: str, example: str) -> Callable[[Callable[..., Any]], Command]:
+def command(name: str, example: str) -> Callable[[Callable[..., Any]], DowntimeCommand]:
     """The function is given the Context, and then its parameters."""
-    return lambda run: click.command(name, cls=Command, example=example)(click.pass_obj(run))
+    return lambda run: click.command(name, cls=DowntimeCommand, example=example)(
+        click.pass_obj(run)
+    )
 
 
 def with_params(params: list[click.Parameter]) -> Callable[[Any], Any]:
@@ -219,16 +223,16 @@ def with_params(params: list[click.Parameter]) -> Callable[[Any], Any]:
 
 
 def writing_options(before: bool = True, settles: bool = True) -> list[click.Parameter]:
-    def option(name: str, metavar: str | None, help: str, **more: Any) -> Option:
+    def option(name: str, metavar: str | None, help: str, **more: Any) -> SectionedOption:
         shape: dict[str, Any] = {"metavar": metavar} if metavar else {"is_flag": True}
-        return Option([name], help=help, section="Writing", **shape, **more)
+        return SectionedOption([name], help=help, section="Writing", **shape, **more)
 
     options: list[click.Parameter] = [
         option("--why", "TEXT", "The narration or the reason."),
         option("--by", "NAME", "The author; else DOWNTIME_USER, else the login name."),
         option("--override", "REASON", "Go ahead where a game rule refuses."),
         option("--secret", None, "For the GM only."),
-        Option(
+        SectionedOption(
             ["--seen-by", "_seen_by"],
             metavar="PLAYER,...",
             multiple=True,
@@ -247,12 +251,14 @@ def writing_options(before: bool = True, settles: bool = True) -> list[click.Par
             option("--drop", "N", "Settle a conflict: entry N is struck out.", multiple=True),
         ]
     options.append(
-        Option(["-y", "--yes"], is_flag=True, help="Make a correction unasked.", section="Writing")
+        SectionedOption(
+            ["-y", "--yes"], is_flag=True, help="Make a correction unasked.", section="Writing"
+        )
     )
     return options
 
 
-class Writing:
+class WriteParams:
     """The options for writing, taken out of a command's parameters."""
 
     def __init__(self, context: Context, params: dict[str, Any]) -> None:
@@ -265,9 +271,9 @@ class Writing:
             keep=_numbers(params.pop("keep", ())),
             drop=_numbers(params.pop("drop", ())),
         )
-        self.options = it = own.falling_back_on(context.defaults) if context.defaults else own
-        self.dry_run, self.yes, self.before = it.dry_run, it.yes, it.before
-        self.keep, self.drop = list(it.keep), list(it.drop)
+        self.options = options = own.falling_back_on(context.defaults) if context.defaults else own
+        self.dry_run, self.yes, self.before = options.dry_run, options.yes, options.before
+        self.keep, self.drop = list(options.keep), list(options.drop)
 
     @property
     def stamp(self) -> "Stamp":

@@ -84,5 +84,7 @@ def report(context: Context, error: DowntimeError) -> None:
     if context.json and not context.answered:
         said = problem.model_dump() | {"entry": getattr(error, "entry", None)}
         # An import's findings stand beside `data` as well.
-        said |= {it: said["data"][it] for it in ("problems", "conflicts") if it in error.data}
+        said |= {
+            it: getattr(problem.data, it) for it in ("problems", "conflicts") if it in error.data
+        }
         context.answer(said, list)

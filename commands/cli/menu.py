@@ -47,7 +47,7 @@ COMMANDS = {
     "Look": [
         ("status", "read.status", "The GM's screen: who can act, and what waits."),
         ("sheet", "read.sheets", "Character sheets."),
-        ("options", "read.can_do", "What a character can do now, and why not the rest."),
+        ("options", "read.options", "What a character can do now, and why not the rest."),
         ("projects", "read.lists", "Projects, and who contributed what."),
         ("factions", "read.lists", "Standing with each faction."),
         ("threads", "read.lists", "Complications, debts and hooks."),
@@ -66,7 +66,7 @@ COMMANDS = {
         ("redo", "write.corrections", "Put back what undo took."),
         ("void", "write.corrections", "Strike out an entry of any age."),
         ("amend", "write.corrections", "Change an entry of any age."),
-        ("correct", "write.together", "Make a file of corrections, judged as one."),
+        ("correct", "write.correction_files", "Make a file of corrections, judged as one."),
     ],
     "Players": [
         ("request", "write.requests", "Ask for a decision, which waits for the GM."),

@@ -42,8 +42,11 @@ def _listed(made: list[Invitation]) -> list[str]:
     if not made:
         return paragraph("Every player with a character in play has been invited.")
     lines = []
-    for it in made:
-        lines += [*paragraph(bold(it.player + ", a GM" * it.gm)), f"  {it.link or it.token}"]
+    for invitation in made:
+        lines += [
+            *paragraph(bold(invitation.player + ", a GM" * invitation.gm)),
+            f"  {invitation.link or invitation.token}",
+        ]
     once = f"Each works once, within {INVITATION_SECONDS // DAY} days. " * bool(made[0].link)
     return [*lines, *paragraph(dim(f"{once}Send each to its owner alone."))]
 

@@ -92,11 +92,11 @@ def _rest(rest: list[Leftover]) -> Iterator[str]:
     yield from table(((f"#{it.entry}", _line(it)) for it in rest), right=[0], indent=2)
 
 
-def _line(it: Leftover) -> str:
+def _line(lost: Leftover) -> str:
     parts = (
-        it.summary,
-        it.why and f'"{it.why}"',
-        it.secret and "[secret]",
-        it.damaged and "[damaged]",
+        lost.summary,
+        lost.why and f'"{lost.why}"',
+        lost.secret and "[secret]",
+        lost.damaged and "[damaged]",
     )
     return " ".join(part for part in parts if part)

@@ -4,7 +4,7 @@ import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.render.narration import one_line
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.models.entries import Telling
@@ -76,17 +76,27 @@ def _override(told: Telling) -> Sequence[str]:
     return f"#{told.entry}", dim(told.author), "\n".join([one_line(told), reason, *lifted])
 
 
-def _reroll(it: Reroll) -> Sequence[str]:
-    said = f"{it.command.removeprefix('do ')}: {it.result}, {it.how} by {it.correction}"
-    if it.how == "amended":
-        said += f" to {it.new_result}"
-    elif it.again:
-        said += f"; rolled again in {it.again}: {it.new_result}"
-    return f"#{it.entry}", it.who or "", said
+def _reroll(reroll: Reroll) -> Sequence[str]:
+    action = reroll.command.removeprefix("do ")
+    said = f"{action}: {reroll.result}, {reroll.how} by {reroll.correction}"
+    if reroll.how == "amended":
+        said += f" to {reroll.new_result}"
+    elif reroll.again:
+        said += f"; rolled again in {reroll.again}: {reroll.new_result}"
+    return f"#{reroll.entry}", reroll.who or "", said
 
 
-def _spread(it: Spread) -> Sequence[str]:
-    top = max(it.counts)
-    chart = "".join(_LEVELS[(n * len(_LEVELS) - 1) // top] if n else "·" for n in it.counts[:20])
-    dice = f"{sum(it.counts):,} d{it.sides}"
-    return it.player, it.source, dice, f"{it.mean:.1f}", f"{(it.sides + 1) / 2:.1f}", chart
+def _spread(spread: Spread) -> Sequence[str]:
+    top = max(spread.counts)
+    chart = "".join(
+        _LEVELS[(n * len(_LEVELS) - 1) // top] if n else "·" for n in spread.counts[:20]
+    )
+    dice = f"{sum(spread.counts):,} d{spread.sides}"
+    return (
+        spread.player,
+        spread.source,
+        dice,
+        f"{spread.mean:.1f}",
+        f"{(spread.sides + 1) / 2:.1f}",
+        chart,
+    )

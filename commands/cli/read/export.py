@@ -4,7 +4,7 @@ import click
 
 from commands.cli.base import PATH, command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import paragraph
 from commands.service.copies import Exported
 from commands.service.local_use import using_cores

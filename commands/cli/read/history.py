@@ -6,7 +6,7 @@ import click
 
 from commands.cli.base import ENTRY, WORD, command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.render.narration import INDENT, change_lines, entry_lines, local_time, one_line
 from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.service.models.entries import Telling

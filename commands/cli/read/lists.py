@@ -6,7 +6,7 @@ import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import Styled, bar, bold, dim, paragraph, table
 from commands.service.models.state import Hook, Standings, Tally
 from commands.service.viewing import Viewpoint
@@ -28,20 +28,20 @@ def show_projects(context: Context, viewpoint: Viewpoint, unfinished: bool) -> N
 
 def tally_lines(tallies: Sequence[Tally], indent: int = 0, brief: bool = False) -> list[str]:
     rows: list[Sequence[str]] = []
-    for it in tallies:
+    for tally in tallies:
         about = [
-            it.status if it.status != "open" else "",
-            it.owner and f"{it.owner}'s own",
-            it.scope,
+            tally.status if tally.status != "open" else "",
+            tally.owner and f"{tally.owner}'s own",
+            tally.scope,
         ]
-        about += ["secret" * it.secret, "progress hidden" * it.hide_progress]
-        drawn = "" if it.progress is None else bar(it.progress, it.target)
-        count = f"{'?' if it.progress is None else f'{it.progress:,}'}/{it.target:,}"
-        name = dim(it.name) if it.status in _FINISHED else it.name
-        colour = _COLOURS.get(it.status)
+        about += ["secret" * tally.secret, "progress hidden" * tally.hide_progress]
+        drawn = "" if tally.progress is None else bar(tally.progress, tally.target)
+        count = f"{'?' if tally.progress is None else f'{tally.progress:,}'}/{tally.target:,}"
+        name = dim(tally.name) if tally.status in _FINISHED else tally.name
+        colour = _COLOURS.get(tally.status)
         rows.append((name, Styled(drawn, fg=colour), count, ", ".join(filter(None, about))))
-        shares = ", ".join(f"{who} {share:,}" for who, share in it.contributions.items())
-        rows += [("", "", "", dim(text)) for text in (shares, it.note) if text and not brief]
+        shares = ", ".join(f"{who} {share:,}" for who, share in tally.contributions.items())
+        rows += [("", "", "", dim(text)) for text in (shares, tally.note) if text and not brief]
     return table(rows, right=[2], indent=indent)
 
 
@@ -91,11 +91,13 @@ def show_threads(context: Context, viewpoint: Viewpoint, unresolved: bool) -> No
 
 def thread_lines(hooks: Sequence[Hook], indent: int = 0) -> list[str]:
     rows = []
-    for it in hooks:
-        due = f"{'overdue since' if it.overdue else 'due on'} day {it.due:,}" if it.due else ""
-        tags = ", ".join(
-            filter(None, [due, it.status * (it.status != "open"), "secret" * it.secret])
+    for hook in hooks:
+        due = (
+            f"{'overdue since' if hook.overdue else 'due on'} day {hook.due:,}" if hook.due else ""
         )
-        text = it.text + (f" [{tags}]" if tags else "")
-        rows.append((it.id, dim(it.who or ""), text if it.status == "open" else dim(text)))
+        tags = ", ".join(
+            filter(None, [due, hook.status * (hook.status != "open"), "secret" * hook.secret])
+        )
+        text = hook.text + (f" [{tags}]" if tags else "")
+        rows.append((hook.id, dim(hook.who or ""), text if hook.status == "open" else dim(text)))
     return table(rows, indent=indent)

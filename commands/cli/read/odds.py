@@ -1,10 +1,10 @@
 from typing import Any
 
-from commands.cli.base import Command, Option, writing_options
+from commands.cli.base import DowntimeCommand, SectionedOption, writing_options
 from commands.cli.context import Context
-from commands.cli.read.options import reading_options
+from commands.cli.read.viewpoints import reading_options
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table, width_of
-from commands.cli.write.entries import Actions, decision_command, decision_params, typed_fields
+from commands.cli.write.entries import ActionFamily, decision_command, decision_params, typed_fields
 from commands.service.models.fields import ROLL_FIELDS
 from commands.service.models.odds import Odds, Prospects, charted, percent, tenths
 from commands.service.repertoire import CommandSpec
@@ -13,16 +13,18 @@ from ledger.text.names import counted
 _BAR = 30
 
 
-class OddsOf(Actions):
-    def make(self, spec: CommandSpec) -> Command:
+class OddsOf(ActionFamily):
+    def make(self, spec: CommandSpec) -> DowntimeCommand:
         # An action's own option keeps its meaning, even with the name of a shared one.
         own = {word for it in decision_params(spec) for word in (it.name, *it.opts)}
         reading = [it for it in reading_options() if own.isdisjoint((it.name, *it.opts))]
         # Taken and ignored, so that a line needs only its first word changed.
         ignored = [
-            Option([*it.opts, f"_{it.name}"], is_flag=it.is_flag, hidden=True, expose_value=False)
+            SectionedOption(
+                [*it.opts, f"_{it.name}"], is_flag=it.is_flag, hidden=True, expose_value=False
+            )
             for it in writing_options(before=False, settles=False)
-            if isinstance(it, Option)
+            if isinstance(it, SectionedOption)
         ]
 
         def run(context: Context, /, **params: Any) -> None:
@@ -32,7 +34,7 @@ class OddsOf(Actions):
 
         made = decision_command(spec, run, [*reading, *ignored], prefix="odds")
         for param in made.params:
-            if isinstance(param, Option) and param.name in ROLL_FIELDS:
+            if isinstance(param, SectionedOption) and param.name in ROLL_FIELDS:
                 param.hidden = True
         return made
 
@@ -76,27 +78,27 @@ def _chart(found: Odds) -> list[str]:
     return table(rows, right=[1], indent=2)
 
 
-def _project_lines(it: Prospects) -> list[str]:
+def _project_lines(project: Prospects) -> list[str]:
     missing = "too far off to work out exactly"
-    if it.expected_actions is None:
-        expected = "it may never be finished this way" if it.complete else missing
+    if project.expected_actions is None:
+        expected = "it may never be finished this way" if project.complete else missing
     else:
-        cleared = ", if each block is cleared" * it.can_block
-        cleared += ", until it is done or ready" * it.can_wait
-        expected = f"{tenths(it.expected_actions)} on average{cleared}"
+        cleared = ", if each block is cleared" * project.can_block
+        cleared += ", until it is done or ready" * project.can_wait
+        expected = f"{tenths(project.expected_actions)} on average{cleared}"
     rows = [("Actions to finish", expected)]
-    if it.left is not None:
-        budget = f", with {it.who}'s {counted(it.left, it.unit[:-1])} left"
-        chance = missing if it.this_period is None else percent(it.this_period) + budget
+    if project.left is not None:
+        budget = f", with {project.who}'s {counted(project.left, project.unit[:-1])} left"
+        chance = missing if project.this_period is None else percent(project.this_period) + budget
         rows.append(("Done this period", chance))
-    if it.this_period_if_unblocked and it.this_period_if_unblocked != it.this_period:
+    if project.this_period_if_unblocked and project.this_period_if_unblocked != project.this_period:
         rows.append(
-            ("", f"{percent(it.this_period_if_unblocked)} if each block is cleared at once")
+            ("", f"{percent(project.this_period_if_unblocked)} if each block is cleared at once")
         )
-    if it.this_period_or_ready is not None:
-        rows.append(("Done or ready", percent(it.this_period_or_ready)))
+    if project.this_period_or_ready is not None:
+        rows.append(("Done or ready", percent(project.this_period_or_ready)))
     return [
-        *paragraph(bold(f"{it.name}: {it.progress:,} of {it.target:,}")),
+        *paragraph(bold(f"{project.name}: {project.progress:,} of {project.target:,}")),
         *table(rows, indent=2),
         *paragraph(dim("That is this action over and over, with its costs met and no help."), 2),
     ]

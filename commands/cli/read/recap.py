@@ -4,7 +4,7 @@ import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import dim, paragraph
 from commands.service.viewing import Viewpoint
 

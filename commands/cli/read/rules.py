@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from commands.cli.base import WORD, Writing, command, with_params, writing_options
+from commands.cli.base import WORD, WriteParams, command, with_params, writing_options
 from commands.cli.context import Context
 from commands.cli.paths import only_match
-from commands.cli.read.options import reading_options, reads
+from commands.cli.read.viewpoints import reading_options, reads
 from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
@@ -73,7 +73,7 @@ def _homebrew_lines(pack: Homebrew, game: str) -> list[str]:
 def _add(context: Context, /, file: str, **params: Any) -> None:
     beside_the_script = context.folder / file
     path = beside_the_script if os.path.exists(beside_the_script) else only_match(file)
-    record(context, _ADD.name, {"file": str(path)}, Writing(context, params))
+    record(context, _ADD.name, {"file": str(path)}, WriteParams(context, params))
 
 
 @command("show", "rules show house-rules > house-rules.toml")
@@ -108,7 +108,7 @@ def _upgrade(context: Context, /, **params: Any) -> None:
     name. Earlier entries stay as they were.
     """
     newer = games.newer_file(context.service.view().rules)
-    record(context, _ADD.name, {"file": newer}, Writing(context, params))
+    record(context, _ADD.name, {"file": newer}, WriteParams(context, params))
 
 
 @command("schema", "rules schema > homebrew.schema.json")

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from commands.cli.context import Context
-from commands.cli.read.options import reading_options
+from commands.cli.read.viewpoints import reading_options
 from commands.cli.terminal import dim, table
 from commands.cli.write.entries import Family
 from commands.service.models.state import Scheduled
@@ -24,9 +24,23 @@ def schedule(ctx: click.Context, /, **viewpoint: Any) -> None:
 
 def schedule_lines(found: Sequence[Scheduled], indent: int = 0) -> list[str]:
     rows = []
-    for it in found:
-        coming = f"day {it.next:,}" if it.next else "at close" if it.every == "period" else "asleep"
-        said = it.do + (f", {it.when}" if it.every or not it.next else "") + " [secret]" * it.secret
-        running = it.status == "running"
-        rows.append((coming, it.name, said) if running else (it.status, dim(it.name), dim(said)))
+    for scheduled in found:
+        coming = (
+            f"day {scheduled.next:,}"
+            if scheduled.next
+            else "at close"
+            if scheduled.every == "period"
+            else "asleep"
+        )
+        said = (
+            scheduled.do
+            + (f", {scheduled.when}" if scheduled.every or not scheduled.next else "")
+            + " [secret]" * scheduled.secret
+        )
+        running = scheduled.status == "running"
+        rows.append(
+            (coming, scheduled.name, said)
+            if running
+            else (scheduled.status, dim(scheduled.name), dim(said))
+        )
     return table(rows, indent=indent)

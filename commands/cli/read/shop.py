@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from commands.cli.context import Context
-from commands.cli.read.options import reading_options
+from commands.cli.read.viewpoints import reading_options
 from commands.cli.terminal import table
 from commands.cli.write.entries import Family
 from commands.service.models.state import OnSale
@@ -24,8 +24,10 @@ def shop(ctx: click.Context, /, **viewpoint: Any) -> None:
 
 def _lines(wares: Sequence[OnSale]) -> list[str]:
     rows = []
-    for it in wares:
-        stock = "" if it.stock is None else f"{it.stock:,} left" if it.stock > 0 else "sold out"
-        name = it.name + f" ({it.kind})" * (it.kind != "item") + " [secret]" * it.secret
-        rows.append((name, it.costs, stock, it.note))
+    for ware in wares:
+        stock = (
+            "" if ware.stock is None else f"{ware.stock:,} left" if ware.stock > 0 else "sold out"
+        )
+        name = ware.name + f" ({ware.kind})" * (ware.kind != "item") + " [secret]" * ware.secret
+        rows.append((name, ware.costs, stock, ware.note))
     return table(rows)

@@ -4,9 +4,9 @@ from typing import TypeVar
 from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.lists import tally_lines, thread_lines
-from commands.cli.read.options import reads
 from commands.cli.read.schedules import schedule_lines
 from commands.cli.read.sheets import fill
+from commands.cli.read.viewpoints import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
 from commands.service.models.state import Member, Status, with_level

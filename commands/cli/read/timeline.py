@@ -4,7 +4,7 @@ import click
 
 from commands.cli.base import WORD, command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
 from commands.service.models.state import Lane, Timeline
 from commands.service.viewing import Viewpoint
@@ -57,8 +57,14 @@ def _rows(found: Timeline, lane: Lane, length: int) -> Iterator[Sequence[str]]:
         name = lane.name if first == found.first else ""
         return name, Styled(bar, fg="cyan"), _range(first, last), dim(entry), what
 
-    for it in lane.stretches:
-        yield row(it.first, it.last, "×" if it.lost else "█", f"#{it.entry}", it.what)
+    for stretch in lane.stretches:
+        yield row(
+            stretch.first,
+            stretch.last,
+            "×" if stretch.lost else "█",
+            f"#{stretch.entry}",
+            stretch.what,
+        )
     if lane.left:
         end = _end(found, lane)
         yield row(end - lane.left + 1, end, "░", "", dim("free" if found.open else "unused"))

@@ -2,7 +2,7 @@ import click
 
 from commands.cli.base import WORD, command
 from commands.cli.context import Context
-from commands.cli.read.options import reads
+from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.models.history import Why
 from commands.service.viewing import Viewpoint

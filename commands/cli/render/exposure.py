@@ -14,11 +14,11 @@ _FATES = {"void": "voided", "amend": "amended", "undo": "undone", "redo": "redon
 def disclosure_lines(found: Disclosure) -> list[str]:
     """Never cut short, since the one entry left out could be the one that matters."""
     rows = []
-    for it in found.entries:
-        about = f" for {listing(it.about)}" if it.about else ""
-        part = "" if it.whole else f" (its hidden steps{about})"
-        rows.append((f"#{it.told.entry}", one_line(it.told) + part))
-        rows += [("", dim(words)) for words in it.words]
+    for shown in found.entries:
+        about = f" for {listing(shown.about)}" if shown.about else ""
+        part = "" if shown.whole else f" (its hidden steps{about})"
+        rows.append((f"#{shown.told.entry}", one_line(shown.told) + part))
+        rows += [("", dim(words)) for words in shown.words]
     rows += [("", f"The progress of {name}: {at:,} of {of:,}") for name, at, of in found.progress]
     title = f"{listing(found.to)} will now see:" if found.to else "This goes public:"
     lines = paragraph(title, INDENT) + table(rows, indent=INDENT) if rows else []

@@ -45,9 +45,17 @@ def _lines(report: MergeReport) -> Iterator[str]:
         here = f"Request {request.ours} here: {request.status}."
         rows.append((dim("request"), there, request.summary))
         rows.append(("", "", here if request.ours else "It is left out, as what it concerns is."))
-    for it in report.conflicts:
-        rows.append((Styled("conflict", fg="red"), f"its #{it.entry}", report.summaries[it.entry]))
-        rows.append(("", "", it.reason + " It can only be dropped." * (not it.can_keep)))
+    for conflict in report.conflicts:
+        rows.append(
+            (
+                Styled("conflict", fg="red"),
+                f"its #{conflict.entry}",
+                report.summaries[conflict.entry],
+            )
+        )
+        rows.append(
+            ("", "", conflict.reason + " It can only be dropped." * (not conflict.can_keep))
+        )
     yield from table(rows)
 
 

@@ -16,10 +16,16 @@ def print_request(context: Context, report: RequestReport) -> None:
 
 def request_lines(found: Iterable[RequestReport]) -> list[str]:
     rows = []
-    for it in found:
-        plain = it.status == "waiting" and it.kind != "offer" and not it.new_terms
-        said = "\n".join([_asked(it), *_remarks(it)[plain:]])
-        rows.append((str(it.request), dim(it.by), said if it.status == "waiting" else dim(said)))
+    for request in found:
+        plain = request.status == "waiting" and request.kind != "offer" and not request.new_terms
+        said = "\n".join([_asked(request), *_remarks(request)[plain:]])
+        rows.append(
+            (
+                str(request.request),
+                dim(request.by),
+                said if request.status == "waiting" else dim(said),
+            )
+        )
     return table(rows)
 
 

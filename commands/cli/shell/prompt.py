@@ -30,7 +30,7 @@ _OWN = (Suggestion("help", "List the commands, or explain one."), Suggestion("ex
 def typed_lines(context: Context, title: str) -> Iterator[str]:
     session: PromptSession[str] = PromptSession(
         f"{safe(title)[:_TITLE].strip()}> ",
-        history=History(),
+        history=PromptHistory(),
         completer=Tab(running_program(), context),
         complete_while_typing=False,
         output=create_output(sys.stdout, always_prefer_tty=True),
@@ -44,7 +44,7 @@ def typed_lines(context: Context, title: str) -> Iterator[str]:
             return
 
 
-class History(FileHistory):
+class PromptHistory(FileHistory):
     """The user's own, and not the campaign's: lines hold secrets, and its folder gets shared.
     Where the file cannot be had, history lasts for the sitting."""
 

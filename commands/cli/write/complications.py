@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import click
 
-from commands.cli.base import Writing
+from commands.cli.base import WriteParams
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.service.follow_ups import calls_for_a_complication
@@ -18,7 +18,7 @@ from ledger.text.cleaning import clean_text
 _FIELD = "complication"
 
 
-def ask_ahead(context: Context, proposal: Record, writing: Writing) -> Mapping[str, object]:
+def ask_ahead(context: Context, proposal: Record, writing: WriteParams) -> Mapping[str, object]:
     """The fields to record. A roll made at the table can be read before anything is written, so
     its complication goes in the same entry."""
     fields = proposal.fields
@@ -29,7 +29,7 @@ def ask_ahead(context: Context, proposal: Record, writing: Writing) -> Mapping[s
 
 
 def ask_afterwards(
-    context: Context, proposal: Record, report: EntryReport, writing: Writing
+    context: Context, proposal: Record, report: EntryReport, writing: WriteParams
 ) -> None:
     """The ledger's own roll is stored first, so that nothing typed here can take it back."""
     if proposal.fields.keys() & set(ROLL_FIELDS) or not _may_ask(context, proposal, writing):
@@ -42,7 +42,7 @@ def ask_afterwards(
             context.warn(f"The roll stands, without its complication. {error.cause}")
 
 
-def _may_ask(context: Context, proposal: Record, writing: Writing) -> bool:
+def _may_ask(context: Context, proposal: Record, writing: WriteParams) -> bool:
     if not context.interactive or writing.dry_run or writing.yes or _FIELD in proposal.fields:
         return False
     return _FIELD in Repertoire.of(context.service)[proposal.command].fields

@@ -2,11 +2,11 @@ from typing import Any
 
 import click
 
-from commands.cli.base import ENTRY, WORD, Writing, command, with_params, writing_options
+from commands.cli.base import ENTRY, WORD, WriteParams, command, with_params, writing_options
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
-from commands.cli.write.asking import Dialogue
+from commands.cli.write.dialogue import Dialogue
 from commands.cli.write.recording import correct, write_at_once
 from commands.service.proposals import Amend, Redo, Undo, Void
 from commands.service.receipts import EntryReport
@@ -37,7 +37,7 @@ def undo(context: Context, /, **params: Any) -> None:
     It acts at once, and the entry stays in the log. `redo` puts it back. On a terminal it asks
     before taking back another author's entry, unless --yes is given.
     """
-    writing = Writing(context, params)
+    writing = WriteParams(context, params)
     if context.interactive and not writing.yes and not writing.dry_run:
         _Undoing(context, writing.stamp.by).carry_out(Undo(), writing)
     else:
@@ -48,7 +48,7 @@ def undo(context: Context, /, **params: Any) -> None:
 @with_params(writing_options(before=False, settles=False))
 def redo(context: Context, /, **params: Any) -> None:
     """Put back what `undo` took, if nothing else has been written since."""
-    write_at_once(context, Redo(), Writing(context, params))
+    write_at_once(context, Redo(), WriteParams(context, params))
 
 
 @command("void", 'void 14 --why "that roll was Odo\'s"')
@@ -59,7 +59,7 @@ def void(context: Context, /, entry: int, **params: Any) -> None:
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    correct(context, Void(entry), Writing(context, params))
+    correct(context, Void(entry), WriteParams(context, params))
 
 
 @command("amend", 'amend 4 result=failure --why "misread the dice"')
@@ -74,7 +74,7 @@ def amend(context: Context, /, entry: int, fields: tuple[str, ...], **params: An
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    correct(context, amendment(entry, fields), Writing(context, params))
+    correct(context, amendment(entry, fields), WriteParams(context, params))
 
 
 def amendment(entry: int, fields: tuple[str, ...]) -> Amend:

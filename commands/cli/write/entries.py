@@ -9,10 +9,10 @@ import click
 
 from commands.cli.base import (
     WORD,
-    Command,
+    DowntimeCommand,
     Group,
-    Option,
-    Writing,
+    SectionedOption,
+    WriteParams,
     everywhere,
     first_paragraph,
     writing_options,
@@ -83,14 +83,14 @@ def _argument(spec: FieldSpec, is_text: bool) -> click.Argument:
     )
 
 
-def _option(spec: FieldSpec) -> Option:
+def _option(spec: FieldSpec) -> SectionedOption:
     names, text = [f"--{spec.label}", spec.name], _help(spec)
     if spec.shape == "flag":
-        return Option(names, is_flag=True, help=text)
+        return SectionedOption(names, is_flag=True, help=text)
     kind = spec.ref.kind if spec.ref else ""
     metavar = "N" if spec.numeric else _METAVARS.get(kind, kind.upper() or "TEXT")
     metavar = "WORD" if spec.choices else _pair(spec) if spec.shape == "pairs" else metavar
-    return Option(
+    return SectionedOption(
         names,
         metavar=metavar + ",..." * (spec.shape == "list"),
         multiple=spec.shape != "value",
@@ -103,12 +103,12 @@ def _option(spec: FieldSpec) -> Option:
 
 def decision_command(
     spec: CommandSpec, run: Callable[..., None], shared: list[click.Parameter], prefix: str = ""
-) -> Command:
+) -> DowntimeCommand:
     """`prefix` takes the place of `do` in its example, which then goes without a roll."""
     example = f"{spec.name} {spec.example}".strip()
     if prefix:
         example = _ROLL.sub("", f"{prefix} {example.removeprefix(ACTION)}")
-    made = Command(
+    made = DowntimeCommand(
         spec.name.split()[-1],
         callback=click.pass_obj(run),
         params=[*decision_params(spec), *shared],
@@ -125,9 +125,9 @@ def decision_command(
 
 
 @cache
-def entry_command(spec: CommandSpec) -> Command:
+def entry_command(spec: CommandSpec) -> DowntimeCommand:
     def run(context: Context, /, **params: Any) -> None:
-        writing = Writing(context, params)
+        writing = WriteParams(context, params)
         record(context, spec.name, typed_fields(params), writing)
 
     return decision_command(spec, run, writing_options())
@@ -155,7 +155,7 @@ class Family(Group):
     def members(self, ctx: click.Context) -> Collection[str]:
         return repertoire(ctx).under(self.first_word)
 
-    def make(self, spec: CommandSpec) -> Command:
+    def make(self, spec: CommandSpec) -> DowntimeCommand:
         return entry_command(spec)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -174,12 +174,12 @@ class Family(Group):
         return super().resolve_command(ctx, args)
 
     def called(self, ctx: click.Context, typed: str) -> str:
-        what = "action" if isinstance(self, Actions) else f"`{self.name}` command"
+        what = "action" if isinstance(self, ActionFamily) else f"`{self.name}` command"
         hint = f"{command(self.name or '', help=True)} lists them."
         return match_word(typed, self.list_commands(ctx), what, hint)
 
 
-class Actions(Family):
+class ActionFamily(Family):
     """The actions of the campaign's game, and its homebrew."""
 
     heading, first_word = "Actions", ACTION.strip()
@@ -250,7 +250,7 @@ def _has_actions(rules: Repertoire) -> bool:
 @cache
 def _family(name: str) -> Family:
     if name == "do":
-        return Actions(name, help=LINES[name], subcommand_metavar="ACTION [ARGS]...")
+        return ActionFamily(name, help=LINES[name], subcommand_metavar="ACTION [ARGS]...")
     return Family(name, help=LINES[name])
 
 

@@ -8,9 +8,9 @@ import click
 from commands.cli.base import (
     FILE,
     WORD,
-    Command,
+    DowntimeCommand,
     Group,
-    Writing,
+    WriteParams,
     each_file,
     everywhere,
     with_params,
@@ -42,7 +42,7 @@ def _importer(name: str, example: str, late: bool = False) -> Callable[[Any], cl
     voided = click.Option(
         ["--voided"], is_flag=True, help="Bring back what was imported before, and then voided."
     )
-    make = imports.command(name, cls=Command, example=f"import {name} {example}")
+    make = imports.command(name, cls=DowntimeCommand, example=f"import {name} {example}")
     return lambda run: make(click.pass_obj(with_params([voided, *shared])(run)))
 
 
@@ -112,7 +112,7 @@ def roster(
     from commands.service.importing import RosterFile
 
     source = RosterFile(Path(file), _reading(params), notes=note, voided=voided)
-    _carry_out(context, source, Writing(context, params))
+    _carry_out(context, source, WriteParams(context, params))
 
 
 @_importer("workbook", "campaign.xlsx")
@@ -126,7 +126,7 @@ def workbook(context: Context, /, file: str, voided: bool, **params: Any) -> Non
     """
     from commands.service.workbook_edits import WorkbookFile
 
-    _carry_out(context, WorkbookFile(Path(file), voided), Writing(context, params))
+    _carry_out(context, WorkbookFile(Path(file), voided), WriteParams(context, params))
 
 
 @_importer("actions", 'signup.csv --map "Your character=who"', late=True)
@@ -160,7 +160,7 @@ def actions(
     from commands.service.importing import ActionsFile
 
     source = ActionsFile(Path(file), _reading(params), repeats=repeats, voided=voided)
-    _carry_out(context, source, Writing(context, params), as_requests, good_rows)
+    _carry_out(context, source, WriteParams(context, params), as_requests, good_rows)
 
 
 @_importer("log", "logbook.xlsx")
@@ -177,7 +177,7 @@ def log(context: Context, /, file: str, who: str | None, voided: bool, **params:
     from commands.service.importing import LogFile
 
     source = LogFile(Path(file), _reading(params), who, voided)
-    _carry_out(context, source, Writing(context, params))
+    _carry_out(context, source, WriteParams(context, params))
 
 
 @_importer("compcon", "kestrel.json magpie.json")
@@ -192,19 +192,19 @@ def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params:
     from commands.service.importing import PilotFiles
 
     _carry_out(
-        context, PilotFiles([Path(it) for it in files], voided=voided), Writing(context, params)
+        context, PilotFiles([Path(it) for it in files], voided=voided), WriteParams(context, params)
     )
 
 
 def _carry_out(
     context: Context,
     source: "Source",
-    writing: Writing,
+    writing: WriteParams,
     as_requests: bool = False,
     good_rows: bool = False,
 ) -> None:
     from commands.cli.render.import_report import print_import, print_news
-    from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
+    from commands.cli.write.dialogue import Dialogue, refuse_in_a_script, refuse_stray_settling
     from commands.cli.write.sheets_of_actions import carry_out
     from ledger.errors import BadInput
 

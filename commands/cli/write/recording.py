@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import click
 
-from commands.cli.base import Writing
+from commands.cli.base import WriteParams
 from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
 from commands.cli.write import complications
-from commands.cli.write.asking import Dialogue, refuse_in_a_script, refuse_stray_settling
+from commands.cli.write.dialogue import Dialogue, refuse_in_a_script, refuse_stray_settling
 from commands.service.follow_ups import result_called, results_of
 from commands.service.models.fields import RollNeeded
 from commands.service.proposals import OneEntry, Proposal, Record
@@ -18,7 +18,9 @@ from commands.service.scripts import HangsOnARoll
 from ledger.errors import BadInput, Refused
 
 
-def record(context: Context, command: str, fields: Mapping[str, object], writing: Writing) -> None:
+def record(
+    context: Context, command: str, fields: Mapping[str, object], writing: WriteParams
+) -> None:
     refuse_stray_settling(context, writing)
     fields = complications.ask_ahead(context, Record(command, fields, writing.before), writing)
     proposal = Record(command, fields, writing.before)
@@ -44,7 +46,7 @@ def record(context: Context, command: str, fields: Mapping[str, object], writing
     return None
 
 
-def write_at_once(context: Context, proposal: OneEntry, writing: Writing) -> EntryReport:
+def write_at_once(context: Context, proposal: OneEntry, writing: WriteParams) -> EntryReport:
     service = context.service
     report = (service.preview if writing.dry_run else service.commit)(proposal, writing.stamp)
     print_receipt(context, report)
@@ -52,7 +54,7 @@ def write_at_once(context: Context, proposal: OneEntry, writing: Writing) -> Ent
 
 
 def correct(
-    context: Context, proposal: Proposal[EntryReport], writing: Writing
+    context: Context, proposal: Proposal[EntryReport], writing: WriteParams
 ) -> EntryReport | None:
     """Shows what a correction would change, and makes it once that is agreed."""
     refuse_in_a_script(context, not writing.yes and not writing.dry_run, "a correction")
@@ -60,7 +62,7 @@ def correct(
 
 
 def _ask(
-    context: Context, question: str, proposal: Proposal[EntryReport], writing: Writing
+    context: Context, question: str, proposal: Proposal[EntryReport], writing: WriteParams
 ) -> EntryReport | None:
     return Dialogue(context, question, print_receipt, _conclude).carry_out(proposal, writing)
 
@@ -82,7 +84,7 @@ def _ask_result(context: Context, needed: RollNeeded) -> str:
             context.complain(f"{error.cause} {error.advice}")
 
 
-def _ask_choices(context: Context, report: EntryReport, writing: Writing) -> None:
+def _ask_choices(context: Context, report: EntryReport, writing: WriteParams) -> None:
     """The roll is stored by now, so that nothing typed here can take it back."""
     service = context.service
     stamp = writing.stamp.model_copy(update={"key": None, "why": None})

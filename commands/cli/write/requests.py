@@ -9,9 +9,9 @@ import click
 from commands.cli.base import (
     ENTRY,
     WORD,
-    Command,
+    DowntimeCommand,
     Group,
-    Writing,
+    WriteParams,
     command,
     everywhere,
     with_params,
@@ -21,7 +21,13 @@ from commands.cli.context import Context
 from commands.cli.render.receipts import print_receipt
 from commands.cli.render.requests import print_request, request_lines
 from commands.cli.terminal import dim, paragraph
-from commands.cli.write.entries import Actions, Family, decision_command, repertoire, typed_fields
+from commands.cli.write.entries import (
+    ActionFamily,
+    Family,
+    decision_command,
+    repertoire,
+    typed_fields,
+)
 from commands.cli.write.recording import write_at_once
 from commands.service.approving import Approve
 from commands.service.receipts import EntryReport
@@ -40,9 +46,9 @@ def _options(*names: str) -> list[click.Parameter]:
 
 
 @cache
-def _asking_for(spec: CommandSpec) -> Command:
+def _asking_for(spec: CommandSpec) -> DowntimeCommand:
     def run(context: Context, /, **params: Any) -> None:
-        stamp = Writing(context, params).stamp
+        stamp = WriteParams(context, params).stamp
         made = context.service.request(spec.name, typed_fields(params), stamp)
         print_request(context, made)
 
@@ -51,15 +57,15 @@ def _asking_for(spec: CommandSpec) -> Command:
 
 
 class _AskedFamily(Family):
-    def make(self, spec: CommandSpec) -> Command:
+    def make(self, spec: CommandSpec) -> DowntimeCommand:
         return _asking_for(spec)
 
 
-class _AskedActions(_AskedFamily, Actions):
+class _AskedActions(_AskedFamily, ActionFamily):
     pass
 
 
-class _Asking(Group):
+class _RequestGroup(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return repertoire(ctx).to_ask_for()
 
@@ -87,7 +93,7 @@ class _Asking(Group):
         return {}
 
 
-@click.group("request", cls=_Asking, params=everywhere())
+@click.group("request", cls=_RequestGroup, params=everywhere())
 def request() -> None:
     """Ask for a decision, which waits until it is approved.
 
@@ -118,7 +124,7 @@ def approve(
     FIELD=VALUE changes what was asked, or gives dice from the table. An empty VALUE clears a field.
     For a query, --why is the answer.
     """
-    writing, service = Writing(context, params), context.service
+    writing, service = WriteParams(context, params), context.service
     if every == (id is not None):
         raise BadInput(
             "Give a request's number, or --all.",
@@ -153,7 +159,7 @@ def _stop_a_rehearsal(context: Context) -> None:
         raise HangsOnARoll
 
 
-def _approve_all(context: Context, writing: Writing) -> None:
+def _approve_all(context: Context, writing: WriteParams) -> None:
     if writing.dry_run:
         raise BadInput(
             "--all has no dry run.",

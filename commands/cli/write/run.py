@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from commands.cli.base import FILE, Writing, command, with_params, writing_options
+from commands.cli.base import FILE, WriteParams, command, with_params, writing_options
 from commands.cli.context import Context
 from commands.cli.dispatch import perform, running_program
 from commands.cli.render.receipts import print_receipt
@@ -30,7 +30,7 @@ def run(context: Context, /, file: str, **params: Any) -> None:
     apply to each line that has none of its own.
     """
     script = open_script(file)
-    options, program = Writing(context, params).options, running_program()
+    options, program = WriteParams(context, params).options, running_program()
     output: list[Any] = []
 
     def perform_line(line: Line, defaults: WriteOptions) -> None:

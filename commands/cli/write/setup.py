@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from commands.cli.base import WORD, Writing, command, with_params, writing_options
+from commands.cli.base import WORD, WriteParams, command, with_params, writing_options
 from commands.cli.context import Context, author
 from commands.cli.render.narration import INDENT, heading
 from commands.cli.render.receipts import print_receipt
@@ -51,7 +51,7 @@ def founding(context: Context, name: str, dry_run: bool) -> Iterator[str]:
 @with_params(writing_options(before=False, settles=False))
 def init(context: Context, /, name: str, game: str | None, **params: Any) -> None:
     """Start a campaign, in a new file named after it or at the path given with -c."""
-    writing = Writing(context, params)
+    writing = WriteParams(context, params)
     if game is None:
         raise BadInput(
             "Which game?",

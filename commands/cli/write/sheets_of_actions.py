@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from commands.cli.base import Writing
+from commands.cli.base import WriteParams
 from commands.cli.context import Context
-from commands.cli.write.asking import Dialogue
+from commands.cli.write.dialogue import Dialogue
 from commands.service.models.imports import Actions, BadRows
 from commands.service.proposals import Proposal
 from commands.service.sifting import GoodRows, R
@@ -15,7 +15,7 @@ def carry_out(
     dialogue: Dialogue[R],
     whole: Proposal[R],
     sheet: object,
-    writing: Writing,
+    writing: WriteParams,
     good_rows: bool,
 ) -> None:
     """A sheet of actions can be taken in part. Any other file is taken whole, or not at all."""

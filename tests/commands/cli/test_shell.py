@@ -128,11 +128,11 @@ def test_without_a_campaign_it_says_so(gm):
 
 
 def test_ctrl_c_drops_the_line_and_history_stays_out_of_the_folder(gm):
-    from commands.cli.shell.prompt import History
+    from commands.cli.shell.prompt import PromptHistory
 
     typed(gm, f"note dropped{CTRL_C}note kept\rnote https://example.invalid\r{CTRL_D}")
     assert gm.head() == 5
-    assert list(History().load_history_strings()) == ["note kept"]
+    assert list(PromptHistory().load_history_strings()) == ["note kept"]
     assert [path.name for path in Path().iterdir()] == ["quay.campaign"]
 
 

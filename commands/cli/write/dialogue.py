@@ -6,7 +6,7 @@ from typing import Generic, TypeVar, cast
 
 import click
 
-from commands.cli.base import Writing
+from commands.cli.base import WriteParams
 from commands.cli.context import Context
 from commands.cli.render.receipts import TO_SAVE_IT, how_to_settle, print_receipt
 from commands.cli.terminal import paragraph
@@ -44,7 +44,7 @@ class Dialogue(Generic[R]):
     asks_on_stderr: bool = True
     _agreed: R | None = None
 
-    def carry_out(self, proposal: Proposal[R], writing: Writing) -> R | EntryReport | None:
+    def carry_out(self, proposal: Proposal[R], writing: WriteParams) -> R | EntryReport | None:
         """Asks on a terminal. Elsewhere it only previews, unless --yes is given."""
         context, service, stamp = self.context, self.context.service, writing.stamp
         keep, drop = writing.keep, writing.drop
@@ -107,7 +107,7 @@ def refuse_in_a_script(context: Context, would_ask: bool, what: str) -> None:
         )
 
 
-def refuse_stray_settling(context: Context, writing: Writing) -> None:
+def refuse_stray_settling(context: Context, writing: WriteParams) -> None:
     if writing.before is None and (writing.keep or writing.drop) and not context.defaults:
         raise BadInput(
             "--keep and --drop settle a correction's conflicts.",

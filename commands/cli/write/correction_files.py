@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from commands.cli.base import FILE, Writing, command, with_params, writing_options
+from commands.cli.base import FILE, WriteParams, command, with_params, writing_options
 from commands.cli.context import Context, author
 from commands.cli.dispatch import misused, running_program
 from commands.cli.write import corrections, recording
@@ -31,7 +31,7 @@ def correct(context: Context, /, file: str, **params: Any) -> None:
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    writing, script, parts = Writing(context, params), open_script(file), []
+    writing, script, parts = WriteParams(context, params), open_script(file), []
     for line in script.lines:
         label = f"{script.name}, line {line.number}"
         try:
@@ -51,14 +51,14 @@ def correct(context: Context, /, file: str, **params: Any) -> None:
         raise
 
 
-def _read_line(context: Context, words: list[str]) -> tuple[Void | Amend | Record, Writing]:
+def _read_line(context: Context, words: list[str]) -> tuple[Void | Amend | Record, WriteParams]:
     name, found, params = _parse(context, words)
     rules = Repertoire.of(context.service)
     if name not in ("void", "amend") and not (
         name in rules and found is entry_command(rules[name])
     ):
         raise BadInput(f"`{name}` cannot be a line of `correct`.", _LINES, "not-a-line")
-    own = Writing(context, params)
+    own = WriteParams(context, params)
     if own.dry_run:
         raise BadInput(
             "One line cannot be a dry run.", "Give --dry-run to `correct` itself.", "no-dry-run"
@@ -75,7 +75,7 @@ def _parse(context: Context, words: list[str]) -> tuple[str, click.Command, dict
     if {"-h", "--help"} & {*words}:
         raise BadInput("A line cannot ask for help.", _LINES, "not-a-line")
     # As in any script, a line may not name another campaign.
-    context.defaults = Writing(context, {}).options
+    context.defaults = WriteParams(context, {}).options
     try:
         while isinstance(found, click.Group) and words:
             name, member, words = found.resolve_command(ctx, words)
