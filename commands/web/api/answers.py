@@ -6,9 +6,10 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, Response
 from fastapi.security import HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from commands.service import as_json
+from commands.service.models.entries import Conflict
 from commands.service.problems import Problem, problem_of
 from ledger.errors import DowntimeError
 from ledger.messages.media import PLAIN
@@ -16,38 +17,7 @@ from ledger.messages.media import PLAIN
 
 class Failure(Problem):
     entry: int | None = Field(None, description="Of an undo: the entry that it would take back.")
-    conflicts: list[dict[str, object]] = Field([], description="Of a correction: those to settle.")
-
-
-class Receipt(BaseModel):
-    """What a write prints with `--json`, as this member sees it."""
-
-    model_config = ConfigDict(extra="allow")
-
-    entry: int | None = Field(description="Its number, if it is in the ledger.")
-    summary: str | None
-    changes: list[dict[str, object]]
-    rolls: list[dict[str, object]]
-    choices: list[dict[str, object]]
-    repeat: bool = Field(description="Whether the key had been used, so that nothing is new.")
-    status: str
-    asks: bool = Field(default=False, description="Of a player's preview: it would be a request.")
-    claims: list[str] = Field(default=[], description="Of a player's preview: as a request's.")
-    needs: list[str] = Field(default=[], description="Of a player's preview: as a request's.")
-
-
-class Request(BaseModel):
-    """A row of `requests --json`."""
-
-    model_config = ConfigDict(extra="allow")
-
-    request: int
-    by: str
-    summary: str
-    status: str
-    claims: list[str] = Field(description="The fields that rest on the player's word alone.")
-    needs: list[str] = Field(description="The fields that the GM must give on approval.")
-    new_terms: str | None = Field(description="What the player has yet to agree to, if anything.")
+    conflicts: list[Conflict] = Field([], description="Of a correction: those to settle.")
 
 
 # By an error's code, the key of its data that stands beside `data` as well.

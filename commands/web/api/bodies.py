@@ -73,6 +73,6 @@ class Settled(Previewable):
     drop: list[Number] = Field(default=[], description="Entries in conflict that are to be struck.")
 
 
-class Decided(Body):
+class DecisionBody(Body):
     command: Words = Field(examples=["do heal"])
     fields: Fields = {}

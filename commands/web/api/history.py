@@ -7,6 +7,8 @@ from fastapi import Query, Response
 from pydantic import Field
 
 from commands.service import as_json
+from commands.service.models.entries import Telling
+from commands.service.models.history import Account, Recap, Why
 from commands.web import limits
 from commands.web.api.answers import answer, api_router
 from commands.web.api.bodies import InPath, Number, Seen, Words
@@ -45,7 +47,7 @@ class Subject(Seen):
     stock: Words | None = Field(default=None, description="A ware in the shop.")
 
 
-@router.get("/log")
+@router.get("/log", response_model=list[Telling])
 def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
     """The latest entries, oldest first. A `Link` header with `rel="next"` leads to older ones."""
     only = search.model_dump(exclude={"limit", *Seen.model_fields}, exclude_none=True)
@@ -59,13 +61,13 @@ def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
     return response
 
 
-@router.get("/entries/{entry}")
+@router.get("/entries/{entry}", response_model=Account)
 def show(visit: Visitor, entry: InPath, seen: Annotated[Seen, Query()]) -> Response:
     """One entry in full: who made it, its dice, what it changed, and its corrections."""
     return answer(visit.service.show(entry, **seen.viewpoint))
 
 
-@router.get("/why/{who:path}/{stat}")
+@router.get("/why/{who:path}/{stat}", response_model=Why)
 def why_stat(visit: Visitor, who: str, stat: str, seen: Annotated[Seen, Query()]) -> Response:
     """The entries that add up to a number on a sheet."""
     # Routing decodes the path first, and so takes a slash in a thing's name for the divider.
@@ -74,7 +76,7 @@ def why_stat(visit: Visitor, who: str, stat: str, seen: Annotated[Seen, Query()]
     return answer(visit.service.why(who, last, **seen.viewpoint))
 
 
-@router.get("/why")
+@router.get("/why", response_model=Why)
 def why(visit: Visitor, of: Annotated[Subject, Query()]) -> Response:
     """The entries that add up to any number: a stat, a tally, a standing or a ware's stock."""
     service, viewpoint = visit.service, of.viewpoint
@@ -87,7 +89,7 @@ def why(visit: Visitor, of: Annotated[Subject, Query()]) -> Response:
     return answer(service.why_stock(of.stock, **viewpoint))
 
 
-@router.get("/recap")
+@router.get("/recap", response_model=Recap)
 def recap(visit: Visitor, of: Annotated[Sitting, Query()]) -> Response:
     """A sitting as Markdown for the group's chat. A player's holds their own secrets."""
     service = visit.service

@@ -5,24 +5,25 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
+from commands.service.models.requests import RequestReport
 from commands.service.receipts import EntryReport
 from commands.web.api import bodies
-from commands.web.api.answers import Receipt, Request, answer, api_router, gives
-from commands.web.api.bodies import Body, Decided, Fields, InPath, Stamped, Words
+from commands.web.api.answers import answer, api_router, gives
+from commands.web.api.bodies import Body, DecisionBody, Fields, InPath, Stamped, Words
 from commands.web.api.writes import WRITTEN, receipt
 from commands.web.visits import Visitor
 
 router = api_router("requests")
 
-_NOW = gives(200, Request, "The request, as it now stands.")
-_WAITS = gives(202, Request, "It waits for an answer.")
+_NOW = gives(200, RequestReport, "The request, as it now stands.")
+_WAITS = gives(202, RequestReport, "It waits for an answer.")
 
 
 class Which(bodies.Query):
     all: bool = Field(default=False, description="The settled ones too.")
 
 
-class NewRequest(Stamped, Decided):
+class NewRequest(Stamped, DecisionBody):
     pass
 
 
@@ -44,11 +45,11 @@ class Reply(Body):
     text: Words
 
 
-class Question(Reply):
+class QueryBody(Reply):
     key: Words | None = None
 
 
-@router.get("/requests", responses=gives(200, list[Request], "Oldest first."))
+@router.get("/requests", responses=gives(200, list[RequestReport], "Oldest first."))
 def requests(visit: Visitor, which: Annotated[Which, Query()]) -> Response:
     """Those that wait. A player gets their own, and offers to them."""
     return answer(visit.service.requests(all=which.all))
@@ -86,7 +87,7 @@ def withdraw(visit: Visitor, id: InPath, nothing: Body | None = None) -> Respons
 
 
 @router.post(
-    "/requests/{id}/accept", responses=_NOW | gives(201, Receipt, "The trade is in the ledger.")
+    "/requests/{id}/accept", responses=_NOW | gives(201, EntryReport, "The trade is in the ledger.")
 )
 def accept(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
     """Accepts another player's offer. It then waits for the GM, unless trade is self-serve."""
@@ -107,7 +108,7 @@ def decline(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response
 
 
 @router.post("/entries/{entry}/query", status_code=202, responses=_WAITS)
-def query(visit: Visitor, entry: InPath, question: Question) -> Response:
+def query(visit: Visitor, entry: InPath, question: QueryBody) -> Response:
     """Puts a question about an entry in the GM's queue."""
     return answer(visit.service.query(entry, question.text, question.key), 202)
 

@@ -6,11 +6,12 @@ from fastapi import Response
 from pydantic import Field
 
 from commands.service import Amend, Record, Redo, Undo, Void, as_json
+from commands.service.models.requests import RequestReport
 from commands.service.proposals import OneEntry
 from commands.service.receipts import EntryReport
-from commands.web.api.answers import Receipt, Request, answer, api_router, gives, problem_answer
+from commands.web.api.answers import answer, api_router, gives, problem_answer
 from commands.web.api.bodies import (
-    Decided,
+    DecisionBody,
     Fields,
     InPath,
     Number,
@@ -25,12 +26,12 @@ from ledger.text.names import counted
 
 router = api_router("writing")
 
-WRITTEN = gives(201, Receipt, "It is in the ledger.") | gives(
-    200, Receipt, "A preview, or there was nothing to do."
+WRITTEN = gives(201, EntryReport, "It is in the ledger.") | gives(
+    200, EntryReport, "A preview, or there was nothing to do."
 )
 
 
-class NewEntry(Settled, Decided):
+class NewEntry(Settled, DecisionBody):
     before: Number | Words | None = Field(
         default=None, description="GM only: the place of a late entry."
     )
@@ -46,13 +47,15 @@ class Undoing(Previewable):
     )
 
 
-class Homebrew(Stamped):
+class HomebrewBody(Stamped):
     file: Words = Field(description="Only what to call it: nothing is read.")
     text: str = Field(description="The TOML.")
 
 
 @router.post(
-    "/entries", status_code=201, responses=WRITTEN | gives(202, Request, "It waits as a request.")
+    "/entries",
+    status_code=201,
+    responses=WRITTEN | gives(202, RequestReport, "It waits as a request."),
 )
 def record(visit: Visitor, new: NewEntry) -> Response:
     """Records a decision. A player's waits as a request, unless it is self-serve."""
@@ -99,7 +102,7 @@ def redo(visit: Visitor, terms: Previewable | None = None) -> Response:
 
 
 @router.post("/homebrew", status_code=201, responses=WRITTEN)
-def add_homebrew(visit: Visitor, homebrew: Homebrew) -> Response:
+def add_homebrew(visit: Visitor, homebrew: HomebrewBody) -> Response:
     """GM only. Adds homebrew from its text."""
     return receipt(visit.service.add_homebrew(homebrew.file, homebrew.text, homebrew.stamp))
 
