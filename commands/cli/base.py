@@ -262,7 +262,7 @@ class WriteParams:
     """The options for writing, taken out of a command's parameters."""
 
     def __init__(self, context: Context, params: dict[str, Any]) -> None:
-        from commands.service.options import WriteOptions
+        from commands.service.write_options import WriteOptions
 
         as_typed = ("why", "by", "override", "key", "secret", "dry_run", "yes", "before")
         own = WriteOptions(

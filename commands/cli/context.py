@@ -20,7 +20,7 @@ from ledger.messages.parts import command
 
 if TYPE_CHECKING:
     from commands.service import Service
-    from commands.service.options import WriteOptions
+    from commands.service.write_options import WriteOptions
 
 T = TypeVar("T")
 

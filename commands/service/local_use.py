@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from commands.service.options import WriteOptions
+from commands.service.write_options import WriteOptions
 from ledger.engine.resolve import validated
 from ledger.events.entry import Stamp
 from ledger.store.files import decode as decode

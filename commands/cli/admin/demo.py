@@ -13,8 +13,8 @@ from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding
 from commands.filenames import file_for
-from commands.service.options import WriteOptions
 from commands.service.scripts import Line
+from commands.service.write_options import WriteOptions
 from ledger.errors import BadInput
 from ledger.messages.quoting import quoted
 from ledger.text.names import match_word

@@ -9,7 +9,7 @@ from commands.cli.render.narration import one_line
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.models.entries import Telling
 from commands.service.models.history import Audit, Reroll, Spread
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 
 _LATEST = 20
 _LEVELS = "▁▂▃▄▅▆▇█"

@@ -6,9 +6,9 @@ from commands.cli.base import PATH, command
 from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import paragraph
-from commands.service.copies import Exported
+from commands.service.exports import Exported
 from commands.service.local_use import using_cores
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.text.names import counted, listing
 
 # Endings that ask for one file, of a kind that is not written.

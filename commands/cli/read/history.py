@@ -11,7 +11,7 @@ from commands.cli.render.narration import INDENT, change_lines, entry_lines, loc
 from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.service.models.entries import Telling
 from commands.service.models.history import Account
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.messages.quoting import quoted
 
 LATEST = 20
@@ -40,7 +40,7 @@ def show_log(
     """List the latest entries, oldest first. Voided ones are listed too."""
     limit = limit or (None if everything else LATEST)
     found = context.service.log(limit=limit, **only, **viewpoint)
-    context.answer(found.as_json(), lambda: _log_lines(iter(found), limit))
+    context.answer(found, lambda: _log_lines(iter(found), limit))
 
 
 def _log_lines(found: Iterator[Telling], limit: int | None) -> Iterator[str]:
@@ -111,7 +111,7 @@ def show_replay(
     found = context.service.replay(
         session=session, period=period, first=first, last=last, who=who, **viewpoint
     )
-    context.answer(found.as_json(), lambda: _replay_lines(found, step and context.interactive))
+    context.answer(found, lambda: _replay_lines(found, step and context.interactive))
 
 
 def _replay_lines(found: Iterable[Telling], step: bool) -> Iterator[str]:

@@ -9,7 +9,7 @@ from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import Styled, bar, bold, dim, paragraph, table
 from commands.service.models.state import Hook, Standings, Tally
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 
 _FINISHED = ("done", "abandoned")
 _COLOURS = {"open": "cyan", "blocked": "yellow", "ready": "green", "done": "green"}

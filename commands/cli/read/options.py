@@ -8,7 +8,7 @@ from commands.cli.read.viewpoints import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import bold, dim, paragraph, safe
 from commands.service.models.odds import MOST_VALUES, Opening, Options, Prospect
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.text.names import counted, listing
 
 

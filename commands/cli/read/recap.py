@@ -6,7 +6,7 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import dim, paragraph
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 
 
 @command("recap", "recap --session 3")

@@ -15,7 +15,7 @@ from commands.cli.write.recording import record
 from commands.service import games
 from commands.service.models.state import Homebrew, HomebrewText, Switch
 from commands.service.repertoire import Repertoire
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.text.names import NoMatch, slug
 
 _ADD = Repertoire.of_game()["rules add"]

@@ -5,7 +5,7 @@ from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import bar, bold, dim, paragraph, screen_width, table, width_of
 from commands.service.models.state import Item, Sheet
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.errors import BadInput
 from ledger.text.names import counted
 

@@ -10,7 +10,7 @@ from commands.cli.read.viewpoints import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
 from commands.service.models.state import Member, Status, with_level
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.text.names import counted
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
 from commands.service.models.state import Lane, Timeline
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 
 
 @command("timeline", "timeline --period 2")

@@ -5,7 +5,7 @@ from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import bold, dim, paragraph, table
 from commands.service.models.history import Why
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger.errors import BadInput
 
 

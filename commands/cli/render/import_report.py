@@ -7,7 +7,7 @@ from commands.cli.context import Context
 from commands.cli.render.exposure import traces_line
 from commands.cli.render.narration import change_lines, entry_lines, heading
 from commands.cli.terminal import dim, paragraph
-from commands.service.importing import ImportReport, Row
+from commands.service.imports import ImportReport, Row
 from ledger.text.names import counted, listing
 
 # How many entries are spelt out.

@@ -6,7 +6,7 @@ from itertools import islice
 from commands.cli.context import Context
 from commands.cli.render.narration import INDENT, entry_lines
 from commands.cli.terminal import Styled, dim, paragraph, table
-from commands.service.merging import MergeReport
+from commands.service.merges import MergeReport
 from ledger.text.names import counted, listing
 
 _LISTED = 20

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from commands.cli.context import Context
 from commands.cli.terminal import dim, paragraph
-from commands.service.signing_up import SignUpReport
+from commands.service.imported_requests import SignUpReport
 from ledger.text.names import counted
 
 

@@ -10,10 +10,10 @@ from commands.cli.dispatch import misused, running_program
 from commands.cli.write import corrections, recording
 from commands.cli.write.entries import entry_command, typed_fields
 from commands.cli.write.run import open_script
+from commands.service.corrections import Part, Together
 from commands.service.local_use import line_stamp
 from commands.service.proposals import Amend, Record, Void
 from commands.service.repertoire import Repertoire
-from commands.service.together import Part, Together
 from ledger.errors import BadInput, DowntimeError
 
 _LINES = "Each line is a `void`, an `amend`, or an entry with --before N."

@@ -19,7 +19,7 @@ from commands.cli.base import (
 from commands.cli.context import Context
 
 if TYPE_CHECKING:
-    from commands.service.importing import Source
+    from commands.service.imports import Source
     from commands.service.models.imports import Dialect
 
 _MARKS = {"point": ".", "comma": ","}
@@ -109,7 +109,7 @@ def roster(
     of text becomes notes, and an empty cell changes nothing. Importing again brings in only
     what has changed in the file.
     """
-    from commands.service.importing import RosterFile
+    from commands.service.imports import RosterFile
 
     source = RosterFile(Path(file), _reading(params), notes=note, voided=voided)
     _carry_out(context, source, WriteParams(context, params))
@@ -124,7 +124,7 @@ def workbook(context: Context, /, file: str, voided: bool, **params: Any) -> Non
     It takes the cream cells and the new rows of Characters, Projects, Holdings and Standings, and
     names any other edit. What has happened in play since the export stays.
     """
-    from commands.service.workbook_edits import WorkbookFile
+    from commands.service.imports import WorkbookFile
 
     _carry_out(context, WorkbookFile(Path(file), voided), WriteParams(context, params))
 
@@ -157,7 +157,7 @@ def actions(
     A column `about` holds each action's own argument, and adjust, give and transfer can be rows.
     Importing the grown file again adds only the new rows.
     """
-    from commands.service.importing import ActionsFile
+    from commands.service.imports import ActionsFile
 
     source = ActionsFile(Path(file), _reading(params), repeats=repeats, voided=voided)
     _carry_out(context, source, WriteParams(context, params), as_requests, good_rows)
@@ -174,7 +174,7 @@ def log(context: Context, /, file: str, who: str | None, voided: bool, **params:
     are one stat, and a row's date and words are its reason. Importing the grown log again adds
     only the new rows.
     """
-    from commands.service.importing import LogFile
+    from commands.service.imports import LogFile
 
     source = LogFile(Path(file), _reading(params), who, voided)
     _carry_out(context, source, WriteParams(context, params))
@@ -189,7 +189,7 @@ def compcon(context: Context, /, files: tuple[str, ...], voided: bool, **params:
     Each is named by callsign, and comes with triggers, unused reserves, projects and organizations.
     Importing a pilot again adds only what is new.
     """
-    from commands.service.importing import PilotFiles
+    from commands.service.imports import PilotFiles
 
     _carry_out(
         context, PilotFiles([Path(it) for it in files], voided=voided), WriteParams(context, params)
@@ -221,10 +221,10 @@ def _carry_out(
     refuse_stray_settling(context, writing)
     if as_requests:
         from commands.cli.render.sign_ups import print_made, print_sign_ups
-        from commands.service.signing_up import SigningUp
+        from commands.service.imported_requests import RequestImport
 
         asking = Dialogue(context, "Make these requests?", print_sign_ups, print_made, False)
-        requests = SigningUp(context.service, proposal.importer)
+        requests = RequestImport(context.service.actor, proposal.importer)
         carry_out(asking, requests, proposal.importer, writing, good_rows)
     else:
         dialogue = Dialogue(context, "Import this?", print_import, print_news, False)

@@ -29,7 +29,7 @@ from commands.cli.write.entries import (
     typed_fields,
 )
 from commands.cli.write.recording import write_at_once
-from commands.service.approving import Approve
+from commands.service.approvals import Approve
 from commands.service.receipts import EntryReport
 from commands.service.repertoire import CommandSpec
 from commands.service.scripts import HangsOnARoll

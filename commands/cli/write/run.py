@@ -14,8 +14,8 @@ from commands.cli.terminal import paragraph
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding, init
 from commands.service.local_use import read_text
-from commands.service.options import WriteOptions
 from commands.service.scripts import Line, Script, ScriptRun, is_rehearsal
+from commands.service.write_options import WriteOptions
 from ledger.text.names import counted
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from commands.cli.base import WriteParams
 from commands.cli.context import Context
 from commands.cli.write.dialogue import Dialogue
+from commands.service.good_rows import GoodRows, R
 from commands.service.models.imports import Actions, BadRows
 from commands.service.proposals import Proposal
-from commands.service.sifting import GoodRows, R
 from ledger.text.names import counted
 
 

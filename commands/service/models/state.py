@@ -4,7 +4,7 @@ from projections.state.items import Item
 from projections.state.projects import Tally
 from projections.state.rules import Homebrew, HomebrewText, RulesInUse, Switch
 from projections.state.schedules import Scheduled
-from projections.state.sheets import Crew, Sheet
+from projections.state.sheets import Crew, Sheet, SheetWithNotes
 from projections.state.shop import OnSale
 from projections.state.standings import Standings
 from projections.state.status import Member, Status, with_level
@@ -23,6 +23,7 @@ __all__ = [
     "RulesInUse",
     "Scheduled",
     "Sheet",
+    "SheetWithNotes",
     "Standings",
     "Status",
     "Switch",

@@ -9,15 +9,15 @@ from fastapi.security import HTTPBearer
 from pydantic import Field
 
 from commands.service import as_json
-from commands.service.models.entries import Conflict
 from commands.service.problems import Problem, problem_of
+from commands.service.reports import Conflicts
 from ledger.errors import DowntimeError
 from ledger.messages.media import PLAIN
 
 
 class Failure(Problem):
     entry: int | None = Field(None, description="Of an undo: the entry that it would take back.")
-    conflicts: list[Conflict] = Field([], description="Of a correction: those to settle.")
+    conflicts: Conflicts = Field([], description="Of a correction: those to settle.")
 
 
 # By an error's code, the key of its data that stands beside `data` as well.

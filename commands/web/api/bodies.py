@@ -5,7 +5,7 @@ from typing import Annotated, cast
 from fastapi import Path
 from pydantic import BaseModel, ConfigDict, Field
 
-from commands.service.viewing import Viewpoint
+from commands.service.views import Viewpoint
 from ledger import limits
 
 Words = Annotated[str, Field(max_length=limits.TEXT_LENGTH, pattern=r"^[^\x00]*$")]

@@ -1,12 +1,11 @@
 """How things came to be. Each route gives what its command gives with `--json`."""
 
-from typing import Annotated, cast
+from typing import Annotated
 from urllib.parse import unquote
 
 from fastapi import Query, Response
 from pydantic import Field
 
-from commands.service import as_json
 from commands.service.models.entries import Telling
 from commands.service.models.history import Account, Recap, Why
 from commands.web import limits
@@ -52,11 +51,10 @@ def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
     """The latest entries, oldest first. A `Link` header with `rel="next"` leads to older ones."""
     only = search.model_dump(exclude={"limit", *Seen.model_fields}, exclude_none=True)
     # One more than is wanted shows whether there is another page.
-    found = visit.service.log(limit=search.limit + 1, **only, **search.viewpoint)
-    rows = cast(list[dict[str, object]], as_json(found))
+    rows = list(visit.service.log(limit=search.limit + 1, **only, **search.viewpoint))
     response = answer(page := rows[-search.limit :])
     if len(rows) > len(page):
-        older = visit.request.url.include_query_params(before=page[0]["entry"])
+        older = visit.request.url.include_query_params(before=page[0].entry)
         response.headers["Link"] = f'<{older.path}?{older.query}>; rel="next"'
     return response
 

@@ -17,13 +17,14 @@ from tests.reference import context
 
 
 def stand_in(node):
-    """What is written out is taken as it is. Anything else could be 1."""
+    """What is written out is taken as it is. Anything else, or a number to fill in, could be 1."""
     if isinstance(node, ast.Dict):
         pairs = zip(node.keys, node.values, strict=True)
         return {stand_in(key): stand_in(value) for key, value in pairs if key}
     if isinstance(node, ast.DictComp):
         return {"1": "1"}
-    return node.value if isinstance(node, ast.Constant) else "1"
+    is_given = isinstance(node, ast.Constant) and node.value not in ("N", "ID")
+    return node.value if is_given else "1"
 
 
 @cache
@@ -76,7 +77,7 @@ def fault_of(line, name, arguments, game):
 
 
 def test_every_suggested_line_parses():
-    assert len(suggestions()) > 10
+    assert len(suggestions()) > 50
     faults = []
     for path, line, name, arguments in suggestions():
         # A game's own line has to parse in that game, and the core's in at least one.
