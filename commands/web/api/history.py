@@ -7,7 +7,7 @@ from fastapi import Query, Response
 from pydantic import Field
 
 from commands.service.models.entries import Telling
-from commands.service.models.history import Account, Recap, Why
+from commands.service.models.history import Account, ChatRecap, Why
 from commands.web import limits
 from commands.web.api.answers import answer, api_router
 from commands.web.api.bodies import InPath, Number, Seen, Words
@@ -87,7 +87,7 @@ def why(visit: Visitor, of: Annotated[Subject, Query()]) -> Response:
     return answer(service.why_stock(of.stock, **viewpoint))
 
 
-@router.get("/recap", response_model=Recap)
+@router.get("/recap", response_model=ChatRecap)
 def recap(visit: Visitor, of: Annotated[Sitting, Query()]) -> Response:
     """A sitting as Markdown for the group's chat. A player's holds their own secrets."""
     service = visit.service

@@ -92,7 +92,8 @@ def test_every_write_fits_its_schema(gm, site):
     answer(boss, "reject", sam("post", "/api/requests", heal), {"why": "Shut"})
     answer(jo, "decline", sam("post", "/api/entries", trade))
     answer(jo, "accept", sam("post", "/api/entries", trade))
-    healed = answer(boss, "approve", sam("post", "/api/requests", heal))["entry"]
+    rolled = {"fields": {"result": "success"}}
+    healed = answer(boss, "approve", sam("post", "/api/requests", heal), rolled)["entry"]
     asked = sam("post", "/api/entries/{entry}/query", {"text": "Why?"}, entry=healed)
     answer(boss, "answer", asked, {"text": "The dice."})
     gm("shop add Rope --price gold=1")
@@ -113,11 +114,12 @@ def test_every_write_fits_its_schema(gm, site):
 
 
 def test_an_error_has_its_code_and_remedy_in_both_front_ends(gm, site):
-    sent = site.bot("GM", gm=True).post("/api/entries", json={"command": "open"}).json()
-    printed = gm.attempt("open --json").json
-    assert sent["data"]["remedy"] == {"command": "close", "fields": {}}
+    gm("close")
+    sent = site.bot("GM", gm=True).post("/api/entries", json={"command": "close"}).json()
+    printed = gm.attempt("close --json").json
+    assert sent["data"]["remedy"] == {"command": "open", "fields": {}}
     assert (sent["code"], sent["data"]) == (printed["code"], printed["data"])
-    assert "`downtime close`" in printed["hint"]
+    assert "`downtime open`" in printed["hint"]
     assert "downtime" not in sent["hint"]
 
     wrong = {"command": "do heal", "fields": {"who": "Mara", "facility": "best"}}
