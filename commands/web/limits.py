@@ -1,4 +1,4 @@
-"""What the server takes from anyone. docs/server.md states each figure."""
+"""What the server takes from anyone. docs/limits.md states each figure."""
 
 from threading import Lock
 from time import monotonic

@@ -59,7 +59,7 @@ def preview(
         return Preview(error=error)
     found = Preview(report)
     if report.forecast:
-        odds = Odds(command)
+        odds = Odds(action=command)
         if kind.has(Trait.ACTION):
             # A roll whose pool is private, or too large to work out, is shown without chances.
             with suppress(BadInput, Refused):

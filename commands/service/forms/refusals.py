@@ -18,6 +18,9 @@ _PLAYERS_COMMANDS = {
 }
 # Fields that a player never gives, whatever the command.
 _GMS_FIELDS = {"override", "secret", "seen_by", "before", "keep", "drop", *ROLL_FIELDS}
+# What an advised command holds in place of a value that is not known, besides its field's name
+# in capitals.
+_BLANKS = ("NAME", "WHO", "PLAYER", "STAT", "FIELD", "VALUE", "TEXT", "DATE", "N", "+N", "-N")
 
 
 class Step(NamedTuple):
@@ -52,17 +55,23 @@ def refusal_of(service: Service | None, error: DowntimeError, command: str = "")
 
 
 def _step(service: Service, advised: Command) -> Step:
-    fields = {name: PLAIN.render(_typed(value)) for name, value in advised.fields.items()}
+    fields = {name: _typed(value, name) for name, value in advised.fields.items()}
+    fields = {name: value for name, value in fields.items() if value}
     if not service.may_record(advised.name):
         return Step(advised.name, fields, has_form=False)
     known = field_names(service.view().rules.decision(advised.name))
     return Step(advised.name, {name: fields[name] for name in fields if name in known}, True)
 
 
-def _typed(value: object) -> str:
+def _typed(value: object, name: str) -> str:
+    """Empty for a blank, which is the person's to fill in."""
     if isinstance(value, Mapping):
-        return " ".join(f"{key}={amount}" for key, amount in value.items())
-    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+        return " ".join(
+            f"{key}={_typed(it, key)}" for key, it in value.items() if _typed(key, name)
+        )
+    if isinstance(value, list):
+        return ",".join(filter(None, (_typed(it, name) for it in value)))
+    return "" if value in (*_BLANKS, name.rstrip("_").upper()) else PLAIN.render(str(value))
 
 
 def _shown_parts(message: Message) -> list[Command | Field]:
