@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from commands.service.actor import Actor
 from commands.service.permissions import Fields, gm_stamp, require_gm
-from commands.service.proposals import OneEntry, Terms
+from commands.service.proposals import OneEntry, WriteTerms
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.requests import changing, request_of, required_text, signed
 from commands.service.writes import repeat
@@ -58,7 +58,7 @@ class Approve(OneEntry):
     request: int
     changes: Fields = field(default_factory=dict)
 
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         return _carry_out(ledger, self.request, self.changes, terms.stamp, dry_run)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import computed_field
 
 from commands.service.late_entries import anchor
-from commands.service.proposals import Amend, Proposal, Record, Terms, Void
+from commands.service.proposals import Amend, Proposal, Record, Void, WriteTerms
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.reports import Report
 from ledger.corrections import plan
@@ -70,13 +70,13 @@ class Together(Proposal[EntryReport]):
                 limit=MOST_PARTS,
             )
 
-    def preview(self, ledger: Ledger, terms: Terms) -> EntryReport:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> EntryReport:
         if len(self.parts) == 1:
             return self._alone(ledger, terms, dry_run=True)
         receipt = self._attempt(ledger, terms, dry_run=True)
         return _unwritten(ledger, receipt)
 
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> EntryReport:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> EntryReport:
         with ledger.writing(head=head):
             if len(self.parts) == 1:
                 return self._alone(ledger, terms, dry_run=False)
@@ -86,7 +86,7 @@ class Together(Proposal[EntryReport]):
     def after(self, report: Report) -> "Together":
         return Together([it._replace(correction=it.correction.after(report)) for it in self.parts])
 
-    def _alone(self, ledger: Ledger, terms: Terms, dry_run: bool) -> EntryReport:
+    def _alone(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> EntryReport:
         """One part is an ordinary correction, which may roll."""
         terms = terms._replace(stamp=self._stamps(terms.stamp)[0])
         try:
@@ -97,7 +97,7 @@ class Together(Proposal[EntryReport]):
         report = entry_report(ledger, receipt)
         return _whole(report, [report])
 
-    def _attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def _attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         requests: list[plan.Request] = []
         try:
             for part in self.parts:

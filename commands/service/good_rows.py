@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from commands.service.imported_requests import SignUpReport
 from commands.service.imports import ImportReport
-from commands.service.proposals import Proposal, Terms
+from commands.service.proposals import Proposal, WriteTerms
 from ledger.imports.actions import Actions
 from ledger.imports.mending import ToMend
 from ledger.imports.problems import BadRows
@@ -22,7 +22,7 @@ class GoodRows(Proposal[R], Generic[R]):
     sheet: Actions
     to_mend: ToMend | None = None
 
-    def preview(self, ledger: Ledger, terms: Terms) -> R:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> R:
         self.sheet.set_aside, self.to_mend = set(), None
         try:
             return self.whole.preview(ledger, terms)
@@ -33,7 +33,7 @@ class GoodRows(Proposal[R], Generic[R]):
             self.sheet.set_aside = self.to_mend.rows
         return self._noted(self.whole.preview(ledger, terms), saved=False)
 
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> R:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> R:
         if head is None:
             self.preview(ledger, terms)
         # First, so that a file that cannot be written stops the import.

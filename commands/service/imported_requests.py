@@ -8,7 +8,7 @@ from pydantic import computed_field
 
 from commands.service.actor import Actor
 from commands.service.imports import AtSpot, RowsReport
-from commands.service.proposals import Proposal, Terms
+from commands.service.proposals import Proposal, WriteTerms
 from commands.service.reports import Unlisted
 from commands.service.requests import request
 from ledger.engine.decision import read_decision
@@ -103,11 +103,11 @@ class RequestImport(Proposal[SignUpReport]):
     actor: Actor
     importer: Importer
 
-    def preview(self, ledger: Ledger, terms: Terms) -> SignUpReport:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> SignUpReport:
         with ledger.rehearsal():
             return self._ask(ledger, terms.stamp, written=False)
 
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> SignUpReport:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> SignUpReport:
         with ledger.writing(head=head):
             return self._ask(ledger, terms.stamp, written=True)
 

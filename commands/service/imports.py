@@ -12,7 +12,7 @@ from pydantic import PlainSerializer, computed_field
 from commands.service.actor import Actor
 from commands.service.late_entries import anchor
 from commands.service.permissions import require_gm
-from commands.service.proposals import Proposal, Terms
+from commands.service.proposals import Proposal, WriteTerms
 from commands.service.receipts import tell
 from commands.service.reports import Report, Sparse, Unlisted, as_object
 from commands.service.scripts import HangsOnARoll
@@ -255,16 +255,16 @@ class Importing(Proposal[ImportReport]):
     before: int | None = None
     prefer: Prefer | None = field(default=None, kw_only=True)
 
-    def preview(self, ledger: Ledger, terms: Terms) -> ImportReport:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> ImportReport:
         return _report(ledger, self._job(ledger, terms).preview())
 
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> ImportReport:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> ImportReport:
         try:
             return _report(ledger, self._job(ledger, terms).apply(head))
         except Unrolled:
             raise HangsOnARoll from None
 
-    def _job(self, ledger: Ledger, terms: Terms) -> Import:
+    def _job(self, ledger: Ledger, terms: WriteTerms) -> Import:
         late = None if self.before is None else Placement(self.before, terms.keep, terms.drop)
         return Import(ledger, self.importer, terms.stamp, late, prefer=self.prefer)
 

@@ -10,7 +10,7 @@ from pydantic import Field, computed_field
 
 from commands.service.actor import Actor
 from commands.service.permissions import require_gm
-from commands.service.proposals import Proposal, Terms
+from commands.service.proposals import Proposal, WriteTerms
 from commands.service.receipts import tell
 from commands.service.reports import Remarks, Report, Unlisted
 from ledger.integrity.merge import Merged, merge_copy, preview_merge
@@ -107,10 +107,10 @@ class MergeReport(Report):
 class Merging(Proposal[MergeReport]):
     copy: Ledger
 
-    def preview(self, ledger: Ledger, terms: Terms) -> MergeReport:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> MergeReport:
         return self._report(ledger, preview_merge(ledger, self.copy, *terms))
 
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> MergeReport:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> MergeReport:
         return self._report(ledger, merge_copy(ledger, self.copy, *terms, head))
 
     def _report(self, ledger: Ledger, found: Merged) -> MergeReport:

@@ -19,7 +19,7 @@ from projections.exposure import check_reveals_something
 R_co = TypeVar("R_co", bound=Report, covariant=True)
 
 
-class Terms(NamedTuple):
+class WriteTerms(NamedTuple):
     """Who asks and why, and how conflicts are settled."""
 
     stamp: Stamp
@@ -31,11 +31,11 @@ class Proposal(ABC, Generic[R_co]):
     """Only the service calls these methods, once it has checked who is asking."""
 
     @abstractmethod
-    def preview(self, ledger: Ledger, terms: Terms) -> R_co:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> R_co:
         """Takes no lock, and makes no roll."""
 
     @abstractmethod
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> R_co:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> R_co:
         """Raises Overtaken if `head` is given, and is not the newest entry's hash."""
 
     def after(self, report: Report) -> Self:
@@ -49,12 +49,12 @@ class Proposal(ABC, Generic[R_co]):
 
 class OneEntry(Proposal[EntryReport]):
     @abstractmethod
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt: ...
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt: ...
 
-    def preview(self, ledger: Ledger, terms: Terms) -> EntryReport:
+    def preview(self, ledger: Ledger, terms: WriteTerms) -> EntryReport:
         return entry_report(ledger, self.attempt(ledger, terms, dry_run=True))
 
-    def commit(self, ledger: Ledger, terms: Terms, head: str | None) -> EntryReport:
+    def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> EntryReport:
         with ledger.writing(head=head):
             receipt = self.attempt(ledger, terms, dry_run=False)
         return entry_report(ledger, receipt)
@@ -71,7 +71,7 @@ class Record(OneEntry):
     # Of a late entry: what an earlier try has rolled, so that settling a conflict is no new roll.
     rolls: Mapping[str, RollMade] = field(default_factory=dict)
 
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         stamp, keep, drop = terms
         if self.command == "reveal":
             check_reveals_something(ledger, self.fields.get("entry"))
@@ -97,7 +97,7 @@ class Record(OneEntry):
 class Void(OneEntry):
     entry: int
 
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         from ledger.corrections import plan
 
         stamp, keep, drop = terms
@@ -109,7 +109,7 @@ class Amend(OneEntry):
     entry: int
     fields: Mapping[str, object]
 
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         from ledger.corrections import plan
 
         stamp, keep, drop = terms
@@ -128,7 +128,7 @@ class Undo(OneEntry):
     def made_by(self, actor: Actor) -> Self:
         return replace(self, member=actor.name if actor.signed_in else None)
 
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         if self.entry is not None or self.member:
             planned = ledger.undo(terms.stamp, dry_run=True)
             if not planned.repeat:
@@ -157,5 +157,5 @@ class Undo(OneEntry):
 
 @dataclass(frozen=True)
 class Redo(OneEntry):
-    def attempt(self, ledger: Ledger, terms: Terms, dry_run: bool) -> Receipt:
+    def attempt(self, ledger: Ledger, terms: WriteTerms, dry_run: bool) -> Receipt:
         return ledger.redo(terms.stamp, dry_run=dry_run)

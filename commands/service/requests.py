@@ -20,7 +20,7 @@ from ledger.ledger import Ledger, Stamped
 from ledger.messages import parts
 from ledger.requests import wording
 from ledger.requests.book import RequestBook, no_such_request
-from ledger.requests.checking import Trial, rivals_of, try_out
+from ledger.requests.checking import RequestTrial, rivals_of, try_out
 from ledger.requests.costs import Costs, dearest
 from ledger.requests.request import Asked, Request
 from ledger.text.names import fold
@@ -220,7 +220,7 @@ def _require_offered(actor: Actor, view: View, offer: Request) -> None:
 
 
 def _ask_for(ledger: Ledger, actor: Actor, vetted: Vetted, stamp: Stamp) -> RequestReport:
-    decision, trial = vetted.decision, Trial(None)
+    decision, trial = vetted.decision, RequestTrial(None)
     in_turn = _cost_in_turn(ledger, actor, decision)
     # A player may ask for what only the other side of a trade cannot afford.
     with suppress(BadInput, Refused):

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from commands.service.actor import Actor
 from commands.service.permissions import gm_stamp, require_gm
-from commands.service.proposals import Amend, Proposal, Record, Redo, Terms, Undo, Void
+from commands.service.proposals import Amend, Proposal, Record, Redo, Undo, Void, WriteTerms
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.reports import Report
 from ledger.campaign import origin
@@ -40,7 +40,7 @@ def preview(
 ) -> R | EntryReport:
     """What a commit would do. It takes no lock, and makes no roll."""
     with ledger.one_thread:
-        terms = Terms(gm_stamp(actor, stamp), keep, drop)
+        terms = WriteTerms(gm_stamp(actor, stamp), keep, drop)
         proposal = proposal.made_by(actor)
         return repeat(ledger, actor, terms.stamp) or proposal.preview(ledger, terms)
 
@@ -58,7 +58,7 @@ def commit(
     """Writes, unless there are conflicts. Given a preview's `head`, it only previews again
     if someone has written since."""
     with ledger.one_thread:
-        terms = Terms(gm_stamp(actor, stamp), keep, drop)
+        terms = WriteTerms(gm_stamp(actor, stamp), keep, drop)
         proposal = proposal.made_by(actor)
         try:
             return repeat(ledger, actor, terms.stamp) or proposal.commit(ledger, terms, head)

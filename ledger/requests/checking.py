@@ -20,7 +20,7 @@ from ledger.rulebook.rulebook import Rulebook
 _COSTS = ("stats", "actions", "days")
 
 
-class Trial(NamedTuple):
+class RequestTrial(NamedTuple):
     # None while a figure is missing.
     costs: Costs | None
     # The secret entries that it draws on.
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 
 def try_out(
     ledger: Ledger, decision: Decision, after: Iterable[Asked] = (), lifted: bool = False
-) -> Trial:
+) -> RequestTrial:
     """Raises what recording it would, were the requests `after` approved first. With `lifted`,
     it is tried as under an override."""
     campaign = ledger.campaign
@@ -39,11 +39,11 @@ def try_out(
         try:
             decided = decide(campaign, ledger.rules, decision, number, Dice(), override=lifted)
         except RollNeeded as needed:
-            return Trial(summed(needed.charges), needed.secret)
+            return RequestTrial(summed(needed.charges), needed.secret)
         except FigureNeeded as needed:
-            return Trial(None, needed.secret, (needed.field,))
+            return RequestTrial(None, needed.secret, (needed.field,))
         campaign.revert(decided.changes)
-        return Trial(summed(decided.charges), decided.outcome.secret)
+        return RequestTrial(summed(decided.charges), decided.outcome.secret)
 
 
 def rivals_of(rules: Rulebook, decision: Decision, waiting: Iterable[Request]) -> list[Request]:

@@ -17,7 +17,7 @@ from projections.view import View
 from projections.visibility import Visibility
 
 if TYPE_CHECKING:
-    from ledger.requests.checking import Trial
+    from ledger.requests.checking import RequestTrial
     from ledger.requests.costs import Costs
     from ledger.requests.request import Asked, Request
 
@@ -124,7 +124,7 @@ def report(view: View, request: "Request") -> RequestReport:
     )
 
 
-def with_trial(shown: RequestReport, view: View, request: "Request", trial: "Trial") -> None:
+def with_trial(shown: RequestReport, view: View, request: "Request", trial: "RequestTrial") -> None:
     """Adds what trying a waiting request has shown."""
     from ledger.requests.costs import spell_rise
 
@@ -137,7 +137,7 @@ def with_trial(shown: RequestReport, view: View, request: "Request", trial: "Tri
         shown.can |= {"agree"} if _is(view, asked.by) else set()
 
 
-def unagreed(view: View, asked: "Asked", trial: "Trial") -> "Costs":
+def unagreed(view: View, asked: "Asked", trial: "RequestTrial") -> "Costs":
     """The costs that have gone up. Its author has no say in one that they may not see."""
     from ledger.requests.costs import risen
 
