@@ -130,8 +130,8 @@ class Creative(SubjectRoll):
             for near in nearest(name, others)[:1]:
                 play.warnings.append(
                     f'"{name}" is a new project. If you meant "{near}", '
-                    f"{command('amend', {'entry': play.entry})} changes the name and keeps the "
-                    "roll."
+                    f"{command('amend', {'entry': play.entry, 'fields': {'project': near}})} "
+                    "changes the name and keeps the roll."
                 )
             project = effects.start_project(play, name, STEPS, scene.who, CREATION)
         play.draw_on(project)

@@ -87,14 +87,14 @@ def require_organization(scene: Scene, option: str) -> None:
     if faction.kind != ORGANIZATION:
         raise Refused(
             f"{faction} is no pilot's organization.",
-            f"{command('do organize', {'who': scene.who})} founds one.",
+            f"{command('do organize', {'who': scene.who, 'name': 'NAME'})} founds one.",
             code="not-an-organization",
             faction=faction.id,
         )
     if faction.finished:
         raise Refused(
             f"{faction} has folded.",
-            f"{command('do organize', {'who': scene.who})} founds another.",
+            f"{command('do organize', {'who': scene.who, 'name': 'NAME'})} founds another.",
             code="faction-folded",
             faction=faction.id,
         )

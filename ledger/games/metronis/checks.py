@@ -69,7 +69,7 @@ def check(
     if die > LARGEST_DIE:
         raise BadInput(
             f"{who}'s {label} is a d{die}, and the largest die is a d{LARGEST_DIE}.",
-            f"Correct it with {command('set', {'who': who})}.",
+            f"Correct it with {command('set', {'who': who, 'stats': {rolled_with: 'N'}})}.",
             code="die-too-large",
             who=who.id,
             stat=rolled_with,

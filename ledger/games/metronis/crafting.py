@@ -127,7 +127,7 @@ class Craft(Tested):
         ):
             play.warnings.append(
                 f"Neither {who} nor the party has a workshop. Name one with {field('workshop')}, "
-                f"or put one on a sheet with {command('give', {'who': who})}."
+                f"or put one on a sheet with {command('give', {'who': who, 'thing': 'THING'})}."
             )
 
     def _at_the_bench(self, play: Play, who: Character, hours: int) -> Job:
@@ -157,8 +157,8 @@ class Craft(Tested):
         else:
             raise BadInput(
                 f"{who} has {counted(len(found), 'kind')} of component.",
-                f"Name a thing with {field('using')}. {command('give', {'who': who})} puts one on "
-                "the sheet.",
+                f"Name a thing with {field('using')}. "
+                f"{command('give', {'who': who, 'thing': 'THING'})} puts one on the sheet.",
                 code="which-component",
                 who=who.id,
                 kinds=len(found),

@@ -278,7 +278,8 @@ class RebuildTrust(FactionWork):
         play.require(
             CEILING[faction.id].of(who) is not None,
             f"{who} has not betrayed {faction}.",
-            f"record that with {command('do betray', {'who': who, 'faction': faction})}",
+            "record that with "
+            f"{command('do betray', {'who': who, 'faction': faction}, ceiling='N')}",
             code="no-betrayal",
             who=who.id,
             faction=faction.id,

@@ -32,7 +32,8 @@ def require_room_for(play: Play, who: Character, skill: str) -> None:
         taken < most,
         f"{who} has already taken up {counted(taken, 'new Intellect skill')}, "
         f"and the limit is {most}.",
-        f"if {label} was known from the start, enter it with {command('set', {'who': who})}",
+        f"if {label} was known from the start, enter it with "
+        f"{command('set', {'who': who, 'stats': {skill: 'N'}})}",
         tells_of=[NEW_SKILLS_TAKEN.memo(who), *projects],
         code="new-skill-limit",
         who=who.id,

@@ -204,7 +204,7 @@ class Stabilise(FieldMedicine, PassOrFail):
         play.require(
             urgent,
             f"{who} is neither Bleeding nor Dying.",
-            f"record it with {command('condition add', {'who': who})}",
+            f"record it with {command('condition add', {'who': who, 'name': 'NAME'})}",
             code="nothing-to-stabilise",
             who=who.id,
         )
@@ -264,8 +264,8 @@ class Surgery(Supplied):
             play.require(
                 self._injury(who),
                 f"{who} has no major or minor injury to operate on.",
-                f"record one with {command('do injure', {'who': who})}, get care with "
-                f"{command('do treat', {'who': who})}",
+                f"record one with {command('do injure', {'who': who, 'injury': 'INJURY'})}, get "
+                f"care with {command('do treat', {'who': who})}",
                 code="nothing-to-operate-on",
                 who=who.id,
             )

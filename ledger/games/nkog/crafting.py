@@ -146,8 +146,8 @@ class Crafting(clocks.ClockWork, Supplying):
         play.require(
             not memory.MATERIALS_NEEDED.of(clock),
             f"{clock} still needs {listing(memory.MATERIALS_NEEDED.of(clock, ()))}.",
-            f"put it on the sheet with {command('give', {'who': scene.who})} and name it with "
-            f"{field('material')}",
+            f"put it on the sheet with {command('give', {'who': scene.who, 'thing': 'THING'})} "
+            f"and name it with {field('material')}",
             code="materials-needed",
             project=clock.id,
         )

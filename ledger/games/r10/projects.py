@@ -190,7 +190,10 @@ def reach_target(play: Play, project: Project, today: int | None = None) -> None
         play.note(f"{project} cannot finish before day {earliest}.")
     elif memory.FINAL_SCENE.of(project):
         effects.set_status(play, project, "ready")
-        play.note(f"{project} waits for {command('do final-scene', {'project': project})}.")
+        play.note(
+            f"{project} waits for "
+            f"{command('do final-scene', {'project': project}, outcome='OUTCOME')}."
+        )
     else:
         pay_off(play, project)
 

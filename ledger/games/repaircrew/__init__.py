@@ -131,7 +131,8 @@ class RepairCrew(Game[Play]):
     def warnings(self, campaign: Campaign) -> Iterator[str]:
         for who in campaign.crew():
             if any(who.stat(key) for key in sheet.OWED.values()):
-                yield f"{who} has advancements to take with {command('do improve', {'who': who})}."
+                fields = {"who": who, "tier": "TIER", "stats": {"STAT": "N"}}
+                yield f"{who} has advancements to take with {command('do improve', fields)}."
 
 
 GAME = RepairCrew()

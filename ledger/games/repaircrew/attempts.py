@@ -150,7 +150,7 @@ class AttributeRoll(Rolled):
         if not hired:
             raise Refused(
                 f"{who} has hired nobody for this.",
-                f"Hire with {command('do hire', {'who': who})}.",
+                f"Hire with {command('do hire', {'who': who}, grade='GRADE')}.",
                 code="no-hireling",
                 who=who.id,
             )
@@ -160,7 +160,7 @@ class AttributeRoll(Rolled):
         play.require(
             not bar(chosen),
             bar(chosen),
-            f"hire again with {command('do hire', {'who': who})}",
+            f"hire again with {command('do hire', {'who': who}, grade='GRADE')}",
             tells_of=[terms.used_in.memo(play.settings)],
             code="hireling-not-engaged",
             who=who.id,

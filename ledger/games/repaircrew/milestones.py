@@ -173,7 +173,7 @@ class Improve(Decision):
         if wrong := sorted(self.stats.keys() & NOT_SKILLS - {*ATTRIBUTES}):
             raise BadInput(
                 f"No advancement raises {listing(wrong)}.",
-                f"Use {command('adjust', {'who': mention(self.who)})}.",
+                f"Use {command('adjust', {'who': mention(self.who), 'stats': {wrong[0]: 'N'}})}.",
                 code="not-raised-by-advancement",
                 stats=wrong,
             )

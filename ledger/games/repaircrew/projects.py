@@ -182,9 +182,8 @@ def lapse_spare_points(play: Play) -> None:
                 play.emit(ChoiceMade(who=who.id, choice=choice.id))
             play.warnings.append(
                 f"{who}'s choice from entry {origin(choice.id)} lapses, with "
-                f"{counted(_spare(choice), 'Project Point')} unspent. "
-                f"To spend them, use {command('void', {'entry': play.entry})} and then "
-                f"{command('choose')}."
+                f"{counted(_spare(choice), 'Project Point')} unspent. To spend them, use "
+                f"{command('void', {'entry': play.entry})} and then {command('choose')}."
             )
 
 
