@@ -7,7 +7,17 @@ from copy import copy
 from functools import cached_property
 from typing import Literal, TypeVar, overload
 
-from ledger.campaign import KINDS, Campaign, Character, Entity, Faction, Project, Thread, origin
+from ledger.campaign import (
+    KINDS,
+    PARTY,
+    Campaign,
+    Character,
+    Entity,
+    Faction,
+    Project,
+    Thread,
+    origin,
+)
 from ledger.campaign.reads import noting
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
 from ledger.engine.resolve import Resolver
@@ -16,7 +26,7 @@ from ledger.events import Creation, HoldingGained, ProjectAdvanced, ProjectEdite
 from ledger.events.entry import Entry, Place, just_after, order
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
-from ledger.messages.parts import field, mentioned, spell_out
+from ledger.messages.parts import either, field, mentioned, spell_out
 from ledger.rulebook.rulebook import Rulebook
 from ledger.store.history import History
 from ledger.store.revision import Revision
@@ -140,7 +150,8 @@ class View:
 
     def worked_out(self, lines: Callable[[Campaign], Iterable[T]]) -> list[T]:
         """What a game works out from the campaign, but for each line for which it read a hidden
-        stat. A generator's line answers for what was read since the line before."""
+        stat. A generator's line answers for what was read since the line before, but for the
+        sheets of other characters than those whom it mentions."""
         campaign, visibility = self.campaign, self.visibility
         if not visibility.private:
             return list(lines(campaign))
@@ -149,12 +160,16 @@ class View:
             found = lines(campaign)
             at_first = visibility.hides_stats(read)
             for line in () if at_first else found:
-                if not visibility.hides_stats(read):
+                named = (
+                    {it for it in mentioned(line) if it[0] == "c"}
+                    if isinstance(line, str)
+                    else set()
+                )
+                others = {sheet for sheet, _ in read if named and sheet[0] == "c"} - named - {PARTY}
+                if not visibility.hides_stats(cell for cell in read if cell[0] not in others):
                     shown.append(line)
                 read.clear()
         return shown
-
-    derived = worked_out
 
     def hidden_stats(self, sheet: str) -> frozenset[str]:
         private = self.visibility.private
@@ -212,10 +227,11 @@ class View:
         if visibility.hides_subject(subject):
             return SECRET
         if subject[0] == "t":
-            return f"thread {subject[1:]}"
+            return either(f"thread {subject[1:]}", "a thread")
         entity = self._find_anywhere(subject)
         if entity is None:
-            return f"the {KINDS[subject[0]]} of entry {origin(subject)}"
+            kind = KINDS[subject[0]]
+            return either(f"the {kind} of entry {origin(subject)}", f"a {kind} that is gone")
         return str(visibility.word(entity, "name"))
 
     def say(self, text: str) -> str:

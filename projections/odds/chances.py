@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
+
+from pydantic import Field, computed_field
 
 from ledger.campaign import Campaign
 from ledger.campaign.bank import can_spend
@@ -16,40 +17,44 @@ from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, DowntimeError
 from ledger.events import ChoiceOffered
 from projections.odds.percents import percent
-from projections.odds.prospects import Prospects, exact, prospects
+from projections.odds.prospects import Exact, Prospects, Ratio, prospects
+from projections.results import Result
 from projections.view import View
 
 # Each reading of a roll is decided once, to find the chance of a choice.
 _MOST_READINGS = 200
 
 
-@dataclass(frozen=True)
-class Chance:
+class Chance(Result):
     # For a roll that gives an amount, the amount.
     band: str
     label: str
-    chance: Fraction
+    chance: Ratio = Field(exclude=True)
 
-    def as_json(self) -> dict[str, object]:
-        return {"band": self.band, "label": self.label, **exact(self.chance)}
+    @computed_field
+    def fraction(self) -> str:
+        return Exact.of(self.chance).fraction
+
+    @computed_field
+    def value(self) -> float:
+        return float(self.chance)
 
 
-@dataclass
-class Odds:
+class Odds(Result):
     action: str
     # None if the action calls for no roll.
     pool: str | None = None
     # Best first, after any shift. A roll has bands or amounts.
-    bands: list[Chance] = field(default_factory=list)
-    amounts: list[Chance] = field(default_factory=list)
+    bands: list[Chance] = []
+    amounts: list[Chance] = []
     # The bands that count as another this time.
-    shifts: dict[str, str] = field(default_factory=dict)
+    shifts: dict[str, str] = {}
     # The choices that an effect may put, as a vice roll above the stress does. Each is a note too.
-    choices: list[Chance] = field(default_factory=list)
+    choices: list[Chance] = []
     project: Prospects | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     # Where the figures are not for things as they stand.
-    assumed: list[str] = field(default_factory=list)
+    assumed: list[str] = []
 
 
 def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
@@ -63,7 +68,7 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
 
 
 def _odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
-    found = Odds(command.removeprefix(ACTION))
+    found = Odds(action=command.removeprefix(ACTION))
     campaign, entry = view.campaign.copy(), view.history.head + 1
     fields = {name: it for name, it in typed.items() if name not in ROLL_FIELDS}
     if fields != typed:
@@ -127,7 +132,10 @@ def _count(
     if check.bands:
         found.bands = _bands(check, readings, counts_as)
     else:
-        found.amounts = [Chance(str(it.total), f"{it.total:,}", p) for it, p in readings.items()]
+        found.amounts = [
+            Chance(band=str(it.total), label=f"{it.total:,}", chance=p)
+            for it, p in readings.items()
+        ]
     if any(len(it.outcome.rolls) > 1 for it in samples.values()):
         found.notes.append("This is the first roll. Another can follow it.")
     found.notes += [check.caveat] if check.caveat else []
@@ -149,7 +157,10 @@ def _choices(campaign: Campaign, enumeration: Enumeration, needed: RollNeeded) -
         offers = (it for it in result.outcome.events if isinstance(it, ChoiceOffered))
         for prompt in dict.fromkeys(it.prompt for it in offers if "question" in it.data):
             chances[campaign.say(prompt)] += chance
-    return [Chance("", prompt, chance) for prompt, chance in chances.items()]
+    return [
+        Chance(band="", label=campaign.say(prompt), chance=chance)
+        for prompt, chance in chances.items()
+    ]
 
 
 def _bands(
@@ -158,7 +169,9 @@ def _bands(
     chances: dict[str, Fraction] = defaultdict(Fraction)
     for reading, chance in readings.items():
         chances[counts_as[reading.band]] += chance
-    return [Chance(it.key, it.label, chances[it.key]) for it in reversed(check.bands)]
+    return [
+        Chance(band=it.key, label=it.label, chance=chances[it.key]) for it in reversed(check.bands)
+    ]
 
 
 def _project(

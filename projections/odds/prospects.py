@@ -1,10 +1,11 @@
 """How a project fares if one action is taken on it again and again."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import GetPydanticSchema, PlainSerializer
 
 from ledger import limits
 from ledger.campaign import Campaign, Change, Project
@@ -15,6 +16,7 @@ from ledger.engine.enumeration import Enumeration
 from ledger.events import ActionSpent, DaysSpent
 from ledger.rulebook.rulebook import Rulebook
 from projections.odds.chains import Effort, Row, TooLong, expectation
+from projections.results import Result
 
 # While an action is measured, progress and budget stand this far from any end, so that no step is
 # cut short. One measurement then serves every point on the way.
@@ -24,8 +26,28 @@ _DECIDING = 30
 _MEASURED = ("progress", "status", "contributions")
 
 
-@dataclass(frozen=True)
-class Prospects:
+class Exact(Result):
+    """A number as a fraction, such as "5/12", and as near as a float comes to it."""
+
+    fraction: str
+    value: float
+
+    @classmethod
+    def of(cls, number: Fraction) -> "Exact":
+        # Through Decimal, as `str` refuses an int of thousands of digits.
+        fraction = f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
+        return cls(fraction=fraction, value=float(number))
+
+
+# Pydantic's own type for a fraction would make text of it.
+Ratio = Annotated[
+    Fraction,
+    GetPydanticSchema(lambda _, handler: handler(Any)),
+    PlainSerializer(Exact.of, return_type=Exact),
+]
+
+
+class Prospects(Result):
     name: str
     progress: int
     target: int
@@ -43,20 +65,10 @@ class Prospects:
     # False if the figures below would have taken too long, and some are missing.
     complete: bool
     # None if it may never be finished.
-    expected_actions: Fraction | None
-    this_period: Fraction | None
-    this_period_if_unblocked: Fraction | None
-    this_period_or_ready: Fraction | None
-
-    def as_json(self) -> dict[str, object]:
-        fields = vars(self).items()
-        return {name: exact(it) if isinstance(it, Fraction) else it for name, it in fields}
-
-
-def exact(number: Fraction) -> dict[str, object]:
-    # Through Decimal, as `str` refuses an int of thousands of digits.
-    fraction = f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
-    return {"fraction": fraction, "value": float(number)}
+    expected_actions: Ratio | None
+    this_period: Ratio | None
+    this_period_if_unblocked: Ratio | None
+    this_period_or_ready: Ratio | None
 
 
 class Move(NamedTuple):

@@ -1,6 +1,6 @@
 """The one filter: what a viewer may be shown."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
@@ -180,20 +180,10 @@ class Visibility:
         entity = self._today.peek(subject)
         return entity is not None and self._word_today(entity, "name") != entity.name
 
-    def quotes(self, text: str, about: Iterable[str] = ()) -> bool:
-        return False
-
-    def hides_odds(self, command: str, given: Mapping[str, object], pool: str = "") -> bool:
-        return False
-
-    def reason(
-        self, posting: Posting, entry: Entry | None = None, outcome: Outcome | None = None
-    ) -> str:
+    def reason(self, posting: Posting, entry: Entry, outcome: Outcome) -> str:
         """A posting's own reason, or nothing if that would tell of what is hidden."""
         if not (posting.reason and self.private):
             return posting.reason
-        if not (entry and outcome):
-            return ""
         lines = self.reading(entry, outcome).lines
         places = (at for at, event in enumerate(outcome.events) if event is posting)
         is_hidden = bool(lines) and any(f"{EVENT}{at}" in lines for at in places)

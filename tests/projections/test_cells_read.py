@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger
-from ledger.campaign.secrecy import PUBLIC
+from ledger.campaign.secrecy import PUBLIC, Viewer
 from projections.view import View
 
 FILE = """
@@ -115,6 +115,18 @@ def test_a_line_of_a_game_is_kept_if_it_read_nothing_hidden(gm, house):
     with Ledger.open("ours.campaign") as ledger:
         assert View(ledger, viewer=PUBLIC).worked_out(lines) == ["mood", "luck: 0"]
         assert len(View(ledger).worked_out(lines)) == 4
+
+
+def test_a_warning_is_not_lost_to_a_look_at_another_sheet(gm, house):
+    house('effects = [{ say = "Hm." }]')
+    gm.play("set Bo mood=1\nstat define mood --visible owner")
+
+    def warnings(campaign):
+        return (f"{who} broods" for who in campaign.crew() if who.stat("mood"))
+
+    with Ledger.open("ours.campaign") as ledger:
+        view = View(ledger, viewer=Viewer.player("Sam"))
+        assert [*map(view.say, view.worked_out(warnings))] == ["Bo broods"]
 
 
 @pytest.mark.parametrize(("stat", "shown"), [("risk", True), ("wounds", False)])
