@@ -192,6 +192,3 @@ def _dated(folder: Path, stem: str) -> Path:
             "cannot-write",
         ) from error
     return free_name(folder, stem, f"{datetime.now():%Y%m%d-%H%M%S}")
-
-
-from commands.service.exports import Exported  # noqa

@@ -79,7 +79,7 @@ def log(
         )
     view = view_for(ledger, actor, **viewpoint)
     only = Filter(who, project, faction, by, session, kind, text, player, period, before)
-    return _Rows(read_log(view, only, limit))
+    return read_log(view, only, limit)
 
 
 def show(ledger: Ledger, actor: Actor, entry: int, **viewpoint: Unpack[Viewpoint]) -> Account:
@@ -99,7 +99,7 @@ def replay(
 ) -> Iterator[FullTelling]:
     view = view_for(ledger, actor, **viewpoint)
     start, end = range_of(view, session, period, first, last)
-    return _Rows(in_full(view, told) for told in read_replay(view, start, end, who))
+    return (in_full(view, told) for told in read_replay(view, start, end, who))
 
 
 def diff(
@@ -148,14 +148,3 @@ def secrets(ledger: Ledger, actor: Actor, before: int | None, limit: int) -> lis
         if own and (told := teller.tell(entry)).stands:
             found.append(told)
     return found
-
-
-class _Rows(Iterator):  # type: ignore
-    def __init__(self, rows):  # type: ignore
-        self.rows = rows
-
-    def __next__(self):  # type: ignore
-        return next(self.rows)
-
-    def as_json(self):  # type: ignore
-        return self.rows

@@ -1,1 +1,0 @@
-from commands.service.approvals import *  # noqa: F403

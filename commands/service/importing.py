@@ -1,1 +1,0 @@
-from commands.service.imports import *  # noqa: F403

@@ -1,1 +1,0 @@
-from commands.service.merges import *  # noqa: F403

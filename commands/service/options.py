@@ -1,1 +1,0 @@
-from commands.service.write_options import *  # noqa: F403

@@ -1,1 +1,0 @@
-from commands.service.good_rows import *  # noqa: F403

@@ -1,1 +1,0 @@
-from commands.service.corrections import *  # noqa: F403

@@ -1,1 +1,0 @@
-from commands.service.views import *  # noqa: F403
