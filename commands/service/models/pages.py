@@ -4,6 +4,7 @@ from ledger.campaign import Character
 from ledger.corrections.amendment import Whole
 from ledger.store.files import no_paths
 from projections.export.page import template_folder
-from projections.export.page.numbers import Number
+from projections.export.page.numbers import TracedNumber
 
-__all__ = ["Character", "Number", "Whole", "no_paths", "template_folder"]
+__all__ = ["Character", "TracedNumber", "Whole", "no_paths", "template_folder"]
+Number = TracedNumber
