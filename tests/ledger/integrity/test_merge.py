@@ -212,3 +212,14 @@ def test_a_copy_that_only_took_notes_ends_up_as_the_other(gm, game):
     ours, theirs = (gm.json(f"sheet -c {it}.campaign") for it in "ab")
     for part in ("name", "stats", "standings", "actions_left", "days_left"):
         assert [it[part] for it in ours] == [it[part] for it in theirs]
+
+
+def test_the_cells_that_an_entry_read_are_this_copys(gm, laptop):
+    gm("character add Ilse")
+    laptop("character add Odo wounds=3\ndo heal Odo --facility 2 --medicine 2 --override Late")
+    merged(gm)
+    with Ledger.open("laptop.campaign") as there, Ledger.open("crew.campaign") as here:
+        assert "c4:wounds" in there.history.entry(5).outcome.reads
+        reads = here.history.entry(6).outcome.reads
+    assert "c5:wounds" in reads
+    assert not [cell for cell in reads if cell.startswith("c4:")]
