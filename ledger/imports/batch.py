@@ -1,9 +1,10 @@
 """Making the entries of an import: all or none, or only to see what they would be."""
 
+import dataclasses
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from ledger.imports.bases import said_in
 from ledger.imports.clashes import Clash, Prefer
 from ledger.imports.problems import Problem, Spot
 from ledger.ledger import Ledger
+from ledger.messages.parts import field
 from ledger.receipt import Receipt
 from ledger.store.index import IMPORTED
 
@@ -48,7 +50,7 @@ class Step:
     title: str
     receipt: Receipt
     # In a preview: the rolls that it would make, and whether it hangs on any roll at all.
-    pools: list[str] = field(default_factory=list)
+    pools: list[str] = dataclasses.field(default_factory=list)
     certain: bool = True
 
 

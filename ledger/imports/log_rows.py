@@ -1,8 +1,9 @@
 """Reading the rows of a log of gains and spends, from each sheet that holds one."""
 
+import dataclasses
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from ledger.imports.problems import Problem, Spot
 from ledger.imports.sheets import Sheet, open_sheets
 from ledger.imports.things import Listed, read_things
 from ledger.imports.two_row_headers import join_tiers
+from ledger.messages.parts import field
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import fold, listing, slug
@@ -32,10 +34,10 @@ class LogRow:
     spot: Spot
     who: str
     date: str = ""
-    words: list[str] = field(default_factory=list)
+    words: list[str] = dataclasses.field(default_factory=list)
     # By stat, each gain and spend.
-    changes: dict[str, list[Amount]] = field(default_factory=dict)
-    things: list[Listed] = field(default_factory=list)
+    changes: dict[str, list[Amount]] = dataclasses.field(default_factory=dict)
+    things: list[Listed] = dataclasses.field(default_factory=list)
 
     @property
     def net(self) -> dict[str, Amount]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from ledger.campaign import KINDS, Campaign, origin
@@ -10,7 +10,17 @@ from ledger.errors import BadInput, Refused
 from ledger.events import Creation, RollMade
 from ledger.events.entry import Entry
 from ledger.integrity.seal import Seal
-from ledger.messages.parts import field, mention, mentioned, spell_out
+from ledger.messages.parts import (
+    CLOSE,
+    OPEN,
+    Message,
+    StatValue,
+    field,
+    mention,
+    parts_of,
+    spell_out,
+    stat_value,
+)
 from ledger.store.history import History
 
 DROP_IT = f"Leave it out with {field('drop')}."
@@ -97,8 +107,8 @@ class Counterparts:
                 return [ours(name, it) for it in value]
             if name == "entry" and isinstance(value, int):
                 return self.number(value) or _left_out("entry", value)
-            if isinstance(value, str) and mentioned(value):
-                return spell_out(value, lambda it: mention(ours(name, it)))
+            if isinstance(value, str) and OPEN in value:
+                return _renumbered(value, lambda subject: ours(name, subject))
             is_id = isinstance(value, str) and (value in self._made or value in self._ids)
             return self._subject(value, campaign) if is_id and name != "text" else value
 
@@ -124,6 +134,19 @@ class Counterparts:
         if namesake is None or (event.secret and not namesake.secret):
             _left_out(f"the {KINDS[theirs[0]]} from entry", made)
         return str(namesake.id)
+
+
+def _renumbered(message: Message, ours: Callable[[str], str]) -> Message:
+    """A stat's value keeps its cells, as they say who may read it."""
+
+    def renumber(written: re.Match[str]) -> Message:
+        [part] = parts_of(written[0])
+        if isinstance(part, StatValue):
+            cells = [(ours(sheet), stat) for sheet, stat in part.cells]
+            return stat_value(_renumbered(part.words, ours), cells)
+        return spell_out(written[0], lambda subject: mention(ours(subject)))
+
+    return re.sub(f"{OPEN}[^{OPEN}{CLOSE}]+{CLOSE}", renumber, message)
 
 
 def _left_out(what: str, number: int) -> NoReturn:

@@ -1,8 +1,9 @@
 """Appending another copy's later entries to this one, each decided again on its recorded dice."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from ledger.integrity.merged_requests import RequestTaken, take_requests
 from ledger.integrity.repeats import Deeds
 from ledger.integrity.verify import check_chain
 from ledger.ledger import Ledger, Overtaken
-from ledger.messages.parts import field as message_field
+from ledger.messages.parts import field
 from ledger.receipt import Conflict, Receipt, Remark
 from ledger.requests.book import RequestBook
 from ledger.requests.histories import Story
@@ -59,15 +60,15 @@ class Merged:
     # Where the names of things can be looked up.
     campaign: Campaign
     written: bool = False
-    steps: list[Brought] = field(default_factory=list)
-    conflicts: list[Conflict] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
-    dropped: list[int] = field(default_factory=list)
+    steps: list[Brought] = dataclasses.field(default_factory=list)
+    conflicts: list[Conflict] = dataclasses.field(default_factory=list)
+    remarks: list[Remark] = dataclasses.field(default_factory=list)
+    dropped: list[int] = dataclasses.field(default_factory=list)
     # The entry that records the drops, where no merged entry does.
     note: int | None = None
     # For the entries of a request or an imported row that this copy has carried out too, ours.
-    repeats: dict[int, int] = field(default_factory=dict)
-    requests: list[RequestTaken] = field(default_factory=list)
+    repeats: dict[int, int] = dataclasses.field(default_factory=dict)
+    requests: list[RequestTaken] = dataclasses.field(default_factory=list)
 
 
 def preview_merge(
@@ -151,7 +152,7 @@ class Merge:
         if stray := sorted(it for it in {*self._keep, *self._drop} if it not in later):
             raise BadInput(
                 f"Entry {listing(stray)} is not among the later entries of {self._file}.",
-                f"{message_field('keep')} and {message_field('drop')} go by that copy's numbers. "
+                f"{field('keep')} and {field('drop')} go by that copy's numbers. "
                 "Leave them out to see the conflicts.",
                 "not-found",
                 entries=stray,

@@ -7,8 +7,10 @@ import pytest
 
 from commands.service import Actor, Service
 from ledger import Ledger
+from ledger.messages.parts import mention, stat_value
 from ledger.requests.book import RequestBook
 from ledger.requests.costs import Cost
+from ledger.requests.request import Asked
 
 THERE = "-c laptop.campaign"
 BOOKS = """
@@ -86,6 +88,18 @@ def test_a_renewal_and_its_terms_come_over(inn):
     merged(inn)
     inn("approve 1")
     assert inn.stat("Ada", "gold") == 70
+
+
+def test_a_stats_value_in_a_request_keeps_its_cell(inn):
+    inn("character add Bo")
+    inn(f"character add Cy {THERE}")
+    with Ledger.open("laptop.campaign") as ledger, ledger.writing():
+        summary = f"{mention('c5')} has {stat_value(7, [('c5', 'doom')])}"
+        RequestBook(ledger.store).make(Asked(by="Jo", about=5, summary=summary))
+    inn("merge laptop.campaign --yes")
+    with Ledger.open(os.environ["DOWNTIME_CAMPAIGN"]) as ledger:
+        summary = RequestBook(ledger.store).get(2).asked.summary
+    assert summary == f"{mention('c6')} has {stat_value(7, [('c6', 'doom')])}"
 
 
 def test_requests_alone_are_worth_a_merge(inn):

@@ -216,7 +216,7 @@ def test_a_copy_that_only_took_notes_ends_up_as_the_other(gm, game):
 
 def test_the_cells_that_an_entry_read_are_this_copys(gm, laptop):
     gm("character add Ilse")
-    laptop("character add Odo wounds=3\ndo heal Odo --facility 2 --medicine 2 --override Late")
+    laptop("character add Odo wounds=3\ndo heal Odo --facility 2 --medicine 2 --result success")
     merged(gm)
     with Ledger.open("laptop.campaign") as there, Ledger.open("crew.campaign") as here:
         assert "c4:wounds" in there.history.entry(5).outcome.reads
