@@ -97,39 +97,45 @@ class Rows:
         self._tail = self.period, "yes" if told.secret else self._unmarked
 
     def entry(self) -> Row:
-        it = self._told
-        dice = "; ".join([roll.text for roll in it.rolls])
-        own = it.command, it.summary, it.why, it.status, it.history, it.override, dice
+        told = self._told
+        dice = "; ".join([roll.text for roll in told.rolls])
+        own = told.command, told.summary, told.why, told.status, told.history, told.override, dice
         return self._head + own + self._tail
 
     def changes(self) -> list[Row]:
-        it, public = self._told, self._public
+        told, public = self._told, self._public
         rows: list[Row] = []
-        for change in it.changes:
+        for change in told.changes:
             before, after, cell = change.before, change.after, change.cell
             own = (
-                it.command,
+                told.command,
                 change.kind,
                 change.subject,
                 change.field,
                 "yes" if before is True else "no" if before is False else before,
                 "yes" if after is True else "no" if after is False else after,
                 change_in(change),
-                it.summary,
-                it.why,
+                told.summary,
+                told.why,
             )
             hidden = public.hides_subject(cell[0]) or public.hides_number(cell)
             rows.append(self._head + own + ((self.period, "yes") if hidden else self._tail))
         return rows
 
     def rolls(self) -> Iterator[Row]:
-        it = self._told
-        for roll in it.rolls:
-            who = roll.who, roll.player, it.command, _ROLLED[roll.source], roll.pool
-            what = ", ".join(map(str, roll.faces)), roll.total, roll.label, roll.working, it.status
+        told = self._told
+        for roll in told.rolls:
+            who = roll.who, roll.player, told.command, _ROLLED[roll.source], roll.pool
+            what = (
+                ", ".join(map(str, roll.faces)),
+                roll.total,
+                roll.label,
+                roll.working,
+                told.status,
+            )
             yield self._head + who + what + self._tail
 
     def correction(self, affected: str) -> Row:
-        it = self._told
-        own = it.kind, it.summary, it.why, it.status, it.history, affected
+        told = self._told
+        own = told.kind, told.summary, told.why, told.status, told.history, affected
         return self._head + own + self._tail

@@ -37,7 +37,7 @@ _LISTED = 15
 
 
 def write_overview(book: StyledBook, view: View) -> None:
-    now, page = status(view), _Page(book)
+    now, page = status(view), _OverviewPage(book)
     book.put(page.sheet, 0, 0, now.name, "title")
     book.put(page.sheet, 1, 0, caption(view), "remark")
     copy = "The players' copy: no secrets." if view.screened else "The GM's copy."
@@ -81,7 +81,7 @@ def write_overview(book: StyledBook, view: View) -> None:
         page.put_to_edge(1, about)
 
 
-def _crew(page: "_Page", view: View) -> None:
+def _crew(page: "_OverviewPage", view: View) -> None:
     roster, budget = view.campaign.roster(), view.rules.game.budget
     crew = [it for it in roster if not it.retired]
     names, stats = [_name(view, it) for it in crew], [stats_of(view, it) for it in crew]
@@ -119,7 +119,7 @@ def _besides_stats(sheet: Sheet) -> str:
     return "\n".join(lines)
 
 
-class _Page:
+class _OverviewPage:
     def __init__(self, book: StyledBook) -> None:
         self.book, self.sheet, self.row = book, book.sheet("Overview"), 2
         self.sheet.hide_gridlines(2)

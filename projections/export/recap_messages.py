@@ -106,8 +106,10 @@ def _clock(clock: ClockNews) -> str:
 
 def _standings(standings: list[StandingNews]) -> Iterator[str]:
     alike: dict[tuple[str, int, int, tuple[str, ...]], list[str]] = {}
-    for it in standings:
-        alike.setdefault((it.faction, it.moved, it.now, tuple(it.narration)), []).append(it.who)
+    for news in standings:
+        alike.setdefault((news.faction, news.moved, news.now, tuple(news.narration)), []).append(
+            news.who
+        )
     for (faction, moved, now, narration), names in alike.items():
         total = "" if now == moved else f", now {now:,}"
         yield _narrated(f"{listing(names)} with {faction}: {moved:+,}{total}", list(narration))

@@ -13,7 +13,7 @@ from projections.state.choices import Waiting, waiting
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import budget_left
 from projections.state.stand_ins import Typed, is_figure, line, placeholder
-from projections.state.trials import Trial, Trials
+from projections.state.trials import ActionTrial, Trials
 from projections.view import View
 
 # The values that are tried and listed for one placeholder. Every project is tried.
@@ -172,7 +172,7 @@ def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     return error.cause, error.code
 
 
-def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Trial]:
+def _other_ways(trials: Trials, found: ActionTrial, key: str, brief: bool) -> list[ActionTrial]:
     spec, value = specs(trials.kind)[key], found.typed[key]
     if spec.numeric:
         values = [str(int(value) + step) for step in (1, -1)]
@@ -186,7 +186,7 @@ def _other_ways(trials: Trials, found: Trial, key: str, brief: bool) -> list[Tri
     return [it for it in tried if it.error is None]
 
 
-def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Placeholder | None:
+def _blank(trials: Trials, key: str, typed: Typed, others: list[ActionTrial]) -> Placeholder | None:
     """A field that only one value fits is written out."""
     spec = specs(trials.kind)[key]
     free = is_figure(trials.kind, spec) or typed[key] == placeholder(spec)
@@ -199,7 +199,9 @@ def _blank(trials: Trials, key: str, typed: Typed, others: list[Trial]) -> Place
     )
 
 
-def _costs(trials: Trials, found: Trial, others: dict[str, list[Trial]]) -> list[ActionCost]:
+def _costs(
+    trials: Trials, found: ActionTrial, others: dict[str, list[ActionTrial]]
+) -> list[ActionCost]:
     """`others` has, by field, the other ways of filling it in."""
     usual = trials.cost(found)
     varied = [(key, trials.cost(way)) for key, ways in others.items() for way in ways]

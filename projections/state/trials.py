@@ -23,7 +23,7 @@ MOST_TRIALS = 400
 
 
 @dataclass
-class Trial:
+class ActionTrial:
     typed: Typed
     error: DowntimeError | None = None
     # All that it would change, up to any roll.
@@ -47,7 +47,7 @@ class Trials:
         suggest = kind.suggestions if isinstance(kind, Suggesting) else None
         self.suggested: list[Typed] = [dict(it) for it in suggest(campaign, who)] if suggest else []
 
-    def attempt(self, typed: Typed) -> Trial:
+    def attempt(self, typed: Typed) -> ActionTrial:
         try:
             fields = {
                 name: it.split() if specs(self.kind)[name].shape == "pairs" else it
@@ -56,11 +56,11 @@ class Trials:
             decision = read_decision(Resolver(self.campaign, self.rules), self.kind, fields)
             decided = decide(self.campaign, self.rules, decision, self.entry, Dice())
         except RollNeeded as needed:
-            return Trial(typed, None, needed.changes, needed.check)
+            return ActionTrial(typed, None, needed.changes, needed.check)
         except (BadInput, Refused) as error:
-            return Trial(typed, error)
+            return ActionTrial(typed, error)
         self.campaign.revert(decided.changes)
-        return Trial(typed, None, decided.changes)
+        return ActionTrial(typed, None, decided.changes)
 
     def values(self, name: str, typed: Typed) -> list[str]:
         if suggested := [it[name] for it in self.suggested if name in it]:
@@ -69,12 +69,12 @@ class Trials:
             return [typed[name]]
         return stand_ins(self.campaign, self.who, self.kind, self.specs[name], typed)
 
-    def search(self) -> Trial:
+    def search(self) -> ActionTrial:
         """The plainest way that works, or else the refusal that says most.
 
         Each new kind of failure is a step forward, and is tried again with one field changed.
         """
-        failures: dict[tuple[object, ...], Trial] = {}
+        failures: dict[tuple[object, ...], ActionTrial] = {}
         waiting, tried = deque([self._plain_ways()]), set[frozenset[tuple[str, str]]]()
         while waiting and len(tried) < MOST_TRIALS:
             if (typed := next(waiting[0], None)) is None:
@@ -89,7 +89,7 @@ class Trials:
         found = list(failures.values())
         return next((it for it in found if isinstance(it.error, Refused)), found[0])
 
-    def in_words(self, failed: Trial) -> DowntimeError:
+    def in_words(self, failed: ActionTrial) -> DowntimeError:
         """Its refusal, without the placeholders that stood in for free text."""
         assert failed.error
         free = {
@@ -103,7 +103,7 @@ class Trials:
         worded = {name: f"the {label}" for name, label in free.items()}
         return (self.attempt(failed.typed | worded).error if free else None) or failed.error
 
-    def _pared(self, found: Trial) -> Trial:
+    def _pared(self, found: ActionTrial) -> ActionTrial:
         """Without the fields that were picked up on the way, and turn out not to be needed."""
         for name in [it for it in found.typed if it in self.specs and not self.specs[it].required]:
             shorter = self.attempt({key: it for key, it in found.typed.items() if key != name})
@@ -120,11 +120,11 @@ class Trials:
             for values in islice(product(*choices), MOST_TRIALS // 2):
                 yield typed | dict(zip(needed, values, strict=True))
 
-    def _with_all_it_needs(self, typed: Typed) -> Trial:
+    def _with_all_it_needs(self, typed: Typed) -> ActionTrial:
         for name, value in typed.items():
             if not value:
                 if not (found := self.values(name, typed)):
-                    return Trial(typed, self._nothing_for(self.specs[name]))
+                    return ActionTrial(typed, self._nothing_for(self.specs[name]))
                 typed = typed | {name: found[0]}
         return self.attempt(typed)
 
@@ -135,7 +135,7 @@ class Trials:
         start = f"{self.who.name} has" if owned else "There is"
         return BadInput(f"{start} no {what} for it.", code="not-found", field=spec.name)
 
-    def _variations(self, failed: Trial) -> Iterator[Typed]:
+    def _variations(self, failed: ActionTrial) -> Iterator[Typed]:
         for name, spec in self.specs.items():
             if isinstance(failed.error, Refused) and not _may_lift(spec, failed.error):
                 continue
@@ -146,17 +146,21 @@ class Trials:
             if not any(name in it for it in self.suggested):
                 yield from (failed.typed | {name: it} for it in self.values(name, failed.typed))
 
-    def cost(self, trial: Trial) -> dict[tuple[str, str], Amount]:
+    def cost(self, trial: ActionTrial) -> dict[tuple[str, str], Amount]:
         """By sort (budget, stat or holding) and name."""
         unit, found = self.rules.game.budget, dict[tuple[str, str], Amount]()
         changes = merge(trial.changes)
-        for it in changes:
-            if it.subject[0] != "c" and it.subject != PARTY:
+        for change in changes:
+            if change.subject[0] != "c" and change.subject != PARTY:
                 continue
-            if it.field == unit and it.subject == self.who.id and it.after < it.before:
-                found["budget", unit] = it.before - it.after
-            elif it.field == "stats" and (price := self._price(trial, it)):
-                found["stat", str(it.key)] = price
+            if (
+                change.field == unit
+                and change.subject == self.who.id
+                and change.after < change.before
+            ):
+                found["budget", unit] = change.before - change.after
+            elif change.field == "stats" and (price := self._price(trial, change)):
+                found["stat", str(change.key)] = price
         # What does not fit in this period goes on as a project, which counts the whole.
         started = {it[:2]: it.after for it in changes if not self.campaign.has(it.subject)}
         for (subject, cell), value in started.items():
@@ -166,7 +170,7 @@ class Trials:
             found["holding", name] = count
         return found
 
-    def _price(self, trial: Trial, change: Change) -> Amount:
+    def _price(self, trial: ActionTrial, change: Change) -> Amount:
         """A stat that falls is a cost, and no relief, if the action has to find it elsewhere or
         cannot do without."""
         fall = exact((change.before or 0) - (change.after or 0))
@@ -201,7 +205,7 @@ def _may_lift(spec: FieldSpec, refusal: Refused) -> bool:
     return missing and refusal.code not in ("cannot-afford", "no-budget")
 
 
-def _fallen(trial: Trial) -> set[object]:
+def _fallen(trial: ActionTrial) -> set[object]:
     stats = (it for it in trial.changes if it.field == "stats")
     return {it.key for it in stats if (it.after or 0) < (it.before or 0)}
 

@@ -15,7 +15,7 @@ from ledger.homebrew.language import Roll
 from ledger.homebrew.language.syntax import addends, parse
 
 
-class Span(NamedTuple):
+class TotalsSpan(NamedTuple):
     least: float
     most: float
     name: str
@@ -125,7 +125,7 @@ def _coverage(
     spans = []
     for path, part in parts.items():
         name = f"row {path[-1] + 1}" if isinstance(path[-1], int) else path[-1]
-        spans.append(span := Span(part.get("least", -inf), part.get("most", inf), name, path))
+        spans.append(span := TotalsSpan(part.get("least", -inf), part.get("most", inf), name, path))
         if span.least > span.most:
             yield FileProblem(path, f"its least of {span.least} is above its most of {span.most}")
             return

@@ -31,9 +31,9 @@ def _first_amounts(view: View, first: Telling, told: Telling) -> list[str]:
 
 def _sums(events: list[Event]) -> dict[Cell, Amount]:
     sums: dict[Cell, Amount] = {}
-    for it in events:
-        if isinstance(it, Posting):
-            sums[it.cell] = exact(sums.get(it.cell, 0) + it.by)
+    for event in events:
+        if isinstance(event, Posting):
+            sums[event.cell] = exact(sums.get(event.cell, 0) + event.by)
     return sums
 
 
@@ -71,12 +71,12 @@ def _moves(view: View, outcome: Outcome) -> dict[Cell, Amount]:
 
 
 def _steps(view: View, outcome: Outcome) -> Iterator[tuple[Cell, Amount]]:
-    for it in outcome.events:
-        if isinstance(it, Posting):
-            yield it.cell, it.by
+    for event in outcome.events:
+        if isinstance(event, Posting):
+            yield event.cell, event.by
         # Unlike a number, a thing can be secret on a sheet that is not.
-        elif isinstance(it, HoldingGained | HoldingLost) and not (
-            view.visibility.hides(it.secret) or view.visibility.hides(outcome.secret)
+        elif isinstance(event, HoldingGained | HoldingLost) and not (
+            view.visibility.hides(event.secret) or view.visibility.hides(outcome.secret)
         ):
-            cell = (it.who, "holdings", record_key(it.name, it.kind))
-            yield cell, it.count if isinstance(it, HoldingGained) else -it.count
+            cell = (event.who, "holdings", record_key(event.name, event.kind))
+            yield cell, event.count if isinstance(event, HoldingGained) else -event.count
