@@ -51,8 +51,6 @@ class Stat:
     coins: Coins | None = None
     # Who sees it besides the GM: all, owner or gm.
     visible: str = "all"
-    # Whether rolls use it, though it prints as a plain number and their working may not name it.
-    rolled: bool = False
     # Whether a player may pick it as the rating of a roll.
     rating: bool = False
     # Whether a player may hand it to someone else. None if the game does not say.
