@@ -137,7 +137,7 @@ class People:
             if len(purses) == 1 and not any(it.amount(key) for it in owners):
                 remark = (
                     f"{spot_of(key).column} is counted as coins of {purses[0].label}. If it is "
-                    f"a stat of its own, first say {command('stat define', {'stat': key})}."
+                    f"a stat of its own, first say {command('stat define', {'name': key})}."
                 )
                 self._batch.remarks += [remark] * (remark not in self._batch.remarks)
                 # What it cannot read stays as it is, for `set` to refuse.

@@ -197,7 +197,7 @@ class RosterTable:
             if not kind.coins and figures.is_coins(text):
                 raise ValueError(
                     f'"{text}" is in coins, and {stat} has none; give it some with '
-                    + command("stat define", {"stat": stat}, coins="gp=1,sp=0.1,cp=0.01")
+                    + command("stat define", {"name": stat}, coins="gp=1,sp=0.1,cp=0.01")
                 ) from None
             raise
         if number != text and not kind.coins:
