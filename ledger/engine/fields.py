@@ -20,7 +20,7 @@ from ledger.text.names import slug
 EVERYONE = "all"
 _PAIR, _QUOTE = either("NAME=VALUE", "a name and a value"), either("; quote a name that has spaces")
 ENTITY_REFS = ("character", "project", "faction", "thread")
-# Fields that are kept to a name's length, and yet hold a phrase.
+# Homebrew cannot mark an option as a `Phrase`, so one with such a name is taken for one.
 _PHRASES = ("about", "claim", "goal", "intention", "situation", "subject", "title", "topic", "want")
 
 
