@@ -83,7 +83,8 @@ class Crew(Result):
 
 def sheet(view: View, who: str) -> SheetWithNotes:
     character = view.find("character", who)
-    fields = dict(sheet_of(view, character)) | {"notes": latest_notes(view, character)}
+    fields = dict(sheet_of(view, character))
+    fields["notes"] = latest_notes(view, character)
     return SheetWithNotes(**fields)
 
 
