@@ -8,7 +8,7 @@ from secrets import token_urlsafe
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from commands.service.models.pages import Number, template_folder
+from commands.service.models.pages import TracedNumber, template_folder
 from commands.web.addresses import link
 from commands.web.remedies import notice
 from commands.web.visits import Visit
@@ -30,7 +30,7 @@ def go_to(path: str, **query: object) -> RedirectResponse:
     return RedirectResponse(link(path, **query), 303)
 
 
-def explained(number: Number) -> str:
+def explained(number: TracedNumber) -> str:
     """The page of the entries behind a number."""
     _, field, key = number.cell
     if field == "conditions":
