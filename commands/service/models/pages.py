@@ -7,4 +7,3 @@ from projections.export.page import template_folder
 from projections.export.page.numbers import TracedNumber
 
 __all__ = ["Character", "TracedNumber", "Whole", "no_paths", "template_folder"]
-Number = TracedNumber
