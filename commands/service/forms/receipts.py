@@ -45,7 +45,7 @@ def _why(view: View, change: Shown) -> dict[str, str]:
         return {"thing": change.subject}
     if field in ("stats", "actions", "days"):
         return {"who": change.subject, "stat": key or field}
-    if field == "holdings":
+    if field == "holdings" and key:
         return {"who": change.subject, "held": key}
     if field == "standings" and key:
         return {"who": change.subject, "faction": view.name(key)}
