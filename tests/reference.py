@@ -13,8 +13,8 @@ from commands.cli.main import cli
 from commands.cli.menu import COMMANDS
 from commands.cli.read.viewpoints import reading_options
 from commands.cli.write.entries import ActionFamily, decision_params
-from commands.service.repertoire import command_spec
-from ledger.engine.decision import Choosing, Rolled
+from commands.service.repertoire import CommandSpec
+from ledger.engine.decision import Choosing, Rolled, specs
 from ledger.games import game_ids
 from ledger.messages.media import TERMINAL
 from ledger.rulebook.rulebook import Rulebook
@@ -82,7 +82,8 @@ def records(params):
 
 @cache
 def roll_records():
-    return [records(decision_params(command_spec(kind))) for kind in (Rolled, Choosing)]
+    fields = (CommandSpec("", "", "", specs(kind), None, True) for kind in (Rolled, Choosing))
+    return [records(decision_params(it)) for it in fields]
 
 
 def bullets(rows):

@@ -29,7 +29,7 @@ class CommandSpec:
 
 
 @cache
-def command_spec(kind: type[Decision]) -> CommandSpec:
+def _spec_of(kind: type[Decision]) -> CommandSpec:
     fields = specs(kind)
     free_text = next((name for name, spec in fields.items() if takes_the_rest(kind, spec)), None)
     is_action = kind.command.startswith(ACTION)
@@ -55,7 +55,7 @@ class Repertoire:
         return name in self._rules.decisions
 
     def __getitem__(self, name: str) -> CommandSpec:
-        return command_spec(self._rules.decision(name))
+        return _spec_of(self._rules.decision(name))
 
     def under(self, first_word: str) -> Collection[str]:
         return self._rules.decisions.under(first_word).keys()

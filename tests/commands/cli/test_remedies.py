@@ -1,6 +1,7 @@
 """Whatever the command line tells someone to type, it can parse."""
 
 import ast
+import re
 from functools import cache
 
 import click
@@ -65,7 +66,7 @@ def fault_of(line, name, arguments, game):
     if not words:
         return None
     # The site fills a form by these names.
-    if fields := getattr(found, "fields", None):
+    if arguments and (fields := getattr(found, "fields", None)):
         positional = [it for it, spec in fields.items() if spec.positional]
         if list(arguments) != positional[: len(arguments)]:
             return f"its arguments are {positional}"
@@ -85,6 +86,16 @@ def test_every_suggested_line_parses():
         if all(fault_of(line, name, arguments, game) for game in games):
             faults.append(f"{path}: {line}: {fault_of(line, name, arguments, games[0])}")
     assert not faults, "\n".join(faults)
+
+
+def test_every_line_that_only_the_terminal_suggests_parses():
+    sources = (it.read_text("utf-8") for it in (ROOT / "commands" / "cli").rglob("*.py"))
+    lines = {line for it in sources for line in re.findall(r"`downtime ([a-z][^`{]*)`", it)}
+    assert len(lines) > 20
+    for line in lines - {"do ACTION --help"}:
+        name = re.match(r"[a-z]+( [a-z]+)*", line.replace("request do heal", "do heal"))[0]
+        typed = re.sub(r"\bN\b", "1", line.removeprefix("request "))
+        assert fault_of(typed, name, None, "r10") is None, line
 
 
 def test_help_lists_a_week_and_help_all_the_rest(gm):

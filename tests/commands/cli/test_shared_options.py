@@ -55,7 +55,8 @@ def test_a_line_of_a_script_names_no_campaign(gm, line):
 
 def test_an_error_has_a_code_and_data(gm):
     error = gm.attempt("run - --json", stdin="note x\nseal").json
-    assert (error["code"], error["data"]) == ("not-a-line", {"command": "seal", "line": 2})
+    assert error["code"] == "not-a-line"
+    assert error["data"] == {"command": "seal", "line": 2, "remedy": None}
 
 
 def test_lines_fall_back_on_the_audience_of_their_script(gm):

@@ -127,7 +127,10 @@ def test_errors_have_one_shape(gm, site):
         (422, keeper.post("/api/entries", json=HEAL | {"dice": [6]})),
     ]
     for status, answer in answers:
-        assert (answer.status_code, set(answer.json())) == (status, {"error", "hint", "code"})
+        assert (answer.status_code, set(answer.json())) == (
+            status,
+            {"error", "hint", "code", "data"},
+        )
 
 
 def test_malformed_json_is_bad_input(gm, site):
@@ -141,7 +144,7 @@ def test_malformed_json_is_bad_input(gm, site):
     for body in bodies:
         headers = {"content-type": "application/json"}
         answer = keeper.post("/api/entries", content=body.encode("latin-1"), headers=headers)
-        assert (answer.status_code, answer.json()["code"]) == (422, "bad-input"), body[:99]
+        assert (answer.status_code, answer.json()["code"]) == (422, "bad-request"), body[:99]
     assert "application/json" in keeper.post("/api/entries", data={"a": 1}).json()["error"]
     assert gm.head() == 6
 
