@@ -226,6 +226,6 @@ def _costs(
 def _price(stat: Stat, least: Amount, causes: list[str]) -> str:
     """Where it varies, the least is only what the stand-ins came to, and is no guide."""
     if causes:
-        return f"{stat.label} (depends on the {listing(causes)})"
+        return f"{stat.label} according to the {listing(causes)}"
     # As on a sheet, since no rule gives a label's singular.
     return stat.spell(least) if stat.coins else f"{stat.label} {stat.spell(least)}"

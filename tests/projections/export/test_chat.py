@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ledger.messages.parts import command
 from projections.export.chat import escaped, line_start, split
 
 GAP = "\u200b"
@@ -52,3 +53,7 @@ def test_nothing_is_lost_and_every_message_fits(runs):
     assert all(0 < len(it.encode("utf-16-le")) <= 4000 for it in messages)
     assert "".join(map(read, messages)).replace(" ", "") == text.replace(" ", "")
     assert not any(re.search(r"[*\\]", re.sub(r"\\.", "", it)) for it in messages)
+
+
+def test_a_messages_parts_are_worded_before_they_are_escaped():
+    assert escaped(f"End it with {command('close')}.") == "End it with “Close the period”."

@@ -158,3 +158,13 @@ def test_a_private_number_is_not_quoted_as_zero(gm):
     gm.play("stat define gold --visible owner\nset Mara gold=5")
     assert actions(gm, "Mara", "--as Sam")["unwind"]["available"]
     assert actions(gm, "Mara", "--public")["unwind"]["code"] == "hidden"
+
+
+def test_a_price_is_in_coins_or_says_what_it_goes_by(gm):
+    gm("init Road --game 5e")
+    gm("character add Bree gold=50")
+    gm("open")
+    actions = gm.json("options Bree")["actions"]
+    costs = {action["action"]: [cost["text"] for cost in action["cost"]] for action in actions}
+    assert costs["brew"] == ["1 day", "25 gp"]
+    assert costs["craft"] == ["1 day or more", "Gold according to the price"]
