@@ -2,7 +2,8 @@
 (async () => {
   const form = document.querySelector("form[data-invitation]");
   if (!form) return;
-  addEventListener("hashchange", () => location.reload());
+  // Not "hashchange": opening the same link again changes nothing, yet cancels this page's leaving.
+  addEventListener("popstate", () => location.reload());
   if (!location.hash) return;
   form.elements.invitation.value = location.href;
   form.style.visibility = "hidden";

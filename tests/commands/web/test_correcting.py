@@ -18,7 +18,7 @@ def test_an_amend_is_previewed_and_sends_only_what_was_changed(gm, kim):
     assert gm.head() == 7
     press(kim, preview, "Amend entry 2", follow=False)
     made = gm.json("show 8")
-    assert (made["summary"], made["why"]) == ("Amends entry 2: name=Marra", "a typo")
+    assert (made["summary"], made["why"]) == ("Amends entry 2: name “Mara” → “Marra”", "a typo")
     assert made["by"] == "Kim"
 
 

@@ -220,10 +220,10 @@ def test_house_rules_and_pasted_homebrew(gm, serve):
     ann, sam = site.browser("Ann", gm=True), site.browser("Sam")
     form = Form(ann.get(address("rules set")))
     form.sent["f-settings-amount"][form.sent["f-settings"].index("period-actions")] = "3"
-    assert "House rule: period-actions=3 " in words(ann.post("/form", data=form.sent))
+    assert "House rule: Period actions is now 3 " in words(ann.post("/form", data=form.sent))
     answer = send(ann, "rules set", {"f-self-serve": ["buy", "note"]})
-    assert "House rule: self-serve=buy,note" in words(answer)
-    assert "self-serve=off" in words(send(ann, "rules set", {"f-self-serve": []}))
+    assert "House rule: Self serve is now buy,note" in words(answer)
+    assert "Self serve is now off" in words(send(ann, "rules set", {"f-self-serve": []}))
     assert send(ann, "rules add", {"f-file": EXAMPLES / "low-tide.toml"}).status_code == 422
     before = set(links(sam.get("/record")))
     text = (EXAMPLES / "low-tide.toml").read_text().replace("\n", "\r\n")
