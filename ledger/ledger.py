@@ -280,10 +280,10 @@ class Ledger:
     ) -> Receipt:
         """An entry for each, judged as one and undone as one. Nothing is rolled."""
         from ledger.corrections.plan import Insert
-        from ledger.corrections.together import Part, plan_together
+        from ledger.corrections.together import StampedCorrection, plan_together
 
         def plan(first: Entry) -> Receipt:
-            parts: list[Part] = []
+            parts: list[StampedCorrection] = []
             for number, (request, stamped) in enumerate(requests, first.number):
                 fields = request.fields if isinstance(request, Insert) else None
                 blank = self._blank(_read_stamp(stamped), fields)
@@ -296,7 +296,7 @@ class Ledger:
                     )
                 keys.add(blank.key)
                 update = {"number": number, "batch": first.batch or first.number}
-                parts.append(Part(request, blank.model_copy(update=update)))
+                parts.append(StampedCorrection(request, blank.model_copy(update=update)))
             return plan_together(self.history, self.campaign, parts, keep, drop)
 
         keys: set[str | None] = set()

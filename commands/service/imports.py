@@ -20,10 +20,10 @@ from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.errors import BadInput
 from ledger.events import ChoiceOffered
-from ledger.imports.batch import Placement, Step, Unrolled
+from ledger.imports.batch import ImportStep, Placement, RowNeedsRoll
 from ledger.imports.clashes import Clash, Clashes, Prefer
 from ledger.imports.grid import Dialect
-from ledger.imports.problems import BadRows, Problem, Spot
+from ledger.imports.problems import BadRows, RowProblem, Spot
 from ledger.imports.running import Import, Importer
 from ledger.imports.running import Result as Imported
 from ledger.ledger import Ledger
@@ -49,9 +49,9 @@ class RosterFile:
     voided: bool = False
 
     def read(self, ledger: Ledger) -> Importer:
-        from ledger.imports.roster import Roster
+        from ledger.imports.roster import RosterImporter
 
-        return Roster(ledger, self.path, self.reading, notes=self.notes, voided=self.voided)
+        return RosterImporter(ledger, self.path, self.reading, notes=self.notes, voided=self.voided)
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ Source = LogFile | RosterFile | ActionsFile | PilotFiles | WorkbookFile
 
 
 @dataclass
-class Row:
+class ImportedRow:
     spot: Spot
     # If it is not certain, only `changes` can be relied on.
     told: Telling
@@ -141,7 +141,7 @@ class RowImported(AtSpot):
     changes: list[Shown]
 
 
-def _listed(problems: list[Problem]) -> list[dict[str, Any]]:
+def _listed(problems: list[RowProblem]) -> list[dict[str, Any]]:
     return cast(list[dict[str, Any]], BadRows(problems).data["problems"]) if problems else []
 
 
@@ -153,7 +153,7 @@ class RowsReport(Report, Sparse):
     notes: list[str]
     warnings: list[str]
     # Where only the good rows are taken: what is wrong with the rest, and the file that has them.
-    problems: Annotated[list[Problem], PlainSerializer(_listed)] = []
+    problems: Annotated[list[RowProblem], PlainSerializer(_listed)] = []
     to_mend: Annotated[Path, PlainSerializer(str, return_type=str)] | None = None
 
     def _absent(self, data: dict[str, Any]) -> Iterable[str]:
@@ -185,14 +185,14 @@ class ImportReport(RowsReport):
     def pending(self) -> bool:
         return bool(self.count) and not self.written and not self.clashes
 
-    def rows(self, only: set[Spot] | None = None) -> Iterator[Row]:
+    def rows(self, only: set[Spot] | None = None) -> Iterator[ImportedRow]:
         for step in self.imported.batch.steps:
             if step.receipt.entry and (only is None or step.spot in only):
                 told = tell(self.view, step.receipt.entry, step.receipt)
-                yield Row(step.spot, told, step.certain, _summary(step, told))
+                yield ImportedRow(step.spot, told, step.certain, _summary(step, told))
 
     @cached_property
-    def _every_row(self) -> list[Row]:
+    def _every_row(self) -> list[ImportedRow]:
         return list(self.rows())
 
     @computed_field  # type: ignore[prop-decorator]
@@ -261,7 +261,7 @@ class Importing(Proposal[ImportReport]):
     def commit(self, ledger: Ledger, terms: WriteTerms, head: str | None) -> ImportReport:
         try:
             return _report(ledger, self._job(ledger, terms).apply(head))
-        except Unrolled:
+        except RowNeedsRoll:
             raise HangsOnARoll from None
 
     def _job(self, ledger: Ledger, terms: WriteTerms) -> Import:
@@ -317,7 +317,7 @@ def _players_see(ledger: Ledger, result: Imported) -> list[Shown] | None:
     return traces(ledger, Receipt(secret[0].entry, result.campaign, changes))
 
 
-def _summary(step: Step, told: Telling) -> str:
+def _summary(step: ImportStep, told: Telling) -> str:
     if step.certain:
         return told.summary
     if step.pools:

@@ -11,8 +11,7 @@ _PLAIN = (int, float, type(None))
 
 
 def as_json(result: object) -> object:
-    """Dicts, lists, text and numbers. A result's JSON is its fields, unless it has an `as_json`
-    method that says otherwise."""
+    """Dicts, lists, text and numbers, with each message as the command line words it."""
     if isinstance(result, str):
         return TERMINAL.render(result)
     if isinstance(result, _PLAIN):
@@ -21,8 +20,6 @@ def as_json(result: object) -> object:
         return as_number(result)
     if isinstance(result, Result):
         return as_json(result.model_dump())
-    if own := getattr(result, "as_json", None):
-        return as_json(own())
     if isinstance(result, list | tuple | Iterator):
         return [it if isinstance(it, _PLAIN) else as_json(it) for it in result]
     fields = result if isinstance(result, dict) else vars(result)

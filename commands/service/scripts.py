@@ -25,7 +25,7 @@ class HangsOnARoll(Exception):
     """A rehearsal has come to a roll, and cannot know what follows."""
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     number: int
     words: list[str]
     text: str
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 class Script:
     """`name` is what errors call it. Lines with no words are comments."""
 
-    def __init__(self, name: str, lines: Sequence[Line]) -> None:
+    def __init__(self, name: str, lines: Sequence[ScriptLine]) -> None:
         self.name, self.lines = name, [line for line in lines if line.words]
         if not self.lines:
             hint = "Write one a line, such as: note Hello"
@@ -61,7 +61,7 @@ class ScriptRun(NamedTuple):
 
 
 # Carries out one line, whose own options fall back on those given.
-Perform = Callable[[Line, WriteOptions], None]
+Perform = Callable[[ScriptLine, WriteOptions], None]
 
 
 def is_rehearsal(options: WriteOptions) -> bool:
@@ -76,7 +76,7 @@ def run_script(
     perform: Perform,
     options: WriteOptions,
     warn: Callable[[str], None],
-    progress: Callable[[Sequence[Line]], Iterable[Line]] = iter,
+    progress: Callable[[Sequence[ScriptLine]], Iterable[ScriptLine]] = iter,
 ) -> ScriptRun:
     """`warn` is told of each line that is passed over."""
     require_gm(actor, "run a script")
@@ -108,14 +108,14 @@ def run_script(
         return ScriptRun(range(start + 1, ledger.history.head + 1), rehearsed, stopped_at)
 
 
-def _check_line(ledger: Ledger, line: Line) -> None:
+def _check_line(ledger: Ledger, line: ScriptLine) -> None:
     name = line.command
     if name in (*_NOT_LINES, *_READ_LINES) or (name == "init" and ledger.history.head):
         message = f"{command(name)} cannot be a line of a script here."
         raise BadInput(message, "Run it by itself.", "not-a-line", command=name)
 
 
-def _answers_a_fresh_roll(ledger: Ledger, line: Line, start: int) -> bool:
+def _answers_a_fresh_roll(ledger: Ledger, line: ScriptLine, start: int) -> bool:
     """If a wrong answer failed the script, it would take back a roll that has been seen."""
     history = ledger.history
     if not ledger.rules.has(line.words[0], Trait.ANSWER) or history.head == start:

@@ -25,7 +25,7 @@ from ledger.store.history import History
 from ledger.store.revision import Revision
 
 
-class Part(NamedTuple):
+class StampedCorrection(NamedTuple):
     request: Request
     # Its entry to be, so far with only a number and a stamp.
     blank: Entry
@@ -34,7 +34,7 @@ class Part(NamedTuple):
 def plan_together(
     history: History,
     today: Campaign,
-    parts: Sequence[Part],
+    parts: Sequence[StampedCorrection],
     keep: Collection[int],
     drop: Collection[int],
 ) -> Receipt:
@@ -48,7 +48,7 @@ class _Together:
         self,
         history: History,
         today: Campaign,
-        parts: Sequence[Part],
+        parts: Sequence[StampedCorrection],
         keep: Collection[int],
         drop: Collection[int],
     ) -> None:

@@ -137,7 +137,7 @@ def _having(
     return [it for it, _ in found] if found and EVERYONE in who else crew
 
 
-class Give(Decision):
+class GiveThing(Decision):
     """Put a thing on a sheet."""
 
     command = "give"
@@ -163,7 +163,7 @@ class Give(Decision):
         return f"Given to {play.named_crew(self.who)}: {spell_things(self.count, self.thing)}"
 
 
-class Take(Decision):
+class TakeThing(Decision):
     """Take a thing off a sheet."""
 
     command = "take"

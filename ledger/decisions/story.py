@@ -74,7 +74,7 @@ class ResolveThread(Decision):
         return f"{either(f'Thread {thread.label}', 'A thread')} is resolved: {thread.text}"
 
 
-class Note(Decision):
+class WriteNote(Decision):
     """Write something down that changes no number."""
 
     command = "note"

@@ -17,7 +17,7 @@ from ledger.imports.dialect import option
 from ledger.imports.extra_columns import ROLL_OPTIONS, Extras, Sighting, read_extras
 from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.mending import PROBLEM
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.problems import RowProblem, Spot
 from ledger.imports.repeats import FORCED, Repeats, recognise, requested
 from ledger.ledger import Ledger
 from ledger.text.cleaning import clean_name, clean_text
@@ -46,7 +46,7 @@ class _Action:
     kind: type[Decision] | None
     fields: dict[str, object] = field(default_factory=dict)
     stamp: dict[str, object] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[RowProblem] = field(default_factory=list)
     # By field, the column that it was read from.
     read_from: dict[str, str] = field(default_factory=dict)
 
@@ -137,7 +137,7 @@ class Actions:
             else:
                 self._do(action, marks[at], batch)
 
-    def has_rows_besides(self, problems: list[Problem]) -> bool:
+    def has_rows_besides(self, problems: list[RowProblem]) -> bool:
         bad = {it.spot.row for it in problems}
         return None not in bad and any(it.spot.row not in bad for it in self.grid.rows)
 
@@ -185,7 +185,7 @@ class Actions:
                 elif key in self._used and key != "action" and not cells.says_no(text):
                     raise ValueError(f"`{_action_name(row)}` takes no {key}; leave the cell empty")
             except ValueError as error:
-                action.problems.append(Problem.of(grid.spot(row, key), error))
+                action.problems.append(RowProblem.of(grid.spot(row, key), error))
                 if spec:
                     # Left out, the row would match an imported one whose cell was empty.
                     action.fields[spec.name] = text
@@ -208,14 +208,14 @@ class Actions:
         arguments = [it for name in action.kind.positional for it in free if it.name == name]
         return next(iter([*reversed(arguments), *(it for it in free if it.required)]), None)
 
-    def _no_such_action(self, row: Row) -> Problem:
+    def _no_such_action(self, row: Row) -> RowProblem:
         spot, typed = self.grid.spot(row, "action"), row.cells.get("action", "")
         if not typed:
-            return Problem(spot, "The action is missing.")
+            return RowProblem(spot, "The action is missing.")
         hint = f"The actions are: {', '.join(self._kinds)}."
         if near := nearest(_action_name(row), self._kinds):
             hint = f"Did you mean {listing(near, 'or')}?"
-        return Problem(spot, f'There is no action "{typed[:40]}".', hint)
+        return RowProblem(spot, f'There is no action "{typed[:40]}".', hint)
 
     def _value(self, spec: FieldSpec, text: str) -> object:
         if spec.shape == "flag":

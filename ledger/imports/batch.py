@@ -16,7 +16,7 @@ from ledger.errors import BadInput, Refused
 from ledger.events.entry import Source, Stamp
 from ledger.imports.bases import said_in
 from ledger.imports.clashes import Clash, Prefer
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.problems import RowProblem, Spot
 from ledger.ledger import Ledger
 from ledger.messages.parts import field
 from ledger.receipt import Receipt
@@ -44,7 +44,7 @@ class Earlier(NamedTuple):
 
 
 @dataclass
-class Step:
+class ImportStep:
     spot: Spot
     # A few words for it that hold whatever its dice show.
     title: str
@@ -54,7 +54,7 @@ class Step:
     certain: bool = True
 
 
-class Unrolled(Exception):
+class RowNeedsRoll(Exception):
     """A row needs a roll, within a rehearsal of something larger, such as a script."""
 
 
@@ -67,8 +67,8 @@ class Batch:
 
     def __init__(self, ledger: Ledger, stamp: Stamp, late: Placement | None = None) -> None:
         self.ledger, self._stamp, self._late = ledger, stamp, late
-        self.steps: list[Step] = []
-        self.problems: list[Problem] = []
+        self.steps: list[ImportStep] = []
+        self.problems: list[RowProblem] = []
         self.remarks: list[str] = []
         self.warnings: list[str] = []
         self.clashes: list[Clash] = []
@@ -136,15 +136,15 @@ class Batch:
             self.note_problem(error, blame(error) if blame else spot)
             return None
         if receipt.entry is None:
-            raise Unrolled
-        self.steps.append(Step(spot, title, receipt))
+            raise RowNeedsRoll
+        self.steps.append(ImportStep(spot, title, receipt))
         return receipt
 
     def note_problem(self, error: BadInput | Refused, spot: Spot) -> None:
         # The example of a command line would be no help in a file.
         if error.data.get("example"):
             error.advice = ""
-        self.problems.append(Problem.of(spot, error))
+        self.problems.append(RowProblem.of(spot, error))
 
     def _decide(self, command: str, fields: Mapping[str, object], stamp: Stamp) -> Receipt:
         if self._late is None:

@@ -40,12 +40,12 @@ class Number(str):
     """A workbook's number cell with decimals. Its point is never a mark of thousands."""
 
 
-class Box(str):
+class CellBox(str):
     """A workbook's tick box: yes or no."""
 
 
 def clean(cell: str) -> str:
-    if isinstance(cell, Number | Box):
+    if isinstance(cell, Number | CellBox):
         return cell
     return (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
 

@@ -28,7 +28,8 @@ class Clash(NamedTuple):
             return f"{both}, which had {self.file} earlier."
         return f"{both}; it was {self.was or 'empty'}."
 
-    def as_json(self) -> dict[str, object]:
+    @property
+    def data(self) -> dict[str, object]:
         values = {"in_file": self.file, "in_ledger": self.ledger, "was": self.was}
         return {**self.spot._asdict(), "what": self.label, **values}
 
@@ -37,5 +38,5 @@ class Clashes(Refused):
     def __init__(self, clashes: Sequence[Clash]) -> None:
         first = f"Nothing was imported: {counted(len(clashes), 'conflict')} to settle."
         lines = [first, *(f"{it.spot}: {it}" for it in clashes)]
-        conflicts = [it.as_json() for it in clashes]
+        conflicts = [it.data for it in clashes]
         super().__init__("\n".join(lines), HOW_TO_SETTLE, "conflicts", conflicts=conflicts)

@@ -18,7 +18,7 @@ from ledger.store.index import cell_tag
 from ledger.text.amounts import Amount
 
 
-class Reading(NamedTuple):
+class ThreeWays(NamedTuple):
     """One cell, on each side."""
 
     spot: Spot
@@ -57,7 +57,7 @@ class Comparison:
     def knows(self, cell: Cell) -> bool:
         return cell_tag(cell) in self._said
 
-    def takes(self, it: Reading, spell: Callable[[Amount], str] = "{:,}".format) -> bool:
+    def takes(self, it: ThreeWays, spell: Callable[[Amount], str] = "{:,}".format) -> bool:
         """Whether the file's value is to be brought in."""
         batch, key, text = self._batch, cell_tag(it.cell), as_text(it.file)
         last, said = self._said.get(key), self._standing.get(key)
@@ -89,7 +89,7 @@ class Comparison:
             batch.clashes.append(clash)
         return False
 
-    def _held_since(self, it: Reading, said: _Said | None) -> bool:
+    def _held_since(self, it: ThreeWays, said: _Said | None) -> bool:
         """Whether the ledger has had the file's number, and moved on from it. A file that agrees
         with the ledger makes no entry, so this is the only trace that it may leave."""
         if isinstance(it.ledger, str):

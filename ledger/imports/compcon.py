@@ -10,7 +10,7 @@ from ledger.errors import BadInput, legible
 from ledger.imports.batch import Batch, mark_of
 from ledger.imports.people import People
 from ledger.imports.pilots import Organization, Pilot, Reserve, read_pilots
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.problems import RowProblem, Spot
 from ledger.ledger import Ledger
 from ledger.messages.parts import command
 from ledger.text.names import fold, slug
@@ -30,7 +30,7 @@ class CompCon:
             )
         self._voided = voided
         self._pilots: dict[str, tuple[Spot, Pilot]] = {}
-        self._problems: list[Problem] = []
+        self._problems: list[RowProblem] = []
         for path in paths:
             pilots, problems = read_pilots(path)
             self._problems += problems
@@ -43,7 +43,7 @@ class CompCon:
         first, twin = self._pilots.setdefault(fold(name), (spot, pilot))
         if twin != pilot:
             message = f"{first} has a pilot called {name} too, and the two differ."
-            self._problems.append(Problem(spot.at("callsign"), message, "Import one of them."))
+            self._problems.append(RowProblem(spot.at("callsign"), message, "Import one of them."))
 
     def __call__(self, batch: Batch) -> None:
         batch.problems += self._problems

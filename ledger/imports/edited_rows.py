@@ -11,7 +11,7 @@ from ledger.imports.batch import mark_of
 from ledger.imports.cells import read_whole
 from ledger.imports.provenance import NOT_STATS
 from ledger.imports.row_editor import RowEditor, T, says_secret
-from ledger.imports.sheet_edits import Line
+from ledger.imports.sheet_edits import EditedLine
 from ledger.messages.parts import command
 from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
@@ -25,12 +25,12 @@ class Characters(RowEditor):
     keys, widens = ("name",), True
     removal = f"{command('character retire')} takes one out of play."
 
-    def resembles(self, line: Line, old: Line) -> bool:
+    def resembles(self, line: EditedLine, old: EditedLine) -> bool:
         # Any two characters have many a 0 in common.
         rest = [it for it in self.now.headings if it != "name" and {line(it), old(it)} - {"", "0"}]
         return bool(rest) and 2 * sum(line(it) == old(it) for it in rest) >= len(rest)
 
-    def row(self, line: Line, was: Line | None) -> None:
+    def row(self, line: EditedLine, was: EditedLine | None) -> None:
         who, rules = self.bearer(line("name")), self.batch.ledger.rules
         subject = who.id if who else ""
         stats: dict[str, Amount] = {}
@@ -64,10 +64,10 @@ class Projects(RowEditor):
     def _exported(self) -> dict[tuple[str, str], str]:
         return {(fold(it.name), str(origin(it.id))): it.id for it in self.exported.projects.each()}
 
-    def resembles(self, line: Line, old: Line) -> bool:
+    def resembles(self, line: EditedLine, old: EditedLine) -> bool:
         return line("entry") == old("entry") or fold(line("name")) == fold(old("name"))
 
-    def row(self, line: Line, was: Line | None) -> None:
+    def row(self, line: EditedLine, was: EditedLine | None) -> None:
         projects = self.batch.campaign.projects
         if was is None:
             if project := self._new(line):
@@ -77,7 +77,7 @@ class Projects(RowEditor):
         elif line.cells != was.cells:
             self.warn(f"Not imported: {line.spot}, as {was('name')} has been voided since.")
 
-    def _new(self, line: Line) -> Project | None:
+    def _new(self, line: EditedLine) -> Project | None:
         name, projects = line("name"), self.batch.campaign.projects
         mark = mark_of("project", self.people.scope, fold(name))
         earlier = self.batch.latest(mark)
@@ -99,7 +99,7 @@ class Projects(RowEditor):
             raise ValueError(f'there is no character or faction called "{name[:40]}"')
         return owner.name
 
-    def _edit(self, project: Project, line: Line, was: Line | None) -> None:
+    def _edit(self, project: Project, line: EditedLine, was: EditedLine | None) -> None:
         rows, campaign = (line, was), self.batch.campaign
 
         def edited(key: str, parse: Callable[[str], T], ledger: T, empty: T) -> T | None:
@@ -111,7 +111,7 @@ class Projects(RowEditor):
             self.do(self.now.spot(line, key), command, fields, {(project.id, key, None): value})
 
         if was and was("owner") and not line("owner") and "owner" in self.now.headings:
-            rows = Line(line.spot, line.cells | {"owner": "party"}), was
+            rows = EditedLine(line.spot, line.cells | {"owner": "party"}), was
         common = campaign.party.name
         held_by = campaign.bearer(project.owner).name if project.owner else common
         owner = edited("owner", self._owner, held_by, common)
@@ -150,14 +150,14 @@ class Holdings(RowEditor):
     keys = ("name", "character", "type", "kind")
     removal = "Set its count to 0 to take one away."
 
-    def name_of(self, line: Line) -> str:
+    def name_of(self, line: EditedLine) -> str:
         return f"{line('character')}'s {line('name')}"
 
-    def resembles(self, line: Line, old: Line) -> bool:
+    def resembles(self, line: EditedLine, old: EditedLine) -> bool:
         """A row that is written over is a new thing, and the old one is named as deleted."""
         return False
 
-    def row(self, line: Line, was: Line | None) -> None:
+    def row(self, line: EditedLine, was: EditedLine | None) -> None:
         who, name = self.bearer(line("character")), line("name")
         if not isinstance(who, Character):
             if not was or line.cells != was.cells:
@@ -172,7 +172,7 @@ class Holdings(RowEditor):
         count = int(bool(condition)) if suffered else held.quantity if held else 0
         cell = who.id, "conditions" if suffered else "holdings", record_key(name, kind or "")
         if not was and not line("count"):
-            line = Line(line.spot, line.cells | {"count": "1"})
+            line = EditedLine(line.spot, line.cells | {"count": "1"})
         wanted = self.edited((line, was), "count", _whole, cell, self.name_of(line), count, 0)
         if wanted is None:
             return
@@ -196,14 +196,14 @@ class Holdings(RowEditor):
             self.do(line.spot, command, fields, {cell: wanted})
 
 
-class Standings(RowEditor):
+class StandingRows(RowEditor):
     keys, widens = ("character",), True
     removal = "Set a standing to 0 to clear it."
 
-    def resembles(self, line: Line, old: Line) -> bool:
+    def resembles(self, line: EditedLine, old: EditedLine) -> bool:
         return False
 
-    def row(self, line: Line, was: Line | None) -> None:
+    def row(self, line: EditedLine, was: EditedLine | None) -> None:
         if (who := self.bearer(line("character"))) is None:
             if not was or line.cells != was.cells:
                 message = f'There is no character or faction called "{line("character")[:40]}".'
@@ -227,5 +227,5 @@ class Standings(RowEditor):
 
 # Characters come first, as the other sheets' new rows may name a new one.
 EDITORS: dict[str, type[RowEditor]] = {
-    it.__name__: it for it in (Characters, Projects, Holdings, Standings)
+    it.__name__: it for it in (Characters, Projects, Holdings, StandingRows)
 }

@@ -11,7 +11,7 @@ from ledger.imports.edited_rows import EDITORS
 from ledger.imports.exported import Export, find_export, signature
 from ledger.imports.people import People
 from ledger.imports.provenance import PLAYERS_COPY
-from ledger.imports.sheet_edits import Sheet, differences
+from ledger.imports.sheet_edits import EditedSheet, differences
 from ledger.imports.without_journals import LEFT_OUT, slimmed
 from ledger.imports.workbooks import Workbook
 from ledger.ledger import Ledger
@@ -56,7 +56,7 @@ class EditedWorkbook:
         long = [it for it in shared if LEFT_OUT in (now[it], then[it])]
         short = Path(name).name
         self._sheets = [
-            (editor, Sheet(short, title, now[title]), Sheet(short, title, then[title]))
+            (editor, EditedSheet(short, title, now[title]), EditedSheet(short, title, then[title]))
             for title, editor in EDITORS.items()
             if title in shared and title not in long
         ]

@@ -68,7 +68,7 @@ def split_pair(text: str) -> tuple[str, str] | None:
 def count_ticks(text: str) -> int | None:
     """One box, or a row of them such as ●●○○."""
     marks = "".join(text.lower().split()).replace("\ufe0f", "")
-    if isinstance(text, cells.Box) or marks in ("true", "false"):
+    if isinstance(text, cells.CellBox) or marks in ("true", "false"):
         return int(cells.read_flag(text))
     if marks and not marks.strip(f"{_TICKED}{_UNTICKED}x"):
         return sum(it not in _UNTICKED for it in marks)

@@ -16,8 +16,8 @@ from ledger.imports.columns import Column, Columns, Layout
 from ledger.imports.dialect import Dialect as Dialect
 from ledger.imports.figures import undress
 from ledger.imports.filters import row_filter
-from ledger.imports.problems import Problem, Spot, TurnedSpot
-from ledger.imports.sheets import DEPTH, Sheet, open_sheets, too_long
+from ledger.imports.problems import RowProblem, Spot, TurnedSpot
+from ledger.imports.sheets import DEPTH, FileSheet, open_sheets, too_long
 from ledger.imports.skipped_rows import TOTALS, Asides
 from ledger.imports.two_row_headers import join_tiers
 from ledger.text.amounts import PLACES, Amount, exact
@@ -43,7 +43,7 @@ class Grid:
     rows: list[Row] = field(default_factory=list)
     # What was left out or taken for something, for the preview to say.
     remarks: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[RowProblem] = field(default_factory=list)
     # Every cell as it was written, by row number, for a bad row to be given back.
     header: list[str] = field(default_factory=list)
     written: dict[int, list[str]] = field(default_factory=dict)
@@ -104,7 +104,7 @@ def read_grids(path: Path, layout: Layout, reading: Dialect, several: bool = Tru
     ]
 
 
-def _table(sheet: Sheet, name: str, columns: Columns, reading: Dialect) -> Grid:
+def _table(sheet: FileSheet, name: str, columns: Columns, reading: Dialect) -> Grid:
     rows, remarks = sheet.rows, sheet.remarks
     if reading.across and not any(map(columns.is_header, rows[:DEPTH])):
         _head_the_corner(rows, columns.layout.subject)
@@ -168,7 +168,7 @@ def _fill(
             message = f"It has {len(row)} cells, and the header has {len(header)}."
             hint = f'Put quotes round a cell that holds a "{separator}".'
             spot = spot.at(cells.column_letters(len(header) + 1))
-            grid.problems.append(Problem(spot, message, hint))
+            grid.problems.append(RowProblem(spot, message, hint))
         elif not matches(row):
             skipped.setdefault(f"not {listing(where)}", []).append(line)
         else:

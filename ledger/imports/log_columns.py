@@ -33,7 +33,7 @@ _EITHER = re.compile(r"±|Δ|\+\s*/?\s*[-−–]")
 _SIGN = re.compile(r"^([+\-−–])|([+\-−–])\)?$")
 
 
-class Column(NamedTuple):
+class LogColumn(NamedTuple):
     at: int
     heading: str
     role: Role
@@ -71,9 +71,9 @@ def read_columns(
     body: Sequence[Sequence[str]],
     names: Mapping[str, str],
     stats: Collection[str],
-) -> list[Column]:
+) -> list[LogColumn]:
     """`Gold +` and `Gold -` keep their signs under a new name."""
-    columns: list[Column] = []
+    columns: list[LogColumn] = []
     for at, heading in enumerate(header):
         if values := [row[at] for row in body if at < len(row) and not cells.is_blank(row[at])]:
             stem, sign = _signed(heading)
@@ -85,7 +85,7 @@ def read_columns(
             elif name:
                 stem = slug(name)
             stat = AMOUNT if stem in _AMOUNTS else stem
-            columns.append(Column(at, heading, role if heading else "words", stat, sign or 0))
+            columns.append(LogColumn(at, heading, role if heading else "words", stat, sign or 0))
     paired = {it.stat for it in columns if it.role == "change" and it.sign}
     # Beside `Gold +` and `Gold -`, a plain `Gold` is what they come to.
     return [

@@ -12,9 +12,9 @@ from ledger.imports import cells
 from ledger.imports.dialect import Dialect, option
 from ledger.imports.filters import row_filter
 from ledger.imports.grid import Grid
-from ledger.imports.log_columns import AMOUNT, TELLING, Column, Headings, read_columns
-from ledger.imports.problems import Problem, Spot
-from ledger.imports.sheets import Sheet, open_sheets
+from ledger.imports.log_columns import AMOUNT, TELLING, Headings, LogColumn, read_columns
+from ledger.imports.problems import RowProblem, Spot
+from ledger.imports.sheets import FileSheet, open_sheets
 from ledger.imports.things import Listed, read_things
 from ledger.imports.two_row_headers import join_tiers
 from ledger.messages.parts import field
@@ -61,7 +61,7 @@ class LogRows:
             Headings(reading.renames),
         )
         self.rows: list[LogRow] = []
-        self.problems: list[Problem] = []
+        self.problems: list[RowProblem] = []
         self.remarks: list[str] = []
         # By character: `retired` or `dead`; and the totals that stand above their log.
         self.gone: dict[str, str] = {}
@@ -73,7 +73,7 @@ class LogRows:
             self._read(sheet, sheet.name if len(sheets) > 1 else None)
         self.remarks += [said.format(listing(it)) for said, it in self._seen.items()]
 
-    def _read(self, sheet: Sheet, shown: str | None) -> None:
+    def _read(self, sheet: FileSheet, shown: str | None) -> None:
         if (top := self._headings.top(rows := sheet.rows)) is None:
             raise BadInput(
                 f"{self.file} has no header of a log.",
@@ -114,7 +114,7 @@ class LogRows:
                 self._note("Left out as totals: {}.", str(spot))
             elif sheet.separator and any(row[len(header) :]):
                 hint = f'Put quotes round a cell that holds a "{sheet.separator}".'
-                self.problems.append(Problem(spot, "It has more cells than the header.", hint))
+                self.problems.append(RowProblem(spot, "It has more cells than the header.", hint))
             elif not matches(row):
                 self._note(f"Left out, for {field('where')}: {{}}.", str(spot))
             else:
@@ -140,7 +140,7 @@ class LogRows:
             self.gone[found[1]] = "retired" if fold(found[2]) == "retired" else "dead"
         return found[1] if found else sheet.strip()
 
-    def _read_row(self, row: LogRow, filled: dict[Column, str], grid: Grid) -> None:
+    def _read_row(self, row: LogRow, filled: dict[LogColumn, str], grid: Grid) -> None:
         said = {it.role: text for it, text in filled.items()}
         row.who, row.date = said.get("who", row.who), said.get("date", "").removesuffix(" 00:00:00")
         if self._who and fold(row.who) != fold(self._who):
@@ -154,7 +154,7 @@ class LogRows:
                 try:
                     row.things += read_things(text, row.spot.at(column.heading))
                 except ValueError as error:
-                    self.problems.append(Problem.of(row.spot.at(column.heading), error))
+                    self.problems.append(RowProblem.of(row.spot.at(column.heading), error))
             if column.role == "words":
                 labelled = column.heading and slug(column.heading) not in TELLING
                 row.words.append(f"{column.heading}: {text}" if labelled else text)
@@ -164,9 +164,9 @@ class LogRows:
                     if amount := self._amount(text, stat, column.sign, grid):
                         row.changes.setdefault(stat, []).append(amount)
                 except ValueError as error:
-                    self.problems.append(Problem.of(row.spot.at(column.heading), error))
+                    self.problems.append(RowProblem.of(row.spot.at(column.heading), error))
         if not row.who and (row.changes or row.words):
-            self.problems.append(Problem(row.spot, "The character is missing."))
+            self.problems.append(RowProblem(row.spot, "The character is missing."))
         elif row.changes or row.words:
             self.rows.append(row)
         return None
@@ -180,7 +180,7 @@ class LogRows:
         return -amount if sign < 0 < amount else amount
 
     def _totals_above(
-        self, rows: list[list[str]], columns: list[Column], grid: Grid
+        self, rows: list[list[str]], columns: list[LogColumn], grid: Grid
     ) -> dict[str, Amount]:
         stats, found = {it.stat for it in columns if it.role == "change"}, {}
         for label, text in (pair for row in rows for pair in pairwise(filter(None, row))):
@@ -189,7 +189,7 @@ class LogRows:
                     found[key] = grid.amount(text, self._rules.stat(key))
         return found
 
-    def _say_how_it_is_read(self, columns: list[Column]) -> None:
+    def _say_how_it_is_read(self, columns: list[LogColumn]) -> None:
         for it in columns:
             if it.role == "change" and not _is_bare_amount(it):
                 self._note("Read as gains and spends of: {}.", it.stat)
@@ -203,5 +203,5 @@ class LogRows:
         self._seen.setdefault(sentence, {})[word] = None
 
 
-def _is_bare_amount(column: Column) -> bool:
+def _is_bare_amount(column: LogColumn) -> bool:
     return column.role == "change" and column.stat == AMOUNT

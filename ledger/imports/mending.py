@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ledger.imports.grid import Grid
-from ledger.imports.problems import Problem
+from ledger.imports.problems import RowProblem
 from ledger.store.files import written_whole
 from ledger.text.formulas import guarded
 from ledger.text.names import slug
@@ -28,7 +28,7 @@ def lineage(file: str) -> tuple[str, int]:
 class ToMend:
     """It lies beside the sheet, and never replaces a file, which may be half mended."""
 
-    def __init__(self, sheet: Path, grid: Grid, problems: Iterable[Problem]) -> None:
+    def __init__(self, sheet: Path, grid: Grid, problems: Iterable[RowProblem]) -> None:
         self.problems, self._sheet = list(problems), sheet
         self._data = _table(grid, self.problems)
         name, turn = lineage(sheet.name)
@@ -49,7 +49,7 @@ class ToMend:
         return alike and path.read_bytes() == self._data
 
 
-def _table(grid: Grid, problems: list[Problem]) -> bytes:
+def _table(grid: Grid, problems: list[RowProblem]) -> bytes:
     said = defaultdict(list)
     for spot, message, hint, _ in problems:
         said[spot.row or 0].append(f"{spot.column or 'Row'}: {message} {hint}".strip())

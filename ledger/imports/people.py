@@ -10,7 +10,7 @@ from ledger.engine.coins import purses_with, read_in_coin
 from ledger.errors import BadInput, Refused
 from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import Batch, mark_of
-from ledger.imports.comparing import Comparison, Reading
+from ledger.imports.comparing import Comparison, ThreeWays
 from ledger.imports.problems import Spot
 from ledger.messages.parts import command
 from ledger.receipt import Receipt
@@ -92,7 +92,7 @@ class People:
             return characters.named(name)
         if player:
             cell, label = (who.id, "player", None), f"{who.name}'s player"
-            said = Reading(spot, cell, label, player, who.player, was.player if was else None)
+            said = ThreeWays(spot, cell, label, player, who.player, was.player if was else None)
             if self.comparison.takes(said):
                 fields = {"who": who.name, "player": player}
                 self.do(spot, "character player", fields, mark_of("player", who.id), brought={})
@@ -113,7 +113,7 @@ class People:
         for key, value in self._in_purses(stats, [who], spot_of).items():
             cell, label = (who.id, "stats", key), f"{who.name}'s {key}"
             exported = was.amount(key) if was else None
-            said = Reading(spot_of(key), cell, label, value, who.amount(key), exported)
+            said = ThreeWays(spot_of(key), cell, label, value, who.amount(key), exported)
             # A new stat goes on the sheet even at 0.
             new = not (
                 value or key in who.stats or key in rules.stats or self.comparison.knows(cell)

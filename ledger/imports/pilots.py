@@ -17,7 +17,7 @@ from pydantic import (
 from ledger import limits
 from ledger.engine.fields import within
 from ledger.errors import BadInput, legible
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.problems import RowProblem, Spot
 from ledger.store.files import decode, read_bytes
 
 _PROJECT, _UNFINISHED = "reserve_project", "(In Progress)"
@@ -51,7 +51,7 @@ class Named(_Part):
     name: str = ""
 
 
-class Trigger(_Part):
+class PilotTrigger(_Part):
     id: str
     rank: Annotated[int, within(0)]
     custom: bool = False
@@ -111,7 +111,7 @@ class Pilot(_Part):
     name: str = ""
     player_name: str = ""
     level: Annotated[int, within(0)] | None = None
-    skills: list[Trigger] = []
+    skills: list[PilotTrigger] = []
     reserves: list[Reserve] = []
     orgs: list[Organization] = []
     status: str = ""
@@ -139,12 +139,12 @@ class Pilot(_Part):
         return items
 
 
-def read_pilots(path: Path) -> tuple[list[Pilot], list[Problem]]:
+def read_pilots(path: Path) -> tuple[list[Pilot], list[RowProblem]]:
     spot = Spot(legible(str(path)))
     try:
         found = _unwrap(path)
     except BadInput as error:
-        return [], [Problem.of(spot, error)]
+        return [], [RowProblem.of(spot, error)]
     pilots, problems = [], []
     for fields in found:
         try:
@@ -153,7 +153,7 @@ def read_pilots(path: Path) -> tuple[list[Pilot], list[Problem]]:
             for it in error.errors():
                 where = "".join(f"[{at}]" if type(at) is int else f".{at}" for at in it["loc"])
                 cause = ValueError(it["msg"].removeprefix("Value error, "))
-                problems.append(Problem.of(spot.at(where[1:]), cause, _HOW))
+                problems.append(RowProblem.of(spot.at(where[1:]), cause, _HOW))
             if len(problems) >= _ENOUGH:
                 break
     return pilots, problems

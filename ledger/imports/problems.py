@@ -40,7 +40,7 @@ class TurnedSpot(Spot):
         return f"{place}, row {self.column}" if self.column else place
 
 
-class Problem(NamedTuple):
+class RowProblem(NamedTuple):
     spot: Spot
     message: str
     hint: str = ""
@@ -48,7 +48,7 @@ class Problem(NamedTuple):
     refused: bool = False
 
     @classmethod
-    def of(cls, spot: Spot, error: ValueError | DowntimeError, hint: str = "") -> "Problem":
+    def of(cls, spot: Spot, error: ValueError | DowntimeError, hint: str = "") -> "RowProblem":
         if isinstance(error, DowntimeError):
             return cls(spot, error.cause, error.advice, isinstance(error, Refused))
         cause = str(error)
@@ -56,7 +56,7 @@ class Problem(NamedTuple):
 
 
 class BadRows(DowntimeError):
-    def __init__(self, problems: Iterable[Problem], preface: str = "") -> None:
+    def __init__(self, problems: Iterable[RowProblem], preface: str = "") -> None:
         self.problems = sorted(problems, key=lambda it: (it.spot.sheet or "", it.spot.row or 0))
         lines, hints = [], set()
         for spot, message, hint, _ in self.problems:

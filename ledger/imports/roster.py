@@ -8,13 +8,13 @@ from ledger.imports.batch import Batch, mark_of
 from ledger.imports.exported import export_in
 from ledger.imports.grid import Dialect
 from ledger.imports.people import People
-from ledger.imports.roster_table import Member, RosterTable
+from ledger.imports.roster_table import RosterMember, RosterTable
 from ledger.imports.things import bring_things
 from ledger.ledger import Ledger
 from ledger.text.names import fold
 
 
-class Roster:
+class RosterImporter:
     def __init__(
         self,
         ledger: Ledger,
@@ -41,7 +41,7 @@ class Roster:
                 self._import(member, batch, people)
         people.finish()
 
-    def _import(self, member: Member, batch: Batch, people: People) -> None:
+    def _import(self, member: RosterMember, batch: Batch, people: People) -> None:
         done, name = len(batch.steps) + len(batch.voided), member.name
         start = len(batch.steps)
         who = people.bring(
@@ -65,7 +65,9 @@ class Roster:
         if len(batch.steps) + len(batch.voided) == done:
             batch.known.append(member.spot)
 
-    def _note(self, member: Member, key: str, who: Character, batch: Batch, people: People) -> None:
+    def _note(
+        self, member: RosterMember, key: str, who: Character, batch: Batch, people: People
+    ) -> None:
         text, spot = member.notes[key], member.spot_of(key)
         mark = mark_of("note", who.id, key, fold(text))
         earlier = batch.latest(mark)

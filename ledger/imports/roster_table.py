@@ -9,7 +9,7 @@ from ledger.imports import cells, figures
 from ledger.imports.columns import Layout
 from ledger.imports.dialect import option
 from ledger.imports.grid import Dialect, Row, read_grid
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.problems import RowProblem, Spot
 from ledger.imports.roster_columns import RosterColumns, is_date
 from ledger.imports.things import Listed, read_things
 from ledger.ledger import Ledger
@@ -26,7 +26,7 @@ _POINTED = re.compile(r"[+-]?(\d+\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)")
 
 
 @dataclass
-class Member:
+class RosterMember:
     spot: Spot
     name: str = ""
     player: str | None = None
@@ -94,7 +94,7 @@ class RosterTable:
         if purses := [it for it in named if _SHARED.fullmatch(slug(it.cells["name"]))]:
             yield f"Taken for a character, though it may be the party's purse: {_named(purses)}."
 
-    def _read_rows(self) -> Iterator[Member]:
+    def _read_rows(self) -> Iterator[RosterMember]:
         seen: dict[str, Row] = {}
         for row in self.grid.rows:
             name = row.cells.get("name", "")
@@ -103,14 +103,14 @@ class RosterTable:
             elif name and (twin := seen.setdefault(fold(name), row)) is not row:
                 message = f"{name} is in {twin.spot} too."
                 hint = "Give each character one row, and a name of their own."
-                self.problems.append(Problem(self.grid.spot(row, "name"), message, hint))
+                self.problems.append(RowProblem(self.grid.spot(row, "name"), message, hint))
             elif member := self._read(row):
                 yield member
 
-    def _read(self, row: Row) -> Member | None:
-        grid, member, problems = self.grid, Member(row.spot), []
+    def _read(self, row: Row) -> RosterMember | None:
+        grid, member, problems = self.grid, RosterMember(row.spot), []
         if "name" not in row.cells:
-            problems.append(Problem(grid.spot(row, "name"), "The name is missing."))
+            problems.append(RowProblem(grid.spot(row, "name"), "The name is missing."))
         for key, text in row.cells.items():
             heading = grid.columns[key].heading
             member.headings.setdefault(key, heading)
@@ -120,11 +120,11 @@ class RosterTable:
                 ways = f"{option('note', heading)} or {option('ignore', heading)}"
                 hint = f"If the column is no stat, add {ways}."
                 unsure = key in self._columns.stats and self._columns.stats[key] not in self._known
-                problems.append(Problem.of(grid.spot(row, key), error, hint * unsure))
+                problems.append(RowProblem.of(grid.spot(row, key), error, hint * unsure))
         self.problems += problems
         return None if problems else member
 
-    def _read_cell(self, member: Member, key: str, text: str) -> None:
+    def _read_cell(self, member: RosterMember, key: str, text: str) -> None:
         columns = self._columns
         if key == "name":
             member.name = clean_name(text)

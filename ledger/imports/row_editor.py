@@ -9,11 +9,11 @@ from ledger.campaign.change import Cell
 from ledger.imports import cells
 from ledger.imports.bases import Value
 from ledger.imports.batch import Batch, mark_of
-from ledger.imports.comparing import Reading
+from ledger.imports.comparing import ThreeWays
 from ledger.imports.people import People
-from ledger.imports.problems import Problem, Spot
+from ledger.imports.problems import RowProblem, Spot
 from ledger.imports.provenance import is_editable
-from ledger.imports.sheet_edits import Line, Sheet, SheetSpot, pair_off
+from ledger.imports.sheet_edits import EditedLine, EditedSheet, SheetSpot, pair_off
 from ledger.text.names import fold, listing
 
 T = TypeVar("T", bound=Value)
@@ -28,13 +28,13 @@ class RowEditor(ABC):
     widens = False
 
     def __init__(
-        self, batch: Batch, people: People, exported: Campaign, now: Sheet, then: Sheet
+        self, batch: Batch, people: People, exported: Campaign, now: EditedSheet, then: EditedSheet
     ) -> None:
         self.batch, self.people, self.exported = batch, people, exported
         self.now, self.then = now, then
 
     @abstractmethod
-    def row(self, line: Line, was: Line | None) -> None:
+    def row(self, line: EditedLine, was: EditedLine | None) -> None:
         """`was` is None for a new row."""
 
     def bring(self) -> None:
@@ -42,10 +42,10 @@ class RowEditor(ABC):
         if wrong := [it for it in self.keys if it not in now.headings] + now.twice:
             message = f'{title} must have one column "{wrong[0]}", headed in row 1.'
             spot = SheetSpot(now.file, 1)
-            self.batch.problems.append(Problem(spot, message, "Put its header back as it was."))
+            self.batch.problems.append(RowProblem(spot, message, "Put its header back as it was."))
             return
         pairs, gone = pair_off(now, then, self.keys)
-        seen: dict[tuple[str, ...], Line] = {}
+        seen: dict[tuple[str, ...], EditedLine] = {}
         for line, was in pairs:
             twin = seen.setdefault(tuple(fold(line(it)) for it in self.keys), line)
             if not line(self.keys[0]):
@@ -67,10 +67,10 @@ class RowEditor(ABC):
         if unread := [*([] if self.widens else added), *now.strays[:5]]:
             self.warn(f"Not imported, as {title} has no such column: {listing(unread)}.")
 
-    def name_of(self, line: Line) -> str:
+    def name_of(self, line: EditedLine) -> str:
         return line(self.keys[0])
 
-    def _is_renamed(self, line: Line, gone: list[Line]) -> bool:
+    def _is_renamed(self, line: EditedLine, gone: list[EditedLine]) -> bool:
         """Taken as a new row, a changed name would make a second of the same thing."""
         old = next((it for it in gone if self.resembles(line, it)), None)
         if old:
@@ -81,11 +81,11 @@ class RowEditor(ABC):
             )
         return bool(old)
 
-    def resembles(self, line: Line, old: Line) -> bool:
+    def resembles(self, line: EditedLine, old: EditedLine) -> bool:
         rest = [it for it in self.now.headings if it != self.keys[0] and (line(it) or old(it))]
         return bool(rest) and 2 * sum(line(it) == old(it) for it in rest) > len(rest)
 
-    def _name_other_edits(self, line: Line, was: Line) -> None:
+    def _name_other_edits(self, line: EditedLine, was: EditedLine) -> None:
         for key, heading in self.now.headings.items():
             if key not in self.then.headings or key in self.keys:
                 continue
@@ -97,20 +97,20 @@ class RowEditor(ABC):
             elif not line(key) and key != "owner":
                 self.warn(f"An emptied cell changes nothing: {spot}.")
 
-    def read(self, line: Line, key: str, parse: Callable[[str], T]) -> T | None:
+    def read(self, line: EditedLine, key: str, parse: Callable[[str], T]) -> T | None:
         try:
             return parse(cells.checked(line(key))) if line(key) else None
         except ValueError as error:
-            self.batch.problems.append(Problem.of(self.now.spot(line, key), error))
+            self.batch.problems.append(RowProblem.of(self.now.spot(line, key), error))
             return None
 
-    def is_touched(self, line: Line, was: Line | None, key: str, cell: Cell) -> bool:
+    def is_touched(self, line: EditedLine, was: EditedLine | None, key: str, cell: Cell) -> bool:
         """A cell that is as it was exported may have been edited back, after an import."""
         return not was or line(key) != was(key) or self.people.comparison.knows(cell)
 
     def edited(
         self,
-        rows: tuple[Line, Line | None],
+        rows: tuple[EditedLine, EditedLine | None],
         key: str,
         parse: Callable[[str], T],
         cell: Cell,
@@ -125,7 +125,7 @@ class RowEditor(ABC):
         if (value := self.read(line, key, parse)) is None:
             return None
         exported = parse(was(key)) if was and was(key) else empty
-        reading = Reading(self.now.spot(line, key), cell, label, value, ledger, exported)
+        reading = ThreeWays(self.now.spot(line, key), cell, label, value, ledger, exported)
         return value if self.people.comparison.takes(reading) else None
 
     def do(
@@ -147,14 +147,14 @@ class RowEditor(ABC):
         found = _faction(self.exported, name) or _faction(today, name)
         return found and today.factions.get(found.id)
 
-    def refuse(self, line: Line, key: str, message: str, hint: str = "") -> None:
-        self.batch.problems.append(Problem(self.now.spot(line, key), message, hint))
+    def refuse(self, line: EditedLine, key: str, message: str, hint: str = "") -> None:
+        self.batch.problems.append(RowProblem(self.now.spot(line, key), message, hint))
 
     def warn(self, text: str) -> None:
         self.batch.warnings.append(text)
 
 
-def says_secret(line: Line | None) -> bool:
+def says_secret(line: EditedLine | None) -> bool:
     return line is not None and bool(line("secret")) and not cells.says_no(line("secret"))
 
 

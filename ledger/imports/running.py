@@ -7,7 +7,7 @@ from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
 from ledger.dice.rolling import Roller
 from ledger.events.entry import Stamp
-from ledger.imports.batch import Batch, Placement, Step
+from ledger.imports.batch import Batch, ImportStep, Placement
 from ledger.imports.clashes import Clashes, Prefer
 from ledger.imports.problems import BadRows
 from ledger.ledger import Ledger
@@ -102,7 +102,7 @@ def _net(batch: Batch) -> list[Change]:
     return merge(change for step in batch.steps for change in step.receipt.changes)
 
 
-def _pools(step: Step) -> list[str]:
+def _pools(step: ImportStep) -> list[str]:
     rolls = step.receipt.entry.outcome.rolls if step.receipt.entry else []
     return [roll.pool for roll in rolls if roll.source == "ledger"]
 
@@ -116,7 +116,7 @@ def _shared(changes: list[Change], others: list[list[Change]]) -> list[Change]:
 
 def _keep_what_is_certain(first: Result, others: list[Result]) -> None:
     batches = [it.batch for it in (first, *others)]
-    versions: dict[int | None, list[Step]] = {}
+    versions: dict[int | None, list[ImportStep]] = {}
     for step in (step for batch in batches for step in batch.steps):
         versions.setdefault(step.spot.row, []).append(step)
     first.batch.steps = [versions[row][0] for row in sorted(versions, key=lambda row: row or 0)]

@@ -22,7 +22,7 @@ class SheetSpot(Spot):
         return f"{self.file}, {super().__str__()}"
 
 
-class Line(NamedTuple):
+class EditedLine(NamedTuple):
     """A row's filled cells, by folded heading."""
 
     spot: Spot
@@ -32,13 +32,13 @@ class Line(NamedTuple):
         return self.cells.get(heading, "")
 
 
-class Sheet:
+class EditedSheet:
     def __init__(self, file: str, title: str, rows: Rows) -> None:
         self.file, self.title = f"{file}, {title}", title
         header = [clean(it) for it in rows[0]] if rows else []
         self.headings = {fold(it): it for it in header if it}
         self.twice = [it for it, n in Counter(fold(it) for it in header if it).items() if n > 1]
-        self.lines: list[Line] = []
+        self.lines: list[EditedLine] = []
         # The cells that stand under no heading.
         self.strays: list[str] = []
         keys = [*map(fold, header)]
@@ -50,20 +50,20 @@ class Sheet:
                 elif text:
                     self.strays.append(f"{column_letters(at + 1)}{number}")
             if cells:
-                self.lines.append(Line(SheetSpot(self.file, number), cells))
+                self.lines.append(EditedLine(SheetSpot(self.file, number), cells))
 
-    def spot(self, line: Line, heading: str) -> Spot:
+    def spot(self, line: EditedLine, heading: str) -> Spot:
         return line.spot.at(self.headings.get(heading, heading))
 
 
 def pair_off(
-    now: Sheet, then: Sheet, keys: Sequence[str]
-) -> tuple[list[tuple[Line, Line | None]], list[Line]]:
+    now: EditedSheet, then: EditedSheet, keys: Sequence[str]
+) -> tuple[list[tuple[EditedLine, EditedLine | None]], list[EditedLine]]:
     """Each row with the exported row that has its keys, and the exported rows that are left."""
-    waiting: dict[tuple[str, ...], list[Line]] = defaultdict(list)
+    waiting: dict[tuple[str, ...], list[EditedLine]] = defaultdict(list)
     for line in reversed(then.lines):
         waiting[tuple(fold(line(it)) for it in keys)].append(line)
-    pairs: list[tuple[Line, Line | None]] = []
+    pairs: list[tuple[EditedLine, EditedLine | None]] = []
     for line in now.lines:
         alike = waiting[tuple(fold(line(it)) for it in keys)]
         twin = next((it for it in alike if it.cells == line.cells), alike[-1] if alike else None)

@@ -23,7 +23,7 @@ _JSON = re.compile(r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("|\]\s*\Z))')
 _FOREIGN = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 
 
-class Sheet(NamedTuple):
+class FileSheet(NamedTuple):
     # None for a text file.
     name: str | None
     rows: list[list[str]]
@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
     remarks: list[str]
 
 
-def open_sheets(path: Path, columns: Columns, reading: Dialect, several: bool) -> list[Sheet]:
+def open_sheets(path: Path, columns: Columns, reading: Dialect, several: bool) -> list[FileSheet]:
     """One sheet, or with `several` all that have a fitting header."""
     name, data = legible(str(path)), read_bytes(path)
     if data.startswith(_OLD_OFFICE):
@@ -62,7 +62,7 @@ def _decoded(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
         ) from None
 
 
-def _read_text(data: bytes, name: str, columns: Columns, reading: Dialect) -> Sheet:
+def _read_text(data: bytes, name: str, columns: Columns, reading: Dialect) -> FileSheet:
     text, encoding = _decoded(data, name, reading.encoding)
     if _JSON.match(text):
         raise BadInput(
@@ -86,12 +86,12 @@ def _read_text(data: bytes, name: str, columns: Columns, reading: Dialect) -> Sh
     # It is measured before any of it is kept.
     _check_size(delimited.read_rows(text, separator, name), name)
     rows = list(delimited.read_rows(text, separator, name))
-    return Sheet(None, _tidied(rows, name, reading, guarded=True), separator, remarks)
+    return FileSheet(None, _tidied(rows, name, reading, guarded=True), separator, remarks)
 
 
 def _read_workbook(
     data: bytes, name: str, columns: Columns, reading: Dialect, several: bool
-) -> list[Sheet]:
+) -> list[FileSheet]:
     from ledger.imports.workbooks import Workbook
 
     book = Workbook(data, name)
@@ -102,7 +102,7 @@ def _read_workbook(
     grids = book.read(sheets, reading.across)
     filled = [it for it in sheets if any(map(any, grids[it]))]
     if not filled:
-        return [Sheet(None, [], "", [])]
+        return [FileSheet(None, [], "", [])]
 
     def fits(rows: list[list[str]]) -> bool:
         turned = map(list, zip_longest(*(it[:DEPTH] for it in rows), fillvalue=""))
@@ -125,7 +125,7 @@ def _read_workbook(
             each = "column" if reading.across else "row"
             remarks.append(f"A merged cell counts for each {each} it covers: {listing(merged)}.")
         # A workbook of one sheet is often a CSV file that has been edited, apostrophes and all.
-        found.append(Sheet(sheet, _tidied(grids[sheet], name, reading, alone), "", remarks))
+        found.append(FileSheet(sheet, _tidied(grids[sheet], name, reading, alone), "", remarks))
     if several and (others := [it for it in filled if it not in fitting]):
         found[0].remarks.append(f"Sheets left out, as no header fits: {listing(others)}.")
     return found

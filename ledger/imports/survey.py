@@ -18,7 +18,7 @@ from ledger.imports.cells import NO_VALUE, column_number
 Faults = dict[tuple[int, int], str]
 
 
-class Merge(NamedTuple):
+class MergedCells(NamedTuple):
     """The first and last row and column of a merged cell, from 1."""
 
     top: int
@@ -36,7 +36,7 @@ _WIDEST = 16_384
 _END_OF_DATES = 2_958_466
 
 
-class Node(NamedTuple):
+class XmlNode(NamedTuple):
     """The start of an element, or with no `attributes` its end. Names have no namespace."""
 
     tag: str
@@ -46,14 +46,14 @@ class Node(NamedTuple):
     offset: int
 
 
-def walk(xml: bytes) -> Iterator[Node]:
+def walk(xml: bytes) -> Iterator[XmlNode]:
     parser, depth = expat.ParserCreate(), 0
-    nodes: list[Node] = []
+    nodes: list[XmlNode] = []
     texts: list[str] = []
 
     def end(name: str, attributes: dict[str, str] | None = None) -> None:
         tag = name.rpartition(":")[2]
-        nodes.append(Node(tag, attributes, "".join(texts), parser.CurrentByteIndex))
+        nodes.append(XmlNode(tag, attributes, "".join(texts), parser.CurrentByteIndex))
         texts.clear()
 
     def refuse(*_: object) -> None:
@@ -91,7 +91,7 @@ class Survey:
 
     def __init__(self, file: str) -> None:
         self.faults: dict[str, Faults] = {}
-        self.merges: dict[str, list[Merge]] = {}
+        self.merges: dict[str, list[MergedCells]] = {}
         self._file, self._sheet = file, ""
         self._height = self._width = self._cells = self._characters = 0
 
@@ -108,7 +108,7 @@ class Survey:
                     row, column, count = int(attributes.get("r", row + 1)), 0, 0
                 elif tag == "mergeCell" and ":" in attributes.get("ref", ""):
                     first, last = attributes["ref"].split(":")
-                    self.merges[sheet].append(Merge(*_place(first), *_place(last)))
+                    self.merges[sheet].append(MergedCells(*_place(first), *_place(last)))
                 elif tag == "c":
                     cell, held, start, column, count = attributes, {}, offset, column + 1, count + 1
                     if "r" in cell:
@@ -148,7 +148,7 @@ class Survey:
                 cell, texts, length = attributes, [], 0
                 down, along = (_repeats(cell, it, "spanned") for it in ("rows", "columns"))
                 if down * along > 1:
-                    merge = Merge(row, column + 1, row + down - 1, column + along)
+                    merge = MergedCells(row, column + 1, row + down - 1, column + along)
                     self.merges[self._sheet].append(merge)
             elif tag == "table-row":
                 rows = _repeats(attributes, "rows")

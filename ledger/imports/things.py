@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.campaign import Character
 from ledger.imports import cells, figures
 from ledger.imports.batch import Batch, mark_of
-from ledger.imports.comparing import Reading
+from ledger.imports.comparing import ThreeWays
 from ledger.imports.people import People
 from ledger.imports.problems import Spot
 from ledger.text.amounts import read_number
@@ -69,7 +69,7 @@ def bring_things(batch: Batch, people: People, who: Character, things: Iterable[
             with batch.secretly(batch.is_secret(holding)):
                 said = {"who": who.name, "text": note}
                 people.do(spot, "note", said, mark, brought={cell: count})
-        elif people.comparison.takes(Reading(spot, cell, f"{who.name}'s {name}", count, has, 0)):
+        elif people.comparison.takes(ThreeWays(spot, cell, f"{who.name}'s {name}", count, has, 0)):
             fields = {"who": [who.name], "thing": name, "count": abs(count - has)}
             fields |= {"thing": holding.name, "kind": holding.kind} if holding else {}
             command = "give" if count > has else "take"

@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.imports.cells import Box, Number, column_letters
+from ledger.imports.cells import CellBox, Number, column_letters
 from ledger.imports.survey import Survey, attribute, text_lengths, walk
 
 _ODS_CONTENT = "content.xml"
@@ -170,5 +170,5 @@ def _text(value: object) -> str:
         shown = f"{value:.0f}" if value.is_integer() else f"{Decimal(f'{value:.15g}'):f}"
         return Number(shown) if "." in shown else shown
     if isinstance(value, bool):
-        return Box("yes" if value else "no")
+        return CellBox("yes" if value else "no")
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)

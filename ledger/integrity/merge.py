@@ -11,7 +11,7 @@ from ledger.campaign import Campaign
 from ledger.campaign.change import merge
 from ledger.corrections.plan import Amend, Insert, Planner, Request, Void
 from ledger.corrections.restate import decide_on_record
-from ledger.corrections.together import Part, plan_together
+from ledger.corrections.together import StampedCorrection, plan_together
 from ledger.errors import BadInput, DowntimeError, Refused
 from ledger.events import NoteMade, Posting
 from ledger.events.entry import Entry, Origin, Stamp
@@ -333,7 +333,7 @@ class Merge:
         twins, said = self._twins, [it.entry.correction for it in asked if it.entry.correction]
 
         def plan(first: Entry, kept: bool) -> Receipt:
-            parts: list[Part] = []
+            parts: list[StampedCorrection] = []
             for number, (entry, request, clash) in enumerate(asked, first.number):
                 if clash and not kept:
                     raise Refused(clash, DROP_IT, "rival-amends")
@@ -341,7 +341,7 @@ class Merge:
                 if kept and entry.decides:
                     override = blank.override or self._kept(kept)
                     blank = blank.model_copy(update={"override": override})
-                parts.append(Part(request, blank))
+                parts.append(StampedCorrection(request, blank))
             history, campaign = self._ledger.history, self._ledger.campaign
             keep = {number for it in said for number in twins.numbers(it.keeps)}
             drop = {number for it in said for number in twins.numbers(it.drops)}

@@ -13,7 +13,7 @@ from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding
 from commands.filenames import file_for
-from commands.service.scripts import Line
+from commands.service.scripts import ScriptLine
 from commands.service.write_options import WriteOptions
 from ledger.errors import BadInput
 from ledger.messages.quoting import quoted
@@ -118,7 +118,7 @@ def _new_folder(game: str) -> Path:
     return folder
 
 
-def _tour(stage: Context, lines: list[Line]) -> list[Any]:
+def _tour(stage: Context, lines: list[ScriptLine]) -> list[Any]:
     shown: list[Any] = []
     for line in lines:
         if line.text.startswith(NARRATION):
@@ -131,7 +131,7 @@ def _tour(stage: Context, lines: list[Line]) -> list[Any]:
     return shown
 
 
-def _before_serving(lines: list[Line]) -> list[list[str]]:
+def _before_serving(lines: list[ScriptLine]) -> list[list[str]]:
     marked = (it.text.removeprefix(FOR_SERVING) for it in lines if it.text.startswith(FOR_SERVING))
     return [it.words for it in read_script("\n".join(marked), "the demo") if it.words]
 

@@ -7,7 +7,7 @@ from commands.cli.context import Context
 from commands.cli.render.exposure import traces_line
 from commands.cli.render.narration import change_lines, entry_lines, heading
 from commands.cli.terminal import dim, paragraph
-from commands.service.imports import ImportReport, Row
+from commands.service.imports import ImportedRow, ImportReport
 from ledger.text.names import counted, listing
 
 # How many entries are spelt out.
@@ -52,7 +52,7 @@ def _players_see(report: ImportReport) -> list[str]:
     return traces_line(report.players_see) + [it for text in meant for it in paragraph(dim(text))]
 
 
-def _entries(report: ImportReport, rows: Iterator[Row], count: int) -> Iterator[str]:
+def _entries(report: ImportReport, rows: Iterator[ImportedRow], count: int) -> Iterator[str]:
     for row in islice(rows, _LISTED):
         title = (f"{row.spot.line}: " if row.spot.row else "") + row.summary
         if row.certain:

@@ -14,7 +14,7 @@ from commands.cli.terminal import paragraph
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding, init
 from commands.service.local_use import read_text
-from commands.service.scripts import Line, Script, ScriptRun, is_rehearsal
+from commands.service.scripts import Script, ScriptLine, ScriptRun, is_rehearsal
 from commands.service.write_options import WriteOptions
 from ledger.text.names import counted
 
@@ -33,7 +33,7 @@ def run(context: Context, /, file: str, **params: Any) -> None:
     options, program = WriteParams(context, params).options, running_program()
     output: list[Any] = []
 
-    def perform_line(line: Line, defaults: WriteOptions) -> None:
+    def perform_line(line: ScriptLine, defaults: WriteOptions) -> None:
         context.held, context.defaults, context.folder = output, defaults, folder
         try:
             perform(program, context, line.words)
@@ -57,7 +57,7 @@ def open_script(file: str) -> Script:
     return Script(name, read_script(text, name))
 
 
-def _name_in(line: Line) -> str:
+def _name_in(line: ScriptLine) -> str:
     return str(init.make_context("init", line.words[1:], resilient_parsing=True).params["name"])
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from commands.service.scripts import Line
+from commands.service.scripts import ScriptLine
 from ledger import limits
 from ledger.errors import BadInput
 
@@ -80,7 +80,7 @@ def _after_backslash(text: str, at: int, word: list[str], is_path: bool) -> tupl
     return "\\", at
 
 
-def read_script(text: str, name: str) -> list[Line]:
+def read_script(text: str, name: str) -> list[ScriptLine]:
     """Every line, comments too: these have no words."""
     texts = re.split(r"\r\n|\r|\n", text.rstrip())
     if len(texts) > limits.FILE_ROWS:
@@ -93,7 +93,7 @@ def read_script(text: str, name: str) -> list[Line]:
     lines = []
     for number, line in enumerate(texts, 1):
         try:
-            lines.append(Line(number, split_line(line), line.strip()))
+            lines.append(ScriptLine(number, split_line(line), line.strip()))
         except ValueError:
             raise BadInput(
                 f"{name}, line {number}: a quote is never closed, or the line ends in a backslash.",

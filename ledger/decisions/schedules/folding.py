@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ledger import limits
 from ledger.campaign import Campaign
 from ledger.decisions.factions import AdjustStanding
-from ledger.decisions.sheets import AddCondition, AdjustStats, Give
+from ledger.decisions.sheets import AddCondition, AdjustStats, GiveThing
 from ledger.engine.game import Game
 from ledger.engine.play import Play
 from ledger.errors import Refused
@@ -34,7 +34,9 @@ class Fold:
 
 
 def fold_for(play: Play, decision: object, times: int) -> Fold | None:
-    if times < 3 or not isinstance(decision, AdjustStats | AdjustStanding | Give | AddCondition):
+    if times < 3 or not isinstance(
+        decision, AdjustStats | AdjustStanding | GiveThing | AddCondition
+    ):
         return None
     try:
         crew = play.crew(decision.who)
@@ -53,7 +55,7 @@ def fold_for(play: Play, decision: object, times: int) -> Fold | None:
         if decision.change and type(play.rules.game).adjust_standing is Game.adjust_standing:
             faction, by = decision.faction, decision.change
             return _Sums(play, [StandingChanged(who=it.id, faction=faction, by=by) for it in crew])
-    elif type(decision) is Give:
+    elif type(decision) is GiveThing:
         most = max((it.quantity for who in crew for it in who.holdings.values()), default=0)
         if most + decision.count * times <= limits.NUMBER and _alone(play.campaign, decision.thing):
             return _Gifts(play, decision)
@@ -70,7 +72,7 @@ def _alone(campaign: Campaign, thing: str) -> bool:
 
 
 class _Gifts(Fold):
-    def __init__(self, play: Play, decision: Give) -> None:
+    def __init__(self, play: Play, decision: GiveThing) -> None:
         self._play, self._decision = play, decision
 
     def post(self, times: int, reason: str) -> None:

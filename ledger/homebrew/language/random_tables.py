@@ -15,7 +15,7 @@ from ledger.homebrew.language.steps import Effect
 from ledger.homebrew.language.syntax import MOST_SIDES
 
 
-class Row(Part):
+class TableRow(Part):
     text: Wording
     least: Whole | None = None
     most: Whole | None = None
@@ -42,7 +42,7 @@ class RandomTable(Part):
     dice: Annotated[int, Field(ge=1, le=limits.DICE)] = 1
     sides: Sides | None = None
     rows: Annotated[
-        list[Annotated[Row, BeforeValidator(or_its_text)]],
+        list[Annotated[TableRow, BeforeValidator(or_its_text)]],
         Field(min_length=1, max_length=MOST_SIDES),
     ]
 

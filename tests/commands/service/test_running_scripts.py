@@ -3,7 +3,7 @@
 import pytest
 
 from commands.service import Actor, Service
-from commands.service.scripts import Line, Script
+from commands.service.scripts import Script, ScriptLine
 from commands.service.write_options import WriteOptions
 from ledger.errors import BadInput, Forbidden
 
@@ -22,7 +22,7 @@ def run(service, *texts, **options):
     def perform(line, defaults):
         service.record("note", {"text": line.words[1]}, defaults.stamp("Kim"))
 
-    lines = [Line(number, text.split(), text) for number, text in enumerate(texts, 1)]
+    lines = [ScriptLine(number, text.split(), text) for number, text in enumerate(texts, 1)]
     return service.run_script(Script("week", lines), perform, WriteOptions(**options), pytest.fail)
 
 

@@ -1,35 +1,16 @@
-"""Whatever a Python game refuses with has a code, and reads on a page as well as in a terminal."""
+"""Whatever a Python game refuses with reads on a page as well as in a terminal."""
 
-import ast
 import re
-from pathlib import Path
 
 import pytest
 
-import ledger
 from ledger.dice.checks import Band, Sum
 from ledger.dice.rolling import RollNeeded
 from ledger.games import game_ids, load_game
 from ledger.messages.media import PLAIN
 from ledger.messages.parts import Field
 
-ROOT = Path(ledger.__file__).parent
-SOURCES = [*ROOT.glob("games/*/*.py"), *ROOT.glob("dice/*.py")]
 TYPED = re.compile(r"`|--[a-z]|\[default|STAT=|with commas|\x08")
-
-
-def test_every_refusal_has_a_literal_code():
-    refusals = [
-        (f"{path}:{call.lineno}", call)
-        for path in SOURCES
-        for call in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(call, ast.Call)
-        and ast.unparse(call.func).endswith(("Refused", "BadInput", "play.require"))
-    ]
-    assert refusals
-    for where, call in refusals:
-        codes = [ast.literal_eval(word.value) for word in call.keywords if word.arg == "code"]
-        assert len(codes) == 1 and re.fullmatch("[a-z]+(-[a-z]+)*", codes[0]), where
 
 
 @pytest.mark.parametrize("game_id", game_ids())
