@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import overload
 
 from ledger.campaign import Entity
 from ledger.campaign.reads import noting
-from ledger.campaign.secrecy import Viewer
 from ledger.engine.decision import Decision, specs
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError, Refused
@@ -14,34 +12,15 @@ from ledger.events.entry import Entry, Stamp
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger, receipt_of
 from ledger.receipt import Receipt
-from ledger.store.revision import Revision
 from ledger.text.names import fold
-from projections.history.entries import Teller, Telling
 from projections.view import View
 
 _HIDDEN = "hidden"
 
 
-@overload
-def worded_for(ledger: Ledger, viewer: Viewer, answer: DowntimeError) -> DowntimeError: ...
-@overload
-def worded_for(ledger: Ledger, viewer: Viewer, answer: Receipt) -> Telling | None: ...
-def worded_for(
-    ledger: Ledger, viewer: Viewer, answer: Receipt | DowntimeError
-) -> Telling | DowntimeError | None:
-    """A receipt becomes its entry as the viewer's log tells it, with the changes that they may
-    see, or None if it has no entry yet. Its warnings and conflicts are the GM's alone."""
-    if isinstance(answer, DowntimeError):
-        return refusal_for(View(ledger, viewer=viewer), answer)
-    if answer.entry is None:
-        return None
-    view = View(ledger, viewer=viewer, campaign=answer.campaign, today=answer.campaign)
-    return Teller(view, revision=Revision(()), sessions=False).tell(answer.entry, answer.changes)
-
-
 def refusal_for(view: View, error: DowntimeError) -> DowntimeError:
     """The error itself, or one that gives no cause, if that cause is kept from the viewer."""
-    return _causeless(error) if view.visibility.hides_refusal(error) else error
+    return view.refusal(error) or _causeless(error)
 
 
 def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Receipt:
@@ -56,9 +35,7 @@ def tried_for(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> R
     if view.screened and not decision.has(Trait.ANSWER):
         # Short of the roll, there is no outcome to say whether a secret has been drawn on.
         entry = receipt.entry
-        unseen = entry is None or view.visibility.hides_step(
-            entry, entry.outcome, entry.outcome.secret
-        )
+        unseen = entry is None or view.read(entry, entry.outcome).hides(entry.outcome)
         suspect = unseen and _names_a_secret(view, decision)
         if suspect and (refusal := _refusal_in_sight(view, decision)) and refusal.code != _HIDDEN:
             raise refusal
@@ -78,10 +55,10 @@ def foreseen(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Re
     if not decision.has(Trait.ANSWER):
         with noting() as read, suppress(BadInput, Refused):
             receipt = _in_sight(view, decision)
-            if view.visibility.hides_stats(read):
+            if not view.knows_stats(read):
                 receipt.forecast = None
             return receipt
-        if view.visibility.hides_stats(read):
+        if not view.knows_stats(read):
             return Receipt(None, ledger.campaign)
     if isinstance(real, DowntimeError):
         raise real
@@ -103,7 +80,7 @@ def _refusal_in_sight(view: View, decision: Decision) -> DowntimeError | None:
     try:
         _in_sight(view, decision)
     except (BadInput, Refused) as error:
-        return _causeless(error) if view.visibility.hides_stats(error.reads or ()) else error
+        return error if view.knows_stats(error.reads or ()) else _causeless(error)
     return None
 
 
@@ -122,7 +99,7 @@ def _causeless(error: DowntimeError) -> DowntimeError:
 
 
 def _secret_names(view: View) -> set[str]:
-    whole, seen = view.today, view.visibility.campaign(view.today)
+    whole, seen = view.today, view.screen(view.today)
     names = [
         {name for it in each.registers.values() for one in it.each() for name in _names(one)}
         for each in (whole, seen)

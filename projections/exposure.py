@@ -21,7 +21,7 @@ from ledger.text.names import fold, listing
 from projections.history.changes import Shown, describe
 from projections.history.entries import Teller, Telling
 from projections.view import View
-from projections.visibility.private_stats import private_levels
+from projections.visibility import private_levels
 
 # The fields of events that hold words.
 _CARRIED = ("name", "text", "note", "reason")
@@ -85,11 +85,11 @@ def disclosure(ledger: Ledger, receipt: Receipt) -> Disclosure:
 def _take_in(found: Disclosure, more: Disclosure) -> None:
     """Players may know different secrets already, so what is new to any of them is listed."""
     entries = {it.told.entry: it for it in found.entries}
-    for it in more.entries:
-        was = entries.get(it.told.entry, it)
-        about, words = dict.fromkeys(was.about + it.about), dict.fromkeys(was.words + it.words)
-        entries[it.told.entry] = replace(
-            was, whole=was.whole or it.whole, about=[*about], words=[*words]
+    for new in more.entries:
+        was = entries.get(new.told.entry, new)
+        about, words = dict.fromkeys(was.about + new.about), dict.fromkeys(was.words + new.words)
+        entries[new.told.entry] = replace(
+            was, whole=was.whole or new.whole, about=[*about], words=[*words]
         )
     found.entries = [entries[number] for number in sorted(entries)]
     found.progress = list(dict.fromkeys(found.progress + more.progress))
@@ -128,13 +128,11 @@ def _disclosure(
         if not own and (published := _published(entry, *tellers)):
             found.entries.append(published)
     found.progress = [
-        (after.name(it.id), it.progress, it.target)
-        for it in projects
-        if not after.visibility.hides_subject(it.id)
+        (after.name(it.id), it.progress, it.target) for it in projects if after.knows(it.id)
     ]
     for entry in revealed:
         secret = revision.outcome(entry).secret
-        if others := tuple(it for it in secret if after.visibility.hides([it])):
+        if others := tuple(it for it in secret if not after.knows_secret([it])):
             found.held_back[entry.number] = others
         if kept := _kept_private(after, entry, revision.outcome(entry)):
             found.private.append(" ".join(kept))
@@ -143,7 +141,7 @@ def _disclosure(
 
 def _kept_private(view: View, entry: Entry, outcome: Outcome) -> tuple[str, str] | None:
     """If a private stat keeps an entry from this viewer: the cause, and the way out."""
-    if not (stats := sorted(view.visibility.reading(entry, outcome).veiled_for)):
+    if not (stats := sorted(view.read(entry, outcome).private_stats)):
         return None
     commands = listing(command("stat define", {"name": stat}, visible="all") for stat in stats)
     return (
@@ -180,17 +178,16 @@ def still_public(ledger: Ledger, receipt: Receipt) -> list[int]:
     for entry in () if receipt.repeat or receipt.conflicts else receipt.entries:
         if said := entry.correction:
             struck.update(said.drops, said.targets if entry.kind == "void" else ())
-    history = ledger.history
-    # A preview of several may strike out an entry of its own.
-    entries = history.some(sorted(it for it in struck if it <= history.head)) if struck else ()
-    visibility = View(ledger, public=True).visibility if struck else None
+    if not struck:
+        return []
+    history, view = ledger.history, View(ledger, public=True)
     return [
-        it.number
-        for it in entries
-        if visibility
-        and (it.decides or it.why or it.kind == "amend")
-        and it.command != "reveal"
-        and not visibility.veils(it, history.outcome(it.number))
+        entry.number
+        # A preview of several may strike out an entry of its own.
+        for entry in history.some(sorted(it for it in struck if it <= history.head))
+        if (entry.decides or entry.why or entry.kind == "amend")
+        and entry.command != "reveal"
+        and view.read(entry, history.outcome(entry.number)).readable
     ]
 
 
@@ -236,7 +233,7 @@ def traces(ledger: Ledger, receipt: Receipt) -> list[Shown] | None:
         changes = [it for it in moved if isinstance(it.after, int | Decimal)]
     # House rules are read from the campaign, so their values show whoever set them.
     rules = [it for it in changes if it.field == "rules"]
-    return describe(view, view.visibility.changes(changes, veiled=True) + rules)
+    return describe(view, view.changes(changes, veiled=True) + rules)
 
 
 def audience(ledger: Ledger, receipt: Receipt) -> Audience:
@@ -275,7 +272,7 @@ def audience(ledger: Ledger, receipt: Receipt) -> Audience:
 def _is_handed_to(ledger: Ledger, receipt: Receipt, player: str) -> bool:
     entry, today = receipt.entry, receipt.campaign
     view = View(ledger, viewer=Viewer.player(player), campaign=today, today=today)
-    return entry is not None and bool(view.visibility.opened(entry, entry.outcome))
+    return entry is not None and bool(view.read(entry, entry.outcome).opened)
 
 
 def _keeps_from(ledger: Ledger, receipt: Receipt, viewer: Viewer) -> bool:
@@ -283,11 +280,10 @@ def _keeps_from(ledger: Ledger, receipt: Receipt, viewer: Viewer) -> bool:
     entry, today = receipt.entry, receipt.campaign
     if entry is None or receipt.repeat or not private_levels(today):
         return False
-    visibility = View(ledger, viewer=viewer, campaign=today, today=today).visibility
+    view = View(ledger, viewer=viewer, campaign=today, today=today)
     moved = (it[:3] for it in receipt.changes if it.field == "stats")
-    return (
-        any(map(visibility.hides_number, moved)) or visibility.reading(entry, entry.outcome).veiled
-    )
+    stats = view.read(entry, entry.outcome).private_stats
+    return bool(stats) or not all(map(view.knows_number, moved))
 
 
 def _secret_of(ledger: Ledger, receipt: Receipt) -> tuple[int, ...]:

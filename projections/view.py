@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from typing import Literal, TypeVar, overload
+from typing import Any, Literal, TypeVar, overload
 
 from ledger.campaign import (
     KINDS,
     PARTY,
     Campaign,
+    Cell,
+    Change,
     Character,
     Entity,
     Faction,
@@ -18,11 +20,12 @@ from ledger.campaign import (
     Thread,
     origin,
 )
-from ledger.campaign.reads import noting
+from ledger.campaign.reads import StatCell, noting
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer, unrevealed
+from ledger.engine.forecast import Forecast
 from ledger.engine.resolve import Resolver
-from ledger.errors import BadInput, StoreError
-from ledger.events import Creation, HoldingGained, ProjectAdvanced, ProjectEdited
+from ledger.errors import BadInput, DowntimeError, StoreError
+from ledger.events import Creation, ProjectAdvanced, ProjectEdited
 from ledger.events.entry import Entry, Place, just_after, order
 from ledger.events.outcome import Outcome
 from ledger.ledger import Ledger
@@ -31,7 +34,9 @@ from ledger.rulebook.rulebook import Rulebook
 from ledger.store.history import History
 from ledger.store.revision import Revision
 from projections.points import find_point
-from projections.visibility import SECRET, Visibility
+from projections.visibility import SECRET
+from projections.visibility.entries import SeenEntry
+from projections.visibility.filter import Visibility
 from projections.visibility.screened import ScreenedRegister
 from projections.visibility.unseen_work import entries_to_check
 
@@ -130,9 +135,11 @@ class View:
         return self._today
 
     @property
-    def visibility(self) -> Visibility:
+    def _sight(self) -> Visibility:
         self._hold_still()
         return self._visibility
+
+    visibility = _sight
 
     @property
     def last(self) -> int:
@@ -152,27 +159,23 @@ class View:
         """What a game works out from the campaign, but for each line for which it read a hidden
         stat. A generator's line answers for what was read since the line before, but for the
         sheets of other characters than those whom it mentions."""
-        campaign, visibility = self.campaign, self.visibility
+        campaign, visibility = self.campaign, self._sight
         if not visibility.private:
             return list(lines(campaign))
         shown = []
         with noting() as read:
             found = lines(campaign)
-            at_first = visibility.hides_stats(read)
-            for line in () if at_first else found:
-                named = (
-                    {it for it in mentioned(line) if it[0] == "c"}
-                    if isinstance(line, str)
-                    else set()
-                )
-                others = {sheet for sheet, _ in read if named and sheet[0] == "c"} - named - {PARTY}
+            for line in () if visibility.hides_stats(read) else found:
+                about = mentioned(line) if isinstance(line, str) else []
+                named = {it for it in about if it[0] == "c"}
+                others = {it for it, _ in read if named and it[0] == "c"} - named - {PARTY}
                 if not visibility.hides_stats(cell for cell in read if cell[0] not in others):
                     shown.append(line)
                 read.clear()
         return shown
 
     def hidden_stats(self, sheet: str) -> frozenset[str]:
-        private = self.visibility.private
+        private = self._sight.private
         return private.hidden(sheet) if private else frozenset()
 
     @property
@@ -204,7 +207,7 @@ class View:
         return self.campaign.entity(self.find_id(kind, typed, present=True))
 
     def find_id(self, kind: str, typed: str, present: bool = False) -> str:
-        today = self.campaign if self.is_current else self.visibility.campaign(self.today)
+        today = self.campaign if self.is_current else self.screen(self.today)
         subject = Resolver(self.campaign, self.rules, today).entity(kind, typed)
         if present and not self.campaign.find(subject):
             raise BadInput(
@@ -223,8 +226,7 @@ class View:
         return self._names[subject]
 
     def _name(self, subject: str) -> str:
-        visibility = self.visibility
-        if visibility.hides_subject(subject):
+        if not self.knows(subject):
             return SECRET
         if subject[0] == "t":
             return either(f"thread {subject[1:]}", "a thread")
@@ -232,23 +234,66 @@ class View:
         if entity is None:
             kind = KINDS[subject[0]]
             return either(f"the {kind} of entry {origin(subject)}", f"a {kind} that is gone")
-        return str(visibility.word(entity, "name"))
+        return str(self._visibility.word(entity, "name"))
 
     def say(self, text: str) -> str:
         """Spells out the names and the values of stats in a stored sentence."""
         return spell_out(text, self.name, self._visibility.hides_stat)
 
-    def summary(self, entry: Entry, outcome: Outcome) -> str:
-        """Whoever is sold a secret ware knows it by the thing that they get."""
-        if self.visibility.opened(entry, outcome) and any(
-            it[0] == "w" for it in mentioned(outcome.summary)
-        ):
-            thing = next(
-                (it.name for it in outcome.events if isinstance(it, HoldingGained)), SECRET
-            )
-            summary = self.visibility.without_values(outcome.summary)
-            return spell_out(summary, lambda it: thing if it[0] == "w" else self.name(it))
-        return self.say(outcome.summary)
+    def read(self, entry: Entry, outcome: Outcome) -> SeenEntry:
+        """That version of an entry, as the viewer may read it."""
+        return SeenEntry(self, self._sight, entry, outcome)
+
+    def screen(self, campaign: Campaign) -> Campaign:
+        return self._sight.campaign(campaign)
+
+    def changes(self, changes: list[Change], veiled: bool = False) -> list[Change]:
+        """Those that may be seen. With `veiled`, as of an entry whose words may not."""
+        return self._sight.changes(changes, veiled)
+
+    def forecast(self, forecast: Forecast) -> Forecast:
+        return forecast._replace(
+            certain=self.changes(forecast.certain),
+            changes={band: self.changes(it) for band, it in forecast.changes.items()},
+            by_total={
+                band: {total: self.changes(it) for total, it in runs.items()}
+                for band, runs in forecast.by_total.items()
+            },
+            notes={band: tuple(self.lines(it)) for band, it in forecast.notes.items()},
+        )
+
+    def lines(self, lines: Iterable[str]) -> list[str]:
+        """Those that mention nothing hidden."""
+        return [line for line in lines if not self._sight.hides_text(line)]
+
+    def refusal(self, error: DowntimeError) -> DowntimeError | None:
+        """None if its cause is kept from the viewer."""
+        return None if self._sight.hides_refusal(error) else error
+
+    def word(self, subject: str, field: str) -> Any:
+        """A thing's name, text or player, wherever in history it is found."""
+        entity = self.lookup(subject)
+        return self._visibility.word(entity, field) if entity else ""
+
+    def knows(self, subject: str) -> bool:
+        return not self._sight.hides_subject(subject)
+
+    def knows_number(self, cell: Cell) -> bool:
+        return not self._sight.hides_number(cell)
+
+    def knows_stats(self, cells: Iterable[StatCell]) -> bool:
+        """If not, whatever was worked out from them rests on a false 0."""
+        return not self._sight.hides_stats(cells)
+
+    def knows_secret(self, secret: Iterable[int]) -> bool:
+        return not self._sight.hides(secret)
+
+    def seen_by(self, viewer: Viewer) -> "View":
+        """The same point in history, for another viewer."""
+        other = copy(self)
+        other.viewer, other.screened, other._names = viewer, not viewer.gm, {}
+        other._start_afresh()
+        return other
 
     def is_secret(self, secret: Iterable[int]) -> bool:
         """Whether a public view would hide it."""
@@ -256,7 +301,7 @@ class View:
 
     def contributions(self, project: Project) -> dict[str, int]:
         """By character. For players, only what was given in their sight is anyone's."""
-        visibility = self.visibility
+        visibility = self._sight
         if not visibility.public:
             return project.contributions
         if visibility.hides_progress(project.id) or not (whole := self._whole(project.id)):
@@ -278,7 +323,7 @@ class View:
 
     def _unseen_work(self, finished: bool) -> dict[str, Counter[str]]:
         """By project and character. Without `finished` it covers only unfinished projects."""
-        history, visibility = self.history, self.visibility
+        history, visibility = self.history, self._sight
         projects = None if finished else self._unscreened.projects.live()
         words = visibility.private.levels.keys() if visibility.private else ()
         numbers = entries_to_check(history, self._today, projects, words)
@@ -288,11 +333,11 @@ class View:
             if not (self.includes(entry) and revision.stands(entry.number)):
                 continue
             outcome = revision.outcome(entry)
-            for it in outcome.events:
-                if not isinstance(it, ProjectAdvanced) or not it.who:
+            for work in outcome.events:
+                if not isinstance(work, ProjectAdvanced) or not work.who:
                     continue
-                if visibility.hides_event(it) or visibility.veils(entry, outcome):
-                    unseen[it.project][it.who] += it.by
+                if visibility.hides_event(work) or not self.read(entry, outcome).readable:
+                    unseen[work.project][work.who] += work.by
         return unseen
 
     def lookup(self, subject: str) -> Entity | None:

@@ -24,6 +24,7 @@ from ledger.receipt import Receipt
 from projections.discretion import foreseen, refusal_for, tried_for
 from projections.history.replay import show
 from projections.view import View
+from projections.visibility import private_levels
 
 _DryRun = Callable[[Ledger, View, Decision, Stamp], Receipt]
 
@@ -129,5 +130,5 @@ def _roll(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Recei
     action = decision.command.removeprefix(ACTION)
     text = f"A roll for {action} is for the GM to settle, as the rules refuse what came of it"
     # The size of a pool can tell of a private number.
-    stamp = stamp.model_copy(update={"secret": view.visibility.private is not None})
+    stamp = stamp.model_copy(update={"secret": view.screened and bool(private_levels(view.today))})
     return ledger.decide("note", {"text": f"{text}: {', '.join(thrown[:50])}."}, stamp)

@@ -241,7 +241,7 @@ def player_report(ledger: Ledger, seen: View, receipt: Receipt) -> EntryReport:
         written=receipt.written,
         entry=receipt.number,
         told=told,
-        forecast=_unrolled(view, _screened(view, forecast)) if forecast else None,
+        forecast=_unrolled(view, view.forecast(forecast)) if forecast else None,
         events=[event_json(view, it) for it in events],
         choices=[waiting(view, it) for it in choices if it and not it.finished],
         offers=offers,
@@ -264,22 +264,6 @@ def _after(ledger: Ledger, seen: View, receipt: Receipt) -> View:
     if campaign is not ledger.campaign:
         campaign.apply(receipt.changes)
     return View(ledger, viewer=seen.viewer, campaign=campaign, today=ledger.campaign)
-
-
-def _screened(view: View, forecast: Forecast) -> Forecast:
-    visibility = view.visibility
-    return forecast._replace(
-        certain=visibility.changes(forecast.certain, False),
-        changes={band: visibility.changes(it, False) for band, it in forecast.changes.items()},
-        by_total={
-            band: {total: visibility.changes(it, False) for total, it in runs.items()}
-            for band, runs in forecast.by_total.items()
-        },
-        notes={
-            band: tuple(it for it in notes if not visibility.hides_text(it))
-            for band, notes in forecast.notes.items()
-        },
-    )
 
 
 def tell(view: View, entry: Entry, receipt: Receipt) -> Telling:

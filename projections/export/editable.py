@@ -25,11 +25,11 @@ def sign(workbook: Workbook, view: View) -> None:
 
 
 def _provenance(view: View) -> Provenance:
-    history, visibility = view.history, view.visibility
+    history = view.history
     mark = history.head_hash
     if view.screened:
         recent = map(history.entry, range(history.head, max(history.head - _RECENT, 0), -1))
-        public = (it.number for it in recent if not visibility.veils(it, it.outcome))
+        public = (it.number for it in recent if view.read(it, it.outcome).readable)
         mark = public_mark(history, history.head, next(public, 1))
     return Provenance(history.head, mark, view.end, view.as_recorded)
 

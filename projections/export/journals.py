@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Iterator
 from datetime import datetime
 
+from ledger.campaign.secrecy import PUBLIC
 from ledger.events.entry import Place, order
 from ledger.store.index import CLOSINGS, OPENINGS
-from projections.export.tables import Value, change_in, publicly
+from projections.export.tables import Value, change_in
 from projections.history.entries import Teller, Telling
 from projections.history.replay import replay
 from projections.points import landmarks
@@ -87,7 +88,7 @@ class Rows:
 
     def __init__(self, view: View, unmarked: str | None, time_as_text: bool = False) -> None:
         """`unmarked` is what the `secret` column has in a row that is no secret."""
-        self._periods, self._public = Periods(view), publicly(view)
+        self._periods, self._public = Periods(view), view.seen_by(PUBLIC)
         self._unmarked, self._time_as_text = unmarked, time_as_text
 
     def turn_to(self, told: Telling) -> None:
@@ -118,7 +119,7 @@ class Rows:
                 told.summary,
                 told.why,
             )
-            hidden = public.hides_subject(cell[0]) or public.hides_number(cell)
+            hidden = not (public.knows(cell[0]) and public.knows_number(cell))
             rows.append(self._head + own + ((self.period, "yes") if hidden else self._tail))
         return rows
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ledger.store.search import may_hold_secrets
 from projections.view import View
+from projections.visibility import seen_progress
 
 
 class Omissions(NamedTuple):
@@ -14,7 +15,7 @@ class Omissions(NamedTuple):
 
 
 def omissions(view: View) -> Omissions:
-    history, visibility = view.history, view.visibility
+    history = view.history
     if not view.screened:
         return Omissions()
     suspects = may_hold_secrets(history)
@@ -22,14 +23,12 @@ def omissions(view: View) -> Omissions:
     for said in filter(None, (it.correction for it in revision.corrections)):
         suspects.update(said.restated)
     entries = sum(
-        visibility.hides_step(it, revision.outcome(it), revision.outcome(it).secret)
+        view.read(it, revision.outcome(it)).hides(revision.outcome(it))
         for it in history.some(sorted(suspects))
         if view.includes(it)
     )
     campaign = view.campaign
-    clocks = sum(
-        visibility.hides_progress(it.id) for it in campaign.projects.each() if it.hidden_by
-    )
+    clocks = sum(seen_progress(it) is None for it in campaign.projects.each())
     sheets = (*campaign.roster(), campaign.party, *campaign.factions.live())
     stats = {key for it in sheets for key in view.hidden_stats(it.id)}
     # A maximum goes with its stat.

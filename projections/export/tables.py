@@ -17,7 +17,6 @@ from projections.state.standings import factions
 from projections.state.stats import stats_of
 from projections.state.threads import each_thread
 from projections.view import View
-from projections.visibility import Visibility
 
 Value = str | Amount | float | datetime | None
 
@@ -54,19 +53,14 @@ def further_tables(view: View) -> Iterator[Table]:
         yield wares(view)
 
 
-def publicly(view: View) -> Visibility:
-    """What the players' copy would leave out is marked as secret."""
-    return Visibility(view.history, view.today, view.lookup, PUBLIC)
-
-
 def characters(view: View) -> Table:
-    crew, public = sheets(view), publicly(view)
+    crew, public = sheets(view), view.seen_by(PUBLIC)
     stats = [*dict.fromkeys([*view.rules.stats, *(key for sheet in crew for key in sheet.stats)])]
     # A stat that has one of these names keeps it.
     marks = [it for it in ("status", "secret") if it not in stats]
 
     def marked(who: Character) -> list[Value]:
-        cells = {"status": fate(who), "secret": "yes" * public.hides_subject(who.id)}
+        cells = {"status": fate(who), "secret": "yes" * (not public.knows(who.id))}
         return [cells[it] for it in marks]
 
     rows = (
@@ -107,9 +101,9 @@ def holdings(view: View) -> Table:
         things: list[tuple[str, Holding | Condition, int]] = []
         things += (("holding", it, it.quantity) for it in who.held())
         things += (("condition", it, 1) for it in who.suffered())
-        for group, it, count in things:
-            secret = _cell(view.is_secret((*who.secret, *it.secret)))
-            yield who.name, group, it.kind, it.name, count, view.say(it.note), secret
+        for group, thing, count in things:
+            secret = _cell(view.is_secret((*who.secret, *thing.secret)))
+            yield who.name, group, thing.kind, thing.name, count, view.say(thing.note), secret
 
     owners = [*view.campaign.roster(), view.campaign.party]
     columns = ["character", "type", "kind", "name", "count", "note", "secret"]

@@ -92,8 +92,7 @@ class _Subject:
     def value(self, field: str) -> Any:
         if change := self.whole.get(field):
             return change.after or change.before
-        entity = self.view.lookup(self.id)
-        return self.view.visibility.word(entity, field) if entity else ""
+        return self.view.word(self.id, field)
 
     def row(
         self, change: Change, field: str, before: Any, after: Any, phrase: str, **more: Any

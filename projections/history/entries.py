@@ -7,18 +7,16 @@ from typing import Annotated, Any
 from pydantic import Field, PlainSerializer, SkipValidation, WithJsonSchema
 
 from ledger.campaign import Change
-from ledger.corrections.amend_summary import amend_summary
 from ledger.events import Event, HomebrewAdded, Posting, RollMade
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome, write_event
-from ledger.store.index import CORRECTIONS, SESSIONS
+from ledger.store.index import SESSIONS
 from ledger.store.revision import Mark, Revision
 from ledger.text.amounts import as_number
 from projections.history.changes import Shown, describe
 from projections.points import landmarks
 from projections.results import Result
 from projections.view import View
-from projections.visibility import SECRET, TAKEN_BACK
 
 
 class ToldRoll(Result):
@@ -158,20 +156,32 @@ class Teller:
     ) -> Telling:
         view, number, outcome = self.view, entry.number, self.outcome(entry)
         typed = entry if view.as_recorded else self.revision.amended(entry)
-        visibility = view.visibility
-        said, veiled = entry.correction, visibility.keeps_secret(entry, outcome)
-        marks = visibility.marks(entry, self.revision.marks(number), veiled)
+        seen = view.read(entry, outcome)
+        said, marks = entry.correction, seen.marks(self.revision.marks(number))
         kind = entry.kind
         status = self.revision.status(number)
         if status in ("kept", "restated"):
             verbs = {mark.verb for mark in marks}
             status = next((it for it in ("kept", "restated") if it in verbs), "active")
-        telling = Telling(
+        secret = seen.veiled or (bool(outcome.secret) and view.is_secret(outcome.secret))
+        events = seen.events() if with_events else []
+        words: dict[str, Any] = {}
+        if seen.readable:
+            is_told = view.viewer.gm or (secret and view.viewer.name)
+            words = {
+                "command": entry.command,
+                "why": typed.why,
+                "override": typed.override,
+                "approved_by": entry.approved_by,
+                "seen_by": typed.seen_by if is_told else [],
+                "imported_from": entry.source.file if entry.source and view.viewer.gm else None,
+            }
+        return Telling(
             entry=number,
             by=typed.by,
             written_by=entry.written_by,
             time=entry.time,
-            summary=SECRET,
+            summary=seen.summary(),
             status=status,
             kind=kind,
             session=self.session_of(entry),
@@ -179,48 +189,15 @@ class Teller:
             targets=said.targets if said else (),
             together=said.together if said else (),
             marks=marks,
-            secret=veiled or (bool(outcome.secret) and view.is_secret(outcome.secret)),
-            changes=describe(view, visibility.changes_of(entry, changes, veiled))
-            if changes
-            else [],
+            secret=secret,
+            lifted=seen.lifted() if outcome.lifted else [],
+            notes=seen.notes() if outcome.notes else [],
+            # `isinstance` is slow on pydantic's classes.
+            rolls=[self._roll(it) for it in events if type(it) is RollMade],
+            events=[*map(_without_file, events)] if entry.command == "init" else events,
+            changes=describe(view, seen.changes(changes)) if changes else [],
+            **words,
         )
-        if veiled:
-            return telling
-        if view.screened and visibility.withholds(number):
-            # Its dice stay, or an undo could hide a second try.
-            events = visibility.events(outcome, entry) if with_events else []
-            telling.events = [it for it in events if type(it) is RollMade]
-            telling.rolls = [self._roll(it) for it in events if type(it) is RollMade]
-            telling.summary = TAKEN_BACK
-            return telling
-        telling.summary, telling.command = self.summary(entry, outcome), entry.command
-        telling.why, telling.override = typed.why, typed.override
-        telling.approved_by = entry.approved_by
-        if typed.seen_by and (view.viewer.gm or (telling.secret and view.viewer.name)):
-            telling.seen_by = list(typed.seen_by)
-        if entry.source and not view.screened:
-            telling.imported_from = entry.source.file
-        if outcome.lifted:
-            telling.lifted = [view.say(it) for it in visibility.lifted(outcome, entry)]
-        if outcome.notes:
-            telling.notes = [view.say(it) for it in visibility.notes(outcome, entry)]
-        if not with_events:
-            return telling
-        telling.events = visibility.events(outcome, entry)
-        if entry.command == "init":
-            telling.events = [_without_file(it) for it in telling.events]
-        # `isinstance` is slow on pydantic's classes.
-        telling.rolls = [self._roll(it) for it in telling.events if type(it) is RollMade]
-        return telling
-
-    def summary(self, entry: Entry, outcome: Outcome) -> str:
-        view, said = self.view, entry.correction
-        if said is None or entry.kind != "amend":
-            return view.summary(entry, outcome)
-        history, target = view.history, said.targets[0]
-        earlier = [it for it in history.tagged(CORRECTIONS, target) if it < entry.number]
-        before, public = Revision(history.some(earlier)), view.screened
-        return view.say(amend_summary(view.rules, said, history.entry(target), before, public))
 
     def session_of(self, entry: Entry) -> int:
         # Counted back from the view's own session, so that older history need not be read.
@@ -240,10 +217,9 @@ class Teller:
 
     def _roll(self, roll: RollMade) -> ToldRoll:
         view = self.view
-        character = view.lookup(roll.who) if roll.who and roll.who[0] == "c" else None
         return ToldRoll(
             who=roll.who and view.name(roll.who),
-            player=(character and view.visibility.word(character, "player")) or None,
+            player=(roll.who and roll.who[0] == "c" and view.word(roll.who, "player")) or None,
             source=roll.source,
             pool=roll.pool,
             sides=roll.sides,

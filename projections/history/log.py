@@ -142,7 +142,7 @@ class _Search:
         if self.only.words is None:
             return True
         view, about = self.view, concerned(teller, entry, telling)
-        named = (it for it in about if it[0] in "cpf" and not view.visibility.hides_subject(it))
+        named = (it for it in about if it[0] in "cpf" and view.knows(it))
         authors = telling.by, telling.written_by
         return has_words(self.only.words, [*_said(telling), *authors, *map(view.name, named)])
 
@@ -178,7 +178,7 @@ def _said(telling: Telling) -> list[str]:
 
 def concerned(teller: Teller, entry: Entry, telling: Telling) -> set[str]:
     """Whom and what the viewer can see that an entry is about."""
-    visibility, outcome = teller.view.visibility, teller.outcome(entry)
+    view, outcome = teller.view, teller.outcome(entry)
     if telling.command:
         about = set(mentioned(outcome.summary))
         for event in telling.events:
@@ -186,9 +186,9 @@ def concerned(teller: Teller, entry: Entry, telling: Telling) -> set[str]:
     else:
         # A veiled entry is tied to someone only by a number that it visibly moved.
         cells = (it.cell for it in outcome.events if isinstance(it, Posting))
-        about = {it[0] for it in cells if visibility.changes([Change(*it, 0, 1)], veiled=True)}
+        about = {it[0] for it in cells if view.changes([Change(*it, 0, 1)], veiled=True)}
     if entry.correction:
-        about.update(it.subject for it in visibility.changes(entry.correction.changes, veiled=True))
+        about.update(it.subject for it in view.changes(entry.correction.changes, veiled=True))
     return about
 
 
@@ -200,9 +200,7 @@ def ever_known(view: View, kind: str, typed: str) -> str:
         said = filter(None, (entry.correction for entry in view.revision().corrections))
         net = (change for correction in said for change in correction.changes)
         gone = sorted({it.subject for it in net if it.field == EXISTS and it.before}, key=origin)
-        shown = (
-            it for it in gone if KINDS[it[0]] == kind and not view.visibility.hides_subject(it)
-        )
+        shown = (it for it in gone if KINDS[it[0]] == kind and view.knows(it))
         with suppress(NoMatch):
             return match(typed, {view.name(it): it for it in shown}.items(), kind)
         raise

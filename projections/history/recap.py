@@ -32,6 +32,7 @@ from projections.history.recap_parts import (
 from projections.history.recap_results import net_phrases, phrases
 from projections.history.replay import replay
 from projections.view import View
+from projections.visibility import seen_progress
 
 # Of the calendar, only narration is news, and what fell due. An entry is headed by the first.
 _HEADINGS = {
@@ -73,7 +74,7 @@ def _campaign_before(view: View, end: Place | None) -> Campaign:
         return view.campaign
     history = view.history
     then = history.recorded(end[0] - 1) if view.as_recorded else history.corrected_before(end)[0]
-    return view.visibility.campaign(then)
+    return view.screen(then)
 
 
 def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Telling, str]]:
@@ -99,7 +100,7 @@ class _Writer:
         # A secret entry is never announced, though totals take in the public numbers that it moved.
         # Whoever is sold a secret ware knows it by the thing that they get.
         about = (it for it in mentioned(stored) if it[0] != "w")
-        if not told.command or any(map(self.view.visibility.hides_subject, about)):
+        if not told.command or not all(map(self.view.knows, about)):
             return
         for event in told.events:
             if isinstance(event, SessionStarted) and self.news.unit == "session":
@@ -143,8 +144,7 @@ class _Writer:
         for subject, clock in self.clocks.items():
             if (clock.moved or clock.new or clock.status) and then.find(subject):
                 project = then.project(subject)
-                hidden = self.view.visibility.hides_progress(subject)
-                clock.target, clock.progress = project.target, None if hidden else project.progress
+                clock.target, clock.progress = project.target, seen_progress(project)
                 self.news.clocks.append(clock)
         for (subject, _, faction), standing in self.standings.items():
             if standing.moved:
@@ -222,8 +222,7 @@ class _Writer:
             )
             item.moved += change.after - change.before
         elif change.kind == "thread" and what in (EXISTS, "status"):
-            thread = self.view.lookup(subject)
-            text = self.view.say(self.view.visibility.word(thread, "text")) if thread else ""
+            text = self.view.say(self.view.word(subject, "text"))
             item = self.threads.setdefault(subject, ThreadNews(text=text))
             item.opened |= what == EXISTS
             item.closed = change.after == "resolved"

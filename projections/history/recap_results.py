@@ -29,10 +29,10 @@ def phrases(view: View, changes: Iterable[Shown], summary: str = "") -> dict[str
 def net_phrases(view: View, changes: list[Shown]) -> dict[str, list[str]]:
     """As `phrases`, for changes far apart, of which only the sum is news."""
     sums: dict[tuple[str, str], Amount] = {}
-    for it in changes:
-        subject, field, key = it.cell
+    for change in changes:
+        subject, field, key = change.cell
         if field == "stats" and key:
-            sums[subject, key] = sums.get((subject, key), 0) + it.after - it.before
+            sums[subject, key] = sums.get((subject, key), 0) + change.after - change.before
     found: dict[str, list[str]] = {}
     for (subject, key), total in sums.items():
         if total:

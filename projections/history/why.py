@@ -120,7 +120,7 @@ def _owner(view: View, typed: str) -> Character | Faction:
 
 def explain(view: View, cell: Cell) -> Why:
     subject, attribute, key = cell
-    if view.visibility.hides_number(cell):
+    if not view.knows_number(cell):
         option = "--as" if view.viewer.name else "--public"
         what = key if attribute == "stats" else attribute
         raise BadInput(
@@ -211,23 +211,23 @@ def _amount(value: Holding | Amount | None) -> Amount:
 def _moves(outcome: Outcome, cell: Cell) -> list[tuple[Amount, Event]]:
     theirs = (it for it in outcome.events if cell[0] in vars(it).values())
     moves: list[tuple[Amount, Event]] = []
-    for it in theirs:
-        if isinstance(it, Posting) and it.cell == cell:
-            moves.append((it.by, it))
-        elif isinstance(it, HoldingGained | HoldingLost) and cell[1:] == (
+    for event in theirs:
+        if isinstance(event, Posting) and event.cell == cell:
+            moves.append((event.by, event))
+        elif isinstance(event, HoldingGained | HoldingLost) and cell[1:] == (
             "holdings",
-            record_key(it.name, it.kind),
+            record_key(event.name, event.kind),
         ):
-            moves.append((it.count if isinstance(it, HoldingGained) else -it.count, it))
+            moves.append((event.count if isinstance(event, HoldingGained) else -event.count, event))
     return moves
 
 
 def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
     view, outcome = teller.view, teller.outcome(entry)
-    visibility, moves, unseen = view.visibility, _moves(outcome, cell), False
+    moves, unseen = _moves(outcome, cell), False
     if view.as_recorded and entry.correction:
         net = [it for it in entry.correction.changes if it[:3] == cell]
-        unseen = not visibility.changes_of(entry, net, veiled=True)
+        unseen = not view.read(entry, outcome).changes(net, numbers_only=True)
         moves = [(exact(_amount(it.after) - _amount(it.before)), Event()) for it in net]
     counts = view.as_recorded or teller.revision.stands(entry.number)
     if not moves and outcome is not entry.outcome:
@@ -235,22 +235,16 @@ def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
     if not moves:
         return
     told = teller.tell(entry, with_events=False)
-    veiled = visibility.veils(entry, outcome)
+    seen = view.read(entry, outcome)
     # A private stat veils an entry, and not the things that it gives.
-    unseen = unseen or (veiled and not visibility.reading(entry, outcome).veiled)
+    unseen = unseen or not (seen.readable or seen.private_stats)
     for by, event in moves:
-        reason = teller.summary(entry, outcome)
-        if veiled:
-            reason = SECRET if told.command else told.summary
-        hidden = visibility.hides_step(entry, outcome, event.secret)
-        if hidden:
-            reason = SECRET
-        elif (
-            isinstance(event, Posting)
-            and told.command
-            and (own := visibility.reason(event, entry, outcome))
-        ):
-            reason += f" ({view.say(own)})"
+        hidden = seen.hides(event)
+        reason = SECRET if hidden else seen.summary()
+        if not (seen.readable or told.command or hidden):
+            reason = told.summary
+        if told.command and not hidden and isinstance(event, Posting) and seen.reason(event):
+            reason += f" ({view.say(event.reason)})"
         if told.why and reason != SECRET:
             reason += f" — {told.why}"
         if told.approved_by and reason != SECRET:

@@ -63,7 +63,7 @@ def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
             return _odds(view, command, typed)
         finally:
             # A refusal, like a figure, would rest on a false 0.
-            if view.visibility.hides_stats(read):
+            if not view.knows_stats(read):
                 raise BadInput("These odds hang on a stat that is hidden.", "Ask the GM.", "hidden")
 
 
@@ -89,7 +89,7 @@ def _odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
     found.assumed += [f"It goes ahead, though the rules would refuse: {it}" for it in lifted]
     found.assumed = [campaign.say(it) for it in found.assumed]
     if subject := _project(campaign, decision, needed, samples):
-        if campaign.has(subject) and view.visibility.hides_progress(subject):
+        if campaign.has(subject) and not view.knows_number((subject, "progress", None)):
             found.notes.append("The project's progress is hidden, and so are its prospects.")
         else:
             found.project = prospects(campaign, enumeration, subject, samples)

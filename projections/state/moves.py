@@ -46,11 +46,10 @@ def latest_moves(view: View, faction: Faction, clocks: list[Project]) -> list[Fa
 
 def _told(view: View, revision: Revision, entry: Entry, faction: str, clocks: set[str]) -> str:
     """From the events, since the summary of an `advance` says nothing of a scheduled move."""
-    outcome = revision.outcome(entry)
-    if not revision.stands(entry.number) or view.visibility.veils(entry, outcome):
+    if not revision.stands(entry.number):
         return ""
-    steps = (_step(view, it, faction, clocks) for it in view.visibility.events(outcome))
-    told = list(filter(None, steps))
+    events = view.read(entry, revision.outcome(entry)).events()
+    told = list(filter(None, (_step(view, it, faction, clocks) for it in events)))
     text = ", ".join(told if len(told) <= 4 else [*told[:3], f"and {len(told) - 3:,} more"])
     why = revision.amended(entry).why
     return f"{text} — {why}" if text and why else text

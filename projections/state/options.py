@@ -167,7 +167,7 @@ def _is_gms(spec: FieldSpec) -> bool:
 
 def _reason(view: View, error: DowntimeError) -> tuple[str, str]:
     """The trial saw nothing hidden, so a hidden number that it quotes is a false 0."""
-    if view.visibility.hides_refusal(error):
+    if view.refusal(error) is None:
         return "It hangs on a number that you cannot see. Ask the GM.", "hidden"
     return error.cause, error.code
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ledger.campaign import Project, origin
 from projections.results import Result
 from projections.view import View
+from projections.visibility import seen_progress
 
 
 class Tally(Result):
@@ -36,7 +37,7 @@ def tally_of(view: View, project: Project) -> Tally:
     return Tally(
         name=project.name,
         target=project.target,
-        progress=None if view.visibility.hides_progress(project.id) else project.progress,
+        progress=seen_progress(project),
         status=project.status,
         owner=project.owner and view.name(project.owner),
         scope=view.say(view.rules.game.scope_of(view.campaign, project)),

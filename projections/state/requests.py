@@ -14,7 +14,6 @@ from ledger.text.names import fold
 from projections.history.entries import Teller
 from projections.results import Result
 from projections.view import View
-from projections.visibility import Visibility
 
 if TYPE_CHECKING:
     from ledger.requests.checking import RequestTrial
@@ -82,7 +81,7 @@ def sees(view: View, request: "Request") -> bool:
     if asked.secret and not any(_is(view, it) for it in asked.seen_by):
         return False
     ware = asked.given.get("ware") if asked.command == "buy" else None
-    if view.visibility.hides(asked.stems_from) or (ware and view.visibility.hides_subject(ware)):
+    if not view.knows_secret(asked.stems_from) or (ware and not view.knows(ware)):
         return False
     return _is(view, asked.by) or _is_offered(view, request)
 
@@ -143,9 +142,9 @@ def unagreed(view: View, asked: "Asked", trial: "RequestTrial") -> "Costs":
 
     if not (rise := risen(asked.costs, trial.costs or ())):
         return ()
-    theirs = Visibility(view.history, view.today, view.lookup, Viewer.player(asked.by))
+    theirs = view.seen_by(Viewer.player(asked.by))
     cells = {cost.purse: (cost.who, "stats", cost.stat) for cost in rise}
-    return tuple(cost for cost in rise if not theirs.hides_number(cells[cost.purse]))
+    return tuple(cost for cost in rise if theirs.knows_number(cells[cost.purse]))
 
 
 def _told(view: View, number: int) -> tuple[Message, str] | None:

@@ -24,6 +24,7 @@ from projections.state.items import (
 from projections.state.notes import Note, latest_notes
 from projections.state.stats import stat_item, stats_of, unlisted_stats
 from projections.view import View
+from projections.visibility import seen_progress
 
 # Kinds that a heading leaves as they are: what is not counted, or is had one at a time.
 _NO_PLURAL = (
@@ -161,7 +162,7 @@ def _line_item(view: View, line: Line | ProjectLine) -> Item:
     if isinstance(line, Line):
         return TextItem(label=line.heading, text=view.say(line.text))
     project = view.campaign.project(line.project)
-    is_hidden = view.visibility.hides_progress(project.id)
+    is_hidden = seen_progress(project) is None
     note = f" ({view.say(line.note)})" if line.note else ""
     fields: dict[str, Any] = {"label": project.name, "value": None, "most": project.target}
     if not is_hidden:

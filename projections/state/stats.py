@@ -35,12 +35,8 @@ def unlisted_stats(view: View, owner: Character) -> dict[str, Amount]:
 
 
 def _values(view: View, owner: Bearer, keys: Sequence[str]) -> dict[str, Amount]:
-    rules, campaign, hides = view.rules, view.campaign, view.visibility.hides_number
-    return {
-        key: rules.value(campaign, owner, key)
-        for key in dict.fromkeys(keys)
-        if not hides((owner.id, "stats", key))
-    }
+    rules, campaign, hidden = view.rules, view.campaign, view.hidden_stats(owner.id)
+    return {key: rules.value(campaign, owner, key) for key in keys if key not in hidden}
 
 
 def stat_item(view: View, owner: Bearer, key: str, value: Amount) -> AnyStat:

@@ -115,11 +115,7 @@ def status(view: View) -> Status:
         projects=projects(view, unfinished=True),
         threads=threads(view, unresolved=True),
         schedules=schedules(view, running=True),
-        warnings=[
-            view.say(it)
-            for it in view.worked_out(game.warnings)
-            if not view.visibility.hides_text(it)
-        ],
+        warnings=[*map(view.say, view.lines(view.worked_out(game.warnings)))],
         upgrade=Upgrade(game=settings.game, mends=mends) if mends else None,
         game_title=game.title,
     )

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from pydantic import Field
+
 from ledger.campaign import Thread, origin
+from ledger.messages.parts import mentioned
 from projections.results import Result
 from projections.view import View
 
@@ -18,6 +21,8 @@ class Hook(Result):
     due: int | None
     # Whether it is still open after its day.
     overdue: bool
+    # Whether its text says whom it is about.
+    names_who: bool = Field(default=False, exclude=True)
 
 
 def threads(view: View, unresolved: bool = False) -> list[Hook]:
@@ -35,6 +40,7 @@ def hook_of(view: View, thread: Thread) -> Hook:
         text=view.say(thread.text),
         status=thread.status,
         who=thread.who and view.name(thread.who),
+        names_who=thread.who in mentioned(thread.text),
         kind=thread.kind,
         entry=origin(thread.id),
         secret=view.is_secret(thread.secret),

@@ -15,7 +15,7 @@ from ledger.events import (
 )
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
-from ledger.messages.parts import command, mention
+from ledger.messages.parts import command, mention, mentioned
 from ledger.store.index import OPENINGS
 from ledger.text.names import counted
 from projections.points import landmarks
@@ -143,15 +143,12 @@ def _standing(view: View, period: int) -> Iterator[tuple[Entry, Outcome, tuple[E
 
 
 def _label(view: View, entry: Entry, outcome: Outcome, event: ActionsChanged) -> str:
-    text, name = event.reason or outcome.summary, f"{mention(event.who)} "
-    if not text.startswith(f"{name}and "):
-        text = text.removeprefix(name).removeprefix(f"{mention(event.who)}: ")
-    visibility = view.visibility
-    if (
-        visibility.veils(entry, outcome)
-        or visibility.hides_event(event)
-        or visibility.hides_text(text)
-    ):
+    text = event.reason or outcome.summary
+    if [it for it in mentioned(text) if it[0] == "c"] == [event.who]:
+        # The lane says whose it is.
+        text = text.removeprefix(f"{mention(event.who)} ").removeprefix(f"{mention(event.who)}: ")
+    seen = view.read(entry, outcome)
+    if not (seen.readable and view.knows(event.who) and view.lines([text])) or seen.hides(event):
         return SECRET
     return " ".join(view.say(text).split())
 

@@ -1,6 +1,8 @@
-"""Who sees what: the one filter, and the parts that it is made of."""
+"""Who sees what: the one filter. The rest of the program has it only through a `View`."""
 
 from ledger.messages.parts import SECRET
-from projections.visibility.filter import TAKEN_BACK, Visibility
+from projections.visibility.entries import TAKEN_BACK
+from projections.visibility.private_stats import private_levels
+from projections.visibility.screened import seen_progress
 
-__all__ = ["SECRET", "TAKEN_BACK", "Visibility"]
+__all__ = ["SECRET", "TAKEN_BACK", "private_levels", "seen_progress"]

@@ -51,16 +51,18 @@ class Hindsight:
         """Things and words that were recorded in the open, and since amended into secrets."""
         found: set[tuple[str, str, str | None]] = set()
         for _, outcome in self._made_secret(self.revision(0)):
-            for it in outcome.events:
-                if isinstance(it, HoldingGained | ConditionAdded):
-                    field = "holdings" if isinstance(it, HoldingGained) else "conditions"
-                    key = record_key(it.name, it.kind)
-                    now = getattr(self._today.find(it.who), field, {}).get(key)
+            for event in outcome.events:
+                if isinstance(event, HoldingGained | ConditionAdded):
+                    field = "holdings" if isinstance(event, HoldingGained) else "conditions"
+                    key = record_key(event.name, event.kind)
+                    now = getattr(self._today.find(event.who), field, {}).get(key)
                     if now is None or self._hides(now.secret):
-                        found.add((it.who, field, key))
-                elif isinstance(it, Renamed | PlayerChanged | ProjectEdited):
-                    words = ((field, getattr(it, field, None)) for field in WORDS)
-                    found.update((it.subjects()[0], field, word) for field, word in words if word)
+                        found.add((event.who, field, key))
+                elif isinstance(event, Renamed | PlayerChanged | ProjectEdited):
+                    words = ((field, getattr(event, field, None)) for field in WORDS)
+                    found.update(
+                        (event.subjects()[0], field, word) for field, word in words if word
+                    )
         return found
 
     def _public_runs(self, revision: Revision) -> list[tuple[int, int]]:

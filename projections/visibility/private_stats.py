@@ -46,7 +46,7 @@ def _with_derived(rules: Rulebook, levels: dict[str, str]) -> dict[str, str]:
     return levels
 
 
-class Reading(NamedTuple):
+class GivenAway(NamedTuple):
     """What one entry would give away."""
 
     # The private stats for which all that may be shown of it is the public numbers that it moved.
@@ -54,12 +54,8 @@ class Reading(NamedTuple):
     # The lines that were worked out from a hidden stat, as `Outcome.reads` names them.
     lines: frozenset[str] = frozenset()
 
-    @property
-    def veiled(self) -> bool:
-        return bool(self.veiled_for)
 
-
-HARMLESS = Reading()
+HARMLESS = GivenAway()
 
 
 class PrivateStats:
@@ -107,7 +103,7 @@ class PrivateStats:
             return frozenset()
         return frozenset().union(*hidden)
 
-    def read(self, command: str, given: Mapping[str, object], outcome: Outcome) -> Reading:
+    def read(self, command: str, given: Mapping[str, object], outcome: Outcome) -> GivenAway:
         reads = outcome.reads
         record = self._possible.of(command, given, outcome) if reads is None else unpacked(reads)
         moved = {(it.who, it.stat) for it in outcome.events if isinstance(it, StatChanged)}
@@ -127,4 +123,4 @@ class PrivateStats:
         elif stats and self._rules.has(command, Trait.EXCHANGE):
             # Whoever sees one side knows the amount already.
             stats -= {stat for _, stat in moved - unseen}
-        return Reading(frozenset(stats), frozenset(lines))
+        return GivenAway(frozenset(stats), frozenset(lines))

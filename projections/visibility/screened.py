@@ -6,12 +6,20 @@ from typing import Generic, TypeVar
 
 from pydantic_core import from_json, to_json
 
-from ledger.campaign import Campaign, Entity
+from ledger.campaign import Campaign, Entity, Project
 from ledger.campaign.register import Register
 from ledger.campaign.secrecy import public_reveals
 from ledger.text.names import fold
 
 E = TypeVar("E", bound=Entity)
+
+
+class UnseenProgress(Project):
+    """A project whose progress is hidden, and stands at a false 0."""
+
+
+def seen_progress(project: Project) -> int | None:
+    return None if isinstance(project, UnseenProgress) else project.progress
 
 
 class ScreenedRegister(Register[E], Generic[E]):

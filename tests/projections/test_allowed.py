@@ -30,8 +30,8 @@ def test_a_field_that_is_not_listed_does_not_reach_a_player(gm, monkeypatch):
     monkeypatch.setattr(allowed, "_hidden_fields", allowed._hidden_fields.__wrapped__)
     with Ledger.create("quay.campaign", "Quay", "r10") as ledger:
         added = ledger.decide("character add", {"name": "Mara", "stats": {"wounds": 3}})
-        note = ledger.decide("note", {"text": "Rain"}).entry.outcome
+        note = ledger.decide("note", {"text": "Rain"}).entry
         view = View(ledger, public=True)
         assert view.find("character", "Mara").stats == {}
-        assert "stats" not in {it.field for it in view.visibility.changes(added.changes, False)}
-        assert [it.text for it in view.visibility.events(note)] == [""]
+        assert "stats" not in {it.field for it in view.changes(added.changes)}
+        assert [it.text for it in view.read(note, note.outcome).events()] == [""]

@@ -129,12 +129,27 @@ def test_a_warning_is_not_lost_to_a_look_at_another_sheet(gm, house):
         assert [*map(view.say, view.worked_out(warnings))] == ["Bo broods"]
 
 
+@pytest.mark.parametrize("mood", [0, 1, 9])
+def test_a_warning_does_not_follow_the_value_of_anothers_private_stat(gm, house, mood):
+    house('effects = [{ say = "Hm." }]')
+    gm.play(f"set Bo mood=1\nset Mara mood={mood}\nstat define mood --visible owner")
+
+    def warnings(campaign):
+        mara, bo = campaign.crew()[:2]
+        if bo.stat("mood") > mara.stat("mood"):
+            yield f"{bo} broods"
+
+    with Ledger.open("ours.campaign") as ledger:
+        view = View(ledger, viewer=Viewer.player("Sam"))
+        assert [*map(view.say, view.worked_out(warnings))] == ["Bo broods"]
+
+
 @pytest.mark.parametrize(("stat", "shown"), [("risk", True), ("wounds", False)])
 def test_an_entry_with_no_record_is_judged_by_what_it_could_have_read(gm, r10, stat, shown):
     gm(f"stat define {stat} --visible gm")
     with Ledger.open("ours.campaign") as ledger:
         entry = ledger.history.entry(5)
         old = entry.outcome.model_copy(update={"reads": None})
-        events = View(ledger, viewer=PUBLIC).visibility.events(old, entry)
+        events = View(ledger, viewer=PUBLIC).read(entry, old).events()
         assert ("RollMade" in [event.type for event in events]) == shown
         assert old.says_the_same(entry.outcome)

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from commands.service.receipts import tell
 from ledger import Ledger, Refused
 from ledger.campaign.secrecy import GM, PUBLIC, Viewer
 from ledger.errors import DowntimeError
-from projections.discretion import worded_for
+from projections import View
+from projections.discretion import refusal_for
 
 READS = ["sheet", "status", "factions", "log --all", "replay", "replay --as-recorded", "audit"]
 READS += ["diff 1", "timeline", "schedule", "why Mara gold", "sheet --at 5", "show 5"]
@@ -130,9 +132,9 @@ def test_a_refusal_is_worded_for_its_viewer(table):
         with pytest.raises(Refused) as refused:
             ledger.decide("adjust", {"who": "Mara", "stats": {"gold": -9000}})
         for viewer in (GM, Viewer.player("Sam")):
-            assert "7,351" in worded_for(ledger, viewer, refused.value).message
+            assert "7,351" in refusal_for(View(ledger, viewer=viewer), refused.value).message
         for viewer in (PUBLIC, Viewer.player("Alex")):
-            error = worded_for(ledger, viewer, refused.value)
+            error = refusal_for(View(ledger, viewer=viewer), refused.value)
             assert (error.code, error.data, error.exit_status) == ("hidden", {}, 1)
             assert "351" not in error.message + error.hint
 
@@ -142,14 +144,19 @@ def test_a_refusal_names_no_secret(table):
     with opened() as ledger:
         with pytest.raises(DowntimeError) as refused:
             ledger.decide("project add", {"name": "mutiny", "target": 2})
-        assert "Mutiny" in worded_for(ledger, Viewer.player("Sam"), refused.value).message
-        assert worded_for(ledger, Viewer.player("Alex"), refused.value).code == "hidden"
+        assert (
+            "Mutiny"
+            in refusal_for(View(ledger, viewer=Viewer.player("Sam")), refused.value).message
+        )
+        assert (
+            refusal_for(View(ledger, viewer=Viewer.player("Alex")), refused.value).code == "hidden"
+        )
 
 
 def test_a_receipt_is_worded_for_its_viewer(table):
     with opened() as ledger:
         receipt = ledger.decide("transfer", {"from_": "Mara", "to": "Tov", "thing": "gold=11"})
-        told = worded_for(ledger, Viewer.player("Alex"), receipt)
+        told = tell(View(ledger, viewer=Viewer.player("Alex")), receipt.entry, receipt)
         assert [(it.subject, it.after) for it in told.changes] == [("Tov", 11)]
-        told = worded_for(ledger, Viewer.player("Jo"), receipt)
+        told = tell(View(ledger, viewer=Viewer.player("Jo")), receipt.entry, receipt)
         assert (told.summary, told.changes) == ("(secret)", [])

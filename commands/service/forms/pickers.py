@@ -20,6 +20,7 @@ from ledger.text.names import fold
 from projections.state.shop import shop
 from projections.state.vocabulary import Vocabulary
 from projections.view import View
+from projections.visibility import seen_progress
 
 # Finished projects pile up, so only the newest are offered.
 _MOST_FINISHED = 40
@@ -154,7 +155,7 @@ class Pickers:
         key = word.rstrip("=")
         stat = self.view.rules.stat(key)
         view, now = self.view, ""
-        is_seen = owner and not view.visibility.hides_number((owner.id, "stats", key))
+        is_seen = owner and key not in view.hidden_stats(owner.id)
         if owner and is_seen and (key in owner.stats or stat.derived):
             now = stat.spell_value(view.rules.value(view.campaign, owner, key))
         return Option(word, stat.label, now)
@@ -185,8 +186,11 @@ class Pickers:
         if self.kind.has(Trait.REOPENS):
             over = [it for it in projects.all() if it.finished][-_MOST_FINISHED:]
             return [Option(it.name, it.name, it.status) for it in reversed(over)]
-        hidden = self.view.visibility.hides_progress
         return [
-            Option(it.name, it.name, "" if hidden(it.id) else f"{it.progress:,} of {it.target:,}")
+            Option(
+                it.name,
+                it.name,
+                "" if seen_progress(it) is None else f"{it.progress:,} of {it.target:,}",
+            )
             for it in projects.live()
         ]

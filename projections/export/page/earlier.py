@@ -75,8 +75,8 @@ def _steps(view: View, outcome: Outcome) -> Iterator[tuple[Cell, Amount]]:
         if isinstance(event, Posting):
             yield event.cell, event.by
         # Unlike a number, a thing can be secret on a sheet that is not.
-        elif isinstance(event, HoldingGained | HoldingLost) and not (
-            view.visibility.hides(event.secret) or view.visibility.hides(outcome.secret)
+        elif isinstance(event, HoldingGained | HoldingLost) and view.knows_secret(
+            (*event.secret, *outcome.secret)
         ):
             cell = (event.who, "holdings", record_key(event.name, event.kind))
             yield cell, event.count if isinstance(event, HoldingGained) else -event.count

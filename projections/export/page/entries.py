@@ -48,7 +48,6 @@ class _Entries:
     def __init__(self, view: View, numbers: Numbers) -> None:
         self._view, self._numbers, self.trends = view, numbers, Trends(view)
         self._public = view.screened
-        self._names: dict[str, str | None] = {}
         # These two are known once the records have been read.
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
         self.has_secrets = False
@@ -99,13 +98,9 @@ class _Entries:
         about.difference_update([it.cell[0] for it in told.changes])
         if about and told.command and entry.decides:
             about.difference_update(mentioned(teller.outcome(entry).summary))
-        return sorted(filter(None, (self._name(it) for it in about if it[0] in "cpf")))
-
-    def _name(self, subject: str) -> str | None:
-        if subject not in self._names:
-            is_hidden = self._view.visibility.hides_subject(subject)
-            self._names[subject] = None if is_hidden else self._view.name(subject)
-        return self._names[subject]
+        return sorted(
+            self._view.name(it) for it in about if it[0] in "cpf" and self._view.knows(it)
+        )
 
     def _struck(self, moves: dict[Cell, Amount]) -> list[tuple[int, str]]:
         shown = (self._numbers[it] for it in moves if it in self._numbers)
