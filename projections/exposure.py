@@ -169,7 +169,7 @@ def check_reveals_something(ledger: Ledger, typed: object) -> None:
     ):
         return
     if kept := _kept_private(View(ledger, public=True), entry, outcome):
-        raise Refused(*kept, "private-stat")
+        raise Refused(kept[0], kept[1], code="private-stat")
 
 
 def still_public(ledger: Ledger, receipt: Receipt) -> list[int]:
