@@ -139,8 +139,6 @@ class View:
         self._hold_still()
         return self._visibility
 
-    visibility = _sight
-
     @property
     def last(self) -> int:
         """The last entry of the stream that this view takes in."""

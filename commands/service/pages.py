@@ -22,7 +22,7 @@ from projections.history.news import lately as read_lately
 from projections.history.news import news as read_news
 from projections.history.why import Why, explain
 from projections.state.choices import Waiting, waiting
-from projections.state.notes import Note, latest_notes
+from projections.state.notes import SheetNote, latest_notes
 from projections.state.options import Options, options
 from projections.state.requests import waiting_count
 from projections.state.sheets import party_sheet
@@ -84,7 +84,7 @@ def own_sheets(ledger: Ledger, actor: Actor) -> list[cards.SheetCard]:
     return [cards.sheet_card(view, it, Numbers()) for it in _own(actor, view)]
 
 
-def sheet_card(ledger: Ledger, actor: Actor, who: str) -> tuple[cards.SheetCard, list[Note]]:
+def sheet_card(ledger: Ledger, actor: Actor, who: str) -> tuple[cards.SheetCard, list[SheetNote]]:
     view = view_for(ledger, actor)
     character = view.find("character", who)
     card = cards.sheet_card(view, character, Numbers())

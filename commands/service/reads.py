@@ -16,7 +16,7 @@ from projections.state.sheets import sheet as read_sheet
 from projections.state.sheets import sheets as read_sheets
 from projections.state.shop import OnSale
 from projections.state.shop import shop as read_shop
-from projections.state.standings import Standings
+from projections.state.standings import FactionStandings
 from projections.state.standings import factions as read_factions
 from projections.state.status import Status
 from projections.state.status import status as read_status
@@ -49,7 +49,9 @@ def projects(
     return read_projects(view_for(ledger, actor, **viewpoint), unfinished)
 
 
-def factions(ledger: Ledger, actor: Actor, **viewpoint: Unpack[Viewpoint]) -> list[Standings]:
+def factions(
+    ledger: Ledger, actor: Actor, **viewpoint: Unpack[Viewpoint]
+) -> list[FactionStandings]:
     return read_factions(view_for(ledger, actor, **viewpoint))
 
 

@@ -26,6 +26,7 @@ from ledger.requests.request import Asked, Request
 from ledger.text.names import fold
 from projections.state.requests import RequestReport, player_of, report, sees, with_trial
 from projections.view import View
+from projections.visibility import private_levels
 
 # A page of settled requests is looked for among this many, so that its time does not grow.
 _RECENT = 500
@@ -248,8 +249,8 @@ def _sentence(ledger: Ledger, decision: Decision) -> str:
         with suppress(BadInput, Refused):
             entry = ledger.carry_out(decision, dry_run=True).entry
     if entry and not entry.outcome.secret:
-        public = View(ledger, public=True).visibility
-        if not (public.private or public.hides_text(entry.outcome.summary)):
+        public = View(ledger, public=True)
+        if not private_levels(public.today) and public.lines([entry.outcome.summary]):
             return entry.outcome.summary
     return wording.summary(decision)
 

@@ -14,13 +14,13 @@ SHOWN = 5
 _SEARCHED = 500
 
 
-class Note(Result):
+class SheetNote(Result):
     entry: int
     text: str
     secret: bool
 
 
-def latest_notes(view: View, who: Character) -> list[Note]:
+def latest_notes(view: View, who: Character) -> list[SheetNote]:
     """Oldest first."""
     found = view.history.some(sorted(may_be(view.history, "note", _candidates(view, who))))
     entries = [it for it in found if it.command == "note" and view.includes(it)]
@@ -29,13 +29,13 @@ def latest_notes(view: View, who: Character) -> list[Note]:
     teller = Teller(view, entries[0].number - 1, sessions=False)
     if not view.as_recorded:
         entries.sort(key=lambda it: order(it.place))
-    notes: list[Note] = []
+    notes: list[SheetNote] = []
     while entries and len(notes) < SHOWN:
         told = teller.tell(entries.pop())
         for event in told.events if told.stands else ():
             if isinstance(event, NoteMade) and event.who == who.id:
                 text = view.say(event.text)
-                notes.append(Note(entry=told.entry, text=text, secret=told.secret))
+                notes.append(SheetNote(entry=told.entry, text=text, secret=told.secret))
     return notes[::-1]
 
 

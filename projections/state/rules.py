@@ -19,7 +19,7 @@ class Switch(Result):
     takes: str
 
 
-class Homebrew(Result):
+class HomebrewInUse(Result):
     name: str
     # For each action, the first line of its help.
     actions: dict[str, str]
@@ -31,7 +31,7 @@ class RulesInUse(Result):
     game: str
     game_title: str = Field(exclude=True)
     switches: list[Switch] = Field(serialization_alias="rules")
-    homebrew: list[Homebrew]
+    homebrew: list[HomebrewInUse]
     # By stat, what `stat define` has said of it.
     stats: dict[str, dict[str, str | bool | int]]
 
@@ -54,7 +54,7 @@ def rules(view: View) -> RulesInUse:
         for rule in house_rules(book.game)
     ]
     homebrew = [
-        Homebrew(
+        HomebrewInUse(
             name=name,
             actions={key: book.help_in(name, key).split("\n")[0] for key in pack.actions},
             stats=list(pack.stats),

@@ -21,7 +21,7 @@ from projections.state.items import (
     ThingItem,
     WorkItem,
 )
-from projections.state.notes import Note, latest_notes
+from projections.state.notes import SheetNote, latest_notes
 from projections.state.stats import stat_item, stats_of, unlisted_stats
 from projections.view import View
 from projections.visibility import seen_progress
@@ -58,7 +58,7 @@ class Sheet(Result):
     conditions: list[Thing]
     standings: dict[str, int]
     sections: list[SheetSection]
-    notes: list[Note] = Field(default=[], exclude=True)
+    notes: list[SheetNote] = Field(default=[], exclude=True)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -70,7 +70,7 @@ class Sheet(Result):
 class SheetWithNotes(Sheet):
     """One that is asked for by name ends with the latest few."""
 
-    notes: list[Note]
+    notes: list[SheetNote]
 
 
 class Crew(Result):

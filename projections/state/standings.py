@@ -10,7 +10,7 @@ from projections.state.stats import stat_item, stats_of
 from projections.view import View
 
 
-class Standings(Result):
+class FactionStandings(Result):
     name: str
     # Of the characters whose standing has ever moved.
     standings: dict[str, int]
@@ -31,10 +31,10 @@ class Standings(Result):
     numbers: list[str]
 
 
-def factions(view: View) -> list[Standings]:
+def factions(view: View) -> list[FactionStandings]:
     characters, usual = view.campaign.characters.live(), view.rules.faction_stats
     return [
-        Standings(
+        FactionStandings(
             name=faction.name,
             standings={
                 it.name: it.standings[faction.id] for it in characters if faction.id in it.standings

@@ -15,7 +15,7 @@ from projections.state.threads import Hook, threads
 from projections.view import View
 
 
-class Member(Result):
+class CrewMember(Result):
     name: str
     player: str | None
     actions_left: int | None
@@ -44,7 +44,7 @@ class Status(Result):
     period: int
     in_period: bool
     period_days: int
-    characters: list[Member]
+    characters: list[CrewMember]
     # In words, the stats that the game gives the party, and its conditions.
     party: list[str]
     choices: list[Waiting]
@@ -86,7 +86,7 @@ def status(view: View) -> Status:
         actions, days = (None, left) if game.budget == "days" else (left, None)
         conditions = _passing(view, character)
         members.append(
-            Member(
+            CrewMember(
                 name=character.name,
                 player=character.player or None,
                 actions_left=actions,

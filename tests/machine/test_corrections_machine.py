@@ -276,8 +276,8 @@ class Table(RuleBasedStateMachine):
     def audiences_agree(self):
         audiences = self.oracle.audiences()
         for player in (VIEWER, OTHER_PLAYER):
-            hides = View(self.ledger, viewer=Viewer.player(player)).visibility.hides
-            seen = {it for it in audiences if not hides([it])}
+            knows = View(self.ledger, viewer=Viewer.player(player)).knows_secret
+            seen = {it for it in audiences if knows([it])}
             assert seen == {it for it, players in audiences.items() if player in players}
 
     def writers_stay_named(self):
@@ -317,7 +317,7 @@ def numbers(view):
     for it in campaign.factions.all():
         yield from ((it.id, "stats", key) for key in it.stats)
     for it in campaign.projects.all():
-        if not view.visibility.hides_progress(it.id):
+        if view.knows_number((it.id, "progress", None)):
             yield it.id, "progress", None
 
 

@@ -8,7 +8,7 @@ from commands.cli.base import command
 from commands.cli.context import Context
 from commands.cli.read.viewpoints import reads
 from commands.cli.terminal import Styled, bar, bold, dim, paragraph, table
-from commands.service.models.state import Hook, Standings, Tally
+from commands.service.models.state import FactionStandings, Hook, Tally
 from commands.service.views import Viewpoint
 
 _FINISHED = ("done", "abandoned")
@@ -59,7 +59,7 @@ def show_factions(context: Context, viewpoint: Viewpoint) -> None:
     )
 
 
-def _faction_lines(faction: Standings) -> list[str]:
+def _faction_lines(faction: FactionStandings) -> list[str]:
     about = [faction.kind, faction.owner and f"run by {faction.owner}", faction.note]
     about += faction.numbers
     about += ["folded" * faction.folded, "secret" * faction.secret]

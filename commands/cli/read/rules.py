@@ -13,7 +13,7 @@ from commands.cli.terminal import bold, dim, paragraph, safe, table
 from commands.cli.write.entries import Family, decision_command
 from commands.cli.write.recording import record
 from commands.service import games
-from commands.service.models.state import Homebrew, HomebrewText, Switch
+from commands.service.models.state import HomebrewInUse, HomebrewText, Switch
 from commands.service.repertoire import Repertoire
 from commands.service.views import Viewpoint
 from ledger.text.names import NoMatch, slug
@@ -62,7 +62,7 @@ def _stat_lines(stats: dict[str, dict[str, str | int]]) -> list[str]:
     return ["", bold("Stats"), *table(rows, indent=2), *paragraph(hint)] if rows else []
 
 
-def _homebrew_lines(pack: Homebrew, game: str) -> list[str]:
+def _homebrew_lines(pack: HomebrewInUse, game: str) -> list[str]:
     rows = [(f"do {name}", line) for name, line in pack.actions.items()]
     named = {"stats": pack.stats, "tables": pack.tables}
     rows += [(dim(kind), ", ".join(names)) for kind, names in named.items() if names]

@@ -9,7 +9,7 @@ from commands.cli.read.sheets import fill
 from commands.cli.read.viewpoints import reads
 from commands.cli.render.narration import choice_lines
 from commands.cli.terminal import Styled, bold, dim, paragraph, screen_width, table
-from commands.service.models.state import Member, Status, with_level
+from commands.service.models.state import CrewMember, Status, with_level
 from commands.service.views import Viewpoint
 from ledger.text.names import counted
 
@@ -84,7 +84,7 @@ def _lines(found: Status) -> list[str]:
     return lines
 
 
-def _member(member: Member) -> Sequence[str]:
+def _member(member: CrewMember) -> Sequence[str]:
     left = ""
     if member.actions_left is not None:
         left = f"{counted(member.actions_left, 'action')} left"

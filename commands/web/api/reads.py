@@ -7,13 +7,13 @@ from pydantic import Field
 
 from commands.service.models.odds import Odds, Options
 from commands.service.models.state import (
+    FactionStandings,
     Hook,
     OnSale,
     RulesInUse,
     Scheduled,
     Sheet,
     SheetWithNotes,
-    Standings,
     Status,
     Tally,
     Timeline,
@@ -78,7 +78,7 @@ def projects(visit: Visitor, seen: Annotated[OpenOnly, Query()]) -> Response:
     return answer(visit.service.projects(seen.open, **seen.viewpoint))
 
 
-@router.get("/factions", response_model=list[Standings])
+@router.get("/factions", response_model=list[FactionStandings])
 def factions(visit: Visitor, seen: Viewed) -> Response:
     """Factions, with their numbers, standings, clocks and latest moves."""
     return answer(visit.service.factions(**seen.viewpoint))

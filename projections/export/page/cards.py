@@ -15,7 +15,7 @@ from projections.history.why import inputs_of
 from projections.state.items import Item, StandingItem, StatItem, TextItem
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
-from projections.state.standings import Standings, factions
+from projections.state.standings import FactionStandings, factions
 from projections.state.stats import stat_item
 from projections.view import View
 
@@ -45,7 +45,7 @@ class ProjectCard(NamedTuple):
 
 class FactionCard(NamedTuple):
     id: str
-    faction: Standings
+    faction: FactionStandings
     # By character: the value, and its number.
     standings: dict[str, tuple[int, TracedNumber]]
     stats: list[Linked]
