@@ -42,7 +42,7 @@ class AddCharacter(WithStats):
     """
 
     command = "character add"
-    traits = Trait.PERSONAL
+    traits = Trait.OWN_BOOKS | Trait.PERSONAL
     positional = ("name", "stats")
     example = "Mara wounds=3 --player Sam"
 
@@ -186,7 +186,7 @@ class SendAway(Decision):
     """
 
     command = "character away"
-    traits = Trait.PERSONAL
+    traits = Trait.OWN_BOOKS | Trait.PERSONAL
     positional = ("who",)
     example = "Mara"
 
@@ -211,7 +211,7 @@ class BringBack(Decision):
     """
 
     command = "character back"
-    traits = Trait.PERSONAL
+    traits = Trait.OWN_BOOKS | Trait.PERSONAL
     positional = ("who",)
     example = "Mara"
 

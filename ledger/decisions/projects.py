@@ -22,7 +22,7 @@ class AddProject(Decision):
     """Add a project or a clock."""
 
     command = "project add"
-    traits = Trait.LISTED
+    traits = Trait.OWN_BOOKS | Trait.LISTED
     positional = ("name",)
     example = '"Refit the tug" --target 5'
 

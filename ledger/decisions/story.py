@@ -33,7 +33,7 @@ class AddThread(Decision):
     """Open a thread: a complication, debt or hook that comes back later."""
 
     command = "thread add"
-    traits = Trait.SCHEDULABLE | Trait.LISTED
+    traits = Trait.OWN_BOOKS | Trait.SCHEDULABLE | Trait.LISTED
     positional = ("text",)
     example = '"The yard boss wants a favour"'
 

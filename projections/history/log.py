@@ -12,6 +12,7 @@ from ledger.events import Posting
 from ledger.events.entry import Entry, order
 from ledger.messages.media import PLAIN, TERMINAL
 from ledger.messages.parts import mentioned
+from ledger.store.index import CORRECTIONS
 from ledger.text.names import NoMatch, fold, match, slug
 from projections.history.entries import Teller, Telling
 from projections.history.words import has_words, terms_of
@@ -100,7 +101,9 @@ class _Search:
         command = kind if kind and kind not in _NO_COMMANDS else None
         if not terms and command is None:
             return None
-        return view.history.words.find(view.history.head, terms, command)
+        found = view.history.words.find(view.history.head, terms, command)
+        # An amend is told from its data, in words that are stored nowhere.
+        return None if found is None else found.union(view.history.tagged(CORRECTIONS))
 
     def _placed(self) -> Sequence[int]:
         view, history = self.view, self.view.history

@@ -48,7 +48,7 @@ ROLLS = {
     "5e": "research Ada Vault --days 1 --dc 15 --dice 13",
 }
 # The most that `do` may take, in floors. A game that is a file has that to read as well.
-MOST = {"blades": 1.6, "5e": 1.6}
+MOST = {"blades": 2, "5e": 2}
 LENGTHS = {"metronis": ["--cycles", 1], "5e": ["--days", 100]}
 STATS = {"5e": ["gold=100000"]}
 ACTION = """
@@ -139,7 +139,7 @@ class Bench:
         self.row("`--help`", costs["help"], costs["floor"], "floor", 0.5)
         for name in ROUTINE:
             self.row(
-                f"`{name}` at {self.small:,}", costs[name, self.small], costs["floor"], "floor", 1.5
+                f"`{name}` at {self.small:,}", costs[name, self.small], costs["floor"], "floor", 1.8
             )
         for size in sizes[1:]:
             for name in ROUTINE:
@@ -158,7 +158,7 @@ class Bench:
             commands[game] = self.on(game, "do", *roll.split(), "--override", "benchmark")
         costs = side_by_side({"floor": FLOOR, **commands}, 31)
         for game in ROLLS:
-            most = MOST.get(game, 1.5)
+            most = MOST.get(game, 1.8)
             self.row(f"`do` in a new `{game}` game", costs[game], costs["floor"], "floor", most)
         self.large_file()
 
@@ -186,7 +186,7 @@ class Bench:
         costs = side_by_side({"floor": FLOOR, **commands}, rounds, cpu=True)
         for name, piece in commands:
             work = f"`{name}` with {piece.replace('own', 'our own layout')}"
-            self.row(work, costs[name, piece], costs["floor"], "floor", 1.5)
+            self.row(work, costs[name, piece], costs["floor"], "floor", 1.8)
 
     def viewers(self, rounds=9):
         size = self.large

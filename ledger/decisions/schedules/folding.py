@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.campaign import Campaign
+from ledger.decisions.conditions import AddCondition
 from ledger.decisions.factions import AdjustStanding
-from ledger.decisions.sheets import AddCondition, AdjustStats, GiveThing
+from ledger.decisions.sheets import AdjustStats
+from ledger.decisions.things import GiveThing
 from ledger.engine.game import Game
 from ledger.engine.play import Play
 from ledger.errors import Refused

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from ledger.campaign import Character, Condition
-from ledger.decisions import sheets
+from ledger.decisions import conditions
 from ledger.engine import effects
 from ledger.engine.calendar import day_being_settled
 from ledger.engine.decision import Decision
@@ -144,7 +144,7 @@ def bring_forward(play: Play, who: Character) -> None:
                 )
 
 
-class AddAilment(sheets.AddCondition):
+class AddAilment(conditions.AddCondition):
     """Put a condition on a sheet. An injury heals by itself in time.
 
     Stressed, Poisoned, Bleeding and Dying are known by name.

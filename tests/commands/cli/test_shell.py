@@ -87,7 +87,8 @@ def test_json_holds_for_its_line_alone(gm):
 
 def test_json_given_to_the_shell_holds_for_every_line(gm):
     out = gm("shell --json", stdin="sheet Mara\nfrob\nnote hello\n").out.splitlines()
-    assert [next(iter(json.loads(line))) for line in out] == ["name", "error", "entry"]
+    sheet, failure, note = map(json.loads, out)
+    assert (sheet["name"], "error" in failure, note["summary"]) == ("Mara", True, "hello")
 
 
 def test_another_campaign_on_a_line_does_not_stick(gm):

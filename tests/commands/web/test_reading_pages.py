@@ -95,7 +95,7 @@ def test_every_number_leads_to_its_entries(site, gm):
     pages = [sam.get("/"), sam.get("/party")]
     found = {it: words(sam.get(it)) for page in pages for it in links(page, "/why")}
     assert found["/why?who=Mara&stat=hp"].startswith("Mara HP 14")
-    assert found["/why?who=Mara&stat=max-hp"].startswith("Mara Max hp 18")
+    assert found["/why?who=Mara&stat=max-hp"].startswith("Mara Max HP 18")
     assert found["/why?who=Mara&stat=gold"].startswith("Mara Gold 10")
     assert found["/why?who=Mara&held=item%3Agold"].startswith("Mara Gold 1 ")
     assert found["/why?who=Mara&faction=Guild"].startswith("Mara Standing with Guild 2")

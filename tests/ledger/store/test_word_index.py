@@ -37,6 +37,8 @@ LATE = """
     undo
     project tick Mutiny 2
 """
+# An amend is read at every search, with the entry whose old values it tells.
+AMENDED = {7, 12}
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +90,7 @@ def entries_read(home, monkeypatch, **only):
 
 def test_no_match_reads_only_the_newest_entries(home, monkeypatch):
     for only in ({"words": "zz"}, {"words": "ar"}, {"text": "zz"}, {"by": "zz"}, {"kind": "zz"}):
-        assert min(entries_read(home, monkeypatch, **only)) > PART
+        assert min(entries_read(home, monkeypatch, **only) - AMENDED) > PART
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,7 @@ def test_it_is_only_a_cache(home, damage, monkeypatch):
     with Ledger.open(home.location) as ledger:
         assert numbers(View(ledger), words="rope") == [5]
         ledger.index_words()
-    assert min(entries_read(home, monkeypatch, words="zz")) > PART
+    assert min(entries_read(home, monkeypatch, words="zz") - AMENDED) > PART
 
 
 def test_one_that_was_made_of_another_history_is_passed_over(home):

@@ -8,7 +8,7 @@ import pytest
 
 from ledger import Ledger
 from ledger.integrity.verify import Unsound, verify
-from ledger.store import stretches
+from ledger.store import parallel_reads
 from projections.export.csv_folder import write_csv_folder
 from projections.export.page import write_page
 from projections.view import View
@@ -17,7 +17,7 @@ from projections.view import View
 @pytest.fixture
 def ledger(gm, monkeypatch):
     """About 330 entries, with snapshots at each hundred. Entry 205 reaches back over the second."""
-    monkeypatch.setattr(stretches, "SHORTEST", 100)
+    monkeypatch.setattr(parallel_reads, "SHORTEST", 100)
     with Ledger.create("quay.campaign", "Quay", "blank") as ledger:
         ledger.decide("character add", {"name": "Mara"})
         ledger.decide("faction add", {"name": "Docks"})
@@ -32,20 +32,20 @@ def ledger(gm, monkeypatch):
 
 
 def test_a_stretch_starts_where_no_correction_reaches_back(ledger):
-    assert stretches.stretches(ledger.history) == [(0, 331)]
-    with stretches.using_cores(2):
-        assert stretches.stretches(ledger.history) == [(0, 100), (100, 331)]
+    assert parallel_reads.stretches(ledger.history) == [(0, 331)]
+    with parallel_reads.using_cores(2):
+        assert parallel_reads.stretches(ledger.history) == [(0, 100), (100, 331)]
 
 
 def test_verify_and_the_page_come_to_the_same(ledger, monkeypatch):
     alone = verify(ledger.history), write_page(View(ledger), Path("alone.html"))
     # Nothing may be left for this process to do again.
-    real = stretches.each
+    real = parallel_reads.each
     monkeypatch.setattr(
         "projections.export.in_parts.each",
         lambda parts, here, apart: real(parts, lambda it: it == parts[-1] and here(it), apart),
     )
-    with stretches.using_cores(2):
+    with parallel_reads.using_cores(2):
         assert (verify(ledger.history), write_page(View(ledger), Path("shared.html"))) == alone
     pages = (Path(it).read_text("utf-8").split('"entry":') for it in ("alone.html", "shared.html"))
     # The data is cut into blocks at another place.
@@ -57,12 +57,12 @@ def test_csv_files_come_to_the_same(ledger, monkeypatch, options):
     def written(folder):
         return [it.read_bytes() for it in write_csv_folder(View(ledger, **options), Path(folder))]
 
-    alone, real = written("alone"), stretches.each
+    alone, real = written("alone"), parallel_reads.each
     monkeypatch.setattr(
         "projections.export.in_parts.each",
         lambda parts, here, apart: real(parts, lambda it: it == parts[-1] and here(it), apart),
     )
-    with stretches.using_cores(2):
+    with parallel_reads.using_cores(2):
         assert written("shared") == alone
 
 
@@ -85,5 +85,5 @@ def test_a_fault_in_any_stretch_is_found(ledger, change, said):
         ).fetchall():
             file.execute(f"DROP TRIGGER {name}")
         file.execute(change)
-    with stretches.using_cores(2), pytest.raises(Unsound, match=said):
+    with parallel_reads.using_cores(2), pytest.raises(Unsound, match=said):
         verify(ledger.history)
