@@ -2,6 +2,9 @@
 
 from urllib.parse import urlencode
 
+# The key of the address that a remedy leads back to. No field's name starts so.
+BACK = "_back"
+
 
 def link(path: str, /, **query: object) -> str:
     """Names go in the query, where a slash or a dot means nothing."""

@@ -4,6 +4,7 @@ from fastapi import Request
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
 
+from commands.web.addresses import BACK
 from ledger.errors import BadInput
 from ledger.messages.parts import own_text
 
@@ -16,8 +17,9 @@ async def refuse_unknown_keys(request: Request) -> None:
     if not request.query_params or (request.method, route.path) == _OPEN_ENDED:
         return
     known = _keys_of(route)
+    is_page = not route.path.startswith("/api/")
     for key in request.query_params:
-        if key not in known:
+        if key not in known and not (is_page and key == BACK):
             takes = f"It takes {', '.join(known)}." if known else "It takes none."
             in_body = " Options go in the body." * (request.method == "POST")
             raise BadInput(

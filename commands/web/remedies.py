@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from commands.service.forms.refusals import Refusal, Step
-from commands.web.addresses import link
+from commands.web.addresses import BACK, link
 from ledger.messages.parts import Message
 from ledger.messages.titles import command_title
 
-# No field's name starts so.
-BACK = "_back"
 # Well within what a server or a proxy takes as an address.
 _LONGEST_WAY_BACK = 3000
 
@@ -71,11 +69,11 @@ def notice(refusal: Refusal, back: str = "") -> Notice:
 
 
 def _button(step: Step, back: str) -> Button | None:
+    way_back = {BACK: back} if len(back) <= _LONGEST_WAY_BACK else {}
     if page := PAGES.get(step.command):
-        return Button(page.label, page_for(step.command, step.fields))
+        return Button(page.label, link(page_for(step.command, step.fields), **way_back))
     if not step.has_form:
         return None
-    way_back = {BACK: back} if len(back) <= _LONGEST_WAY_BACK else {}
     query = {**step.fields, "command": step.command, **way_back}
     return Button(command_title(step.command), link("/form", **query))
 

@@ -18,6 +18,7 @@ from commands.service import Actor, Service
 from commands.service.forms.posted import Sent, gathered
 from commands.service.forms.refusals import refusal_of
 from commands.web import cookies
+from commands.web.addresses import BACK, own_address
 from commands.web.site import Site
 from ledger.errors import BadInput, Forbidden, NotSignedIn, Refused
 
@@ -55,6 +56,11 @@ class Visit:
     def address(self) -> str:
         url = self.request.url
         return f"{url.path}?{url.query}" if url.query else url.path
+
+    @property
+    def way_back(self) -> str:
+        """What they were doing, if a remedy led here. The page's forms carry it on."""
+        return own_address(self.typed(BACK) or self.request.query_params.get(BACK, ""))
 
     def kept(self, ending: str) -> str:
         """What the browser keeps beside this sign-in."""

@@ -49,8 +49,7 @@ class Control:
     # Whether a grid's amounts are changes, and whether its rows are house rules.
     adds: bool = False
     wordy: bool = False
-    # Whether its rows are stats, and whether whoever fills it in may define another.
-    of_stats: bool = False
+    # Whether its rows are stats, and whoever fills it in may define another.
     makes_stats: bool = False
     # For ticks that start as things stand, how that is.
     was: str | None = None

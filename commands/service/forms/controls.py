@@ -204,7 +204,7 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
             control.rows.append(Row(key, amount))
     _offer_rows(control)
     control.rows.append(Row())
-    control.of_stats, control.makes_stats = True, pickers.actor.gm
+    control.makes_stats = pickers.actor.gm
 
 
 def _offer_rows(control: Control) -> None:

@@ -153,7 +153,7 @@ def correct(visit: Visitor, how: How = "amend", entry: int | None = None) -> Res
             agreed = visit.typed("step") == "commit" and visit.typed("seen") == work.terms
             report = work.commit() if agreed else work.preview()
     if report and (report.written or report.repeat):
-        return go_to("/receipt", entry=report.entry)
+        return go_to("/receipt", entry=report.entry, back=visit.way_back)
     shown = {"work": work, "report": report, "tried": tried}
     return page(visit, "correct.html", tried.status, tab="/log", **shown)
 

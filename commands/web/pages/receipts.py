@@ -38,7 +38,7 @@ def choose(visit: Visitor) -> Response:
         if not picks:
             raise BadInput("Nothing was picked.", "Pick an answer.", "nothing-picked")
         given = {name: value for name, value in fields.items() if value}
-        return to_outcome(send_fields(visit.service, "choose", given, visit.sent))
+        return to_outcome(visit, send_fields(visit.service, "choose", given, visit.sent))
     waiting = questions(visit.service, who)
     asked = [it for it in waiting if str(it.entry) == entry] or waiting
     shown = {"questions": asked, "tried": tried, "picks": picks}
@@ -55,7 +55,7 @@ def buy(visit: Visitor) -> Response:
     who, thing = visit.typed("who"), visit.typed("thing")
     with attempt(visit, link("/shop", who=who), "buy") as tried:
         fields = {"who": who, "thing": thing}
-        return to_outcome(send_fields(visit.service, "buy", fields, visit.sent))
+        return to_outcome(visit, send_fields(visit.service, "buy", fields, visit.sent))
     return _shop(visit, who, tried)
 
 

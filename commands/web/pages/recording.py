@@ -7,9 +7,9 @@ from fastapi import APIRouter, Response
 from commands.service.forms import offers
 from commands.service.forms.filling import Form, filled_form, opened_form, require_known, send_form
 from commands.service.forms.posted import FIELD, SCHEDULED, Sent, gathered, last
-from commands.web.addresses import own_address
+from commands.web.addresses import BACK, link
 from commands.web.failures import status_of
-from commands.web.remedies import BACK, PAGES, notice, page_for
+from commands.web.remedies import PAGES, notice, page_for
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor
 from ledger.errors import BadInput, Refused
@@ -47,7 +47,7 @@ def form(visit: Visitor, command: str) -> Response:
     """With `filled`, the query is a form as it stands, and not fields to start one with."""
     query = visit.request.query_params
     if command in PAGES:
-        return go_to(page_for(command, query))
+        return go_to(link(page_for(command, query), _back=visit.way_back))
     sent = gathered(query.multi_items())
     values = {name: value for name, value in query.items() if name not in _NO_FIELDS}
     if "filled" not in query:
@@ -63,16 +63,16 @@ def submit(visit: Visitor) -> Response:
     if visit.typed("look"):
         return _drawn(visit, filled_form(service, command, sent), sent)
     try:
-        return to_outcome(send_form(service, command, sent), visit.typed(BACK))
+        return to_outcome(visit, send_form(service, command, sent))
     except (BadInput, Refused) as error:
         return _drawn(visit, filled_form(service, command, sent, error), sent, status_of(error))
 
 
-def to_outcome(entry: int | None, back: str = "") -> Response:
+def to_outcome(visit: Visit, entry: int | None) -> Response:
     """To the receipt, or to the request that waits."""
     if entry is None:
-        return go_to("/requests")
-    return go_to("/receipt", entry=entry, back=own_address(back))
+        return go_to("/requests", _back=visit.way_back)
+    return go_to("/receipt", entry=entry, back=visit.way_back)
 
 
 def _drawn(visit: Visit, form: Form, sent: Sent, status: int = 200) -> Response:
@@ -91,5 +91,4 @@ def _drawn(visit: Visit, form: Form, sent: Sent, status: int = 200) -> Response:
         refusal=form.refusal and notice(form.refusal, here),
         refused=status != 200,
         key=last(sent, "key") or last(sent, KEY_IN_ADDRESS),
-        back=own_address(last(sent, BACK)),
     )

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from commands.service.forms.editing import Editing
-from commands.service.forms.posted import fields_from
+from commands.service.forms.filling import filled_form
+from commands.service.forms.posted import fields_from, gathered
 from commands.service.forms.queue import PAGE, Slip, figures_prefix, listing, slip_of
 from commands.service.models.fields import ROLL_FIELDS
 from commands.web.addresses import link
@@ -43,7 +44,7 @@ def settle(visit: Visitor, request: int, way: Way, after: int = 0) -> Response:
         shown = listing(visit.service, after, None, [request], visit.sent)
         said = {"shown": shown, "late": [], "refused": {request: tried}, "tried_way": way}
         return page(visit, "requests.html", tried.status, tab="/requests", **said)
-    return _back(after, [request], [request] if tried.refusal else [])
+    return _to_queue(visit, after, [request], [request] if tried.refusal else [])
 
 
 @router.post("/requests/approve-all")
@@ -55,7 +56,7 @@ def approve_all(visit: Visitor, numbers: Numbers, after: int = 0) -> Response:
             key = visit.typed("key")
             visit.service.approve(number, {}, {"key": f"{key}-{number}"} if key else {})
         late += [number] * (tried.code == "closed")
-    return _back(after, asked, late)
+    return _to_queue(visit, after, asked, late)
 
 
 @router.get("/requests/change")
@@ -63,7 +64,7 @@ def change_form(visit: Visitor, request: int, after: int = 0) -> Response:
     visit.service.require_gm("change a request")
     slip = slip_of(visit.service, visit.service.request_of(request), {})
     if "approve" not in slip.asked.can:
-        return _back(after, [request], [])
+        return _to_queue(visit, after, [request], [])
     return _change_page(visit, slip, after, Attempt())
 
 
@@ -72,13 +73,15 @@ def change(visit: Visitor, request: int, after: int = 0) -> Response:
     visit.service.require_gm("change a request")
     asked = visit.service.request_of(request)
     if not asked.command:
-        return _back(after, [request], [])
+        return _to_queue(visit, after, [request], [])
+    if visit.typed("look"):
+        return _change_page(visit, slip_of(visit.service, asked, {}), after, Attempt())
     with attempt(visit) as tried:
         changes = Editing(visit.service, asked.command, asked.fields, visit.sent).changes()
         visit.service.approve(request, changes, _stamp(visit))
     if tried.refusal and tried.code != "closed":
         return _change_page(visit, slip_of(visit.service, asked, {}), after, tried)
-    return _back(after, [request], [request] if tried.refusal else [])
+    return _to_queue(visit, after, [request], [request] if tried.refusal else [])
 
 
 @router.get("/query")
@@ -93,7 +96,7 @@ def query(visit: Visitor, entry: int) -> Response:
     with attempt(visit) as tried:
         text = _required(visit, "text", "Say what looks wrong.")
         made = visit.service.query(entry, text, visit.typed("key") or None)
-        return _back(0, [made.request], [])
+        return _to_queue(visit, 0, [made.request], [])
     return page(visit, "query.html", tried.status, told=told, tried=tried, tab="/requests")
 
 
@@ -128,7 +131,10 @@ def _settle(visit: Visit, number: int, way: Way) -> None:
 
 def _change_page(visit: Visit, slip: Slip, after: int, tried: Attempt) -> Response:
     editing = Editing(visit.service, slip.asked.command, slip.asked.fields, visit.sent)
-    shown = {"slip": slip, "editing": editing, "after": after, "tried": tried}
+    sent = gathered(it for control in editing.controls for it in control.sent)
+    stamp = {"override": [visit.typed("with-override")], "secret": [visit.typed("in-secret")]}
+    form = filled_form(visit.service, slip.asked.command, {**sent, **stamp})
+    shown = {"slip": slip, "editing": editing, "after": after, "tried": tried, "form": form}
     return page(visit, "request_change.html", tried.status, tab="/requests", **shown)
 
 
@@ -147,11 +153,11 @@ def _required(visit: Visit, name: str, otherwise: str) -> str:
     return visit.typed(name)
 
 
-def _back(after: int, done: list[int], late: list[int]) -> Response:
+def _to_queue(visit: Visit, after: int, done: list[int], late: list[int]) -> Response:
     """To the same place in the queue, where the first of them now shows what came of it."""
     said = {"done": ",".join(map(str, done)), "late": ",".join(map(str, late))}
     place = f"#request-{done[0]}" if done else ""
-    return go_to(link("/requests", after=after or None, **said) + place)
+    return go_to(link("/requests", after=after or None, _back=visit.way_back, **said) + place)
 
 
 def _numbers(listed: str) -> list[int]:

@@ -40,7 +40,7 @@ def _reveal(visit: Visit, entry: int) -> Response:
         else:
             report = service.preview(proposal, stamp)
     if report and (report.written or report.repeat):
-        return go_to("/receipt", entry=report.entry)
+        return go_to("/receipt", entry=report.entry, back=visit.way_back)
     shown = {"told": service.show(entry).telling, "report": report, "tried": tried, "to": to}
     status = tried.status if visit.form else 200
     return page(visit, "reveal.html", status, players=players, tab="/log", **shown)

@@ -51,7 +51,12 @@
 
   function filled() {
     const query = new URLSearchParams(new FormData(form));
-    for (const name of ["token", "key"]) query.delete(name);
+    // The form that changes a request is previewed as its command's own form is.
+    for (const it of form.querySelectorAll("[data-as]")) {
+      if (query.get(it.name)) query.set(it.dataset.as, query.get(it.name));
+      query.delete(it.name);
+    }
+    for (const name of ["token", "key", "was"]) query.delete(name);
     return query;
   }
 
@@ -60,7 +65,7 @@
     const remedy = target.closest(".remedies a[href*='_back=']");
     if (!remedy) return;
     const address = new URL(remedy.href);
-    address.searchParams.set("_back", `/form?filled=1&${filled()}`);
+    address.searchParams.set("_back", form.matches(".entry-form") ? `/form?filled=1&${filled()}` : location.pathname + location.search);
     remedy.href = address;
   });
 
@@ -89,7 +94,7 @@
     }
     for (const id of ["preview", "route", "commit"]) {
       const [part, fresh] = [document, newer].map((it) => it.getElementById(id));
-      if (part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
+      if (part && part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
     }
     document.getElementById("refusal")?.remove();
     for (const it of form.querySelectorAll(".mistake")) it.remove();
