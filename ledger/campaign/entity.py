@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple, Self
 
+from ledger.campaign.details import Steps, text_of
 from ledger.campaign.reads import Stats, note_read
 from ledger.messages.parts import mention, stat_value
 from ledger.text.amounts import Amount, exact
@@ -92,6 +93,8 @@ class Bearer(Entity):
 
     stats: dict[str, Amount] = field(default_factory=dict)
     standings: dict[str, int] = field(default_factory=dict)
+    # Its stats of words.
+    details: dict[str, Steps] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.stats = stats = Stats((key, exact(value)) for key, value in self.stats.items())
@@ -104,6 +107,10 @@ class Bearer(Entity):
     def stat(self, key: str) -> int:
         """Rounded down, for a rule that counts in whole numbers."""
         return floor(self.amount(key))
+
+    def detail(self, key: str) -> str:
+        note_read(self.id, key)
+        return text_of(self.details.get(key))
 
     def quote(self, key: str, words: object) -> str:
         """For a summary or a prompt: words that give away the value of one of its stats."""

@@ -17,10 +17,16 @@ class StatDefinition(NamedTuple):
     visible: str | None = None
     changes_hands: bool | None = None
     rating: bool | None = None
+    text: bool | None = None
+    many: bool | None = None
+    # These two are lists, with commas between.
+    words: str | None = None
+    also: str | None = None
 
     def stored(self) -> list[str | bool | int | None]:
-        """The last two are left off while unsaid, as in the entries that are older than they."""
-        return list(self[:-2] if self[-2:] == (None, None) else self)
+        """Later settings are left off while unsaid, as in the entries that are older than they."""
+        size = next(it for it in (6, 8, len(self)) if set(self[it:]) <= {None})
+        return list(self[:size])
 
 
 @dataclass

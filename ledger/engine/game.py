@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Faction, Project, Thread
 from ledger.campaign.bank import PASSED_IN_PERIOD, has_bank
+from ledger.campaign.details import words_in
 from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
 from ledger.engine.fields import read_number
@@ -32,6 +33,9 @@ Timetable = Iterator[int]
 
 # The period that opened while a character was away, until they come back and join it.
 MISSED_PERIOD = Slot("missed-period", int)
+
+# The heading for stats of words that name no other.
+DETAILS = "Details"
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,12 @@ class Stat:
     derived: bool = False
     # For a track, the value at which it starts again.
     size: int = 0
+    # Other names for it, as keys.
+    also: tuple[str, ...] = ()
+    # Whether it holds words and no number; whether a list of them; and which, if not any.
+    text: bool = False
+    many: bool = False
+    choices: tuple[str, ...] = ()
 
     def defined_as(self, definition: StatDefinition) -> "Stat":
         said: dict[str, Any] = {
@@ -68,6 +78,12 @@ class Stat:
         }
         if definition.coins:
             said["coins"] = read_coins(definition.coins)
+        if definition.words:
+            said["choices"] = tuple(words_in(said.pop("words")))
+        if definition.also:
+            said["also"] = tuple(dict.fromkeys([*self.also, *words_in(definition.also)]))
+        if definition.text and not (self.text or definition.group):
+            said["group"] = DETAILS
         if definition.least is not None and (self.least is None or definition.least > self.least):
             said["debt"] = True
         return replace(self, **said)

@@ -37,6 +37,8 @@ class Rules(ABC, Generic[P]):
     # As `stats`, for the party's sheet and for a faction's.
     party_stats: dict[str, Stat]
     faction_stats: dict[str, Stat]
+    # The stats of words, which are in none of those.
+    text_stats: dict[str, Stat] = {}
 
     @abstractmethod
     def derived(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:
@@ -78,7 +80,7 @@ class Rules(ABC, Generic[P]):
         return self.game.timetables(play, who, days)
 
     def stat(self, key: str) -> Stat:
-        if known := self.known_stats.get(key):
+        if known := self.known_stats.get(key) or self.text_stats.get(key):
             return known
         # A maximum is counted in the coins of its stat.
         twin = self.known_stats.get(key.removeprefix("max-"))

@@ -25,6 +25,7 @@ from ledger.events.characters import (
     StatChanged,
     WoundsHealed,
 )
+from ledger.events.details import DetailChanged
 from ledger.events.factions import FactionAdded, FactionFolded, StandingChanged
 from ledger.events.projects import (
     ProjectAdvanced,
@@ -68,6 +69,7 @@ __all__ = [
     "Creation",
     "DaysChanged",
     "DaysSpent",
+    "DetailChanged",
     "Event",
     "FactionAdded",
     "FactionFolded",

@@ -21,9 +21,9 @@ ENTITIES: dict[type[Entity], frozenset[str]] = {
     for kind, own in {
         Settings: "game rules defined homebrew"
         " session day period in_period period_days period_actions",
-        Character: "player npc actions days spent stats standings holdings conditions",
+        Character: "player npc actions days spent stats details standings holdings conditions",
         Project: "target progress owner kind note hidden_by",
-        Faction: "kind note owner stats standings",
+        Faction: "kind note owner stats details standings",
         Thread: "text kind who due",
         Schedule: "first every who line command",
         Ware: "kind note price limited stock",
@@ -45,6 +45,7 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.ConditionRemoved: "who name kind",
     events.DaysChanged: "who by reason",
     events.DaysSpent: "who by reason",
+    events.DetailChanged: "who stat words how reason",
     events.FactionAdded: "id name kind note owner",
     events.FactionFolded: "faction",
     events.HoldingGained: "who name kind count note",

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ledger import limits
 from ledger.campaign.entity import Bearer
 from ledger.engine import effects
-from ledger.engine.fields import Key, Name, Text
-from ledger.engine.game import HouseRule, NumberRule, Stat
+from ledger.engine.fields import Key, Name, Text, stat_key
+from ledger.engine.game import DETAILS, HouseRule, NumberRule, Stat
 from ledger.homebrew.language.expressions import Amount, Part, Whole, Wording, known
 from ledger.homebrew.language.requirements import When
 from ledger.homebrew.language.scene import Scene, bounds_of
@@ -19,6 +19,7 @@ from ledger.text.amounts import read_coins
 
 # One change may fill a track several times over. Past this many, the rest is lost.
 MOST_ROLL_OVERS = 20
+_OF_NUMBERS = ("least", "most", "signed", "whole", "coins", "rating", "derived", "size")
 
 
 def _listed(value: object) -> object:
@@ -66,8 +67,15 @@ class DeclaredStat(Part):
     # Whether it takes no decimals.
     whole: bool = False
     coins: Annotated[Name, AfterValidator(lambda it: str(read_coins(it)))] | None = None
-    # What its values are called, from 0 up.
-    words: list[Key] = []
+    # Other names for it.
+    also: Annotated[
+        list[Key], BeforeValidator(_listed, json_schema_input_type=str | list[str])
+    ] = []
+    # It holds words and no number. With `many`, a list of them.
+    text: bool = False
+    many: bool = False
+    # What its values are called, from 0 up. With `text`, the only words that it takes.
+    words: list[Name] = []
     visible: Literal["all", "owner", "gm"] = "all"
     # Whether a player may roll it. If no stat says so, those in any option's `among`.
     rating: bool | None = None
@@ -86,6 +94,14 @@ class DeclaredStat(Part):
             raise ValueError(f"its least of {self.least} is above its most of {self.most}")
         if self.full and self.size is None:
             raise ValueError("full goes with size")
+        if self.many and not self.text:
+            raise ValueError("many goes with text = true")
+        if self.text and (numeric := [it for it in _OF_NUMBERS if it in self.model_fields_set]):
+            raise ValueError(f"{numeric[0]} is for a number, and this is text")
+        if self.many and any("," in it for it in self.words):
+            raise ValueError("a word of a list cannot hold a comma")
+        for word in self.words:
+            stat_key(word)
         return self
 
     def as_stat(self, key: str, number: Callable[[Amount], int | None]) -> Stat:
@@ -93,23 +109,28 @@ class DeclaredStat(Part):
         least, most, size = (
             None if it is None else number(it) for it in (self.least, self.most, self.size)
         )
-        if self.words:
+        scale = () if self.text else tuple(map(stat_key, self.words))
+        if scale:
             least, most = 0, len(self.words) - 1
         return Stat(
             key,
             self.label or key.replace("-", " ").title(),
-            self.group,
+            DETAILS if self.text and "group" not in self.model_fields_set else self.group,
             "{:+,}" if self.signed else "{:,}",
             least,
             most,
-            whole=self.whole or bool(self.words or self.size),
+            whole=self.whole or bool(scale or self.size),
             coins=read_coins(self.coins) if self.coins else None,
             visible=self.visible,
             rating=bool(self.rating),
             changes_hands=self.changes_hands,
-            words=tuple(self.words),
+            words=scale,
             derived=self.derived is not None,
             size=max(size or 0, 0),
+            also=tuple(self.also),
+            text=self.text,
+            many=self.many,
+            choices=tuple(self.words) if self.text else (),
         )
 
     @property
