@@ -15,6 +15,8 @@ class Ware(Entity):
     # If not, it never runs out, and `stock` is 0.
     limited: bool = False
     stock: int = 0
+    # The least level of whoever buys it.
+    level: int = 0
 
     @property
     def cost(self) -> dict[str, Amount]:

@@ -10,6 +10,7 @@ class WareAdded(Creation):
     note: str = ""
     price: dict[str, str]
     limited: bool = False
+    level: int = 0
 
     def check(self, campaign: Campaign) -> None:
         check_name_is_free(campaign, self.id, self.name)
@@ -22,6 +23,7 @@ class WareEdited(Event):
     price: dict[str, str] | None = None
     limited: bool | None = None
     note: str | None = None
+    level: int | None = None
 
     about = ("ware",)
 
@@ -31,6 +33,8 @@ class WareEdited(Event):
             campaign.update(ware, price=dict.fromkeys(vars(ware)["price"]) | self.price)
         if self.limited is not None:
             campaign.update(ware, limited=self.limited)
+        if self.level is not None:
+            campaign.update(ware, level=self.level)
         if self.note is not None:
             reword(campaign, ware, self, "note", self.note)
 
