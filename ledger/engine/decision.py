@@ -1,6 +1,6 @@
 """A decision is what someone asked for. Its fields give its options, help and columns."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from decimal import Decimal
 from functools import cache
 from types import UnionType
@@ -116,6 +116,11 @@ class Decision(Record):
         """The place to resolve a name that the type of no single field can describe."""
         return fields
 
+    def meant(self, resolver: Resolver, typed: Collection[str]) -> "Decision":
+        """What to record for what has just been typed: itself, or a decision that it stands for.
+        `typed` names the fields that were not settled earlier."""
+        return self
+
     def given(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 
@@ -227,7 +232,7 @@ def read_decision(
         if len(both := [name for name in group if name in fields]) > 1:
             options = listing(map(field, both))
             raise BadField(both[-1], f"{options} do not go together.", "Give one of them.")
-    return validated(kind, kind.resolved(fields, resolver))
+    return validated(kind, kind.resolved(fields, resolver)).meant(resolver, typed.keys())
 
 
 class Decided(NamedTuple):
