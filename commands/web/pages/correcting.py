@@ -105,8 +105,9 @@ class Correcting:
             said = typed(f"summary-{number}"), typed(f"conflict-{number}")
             found[number] = Dispute(number, *said, bool(typed(f"can-keep-{number}")), way)
         if report:
-            for number, reason, can_keep in report.conflicts:
-                found[number] = Dispute(number, report.summaries[number], reason, can_keep, "")
+            for it in report.conflicts:
+                summary = report.summaries[it.entry]
+                found[it.entry] = Dispute(it.entry, summary, it.reason, it.can_keep, "")
         return sorted(found.values())
 
     def _settled(self, way: str) -> list[int]:
