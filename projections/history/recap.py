@@ -1,8 +1,8 @@
 """A session or a period as news: who did what, and what moved."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from ledger.campaign import EXISTS, PARTY, Campaign, Cell, Choice, origin
 from ledger.engine.traits import Trait
@@ -16,10 +16,13 @@ from ledger.events import (
     SessionStarted,
 )
 from ledger.events.entry import Place, order
-from ledger.messages.parts import CLOSE, OPEN, field, mention, mentioned
+from ledger.events.outcome import Outcome
+from ledger.messages.parts import field, mention, mentioned
 from projections.history.changes import Shown
 from projections.history.entries import Teller, Telling
 from projections.history.ranges import range_of
+from projections.history.recap_causes import Causes, Sums
+from projections.history.recap_choices import Chains
 from projections.history.recap_parts import (
     ClockNews,
     Effect,
@@ -29,7 +32,7 @@ from projections.history.recap_parts import (
     StandingNews,
     ThreadNews,
 )
-from projections.history.recap_results import net_phrases, phrases
+from projections.history.recap_results import phrases
 from projections.history.replay import replay
 from projections.view import View
 from projections.visibility import seen_progress
@@ -40,8 +43,20 @@ _HEADINGS = {
     PeriodOpened: "Downtime begins",
     PeriodClosed: "Downtime ends",
 }
-# In a template, two characters who are named together.
-_JOINT = re.compile(f"{OPEN}c[^{CLOSE}]*{CLOSE}(?:,| and) {OPEN}c")
+# The cause of whatever else came with the calendar.
+_TIME = "With time"
+
+
+class _Stored(NamedTuple):
+    """An entry with its ids, which say whom it is about. Nothing in it is screened."""
+
+    outcome: Outcome
+    given: dict[str, object]
+
+    def is_joint(self, named: list[str]) -> bool:
+        """Whether the first who is named shares a field with another."""
+        groups = (it for it in self.given.values() if isinstance(it, list) and named[0] in it)
+        return any(other in it for it in groups for other in named if other != named[0])
 
 
 def recap(
@@ -77,13 +92,17 @@ def _campaign_before(view: View, end: Place | None) -> Campaign:
     return view.screen(then)
 
 
-def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Telling, str]]:
-    """Each with its summary as stored, whose ids say whom it is about."""
+def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Telling, _Stored]]:
     teller = Teller(view, start[0] - 1)
     standing = (it for it in replay(view, start, end) if it.stands or view.as_recorded)
     while page := list(islice(standing, 500)):
         entries = view.history.some(sorted(it.entry for it in page))
-        stored = {it.number: teller.outcome(it).summary for it in entries}
+        stored = {
+            it.number: _Stored(
+                teller.outcome(it), (it if view.as_recorded else teller.revision.amended(it)).given
+            )
+            for it in entries
+        }
         yield from ((it, stored[it.entry]) for it in page)
 
 
@@ -94,12 +113,14 @@ class _Writer:
         self.clocks: dict[str, ClockNews] = {}
         self.standings: dict[Cell, StandingNews] = {}
         self.threads: dict[str, ThreadNews] = {}
+        self.causes, self.chains = Causes(view), Chains(view)
+        # What time did to other things than numbers.
         self.upkeep: list[Shown] = []
 
-    def take(self, told: Telling, stored: str) -> None:
+    def take(self, told: Telling, stored: _Stored) -> None:
         # A secret entry is never announced, though totals take in the public numbers that it moved.
         # Whoever is sold a secret ware knows it by the thing that they get.
-        about = (it for it in mentioned(stored) if it[0] != "w")
+        about = [it for it in mentioned(stored.outcome.summary) if it[0] != "w"]
         if not told.command or not all(map(self.view.knows, about)):
             return
         for event in told.events:
@@ -111,8 +132,11 @@ class _Writer:
         calendar = SessionStarted in kinds or (
             self._is(told, Trait.PASSES_TIME) and not self._is(told, Trait.ACTION)
         )
-        named = [it for it in mentioned(stored) if it[0] == "c"]
-        touched = [it.cell[0] for it in told.changes if it.kind == "character"]
+        named = [it for it in about if it[0] == "c"]
+        changes, sums = self.causes.take_from(told)
+        told = told.model_copy(update={"changes": changes})
+        touched = [it.cell[0] for it in changes if it.kind == "character"]
+        touched += [who for (who, _, _), by in sums.items() if by and who[0] == "c"]
         if not named and not calendar:
             touched += [it for event in told.events for it in event.subjects() if it[0] == "c"]
         cast = list(dict.fromkeys(named + touched))
@@ -121,24 +145,32 @@ class _Writer:
             if involved or self._owns(change.cell[0]):
                 self._list(change, told.why if self._is(told, Trait.LISTED) else None)
         if calendar:
-            self._calendar(told, next((it for kind, it in _HEADINGS.items() if kind in kinds), ""))
+            heading = next((it for kind, it in _HEADINGS.items() if kind in kinds), "")
+            self._calendar(told, heading, sums)
         elif involved and (not self._is(told, Trait.LISTED) or phrases(self.view, told.changes)):
-            alone = len(cast) == 1 or (named and not _JOINT.search(stored))
-            self._deed(told, stored, self.only or (cast[0] if alone else PARTY if cast else None))
+            alone = len(cast) == 1 or (named and not stored.is_joint(named))
+            who = self.only or (cast[0] if alone else PARTY if cast else None)
+            self._deed(told, stored.outcome, who, sums)
 
     def finish(self, end: Place | None) -> Recap:
         news = self.news
-        for subject, said in net_phrases(self.view, self.upkeep).items():
-            if self.only in (None, subject):
-                own = subject[0] == "c" and subject != PARTY
-                result = _effect([] if own else [self.view.name(subject)], said, self.upkeep)
-                moment = Moment(entries=[], summary="With time", narration=None, results=[result])
-                self._moments(subject if subject[0] == "c" else None).append(moment)
+        rest = self.causes.sums.pop(_TIME, {})
+        for cause, sums in self.causes.sums.items():
+            self._sum_up(cause[:1].upper() + cause[1:], [], sums)
+        self._sum_up(_TIME, self.upkeep, rest)
         news.characters = [self.paragraphs[it] for it in sorted(self.paragraphs, key=origin)]
         news.threads = list(self.threads.values())
         if self.clocks or self.standings:
             self._totals(_campaign_before(self.view, end))
         return news
+
+    def _sum_up(self, cause: str, changes: list[Shown], sums: Sums) -> None:
+        for subject, said in phrases(self.view, changes, sums=sums).items():
+            if self.only in (None, subject):
+                own = subject[0] == "c" and subject != PARTY
+                result = _effect([] if own else [self.view.name(subject)], said, changes)
+                moment = Moment(entries=[], summary=cause, narration=None, results=[result])
+                self._moments(subject if subject[0] == "c" else None).append(moment)
 
     def _totals(self, then: Campaign) -> None:
         for subject, clock in self.clocks.items():
@@ -158,7 +190,7 @@ class _Writer:
     def _is(self, told: Telling, trait: Trait) -> bool:
         return self.view.rules.has(told.command, trait)
 
-    def _calendar(self, told: Telling, heading: str) -> None:
+    def _calendar(self, told: Telling, heading: str, sums: Sums) -> None:
         if told.why or not heading:
             moment = Moment(
                 entries=[told.entry],
@@ -167,25 +199,34 @@ class _Writer:
                 results=[],
             )
             _add(self.news.scene, moment)
-        self.upkeep += told.changes
+        for cell, by in sums.items():
+            self.causes.sums[_TIME][cell] += by
+        for change in told.changes:
+            if change.cell[1] == "stats":
+                self.causes.sums[_TIME][change.cell] += change.after - change.before
+            else:
+                self.upkeep.append(change)
 
-    def _deed(self, told: Telling, stored: str, who: str | None) -> None:
+    def _deed(self, told: Telling, stored: Outcome, who: str | None, sums: Sums) -> None:
         summary = "" if self._is(told, Trait.RESULTS_TELL | Trait.LISTED) else told.summary
         view, first = self.view, next(iter(told.events), None)
         if isinstance(first, NoteMade) and first.who == who and not self._is(told, Trait.ACTION):
             summary = view.say(first.text)
+        elif isinstance(first, ChoiceMade) and first.who == PARTY:
+            summary = ""
         elif isinstance(first, ChoiceMade) and isinstance(
             choice := first.choice and view.lookup(first.choice), Choice
         ):
             summary = view.say(f"{mention(first.who)} chooses {choice.spell(list(first.picks))}")
+        summary = ". ".join(filter(None, [summary, *self.chains.sentences(told, stored)]))
         joins = isinstance(first, CharacterAdded) and not self._is(told, Trait.ACTION)
-        results = [] if joins else self._results(told, who, summary)
+        results = [] if joins else self._results(told, who, summary, sums)
         narration = None if self._is(told, Trait.LISTED) else told.why
         if summary or narration or results:
             moment = Moment(
                 entries=[told.entry], summary=summary, narration=narration, results=results
             )
-            if who and stored.startswith(f"{mention(who)} "):
+            if who and who != PARTY and stored.summary.startswith(f"{mention(who)} "):
                 moment.predicate = summary[len(view.name(who)) + 1 :]
             _add(self._moments(who), moment)
 
@@ -196,8 +237,8 @@ class _Writer:
             return self.news.together
         return self.paragraphs.setdefault(who, Paragraph(who=self.view.name(who))).moments
 
-    def _results(self, told: Telling, who: str | None, summary: str) -> list[Effect]:
-        found = phrases(self.view, told.changes, summary)
+    def _results(self, told: Telling, who: str | None, summary: str, sums: Sums) -> list[Effect]:
+        found = phrases(self.view, told.changes, summary, sums)
         own = [_effect([], found.pop(who), told.changes)] if who in found and who != PARTY else []
         alike: dict[tuple[str, ...], list[str]] = {}
         for subject, said in found.items():

@@ -1,7 +1,8 @@
 """What entries did to sheets, in a recap's few words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from ledger.campaign import Cell
 from ledger.text.amounts import Amount, exact
 from projections.history.changes import Shown
 from projections.view import View
@@ -10,9 +11,15 @@ from projections.view import View
 _LARGE = 100
 
 
-def phrases(view: View, changes: Iterable[Shown], summary: str = "") -> dict[str, list[str]]:
-    """By subject. A thing that the summary has named already is not named again."""
+def phrases(
+    view: View, changes: Iterable[Shown], summary: str = "", sums: Mapping[Cell, Amount] = {}
+) -> dict[str, list[str]]:
+    """By subject. A thing that the summary has named already is not named again. `sums` are
+    changes of stats that have no one before and after."""
     found: dict[str, list[str]] = {}
+    for (subject, _, key), total in sums.items():
+        if key and total:
+            found.setdefault(subject, []).append(_difference(view, key, total))
     for change in changes:
         subject, field, key = change.cell
         if field == "stats" and key:
@@ -23,22 +30,6 @@ def phrases(view: View, changes: Iterable[Shown], summary: str = "") -> dict[str
             continue
         if said:
             found.setdefault(subject, []).append(said)
-    return found
-
-
-def net_phrases(view: View, changes: list[Shown]) -> dict[str, list[str]]:
-    """As `phrases`, for changes far apart, of which only the sum is news."""
-    sums: dict[tuple[str, str], Amount] = {}
-    for change in changes:
-        subject, field, key = change.cell
-        if field == "stats" and key:
-            sums[subject, key] = sums.get((subject, key), 0) + change.after - change.before
-    found: dict[str, list[str]] = {}
-    for (subject, key), total in sums.items():
-        if total:
-            found.setdefault(subject, []).append(_difference(view, key, total))
-    for subject, said in phrases(view, (it for it in changes if it.cell[1] != "stats")).items():
-        found.setdefault(subject, []).extend(said)
     return found
 
 

@@ -88,7 +88,77 @@ def test_a_note_is_a_sentence_of_its_character(week):
 def test_what_time_did_is_summed(week):
     week('schedule add Rent --every 7 --do "adjust Odo gold=-1.5"')
     week.play("advance --days 7\nadvance --days 14")
-    assert "**Odo**: With time: Gold -4.5." in recap(week)
+    assert "**Odo**: Rent: Gold -4.5." in recap(week)
+
+
+@pytest.fixture
+def town(gm):
+    """A modest lifestyle is 1 gp a day."""
+    gm.play("""
+        init Town --game 5e
+        character add Ada gold=100 --player Sam
+        character add Bo gold=100
+        do lifestyle Ada modest
+        session start
+    """)
+    return gm
+
+
+def test_each_schedule_and_trigger_of_one_entry_is_its_own_cause(town):
+    town('schedule add "Tavern, the" --every 7 --do "adjust Ada gold=+9"')
+    town('schedule add Tavern --every 7 --do "transfer Ada Bo gold=2"')
+    town("advance --days 14")
+    told = recap(town)
+    # They come to nothing in all, and each is news still.
+    for cause in ("Tavern, the: Gold +18 gp.", "Tavern: Gold -4 gp.", "Lifestyle: Gold -14 gp."):
+        assert cause in told
+    assert "**Bo**: Tavern: Gold +4 gp." in told
+    assert "With time" not in told
+    assert "Ada" not in recap(town, "--who Bo")
+
+
+def test_an_action_is_not_blamed_for_the_upkeep_of_its_days(town):
+    town.play("open --days 10\ndo train Ada Elvish --days 4")
+    assert "Elvish (Gold -4 gp). Lifestyle: Gold -4 gp." in recap(town)
+
+
+def test_a_secret_schedule_is_no_cause(town):
+    town('schedule add Blackmail --every 7 --do "adjust Ada gold=-5" --secret')
+    town("advance --days 7")
+    assert "**Ada**: Lifestyle: Gold -7 gp. With time: Gold -5 gp." in recap(town)
+
+
+def test_a_private_purse_has_no_causes_for_others(town):
+    town.play("stat define gold --visible owner\nadvance --days 7")
+    assert "Gold" not in recap(town)
+    assert "Lifestyle: Gold -7 gp" in recap(town, "--as Sam")
+
+
+def test_what_several_did_is_told_together(week):
+    week.play("adjust Mara,Odo gold=+1\ntransfer Odo Mara gold=2")
+    told = week.json("recap")["parts"]
+    assert [it["entries"] for it in told["together"]] == [[12]]
+    assert [it["who"] for it in told["characters"]] == ["Odo"]
+
+
+@pytest.mark.parametrize(
+    ("heat", "die", "answers", "story"),
+    [
+        (4, 2, "questioning pay", "Questioning: a contact is taken in. The answer: Pay 2 coin ("),
+        (4, 2, "questioning", "1–3. Questioning: a contact is taken in."),
+        (6, 2, "flipped", "1–3. Flipped."),
+        (6, 6, "evade", "Arrest: the law is at the door. The answer: Run for it."),
+        (4, 4, "reprisals Union allow", "Reprisals. Union moves against the crew. The answer: Put"),
+        (6, 2, "interrogation talk Cross", "3 heat (Party: Heat 6 → 0, Wanted 1 → 2)."),
+    ],
+)
+def test_an_entanglement_is_told_as_what_happened(gm, heat, die, answers, story):
+    gm.play("init Crows --game blades\ncharacter add Cross\nfaction add Union")
+    gm.play(f"set party coin=4 wanted=1 heat={heat}\ndo entanglement --dice {die}")
+    for answer in answers.split():
+        gm(f"choose party {answer}")
+    assert story in recap(gm)
+    assert "chooses" not in recap(gm)
 
 
 def test_parts_are_unescaped_and_messages_are_not(week):
