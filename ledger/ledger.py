@@ -77,7 +77,7 @@ def receipt_of(
             rules,
             decision,
             number,
-            Dice(roller),
+            Dice(roller, supposing=roller is None and not decision.has(Trait.PASSES_TIME)),
             override=blank.override is not None,
             secret=blank.secret,
         )

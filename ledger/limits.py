@@ -5,6 +5,8 @@ from ledger.errors import BadInput
 NAME_LENGTH = 200
 TEXT_LENGTH = 20_000
 DICE = 100
+# That schedules make in one entry.
+SCHEDULED_ROLLS = 2000
 NUMBER = 10**12
 STEP_YEARS = 100
 STEP_DAYS = STEP_YEARS * 365
@@ -18,6 +20,8 @@ PILOT_ITEMS = 10_000
 HOMEBREW_BYTES = 2**20
 WAITING_REQUESTS = 1000
 PLAYER_REQUESTS = 20
+# Of the claims to look over, and of the answers not yet dismissed, the newest that are listed.
+UNREAD = 500
 # In any one list of a request, or of a player's entry.
 REQUEST_ITEMS = 100
 HOMEBREW_DOTS = 100_000

@@ -13,6 +13,7 @@ COMMANDS = {
     "Record play": [
         ("do", "write.entries", "Take one of the game's actions."),
         ("choose", "write.entries", "Answer a choice that a roll has left waiting."),
+        ("roll", "write.entries", "Roll dice, and record what they show."),
         ("character", "write.entries", "Add, rename or retire a character, or mark one away."),
         ("set", "write.entries", "Set stats to given values."),
         ("adjust", "write.entries", "Raise or lower stats."),

@@ -45,6 +45,8 @@ class Unrolled(Result):
     """A roll that a preview has come to, and does not make."""
 
     pool: str
+    # Of a roll for an amount: its lowest total and its highest.
+    range: tuple[int, int] | None = None
     certain: Unlisted[list[Shown]]
     # By result, best first.
     prospects: Unlisted[dict[str, IfRolled]]
@@ -97,6 +99,8 @@ class EntryReport(Report, Sparse):
     asks: bool = False
     claims: list[str] = []
     needs: list[str] = []
+    # Of such a preview: whether it would wait for a period to open.
+    next_period: bool = False
     # Of an undo: the authors of the entries that it takes back.
     authors: Unlisted[list[str]] = []
     # By number: of the first entries in `fates`, as they would now read.
@@ -128,6 +132,12 @@ class EntryReport(Report, Sparse):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
+    def total(self) -> int | None:
+        """Of its roll, if it has just one."""
+        return self.rolls[0].total if len(self.rolls) == 1 else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
     def notes(self) -> list[str]:
         return self.told.notes if self.told else []
 
@@ -154,7 +164,8 @@ class EntryReport(Report, Sparse):
 
     def _absent(self, data: dict[str, Any]) -> Iterable[str]:
         yield from (key for key in ("still_public", "roll") if not data.get(key))
-        yield from () if self.asks else ("asks", "claims", "needs")
+        yield from ("total",) if self.total is None else ()
+        yield from () if self.asks else ("asks", "claims", "needs", "next_period")
 
 
 def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
@@ -215,10 +226,14 @@ def _waiting_requests(ledger: Ledger, receipt: Receipt) -> list[str]:
         return []
     if len(waits) == 1:
         return [
-            f"Request {waits[0]} is still waiting. It cannot be approved until a period is open."
+            f"Request {waits[0]} is still waiting. "
+            "It is carried into the next period only if its author agrees."
         ]
     which = f"Requests {listing(waits)}" if len(waits) <= _NAMED else f"{len(waits):,} requests"
-    return [f"{which} are still waiting. They cannot be approved until a period is open."]
+    return [
+        f"{which} are still waiting. "
+        "Each is carried into the next period only if its author agrees."
+    ]
 
 
 def player_report(ledger: Ledger, seen: View, receipt: Receipt) -> EntryReport:
@@ -295,7 +310,7 @@ def _fates(receipt: Receipt) -> dict[int, str]:
 
 
 def _unrolled(view: View, forecast: Forecast) -> Unrolled:
-    check = forecast.check
+    check, span = forecast.check, forecast.span
     outcomes = {band: describe(view, it) for band, it in forecast.changes.items()}
     prospects = {
         band.key: IfRolled(
@@ -309,11 +324,12 @@ def _unrolled(view: View, forecast: Forecast) -> Unrolled:
             },
             check.beyond(band.key),
         )
-        for band in reversed(check.bands)
+        for band in reversed(forecast.bands)
     }
     certain = describe(view, forecast.certain)
     return Unrolled(
-        pool=check.describe(),
+        pool=check.describe() + (", from {:,} to {:,}".format(*span) if span else ""),
+        range=span,
         certain=certain,
         prospects=prospects,
         outcomes=outcomes,

@@ -34,6 +34,7 @@ COMMANDS = {
     "thread add": "story.AddThread",
     "thread resolve": "story.ResolveThread",
     "note": "story.WriteNote",
+    "roll": "rolls.Roll",
     "choose": "story.Choose",
     "reveal": "story.Reveal",
     "session start": "calendar.StartSession",

@@ -12,7 +12,7 @@ from ledger.engine.bank import bank_days
 from ledger.engine.calendar import pass_time
 from ledger.engine.dates import pin_today, read_date
 from ledger.engine.decision import Decision
-from ledger.engine.fields import Count, Crew, Name, Number, Phrase, Positive
+from ledger.engine.fields import Count, Crew, Faces, Name, Number, Phrase, Positive
 from ledger.engine.game import MISSED_PERIOD
 from ledger.engine.house_rules import PERIOD_ACTIONS, SET_START_DATE, date_of
 from ledger.engine.play import Play
@@ -71,7 +71,13 @@ class StartSession(Decision):
         return f"Session {play.settings.session}" + (f": {self.title}" if self.title else " starts")
 
 
-class Timed(Decision):
+class PassesTime(Decision):
+    dice: Faces | None = Field(
+        None, description="Faces rolled at the table for schedules' dice, in the order of the days."
+    )
+
+
+class Timed(PassesTime):
     parts: ClassVar[tuple[tuple[str, ...], ...]] = (("days", "weeks"),)
 
     days: Positive | None = Field(None, description="Its length in days.")
@@ -138,7 +144,7 @@ class Open(Timed):
         """The place for a game to remember its own options, before anyone joins."""
 
 
-class Close(Decision):
+class Close(PassesTime):
     """Close the downtime period. Unused actions lapse, and its days pass."""
 
     command = "close"
@@ -166,6 +172,11 @@ class Advance(Timed):
 
     until: Name | None = Field(
         None, description="A date, or “today”. The campaign needs a start date."
+    )
+    no_upkeep: bool = Field(
+        False,
+        description="Days on the road: no lifestyle or cost of living is paid. "
+        "Rent, wages and deadlines still fall due.",
     )
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -214,14 +225,16 @@ class Advance(Timed):
             code="period-open",
             period=settings.period,
         )
+        play.on_the_road = self.no_upkeep
         pass_time(play, days, downtime=False)
         if bank:
             bank_days(play, days)
         if bank and settings.in_period:
             passed = PASSED_IN_PERIOD.of(settings, 0) + days
             effects.remember(play, settings, PASSED_IN_PERIOD, passed)
+        road = " on the road" * self.no_upkeep
         to = f", to {date}" if (date := date_of(play.campaign, settings.day)) else ""
-        return f"{counted(days, 'day')} {'passes' if days == 1 else 'pass'}{to}"
+        return f"{counted(days, 'day')} {'passes' if days == 1 else 'pass'}{road}{to}"
 
 
 class Grant(Decision):

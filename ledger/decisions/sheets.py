@@ -1,23 +1,27 @@
 """Setting and adjusting stats by hand."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ledger import limits
 from ledger.campaign import Character, Faction
-from ledger.decisions.stats import WithStats, check_is_stat
+from ledger.decisions.dice_amounts import RolledForAmount, has_dice, read_dice_amount
+from ledger.decisions.rolled_changes import read_changes, roll_changes
+from ledger.decisions.stats import WithStats, check_is_stat, named_owners
 from ledger.engine import effects
 from ledger.engine.coins import how_to_mend, purses_with
 from ledger.engine.fields import (
     EVERYONE,
     Amounts,
+    read_pairs,
 )
 from ledger.engine.play import Play
-from ledger.engine.resolve import OrFaction
+from ledger.engine.resolve import OrFaction, Resolver
 from ledger.engine.traits import Trait
 from ledger.messages.parts import command
+from ledger.text.amounts import Amount, read_amount
 from ledger.text.names import one_slip_apart
 
 _BEARERS = "Characters, factions or the party."
@@ -82,8 +86,21 @@ class SetStats(WithStats):
         return f"Set for {play.named_crew(self.who)}: {stats}"
 
 
-class AdjustStats(WithStats):
-    """Raise or lower stats."""
+def _read_change(typed: object) -> Amount | str:
+    return read_dice_amount(str(typed)).text if has_dice(typed) else read_amount(typed)
+
+
+# Dice are kept as their text.
+Changes = Annotated[
+    dict[str, Amount | str], BeforeValidator(lambda it: read_pairs(it, _read_change))
+]
+
+
+class AdjustStats(RolledForAmount):
+    """Raise or lower stats.
+
+    An amount can be dice, such as +2d6x10 or -3d6sp. Each character rolls their own.
+    """
 
     command = "adjust"
     traits = Trait.OWN_BOOKS | Trait.BY_HAND | Trait.SCHEDULABLE | Trait.RESULTS_TELL | Trait.ADDS
@@ -91,12 +108,23 @@ class AdjustStats(WithStats):
     example = 'Mara wounds=+2 --why "the coolant line burst"'
 
     who: Bearers = Field(description=_BEARERS)
-    stats: Amounts = Field(description="How much each goes up, or with a minus down.")
+    stats: Changes = Field(description="How much each goes up, or with a minus down.")
+
+    @classmethod
+    def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
+        if "stats" not in fields:
+            return fields
+        owners = named_owners(resolver, fields.get("who") or ())
+        return {**fields, "stats": read_changes(resolver, "stats", fields["stats"], owners)}
 
     def decide(self, play: Play) -> str:
         check_stat_names(play, self.stats, self.who)
-        for bearer in bearers(play, self.who):
-            for stat, by in self.stats.items():
+        sheets = bearers(play, self.who)
+        dice = {key: read_dice_amount(it) for key, it in self.stats.items() if isinstance(it, str)}
+        rolled = roll_changes(play, sheets, dice) if dice else {}
+        for bearer in sheets:
+            for stat, given in self.stats.items():
+                by = rolled[bearer.id, stat] if isinstance(given, str) else given
                 effects.change_stat(play, bearer, stat, by)
                 if by < 0 and (left := bearer.amount(stat)) < 0:
                     shown = play.rules.stat(stat)
@@ -104,7 +132,9 @@ class AdjustStats(WithStats):
                         f"{bearer}'s {shown.label} is below zero: {shown.spell(left)}."
                     )
         stats = ", ".join(
-            f"{stat} {play.rules.stat(stat).spell(by, signed=True)}"
+            f"{stat} {dice[stat]}"
+            if isinstance(by, str)
+            else f"{stat} {play.rules.stat(stat).spell(by, signed=True)}"
             for stat, by in self.stats.items()
         )
         return f"Adjusted for {play.named_crew(self.who)}: {stats}"

@@ -80,6 +80,8 @@ class Dice:
     fresh: bool = True
     # Whether the recorded results stand, whatever has changed around them.
     held: bool = False
+    # Whether this only asks what an action would do, so that schedules' dice can be left out.
+    supposing: bool = False
 
 
 class Cup:
@@ -93,15 +95,25 @@ class Cup:
         self._given = len(self._faces)
         self._pools: list[Check] = []
 
-    def throw(self, role: str, check: Check) -> Throw:
+    def is_settled(self, role: str) -> bool:
+        """Whether the table or the record has this roll, so that the ledger will not make it."""
+        return role in self._dice.recorded or self._has_unused()
+
+    def throw(self, role: str, check: Check, from_table: bool = True) -> Throw:
+        """Without `from_table`, what the table gave is left for other rolls."""
         limits.pool(len(check.sides), 0)
-        self._pools.append(check)
         recorded = self._dice.recorded.get(role)
+        if not from_table:
+            return self._again(recorded, check) if recorded else self._from_ledger(role, check)
+        self._pools.append(check)
         if recorded and not (self._dice.fresh and self._has_unused()):
             self._faces, self._total, self._result = [], None, None
             return self._again(recorded, check)
         if self._has_unused():
             return self._from_table(check)
+        return self._from_ledger(role, check)
+
+    def _from_ledger(self, role: str, check: Check) -> Throw:
         if self._dice.roller is None or check.lacks_dice:
             raise RollNeeded(check, role)
         faces: tuple[int, ...] = ()

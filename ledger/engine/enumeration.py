@@ -39,7 +39,7 @@ class Enumeration:
         return found
 
     def attempt(self, campaign: Campaign, rolls: dict[str, RollMade]) -> Decided | RollNeeded:
-        dice = Dice(recorded=rolls, fresh=False)
+        dice = Dice(recorded=rolls, fresh=False, supposing=True)
         try:
             decided = decide(campaign, self.rules, self.decision, self.entry, dice, override=True)
         except RollNeeded as needed:

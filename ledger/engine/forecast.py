@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign, Change
 from ledger.campaign.change import merge
-from ledger.dice.checks import Check
-from ledger.dice.rolling import Dice, RollNeeded
+from ledger.dice.checks import Band, Check
+from ledger.dice.formula import Formula
+from ledger.dice.rolling import Dice, Roller, RollNeeded
 from ledger.engine.decision import Decision, decide
 from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
@@ -21,6 +22,11 @@ _MOST_TOTALS = 6
 _WIDEST_ROLL = 1000
 # These keep the roll itself for later, and so differ with every total.
 _BOOKKEEPING = ("memory", "data", "given")
+# A roll for an amount has no bands, and is foreseen at its two ends.
+_ENDS: dict[Band, Roller] = {
+    Band("lowest", "Lowest faces"): lambda sides: 1,
+    Band("highest", "Highest faces"): lambda sides: sides,
+}
 
 
 class Forecast(NamedTuple):
@@ -37,6 +43,15 @@ class Forecast(NamedTuple):
     certain: list[Change]
     # For a band within which the total matters, the changes by total, highest first: "3", "1–2".
     by_total: dict[str, dict[str, list[Change]]]
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        return self.check.bands or tuple(it for it in _ENDS if self.changes.get(it.key))
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        """Of a roll for an amount: its lowest total and its highest."""
+        return self.check.span if isinstance(self.check, Formula) else None
 
 
 class _Supposed(NamedTuple):
@@ -56,13 +71,14 @@ def forecast(
 ) -> Forecast:
     """Without `totals` it is quicker, and `by_total` is left empty."""
 
-    def suppose(**roll: object) -> _Supposed | None:
+    def suppose(roller: Roller | None = None, **roll: object) -> _Supposed | None:
+        dice = Dice(roller, supposing=roller is None)
         # An answer typed with the roll fits some bands only; the others leave the choice waiting.
         for extra in ({}, {"choose": None}):
             supposed = decision.model_copy(update={**roll, **extra})
             try:
                 decided = decide(
-                    campaign, rules, supposed, entry, Dice(), override=bool(stamp.override)
+                    campaign, rules, supposed, entry, dice, override=bool(stamp.override)
                 )
             except RollNeeded as further:
                 return _Supposed(merge(further.changes))
@@ -73,7 +89,11 @@ def forecast(
         return None
 
     found = Forecast(needed.check, {}, {}, {}, merge(needed.changes), {})
-    spans = _totals_by_band(needed.check) if totals else {}
+    spans = _totals_by_band(needed.check) if totals and needed.check.bands else {}
+    if totals and isinstance(needed.check, Formula):
+        for band, roller in _ENDS.items():
+            if result := suppose(roller):
+                found.changes[band.key] = result.changes
     for band in needed.check.bands:
         if (result := suppose(result=band.key)) is None:
             continue

@@ -1,5 +1,6 @@
 """One decision being decided: what a rule may look at, and how it says what happens."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple, Protocol
@@ -8,7 +9,7 @@ from ledger.campaign import Campaign, Character, Choice, Entity, Memo
 from ledger.campaign.reads import StatCell
 from ledger.campaign.secrecy import unrevealed
 from ledger.dice.checks import Check
-from ledger.dice.rolling import Cup, Dice
+from ledger.dice.rolling import Cup, Dice, RollNeeded
 from ledger.engine.fields import EVERYONE
 from ledger.engine.in_force import Asker, Rules
 from ledger.engine.invariants import check_invariants, out_of_range, standing_out_of_range
@@ -130,15 +131,20 @@ class Play:
         self.override = override
         self.warnings: list[str] = []
         self.charges: list[Charge] = []
+        # Whether the days that pass are days on the road, when no cost of living is paid.
+        self.on_the_road = False
+        self.dice = dice
+        # By schedule and role, how often each has been rolled in this entry.
+        self.scheduled_rolls: Counter[str] = Counter()
         self._decision = decision
-        self._dice = dice
         self._cup = Cup(dice, vars(decision))
         self._events: list[Event] = []
         self._summed: set[str] = set()
         self._notes, self._lifted = _Lines(), _Lines()
         self._secret: tuple[int, ...] = (entry,) if secret else ()
         self._answer = vars(decision).get("choose")
-        self._role = self._reason = ""
+        self._role = self._reason = self._schedule = ""
+        self._only_trying = False
         self._read = set() if read is None else read
         self._in_steps, self._under_way = in_steps, set[str]()
         # A subject's timetable is resumed many times, and remembers what it has read.
@@ -207,12 +213,17 @@ class Play:
             self._behind_events.setdefault(wording, set()).update(self._read)
 
     @contextmanager
-    def attempt(self, role: str = "", reason: str = "", keep: bool = True) -> Iterator[None]:
+    def attempt(
+        self, role: str = "", reason: str = "", keep: bool = True, schedule: str = ""
+    ) -> Iterator[None]:
         """A command within this one, which happens whole or not at all, and which no override
-        covers. What it makes is told apart by `role`, and its postings give `reason`."""
+        covers. What it makes is told apart by `role`, and its postings give `reason`.
+        Its rolls are the `schedule`'s, and stand even if it is refused. Without `keep` it makes
+        none."""
         events, notes, charges = len(self._events), len(self._notes.texts), len(self.charges)
-        outer = self.override, self._role, self._reason
+        outer = self.override, self._role, self._reason, self._schedule, self._only_trying
         self.override, self._role, self._reason = False, role, reason
+        self._schedule, self._only_trying = schedule, not keep
         kept = False
         try:
             with self.campaign.tentatively() as changes:
@@ -222,11 +233,11 @@ class Play:
                     changes.clear()
             kept = keep
         finally:
-            self.override, self._role, self._reason = outer
+            self.override, self._role, self._reason, self._schedule, self._only_trying = outer
             # What falls due meanwhile is no price of the decision's own.
             del self.charges[charges:]
             if not kept:
-                del self._events[events:]
+                self._events[events:] = [it for it in self._events[events:] if type(it) is RollMade]
                 self._notes.cut(notes)
 
     def require(
@@ -381,12 +392,21 @@ class Play:
     ) -> RollMade:
         """`shifts` has the bands that count as another this time, as they are remembered.
         `moved` has those that the decision itself makes another, as by paying for it."""
-        throw = self._cup.throw(role, check)
+        if self._only_trying:
+            raise RollNeeded(check, role)
+        from_table = True
+        if self._schedule:
+            # By count and not by day, so that a correction that moves the days keeps the dice.
+            self.scheduled_rolls[role := f"{self._schedule}/{role}"] += 1
+            role += f"/{self.scheduled_rolls[role]}"
+            # An action's faces are for its own roll, and recorded ones have been used.
+            from_table = self._in_steps and (self.dice.fresh or not self.dice.recorded)
+        throw = self._cup.throw(role, check, from_table)
         rolled = throw.reading.band
         shift = (shifts or {}).get(rolled)
         band = shift.value if shift else (moved or {}).get(rolled, rolled)
-        if self._dice.held and role in self._dice.recorded:
-            band = self._dice.recorded[role].band
+        if self.dice.held and role in self.dice.recorded:
+            band = self.dice.recorded[role].band
         if throw.remark:
             self.note(throw.remark)
         roll = RollMade(
@@ -412,6 +432,15 @@ class Play:
                 self.note(f"{check.label_of(rolled)} counts as {check.label_of(band)} this time.")
             self.emit(roll)
         return roll
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether the present step is a schedule's."""
+        return bool(self._schedule)
+
+    def could_roll_again(self, role: str) -> bool:
+        """Whether a refusal after this roll would leave no trace of it."""
+        return not (self._schedule or self._only_trying or self._cup.is_settled(role))
 
     def offer(
         self,
@@ -475,7 +504,7 @@ class Play:
             return picks
         except (BadInput, Refused) as error:
             rolled = any(isinstance(it, RollMade) and it.source == "ledger" for it in self._events)
-            if self._dice.fresh and not self._dice.recorded and not rolled:
+            if self.dice.fresh and not self.dice.recorded and not rolled:
                 raise
             self.warnings.append(f"{error.cause} The roll stands, and the choice waits.")
             self.note(f"The choice of {listing(typed)} does not fit this result, and is ignored.")

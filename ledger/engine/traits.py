@@ -13,6 +13,8 @@ class Trait(Flag):
     ACTION = auto()
     # It answers a choice that an earlier entry put.
     ANSWER = auto()
+    # It changes nothing, so a player needs nobody's leave for it.
+    NO_EFFECT = auto()
     # It lets days pass, so that whatever falls due happens within it.
     PASSES_TIME = auto()
     # What one side gains, the other loses.
@@ -23,7 +25,7 @@ class Trait(Flag):
     BOOKKEEPING = auto()
     # It sets the campaign up, and so cannot wait as a request.
     SETUP = auto()
-    # It never rolls, passes time, or makes a thing whose name would be taken the second time.
+    # It never rolls for a result, passes time, or makes a thing whose name is then taken.
     SCHEDULABLE = auto()
     # Its summary only repeats what it did to sheets, so a recap tells that alone.
     RESULTS_TELL = auto()

@@ -25,6 +25,7 @@ from ledger.store.history import History
 
 DROP_IT = f"Leave it out with {field('drop')}."
 _ID = re.compile(r"[cpftqs](\d+)(\..*)?")
+_IN_ROLE = re.compile(r"^s\d+(?=/)|(?<=@)[^/]+")
 
 
 def common_entries(ours: History, theirs: History) -> int:
@@ -115,10 +116,13 @@ class Counterparts:
         return {name: ours(name, value) for name, value in given.items()}
 
     def rolls(self, theirs: Entry) -> dict[str, RollMade]:
-        """Where several characters roll, a roll's role ends in the number of its roller's id."""
+        """Where several characters roll, a roll's role ends in the number of its roller's id. That
+        of an amount has its sheet's id, and its schedule's."""
         rolls = {roll.role: roll for roll in theirs.outcome.rolls}
         for roll in theirs.outcome.rolls:
-            if roll.who in self._ids and roll.role.endswith(number := roll.who[1:]):
+            if "@" in roll.role:
+                rolls[_IN_ROLE.sub(lambda it: self._ids.get(it[0], it[0]), roll.role)] = roll
+            elif roll.who in self._ids and roll.role.endswith(number := roll.who[1:]):
                 rolls[roll.role.removesuffix(number) + self._ids[roll.who][1:]] = roll
         return rolls
 

@@ -54,7 +54,7 @@ class Trials:
                 for name, it in typed.items()
             }
             decision = read_decision(Resolver(self.campaign, self.rules), self.kind, fields)
-            decided = decide(self.campaign, self.rules, decision, self.entry, Dice())
+            decided = decide(self.campaign, self.rules, decision, self.entry, Dice(supposing=True))
         except RollNeeded as needed:
             return ActionTrial(typed, None, needed.changes, needed.check)
         except (BadInput, Refused) as error:

@@ -9,6 +9,7 @@ from ledger import limits
 from ledger.campaign import PARTY
 from ledger.decisions.days import Day, read_day
 from ledger.decisions.schedules.lines import read_line, write_line
+from ledger.dice.rolling import RollNeeded
 from ledger.engine.calendar import settled_to
 from ledger.engine.decision import Decision
 from ledger.engine.field_words import in_words
@@ -42,6 +43,7 @@ class AddSchedule(Decision):
     """Have a command carried out as time passes: rent, wages, a villain's clock.
 
     The first time is one interval from now, or on a day that you give.
+    Dice in an amount are rolled afresh each time.
     If the rules refuse the command on its day, a thread opens and time still passes.
     """
 
@@ -145,7 +147,7 @@ class AddSchedule(Decision):
     def _try_out(self, play: Play) -> None:
         """Bad input shows now. What the rules refuse today, they may allow on the day."""
         decision = play.rules.as_stored(self.runs, dict(self.fields))
-        with suppress(Refused), play.attempt(keep=False):
+        with suppress(Refused, RollNeeded), play.attempt(keep=False):
             decision.decide(play)
 
 

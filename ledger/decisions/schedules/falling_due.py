@@ -3,14 +3,16 @@
 from heapq import merge
 from itertools import repeat
 
+from ledger import limits
 from ledger.campaign import Character, Project, Schedule, origin
 from ledger.campaign.slots import Slot
+from ledger.dice.rolling import RollNeeded
 from ledger.engine import effects
 from ledger.engine.game import Timetable
 from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleEnded
-from ledger.messages.parts import either, mentioned
+from ledger.messages.parts import command, either, field, mentioned
 
 # The thread that its last refusal opened. While that is open, no other is.
 _COMPLAINT = Slot("complaint", str)
@@ -29,6 +31,8 @@ class _Run:
         self.fold = fold_for(play, self.decision, times)
         self.done: list[int] = []
         self.refused: list[int] = []
+        # The dice that a preview has left out.
+        self.unrolled = ""
         # Once what the decision works on is finished, so is the schedule.
         subject = dict(schedule.given).get(getattr(self.decision, "works_on", None))
         repeats = schedule.every or not schedule.first
@@ -62,17 +66,47 @@ class _Run:
     def _decide(self, day: int, when: str) -> None:
         play, schedule = self.play, self.schedule
         role, warnings = f"{schedule.id}-{day}", len(play.warnings)
+        reason = f"{schedule.name}, {when}"
         with play.aside():
             try:
-                with play.attempt(role=role, reason=f"{schedule.name}, {when}"):
+                with play.attempt(role=role, reason=reason, schedule=schedule.id):
                     self.decision.decide(play)
                 self.done.append(day)
+            except RollNeeded as needed:
+                self._go_without(needed, day, when, role)
             except (BadInput, Refused) as error:
                 self.refused.append(day)
                 if not self._has_complained():
                     self._complain(error.cause, when, role)
         # They were given when the schedule was added.
         del play.warnings[warnings:]
+        if play.scheduled_rolls.total() > limits.SCHEDULED_ROLLS:
+            raise BadInput(
+                f"Schedules would roll more than {limits.SCHEDULED_ROLLS:,} times in these days, "
+                "which is the limit for one entry.",
+                f"Take shorter steps, or end a schedule with {command('schedule stop')}.",
+                "too-many-rolls",
+                most=limits.SCHEDULED_ROLLS,
+            )
+
+    def _go_without(self, needed: RollNeeded, day: int, when: str, role: str) -> None:
+        """Where the ledger may not roll: in a preview, or as an entry is decided again."""
+        play, pool = self.play, needed.check.describe()
+        if play.dice.held:
+            self.refused.append(day)
+            if not self._has_complained():
+                self._complain(f"Nobody has rolled its {pool}.", when, role)
+        elif play.dice.supposing:
+            self.unrolled = pool
+        else:
+            needed.cause = f"{self.schedule.name} ({when}) needs a roll that nobody made: {pool}."
+            if not play.dice.fresh:
+                amend = command("amend", {"entry": play.entry})
+                needed.cause += (
+                    f" If entry {play.entry} is kept, a thread opens for it. "
+                    f"Then {amend} takes {field('dice')} with every roll's faces in turn."
+                )
+            raise needed
 
     def _has_complained(self) -> bool:
         thread = self.play.campaign.threads.get(_COMPLAINT.of(self.schedule, "t0"))
@@ -105,6 +139,8 @@ class _Run:
                         else ""
                     )
                     play.note(f"{name} {what}{when}.")
+            if self.unrolled:
+                play.note(f"{name} falls due too. Its {self.unrolled} is not counted here.")
             if self.works_on and self.schedule.finished:
                 play.draw_on(self.works_on)
                 play.note(f"{name} has nothing more to do, and ends.")

@@ -48,8 +48,9 @@ def fold_for(play: Play, decision: object, times: int) -> Fold | None:
         return None
     if isinstance(decision, AdjustStats):
         watched = () if type(decision) is AdjustStats else decision.reacts_to
-        if watched is not None and decision.stats.keys().isdisjoint(watched):
-            moves = [(stat, by) for stat, by in decision.stats.items() if by]
+        fixed = {stat: by for stat, by in decision.stats.items() if not isinstance(by, str)}
+        if watched is not None and fixed == decision.stats and fixed.keys().isdisjoint(watched):
+            moves = [(stat, by) for stat, by in fixed.items() if by]
             return _Sums(
                 play, [StatChanged(who=it.id, stat=key, by=by) for it in crew for key, by in moves]
             )

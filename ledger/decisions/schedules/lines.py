@@ -6,6 +6,8 @@ from contextlib import suppress
 from typing import Any, cast
 
 from ledger.decisions import COMMANDS
+from ledger.decisions.dice_amounts import has_dice
+from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import takes_the_rest
 from ledger.engine.resolve import Resolver, spell
@@ -47,13 +49,16 @@ def read_line(line: str, resolver: Resolver) -> Decision:
 
 
 def _with_coins_joined(words: list[str], resolver: Resolver) -> Iterator[str]:
-    """`gold=-5 gp` is one word, with or without quotes of its own."""
+    """`gold=-5 gp` is one word, with or without quotes of its own, and so is `gold=2d6 x 10`."""
     at = 0
     while at < len(words):
         name, equals, amount = words[at].rpartition("=")
         coins = resolver.rules.stat(slug(name.rpartition("=")[2])).coins if equals else None
         end = at + 1
-        if coins:
+        if equals and has_dice(amount):
+            while end < len(words) and "=" not in words[end] and not words[end].startswith("--"):
+                end += 1
+        elif coins:
             for last in range(end, min(len(words), end + 2 * len(coins.coins))):
                 with suppress(ValueError):
                     coins.read(" ".join([amount, *words[at + 1 : last + 1]]))
@@ -63,7 +68,11 @@ def _with_coins_joined(words: list[str], resolver: Resolver) -> Iterator[str]:
 
 
 def _typed(kind: type[Decision], words: Iterator[str]) -> dict[str, Any]:
-    options = {it.label: it for it in specs(kind).values() if not it.positional}
+    options = {
+        it.label: it
+        for it in specs(kind).values()
+        if not it.positional and it.name not in ROLL_FIELDS
+    }
     name = either(f"`{kind.command}`", command(kind.command))
     example = either(f"For example: {kind.command} {kind.example.partition(' --why')[0]}")
     typed: dict[str, Any] = {}

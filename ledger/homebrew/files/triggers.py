@@ -25,7 +25,9 @@ def fire(play: Play, files: Files, on: str, who: Character) -> None:
 
 def timetables(play: Play, files: Files, who: Character, days: range) -> Iterator[Timetable]:
     for name, trigger, scene in _triggers(play, files, "day", who):
-        yield _daily(name, trigger, scene, days)
+        # Campaigns keep the text of 5e that they began with, which marks its cost by name alone.
+        if not (play.on_the_road and name == "lifestyle"):
+            yield _daily(name, trigger, scene, days)
     if files:
         yield _running_out(play, who, days)
 
