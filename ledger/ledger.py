@@ -247,7 +247,7 @@ class Ledger:
             decision.vet(self.history.outcome, self.campaign)
             return self._decide(decision, blank, None if dry_run else self.roller)
 
-        return self.enter(plan, stamp, dry_run=dry_run)
+        return self.enter(plan, stamp, dry_run=dry_run, fields=vars(decision))
 
     def correct(
         self,
