@@ -216,6 +216,9 @@ class Game(Generic[P]):
     other_stats = Stat("", "")
     # Kinds of condition that stay for good, which `status` leaves to the sheet.
     lasting: tuple[str, ...] = ("scar",)
+    # The part of its worth that a thing sells for, and the kinds that sell for all of it.
+    sale_share = "1"
+    full_worth: tuple[str, ...] = ()
     house_rules: tuple[HouseRule, ...] = ()
     # Its actions and its own versions of core commands, each as `module.Class` in its package.
     commands: Mapping[str, str] = {}

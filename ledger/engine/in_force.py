@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from ledger.campaign import PARTY, Campaign, Change, Character, Choice, Faction
@@ -86,6 +87,15 @@ class Rules(ABC, Generic[P]):
         twin = self.known_stats.get(key.removeprefix("max-"))
         label, coins = key.replace("-", " ").title(), twin.coins if twin else None
         return replace(self.game.other_stats, key=key, label=label, whole=False, coins=coins)
+
+    @cached_property
+    def other_names(self) -> dict[str, str]:
+        """The key that each stands for. A stat's own name comes first, and a maximum follows its
+        stat."""
+        stats = self.text_stats | self.known_stats
+        names = {name: key for key, it in stats.items() for name in it.also}
+        names = {f"max-{name}": f"max-{key}" for name, key in names.items()} | names
+        return {name: key for name, key in names.items() if name not in stats}
 
     def usual_stats(self, sheet: Bearer) -> dict[str, Stat]:
         """Those that this kind of sheet shows even at 0."""

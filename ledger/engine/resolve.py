@@ -20,6 +20,7 @@ from ledger.campaign.register import Register
 from ledger.engine.coins import purse_of
 from ledger.engine.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
 from ledger.engine.in_force import Rules
+from ledger.engine.other_names import stat_called
 from ledger.errors import BadInput
 from ledger.messages.parts import command, either, field, own_text
 from ledger.text.names import NoMatch, fold, has_later_word, match, match_word, slug
@@ -265,6 +266,18 @@ def _match(
     return found
 
 
+def check_is_a_number(rules: Rules[Any], key: str, owners: Iterable[Character | Faction]) -> None:
+    """A number that a sheet had before its name came to hold words can still be moved."""
+    if (stat := rules.text_stats.get(key)) and not any(it.amount(key) for it in owners):
+        example = {"who": "WHO", "stats": {key: "+WORD" if stat.many else "WORDS"}}
+        raise BadInput(
+            f"{stat.label} holds words, and no amount.",
+            f"{command('set', example)} changes it.",
+            "not-a-number",
+            stat=key,
+        )
+
+
 def find_stat(
     campaign: Campaign,
     rules: Rules[Any],
@@ -273,8 +286,10 @@ def find_stat(
     others: bool = False,
 ) -> str:
     """With `others`, a stat that the owner lacks but the game or anyone else has, counts too."""
-    wanted, owners = slug(typed), list(owners)
-    if any(wanted in owner.stats for owner in owners):
+    owners = list(owners)
+    wanted = stat_called(rules, slug(typed), owners)
+    check_is_a_number(rules, wanted, owners)
+    if wanted != slug(typed) or any(wanted in owner.stats for owner in owners):
         return wanted
     if purse := purse_of(rules, wanted):
         return purse.key

@@ -1,11 +1,13 @@
 """What an imported entry tells of the file that it came from."""
 
+from contextlib import suppress
 from decimal import Decimal
 
 from ledger.campaign.change import Cell
+from ledger.engine.details import CLEAR
 from ledger.events.entry import Entry
 from ledger.store.index import cell_tag
-from ledger.text.amounts import Amount
+from ledger.text.amounts import Amount, read_amount
 
 Value = Amount | str
 # In an entry's record, this stands for the number of a project that the entry itself adds.
@@ -30,7 +32,12 @@ def said_in(entry: Entry) -> dict[str, str]:
             subject, stats = f"f{number}", {k: it for k, it in given.items() if type(it) is int}
         case _:
             return said
-    cells: dict[Cell, Value] = {(subject, "stats", k): Decimal(str(it)) for k, it in stats.items()}
+    cells: dict[Cell, Value] = {}
+    for key, value in stats.items():
+        # The entry does not say which it is, and a stat is only ever compared as its own kind.
+        cells[subject, "details", key] = "" if value == CLEAR else str(value)
+        with suppress(ValueError):
+            cells[subject, "stats", key] = read_amount(value)
     if player:
         cells[subject, "player", None] = player
     return said | {cell_tag(cell): as_text(it) for cell, it in cells.items()}

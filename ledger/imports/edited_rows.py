@@ -6,14 +6,15 @@ from functools import cached_property, partial
 from ledger.campaign import Character, Project, origin
 from ledger.campaign.change import Cell
 from ledger.campaign.character import record_key
+from ledger.engine.other_names import stat_called
 from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import mark_of
 from ledger.imports.cells import read_whole
 from ledger.imports.provenance import NOT_STATS
 from ledger.imports.row_editor import RowEditor, T, says_secret
 from ledger.imports.sheet_edits import EditedLine
+from ledger.imports.words import read_whole_words
 from ledger.messages.parts import command
-from ledger.text.amounts import Amount
 from ledger.text.cleaning import clean_name, clean_text
 from ledger.text.names import fold, slug
 
@@ -33,9 +34,19 @@ class Characters(RowEditor):
     def row(self, line: EditedLine, was: EditedLine | None) -> None:
         who, rules = self.bearer(line("name")), self.batch.ledger.rules
         subject = who.id if who else ""
-        stats: dict[str, Amount] = {}
-        columns = {slug(key): key for key in line.cells if key not in (*NOT_STATS, "player")}
+        stats: dict[str, Value] = {}
+        owners = [who] if who else []
+        columns = {
+            stat_called(rules, slug(key), owners): key
+            for key in line.cells
+            if key not in (*NOT_STATS, "player")
+        }
         for stat, key in columns.items():
+            if stat in rules.text_stats and not any(it.amount(stat) for it in owners):
+                if self.is_touched(line, was, key, (subject, "details", stat)):
+                    words = self.read(line, key, partial(read_whole_words, rules.stat(stat)))
+                    stats |= {stat: words} if words else {}
+                continue
             if not self.is_touched(line, was, key, (subject, "stats", stat)):
                 continue
             if rules.stat(stat).derived:

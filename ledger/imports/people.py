@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ledger.campaign import PARTY, Character, Faction
 from ledger.campaign.change import Cell
 from ledger.engine.coins import purses_with, read_in_coin
+from ledger.engine.details import CLEAR
 from ledger.errors import BadInput, Refused
 from ledger.imports.bases import NEWCOMER, Value
 from ledger.imports.batch import Batch, mark_of
@@ -14,7 +15,7 @@ from ledger.imports.comparing import Comparison, ThreeWays
 from ledger.imports.problems import Spot
 from ledger.messages.parts import command
 from ledger.receipt import Receipt
-from ledger.text.amounts import Amount, exact
+from ledger.text.amounts import exact
 from ledger.text.names import fold
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class People:
         identity: str,
         name: str,
         player: str | None,
-        stats: Mapping[str, Amount],
+        stats: Mapping[str, Value],
         spot_of: Callable[[str], Spot],
     ) -> Character | None:
         """Adds the character, or records what differs. `identity` is what the file knows them by,
@@ -103,15 +104,22 @@ class People:
         self,
         spot: Spot,
         who: Character | Faction,
-        stats: Mapping[str, Amount],
+        stats: Mapping[str, Value],
         spot_of: Callable[[str], Spot],
         blame: Callable[[Exception], Spot] | None = None,
         was: Character | None = None,
     ) -> None:
         """Sets the stats that have changed in the file. `was` is the sheet as exported."""
-        rules, changed = self._batch.ledger.rules, {}
+        rules = self._batch.ledger.rules
+        changed: dict[str, Value] = {}
         for key, value in self._in_purses(stats, [who], spot_of).items():
             cell, label = (who.id, "stats", key), f"{who.name}'s {key}"
+            if isinstance(value, str):
+                words, then = "" if value == CLEAR else value, was.detail(key) if was else None
+                cell = who.id, "details", key
+                said = ThreeWays(spot_of(key), cell, label, words, who.detail(key), then)
+                changed |= {key: value} if self.comparison.takes(said) else {}
+                continue
             exported = was.amount(key) if was else None
             said = ThreeWays(spot_of(key), cell, label, value, who.amount(key), exported)
             # A new stat goes on the sheet even at 0.
@@ -126,13 +134,16 @@ class People:
 
     def _in_purses(
         self,
-        stats: Mapping[str, Amount],
+        stats: Mapping[str, Value],
         owners: list[Character | Faction],
         spot_of: Callable[[str], Spot],
-    ) -> dict[str, Amount]:
+    ) -> dict[str, Value]:
         """A column for each coin makes one purse, which is compared as a whole."""
-        summed: dict[str, Amount] = {}
+        summed: dict[str, Value] = {}
         for key, value in stats.items():
+            if isinstance(value, str):
+                summed[key] = value
+                continue
             purses = purses_with(self._batch.ledger.rules, key)
             if len(purses) == 1 and not any(it.amount(key) for it in owners):
                 remark = (
@@ -143,7 +154,7 @@ class People:
                 # What it cannot read stays as it is, for `set` to refuse.
                 with suppress(ValueError):
                     key, value = purses[0].key, read_in_coin(purses[0], key, value)
-            summed[key] = exact(summed.get(key, 0) + value)
+            summed[key] = exact(exact(summed.get(key, 0)) + value)
         return summed
 
     def _as_exported(self, name: str) -> Character | None:
@@ -151,7 +162,7 @@ class People:
             return None
         return then.party if fold(name) == fold(then.party.name) else then.characters.named(name)
 
-    def _culprit(self, who: Character | None, name: str, stats: Mapping[str, Amount]) -> str:
+    def _culprit(self, who: Character | None, name: str, stats: Mapping[str, Value]) -> str:
         """The first stat that is refused by itself, unless the name is."""
         command, fields = ("set", {"who": [who.name]}) if who else ("character add", {"name": name})
         for key, alone in [("name", {}), *((key, {key: it}) for key, it in stats.items())]:

@@ -39,6 +39,8 @@ class RosterColumns:
         self._grid, self._rules, self._known = grid, rules, known
         # For each column of numbers, the stat that it holds.
         self.stats: dict[str, str] = {}
+        # The same for stats of words.
+        self.words: dict[str, str] = {}
         self.notes: dict[str, None] = {}
         self.things = self._called(things)
         # Whether the column `secret` marks rows. If it holds text, those notes are the secrets.
@@ -49,7 +51,8 @@ class RosterColumns:
                 self.texts[key].append(text)
         self._left_out: list[str] = []
         self._guessed: list[str] = []
-        self._labels = {slug(stat.label): key for key, stat in rules.known_stats.items()}
+        stats = rules.text_stats | rules.known_stats
+        self._labels = {slug(stat.label): key for key, stat in stats.items()} | rules.other_names
         as_text = self._called(notes)
         for key, texts in self.texts.items():
             if key in ("name", "player", *self.things) or not (texts or key in _WORKED_OUT):
@@ -68,6 +71,8 @@ class RosterColumns:
         stat, said = self._stat_of(key), {it.lower() for it in texts}
         if key in _WORKED_OUT or self._rules.stat(stat).derived:
             self._left_out.append(key)
+        elif stat in self._rules.text_stats:
+            self.words[key] = stat
         elif stat in self._known:
             self.stats[key] = stat
         elif key == "status" and said <= _STANDINGS:
@@ -100,6 +105,7 @@ class RosterColumns:
         grid = self._grid
         said = {
             "Read as stats": [*self.stats],
+            "Read as words": [*self.words],
             "Read as things": self.things,
             "Text, so kept as notes": [it for it in self.notes if it != "secret"],
             "Kept as notes for the GM only": [it for it in self.notes if it == "secret"],
@@ -113,7 +119,7 @@ class RosterColumns:
                 yield f"To make holdings of {heading}, add {option('things', heading)}."
 
     def doubts(self) -> Iterator[str]:
-        absent = sorted({*self._known} - {*self.stats.values()})
+        absent = sorted({*self._known} - {*self.stats.values()} - {*self._rules.text_stats})
         for key, stat in self.stats.items():
             if stat in self._known:
                 continue

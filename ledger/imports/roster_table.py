@@ -12,6 +12,7 @@ from ledger.imports.grid import Dialect, Row, read_grid
 from ledger.imports.problems import RowProblem, Spot
 from ledger.imports.roster_columns import RosterColumns, is_date
 from ledger.imports.things import Listed, read_things
+from ledger.imports.words import read_whole_words
 from ledger.ledger import Ledger
 from ledger.messages.parts import command
 from ledger.text.amounts import Amount
@@ -30,7 +31,7 @@ class RosterMember:
     spot: Spot
     name: str = ""
     player: str | None = None
-    stats: dict[str, Amount] = field(default_factory=dict)
+    stats: dict[str, Amount | str] = field(default_factory=dict)
     # By column key.
     notes: dict[str, str] = field(default_factory=dict)
     things: list[Listed] = field(default_factory=list)
@@ -52,10 +53,13 @@ class RosterTable:
         a row too, as it does in this campaign's own workbook."""
         self._party = party
         self._rules, roster = ledger.rules, ledger.campaign.roster()
-        self._known = {*self._rules.known_stats, *(key for it in roster for key in it.stats)}
+        rules = self._rules
+        # A stray stat that has been emptied no longer keeps another's name for itself.
+        own = (k for it in roster for k, n in it.stats.items() if n or k not in rules.other_names)
+        self._known = {*rules.known_stats, *rules.text_stats, *own}
         layout = Layout(
             needed={"name": _NAMES, "player": _PLAYERS},
-            known=self._known,
+            known={*self._known, *rules.other_names},
             sheets=("characters", "roster"),
             subject="name",
             names={fold(it.name) for it in roster},
@@ -137,6 +141,10 @@ class RosterTable:
             if member.secret or not cells.says_no(text):
                 member.secret = True
                 self._notice("Marked secret, so for the GM only", str(member.spot))
+        elif key in columns.words and not figures.is_unknown(text):
+            stat = columns.words[key]
+            member.stats[stat] = read_whole_words(self._rules.stat(stat), text)
+            member.headings[stat] = self.grid.columns[key].heading
         elif figures.is_unknown(text) and not self._is_word(key, text):
             self._notice("Taken as empty", f'"{text[:40]}" ({member.spot_of(key)})')
         elif key == "player":

@@ -16,6 +16,8 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
 _WHOLE = re.compile(r"([+-]?)(?:d(\d+)|(\d+)d?|(\d{1,3}(?:,\d{3})+))", re.IGNORECASE)
 _DECIMAL = re.compile(rf"[+-]?(?:{_DIGITS})")
 _COINS = re.compile(rf"\s*([+-]?)\s*({_DIGITS})\s*([^\W\d_]+)\s*,?")
+# Where there is gold, nobody counts a purse in platinum or electrum.
+_GOLD, _RARE = ("gp", "gold"), ("pp", "platinum", "ep", "electrum")
 _TOO_LARGE = f"the limit for a number is 10^12 ({limits.NUMBER:,})"
 
 
@@ -91,20 +93,18 @@ class Coins(NamedTuple):
         return read_amount(f"{total:f}")
 
     def spell(self, amount: Amount, signed: bool = False) -> str:
-        """Change is given from the coin that is worth 1 down, as nobody counts a purse in
-        platinum, and skips a coin between two that are ten apart, as electrum is. What is less
-        than the smallest coin shows as a fraction of it."""
-        coins = [it for it in self.coins if it.worth <= 1] or list(self.coins)
-        worths = {it.worth for it in coins}
-        tens = [it for it in worths if it * 10 in worths]
-        coins = [it for it in coins if not any(low < it.worth < low * 10 for low in tens)]
+        """In the largest coins first. What is less than the smallest shows as a fraction of it."""
+        coins = list(self.coins)
+        if any(it.name in _GOLD for it in coins):
+            coins = [it for it in coins if it.name not in _RARE or it is coins[-1]]
         left, parts = Decimal(amount).copy_abs(), []
         for coin in coins:
             count = left / coin.worth if coin is coins[-1] else left // coin.worth
             left -= count * coin.worth
             parts += [f"{exact(round(count, PLACES)):,} {coin.name}"] if count else []
         sign = "-" if amount < 0 else "+" * signed
-        return sign + (" ".join(parts) or f"0 {coins[0].name}")
+        unit = next((it for it in coins if it.worth <= 1), coins[0])
+        return sign + (" ".join(parts) or f"0 {unit.name}")
 
     @property
     def told(self) -> Message:

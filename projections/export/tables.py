@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger.campaign import Character, Condition, Holding
 from ledger.campaign.secrecy import PUBLIC
+from ledger.engine.worth import spell_worth, worth_of
 from ledger.text.amounts import Amount, exact
 from projections.history.changes import Shown
 from projections.state.projects import Tally, each_project
@@ -14,7 +15,7 @@ from projections.state.schedules import schedules
 from projections.state.sheets import sheets
 from projections.state.shop import shop
 from projections.state.standings import factions
-from projections.state.stats import stats_of
+from projections.state.stats import details_of, stats_of
 from projections.state.threads import each_thread
 from projections.view import View
 
@@ -43,9 +44,9 @@ def usual_tables(view: View) -> Iterator[Table]:
 
 def further_tables(view: View) -> Iterator[Table]:
     """Those that only some campaigns have."""
-    if stats_of_party(view):
+    if stats_of_party(view) or view.campaign.party.details:
         yield party(view)
-    if view.rules.faction_stats:
+    if view.rules.faction_stats or any(it.details for it in view.campaign.factions.all()):
         yield groups(view)
     if view.campaign.schedules.all():
         yield scheduled(view)
@@ -56,18 +57,30 @@ def further_tables(view: View) -> Iterator[Table]:
 def characters(view: View) -> Table:
     crew, public = sheets(view), view.seen_by(PUBLIC)
     stats = [*dict.fromkeys([*view.rules.stats, *(key for sheet in crew for key in sheet.stats)])]
+    words = _words_among(stats, (it.details for it in crew))
     # A stat that has one of these names keeps it.
-    marks = [it for it in ("status", "secret") if it not in stats]
+    marks = [it for it in ("status", "secret") if it not in (*stats, *words)]
 
     def marked(who: Character) -> list[Value]:
         cells = {"status": fate(who), "secret": "yes" * (not public.knows(who.id))}
         return [cells[it] for it in marks]
 
     rows = (
-        [it.name, it.player, *figures(view, it.stats, stats), *marked(who)]
+        [
+            it.name,
+            it.player,
+            *map(it.details.get, words),
+            *figures(view, it.stats | it.details, stats),
+            *marked(who),
+        ]
         for it, who in zip(crew, view.campaign.roster(), strict=True)
     )
-    return Table("characters", ["name", "player", *stats, *marks], rows)
+    return Table("characters", ["name", "player", *words, *stats, *marks], rows)
+
+
+def _words_among(stats: Sequence[str], details: Iterable[Mapping[str, str]]) -> list[str]:
+    """The stats of words that any of these sheets has, and that have no column yet."""
+    return [*dict.fromkeys(key for it in details for key in it if key not in stats)]
 
 
 def fate(who: Character) -> str:
@@ -82,18 +95,19 @@ def stats_of_party(view: View) -> dict[str, Amount]:
 
 
 def party(view: View) -> Table:
-    stats = stats_of_party(view)
+    stats = details_of(view, view.campaign.party) | stats_of_party(view)
     return Table(
         "party", FURTHER_COLUMNS["party"], zip(stats, figures(view, stats, stats), strict=True)
     )
 
 
-def figures(view: View, stats: Mapping[str, Amount], keys: Iterable[str]) -> Iterator[Value]:
+def figures(view: View, stats: Mapping[str, Amount | str], keys: Iterable[str]) -> Iterator[Value]:
     """A value that has a word is written as that word, which `import roster` reads."""
     known = view.rules.known_stats
     for key in keys:
-        word = known[key].word(stats[key]) if key in known and key in stats else ""
-        yield word or stats.get(key)
+        value = stats.get(key)
+        word = known[key].word(value) if key in known and isinstance(value, int) else ""
+        yield word or value
 
 
 def holdings(view: View) -> Table:
@@ -103,10 +117,12 @@ def holdings(view: View) -> Table:
         things += (("condition", it, 1) for it in who.suffered())
         for group, thing, count in things:
             secret = _cell(view.is_secret((*who.secret, *thing.secret)))
-            yield who.name, group, thing.kind, thing.name, count, view.say(thing.note), secret
+            worth = spell_worth(view.rules, worth_of(thing)) if isinstance(thing, Holding) else ""
+            note = view.say(thing.note)
+            yield who.name, group, thing.kind, thing.name, count, note, secret, worth
 
     owners = [*view.campaign.roster(), view.campaign.party]
-    columns = ["character", "type", "kind", "name", "count", "note", "secret"]
+    columns = ["character", "type", "kind", "name", "count", "note", "secret", "worth"]
     return Table("holdings", columns, (row for who in owners for row in rows(who)))
 
 
@@ -174,9 +190,9 @@ def wares(view: View) -> Table:
 def groups(view: View) -> Table:
     known = factions(view)
     plain = _listed("factions", FURTHER_COLUMNS["factions"], known)
-    stats = [*dict.fromkeys(key for it in known for key in it.stats)]
+    stats = [*dict.fromkeys(key for it in known for key in (*it.stats, *it.details))]
     pairs = zip(plain.rows, known, strict=True)
-    rows = ([*row, *figures(view, it.stats, stats)] for row, it in pairs)
+    rows = ([*row, *figures(view, it.stats | it.details, stats)] for row, it in pairs)
     return Table(plain.name, [*plain.columns, *stats], rows)
 
 

@@ -6,6 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from ledger.campaign import EXISTS, KINDS, Cell, Change, Holding, origin
+from ledger.campaign.details import text_of
+from ledger.engine.worth import spell_worth, worth_of
 from ledger.messages.media import PLAIN
 from ledger.messages.parts import either
 from ledger.messages.titles import title
@@ -175,7 +177,7 @@ class _Subject:
         elif field in ("every", "first"):
             label = "days apart" if field == "every" else "first day"
             phrase = f"{either(field, label)} {before} → {after}"
-        elif field in ("target", "day", "session", "period", "stock"):
+        elif field in ("target", "day", "session", "period", "stock", "level"):
             phrase = f"{field} {before:,} → {after:,}"
         elif field in ("name", "player", "note", "text") and (before or self.kind != "campaign"):
             before, after = self.view.say(before), self.view.say(after)
@@ -199,6 +201,13 @@ class _Subject:
             name = key if stat.label.lower() == key else either(key, stat.label)
             phrase = f"{price}{name} {stat.spell_value(before)} → {stat.spell_value(after)}"
             return [self.row(change, price + key, before, after, phrase)]
+        if field == "details":
+            before, after, label = text_of(before), text_of(after), self.view.rules.stat(key).label
+            name = key if label.lower() == key else either(key, label)
+            phrase = f"{name} {before or 'none'} → {after or 'none'}"
+            return [self.row(change, key, before or None, after or None, phrase)] * (
+                before != after
+            )
         if field == "rules":
             phrase = f"{either(key, title(key))} {before or 'unset'} → {after or 'unset'}"
             return [self.row(change, f"rule {key}", before, after, phrase)]
@@ -213,6 +222,9 @@ class _Subject:
             if now:
                 return []
             now, rest = was, f" is renamed {self.relabelled[change.key]}"
+        elif was == now and field == "holdings" and worth_of(before) != worth_of(after):
+            was, now = (spell_worth(self.view.rules, worth_of(it)) for it in (before, after))
+            rest = f" worth {was or 'nothing'} → {now or 'nothing'}"
         elif was == now:
             if before.note == after.note or not after.note:
                 return []
@@ -247,4 +259,5 @@ def _relabelled(cells: list[Change]) -> dict[str | None, str]:
 
 
 def _unlabelled(thing: Holding) -> tuple[object, ...]:
-    return bare_name(thing.name, thing.note), thing.kind, thing.quantity, thing.note
+    worth = tuple(worth_of(thing).items())
+    return bare_name(thing.name, thing.note), thing.kind, thing.quantity, thing.note, worth

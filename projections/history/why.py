@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from ledger.campaign import Cell, Character, Faction, Holding
 from ledger.campaign.character import record_key
+from ledger.campaign.details import changed, text_of
 from ledger.campaign.entity import Bearer
+from ledger.engine.other_names import stat_called
 from ledger.engine.resolve import find_stat
 from ledger.errors import BadInput
-from ledger.events import Event, HoldingGained, HoldingLost, Posting
+from ledger.events import DetailChanged, Event, HoldingGained, HoldingLost, Posting
 from ledger.events.entry import Entry, order
 from ledger.events.outcome import Outcome
 from ledger.messages.parts import either
@@ -32,6 +34,9 @@ class WhyRow(Result):
     # The corrections that touched the entry, and the same in words.
     corrected_by: list[int]
     history: str
+    # For a stat of words, whose numbers here are 0: what the entry wrote, and what that made it.
+    wrote: str | None = None
+    text: str | None = None
 
 
 class Input(Result):
@@ -58,6 +63,17 @@ class Why(Result):
     # For a derived stat, which has these in place of rows.
     formula: str | None = None
     inputs: list[Input] = []
+    # For a stat of words, in place of `value`.
+    text: str | None = None
+
+    def spelt_value(self) -> str:
+        return self.spell(self.value) if self.text is None else self.text or "none"
+
+    def spelt_change(self, row: WhyRow) -> str:
+        return self.spell(row.change, signed=True) if row.wrote is None else row.wrote
+
+    def spelt_balance(self, row: WhyRow) -> str:
+        return self.spell(row.balance) if row.text is None else row.text or "none"
 
     def spell(self, amount: Amount, signed: bool = False) -> str:
         if not signed and amount in range(len(self.words)):
@@ -90,11 +106,16 @@ def why(
     owner, budget = _owner(view, who), view.rules.game.budget
     if slug(stat) in (budget, f"{budget}-left") and owner.id[0] == "c":
         return explain(view, (owner.id, budget, None))
+    key = stat_called(view.rules, slug(stat), [owner])
+    if key in owner.details or (key in view.rules.text_stats and not owner.amount(key)):
+        return explain(view, (owner.id, "details", key))
     try:
         return explain(
             view, (owner.id, "stats", find_stat(view.campaign, view.rules, [owner], stat))
         )
     except NoMatch as error:
+        for it in owner.holdings.named(stat) if isinstance(owner, Character) else ():
+            return explain(view, (owner.id, "holdings", record_key(it.name, it.kind)))
         held = ((it.name, key) for key, it in getattr(owner, "holdings", {}).items())
         try:
             key = match(stat, held, "holding")
@@ -122,7 +143,7 @@ def explain(view: View, cell: Cell) -> Why:
     subject, attribute, key = cell
     if not view.knows_number(cell):
         option = "--as" if view.viewer.name else "--public"
-        what = key if attribute == "stats" else attribute
+        what = key if attribute in ("stats", "details") else attribute
         raise BadInput(
             f"The {what} of {view.name(subject)} is hidden.",
             either(f"Leave out {option}.", "Ask the GM."),
@@ -130,10 +151,14 @@ def explain(view: View, cell: Cell) -> Why:
         )
     value = getattr(view.campaign.entity(subject), attribute)
     value = value.get(key) if key else value
+    text = None
+    if attribute == "details":
+        value, text = 0, text_of(value)
     label = getattr(value, "name", key or attribute)
     if key and attribute == "standings":
         label = f"standing with {view.name(key)}"
     found = Why(subject=view.name(subject), field=label, value=_amount(value), rows=[], struck=[])
+    found.text = text
     if key and attribute == "stats":
         stat = view.rules.stat(key)
         found.coins, found.words = str(stat.coins) if stat.coins else None, stat.words
@@ -142,7 +167,8 @@ def explain(view: View, cell: Cell) -> Why:
             found.value = view.rules.value(view.campaign, owner, key)
             found.formula, found.inputs = view.rules.formula(key), inputs_of(view, owner, key)
             return found
-    numbers = view.history.tagged(subject if attribute == "holdings" else cell_tag(cell))
+    is_posted = attribute not in ("holdings", "details")
+    numbers = view.history.tagged(cell_tag(cell) if is_posted else subject)
     if not numbers:
         return found
     teller = Teller(view, numbers[0] - 1)
@@ -154,7 +180,9 @@ def explain(view: View, cell: Cell) -> Why:
     rows = [it for entry in entries for it in _rows(teller, entry, cell)]
     if attribute == "holdings":
         rows = _of_known_stacks(rows, held=bool(found.value))
-    for row, counts, _ in rows:
+    elif attribute == "details":
+        rows = _with_words([it for it in rows if not it.hidden])
+    for row, counts, *_ in rows:
         balance = found.rows[-1].balance if found.rows else 0
         row.balance = exact(balance + (row.change if counts else 0))
         (found.rows if counts else found.struck).append(row)
@@ -166,6 +194,16 @@ class _Move(NamedTuple):
     counts: bool
     # Whether the viewer may not know what it moved.
     hidden: bool
+    event: Event
+
+
+def _with_words(moves: list[_Move]) -> list[_Move]:
+    text, signs = "", {"set": "", "add": "+", "remove": "-"}
+    for row, counts, _, event in moves:
+        assert isinstance(event, DetailChanged)
+        text = changed(text, event.how, event.words) if counts else text
+        row.wrote, row.text = signs[event.how] + event.words or "cleared", text
+    return moves
 
 
 def _of_known_stacks(moves: list[_Move], held: bool) -> list[_Move]:
@@ -214,6 +252,8 @@ def _moves(outcome: Outcome, cell: Cell) -> list[tuple[Amount, Event]]:
     for event in theirs:
         if isinstance(event, Posting) and event.cell == cell:
             moves.append((event.by, event))
+        elif isinstance(event, DetailChanged) and event.cell == cell:
+            moves.append((0, event))
         elif isinstance(event, HoldingGained | HoldingLost) and cell[1:] == (
             "holdings",
             record_key(event.name, event.kind),
@@ -227,8 +267,13 @@ def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
     moves, unseen = _moves(outcome, cell), False
     if view.as_recorded and entry.correction:
         net = [it for it in entry.correction.changes if it[:3] == cell]
-        unseen = not view.read(entry, outcome).changes(net, numbers_only=True)
-        moves = [(exact(_amount(it.after) - _amount(it.before)), Event()) for it in net]
+        shown = view.read(entry, outcome).changes(net, numbers_only=True)
+        if cell[1] == "details":
+            texts = (text_of(it.after) for it in shown)
+            moves = [(0, DetailChanged(who=cell[0], stat=cell[2] or "", words=it)) for it in texts]
+        else:
+            moves = [(exact(_amount(it.after) - _amount(it.before)), Event()) for it in net]
+        unseen = not shown
     counts = view.as_recorded or teller.revision.stands(entry.number)
     if not moves and outcome is not entry.outcome:
         moves, counts, outcome = _moves(entry.outcome, cell), False, entry.outcome
@@ -260,4 +305,4 @@ def _rows(teller: Teller, entry: Entry, cell: Cell) -> Iterator[_Move]:
             corrected_by=[mark.by for mark in told.marks],
             history=told.history,
         )
-        yield _Move(row, counts, hidden or unseen)
+        yield _Move(row, counts, hidden or unseen, event)

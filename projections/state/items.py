@@ -57,6 +57,16 @@ class WordItem(StatItem):
     word: str
 
 
+class DetailItem(SheetItem):
+    """A stat of words."""
+
+    kind: Literal["detail"] = "detail"
+    stat: str
+    value: str
+    # One by one, if it is a list.
+    words: list[str]
+
+
 class StandingItem(SheetItem):
     kind: Literal["standing"] = "standing"
     value: int
@@ -86,6 +96,8 @@ class ThingItem(SheetItem):
     value: int
     note: str
     secret: bool
+    # In words: "50 gp each". Empty if it has none.
+    worth: str = ""
 
 
 class TextItem(SheetItem):
@@ -93,7 +105,7 @@ class TextItem(SheetItem):
 
 
 AnyStat = NumberItem | DotsItem | TrackItem | PurseItem | WordItem
-Item = AnyStat | StandingItem | ClockItem | WorkItem | ThingItem | TextItem
+Item = AnyStat | DetailItem | StandingItem | ClockItem | WorkItem | ThingItem | TextItem
 
 
 class SheetSection(Result):

@@ -10,6 +10,7 @@ from ledger.campaign.bank import can_spend
 from ledger.campaign.character import record_key
 from ledger.campaign.players import played_by
 from ledger.engine.game import Line, ProjectLine
+from ledger.engine.worth import spell_worth, total_worth, worth_of
 from ledger.text.names import counted
 from projections.results import Quantity, Result
 from projections.state.items import (
@@ -22,7 +23,7 @@ from projections.state.items import (
     WorkItem,
 )
 from projections.state.notes import SheetNote, latest_notes
-from projections.state.stats import stat_item, stats_of, unlisted_stats
+from projections.state.stats import detail_item, details_of, stat_item, stats_of, unlisted_stats
 from projections.view import View
 from projections.visibility import seen_progress
 
@@ -41,6 +42,8 @@ class Thing(Result):
     note: str
     # Whether the public cannot see it.
     secret: bool = False
+    # What one is worth, by stat. Empty if nobody has said.
+    value: dict[str, Quantity] = {}
 
 
 class Sheet(Result):
@@ -54,7 +57,11 @@ class Sheet(Result):
     actions_left: int | None
     days_left: int | None
     stats: dict[str, Quantity]
+    # Its stats of words. A list has commas between them.
+    details: dict[str, str] = {}
     holdings: list[Thing]
+    # What they are worth together.
+    worth: dict[str, Quantity] = {}
     conditions: list[Thing]
     standings: dict[str, int]
     sections: list[SheetSection]
@@ -98,6 +105,7 @@ def party_sheet(view: View) -> Sheet | None:
     """What the crew has in common, if there is anything, or its game gives it stats."""
     party = view.campaign.party
     has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
+    has_any = has_any or details_of(view, party)
     if view.rules.party_stats and stats_of(view, party):
         return sheet_of(view, party)
     return sheet_of(view, party) if has_any or _game_lines(view, party) else None
@@ -110,12 +118,14 @@ def budget_left(view: View, character: Character) -> int | None:
 
 def sheet_of(view: View, character: Character) -> Sheet:
     rules, left = view.rules, budget_left(view, character)
-    stats = stats_of(view, character)
+    stats, details = stats_of(view, character), details_of(view, character)
 
     holdings = [_thing(view, character, it, it.quantity) for it in character.held()]
     conditions = [_thing(view, character, it, 1) for it in character.suffered()]
     standings = sorted((view.name(it), it, value) for it, value in character.standings.items())
     sections: dict[str, list[Item]] = defaultdict(list)
+    for key, text in details.items():
+        sections[rules.stat(key).group].append(detail_item(view, character, key, text))
     for key, value in stats.items():
         if not (key.startswith("max-") and key.removeprefix("max-") in stats):
             sections[rules.stat(key).group].append(stat_item(view, character, key, value))
@@ -123,7 +133,10 @@ def sheet_of(view: View, character: Character) -> Sheet:
         sections[line.heading].append(_line_item(view, line))
     for field, things in (("conditions", conditions), ("holdings", holdings)):
         for thing in things:
-            sections[_heading(thing.kind)].append(_thing_item(character, field, thing))
+            sections[_heading(thing.kind)].append(_thing_item(view, character, field, thing))
+    if worth := total_worth(character.held()):
+        total = f"Things worth {spell_worth(rules, worth)} in all"
+        sections["Worth"].append(TextItem(label="Worth", text=total))
     for name, faction, value in standings:
         sections["Standing"].append(
             StandingItem(
@@ -144,7 +157,9 @@ def sheet_of(view: View, character: Character) -> Sheet:
         actions_left=left if rules.game.budget == "actions" else None,
         days_left=left if rules.game.budget == "days" else None,
         stats=stats | unlisted_stats(view, character),
+        details=details,
         holdings=holdings,
+        worth=worth,
         conditions=conditions,
         standings={name: value for name, _, value in standings},
         sections=[SheetSection(heading=key, items=items) for key, items in sections.items()],
@@ -189,17 +204,25 @@ def _thing(view: View, owner: Character, record: Holding | Condition, count: int
     # All that a secret character has is secret, and needs no mark.
     secret = bool(record.secret) and view.is_secret(set(record.secret) - set(owner.secret))
     note = view.say(record.note)
-    return Thing(name=record.name, kind=record.kind, count=count, note=note, secret=secret)
+    value = worth_of(record) if isinstance(record, Holding) else {}
+    return Thing(
+        name=record.name, kind=record.kind, count=count, note=note, secret=secret, value=value
+    )
 
 
-def _thing_item(owner: Character, field: str, thing: Thing) -> ThingItem:
+def _thing_item(view: View, owner: Character, field: str, thing: Thing) -> ThingItem:
     count = f" ×{thing.count:,}" if thing.count > 1 else ""
     note = f" ({thing.note})" if thing.note else ""
     # A thing that is kept apart from its like has its note in its name.
     note = "" if thing.name.endswith(note) else note
+    worth = spell_worth(view.rules, thing.value)
+    worth += " each" * (bool(worth) and thing.count > 1)
     return ThingItem(
+        worth=worth,
         label=thing.name,
-        text=f"{thing.name}{count}{note}" + " (secret)" * thing.secret,
+        text=f"{thing.name}{count}{note}"
+        + f" [{worth}]" * bool(worth)
+        + " (secret)" * thing.secret,
         why={"who": owner.name, "thing": thing.name},
         cell=(owner.id, field, record_key(thing.name, thing.kind)),
         value=thing.count,

@@ -6,7 +6,7 @@ from ledger.text.amounts import Amount
 from projections.results import Quantity, Result
 from projections.state.moves import FactionMove, latest_moves
 from projections.state.projects import Tally, tally_of
-from projections.state.stats import stat_item, stats_of
+from projections.state.stats import details_of, stat_item, stats_of
 from projections.view import View
 
 
@@ -18,6 +18,7 @@ class FactionStandings(Result):
     note: str
     owner: str | None
     stats: dict[str, Quantity]
+    details: dict[str, str] = {}
     folded: bool
     entry: int
     secret: bool
@@ -43,6 +44,7 @@ def factions(view: View) -> list[FactionStandings]:
             note=view.say(faction.note),
             owner=faction.owner and view.name(faction.owner),
             stats={key: stats[key] for key in (*usual, *sorted(stats)) if key in stats},
+            details=details_of(view, faction),
             folded=faction.finished,
             entry=origin(faction.id),
             secret=view.is_secret(faction.secret),
@@ -53,7 +55,8 @@ def factions(view: View) -> list[FactionStandings]:
             numbers=[
                 _number(view, key, stats[key], bool(faction.owner))
                 for key in sorted(stats.keys() - usual.keys())
-            ],
+            ]
+            + [f"{key} {text}" for key, text in details_of(view, faction).items()],
         )
         for faction in view.campaign.factions.all()
         for clocks, stats in [(_clocks(view, faction), stats_of(view, faction))]

@@ -4,12 +4,21 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ledger.campaign import PARTY, Character
+from ledger.campaign.details import words_in
 from ledger.campaign.entity import Bearer
 from ledger.engine.decision import Decision
 from ledger.engine.fields import FieldSpec
 from ledger.engine.game import Stat
 from ledger.text.amounts import Amount
-from projections.state.items import AnyStat, DotsItem, NumberItem, PurseItem, TrackItem, WordItem
+from projections.state.items import (
+    AnyStat,
+    DetailItem,
+    DotsItem,
+    NumberItem,
+    PurseItem,
+    TrackItem,
+    WordItem,
+)
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -23,7 +32,32 @@ def stats_of(view: View, owner: Bearer) -> dict[str, Amount]:
     """Those that its sheet shows to this viewer, in the sheet's order."""
     rules = view.rules
     known = (key for key in rules.known_stats if key in owner.stats)
-    return _values(view, owner, [*rules.usual_stats(owner), *known, *sorted(owner.stats)])
+    # A stray stat goes once it has been emptied into the one that has its name.
+    own = (
+        key
+        for key, value in sorted(owner.stats.items())
+        if value or not (key in rules.other_names or key in rules.text_stats)
+    )
+    return _values(view, owner, [*rules.usual_stats(owner), *known, *own])
+
+
+def details_of(view: View, owner: Bearer) -> dict[str, str]:
+    """Its stats of words that are filled in, in the sheet's order."""
+    keys = [*view.rules.text_stats, *sorted(owner.details)] if owner.details else []
+    return {key: text for key in keys if (text := owner.detail(key))}
+
+
+def detail_item(view: View, owner: Bearer, key: str, text: str) -> DetailItem:
+    stat = view.rules.stat(key)
+    return DetailItem(
+        label=stat.label,
+        text=f"{stat.label}: {text}",
+        why={"who": owner.name, "stat": key},
+        cell=(owner.id, "details", key),
+        stat=key,
+        value=text,
+        words=words_in(text) if stat.many else [text],
+    )
 
 
 def unlisted_stats(view: View, owner: Character) -> dict[str, Amount]:

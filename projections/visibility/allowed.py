@@ -26,7 +26,7 @@ ENTITIES: dict[type[Entity], frozenset[str]] = {
         Faction: "kind note owner stats details standings",
         Thread: "text kind who due",
         Schedule: "first every who line command",
-        Ware: "kind note price limited stock",
+        Ware: "kind note price limited stock level",
         Choice: "who prompt options least most refers command",
     }.items()
 }
@@ -75,8 +75,8 @@ _OF_EVENTS: dict[type[Event], str] = {
     events.ThreadResolved: "thread",
     events.TimePassed: "days",
     shop.StockChanged: "ware by reason",
-    shop.WareAdded: "id name kind note price limited",
-    shop.WareEdited: "ware price limited note",
+    shop.WareAdded: "id name kind note price limited level",
+    shop.WareEdited: "ware price limited note level",
     shop.WareRemoved: "ware",
     events.WoundsHealed: "who stat by reason",
 }

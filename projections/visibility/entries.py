@@ -110,7 +110,8 @@ class SeenEntry:
             return changes
         moved = said.targets if said and self._entry.kind in ("undo", "redo") else ()
         if self.taken_back or any(map(sight.withholds, moved)):
-            return sight.changes([it for it in changes if it.field not in THINGS], veiled=True)
+            worded = (*THINGS, "details")
+            return sight.changes([it for it in changes if it.field not in worded], veiled=True)
         return sight.changes(changes, numbers_only or self.veiled)
 
     def marks(self, marks: list[Mark]) -> list[Mark]:

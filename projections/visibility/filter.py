@@ -17,11 +17,13 @@ from ledger.campaign import (
     Schedule,
     origin,
 )
+from ledger.campaign.details import Steps, without
 from ledger.campaign.reads import StatCell
 from ledger.campaign.secrecy import Viewer, hides_progress, unrevealed
 from ledger.errors import DowntimeError
 from ledger.events import (
     ChoiceOffered,
+    DetailChanged,
     Event,
     Posting,
     RevealedTo,
@@ -119,7 +121,7 @@ class Visibility:
         """Whether one number of a visible subject is hidden. Sheets, changes, events and `why`
         all ask here."""
         subject, field, key = cell
-        if field == "stats":
+        if field in ("stats", "details"):
             return self.hides_stat(subject, key or "")
         if field == "standings":
             return self.hides_subject(key or "")
@@ -171,6 +173,7 @@ class Visibility:
             type(event) not in EVENTS
             or self.hides(set(event.secret) - opened if opened else event.secret)
             or any(map(self.hides_subject, event.subjects()))
+            or (type(event) is DetailChanged and self.hides_number(event.cell))
             or (_is_posting(type(event)) and self.hides_number(event.cell))  # type: ignore[attr-defined]
         )
 
@@ -220,6 +223,10 @@ class Visibility:
             subject, field, key, before, after = change
             if field in THINGS:
                 before, after = (self._record(change[:3], value) for value in (before, after))
+            elif field == "details":
+                if change[:3] in self.hindsight.hidden_later:
+                    continue
+                before, after = (without(value, self.hides) for value in (before, after))
             hidden = (
                 self.hides_subject(subject)
                 or (field != EXISTS and field not in self._allowed_fields(subject))
@@ -267,6 +274,8 @@ class Visibility:
                     for key, it in numbers.items()
                     if not self.hides_number((subject, field, key))
                 }
+        if details := seen.get("details"):
+            seen["details"] = self._details(subject, details, is_today)
         if self.private:
             seen |= self.unvalued(seen)
             if isinstance(entity, Choice) and self.hides_question(subject, unrecorded=True):
@@ -277,6 +286,14 @@ class Visibility:
             seen["progress"] = 0
             return UnseenProgress(**seen)  # type: ignore[return-value]
         return kind(**seen)
+
+    def _details(self, subject: str, details: dict[str, Steps], is_today: bool) -> dict[str, Steps]:
+        return {
+            key: known
+            for key, steps in details.items()
+            if not self.hides_stat(subject, key) and (known := without(steps, self.hides))
+            if is_today or (subject, "details", key) not in self._hidden_since
+        }
 
     def stats_scheduled(self, entity: Entity | None) -> frozenset[str]:
         """The hidden stats that keep a schedule from the viewer."""
@@ -310,7 +327,9 @@ class Visibility:
             for subject, field, key, before, after in said.changes:
                 if field in WORDS:
                     found.add((subject, field, before))
-                elif field in THINGS and before and not (after and after.note == before.note):
+                elif field == "details" or (
+                    field in THINGS and before and not (after and after.note == before.note)
+                ):
                     found.add((subject, field, key))
         return found
 

@@ -7,6 +7,7 @@ from ledger.campaign import Campaign
 from ledger.campaign.character import record_key
 from ledger.events import (
     ConditionAdded,
+    DetailChanged,
     HoldingGained,
     PlayerChanged,
     ProjectEdited,
@@ -58,6 +59,8 @@ class Hindsight:
                     now = getattr(self._today.find(event.who), field, {}).get(key)
                     if now is None or self._hides(now.secret):
                         found.add((event.who, field, key))
+                elif isinstance(event, DetailChanged):
+                    found.add(event.cell)
                 elif isinstance(event, Renamed | PlayerChanged | ProjectEdited):
                     words = ((field, getattr(event, field, None)) for field in WORDS)
                     found.update(

@@ -11,7 +11,7 @@ from ledger.campaign import PARTY, Campaign, Entity, Schedule
 from ledger.campaign.reads import StatCell
 from ledger.campaign.settings import StatDefinition
 from ledger.engine.traits import Trait
-from ledger.events import StatChanged
+from ledger.events import DetailChanged, StatChanged
 from ledger.events.outcome import Outcome
 from ledger.events.reads import UNMOVED, unpacked
 from ledger.rulebook.rulebook import Rulebook
@@ -22,7 +22,8 @@ from projections.visibility.possible_reads import PossibleReads, typed_words
 def private_levels(campaign: Campaign) -> dict[str, str]:
     """By stat, `owner` or `gm`. A maximum goes with its stat, unless it has a rule of its own."""
     rules = Rulebook.of(campaign)
-    said = {key: it.visible for key, it in rules.known_stats.items() if it.visible != "all"}
+    stats = rules.known_stats | rules.text_stats
+    said = {key: it.visible for key, it in stats.items() if it.visible != "all"}
     for key, definition in campaign.settings.defined.items():
         if visible := StatDefinition(*definition).visible:
             said[key] = visible
@@ -106,7 +107,8 @@ class PrivateStats:
     def read(self, command: str, given: Mapping[str, object], outcome: Outcome) -> GivenAway:
         reads = outcome.reads
         record = self._possible.of(command, given, outcome) if reads is None else unpacked(reads)
-        moved = {(it.who, it.stat) for it in outcome.events if isinstance(it, StatChanged)}
+        moves = (it for it in outcome.events if isinstance(it, StatChanged | DetailChanged))
+        moved = {(it.who, it.stat) for it in moves}
         lines: set[str] = set()
         for (sheet, stat), behind in record:
             if UNMOVED in behind:

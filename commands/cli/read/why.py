@@ -25,7 +25,7 @@ def show_why(
     faction: str | None,
     stock: str | None,
 ) -> None:
-    """List the entries that add up to a number.
+    """List the entries that add up to a number, or that wrote a stat of words.
 
     STAT may also be `actions`, or the name of a thing on the sheet. A derived stat gives its
     expression, and the stats that it comes from.
@@ -40,7 +40,7 @@ def show_why(
 
 
 def _lines(found: Why) -> list[str]:
-    lines = paragraph(bold(f"{found.subject}, {found.field}: {found.spell(found.value)}"))
+    lines = paragraph(bold(f"{found.subject}, {found.field}: {found.spelt_value()}"))
     if found.formula:
         inputs = ((it.text, dim(it.who * (it.who != found.subject))) for it in found.inputs)
         return [
@@ -51,18 +51,23 @@ def _lines(found: Why) -> list[str]:
     rows = (
         (
             f"#{it.entry}",
-            found.spell(it.change, signed=True),
-            found.spell(it.balance),
+            found.spelt_change(it),
+            found.spelt_balance(it),
             it.reason + f" [{it.history}]" * bool(it.history),
         )
         for it in found.rows
     )
-    lines += table(rows, ["entry", "change", "balance", "reason"], right=[0, 1, 2], indent=2)
+    lines += table(
+        rows,
+        ["entry", "change", "balance" if found.text is None else "makes", "reason"],
+        right=[0, 1, 2],
+        indent=2,
+    )
     if not found.rows:
         lines += paragraph("No entry that stands has moved it.", 2)
     if found.struck:
         struck = (
-            (f"#{it.entry}", found.spell(it.change, signed=True), f"{it.reason} [{it.history}]")
+            (f"#{it.entry}", found.spelt_change(it), f"{it.reason} [{it.history}]")
             for it in found.struck
         )
         lines += paragraph(dim("No longer counted:"))

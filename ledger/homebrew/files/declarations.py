@@ -37,6 +37,9 @@ class Frame(Part):
     days: Amount | None = None
     # The kinds of condition that stay for good, which `status` leaves to the sheet.
     lasting: list[Key] = []
+    # The part of its worth that a thing sells for, and the kinds that sell for all of it.
+    sale_share: Annotated[float, Field(ge=0, le=1)] | None = None
+    full_worth: list[Key] = []
     # What has been mended since its first version, for `status` to tell a campaign that lacks it.
     changes: list[Text] = []
 
@@ -210,6 +213,8 @@ class Trigger(Part):
     by: Literal["character", "party"] = "character"
     # For `day`: only on each day whose number this divides.
     every: Annotated[int, Field(ge=1, le=limits.STEP_DAYS)] = 1
+    # For `day`: a cost of living, which days on the road do not pay.
+    upkeep: bool = False
     when: When | None = None
     # For the rows of `why`. It defaults to the trigger's name.
     reason: Wording | None = None

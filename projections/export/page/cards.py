@@ -12,11 +12,11 @@ from ledger.text.names import fold, listing
 from projections.export.page.drawing import signed
 from projections.export.page.numbers import Numbers, TracedNumber
 from projections.history.why import inputs_of
-from projections.state.items import Item, StandingItem, StatItem, TextItem
+from projections.state.items import DetailItem, Item, StandingItem, StatItem, TextItem
 from projections.state.projects import Tally, tally_of
 from projections.state.sheets import Sheet, party_sheet, sheet_of
 from projections.state.standings import FactionStandings, factions
-from projections.state.stats import stat_item
+from projections.state.stats import detail_item, stat_item
 from projections.view import View
 
 E = TypeVar("E", bound=Entity)
@@ -92,7 +92,7 @@ def _linked(
             return Linked(item, number)
         label = view.rules.stat(key).label
         return Linked(item, number, _stat(view, owner, key, label, stats[key], numbers))
-    if isinstance(item, TextItem) or item.cell is None or item.value is None:
+    if isinstance(item, TextItem | DetailItem) or item.cell is None or item.value is None:
         return Linked(item, None)
     label = f"{item.label}, progress" if "project" in item.why else f"{owner.name}, {item.label}"
     return Linked(item, numbers.add(item.cell, label, item.value, None, **item.why))
@@ -145,6 +145,8 @@ def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
                 value,
                 numbers.add(cell, label, value, who=who, faction=found.name),
             )
+        for key, text in found.details.items():
+            card.stats.append(Linked(detail_item(view, faction, key, text), None))
         for key, amount in found.stats.items():
             stat, item = view.rules.stat(key), stat_item(view, faction, key, amount)
             if key not in view.rules.faction_stats:
