@@ -6,11 +6,12 @@ import click
 
 from commands.cli.base import WriteParams
 from commands.cli.context import Context
+from commands.cli.render.narration import choice_lines
 from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
 from commands.cli.write import complications
 from commands.cli.write.dialogue import Dialogue, refuse_in_a_script, refuse_stray_settling
-from commands.service.follow_ups import result_called, results_of
+from commands.service.follow_ups import asked_by, result_called, results_of
 from commands.service.models.fields import RollNeeded
 from commands.service.proposals import OneEntry, Proposal, Record
 from commands.service.receipts import EntryReport
@@ -41,8 +42,9 @@ def record(
         raise HangsOnARoll
     if report and report.written and report.rolled:
         complications.ask_afterwards(context, proposal, report, writing)
-    if report and report.written and report.choices and context.interactive:
-        _ask_choices(context, report, writing)
+    asks = report and report.written and context.interactive
+    if report and asks and _ask_choices(context, report, writing) and (entry := asked_by(report)):
+        _ask_the_rest(context, entry, writing)
     return None
 
 
@@ -84,26 +86,41 @@ def _ask_result(context: Context, needed: RollNeeded) -> str:
             context.complain(f"{error.cause} {error.advice}")
 
 
-def _ask_choices(context: Context, report: EntryReport, writing: WriteParams) -> None:
-    """The roll is stored by now, so that nothing typed here can take it back."""
-    service = context.service
-    stamp = writing.stamp.model_copy(update={"key": None, "why": None})
+def _ask_choices(context: Context, report: EntryReport, writing: WriteParams) -> bool:
+    """The roll is stored by now, so that nothing typed here can take it back. Returns whether
+    all were answered."""
     for offer in report.offers:
-        while waiting := service.answering(offer):
-            try:
-                typed = click.prompt(
-                    "Choose (Enter to leave it waiting)", "", show_default=False, err=True
-                )
-            except click.Abort:
-                click.echo(err=True)
-                typed = ""
-            if not typed.strip():
-                context.show(["The roll stands, and the choice waits in `downtime status`."])
-                return
-            try:
-                answered = service.record("choose", {**waiting, "options": typed}, stamp)
-            except (BadInput, Refused) as error:
-                context.complain(f"{error.cause} {error.advice}")
-            else:
-                print_receipt(context, answered)
-                _ask_choices(context, answered, writing)
+        while waiting := context.service.answering(offer):
+            if not _ask_choice(context, waiting, writing):
+                return False
+    return True
+
+
+def _ask_the_rest(context: Context, entry: int, writing: WriteParams) -> None:
+    """One entry may have put several choices."""
+    while rest := [it for it in context.service.status().choices if it.entry == entry]:
+        context.show(choice_lines(rest[0]))
+        if not _ask_choice(context, {"who": rest[0].who, "entry": entry}, writing):
+            return
+
+
+def _ask_choice(context: Context, waiting: Mapping[str, object], writing: WriteParams) -> bool:
+    stamp = writing.stamp.model_copy(update={"key": None, "why": None})
+    while True:
+        try:
+            typed = click.prompt(
+                "Choose (Enter to leave it waiting)", "", show_default=False, err=True
+            )
+        except click.Abort:
+            click.echo(err=True)
+            typed = ""
+        if not typed.strip():
+            context.show(["The roll stands, and the choice waits in `downtime status`."])
+            return False
+        try:
+            answered = context.service.record("choose", {**waiting, "options": typed}, stamp)
+        except (BadInput, Refused) as error:
+            context.complain(f"{error.cause} {error.advice}")
+        else:
+            print_receipt(context, answered)
+            return _ask_choices(context, answered, writing)
