@@ -9,14 +9,21 @@ from ledger import limits
 from ledger.campaign import Character, Faction
 from ledger.decisions.dice_amounts import RolledForAmount, has_dice, read_dice_amount
 from ledger.decisions.rolled_changes import read_changes, roll_changes
-from ledger.decisions.stats import WithStats, check_is_stat, named_owners
+from ledger.decisions.stats import (
+    Values,
+    WithStats,
+    check_is_stat,
+    named_owners,
+    set_values,
+    told_values,
+)
 from ledger.engine import effects
 from ledger.engine.coins import how_to_mend, purses_with
 from ledger.engine.fields import (
     EVERYONE,
-    Amounts,
     read_pairs,
 )
+from ledger.engine.other_names import how_to_join
 from ledger.engine.play import Play
 from ledger.engine.resolve import OrFaction, Resolver
 from ledger.engine.traits import Trait
@@ -46,6 +53,12 @@ def _warn_of_a_slip(play: Play, key: str, who: Sequence[str]) -> None:
         apart = f"{key} is a stat on this sheet, apart from the coins of {purses[0].label}."
         play.warnings.append(f"{apart} {how_to_mend(purses[0], key)}")
         return
+    if meant := play.rules.other_names.get(key):
+        apart = f"{key} is a stat on this sheet, apart from {play.rules.stat(meant).label}."
+        play.warnings.append(f"{apart} {how_to_join(key, meant)}")
+        return
+    if key in play.rules.text_stats:
+        return
     everyone: Iterable[Character | Faction] = play.campaign.characters.unordered()
     if any(map(factions.get, who)):
         everyone = [*everyone, *factions.unordered()]
@@ -72,18 +85,15 @@ class SetStats(WithStats):
     example = "Mara medicine=2 wounds=0"
 
     who: Bearers = Field(description=_BEARERS)
-    stats: Amounts = Field(description="The value of each.")
+    stats: Values = Field(description="The value of each. A dash clears a stat of words.")
 
     def decide(self, play: Play) -> str:
-        check_stat_names(play, self.stats, self.who)
+        strays = play.rules.other_names
+        named = (key for key, value in self.stats.items() if value or key not in strays)
+        check_stat_names(play, named, self.who)
         for bearer in bearers(play, self.who):
-            for stat, value in self.stats.items():
-                effects.set_stat(play, bearer, stat, value)
-        stats = ", ".join(
-            f"{stat} to {play.rules.stat(stat).spell_value(value)}"
-            for stat, value in self.stats.items()
-        )
-        return f"Set for {play.named_crew(self.who)}: {stats}"
+            set_values(play, bearer, self.stats)
+        return f"Set for {play.named_crew(self.who)}: {told_values(play, self.stats)}"
 
 
 def _read_change(typed: object) -> Amount | str:
