@@ -13,6 +13,9 @@ class Conflict(NamedTuple):
     reason: str
     # If not, it can only be dropped.
     can_keep: bool
+    # Another way to settle it, if there is one: in words, and as the fields of the entry to amend.
+    offer: str | None = None
+    amend: dict[str, str] | None = None
 
 
 class Remark(NamedTuple):

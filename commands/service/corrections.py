@@ -1,6 +1,6 @@
 """Several corrections as one proposal, and the report of what came of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -130,6 +130,21 @@ class Together(Proposal[EntryReport]):
             error.cause = f"{label}: {error.cause}\nNothing was written."
             error.data["part"] = at
         return error
+
+
+def with_offer(proposal: Proposal[Report], entry: int, fields: Mapping[str, object]) -> Together:
+    """The correction, judged together with the amend that one of its conflicts offers."""
+    if isinstance(proposal, Together):
+        parts = proposal.parts
+    elif isinstance(proposal, Void | Amend | Record):
+        parts = [Part(proposal)]
+    else:
+        raise BadInput(
+            "Only a void, an amend or a late entry can be judged together with another.",
+            f"Amend entry {entry} first.",
+            "not-a-correction",
+        )
+    return Together([*parts, Part(Amend(entry, fields), label=f"Entry {entry}")])
 
 
 def _request(ledger: Ledger, part: Part) -> plan.Request:

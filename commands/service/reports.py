@@ -21,17 +21,6 @@ _T = TypeVar("_T")
 Unlisted = Annotated[_T, GetPydanticSchema(lambda _, handler: handler(Any)), Field(exclude=True)]
 
 
-def as_object(kind: Any) -> PlainSerializer:
-    """For a NamedTuple, which would otherwise be a list in JSON."""
-    fields: dict[str, Any] = {name: (hint, ...) for name, hint in kind.__annotations__.items()}
-    model = create_model(kind.__name__, __base__=Result, **fields)
-    return PlainSerializer(lambda row: model(**row._asdict()), return_type=model)
-
-
-Conflicts = list[Annotated[Conflict, as_object(Conflict)]]
-Remarks = list[Annotated[Remark, as_object(Remark)]]
-
-
 class Sparse(Result):
     """A result whose JSON has some keys only when they apply."""
 
@@ -44,6 +33,20 @@ class Sparse(Result):
         data = dump(self)
         absent = set(self._absent(data))
         return {key: value for key, value in data.items() if key not in absent}
+
+
+def as_object(kind: Any, base: type[Result] = Result) -> PlainSerializer:
+    """For a NamedTuple, which would otherwise be a list in JSON."""
+    defaults = kind._field_defaults if base is Sparse else {}
+    fields: dict[str, Any] = {
+        name: (hint, defaults.get(name, ...)) for name, hint in kind.__annotations__.items()
+    }
+    model = create_model(kind.__name__, __base__=base, **fields)
+    return PlainSerializer(lambda row: model(**row._asdict()), return_type=model)
+
+
+Conflicts = list[Annotated[Conflict, as_object(Conflict, Sparse)]]
+Remarks = list[Annotated[Remark, as_object(Remark)]]
 
 
 class Report(Result):

@@ -50,7 +50,7 @@ def _field_terms(rules: Rulebook, said: Correction, was: Entry, public: bool) ->
                 if stat.visible == "all" or not public:
                     label = stat.label if spec.positional else f"{label_of(name)} in {stat.label}"
                     values = [pair_value(rules, kind, key, it.get(key)) for it in (old, new)]
-                    yield label, values[0], values[1]
+                    yield label, None if public and stat.text else values[0], values[1]
             continue
         before, after = (_value(rules, kind, spec, given) for given in (was.given, now))
         is_text = not (spec.numeric or spec.choices or spec.shape == "flag")

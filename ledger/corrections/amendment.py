@@ -9,6 +9,7 @@ from ledger.engine.coins import purses_with
 from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import FieldSpec, read_pairs
 from ledger.engine.house_rules import house_rules
+from ledger.engine.other_names import stat_called
 from ledger.engine.resolve import BadField, Resolver, validated, will_not_do
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput
@@ -122,6 +123,7 @@ def _item_key(label: str, entry: Entry, by_label: dict[str, FieldSpec], resolver
         if spec.shape == "pairs":
             rules = Rulebook.of(resolver.then)
             known = {*rules.known_stats, *(rule.key for rule in house_rules(rules.game))}
+            known.update(rules.text_stats, rules.other_names)
             known.update(key for it in resolver.today.roster() for key in it.stats)
             forgotten = spec.name == "stats" and not nearest(label, [*names, *known])
             forgotten = forgotten and label not in _ACTION
@@ -166,6 +168,12 @@ def _read_fields(
         if any(typed.get(name) is not None or name in items for name in group):
             named.update(name for name in group if name in kind.model_fields and name not in items)
     settled = {name: value for name, value in given.items() if name not in named}
+    for name in items.keys() - {"settings"}:
+        had = given.get(name, {})
+        items[name] = {
+            key if key in had else stat_called(resolver.rules, key): it
+            for key, it in items[name].items()
+        }
     for name, pairs in items.items():
         # Coins take the place of what the entry had for their purse.
         purses = {it.key: None for key in pairs for it in purses_with(resolver.rules, key)}
@@ -197,6 +205,7 @@ def check_publishes_no_words(
         if name in known and name not in ROLL_FIELDS
         if isinstance(value, str) and not known[name].ref and not known[name].choices
     ]
+    texts += [it for it in fields.get("stats") or () if it in Rulebook.of(then).text_stats]
     if texts := texts + [name for name in ("why", "override") if stamp.get(name)]:
         raise BadInput(
             f"Entry {was.number} is public, so players would read its new {listing(texts)}: "

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ledger.campaign import Campaign, Change
+from ledger.corrections.offers import smaller_split
 from ledger.corrections.wording import carry_over, inherited, with_secrecy
 from ledger.dice.rolling import Dice, RollNeeded
 from ledger.engine.decision import Decided, decide
@@ -20,6 +21,7 @@ from ledger.store.revision import Revision
 from ledger.text.names import sentence
 
 Attempt = Decided | DowntimeError
+Fields = dict[str, str]
 
 
 @dataclass
@@ -167,14 +169,29 @@ class Restatement:
 
     def _settle(self, entry: Entry, refusal: DowntimeError) -> Attempt:
         """Records a conflict, then goes on as if it were kept, to find the later ones too."""
+        offer = self._offer(entry, refusal)
         kept = decide_again(self.new, entry, self.after, kept=True)
         if isinstance(kept, DowntimeError):
-            self.conflicts.append(Conflict(entry.number, kept.cause, can_keep=False))
+            self.conflicts.append(Conflict(entry.number, kept.cause, False, *offer))
         elif entry.number in self.keep:
             self.keeps.append(entry.number)
         else:
-            self.conflicts.append(Conflict(entry.number, refusal.cause, can_keep=True))
+            self.conflicts.append(Conflict(entry.number, refusal.cause, True, *offer))
         return kept
+
+    def _offer(self, entry: Entry, refusal: DowntimeError) -> tuple[str | None, Fields | None]:
+        """One at a time, as taking it up changes what the later entries have to go on."""
+        typed = self.after.amended(entry)
+        if any(it.offer for it in self.conflicts) or not (
+            offer := smaller_split(self.old, self.new, typed, refusal)
+        ):
+            return None, None
+        amended = typed.model_copy(update={"given": {**typed.given, **offer[1]}})
+        attempt = decide_on_record(self.new, amended, *self.after.as_given(entry), kept=False)
+        if isinstance(attempt, DowntimeError):
+            return None, None
+        self.new.revert(attempt.changes)
+        return offer
 
     def _compare(self, number: int, recorded: Outcome, outcome: Outcome) -> None:
         if (outcome.events, outcome.lifted) != (recorded.events, recorded.lifted):

@@ -9,14 +9,16 @@ from ledger.engine import effects
 from ledger.engine.coins import purse_of, purses_with, read_in_coin
 from ledger.engine.fields import EVERYONE, read_pairs, stat_key
 from ledger.engine.invariants import check_is_stored
+from ledger.engine.other_names import stat_called
 from ledger.engine.play import Play
-from ledger.engine.resolve import BadField, Resolver, find_stat, will_not_do
+from ledger.engine.resolve import BadField, Resolver, check_is_a_number, find_stat, will_not_do
 from ledger.engine.stacking import make_room
+from ledger.engine.worth import spell_worth
 from ledger.errors import BadInput
 from ledger.messages.parts import command, either, own_text
 from ledger.text.amounts import Amount, exact
 from ledger.text.labels import bare_name
-from ledger.text.names import NoMatch, fold, listing, match
+from ledger.text.names import NoMatch, fold, match
 
 Owner = Character | Faction
 _AN_AMOUNT = either("Write STAT=N.", "Pick a stat, and give an amount.")
@@ -32,6 +34,9 @@ def holds(owners: Sequence[Owner], name: str) -> bool:
 
 def read_thing(field: str, typed: str, owners: Sequence[Owner]) -> str:
     """The whole name of a thing that one of them holds."""
+    for owner in owners:
+        if isinstance(owner, Character) and (found := owner.holdings.named(typed)):
+            return found[0].name
     names = {fold(it.name): it.name for it in reversed(holdings_of(owners))}.values()
     whose = f" on {owners[0].name}'s sheet" if len(owners) == 1 else ""
     try:
@@ -73,41 +78,50 @@ def read_sum(
             either(f"Write {own_text(name or 'STAT')}=N.", "Give a number."),
         ) from None
     if amount < 0 and free:
-        raise BadField(field, "A price cannot be below 0.", "Leave out the minus.")
+        what = "A price" if field == "price" else "An amount"
+        raise BadField(field, f"{what} cannot be below 0.", "Leave out the minus.")
     if amount <= 0 and not free:
         hint = "Swap the names to move it the other way."
         raise BadField(field, "The amount must be more than 0.", hint)
     return key, amount
 
 
-def read_price(resolver: Resolver, fields: dict[str, Any]) -> dict[str, Any]:
-    """The fields, with any `price` read as its stats are counted."""
-    if "price" not in fields:
+def read_price(
+    resolver: Resolver, fields: dict[str, Any], name: str = "price", noun: str = ""
+) -> dict[str, Any]:
+    """The fields, with any price in the field `name` read as its stats are counted. `noun` is
+    what errors call it, if it is typed without an option."""
+    if name not in fields:
         return fields
     try:
-        pairs = read_pairs(fields["price"], str)
+        pairs = read_pairs(fields[name], str)
     except ValueError as error:
-        hint = either("Write STAT=N, such as --price gold=5.", _AN_AMOUNT)
-        raise BadField("price", will_not_do("price", error), hint) from None
+        option = "" if noun else f"--{name} "
+        hint = either(f"Write STAT=N, such as {option}gold=5.", _AN_AMOUNT)
+        raise BadField(name, will_not_do(name, error), hint) from None
     owners = named_owners(resolver, fields.get("paid_by") or fields.get("who") or EVERYONE)
     price: dict[str, Amount] = {}
     named = []
     for typed, text in pairs.items():
-        key, amount = read_sum(resolver, "price", f"{typed}={text}", owners, True)
+        key, amount = read_sum(resolver, name, f"{typed}={text}", owners, True)
         price[key] = exact(price.get(key, 0) + amount)
         named.append(typed if purses_with(resolver.rules, typed) else key)
     if not price or len(set(named)) < len(named):
-        raise BadField("price", "A price names each of its stats once.", _AN_AMOUNT)
-    return {**fields, "price": price}
+        whole = f"The {noun}" if noun else f"A {name}"
+        raise BadField(name, f"{whole} names each of its stats once.", _AN_AMOUNT)
+    return {**fields, name: price}
 
 
 def _find_stat(resolver: Resolver, typed: str, owners: Sequence[Owner]) -> str:
     """Of a stat that nobody has, everybody has 0. Only what looks like a slip is not found."""
-    campaign, key = resolver.then, stat_key(typed)
+    campaign, key = resolver.then, stat_called(resolver.rules, stat_key(typed), owners)
+    check_is_a_number(resolver.rules, key, owners)
     check_is_stat(key)
     check_is_stored(resolver.rules, key)
     everyone: list[Owner] = [*campaign.characters.unordered(), *campaign.factions.unordered()]
-    if key in resolver.rules.known_stats or any(key in it.stats for it in everyone):
+    if key != stat_key(typed) or key in resolver.rules.known_stats:
+        return key
+    if any(key in it.stats for it in everyone):
         return key
     slip = None
     for among in (owners, everyone):
@@ -125,12 +139,11 @@ def spell_things(count: int, name: str) -> str:
 
 
 def spell_sum(play: Play, key: str, amount: Amount) -> str:
-    stat = play.rules.stat(key)
-    return stat.spell(amount) + f" {stat.label}" * (not stat.coins)
+    return spell_worth(play.rules, {key: amount})
 
 
 def spell_price(play: Play, price: Mapping[str, Amount], count: int = 1) -> str:
-    return listing(spell_sum(play, key, exact(price[key] * count)) for key in sorted(price))
+    return spell_worth(play.rules, {key: exact(it * count) for key, it in price.items()})
 
 
 def sharers(play: Play, who: Sequence[str]) -> Sequence[Owner]:
@@ -163,7 +176,7 @@ def require_funds(play: Play, who: Owner, key: str, amount: Amount) -> None:
 
 
 def receive(play: Play, taker: Character, held: Holding, count: int) -> None:
-    """A thing keeps its kind, note and data as it changes hands."""
+    """A thing keeps its kind, note, worth and other data as it changes hands."""
     name = bare_name(held.name, held.note)
     gain(play, taker, name, held.kind, count, held.note, held.data)
 

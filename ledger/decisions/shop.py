@@ -79,6 +79,7 @@ class AddWare(Decision):
     )
     kind: Key = Field("item", description="Its kind on the buyer's sheet.")
     note: Text | None = Field(None, description="A line that goes with it to the buyer's sheet.")
+    level: Count | None = Field(None, description="The least level of whoever buys it.")
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
@@ -100,11 +101,13 @@ class AddWare(Decision):
                 note=self.note or "",
                 price=_stored(self.price),
                 limited=self.stock is not None,
+                level=self.level or 0,
             )
         )
         ware = play.campaign.ware(play.new_id("w"))
         change_stock(play, ware, self.stock or 0)
-        return f"For sale: {ware}, at {goods.spell_price(play, self.price)}"
+        needs = f", from level {self.level:,}" if self.level else ""
+        return f"For sale: {ware}, at {goods.spell_price(play, self.price)}{needs}"
 
 
 class _OfWare(Decision):
@@ -123,7 +126,7 @@ class _OfWare(Decision):
 
 
 class EditWare(_OfWare):
-    """Change a ware's price, stock or note."""
+    """Change a ware's price, stock, level or note."""
 
     command = "shop edit"
     traits = Trait.BOOKKEEPING
@@ -134,6 +137,7 @@ class EditWare(_OfWare):
     stock: Count | None = Field(None, description="How many there are now.")
     unlimited: bool = Field(False, description="It no longer runs out.")
     note: Text | None = Field(None, description="A line that goes with it to the buyer's sheet.")
+    level: Count | None = Field(None, description="The least level of whoever buys it.")
 
     def decide(self, play: Play) -> str:
         ware, said = on_sale(play, self.ware), []
@@ -147,8 +151,11 @@ class EditWare(_OfWare):
         if self.note:
             play.emit(WareEdited(ware=ware.id, note=self.note))
             said.append("has a new note")
+        if self.level is not None:
+            play.emit(WareEdited(ware=ware.id, level=self.level))
+            said.append(f"needs level {self.level:,}" if self.level else "needs no level")
         if not said:
-            fields = map(field, ("price", "stock", "unlimited", "note"))
+            fields = map(field, ("price", "stock", "unlimited", "note", "level"))
             raise BadInput(
                 "Nothing to change.", f"Give {listing(fields, 'or')}.", "nothing-to-change"
             )

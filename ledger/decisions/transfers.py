@@ -14,6 +14,7 @@ from ledger.engine import effects
 from ledger.engine.decision import Decision
 from ledger.engine.fields import EVERYONE, Key, Name, Offers, Positive, split_list
 from ledger.engine.figures import CHOICE
+from ledger.engine.game import Stat
 from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, OrFaction, Resolver
@@ -38,6 +39,12 @@ def _is_many(side: Sequence[str]) -> bool:
 
 def _amount_in(pair: str) -> Amount:
     return exact(pair.rpartition("=")[2])
+
+
+def even_share(stat: Stat, whole: Amount, ways: int) -> Amount:
+    """In whole units, or the smallest coin."""
+    unit = stat.coins.smallest if stat.coins else 1
+    return exact(whole // (unit * ways) * unit)
 
 
 class Transfer(Decision):
@@ -171,17 +178,23 @@ class Split(Decision):
         stat, amount = goods.read_sum(resolver, "amount", str(fields["amount"]), giver)
         return {**fields, "amount": f"{stat}={amount}"}
 
+    @property
+    def whole(self) -> tuple[str, Amount]:
+        """The stat that is shared, and how much of it."""
+        return self.amount.rpartition("=")[0], _amount_in(self.amount)
+
     def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
-        free = stat_changes_hands(campaign, rules, self.amount.rpartition("=")[0])
+        free = stat_changes_hands(campaign, rules, self.whole[0])
         return super().claims(campaign, rules) | (set() if free else {"amount"})
 
     def decide(self, play: Play) -> str:
         giver, takers = play.campaign.bearer(self.from_), goods.sharers(play, self.to)
-        stat, whole = play.rules.stat(self.amount.rpartition("=")[0]), _amount_in(self.amount)
-        unit = stat.coins.smallest if stat.coins else 1
-        share = exact(whole // (unit * len(takers)) * unit)
+        key, whole = self.whole
+        stat = play.rules.stat(key)
+        share = even_share(stat, whole, len(takers))
         said = goods.spell_sum(play, stat.key, whole)
         if not share:
+            unit = stat.coins.smallest if stat.coins else 1
             raise Refused(
                 f"{said} is too little to split {len(takers):,} ways.",
                 f"A share is at least {stat.spell(unit)}. {command('transfer')} takes any amount.",

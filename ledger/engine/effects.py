@@ -21,7 +21,8 @@ from ledger.campaign.character import record_key
 from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slot
 from ledger.engine.play import Charge, Play
-from ledger.engine.stacking import make_room
+from ledger.engine.stacking import make_room, namesakes
+from ledger.engine.worth import worth_of
 from ledger.errors import Refused
 from ledger.messages.parts import command
 from ledger.text.amounts import Amount, exact
@@ -157,9 +158,12 @@ def give(
     data: dict[str, Any] | None = None,
 ) -> None:
     """With no note, it is more of what they hold by that name."""
-    held = who.holdings.get(record_key(name, kind))
-    if held and note != held.note and (note or (play.is_secret(held) and not play.secret)):
-        name = make_room(play, who, name, kind, note, data or {}, relabel=False)
+    if held := next(iter(namesakes(play, who, name, kind)), None):
+        is_hidden = play.is_secret(held) and not play.secret
+        if (note != held.note and (note or is_hidden)) or (is_hidden and worth_of(held)):
+            name = make_room(play, who, name, kind, note, data or {}, relabel=False)
+        elif record_key(name, kind) not in who.holdings:
+            name = held.name
     held = who.holdings.get(key := record_key(name, kind))
     play.emit(
         events.HoldingGained(who=who.id, name=name, kind=kind, count=count, note=note, data=data)

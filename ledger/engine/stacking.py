@@ -8,6 +8,13 @@ from ledger.campaign.secrecy import unrevealed
 from ledger.engine.play import Play
 from ledger.events import HoldingGained, HoldingLost
 from ledger.text.labels import labelled
+from ledger.text.names import fold
+
+
+def namesakes(play: Play, who: Character, name: str, kind: str | None = None) -> list[Holding]:
+    """A secret stack is not joined by its singular or plural, which would give its name away."""
+    found = who.holdings.named(name, kind)
+    return [it for it in found if fold(it.name) == fold(name) or not play.would_hide(it)]
 
 
 def make_room(
@@ -22,7 +29,7 @@ def make_room(
     """The name that a new thing goes under. With `relabel`, one that has the bare name and a note
     is labelled too, so that the bare name asks which. One that is more secret than this step
     always makes way, as a label on the new thing would give it away."""
-    for held in who.holdings.named(name, kind):
+    for held in namesakes(play, who, name, kind):
         if (held.note, held.data) == (note, data):
             return held.name
         secret = set(unrevealed(play.campaign, held.secret))
@@ -31,7 +38,7 @@ def make_room(
     others = [it for it in who.holdings.known_as(name, kind) if not play.would_hide(it)]
     if alike := [it for it in others if (it.note, it.data) == (note, data)]:
         return alike[0].name
-    if not who.holdings.named(name, kind) and not (note and others):
+    if not namesakes(play, who, name, kind) and not (note and others):
         return name
     apart = _free_name(who, name, kind, note, data)
     play.note(f"It differs from what {who} has of that name, and is kept apart as {apart}.")

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from ledger.campaign import Holding
+from ledger.campaign import Campaign, Holding
 from ledger.engine.in_force import Rules
+from ledger.engine.sale_share import sale_share
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import listing
 
@@ -41,8 +42,16 @@ def spell_worth(rules: Rules[Any], worth: Mapping[str, Amount]) -> str:
     return listing(it.spell(worth[it.key]) + f" {it.label}" * (not it.coins) for it in stats)
 
 
-def part_of(rules: Rules[Any], worth: Mapping[str, Amount], times: Amount) -> dict[str, Amount]:
-    """Rounded down to what can be paid: the smallest coin, or a whole number."""
+def proceeds(
+    campaign: Campaign,
+    rules: Rules[Any],
+    worth: Mapping[str, Amount],
+    kind: str,
+    count: int,
+    full: bool = False,
+) -> dict[str, Amount]:
+    """What so many things of that worth sell for, rounded down to what can be paid."""
+    times = count * (1 if full else sale_share(campaign, rules.game, kind))
     part: dict[str, Amount] = {}
     for stat in map(rules.stat, sorted(worth)):
         unit = 1 if stat.whole else stat.coins.smallest if stat.coins else _LEAST_PART

@@ -2,8 +2,9 @@
 
 from ledger.campaign import origin
 from ledger.campaign.ware import Ware
+from ledger.engine.worth import spell_worth
 from ledger.messages.parts import command
-from ledger.text.names import fold, listing, match
+from ledger.text.names import fold, match
 from projections.results import Quantity, Result
 from projections.view import View
 
@@ -16,6 +17,8 @@ class OnSale(Result):
     costs: str
     # None if it never runs out.
     stock: int | None
+    # The least level of whoever buys it, if it has one.
+    level: int | None
     note: str
     entry: int
     secret: bool
@@ -35,13 +38,13 @@ def find_ware(view: View, typed: str) -> str:
 
 
 def _on_sale(view: View, ware: Ware) -> OnSale:
-    stats = [(view.rules.stat(key), amount) for key, amount in ware.cost.items()]
     return OnSale(
         name=ware.name,
         kind=ware.kind,
         price=ware.cost,
-        costs=listing(it.spell(n) + f" {it.label}" * (not it.coins) for it, n in stats),
+        costs=spell_worth(view.rules, ware.cost),
         stock=ware.stock if ware.limited else None,
+        level=ware.level or None,
         note=view.say(ware.note),
         entry=origin(ware.id),
         secret=view.is_secret(ware.secret),

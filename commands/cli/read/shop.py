@@ -29,5 +29,6 @@ def _lines(wares: Sequence[OnSale]) -> list[str]:
             "" if ware.stock is None else f"{ware.stock:,} left" if ware.stock > 0 else "sold out"
         )
         name = ware.name + f" ({ware.kind})" * (ware.kind != "item") + " [secret]" * ware.secret
-        rows.append((name, ware.costs, stock, ware.note))
+        needs = f"from level {ware.level:,}" if ware.level else ""
+        rows.append((name, ware.costs, stock, "; ".join(filter(None, [needs, ware.note]))))
     return table(rows)

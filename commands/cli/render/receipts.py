@@ -31,6 +31,12 @@ TO_SAVE_IT = (
 
 
 def how_to_settle(conflicts: list[Conflict], then: str = "", correcting: bool = True) -> str:
+    if offered := next((it for it in conflicts if it.offer), None):
+        ways = "--keep N or --drop N" if all(it.can_keep for it in conflicts) else "--drop N"
+        return (
+            f"To share the new sum, give `amend` or `void` --share {offered.entry}{then}. "
+            f"Or settle each with {ways}."
+        )
     lost = [it.entry for it in conflicts if not it.can_keep]
     if not lost:
         return f"Settle each with --keep N or --drop N{then}."
@@ -110,9 +116,10 @@ def _consequences(report: EntryReport) -> list[str]:
         rows += [("", "", dim(it.text)) for it in report.remarks if it.entry == number]
     if more := len(report.fates) - len(report.new_summaries):
         rows.append(("", "", f"and {more:,} more; --json lists them all"))
-    for number, reason, can_keep in report.conflicts:
+    for number, reason, can_keep, offer, _ in report.conflicts:
         rows.append((Styled("conflict", fg="red"), f"#{number}", report.summaries[number]))
-        rows.append(("", "", reason + ("" if can_keep else " It can only be dropped.")))
+        rows.append(("", "", reason + ("" if can_keep or offer else " It can only be dropped.")))
+        rows += [("", "", f"{offer}?")] if offer else []
     return table(rows, indent=INDENT)
 
 

@@ -8,7 +8,8 @@ from commands.cli.render.receipts import print_receipt
 from commands.cli.terminal import safe
 from commands.cli.write.dialogue import Dialogue
 from commands.cli.write.recording import correct, write_at_once
-from commands.service.proposals import Amend, Redo, Undo, Void
+from commands.service.corrections import with_offer
+from commands.service.proposals import Amend, Proposal, Redo, Undo, Void
 from commands.service.receipts import EntryReport
 from ledger.errors import BadInput
 from ledger.messages import parts
@@ -51,20 +52,50 @@ def redo(context: Context, /, **params: Any) -> None:
     write_at_once(context, Redo(), WriteParams(context, params))
 
 
+_share_option = click.option(
+    "--share",
+    type=ENTRY,
+    multiple=True,
+    metavar="N",
+    help="Settle a conflict: the split in entry N shares the new sum.",
+)
+
+
+def _correct(context: Context, proposal: Proposal[EntryReport], params: dict[str, Any]) -> None:
+    shares = sorted(set(params.pop("share")))
+    writing = WriteParams(context, params)
+    for number in shares:
+        found = context.service.preview(
+            proposal, writing.stamp, keep=writing.keep, drop=writing.drop
+        )
+        offered = {it.entry: it.amend for it in found.conflicts if it.amend}
+        if number not in offered:
+            raise BadInput(
+                f"Entry {number} has no new sum to share.",
+                f"Leave out {parts.field('share')} to see the conflicts, and what each offers.",
+                "nothing-offered",
+                entry=number,
+            )
+        proposal = with_offer(proposal, number, offered[number])
+    correct(context, proposal, writing)
+
+
 @command("void", 'void 14 --why "that roll was Odo\'s"')
 @click.argument("entry", type=ENTRY)
+@_share_option
 @with_params(writing_options(before=False))
 def void(context: Context, /, entry: int, **params: Any) -> None:
     """Strike out an entry of any age, and restate what follows from it.
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    correct(context, Void(entry), WriteParams(context, params))
+    _correct(context, Void(entry), params)
 
 
 @command("amend", 'amend 4 result=failure --why "misread the dice"')
 @click.argument("entry", type=ENTRY)
 @click.argument("fields", type=WORD, nargs=-1, required=True, metavar="FIELD=VALUE...")
+@_share_option
 @with_params(writing_options(before=False))
 def amend(context: Context, /, entry: int, fields: tuple[str, ...], **params: Any) -> None:
     """Change an entry of any age, and restate what follows from it.
@@ -74,7 +105,7 @@ def amend(context: Context, /, entry: int, fields: tuple[str, ...], **params: An
 
     It shows what would change, and asks. Without a terminal it only shows, unless --yes is given.
     """
-    correct(context, amendment(entry, fields), WriteParams(context, params))
+    _correct(context, amendment(entry, fields), params)
 
 
 def amendment(entry: int, fields: tuple[str, ...]) -> Amend:

@@ -10,6 +10,7 @@ from ledger.engine import effects
 from ledger.engine.fields import Count, Name, Rating, Ref, Who
 from ledger.engine.figures import GMS, FromSheet
 from ledger.engine.play import Play
+from ledger.engine.worth import without_worth
 from ledger.events.base import Record
 from ledger.games.metronis.activity import SKILL_HELP, Job, Tested
 from ledger.games.metronis.clock import PHASE, cycle_end_after, today
@@ -92,7 +93,7 @@ class Books(Record):
 
 
 def books(business: Holding) -> Books:
-    return Books.model_validate(business.data)
+    return Books.model_validate(without_worth(business.data))
 
 
 def managed(who: Character, business: Holding) -> dict[str, bool]:

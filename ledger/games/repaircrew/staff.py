@@ -7,6 +7,7 @@ from ledger.campaign import Campaign, Character, Holding
 from ledger.campaign.slots import Slot
 from ledger.engine import effects
 from ledger.engine.play import Play
+from ledger.engine.worth import without_worth
 from ledger.games.repaircrew import memory
 from ledger.games.repaircrew.sheet import skill_label
 from ledger.messages.parts import field
@@ -69,7 +70,8 @@ def on_staff(campaign: Campaign, who: Character) -> list[tuple[Holding, Engageme
         trade = terms.shown.of(campaign.settings)
         return terms._replace(attribute=trade.attribute, skills=trade.skills) if trade else terms
 
-    return [(it, as_shown(Engagement(**it.data))) for it in who.held(KIND) if it.data]
+    hired = ((it, without_worth(it.data)) for it in who.held(KIND))
+    return [(it, as_shown(Engagement(**terms))) for it, terms in hired if terms]
 
 
 def put_to(
@@ -77,7 +79,7 @@ def put_to(
 ) -> Engagement:
     """The terms after a check with these, which fill whatever the hire left open."""
     skills = dict(terms.skills)
-    if skill and skill not in skills and not Engagement(**hireling.data).skills:
+    if skill and skill not in skills and not Engagement(**without_worth(hireling.data)).skills:
         grade = next(
             it for it in GRADES.values() if (it.dice, it.bonuses[0]) == (terms.dice, terms.best)
         )

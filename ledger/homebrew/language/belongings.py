@@ -1,18 +1,26 @@
 """The effects on what a character has: holdings and conditions."""
 
-from ledger import campaign
+from math import floor
+
+from ledger import campaign, limits
 from ledger.campaign import Character
 from ledger.engine import effects
 from ledger.engine.calendar import day_being_settled
 from ledger.engine.fields import Key
+from ledger.engine.stacking import make_room
+from ledger.engine.worth import proceeds, with_worth, worth_of
+from ledger.homebrew.language.evaluation import Expression
 from ledger.homebrew.language.expressions import (
+    Amount,
     RolledAmount,
     Sheet,
+    StatName,
     Wording,
 )
 from ledger.homebrew.language.names import level_of
 from ledger.homebrew.language.scene import Scene
 from ledger.homebrew.language.steps import VERBS, Step
+from ledger.text import amounts
 
 # In the data of a holding or a condition that will go by itself.
 UNTIL_DAY, UNTIL_PERIOD = "until-day", "until-period"
@@ -37,19 +45,59 @@ class Lasting(Step):
         return data
 
 
+def _worth(scene: Scene, value: dict[str, Expression]) -> dict[str, amounts.Amount]:
+    """What comes to 0 or less is left out, and so is a stat that nobody named."""
+    worth = {scene.stat(name): scene.exact(it) for name, it in value.items()}
+    return {
+        key: kept
+        for key, it in worth.items()
+        if key and not (stat := scene.rules.stat(key)).derived
+        if (kept := min(floor(it) if stat.whole else it, limits.NUMBER)) > 0
+    }
+
+
 class Give(Lasting):
-    """Puts a thing among a character's holdings."""
+    """Puts a thing among a character's holdings. `value` is what one is worth, by stat."""
 
     give: Wording
     kind: Key = "item"
     count: RolledAmount = 1
+    value: dict[StatName, RolledAmount] = {}
 
     def apply(self, scene: Scene) -> None:
         name, count = scene.name(self.give), scene.amount(self.count)
+        worth = _worth(scene, self.value)
         for who in scene.characters(self.on) if name and count > 0 else ():
-            note, data = scene.say(self.note or ""), self.ending(scene, who) or None
+            note, data = scene.say(self.note or ""), with_worth(self.ending(scene, who), worth)
             with scene.play.aside(who):
-                effects.give(scene.play, who, name, self.kind, count, note, data)
+                label = make_room(scene.play, who, name, self.kind, note, data) if worth else name
+                effects.give(scene.play, who, label, self.kind, count, note, data or None)
+
+
+class Sell(Step):
+    """Sells a holding as `sell` does. `value` stands in for its worth, and with `full` it fetches
+    all of that."""
+
+    sell: Wording
+    count: RolledAmount = 1
+    value: dict[StatName, RolledAmount] = {}
+    full: Amount = 0
+    on: Sheet = "who"
+
+    def apply(self, scene: Scene) -> None:
+        play, name, wanted = scene.play, scene.name(self.sell), scene.amount(self.count)
+        named, full = _worth(scene, self.value), bool(scene.exact(self.full))
+        for who in scene.characters(self.on) if name and wanted > 0 else ():
+            with play.aside(who, held := who.holding(name)):
+                if not held:
+                    play.note(f"{who} has no {name} to sell.")
+                    continue
+                count, worth = min(wanted, held.quantity), named or worth_of(held)
+                effects.take(play, who, held, count)
+                fetched = proceeds(play.campaign, play.rules, worth, held.kind, count, full)
+                for key, amount in fetched.items():
+                    room = scene.bounds(who, key)[1] - who.amount(key)
+                    effects.change_stat(play, who, key, max(min(amount, room), 0), scene.reason)
 
 
 class Take(Step):
@@ -144,6 +192,7 @@ class Cure(Step):
 VERBS |= {
     "give": Give,
     "take": Take,
+    "sell": Sell,
     "condition": Condition,
     "levels": Levels,
     "cure": Cure,
