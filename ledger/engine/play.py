@@ -402,7 +402,10 @@ class Play:
             # An action's faces are for its own roll, and recorded ones have been used.
             from_table = self._in_steps and (self.dice.fresh or not self.dice.recorded)
         throw = self._cup.throw(role, check, from_table)
-        rolled = throw.reading.band
+        rolled, working = throw.reading.band, throw.reading.working
+        recorded = self.dice.recorded.get(role)
+        if self._schedule and not (recorded and recorded.working == working):
+            working += f" ({self._reason})"
         shift = (shifts or {}).get(rolled)
         band = shift.value if shift else (moved or {}).get(rolled, rolled)
         if self.dice.held and role in self.dice.recorded:
@@ -417,7 +420,7 @@ class Play:
             sides=throw.sides,
             faces=throw.faces,
             total=throw.reading.total,
-            working=throw.reading.working,
+            working=working,
             rolled=rolled,
             band=band,
             label=check.label_of(band),

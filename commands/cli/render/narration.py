@@ -62,9 +62,10 @@ def entry_lines(told: Telling, label: str | None = None, most: int | None = None
     if told.why:
         lines += paragraph(Styled(f"“{told.why}”", italic=True), INDENT)
     several = len({roll.who for roll in told.rolls}) > 1
-    for roll in told.rolls:
+    for roll in told.rolls[:most]:
         whose = f"{roll.who}: " if several and roll.who else ""
         lines += paragraph(whose + roll.text, INDENT, 2)
+    lines += _more(len(told.rolls) - len(told.rolls[:most]))
     lines += change_lines(told.changes, most)
     for note in told.notes[:most]:
         lines += paragraph(dim(note), INDENT)

@@ -12,7 +12,7 @@ from ledger.engine.game import Timetable
 from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.events import ScheduleEnded
-from ledger.messages.parts import command, either, field, mentioned
+from ledger.messages.parts import command, either, mentioned
 
 # The thread that its last refusal opened. While that is open, no other is.
 _COMPLAINT = Slot("complaint", str)
@@ -101,10 +101,10 @@ class _Run:
         else:
             needed.cause = f"{self.schedule.name} ({when}) needs a roll that nobody made: {pool}."
             if not play.dice.fresh:
-                amend = command("amend", {"entry": play.entry})
+                faces = either(f"`downtime amend {play.entry} dice=...`", "an amend of its dice")
                 needed.cause += (
                     f" If entry {play.entry} is kept, a thread opens for it. "
-                    f"Then {amend} takes {field('dice')} with every roll's faces in turn."
+                    f"Then {faces} gives every roll's faces in turn."
                 )
             raise needed
 

@@ -1,5 +1,7 @@
 """`roll`, and dice in amounts and schedules."""
 
+from pathlib import Path
+
 import pytest
 
 TAVERN = 'schedule add Tavern --every 30 --do "adjust Ada gold=+2d6 × 10"'
@@ -163,3 +165,38 @@ def test_a_century_of_daily_dice_is_refused(inn):
 
 def test_a_schedule_takes_no_faces(inn):
     assert "takes no" in inn.fails('schedule add T --every 1 --do "adjust Ada gold=d6 --dice 6"', 2)
+
+
+def test_a_secret_schedule_hides_its_dice(inn):
+    inn(f"{TAVERN} --secret")
+    assert "Tavern, day 30" in inn.json("advance --days 30")["rolls"][0]["working"]
+    assert not inn.json("show 5 --as Sam")["rolls"]
+
+
+def test_a_schedule_rolls_on_the_days_that_an_action_spends(inn):
+    inn.play('schedule add Tips --every 1 --do "adjust Ada gold=d6"\nopen --days 30')
+    inn.faces = [2, 3]
+    assert "not counted" in " ".join(inn.json("do other Ada Rest --days 2 --dry-run")["notes"])
+    inn("do other Ada Rest --days 2")
+    assert inn.stat("Ada", "gold") == 25
+
+
+def test_a_late_adjustment_is_rolled_once(inn):
+    inn("adjust Ada gold=-20")
+    inn.faces = [3, 4]
+    inn("adjust Ada gold=+2d6 --before 4 --yes")
+    assert inn.stat("Ada", "gold") == 7
+
+
+def test_a_merge_keeps_the_dice_of_a_schedule_that_it_renumbers(inn):
+    inn("backup copy.campaign")
+    ours, theirs = "-c inn.campaign", "-c copy.campaign"
+    inn(f"note Meanwhile {ours}")
+    inn.faces = [1, 2, 6]
+    inn(f"character add Cy {theirs}")
+    inn(f"{TAVERN.replace('Ada', 'Cy')} {theirs}")
+    inn(f"advance --days 30 {theirs}")
+    inn(f"adjust Cy,Bo gold=d6 --dice 4,5 {theirs}")
+    inn(f"merge copy.campaign --yes {ours}")
+    Path("copy.campaign").unlink()
+    assert (inn.stat("Cy", "gold"), inn.stat("Bo", "gold")) == (34, 25)
