@@ -10,6 +10,7 @@ from ledger.engine.fields import (
     Crew,
     Key,
     Name,
+    Positive,
     Text,
 )
 from ledger.engine.play import Play
@@ -28,11 +29,16 @@ class AddCondition(Decision):
     name: Name = Field(description="The condition.")
     kind: Key = Field("condition", description="Its kind, such as scar.")
     note: Text | None = Field(None, description="A line to keep with it on the sheet.")
+    level: Positive | None = Field(None, description="Its level, if it has one: 2 for Drained 2.")
 
     def decide(self, play: Play) -> str:
+        note, data, level = self.note or "", None, f"level {self.level or 0:,}"
+        if self.level:
+            note, data = ", ".join(filter(None, [level, note])), {"note": note, "level": self.level}
         for character in play.crew(self.who):
-            effects.add_condition(play, character, self.name, self.kind, self.note or "")
-        return f"Condition for {play.named_crew(self.who)}: {self.name}"
+            effects.add_condition(play, character, self.name, self.kind, note, data)
+        named = f"{self.name}, {level}" if self.level else self.name
+        return f"Condition for {play.named_crew(self.who)}: {named}"
 
 
 class RemoveCondition(Decision):

@@ -46,6 +46,7 @@ _NAMED = (
     "lookups",
     "settings",
     "triggers",
+    "notices",
 )
 _LISTED = 200
 DEEPEST_VALUES = 7

@@ -1,12 +1,12 @@
 """The rules in force in one campaign: the core's commands, its game's, and its homebrew."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from inspect import cleandoc
 from typing import TYPE_CHECKING, Any
 
-from ledger.campaign import Campaign, Change, Character, Choice
+from ledger.campaign import PARTY, Campaign, Change, Character, Choice
 from ledger.campaign.entity import Bearer
 from ledger.campaign.settings import StatDefinition
 from ledger.campaign.slots import Slot
@@ -14,6 +14,7 @@ from ledger.decisions import COMMANDS
 from ledger.engine.decision import ACTION, Decision, action_traits
 from ledger.engine.game import Game, Stat, Timetable
 from ledger.engine.in_force import Rules
+from ledger.engine.long_work import LongWork
 from ledger.engine.play import Play
 from ledger.engine.resolve import validated
 from ledger.engine.traits import Trait
@@ -27,11 +28,17 @@ from ledger.text.amounts import Amount
 
 if TYPE_CHECKING:
     from ledger.homebrew.files.loaded import Loaded
+    from ledger.homebrew.files.notices import Due
 
 # Where a waiting choice keeps the homebrew that asked it, once that has been replaced.
 ASKED_UNDER = Slot("homebrew", list[str])
 
-_SETUP = {"init": "setup.Init", "rules set": "setup.SetRules", "rules add": "setup.AddRules"}
+_OWN = {
+    "init": "setup.Init",
+    "rules set": "setup.SetRules",
+    "rules add": "setup.AddRules",
+    "continue": "continuing.Continue",
+}
 
 # Each homebrew file in force: its name, and its text.
 Sources = tuple[tuple[str, str], ...]
@@ -52,7 +59,11 @@ class Rulebook(Rules[Play]):
             self._take_in(name, text, house)
         for key, definition in defined:
             plain = Stat(key, self.stat(key).label, whole=False)
-            self.known_stats[key] = self.known_stats.get(key, plain).defined_as(definition)
+            stat = self.known_stats.get(key) or self.text_stats.get(key, plain)
+            if key in self.known_stats:
+                definition = definition._replace(text=None)
+            stat = stat.defined_as(definition)
+            (self.text_stats if stat.text else self.known_stats)[key] = stat
         for usual in (self.stats, self.party_stats, self.faction_stats):
             usual |= {key: self.known_stats[key] for key in usual}
 
@@ -75,7 +86,7 @@ class Rulebook(Rules[Play]):
     def _play_by(self, game: Game[Play]) -> None:
         self.game = game
         self.stats, self.party_stats, self.faction_stats, self.known_stats = (
-            {stat.key: stat for stat in stats}
+            {stat.key: stat for stat in stats if not stat.text}
             for stats in (
                 game.stats,
                 game.party_stats,
@@ -83,6 +94,8 @@ class Rulebook(Rules[Play]):
                 game.stats + game.known_stats,
             )
         )
+        # Where one file has a number by the name of another's words, the number stays.
+        self.text_stats = {it.key: it for it in game.known_stats if it.key not in self.known_stats}
 
     @staticmethod
     def of(campaign: Campaign) -> "Rulebook":
@@ -121,7 +134,7 @@ class Rulebook(Rules[Play]):
 
     @cached_property
     def decisions(self) -> Catalog:
-        found = loaders("ledger.rulebook", _SETUP) | loaders("ledger.decisions", COMMANDS)
+        found = loaders("ledger.rulebook", _OWN) | loaders("ledger.decisions", COMMANDS)
         found |= loaders(type(self.game).__module__, self.game.commands)
         for key, name in self._written_in.items():
             found[ACTION + key] = partial(_homebrew, name, self.sources[name], key)
@@ -140,6 +153,24 @@ class Rulebook(Rules[Play]):
                 if key not in found or not self.homebrew[found[key]].replaces(key):
                     found[key] = name
         return found
+
+    @cached_property
+    def long_work(self) -> list[type[LongWork]]:
+        """The actions that `continue` can stand for."""
+        likely = (
+            self.decision(ACTION + action)
+            for action in self.actions
+            if (file := self._file_of(ACTION + action)) is None or file.may_tick(action)
+        )
+        return [it for it in likely if issubclass(it, LongWork) and not it.gm_only]
+
+    def notices(self, campaign: Campaign, who: Character) -> Iterator["Due"]:
+        """What homebrew says is due for a character, such as a level."""
+        for file in self.homebrew.values():
+            if file.notices and who.id != PARTY and not who.retired:
+                from ledger.homebrew.files.notices import due
+
+                yield from due(campaign, self, file.book, file.notices.values(), who)
 
     def _file_of(self, command: str) -> "Loaded | None":
         name = command.startswith(ACTION) and self._written_in.get(command.removeprefix(ACTION))

@@ -17,7 +17,7 @@ from ledger.engine.dates import pin_today
 from ledger.engine.decision import ACTION, Decision
 from ledger.engine.fields import Key, Name, Pairs, read_pairs
 from ledger.engine.game import Game, HouseRule
-from ledger.engine.house_rules import BANK, OFF, SELF_SERVE, SHARED, START_DATE
+from ledger.engine.house_rules import ALL, BANK, OFF, SELF_SERVE, SHARED, START_DATE
 from ledger.engine.play import Play
 from ledger.engine.resolve import Resolver
 from ledger.engine.traits import Trait
@@ -26,7 +26,7 @@ from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
 from ledger.events.outcome import Outcome
 from ledger.games import game_ids, shipped_text
 from ledger.messages.parts import command, either
-from ledger.messages.titles import title
+from ledger.messages.titles import command_title, title
 from ledger.rulebook.rulebook import ASKED_UNDER, Rulebook
 from ledger.store.files import decode, read_bytes, read_stream
 from ledger.text.names import listing, match_word
@@ -103,7 +103,12 @@ class SetRules(Decision):
                 prepare_bank(play, value)
             play.emit(RuleSet(rule=rule.key, value=value))
             value = value or OFF
-            done.append(either(f"{rule.key}={value}", f"{title(rule.key)} is now {value}"))
+            said = f"{title(rule.key)} is now {value}"
+            if rule is SELF_SERVE:
+                names = {ALL: "all that holds no claim", OFF: "nothing"}.get(value)
+                names = names or listing(map(command_title, value.split(",")))
+                said = f"With no approval, players record: {names}"
+            done.append(either(f"{rule.key}={value}", said))
         return f"House rule: {', '.join(done)}"
 
 

@@ -6,6 +6,7 @@ from ledger.campaign import Character, Condition
 from ledger.engine.house_rules import date_of
 from projections.results import Result
 from projections.state.choices import Waiting, waiting
+from projections.state.due import notices
 from projections.state.projects import Tally, projects
 from projections.state.requests import waiting_count
 from projections.state.schedules import Scheduled, schedules
@@ -68,6 +69,10 @@ def _passing(view: View, who: Character) -> list[Condition]:
     return [it for it in who.suffered() if it.kind not in lasting]
 
 
+def _notices(view: View) -> list[str]:
+    return [it.told(who) for who in view.campaign.crew() for it in notices(view, who)]
+
+
 def _party(view: View) -> list[str]:
     party, usual = view.campaign.party, view.rules.party_stats
     if not usual:
@@ -115,7 +120,7 @@ def status(view: View) -> Status:
         projects=projects(view, unfinished=True),
         threads=threads(view, unresolved=True),
         schedules=schedules(view, running=True),
-        warnings=[*map(view.say, view.lines(view.worked_out(game.warnings)))],
+        warnings=[*map(view.say, view.lines([*view.worked_out(game.warnings), *_notices(view)]))],
         upgrade=Upgrade(game=settings.game, mends=mends) if mends else None,
         game_title=game.title,
     )

@@ -1,7 +1,7 @@
 """Get Creative: a project is `open`, `ready` once its needs are chosen, and then `done`."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 
 from pydantic import BeforeValidator, Field
 
@@ -9,8 +9,8 @@ from ledger.campaign import Campaign, Character, Project
 from ledger.campaign.slots import typed
 from ledger.decisions import projects
 from ledger.engine import effects
-from ledger.engine.decision import Decision
 from ledger.engine.fields import Name, Positive, Who, split_list
+from ledger.engine.long_work import LongWork
 from ledger.engine.play import Play
 from ledger.engine.resolve import Resolver
 from ledger.engine.shifts import Memory
@@ -104,12 +104,19 @@ def nearly_there(count: int, prompt: str, *notes: Say) -> Consequence:
     return Consequence(effects=[make_progress, *notes], choice=question)
 
 
-class Creative(SubjectRoll):
+class Creative(SubjectRoll, LongWork):
     """It stores the project's name, not its id, so a second try survives a void of the first."""
 
     @classmethod
     def known(cls, campaign: Campaign) -> Iterable[str]:
         return [it.name for it in campaign.projects.live() if it.kind == CREATION]
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        last = cls.last_turn(who, project) if project.status == "open" else None
+        return None if last is None else {**last, "who": who.id, "project": project.name}
 
     def require(self, scene: Scene) -> None:
         super().require(scene)
@@ -135,6 +142,7 @@ class Creative(SubjectRoll):
                 )
             project = effects.start_project(play, name, STEPS, scene.who, CREATION)
         play.draw_on(project)
+        self.remember_turn(play, scene.who, project)
         if scene.given("complex"):
             effects.remember(play, project, memory.COMPLEX, True)
         scene.data.update(
@@ -180,7 +188,7 @@ Create = decision_for(
 )
 
 
-class Finish(Decision):
+class Finish(LongWork):
     """Finish your project, whose needs were chosen in an earlier downtime.
 
     It takes no action and no roll, and gives the reserve.
@@ -192,6 +200,12 @@ class Finish(Decision):
 
     who: Who = Field(description="The character.")
     project: Name = Field(description="The project.")
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        return {"who": who.id, "project": project.name} if project.status == "ready" else None
 
     @classmethod
     def suggestions(cls, campaign: Campaign, who: Character) -> list[dict[str, str]]:

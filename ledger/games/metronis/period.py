@@ -1,6 +1,6 @@
 """Periods, each character's days within one, and work done together."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from ledger.engine.decision import Decision
 from ledger.engine.fields import Count, Crew, Positive, ProjectRef, Text, Who
 from ledger.engine.figures import CHOICE, CLAIM
 from ledger.engine.in_force import Rules
+from ledger.engine.long_work import LongWork
 from ledger.engine.play import Play
 from ledger.errors import BadInput, Refused
 from ledger.events import DaysSpent
@@ -169,7 +170,7 @@ class Spend(Activity):
         return f"{crew_does(play, self.who, 'spends', 'spend')} {' and '.join(spent)} on {self.on}"
 
 
-class WorkTogether(Decision):
+class WorkTogether(LongWork):
     """Put days into a shared project, such as a refit, whose target is counted in days."""
 
     command = "do work"
@@ -182,6 +183,13 @@ class WorkTogether(Decision):
         1, description="The days that each gives, while it needs them."
     )
     cost: Annotated[Count, CHOICE] = Field(0, description="The credits that each puts in.")
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        by_hand = not project.kind and not PLAN.of(project)
+        return {"who": [who.id], "project": project.id} if by_hand else None
 
     def decide(self, play: Play) -> str:
         project, crew = play.campaign.project(self.project), play.sharers(self.who)
@@ -242,7 +250,7 @@ class Pause(Decision):
         return f"{who} breaks off {project}"
 
 
-class Resume(Decision):
+class Resume(LongWork):
     """Go on with a long activity, with the days that are left."""
 
     command = "do resume"
@@ -251,6 +259,12 @@ class Resume(Decision):
 
     who: Who = Field(description="The character.")
     project: ProjectRef | None = Field(None, description="Which one, if there are several.")
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        return {"who": who.id, "project": project.id} if PLAN.of(project) else None
 
     def decide(self, play: Play) -> str:
         who = play.campaign.character(self.who)

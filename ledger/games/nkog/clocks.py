@@ -1,6 +1,6 @@
 """What training and crafting share: a personal clock that a Fail can block."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from ledger.engine.decision import Decision
 from ledger.engine.fields import Count, ProjectRef, Who
 from ledger.engine.figures import CLAIM
 from ledger.engine.in_force import Rules
+from ledger.engine.long_work import LongWork
 from ledger.engine.play import Play
 from ledger.engine.resolve import Resolver
 from ledger.errors import BadInput, Refused
@@ -73,10 +74,21 @@ class OnAClock(Decision):
         return fields
 
 
-class ClockWork(OnAClock, SkillCheck):
+class ClockWork(OnAClock, SkillCheck, LongWork):
     """A clock from `project add` has no kind, and takes either sort of work."""
 
     kind: ClassVar[str]
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        last = cls.last_turn(who, project)
+        return None if last is None else {**last, "who": who.id, "name": project.id}
+
+    def pay(self, scene: Scene) -> None:
+        super().pay(scene)
+        self.remember_turn(scene.play, scene.who, scene.entity("name"))
 
     def require(self, scene: Scene) -> None:
         play, clock = scene.play, scene.entity("name")

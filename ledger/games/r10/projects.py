@@ -1,7 +1,7 @@
 """Projects: Successes towards a target, costs that land later, and final scenes."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from ledger.engine.decision import Decision
 from ledger.engine.fields import Count, DiceCount, Name, Positive, ProjectRef, Rating, Who
 from ledger.engine.figures import CLAIM_EVEN_LEFT_OUT, GMS, FromSheet
 from ledger.engine.in_force import Rules
+from ledger.engine.long_work import LongWork
 from ledger.engine.play import Play
 from ledger.errors import BadInput
 from ledger.games.r10 import memory
@@ -66,7 +67,7 @@ class TickIfAble(projects.TickProject):
         return super().decide(play)
 
 
-class WorkOnProject(R10Roll):
+class WorkOnProject(R10Roll, LongWork):
     """Roll to move a project on, for one action."""
 
     command = "do work"
@@ -87,6 +88,14 @@ class WorkOnProject(R10Roll):
     successes: Annotated[Count, GMS] | None = Field(
         None, description="Successes scored, if more than one."
     )
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        if project.status != "open":
+            return None
+        return {**(cls.last_turn(who, project) or {}), "who": who.id, "project": project.id}
 
     def claims(self, campaign: Campaign, rules: Rules[Play]) -> set[str]:
         claims, project = super().claims(campaign, rules), campaign.projects.get(self.project)
@@ -109,6 +118,7 @@ class WorkOnProject(R10Roll):
         )
         effects.require_workable(play, project, who)
         effects.spend(play, who)
+        self.remember_turn(play, who, project, "risk")
         risk = memory.RISK.of(project, 0) if self.risk is None else self.risk
         if self.risk is None and memory.RISK.of(project) is None:
             play.note(f"No {field('risk')} was given, so it is 0.")

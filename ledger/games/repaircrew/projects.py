@@ -1,7 +1,7 @@
 """Ongoing Projects, the checks that earn Project Points, and points left over."""
 
 from collections.abc import Callable
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from ledger.engine import effects
 from ledger.engine.decision import Choosing
 from ledger.engine.fields import Name, ProjectRef
 from ledger.engine.in_force import Rules
+from ledger.engine.long_work import LongWork
 from ledger.engine.play import Play
 from ledger.engine.resolve import BadField, Resolver
 from ledger.errors import BadInput
@@ -77,7 +78,7 @@ class ProjectCheck(AttributeRoll, TableAction):
         return f"{wording['name']} {super().summary(scene)}{wording['pair']}"
 
 
-class Working(ProjectCheck, Choosing):
+class Working(ProjectCheck, Choosing, LongWork):
     positional = ("who", "project")
     internal = ("spill",)
 
@@ -113,6 +114,18 @@ class Working(ProjectCheck, Choosing):
                 if (usual := slot.of(project)) and getattr(self, name) not in (None, usual):
                     claims.add(name)
         return claims
+
+    @classmethod
+    def carrying_on(
+        cls, campaign: Campaign, who: Character, project: Project
+    ) -> dict[str, Any] | None:
+        if project.status != "open":
+            return None
+        return {**(cls.last_turn(who, project) or {}), "who": who.id, "project": project.id}
+
+    def pay(self, scene: Scene) -> None:
+        super().pay(scene)
+        self.remember_turn(scene.play, scene.who, scene.entity("project"))
 
     def usual(self, scene: Scene) -> tuple[str | None, str | None]:
         project = scene.play.campaign.project(self.project)

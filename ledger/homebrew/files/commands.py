@@ -11,9 +11,10 @@ from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
 from ledger.homebrew.files.loaded import load
 from ledger.homebrew.files.older import marked_action, marked_book
-from ledger.homebrew.language import Scene, TableAction, decision_for, terms
+from ledger.homebrew.language import Scene, decision_for, terms
 from ledger.homebrew.language.claims import judged, unplayed
 from ledger.homebrew.language.interpreter import DataAction
+from ledger.homebrew.language.jobs import base_for
 
 
 @lru_cache(maxsize=1024)
@@ -24,7 +25,7 @@ def command(name: str, text: str, action: str, shipped: str | None = None) -> ty
     if shipped:
         newer = load(shipped)
         definition, book = marked_action(action, file, newer), marked_book(file, newer)
-    parent: Any = TableAction if definition.by == "character" else DataAction
+    parent: Any = base_for(definition, book) if definition.by == "character" else DataAction
 
     class Homebrew(parent):  # type: ignore[misc]
         def scene(self, play: Play) -> Scene:

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from ledger import limits
 from ledger.engine.game import Game, P, Stat
 from ledger.homebrew.files.declarations import DeclaredStat, Frame, Setting, StandingBounds, Trigger
+from ledger.homebrew.files.notices import Notice
 from ledger.homebrew.files.templates import filled_in, section
 from ledger.homebrew.language import Action, Effect, RandomTable
 from ledger.homebrew.language.evaluation import number
@@ -63,6 +64,7 @@ class Loaded:
         self.stats = self._section("stats", DeclaredStat.model_validate)
         self.tables = self._section("tables", RandomTable.model_validate)
         self.triggers = self._section("triggers", Trigger.model_validate)
+        self.notices = self._section("notices", Notice.model_validate)
         self._templates = self._section("templates", dict).raw
         self.actions = self._section("actions", lambda it: Action.model_validate(self._whole(it)))
         self.extend = self._section("extend", lambda it: Addition.model_validate(self._whole(it)))
@@ -77,6 +79,11 @@ class Loaded:
     def is_gms(self, action: str) -> bool:
         by = self._field(action, "by") or "character"
         return bool(self._field(action, "gm_only")) or by != "character"
+
+    def may_tick(self, action: str) -> bool:
+        """Whether a clock may be among its effects, without reading them."""
+        written = repr(self._whole(self._written[action]))
+        return "'clock':" in written or ("'do':" in written and "clock" in self.text)
 
     def declared_stats(self, names: Names) -> Iterator[Stat]:
         says_what_passes = any(it.changes_hands for it in self.stats.values())

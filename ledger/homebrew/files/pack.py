@@ -6,6 +6,7 @@ from pydantic import AfterValidator, ValidationInfo, WrapValidator
 
 from ledger.engine.fields import Key
 from ledger.homebrew.files.declarations import DeclaredStat, Frame, Setting, StandingBounds, Trigger
+from ledger.homebrew.files.notices import Notice
 from ledger.homebrew.files.templates import names_bound, section
 from ledger.homebrew.language import Action, Effect, RandomTable
 from ledger.homebrew.language.expressions import Formula, Part, Scope
@@ -68,6 +69,7 @@ class Pack(Part):
     tables: dict[Key, RandomTable] = {}
     effects: dict[Key, list[Effect]] = {}
     triggers: dict[Key, Trigger] = {}
+    notices: dict[Key, Notice] = {}
     # They are checked as parts of the actions that use them.
     templates: dict[Key, dict[str, object]] = {}
     actions: dict[Key, Annotated[Action, WrapValidator(_with_its_own_names)]] = {}

@@ -45,6 +45,8 @@ class DataAction(Decision):
     book: ClassVar[Book] = Book()
     # Whether one choice can follow another, so that they share the words of --choose.
     asks_again: ClassVar[bool] = False
+    # The flag that says that long work is new. It is no option of the file's.
+    says_new: ClassVar[str] = ""
 
     def require(self, scene: Scene) -> None:
         """Refuses, if it is going to. Nothing has been paid or rolled yet."""
@@ -107,6 +109,7 @@ class DataAction(Decision):
         scene = self.scene(play)
         self.require(scene)
         self.pay(scene)
+        scene.apply(self.action.before_roll)
         with noting() as scene.sources["total"]:
             check = self.check(scene)
         scene.work.refuse_if_spent()

@@ -58,6 +58,8 @@ class Option(Part):
     gm_only: bool = False
     # For characters: whether they have to be there. With nothing said, those who pay a cost do.
     takes_part: bool | None = None
+    # In long work: whether it holds for one entry alone, so that `continue` leaves it out.
+    once: bool = False
     words: list[Key] = []
     # For a stat: the groups and stats that a player may pick. Any other, or a number, is a claim.
     among: list[Name] = []
@@ -189,6 +191,8 @@ class Action(Terms, Consequence):
     gm_only: bool = False
     # Whether it takes the place of the game's own action of this name.
     replaces: bool = False
+    # What happens once the cost is paid, and before the roll is sized.
+    before_roll: list[Effect] = []
     roll: Roll | None = None
     bands: dict[Key, Result] = {}
     # What follows if a `raise` effect lifts the result later. `was.NAME` is the old band's value.

@@ -54,6 +54,8 @@ FUNCTIONS = {
     "used": (1, 2),
     "progress": (1, 1),
     "remaining": (1, 1),
+    "kept": (2, 2),
+    "stat": (1, 2),
     "begun-elsewhere": (1, 1),
     "listed": (2, 2),
     "in-coins": (1, 1),
@@ -77,10 +79,19 @@ class Start(NamedTuple):
     owner: str
 
 
+class Kept(NamedTuple):
+    value: str
+    is_text: bool
+    # The stats that it was worked out from, which may be private.
+    sources: list[list[str]]
+
+
 USED = Slots("used/", Uses)
 STARTED_AS = Slot("started-as", Start)
 # The command that started someone's own clock.
 STARTED_BY = Slot("started-by", str)
+# By name, the values that a clock was given to keep.
+KEPT = Slots("kept/", Kept)
 
 
 @dataclass
@@ -135,6 +146,8 @@ class Names(Evaluator):
         self.locals: dict[str, Value] = {}
         # What expressions have looked up by name, which may be secret.
         self.found: list[MaybeSecret] = []
+        # The clocks that this entry has finished, by the names that found them.
+        self.filled_clocks: dict[str, Project] = {}
         self._reads_a_sheet = False
         # By name, the stats that each local value was worked out from.
         self.sources: dict[str, set[StatCell]] = {}
@@ -181,12 +194,15 @@ class Names(Evaluator):
             return tuple(it for it in sheets if isinstance(it, Entity) and it.id != self.subject.id)
         if function in ("progress", "remaining"):
             return self._attribute(self.find(first, "p") or ZERO, function)
+        if function == "kept":
+            project = self.find(first, "p") or self.filled_clocks.get(fold(text(first)))
+            return self._kept(project, slug(text(arguments[1])))
         if function == "listed":
             ware, stat = self.campaign.wares.named(text(first)), slug(text(arguments[1]))
             if ware and not unrevealed(self.campaign, ware.secret) and list(ware.cost) == [stat]:
                 return Fraction(ware.cost[stat])
             return ZERO
-        if FUNCTIONS[function][0] == FUNCTIONS[function][1]:
+        if function == "stat" or FUNCTIONS[function][0] == FUNCTIONS[function][1]:
             # The rest of these ask about an action, and a derived stat has none.
             return ZERO
         needed = FUNCTIONS[function][0]
@@ -222,6 +238,13 @@ class Names(Evaluator):
             rung.word = known.words[at]
             return rung
         return Fraction(sheet.amount(key))
+
+    def _kept(self, project: Entity | None, name: str) -> Value:
+        if project is None or (kept := KEPT[name].of(project)) is None:
+            return ZERO
+        self.found += filter(None, [KEPT[name].memo(project)])
+        note_again({(sheet, key) for sheet, key in kept.sources})
+        return kept.value if kept.is_text else Fraction(kept.value)
 
     def _price(self, result: str) -> Value:
         """A look-up's text that is an amount of the file's coins counts as that."""

@@ -119,6 +119,7 @@ class Scene(Names):
         self._roles: dict[tuple[str, str], int] = {}
         self._pending: dict[str, Expression] = {}
         self._specs = {it.label: it for it in specs(type(decision)).values()} if decision else {}
+        self._specs.pop(slug(getattr(decision, "says_new", "")), None)
 
     @property
     def who(self) -> Character:
@@ -390,6 +391,9 @@ class Scene(Names):
             return Fraction(
                 bool(clock and STARTED_BY.of(clock) not in (None, self.decision.command))
             )
+        if function == "stat" and function not in self.book.lookups:
+            sheet = arguments[1] if len(arguments) > 1 else self.subject
+            return self._attribute(sheet, slug(text(arguments[0])))
         if function == "can-raise":
             self.found += filter(None, [LATEST_ROLL.memo(self.subject)])
             return Fraction(latest.room if (latest := self.latest_roll()) else 0)

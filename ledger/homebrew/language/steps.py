@@ -6,6 +6,7 @@ can, and says where it stopped short.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from fractions import Fraction
 from math import floor
 from typing import Annotated, Self
 
@@ -17,9 +18,10 @@ from ledger.campaign.reads import noting
 from ledger.engine import effects
 from ledger.engine.fields import Key
 from ledger.events import FactionAdded, StandingChanged
-from ledger.homebrew.language.evaluation import amount
+from ledger.homebrew.language.evaluation import amount, text
 from ledger.homebrew.language.expressions import (
     Amount,
+    Formula,
     Part,
     ReadBy,
     RolledAmount,
@@ -29,11 +31,11 @@ from ledger.homebrew.language.expressions import (
     Wording,
     named_in,
 )
-from ledger.homebrew.language.names import STARTED_AS, STARTED_BY, Start
+from ledger.homebrew.language.names import KEPT, STARTED_AS, STARTED_BY, Kept, Start
 from ledger.homebrew.language.requirements import When
 from ledger.homebrew.language.scene import Scene
 from ledger.messages.parts import field
-from ledger.text.names import counted, nearest
+from ledger.text.names import counted, fold, nearest
 
 # A row may call for more rolls on its own table, so something has to end that.
 MOST_DRAWS = 20
@@ -132,24 +134,38 @@ class Clock(Step):
     by: RolledAmount = 1
     size: Amount | None = None
     owner: Sheet | None = None
+    # Values that stay with it from its first tick, for `kept` to give back.
+    keep: dict[Key, Formula] = {}
     # What follows if this tick fills it.
     filled: list[Effect] = []
 
     def apply(self, scene: Scene) -> None:
-        play, by = scene.play, scene.amount(self.by)
+        play, by, name = scene.play, scene.amount(self.by), scene.name(self.clock)
         if (clock := scene.sought("project", self.clock) or self._start(scene)) is None:
-            if self.size is None or not scene.name(self.clock):
-                play.note(f'There is no clock "{scene.name(self.clock)}" to tick.')
+            if self.size is None or not name:
+                play.note(f'There is no clock "{name}" to tick.')
             return None
         with play.aside(clock):
             if clock.finished or not (clock.remaining or by < 0):
                 return play.note(f"{clock} is {clock.status}, and does not move.")
+            self._keep(scene, clock)
             step = max(min(by, clock.remaining), -clock.progress)
             for worker, share in _shares(scene, step):
                 effects.advance_project(play, clock, share, worker, scene.reason)
             if not clock.remaining:
+                scene.filled_clocks[fold(name)] = clock
                 scene.apply(self.filled)
         return None
+
+    def _keep(self, scene: Scene, clock: Project) -> None:
+        for name, formula in self.keep.items():
+            if not KEPT[name].memo(clock):
+                with noting() as read:
+                    value = scene.value(formula)
+                is_text = not isinstance(value, Fraction)
+                words = text(value) if is_text else str(value)
+                kept = Kept(words, is_text, sorted(map(list, read)))
+                effects.remember(scene.play, clock, KEPT[name], kept)
 
     def _start(self, scene: Scene) -> Project | None:
         if self.size is None or not (name := scene.name(self.clock)):
