@@ -107,7 +107,7 @@ class ByName(TableAction, LongWork):
         if not self.job.subject or {"who", subject, self.says_new}.isdisjoint(typed):
             return self
         plain = self.model_copy(update={"takes_up": None})
-        if getattr(self, self.says_new) or self.who not in campaign.characters:
+        if getattr(self, self.says_new) or not campaign.characters.get(self.who):
             return plain
         name, who = plain._name(unplayed(plain, campaign, resolver.rules)), self.who
         if found_by_name(campaign, "p", name):
