@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ledger import limits
 from ledger.campaign import Campaign
 from ledger.engine.decision import specs
+from ledger.engine.other_names import clash_of, meanings_of
 from ledger.errors import BadInput
 from ledger.homebrew.files import spans
 from ledger.homebrew.files.pack import Pack
@@ -83,6 +84,8 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
         pack = Pack.model_validate(raw, context=_scope(raw, others, campaign))
     except ValidationError as error:
         problems += [from_pydantic(it, raw) for it in error.errors(include_url=False)]
+    else:
+        problems += _other_names_taken(pack, others)
     if problems:
         raise _refusal(file, problems, raw)
     if not (
@@ -114,7 +117,7 @@ def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
         others.actions[slug(it)] for it in section(raw, "extend") if slug(it) in others.actions
     )
     return Scope(
-        stats=sorted({*map(slug, stats), *others.known_stats, *on_sheets}),
+        stats=sorted({*map(slug, stats), *others.known_stats, *others.text_stats, *on_sheets}),
         tables=sorted(map(slug, section(raw, "tables"))),
         routines=sorted(map(slug, section(raw, "effects"))),
         values=[
@@ -214,6 +217,19 @@ def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[FileProblem]
                 yield FileProblem((kind, key), cause)
             elif kind == "stats" and (name in _NOT_STATS or _means_something_else(name)):
                 yield FileProblem((kind, key), "the name is taken by the ledger itself")
+
+
+def _other_names_taken(pack: Pack, others: Rulebook) -> Iterator[FileProblem]:
+    """A game's file yields to what the campaign has added, so that it can always be upgraded."""
+    stats = [it.as_stat(key, lambda _: None) for key, it in pack.stats.items()]
+    beside = () if pack.game else (*others.known_stats.values(), *others.text_stats.values())
+    meanings = meanings_of([*beside, *stats])
+    for stat in stats:
+        for name in stat.also:
+            if name in _NOT_STATS:
+                yield FileProblem(("stats", stat.key, "also"), f"{name} is the ledger's own")
+            elif clash := clash_of(meanings, name, stat.key):
+                yield FileProblem(("stats", stat.key, "also"), clash)
 
 
 def _option_names(path: Path, options: dict[str, Any]) -> Iterator[FileProblem]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 
 from ledger.campaign import PARTY, Change, Character, Condition, Holding
+from ledger.campaign.slots import Slots
 from ledger.engine import effects
 from ledger.engine.game import Timetable
 from ledger.engine.play import Play
@@ -14,6 +15,8 @@ from ledger.homebrew.language.belongings import UNTIL_DAY, UNTIL_PERIOD
 from ledger.text.amounts import Amount, exact
 
 Files = Mapping[str, Loaded]
+# By trigger, the days since a cost of living last fell due.
+_DAYS_LIVED = Slots("days-lived/", int)
 
 
 def fire(play: Play, files: Files, on: str, who: Character) -> None:
@@ -26,8 +29,9 @@ def fire(play: Play, files: Files, on: str, who: Character) -> None:
 def timetables(play: Play, files: Files, who: Character, days: range) -> Iterator[Timetable]:
     for name, trigger, scene in _triggers(play, files, "day", who):
         # Campaigns keep the text of 5e that they began with, which marks its cost by name alone.
-        if not (play.on_the_road and name == "lifestyle"):
-            yield _daily(name, trigger, scene, days)
+        if not (play.on_the_road and (trigger.upkeep or name == "lifestyle")):
+            is_rent = trigger.upkeep and trigger.every > 1
+            yield (_rent if is_rent else _daily)(name, trigger, scene, days)
     if files:
         yield _running_out(play, who, days)
 
@@ -75,6 +79,24 @@ def _daily(name: str, trigger: Trigger, scene: Scene, days: range) -> Timetable:
     for day in range(first, days.stop, trigger.every):
         yield day
         _apply(name, trigger, scene)
+
+
+def _rent(name: str, trigger: Trigger, scene: Scene, days: range) -> Timetable:
+    """It goes by the days that someone has lived under it, and not by the calendar's. So a day
+    on the road puts a month's rent off by a day, and does not waive it."""
+    play, who = scene.play, scene.who
+    play.sum_up(scene.reason)
+    lived = _DAYS_LIVED[name].of(who, 0)
+    for day in days:
+        yield day
+        scene.next_day()
+        with play.apart():
+            lived += trigger.when is None or not trigger.when.unmet(scene)
+        if lived >= trigger.every:
+            lived = 0
+            _apply(name, trigger, scene)
+    with play.aside(who, scene.source, *scene.found):
+        effects.remember(play, who, _DAYS_LIVED[name], lived or None)
 
 
 def _running_out(play: Play, who: Character, days: range) -> Timetable:

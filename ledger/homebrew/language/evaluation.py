@@ -146,6 +146,9 @@ class Evaluator(ABC):
 
 def _between(sign: str, left: Value, right: Value) -> Fraction:
     if sign in ("==", "!="):
+        if isinstance(left, tuple) and isinstance(right, str) and str in map(type, left):
+            # A list of words equals each of them.
+            return Fraction(any(_between("==", it, right) for it in flat(left)) == (sign == "=="))
         if isinstance(left, str) or isinstance(right, str):
             left, right = (it.word if isinstance(it, Rung) else it for it in (left, right))
         worded = isinstance(left, str | Entity) and isinstance(right, str | Entity)

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from ledger import limits
 from ledger.campaign import Campaign, Character, Condition, Entity, Faction, Project
+from ledger.campaign.details import words_in
 from ledger.campaign.entity import Bearer
 from ledger.campaign.reads import StatCell, note_again, note_read
 from ledger.campaign.secrecy import unrevealed
 from ledger.campaign.slots import Slot, Slots
+from ledger.engine.details import known_detail
 from ledger.engine.in_force import Rules
 from ledger.engine.play import MaybeSecret
 from ledger.homebrew.language.evaluation import (
@@ -156,6 +158,9 @@ class Names(Evaluator):
         """None if there is no such option."""
         return None
 
+    def is_in_secret(self) -> bool:
+        return False
+
     def stat_named_by(self, option: str) -> str:
         return option
 
@@ -229,6 +234,9 @@ class Names(Evaluator):
         self._reads_a_sheet = True
         if key in ("actions-left", "days-left") and isinstance(sheet, Character):
             return Fraction(getattr(sheet, key.removesuffix("-left")))
+        if key in self.rules.text_stats and not sheet.amount(key):
+            words = known_detail(self.campaign, sheet, key, self.is_in_secret())
+            return tuple(words_in(words)) if self.rules.text_stats[key].many else words
         if (known := self.rules.known_stats.get(key)) and known.derived:
             note_read(sheet.id, key)
             with self.work.lent():

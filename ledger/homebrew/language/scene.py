@@ -265,6 +265,9 @@ class Scene(Names):
             return track.bounds(self, sheet, key)
         return bounds_of(self.rules.stat(key))
 
+    def is_in_secret(self) -> bool:
+        return self.play.entry in self.play.secret
+
     def stat_named_by(self, option: str) -> str:
         return self.stat(option)
 

@@ -8,14 +8,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
 from math import floor
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import ValidationInfo, model_validator
 
 from ledger.campaign import PARTY, Character, Project
 from ledger.campaign.bank import can_spend
+from ledger.campaign.details import How
 from ledger.campaign.reads import noting
 from ledger.engine import effects
+from ledger.engine.details import change_detail
 from ledger.engine.fields import Key
 from ledger.events import FactionAdded, StandingChanged
 from ledger.homebrew.language.evaluation import amount, text
@@ -35,7 +37,7 @@ from ledger.homebrew.language.names import KEPT, STARTED_AS, STARTED_BY, Kept, S
 from ledger.homebrew.language.requirements import When
 from ledger.homebrew.language.scene import Scene
 from ledger.messages.parts import field
-from ledger.text.names import counted, fold, nearest
+from ledger.text.names import counted, fold, nearest, slug
 
 # A row may call for more rolls on its own table, so something has to end that.
 MOST_DRAWS = 20
@@ -111,6 +113,8 @@ class Stat(Step):
         spec = scene.rules.stat(key)
         if spec.derived:
             return scene.play.note(f"{spec.label} is worked out from other stats, and stays.")
+        if spec.text and not any(it.amount(key) for it in scene.sheets(self.on)):
+            return scene.play.note(f"{spec.label} holds words, and no number to move.")
         value = scene.value(self.by or 0 if self.to is None else self.to)
         typed = spec.words.index(value) if value in spec.words else amount(value)
         typed = floor(typed) if spec.whole else typed
@@ -124,6 +128,36 @@ class Stat(Step):
                 effects.change_stat(scene.play, who, key, reached - now, scene.reason)
                 if track := scene.book.tracks.get(key):
                     track.roll_over(scene, who, key)
+        return None
+
+
+class Write(Step):
+    """Sets a stat of words `to` a wording. For a list, it can `add` or `remove` words."""
+
+    write: StatName
+    to: Wording | Literal[""] | None = None
+    add: Wording | None = None
+    remove: Wording | None = None
+    on: Sheet = "who"
+
+    @model_validator(mode="after")
+    def _writes_one_way(self) -> Self:
+        if [self.to, self.add, self.remove].count(None) != 2:
+            raise ValueError("it needs exactly one of to, add or remove")
+        return self
+
+    def apply(self, scene: Scene) -> None:
+        stat = scene.rules.stat(scene.stat(self.write) or self.write)
+        if not stat.text:
+            return scene.play.note(f"{stat.label} is no stat of words, and stays.")
+        how: How = "add" if self.add else "remove" if self.remove else "set"
+        wording = self.add or self.remove or self.to or ""
+        words = scene.name(wording)
+        # A word option gives its key, and the stat has the spelling.
+        words = next((it for it in stat.choices if slug(it) == slug(words)), words)
+        for who in () if scene.work.spent else scene.sheets(self.on):
+            with scene.play.aside(who, scene.withheld(wording)):
+                change_detail(scene.play, who, stat.key, words, how, scene.reason)
         return None
 
 
@@ -277,6 +311,7 @@ class Say(Step):
 
 VERBS: dict[str, type[Step]] = {
     "stat": Stat,
+    "write": Write,
     "clock": Clock,
     "standing": Standing,
     "thread": Thread,

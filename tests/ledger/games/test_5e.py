@@ -368,7 +368,7 @@ class TestDayBank:
 
 
 def test_a_campaign_keeps_the_file_that_it_began_with(gm, monkeypatch):
-    older = setup.shipped_text("5e").replace("gold = 25", "gold = 40")
+    older = setup.shipped_text("5e").replace("25 * count", "40 * count")
     with monkeypatch.context() as earlier:
         earlier.setattr(setup, "shipped_text", lambda _: older)
         gm.play(SHEETS)

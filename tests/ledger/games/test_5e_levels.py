@@ -1,7 +1,27 @@
 import pytest
 
 # The Character Advancement table, from level 2 to level 20.
-THOUSANDS = (0.3, 0.9, 2.7, 6.5, 14, 23, 34, 48, 64, 85, 100, 120, 140, 165, 195, 225, 265, 305, 355)
+THOUSANDS = (
+    0.3,
+    0.9,
+    2.7,
+    6.5,
+    14,
+    23,
+    34,
+    48,
+    64,
+    85,
+    100,
+    120,
+    140,
+    165,
+    195,
+    225,
+    265,
+    305,
+    355,
+)
 
 
 @pytest.fixture

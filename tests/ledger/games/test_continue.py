@@ -96,7 +96,7 @@ def test_a_near_miss_asks(town, slip):
 
 
 def test_a_player_can_ask_for_it(town):
-    town('do enchant Lyra Cloak --rarity uncommon --days 2')
+    town("do enchant Lyra Cloak --rarity uncommon --days 2")
     town("request continue Lyra --days 3 --by Jo")
     town("approve 1")
     assert clock(town, "Cloak (Lyra)") == (5, 10)
@@ -121,9 +121,30 @@ def test_homebrew_keeps_its_figures_but_those_for_once(town):
 @pytest.mark.parametrize(
     ("game", "sheet", "begin", "dice", "name", "progress"),
     [
-        ("blades", "wreck=2", "project add Tunnel --target 8\nopen\ndo work Ada Tunnel --rating wreck --dice 1,4", "--dice 2,6", "Tunnel", 5),
-        ("r10", "", "project add Refit --target 5\nopen\ndo work Ada Refit --risk 1 --result success", "--result success", "Refit", 2),
-        ("metronis", "", "project add Refit --target 9\nopen --days 7\ndo work Ada Refit --days 2", "--days 3", "Refit", 5),
+        (
+            "blades",
+            "wreck=2",
+            "project add Tunnel --target 8\nopen\ndo work Ada Tunnel --rating wreck --dice 1,4",
+            "--dice 2,6",
+            "Tunnel",
+            5,
+        ),
+        (
+            "r10",
+            "",
+            "project add Refit --target 5\nopen\ndo work Ada Refit --risk 1 --result success",
+            "--result success",
+            "Refit",
+            2,
+        ),
+        (
+            "metronis",
+            "",
+            "project add Refit --target 9\nopen --days 7\ndo work Ada Refit --days 2",
+            "--days 3",
+            "Refit",
+            5,
+        ),
     ],
 )
 def test_in_other_games(gm, game, sheet, begin, dice, name, progress):
