@@ -106,7 +106,7 @@ class ByName(TableAction, LongWork):
         subject, campaign = field_name(self.job.subject, TableAction), resolver.then
         if not self.job.subject or {"who", subject, self.says_new}.isdisjoint(typed):
             return self
-        plain = self.model_copy(update={"takes_up": None})
+        plain = self.model_copy(update={"takes_up": None}) if self.takes_up else self
         if getattr(self, self.says_new) or not campaign.characters.get(self.who):
             return plain
         name, who = plain._name(unplayed(plain, campaign, resolver.rules)), self.who
@@ -116,7 +116,8 @@ class ByName(TableAction, LongWork):
         whole = name.replace(f" ({campaign.character(who).known_as})", "")
         for project, called in others:
             if _is_by_hand(project) and fold(called) in (fold(words), fold(whole)):
-                return self.model_copy(update={"takes_up": project.id})
+                spelt = called if fold(called) == fold(words) else words
+                return self.model_copy(update={"takes_up": project.id, subject: spelt})
         for project, called in others:
             if _alike(words, called) or (_is_by_hand(project) and _alike(whole, called)):
                 raise self._near_miss(campaign.character(who), words, project, called)

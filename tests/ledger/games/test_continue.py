@@ -23,7 +23,7 @@ def clock(gm, name):
 
 
 def code(gm, line):
-    return gm.attempt(f"{line} --json").json["error"]["code"]
+    return gm.attempt(f"{line} --json").json["code"]
 
 
 def test_it_keeps_the_helpers_and_pays_for_materials_once(town):
@@ -75,7 +75,7 @@ def test_an_action_takes_up_a_project_that_was_added_by_hand(town, owner):
     town("do train Lyra draconic --days 4")
     town("continue Lyra")
     assert [it["name"] for it in town.json("projects")] == ["Draconic"]
-    assert town.holdings("Lyra") == {"draconic": 1}
+    assert town.holdings("Lyra") == {"Draconic": 1}
     assert town.stat("Lyra", "gold") == 990
 
 
