@@ -24,10 +24,10 @@ from ledger.homebrew.language.named import reached
 from ledger.homebrew.language.names import SLOT, STARTED_AS, STARTED_BY, Start, found_by_name
 from ledger.homebrew.language.scene import Book
 from ledger.homebrew.language.steps import Clock
-from ledger.homebrew.language.syntax import parse
 from ledger.homebrew.language.terms import field_name
 from ledger.messages.parts import command, field, own_text
 from ledger.text.names import fold, one_slip_apart, slug
+from ledger.text.syntax import parse
 
 # The action that began a project, with the options that hold for all of it.
 BEGUN_ON = Slot("begun-on", WorkTerms)
