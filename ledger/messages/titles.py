@@ -3,6 +3,7 @@
 _TITLES = {
     "adjust": "Raise or lower a number",
     "advance": "Let time pass",
+    "appraise": "Say what a thing is worth",
     "character add": "Add a character",
     "character away": "Mark a character away",
     "character back": "Bring a character back",
@@ -34,6 +35,7 @@ _TITLES = {
     "schedule stop": "Stop a schedule",
     "session start": "Start a session",
     "set": "Set a number",
+    "share": "Share out new loot",
     "shop add": "Add a ware",
     "shop edit": "Edit a ware",
     "shop remove": "Remove a ware",
@@ -57,6 +59,7 @@ _FIELDS = {
     "secret": "Keep it secret",
     "settings": "House rules",
     "thing": "What",
+    "value": "Worth",
 }
 _INITIALS = {"npc", "td", "xp", "hp", "dc"}
 
