@@ -39,7 +39,7 @@ class Rules(ABC, Generic[P]):
     party_stats: dict[str, Stat]
     faction_stats: dict[str, Stat]
     # The stats of words, which are in none of those.
-    text_stats: dict[str, Stat] = {}
+    text_stats: dict[str, Stat]
 
     @abstractmethod
     def derived(self, campaign: Campaign, sheet: Bearer, key: str) -> Amount:

@@ -16,6 +16,7 @@ from ledger.campaign import (
     Holding,
     Thread,
 )
+from ledger.campaign.entity import Bearer
 from ledger.campaign.register import Register
 from ledger.engine.coins import purse_of
 from ledger.engine.fields import ENTITY_REFS, EVERYONE, FieldSpec, Ref, read_number, split_list
@@ -266,7 +267,7 @@ def _match(
     return found
 
 
-def check_is_a_number(rules: Rules[Any], key: str, owners: Iterable[Character | Faction]) -> None:
+def check_is_a_number(rules: Rules[Any], key: str, owners: Iterable[Bearer]) -> None:
     """A number that a sheet had before its name came to hold words can still be moved."""
     if (stat := rules.text_stats.get(key)) and not any(it.amount(key) for it in owners):
         example = {"who": "WHO", "stats": {key: "+WORD" if stat.many else "WORDS"}}

@@ -87,8 +87,16 @@ class LogRows:
             header, top = tiers
         body = rows[top + 1 :]
         ignored = {slug(it) for it in self._reading.ignored}
-        columns = read_columns(header, body, self._headings.names, self._rules.known_stats)
-        columns = [it for it in columns if slug(it.heading) not in ignored]
+        others = self._rules.other_names
+        known = {*self._rules.known_stats, *others} - {
+            name for name, key in others.items() if key in self._rules.text_stats
+        }
+        columns = read_columns(header, body, self._headings.names, known)
+        columns = [
+            it._replace(stat=others.get(it.stat, it.stat))
+            for it in columns
+            if slug(it.heading) not in ignored
+        ]
         roles = {it.role for it in columns}
         if "stat" not in roles and (vague := [it for it in columns if _is_bare_amount(it)]):
             raise BadInput(

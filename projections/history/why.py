@@ -153,7 +153,7 @@ def explain(view: View, cell: Cell) -> Why:
     value = value.get(key) if key else value
     text = None
     if attribute == "details":
-        value, text = 0, text_of(value)
+        value, text = 0, view.campaign.bearer(subject).detail(key or "")
     label = getattr(value, "name", key or attribute)
     if key and attribute == "standings":
         label = f"standing with {view.name(key)}"

@@ -13,6 +13,7 @@ from ledger.engine.game import Line, ProjectLine
 from ledger.engine.worth import spell_worth, total_worth, worth_of
 from ledger.text.names import counted
 from projections.results import Quantity, Result
+from projections.state.due import notices
 from projections.state.items import (
     ClockItem,
     Item,
@@ -105,10 +106,9 @@ def party_sheet(view: View) -> Sheet | None:
     """What the crew has in common, if there is anything, or its game gives it stats."""
     party = view.campaign.party
     has_any = any(party.stats.values()) or party.holdings or party.conditions or party.standings
-    has_any = has_any or details_of(view, party)
     if view.rules.party_stats and stats_of(view, party):
         return sheet_of(view, party)
-    return sheet_of(view, party) if has_any or _game_lines(view, party) else None
+    return sheet_of(view, party) if has_any or party.details or _game_lines(view, party) else None
 
 
 def budget_left(view: View, character: Character) -> int | None:
@@ -170,7 +170,8 @@ def _game_lines(view: View, character: Character) -> list[Line | ProjectLine]:
     game = view.rules.game
     if character.id == PARTY:
         return view.worked_out(game.party_lines)
-    return view.worked_out(lambda it: game.sheet_lines(it, it.character(character.id)))
+    lines = view.worked_out(lambda it: game.sheet_lines(it, it.character(character.id)))
+    return [*lines, *(Line(it.heading, it.told(character)) for it in notices(view, character))]
 
 
 def _line_item(view: View, line: Line | ProjectLine) -> Item:

@@ -213,7 +213,7 @@ class Trigger(Part):
     by: Literal["character", "party"] = "character"
     # For `day`: only on each day whose number this divides.
     every: Annotated[int, Field(ge=1, le=limits.STEP_DAYS)] = 1
-    # For `day`: a cost of living, which days on the road do not pay.
+    # A cost of living: days on the road do not count, and `every` counts each one's own days.
     upkeep: bool = False
     when: When | None = None
     # For the rows of `why`. It defaults to the trigger's name.
