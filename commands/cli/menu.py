@@ -12,6 +12,7 @@ COMMANDS = {
     ],
     "Record play": [
         ("do", "write.entries", "Take one of the game's actions."),
+        ("continue", "write.entries", "Carry on long work, on the terms that began it."),
         ("choose", "write.entries", "Answer a choice that a roll has left waiting."),
         ("roll", "write.entries", "Roll dice, and record what they show."),
         ("character", "write.entries", "Add, rename or retire a character, or mark one away."),
