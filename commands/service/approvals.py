@@ -1,16 +1,18 @@
 """The GM's answers to requests. An approval and its entry are written in one transaction."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from commands.service.actor import Actor
 from commands.service.permissions import Fields, gm_stamp, require_gm
 from commands.service.proposals import OneEntry, WriteTerms
 from commands.service.receipts import EntryReport, entry_report
 from commands.service.requests import changing, request_of, required_text, signed
-from commands.service.writes import repeat
+from commands.service.writes import follow_an_opening, open_period, preview, repeat
 from ledger.dice.rolling import RollNeeded
 from ledger.engine.decision import Decision, FigureNeeded, read_decision, specs
 from ledger.engine.resolve import Resolver
+from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError, Refused, RuleRefused
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Stamped
@@ -21,10 +23,13 @@ from ledger.requests.book import RequestBook
 from ledger.requests.checking import try_out
 from ledger.requests.costs import spell_rise, taken_from
 from ledger.requests.request import Asked, Request
-from ledger.text.names import listing, nearest, slug
+from ledger.text.names import fold, listing, nearest, slug
 from projections.results import Result
-from projections.state.requests import RequestReport, unagreed
+from projections.state.requests import RequestReport, has_lapsed, unagreed
 from projections.view import View
+
+if TYPE_CHECKING:
+    from projections.odds.chances import Odds
 
 
 class PassedOver(Result):
@@ -47,8 +52,30 @@ def approve(
     require_gm(actor, "approve a request")
     with ledger.one_thread:
         with ledger.writing():
+            before = open_period(ledger)
             receipt = _carry_out(ledger, id, changes or {}, gm_stamp(actor, stamp), dry_run=False)
-        return entry_report(ledger, receipt)
+        report = entry_report(ledger, receipt)
+        follow_an_opening(ledger, before, report)
+        return report
+
+
+def preview_request(
+    ledger: Ledger, actor: Actor, id: int, changes: Fields | None = None
+) -> EntryReport:
+    """What approving it with these changes would do."""
+    return preview(ledger, actor, Approve(id, changes or {}))
+
+
+def request_odds(
+    ledger: Ledger, actor: Actor, id: int, changes: Fields | None = None
+) -> "Odds | None":
+    """With these changes. None if no roll is left to make."""
+    from projections.odds.chances import odds_of
+
+    if not preview_request(ledger, actor, id, changes).forecast:
+        return None
+    decision = _decision(ledger, RequestBook(ledger.store).get(id).asked, changes or {})
+    return odds_of(View(ledger), decision) if decision.has(Trait.ACTION) else None
 
 
 @dataclass(frozen=True)
@@ -92,8 +119,10 @@ def reject(ledger: Ledger, actor: Actor, id: int, why: str, by: str | None = Non
 def answer_query(
     ledger: Ledger, actor: Actor, id: int, text: str, by: str | None = None
 ) -> RequestReport:
-    require_gm(actor, "answer a query")
+    """A GM's to answer, unless it was put to this player."""
     with changing(ledger, actor, id) as request:
+        if fold(request.asked.asked_of or "") != fold(actor.name):
+            require_gm(actor, "answer a query")
         if request.asked.command:
             cause = f"Request {id} is not a query."
             raise BadInput(cause, "Approve it or reject it.", "not-a-query", request=id)
@@ -143,8 +172,16 @@ def _require_approvable(request: Request) -> None:
 
 
 def _require_agreed(ledger: Ledger, request: Request, decision: Decision) -> None:
-    """A cost that has gone up waits for the asker's word, unless the GM's change lowers it."""
+    """A cost that has gone up waits for the asker's word, unless the GM's change lowers it.
+    So does a later period than the one that it was meant for."""
     asked = request.asked
+    agree = command("agree", {"id": request.number}, by=asked.by)
+    advice = f"It waits for {asked.by} to agree. " + either(
+        f"If they have told you that they do, {agree} says so."
+    )
+    if ledger.campaign.settings.in_period and has_lapsed(ledger.campaign, asked):
+        cause = f"It was meant for period {asked.period:,}, which has closed."
+        raise Refused(cause, advice, "new-terms")
     try:
         as_asked = try_out(ledger, ledger.rules.as_stored(asked.command, asked.given), lifted=True)
         rise = unagreed(View(ledger, campaign=ledger.campaign), asked, as_asked)
@@ -152,13 +189,7 @@ def _require_agreed(ledger: Ledger, request: Request, decision: Decision) -> Non
     except (BadInput, Refused):
         return
     if rise := tuple(it for it in rise if taken_from(charged or (), it) >= it.amount):
-        agree = command("agree", {"id": request.number}, by=asked.by)
-        raise Refused(
-            spell_rise(ledger.campaign, asked.costs or (), rise),
-            f"It waits for {asked.by} to agree. "
-            + either(f"If they have told you that they do, {agree} says so."),
-            "new-terms",
-        )
+        raise Refused(spell_rise(ledger.campaign, asked.costs or (), rise), advice, "new-terms")
 
 
 def _advice(error: DowntimeError, number: int) -> str:

@@ -1,10 +1,12 @@
 """What a player may do. A GM may do everything.
 
-- Commands: those whose decision declares `Trait.OPEN_TO_PLAYERS` (`may_record`).
+- Commands: those with `Trait.OPEN_TO_PLAYERS` or `Trait.OWN_BOOKS` (`may_record`).
 - Fields: all but those whose spec has `whose == "gm"` (`open_fields`).
-- Characters: whoever acts or pays is the player's own (`_check_characters`).
-- Stamps: a reason and a key (`own_stamp`).
-- It waits for the GM unless it is self-serve, and holds no claim and nobody else (`judge`).
+- Characters: whoever acts or pays is the player's own, or for loot the party (`_check_characters`).
+- Stats: those that there are, and that the player sees (`own_books.py`).
+- Stamps: a reason, a key, and secrecy from the other players (`own_stamp`).
+- It waits for the GM unless it is trusted, or is self-serve and holds no claim and nobody else
+  (`judge`, `waits`).
 
 Every other use case begins with `require_gm`, or reads through the actor's own view.
 """
@@ -13,18 +15,20 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
+from commands.service import own_books
 from commands.service.actor import Actor
 from ledger import limits
 from ledger.campaign import PARTY, Campaign, Character, Choice
+from ledger.campaign.secrecy import Viewer
 from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import EVERYONE
-from ledger.engine.house_rules import SELF_SERVE
+from ledger.engine.house_rules import SELF_SERVE, TRUST
 from ledger.engine.resolve import BadField, OrFaction, Resolver, validated
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Forbidden
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Stamped
-from ledger.messages.parts import field
+from ledger.messages.parts import Message, field, mentioned
 from ledger.receipt import Receipt
 from ledger.rulebook.rulebook import Rulebook
 from ledger.text.names import fold
@@ -48,6 +52,12 @@ class Vetted(NamedTuple):
     needs_gm: bool = False
     # Whoever plays the other side of a trade, and so must accept it.
     other_player: str | None = None
+    # Whether the house rules take the player's word for it.
+    trusted: bool = False
+    # Whether it is an action that cannot be taken until a period opens.
+    next_period: bool = False
+    # As its entry would read if there were only what the player sees, where that is known.
+    summary: Message | None = None
 
 
 def require_gm(actor: Actor, doing: str) -> None:
@@ -58,14 +68,30 @@ def require_gm(actor: Actor, doing: str) -> None:
 def may_record(ledger: Ledger, actor: Actor, command: str) -> bool:
     """Whether the actor may ask for it. A player may still need approval."""
     rules = ledger.rules
-    return command in rules.decisions if actor.gm else rules.has(command, Trait.OPEN_TO_PLAYERS)
+    if actor.gm:
+        return command in rules.decisions
+    return rules.has(command, Trait.OPEN_TO_PLAYERS | Trait.OWN_BOOKS)
 
 
 def open_fields(ledger: Ledger, actor: Actor, command: str) -> set[str]:
     if not may_record(ledger, actor, command):
         return set()
-    fields = specs(ledger.rules.decision(command))
-    return {name for name, spec in fields.items() if actor.gm or spec.whose != "gm"}
+    kind = ledger.rules.decision(command)
+    if actor.gm:
+        return set(specs(kind))
+    closed = own_books.NOT_ASKED if kind.has(Trait.OWN_BOOKS) else ()
+    return {name for name, it in specs(kind).items() if it.whose != "gm" and name not in closed}
+
+
+def writable_stats(ledger: Ledger, actor: Actor) -> set[str]:
+    """Those that a player may name in keeping their own books."""
+    return own_books.stats_in_sight(View(ledger, viewer=Viewer.player(actor.name)))
+
+
+def takes_the_party(kind: type[Decision]) -> bool:
+    """Whether a player may name the party as the one who gains, loses or pays."""
+    moves_loot = kind.has(Trait.BY_HAND | Trait.EXCHANGE) and not kind.has(Trait.ACTION)
+    return moves_loot and "with_" not in specs(kind)
 
 
 def plays(player: str, character: Character | None) -> bool:
@@ -87,10 +113,9 @@ def may_answer(ledger: Ledger, actor: Actor, choice: str) -> bool:
 
 
 def needs_approval(ledger: Ledger, actor: Actor, command: str) -> bool:
-    """As a rule. A self-serve one needs it too if it holds a claim, or others' characters."""
+    """As a rule. `waits` has the last word on any one write."""
     ledger.refresh()
-    own = actor.gm or ledger.rules.has(command, Trait.ANSWER)
-    return not (own or SELF_SERVE.covers(ledger.campaign, command))
+    return TRUST.value(ledger.campaign) != "on" and not _is_self_serve(ledger, actor, command)
 
 
 def judge(
@@ -111,16 +136,32 @@ def judge(
     others = dict(others_in(actor.name, view.campaign, decision))
     partner = view.campaign.characters.get(others.get("with_", ""))
     other_player = partner.player if partner and not partner.retired else None
-    at_the_table = tried.forecast and tried.forecast.check.lacks_dice
-    needs_gm = bool(claims or needs or at_the_table or (others and not other_player))
-    return Vetted(decision, tuple(sorted(claims)), needs, needs_gm, other_player or None)
+    by_hand = decision.has(Trait.OWN_BOOKS)
+    # The GM rolls for a gain that no rule gives, as well as wherever the ledger has no dice.
+    gms_roll = bool(tried.forecast and (by_hand or tried.forecast.check.lacks_dice))
+    trusted = (
+        TRUST.value(view.today) == "on"
+        and not (needs or gms_roll or others)
+        and own_books.concerns_only(own_characters(actor.name, view.today), view, decision, claims)
+    )
+    claims |= own_books.claims(decision) | set(_from_the_party(decision))
+    needs_gm = bool(claims or needs or gms_roll or (others and not other_player))
+    summary = tried.entry.outcome.summary if by_hand and tried.entry else None
+    # What it would make has no id until it is recorded.
+    summary = summary if summary and all(map(view.today.peek, mentioned(summary))) else None
+    claimed = tuple(sorted(claims))
+    return Vetted(
+        decision, claimed, needs, needs_gm, other_player or None, trusted, summary=summary
+    )
 
 
 def waits(ledger: Ledger, actor: Actor, vetted: Vetted) -> bool:
     if vetted.decision.has(Trait.ANSWER):
         return False
-    command = vetted.decision.command
-    return vetted.needs_gm or bool(vetted.other_player) or needs_approval(ledger, actor, command)
+    if vetted.next_period or vetted.other_player:
+        return True
+    by_the_book = not vetted.needs_gm and _is_self_serve(ledger, actor, vetted.decision.command)
+    return not (vetted.trusted or by_the_book)
 
 
 def gm_stamp(actor: Actor, given: Stamped) -> Stamp:
@@ -141,11 +182,13 @@ def own_stamp(actor: Actor, given: Stamped) -> Stamp:
     if actor.gm:
         return gm_stamp(actor, given)
     said = dict(given.model_dump(exclude_unset=True) if isinstance(given, Stamp) else given or {})
-    why, key = said.pop("why", None), said.pop("key", None)
+    why, key, secret = said.pop("why", None), said.pop("key", None), said.pop("secret", None)
     for name, value in said.items():
         if value and (name, value) != ("by", actor.name):
             raise _gms_field(name)
-    stamp = validated(Stamp, {"by": actor.name, "why": why, "key": key})
+    stamp = validated(Stamp, {"by": actor.name, "why": why, "key": key, "secret": secret or False})
+    if stamp.secret:
+        stamp = stamp.model_copy(update={"seen_by": (stamp.by,)})
     if stamp.key is None:
         return stamp
     digest = sha256(f"{fold(actor.name)}\n{stamp.key}".encode()).hexdigest()
@@ -161,10 +204,16 @@ def permitted(ledger: Ledger, actor: Actor, view: View, command: str, fields: Fi
     if not may_record(ledger, actor, command):
         require_gm(actor, "record that")
     for name in sorted(specs(kind).keys() - open_fields(ledger, actor, command)):
-        if fields.get(name) is not None:
+        if fields.get(name) is not None and not own_books.goes_unsaid(actor.name, name, fields):
             raise _gms_field(name)
+    if kind.has(Trait.OWN_BOOKS):
+        fields = own_books.as_their_own(actor.name, own_characters(actor.name, seen.then), kind, fields)
     _check_characters(actor.name, seen, view.today, kind, fields)
     decision = read_decision(seen, kind, fields)
+    if not may_record(ledger, actor, decision.command):
+        require_gm(actor, "record that")
+    if decision.has(Trait.OWN_BOOKS):
+        own_books.check_stats(view, decision)
     name = decision.actor_field
     if _done_in_person(kind) and fold(getattr(decision, name)) != fold(actor.name):
         cause = "You can do that only in your own name."
@@ -191,8 +240,9 @@ def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple
     """By field, those who take part and are not the player's: a healer, a trade's other side."""
     if _done_in_person(type(decision)):
         return
+    no_say = {*_RECEIVERS, *_from_the_party(decision)}
     for name, spec in specs(type(decision)).items():
-        if spec.ref and spec.ref.kind == "character" and name not in _RECEIVERS:
+        if spec.ref and spec.ref.kind == "character" and name not in no_say:
             for subject in _each(getattr(decision, name)):
                 who = seen.characters.get(subject)
                 # An action's mark, such as a faction to blackmail, has no say in it.
@@ -201,10 +251,27 @@ def others_in(player: str, seen: Campaign, decision: Decision) -> Iterator[tuple
                     yield name, subject
 
 
+def _is_self_serve(ledger: Ledger, actor: Actor, command: str) -> bool:
+    if actor.gm or ledger.rules.has(command, Trait.ANSWER | Trait.NO_EFFECT):
+        return True
+    is_open = ledger.rules.has(command, Trait.OPEN_TO_PLAYERS)
+    return is_open and SELF_SERVE.covers(ledger.campaign, command)
+
+
+def own_characters(player: str, campaign: Campaign) -> dict[str, str]:
+    return {it.id: it.name for it in campaign.roster() if plays(player, it) and not it.retired}
+
+
+def _from_the_party(decision: Decision) -> list[str]:
+    """The fields that name the party where a player's own character would stand."""
+    names = (decision.actor_field, *_PAYERS) if takes_the_party(type(decision)) else ()
+    return [name for name in names if PARTY in _each(vars(decision).get(name))]
+
+
 def _check_characters(
     player: str, seen: Resolver, whole: Campaign, kind: type[Decision], fields: Fields
 ) -> None:
-    for name in (kind.actor_field, *_PAYERS):
+    for name in (own_books.owner_field(kind), *_PAYERS):
         spec = specs(kind).get(name)
         if spec is None or spec.ref is None or fields.get(name) is None:
             continue
@@ -214,6 +281,8 @@ def _check_characters(
         except BadInput as error:
             raise BadField.of(name, error) from None
         for subject in subjects:
+            if subject == PARTY and takes_the_party(kind) and own_characters(player, whole):
+                continue
             who = seen.then.characters.get(subject)
             if not (who and plays(player, who) and plays(player, whole.characters.get(subject))):
                 cause = "You can act and pay only for your own characters."

@@ -15,6 +15,7 @@ from commands.service.permissions import (
 )
 from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, entry_report, player_report
+from commands.service.trying import roll, tried, vetted_for
 from commands.service.views import view_for
 from ledger.engine.decision import ACTION, Decision, FigureNeeded
 from ledger.errors import BadInput, DowntimeError, Refused
@@ -26,8 +27,6 @@ from projections.history.replay import show
 from projections.view import View
 from projections.visibility import private_levels
 
-_DryRun = Callable[[Ledger, View, Decision, Stamp], Receipt]
-
 
 def check(ledger: Ledger, actor: Actor, command: str, fields: Fields | None = None) -> EntryReport:
     """A preview for this actor. It never rolls or writes, and raises what a write would."""
@@ -36,10 +35,11 @@ def check(ledger: Ledger, actor: Actor, command: str, fields: Fields | None = No
     with ledger.one_thread:
         view = view_for(ledger, actor)
         decision = permitted(ledger, actor, view, command, fields or {})
-        shown, vetted = _tried(ledger, actor, view, decision, foreseen)
+        shown, vetted = tried(ledger, actor, view, decision, foreseen)
         report = player_report(ledger, view, shown)
         report.asks = waits(ledger, actor, vetted)
         report.claims, report.needs = list(vetted.claims), list(vetted.needs)
+        report.next_period = vetted.next_period
         return report
 
 
@@ -48,26 +48,14 @@ def vet(ledger: Ledger, actor: Actor, command: str, fields: Fields) -> Vetted:
     with ledger.one_thread:
         view = view_for(ledger, actor)
         decision = permitted(ledger, actor, view, command, fields)
-        # Whether someone else can afford it is not for the asker to find out.
-        shared = not actor.gm and any(others_in(actor.name, view.campaign, decision))
-        return _tried(ledger, actor, view, decision, foreseen if shared else tried_for)[1]
+        return vetted_for(ledger, actor, view, decision)
 
 
-def record_own(
-    ledger: Ledger, actor: Actor, command: str, fields: Fields, stamp: Stamped = None
-) -> EntryReport:
-    """Whether it needs approval is for the caller to settle first."""
-    if actor.gm:
-        return writes.record(ledger, actor, command, fields, stamp)
-    own = own_stamp(actor, stamp)
-    with ledger.writing():
-        receipt = ledger.repeat(own)
-        if receipt is None:
-            view = view_for(ledger, actor)
-            decision = permitted(ledger, actor, view, command, fields)
-            tried_for(ledger, view, decision, own)
-            receipt = _roll(ledger, view, decision, own)
-    return report_for(ledger, actor, receipt)
+def record_own(ledger: Ledger, actor: Actor, vetted: Vetted, own: Stamp) -> Receipt:
+    """Call it under the writer lock. Whether it needs approval is for the caller to settle."""
+    view, claims = view_for(ledger, actor), vetted.claims if vetted.trusted else ()
+    tried_for(ledger, view, vetted.decision, own)
+    return roll(ledger, view, vetted.decision, own.model_copy(update={"claims": claims}))
 
 
 def own_repeat(ledger: Ledger, actor: Actor, stamp: Stamped) -> EntryReport | None:
@@ -97,38 +85,3 @@ def worded(ledger: Ledger, actor: Actor, error: DowntimeError) -> DowntimeError:
     return refusal_for(view_for(ledger, actor), error)
 
 
-def _tried(
-    ledger: Ledger, actor: Actor, view: View, decision: Decision, dry_run: _DryRun
-) -> tuple[Receipt, Vetted]:
-    needs: tuple[str, ...] = ()
-    try:
-        receipt = dry_run(ledger, view, decision, own_stamp(actor, None))
-    except FigureNeeded as needed:
-        receipt, needs = Receipt(None, ledger.campaign), (needed.field,)
-    return receipt, judge(ledger, actor, view, decision, receipt, needs)
-
-
-def _roll(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Receipt:
-    """Dice that the rules then refuse are noted all the same, so no try is a free one."""
-    roller = ledger.roller
-    thrown: list[str] = []
-
-    def watched(sides: int) -> int:
-        assert roller is not None
-        face = roller(sides)
-        thrown.append(f"{face} on a d{sides}")
-        return face
-
-    ledger.roller = watched if roller else None
-    try:
-        return ledger.carry_out(decision, stamp)
-    except (BadInput, Refused) as error:
-        if not thrown:
-            raise refusal_for(view, error) from None
-    finally:
-        ledger.roller = roller
-    action = decision.command.removeprefix(ACTION)
-    text = f"A roll for {action} is for the GM to settle, as the rules refuse what came of it"
-    # The size of a pool can tell of a private number.
-    stamp = stamp.model_copy(update={"secret": view.screened and bool(private_levels(view.today))})
-    return ledger.decide("note", {"text": f"{text}: {', '.join(thrown[:50])}."}, stamp)

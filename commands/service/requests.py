@@ -4,13 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 
+from commands.service import writes
 from commands.service.actor import Actor
 from commands.service.permissions import Fields, Vetted, check_lengths, own_stamp, require_gm, waits
 from commands.service.player_writes import own_repeat, record_own, report_for, vet, worded
-from commands.service.receipts import EntryReport
+from commands.service.openings import record_if_free
+from commands.service.receipts import EntryReport, player_report
+from commands.service.trying import HIDDEN, NO_PERIOD
 from commands.service.views import view_for
 from ledger import limits
-from ledger.engine.decision import Decision
+from ledger.campaign.bank import has_bank
+from ledger.campaign.secrecy import players
+from ledger.engine.decision import Decision, specs
 from ledger.engine.house_rules import SELF_SERVE
 from ledger.engine.resolve import validated
 from ledger.engine.traits import Trait
@@ -24,14 +29,14 @@ from ledger.requests.checking import RequestTrial, rivals_of, try_out
 from ledger.requests.costs import Costs, dearest
 from ledger.requests.request import Asked, Request
 from ledger.text.names import fold
-from projections.state.requests import RequestReport, player_of, report, sees, with_trial
+from projections.discretion import foreseen
+from projections.history.changes import Shown
+from projections.state.requests import RequestReport, coming_period, has_lapsed, player_of, report, sees, with_period, with_trial
 from projections.view import View
 from projections.visibility import private_levels
 
 # A page of settled requests is looked for among this many, so that its time does not grow.
 _RECENT = 500
-# A refusal that hangs on a secret. Even to say that there is one would let a player probe it.
-_HIDDEN = "hidden"
 
 
 def submit(
@@ -40,15 +45,25 @@ def submit(
     """Records it if the actor needs nobody's leave, and otherwise makes a request."""
     fields = fields or {}
     if actor.gm:
-        return record_own(ledger, actor, command, fields, stamp)
+        return writes.record(ledger, actor, command, fields, stamp)
     own = own_stamp(actor, stamp)
     with ledger.writing():
         if first := _keyed(ledger, actor, own) or own_repeat(ledger, actor, stamp):
             return first
         vetted = vet(ledger, actor, command, fields)
         if waits(ledger, actor, vetted):
-            return _ask_for(ledger, actor, vetted, own)
-        return record_own(ledger, actor, command, fields, stamp)
+            return _ask_for(ledger, actor, vetted, own, by_itself=vetted.next_period)
+        receipt = record_own(ledger, actor, vetted, own)
+        if (entry := receipt.entry) and entry.claims:
+            claim = Asked(
+                **entry.model_dump(include={"by", "why", "secret", "seen_by", "claims"}),
+                command=entry.command,
+                given=entry.given,
+                summary=wording.summary(vetted.decision),
+                by_itself=True,
+            )
+            RequestBook(ledger.store).make(claim, entry.number)
+    return report_for(ledger, actor, receipt)
 
 
 def request(
@@ -70,13 +85,21 @@ def request(
 def query(
     ledger: Ledger, actor: Actor, entry: int, text: str, key: str | None = None
 ) -> RequestReport:
+    """A player's is put to the GM, and a GM's to the player who wrote the entry."""
     own = own_stamp(actor, {"why": required_text(text, "question"), "key": key})
     with ledger.writing():
         if first := _keyed(ledger, actor, own):
             return first
-        ledger.history.entry(entry)
-        summary = f"Query on entry {entry}"
-        asked = Asked(by=own.by, about=entry, summary=summary, why=own.why, key=own.key)
+        author = fold(ledger.history.entry(entry).by)
+        known = (it for it in players(ledger.campaign) if fold(it) == author != fold(own.by))
+        asked = Asked(
+            by=own.by,
+            about=entry,
+            summary=f"Query on entry {entry}",
+            why=own.why,
+            key=own.key,
+            asked_of=next(known, None) if actor.gm else None,
+        )
         return _make(ledger, actor, asked)
 
 
@@ -86,7 +109,7 @@ def requests(ledger: Ledger, actor: Actor, all: bool = False) -> list[RequestRep
         view, book = view_for(ledger, actor), RequestBook(ledger.store)
         # By number, for one that is settled between the two reads is in both.
         found = {it.number: it for it in (*book.waiting(), *(book.closed() if all else ()))}
-        seen = (found[number] for number in sorted(found) if sees(view, found[number]))
+        seen = (found[number] for number in sorted(found) if _is_listed(view, found[number]))
         return [_shown(ledger, actor, view, it) for it in seen]
 
 
@@ -96,20 +119,22 @@ def settled_requests(
     """Newest first, of those numbered below `before`."""
     with ledger.one_thread:
         view = view_for(ledger, actor)
-        seen = (it for it in RequestBook(ledger.store).closed(before, _RECENT) if sees(view, it))
+        closed = RequestBook(ledger.store).closed(before, _RECENT)
+        seen = (it for it in closed if _is_listed(view, it))
         return [_shown(ledger, actor, view, it) for it in islice(seen, limit)]
 
 
 def request_of(ledger: Ledger, actor: Actor, id: int) -> RequestReport:
     with ledger.one_thread:
         view = view_for(ledger, actor)
-        return _shown(ledger, actor, view, _seen(ledger, view, id))
+        return _shown(ledger, actor, view, visible(ledger, view, id))
 
 
 def withdraw(ledger: Ledger, actor: Actor, id: int, by: str | None = None) -> RequestReport:
     with changing(ledger, actor, id) as waiting:
+        advice = "Reply to it." if waiting.asked.asked_of else "Decline it."
         _require_author(
-            actor, waiting, "Only whoever made an offer can withdraw it.", "Decline it."
+            actor, waiting, "Only whoever made it can withdraw it.", advice
         )
         waiting.withdraw(signed(actor, by))
     return request_of(ledger, actor, id)
@@ -130,10 +155,10 @@ def withdraw_all_of(ledger: Ledger, actor: Actor, player: str) -> list[int]:
 def agree(
     ledger: Ledger, actor: Actor, id: int, by: str | None = None, terms: str | None = None
 ) -> RequestReport:
-    """The author's word on what a request has come to cost. `terms` are the `new_terms` that
-    they were shown, so that they never agree to a cost that has moved again since."""
+    """The author's word on what a request has come to cost, or on a later period. `terms` are the
+    `new_terms` that they were shown, so that they never agree to what has moved again since."""
     with changing(ledger, actor, id) as waiting:
-        cause = "Only whoever asked can agree to a new cost."
+        cause = "Only whoever asked can agree to new terms."
         _require_author(actor, waiting, cause, "Wait for them.")
         asked, now = (
             waiting.asked,
@@ -145,9 +170,15 @@ def agree(
             )
         if now:
             decision = ledger.rules.as_stored(asked.command, asked.given)
-            costs = try_out(ledger, decision, lifted=True).costs
-            renewed = {"costs": costs, "summary": _sentence(ledger, decision)}
+            renewed = {
+                "costs": _likely_costs(ledger, decision),
+                "summary": _sentence(ledger, decision),
+                "period": asked.period and coming_period(ledger.campaign),
+                # Carried over, it is as one that was asked for ahead of its period.
+                "by_itself": asked.by_itself or not actor.gm and has_lapsed(ledger.campaign, asked),
+            }
             waiting.renew(signed(actor, by), asked.model_copy(update=renewed))
+            record_if_free(ledger, waiting)
     return request_of(ledger, actor, id)
 
 
@@ -187,7 +218,7 @@ def decline(ledger: Ledger, actor: Actor, id: int) -> RequestReport:
 def changing(ledger: Ledger, actor: Actor, number: int) -> Iterator[Request]:
     """A request that waits, under the writer lock. What is done to it is then stored."""
     with ledger.writing():
-        waiting = _seen(ledger, view_for(ledger, actor), number)
+        waiting = visible(ledger, view_for(ledger, actor), number)
         waiting.require_waiting()
         yield waiting
         if waiting.pending_events:
@@ -220,25 +251,57 @@ def _require_offered(actor: Actor, view: View, offer: Request) -> None:
     raise Forbidden(cause, advice, "forbidden", request=offer.number)
 
 
-def _ask_for(ledger: Ledger, actor: Actor, vetted: Vetted, stamp: Stamp) -> RequestReport:
-    decision, trial = vetted.decision, RequestTrial(None)
-    in_turn = _cost_in_turn(ledger, actor, decision)
+def _is_listed(view: View, found: Request) -> bool:
+    """A claim that never waited is an entry like any other, and has a list of its own."""
+    return sees(view, found) and not (found.is_claim and found.asked.period is None)
+
+
+def _ask_for(
+    ledger: Ledger, actor: Actor, vetted: Vetted, stamp: Stamp, by_itself: bool = False
+) -> RequestReport:
+    decision, trial, campaign = vetted.decision, RequestTrial(None), ledger.campaign
+    in_turn = () if vetted.next_period else _cost_in_turn(ledger, actor, decision)
     # A player may ask for what only the other side of a trade cannot afford.
     with suppress(BadInput, Refused):
         trial = try_out(ledger, decision)
-    stamp, given = stamp.addressed(ledger.campaign), decision.given()
+    if vetted.next_period:
+        trial = RequestTrial(_likely_costs(ledger, decision))
+    if stamp.secret and vetted.other_player and not actor.gm:
+        stamp = stamp.model_copy(update={"seen_by": (*stamp.seen_by, vetted.other_player)})
+    given = decision.given()
+    stamp = stamp.addressed(campaign, given)
+    # Banked days belong to no period.
+    in_period = campaign.settings.in_period and not has_bank(campaign)
+    timed = vetted.next_period or (in_period and decision.has(Trait.ACTION))
+    by_rule = actor.gm or not decision.has(Trait.OWN_BOOKS)
     asked = Asked(
         **stamp.model_dump(include={"by", "why", "secret", "seen_by", "key", "source"}),
         written_by=stamp.written_by,
         command=decision.command,
         given=given,
-        summary=_sentence(ledger, decision),
+        summary=_sentence(ledger, decision) if by_rule else _as_seen(vetted),
         offered_to=given["with_"] if vetted.other_player else None,
         claims=vetted.claims,
         costs=None if trial.costs is None else dearest(trial.costs, in_turn),
         stems_from=trial.secret if actor.gm else (),
+        period=coming_period(campaign) if timed else None,
+        by_itself=by_itself,
     )
     return _make(ledger, actor, asked)
+
+
+def _likely_costs(ledger: Ledger, decision: Decision) -> Costs | None:
+    """None where they hang on the length of a period that has yet to open."""
+    open_ended = "days" in specs(type(decision)) and vars(decision)["days"] is None
+    if ledger.campaign.settings.in_period or not open_ended:
+        with suppress(BadInput, Refused):
+            return try_out(ledger, decision, lifted=True).costs
+    return None
+
+
+def _as_seen(vetted: Vetted) -> str:
+    """Its wording must not tell whether a secret is in its way."""
+    return vetted.summary or wording.summary(vetted.decision)
 
 
 def _sentence(ledger: Ledger, decision: Decision) -> str:
@@ -259,13 +322,14 @@ def _cost_in_turn(ledger: Ledger, actor: Actor, decision: Decision) -> Costs:
     """After the requests that wait. Only those that the actor sees count, or a refusal would tell
     of the others."""
     view = view_for(ledger, actor)
-    seen = (it for it in RequestBook(ledger.store).waiting() if sees(view, it))
+    waiting = RequestBook(ledger.store).waiting()
+    seen = (it for it in waiting if sees(view, it) and not has_lapsed(view.today, it.asked))
     if not (earlier := rivals_of(ledger.rules, decision, seen)):
         return ()
     try:
         return try_out(ledger, decision, (it.asked for it in earlier)).costs or ()
     except (BadInput, Refused) as refusal:
-        if (error := worded(ledger, actor, refusal)).code == _HIDDEN:
+        if (error := worded(ledger, actor, refusal)).code == HIDDEN:
             return ()
         numbers = [it.number for it in earlier]
         which = f"request{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
@@ -308,15 +372,28 @@ def _shown(ledger: Ledger, actor: Actor, view: View, found: Request) -> RequestR
         with_trial(shown, view, found, try_out(ledger, decision))
     except (BadInput, Refused) as error:
         said = worded(ledger, actor, error)
-        shown.problem = None if said.code == _HIDDEN else said.cause
+        is_early = error.code == NO_PERIOD and asked.period is not None
+        shown.problem = None if is_early or said.code == HIDDEN else said.cause
         # It may be the new price that cannot be met.
         with suppress(BadInput, Refused):
             if decision and shown.problem:
                 with_trial(shown, view, found, try_out(ledger, decision, lifted=True))
+    with_period(shown, view, found)
+    if decision and "accept" in shown.can:
+        shown.yours = _receivers_side(ledger, view, decision, asked)
     return shown
 
 
-def _seen(ledger: Ledger, view: View, number: int) -> Request:
+def _receivers_side(ledger: Ledger, view: View, decision: Decision, asked: Asked) -> list[Shown]:
+    try:
+        receipt = foreseen(ledger, view, decision, Stamp())
+    except (BadInput, Refused):
+        return []
+    receipt.changes = [it for it in receipt.changes if it.subject == asked.offered_to]
+    return player_report(ledger, view, receipt).changes
+
+
+def visible(ledger: Ledger, view: View, number: int) -> Request:
     """To a player, someone else's is as one that was never made."""
     if not sees(view, found := RequestBook(ledger.store).get(number)):
         raise no_such_request(number)

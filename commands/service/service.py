@@ -29,12 +29,14 @@ if TYPE_CHECKING:
     from commands.service import (
         approvals,
         campaigns,
+        claims,
         copies,
         exports,
         history,
         imports,
         members,
         merges,
+        notices,
         odds,
         pages,
         player_writes,
@@ -42,18 +44,21 @@ if TYPE_CHECKING:
         recaps,
         requests,
         scripts,
+        taking_back,
         writes,
     )
     from ledger.store.sign_ins import Kind
 else:
     approvals = _Deferred("approvals")
     campaigns = _Deferred("campaigns")
+    claims = _Deferred("claims")
     copies = _Deferred("copies")
     exports = _Deferred("exports")
     history = _Deferred("history")
     imports = _Deferred("imports")
     members = _Deferred("members")
     merges = _Deferred("merges")
+    notices = _Deferred("notices")
     odds = _Deferred("odds")
     pages = _Deferred("pages")
     player_writes = _Deferred("player_writes")
@@ -61,6 +66,7 @@ else:
     recaps = _Deferred("recaps")
     requests = _Deferred("requests")
     scripts = _Deferred("scripts")
+    taking_back = _Deferred("taking_back")
     writes = _Deferred("writes")
 
 
@@ -136,6 +142,7 @@ class Service:
 
     may_record = _bound(permissions.may_record)
     open_fields = _bound(permissions.open_fields)
+    writable_stats = _bound(permissions.writable_stats)
     may_answer = _bound(permissions.may_answer)
     needs_approval = _bound(permissions.needs_approval)
 
@@ -217,9 +224,20 @@ class Service:
     requests = _bound(requests.requests)
 
     approve = _bound(approvals.approve)
+    preview_request = _bound(approvals.preview_request)
+    request_odds = _bound(approvals.request_odds)
     approve_all = _bound(approvals.approve_all)
     reject = _bound(approvals.reject)
     answer_query = _bound(approvals.answer_query)
+
+    claims_to_review = _bound(claims.claims_to_review)
+    mark_seen = _bound(claims.mark_seen)
+
+    dismiss = _bound(notices.dismiss)
+    notices = _bound(notices.notices)
+
+    may_take_back = _bound(taking_back.may_take_back)
+    take_back = _bound(taking_back.take_back)
 
     run_script = _bound(scripts.run_script)
 

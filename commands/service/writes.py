@@ -60,12 +60,30 @@ def commit(
     with ledger.one_thread:
         terms = WriteTerms(gm_stamp(actor, stamp), keep, drop)
         proposal = proposal.made_by(actor)
+        before = open_period(ledger)
         try:
-            return repeat(ledger, actor, terms.stamp) or proposal.commit(ledger, terms, head)
+            done = repeat(ledger, actor, terms.stamp) or proposal.commit(ledger, terms, head)
         except Overtaken:
             report = preview(ledger, actor, proposal, stamp, keep=keep, drop=drop)
             report.moved = not (isinstance(report, EntryReport) and report.repeat)
             return report
+        follow_an_opening(ledger, before, done)
+        return done
+
+
+def open_period(ledger: Ledger) -> int | None:
+    settings = ledger.campaign.settings
+    return settings.period if settings.in_period else None
+
+
+def follow_an_opening(ledger: Ledger, before: int | None, done: Report) -> None:
+    """If that write has opened a period, records the actions that waited only for one."""
+    if done.written and open_period(ledger) not in (None, before):
+        from commands.service.openings import record_what_waited
+
+        said = record_what_waited(ledger)
+        if isinstance(done, EntryReport):
+            done.warnings += said
 
 
 def commit_if_agreed(

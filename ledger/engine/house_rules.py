@@ -84,8 +84,14 @@ ADVANCE_DAILY = HouseRule(
     "advance-daily", "Whether the server advances to each new date.", ("on", "off"), "off"
 )
 SELF_SERVE = SelfServe("self-serve", "What a player records with no approval.", ())
+TRUST = HouseRule(
+    "trust",
+    "Whether what players say of their own characters is recorded at once, to look over later.",
+    ("on", "off"),
+    "off",
+)
 # Every game has these, after its own.
-SHARED: tuple[HouseRule, ...] = (BANK, START_DATE, ADVANCE_DAILY, SELF_SERVE)
+SHARED: tuple[HouseRule, ...] = (BANK, START_DATE, ADVANCE_DAILY, SELF_SERVE, TRUST)
 
 # For a game whose text has no rule of its own on what a period gives.
 PERIOD_ACTIONS = OptionalNumber(

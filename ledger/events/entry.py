@@ -91,6 +91,8 @@ class Stamp(Record):
     approved_by: Name | None = None
     # The signed-in GM who wrote it under another's name.
     written_by: Name | None = None
+    # The fields that were taken on a player's word, with no approval.
+    claims: tuple[str, ...] = ()
 
     def addressed(self, campaign: Campaign, fields: Mapping[str, object] | None = None) -> Self:
         """With its audience matched to the campaign's players, and secret if it has one.

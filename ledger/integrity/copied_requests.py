@@ -8,7 +8,7 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.ledger import Ledger
 from ledger.requests.book import RequestBook
-from ledger.requests.queue import Queue, note_key
+from ledger.requests.queue import Queue, note_entry, note_key
 from ledger.store.base import Store
 
 # After this many readings that a writer has overtaken, writers are made to wait.
@@ -45,13 +45,13 @@ def write_requests(store: Store, carried: Sequence[Carried]) -> None:
     if not carried:
         return
     store.append_rows([replace(row, originator_id=_stream(store, it)) for it, row in carried])
-    book, made, waiting = RequestBook(store), carried[-1].request, []
+    book, made, queue = RequestBook(store), carried[-1].request, Queue()
     for request in map(book.get, range(1, made + 1)):
-        if request.status == "waiting":
-            waiting.append(request.number)
+        queue = queue.after(request)
+        note_entry(store, request)
         if request.asked.key:
             note_key(store, request.asked.by, request.asked.key, request.number)
-    Queue(0, made, tuple(waiting)).save(store)
+    queue.save(store)
 
 
 def _events(store: Store, queue: Queue) -> list[Carried]:

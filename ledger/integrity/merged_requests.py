@@ -31,9 +31,14 @@ def take_requests(
     for story in theirs:
         deed = deeds.of_request(story, ledger.campaign)
         ours = deed.story.request if deed and deed.story else None
-        if deed and not (ours and ours.status == "waiting"):
-            continue
         own = deed.story.events if deed and deed.story else []
+        if deed and not (ours and ours.status == "waiting"):
+            if ours and ours.status == story.request.status:
+                had = {type(it) for it in own}
+                read = [it for it in story.events if type(it) in {*Request.AFTERWORDS} - had]
+                if read:
+                    deed.story = Story(book.take_in([*own, *read], ours), [*own, *read])
+            continue
         number, summary = story.request.number, story.request.asked.summary
         try:
             news = [_translated(it, twins, ledger) for it in _news(story, own, twins)]
@@ -58,6 +63,7 @@ def _news(theirs: Story, own: list[Request.Event], twins: Counterparts) -> Itera
             if not own:
                 answer = "Its entry was left out of a merge."
                 yield Request.Rejected(event.originator_id, 0, event.timestamp, event.by, answer)
+            return
         elif not alike:
             yield event
 

@@ -64,7 +64,8 @@ def fitted(found: Rows, entries: int, whole: bool) -> tuple[list[Carried], Reque
             continue
         number += 1
         if (request.entry or 0) > entries:
-            events = [it for it in events if not isinstance(it, Request.Approved)]
+            lost = (Request.Approved, *Request.AFTERWORDS)
+            events = [it for it in events if not isinstance(it, lost)]
             reopened.append(number)
         carried += [Carried(number, it) for it in as_rows(events, "", number)]
     return carried, RequestsSalvaged(number, tuple(reopened), tuple(left_out), not whole)

@@ -11,7 +11,7 @@ from ledger import limits
 from ledger.errors import BadInput, Refused
 from ledger.messages.parts import command
 from ledger.requests.histories import as_rows
-from ledger.requests.queue import Queue, keyed, note_key
+from ledger.requests.queue import Queue, behind, keyed, note_entry, note_key
 from ledger.requests.request import Asked, Request
 from ledger.requests.topics import REQUESTS
 from ledger.store.base import Store
@@ -47,7 +47,7 @@ class RequestBook(Application[str]):
 
     def closed(self, before: int | None = None, among: int | None = None) -> Iterator[Request]:
         """Newest first, looking at no more than `among`."""
-        _, made, waiting = Queue.of(self._store)
+        _, made, waiting, *_ = Queue.of(self._store)
         numbers = range(made if before is None else min(made, before - 1), 0, -1)[:among]
         return (self.get(it) for it in numbers if it not in waiting)
 
@@ -55,9 +55,14 @@ class RequestBook(Application[str]):
         number = keyed(self._store, by, key) if key else None
         return self.get(number) if number else None
 
-    def make(self, asked: Asked) -> Request:
+    def behind(self, entry: int) -> Request | None:
+        number = behind(self._store, entry)
+        return self.get(number) if number else None
+
+    def make(self, asked: Asked, entry: int | None = None) -> Request:
+        """With `entry`, its author has recorded it already."""
         queue = Queue.of(self._store)
-        if len(queue.waiting) >= limits.WAITING_REQUESTS:
+        if entry is None and len(queue.waiting) >= limits.WAITING_REQUESTS:
             raise Refused(
                 f"{limits.WAITING_REQUESTS:,} requests are waiting, which is the limit.",
                 f"The GM has to settle some first. {command('requests')} lists them.",
@@ -66,6 +71,8 @@ class RequestBook(Application[str]):
             )
         number = queue.made + 1
         request = Request(self._stream(number), number, asked)
+        if entry:
+            request.approve(asked.by, entry, None)
         self.keep(request)
         if asked.key:
             note_key(self._store, asked.by, asked.key, number)
@@ -87,11 +94,8 @@ class RequestBook(Application[str]):
         return request
 
     def _queue_up(self, request: Request) -> None:
-        version, made, waiting = Queue.of(self._store)
-        still = {*waiting} - {request.number} | (
-            {request.number} if request.status == "waiting" else set()
-        )
-        Queue(version, max(made, request.number), tuple(sorted(still))).save(self._store)
+        Queue.of(self._store).after(request).save(self._store)
+        note_entry(self._store, request)
 
     def _stream(self, number: int) -> str:
         return self._store.side_stream(f"request-{number}")

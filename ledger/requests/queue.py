@@ -1,15 +1,19 @@
 """Which requests wait. Every page asks, so it is kept as one short row, rewritten by appending."""
 
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 from pydantic_core import from_json, to_json
 
+from ledger import limits
 from ledger.errors import StoreError
 from ledger.messages.parts import command
 from ledger.store.base import Store
 from ledger.text.names import fold
+
+if TYPE_CHECKING:
+    from ledger.requests.request import Request
 
 _QUEUE, _KEY = "request-queue.v1", "request-key.v1"
 
@@ -20,6 +24,9 @@ class Queue(NamedTuple):
     # How many have ever been made.
     made: int = 0
     waiting: tuple[int, ...] = ()
+    # The claims that the GM has not looked over, and the answers that have not been dismissed.
+    unseen: tuple[int, ...] = ()
+    unheard: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, store: Store) -> "Queue":
@@ -27,8 +34,9 @@ class Queue(NamedTuple):
         if not newest:
             return cls()
         try:
-            made, waiting = from_json(newest[0].state)
-            return cls(newest[0].originator_version, int(made), tuple(map(int, waiting)))
+            made, waiting, *unread = from_json(newest[0].state)
+            lists = (tuple(map(int, it)) for it in (waiting, *unread))
+            return cls(newest[0].originator_version, int(made), *lists)
         except (TypeError, ValueError) as error:
             raise StoreError(
                 f"The list of requests in {store.label} is damaged.",
@@ -36,8 +44,23 @@ class Queue(NamedTuple):
                 "damaged",
             ) from error
 
+    def after(self, request: "Request") -> "Queue":
+        """With this request on the lists where it now belongs."""
+
+        def placed(numbers: tuple[int, ...], belongs: bool) -> tuple[int, ...]:
+            others = {*numbers} - {request.number}
+            return tuple(sorted(others | {request.number} if belongs else others))
+
+        return Queue(
+            self.version,
+            max(self.made, request.number),
+            placed(self.waiting, request.status == "waiting"),
+            placed(self.unseen, request.is_claim and not request.looked_over)[-limits.UNREAD :],
+            placed(self.unheard, request.is_unheard)[-limits.UNREAD :],
+        )
+
     def save(self, store: Store) -> None:
-        state = to_json([self.made, self.waiting])
+        state = to_json([self.made, self.waiting, self.unseen, self.unheard])
         store.append_rows(
             [StoredEvent(store.side_stream("queue"), self.version + 1, _QUEUE, state)]
         )
@@ -51,6 +74,16 @@ def keyed(store: Store, by: str, key: str) -> int | None:
 
 def note_key(store: Store, by: str, key: str, request: int) -> None:
     store.append_rows([StoredEvent(_key_stream(store, by, key), request, _KEY, b"")])
+
+
+def behind(store: Store, entry: int) -> int | None:
+    """The request that an entry came of. It is kept as a key of nobody's."""
+    return keyed(store, "", str(entry))
+
+
+def note_entry(store: Store, request: "Request") -> None:
+    if request.entry and not behind(store, request.entry):
+        note_key(store, "", str(request.entry), request.number)
 
 
 def _key_stream(store: Store, by: str, key: str) -> str:

@@ -42,6 +42,12 @@ class Asked(Record):
     costs: Costs | None = None
     # Of one that a GM has put in a player's name: the secret entries that it draws on.
     stems_from: tuple[int, ...] = ()
+    # Of an action: the period that it is meant for.
+    period: int | None = None
+    # Whether it may be recorded with no approval, where the house rules allow that.
+    by_itself: bool = False
+    # Of a GM's query: the player who is to answer it.
+    asked_of: str | None = None
 
     @property
     def stamp(self) -> Stamp:
@@ -87,6 +93,17 @@ class Request(BaseAggregate[str]):
     class Withdrawn(Event):
         by: str
 
+    @dataclass(frozen=True)
+    class LookedOver(Event):
+        by: str
+
+    @dataclass(frozen=True)
+    class Dismissed(Event):
+        by: str
+
+    # What may still happen to one that is closed.
+    AFTERWORDS = (LookedOver, Dismissed)
+
     def __init__(self, stream: str, number: int, asked: Asked) -> None:
         self.number, self.asked = number, asked
         self.status: Status = "waiting"
@@ -95,6 +112,7 @@ class Request(BaseAggregate[str]):
         self.closed_by: str | None = None
         self.answer: str | None = None
         self.entry: int | None = None
+        self.looked_over = self.dismissed = False
 
     @staticmethod
     def create_id(stream: str) -> str:
@@ -104,6 +122,18 @@ class Request(BaseAggregate[str]):
     def is_open_offer(self) -> bool:
         return self.status == "waiting" and bool(self.asked.offered_to) and not self.accepted_by
 
+    @property
+    def is_claim(self) -> bool:
+        """Whether it went into the ledger on its author's word alone."""
+        asked = self.asked
+        return bool(self.entry and asked.claims and asked.by_itself) and self.closed_by == asked.by
+
+    @property
+    def is_unheard(self) -> bool:
+        """Whether it has a rejection or a reply that its author has not dismissed."""
+        answered = self.status == "approved" and not self.asked.command
+        return (answered or self.status == "rejected") and not self.dismissed
+
     @event(Accepted)
     def accept(self, by: str) -> None:
         self.require_waiting()
@@ -111,7 +141,7 @@ class Request(BaseAggregate[str]):
 
     @event(Renewed)
     def renew(self, by: str, asked: Asked) -> None:
-        """Its author has agreed to what it has come to cost."""
+        """Its author has agreed to what it has come to cost, or to a later period."""
         self.require_waiting()
         self.asked = asked
 
@@ -127,6 +157,15 @@ class Request(BaseAggregate[str]):
     @event(Withdrawn)
     def withdraw(self, by: str) -> None:
         self._close("withdrawn", by, None)
+
+    @event(LookedOver)
+    def look_over(self, by: str) -> None:
+        self.looked_over = True
+
+    @event(Dismissed)
+    def dismiss(self, by: str) -> None:
+        """Its author has read what became of it."""
+        self.dismissed = True
 
     def require_waiting(self) -> None:
         if self.status != "waiting":

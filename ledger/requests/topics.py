@@ -33,7 +33,10 @@ REQUESTS = ClosedMapper(
     "request",
     {
         f"request-{name.lower()}.v1": Topic(kind, _write, partial(_read, kind))
-        for name in ("Made", "Accepted", "Renewed", "Approved", "Rejected", "Withdrawn")
+        for name in (
+            *("Made", "Accepted", "Renewed", "Approved", "Rejected", "Withdrawn"),
+            *("LookedOver", "Dismissed"),
+        )
         for kind in [getattr(Request, name)]
     },
 )

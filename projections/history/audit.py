@@ -50,9 +50,16 @@ class PlayerRolls(Result):
     result: int = 0
 
 
+class Claim(Telling):
+    """An entry that went in on a player's word."""
+
+    claims: tuple[str, ...]
+
+
 class Audit(Result):
     overrides: list[Telling] = []
     adjustments: list[Telling] = []
+    claims: list[Claim] = []
     corrections: list[Telling] = []
     # Those that a signed-in GM wrote under another's name.
     ghostwritten: list[Telling] = []
@@ -85,6 +92,8 @@ class _Auditor:
             self.found.overrides.append(told)
         if self.teller.view.rules.has(told.command, Trait.BY_HAND):
             self.found.adjustments.append(told)
+        if entry.claims and told.command:
+            self.found.claims.append(Claim(**vars(told), claims=entry.claims))
         if told.kind != "decision":
             self.found.corrections.append(told)
         if told.written_by:

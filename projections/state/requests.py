@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import PlainSerializer
 
+from ledger.campaign import Campaign
 from ledger.campaign.secrecy import Viewer
 from ledger.engine.decision import specs
 from ledger.engine.resolve import spell
@@ -11,6 +12,7 @@ from ledger.errors import BadInput
 from ledger.messages.parts import Message
 from ledger.requests.queue import Queue
 from ledger.text.names import fold
+from projections.history.changes import Shown
 from projections.history.entries import Teller
 from projections.results import Result
 from projections.view import View
@@ -20,11 +22,11 @@ if TYPE_CHECKING:
     from ledger.requests.costs import Costs
     from ledger.requests.request import Asked, Request
 
-Kind = Literal["decision", "offer", "query"]
+Kind = Literal["decision", "offer", "query", "claim"]
 
 
 class RequestReport(Result):
-    """A decision, an offer or a query that waits, or did."""
+    """A decision, an offer or a query that waits, or did; or a claim that was taken on trust."""
 
     request: int
     by: str
@@ -58,8 +60,15 @@ class RequestReport(Result):
     claims: list[str]
     # The GM's figures that it cannot be approved without.
     needs: list[str] = []
-    # What it has come to cost, while that waits for its author's word.
+    # What it has come to cost, or that its period has closed, while it waits for its author's word.
     new_terms: Message | None = None
+    # Whether it waits for a period to open, and whether the one that it was meant for has closed.
+    next_period: bool = False
+    lapsed: bool = False
+    # Of a GM's query: the player who is to answer it.
+    asked_of: str | None = None
+    # For whoever is to accept an offer: their own sheet, before and after.
+    yours: list[Shown] = []
     # Of approve, reject, withdraw, agree, accept (or decline) and answer: those open to the viewer.
     can: Annotated[frozenset[str], PlainSerializer(sorted, return_type=list[str])]
 
@@ -83,7 +92,17 @@ def sees(view: View, request: "Request") -> bool:
     ware = asked.given.get("ware") if asked.command == "buy" else None
     if not view.knows_secret(asked.stems_from) or (ware and not view.knows(ware)):
         return False
-    return _is(view, asked.by) or _is_offered(view, request)
+    return _is(view, asked.by) or _is(view, asked.asked_of or "") or _is_offered(view, request)
+
+
+def has_lapsed(campaign: Campaign, asked: "Asked") -> bool:
+    """Whether the period that it was meant for has closed."""
+    return asked.period is not None and asked.period < coming_period(campaign)
+
+
+def coming_period(campaign: Campaign) -> int:
+    """The one that is open, or else the next."""
+    return campaign.settings.period + (not campaign.settings.in_period)
 
 
 def player_of(view: View, subject: str) -> str:
@@ -99,6 +118,8 @@ def report(view: View, request: "Request") -> RequestReport:
     if asked.about and (queried := _told(view, asked.about)):
         summary += f": {queried[0]}"
     made = _told(view, request.entry) if request.entry else None
+    if request.is_claim:
+        kind, summary = "claim", made[0] if made else summary
     return RequestReport(
         request=request.number,
         by=asked.by,
@@ -119,6 +140,7 @@ def report(view: View, request: "Request") -> RequestReport:
         accepted_by=request.accepted_by,
         standing=_standing(view, request, made[1] if made else "active"),
         claims=list(asked.claims),
+        asked_of=asked.asked_of,
         can=_can(view, request),
     )
 
@@ -134,6 +156,19 @@ def with_trial(shown: RequestReport, view: View, request: "Request", trial: "Req
         shown.new_terms = spell_rise(view.today, asked.costs or (), rise)
         shown.standing = f"waiting for {asked.by} to agree to the new cost"
         shown.can |= {"agree"} if _is(view, asked.by) else set()
+
+
+def with_period(shown: RequestReport, view: View, request: "Request") -> None:
+    """Adds that a waiting action is too early or too late. Call it after `with_trial`."""
+    asked = request.asked
+    if has_lapsed(view.today, asked):
+        closed = f"It was meant for period {asked.period:,}, which has closed."
+        shown.new_terms = " ".join(filter(None, (closed, shown.new_terms)))
+        shown.lapsed = True
+        shown.standing = f"waiting for {asked.by} to carry it over, or withdraw it"
+        shown.can |= {"agree"} if _is(view, asked.by) else set()
+    elif asked.period is not None and not view.today.settings.in_period:
+        shown.next_period, shown.standing = True, "waiting for the next period"
 
 
 def unagreed(view: View, asked: "Asked", trial: "RequestTrial") -> "Costs":
@@ -184,6 +219,8 @@ def _standing(view: View, request: "Request", entry_status: str) -> str:
         if request.is_open_offer and asked.offered_to:
             other = player_of(view, asked.offered_to) or view.name(asked.offered_to)
             return f"waiting for {other} to accept"
+        if asked.asked_of:
+            return f"waiting for {asked.asked_of} to reply"
         accepted = f"accepted by {request.accepted_by}, " if request.accepted_by else ""
         return f"{accepted}waiting for the GM"
     if request.status != "approved":
@@ -193,6 +230,8 @@ def _standing(view: View, request: "Request", entry_status: str) -> str:
         return f"answered by {by}"
     since = f", since {entry_status}" * (entry_status in ("amended", "voided", "undone"))
     verb = "accepted" if request.accepted_by == by else "approved"
+    if asked.by_itself and by == asked.by:
+        verb = "recorded"
     return f"{verb} by {by} as entry {request.entry}{since}"
 
 
@@ -200,9 +239,10 @@ def _can(view: View, request: "Request") -> frozenset[str]:
     if request.status != "waiting":
         return frozenset()
     gm, is_query = view.viewer.gm, not request.asked.command
+    asked_of = request.asked.asked_of
     allowed = {
         "approve": gm and not is_query and not request.is_open_offer,
-        "answer": gm and is_query,
+        "answer": _is(view, asked_of) if asked_of else gm and is_query,
         "reject": gm,
         "withdraw": _is(view, request.asked.by),
         "accept": request.is_open_offer and _is_offered(view, request),

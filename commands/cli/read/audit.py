@@ -43,6 +43,7 @@ def _lines(found: Audit, latest: int | None) -> list[str]:
         ]
 
     ghostwritten = [_entry(it) for it in found.ghostwritten]
+    claims = [_entry(it) for it in found.claims]
     counts = [
         (it.player, *(f"{n:,}" for n in (it.ledger, it.dice, it.total, it.result)))
         for it in found.players
@@ -50,6 +51,7 @@ def _lines(found: Audit, latest: int | None) -> list[str]:
     return [
         *section("Overrides", [_override(it) for it in found.overrides]),
         *section("Adjustments by hand", [_entry(it) for it in found.adjustments]),
+        *(section("On a player's word", claims) if claims else []),
         *section("Corrections", [_entry(it) for it in found.corrections]),
         *(section("Under another's name", ghostwritten) if ghostwritten else []),
         *section("Rolls taken back", [_reroll(it) for it in found.rerolls]),

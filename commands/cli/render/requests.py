@@ -18,6 +18,7 @@ def request_lines(found: Iterable[RequestReport]) -> list[str]:
     rows = []
     for request in found:
         plain = request.status == "waiting" and request.kind != "offer" and not request.new_terms
+        plain = plain and not (request.next_period or request.asked_of)
         said = "\n".join([_asked(request), *_remarks(request)[plain:]])
         rows.append(
             (

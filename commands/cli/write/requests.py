@@ -218,5 +218,5 @@ def accept(context: Context, id: int, by: str | None) -> None:
 @click.argument("id", type=ENTRY)
 @with_params(_options("by"))
 def agree(context: Context, id: int, by: str | None) -> None:
-    """Agree to what a request has come to cost, for the player who made it."""
+    """Agree to a request's new cost or later period, for the player who made it."""
     print_request(context, context.service.agree(id, by))

@@ -5,11 +5,13 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from commands.service.models.requests import RequestReport
+from commands.service.models.odds import Odds
+from commands.service.models.requests import Notice, RequestReport
 from commands.service.receipts import EntryReport
+from commands.service.results import Result
 from commands.web.api import bodies
 from commands.web.api.answers import answer, api_router, gives
-from commands.web.api.bodies import Body, DecisionBody, Fields, InPath, Stamped, Words
+from commands.web.api.bodies import Body, DecisionBody, Fields, InPath, Number, Stamped, Words
 from commands.web.api.writes import WRITTEN, receipt
 from commands.web.visits import Visitor
 
@@ -29,6 +31,19 @@ class NewRequest(Stamped, DecisionBody):
 
 class Approval(Stamped):
     fields: Fields = {}
+
+
+class Changes(Body):
+    fields: Fields = {}
+
+
+class RequestPreview(Result):
+    preview: EntryReport
+    odds: Odds | None
+
+
+class Seen(Body):
+    entries: list[Number] | None = Field(default=None, description="If left out, all of them.")
 
 
 class Agreement(Body):
@@ -97,7 +112,7 @@ def accept(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
 
 @router.post("/requests/{id}/agree", responses=_NOW)
 def agree(visit: Visitor, id: InPath, agreement: Agreement | None = None) -> Response:
-    """Agrees to the new terms of one's own request, such as a price that has moved."""
+    """Agrees to the new terms of one's own request: a price that has moved, or a later period."""
     return answer(visit.service.agree(id, terms=agreement.terms if agreement else None))
 
 
@@ -109,11 +124,50 @@ def decline(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response
 
 @router.post("/entries/{entry}/query", status_code=202, responses=_WAITS)
 def query(visit: Visitor, entry: InPath, question: QueryBody) -> Response:
-    """Puts a question about an entry in the GM's queue."""
+    """Puts a question about an entry to the GM. A GM's goes to the player who wrote it."""
     return answer(visit.service.query(entry, question.text, question.key), 202)
 
 
 @router.post("/requests/{id}/answer", responses=_NOW)
 def answer_query(visit: Visitor, id: InPath, reply: Reply) -> Response:
-    """GM only. Answers a query, which closes it."""
+    """For a GM, or the player who was asked. Answers a query, which closes it."""
     return answer(visit.service.answer_query(id, reply.text))
+
+
+@router.post("/requests/{id}/preview", responses=gives(200, RequestPreview, "Nothing is written."))
+def preview_request(visit: Visitor, id: InPath, changes: Changes | None = None) -> Response:
+    """GM only. What approving it with these fields would do, and the odds of its roll."""
+    service, fields = visit.service, changes.fields if changes else {}
+    preview = service.preview_request(id, fields)
+    return answer(RequestPreview(preview=preview, odds=service.request_odds(id, fields)))
+
+
+@router.get("/claims", responses=gives(200, list[RequestReport], "Oldest first."))
+def claims(visit: Visitor) -> Response:
+    """GM only. What players have recorded on trust, and nobody has looked over."""
+    return answer(visit.service.claims_to_review())
+
+
+@router.post("/claims/seen", responses=gives(200, list[int], "The entries that were marked."))
+def mark_seen(visit: Visitor, seen: Seen | None = None) -> Response:
+    """GM only. Takes claims off the list, by their entries' numbers."""
+    return answer(visit.service.mark_seen(seen.entries if seen else None))
+
+
+@router.get("/notices", responses=gives(200, list[Notice], "Oldest first."))
+def notices(visit: Visitor) -> Response:
+    """Rejections, replies and voids that this member has not dismissed."""
+    return answer(visit.service.notices())
+
+
+@router.post("/requests/{id}/dismiss", responses=gives(200, list[Notice], "Those that are left."))
+def dismiss(visit: Visitor, id: InPath, nothing: Body | None = None) -> Response:
+    """Takes the notice of one's own request off the list."""
+    visit.service.dismiss(id)
+    return answer(visit.service.notices())
+
+
+@router.post("/entries/{entry}/take-back", status_code=201, responses=WRITTEN)
+def take_back(visit: Visitor, entry: InPath, terms: Stamped | None = None) -> Response:
+    """Voids a player's own latest entry, if it had no roll and nothing depends on it."""
+    return receipt(visit.service.take_back(entry, terms.stamp if terms else None))

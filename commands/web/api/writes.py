@@ -58,7 +58,7 @@ class HomebrewBody(Stamped):
     responses=WRITTEN | gives(202, RequestReport, "It waits as a request."),
 )
 def record(visit: Visitor, new: NewEntry) -> Response:
-    """Records a decision. A player's waits as a request, unless it is self-serve."""
+    """Records a decision. A player's waits as a request, unless it is self-serve or trusted."""
     if new.before is None and (new.keep or new.drop):
         raise BadInput(
             "Keep and drop settle a late entry's conflicts.",

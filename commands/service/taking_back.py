@@ -1,0 +1,80 @@
+"""A player's void of their own latest entry."""
+
+from commands.service.actor import Actor
+from commands.service.permissions import may_record, own_stamp, plays
+from commands.service.player_writes import own_repeat, report_for
+from commands.service.receipts import EntryReport
+from commands.service.views import view_for
+from ledger import limits
+from ledger.campaign import PARTY
+from ledger.corrections.plan import Void
+from ledger.engine.traits import Trait
+from ledger.errors import BadInput, Forbidden, Refused
+from ledger.events.entry import Entry
+from ledger.ledger import Ledger, Stamped
+from ledger.text.names import fold
+from projections.history.entries import Teller, Telling
+from projections.view import View
+
+_ASK = "Query it, and the GM can void it."
+
+
+def may_take_back(ledger: Ledger, actor: Actor) -> Telling | None:
+    """The entry to offer. What depends on it is found only by `take_back`, as that takes time."""
+    with ledger.one_thread:
+        view = view_for(ledger, actor)
+        latest = None if actor.gm else _latest_of(ledger, actor)
+        if latest is None or _bar(ledger, actor, view, latest):
+            return None
+        return Teller(view, latest.number - 1, sessions=False).tell(latest, with_events=False)
+
+
+def take_back(ledger: Ledger, actor: Actor, entry: int, stamp: Stamped = None) -> EntryReport:
+    own = own_stamp(actor, stamp)
+    with ledger.writing():
+        if first := own_repeat(ledger, actor, stamp):
+            return first
+        view, latest = view_for(ledger, actor), _latest_of(ledger, actor)
+        if latest is None or latest.number != entry:
+            cause = "You can take back only your own latest entry."
+            raise Forbidden(cause, _ASK, "forbidden", entry=entry)
+        if bar := _bar(ledger, actor, view, latest):
+            raise Forbidden(bar, _ASK, "forbidden", entry=entry)
+        if _is_depended_on(ledger, entry):
+            cause = f"Something later depends on entry {entry}."
+            raise Refused(cause, _ASK, "depended-on", entry=entry)
+        receipt = ledger.correct(Void(entry), own)
+    return report_for(ledger, actor, receipt)
+
+
+def _latest_of(ledger: Ledger, actor: Actor) -> Entry | None:
+    """Their own void counts, so that a second tap takes back nothing more."""
+    history = ledger.history
+    recent = [*history.stream(max(history.head - limits.TAKE_BACK, 0))]
+    return next((it for it in reversed(recent) if fold(it.by) == fold(actor.name)), None)
+
+
+def _bar(ledger: Ledger, actor: Actor, view: View, entry: Entry) -> str | None:
+    """Why it is not the player's to take back."""
+    revision = ledger.history.revision(entry.number)
+    outcome, status = revision.outcome(entry), revision.status(entry.number)
+    if entry.kind != "decision" or not revision.stands(entry.number):
+        return "There is nothing more to take back."
+    by_the_gm = entry.approved_by or entry.written_by or entry.override or entry.source
+    hidden = not view.read(entry, outcome).readable
+    if by_the_gm or hidden or status == "amended" or not may_record(ledger, actor, entry.command):
+        return "The GM has had a hand in that entry."
+    if outcome.rolls or ledger.rules.has(entry.command, Trait.ANSWER):
+        return "That entry came of a roll."
+    sheets = (it for it in outcome.subjects() if it[0] in "cf" and it != PARTY)
+    if not all(plays(actor.name, view.today.characters.get(it)) for it in sheets):
+        return "That entry concerns someone else too."
+    return None
+
+
+def _is_depended_on(ledger: Ledger, entry: int) -> bool:
+    try:
+        planned = ledger.correct(Void(entry), dry_run=True)
+    except (BadInput, Refused):
+        return True
+    return bool(planned.conflicts or planned.restated)
