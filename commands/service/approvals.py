@@ -70,12 +70,16 @@ def request_odds(
     ledger: Ledger, actor: Actor, id: int, changes: Fields | None = None
 ) -> "Odds | None":
     """With these changes. None if no roll is left to make."""
-    from projections.odds.chances import odds_of
+    from projections.odds.chances import odds
 
     if not preview_request(ledger, actor, id, changes).forecast:
         return None
     decision = _decision(ledger, RequestBook(ledger.store).get(id).asked, changes or {})
-    return odds_of(View(ledger), decision) if decision.has(Trait.ACTION) else None
+    return (
+        odds(View(ledger), decision.command, {}, decision.given())
+        if decision.has(Trait.ACTION)
+        else None
+    )
 
 
 @dataclass(frozen=True)

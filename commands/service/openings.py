@@ -42,10 +42,10 @@ def record_if_free(ledger: Ledger, request: Request) -> None:
     with suppress(BadInput, Refused):
         decision = ledger.rules.as_stored(asked.command, asked.given)
         who = asked.given.get(decision.actor_field)
-        if isinstance(who, str) and view.today.peek(who):
-            # The character may have changed hands since.
-            if who not in own_characters(asked.by, view.today):
-                return
+        # The character may have changed hands since.
+        is_character = isinstance(who, str) and view.today.characters.get(who)
+        if is_character and who not in own_characters(asked.by, view.today):
+            return
         vetted = vetted_for(ledger, author, view, decision)
         if waits(ledger, author, vetted) or unagreed(view, asked, try_out(ledger, decision)):
             return

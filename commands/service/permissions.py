@@ -207,7 +207,9 @@ def permitted(ledger: Ledger, actor: Actor, view: View, command: str, fields: Fi
         if fields.get(name) is not None and not own_books.goes_unsaid(actor.name, name, fields):
             raise _gms_field(name)
     if kind.has(Trait.OWN_BOOKS):
-        fields = own_books.as_their_own(actor.name, own_characters(actor.name, seen.then), kind, fields)
+        fields = own_books.as_their_own(
+            actor.name, own_characters(actor.name, seen.then), kind, fields
+        )
     _check_characters(actor.name, seen, view.today, kind, fields)
     decision = read_decision(seen, kind, fields)
     if not may_record(ledger, actor, decision.command):

@@ -1,14 +1,10 @@
 """Trying and recording a decision for any actor. A player is told only of what they may see."""
 
-from collections.abc import Callable
-
 from commands.service import writes
 from commands.service.actor import Actor
 from commands.service.permissions import (
     Fields,
     Vetted,
-    judge,
-    others_in,
     own_stamp,
     permitted,
     waits,
@@ -17,15 +13,12 @@ from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, entry_report, player_report
 from commands.service.trying import roll, tried, vetted_for
 from commands.service.views import view_for
-from ledger.engine.decision import ACTION, Decision, FigureNeeded
-from ledger.errors import BadInput, DowntimeError, Refused
+from ledger.errors import DowntimeError
 from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Stamped
 from ledger.receipt import Receipt
 from projections.discretion import foreseen, refusal_for, tried_for
 from projections.history.replay import show
-from projections.view import View
-from projections.visibility import private_levels
 
 
 def check(ledger: Ledger, actor: Actor, command: str, fields: Fields | None = None) -> EntryReport:
@@ -83,5 +76,3 @@ def report_for(ledger: Ledger, actor: Actor, receipt: Receipt) -> EntryReport:
 
 def worded(ledger: Ledger, actor: Actor, error: DowntimeError) -> DowntimeError:
     return refusal_for(view_for(ledger, actor), error)
-
-

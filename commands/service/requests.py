@@ -6,9 +6,9 @@ from itertools import islice
 
 from commands.service import writes
 from commands.service.actor import Actor
+from commands.service.openings import record_if_free
 from commands.service.permissions import Fields, Vetted, check_lengths, own_stamp, require_gm, waits
 from commands.service.player_writes import own_repeat, record_own, report_for, vet, worded
-from commands.service.openings import record_if_free
 from commands.service.receipts import EntryReport, player_report
 from commands.service.trying import HIDDEN, NO_PERIOD
 from commands.service.views import view_for
@@ -31,7 +31,16 @@ from ledger.requests.request import Asked, Request
 from ledger.text.names import fold
 from projections.discretion import foreseen
 from projections.history.changes import Shown
-from projections.state.requests import RequestReport, coming_period, has_lapsed, player_of, report, sees, with_period, with_trial
+from projections.state.requests import (
+    RequestReport,
+    coming_period,
+    has_lapsed,
+    player_of,
+    report,
+    sees,
+    with_period,
+    with_trial,
+)
 from projections.view import View
 from projections.visibility import private_levels
 
@@ -133,9 +142,7 @@ def request_of(ledger: Ledger, actor: Actor, id: int) -> RequestReport:
 def withdraw(ledger: Ledger, actor: Actor, id: int, by: str | None = None) -> RequestReport:
     with changing(ledger, actor, id) as waiting:
         advice = "Reply to it." if waiting.asked.asked_of else "Decline it."
-        _require_author(
-            actor, waiting, "Only whoever made it can withdraw it.", advice
-        )
+        _require_author(actor, waiting, "Only whoever made it can withdraw it.", advice)
         waiting.withdraw(signed(actor, by))
     return request_of(ledger, actor, id)
 
@@ -175,7 +182,8 @@ def agree(
                 "summary": _sentence(ledger, decision),
                 "period": asked.period and coming_period(ledger.campaign),
                 # Carried over, it is as one that was asked for ahead of its period.
-                "by_itself": asked.by_itself or not actor.gm and has_lapsed(ledger.campaign, asked),
+                "by_itself": asked.by_itself
+                or (not actor.gm and has_lapsed(ledger.campaign, asked)),
             }
             waiting.renew(signed(actor, by), asked.model_copy(update=renewed))
             record_if_free(ledger, waiting)

@@ -5,7 +5,6 @@ from commands.service.permissions import may_record, own_stamp, plays
 from commands.service.player_writes import own_repeat, report_for
 from commands.service.receipts import EntryReport
 from commands.service.views import view_for
-from ledger import limits
 from ledger.campaign import PARTY
 from ledger.corrections.plan import Void
 from ledger.engine.traits import Trait
@@ -16,6 +15,8 @@ from ledger.text.names import fold
 from projections.history.entries import Teller, Telling
 from projections.view import View
 
+# A player's latest entry is looked for among this many, so that a page's time does not grow.
+_RECENT = 200
 _ASK = "Query it, and the GM can void it."
 
 
@@ -50,7 +51,7 @@ def take_back(ledger: Ledger, actor: Actor, entry: int, stamp: Stamped = None) -
 def _latest_of(ledger: Ledger, actor: Actor) -> Entry | None:
     """Their own void counts, so that a second tap takes back nothing more."""
     history = ledger.history
-    recent = [*history.stream(max(history.head - limits.TAKE_BACK, 0))]
+    recent = [*history.stream(max(history.head - _RECENT, 0))]
     return next((it for it in reversed(recent) if fold(it.by) == fold(actor.name)), None)
 
 

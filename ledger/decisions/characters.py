@@ -6,10 +6,10 @@ from ledger.campaign import PARTY, Character
 from ledger.decisions.calendar import join_period
 from ledger.decisions.inheritance import bequeath
 from ledger.decisions.sheets import check_stat_names
-from ledger.decisions.stats import WithStats
+from ledger.decisions.stats import Values, WithStats, set_values
 from ledger.engine.decision import Decision
-from ledger.engine.effects import forfeit_budget, set_stat
-from ledger.engine.fields import EVERYONE, Amounts, Name, Ref, Who
+from ledger.engine.effects import forfeit_budget
+from ledger.engine.fields import EVERYONE, Name, Ref, Who
 from ledger.engine.game import MISSED_PERIOD
 from ledger.engine.play import Play
 from ledger.engine.traits import Trait
@@ -47,7 +47,7 @@ class AddCharacter(WithStats):
     example = "Mara wounds=3 --player Sam"
 
     name: Name = Field(description="The character's name.")
-    stats: Amounts = Field({}, description="Opening stats. 3D and d8 are read as 3 and 8.")
+    stats: Values = Field({}, description="Opening stats. 3D and d8 are read as 3 and 8.")
     player: Name | None = Field(None, description="Who plays the character.")
     npc: bool = Field(
         False, description="Someone who is left out of “all”, and acts only when named."
@@ -59,8 +59,7 @@ class AddCharacter(WithStats):
         made = play.new_id("c")
         play.emit(CharacterAdded(id=made, name=self.name, player=self.player or "", npc=self.npc))
         character = play.campaign.character(made)
-        for stat, value in self.stats.items():
-            set_stat(play, character, stat, value)
+        set_values(play, character, self.stats)
         play.rules.fire(play, "add", character)
         if play.settings.in_period:
             join_period(play, character)

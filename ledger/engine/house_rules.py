@@ -9,6 +9,7 @@ from ledger.campaign import Campaign
 from ledger.campaign.bank import BANK_RULE
 from ledger.engine.dates import read_date
 from ledger.engine.game import Game, HouseRule, NumberRule, P
+from ledger.engine.sale_share import sale_rules
 from ledger.errors import BadInput
 from ledger.messages.parts import command
 from ledger.text.names import match_word
@@ -105,7 +106,11 @@ PERIOD_DAYS = OptionalNumber(
 def house_rules(game: Game[P]) -> list[HouseRule]:
     """Those that can be set in this game."""
     can_bank = game.budget == "days" and game.banks_days
-    return [*game.house_rules, *(it for it in SHARED if can_bank or it is not BANK)]
+    return [
+        *game.house_rules,
+        *sale_rules(game),
+        *(it for it in SHARED if can_bank or it is not BANK),
+    ]
 
 
 def date_of(campaign: Campaign, day: int) -> date | None:

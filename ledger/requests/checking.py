@@ -37,7 +37,9 @@ def try_out(
     campaign = ledger.campaign
     with _supposing(ledger, after) as number:
         try:
-            decided = decide(campaign, ledger.rules, decision, number, Dice(), override=lifted)
+            decided = decide(
+                campaign, ledger.rules, decision, number, Dice(supposing=True), override=lifted
+            )
         except RollNeeded as needed:
             return RequestTrial(summed(needed.charges), needed.secret)
         except FigureNeeded as needed:
@@ -80,7 +82,7 @@ def _make_certain_changes(ledger: Ledger, decision: Decision, number: int) -> li
     """Those that come before its roll, and the costs that every result shares."""
     campaign, rules = ledger.campaign, ledger.rules
     try:
-        return decide(campaign, rules, decision, number, Dice()).changes
+        return decide(campaign, rules, decision, number, Dice(supposing=True)).changes
     except RollNeeded as needed:
         results = list(
             forecast(

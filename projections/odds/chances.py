@@ -57,23 +57,33 @@ class Odds(Result):
     assumed: list[str] = []
 
 
-def odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
+def odds(
+    view: View,
+    command: str,
+    typed: Mapping[str, object],
+    settled: Mapping[str, object] | None = None,
+) -> Odds:
+    """`settled` holds fields that were resolved earlier, as a request's are."""
     with noting() as read:
         try:
-            return _odds(view, command, typed)
+            return _odds(view, command, typed, settled)
         finally:
             # A refusal, like a figure, would rest on a false 0.
             if not view.knows_stats(read):
                 raise BadInput("These odds hang on a stat that is hidden.", "Ask the GM.", "hidden")
 
 
-def _odds(view: View, command: str, typed: Mapping[str, object]) -> Odds:
+def _odds(
+    view: View, command: str, typed: Mapping[str, object], settled: Mapping[str, object] | None
+) -> Odds:
     found = Odds(action=command.removeprefix(ACTION))
     campaign, entry = view.campaign.copy(), view.history.head + 1
     fields = {name: it for name, it in typed.items() if name not in ROLL_FIELDS}
     if fields != typed:
         found.notes.append("The roll that was typed is left out of account.")
-    decision = read_decision(Resolver(campaign, view.rules), view.rules.decision(command), fields)
+    decision = read_decision(
+        Resolver(campaign, view.rules), view.rules.decision(command), fields, settled
+    )
     enumeration = Enumeration(view.rules, decision, entry + 1)
     if not can_spend(campaign):
         campaign = _in_a_period(view, campaign, enumeration, found)

@@ -52,7 +52,7 @@ class Stamped(Body):
     override: Words | None = Field(
         default=None, description="GM only: the reason for lifting a rule."
     )
-    secret: bool | None = Field(default=None, description="GM only.")
+    secret: bool | None = Field(default=None, description="A player's is seen by them and the GM.")
     seen_by: list[Words] | None = Field(
         default=None, description="GM only: secret but to these players."
     )

@@ -5,10 +5,8 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from commands.service.models.odds import Odds
-from commands.service.models.requests import Notice, RequestReport
+from commands.service.models.requests import Notice, RequestPreview, RequestReport
 from commands.service.receipts import EntryReport
-from commands.service.results import Result
 from commands.web.api import bodies
 from commands.web.api.answers import answer, api_router, gives
 from commands.web.api.bodies import Body, DecisionBody, Fields, InPath, Number, Stamped, Words
@@ -35,11 +33,6 @@ class Approval(Stamped):
 
 class Changes(Body):
     fields: Fields = {}
-
-
-class RequestPreview(Result):
-    preview: EntryReport
-    odds: Odds | None
 
 
 class Seen(Body):
