@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -13,9 +13,7 @@ from ledger.engine.decision import Decision
 from ledger.engine.fields import Faces, Number
 from ledger.engine.game import Stat
 from ledger.text.amounts import Amount, exact
-
-if TYPE_CHECKING:
-    from ledger.homebrew.language.syntax import Node
+from ledger.text.syntax import Node, parse
 
 _A_DIE = re.compile(r"(?<![a-wyz])d\d", re.IGNORECASE)
 _TIMES = re.compile(r"×|(?<=[\d)])\s*x(?=\s*[\d(])")
@@ -72,9 +70,6 @@ def read_dice_amount(typed: str) -> DiceAmount:
 
 def read_formula(typed: str) -> Formula:
     """Raises ValueError, with the cause."""
-    # The language is slow to load, and most amounts have no dice.
-    from ledger.homebrew.language.syntax import parse
-
     # In homebrew a hyphen can be part of a name.
     formula = _formula(parse(re.sub(r"(?<=\w)-", " - ", _tidied(typed))))
     if not formula.terms:
@@ -94,7 +89,7 @@ def _tidied(typed: str) -> str:
     return _TIMES.sub("*", typed.strip().casefold().replace("−", "-"))
 
 
-def _formula(node: "Node") -> Formula:
+def _formula(node: Node) -> Formula:
     if node.kind == "number" and node.number.denominator == 1:
         return Formula(plus=int(node.number))
     if node.kind == "negative":

@@ -8,8 +8,8 @@ from ledger.engine.game import Stat
 from ledger.homebrew.files.loaded import Loaded
 from ledger.homebrew.language import Action, Option
 from ledger.homebrew.language.scene import Book
-from ledger.homebrew.language.syntax import parse, walk
 from ledger.text.names import slug
+from ledger.text.syntax import parse, walk
 
 _MARKS = ("whose", "even_left_out", "claim_when", "takes_part")
 # Other help is left alone: it may be a GM's own, or tell of a rule that has changed since.

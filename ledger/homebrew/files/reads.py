@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from ledger.homebrew.files.loaded import Loaded
-from ledger.homebrew.language.syntax import parse, walk
 from ledger.text.names import slug
+from ledger.text.syntax import parse, walk
 
 _NAME = re.compile(r"\w+(?:-\w+)*")
 # These are for people, and take no part in play.

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from ledger.homebrew.files.problems import FileProblem, Path
 from ledger.homebrew.files.templates import section
 from ledger.homebrew.language import Roll
-from ledger.homebrew.language.syntax import addends, parse
+from ledger.text.syntax import addends, parse
 
 
 class TotalsSpan(NamedTuple):

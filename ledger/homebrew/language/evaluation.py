@@ -10,10 +10,10 @@ from math import ceil, floor
 
 from ledger import limits
 from ledger.campaign import Entity
-from ledger.homebrew.language.syntax import Node, parse
 from ledger.homebrew.language.work import Work
 from ledger.text.amounts import PLACES, Amount, exact
 from ledger.text.names import slug
+from ledger.text.syntax import Node, parse
 
 # A list comes of several characters: `helpers.tinker`. Truth is 1 or 0.
 Value = Fraction | str | Entity | tuple["Value", ...]

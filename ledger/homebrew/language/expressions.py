@@ -19,10 +19,10 @@ from ledger.engine.fields import stat_key
 from ledger.events.base import Record
 from ledger.homebrew.language.evaluation import ARITHMETIC, Expression
 from ledger.homebrew.language.names import COMMON, FUNCTIONS, OF_PROJECTS, SLOT, as_coins, is_plain
-from ledger.homebrew.language.syntax import Mistake, Node, parse, walk
 from ledger.text.amounts import Coins
 from ledger.text.cleaning import clean_text
 from ledger.text.names import counted, listing, nearest, slug
+from ledger.text.syntax import Mistake, Node, parse, walk
 
 # What a choice's effects call the answer: all of it, and its first and second picks.
 ANSWER = ("choice", "first", "second")

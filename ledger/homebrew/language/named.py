@@ -12,8 +12,8 @@ from ledger.homebrew.language.requirements import Need
 from ledger.homebrew.language.rolls import Result
 from ledger.homebrew.language.scene import Book, Scene
 from ledger.homebrew.language.steps import Clock, Draw, Standing, Stat, Step
-from ledger.homebrew.language.syntax import parse, walk
 from ledger.text.names import fold, slug
+from ledger.text.syntax import parse, walk
 
 # The fields whose wordings end up in the entry, or in something that it makes.
 _SPOKEN = ("summary", "say", "thread", "give", "note", "text", "prompt", "label")

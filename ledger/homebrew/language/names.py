@@ -28,9 +28,9 @@ from ledger.homebrew.language.evaluation import (
     text,
 )
 from ledger.homebrew.language.lookups import Rows, look_up
-from ledger.homebrew.language.syntax import parse
 from ledger.text.amounts import Coins
 from ledger.text.names import fold, listing, slug
+from ledger.text.syntax import parse
 
 SLOT = re.compile(r"\{([^{}]*)\}")
 # What any expression may name, unless a stat or an option has the name.

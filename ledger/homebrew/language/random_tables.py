@@ -12,7 +12,7 @@ from ledger.homebrew.language.expressions import Part, Whole, Wording
 from ledger.homebrew.language.rolls import Sides, ladder
 from ledger.homebrew.language.scene import Scene
 from ledger.homebrew.language.steps import Effect
-from ledger.homebrew.language.syntax import MOST_SIDES
+from ledger.text.syntax import MOST_SIDES
 
 
 class TableRow(Part):

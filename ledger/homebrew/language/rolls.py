@@ -16,7 +16,7 @@ from ledger.homebrew.language.choices import Consequence
 from ledger.homebrew.language.expressions import Amount, Part, RolledFormula, named_in
 from ledger.homebrew.language.requirements import When
 from ledger.homebrew.language.scene import Scene
-from ledger.homebrew.language.syntax import MOST_SIDES
+from ledger.text.syntax import MOST_SIDES
 
 Sides = Annotated[int, Field(ge=1, le=MOST_SIDES)]
 

@@ -31,10 +31,10 @@ from ledger.homebrew.language.evaluation import (
     text,
 )
 from ledger.homebrew.language.names import SLOT, STARTED_BY, Library, Names, found_by_name, is_plain
-from ledger.homebrew.language.syntax import MOST_SIDES, addends, parse, walk
 from ledger.messages.parts import stat_value
 from ledger.text.amounts import Amount
 from ledger.text.names import slug
+from ledger.text.syntax import MOST_SIDES, addends, parse, walk
 
 
 class LatestRoll(Record):

@@ -15,10 +15,10 @@ from ledger.homebrew.language.model import Option, Terms
 from ledger.homebrew.language.names import USED, Uses
 from ledger.homebrew.language.requirements import Need
 from ledger.homebrew.language.scene import Scene
-from ledger.homebrew.language.syntax import parse, walk
 from ledger.messages.parts import command, field
 from ledger.text.amounts import Amount, Coins, read_amount
 from ledger.text.names import counted, slug
+from ledger.text.syntax import parse, walk
 
 _TYPES: dict[str, object] = {
     "text": fields.Name,
