@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ledger.homebrew.language.evaluation import Evaluator, number
 from ledger.homebrew.language.expressions import Scope, check_expression
-from ledger.homebrew.language.syntax import parse
+from ledger.text.syntax import parse
 
 NAMES = {"a": Fraction(7), "b": Fraction(-2), "max-hp": Fraction(25, 2)}
 
