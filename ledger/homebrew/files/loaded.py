@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -16,7 +17,7 @@ from ledger.homebrew.files.declarations import DeclaredStat, Frame, Setting, Sta
 from ledger.homebrew.files.notices import Notice
 from ledger.homebrew.files.templates import filled_in, section
 from ledger.homebrew.language import Action, Effect, RandomTable
-from ledger.homebrew.language.evaluation import number
+from ledger.homebrew.language.evaluation import amount, number
 from ledger.homebrew.language.model import Addition
 from ledger.homebrew.language.names import Names
 from ledger.homebrew.language.scene import Book
@@ -132,6 +133,9 @@ class Loaded:
             game.title, game.budget = frame.title or game.title, "days" if frame.days else "actions"
             game.blurb, game.credit = frame.blurb or game.blurb, frame.credit or game.credit
             game.lasting += tuple(frame.lasting)
+            game.full_worth += tuple(frame.full_worth)
+            if frame.sale_share is not None:
+                game.sale_share = str(amount(Fraction(str(frame.sale_share))))
         return game
 
     def _field(self, action: str, name: str) -> object:

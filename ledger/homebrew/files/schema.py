@@ -70,7 +70,7 @@ def _describe(properties: Schema, model: type[BaseModel]) -> None:
 
 
 def _allow_short_forms(parts: Schema) -> None:
-    for name, short in (("Pick", _TEXT), ("Row", _TEXT), ("Limit", _ref("Expression"))):
+    for name, short in (("Pick", _TEXT), ("TableRow", _TEXT), ("Limit", _ref("Expression"))):
         parts[name] = {"anyOf": [parts[name], short]}
     # TOML reads `party.coin = 1` as a table within the table.
     prices = {"type": "object", "additionalProperties": _ref("Expression")}

@@ -301,7 +301,8 @@ def decision_for(
     labels = {slug(it.label or ""): key for key, it in action.bands.items()}
     kind.band_labels = {it: key for it, key in labels.items() if it and it not in action.bands}
     required = [names[key] for key, it in action.options.items() if it.required]
-    kind.positional = (*(base.positional or actor), *required)
+    last = [names[key] for key, it in action.options.items() if it.positional and not it.required]
+    kind.positional = (*(base.positional or actor), *required, *last)
     kind.example = action.example or shlex.join(
         specs(kind)[it].label.upper() for it in kind.positional
     )

@@ -47,6 +47,8 @@ class Option(Part):
     type: OptionType = "text"
     help: Text = ""
     required: bool = False
+    # Whether it is typed after the required ones, with no name, though it may be left out.
+    positional: bool = False
     # A player gives a `choice` freely, proposes a `claim`, and never gives the GM's. With nothing
     # said, a number, an amount or a flag is a claim, and a stat is read from the sheet.
     whose: Literal["choice", "claim", "gm"] | None = None
@@ -75,6 +77,8 @@ class Option(Part):
             raise ValueError('type = "word" and a list of words go together')
         if self.type == "flag" and self.required:
             raise ValueError("a flag cannot be required")
+        if self.type == "flag" and self.positional:
+            raise ValueError("a flag cannot be positional")
         if self.type == "word" and self.default is not None:
             known(str(self.default), self.words, "word")
         if self.whose and self.gm_only:

@@ -17,6 +17,7 @@ from ledger.campaign.slots import Slot, Slots
 from ledger.engine.details import known_detail
 from ledger.engine.in_force import Rules
 from ledger.engine.play import MaybeSecret
+from ledger.engine.worth import worth_of
 from ledger.homebrew.language.evaluation import (
     ZERO,
     Evaluator,
@@ -47,6 +48,7 @@ FUNCTIONS = {
     "given": (1, 1),
     "has": (1, 2),
     "kind-of": (1, 2),
+    "worth": (2, 3),
     "level": (1, 2),
     "levels": (1, 2),
     "at-level": (2, 3),
@@ -319,6 +321,9 @@ class Names(Evaluator):
             return Fraction(
                 uses.times if uses and uses.period == self.campaign.settings.period else 0
             )
+        if function == "worth":
+            self.found += filter(None, [held := sheet.holding(word)])
+            return Fraction(worth_of(held).get(slug(text(arguments[1])), 0) if held else 0)
         if function in ("has", "kind-of"):
             self.found += filter(None, [held := sheet.holding(word)])
             if function == "kind-of":

@@ -47,6 +47,7 @@ _LASTING_WORDS = (
     "thread",
     "give",
     "take",
+    "sell",
     "condition",
     "cure",
     "note",

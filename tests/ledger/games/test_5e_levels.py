@@ -1,5 +1,7 @@
 import pytest
 
+from tests.ledger.games.test_continue import claims
+
 # The Character Advancement table, from level 2 to level 20.
 THOUSANDS = (
     0.3,
@@ -69,3 +71,12 @@ def test_words_and_other_names(bree):
     bree('set Bree class=Wizard race=Elf Strength=9 "Hit Points=3" Experience=20')
     assert bree.sheet("Bree")["details"] == {"class": "Wizard", "species": "Elf"}
     assert [bree.stat("Bree", it) for it in ("str", "hp", "xp")] == [9, 3, 20]
+
+
+@pytest.mark.parametrize(
+    ("levelling", "fields", "is_claim"),
+    [("xp", {}, False), ("xp", {"hit_points": 6}, True), ("milestones", {}, True)],
+)
+def test_a_level_is_a_claim_unless_xp_has_earned_it(bree, levelling, fields, is_claim):
+    bree(f"rules set levelling={levelling}")
+    assert bool(claims("do level-up", who="Bree", **fields)) == is_claim

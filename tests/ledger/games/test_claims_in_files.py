@@ -147,7 +147,8 @@ def test_what_is_a_claim(begin, game):
         open_actions = {
             it for it in ledger.rules.actions if ledger.rules.has(f"do {it}", Trait.OPEN_TO_PLAYERS)
         }
-    assert open_actions - {line.split()[0] for line in wanted} == {"other"}
+    assert open_actions - {line.split()[0] for line in wanted} <= {"other", "level-up"}
+    # level-up is in today's file alone, and test_5e_levels.py has its claims.
 
 
 @pytest.mark.parametrize(("game", "money"), [("5e", "gold"), ("blades", "coin")])

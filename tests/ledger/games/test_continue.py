@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from ledger import Ledger
+from ledger.engine.decision import read_decision
+from ledger.engine.resolve import Resolver
+
 
 @pytest.fixture
 def town(gm):
@@ -20,6 +24,13 @@ def town(gm):
 def clock(gm, name):
     found = gm.project(name)
     return found["progress"], found["target"]
+
+
+def claims(command, **fields):
+    with Ledger.open("vale.campaign") as ledger:
+        resolver = Resolver(ledger.campaign, ledger.rules)
+        decision = read_decision(resolver, ledger.rules.decision(command), fields)
+        return decision.claims(ledger.campaign, ledger.rules)
 
 
 def code(gm, line):
@@ -72,6 +83,7 @@ def test_an_action_takes_up_a_project_that_was_added_by_hand(town, owner):
     town.play(f"project add Draconic --target 20 {owner}\nproject tick Draconic +10")
     assert code(town, "continue Lyra") == "terms-unknown"
     assert code(town, "do train Lyra Draconik") == "near-miss"
+    assert claims("do train", who="Lyra", subject="Draconic") == {"subject"}
     town("do train Lyra draconic --days 4")
     town("continue Lyra")
     assert [it["name"] for it in town.json("projects")] == ["Draconic"]
@@ -97,6 +109,7 @@ def test_a_near_miss_asks(town, slip):
 
 def test_a_player_can_ask_for_it(town):
     town("do enchant Lyra Cloak --rarity uncommon --days 2")
+    assert not claims("continue", who="Lyra", days=3)
     town("request continue Lyra --days 3 --by Jo")
     town("approve 1")
     assert clock(town, "Cloak (Lyra)") == (5, 10)
@@ -114,6 +127,8 @@ def test_homebrew_keeps_its_figures_but_those_for_once(town):
     """)
     town.play("rules add forge.toml\ndo forge Lyra Sting --pace 2 --luck 5 --new\ncontinue Lyra")
     assert clock(town, "Sting") == (17 + 12, 50)
+    assert not claims("continue", who="Lyra")
+    assert claims("do forge", who="Lyra", blade="Sting", pace=3) == {"pace"}
     assert code(town, "do forge Lyra Stinger") == "near-miss"
     town("do forge Lyra Stinger --new-work")
 

@@ -24,11 +24,11 @@ def shop(town):
 
 
 def levels(gm):
-    return {it["name"]: it["level"] for it in gm.sheet("Bree")["conditions"]}
+    return {it["name"]: it["note"] for it in gm.sheet("Bree")["conditions"]}
 
 
 def test_a_business_keeps_its_size_and_price(shop):
-    assert levels(shop) == {"Trade at Eel": 2}
+    assert levels(shop) == {"Trade at Eel": "level 2"}
     assert "built for 100 gp" in shop("sheet Bree").out
     assert (shop.stat("Bree", "gold"), shop.sheet("Bree")["days_left"]) == (200, 50)
 
@@ -49,7 +49,7 @@ def test_takings_go_by_the_modifier_that_is_picked(shop, way, dice, gold):
 
 def test_a_hangover_adds_to_one_given_by_hand_and_spoils_trade(shop):
     shop.play("condition add Bree Hungover --level 2\ndo night-out Bree --dice 2")
-    assert levels(shop)["Hungover"] == 3
+    assert levels(shop)["Hungover"] == "level 3"
     shop("do run Bree Eel --by-way-of charm --dice 4,5")
     assert shop.stat("Bree", "gold") == 200 - 5 + 12
 
