@@ -14,7 +14,6 @@ from commands.service.receipts import EntryReport, entry_report, player_report
 from commands.service.trying import roll, tried, vetted_for
 from commands.service.views import view_for
 from ledger.errors import DowntimeError
-from ledger.events.entry import Stamp
 from ledger.ledger import Ledger, Stamped
 from ledger.receipt import Receipt
 from projections.discretion import foreseen, refusal_for, tried_for
@@ -44,11 +43,26 @@ def vet(ledger: Ledger, actor: Actor, command: str, fields: Fields) -> Vetted:
         return vetted_for(ledger, actor, view, decision)
 
 
-def record_own(ledger: Ledger, actor: Actor, vetted: Vetted, own: Stamp) -> Receipt:
-    """Call it under the writer lock. Whether it needs approval is for the caller to settle."""
-    view, claims = view_for(ledger, actor), vetted.claims if vetted.trusted else ()
-    tried_for(ledger, view, vetted.decision, own)
-    return roll(ledger, view, vetted.decision, own.model_copy(update={"claims": claims}))
+def record_own(
+    ledger: Ledger,
+    actor: Actor,
+    command: str,
+    fields: Fields,
+    stamp: Stamped = None,
+    claims: tuple[str, ...] = (),
+) -> EntryReport:
+    """Whether it needs approval, and which claims are trusted, is for the caller to settle."""
+    if actor.gm:
+        return writes.record(ledger, actor, command, fields, stamp)
+    own = own_stamp(actor, stamp).model_copy(update={"claims": claims})
+    with ledger.writing():
+        receipt = ledger.repeat(own)
+        if receipt is None:
+            view = view_for(ledger, actor)
+            decision = permitted(ledger, actor, view, command, fields)
+            tried_for(ledger, view, decision, own)
+            receipt = roll(ledger, view, decision, own)
+    return report_for(ledger, actor, receipt)
 
 
 def own_repeat(ledger: Ledger, actor: Actor, stamp: Stamped) -> EntryReport | None:

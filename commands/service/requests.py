@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 
-from commands.service import writes
 from commands.service.actor import Actor
 from commands.service.openings import record_if_free
 from commands.service.permissions import Fields, Vetted, check_lengths, own_stamp, require_gm, waits
@@ -54,7 +53,7 @@ def submit(
     """Records it if the actor needs nobody's leave, and otherwise makes a request."""
     fields = fields or {}
     if actor.gm:
-        return writes.record(ledger, actor, command, fields, stamp)
+        return record_own(ledger, actor, command, fields, stamp)
     own = own_stamp(actor, stamp)
     with ledger.writing():
         if first := _keyed(ledger, actor, own) or own_repeat(ledger, actor, stamp):
@@ -62,8 +61,9 @@ def submit(
         vetted = vet(ledger, actor, command, fields)
         if waits(ledger, actor, vetted):
             return _ask_for(ledger, actor, vetted, own, by_itself=vetted.next_period)
-        receipt = record_own(ledger, actor, vetted, own)
-        if (entry := receipt.entry) and entry.claims:
+        claims = vetted.claims if vetted.trusted else ()
+        recorded = record_own(ledger, actor, command, fields, stamp, claims)
+        if recorded.entry and (entry := ledger.history.entry(recorded.entry)).claims:
             claim = Asked(
                 **entry.model_dump(include={"by", "why", "secret", "seen_by", "claims"}),
                 command=entry.command,
@@ -72,7 +72,7 @@ def submit(
                 by_itself=True,
             )
             RequestBook(ledger.store).make(claim, entry.number)
-    return report_for(ledger, actor, receipt)
+    return recorded
 
 
 def request(

@@ -22,7 +22,7 @@ OWN = [
     ("character add", {"name": "Cato"}),
     ("character away", {"who": "Ada"}),
 ]
-WORK = ("do relax", {"who": "Ada", "days": 5})
+WORK = ("do profession", {"who": "Ada", "days": 5})
 BRIBE = ("adjust", {"who": "Ada", "stats": {"gold": -5}})
 
 
@@ -281,14 +281,14 @@ def test_the_receiver_of_an_offer_sees_their_own_side(keeper, sam, kit):
     keeper.record("give", {"who": "Ada", "thing": "Lamp"})
     offer = sam.submit("trade", {"who": "Ada", "with_": "Bo", "give": "Lamp", "get": "gold=30"})
     yours = [it.model_dump() for it in kit.request_of(offer.request).yours]
-    assert {it["who"] for it in yours} == {"Bo"}
+    assert {it["subject"] for it in yours} == {"Bo"}
     assert (100, 70) in [(it["before"], it["after"]) for it in yours]
     assert offer.yours == []
 
 
 def test_the_gm_previews_a_change_with_its_odds(keeper, sam):
     keeper.record("open", {"days": 7})
-    asked, head = sam.submit("do work", {"who": "Ada"}).request, keeper.head
+    asked, head = sam.submit("do recuperate", {"who": "Ada"}).request, keeper.head
     plain, helped = (keeper.request_odds(asked, it) for it in ({}, {"bonus": "10"}))
     assert plain != helped
     assert keeper.preview_request(asked, {"bonus": "10"}).forecast
@@ -309,7 +309,7 @@ def test_what_has_been_read_survives_backup_salvage_and_merge(trust, keeper, sam
     heard, unheard = (sam.request(*BRIBE).request for _ in range(2))
     for request in (heard, unheard):
         keeper.reject(request, "No")
-    gm(["backup", "early.backup", "-c", "table.campaign"])
+    gm(["backup", "merged.campaign", "-c", "table.campaign"])
     keeper.mark_seen([seen])
     keeper.void(voided)
     sam.dismiss(heard)
@@ -317,10 +317,13 @@ def test_what_has_been_read_survives_backup_salvage_and_merge(trust, keeper, sam
     expected = ([unseen, late], ["voided", "rejected"])
     assert unread("table.campaign") == expected
 
-    gm(["backup", "late.backup", "-c", "table.campaign"])
-    gm(["restore", "late.backup", "-c", "restored.campaign"])
-    gm(["salvage", "salvaged.campaign", "-c", "table.campaign"])
-    gm(["restore", "early.backup", "-c", "merged.campaign"])
-    gm(["merge", "table.campaign", "--yes", "-c", "merged.campaign"])
-    for copy in ("restored", "salvaged", "merged"):
+    for line in (
+        "backup backup.campaign -c table.campaign",
+        "export all.jsonl -c table.campaign",
+        "restore all.jsonl -c restored.campaign",
+        "salvage table.campaign -c salvaged.campaign",
+        "merge table.campaign --yes -c merged.campaign",
+    ):
+        gm(line.split())
+    for copy in ("backup", "restored", "salvaged", "merged"):
         assert unread(f"{copy}.campaign") == expected, copy
