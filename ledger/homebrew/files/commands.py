@@ -76,6 +76,10 @@ def extended(name: str, text: str, action: str, base: type[Decision]) -> type[De
             return summary
 
     own = terms.fields_for(addition, base, file.book.coins)
+    if "new" in own and getattr(base, "says_new", "") == "new":
+        # The file's own `new` keeps its meaning.
+        flag = base.model_fields["new"]
+        own["new_work"], Extended.says_new = (flag.annotation, flag), "new_work"
     kind: type[Decision] = create_model(
         base.__name__, __base__=Extended, __doc__=base.__doc__, **own
     )

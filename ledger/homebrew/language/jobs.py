@@ -50,9 +50,9 @@ def base_for(action: Action, book: Book) -> type[TableAction]:
         types = {it.type: key for key, it in action.options.items() if it.required and key in named}
         own: dict[str, Any] = {"__module__": __name__}
         if "project" in types:
-            return type("Ticking", (OnAProject,), own | {"job": Job(wording, types["project"])})
+            return type("Ticking", (OnAProject,), own | {"its_job": Job(wording, types["project"])})
         if clock.size is not None and ("text" in types or clock.owner == "who"):
-            own |= {"job": Job(wording, types.get("text", ""))}
+            own |= {"its_job": Job(wording, types.get("text", ""))}
             if "text" in types:
                 flag = "new_work" if "new" in action.options else "new"
                 help = "It is new work, though its name is like that of some under way."
@@ -71,11 +71,13 @@ def _written_out(action: Action, slot: re.Match[str]) -> str:
 class OnAProject(TableAction, LongWork):
     """Its project is there already, and an option refers to it."""
 
-    job: ClassVar[Job]
+    its_job: ClassVar[Job]
 
     def decide(self, play: Play) -> str:
         summary = super().decide(play)
-        project = play.campaign.project(getattr(self, field_name(self.job.subject, TableAction)))
+        project = play.campaign.project(
+            getattr(self, field_name(self.its_job.subject, TableAction))
+        )
         needed = (it.name for it in specs(type(self)).values() if it.required)
         self.remember_turn(play, play.campaign.character(self.who), project, *needed)
         return summary
@@ -84,10 +86,10 @@ class OnAProject(TableAction, LongWork):
     def carrying_on(
         cls, campaign: Campaign, who: Character, project: Project
     ) -> dict[str, Any] | None:
-        fields = {"who": who.id, field_name(cls.job.subject, TableAction): project.id}
+        fields = {"who": who.id, field_name(cls.its_job.subject, TableAction): project.id}
         if (last := cls.last_turn(who, project)) is not None:
             return last | fields
-        others = (it for key, it in cls.action.options.items() if key != cls.job.subject)
+        others = (it for key, it in cls.action.options.items() if key != cls.its_job.subject)
         unknown = any(it.required or (it.type == "stat" and not it.default) for it in others)
         return None if unknown or BEGUN_ON.memo(project) else fields
 
@@ -95,7 +97,7 @@ class OnAProject(TableAction, LongWork):
 class ByName(TableAction, LongWork):
     """It starts its own clock, and finds it again by name."""
 
-    job: ClassVar[Job]
+    its_job: ClassVar[Job]
     internal = ("takes_up",)
 
     # A project that was added by hand, and that this entry makes its clock.
@@ -103,8 +105,8 @@ class ByName(TableAction, LongWork):
 
     def meant(self, resolver: Resolver, typed: Collection[str]) -> Decision:
         """Only a name that has just been typed is looked into, so an old entry stays as it was."""
-        subject, campaign = field_name(self.job.subject, TableAction), resolver.then
-        if not self.job.subject or {"who", subject, self.says_new}.isdisjoint(typed):
+        subject, campaign = field_name(self.its_job.subject, TableAction), resolver.then
+        if not self.its_job.subject or {"who", subject, self.says_new}.isdisjoint(typed):
             return self
         plain = self.model_copy(update={"takes_up": None}) if self.takes_up else self
         if getattr(self, self.says_new) or not campaign.characters.get(self.who):
@@ -130,10 +132,10 @@ class ByName(TableAction, LongWork):
                 if _is_by_hand(project):
                     yield project, project.name
                 elif terms := self._terms(project):
-                    yield project, str(terms.get(field_name(self.job.subject, TableAction), ""))
+                    yield project, str(terms.get(field_name(self.its_job.subject, TableAction), ""))
 
     def _near_miss(self, who: Character, words: str, project: Project, called: str) -> BadInput:
-        subject = field_name(self.job.subject, TableAction)
+        subject = field_name(self.its_job.subject, TableAction)
         carry_on = (
             command(self.command, {"who": who.name, subject: called})
             if _is_by_hand(project)
@@ -152,7 +154,7 @@ class ByName(TableAction, LongWork):
         action's work has not."""
         claims, given = super().claims(campaign, rules), self.given()
         if self.takes_up:
-            return claims | {field_name(self.job.subject, TableAction)}
+            return claims | {field_name(self.its_job.subject, TableAction)}
         project = self._project(unplayed(self, campaign, rules))
         if project and (terms := BEGUN_ON.of(project)) and terms.command == self.command:
             for key, option in self.action.options.items():
@@ -190,7 +192,7 @@ class ByName(TableAction, LongWork):
 
     def _name(self, play: Play) -> str:
         with play.apart():
-            return self.scene(unplayed(self, play.campaign, play.rules)).name(self.job.wording)
+            return self.scene(unplayed(self, play.campaign, play.rules)).name(self.its_job.wording)
 
     def _project(self, play: Play) -> Project | None:
         found = found_by_name(play.campaign, "p", self._name(play))
@@ -208,9 +210,11 @@ class ByName(TableAction, LongWork):
             return None
         # Were the clock not found by its name, the action would start another, and pay again.
         words = fields | {"who": who.known_as}
-        slots = [field_name(slug(it), TableAction) for it in SLOT.findall(cls.job.wording)]
-        if all(it == "who" or it == field_name(cls.job.subject, TableAction) for it in slots):
-            name = SLOT.sub(lambda it: words[field_name(slug(it[1]), TableAction)], cls.job.wording)
+        slots = [field_name(slug(it), TableAction) for it in SLOT.findall(cls.its_job.wording)]
+        if all(it == "who" or it == field_name(cls.its_job.subject, TableAction) for it in slots):
+            name = SLOT.sub(
+                lambda it: words[field_name(slug(it[1]), TableAction)], cls.its_job.wording
+            )
             return fields if found_by_name(campaign, "p", name) == project else None
         return fields if STARTED_AS.memo(project) or project.owner in (None, who.id) else None
 
@@ -223,14 +227,16 @@ class ByName(TableAction, LongWork):
             return None
         start = STARTED_AS.of(project)
         name, owner = start or (project.name, "")
-        wording = SLOT.sub(lambda it: owner if slug(it[1]) == "who" else it[0], cls.job.wording)
+        wording = SLOT.sub(lambda it: owner if slug(it[1]) == "who" else it[0], cls.its_job.wording)
         before, *rest = SLOT.split(wording)
         if not rest:
             return {} if name == before else None
         if len(rest) > 2 or not (name.startswith(before) and name.endswith(rest[1])):
             return None
         words = name.removeprefix(before).removesuffix(rest[1])
-        return {field_name(cls.job.subject, TableAction): words} if cls.job.subject else None
+        return (
+            {field_name(cls.its_job.subject, TableAction): words} if cls.its_job.subject else None
+        )
 
 
 def _is_by_hand(project: Project) -> bool:

@@ -166,3 +166,15 @@ def test_in_other_games(gm, game, sheet, begin, dice, name, progress):
     gm.play(f"init Ours --game {game}\ncharacter add Ada {sheet}\n{begin}")
     gm(f"continue Ada {dice}")
     assert gm.project(name)["progress"] == progress
+
+
+def test_options_of_a_file_keep_their_meaning(town):
+    Path("more.toml").write_text("""
+        [extend.train]
+        options.new = { type = "number" }
+        options.job = { type = "number" }
+        cost.gold = "new + job"
+    """)
+    town.play("rules add more.toml\ndo train Lyra Elvish --days 1 --new 5 --job 2")
+    assert town.stat("Lyra", "gold") == 992
+    town("do train Lyra Elfish --days 1 --new-work")
