@@ -9,7 +9,9 @@ from pydantic import ValidationError
 
 from ledger import limits
 from ledger.campaign import Campaign
+from ledger.campaign.settings import StatDefinition
 from ledger.engine.decision import specs
+from ledger.engine.game import Stat
 from ledger.engine.other_names import clash_of, meanings_of
 from ledger.errors import BadInput
 from ledger.homebrew.files import spans
@@ -85,7 +87,7 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
     except ValidationError as error:
         problems += [from_pydantic(it, raw) for it in error.errors(include_url=False)]
     else:
-        problems += _other_names_taken(pack, others)
+        problems += _other_names_taken(pack, others, campaign)
     if problems:
         raise _refusal(file, problems, raw)
     if not (
@@ -102,6 +104,7 @@ def read(text: str, file: str, campaign: Campaign) -> tuple[str, Pack]:
 
 def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
     on_sheets = (key for it in campaign.characters.unordered() for key in it.stats)
+    in_words = Rulebook.of(campaign).text_stats.keys() & campaign.settings.defined.keys()
     stats, actions = (
         section(raw, "stats"),
         [*section(raw, "actions").values(), *section(raw, "extend").values()],
@@ -117,7 +120,9 @@ def _scope(raw: dict[str, Any], others: Rulebook, campaign: Campaign) -> Scope:
         others.actions[slug(it)] for it in section(raw, "extend") if slug(it) in others.actions
     )
     return Scope(
-        stats=sorted({*map(slug, stats), *others.known_stats, *others.text_stats, *on_sheets}),
+        stats=sorted(
+            {*map(slug, stats), *others.known_stats, *others.text_stats, *in_words, *on_sheets}
+        ),
         tables=sorted(map(slug, section(raw, "tables"))),
         routines=sorted(map(slug, section(raw, "effects"))),
         values=[
@@ -219,10 +224,15 @@ def _names_taken(raw: dict[str, Any], others: Rulebook) -> Iterator[FileProblem]
                 yield FileProblem((kind, key), "the name is taken by the ledger itself")
 
 
-def _other_names_taken(pack: Pack, others: Rulebook) -> Iterator[FileProblem]:
+def _other_names_taken(pack: Pack, others: Rulebook, campaign: Campaign) -> Iterator[FileProblem]:
     """A game's file yields to what the campaign has added, so that it can always be upgraded."""
     stats = [it.as_stat(key, lambda _: None) for key, it in pack.stats.items()]
-    beside = () if pack.game else (*others.known_stats.values(), *others.text_stats.values())
+    defined = (
+        Stat(key, others.stat(key).label).defined_as(StatDefinition(*said))
+        for key, said in campaign.settings.defined.items()
+    )
+    known = (*others.known_stats.values(), *others.text_stats.values(), *defined)
+    beside = () if pack.game else known
     meanings = meanings_of([*beside, *stats])
     for stat in stats:
         for name in stat.also:

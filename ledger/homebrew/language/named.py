@@ -11,7 +11,7 @@ from ledger.homebrew.language.names import SLOT
 from ledger.homebrew.language.requirements import Need
 from ledger.homebrew.language.rolls import Result
 from ledger.homebrew.language.scene import Book, Scene
-from ledger.homebrew.language.steps import Clock, Draw, Standing, Stat, Step
+from ledger.homebrew.language.steps import Clock, Draw, Standing, Stat, Step, Write
 from ledger.text.names import fold, slug
 from ledger.text.syntax import parse, walk
 
@@ -70,6 +70,9 @@ def reached(action: Part, book: Book) -> list[Part]:
 
 
 def holds_dice(part: Part) -> bool:
+    if isinstance(part, Write):
+        # Its `to` is a wording.
+        return False
     values = (vars(part).get(name) for name in _AMOUNTS)
     amounts = (
         it for value in values for it in (value.values() if isinstance(value, dict) else [value])

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
 from math import floor
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import ValidationInfo, model_validator
 
@@ -17,7 +17,7 @@ from ledger.campaign.bank import can_spend
 from ledger.campaign.details import How
 from ledger.campaign.reads import noting
 from ledger.engine import effects
-from ledger.engine.details import change_detail
+from ledger.engine.details import CLEAR, change_detail
 from ledger.engine.fields import Key
 from ledger.events import FactionAdded, StandingChanged
 from ledger.homebrew.language.evaluation import amount, text
@@ -133,10 +133,10 @@ class Stat(Step):
 
 
 class Write(Step):
-    """Sets a stat of words `to` a wording. For a list, it can `add` or `remove` words."""
+    """Sets a stat of words `to` a wording, or with a dash clears it. A list can `add` or `remove`."""
 
     write: StatName
-    to: Wording | Literal[""] | None = None
+    to: Wording | None = None
     add: Wording | None = None
     remove: Wording | None = None
     on: Sheet = "who"
@@ -153,7 +153,7 @@ class Write(Step):
             return scene.play.note(f"{stat.label} is no stat of words, and stays.")
         how: How = "add" if self.add else "remove" if self.remove else "set"
         wording = self.add or self.remove or self.to or ""
-        words = scene.name(wording)
+        words = "" if wording == CLEAR else scene.name(wording)
         # A word option gives its key, and the stat has the spelling.
         words = next((it for it in stat.choices if slug(it) == slug(words)), words)
         for who in () if scene.work.spent else scene.sheets(self.on):
