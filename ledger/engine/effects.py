@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from ledger import events
+from ledger import events, limits
 from ledger.campaign import (
     PARTY,
     Character,
@@ -22,8 +22,8 @@ from ledger.campaign.entity import Bearer
 from ledger.campaign.slots import Slot
 from ledger.engine.play import Charge, Play
 from ledger.engine.stacking import make_room, namesakes
-from ledger.engine.worth import worth_of
-from ledger.errors import Refused
+from ledger.engine.worth import total_worth, worth_of
+from ledger.errors import BadInput, Refused
 from ledger.messages.parts import command
 from ledger.text.amounts import Amount, exact
 from ledger.text.names import counted, listing
@@ -168,6 +168,13 @@ def give(
     play.emit(
         events.HoldingGained(who=who.id, name=name, kind=kind, count=count, note=note, data=data)
     )
+    if max(total_worth([who.holdings[key]]).values(), default=0) > limits.NUMBER:
+        raise BadInput(
+            f"The worth of {name} would pass the limit of 10^12 for a number.",
+            "Give a smaller count or worth.",
+            "number-too-large",
+            most=limits.NUMBER,
+        )
     if (
         held
         and play.is_secret(held)

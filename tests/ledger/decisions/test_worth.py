@@ -2,6 +2,9 @@
 
 import pytest
 
+from ledger import Ledger
+from ledger.engine.decision import read_decision
+from ledger.engine.resolve import Resolver
 from ledger.text.plurals import same_thing
 
 
@@ -76,6 +79,29 @@ def test_a_sale_fetches_the_worth_times_the_share_and_follows_an_amend(table):
     table(f"amend {given} value=gold=100 --yes")
     assert table.stat("Cy", "gold") == 100 + 50 + 100
     table.fails("rules set sale-share=2", 2)
+
+
+def test_a_stack_is_worth_no_more_than_a_number_can_be(table):
+    table("give Ada Ruby --count 1000000 --value gold=1000000")
+    assert "limit" in table.fails("give Ada Ruby", 2)
+
+
+@pytest.mark.parametrize(
+    ("fields", "claimed"),
+    [
+        ({"thing": "Ruby", "count": 2}, set()),
+        ({"thing": "Ruby", "full": True}, {"full"}),
+        ({"thing": "Ruby", "price": "gold=9"}, {"price"}),
+        ({"thing": "Smithing"}, {"thing"}),
+    ],
+)
+def test_to_sell_goods_for_their_worth_is_no_claim(table, fields, claimed):
+    table("give Ada Ruby --count 2 --value gold=5")
+    table("give Ada Smithing --kind proficiency --value gold=5")
+    with Ledger.open("vale.campaign") as ledger:
+        resolver = Resolver(ledger.campaign, ledger.rules)
+        sale = read_decision(resolver, ledger.rules.decision("sell"), {"who": "Ada", **fields})
+        assert sale.claims(ledger.campaign, ledger.rules) == claimed
 
 
 def test_a_thing_with_no_worth_needs_a_price(table):
