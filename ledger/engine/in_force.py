@@ -10,6 +10,7 @@ from ledger.campaign import PARTY, Campaign, Change, Character, Choice, Faction
 from ledger.campaign.entity import Bearer
 from ledger.engine.game import Game, HouseRule, P, Stat, Timetable
 from ledger.text.amounts import Amount
+from ledger.text.names import slug
 
 Given = TypeVar("Given", contravariant=True)
 
@@ -95,6 +96,8 @@ class Rules(ABC, Generic[P]):
         stats = self.text_stats | self.known_stats
         names = {name: key for key, it in stats.items() for name in it.also}
         names = {f"max-{name}": f"max-{key}" for name, key in names.items()} | names
+        # A stat of words answers to its label too.
+        names = {slug(it.label): key for key, it in self.text_stats.items()} | names
         return {name: key for name, key in names.items() if name not in stats}
 
     def usual_stats(self, sheet: Bearer) -> dict[str, Stat]:

@@ -116,12 +116,13 @@ def why(
     except NoMatch as error:
         for it in owner.holdings.named(stat) if isinstance(owner, Character) else ():
             return explain(view, (owner.id, "holdings", record_key(it.name, it.kind)))
-        held = ((it.name, key) for key, it in getattr(owner, "holdings", {}).items())
+        held = [(it.name, ("holdings", at)) for at, it in getattr(owner, "holdings", {}).items()]
+        words = [(it, ("details", it)) for it in owner.details]
         try:
-            key = match(stat, held, "holding")
+            attribute, key = match(stat, [*held, *words], "holding")
         except NoMatch:
             raise error from None
-    return explain(view, (owner.id, "holdings", key))
+    return explain(view, (owner.id, attribute, key))
 
 
 def _owner(view: View, typed: str) -> Character | Faction:

@@ -207,3 +207,9 @@ effects = [
         "scars": "Cold",
     }
     assert table.stat("Ada", "gold") == 15
+
+
+def test_words_are_found_by_their_label_and_by_a_beginning(table):
+    table.play("stat define class --label 'Walk of life'\nset Ada 'Walk of life=Bard'")
+    assert table.json("why Ada 'walk of life'")["text"] == "Bard"
+    assert table.json("why Ada cla")["text"] == "Bard"
