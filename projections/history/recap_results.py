@@ -24,6 +24,8 @@ def phrases(
         subject, field, key = change.cell
         if field == "stats" and key:
             said = _stat(view, key, change.before, change.after)
+        elif field == "details" and key:
+            said = f"{view.rules.stat(key).label}: {change.after or 'none'}"
         elif field in ("holdings", "conditions"):
             said = "" if change.thing in summary else change.brief
         else:

@@ -187,3 +187,11 @@ def test_every_example_has_news_and_no_bookkeeping(gm, script):
         told = recap(gm, options)
         assert "\n\n**" in told
         assert not any(it in told for it in ("(secret)", "amended", "actions ", "reports to"))
+
+
+def test_words_rolls_and_shared_loot_are_news(town):
+    town.play("set Ada class=Wizard\nroll 2d6+1 --who Bo --dice 3,4\nshare all gold=10")
+    town.play("set Ada level=1 xp=300\ndo level-up Ada")
+    told = recap(town)
+    for news in ("Class: Wizard.", "**Bo** rolls 2d6 + 1: 8.", "Reaches level 2", "Bo: Gold +5 gp"):
+        assert news in told
