@@ -10,6 +10,8 @@ from commands.cli.base import WriteParams
 from commands.cli.context import Context
 from commands.cli.render.receipts import TO_SAVE_IT, how_to_settle, print_receipt
 from commands.cli.terminal import paragraph
+from commands.service.corrections import with_offer
+from commands.service.models.entries import Conflict
 from commands.service.proposals import Proposal
 from commands.service.receipts import EntryReport
 from commands.service.reports import Report
@@ -43,6 +45,8 @@ class Dialogue(Generic[R]):
     conclude: Callable[[Context, R, R], None]
     asks_on_stderr: bool = True
     _agreed: R | None = None
+    # The conflict whose offer has been taken up.
+    _taken: Conflict | None = None
 
     def carry_out(self, proposal: Proposal[R], writing: WriteParams) -> R | EntryReport | None:
         """Asks on a terminal. Elsewhere it only previews, unless --yes is given."""
@@ -54,6 +58,10 @@ class Dialogue(Generic[R]):
             report = service.commit(proposal, stamp, keep=keep, drop=drop)
         else:
             report = service.preview(proposal, stamp, keep=keep, drop=drop)
+        if (taken := self._taken) and taken.amend:
+            self._taken = None
+            both = with_offer(proposal, taken.entry, taken.amend)
+            return self.carry_out(cast(Proposal[R], both), writing)
         if report is None:
             context.show(["Nothing was written."])
         elif report.written and self._agreed:
@@ -80,10 +88,14 @@ class Dialogue(Generic[R]):
             self.context.show(paragraph(TO_SAVE_IT))
         for conflict in preview.conflicts:
             ways = ["keep", "drop", "quit"] if conflict.can_keep else ["drop", "quit"]
+            if conflict.offer and isinstance(preview, EntryReport):
+                ways.insert(0, "share")
             way = click.prompt(
                 f"Entry {conflict.entry} ({', '.join(ways)})", type=_Ways(ways), err=True
             )
-            if way == "quit":
+            if way == "share":
+                self._taken = conflict
+            if way in ("share", "quit"):
                 return None
             kept[conflict.entry] = way == "keep"
         return kept
