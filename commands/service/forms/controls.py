@@ -7,11 +7,13 @@ from typing import Any
 from commands.service.forms.control import Control, Option, Row
 from commands.service.forms.pickers import Pickers
 from commands.service.forms.posted import FIELD, counted_goods, is_goods
+from commands.service.forms.purses import money
+from commands.service.forms.trust import checks_claims
 from commands.service.service import Service
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import ACTION, Decision, specs
 from ledger.engine.fields import FieldSpec, offers, split_list, takes_the_rest
-from ledger.engine.house_rules import ALL, OFF, SELF_SERVE, house_rules
+from ledger.engine.house_rules import ALL, OFF, SELF_SERVE, TRUST, house_rules
 from ledger.engine.traits import Trait
 from ledger.messages.titles import command_title, field_title, title
 from ledger.rulebook.setup import AddRules, Homebrew, SetRules
@@ -19,6 +21,8 @@ from ledger.text.names import fold
 
 # A form with no more fields than this folds none away.
 _FEW = 3
+# The fields that are a sum of money.
+_PRICES = ("price", "value")
 
 
 def controls_for(
@@ -32,9 +36,9 @@ def controls_for(
     allowed = service.open_fields(kind.command)
     given = {it.name: values.get(it.name, values.get(it.label)) for it in specs(kind).values()}
     given = {name: it for name, it in given.items() if it not in (None, "", [], (), False)}
-    pickers = Pickers(view, service.actor, kind, given)
+    pickers = Pickers(service, kind, given)
     shown = [it for it in specs(kind).values() if it.name in allowed and _asked(kind, it, given)]
-    controls = []
+    controls, party = [], view.campaign.party.name
     for spec in shown:
         options = pickers.options(spec)
         if _is_own(service, kind, spec) and not spec.ref:
@@ -55,10 +59,11 @@ def controls_for(
             help=spec.help,
             required=spec.required,
             options=options,
-            claim=spec.whose == "claim" and not service.actor.gm,
+            claim=_is_marked(service, kind, spec),
         )
         _fill(control, spec, given, pickers)
-        if _is_own(service, kind, spec) and len(control.options) == len(control.values) == 1:
+        is_only = len(control.options) == len(control.values) == 1
+        if _is_own(service, kind, spec) and (is_only or control.values == [party]):
             control.widget = "fixed"
         if spec.name in ROLL_FIELDS:
             control.place = "roll"
@@ -85,10 +90,17 @@ def _is_own(service: Service, kind: type[Decision], spec: FieldSpec) -> bool:
     return not service.actor.gm and spec.name == kind.actor_field
 
 
+def _is_marked(service: Service, kind: type[Decision], spec: FieldSpec) -> bool:
+    """Where the whole is a claim, no one field is the reason that it waits."""
+    return spec.whose == "claim" and checks_claims(service) and not kind.has(Trait.OWN_BOOKS)
+
+
 def _is_usual(
     service: Service, kind: type[Decision], spec: FieldSpec, shown: list[FieldSpec]
 ) -> bool:
-    if spec.whose == "claim" and not service.actor.gm:
+    if spec.name in _PRICES and not kind.has(Trait.ACTION):
+        return True
+    if spec.whose == "claim" and not service.actor.gm and not kind.has(Trait.OWN_BOOKS):
         return spec.required or spec.positional or spec.claimed_if_left_out
     in_example = f"--{spec.label}" in kind.example.split()
     rolled = bool(spec.ref and spec.ref.kind == "stat" and spec.shape == "value")
@@ -119,7 +131,7 @@ def _fill(control: Control, spec: FieldSpec, given: Mapping[str, Any], pickers: 
             control.other = "or a number"
             if spec.from_sheet and not gm:
                 control.options, control.other_is_claim = offered, True
-        elif gm and kind.has(Trait.EXCHANGE) and offers(kind, spec.name):
+        elif kind.has(Trait.EXCHANGE) and offers(kind, spec.name):
             control.other = "or something else"
     else:
         control.values = [] if value is None else _texts(value)
@@ -180,7 +192,7 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
                 it.help,
                 it.values,
             )
-            for it in house_rules(view.rules.game)
+            for it in sorted(house_rules(view.rules.game), key=lambda it: it is not TRUST)
             if it is not SELF_SERVE
         ]
         return
@@ -188,11 +200,15 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
         control.widget, control.adds = "grid", kind.has(Trait.ADDS)
         # One that was asked for by name comes first, then those that are on the sheet.
         stats = sorted(
-            control.options, key=lambda it: (given.get(it.value[:-1]) != "", not it.about)
+            (it for it in control.options if pickers.may_name(it.value[:-1])),
+            key=lambda it: (given.get(it.value[:-1]) != "", not it.about)
         )
         control.rows = [
             Row(it.value, given.get(it.value[:-1], ""), it.label, it.about) for it in stats
         ]
+    elif control.field_name in _PRICES and len(purses := money(view)) == 1:
+        control.widget, key = "grid", purses[0].key
+        control.rows = [Row(f"{key}=", given.get(key, ""), purses[0].label)]
     else:
         control.widget = "rows"
     listed = {it.key[:-1] for it in control.rows}

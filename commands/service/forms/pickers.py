@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from commands.service.actor import Actor
 from commands.service.forms.control import Option
 from commands.service.forms.posted import is_goods
+from commands.service.service import Service
 from ledger.campaign import Character, Faction
 from ledger.campaign.secrecy import players
 from ledger.decisions.changing_hands import kind_changes_hands, stat_changes_hands
@@ -42,10 +44,9 @@ def _is_other_side(kind: type[Decision], spec: FieldSpec) -> bool:
 
 
 class Pickers:
-    def __init__(
-        self, view: View, actor: Actor, kind: type[Decision], values: Mapping[str, Any]
-    ) -> None:
-        self.view, self.actor, self.kind = view, actor, kind
+    def __init__(self, service: Service, kind: type[Decision], values: Mapping[str, Any]) -> None:
+        self.service, self.actor, self.kind = service, service.actor, kind
+        self.view = view = service.view()
         self.words = Vocabulary(lambda: view, values)
 
     def options(self, spec: FieldSpec) -> list[Option]:
@@ -74,11 +75,18 @@ class Pickers:
         on_sheets = sorted({key for it in sheets for key in it.stats})
         priced = [key for it in shop(view) for key in it.price]
         keys = dict.fromkeys([*view.rules.known_stats, *on_sheets, *priced])
-        stats = [it for it in map(view.rules.stat, keys) if not it.derived]
+        stats = [it for it in map(view.rules.stat, keys) if not it.derived and self.may_name(it.key)]
         if field == "price":
             stats = [it for it in stats if self._may_hand_over(it.key)]
         coins = (it for stat in stats for it in self._coins(stat.key) if it.value not in keys)
         return [*(Option(it.key, it.label) for it in stats), *coins]
+
+    def may_name(self, key: str) -> bool:
+        return self.actor.gm or not self.kind.has(Trait.OWN_BOOKS) or key in self._writable
+
+    @cached_property
+    def _writable(self) -> set[str]:
+        return self.service.writable_stats()
 
     def _coins(self, key: str) -> list[Option]:
         """Those that name this purse and no other."""

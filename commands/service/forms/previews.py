@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
+from commands.service.forms.trust import checks_claims
 from commands.service.proposals import Record
 from commands.service.receipts import EntryReport, Unrolled
 from commands.service.service import Service
@@ -31,7 +32,7 @@ class Bar(NamedTuple):
 class Sending(NamedTuple):
     """What the button will do."""
 
-    route: Literal["record", "request", "offer"]
+    route: Literal["record", "request", "later", "offer"]
     says: str = ""
 
 
@@ -77,7 +78,9 @@ def sending(
         then = ", and then to the GM" * bool(report and report.claims)
         return Sending("offer", f"It goes to the other player{then}.")
     if not (report.asks if report else service.needs_approval(command)):
-        return Sending("record", "It is recorded at once." if report else "")
+        return Sending("record", "It is recorded at once." if report or not checks_claims(service) else "")
+    if report and report.next_period:
+        return Sending("later", "No period is open, so it waits for the next.")
     says = ["It waits for the GM."]
     if report and (claims := [it for it in report.claims if it not in report.needs]):
         says.append(f"They will check: {listing(map(field_title, claims))}.")

@@ -58,6 +58,8 @@ class QueuePage:
     # Where the next page of each list starts, if it has one.
     later: int | None
     older: int | None
+    # How many the GM has to look over.
+    claims: int
 
     @property
     def approvable(self) -> list[int]:
@@ -83,6 +85,7 @@ def listing(
         [slip_of(service, it, sent) for it in closed[:SETTLED] if it.request not in queue],
         later=rest[PAGE - 1].request if len(rest) > PAGE else None,
         older=closed[SETTLED - 1].request if len(closed) > SETTLED else None,
+        claims=len(service.claims_to_review()) if service.actor.gm else 0,
     )
 
 

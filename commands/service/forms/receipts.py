@@ -21,12 +21,14 @@ class Recorded(NamedTuple):
     # The actor's character, if it moved just one.
     who: str
     newest: bool
+    may_take_back: bool
 
 
 def recorded(service: Service, entry: int) -> Recorded:
     view, told = service.view(), service.show(entry).telling
     changes = [it for it in told.changes if it.kind != "choice"]
     acted = {it.subject for it in changes if it.kind == "character"} & {*own_names(service)}
+    own = None if service.actor.gm else service.may_take_back()
     return Recorded(
         told,
         [(it, _why(view, it)) for it in changes[:_MOST_CHANGES]],
@@ -34,6 +36,7 @@ def recorded(service: Service, entry: int) -> Recorded:
         questions(service, entry=entry),
         acted.pop() if len(acted) == 1 else "",
         entry == view.history.head,
+        bool(own and own.entry == entry),
     )
 
 

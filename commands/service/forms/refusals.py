@@ -17,7 +17,7 @@ _PLAYERS_COMMANDS = {
     *("log", "show", "why", "recap", "requests", "withdraw", "accept", "agree"),
 }
 # Fields that a player never gives, whatever the command.
-_GMS_FIELDS = {"override", "secret", "seen_by", "before", "keep", "drop", *ROLL_FIELDS}
+_GMS_FIELDS = {"override", "seen_by", "before", "keep", "drop", *ROLL_FIELDS}
 # What an advised command holds in place of a value that is not known, besides its field's name
 # in capitals.
 _BLANKS = ("NAME", "WHO", "PLAYER", "STAT", "FIELD", "VALUE", "TEXT", "DATE", "N", "+N", "-N")

@@ -2,6 +2,8 @@
 
 from fastapi import APIRouter, Response
 
+from commands.service.forms.shortcuts import new_character, own_books
+from commands.service.forms.trust import is_trusting
 from commands.web import cookies
 from commands.web.addresses import link
 from commands.web.rendering import page
@@ -30,6 +32,9 @@ def _table(visit: Visit, find: str) -> Response:
         now=status,
         able=sorted((it for it in able if not it.away), key=lambda it: it.name.casefold()),
         requests=visit.service.requests(),
+        notices=visit.service.notices(),
+        claims=len(visit.service.claims_to_review()),
+        trusts=is_trusting(visit.service.view()),
         roster=roster(visit, find),
         latest=visit.service.latest(4),
     )
@@ -54,8 +59,11 @@ def _mine(visit: Visit, since: int | None) -> Response:
         "mine.html",
         sheets=sheets,
         options={name: service.prospects(name) for name in playing[:_WITH_OPTIONS]},
+        books={name: own_books(service, name) for name in playing[:_WITH_OPTIONS]},
+        new_character=new_character(service),
         choices=service.own_choices(),
         requests=visit.service.requests(),
+        notices=service.notices(),
         news=news,
         lately=[] if news.corrections or news.others else service.lately(),
         source=link("/", since=since),

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from commands.service.forms import offers
 from commands.service.forms.filling import Form, filled_form, opened_form, require_known, send_form
 from commands.service.forms.posted import FIELD, SCHEDULED, Sent, gathered, last
+from commands.service.forms.shortcuts import new_character
 from commands.web.addresses import BACK, link
 from commands.web.failures import status_of
 from commands.web.remedies import PAGES, notice, page_for
@@ -33,7 +34,7 @@ def record(visit: Visitor, who: str = "", find: str = "") -> Response:
         shown = {"commonest": commonest, "groups": groups, "waiting": waiting, "found": found}
         return page(visit, "commands.html", 200, who=who, find=find, **shown)
     if not (own := offers.own_names(service)):
-        return page(visit, "act.html", options=None)
+        return page(visit, "act.html", options=None, new_character=new_character(service))
     options = service.options(who if who in own else own[0])
     can, cannot = offers.actions(options)
     waiting = len(offers.questions(service, options.who))

@@ -32,8 +32,8 @@ def requests(
     late: Numbers = "",
 ) -> Response:
     """`done` have just been settled here, and `late` by someone else who got there first."""
-    shown = listing(visit.service, after, before, _numbers(done) + _numbers(late), {})
-    return page(visit, "requests.html", shown=shown, late=_numbers(late), refused={})
+    shown = listing(visit.service, after, before, numbers_in(done) + numbers_in(late), {})
+    return page(visit, "requests.html", shown=shown, late=numbers_in(late), refused={})
 
 
 @router.post("/requests/settle")
@@ -50,7 +50,7 @@ def settle(visit: Visitor, request: int, way: Way, after: int = 0) -> Response:
 @router.post("/requests/approve-all")
 def approve_all(visit: Visitor, numbers: Numbers, after: int = 0) -> Response:
     """Only those that the page showed. One that the rules refuse stays, and says why."""
-    late, asked = [], _numbers(numbers)[:PAGE]
+    late, asked = [], numbers_in(numbers)[:PAGE]
     for number in asked:
         with attempt(visit) as tried:
             key = visit.typed("key")
@@ -160,5 +160,5 @@ def _to_queue(visit: Visit, after: int, done: list[int], late: list[int]) -> Res
     return go_to(link("/requests", after=after or None, _back=visit.way_back, **said) + place)
 
 
-def _numbers(listed: str) -> list[int]:
+def numbers_in(listed: str) -> list[int]:
     return [int(it) for it in listed.split(",") if it]

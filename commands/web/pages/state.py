@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from commands.service.forms.shortcuts import own_books
 from commands.web.rendering import go_to, page
 from commands.web.roster import roster
 from commands.web.visits import Visitor
@@ -18,7 +19,8 @@ def sheet(visit: Visitor, who: str = "") -> Response:
     # Trying the actions out takes a screened copy for a player, whose first page has them already.
     options = visit.service.prospects(who) if visit.actor.gm else None
     tab = "/" if acts else "/party"
-    return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options, acts=acts)
+    books = own_books(visit.service, who) if acts else None
+    return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options, books=books)
 
 
 @router.get("/party")

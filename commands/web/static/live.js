@@ -1,11 +1,12 @@
 // Keeps a page up to date. Each element with data-live and an id is replaced by its newer self,
-// unless someone is filling in a form within it.
+// unless someone is filling in a form within it. A form with data-carried moves into the newer part
+// with what it holds, and only its data-follows is renewed.
 (() => {
   if (!document.body.dataset.mark) return;
   let stream, behind = false, fetching = false;
 
   const inUse = (part) =>
-    part.querySelector("form[data-touched]") ||
+    part.querySelector("form[data-touched]:not([data-carried])") ||
     (part.contains(document.activeElement) && document.activeElement.matches("input, select, textarea"));
 
   async function catchUp() {
@@ -31,7 +32,14 @@
       if (!fresh) { part.remove(); continue; }
       const focused = part.contains(document.activeElement) && document.activeElement.getAttribute("href");
       const opened = [...part.querySelectorAll("details[open] > summary")].map((it) => it.textContent);
+      const carried = part.querySelectorAll("form[data-touched][data-carried]");
       part.replaceWith(fresh);
+      for (const form of carried) {
+        const twin = document.getElementById(form.id);
+        if (!twin) continue;
+        form.querySelector("[data-follows]").replaceWith(twin.querySelector("[data-follows]"));
+        twin.replaceWith(form);
+      }
       for (const it of fresh.querySelectorAll("summary")) it.parentNode.open ||= opened.includes(it.textContent);
       [...fresh.querySelectorAll("a")].find((it) => it.getAttribute("href") === focused)?.focus({ preventScroll: true });
     }

@@ -4,7 +4,7 @@
   // A browser forgets how it came by the answer to a POST once its place in history is altered.
   const isKept = "mark" in document.body.dataset;
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  const state = (cameBack && history.state) || { used: {} };
+  const state = (cameBack && history.state) || { used: {}, pressed: {} };
   const keep = (more) => Object.assign(state, more) && isKept && history.replaceState(state, "");
   const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   const keyOf = (form) => form.querySelector("input[name=key]");
@@ -23,6 +23,9 @@
     const id = identity(form), taken = Object.values(state.used).includes(keyOf(form).value);
     const again = submitter?.matches("[data-again]") && !submitter.dataset.again;
     if (again) submitter.dataset.again = "tapped";
+    // A second sending is as by the button that made the first.
+    if (submitter?.matches("[data-again]")) Object.assign(submitter, state.pressed[id]);
+    else if (submitter?.name) state.pressed[id] = { name: submitter.name, value: submitter.value };
     keyOf(form).value = state.used[id] = (!again && state.used[id]) || (taken ? newKey() : keyOf(form).value);
     keep({});
   });
