@@ -22,7 +22,7 @@ def start_ratings(
 ) -> dict[str, str]:
     """Fills them in, in `fields`. Returns for each what the form must carry: whose it was started
     for, and on what."""
-    pickers, carried = Pickers(service.view(), service.actor, kind, fields), {}
+    pickers, carried = Pickers(service, kind, fields), {}
     for name in started(kind):
         if (input_name := FIELD + name + WAS) not in sent:
             continue

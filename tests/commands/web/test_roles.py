@@ -41,6 +41,7 @@ bands.any.least = 1
 bands.any.choice = { prompt = "Which way", picks.left.text = "Left", picks.right.text = "Right" }
 """
 HEAL = {"command": "do heal", "fields": {"who": "Mara", "facility": 2}}
+SPEND = {"stat": "gold", "amount": "1", "way": "spend", "why": "Tea"}
 TRADE = {"who": "Mara", "with_": "Odo", "give": ["gold=1"], "get": ["Lamp"]}
 
 # Sam plays Mara, and so owns what the samples name. Jo plays Odo. The last is a GM seeing as Sam.
@@ -134,7 +135,14 @@ RULES = [
     Rule("GET /form", MEMBERS_READ, "/form?command=do+heal&who=Mara&facility=2"),
     Rule("GET /form", MEMBERS_READ, "/form?command=trade&who=Mara"),
     Rule("GET /form", MEMBERS_READ, "/form?command=buy&who=Mara"),
-    Rule("GET /form", GM, "/form?command=adjust"),
+    Rule("GET /form", MEMBERS_READ, "/form?command=adjust&who=Mara"),
+    Rule("GET /form", GM, "/form?command=close"),
+    Rule("GET /purse", MEMBERS_READ, "/purse?who=Mara"),
+    Rule("GET /purse", GM_KNOWS, "/purse?who=Z"),
+    Rule("POST /purse", OWNER_WRITES, "/purse?who=Mara", SPEND),
+    Rule("GET /claims", GM),
+    Rule("POST /claims", GM, "/claims?entry=13&way=void"),
+    Rule("POST /claims/seen", GM, "/claims/seen?entries="),
     Rule("POST /form", OWNER_WRITES, body={"command": "do heal", "f-who": "Mara", "f-facility": 2}),
     Rule("POST /form", GM, body={"command": "close"}),
     Rule("GET /receipt", MEMBERS_READ, "/receipt?entry=13"),
