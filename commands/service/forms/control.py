@@ -23,6 +23,8 @@ class Row(NamedTuple):
     now: str = ""
     help: str = ""
     values: tuple[str, ...] = ()
+    # Whether it takes words, and so cannot be stepped.
+    wordy: bool = False
 
 
 @dataclass
@@ -46,9 +48,8 @@ class Control:
     # Whether a player's figure here waits for the GM.
     claim: bool = False
     placeholder: str = ""
-    # Whether a grid's amounts are changes, and whether its rows are house rules.
+    # Whether a grid's amounts are changes.
     adds: bool = False
-    wordy: bool = False
     # Whether its rows are stats, and whoever fills it in may define another.
     makes_stats: bool = False
     # For ticks that start as things stand, how that is.

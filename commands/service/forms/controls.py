@@ -12,6 +12,7 @@ from commands.service.forms.trust import checks_claims
 from commands.service.service import Service
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import ACTION, Decision, specs
+from ledger.engine.details import CLEAR
 from ledger.engine.fields import FieldSpec, offers, split_list, takes_the_rest
 from ledger.engine.house_rules import ALL, OFF, SELF_SERVE, TRUST, house_rules
 from ledger.engine.traits import Trait
@@ -182,7 +183,7 @@ def _fill_goods(control: Control, spec: FieldSpec, given: Mapping[str, Any]) -> 
 def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers) -> None:
     view, kind, given = pickers.view, pickers.kind, dict(reversed(rows))
     if control.field_name == "settings":
-        control.widget, control.wordy, control.options = "grid", True, []
+        control.widget, control.options = "grid", []
         control.rows = [
             Row(
                 it.key,
@@ -191,6 +192,7 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
                 it.value(view.campaign),
                 it.help,
                 it.values,
+                wordy=True,
             )
             for it in sorted(house_rules(view.rules.game), key=lambda it: it is not TRUST)
             if it is not SELF_SERVE
@@ -211,6 +213,9 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
         control.rows = [Row(f"{key}=", given.get(key, ""), purses[0].label)]
     else:
         control.widget = "rows"
+    if control.field_name == "stats" and not kind.has(Trait.ADDS):
+        if words := _rows_of_words(pickers, given):
+            control.widget, control.rows = "grid", [*words, *control.rows]
     listed = {it.key[:-1] for it in control.rows}
     control.options = [it for it in pickers.stats(control.field_name) if it.value not in listed]
     for key, amount in rows:
@@ -221,6 +226,19 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
     _offer_rows(control)
     control.rows.append(Row())
     control.makes_stats = pickers.actor.gm
+
+
+def _rows_of_words(pickers: Pickers, given: Mapping[str, str]) -> list[Row]:
+    owner, rows = pickers.bearer("who"), []
+    for key, stat in pickers.view.rules.text_stats.items():
+        now, typed = owner.detail(key) if owner else "", given.get(key, "")
+        picks = () if stat.many or not stat.choices else (*stat.choices, *[CLEAR] * bool(now))
+        # What was given stays, so that the refusal is of what the form shows.
+        picks += (typed,) * bool(picks and typed and typed not in picks)
+        about = "Put + before a word to add it, or - to take it off." * stat.many
+        if pickers.may_name(key):
+            rows.append(Row(f"{key}=", typed, stat.label, now, about, picks, wordy=True))
+    return rows
 
 
 def _offer_rows(control: Control) -> None:

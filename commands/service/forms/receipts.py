@@ -46,7 +46,7 @@ def _why(view: View, change: Shown) -> dict[str, str]:
         return {"project": change.subject}
     if field == "stock":
         return {"thing": change.subject}
-    if field in ("stats", "actions", "days"):
+    if field in ("stats", "details", "actions", "days"):
         return {"who": change.subject, "stat": key or field}
     if field == "holdings" and key:
         return {"who": change.subject, "held": key}

@@ -33,7 +33,7 @@ def own_books(service: Service, who: str) -> OwnBooks:
     listed = [
         shortcut(service, "Buy", "buy", claim=True, who=who),
         shortcut(service, "Sell", "sell", claim=True, who=who),
-        shortcut(service, "Roll", "roll", who=who),
+        shortcut(service, "Roll dice", "roll", who=who),
         shortcut(service, "Gain a thing", "give", who=who),
         shortcut(service, "Lose a thing", "take", who=who),
         shortcut(service, "Level up", "do level-up", who=who),

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from fastapi import APIRouter, Response
 
+from commands.service.corrections import with_offer
 from commands.service.forms.editing import Editing
 from commands.service.models.history import Account
 from commands.service.models.pages import Whole
-from commands.service.proposals import Amend, OneEntry, Redo, Undo, Void
+from commands.service.proposals import Amend, OneEntry, Proposal, Redo, Undo, Void
 from commands.service.receipts import EntryReport
 from commands.web.refusals import attempt
 from commands.web.rendering import go_to, page
@@ -32,6 +33,8 @@ class Dispute(NamedTuple):
     summary: str
     reason: str
     can_keep: bool
+    # An amend of it that would settle the conflict, in words.
+    offer: str
     way: str
 
 
@@ -42,7 +45,7 @@ class Correcting:
     target: Account | None
     editing: Editing | None
     changed: dict[str, object] = field(default_factory=dict)
-    # By entry: "keep" or "drop".
+    # By entry: "keep", "drop", or "offer" for the amend that its conflict offers.
     ways: dict[int, str] = field(default_factory=dict)
     # Of an undo: the entry that it must take back, if one was named.
     meant: int | None = None
@@ -103,11 +106,12 @@ class Correcting:
         typed, found = self.visit.typed, {}
         for number, way in self.ways.items():
             said = typed(f"summary-{number}"), typed(f"conflict-{number}")
-            found[number] = Dispute(number, *said, bool(typed(f"can-keep-{number}")), way)
+            can_keep, offer = bool(typed(f"can-keep-{number}")), typed(f"offer-{number}")
+            found[number] = Dispute(number, *said, can_keep, offer, way)
         if report:
             for it in report.conflicts:
                 summary = report.summaries[it.entry]
-                found[it.entry] = Dispute(it.entry, summary, it.reason, it.can_keep, "")
+                found[it.entry] = Dispute(it.entry, summary, it.reason, it.can_keep, it.offer or "", "")
         return sorted(found.values())
 
     def _settled(self, way: str) -> list[int]:
@@ -119,7 +123,18 @@ class Correcting:
         said = {name: it for name, it in given.items() if it}
         return {**said, "secret": bool(typed("in-secret"))}
 
-    def _proposal(self) -> OneEntry:
+    def _proposal(self) -> Proposal[EntryReport]:
+        """With each offer that was picked. They come one at a time, as each moves the next."""
+        proposal: Proposal[EntryReport] = self._asked()
+        keep, drop = self._settled("keep"), self._settled("drop")
+        for entry in sorted(self._settled("offer")):
+            report = self.visit.service.preview(proposal, keep=keep, drop=drop)
+            for conflict in report.conflicts:
+                if conflict.entry == entry and conflict.amend:
+                    proposal = with_offer(proposal, entry, conflict.amend)
+        return proposal
+
+    def _asked(self) -> OneEntry:
         if self.target is None:
             return Undo(self.meant) if self.how == "undo" else Redo()
         entry = self.target.telling.entry
