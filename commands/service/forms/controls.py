@@ -203,7 +203,7 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
         # One that was asked for by name comes first, then those that are on the sheet.
         stats = sorted(
             (it for it in control.options if pickers.may_name(it.value[:-1])),
-            key=lambda it: (given.get(it.value[:-1]) != "", not it.about)
+            key=lambda it: (given.get(it.value[:-1]) != "", not it.about),
         )
         control.rows = [
             Row(it.value, given.get(it.value[:-1], ""), it.label, it.about) for it in stats
@@ -213,9 +213,9 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
         control.rows = [Row(f"{key}=", given.get(key, ""), purses[0].label)]
     else:
         control.widget = "rows"
-    if control.field_name == "stats" and not kind.has(Trait.ADDS):
-        if words := _rows_of_words(pickers, given):
-            control.widget, control.rows = "grid", [*words, *control.rows]
+    sets_stats = control.field_name == "stats" and not kind.has(Trait.ADDS)
+    if sets_stats and (words := _rows_of_words(pickers, given)):
+        control.widget, control.rows = "grid", [*words, *control.rows]
     listed = {it.key[:-1] for it in control.rows}
     control.options = [it for it in pickers.stats(control.field_name) if it.value not in listed]
     for key, amount in rows:

@@ -75,7 +75,9 @@ class Pickers:
         on_sheets = sorted({key for it in sheets for key in it.stats})
         priced = [key for it in shop(view) for key in it.price]
         keys = dict.fromkeys([*view.rules.known_stats, *on_sheets, *priced])
-        stats = [it for it in map(view.rules.stat, keys) if not it.derived and self.may_name(it.key)]
+        stats = [
+            it for it in map(view.rules.stat, keys) if not it.derived and self.may_name(it.key)
+        ]
         if field == "price":
             stats = [it for it in stats if self._may_hand_over(it.key)]
         coins = (it for stat in stats for it in self._coins(stat.key) if it.value not in keys)

@@ -78,7 +78,9 @@ def sending(
         then = ", and then to the GM" * bool(report and report.claims)
         return Sending("offer", f"It goes to the other player{then}.")
     if not (report.asks if report else service.needs_approval(command)):
-        return Sending("record", "It is recorded at once." if report or not checks_claims(service) else "")
+        return Sending(
+            "record", "It is recorded at once." if report or not checks_claims(service) else ""
+        )
     if report and report.next_period:
         return Sending("later", "No period is open, so it waits for the next.")
     says = ["It waits for the GM."]

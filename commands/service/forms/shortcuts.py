@@ -5,7 +5,9 @@ from typing import NamedTuple
 from commands.service.forms.purses import Purses, purses
 from commands.service.forms.trust import checks_claims
 from commands.service.service import Service
+from ledger.messages.titles import command_title
 from ledger.rulebook.continuing import continuable
+from projections.state.due import notices
 
 
 class Shortcut(NamedTuple):
@@ -49,6 +51,11 @@ def own_books(service: Service, who: str) -> OwnBooks:
         new_character(service),
     ]
     pressing = [
+        (view.say(it.text), found)
+        for it in notices(view, character)
+        if (found := shortcut(service, command_title(it.command), it.command, who=who))
+    ]
+    pressing += [
         (f"{it.name}: {it.progress:,} of {it.target:,}", found)
         for it in continuable(view.campaign, view.rules, character)
         if (found := shortcut(service, "Continue", "continue", who=who, project=it.name))

@@ -111,7 +111,9 @@ class Correcting:
         if report:
             for it in report.conflicts:
                 summary = report.summaries[it.entry]
-                found[it.entry] = Dispute(it.entry, summary, it.reason, it.can_keep, it.offer or "", "")
+                found[it.entry] = Dispute(
+                    it.entry, summary, it.reason, it.can_keep, it.offer or "", ""
+                )
         return sorted(found.values())
 
     def _settled(self, way: str) -> list[int]:

@@ -69,7 +69,8 @@ def why(
     if visit.actor.gm and project:
         change = link("/form", command="project tick", project=found.subject)
     elif visit.actor.gm and stat and not found.formula and found.field not in ("actions", "days"):
-        change = link("/form", command="adjust", who=found.subject, stats=f"{found.field}=")
+        command = "adjust" if found.text is None else "set"
+        change = link("/form", command=command, who=found.subject, stats=f"{found.field}=")
     query, skip = visit.request.query_params, max(skip, 0)
     asked = {it: query.get(it) for it in ("who", "stat", "project", "faction", "held", "thing")}
     return page(

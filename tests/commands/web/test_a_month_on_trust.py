@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from tests.browser import running_server, serious_faults, signed_in
 
 SETUP = """
-    init Ford --game 5e
+    init Crew --game 5e
     rules set trust=on
     character add Ada gold=100 level=1 --player Ann
     character add Bram gold=50 level=1 --player Ben

@@ -8,7 +8,7 @@ import pytest
 from tests.commands.web.pressing import press, words
 
 TOWN = """
-    init Ford --game 5e
+    init Crew --game 5e
     character add Ada gold=100 level=1 --player Ann
     character add Bram gold=50 level=1 --player Ben
     give Ada Rope
@@ -59,9 +59,10 @@ def test_a_doubtful_amount_is_shown_again(gm, trusting, button, amount):
     assert gold(gm) == 100
 
 
-def test_dice_are_an_amount(gm, trusting):
-    spend(trusting.browser("Ann"), "2d6x10")
-    assert 100 - gold(gm) in range(20, 121, 10) or gm.json("requests")
+def test_dice_are_an_amount_that_the_gm_rolls(gm, trusting):
+    spend(trusting.browser("Ann"), "2d6x10", "Gain")
+    gm("approve 1 --dice 3,4")
+    assert gold(gm) == 170
 
 
 @pytest.mark.parametrize(("trust", "says"), [("on", "Records at once"), ("off", "Asks the GM")])
@@ -168,4 +169,4 @@ def test_a_remedy_that_opens_a_page_leads_back(town):
     ann = town.browser("Ann")
     assert address_of(ann.get("/shop?_back=/party"), "‹ Back to what") == "/party"
     assert "Back to what" not in ann.get("/shop?_back=//elsewhere").text
-    assert town.bot("Ann").get("/api/status?_back=/").status_code == 400
+    assert town.bot("Ann").get("/api/status?_back=/").status_code == 422
