@@ -140,7 +140,7 @@ def test_changing_a_request_previews_its_odds(town):
     kim = town.browser("Kim", gm=True)
     page = press(kim, kim.get("/requests/change?request=1"), "Preview", {"f-bonus": "4"})
     # DC 15 takes an 11 or more.
-    assert "50%" in words(page).partition("The odds")[2]
+    assert "Success 50.0%" in words(page).partition("The odds")[2]
 
 
 def test_words_are_set_from_a_form(gm, trusting):

@@ -58,6 +58,8 @@ MEMBERS_READ = only(OK, OK, as_player=OK)
 MEMBERS_WRITE = only(OK, OK)
 OWNER_WRITES = only(OK)
 GM = only()
+DISMISSES = only(OK, 404)
+TAKES_BACK = only(OK, gm=403)
 GM_KNOWS = only(404, 404, as_player=404)
 
 
@@ -112,6 +114,12 @@ RULES = [
     Rule("POST /api/requests/{id}/agree", only(OK, 404), "/api/requests/1/agree"),
     Rule("POST /api/requests/{id}/decline", only(other=OK), "/api/requests/2/decline"),
     Rule("POST /api/requests/{id}/answer", GM, "/api/requests/3/answer", {"text": "So"}),
+    Rule("POST /api/requests/{id}/preview", GM, "/api/requests/1/preview", {"fields": {}}),
+    Rule("POST /api/requests/{id}/dismiss", DISMISSES, "/api/requests/5/dismiss"),
+    Rule("GET /api/notices", MEMBERS_READ),
+    Rule("GET /api/claims", GM),
+    Rule("POST /api/claims/seen", GM),
+    Rule("POST /api/entries/{entry}/take-back", TAKES_BACK, "/api/entries/24/take-back"),
     Rule("GET /static/{name}", ANYONE, "/static/site.css"),
     Rule("GET /join/{invitation}", ANYONE),
     Rule("GET /join", ANYONE),
@@ -140,6 +148,8 @@ RULES = [
     Rule("GET /purse", MEMBERS_READ, "/purse?who=Mara"),
     Rule("GET /purse", GM_KNOWS, "/purse?who=Z"),
     Rule("POST /purse", OWNER_WRITES, "/purse?who=Mara", SPEND),
+    Rule("POST /dismiss", DISMISSES, "/dismiss?request=5"),
+    Rule("POST /take-back", TAKES_BACK, "/take-back?entry=24"),
     Rule("GET /claims", GM),
     Rule("POST /claims", GM, "/claims?entry=13&way=void"),
     Rule("POST /claims/seen", GM, "/claims/seen?entries="),
