@@ -238,5 +238,8 @@ class StandingRows(RowEditor):
 
 # Characters come first, as the other sheets' new rows may name a new one.
 EDITORS: dict[str, type[RowEditor]] = {
-    it.__name__: it for it in (Characters, Projects, Holdings, StandingRows)
+    "Characters": Characters,
+    "Projects": Projects,
+    "Holdings": Holdings,
+    "Standings": StandingRows,
 }
