@@ -1,12 +1,15 @@
 """Work that outlasts one entry, and the terms on which `continue` carries it on."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ledger.campaign import Campaign, Character, Project
 from ledger.campaign.slots import Slots
 from ledger.engine import effects
 from ledger.engine.decision import Decision, specs
+from ledger.engine.in_force import Rules
 from ledger.engine.play import Play
+from ledger.engine.resolve import Resolver
 from ledger.events.base import Json, Record
 
 
@@ -17,6 +20,20 @@ class WorkTerms(Record):
 
 # On a project, by character: how they last worked on it.
 _LAST_TURN = Slots("last-turn/", WorkTerms)
+
+
+# The command of the entry that has this number.
+CommandOf = Callable[[int], str]
+
+
+class Recalling(Resolver):
+    """It has history to hand, for the oldest work, whose project does not say what began it."""
+
+    def __init__(
+        self, campaign: Campaign, rules: Rules[Any], command_of: CommandOf, exact: bool = False
+    ) -> None:
+        super().__init__(campaign, rules, exact=exact)
+        self.command_of = command_of
 
 
 class LongWork(Decision):

@@ -9,7 +9,7 @@ from ledger.campaign import PARTY, Campaign, Character, Project
 from ledger.engine.decision import Choosing, Decision, Rolled, read_decision, specs
 from ledger.engine.fields import Positive, ProjectRef, Who
 from ledger.engine.figures import CHOICE
-from ledger.engine.long_work import LongWork
+from ledger.engine.long_work import CommandOf, LongWork, Recalling
 from ledger.engine.resolve import BadField, Resolver
 from ledger.engine.traits import Trait
 from ledger.errors import Refused
@@ -20,9 +20,11 @@ from ledger.text.names import listing
 Way = tuple[type[LongWork], dict[str, Any]]
 
 
-def continuable(campaign: Campaign, rules: Rulebook, who: Character) -> list[Project]:
+def continuable(
+    campaign: Campaign, rules: Rulebook, who: Character, command_of: CommandOf | None = None
+) -> list[Project]:
     """Those that `continue` would carry on for this character."""
-    return [it for it in _open_to(campaign, who) if _way(campaign, rules, who, it)]
+    return [it for it in _open_to(campaign, who) if _way(campaign, rules, who, it, command_of)]
 
 
 def _open_to(campaign: Campaign, who: Character) -> list[Project]:
@@ -30,10 +32,20 @@ def _open_to(campaign: Campaign, who: Character) -> list[Project]:
     return [it for it in live if it.owner in (None, who.id)]
 
 
-def _way(campaign: Campaign, rules: Rulebook, who: Character, project: Project) -> Way | None:
+def _way(
+    campaign: Campaign,
+    rules: Rulebook,
+    who: Character,
+    project: Project,
+    command_of: CommandOf | None,
+) -> Way | None:
     """None too if several actions might be meant."""
     tried = ((it, it.carrying_on(campaign, who, project)) for it in rules.long_work)
     ways = [(kind, fields) for kind, fields in tried if fields is not None]
+    if len(ways) > 1 and command_of:
+        # An id holds the number of the entry that made it.
+        first = command_of(int(project.id[1:].partition(".")[0]))
+        ways = [it for it in ways if it[0].command == first]
     return ways[0] if len(ways) == 1 else None
 
 
@@ -58,10 +70,13 @@ class Continue(Rolled, Choosing):
     def meant(self, resolver: Resolver, typed: Collection[str]) -> Decision:
         campaign = resolver.then
         rules, who = Rulebook.of(campaign), campaign.character(self.who)
+        command_of = resolver.command_of if isinstance(resolver, Recalling) else None
         project = (
-            campaign.project(self.project) if self.project else _only_work(campaign, rules, who)
+            campaign.project(self.project)
+            if self.project
+            else _only_work(campaign, rules, who, command_of)
         )
-        kind, fields = _require_way(campaign, rules, who, project)
+        kind, fields = _require_way(campaign, rules, who, project, command_of)
         known = specs(kind)
         if self.alone:
             crews = (it for it in known.values() if it.takes_part and not it.positional)
@@ -75,14 +90,18 @@ class Continue(Rolled, Choosing):
         return read_decision(resolver, kind, now, fields)
 
 
-def _only_work(campaign: Campaign, rules: Rulebook, who: Character) -> Project:
+def _only_work(
+    campaign: Campaign, rules: Rulebook, who: Character, command_of: CommandOf | None
+) -> Project:
     """Their own work comes before what is everyone's."""
     within_reach = _open_to(campaign, who)
     found = (
-        [it for it in within_reach if it.owner] or continuable(campaign, rules, who) or within_reach
+        [it for it in within_reach if it.owner]
+        or continuable(campaign, rules, who, command_of)
+        or within_reach
     )
     if len(found) > 1:
-        found = [it for it in found if _way(campaign, rules, who, it)] or found
+        found = [it for it in found if _way(campaign, rules, who, it, command_of)] or found
     if not found:
         raise Refused(
             f"{own_text(who.name)} has no long work under way.",
@@ -102,7 +121,13 @@ def _only_work(campaign: Campaign, rules: Rulebook, who: Character) -> Project:
     return found[0]
 
 
-def _require_way(campaign: Campaign, rules: Rulebook, who: Character, project: Project) -> Way:
+def _require_way(
+    campaign: Campaign,
+    rules: Rulebook,
+    who: Character,
+    project: Project,
+    command_of: CommandOf | None,
+) -> Way:
     name = own_text(project.name)
     if project.finished:
         raise Refused(
@@ -118,7 +143,7 @@ def _require_way(campaign: Campaign, rules: Rulebook, who: Character, project: P
             "not-their-project",
             project=project.id,
         )
-    if way := _way(campaign, rules, who, project):
+    if way := _way(campaign, rules, who, project, command_of):
         return way
     actions = [it.command for it in rules.long_work]
     raise Refused(

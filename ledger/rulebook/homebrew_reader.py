@@ -193,6 +193,8 @@ def _addition(key: str, addition: object, others: Rulebook) -> Iterator[FileProb
     path, options = ("extend", key, "options"), section(addition, "options")
     yield from _option_names(path, options)
     own = {it.label for it in specs(others.actions[name]).values()}
+    # Long work's own flag gives way to a file's.
+    own -= {getattr(others.actions[name], "says_new", "")}
     yield from (
         FileProblem((*path, it), "the action has it already") for it in options if slug(it) in own
     )
