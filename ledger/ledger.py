@@ -12,7 +12,8 @@ from ledger.campaign.change import merge
 from ledger.dice.rolling import Dice, Roller, RollNeeded, roll_die
 from ledger.engine.decision import Decision, decide, read_decision
 from ledger.engine.forecast import forecast
-from ledger.engine.resolve import Resolver, validated
+from ledger.engine.long_work import Recalling
+from ledger.engine.resolve import validated
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, StoreError
 from ledger.events.entry import Entry, Stamp
@@ -231,7 +232,12 @@ class Ledger:
         def plan(blank: Entry) -> Receipt:
             kind = self.rules.decision(command)
             decision = read_decision(
-                Resolver(self.campaign, self.rules, exact=exact), kind, fields or {}, settled
+                Recalling(
+                    self.campaign, self.rules, lambda it: self.history.entry(it).command, exact
+                ),
+                kind,
+                fields or {},
+                settled,
             )
             decision.vet(self.history.outcome, self.campaign)
             return _unless_needless(self._decide(decision, blank, None if dry_run else self.roller))

@@ -226,6 +226,10 @@ class Advance(Timed):
             period=settings.period,
         )
         play.on_the_road = self.no_upkeep
+        if self.no_upkeep and not settings.homebrew:
+            play.warnings.append(
+                "This game has no cost of living to waive. All else falls due on the road too."
+            )
         pass_time(play, days, downtime=False)
         if bank:
             bank_days(play, days)

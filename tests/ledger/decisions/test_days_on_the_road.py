@@ -26,3 +26,9 @@ def test_an_amend_puts_days_on_the_road_or_takes_them_off(inn):
     assert inn.stat("Ada", "gold") == 99
     inn(f"amend {entry} no-upkeep=no --yes")
     assert inn.stat("Ada", "gold") == 89
+
+
+@pytest.mark.parametrize(("game", "warned"), [("5e", False), ("metronis", True)])
+def test_a_game_with_nothing_to_waive_says_so(gm, game, warned):
+    gm(f"init Road --game {game}")
+    assert bool(gm.json("advance --days 3 --no-upkeep")["warnings"]) == warned
