@@ -18,6 +18,8 @@ from projections.visibility import private_levels
 HIDDEN = "hidden"
 NO_PERIOD = "no-period"
 
+_THINGS = ("holdings", "conditions")
+
 _DryRun = Callable[[Ledger, View, Decision, Stamp], Receipt]
 
 
@@ -38,17 +40,27 @@ def tried(
 
 
 def vetted_for(ledger: Ledger, actor: Actor, view: View, decision: Decision) -> Vetted:
-    if not actor.gm and decision.has(Trait.OWN_BOOKS):
-        vetted = tried(ledger, actor, view, decision, foreseen)[1]
-        try:
-            real = tried(ledger, actor, view, decision, tried_for)[1]
-        except (BadInput, Refused):
-            # Only a secret is in its way. It waits, as anything may, and the GM is told why.
-            return vetted._replace(trusted=False)
-        return vetted._replace(trusted=vetted.trusted and real.trusted)
-    # Whether someone else can afford it is not for the asker to find out.
+    # Whether someone else can afford it is not for the asker to find out. Nor is a secret that is
+    # in the way of their own books: that waits, as anything may, and the GM is told why.
     shared = not actor.gm and any(others_in(actor.name, view.campaign, decision))
-    return tried(ledger, actor, view, decision, foreseen if shared else tried_for)[1]
+    in_sight = shared or (not actor.gm and decision.has(Trait.OWN_BOOKS))
+    vetted = tried(ledger, actor, view, decision, foreseen if in_sight else tried_for)[1]
+    by_hand = vetted.trusted and vetted.claims and not decision.has(Trait.ACTION)
+    if by_hand and _meets_a_secret(ledger, view, decision):
+        return vetted._replace(trusted=False)
+    return vetted
+
+
+def _meets_a_secret(ledger: Ledger, view: View, decision: Decision) -> bool:
+    """As in adding to a secret thing of the same name, which would show them all."""
+    try:
+        real, seen = (it(ledger, view, decision, Stamp()) for it in (tried_for, foreseen))
+    except (BadInput, Refused):
+        return True
+    if real.entry is None or not view.knows_secret(real.entry.outcome.secret):
+        return True
+    held = {it[:3] for it in seen.changes if it.before}
+    return any(it.before and it[:3] not in held for it in real.changes if it.field in _THINGS)
 
 
 def roll(ledger: Ledger, view: View, decision: Decision, stamp: Stamp) -> Receipt:

@@ -35,7 +35,8 @@ def take_requests(
         if deed and not (ours and ours.status == "waiting"):
             if ours and ours.status == story.request.status:
                 had = {type(it) for it in own}
-                read = [it for it in story.events if type(it) in {*Request.AFTERWORDS} - had]
+                read = [it for it in story.events if isinstance(it, Request.AFTERWORDS)]
+                read = [it for it in read if type(it) not in had]
                 if read:
                     deed.story = Story(book.take_in([*own, *read], ours), [*own, *read])
             continue

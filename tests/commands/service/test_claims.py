@@ -11,6 +11,7 @@ from commands.service import Actor, Service
 from ledger import BadInput, Refused, events
 from ledger.campaign import PARTY
 from ledger.engine.decision import specs
+from ledger.engine.traits import Trait
 from tests.commands.service.by_the_book import BOOKS, EVERY_GAME
 from tests.driver import EXAMPLES, ROOT
 from tests.machine.moves import Moves, as_typed
@@ -36,8 +37,22 @@ def test_a_player_gets_no_more_than_the_book_gives(gm, campaign):
         for command in commands:
             for _ in range(TRIES):
                 table.send(command)
+        routine = [it for it in commands if not keeper.ledger.rules.has(it, Trait.OWN_BOOKS)]
     # Neither is the test idle, nor does routine play wait.
-    assert table.fates["recorded"] > len(commands) < table.fates["waits"] + table.fates["recorded"]
+    assert table.fates["recorded"] > len(routine) < table.fates["waits"] + table.fates["recorded"]
+    assert table.fates["waits"]
+
+
+@pytest.mark.parametrize("game", BOOKS)
+def test_on_trust_a_player_moves_only_their_own_books_and_every_claim_is_listed(gm, game):
+    gm(["run", EXAMPLES / f"{game}.downtime", "-c", "table.campaign"])
+    with Service.open("table.campaign", Actor("GM")) as keeper:
+        table = TrustingTable(keeper, game, Random(game))
+        keeper.record("rules set", {"settings": {"self-serve": "off", "trust": "on"}})
+        for command in [it for it in keeper.ledger.rules.decisions if table.player.may_record(it)]:
+            for _ in range(TRIES // 2):
+                table.send(command)
+    assert table.fates["claimed"] > TRIES
     assert table.fates["waits"]
 
 
@@ -87,7 +102,8 @@ class Table:
             with suppress(IndexError):
                 return self.moves.answer(rng)
         actor = known.get(kind.actor_field)
-        return fields | ({actor.name: self.name if actor.ref else "Cheat"} if actor else {})
+        who = "party" if rng.random() < 0.1 else self.name
+        return fields | ({actor.name: who if actor.ref else "Cheat"} if actor else {})
 
     def value(self, spec):
         own, rng = self.ledger.campaign.character(self.own), self.rng
@@ -97,6 +113,8 @@ class Table:
             return rng.choice([*own.stats, *self.ledger.rules.known_stats, "6", "30"])
         if spec.name in ("thing", "amount", "give", "get") and not spec.ref:
             return rng.choice([*(f"{stat}=1" for stat in own.stats), "Rope"])
+        if spec.name == "stats":
+            return {rng.choice([*own.stats, "made-up"]): rng.choice(GREEDY)}
         if spec.name == "price" and spec.shape == "value":
             return rng.choice([0.02, 1, 100_000])
         return self.moves.value(rng, spec, False)
@@ -104,6 +122,8 @@ class Table:
     def faults(self, entry):
         if entry.command == "note":
             return
+        if self.ledger.rules.has(entry.command, Trait.OWN_BOOKS) or entry.claims:
+            yield "a claim was believed"
         yield from self.figures(entry)
         yield from self.results(entry)
 
@@ -164,3 +184,22 @@ class Table:
         )
         if gained and not paid and action not in {"choose", *self.book.gifts}:
             yield f"{gained[0].name} came free"
+
+
+class TrustingTable(Table):
+    def faults(self, entry):
+        if entry.claims:
+            self.fates["claimed"] += 1
+            if entry.number not in [it.entry for it in self.keeper.claims_to_review()]:
+                yield "the GM is not told"
+        else:
+            yield from super().faults(entry)
+        if self.ledger.rules.has(entry.command, Trait.ACTION | Trait.ANSWER):
+            return
+        for event in entry.outcome.events:
+            if isinstance(event, events.StatChanged) and event.stat == "made-up":
+                yield "a stat was invented"
+        for subject in entry.outcome.subjects() - {PARTY}:
+            character = self.ledger.campaign.characters.get(subject)
+            if subject[0] == "f" or (character and character.player != "Cheat"):
+                yield f"{subject} is not theirs"

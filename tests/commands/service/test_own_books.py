@@ -2,7 +2,7 @@
 
 import pytest
 
-from commands.service import Actor, Service
+from commands.service import Actor, Service, as_json
 from ledger import BadInput, Refused
 from ledger.errors import Forbidden
 
@@ -152,6 +152,22 @@ def test_asking_for_a_secrets_name_is_like_asking_for_any(keeper, sam):
     free = asked()
     keeper.record("character add", {"name": "Vex", "npc": True}, {"secret": True})
     assert asked() == free
+
+
+@pytest.mark.parametrize(
+    ("planted", "guess"),
+    [
+        ("give", ("give", {"who": "Ada", "thing": "Hex"})),
+        ("give", ("buy", {"who": "Ada", "thing": "Hex", "price": {"gold": 1}})),
+        ("condition add", ("condition add", {"who": "Ada", "name": "Hex"})),
+    ],
+)
+def test_a_guess_at_a_secret_thing_does_not_show_it(trust, keeper, sam, planted, guess):
+    name = "thing" if planted == "give" else "name"
+    keeper.record(planted, {"who": "Ada", name: "Hex", "note": "From the hag"}, {"secret": True})
+    answer = sam.submit(*guess)
+    assert "hag" not in f"{as_json(answer)} {as_json(sam.sheet('Ada'))}"
+    assert answer.status == "waiting"
 
 
 @pytest.mark.parametrize("trusted", ["on", "off"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from commands.service import Actor, Service, as_json
+from commands.service.own_books import owner_field
 from commands.service.player_writes import record_own
 from ledger import BadInput, DowntimeError, Forbidden, Ledger, Refused
 from ledger.engine.decision import specs
@@ -52,8 +53,10 @@ def test_only_play_is_open_to_a_player(gm, game):
     with Service(Ledger.create("a.campaign", "A", game), Actor("Sam", gm=False)) as sam:
         kinds = sam.ledger.rules.decisions
         allowed = {it for it in kinds if sam.may_record(it)}
-        assert {it for it in allowed if not it.startswith("do ")} == {
-            *("buy", "sell", "take", "transfer", "split", "trade", "note", "choose")
+        assert {it for it in allowed if not it.startswith("do ")} - {"continue"} == {
+            *("buy", "sell", "take", "transfer", "split", "trade", "note", "choose", "roll"),
+            *("set", "adjust", "give", "condition add", "condition remove", "project add"),
+            *("thread add", "character add", "character away", "character back"),
         }
         for command in kinds.keys() - allowed:
             assert failure(sam.check, command, {})[0] is Forbidden
@@ -61,7 +64,7 @@ def test_only_play_is_open_to_a_player(gm, game):
         for command in allowed:
             kind = kinds[command]
             assert not kind.gm_only
-            assert kind.actor_field in specs(kind)
+            assert {owner_field(kind), "player"} & specs(kind).keys()
             assert not sam.open_fields(command) & {"dice", "total", "result", "successes"}
             for name in specs(kind).keys() - sam.open_fields(command):
                 assert failure(sam.check, command, {name: 1})[::4] == (Forbidden, {"field": name})
@@ -71,17 +74,17 @@ def test_only_play_is_open_to_a_player(gm, game):
     ("command", "fields"),
     [
         ("do scrounge", {"who": "Odo", "thing": "a gun"}),
-        ("buy", {"who": "party", "thing": "Lamp"}),
+        ("trade", {"who": "party", "with_": "Odo", "give": "gold=9", "get": "gold=1"}),
         ("buy", {"who": "Mara", "thing": "Lamp", "paid_by": "Odo"}),
         ("buy", {"who": "Mara", "thing": "Lamp", "paid_by": "Guild"}),
         ("choose", {"who": "Odo", "options": "held"}),
         ("note", {"who": "Odo", "text": "Confesses"}),
         ("take", {"who": "Odo", "thing": "rope"}),
         ("trade", {"who": "Odo", "with_": "Mara", "give": "gold=9", "get": "gold=1"}),
-        ("split", {"from_": "party", "to": "Mara", "amount": "gold=1"}),
+        ("split", {"from_": "Odo", "to": "Mara", "amount": "gold=1"}),
         *(
             ("transfer", {"from_": it, "to": "Mara", "thing": "gold=1"})
-            for it in ("Odo", "all", "party", "Guild", "Mara,Odo", ["Mara", "Odo"], ["all"])
+            for it in ("Odo", "all", "Guild", "Mara,Odo", ["Mara", "Odo"], ["all"])
         ),
     ],
 )
@@ -109,9 +112,9 @@ def test_a_retired_character_does_nothing(both):
 
 @pytest.mark.parametrize(
     "stamp",
-    [{"by": "Kit"}, {"override": "x"}, {"secret": True}, {"seen_by": "Sam"}, {"before": 3}],
+    [{"by": "Kit"}, {"override": "x"}, {"claims": ["text"]}, {"seen_by": "Sam"}, {"before": 3}],
 )
-def test_a_players_stamp_has_only_a_reason_and_a_key(both, stamp):
+def test_a_players_stamp_has_only_a_reason_a_key_and_secrecy(both, stamp):
     assert failure(own(both[1]), "note", {"text": "Hello"}, stamp)[0] is Forbidden
 
 

@@ -153,10 +153,7 @@ def test_malformed_json_is_bad_input(gm, site):
 def test_a_player_who_gives_what_is_the_gms_is_refused(gm, site, path):
     gm("rules set self-serve=heal dice=stand-in")
     sam = site.bot("Sam")
-    bodies = [
-        HEAL | it
-        for it in ({"by": "Jo"}, {"override": "Mine"}, {"secret": True}, {"seen_by": ["Jo"]})
-    ]
+    bodies = [HEAL | it for it in ({"by": "Jo"}, {"override": "Mine"}, {"seen_by": ["Jo"]})]
     bodies += [
         HEAL | {"fields": HEAL["fields"] | it}
         for it in ({"dice": "6,6"}, {"result": "success"}, {"who": "Odo"})
