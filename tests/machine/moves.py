@@ -7,6 +7,7 @@ from ledger.campaign.secrecy import has_reveal, players
 from ledger.engine.decision import specs
 from ledger.engine.resolve import spell
 from ledger.errors import DowntimeError
+from tests.driver import EXAMPLES
 
 MARKER = "Zzsecret"
 # Vic's view is the one that is searched for secrets. What is written for Vic bears no marker.
@@ -21,6 +22,15 @@ NUMBERS = [0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 10, 15, 20, 500, 5000]
 def seat_the_players(ledger):
     for character, player in zip(ledger.campaign.crew(), (VIEWER, OTHER_PLAYER), strict=False):
         ledger.decide("character player", {"who": character.name, "player": player})
+
+
+def furnish(gm, game, campaign):
+    """Plays the game's example, and adds what no example has: words, another name, an add-on."""
+    gm(["run", EXAMPLES / f"{game}.downtime", "-c", campaign])
+    for line in ("motto --text", "marks --text --many", "luck --also fortune"):
+        gm(f"stat define {line} -c {campaign}")
+    if game == "5e":
+        gm(["rules", "add", EXAMPLES / "town-life.toml", "-c", campaign])
 
 
 def keep_the_viewer_seated(ledger):
@@ -88,6 +98,8 @@ class Moves:
             return self.on_the_calendar(rng, secret)
         if rng.random() < 0.1:
             return self.at_the_market(rng, secret)
+        if rng.random() < 0.25:
+            return self.in_the_books(rng, secret)
         command = rng.choice([*commands, *(f"do {it}" for it in rules.actions), "open"])
         if rng.random() < 0.1 and (
             owners := [it for it in self.ledger.campaign.roster() if it.holdings]
@@ -108,10 +120,12 @@ class Moves:
         stat, word = rng.choice(stats), f"{MARKER * secret}{rng.choice(WORDS)}"
         lines = [f"adjust {who} {stat}={rng.choice([-3, -1, 2])}", f"project tick {project} 1"]
         lines += [f"transfer {who} party {stat}=1", f"give {who} {word}", f"thread add {word}"]
+        lines += [f"adjust {who} luck=+2d6*10", f"adjust {who} {stat}=-d4"]
         schedule = {"name": word, "every": rng.choice([3, 7, 30, "period"])}
         moves = [("schedule add", {**schedule, "do": rng.choice(lines)})] * 2
         moves += [("schedule stop", {"name": it.name}) for it in campaign.schedules.live()]
         moves.append(("rules set", {"settings": {"start-date": "2026-01-01"}}))
+        moves.append(("advance", {"days": rng.choice([1, 3, 7]), "no_upkeep": True}))
         moves.append(("advance", {"until": f"2026-0{rng.randint(1, 3)}-15"}))
         return rng.choice(moves)
 
@@ -137,11 +151,37 @@ class Moves:
             ]
         )
 
+    def in_the_books(self, rng, secret, who=None):
+        """What a player might note on a sheet."""
+        campaign = self.ledger.campaign
+        owner = who or rng.choice(campaign.roster())
+        who, word = owner.name, f"{MARKER * secret}{rng.choice(WORDS)}"
+        thing = rng.choice([it.name for it in owner.held()] or ["nothing"])
+        worth, level = f"luck={rng.choice([1, 5, 12])}", rng.randint(1, 3)
+        return rng.choice(
+            [
+                ("set", {"who": who, "stats": {"motto": rng.choice([word, word, "-"])}}),
+                ("set", {"who": who, "stats": {"marks": rng.choice(["", "+", "+", "-"]) + word}}),
+                ("adjust", {"who": who, "stats": {"fortune": rng.choice([3, "+2d6*10", "-d4"])}}),
+                ("roll", {"formula": rng.choice(["2d6+1", "2d20kh1"]), "who": who}),
+                ("give", {"who": who, "thing": word, "value": worth}),
+                ("give", {"who": who, "thing": rng.choice(["Gem", "Gems"]), "count": level}),
+                ("appraise", {"who": who, "thing": thing, "value": worth}),
+                ("sell", {"who": who, "thing": thing}),
+                ("share", {"who": "all", "stats": worth}),
+                ("condition add", {"who": who, "name": word, "level": level}),
+                ("continue", {"who": who}),
+            ]
+        )
+
     def scene(self, rng):
         """Moves that only bear on each other in a run, and an amendment of one of them."""
         crew = [it.name for it in self.ledger.campaign.crew()] or ["nobody"]
         who, word = rng.choice(crew), f"{rng.choice(WORDS)}{self.ledger.history.head}"
-        return rng.choice([_things_that_differ, _coins, _a_clock_runs_out])(rng, who, word)
+        scenes = [_things_that_differ, _coins, _a_clock_runs_out, _words, _loot, _takings]
+        if "level-up" in self.ledger.rules.actions:
+            scenes += [_a_level, _long_work]
+        return rng.choice(scenes)(rng, who, word)
 
     def like_the_example(self, rng):
         command, fields = rng.choice(self.played)
@@ -190,6 +230,10 @@ class Moves:
         if spec.shape == "pairs" and spec.name == "settings" and rules.game.house_rules:
             rule = rng.choice(rules.game.house_rules)
             return {rule.key: rng.choice(rule.values or NUMBERS)}
+        if spec.name == "formula":
+            return rng.choice(["d20", "3d6-2", "4d6kh3"])
+        if spec.shape == "pairs" and spec.name == "stats" and rng.random() < 0.15:
+            return {rng.choice(["motto", "marks"]): f"{MARKER * secret}{rng.choice(WORDS)}"}
         if spec.shape == "pairs":
             return {rng.choice(stats): rng.choice([-3, -1, *NUMBERS])}
         if spec.name in ("days", "weeks") and any(it.triggers for it in rules.homebrew.values()):
@@ -246,6 +290,54 @@ def _a_clock_runs_out(rng, who, word):
         ("advance", {"days": 2}),
     ]
     return moves, rng.choice([{"target": 4}, {"every": 3}, {"days": 1}])
+
+
+def _words(rng, who, word):
+    marks = [f"{word},Scar", "+Brand", rng.choice([f"-{word}", "-Scar"])]
+    moves = [("set", {"who": who, "stats": {"marks": it}}) for it in marks]
+    moves += [("set", {"who": who, "stats": {"motto": it}}) for it in (word, "Onward")]
+    return moves, rng.choice([{"marks": "+Tattoo"}, {"marks": "Scar"}, {"motto": "-"}])
+
+
+def _loot(rng, who, word):
+    moves = [
+        ("give", {"who": who, "thing": f"{word} gem", "value": "luck=10"}),
+        ("give", {"who": who, "thing": f"{word} gems", "count": 2, "value": "luck=10"}),
+        ("sell", {"who": who, "thing": f"{word} gems", "count": 2}),
+        ("split", {"from_": who, "to": "all", "amount": "luck=10"}),
+        ("share", {"who": "all", "stats": "luck=25"}),
+    ]
+    return moves, rng.choice([{"value": "luck=4"}, {"count": 1}, {"luck": 7}])
+
+
+def _takings(rng, who, word):
+    takings = f"adjust {shlex.quote(who)} luck=+2d6*10"
+    moves = [
+        ("adjust", {"who": who, "stats": {"fortune": "+2d6*10"}}),
+        ("schedule add", {"name": f"{word} takings", "every": 2, "do": takings}),
+        ("advance", {"days": 4}),
+        ("advance", {"days": 2, "no_upkeep": True}),
+    ]
+    return moves, rng.choice([{"dice": "1,2"}, {"every": 1}, {"days": 2}, {"days": 6}])
+
+
+def _a_level(rng, who, word):
+    moves = [
+        ("set", {"who": who, "stats": {"level": 1, "xp": 0}}),
+        ("adjust", {"who": who, "stats": {"experience": 900}}),
+        *[("do level-up", {"who": who})] * 2,
+    ]
+    return moves, {"xp": rng.choice([0, 300])}
+
+
+def _long_work(rng, who, word):
+    moves = [
+        ("open", {"days": 10}),
+        ("adjust", {"who": who, "stats": {"gold": 50}}),
+        ("do train", {"who": who, "subject": word, "days": 2}),
+        *[("continue", {"who": who, "project": word, "days": 2})] * 2,
+    ]
+    return moves, {"days": rng.choice([1, 5])}
 
 
 def as_typed(ledger):

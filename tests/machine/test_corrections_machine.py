@@ -27,13 +27,13 @@ from ledger.integrity.verify import verify
 from ledger.receipt import Receipt
 from projections import View
 from projections.history.why import explain
-from tests.driver import EXAMPLES
 from tests.machine.moves import (
     MARKER,
     OTHER_PLAYER,
     VIEWER,
     Moves,
     as_typed,
+    furnish,
     is_marked,
     keep_the_viewer_seated,
     random_stamp,
@@ -116,6 +116,22 @@ class Table(RuleBasedStateMachine):
                 assert (entry.by, entry.written_by) == (VIEWER, "GM")
                 self.wrote(Receipt(entry, self.ledger.campaign))
         self.agrees()
+
+    @rule()
+    def a_trusted_player_keeps_their_books(self):
+        own = [it for it in self.ledger.campaign.crew() if it.player == VIEWER]
+        self.wrote(self.ledger.decide("rules set", {"settings": {"trust": "on"}}))
+        player = Service(self.ledger, Actor(VIEWER, gm=False, signed_in=True))
+        start = self.ledger.history.head
+        for who in own[:1] * 4:
+            with suppress(BadInput, Refused):
+                player.submit(*self.moves.in_the_books(self.rng, False, who))
+        written = list(self.ledger.history.stream(start))
+        for entry in written:
+            assert (entry.by, entry.approved_by) == (VIEWER, None)
+            self.wrote(Receipt(entry, self.ledger.campaign))
+        if written:
+            self.correct(lambda: Void(self.rng.choice(written).number))
 
     @rule()
     def void(self):
@@ -325,7 +341,7 @@ def numbers(view):
 def test_corrections_agree_with_a_campaign_that_never_needed_them(gm, monkeypatch, game):
     monkeypatch.setattr("ledger.ledger.INTERVAL", 7)
     monkeypatch.setattr("ledger.store.snapshots.INTERVAL", 7)
-    gm(["run", EXAMPLES / f"{game}.downtime", "-c", "example.campaign"])
+    furnish(gm, game, "example.campaign")
     with Ledger.open("example.campaign") as ledger:
         played = as_typed(ledger)
         seat_the_players(ledger)

@@ -24,13 +24,13 @@ from ledger.engine.decision import decide, read_decision, specs
 from ledger.engine.resolve import Resolver
 from ledger.events import RollMade
 from ledger.games import game_ids
-from tests.driver import EXAMPLES
 from tests.machine.moves import (
     MARKER,
     VIEWER,
     WORDS,
     Moves,
     as_typed,
+    furnish,
     is_marked,
     keep_the_viewer_seated,
     random_stamp,
@@ -41,7 +41,7 @@ RUNS = int(os.environ.get("DOWNTIME_TWIN_RUNS", 1))
 MOVES = 50
 AS_PLAYER = f"--as {VIEWER}"
 READS = ["status", "sheet", "projects", "factions", "threads", "rules", "timeline"]
-READS += ["log --all", "replay", "audit", "diff 1"]
+READS += ["log --all", "replay", "audit", "diff 1", "recap"]
 # They are longer, and sort ahead of the public words where the first twin's sort behind them.
 OTHER = {word.lower(): f"Aahidden{word}{'x' * n}" for n, word in enumerate(WORDS)}
 _SECRET_WORD = re.compile(f"{MARKER}({'|'.join(WORDS)})?", re.IGNORECASE)
@@ -97,7 +97,7 @@ def twins(gm, monkeypatch, game):
     """Makes two copies of the game's example, and the moves to play on them."""
     noon = datetime(2026, 1, 1, 12, tzinfo=UTC)
     monkeypatch.setattr("ledger.ledger.datetime", SimpleNamespace(now=lambda zone: noon))
-    gm(["run", EXAMPLES / f"{game}.downtime", "-c", "example.campaign"])
+    furnish(gm, game, "example.campaign")
     with Ledger.open("example.campaign") as ledger:
         played = as_typed(ledger)
         seat_the_players(ledger)
@@ -286,6 +286,8 @@ def test_the_values_of_private_stats_change_nothing_public(gm, twins):
                 for ledger, more in ((a, 0), (b, 2)):
                     fields = {"who": who.name, "stats": {key: value + more}}
                     ledger.decide("set", fields, {"override": "so", "why": f"{MARKER}{more}"})
+        for ledger, word in ((a, MARKER), (b, reworded(MARKER))):
+            ledger.decide("set", {"who": crew[0].name, "stats": {"motto": word}})
         while a.history.head < start + len(crew) * len(private) + MOVES:
             move = moves.decision(rng, False) if rng.random() < 0.4 else moves.like_the_example(rng)
             seed, stamp = rng.randrange(10**9), {"override": rng.choice([None, "because"])}
@@ -298,7 +300,7 @@ def test_the_values_of_private_stats_change_nothing_public(gm, twins):
                     ledger.roller = dice(seed)
                     ledger.decide(*move, stamp)
         for ledger in (a, b):
-            for key in sorted(private):
+            for key in sorted({*private, "motto"}):
                 ledger.decide("stat define", {"name": key, "visible": "gm"})
-        asked = [f"why '{it.name}' {key}" for it in crew[:2] for key in held[:8]]
+        asked = [f"why '{it.name}' {key}" for it in crew[:2] for key in (*held[:8], "motto")]
         assert_alike(gm, rng, (a, b), start, [*asked, "schedule"], workbook=not run)
