@@ -20,6 +20,7 @@ from ledger.engine.game import Game, HouseRule
 from ledger.engine.house_rules import ALL, BANK, OFF, SELF_SERVE, SHARED, START_DATE
 from ledger.engine.play import Play
 from ledger.engine.resolve import Resolver
+from ledger.engine.sale_share import sale_rules
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Refused, legible
 from ledger.events import CampaignStarted, HomebrewAdded, RuleSet
@@ -120,7 +121,7 @@ def _open_to_players(rules: Rulebook) -> set[str]:
 
 def _house_rule(game: Game[Play], typed: str) -> HouseRule:
     """The beginning of a name means the game's own rule before one that all games share."""
-    rules = {rule.key: rule for rule in (*game.house_rules, *SHARED)}
+    rules = {rule.key: rule for rule in (*game.house_rules, *sale_rules(game), *SHARED)}
     own = [rule for rule in game.house_rules if rule.key.startswith(typed)]
     if len(own) == 1 and typed not in rules:
         return own[0]

@@ -74,6 +74,10 @@ CASES = [
     # The GM says how many days it takes.
     ("5e", "research topic=Bells bonus=int-mod", "days"),
     ("5e", "brew", ""),
+    # Her level has not been entered.
+    ("5e", "level-up", "hit_points"),
+    ("blades", "resist using=prowess", ""),
+    ("blades", "resist using=prowess bonus=1", "bonus"),
     ("5e", "find-materials", ""),
     ("5e", "find-materials city=yes", "city"),
     ("5e", "hire service=ship count=40", ""),
@@ -143,12 +147,18 @@ def claimed(ledger, line):
 def test_what_is_a_claim(begin, game):
     wanted = {line: set(fields.split()) for of, line, fields in CASES if of == game}
     with begin(game) as ledger:
+        # The first file lacks the actions that came later.
+        wanted = {
+            line: it
+            for line, it in wanted.items()
+            if line.split()[0] in ledger.rules.actions
+            or line.split()[0] not in ("level-up", "resist")
+        }
         assert {line: claimed(ledger, line) for line in wanted} == wanted
         open_actions = {
             it for it in ledger.rules.actions if ledger.rules.has(f"do {it}", Trait.OPEN_TO_PLAYERS)
         }
-    assert open_actions - {line.split()[0] for line in wanted} <= {"other", "level-up"}
-    # level-up is in today's file alone, and test_5e_levels.py has its claims.
+    assert open_actions - {line.split()[0] for line in wanted} == {"other"}
 
 
 @pytest.mark.parametrize(("game", "money"), [("5e", "gold"), ("blades", "coin")])

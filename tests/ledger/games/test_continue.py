@@ -1,12 +1,15 @@
 """`continue`, and long work that is found by its name."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
+from commands.service import Actor, Service
 from ledger import Ledger
 from ledger.engine.decision import read_decision
 from ledger.engine.resolve import Resolver
+from tests.driver import ROOT
 
 
 @pytest.fixture
@@ -178,3 +181,42 @@ def test_options_of_a_file_keep_their_meaning(town):
     town.play("rules add more.toml\ndo train Lyra Elvish --days 1 --new 5 --job 2")
     assert town.stat("Lyra", "gold") == 992
     town("do train Lyra Elfish --days 1 --new-work")
+
+
+def test_work_in_a_stored_campaign(gm):
+    """Isk has had 5 days of Sylvan, and nothing on that project says which action began it."""
+    shutil.copyfile(ROOT / "tests/frozen/format-1-additions/5e.campaign", "old.campaign")
+    gm.play("open --days 20\ncontinue Isk --days 3")
+    assert clock(gm, "Sylvan (Isk)") == (8, 250)
+
+
+def test_a_pilot_tries_again_with_their_trigger_and_then_finishes(gm):
+    gm.play("""
+        init Ours --game lancer
+        character add Ada invent=2
+        open
+        do create Ada Drone --trigger invent --dice 3
+        open
+    """)
+    assert "12] + 2 invent = 14" in gm("continue Ada --dice 12 --choose materials,tools").out
+    gm.play("open\ncontinue Ada")
+    assert gm.holdings("Ada") == {"Drone": 1}
+
+
+def test_paused_work_is_resumed(gm):
+    gm.play("""
+        init Ours --game metronis
+        character add Ada level=3 credits=52000 hp=9 max-hp=9 intellect=d8 piloting=1
+        open --days 2
+        do train-skill Ada piloting --teacher exceptional
+        do pause Ada --after 1
+    """)
+    gm("continue Ada")
+    assert [(it["status"], it["progress"]) for it in gm.json("projects")] == [("open", 2)]
+
+
+def test_a_player_records_it_where_the_action_is_self_serve(town):
+    town.play("do enchant Lyra Cloak --rarity uncommon --days 2\nrules set self-serve=enchant")
+    with Ledger.open("vale.campaign") as ledger:
+        Service(ledger, Actor("Jo", gm=False)).submit("continue", {"who": "Lyra", "days": 3})
+    assert clock(town, "Cloak (Lyra)") == (5, 10)
