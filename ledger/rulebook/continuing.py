@@ -113,7 +113,7 @@ def _only_work(
         names = [it.name for it in found]
         raise Refused(
             f"{own_text(who.name)} could go on with {listing(map(own_text, names), 'or')}.",
-            f"Name one with {field('project')}.",
+            f"Name one, as in {command('continue', {'who': who.name, 'project': names[0]})}.",
             "which-work",
             field="project",
             projects=names,
