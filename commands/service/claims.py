@@ -24,10 +24,11 @@ def claims_to_review(ledger: Ledger, actor: Actor) -> list[RequestReport]:
 
 
 def mark_seen(ledger: Ledger, actor: Actor, entries: Iterable[int] | None = None) -> list[int]:
-    """All of them, unless some are named. It gives the entries that were not marked before."""
+    """All of them, unless some are named. It gives those that have left the list."""
     require_gm(actor, "look over claims")
     with ledger.writing():
         book, marked = RequestBook(ledger.store), []
+        listed = {it.entry for it in claims_to_review(ledger, actor)}
         if entries is None:
             entries = [book.get(it).entry or 0 for it in Queue.of(ledger.store).unseen]
         for entry in entries:
@@ -40,4 +41,4 @@ def mark_seen(ledger: Ledger, actor: Actor, entries: Iterable[int] | None = None
                 claim.look_over(actor.name)
                 book.keep(claim)
                 marked.append(entry)
-    return marked
+    return [it for it in marked if it in listed]

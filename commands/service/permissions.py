@@ -23,6 +23,7 @@ from ledger.campaign.secrecy import Viewer
 from ledger.engine.decision import Decision, read_decision, specs
 from ledger.engine.fields import EVERYONE
 from ledger.engine.house_rules import SELF_SERVE, TRUST
+from ledger.engine.long_work import Recalling
 from ledger.engine.resolve import BadField, OrFaction, Resolver, validated
 from ledger.engine.traits import Trait
 from ledger.errors import BadInput, Forbidden
@@ -197,7 +198,8 @@ def own_stamp(actor: Actor, given: Stamped) -> Stamp:
 
 def permitted(ledger: Ledger, actor: Actor, view: View, command: str, fields: Fields) -> Decision:
     """The decision, with its names matched among what the actor sees, if they may ask for it."""
-    seen, kind = Resolver(view.campaign, view.rules), ledger.rules.decision(command)
+    seen = Recalling(view.campaign, view.rules, lambda it: ledger.history.entry(it).command)
+    kind = ledger.rules.decision(command)
     check_lengths(kind, fields)
     if actor.gm:
         return read_decision(seen, kind, fields)

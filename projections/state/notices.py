@@ -8,6 +8,7 @@ from ledger.messages.parts import Message
 from ledger.requests.book import RequestBook
 from ledger.requests.queue import Queue
 from ledger.store.index import CORRECTIONS
+from ledger.store.revision import Mark
 from ledger.text.names import fold
 from projections.history.entries import Teller
 from projections.results import Result
@@ -62,8 +63,8 @@ def _voids(view: View, book: RequestBook, reader: str) -> Iterator[Notice]:
     for correction in teller.revision.corrections:
         said = correction.correction
         for entry in (*said.targets, *said.drops) if said else ():
-            verb, by = (teller.revision.marks(entry) or [("", 0)])[-1]
-            if by != correction.number or verb not in ("voided", "dropped"):
+            struck = {Mark(verb, correction.number) for verb in ("voided", "dropped")}
+            if struck.isdisjoint(teller.revision.marks(entry)):
                 continue
             request = book.behind(entry)
             if not request or request.dismissed or not sees(view, request):

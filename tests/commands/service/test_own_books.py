@@ -5,6 +5,8 @@ import pytest
 from commands.service import Actor, Service, as_json
 from ledger import BadInput, Refused
 from ledger.errors import Forbidden
+from ledger.integrity.salvaged_requests import fitted, in_store
+from ledger.requests.histories import Story
 
 OWN = [
     ("adjust", {"who": "Ada", "stats": {"gold": -5}}),
@@ -212,6 +214,7 @@ def test_the_gm_sees_voids_or_queries_a_claim(trust, keeper, sam, kit):
     assert [(it.by, it.reason) for it in keeper.notices()] == [("Sam", "The guard")]
     with pytest.raises(Forbidden):
         sam.mark_seen()
+    assert keeper.mark_seen() == [queried]
 
 
 def test_a_rejection_and_a_reply_are_listed_until_dismissed(keeper, sam, kit):
@@ -343,3 +346,11 @@ def test_what_has_been_read_survives_backup_salvage_and_merge(trust, keeper, sam
         gm(line.split())
     for copy in ("backup", "restored", "salvaged", "merged"):
         assert unread(f"{copy}.campaign") == expected, copy
+
+
+def test_a_claim_whose_entry_is_lost_waits_again(trust, keeper, sam):
+    entry = sam.submit(*BRIBE).entry
+    keeper.mark_seen()
+    carried, salvaged = fitted(in_store(keeper.ledger.store)[0], entry - 1, True)
+    request = Story.read(it.row for it in carried).request
+    assert (salvaged.reopened, request.status, request.looked_over) == ((1,), "waiting", False)
