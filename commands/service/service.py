@@ -1,7 +1,7 @@
 """`Service`: the use cases, bound to one open campaign and one actor."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
@@ -243,7 +243,8 @@ class Service:
 
     importing = _bound(imports.importing)
 
-    merging = _bound(merges.merging)
+    def merging(self, other: str | Path) -> "AbstractContextManager[merges.Merging]":
+        return merges.merging(self.ledger, self.actor, other)
 
     export = _bound(exports.export)
 

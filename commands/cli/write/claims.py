@@ -38,7 +38,7 @@ def _lines(found: list[RequestReport]) -> list[str]:
         for it in found
     ]
     ways = (
-        f"{parts.command('void', {'entry': 'ENTRY'})} strikes one out, and "
+        f"{parts.command('void', {'entry': 'N'})} strikes one out, and "
         f"{parts.command('claims', seen=True)} clears the list."
     )
     return [*table(rows), *paragraph(dim(ways))] if rows else []
