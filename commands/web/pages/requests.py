@@ -44,6 +44,8 @@ def settle(visit: Visitor, request: int, way: Way, after: int = 0) -> Response:
         shown = listing(visit.service, after, None, [request], visit.sent)
         said = {"shown": shown, "late": [], "refused": {request: tried}, "tried_way": way}
         return page(visit, "requests.html", tried.status, tab="/requests", **said)
+    if way == "answer" and visit.way_back:
+        return go_to(visit.way_back)
     return _to_queue(visit, after, [request], [request] if tried.refusal else [])
 
 

@@ -47,7 +47,7 @@ class Phone:
         return self
 
     def fill(self, label, text):
-        self.page.get_by_label(label).first.fill(text)
+        self.page.get_by_label(label).and_(self.page.locator("input")).first.fill(text)
         return self
 
     def pick(self, label, option):

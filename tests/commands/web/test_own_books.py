@@ -61,7 +61,7 @@ def test_a_doubtful_amount_is_shown_again(gm, trusting, button, amount):
 
 def test_dice_are_an_amount_that_the_gm_rolls(gm, trusting):
     spend(trusting.browser("Ann"), "2d6x10", "Gain")
-    gm("approve 1 --dice 3,4")
+    gm("approve 1 dice=3,4")
     assert gold(gm) == 170
 
 

@@ -19,7 +19,7 @@ MARKER = "Zzyzx"
 PLAYED = """
     rules set dice=stand-in
     shop add Rope --price gold=1 --stock 3
-    give Odo Lamp
+    give Odo Lamp --by Jo
     faction add Zzyzxcabal --secret
     character add Zzyzxspy gold=1 --npc --secret
     give Mara Zzyzxcurse --secret
@@ -59,7 +59,7 @@ MEMBERS_WRITE = only(OK, OK)
 OWNER_WRITES = only(OK)
 GM = only()
 DISMISSES = only(OK, 404)
-TAKES_BACK = only(OK, gm=403)
+TAKES_BACK = only(other=OK, gm=403)
 GM_KNOWS = only(404, 404, as_player=404)
 
 
@@ -119,7 +119,7 @@ RULES = [
     Rule("GET /api/notices", MEMBERS_READ),
     Rule("GET /api/claims", GM),
     Rule("POST /api/claims/seen", GM),
-    Rule("POST /api/entries/{entry}/take-back", TAKES_BACK, "/api/entries/24/take-back"),
+    Rule("POST /api/entries/{entry}/take-back", TAKES_BACK, "/api/entries/9/take-back"),
     Rule("GET /static/{name}", ANYONE, "/static/site.css"),
     Rule("GET /join/{invitation}", ANYONE),
     Rule("GET /join", ANYONE),
@@ -149,7 +149,7 @@ RULES = [
     Rule("GET /purse", GM_KNOWS, "/purse?who=Z"),
     Rule("POST /purse", OWNER_WRITES, "/purse?who=Mara", SPEND),
     Rule("POST /dismiss", DISMISSES, "/dismiss?request=5"),
-    Rule("POST /take-back", TAKES_BACK, "/take-back?entry=24"),
+    Rule("POST /take-back", TAKES_BACK, "/take-back?entry=9"),
     Rule("GET /claims", GM),
     Rule("POST /claims", GM, "/claims?entry=13&way=void"),
     Rule("POST /claims/seen", GM, "/claims/seen?entries="),
@@ -193,7 +193,8 @@ def test_every_route_has_a_rule(site):
 
 @pytest.fixture
 def played(gm, serve, monkeypatch):
-    """Request 1 is Sam's, 2 is Sam's offer to Jo, 3 is Sam's query, and 4 is secret."""
+    """Request 1 is Sam's, 2 is Sam's offer to Jo, 3 is Sam's query, 4 is secret, and
+    5 is Sam's and rejected."""
     monkeypatch.setattr(limits, "STREAMS", 0)
     monkeypatch.setattr(limits, "FAILED_SIGN_INS", 1000)
     Path("fork.toml").write_text(FORK)
@@ -208,6 +209,7 @@ def played(gm, serve, monkeypatch):
     ]
     assert [it.status_code for it in asked] == [202] * 3
     gm("request give Mara Zzyzxgift --secret")
+    gm.play("request adjust Mara gold=+1 --by Sam\nreject 5 --why No")
     return site
 
 
