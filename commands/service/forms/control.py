@@ -23,7 +23,7 @@ class Row(NamedTuple):
     now: str = ""
     help: str = ""
     values: tuple[str, ...] = ()
-    # Whether it takes words, and so cannot be stepped.
+    # Whether it takes words or coins, and so cannot be stepped.
     wordy: bool = False
 
 

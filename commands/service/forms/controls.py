@@ -206,11 +206,18 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
             key=lambda it: (given.get(it.value[:-1]) != "", not it.about),
         )
         control.rows = [
-            Row(it.value, given.get(it.value[:-1], ""), it.label, it.about) for it in stats
+            Row(
+                it.value,
+                given.get(it.value[:-1], ""),
+                it.label,
+                it.about,
+                wordy=bool(view.rules.stat(it.value[:-1]).coins),
+            )
+            for it in stats
         ]
     elif control.field_name in _PRICES and len(purses := money(view)) == 1:
         control.widget, key = "grid", purses[0].key
-        control.rows = [Row(f"{key}=", given.get(key, ""), purses[0].label)]
+        control.rows = [Row(f"{key}=", given.get(key, ""), purses[0].label, wordy=True)]
     else:
         control.widget = "rows"
     sets_stats = control.field_name == "stats" and not kind.has(Trait.ADDS)

@@ -47,7 +47,7 @@ def purses(service: Service, who: str) -> Purses:
 def _purse(view: View, owner: Character, stat: Stat) -> Purse:
     is_seen = stat.key not in view.hidden_stats(owner.id)
     coins = [it.name for it in stat.coins.coins if it.worth <= 1] if stat.coins else []
-    example = f"3 {coins[0]} 5 {coins[-1]}" if len(coins) > 1 else "Amount"
+    example = f"3 {coins[0]} 5 {coins[len(coins) // 2]}" if len(coins) > 1 else "Amount"
     return Purse(stat.key, stat.label, stat.spell(owner.amount(stat.key)) * is_seen, example)
 
 

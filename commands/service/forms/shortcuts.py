@@ -57,7 +57,9 @@ def own_books(service: Service, who: str) -> OwnBooks:
     ]
     pressing += [
         (f"{it.name}: {it.progress:,} of {it.target:,}", found)
-        for it in continuable(view.campaign, view.rules, character)
+        for it in continuable(
+            view.campaign, view.rules, character, lambda it: view.history.entry(it).command
+        )
         if (found := shortcut(service, "Continue", "continue", who=who, project=it.name))
     ]
     return OwnBooks(who, party, purses(service, who), pressing, [it for it in listed if it])

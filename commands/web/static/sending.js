@@ -38,6 +38,7 @@
     }
   }
   new MutationObserver(offerAgain).observe(document.body, { childList: true, subtree: true });
+  document.addEventListener("input", offerAgain);
   addEventListener("pageshow", ({ persisted }) => {
     returned ||= persisted;
     for (const it of document.querySelectorAll("[data-again]")) it.dataset.again = "";

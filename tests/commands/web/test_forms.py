@@ -98,7 +98,7 @@ def test_a_player_sees_cost_and_odds_and_asks(gm, site):
     assert "<rect" in shown.text
     assert "actions 6 → 5" in words(shown)
     assert "Ask the GM" in words(shown)
-    assert not {"f-dice", "f-result", "secret", "override"} & Form(shown).sent.keys()
+    assert not {"f-dice", "f-result", "seen_by", "override"} & Form(shown).sent.keys()
     for _ in range(2):
         answer = sam.post("/form", data=Form(shown).sent, follow=False)
         assert answer.headers["location"] == "/requests"
@@ -129,7 +129,7 @@ def test_pickers_hold_only_what_the_actor_sees(gm, site):
     assert "Zzdagger" in ann.get(trade).text
     for path in (trade, address("buy"), "/shop", "/record", "/receipt?entry=5"):
         assert "Zz" not in sam.get(path).text
-    assert sam.get(address("adjust")).status_code == 403
+    assert sam.get(address("close")).status_code == 403
 
 
 def test_a_gm_changes_a_number_from_the_sheets_own_list(gm, site):
@@ -222,7 +222,7 @@ def test_house_rules_and_pasted_homebrew(gm, serve):
     form.sent["f-settings-amount"][form.sent["f-settings"].index("period-actions")] = "3"
     assert "House rule: Period actions is now 3 " in words(ann.post("/form", data=form.sent))
     answer = send(ann, "rules set", {"f-self-serve": ["buy", "note"]})
-    assert "House rule: Self serve is now buy,note" in words(answer)
+    assert "With no approval, players record: Buy and Write a note" in words(answer)
     assert "Self serve is now off" in words(send(ann, "rules set", {"f-self-serve": []}))
     assert send(ann, "rules add", {"f-file": EXAMPLES / "low-tide.toml"}).status_code == 422
     before = set(links(sam.get("/record")))

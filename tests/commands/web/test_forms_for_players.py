@@ -86,7 +86,8 @@ def test_stats_are_picked_and_a_coin_is_of_the_purse(gm, serve):
     gm.play("init Crew --game 5e\ncharacter add Ada gold=10")
     ann = serve().browser("Ann", gm=True)
     shown = ann.get(address("shop add"))
-    assert {"gold", "gp", "sp"} <= set(Form(shown).offers["f-price"])
+    assert {"gp", "sp"} <= set(Form(shown).offers["f-price"])
+    assert Form(shown).sent["f-price"][0] == "gold="
     assert '<input name="f-price"' not in shown.text
     assert "Define a new stat" in words(shown)
     send(ann, "adjust", {"f-stats": "sp", "f-stats-amount": "30"}, who="Ada")

@@ -170,3 +170,13 @@ def test_a_remedy_that_opens_a_page_leads_back(town):
     assert address_of(ann.get("/shop?_back=/party"), "‹ Back to what") == "/party"
     assert "Back to what" not in ann.get("/shop?_back=//elsewhere").text
     assert town.bot("Ann").get("/api/status?_back=/").status_code == 422
+
+
+def test_voiding_a_secret_claim_tells_the_others_nothing(gm, trusting):
+    ann = trusting.browser("Ann")
+    spend(ann, "3", secret="yes")
+    void = f"/claims?entry={gm.json('log')[-1]['entry']}&way=void"
+    trusting.browser("Kim", gm=True).submit(void, {"text": "No poison"})
+    assert "No poison" in words(ann.get("/"))
+    assert not re.search("poison|Tea", words(trusting.browser("Ben").get("/log")))
+    assert gold(gm) == 100

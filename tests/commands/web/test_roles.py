@@ -113,7 +113,9 @@ RULES = [
     Rule("POST /api/requests/{id}/accept", only(other=OK), "/api/requests/2/accept"),
     Rule("POST /api/requests/{id}/agree", only(OK, 404), "/api/requests/1/agree"),
     Rule("POST /api/requests/{id}/decline", only(other=OK), "/api/requests/2/decline"),
-    Rule("POST /api/requests/{id}/answer", GM, "/api/requests/3/answer", {"text": "So"}),
+    Rule(
+        "POST /api/requests/{id}/answer", only(other=404), "/api/requests/3/answer", {"text": "So"}
+    ),
     Rule("POST /api/requests/{id}/preview", GM, "/api/requests/1/preview", {"fields": {}}),
     Rule("POST /api/requests/{id}/dismiss", DISMISSES, "/api/requests/5/dismiss"),
     Rule("GET /api/notices", MEMBERS_READ),
