@@ -75,6 +75,9 @@ class _Run:
             except RollNeeded as needed:
                 self._go_without(needed, day, when, role)
             except (BadInput, Refused) as error:
+                # Faces that do not fit are a slip in the entry, and no fault of the schedule's.
+                if error.data.get("field") == "dice":
+                    raise
                 self.refused.append(day)
                 if not self._has_complained():
                     self._complain(error.cause, when, role)

@@ -200,3 +200,10 @@ def test_a_merge_keeps_the_dice_of_a_schedule_that_it_renumbers(inn):
     inn(f"merge copy.campaign --yes {ours}")
     Path("copy.campaign").unlink()
     assert (inn.stat("Cy", "gold"), inn.stat("Bo", "gold")) == (34, 25)
+
+
+@pytest.mark.parametrize("faces", ["4", "9,9", "1,2,3"])
+def test_faces_that_do_not_fit_a_schedules_dice_are_refused(gm, faces):
+    gm.play("init Inn --game blank\ncharacter add Ada")
+    gm('schedule add Tavern --every 7 --do "adjust Ada gold=+2d6*10"')
+    assert "2d6" in gm.fails(f"advance --days 7 --dice {faces}", 2)
