@@ -180,7 +180,7 @@ class Moves:
         who, word = rng.choice(crew), f"{rng.choice(WORDS)}{self.ledger.history.head}"
         scenes = [_things_that_differ, _coins, _a_clock_runs_out, _words, _loot, _takings]
         if "level-up" in self.ledger.rules.actions:
-            scenes += [_a_level, _long_work]
+            scenes += [_a_level, _long_work, _town_life]
         return rng.choice(scenes)(rng, who, word)
 
     def like_the_example(self, rng):
@@ -284,6 +284,7 @@ def _coins(rng, who, word):
 def _a_clock_runs_out(rng, who, word):
     tick = f"project tick {word} {rng.choice([1, 2])}"
     moves = [
+        ("close", {}),
         ("project add", {"name": word, "target": 2}),
         ("schedule add", {"name": f"{word} ticks", "every": rng.choice([1, 2]), "do": tick}),
         ("advance", {"days": 3}),
@@ -313,6 +314,7 @@ def _loot(rng, who, word):
 def _takings(rng, who, word):
     takings = f"adjust {shlex.quote(who)} luck=+2d6*10"
     moves = [
+        ("close", {}),
         ("adjust", {"who": who, "stats": {"fortune": "+2d6*10"}}),
         ("schedule add", {"name": f"{word} takings", "every": 2, "do": takings}),
         ("advance", {"days": 4}),
@@ -332,12 +334,28 @@ def _a_level(rng, who, word):
 
 def _long_work(rng, who, word):
     moves = [
+        ("close", {}),
         ("open", {"days": 10}),
         ("adjust", {"who": who, "stats": {"gold": 50}}),
         ("do train", {"who": who, "subject": word, "days": 2}),
         *[("continue", {"who": who, "project": word, "days": 2})] * 2,
     ]
     return moves, {"days": rng.choice([1, 5])}
+
+
+def _town_life(rng, who, word):
+    moves = [
+        ("close", {}),
+        ("open", {"days": 25}),
+        ("adjust", {"who": who, "stats": {"gold": 200}}),
+        ("do lodge", {"who": who, "place": "room"}),
+        ("do found", {"who": who, "name": word, "days": 2}),
+        ("continue", {"who": who, "project": word}),
+        ("do run", {"who": who, "business": word}),
+        ("do night-out", {"who": who}),
+        ("close", {}),
+    ]
+    return moves, rng.choice([{"days": 1}, {"size": 2}, {"place": "house"}, {"total": 3}])
 
 
 def as_typed(ledger):

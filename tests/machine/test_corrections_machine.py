@@ -124,8 +124,9 @@ class Table(RuleBasedStateMachine):
         player = Service(self.ledger, Actor(VIEWER, gm=False, signed_in=True))
         start = self.ledger.history.head
         for who in own[:1] * 4:
+            stamp = {"secret": self.rng.random() < 0.3}
             with suppress(BadInput, Refused):
-                player.submit(*self.moves.in_the_books(self.rng, False, who))
+                player.submit(*self.moves.in_the_books(self.rng, False, who), stamp)
         written = list(self.ledger.history.stream(start))
         for entry in written:
             assert (entry.by, entry.approved_by) == (VIEWER, None)
