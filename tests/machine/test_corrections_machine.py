@@ -61,6 +61,7 @@ class Table(RuleBasedStateMachine):
         for entry in self.ledger.history.stream():
             self.oracle.take(entry)
         self.stored = list(self.ledger.store.rows())
+        self.own_requests = set()
         self.rng, self.failed = Random(0), False
 
     @initialize(seed=st.integers(0, 2**32))
@@ -113,7 +114,8 @@ class Table(RuleBasedStateMachine):
             assert (request.problem, service.request_of(request.request).entry) == (None, number)
             if number:
                 entry = self.ledger.history.entry(number)
-                assert (entry.by, entry.written_by) == (VIEWER, "GM")
+                typist = None if request.request in self.own_requests else "GM"
+                assert (entry.by, entry.written_by) == (VIEWER, typist)
                 self.wrote(Receipt(entry, self.ledger.campaign))
         self.agrees()
 
@@ -126,7 +128,8 @@ class Table(RuleBasedStateMachine):
         for who in own[:1] * 4:
             stamp = {"secret": self.rng.random() < 0.3}
             with suppress(BadInput, Refused):
-                player.submit(*self.moves.in_the_books(self.rng, False, who), stamp)
+                report = player.submit(*self.moves.in_the_books(self.rng, False, who), stamp)
+                self.own_requests.add(getattr(report, "request", None))
         written = list(self.ledger.history.stream(start))
         for entry in written:
             assert (entry.by, entry.approved_by) == (VIEWER, None)
