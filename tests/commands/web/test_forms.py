@@ -223,7 +223,7 @@ def test_house_rules_and_pasted_homebrew(gm, serve):
     assert "House rule: Period actions is now 3 " in words(ann.post("/form", data=form.sent))
     answer = send(ann, "rules set", {"f-self-serve": ["buy", "note"]})
     assert "With no approval, players record: Buy and Write a note" in words(answer)
-    assert "Self serve is now off" in words(send(ann, "rules set", {"f-self-serve": []}))
+    assert "players record: nothing" in words(send(ann, "rules set", {"f-self-serve": []}))
     assert send(ann, "rules add", {"f-file": EXAMPLES / "low-tide.toml"}).status_code == 422
     before = set(links(sam.get("/record")))
     text = (EXAMPLES / "low-tide.toml").read_text().replace("\n", "\r\n")
