@@ -65,7 +65,7 @@
     const remedy = target.closest(".remedies a[href*='_back=']");
     if (!remedy) return;
     const address = new URL(remedy.href);
-    address.searchParams.set("_back", form.matches(".entry-form") ? `/form?filled=1&${filled()}` : location.pathname + location.search);
+    address.searchParams.set("_back", form.matches(".entry-form") ? `${document.body.dataset.root}/form?filled=1&${filled()}` : location.pathname + location.search);
     remedy.href = address;
   });
 
@@ -74,7 +74,7 @@
     query.delete("why");
     asking = new AbortController();
     try {
-      const answer = await fetch(`/form?filled=1&${query}`, { signal: asking.signal });
+      const answer = await fetch(`${document.body.dataset.root}/form?filled=1&${query}`, { signal: asking.signal });
       if (answer.ok) redraw(new DOMParser().parseFromString(await answer.text(), "text/html"));
     } catch {
       // The form can still be sent, and its answer says what is wrong.

@@ -9,8 +9,8 @@
   form.style.visibility = "hidden";
   try {
     // Submitting the form would leave a page in the history that Back could not get past.
-    const answer = await fetch("/join", { method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual" });
-    if (answer.type === "opaqueredirect") return location.replace("/");
+    const answer = await fetch(`${document.body.dataset.root}/join`, { method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual" });
+    if (answer.type === "opaqueredirect") return location.replace(`${document.body.dataset.root}/`);
     const shown = new DOMParser().parseFromString(await answer.text(), "text/html");
     form.replaceWith(...shown.querySelector("main").children);
   } catch {

@@ -58,7 +58,7 @@
   function listen() {
     stream?.close();
     if (document.hidden) return;
-    stream = new EventSource("/events");
+    stream = new EventSource(`${document.body.dataset.root}/events`);
     stream.onmessage = ({ data }) => {
       behind = data !== document.body.dataset.mark;
       catchUp();
@@ -68,7 +68,7 @@
 
   // A stream does not say why it was refused. Someone who is no longer a member must stop asking.
   async function afterRefusal() {
-    const answer = await fetch("/events").catch(() => null);
+    const answer = await fetch(`${document.body.dataset.root}/events`).catch(() => null);
     answer?.body?.cancel();
     if (answer?.status === 401) location.reload();
     else setTimeout(listen, 5000);
