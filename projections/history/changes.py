@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ledger.campaign import EXISTS, KINDS, Cell, Change, Holding, origin
 from ledger.campaign.details import text_of
+from ledger.engine.house_rules import house_rules
 from ledger.engine.worth import spell_worth, worth_of
 from ledger.messages.media import PLAIN
 from ledger.messages.parts import either
@@ -209,7 +210,10 @@ class _Subject:
                 before != after
             )
         if field == "rules":
-            phrase = f"{either(key, title(key))} {before or 'unset'} → {after or 'unset'}"
+            rule = next((it for it in house_rules(self.view.rules.game) if it.key == key), None)
+            was, now = (it or (rule and rule.default) or "none" for it in (before, after))
+            plain = f"{title(key)} {was} → {now}".replace(",", ", ")
+            phrase = either(f"{key} {before or 'unset'} → {after or 'unset'}", plain)
             return [self.row(change, f"rule {key}", before, after, phrase)]
         return self._thing(change) if field in ("holdings", "conditions") else []
 
