@@ -217,7 +217,8 @@ def test_the_words_names_and_dice_of_secrets_change_nothing_public(gm, twins, ga
             if corrected and rng.random() < 0.08:
                 correct_both(a, b, rng, moves, start)
             stamp, seed = random_stamp(rng, a, secrets=0.5, overrides=0.4), rng.randrange(10**9)
-            move = command, fields = moves.decision(rng, is_marked(stamp))
+            draw = moves.in_the_books if rng.random() < 0.2 else moves.decision
+            move = command, fields = draw(rng, is_marked(stamp))
             if outcome_of(a, *move, stamp, seed):
                 twin = command, reworded(fields), reworded(stamp)
                 a.roller = dice(seed)
