@@ -73,6 +73,11 @@ def change_mark(ledger: Ledger, actor: Actor) -> str:
     return f"{ledger.history.head}.{Queue.of(ledger.store).version}"
 
 
+def edition(ledger: Ledger, actor: Actor) -> str:
+    """What a page is made from, as of the last refresh. It is for comparing, and never to show."""
+    return f"{ledger.history.head_hash} {Queue.of(ledger.store)}"
+
+
 def player_to_see_as(ledger: Ledger, actor: Actor, typed: str) -> str:
     require_gm(actor, "see the campaign as someone else")
     return typed and find_player(ledger.campaign, typed)

@@ -177,6 +177,7 @@ class Service:
 
     banner = _bound(pages.banner)
     change_mark = _bound(pages.change_mark)
+    edition = _bound(pages.edition)
     player_to_see_as = _bound(pages.player_to_see_as)
     own_sheets = _bound(pages.own_sheets)
     sheet_card = _bound(pages.sheet_card)

@@ -108,3 +108,15 @@ def journal(path, entries):
             file.write(
                 f"2020-01-01 Entry {number}\n  crew:{who}:xp  {rng.randint(1, 9)}\n  pool\n\n"
             )
+
+
+def generate_crowd(path, characters=400, things=2_000):
+    """A 5e campaign that is wide rather than long, with a period open."""
+    names = [f"Hand {number:03}" for number in range(characters)]
+    stats = {"level": 4, "gold": 180, "str": 16, "dex": 10, "con": 14, "int": 10, "wis": 12}
+    with Ledger.create(path, "Benchmark", "5e") as ledger, ledger.writing():
+        for at, name in enumerate(names):
+            ledger.decide("character add", {"name": name, "stats": stats, "player": f"Player {at}"})
+        for number in range(things):
+            ledger.decide("give", {"who": names[number % characters], "thing": f"Thing {number}"})
+        ledger.decide("open", {"days": 10})

@@ -1,5 +1,6 @@
 from fastapi import APIRouter, Response
 
+from commands.web.kept_pages import kept
 from commands.web.rendering import page
 from commands.web.visits import Visitor
 
@@ -7,6 +8,7 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/recap")
+@kept
 def recap(visit: Visitor, session: int | None = None, chat: bool = False) -> Response:
     latest = visit.service.latest_session()
     session = latest if session is None else session
