@@ -29,6 +29,8 @@ def view_for(
     as_player: str | None = None,
 ) -> View:
     """A player gets their own, whatever they ask for. A GM may ask for anyone's."""
+    if actor.past and at is None:
+        at, as_recorded = actor.past.at, actor.past.as_recorded
     if not actor.gm:
         viewer = Viewer.player(actor.name)
     elif as_player is None:

@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Annotated, NamedTuple
 from urllib.parse import unquote
@@ -15,10 +15,12 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
 from commands.service import Actor, Service
+from commands.service.actor import Point
 from commands.service.forms.posted import Sent, gathered
 from commands.service.forms.refusals import refusal_of
 from commands.web import cookies
-from commands.web.addresses import BACK, own_address
+from commands.web.addresses import BACK, ROOT, own_address
+from commands.web.past import link_at, root_of_today
 from commands.web.site import Site
 from ledger.errors import BadInput, Forbidden, NotSignedIn, Refused
 
@@ -42,6 +44,13 @@ class Visit:
     @property
     def actor(self) -> Actor:
         return self.service.actor
+
+    link_at = staticmethod(link_at)
+
+    @property
+    def past(self) -> Point | None:
+        """Where in history the page is read. Nothing can be written from there."""
+        return self.actor.past
 
     @property
     def form_token(self) -> str:
@@ -131,6 +140,14 @@ async def _visit(request: Request, campaign: OpenCampaign) -> Visit:
     )
     if player := unquote(visit.kept(cookies.SEEING_AS)) if member.gm else "":
         visit.service = campaign.acting_as(Actor(player, gm=False))
+    if point := request.scope.get("point"):
+        visit.service = campaign.acting_as(replace(visit.actor, past=point))
+        try:
+            await run_in_threadpool(visit.service.view)
+        except BadInput as error:
+            # There is no such point, so the way out must lead to today.
+            ROOT.set(root_of_today())
+            raise BadInput(error.cause, code="not-found") from None
     if request.method in ("GET", "HEAD"):
         return visit
     site_of(request).writes.count(member.name)

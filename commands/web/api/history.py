@@ -9,6 +9,7 @@ from pydantic import Field
 from commands.service.models.entries import Telling
 from commands.service.models.history import Account, ChatRecap, Why
 from commands.web import limits
+from commands.web.addresses import link
 from commands.web.api.answers import answer, api_router
 from commands.web.api.bodies import InPath, Number, Seen, Words
 from commands.web.visits import Visitor
@@ -55,7 +56,7 @@ def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
     response = answer(page := rows[-search.limit :])
     if len(rows) > len(page):
         older = visit.request.url.include_query_params(before=page[0].entry)
-        response.headers["Link"] = f'<{older.path}?{older.query}>; rel="next"'
+        response.headers["Link"] = f'<{link(older.path)}?{older.query}>; rel="next"'
     return response
 
 
