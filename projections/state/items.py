@@ -27,6 +27,11 @@ class StatItem(SheetItem):
     reading: str = Field(exclude=True)
     out_of: str = Field(exclude=True)
 
+    @property
+    def figure(self) -> str:
+        """`reading` without the label that leads it."""
+        return self.reading[len(self.label) + 1 :]
+
 
 class NumberItem(StatItem):
     kind: Literal["number"] = "number"
@@ -48,6 +53,8 @@ class PurseItem(StatItem):
     kind: Literal["purse"] = "purse"
     # What each coin is worth, largest first.
     coins: dict[str, Quantity]
+    # How many of each it comes to, in words: ("1,200", "gp").
+    counted: list[tuple[str, str]] = Field(default=[], exclude=True)
 
 
 class WordItem(StatItem):

@@ -92,7 +92,9 @@ def stat_item(view: View, owner: Bearer, key: str, value: Amount) -> AnyStat:
         "out_of": out_of,
     }
     if stat.coins:
-        return PurseItem(**fields, coins=dict(stat.coins.coins))
+        words = stat.spell(value).split()
+        counted = list(zip(words[::2], words[1::2], strict=False))
+        return PurseItem(**fields, coins=dict(stat.coins.coins), counted=counted)
     if word := stat.word(value):
         return WordItem(**fields, word=word)
     if most:

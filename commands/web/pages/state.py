@@ -1,7 +1,9 @@
-"""How things stand: a sheet, and what the party has in hand."""
+"""How things stand: a sheet, what the party has in hand, a faction and the calendar."""
 
 from fastapi import APIRouter, Response
 
+from commands.service.calendar import calendar_page
+from commands.service.factions import faction_page
 from commands.service.forms.shortcuts import own_books
 from commands.web.rendering import go_to, page
 from commands.web.roster import roster
@@ -27,3 +29,19 @@ def sheet(visit: Visitor, who: str = "") -> Response:
 def party(visit: Visitor, find: str = "", skipped: int = 0) -> Response:
     found = visit.service.party(skipped)
     return page(visit, "party.html", party=found, roster=roster(visit, find), skipped=skipped)
+
+
+@router.get("/faction")
+def faction(visit: Visitor, name: str = "", skipped: int = 0) -> Response:
+    if not name:
+        return go_to("/party")
+    found = faction_page(visit.service, name, max(skipped, 0))
+    return page(visit, "faction.html", tab="/party", found=found)
+
+
+@router.get("/calendar")
+def calendar(
+    visit: Visitor, period: int | None = None, start: int | None = None, skipped: int = 0
+) -> Response:
+    found = calendar_page(visit.service, period, start, max(skipped, 0))
+    return page(visit, "calendar.html", tab="/party", calendar=found, period=period)

@@ -13,7 +13,7 @@ from ledger.messages import media
 from ledger.text.names import PLAIN, counted
 from projections.export.caption import caption
 from projections.export.in_parts import in_parts
-from projections.export.page import drawing
+from projections.export.page import courses, drawing
 from projections.export.page.cards import (
     faction_cards,
     initials,
@@ -23,6 +23,7 @@ from projections.export.page.cards import (
 )
 from projections.export.page.direction import RIGHT_TO_LEFT, isolated
 from projections.export.page.entries import script_json, spool
+from projections.export.page.names import findable
 from projections.export.page.numbers import Numbers
 from projections.state.choices import waiting
 from projections.state.schedules import schedules
@@ -68,6 +69,9 @@ def write_page(view: View, path: Path) -> bool:
             older={"projects": older_projects, "threads": older_threads},
             latest=parts[-1].latest,
             numbers=script_json([it.for_script() for it in numbers.values()]),
+            findable=script_json(
+                findable(sheets, factions, (name for it in parts for name in it.names))
+            ),
             given=script_json(
                 {"rightToLeft": RIGHT_TO_LEFT, "plain": {chr(it): to for it, to in PLAIN.items()}}
             ),
@@ -87,7 +91,7 @@ def template_folder() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    folder.globals.update(drawing=drawing, counted=counted)
+    folder.globals.update(drawing=drawing, courses=courses, counted=counted)
     folder.filters.update(grouped="{:,}".format, signed=drawing.signed, isolated=isolated)
     return folder
 

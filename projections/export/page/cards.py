@@ -36,6 +36,7 @@ class SheetCard(NamedTuple):
     # The number that says how much of the period is left.
     budget: TracedNumber | None
     sections: dict[str, list[Linked]]
+    id: str
 
 
 class ProjectCard(NamedTuple):
@@ -77,7 +78,7 @@ def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
         section.heading: [_linked(view, who, sheet.stats, item, numbers) for item in section.items]
         for section in sheet.sections
     }
-    return SheetCard(sheet, budget, sections)
+    return SheetCard(sheet, budget, sections, who.id)
 
 
 def _linked(
@@ -92,6 +93,10 @@ def _linked(
             return Linked(item, number)
         label = view.rules.stat(key).label
         return Linked(item, number, _stat(view, owner, key, label, stats[key], numbers))
+    if isinstance(item, DetailItem) and item.cell:
+        number = numbers.add(item.cell, f"{owner.name}, {item.label}", 0, None, **item.why)
+        numbers[item.cell] = number._replace(text=item.value)
+        return Linked(item, numbers[item.cell])
     if isinstance(item, TextItem | DetailItem) or item.cell is None or item.value is None:
         return Linked(item, None)
     label = f"{item.label}, progress" if "project" in item.why else f"{owner.name}, {item.label}"
@@ -146,7 +151,8 @@ def faction_cards(view: View, numbers: Numbers) -> list[FactionCard]:
                 numbers.add(cell, label, value, who=who, faction=found.name),
             )
         for key, text in found.details.items():
-            card.stats.append(Linked(detail_item(view, faction, key, text), None))
+            detail = detail_item(view, faction, key, text)
+            card.stats.append(_linked(view, faction, {}, detail, numbers))
         for key, amount in found.stats.items():
             stat, item = view.rules.stat(key), stat_item(view, faction, key, amount)
             if key not in view.rules.faction_stats:

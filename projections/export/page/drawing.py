@@ -11,6 +11,8 @@ from projections.export.trends import StandingCourse, Trends
 RADIUS = 46
 # Past this, the segments would be too thin to count.
 _SEGMENTS = 24
+# Past this, a track is a bar.
+_MARKS = 12
 # The edges of a chart's plot, within a picture of 360 by 170.
 LEFT, RIGHT, TOP, BOTTOM = 40, 352, 18, 146
 # The least room between two sessions' labels.
@@ -35,6 +37,16 @@ def clock_fill(progress: int, target: int) -> str:
 def clock_spokes(target: int) -> str:
     spokes = range(target) if 1 < target <= _SEGMENTS else ()
     return "".join(f"M0 0L{_rim(at / target)}" for at in spokes)
+
+
+def share(part: Amount, whole: Amount) -> float:
+    """Of a bar, in hundredths."""
+    return round(min(max(float(part) / float(whole), 0), 1) * 100, 1) if whole > 0 else 0
+
+
+def countable(value: Amount, most: Amount) -> bool:
+    """Whether it can be drawn as so many marks out of so many."""
+    return 0 < most <= _MARKS and most == int(most) and value in range(_MARKS + 1)
 
 
 class Chart(NamedTuple):
@@ -68,7 +80,7 @@ def chart(trends: Trends, faction: str) -> Chart:
     for at, session in _turns(trends.sessions):
         if session and (not sessions or x(at) - sessions[-1][1] >= _LABEL):
             sessions.append((str(session) if sessions else f"session {session}", x(at)))
-    return Chart(lines, [(_short(it), y(it)) for it in (0, *levels)], sessions)
+    return Chart(lines, [(short(it), y(it)) for it in (0, *levels)], sessions)
 
 
 def _turns(values: Sequence[int]) -> list[tuple[int, int]]:
@@ -76,7 +88,7 @@ def _turns(values: Sequence[int]) -> list[tuple[int, int]]:
     return [next(run) for _, run in groupby(enumerate(values), key=lambda it: it[1])]
 
 
-def _short(number: int) -> str:
+def short(number: Amount) -> str:
     for size, letter in ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "k")):
         if abs(number) >= size:
             return f"{number / size:+.3g}{letter}".replace("-", "−")

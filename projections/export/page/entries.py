@@ -15,6 +15,7 @@ from ledger.messages.parts import OPEN, mentioned
 from ledger.text.amounts import Amount, as_number
 from projections.export.in_parts import HistoryPart
 from projections.export.page.earlier import first_version, struck_moves
+from projections.export.page.names import names_given
 from projections.export.page.numbers import Numbers
 from projections.export.tables import change_in
 from projections.export.trends import Trends
@@ -35,22 +36,25 @@ class Spooled(NamedTuple):
     trends: Trends
     latest: deque[Telling]
     has_secrets: bool
+    # Each id with a name that it has had.
+    names: set[tuple[str, str]]
 
 
 def spool(folder: Path, numbers: Numbers, view: View, part: HistoryPart) -> Spooled:
     path, entries = folder / str(part.start[0]), _Entries(view, numbers)
     with path.open("wb") as file:
         file.writelines(_script_safe(record) + b"\n" for record in entries.records(part))
-    return Spooled(path, entries.trends, entries.latest, entries.has_secrets)
+    return Spooled(path, entries.trends, entries.latest, entries.has_secrets, entries.names)
 
 
 class _Entries:
     def __init__(self, view: View, numbers: Numbers) -> None:
         self._view, self._numbers, self.trends = view, numbers, Trends(view)
         self._public = view.screened
-        # These two are known once the records have been read.
+        # These three are known once the records have been read.
         self.latest: deque[Telling] = deque(maxlen=_WITHOUT_SCRIPTS)
         self.has_secrets = False
+        self.names: set[tuple[str, str]] = set()
 
     def records(self, part: HistoryPart) -> Iterator[dict[str, object]]:
         """In the order in which they moved the numbers."""
@@ -58,6 +62,7 @@ class _Entries:
         for teller, entry, told in retold(view, *part):
             self.trends.note(told)
             self.latest.append(told)
+            self.names.update(names_given(teller, entry, told))
             yield self._record(teller, entry, told)
         # As corrected, a void or an amend has no place of its own, but it belongs in a log.
         teller = Teller(view)
@@ -82,6 +87,7 @@ class _Entries:
             "before": told.before,
             "marks": told.marks,
             "targets": told.targets,
+            "kind": told.kind if told.targets else "",
             "notes": [*(roll.text for roll in told.rolls), *told.notes],
             "rulings": [*rulings, *(f"Lifted: {it}" for it in told.lifted)],
             "changes": [self._change(it) for it in told.changes],
@@ -109,7 +115,9 @@ class _Entries:
     def _change(self, change: Shown) -> list[object]:
         number = self._numbers.get(change.cell)
         moved: list[object] = []
-        if number is not None and (by := change_in(change)) is not None:
+        if number is not None and number.text is not None:
+            moved = [number.place, 0, 0, "", change.after or "none"]
+        elif number is not None and (by := change_in(change)) is not None:
             moved = [number.place, as_number(by), as_number(change.after)]
             if number.coins or number.words:
                 moved += [number.step(by), number.spell(change.after)]

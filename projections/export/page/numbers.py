@@ -19,6 +19,8 @@ class TracedNumber(NamedTuple):
     # What its values are called, and for a derived stat how it is worked out.
     words: tuple[str, ...] = ()
     working: str = ""
+    # For a stat of words, in place of `value`.
+    text: str | None = None
 
     @property
     def fragment(self) -> str:
@@ -36,7 +38,7 @@ class TracedNumber(NamedTuple):
         return [
             self.label,
             as_number(self.value),
-            self.spell(self.value),
+            self.spell(self.value) if self.text is None else self.text,
             self.fragment,
             *filter(None, [self.working]),
         ]

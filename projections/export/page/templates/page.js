@@ -12,6 +12,17 @@ for (const block of document.querySelectorAll("script.entries")) {
   block.remove();
 }
 const entered = [...applied].sort((a, b) => a.entry - b.entry);
+// For each entry, the undos and redos that name it. One that was restored bears no mark of them.
+const REVERSALS = { undo: "undone", redo: "restored" }, reversals = new Map();
+const numbered = new Map(entered.map((it) => [it.entry, it]));
+for (const it of entered.filter((it) => it.kind in REVERSALS)) {
+  const named = it.targets.flatMap((target) => [target, ...(numbered.get(target)?.kind === "undo" ? numbered.get(target).targets : [])]);
+  for (const target of named) {
+    const verb = numbered.get(target)?.kind === "undo" ? "taken back" : REVERSALS[it.kind];
+    reversals.set(target, [...(reversals.get(target) ?? []), [verb, it.entry]]);
+  }
+}
+const marksOn = (it) => [...new Map([...(reversals.get(it.entry) ?? []), ...(it.marks ?? [])].map((mark) => [mark[1], mark])).values()];
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 // What is listed, oldest first, with how many are on screen and which number is being explained.
@@ -53,7 +64,7 @@ function stamp(it) {
   const line = make("p", "stamp", `${it.by} · ${clock.format(new Date(it.time))}${session}`);
   const tag = (text, entry) => line.append(" ", link(`#entry-${entry}`, `${text} #${entry}`, "tag"));
   if (it.before) tag("belongs before", it.before);
-  for (const [verb, by] of it.marks ?? []) tag(`${verb} by`, by);
+  for (const [verb, by] of marksOn(it)) tag(`${verb} by`, by);
   if (it.targets?.length) tag("see", it.targets[0]);
   if (it.secret) line.append(" ", make("span", "tag", "secret"));
   return line;
@@ -93,6 +104,8 @@ function showMore() {
 
 function list(entries, said, focus = "", number = null) {
   [found, shown, explained] = [entries, 0, number];
+  byId("cards").replaceChildren();
+  byId("share").hidden = true;
   byId("focus").hidden = !focus;
   byId("focus").firstChild.replaceChildren(...isolated(focus));
   byId("count").textContent = said;
@@ -101,11 +114,14 @@ function list(entries, said, focus = "", number = null) {
 }
 
 function showEntry(number) {
-  const entry = entered.find((it) => it.entry === number);
+  const entry = numbered.get(number);
   if (!entry) return list([], "There is no such entry on this page.", `Entry ${number}`);
-  const touches = (a, b) => a.marks?.some(([, by]) => by === b.entry);
+  const touches = (a, b) => marksOn(a).some(([, by]) => by === b.entry);
   const related = entered.filter((it) => touches(entry, it) || touches(it, entry));
   list([...related, entry], related.length ? "Below it is what corrects it, or what it corrects." : "", `Entry ${number}`);
+  byId("share").hidden = false;
+  byId("share").firstChild.value = new URL(`#entry-${number}`, location.href);
+  byId("share").lastChild.textContent = "Copy link";
 }
 
 function showNumber(address) {
@@ -124,22 +140,34 @@ function search() {
   if (!typed) return list(entered, `${counted(entered.length)}, newest first.`);
   const hits = matching(entered, typed);
   list(hits, `Found in ${counted(hits.length)} of ${grouped(entered.length)}.`);
+  const named = (card) => card.name + (card.former.length ? ` (once ${card.former.join(", ")})` : "");
+  byId("cards").append(...matching(cards, typed).slice(0, CROWD).map((card) => link(`#card-${card.id}`, `${named(card)} ›`, "item")));
 }
+
+const folds = [...document.querySelectorAll("details")];
 
 // Notes how the reader leaves the page, for Back to put it so again.
 function remember(picked) {
-  history.replaceState({ typed: byId("search").value, shown, picked }, "");
+  const open = folds.map((it) => it.open);
+  history.replaceState({ typed: byId("search").value, shown, picked, open, top: scrollY }, "");
 }
 
 function follow() {
   const [, kind, rest] = /^#(why|entry)-(.+)$/.exec(location.hash) ?? [], left = history.state;
+  const card = location.hash.startsWith("#card-") && byId(location.hash.slice(1));
   if (left || kind || location.hash === "#log") byId("search").value = left?.typed ?? "";
   if (!kind || left?.typed) search();
   else if (kind === "entry") showEntry(/^\d+$/.test(rest) ? Number(rest) : rest);
   else showNumber(location.hash);
   if (left) {
+    folds.forEach((it, at) => (it.open = left.open[at]));
     while (shown < Math.min(left.shown, found.length)) showMore();
     document.links[left.picked]?.focus({ preventScroll: true });
+    scrollTo(0, left.top);
+  } else if (card) {
+    card.closest("details")?.setAttribute("open", "");
+    card.closest(".card").scrollIntoView();
+    card.focus({ preventScroll: true });
   } else if (kind) {
     byId("log").scrollIntoView();
     byId("focus").firstChild.focus({ preventScroll: true });
@@ -149,12 +177,18 @@ function follow() {
 byId("plain").remove();
 for (const part of document.querySelectorAll(".scripted")) part.hidden = false;
 byId("search").addEventListener("input", search);
-byId("search").addEventListener("change", () => remember());
+byId("search").addEventListener("change", () => remember(history.state?.picked));
 byId("more").addEventListener("click", () => {
   const next = shown;
   showMore();
   byId("entries").children[next].firstChild.focus();
 });
+byId("share").lastChild.addEventListener("click", (event) => {
+  byId("share").firstChild.select();
+  // The newer clipboard is not offered to a page that is served without https.
+  if (document.execCommand("copy")) event.target.textContent = "Copied";
+});
+addEventListener("scrollend", () => history.state && remember(history.state.picked));
 // Unlike hashchange, this comes before the browser puts the scroll back.
 addEventListener("popstate", follow);
 addEventListener("click", (event) => {

@@ -15,11 +15,21 @@ function pattern(word, whole) {
   return new RegExp(start + text + end, "u");
 }
 
+// The sheets and factions on the page.
+const cards = JSON.parse(document.getElementById("findable").textContent);
+for (const card of cards) card.words = fold([card.name, card.player, card.former].join(" "));
+const renamed = cards
+  .filter((card) => card.former.length && fold(card.name))
+  .map((card) => ({ now: pattern(fold(card.name), true), former: fold(card.former.join(" ")) }));
+
 function wordsOf(it) {
   if (it.words) return it.words;
   const changes = (it.changes ?? []).flatMap((change) => change.slice(0, 2));
   const marks = (it.marks ?? []).map((mark) => mark[0]);
-  return (it.words = fold([it.summary, it.why, it.by, it.about, it.notes, it.rulings, it.first, marks, changes].join(" ")));
+  const words = fold([it.summary, it.why, it.by, it.about, it.notes, it.rulings, it.first, marks, changes].join(" "));
+  // Entries speak of everyone by today's name.
+  const former = renamed.filter(({ now }) => now.test(words)).map((card) => card.former);
+  return (it.words = [words, ...former].join(" "));
 }
 
 // Whole words. One that no entry has is still being typed, so it is taken as a beginning.
