@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from commands.service.calendar import calendar_page
 from commands.service.factions import faction_page
 from commands.service.forms.shortcuts import own_books
+from commands.web.kept_pages import kept
 from commands.web.rendering import go_to, page
 from commands.web.roster import roster
 from commands.web.visits import Visitor
@@ -13,6 +14,7 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/sheet")
+@kept
 def sheet(visit: Visitor, who: str = "") -> Response:
     if not who:
         return go_to("/party")
@@ -26,12 +28,14 @@ def sheet(visit: Visitor, who: str = "") -> Response:
 
 
 @router.get("/party")
+@kept
 def party(visit: Visitor, find: str = "", skipped: int = 0) -> Response:
     found = visit.service.party(skipped)
     return page(visit, "party.html", party=found, roster=roster(visit, find), skipped=skipped)
 
 
 @router.get("/faction")
+@kept
 def faction(visit: Visitor, name: str = "", skipped: int = 0) -> Response:
     if not name:
         return go_to("/party")
@@ -40,6 +44,7 @@ def faction(visit: Visitor, name: str = "", skipped: int = 0) -> Response:
 
 
 @router.get("/calendar")
+@kept
 def calendar(
     visit: Visitor, period: int | None = None, start: int | None = None, skipped: int = 0
 ) -> Response:

@@ -7,7 +7,7 @@ from projections.history.why import WhyRow
 from tests.commands.web.test_reading_pages import links, words
 
 TOWN = """
-    init Town --game 5e
+    init Crew --game 5e
     character add Bree gold=142.5 hp=11 max-hp=44 class=Fighter --player Sam
     character add Col gold=50 --player Jo
     faction add Guild
