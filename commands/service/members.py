@@ -2,9 +2,12 @@
 
 import hmac
 import time
+from ipaddress import ip_address
 from secrets import token_urlsafe
+from urllib.parse import urlsplit
 
 from commands.service.actor import Actor
+from commands.service.hosting import end_copied_sign_ins
 from commands.service.permissions import require_gm
 from commands.service.reports import Sparse
 from commands.service.requests import withdraw_all_of
@@ -84,6 +87,8 @@ def invite_each(
                 field="gm",
             )
         names = [it.player for it in uninvited(ledger, actor)]
+    names = [validated(Stamp, {"by": it}).by for it in names]
+    end_copied_sign_ins(ledger)
     table, once = SignIns(ledger.store), {fold(it): it for it in names}
     with table.changing():
         return [_invite(ledger, table, it, gm, token, url) for it in once.values()]
@@ -97,6 +102,7 @@ def open_doors(ledger: Ledger, actor: Actor, url: str) -> Invitation:
     """For a server that is starting: later links take its address, and the actor gets one as
     a GM. That ends the link of the last start, which may still be in a terminal or a log."""
     require_gm(actor, "serve the campaign")
+    end_copied_sign_ins(ledger)
     table = SignIns(ledger.store)
     with table.changing():
         table.set_note("address", url)
@@ -104,6 +110,24 @@ def open_doors(ledger: Ledger, actor: Actor, url: str) -> Invitation:
         table.supersede("first link", secret)
     ledger.index_words()
     return Invitation(player=actor.name, gm=True, link=_link(url, secret), warnings=[])
+
+
+def sign_in_gm(ledger: Ledger, name: str) -> str:
+    """For the owner of the server, who holds the file. Returns the secret for their browser.
+    With no name, they are whoever started the campaign."""
+    table = SignIns(ledger.store)
+    name = validated(Stamp, {"by": name}).by if name else ledger.history.entry(1).by
+    with table.changing():
+        return _issue(table, "browser", name, gm=True)
+
+
+def is_this_machine_only(link: str) -> bool:
+    """Whether the address means, to every device, that device itself."""
+    host = urlsplit(link).hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return f".{host}".endswith(".localhost")
 
 
 def _names_in(ledger: Ledger, actor: Actor, typed: str) -> list[str] | None:
@@ -129,8 +153,8 @@ def _names_in(ledger: Ledger, actor: Actor, typed: str) -> list[str] | None:
 def _invite(
     ledger: Ledger, table: SignIns, player: str, gm: bool, token: bool, url: str | None
 ) -> Invitation:
-    name, known = validated(Stamp, {"by": player}).by, players_of(ledger.campaign)
-    name = next((it for it in known if fold(it) == fold(name)), name)
+    known = players_of(ledger.campaign)
+    name = next((it for it in known if fold(it) == fold(player)), player)
     warnings = []
     if not gm and name not in known:
         meant = "".join(f' Did you mean "{it}"?' for it in nearest(name, known)[:1])

@@ -1,7 +1,8 @@
 """Addresses within the site."""
 
+import re
 from contextvars import ContextVar
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 # The key of the address that a remedy leads back to. No field's name starts so.
 BACK = "_back"
@@ -9,6 +10,8 @@ BACK = "_back"
 
 # Where the campaign lives on its server, such as /c/quay. Empty if it is served alone.
 ROOT = ContextVar("root", default="")
+# The same, but never lengthened by a point in history.
+CAMPAIGN_ROOT = ContextVar("campaign_root", default="")
 
 
 def link(path: str, /, **query: object) -> str:
@@ -22,7 +25,13 @@ def link(path: str, /, **query: object) -> str:
     return f"{path}{'&' if '?' in path else '?'}{urlencode(given, errors='replace')}"
 
 
+def campaign_link(path: str) -> str:
+    """For what is the same at every point in history, such as the style."""
+    return CAMPAIGN_ROOT.get() + path
+
+
 def own_address(address: str) -> str:
     """A way back comes in a query, which anyone can write. Empty unless it stays on this site."""
     stays = address[:1] == "/" and address[1:2] not in ("/", "\\") and address.isprintable()
-    return address if stays else ""
+    climbs = ".." in unquote(re.split("[?#]", address)[0]).replace("\\", "/").split("/")
+    return address if stays and not climbs else ""

@@ -34,7 +34,9 @@ def keep(
 ) -> None:
     """An empty value deletes it."""
     lasts = seconds if value else 0
-    response.set_cookie(name, value, lasts, secure=site.secure, httponly=True, samesite="lax")
+    response.set_cookie(
+        name, value, lasts, path=f"{site.root}/", secure=site.secure, httponly=True, samesite="lax"
+    )
 
 
 def forget(response: Response, site: Site, sign_in: str) -> None:
@@ -43,4 +45,5 @@ def forget(response: Response, site: Site, sign_in: str) -> None:
 
 
 def _prefix(site: Site) -> str:
-    return "__Host-" * site.secure + "downtime-"
+    # A browser takes no __Host- cookie that is kept to a path.
+    return ("__Secure-" if site.root else "__Host-") * site.secure + "downtime-"

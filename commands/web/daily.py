@@ -16,7 +16,7 @@ async def advance_daily(site: Site) -> None:
     said = ""
     async for _ in site.every(_CHECK_SECONDS):
         try:
-            async with site.campaign() as campaign:
+            async with site.for_chore() as campaign:
                 await run_in_threadpool(campaign.acting_as(Actor("the calendar")).advance_to_today)
         except DowntimeError as error:
             if said != (said := error.message):

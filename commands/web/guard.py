@@ -1,7 +1,8 @@
 """What every request must pass before a route sees it, and what every answer carries."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
+from contextlib import nullcontext
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -11,28 +12,35 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from commands.service.models.pages import no_paths
 from commands.web import limits
 from commands.web.failures import failure
-from commands.web.site import Site
+from commands.web.origin import Origin
 from ledger.errors import BadInput, DowntimeError, Forbidden
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
     " img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none';"
-    " frame-ancestors 'none'",
+    " manifest-src 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     # An address can hold a secret's name. With no referrer at all, forms would lose their origin.
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+# Anyone can start an upload, and it is held in memory, so the server takes one at a time.
+_UPLOADING = asyncio.Lock()
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, site: Site) -> None:
-        self.app, self.site = app, site
+    def __init__(self, app: ASGIApp, origin: Origin, large_bodies: Mapping[str, int]) -> None:
+        """`large_bodies` has the most bytes, by path, for the routes that take a file."""
+        self.app, self.origin, self.large_bodies = app, origin, large_bodies
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        is_upload = scope["method"] == "POST" and scope["path"] in self.large_bodies
+        async with _UPLOADING if is_upload else nullcontext():
+            return await self._pass(scope, receive, send)
 
+    async def _pass(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -40,14 +48,15 @@ class Guard:
                 headers.setdefault("Cache-Control", "no-store")
             await send(message)
 
+        most = self.large_bodies.get(scope["path"], limits.BODY_BYTES)
         try:
-            self._check(Headers(scope=scope), scope["method"])
+            self._check(Headers(scope=scope), scope["method"], most)
             # PostgreSQL cannot even look for text that holds one.
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
                 raise BadInput(
                     "That address holds a NUL character.", "Leave it out.", "bad-request"
                 )
-            waiting = [await _in_time(_body(receive))]
+            waiting = [await _in_time(_body(receive, most))]
         except DowntimeError as error:
             return await failure(Request(scope), error)(scope, receive, with_headers)
 
@@ -57,10 +66,10 @@ class Guard:
         with no_paths():
             return await self.app(scope, again, with_headers)
 
-    def _check(self, headers: Headers, method: str) -> None:
+    def _check(self, headers: Headers, method: str, most: int) -> None:
         host = headers.get("host", "")
         # Another site can point a name of its own at this machine, and then read its pages.
-        if not self.site.answers_to(_hostname(host)):
+        if not self.origin.answers_to(_hostname(host)):
             raise Forbidden(
                 "This server does not answer to that name.",
                 "Use the address in your invitation. The GM sets it when starting the server.",
@@ -68,7 +77,7 @@ class Guard:
             )
         if method in ("GET", "HEAD"):
             return
-        origin, own = headers.get("origin"), (f"http://{host}", f"https://{host}", self.site.url)
+        origin, own = headers.get("origin"), (f"http://{host}", f"https://{host}", self.origin.url)
         if origin not in (None, *own) or headers.get("sec-fetch-site") in (
             "cross-site",
             "same-site",
@@ -77,8 +86,8 @@ class Guard:
                 "That was sent by another site.", "Use this site's own forms.", "forbidden"
             )
         length = headers.get("content-length", "")
-        if length.isdecimal() and int(length[:20]) > limits.BODY_BYTES:
-            raise _too_large()
+        if length.isdecimal() and int(length[:20]) > most:
+            raise _too_large(most)
 
 
 def _hostname(host: str) -> str | None:
@@ -96,17 +105,17 @@ async def _in_time(body: Awaitable[Message]) -> Message:
         raise DowntimeError("That took too long to arrive.", "Try again.", "too-slow") from None
 
 
-async def _body(receive: Receive) -> Message:
+async def _body(receive: Receive, most: int) -> Message:
     """All of it as one message, as a sender need not say how long it is."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
-        if len(body) > limits.BODY_BYTES:
-            raise _too_large()
+        if len(body) > most:
+            raise _too_large(most)
         if not message.get("more_body"):
             return {"type": "http.request", "body": bytes(body)}
     return message
 
 
-def _too_large() -> limits.TooLarge:
-    return limits.TooLarge("That is over the limit of 1 MB.", "Send less at a time.")
+def _too_large(most: int) -> limits.TooLarge:
+    return limits.TooLarge(f"That is over the limit of {most // 2**20} MB.", "Send less at a time.")

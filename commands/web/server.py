@@ -4,12 +4,15 @@ import gc
 import logging
 import socket
 from ipaddress import ip_address
+from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 import idna
 import uvicorn
+from starlette.types import ASGIApp
 
 from commands.web.app import make_app
+from commands.web.folder import Folder
 from commands.web.site import Site
 from ledger.errors import BadInput
 from ledger.messages.parts import field
@@ -18,7 +21,7 @@ from ledger.messages.parts import field
 class Listener:
     """The port is taken first, so that no link is printed for a server that cannot start."""
 
-    def __init__(self, location: str, host: str, port: int, url: str | None) -> None:
+    def __init__(self, host: str, port: int, url: str | None) -> None:
         public = _origin(url) if url else None
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -35,14 +38,21 @@ class Listener:
         address = ip_address(bound)
         name = f"{socket.gethostname().partition('.')[0]}.local" if address.is_unspecified else host
         own = f"http://{f'[{name}]' if ':' in name else name}:{port}"
-        self.site = Site(location, public or own, (name.lower(),))
+        self.url, self._hosts = public or own, (name.lower(),)
         # Whether others on the network can read what passes.
-        self.exposed = not self.site.secure and not address.is_loopback
+        self.exposed = not self.url.startswith("https:") and not address.is_loopback
+
+    def serve_campaign(self, location: str, backs_up: bool) -> None:
+        self._app: ASGIApp = make_app(Site(location, self.url, self._hosts, backs_up=backs_up))
+
+    def serve_folder(self, path: Path, backs_up: bool) -> Folder:
+        self._app = folder = Folder(path, self.url, self._hosts, backs_up)
+        return folder
 
     def run(self) -> None:
         logging.basicConfig(format="%(message)s")
         config = uvicorn.Config(
-            make_app(self.site),
+            self._app,
             # A form's preview has the form's fields in its address.
             access_log=False,
             log_level="warning",

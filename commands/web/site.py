@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 
 from commands.service import Actor, Service
+from commands.service.hosting import end_copied_sign_ins, note_address
 from commands.web import limits
+from commands.web.origin import Origin
+from commands.web.shelf import Shelf
 from commands.web.workbooks import Workbooks
 from ledger.errors import DowntimeError, StoreError
 
@@ -20,43 +22,67 @@ _STRANGER = Actor("a stranger", gm=False)
 
 
 class Site:
-    def __init__(self, location: str, url: str, hosts: tuple[str, ...] = ()) -> None:
-        """`hosts` are names that it answers to, besides the URL's own."""
+    def __init__(
+        self,
+        location: str,
+        url: str,
+        hosts: tuple[str, ...] = (),
+        shelf: Shelf | None = None,
+        backs_up: bool = False,
+    ) -> None:
+        """The URL has a path, and the shelf is shared, if the server has other campaigns."""
         self.location, self.url = location, url.rstrip("/")
-        parts = urlsplit(self.url)
-        self.secure = parts.scheme == "https"
-        self.hosts = {"localhost", parts.hostname, *hosts}
+        self.origin, self.root = Origin(url, hosts), urlsplit(self.url).path
+        self.secure = self.origin.secure
+        self.backs_up = backs_up
+        self._has_noted_address = False
         self.failed_sign_ins = limits.PerMinute(limits.FAILED_SIGN_INS, "failed sign-ins")
         self.writes = limits.PerMinute(limits.WRITES, "writes")
         self.workbooks = Workbooks(location)
         self.stopping = asyncio.Event()
-        self._idle: list[Service] = []
+        self._shelf = shelf or Shelf()
         self._turns = asyncio.Semaphore(LEDGERS)
-
-    def answers_to(self, host: str | None) -> bool:
-        """An address in figures is no other site's name, so any will do."""
-        try:
-            return host in self.hosts or bool(ip_address(host or ""))
-        except ValueError:
-            return False
 
     @asynccontextmanager
     async def campaign(self, out_of_turn: bool = False) -> AsyncIterator[Service]:
         """For one visit at a time. It is kept open, with its connection and its state, so the next
         visit only reads what has been appended since."""
-        async with nullcontext() if out_of_turn else self._turns:
-            service = self._idle.pop() if self._idle else None
-            service = service or await run_in_threadpool(Service.open, self.location, _STRANGER)
-            sound = False
-            try:
-                await run_in_threadpool(service.refresh)
-                yield service
-                sound = True
-            except DowntimeError as error:
-                sound = not isinstance(error, StoreError)
-                raise
-            finally:
-                self._idle.append(service) if sound else service.close()
+        async with (
+            nullcontext() if out_of_turn else self._turns,
+            nullcontext() if out_of_turn else self._shelf.turns,
+            self._borrowed(keep=True) as service,
+        ):
+            yield service
+
+    @asynccontextmanager
+    async def for_chore(self) -> AsyncIterator[Service]:
+        """For background work, which leaves closed a campaign that nobody is visiting."""
+        async with self._shelf.chores, self._borrowed(keep=not self.root) as service:
+            yield service
+
+    @asynccontextmanager
+    async def _borrowed(self, keep: bool) -> AsyncIterator[Service]:
+        service = self._shelf.take(self.location) if keep else None
+        service = service or await run_in_threadpool(Service.open, self.location, _STRANGER)
+        sound = False
+        try:
+            await run_in_threadpool(self._make_ready, service)
+            yield service
+            sound = True
+        except DowntimeError as error:
+            sound = not isinstance(error, StoreError)
+            raise
+        finally:
+            self._shelf.put(self.location, service) if sound and keep else service.close()
+
+    def _make_ready(self, service: Service) -> None:
+        service.refresh()
+        if self.root:
+            # Every time, as another campaign's file can be copied over this one at any moment.
+            end_copied_sign_ins(service.ledger)
+            if not self._has_noted_address:
+                note_address(service.ledger, self.url)
+                self._has_noted_address = True
 
     async def every(self, seconds: float) -> AsyncIterator[None]:
         """Until the server stops. Such work is not cancelled, as a thread may be in a ledger."""
@@ -66,5 +92,4 @@ class Site:
                 await asyncio.wait_for(self.stopping.wait(), seconds)
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+        self._shelf.close(self.location)

@@ -5,9 +5,20 @@ import click
 from commands.cli.base import WORD, Group, command, everywhere
 from commands.cli.context import Context
 from commands.cli.terminal import bold, dim, paragraph, table
-from commands.service.members import DAY, INVITATION_SECONDS, Invitation, Member
+from commands.service.members import (
+    DAY,
+    INVITATION_SECONDS,
+    Invitation,
+    Member,
+    is_this_machine_only,
+)
 from ledger.errors import BadInput
 from ledger.text.names import counted
+
+NO_PHONES = (
+    "No phone can reach this address: it works only on this machine. For phones on your Wi-Fi, "
+    "start the server with `downtime serve --host 0.0.0.0`, and then invite them again."
+)
 
 
 @command("invite", "invite Sam")
@@ -35,6 +46,8 @@ def invite(context: Context, player: str | None, everyone: bool, gm: bool, token
         context.answer(made, lambda: _listed(made))
     for warning in (warning for it in made for warning in it.warnings):
         context.warn(warning)
+    if made and is_this_machine_only(made[0].link or ""):
+        context.show(paragraph(NO_PHONES))
 
 
 def _listed(made: list[Invitation]) -> list[str]:

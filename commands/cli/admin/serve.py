@@ -1,15 +1,23 @@
 """The server's libraries are imported only once it starts."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from commands.cli.base import command
 from commands.cli.context import Context
+from commands.cli.paths import at_home
 from commands.cli.terminal import bold, dim, paragraph
-from ledger.errors import StoreError
+from ledger.errors import BadInput, StoreError
+from ledger.messages.parts import own_text
+
+if TYPE_CHECKING:
+    from commands.web.server import Listener
 
 HOST, PORT = "127.0.0.1", 8420
 
@@ -30,13 +38,71 @@ def listening(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @command("serve", "serve")
+@click.argument("folder", required=False, type=click.Path())
 @listening
-def serve(context: Context, host: str, port: int, url: str | None, no_browser: bool) -> None:
+@click.option("--no-backups", is_flag=True, help="Do not back a file up each day.")
+def serve(
+    context: Context,
+    folder: str | None,
+    host: str,
+    port: int,
+    url: str | None,
+    no_browser: bool,
+    no_backups: bool,
+) -> None:
     """Serve this campaign to phones and browsers, and print the GM's sign-in link.
 
-    The command line goes on working beside it. Ctrl-C stops it.
+    With a FOLDER, serve every campaign in it. Where there is no campaign, the link leads to a page
+    that starts one. The command line goes on working beside it. Ctrl-C stops it.
     """
-    run_server(context, host, port, url, browser=not no_browser)
+    if whole := _folder_to_serve(context, folder):
+        _serve_folder(context, whole, host, port, url, not no_browser, not no_backups)
+    else:
+        run_server(context, host, port, url, browser=not no_browser, backs_up=not no_backups)
+
+
+def _folder_to_serve(context: Context, named: str | None) -> Path | None:
+    from commands.service.hosting import was_served_whole
+
+    if named is None:
+        if context.named_location:
+            return None
+        return Path() if not context.has_campaign or was_served_whole(Path()) else None
+    if context.location:
+        raise BadInput(
+            "That names both a folder and a campaign.", "Leave one out.", "folder-or-campaign"
+        )
+    if not os.path.isdir(folder := at_home(named)):
+        raise BadInput(
+            "There is no such folder.",
+            "Name a folder that exists, or one campaign with -c PATH.",
+            "no-folder",
+        )
+    return Path(folder)
+
+
+def _serve_folder(
+    context: Context,
+    path: Path,
+    host: str,
+    port: int,
+    url: str | None,
+    browser: bool,
+    backs_up: bool,
+) -> None:
+    from commands.web.server import Listener
+
+    with closing(Listener(host, port, url)) as listener:
+        folder = listener.serve_folder(path, backs_up)
+        link = f"{listener.url}/join#{folder.key.invitation}"
+        campaigns = {name: f"{folder.url_of(name)}/" for name in folder.names()}
+        lines = paragraph(bold(f"Serving {own_text(str(folder.path))} at {listener.url}"))
+        lines += [f"  {it}" for it in campaigns.values()]
+        purpose = "Sign in as the owner:" if campaigns else "Open this to start a campaign:"
+        lines += ["", purpose, f"  {link}", *_for_phones(listener.url), ""]
+        lines += paragraph(dim("The link works once. Ctrl-C stops the server."))
+        context.answer({"url": listener.url, "link": link, "campaigns": campaigns}, lambda: lines)
+        _run(context, listener, link if browser else None)
 
 
 def run_server(
@@ -46,13 +112,15 @@ def run_server(
     url: str | None,
     browser: bool,
     players: Sequence[str] = (),
+    backs_up: bool = False,
 ) -> None:
     """`players` get a link too."""
     service = context.service
     from commands.web.server import Listener
 
-    with closing(Listener(context.locate(), host, port, url)) as listener:
-        address = listener.site.url
+    with closing(Listener(host, port, url)) as listener:
+        listener.serve_campaign(context.locate(), backs_up)
+        address = listener.url
         # Nobody could be let in if this cannot be read.
         service.members()
         lines = paragraph(bold(f"Serving {service.banner().name} at {address}"))
@@ -71,16 +139,31 @@ def run_server(
         once = "A link works once. `downtime invite PLAYER` makes more. " * bool(link)
         ending = f"{once}Ctrl-C stops the server."
         data = {"url": address, "link": link, "players": links}
-        context.answer(data, lambda: [*lines, "", *paragraph(dim(ending))])
-        if listener.exposed:
-            context.warn(
-                "This is plain http. Anyone on this network can read every page, secrets "
-                "included, and can sign in as whoever they overhear. Use it only on a network "
-                "that you trust, or put it behind https and give that address as --url."
-            )
-        sys.stdout.flush()
-        context.close()
-        if link and browser and context.interactive:
-            click.launch(link)
-        with suppress(KeyboardInterrupt):
-            listener.run()
+        context.answer(data, lambda: [*lines, *_for_phones(address), "", *paragraph(dim(ending))])
+        _run(context, listener, link if browser else None)
+
+
+def _for_phones(address: str) -> list[str]:
+    from commands.service.members import is_this_machine_only
+
+    how = (
+        "For phones: none can reach this address. To let in those on your Wi-Fi, press Ctrl-C, "
+        "and start it again with `--host 0.0.0.0` added, as in `downtime serve --host 0.0.0.0`."
+    )
+    return ["", *paragraph(how)] if is_this_machine_only(address) else []
+
+
+def _run(context: Context, listener: "Listener", link: str | None) -> None:
+    """`link` is opened in a browser."""
+    if listener.exposed:
+        context.warn(
+            "This is plain http. Anyone on this network can read every page, secrets "
+            "included, and can sign in as whoever they overhear. Use it only on a network "
+            "that you trust, or put it behind https and give that address as --url."
+        )
+    sys.stdout.flush()
+    context.close()
+    if link and context.interactive:
+        click.launch(link)
+    with suppress(KeyboardInterrupt):
+        listener.run()

@@ -3,7 +3,7 @@
 import segno
 from fastapi import APIRouter, Response
 
-from commands.service.members import DAY, INVITATION_SECONDS
+from commands.service.members import DAY, INVITATION_SECONDS, is_this_machine_only
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visit, Visitor, site_of
 from ledger.errors import BadInput
@@ -35,7 +35,8 @@ def invite(visit: Visitor) -> Response:
         for it in made
     ]
     invited = list(zip(made, codes, strict=True))
-    return page(visit, "invited.html", invited=invited, days=INVITATION_SECONDS // DAY)
+    days, no_phones = INVITATION_SECONDS // DAY, is_this_machine_only(made[0].link or "")
+    return page(visit, "invited.html", invited=invited, days=days, no_phones=no_phones)
 
 
 @router.get("/members/remove")

@@ -1,9 +1,9 @@
 """Every route against every role. A route with no rule here fails."""
 
 import shutil
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
 from zipfile import ZipFile
 
 import pytest
@@ -13,6 +13,20 @@ from commands.web import limits
 from ledger import Ledger
 from ledger.store.sign_ins import SignIns
 from tests.commands.web.conftest import CREW
+from tests.commands.web.roles import (
+    ANYONE,
+    DISMISSES,
+    GM,
+    GM_KNOWS,
+    MEMBERS_READ,
+    MEMBERS_WRITE,
+    OK,
+    OWNER_WRITES,
+    ROLES,
+    TAKES_BACK,
+    Rule,
+    only,
+)
 
 # Every secret holds this, and no player may see any of them. Entry 5 is one, and 10 to 18.
 MARKER = "Zzyzx"
@@ -44,35 +58,9 @@ HEAL = {"command": "do heal", "fields": {"who": "Mara", "facility": 2}}
 SPEND = {"stat": "gold", "amount": "1", "way": "spend", "why": "Tea"}
 TRADE = {"who": "Mara", "with_": "Odo", "give": ["gold=1"], "get": ["Lamp"]}
 
-# Sam plays Mara, and so owns what the samples name. Jo plays Odo. The last is a GM seeing as Sam.
-ROLES = ("stranger", "removed", "owner", "other", "gm", "as-player")
-OK = "ok"
-
-
-def only(owner=403, other=403, gm=OK, as_player=403):
-    return dict(zip(ROLES, (401, 401, owner, other, gm, as_player), strict=True))
-
-
-ANYONE = dict.fromkeys(ROLES, OK)
-MEMBERS_READ = only(OK, OK, as_player=OK)
-MEMBERS_WRITE = only(OK, OK)
-OWNER_WRITES = only(OK)
-GM = only()
-DISMISSES = only(OK, 404)
-TAKES_BACK = only(other=OK, gm=403)
-GM_KNOWS = only(404, 404, as_player=404)
-
-
-class Rule(NamedTuple):
-    route: str
-    statuses: dict
-    # An address that the route answers, if its own path is not one.
-    sample: str = ""
-    body: dict | None = None
-
-
 RULES = [
     Rule("GET /api/openapi.json", ANYONE),
+    Rule("GET /healthz", ANYONE),
     Rule("GET /api/status", MEMBERS_READ),
     Rule("GET /api/sheets", MEMBERS_READ),
     Rule("GET /api/sheets/{who}", MEMBERS_READ, "/api/sheets/Mara"),
@@ -185,6 +173,8 @@ RULES = [
     Rule("GET /members/remove", GM, "/members/remove?player=Sam"),
     Rule("POST /members/remove", GM, body={"player": "Sam"}),
 ]
+for file in sorted(Path(__file__).parent.glob("rules_*.py")):
+    RULES += import_module(f"tests.commands.web.{file.stem}").RULES
 
 
 def test_every_route_has_a_rule(site):
