@@ -4,10 +4,10 @@ from fastapi import APIRouter, Response
 
 from commands.service.forms.shortcuts import new_character, own_books
 from commands.service.forms.trust import is_trusting
+from commands.service.grid import read_grid
 from commands.web import cookies
 from commands.web.addresses import link
 from commands.web.rendering import page
-from commands.web.roster import roster
 from commands.web.visits import Visit, Visitor, site_of
 
 router = APIRouter(include_in_schema=False)
@@ -19,11 +19,13 @@ _WITH_OPTIONS = 3
 
 
 @router.get("/")
-def home(visit: Visitor, since: int | None = None, find: str = "") -> Response:
-    return _table(visit, find) if visit.actor.gm else _mine(visit, since)
+def home(
+    visit: Visitor, since: int | None = None, find: str = "", sort: str = "", skip: int = 0
+) -> Response:
+    return _table(visit, find, sort, skip) if visit.actor.gm else _mine(visit, since)
 
 
-def _table(visit: Visit, find: str) -> Response:
+def _table(visit: Visit, find: str, sort: str, skip: int) -> Response:
     status = visit.service.status()
     able = (it for it in status.characters if (it.actions_left or it.days_left or 0) > 0)
     return page(
@@ -35,7 +37,8 @@ def _table(visit: Visit, find: str) -> Response:
         notices=visit.service.notices(),
         claims=len(visit.service.claims_to_review()),
         trusts=is_trusting(visit.service.view()),
-        roster=roster(visit, find),
+        grid=read_grid(visit.service, "party", find, sort, skip),
+        asked={"find": find, "sort": sort},
         latest=visit.service.latest(4),
     )
 
