@@ -78,13 +78,13 @@ def read_grid(
         len(found),
         skip,
         across + MOST_COLUMNS if every_column[across + MOST_COLUMNS :] else 0,
-        subject == "party" and service.may_record("character add"),
+        subject == "party" and not service.actor.past and service.may_record("character add"),
     )
 
 
 def may_type(service: Service, row: Character | Project, column: Column, cell: GridCell) -> bool:
     """Whether to offer it. `submit` has the last word."""
-    if cell.value is None or cell.fixed:
+    if cell.value is None or cell.fixed or service.actor.past:
         return False
     if service.actor.gm:
         return True

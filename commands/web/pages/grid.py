@@ -8,6 +8,7 @@ from commands.service.forms.refusals import refusal_of
 from commands.service.grid import Subject, read_grid
 from commands.service.grid_edits import Edited, add_row, edit_cells, read_edits, undo_edit
 from commands.web.failures import status_of
+from commands.web.kept_pages import kept
 from commands.web.remedies import notice
 from commands.web.rendering import page
 from commands.web.visits import Visit, Visitor
@@ -17,6 +18,7 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/grid")
+@kept
 def grid(
     visit: Visitor,
     of: Subject = "party",

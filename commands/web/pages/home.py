@@ -7,6 +7,7 @@ from commands.service.forms.trust import is_trusting
 from commands.service.grid import read_grid
 from commands.web import cookies
 from commands.web.addresses import link
+from commands.web.kept_pages import kept
 from commands.web.rendering import page
 from commands.web.visits import Visit, Visitor, site_of
 
@@ -43,6 +44,7 @@ def _table(visit: Visit, find: str, sort: str, skip: int) -> Response:
     )
 
 
+@kept
 def _mine(visit: Visit, since: int | None) -> Response:
     """`since` is given by a page that is refreshing itself, perhaps with nobody looking."""
     service, site = visit.service, site_of(visit.request)
