@@ -8,10 +8,13 @@ from ledger.errors import DowntimeError
 # Room for the largest homebrew file, and the form around it.
 BODY_BYTES = 2**20 + 2**16
 BODY_SECONDS = 60
+# A backup that is uploaded, and that with the form around it.
+UPLOAD_BYTES = 50 * 2**20
+UPLOAD_BODY_BYTES = UPLOAD_BYTES + 2**16
 # In a minute: failed sign-ins from one address, and writes by one member.
 FAILED_SIGN_INS, WRITES = 20, 600
 STREAMS, STREAMS_EACH = 300, 10
-# How long one visit waits for a workbook, well within a proxy's patience, and how long a finished
+# How long one visit waits for an export, well within a proxy's patience, and how long a finished
 # one waits to be fetched.
 WORKBOOK_WAIT_SECONDS, WORKBOOK_KEPT_SECONDS = 10, 600
 # Entries in one answer of the API.

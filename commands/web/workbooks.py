@@ -1,28 +1,27 @@
-"""Workbooks that are being made, or wait to be fetched. A long campaign's takes longer than a
-proxy waits for an answer, so the work outlives the visit that asked for it."""
+"""Workbooks and other exports that are being made, or wait to be fetched. A long campaign's
+takes longer than a proxy waits for an answer, so the work outlives the visit that asked for it."""
 
 import asyncio
-import json
-import os
-import sys
-from asyncio.subprocess import DEVNULL, PIPE
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from commands.service import Actor
 from commands.web import limits
+from commands.web.workers import WORKER, run_worker
 from ledger.errors import DowntimeError, StoreError
 
 
 class Viewer(NamedTuple):
     actor: Actor
-    # Whether a GM has asked for the workbook that holds secrets.
+    # Whether a GM has asked for the copy that holds secrets.
     secrets: bool
+    # It says which form of export.
+    suffix: str
 
 
 class Order:
-    """One viewer's workbook."""
+    """One viewer's export."""
 
     def __init__(self, head: str) -> None:
         # The hash of the newest entry when it was asked for.
@@ -32,7 +31,7 @@ class Order:
 
 
 class Workbooks:
-    """One is made at a time, and a viewer waits for one at most."""
+    """One is made at a time, and a viewer waits for one of each form at most."""
 
     def __init__(self, location: str) -> None:
         self._location = location
@@ -63,34 +62,19 @@ class Workbooks:
         try:
             with TemporaryDirectory() as folder:
                 async with self._turn:
-                    order.result = await self._write(viewer, Path(folder, "workbook.xlsx"))
+                    order.result = await self._write(viewer, Path(folder, f"export{viewer.suffix}"))
                 order.ready.set()
                 await asyncio.sleep(limits.WORKBOOK_KEPT_SECONDS)
         except OSError as error:
-            order.result = StoreError(f"No workbook was made: {error}", code="no-workbook")
+            order.result = StoreError(f"No file was made: {error}", code="no-workbook")
             order.ready.set()
         finally:
             if self._orders[viewer] is order:
                 del self._orders[viewer], self._tasks[viewer]
 
     async def _write(self, viewer: Viewer, path: Path) -> Path | StoreError:
-        # It imports from where this process does, and keeps its scraps where they get deleted.
-        places = {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(path.parent)}
-        writer = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "commands.web.workbook_writer"),
-            stdin=PIPE,
-            stdout=DEVNULL,
-            stderr=PIPE,
-            env=os.environ | places,
-        )
-        wanted = [self._location, viewer.actor.name, viewer.actor.gm, viewer.secrets, str(path)]
-        try:
-            _, said = await writer.communicate(json.dumps(wanted).encode())
-        finally:
-            if writer.returncode is None:
-                writer.kill()
-                await writer.wait()
-        if writer.returncode:
-            cause = said.decode(errors="replace").strip()
-            return StoreError(f"No workbook was made: {cause}", code="no-workbook")
+        actor = viewer.actor
+        wanted = ["export", self._location, actor.name, actor.gm, viewer.secrets, str(path)]
+        if cause := await run_worker(WORKER, wanted, path.parent):
+            return StoreError(f"No file was made: {cause}", code="no-workbook")
         return path

@@ -12,7 +12,7 @@ from ledger.integrity.copied_requests import Carried, write_requests
 from ledger.integrity.seal import Seal
 from ledger.integrity.verify import Verified, check_chain, verify
 from ledger.store import new_store
-from ledger.store.base import PAGE
+from ledger.store.base import PAGE, Store
 from ledger.store.history import History, Progress, apply_entry, silently
 from ledger.store.location import Address
 from ledger.store.snapshots import INTERVAL, spacing, worth_keeping
@@ -46,15 +46,26 @@ def copy_campaign(
     only once it has passed `verify`, and is no more readable than the file `source`.
     `requests` is asked once the entries have been read."""
     with new_store(location, source) as store:
-        rows = iter(rows)
-        while page := [replace(row, originator_id=store.stream) for row in islice(rows, PAGE)]:
-            store.append_rows(page)
-        write_requests(store, requests())
-        history = History(store)
-        history.progress = progress
-        check_chain(history, seal)
-        rebuild(history)
-        return verify(history, seal)
+        return fill(store, rows, seal, progress, requests)
+
+
+def fill(
+    store: Store,
+    rows: Iterable[StoredEvent],
+    seal: Seal,
+    progress: Progress = silently,
+    requests: Callable[[], Sequence[Carried]] = tuple,
+) -> Verified:
+    """Into a store that has no entries, within a transaction."""
+    rows = iter(rows)
+    while page := [replace(row, originator_id=store.stream) for row in islice(rows, PAGE)]:
+        store.append_rows(page)
+    write_requests(store, requests())
+    history = History(store)
+    history.progress = progress
+    check_chain(history, seal)
+    rebuild(history)
+    return verify(history, seal)
 
 
 def backup(

@@ -1,3 +1,5 @@
+import json
+import sys
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
@@ -13,6 +15,7 @@ from commands.cli.terminal import Styled, bold, dim, paragraph, table
 from commands.cli.write.scripts import read_script
 from commands.cli.write.setup import founding
 from commands.filenames import file_for
+from commands.service.models.state import Status
 from commands.service.scripts import ScriptLine
 from commands.service.write_options import WriteOptions
 from ledger.errors import BadInput
@@ -66,24 +69,8 @@ def demo(
         name for name, path in scripts.items() if "# The default demo" in path.read_text("utf-8")
     )
     game = match_word(game, scripts, "example of the game") if game else default
-    lines = read_script(scripts[game].read_text("utf-8"), game)
-    folder, stage = _new_folder(game), Context()
-    stage.folder = scripts[game].parent.absolute()
-    with chdir(folder):
-        stage.held, stage.defaults = [], WriteOptions(by="GM")
-        name = next(it.words[1] for it in lines if it.words)
-        stage.location = file_for(name)
-        with founding(stage, name, dry_run=False) as file:
-            shown = _tour(stage, lines)
-        stage.held = shown
-        closing = "It all goes out to CSV files, to a workbook, and to a page for the players."
-        shown += ["", *paragraph(Styled(closing, fg="cyan"))]
-        try:
-            for words in _before_serving(lines) if serve else EXPORTS:
-                _show_off(stage, words)
-            status = stage.service.status()
-        finally:
-            stage.close()
+    folder = _new_folder(game)
+    file, shown, status = _build(game, folder, serve)
     if serve:
         context.close()
         context.location = str(folder / file)
@@ -98,6 +85,28 @@ def demo(
         "entries": status.entry,
     }
     context.answer(result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
+
+
+def _build(game: str, folder: Path, serve: bool) -> tuple[str, list[Any], Status]:
+    """The campaign's file, the tour of it, and how things stand at its end."""
+    script, stage = examples()[game], Context()
+    lines = read_script(script.read_text("utf-8"), game)
+    stage.folder = script.parent.absolute()
+    with chdir(folder):
+        stage.held, stage.defaults = [], WriteOptions(by="GM")
+        name = next(it.words[1] for it in lines if it.words)
+        stage.location = file_for(name)
+        with founding(stage, name, dry_run=False) as file:
+            shown = _tour(stage, lines)
+        stage.held = shown
+        closing = "It all goes out to CSV files, to a workbook, and to a page for the players."
+        shown += ["", *paragraph(Styled(closing, fg="cyan"))]
+        try:
+            for words in _before_serving(lines) if serve else EXPORTS:
+                _show_off(stage, words)
+            return file, shown, stage.service.status()
+        finally:
+            stage.close()
 
 
 def _new_folder(game: str) -> Path:
@@ -156,3 +165,9 @@ def _next_steps(folder: Path, character: str) -> list[str]:
         ("downtime audit", "every correction and override"),
     ]
     return [*paragraph(bold("Try next:")), *table(((a, dim(b)) for a, b in steps), indent=2)]
+
+
+if __name__ == "__main__":
+    # How the site's start page has one built: the examples are written in this front end's words.
+    wanted, into = json.load(sys.stdin)
+    _build(wanted, Path(into), serve=True)

@@ -1,0 +1,29 @@
+"""What the top of the GM's first page says: a failed backup, and what a new campaign needs."""
+
+from typing import NamedTuple
+
+from commands.service.models.state import Status
+from commands.web.backing_up import failures
+from commands.web.visits import Visit, site_of
+
+
+class FirstSteps(NamedTuple):
+    backup_failed: bool
+    has_party: bool
+    has_invited: bool
+    has_period: bool
+
+    @property
+    def are_over(self) -> bool:
+        return self.has_party and self.has_invited and self.has_period
+
+
+def first_steps(visit: Visit, status: Status) -> FirstSteps:
+    # A table that has closed a period without inviting anyone keeps its books alone.
+    plays_alone = status.period > status.in_period
+    return FirstSteps(
+        backup_failed=bool(failures.get(site_of(visit.request))),
+        has_party=plays_alone or bool(status.characters),
+        has_invited=plays_alone or any(not it.gm for it in visit.service.members()),
+        has_period=bool(status.period or status.day),
+    )

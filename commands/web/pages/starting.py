@@ -1,0 +1,78 @@
+"""The owner's page that starts a campaign: a new one, one from a backup, or the demo."""
+
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
+
+from commands.service.games import describe_game, list_games
+from commands.service.starting import named_gm, restore_campaign, start_campaign
+from commands.web import limits
+from commands.web.owner import Owner
+from commands.web.rendering import bare_page
+from commands.web.uploads import sent_file
+from commands.web.workers import run_worker
+from ledger.errors import BadInput, StoreError
+
+owner_router = APIRouter(include_in_schema=False)
+LARGE_BODIES = {"/start/restore": limits.UPLOAD_BODY_BYTES}
+
+# It has no rules, so it comes last, and has no demo.
+_BLANK = "blank"
+_games = cache(list_games)
+
+
+@owner_router.get("/start")
+def start_page(owner: Owner) -> Response:
+    return _page(owner)
+
+
+@owner_router.post("/start")
+async def start(owner: Owner) -> Response:
+    try:
+        gm = named_gm(owner.typed("gm"))
+        name, game, freedom = map(owner.typed, ("name", "game", "freedom"))
+        path = await run_in_threadpool(
+            start_campaign, owner.folder.new_file, name, game, gm, freedom
+        )
+    except BadInput as error:
+        return _page(owner, "new", error.cause)
+    return await owner.enter(path, gm.name)
+
+
+@owner_router.post("/start/restore")
+async def restore(owner: Owner) -> Response:
+    try:
+        gm, file = named_gm(owner.typed("gm")), sent_file(owner.form)
+        path = await run_in_threadpool(restore_campaign, owner.folder.new_file, file, gm)
+    except BadInput as error:
+        return _page(owner, "restore", f"{error.cause} {error.advice}")
+    return await owner.enter(path, gm.name)
+
+
+@owner_router.post("/start/demo")
+async def demo(owner: Owner) -> Response:
+    game, gm = describe_game(owner.typed("game")).id, named_gm("GM")
+    if game == _BLANK:
+        raise BadInput("That game has no demo.", "Choose another.", "no-demo")
+    with TemporaryDirectory() as scraps:
+        if cause := await run_worker("commands.cli.admin.demo", [game, scraps], Path(scraps)):
+            raise StoreError(f"No demo was made: {cause}", code="no-demo")
+        with next(Path(scraps).glob("*.campaign")).open("rb") as file:
+            path = await run_in_threadpool(restore_campaign, owner.folder.new_file, file, gm)
+    return await owner.enter(path, gm.name)
+
+
+def _page(owner: Owner, refused: str = "", refusal: str = "") -> Response:
+    return bare_page(
+        "start.html",
+        422 if refused else 200,
+        owner=owner,
+        games=sorted(_games(), key=lambda it: it.id == _BLANK),
+        blank=_BLANK,
+        refused=refused,
+        refusal=refusal,
+        most=limits.UPLOAD_BYTES,
+    )
