@@ -77,6 +77,13 @@ class SignIns:
             if fold(granted.member) == fold(name):
                 self._delete("digest = ?", digest)
 
+    def digests(self) -> set[str]:
+        return {digest for digest, _ in self._select("kind <> ?", "note")}
+
+    def remove_digests(self, digests: set[str]) -> None:
+        for digest in digests:
+            self._delete("digest = ?", digest)
+
     def note(self, key: str) -> str | None:
         return next((it.member for _, it in self._select("digest = ?", f"#{_digest(key)}")), None)
 
