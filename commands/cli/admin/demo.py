@@ -1,5 +1,3 @@
-import json
-import sys
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
@@ -70,7 +68,7 @@ def demo(
     )
     game = match_word(game, scripts, "example of the game") if game else default
     folder = _new_folder(game)
-    file, shown, status = _build(game, folder, serve)
+    file, shown, status = build(game, folder, serve)
     if serve:
         context.close()
         context.location = str(folder / file)
@@ -87,7 +85,7 @@ def demo(
     context.answer(result, lambda: [*shown[1:], "", *_next_steps(folder, first)])
 
 
-def _build(game: str, folder: Path, serve: bool) -> tuple[str, list[Any], Status]:
+def build(game: str, folder: Path, serve: bool) -> tuple[str, list[Any], Status]:
     """The campaign's file, the tour of it, and how things stand at its end."""
     script, stage = examples()[game], Context()
     lines = read_script(script.read_text("utf-8"), game)
@@ -165,9 +163,3 @@ def _next_steps(folder: Path, character: str) -> list[str]:
         ("downtime audit", "every correction and override"),
     ]
     return [*paragraph(bold("Try next:")), *table(((a, dim(b)) for a, b in steps), indent=2)]
-
-
-if __name__ == "__main__":
-    # How the site's start page has one built: the examples are written in this front end's words.
-    wanted, into = json.load(sys.stdin)
-    _build(wanted, Path(into), serve=True)

@@ -58,7 +58,7 @@ async def demo(owner: Owner) -> Response:
     if game == _BLANK:
         raise BadInput("That game has no demo.", "Choose another.", "no-demo")
     with TemporaryDirectory() as scraps:
-        if cause := await run_worker("commands.cli.admin.demo", [game, scraps], Path(scraps)):
+        if cause := await run_worker("commands.cli.build_demo", [game, scraps], Path(scraps)):
             raise StoreError(f"No demo was made: {cause}", code="no-demo")
         with next(Path(scraps).glob("*.campaign")).open("rb") as file:
             path = await run_in_threadpool(restore_campaign, owner.folder.new_file, file, gm)
