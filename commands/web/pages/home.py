@@ -7,6 +7,7 @@ from commands.service.forms.trust import is_trusting
 from commands.service.grid import read_grid
 from commands.web import cookies
 from commands.web.addresses import link
+from commands.web.first_steps import first_steps
 from commands.web.kept_pages import kept
 from commands.web.rendering import page
 from commands.web.visits import Visit, Visitor, site_of
@@ -33,6 +34,7 @@ def _table(visit: Visit, find: str, sort: str, skip: int) -> Response:
         visit,
         "table.html",
         now=status,
+        steps=first_steps(visit, status),
         able=sorted((it for it in able if not it.away), key=lambda it: it.name.casefold()),
         requests=visit.service.requests(),
         notices=visit.service.notices(),
