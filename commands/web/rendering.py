@@ -9,7 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from commands.service.models.pages import TracedNumber, template_folder
-from commands.web.addresses import link
+from commands.web.addresses import campaign_link, link
 from commands.web.remedies import notice
 from commands.web.visits import Visit
 from ledger.messages.titles import command_title, field_title, title
@@ -63,7 +63,8 @@ def _templates() -> Environment:
     folder = template_folder()
     assert folder.loader is not None
     folder.loader = ChoiceLoader([PackageLoader(__package__), folder.loader])
-    folder.globals.update(link=link, notice=notice, asset=asset, new_key=lambda: token_urlsafe(16))
+    folder.globals.update(link=link, notice=notice, new_key=lambda: token_urlsafe(16))
+    folder.globals.update(asset=lambda name: campaign_link(asset(name)))
     folder.globals.update(explained=explained, form_title=command_title)
     folder.filters.update(label=title, field_label=field_title)
     return folder

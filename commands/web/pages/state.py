@@ -19,9 +19,9 @@ def sheet(visit: Visitor, who: str = "") -> Response:
     if not who:
         return go_to("/party")
     card, notes = visit.service.sheet_card(who)
-    acts = visit.service.acts_for(who)
+    acts = not visit.past and visit.service.acts_for(who)
     # Trying the actions out takes a screened copy for a player, whose first page has them already.
-    options = visit.service.prospects(who) if visit.actor.gm else None
+    options = visit.service.prospects(who) if acts and visit.actor.gm else None
     tab = "/" if acts else "/party"
     books = own_books(visit.service, who) if acts else None
     return page(visit, "sheet.html", tab=tab, card=card, notes=notes, options=options, books=books)

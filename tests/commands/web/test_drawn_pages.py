@@ -13,7 +13,7 @@ TOWN = """
     faction add Guild
     open --days 10
     do train Bree Sylvan --days 9
-    schedule add Rent --every 7 --do "adjust Bree gold=-1"
+    schedule add Rent --every 7 --do "note Rent"
     thread add "The loan" --due 9
     thread add Zzplot --due 4 --secret
     standing Bree Guild +2
@@ -38,8 +38,9 @@ def test_a_sheet_has_coins_bars_and_words_with_a_history(gm, serve):
     gm.play(TOWN)
     sam = serve().browser("Sam")
     page = sam.get("/sheet?who=Bree")
+    # Training has cost 1 gp a day.
     assert re.findall(r'class="(coin(?: \w+)?)"></i><b>(\d+)', page.text) == [
-        ("coin", "142"),
+        ("coin", "133"),
         ("coin silver", "5"),
     ]
     # 11 of 44 hit points, and 9 of 250 days.

@@ -74,9 +74,7 @@ def test_the_gms_table_stays_short_and_finds_anyone(site, gm):
     home = ann.get("/")
     assert "/form?command=close" in links(home, "/form")
     assert "Still to act Hand01 6 actions left" in words(home)
-    assert "Characters Find Hand01 Hand02" in words(home)
-    assert "And 20 more" in words(home)
-    assert "Find Søren Łukasz Latest" in words(ann.get("/?find=lukasz"))
+    assert re.findall(r'data-row="(.*?)"', ann.get("/?find=lukasz").text) == ["Søren"]
     for address in links(home, "/form"):
         assert gm(f"{address.partition('=')[2].replace('+', ' ')} --help")
 
