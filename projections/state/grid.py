@@ -106,7 +106,7 @@ class PartyTable(CharacterTable):
             for key in dict.fromkeys(keys)
             if any(key not in view.hidden_stats(it.id) for it in sheets)
         ]
-        stats.sort(key=lambda it: (self._is_partys(it.key), not _is_money(it), it.text))
+        stats.sort(key=self._rank)
         columns = [_stat_column(it) for it in stats]
         unit, money = rules.game.budget, sum(_is_money(it) for it in stats if it.key in rules.stats)
         doing = [Column("budget", unit, f"{unit.capitalize()} left", {"stat": unit})]
@@ -137,11 +137,16 @@ class PartyTable(CharacterTable):
             return f"{sum(budget_left(self.view, it) or 0 for it in rows):,}"
         if column.holds != "stat" or not _adds_up(stat := self.view.rules.stat(column.name)):
             return ""
-        if self._is_partys(stat.key) or any(
-            stat.key in self.view.hidden_stats(it.id) for it in rows
-        ):
+        has_top = any(it.amount(f"max-{stat.key}") for it in rows) and not _is_money(stat)
+        is_partial = any(stat.key in self.view.hidden_stats(it.id) for it in rows)
+        if has_top or is_partial or self._is_partys(stat.key):
             return ""
         return stat.spell(sum(it.amount(stat.key) for it in rows))
+
+    def _rank(self, stat: Stat) -> tuple[bool, ...]:
+        """What moves from week to week comes first, and the party's own last."""
+        is_settled = stat.rating or stat.derived or stat.key.startswith("max-")
+        return self._is_partys(stat.key), not _is_money(stat), stat.text, is_settled
 
     def _is_partys(self, key: str) -> bool:
         return key in self.view.rules.party_stats and key not in self.view.rules.stats

@@ -65,7 +65,7 @@
     for (const control of editor.querySelectorAll("input, button")) control.hidden = !open;
     typed.placeholder = cell.matches(".words") || choices.length ? textOf(cell) : "+25, -3 or 40";
     typed.list.replaceChildren(...choices.map((value) => make("option", { value })));
-    whyLink.hidden = cell.matches(".none");
+    whyLink.hidden = cell.matches(".none") || !(cell.dataset.why || head.dataset.why || grid.dataset.subject === "projects");
     whyLink.href = cell.dataset.why || [cell.parentNode.dataset.why, head.dataset.why].filter(Boolean).join("&");
     if (draft) cell.dataset.typed = typed.value;
     else delete cell.dataset.typed;
@@ -303,7 +303,7 @@
     return make("label", { className: "tick" }, box, head.textContent.trim());
   })));
 
-  addEventListener("beforeunload", (event) => unanswered && event.preventDefault());
+  addEventListener("beforeunload", (event) => (unanswered || typed.value) && event.preventDefault());
   new MutationObserver(dress).observe(frame, { childList: true });
   dress();
   if (kept.sort && !/[?&](sort|skip)=/.test(location.search)) sortBy(kept.sort);

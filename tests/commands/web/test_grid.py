@@ -151,3 +151,17 @@ def test_five_hundred_characters_make_a_small_page_and_all_can_be_reached(gm, se
         seen += [it for it in table(page) if it.startswith("Hand")]
         address = re.search(r'href="([^"]*)">Next rows', page.text)
     assert seen == names
+
+
+@pytest.mark.parametrize("game", ["5e", "blades", "lancer", "metronis", "nkog", "repaircrew"])
+def test_every_cell_of_a_row_opens_its_why(gm, serve, game):
+    gm.play(f"init Crew --game {game}\ncharacter add Mara")
+    ann = serve().browser("Ann", gm=True)
+    page = ann.get("/").text
+    questions = re.findall(r'data-column="[^"]*" data-why="([^"]*)"', page)
+    rows = re.findall(r'<tr data-row="[^"]*" data-why="([^"]*)"(.*?)</tr>', page, re.S)
+    assert len(rows) == 2
+    for address, row in rows:
+        for question, cell in zip(questions, re.findall("<td[^>]*>", row), strict=True):
+            if "none" not in cell:
+                assert ann.get(f"{address}&{question}").status_code == 200, (address, question)
