@@ -11,6 +11,7 @@ from commands.service.views import Viewpoint, view_for
 from ledger.campaign import origin
 from ledger.campaign.secrecy import unrevealed
 from ledger.errors import BadInput
+from ledger.events.entry import just_after, order
 from ledger.ledger import Ledger
 from ledger.store.search import may_hold_secrets
 from projections.history.audit import Audit
@@ -95,10 +96,15 @@ def replay(
     first: int | None = None,
     last: int | None = None,
     who: str | None = None,
+    after: int | None = None,
     **viewpoint: Unpack[Viewpoint],
 ) -> Iterator[FullTelling]:
+    """With `after`, only the part of the range that follows that entry."""
     view = view_for(ledger, actor, **viewpoint)
     start, end = range_of(view, session, period, first, last)
+    if after is not None:
+        entry = view.history.entry(after)
+        start = max(start, just_after((after,) if view.as_recorded else entry.place), key=order)
     return (in_full(view, told) for told in read_replay(view, start, end, who))
 
 

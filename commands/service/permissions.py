@@ -101,7 +101,7 @@ def plays(player: str, character: Character | None) -> bool:
 
 def may_act_for(actor: Actor, character: Character) -> bool:
     in_play = not character.retired and character.id != PARTY
-    return in_play and (actor.gm or plays(actor.name, character))
+    return in_play and not actor.past and (actor.gm or plays(actor.name, character))
 
 
 def may_answer(ledger: Ledger, actor: Actor, choice: str) -> bool:

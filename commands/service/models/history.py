@@ -2,7 +2,8 @@
 
 from projections.export.recap_messages import ChatRecap
 from projections.history.audit import Audit, Reroll, Spread
+from projections.history.entries import FullTelling
 from projections.history.replay import Account
 from projections.history.why import Why
 
-__all__ = ["Account", "Audit", "ChatRecap", "Reroll", "Spread", "Why"]
+__all__ = ["Account", "Audit", "ChatRecap", "FullTelling", "Reroll", "Spread", "Why"]

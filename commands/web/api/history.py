@@ -1,18 +1,21 @@
 """How things came to be. Each route gives what its command gives with `--json`."""
 
+from itertools import islice
 from typing import Annotated
 from urllib.parse import unquote
 
 from fastapi import Query, Response
 from pydantic import Field
 
+from commands.service.auditing import gm_audit, latest_of
+from commands.service.history import Difference
 from commands.service.models.entries import Telling
-from commands.service.models.history import Account, ChatRecap, Why
+from commands.service.models.history import Account, Audit, ChatRecap, FullTelling, Why
 from commands.web import limits
 from commands.web.addresses import link
 from commands.web.api.answers import answer, api_router
 from commands.web.api.bodies import InPath, Number, Seen, Words
-from commands.web.visits import Visitor
+from commands.web.visits import Visit, Visitor
 from ledger.errors import BadInput
 
 router = api_router("history")
@@ -37,6 +40,28 @@ class Search(Sitting):
     limit: int = Field(default=20, ge=1, le=limits.LOG_PAGE)
 
 
+_PageSize = Annotated[int, Field(ge=1, le=limits.LOG_PAGE)]
+
+
+class Stretch(Sitting):
+    first: Number | None = Field(default=None, alias="from", description="The first entry.")
+    last: Number | None = Field(default=None, alias="to", description="The last entry.")
+    after: Number | None = Field(default=None, description="Only what follows this entry.")
+    limit: _PageSize = limits.LOG_PAGE
+
+
+class Points(Seen):
+    old: Words = Field(alias="from", description="After entry N, or session:3 or period:2.")
+    new: Words | None = Field(default=None, alias="to", description="Today, unless given.")
+    skip: Number = Field(default=0, description="How many changes to pass over.")
+    limit: _PageSize = limits.LOG_PAGE
+
+
+class Audited(Seen):
+    before: Number | None = Field(default=None, description="Only entries with a lower number.")
+    limit: _PageSize = limits.LOG_PAGE
+
+
 class Subject(Seen):
     who: Words | None = None
     stat: Words | None = Field(
@@ -55,9 +80,45 @@ def log(visit: Visitor, search: Annotated[Search, Query()]) -> Response:
     rows = list(visit.service.log(limit=search.limit + 1, **only, **search.viewpoint))
     response = answer(page := rows[-search.limit :])
     if len(rows) > len(page):
-        older = visit.request.url.include_query_params(before=page[0].entry)
-        response.headers["Link"] = f'<{link(older.path)}?{older.query}>; rel="next"'
+        _lead_on(visit, response, before=page[0].entry)
     return response
+
+
+@router.get("/replay", response_model=list[FullTelling])
+def replay(visit: Visitor, of: Annotated[Stretch, Query()]) -> Response:
+    """Entries in order, each with what it changed. A `Link` header leads to the next ones."""
+    only = of.model_dump(exclude={"limit", *Seen.model_fields})
+    rows = list(islice(visit.service.replay(**only, **of.viewpoint), of.limit + 1))
+    response = answer(page := rows[: of.limit])
+    if len(rows) > len(page):
+        _lead_on(visit, response, after=page[-1].entry)
+    return response
+
+
+@router.get("/diff", response_model=Difference)
+def diff(visit: Visitor, of: Annotated[Points, Query()]) -> Response:
+    """What differs between two points. A `Link` header leads to any further changes."""
+    found, end = visit.service.diff(of.old, of.new, **of.viewpoint), of.skip + of.limit
+    response = answer(found.model_copy(update={"changes": found.changes[of.skip : end]}))
+    if len(found.changes) > end:
+        _lead_on(visit, response, skip=end)
+    return response
+
+
+@router.get("/audit", response_model=Audit)
+def audit(visit: Visitor, of: Annotated[Audited, Query()]) -> Response:
+    """GM only. Its lists hold the latest entries, and a `Link` header leads to older ones."""
+    whole = gm_audit(visit.service.ledger, visit.actor, **of.viewpoint)
+    found, before = latest_of(whole, of.limit, of.before)
+    response = answer(found)
+    if before:
+        _lead_on(visit, response, before=before)
+    return response
+
+
+def _lead_on(visit: Visit, response: Response, **query: int) -> None:
+    following = visit.request.url.include_query_params(**query)
+    response.headers["Link"] = f'<{link(following.path)}?{following.query}>; rel="next"'
 
 
 @router.get("/entries/{entry}", response_model=Account)

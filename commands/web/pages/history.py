@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter, Response
 
+from commands.service.actor import Point
 from commands.web.addresses import link
+from commands.web.kept_pages import kept
 from commands.web.rendering import go_to, page
 from commands.web.visits import Visitor
 from ledger.errors import BadInput
@@ -13,6 +15,7 @@ PAGE = 25
 
 
 @router.get("/log")
+@kept
 def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None) -> Response:
     who, text, problem = who.strip(), text.strip(), ""
     if text.startswith("#") and text[1:].isdecimal():
@@ -29,18 +32,23 @@ def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None
         who=who,
         text=text,
         problem=problem,
-        names=[it.name for it in visit.service.characters()],
+        names=visit.service.character_names(),
         newest=before is not None and link("/log", who=who, text=text),
         older=found[PAGE:] and link("/log", who=who, text=text, before=found[PAGE - 1].entry),
     )
 
 
 @router.get("/entry")
+@kept
 def entry(visit: Visitor, number: int) -> Response:
-    return page(visit, "entry.html", tab="/log", account=visit.service.show(number))
+    account = visit.service.show(number)
+    # Only as recorded does a correction, or an entry that was struck, have a point of its own.
+    point = Point(str(number), as_recorded=account.kind != "decision" or not account.stands)
+    return page(visit, "entry.html", tab="/log", account=account, point=point)
 
 
 @router.get("/why")
+@kept
 def why(
     visit: Visitor,
     who: str | None = None,
@@ -65,10 +73,10 @@ def why(
             rows.append((struck.pop(), False))
         rows.append((row, True))
     rows += [(it, False) for it in reversed(struck)]
-    change = None
-    if visit.actor.gm and project:
+    change, may_change = None, visit.actor.gm and not visit.past
+    if may_change and project:
         change = link("/form", command="project tick", project=found.subject)
-    elif visit.actor.gm and stat and not found.formula and found.field not in ("actions", "days"):
+    elif may_change and stat and not found.formula and found.field not in ("actions", "days"):
         command = "adjust" if found.text is None else "set"
         change = link("/form", command=command, who=found.subject, stats=f"{found.field}=")
     query, skip = visit.request.query_params, max(skip, 0)

@@ -1,0 +1,85 @@
+"""One step of a replay: an entry among its neighbours, and the sheets as it left them."""
+
+from dataclasses import dataclass
+
+from commands.service.actor import Actor, Point
+from commands.service.views import view_for
+from ledger.campaign import PARTY
+from ledger.errors import BadInput
+from ledger.events.entry import Place, just_after, order
+from ledger.ledger import Ledger
+from ledger.text.names import fold
+from projections.export.page import cards
+from projections.export.page.numbers import Numbers
+from projections.history.entries import Telling
+from projections.history.replay import replay
+from projections.points import span_of
+from projections.state.sheets import party_sheet
+from projections.view import View
+
+# Entries on each side of the one that is shown, and cards of each kind beside it.
+_NEIGHBOURS, _CARDS = 3, 6
+
+
+@dataclass
+class Step:
+    # Counted from 1.
+    number: int
+    count: int
+    told: Telling
+    # By their steps, with this one among them.
+    nearby: dict[int, Telling]
+    # None after a late entry, whose place no point names.
+    point: Point | None
+    sheets: list[cards.SheetCard]
+    projects: list[cards.ProjectCard]
+    factions: list[cards.FactionCard]
+
+
+def step(
+    ledger: Ledger, actor: Actor, unit: str, number: int, wanted: int, as_recorded: bool = False
+) -> Step:
+    """Of a session or a period. A step beyond either end gives that end."""
+    view = view_for(ledger, actor, as_recorded=as_recorded)
+    places = _places(view, *span_of(view.history, unit, number, as_recorded))
+    if not places:
+        raise BadInput(f"There is no entry in {unit} {number}.", code="not-found")
+    at = min(max(wanted, 1), len(places))
+    first = max(min(at - _NEIGHBOURS, len(places) - 2 * _NEIGHBOURS), 1)
+    shown = places[first - 1 : first + 2 * _NEIGHBOURS]
+    nearby = dict(enumerate(replay(view, shown[0], just_after(shown[-1])), first))
+    place, told = places[at - 1], nearby[at]
+    point = Point(str(place[0]), as_recorded) if len(place) == 1 else None
+    after = view_for(ledger, actor, place[0] - (point is None), as_recorded=as_recorded)
+    after.end = just_after(place)
+    return Step(at, len(places), told, nearby, point, *_cards(after, told))
+
+
+def _places(view: View, start: Place, end: Place) -> list[Place]:
+    """Of the entries that a replay tells, without reading them."""
+    places: list[Place] = [(it,) for it in range(start[0], end[0])]
+    if view.as_recorded:
+        return places
+    revision = view.revision()
+    corrections = {it.number for it in revision.corrections}
+    places = [it for it in places if it[0] not in corrections]
+    places += [it.place for it in revision.corrections if it.kind == "late"]
+    return sorted((it for it in places if order(start) <= order(it) < order(end)), key=order)
+
+
+def _cards(
+    view: View, told: Telling
+) -> tuple[list[cards.SheetCard], list[cards.ProjectCard], list[cards.FactionCard]]:
+    """Whoever the entry changed comes first. Only the projects and factions that it changed."""
+    campaign, numbers = view.campaign, Numbers()
+    changed = dict.fromkeys(it.cell[0] for it in told.changes)
+    bearers = [*campaign.roster(), *([campaign.party] if party_sheet(view) else [])]
+    bearers.sort(key=lambda it: (it.id not in changed, it.retired, it.id == PARTY, fold(it.name)))
+    projects = [campaign.project(it) for it in changed if it[0] == "p" and campaign.find(it)]
+    named = {view.name(it) for it in changed if it[0] == "f"}
+    factions = cards.faction_cards(view, numbers) if named else []
+    return (
+        [cards.sheet_card(view, it, numbers) for it in bearers[:_CARDS]],
+        cards.project_cards(view, projects[:_CARDS], numbers),
+        [it for it in factions if it.faction.name in named][:_CARDS],
+    )
