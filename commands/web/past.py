@@ -5,10 +5,10 @@ import re
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from commands.service.actor import Point
-from commands.web.addresses import ROOT, link
+from commands.web.addresses import CAMPAIGN_ROOT, ROOT, link
 
 # The pages that only read the ledger. Nothing else has an address in the past.
-PAGES = ("/party", "/sheet", "/why", "/log", "/entry", "/recap")
+PAGES = ("/party", "/sheet", "/why", "/log", "/entry", "/recap", "/calendar", "/faction")
 _PREFIX = r"/(at|recorded)/((?:session:|period:)?[0-9]{1,13})"
 
 
@@ -35,11 +35,7 @@ class Past:
             ROOT.reset(before)
 
 
-def root_of_today() -> str:
-    return re.sub(f"{_PREFIX}$", "", ROOT.get())
-
-
 def link_at(point: Point | None, path: str, /, **query: object) -> str:
     """The same address at another point, or with None, today."""
     prefix = f"/{'recorded' if point.as_recorded else 'at'}/{point.at}" if point else ""
-    return root_of_today() + prefix + link(path, **query).removeprefix(ROOT.get())
+    return CAMPAIGN_ROOT.get() + prefix + link(path, **query).removeprefix(ROOT.get())

@@ -19,8 +19,8 @@ from commands.service.actor import Point
 from commands.service.forms.posted import Sent, gathered
 from commands.service.forms.refusals import refusal_of
 from commands.web import cookies
-from commands.web.addresses import BACK, ROOT, own_address
-from commands.web.past import link_at, root_of_today
+from commands.web.addresses import BACK, CAMPAIGN_ROOT, ROOT, own_address
+from commands.web.past import link_at
 from commands.web.site import Site
 from ledger.errors import BadInput, Forbidden, NotSignedIn, Refused
 
@@ -146,7 +146,7 @@ async def _visit(request: Request, campaign: OpenCampaign) -> Visit:
             await run_in_threadpool(visit.service.view)
         except BadInput as error:
             # There is no such point, so the way out must lead to today.
-            ROOT.set(root_of_today())
+            ROOT.set(CAMPAIGN_ROOT.get())
             raise BadInput(error.cause, code="not-found") from None
     if request.method in ("GET", "HEAD"):
         return visit
