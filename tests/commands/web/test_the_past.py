@@ -62,7 +62,7 @@ def test_every_link_in_the_past_stays_there_and_none_writes(ann, site, name):
         assert 'method="post"' not in answer.text, address
         outside_banner = re.sub(r'(?s)<aside class="past".*?</aside>', "", answer.text)
         for found in map(unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', outside_banner)):
-            assert re.match(r"/at/|/menu$|/past$", found), (address, found)
+            assert re.match(r"/at/|/recorded/|/menu$|/past$", found), (address, found)
             kind = re.sub(r"=[^&]*", "", found)
             if found.startswith("/at/9/") and kind not in seen:
                 seen.add(kind)
@@ -124,7 +124,7 @@ def test_the_pages_of_an_audit_make_up_the_commands(gm, ann):
 
 
 def test_the_audit_shows_a_second_roll(gm, ann):
-    gm.play("do heal Mara --dice 1\nundo\ndo heal Mara --dice 10")
+    gm.play("do heal Mara --result failure\nundo\ndo heal Mara --result success")
     assert "1 Second rolls" in words(ann.get("/audit"))
     assert re.search(r"in #14 ?, undone by #15 ?\. Then", words(ann.get("/audit?part=rerolls")))
     for part in ("overrides", "adjustments", "corrections", "claims", "ghostwritten"):

@@ -14,7 +14,7 @@ import pytest
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.routing import iter_route_contexts
 
-from commands.web import limits
+from commands.web import limits, past
 from tests.commands.web.test_roles import text_of
 
 # Jo is looking. `{0}` is a word that Jo guesses in one campaign, and misses in the other.
@@ -84,6 +84,23 @@ def addresses(app):
                 yield address(path, setting | {"at": number, "as_recorded": as_recorded})
 
 
+def past_addresses():
+    """Around the secrets' making, voiding and hiding, in both readings."""
+    queries = {
+        "/sheet": ["who=Mara", "who=Odo", f"who={GUESS}"],
+        "/why": ["who=Mara&held=item:viper", "who=Odo&held=void:viper", f"project={GUESS}"],
+        "/log": ["", f"text={GUESS}"],
+        "/entry": ["number=19", "number=21"],
+        "/faction": [f"name={GUESS}"],
+    }
+    for point, path in product(("at/12", "recorded/19", "recorded/21", "at/28"), past.PAGES):
+        yield from (f"/{point}{path}?{it}" for it in queries.get(path, [""]))
+    for recorded in ("true", "false"):
+        yield from (f"/replay?step={it}&recorded={recorded}" for it in range(4, 30))
+        yield from (f"/compare?old={it}&recorded={recorded}" for it in NUMBERS)
+        yield from (f"/api/diff?from={it}&as_recorded={recorded}" for it in NUMBERS)
+
+
 def address(path, values):
     query = "&".join(
         f"{name}={quote(it)}" for name, it in values.items() if f"{{{name}" not in path
@@ -105,8 +122,9 @@ def twins(gm, serve, monkeypatch):
     return browsers
 
 
-def test_no_guess_tells_them_apart(twins):
-    tried, differing, answered = dict.fromkeys(addresses(twins[0].client.app)), [], 0
+def compare(twins, tried):
+    """The addresses at which they differ, and how many gave a page."""
+    differing, answered = [], 0
     for it in tried:
         answers = [browser.get(it, follow=False) for browser in twins]
         first, second = (
@@ -115,6 +133,19 @@ def test_no_guess_tells_them_apart(twins):
         )
         answered += first[0] == 200
         differing += [it] * (first != second)
+    return differing, answered
+
+
+def test_no_point_in_the_past_tells_them_apart(twins):
+    tried = list(past_addresses())
+    differing, answered = compare(twins, tried)
+    assert differing == []
+    assert answered > len(tried) // 2
+
+
+def test_no_guess_tells_them_apart(twins):
+    tried = dict.fromkeys(addresses(twins[0].client.app))
+    differing, answered = compare(twins, tried)
     assert differing == []
     assert "/why?who=Mara&held=item%3Aviper" in tried
     assert answered > len(tried) // 4
