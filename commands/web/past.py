@@ -8,7 +8,8 @@ from commands.service.actor import Point
 from commands.web.addresses import CAMPAIGN_ROOT, ROOT, link
 
 # The pages that only read the ledger. Nothing else has an address in the past.
-PAGES = ("/party", "/sheet", "/why", "/log", "/entry", "/recap", "/calendar", "/faction")
+# The first stands in for the home page.
+PAGES = ("/grid", "/party", "/sheet", "/why", "/log", "/entry", "/recap", "/calendar", "/faction")
 _PREFIX = r"/(at|recorded)/((?:session:|period:)?[0-9]{1,13})"
 
 

@@ -202,6 +202,8 @@ class Teller:
     def session_of(self, entry: Entry) -> int:
         # Counted back from the view's own session, so that older history need not be read.
         place = entry.place if entry.decides else (entry.number,)
+        if place[0] <= self._after and entry.kind == "late":
+            return Teller(self.view, place[0] - 1).session_of(entry)
         later = len(self._sessions) - bisect_right(self._sessions, order(place))
         return self._latest_session - later
 
