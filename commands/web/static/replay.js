@@ -3,5 +3,5 @@ document.addEventListener("keydown", (event) => {
   const way = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
   const held = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
   if (!way || held || event.target.matches("input, select, textarea")) return;
-  document.querySelector(`.stepper [rel=${way}]`)?.click();
+  document.querySelector(`.replay-steps [rel=${way}]`)?.click();
 });
