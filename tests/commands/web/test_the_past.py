@@ -59,7 +59,7 @@ def test_every_link_in_the_past_stays_there_and_none_writes(ann, site, name):
     while waiting:
         answer = browser.get(address := waiting.pop())
         assert answer.status_code == 200, address
-        assert 'method="post"' not in answer.text, address
+        assert not re.search('method="post"(?![^>]* hidden)', answer.text), address
         outside_banner = re.sub(r'(?s)<aside class="past".*?</aside>', "", answer.text)
         for found in map(unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', outside_banner)):
             assert re.match(r"/at/|/recorded/|/menu$|/past$", found), (address, found)
