@@ -23,6 +23,7 @@ from itertools import count
 from random import Random
 
 from commands.service import Actor, Service
+from tests.benchmarks.serving import verdict
 from tests.browser import running_server
 from tests.driver import PROGRAM
 from tests.ledger.store.server import Server, find_programs, free_port
@@ -132,6 +133,13 @@ class Run:
             ]
             time.sleep(0.5)
 
+    def time_a_sheet(self):
+        """On an idle server. Each is asked for by another reader, so that none has been kept."""
+        rng = Random(0)
+        for number in range(READERS // 2):
+            self.ask(rng, self.tokens[number], f"/sheet?who=Hand{number:02}")
+        return statistics.median(self.waits.pop("reads"))
+
     def play(self, seconds):
         with ExitStack() as stack:
             crowd = stack.enter_context(ThreadPoolExecutor(2 * READERS + WRITERS + 1))
@@ -139,6 +147,7 @@ class Run:
                 stack.enter_context(running_server(self.location, it))[0] for it in self.ports
             ]
             stack.callback(setattr, self, "over", True)
+            self.alone = self.time_a_sheet()
             jobs = [crowd.submit(self.type_lines)]
             jobs += [crowd.submit(self.read, it) for it in range(READERS)]
             jobs += [crowd.submit(self.write, READERS + it) for it in range(WRITERS)]
@@ -174,6 +183,10 @@ class Run:
         for kind, waits in self.waits.items():
             cuts = [f"{it * 1000:,.0f} ms" for it in statistics.quantiles(waits, n=20)]
             print(f"  {len(waits):,} {kind}: median {cuts[9]}, 95% within {cuts[18]}")
+        cuts = [it / self.alone for it in statistics.quantiles(self.waits["reads"], n=20)]
+        print(f"  a sheet alone: {self.alone * 1000:.1f} ms")
+        print(f"  the median read is {cuts[9]:.1f} × that ({verdict(cuts[9], 10)})")
+        print(f"  95% are within {cuts[18]:.1f} × ({verdict(cuts[18], 40)})")
 
 
 @contextmanager

@@ -1,33 +1,41 @@
-"""Times a player's sheet beside Fava's balance sheet, for docs/performance.md.
+"""Times the site's pages beside Fava's balance sheet, for docs/performance.md.
 
-    python -m tests.benchmarks.serving FOLDER --fava PATH [--sizes 5000 100000]
+    python -m tests.benchmarks.serving FOLDER --fava PATH [--only first pages search memory]
 
+Each page is timed just after a write, which is what targets are judged by, and then again, kept.
 FOLDER keeps the generated campaigns for the next run. Memory is read from /proc, so it needs Linux.
 """
 
 import argparse
+import json
 import re
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
 from commands.service import Actor, Service
 from tests.benchmarks.campaigns import crew_size
-from tests.browser import running_server
+from tests.driver import PROGRAM
 from tests.ledger.store.server import free_port
 
 WHO, PLAYER = "Hand 003", "Player 3"
-MEGABYTES = 150
-SHEETS = [f"/api/sheets/{quote(WHO)}", f"/sheet?{urlencode({'who': WHO})}"]
-OTHERS = ["/", "/party", "/log", f"/why?{urlencode({'who': WHO, 'stat': 'wounds'})}", "/recap"]
+SHEET_JSON, SHEET = f"/api/sheets/{quote(WHO)}", f"/sheet?{urlencode({'who': WHO})}"
+WHY = f"/why?{urlencode({'who': WHO, 'stat': 'wounds'})}"
+PLAYERS_PAGES = [SHEET_JSON, SHEET, "/", "/grid", "/party", "/calendar", "/log", WHY, "/recap"]
+GMS_PAGES = ["/", "/grid", "/party", "/log", "/recap"]
+NO_MATCH = "/log?text=zebra"
+# By the number of entries: times Fava, and kilobytes.
+PAGE_TARGETS = {5_000: (1, 150), 100_000: (0.25, 150)}
 
 
 def fetch(port, path, token=""):
@@ -85,65 +93,160 @@ def running_fava(program, books):
             process.kill()
 
 
-def prepare(folder, size):
-    source, books = folder / f"{size}.campaign", folder / f"{size}.beancount"
+@contextmanager
+def serving(*what):
+    words = ["serve", *map(str, what), "--port", "0", "--no-browser", "--no-backups", "--json"]
+    with subprocess.Popen([*PROGRAM, *words], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, urlsplit(json.loads(process.stdout.readline())["url"]).port
+        finally:
+            process.terminate()
+
+
+def generated(folder, size):
+    """`size` is a number of entries, or "crowd"."""
+    source = folder / f"{size}.campaign"
     if not source.exists():
-        code = f"from tests.benchmarks.campaigns import *; generate({str(source)!r}, {size})"
+        call = f"generate_crowd({str(source)!r})" if size == "crowd" else None
+        call = call or f"generate({str(source)!r}, {size})"
+        code = f"from tests.benchmarks.campaigns import *; {call}"
         subprocess.run([sys.executable, "-c", code], check=True)
-    if not books.exists():
-        write_books(books, size)
-    return shutil.copy(source, folder / f"{size}.served"), books
+    return source
 
 
-def measure(folder, size, fava, rounds):
-    campaign, books = prepare(folder, size)
-    with (
-        Service.open(campaign, Actor("GM")) as gm,
-        running_fava(fava, books) as (peer, peer_port),
-        running_server(campaign) as (server, printed),
-    ):
-        port, token = urlsplit(printed["url"]).port, gm.invite(PLAYER, token=True).token
-        asked = {"Fava": (peer, peer_port, "/peer/api/balance_sheet")}
-        asked |= {path: (server, port, path, token) for path in SHEETS + OTHERS}
-        costs = {name: [] for name in asked}
+class Served:
+    def __init__(self, gm, process, port):
+        self.gm, self.process, self.port = gm, process, port
+        self.player = gm.invite(PLAYER, token=True).token
+        self.boss = gm.invite("GM", gm=True, token=True).token
+
+    def cost(self, path, rounds, token=None):
+        """Medians of what `timed` gives: just after a write, and asked for again."""
+        request, fresh, again = (self.process, self.port, path, token or self.player), [], []
         for _ in range(rounds + 1):
-            # So that no answer of ours can be the last one over again.
-            gm.record("adjust", {"who": WHO, "stats": {"xp": 1}})
-            for name, request in asked.items():
-                costs[name].append(timed(*request))
-        alone = peak_megabytes(server)
-        with ThreadPoolExecutor(16) as crowd:
-            list(crowd.map(lambda path: fetch(port, path, token), SHEETS * 50))
-        crowded, theirs = peak_megabytes(server), peak_megabytes(peer)
+            self.gm.record("adjust", {"who": WHO, "stats": {"xp": 1}})
+            fresh.append(timed(*request))
+            again.append(timed(*request))
+        return Cost(*medians(fresh[1:]), medians(again[1:])[0], fresh[0][0])
 
-    middles = {
-        name: [statistics.median(it) for it in zip(*runs[1:], strict=True)]
-        for name, runs in costs.items()
-    }
-    most, (their_seconds, their_cpu, _) = 2 if size < 100_000 else 0.25, middles["Fava"]
-    print(f"\n| {size:,} entries | KB | ms | × Fava | CPU ms | × Fava | Target |\n|" + "---|" * 7)
-    for name, (seconds, cpu, length) in middles.items():
-        ratio = seconds / their_seconds
-        target = f"{most} ×, {'met' if ratio <= most else 'MISSED'}" * (name in SHEETS)
-        times = f"{seconds * 1000:.1f} | {ratio:.2f} | {cpu * 1000:.1f} | {cpu / their_cpu:.2f}"
-        print(f"| {name} | {length / 1000:.1f} | {times} | {target} |")
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    size: int
+    kept: float
+    # The server's first answer, which the medians leave out.
+    cold: float
+
+    def __str__(self):
+        times = (self.cold, self.seconds, self.cpu, self.kept)
+        return " | ".join([f"{self.size / 1000:.1f}", *(f"{it * 1000:.1f}" for it in times)])
+
+
+def medians(runs):
+    return [statistics.median(it) for it in zip(*runs, strict=True)]
+
+
+@contextmanager
+def served(folder, size):
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copy(generated(folder, size), scratch)
+        with Service.open(copy, Actor("GM")) as gm, serving("-c", copy) as server:
+            yield Served(gm, *server)
+
+
+def heading(title, ratio):
     print(
-        f"\nPeak memory: {alone:.0f} MB, and {crowded:.0f} MB with 16 readers at once"
-        f" ({MEGABYTES} MB, {'met' if crowded < MEGABYTES else 'MISSED'}). Fava: {theirs:.0f} MB.",
-        flush=True,
+        f"\n| {title} | KB | First ms | ms after a write | CPU ms | ms again | {ratio} | Target |"
     )
+    print("|" + "---|" * 8, flush=True)
+
+
+def verdict(figure, most, unit="×"):
+    return f"{most} {unit}, {'met' if figure <= most else 'MISSED'}"
+
+
+def first(options):
+    with served(options.folder, "crowd") as site:
+        sheet, page = (site.cost(it, options.rounds) for it in (SHEET_JSON, "/"))
+    heading("5e, 400 characters, 2,000 things", "× the sheet")
+    ratio = page.seconds / sheet.seconds
+    print(f"| A sheet, as JSON | {sheet} | | |")
+    print(f"| A player's first page | {page} | {ratio:.1f} | {verdict(ratio, 10)} |")
+
+
+def pages(options):
+    for size in options.sizes:
+        books = options.folder / f"{size}.beancount"
+        if not books.exists():
+            write_books(books, size)
+        with running_fava(options.fava, books) as peer:
+            runs = [timed(*peer, "/peer/api/balance_sheet") for _ in range(options.rounds)]
+            (fava, fava_cpu, _), theirs = medians(runs), peak_megabytes(peer[0])
+        heading(f"{size:,} entries", "× Fava")
+        print(f"| Fava, {theirs:.0f} MB | | | {fava * 1000:.1f} | {fava_cpu * 1000:.1f} | | | |")
+        with served(options.folder, size) as site:
+            _time_pages(site, options.rounds, fava, *PAGE_TARGETS[size])
+
+
+def _time_pages(site, rounds, fava, most, kilobytes):
+    asked = [(it, it, site.player) for it in PLAYERS_PAGES]
+    asked += [(f"GM: {it}", it, site.boss) for it in GMS_PAGES]
+    for name, path, token in asked:
+        cost = site.cost(path, rounds, token)
+        ratio = cost.seconds / fava
+        targets = f"{verdict(ratio, most)}; {verdict(cost.size / 1000, kilobytes, 'KB')}"
+        print(f"| {name} | {cost} | {ratio:.2f} | {targets} |", flush=True)
+    alone = peak_megabytes(site.process)
+    with ThreadPoolExecutor(16) as crowd:
+        for _ in range(3):
+            site.gm.record("adjust", {"who": WHO, "stats": {"xp": 1}})
+            list(crowd.map(lambda it: fetch(site.port, *it[1:]), asked))
+    peak = peak_megabytes(site.process)
+    print(
+        f"\nPeak memory: {alone:.0f} MB, and {peak:.0f} MB with all those pages asked for at once"
+    )
+    print(f"({verdict(peak, 150, 'MB')}).")
+
+
+def search(options):
+    costs = []
+    for size in (2_000, 200_000):
+        with served(options.folder, size) as site:
+            costs.append(site.cost(NO_MATCH, options.rounds))
+    heading("A log search with no match", "× at 2,000")
+    ratio = costs[1].seconds / costs[0].seconds
+    print(f"| 2,000 entries | {costs[0]} | | |")
+    print(f"| 200,000 entries | {costs[1]} | {ratio:.1f} | {verdict(ratio, 3)} |")
+
+
+def memory(options):
+    with tempfile.TemporaryDirectory() as scratch:
+        asked = []
+        for name in (f"table{it}" for it in range(50)):
+            copy = shutil.copy(generated(options.folder, 5_000), f"{scratch}/{name}.campaign")
+            with Service.open(copy, Actor("GM")) as gm:
+                token = gm.invite(PLAYER, token=True).token
+            asked += [(f"/c/{name}{it}", token) for it in ("/", SHEET, "/party", "/log")]
+        with serving(scratch) as (process, port), ThreadPoolExecutor(16) as crowd:
+            list(crowd.map(lambda it: fetch(port, *it), asked))
+            peak = peak_megabytes(process)
+    print(f"\n50 campaigns of 5,000 entries, 16 readers at once: {peak:.0f} MB")
+    print(f"({verdict(peak, 400, 'MB')}).")
 
 
 def main():
+    parts = {it.__name__: it for it in (first, pages, search, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=lambda it: Path(it).absolute())
     parser.add_argument("--fava", default="fava", help="the program")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[5_000, 100_000])
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--sizes", type=int, nargs="+", choices=PAGE_TARGETS, default=PAGE_TARGETS)
+    parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    for size in options.sizes:
-        measure(options.folder.absolute(), size, options.fava, options.rounds)
+    for name in options.only:
+        parts[name](options)
 
 
 if __name__ == "__main__":
