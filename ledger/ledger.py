@@ -108,6 +108,8 @@ class Ledger:
         self._campaign: Campaign | None = None
         self._snapshot = 0
         self._writing = False
+        # What readers have worked out for each other, while it is `holding_still`.
+        self.while_still: dict[object, Campaign] | None = None
         self._batch: int | None = None
 
     @classmethod
@@ -160,7 +162,7 @@ class Ledger:
                 if not self._writing and not self.history.holds(
                     self.history.head, self.history.head_hash
                 ):
-                    self.refresh()
+                    self._catch_up()
                 self._snapshot, campaign = self.history.snapshots.latest(self.history.head)
                 self.history.fold(campaign, self._snapshot, self.history.head)
                 self._campaign = campaign
@@ -172,6 +174,21 @@ class Ledger:
 
     def refresh(self) -> None:
         """Takes in what other writers have appended, or whatever has taken the campaign's place."""
+        if self.while_still is None:
+            self._catch_up()
+
+    @contextmanager
+    def holding_still(self) -> Iterator[None]:
+        """For the many reads of one page: they see one head, and spare asking the store for it.
+        A write within still catches up first."""
+        with self.one_thread:
+            outer, self.while_still = self.while_still, {}
+            try:
+                yield
+            finally:
+                self.while_still = outer
+
+    def _catch_up(self) -> None:
         with self.one_thread:
             if self._writing:
                 return
@@ -349,7 +366,7 @@ class Ledger:
         stamp = _read_stamp(stamped)
         with self.one_thread:
             if dry_run:
-                self.refresh()
+                self._catch_up()
                 return self.repeat(stamp) or plan(self._blank(stamp, fields))
             with self._transaction():
                 receipt = self.repeat(stamp) or plan(self._blank(stamp, fields))
@@ -400,7 +417,7 @@ class Ledger:
         history, start = self.history, None
         try:
             with self.store.locked():
-                self.refresh()
+                self._catch_up()
                 start, self._writing = (history.head, history.head_hash), True
                 yield
                 # A server's rows can be restored by someone who takes no writer lock.
@@ -426,7 +443,7 @@ class Ledger:
         """Apart from the entries, so that trouble with a cache cannot cost one."""
         try:
             with self.store.locked():
-                self.refresh()
+                self._catch_up()
                 self._save_caches()
         except StoreError:
             self.history.forget()

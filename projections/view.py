@@ -33,11 +33,12 @@ from ledger.messages.parts import either, field, mentioned, spell_out
 from ledger.rulebook.rulebook import Rulebook
 from ledger.store.history import History
 from ledger.store.revision import Revision
+from ledger.text.names import fold
 from projections.points import find_point
 from projections.visibility import SECRET
 from projections.visibility.entries import SeenEntry
 from projections.visibility.filter import Visibility
-from projections.visibility.screened import ScreenedRegister
+from projections.visibility.screened import ScreenedRegister, scratch_copy
 from projections.visibility.unseen_work import entries_to_check
 
 # How many entities a view keeps at hand for spelling out names.
@@ -151,7 +152,31 @@ class View:
 
     @cached_property
     def _screened(self) -> Campaign:
-        return self._visibility.campaign(self._unscreened)
+        shared, today = self._ledger.while_still, self._today
+        if shared is None or self._previewed or not (self._unscreened is today is self._shared):
+            return self._visibility.campaign(self._unscreened)
+        key = self.viewer, self.as_recorded, self._head, today
+        if key not in shared:
+            shared[key] = self._visibility.campaign(today)
+        return shared[key]
+
+    def scratch(self) -> Campaign:
+        """A copy of `campaign` to try things out on, until the next write."""
+        return scratch_copy(self.campaign)
+
+    def characters_of(self, player: str) -> list[Character]:
+        """Oldest first. Today, it screens only those who may be theirs."""
+        seen, wanted = self.campaign.characters, fold(player)
+        whole, is_today = self._unscreened.roster(), self._unscreened is self._today
+        maybe = (it for it in whole if it.covers or not is_today or fold(it.player) == wanted)
+        found = filter(None, (seen.get(it.id) for it in maybe))
+        return [it for it in found if fold(it.player) == wanted]
+
+    def character_names(self) -> list[str]:
+        """Without screening their sheets."""
+        sight = self._sight
+        known = (it for it in self._unscreened.roster() if not sight.hides_subject(it.id))
+        return [sight.word(it, "name") for it in known]
 
     def worked_out(self, lines: Callable[[Campaign], Iterable[T]]) -> list[T]:
         """What a game works out from the campaign, but for each line for which it read a hidden

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from commands.service.actor import Actor
-from commands.service.permissions import may_act_for, may_answer, plays, require_gm
+from commands.service.permissions import may_act_for, may_answer, require_gm
 from commands.service.views import view_for
 from ledger.campaign import Character
 from ledger.campaign.secrecy import find_player
@@ -122,6 +122,10 @@ def characters(ledger: Ledger, actor: Actor, text: str = "") -> list[Character]:
     return sorted(found, key=lambda it: (it.retired, fold(it.name)))
 
 
+def character_names(ledger: Ledger, actor: Actor) -> list[str]:
+    return sorted(view_for(ledger, actor).character_names(), key=fold)
+
+
 def party(ledger: Ledger, actor: Actor, skipped: int = 0) -> Party:
     """With the newest open projects, after so many."""
     view = view_for(ledger, actor)
@@ -171,5 +175,4 @@ def why_held(ledger: Ledger, actor: Actor, who: str, key: str) -> Why:
 
 
 def _own(actor: Actor, view: View) -> list[Character]:
-    own = (it for it in view.campaign.roster() if plays(actor.name, it))
-    return sorted(own, key=lambda it: it.retired)
+    return sorted(view.characters_of(actor.name), key=lambda it: it.retired)

@@ -7,9 +7,9 @@ from commands.service.views import Viewpoint, view_for
 from ledger.campaign.secrecy import PUBLIC
 from ledger.ledger import Ledger
 from projections.export.recap_messages import ChatRecap, for_chat
+from projections.history.recap import parts_of
 from projections.history.recap import recap as read_recap
 from projections.history.recap_parts import Recap
-from projections.view import View
 
 
 def recap(
@@ -31,11 +31,17 @@ def latest_session(ledger: Ledger, actor: Actor) -> int:
     return view_for(ledger, actor).campaign.settings.session
 
 
-def recap_to_read(ledger: Ledger, actor: Actor, session: int) -> Recap:
+def recap_to_read(ledger: Ledger, actor: Actor, session: int, part: int | None = None) -> Recap:
     """With whatever secrets the actor may see."""
-    return read_recap(view_for(ledger, actor), session)
+    return read_recap(view_for(ledger, actor), session, part=part)
 
 
-def recap_to_post(ledger: Ledger, actor: Actor, session: int) -> list[str]:
+def recap_parts(ledger: Ledger, actor: Actor, session: int) -> int:
+    return parts_of(view_for(ledger, actor), session)
+
+
+def recap_to_post(ledger: Ledger, actor: Actor, session: int, part: int | None = None) -> list[str]:
     """The public's, whoever asks, so that a player cannot post their own secret by mistake."""
-    return for_chat(read_recap(View(ledger, None, viewer=PUBLIC), session)).messages
+    return for_chat(
+        read_recap(view_for(ledger, actor).seen_by(PUBLIC), session, part=part)
+    ).messages

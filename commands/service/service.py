@@ -101,6 +101,9 @@ class Service:
     def refresh(self) -> None:
         self.ledger.refresh()
 
+    def holding_still(self) -> AbstractContextManager[None]:
+        return self.ledger.holding_still()
+
     def close(self) -> None:
         self.ledger.close()
 
@@ -172,6 +175,7 @@ class Service:
 
     recap = _bound(recaps.recap)
     latest_session = _bound(recaps.latest_session)
+    recap_parts = _bound(recaps.recap_parts)
     recap_to_read = _bound(recaps.recap_to_read)
     recap_to_post = _bound(recaps.recap_to_post)
 
@@ -185,6 +189,7 @@ class Service:
     acts_for = _bound(pages.acts_for)
     own_choices = _bound(pages.own_choices)
     characters = _bound(pages.characters)
+    character_names = _bound(pages.character_names)
     party = _bound(pages.party)
     news = _bound(pages.news)
     lately = _bound(pages.lately)

@@ -14,6 +14,7 @@ from starlette.responses import Response
 
 from commands.web.addresses import ROOT
 from commands.web.visits import Visit, site_of
+from ledger.errors import DowntimeError
 
 P = ParamSpec("P")
 
@@ -77,8 +78,15 @@ def kept(route: Callable[Concatenate[Visit, P], Response]) -> Callable[..., Resp
     def answer(visit: Visit, *args: P.args, **kwargs: P.kwargs) -> Response:
         asked, edition = _asked(visit), visit.service.edition()
         if not (page := _shelf.get(asked, edition)):
-            response = route(visit, *args, **kwargs)
-            # One that was made while someone wrote is of neither edition.
+            try:
+                with visit.service.holding_still():
+                    response = route(visit, *args, **kwargs)
+            except DowntimeError:
+                if visit.service.edition() == edition:
+                    raise
+                # A request that has just moved may name an entry beyond the head that was held.
+                response = route(visit, *args, **kwargs)
+            # One that was made while a request moved is of neither edition.
             if response.status_code != 200 or visit.service.edition() != edition:
                 return response
             page = _to_keep(response, edition)

@@ -69,15 +69,44 @@ def _read(row: StoredEvent) -> _Saved:
 WORDS = ClosedMapper("part", {TOPIC: Topic(_Saved, _write, _read)})
 
 
+class _Vocabulary:
+    """Every word of the parts up to entry `last`, so that one which is in none unpacks none."""
+
+    def __init__(self) -> None:
+        self.last, self.ends = 0, ""
+        self.texts: list[str] = []
+        self.unknowable: set[int] = set()
+
+    def take(self, saved: _Saved, part: Part) -> None:
+        self.texts.append(_all_words(part))
+        self.unknowable |= _unknowable(part)
+        self.last, self.ends = saved.originator_version, saved.ends
+
+
+def _all_words(part: Part) -> str:
+    return " ".join([*part["said"], *part["names"]])
+
+
+def _unknowable(part: Part) -> set[int]:
+    return {*map(int, part["any"].get("", "").split())}
+
+
 class WordIndex:
     def __init__(self, store: Store) -> None:
         self._store, self._stream = store, store.side_stream("words")
         self._events = EventStore(WORDS, store.snapshot_recorder)
         # Parts that the store lacks, by the hash of their last entry.
         self._unsaved: dict[str, _Saved] = {}
+        self._vocabulary = _Vocabulary()
 
     def find(self, head: int, terms: Sequence[Term], command: str | None = None) -> set[int]:
         """The entries that may hold every term, and may have been made by that command."""
+        known = self._vocabulary
+        if terms and known.last <= head < known.last + PART and self._is_ours(known):
+            newest = _part_of(self._store.entries(known.last, head))
+            texts = [*known.texts, _all_words(newest)]
+            if not all(any(term.text in it for it in texts) for term in terms):
+                return known.unknowable | _unknowable(newest)
         found: list[set[str]] = [set() for _ in terms]
         named: list[set[str]] = [set() for _ in terms]
         made: set[str] = set()
@@ -115,9 +144,17 @@ class WordIndex:
     def _parts(self, head: int) -> Iterator[Part]:
         saved = self._saved(head)
         saved += map(self._whole_part, range((len(saved) + 1) * PART, head + 1, PART))
+        if not self._is_ours(self._vocabulary):
+            self._vocabulary = _Vocabulary()
         for part in saved:
-            yield from_json(zlib.decompress(part.packed))
+            unpacked = from_json(zlib.decompress(part.packed))
+            if part.originator_version == self._vocabulary.last + PART:
+                self._vocabulary.take(part, unpacked)
+            yield unpacked
         yield _part_of(self._store.entries(len(saved) * PART, head))
+
+    def _is_ours(self, known: _Vocabulary) -> bool:
+        return bool(known.last) and self._store.hash_of(known.last) == known.ends
 
     def _saved(self, head: int) -> list[_Saved]:
         """From the first part, for as long as they are sound and of this very history."""

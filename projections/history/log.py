@@ -12,8 +12,8 @@ from ledger.events import Posting
 from ledger.events.entry import Entry, order
 from ledger.messages.media import PLAIN, TERMINAL
 from ledger.messages.parts import mentioned
-from ledger.store.index import CORRECTIONS
 from ledger.text.names import NoMatch, fold, match, slug
+from projections.history.amend_search import amends_saying
 from projections.history.entries import Teller, Telling
 from projections.history.words import has_words, terms_of
 from projections.points import span_of
@@ -86,7 +86,11 @@ class _Search:
 
     def candidates(self) -> Sequence[int]:
         numbers, worded = self._placed(), self._worded()
-        return numbers if worded is None else [it for it in numbers if it in worded]
+        if worded is None:
+            return numbers
+        if isinstance(numbers, range):
+            return sorted(it for it in worded if it in numbers)
+        return [it for it in numbers if it in worded]
 
     def _worded(self) -> set[int] | None:
         """The entries that may say what is sought. None if any may."""
@@ -102,8 +106,7 @@ class _Search:
         if not terms and command is None:
             return None
         found = view.history.words.find(view.history.head, terms, command)
-        # An amend is told from its data, in words that are stored nowhere.
-        return None if found is None else found.union(view.history.tagged(CORRECTIONS))
+        return found | amends_saying(view, terms) if terms else found
 
     def _placed(self) -> Sequence[int]:
         view, history = self.view, self.view.history

@@ -45,6 +45,8 @@ _HEADINGS = {
 }
 # The cause of whatever else came with the calendar.
 _TIME = "With time"
+# More than most sittings have, and few enough for a page.
+ENTRIES_A_PART = 200
 
 
 class _Stored(NamedTuple):
@@ -60,9 +62,13 @@ class _Stored(NamedTuple):
 
 
 def recap(
-    view: View, session: int | None = None, period: int | None = None, who: str | None = None
+    view: View,
+    session: int | None = None,
+    period: int | None = None,
+    who: str | None = None,
+    part: int | None = None,
 ) -> Recap:
-    """By default, of the latest session."""
+    """By default, of the latest session. With `part`, from 1, only of that stretch of it."""
     settings = view.campaign.settings
     if session is None and period is None:
         session = settings.session
@@ -70,6 +76,8 @@ def recap(
         advice = f"Give {field('session')} or {field('period')}."
         raise BadInput("That is more than one range.", advice, "several-ranges")
     start, end = range_of(view, session, period, None, None)
+    if part is not None:
+        start, end = _stretch(view, start, end, part)
     only = None if who is None else view.find_id("character", who)
     news = Recap(
         campaign=settings.name,
@@ -82,6 +90,26 @@ def recap(
     for told, stored in _tellings(view, start, end):
         writer.take(told, stored)
     return writer.finish(end)
+
+
+def parts_of(view: View, session: int) -> int:
+    return len(_cuts(view, *range_of(view, session, None, None, None))) + 1
+
+
+def _cuts(view: View, start: Place, end: Place | None) -> range:
+    """The entries at which a second part and the later ones start."""
+    return range(start[0] + ENTRIES_A_PART, min((end or view.end)[0], view.end[0]), ENTRIES_A_PART)
+
+
+def _stretch(view: View, start: Place, end: Place | None, part: int) -> tuple[Place, Place | None]:
+    cuts: list[Place] = [(it,) for it in _cuts(view, start, end)]
+    if not 1 <= part <= len(cuts) + 1:
+        raise BadInput(
+            f"There is no part {part}: the last is part {len(cuts) + 1}.",
+            "Go to one of those.",
+            "not-found",
+        )
+    return [start, *cuts][part - 1], [*cuts, end][part - 1]
 
 
 def _campaign_before(view: View, end: Place | None) -> Campaign:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ledger.campaign import Cell, Character, Faction, Holding
+from ledger.campaign import PARTY, Cell, Character, Faction, Holding
 from ledger.campaign.character import record_key
 from ledger.campaign.details import changed, text_of
 from ledger.campaign.entity import Bearer
@@ -127,6 +127,8 @@ def why(
 
 def _owner(view: View, typed: str) -> Character | Faction:
     """A character, or else a faction with numbers of its own. A whole name beats a beginning."""
+    if (character := view.campaign.characters.named(typed)) and character.id != PARTY:
+        return character
     named = (*view.campaign.roster(), *view.campaign.factions.all())
     if found := next((it for it in named if fold(it.name) == fold(typed)), None):
         return view.campaign.bearer(found.id)

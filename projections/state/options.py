@@ -18,6 +18,8 @@ from projections.view import View
 
 # The values that are tried and listed for one placeholder. Every project is tried.
 MOST_VALUES = 30
+# Where they only go to show whether the cost varies.
+_MOST_BRIEFLY = 10
 
 
 class ActionCost(Result):
@@ -85,7 +87,7 @@ def options(view: View, who: str, brief: bool = False) -> Options:
         raise BadInput(
             "The party takes no actions.", "Name a character.", "party-cannot", field="who"
         )
-    campaign, entry = view.campaign.copy(), view.history.head + 1
+    campaign, entry = view.scratch(), view.history.head + 1
     kinds = {name: kind for name, kind in rules.actions.items() if not kind.gm_only}
     actor = campaign.character(character.id)
     actions = [
@@ -180,7 +182,9 @@ def _other_ways(trials: Trials, found: ActionTrial, key: str, brief: bool) -> li
         return []
     else:
         values = [it for it in trials.values(key, found.typed) if it != value]
-        if brief or not (spec.ref and spec.ref.kind == "project"):
+        if brief:
+            del values[_MOST_BRIEFLY - 1 :]
+        elif not (spec.ref and spec.ref.kind == "project"):
             del values[MOST_VALUES - 1 :]
     tried = (trials.attempt(found.typed | {key: it}) for it in values)
     return [it for it in tried if it.error is None]

@@ -20,6 +20,8 @@ from projections.state.stand_ins import Typed, placeholder, stand_ins
 
 # The ways of typing one action that are tried before it is given up.
 MOST_TRIALS = 400
+# Of a crowd, so many are tried in one field, which leaves trials for the other fields.
+_MOST_OTHERS = 8
 
 
 @dataclass
@@ -136,7 +138,9 @@ class Trials:
         return BadInput(f"{start} no {what} for it.", code="not-found", field=spec.name)
 
     def _variations(self, failed: ActionTrial) -> Iterator[Typed]:
-        for name, spec in self.specs.items():
+        # A field that the unmet requirement names is the likeliest to meet it.
+        unmet = str(failed.error.data.get("requirement", "")).split() if failed.error else []
+        for name, spec in sorted(self.specs.items(), key=lambda it: it[1].label not in unmet):
             if isinstance(failed.error, Refused) and not _may_lift(spec, failed.error):
                 continue
             # A rating that may be left out only sizes a roll, unless homebrew requires it.
@@ -144,7 +148,11 @@ class Trials:
             if rating and not getattr(getattr(self.kind, "action", None), "requires", None):
                 continue
             if not any(name in it for it in self.suggested):
-                yield from (failed.typed | {name: it} for it in self.values(name, failed.typed))
+                values = self.values(name, failed.typed)
+                if spec.ref and spec.ref.kind == "character":
+                    # The last two are the character and the party.
+                    del values[_MOST_OTHERS:-2]
+                yield from (failed.typed | {name: it} for it in values)
 
     def cost(self, trial: ActionTrial) -> dict[tuple[str, str], Amount]:
         """By sort (budget, stat or holding) and name."""

@@ -26,6 +26,7 @@ from ledger.events.outcome import Outcome
 from ledger.events.reads import EVENT, LIFTED, NOTE
 from ledger.messages.parts import SECRET, mentioned, spell_out
 from ledger.rulebook.rulebook import Rulebook
+from ledger.store.history import History
 from ledger.store.index import CORRECTIONS
 from ledger.store.revision import Mark, Revision
 from projections.visibility.allowed import allowed_of
@@ -78,10 +79,7 @@ class SeenEntry:
         if not self.readable:
             return SECRET if self.veiled else TAKEN_BACK
         if said and self._entry.kind == "amend":
-            history, target = self._sight.history, said.targets[0]
-            earlier = [it for it in history.tagged(CORRECTIONS, target) if it < self._entry.number]
-            before, public = Revision(history.some(earlier)), self._sight.public
-            text = amend_summary(view.rules, said, history.entry(target), before, public)
+            text = amend_words(self._sight.history, view.rules, self._entry, self._sight.public)
         elif self.opened and any(it[0] == "w" for it in mentioned(text)):
             # Whoever is sold a secret ware knows it by the thing that they get.
             things = (it.name for it in self._outcome.events if isinstance(it, HoldingGained))
@@ -225,3 +223,11 @@ class SeenEntry:
             if not (sight.hides(secret.get(at, ())) or sight.hides_text(line))
             and not (sight.private and f"{kind}{at}" in self._given_away.lines)
         ]
+
+
+def amend_words(history: History, rules: Rulebook, amend: Entry, public: bool) -> str:
+    assert amend.correction
+    target = amend.correction.targets[0]
+    earlier = [it for it in history.tagged(CORRECTIONS, target) if it < amend.number]
+    before = Revision(history.some(earlier))
+    return amend_summary(rules, amend.correction, history.entry(target), before, public)

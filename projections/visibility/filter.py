@@ -267,7 +267,8 @@ class Visibility:
                     if not (it.secret and self._hides_record((subject, field, key), it.secret))
                     and (is_today or (subject, field, key) not in self._hidden_since)
                 }
-        for field in ("stats", "standings"):
+        # A sheet copies its stats as it is made, so with none private they need no sifting.
+        for field in ("stats", "standings") if self.private else ("standings",):
             if numbers := seen.get(field):
                 seen[field] = {
                     key: it

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Generic, TypeVar
-
-from pydantic_core import from_json, to_json
+from typing import Any, Generic, TypeVar
 
 from ledger.campaign import Campaign, Entity, Project
 from ledger.campaign.register import Register
@@ -154,20 +152,54 @@ class _CopiedRegister(Register[E], Generic[E]):
         return subject in self._live or subject in self._finished
 
     def _clone(self, entity: E) -> E:
-        return self.kind.load(from_json(to_json(vars(entity))))
+        # `Campaign.put` replaces a field or one of its cells, and changes nothing deeper.
+        fields = vars(entity).items()
+        return self.kind(**{key: dict(it) if isinstance(it, dict) else it for key, it in fields})
+
+
+class _ScratchRegister(_CopiedRegister[E], Generic[E]):
+    """Unfinished entities too are copied only when asked for."""
+
+    def __init__(self, source: Register[E]) -> None:
+        Register.__init__(self, source.kind)
+        self._rest = source
+        self._has_all_live = False
+
+    def named(self, name: str) -> E | None:
+        if self._rest and (bearer := self._rest.named(name)):
+            self.get(bearer.id)
+        return super().named(name)
+
+    def unordered(self) -> Iterable[E]:
+        if self._rest and not self._has_all_live:
+            for entity in self._rest.live():
+                self.get(entity.id)
+            self._has_all_live = True
+        return super().unordered()
+
+    def live(self) -> list[E]:
+        self.unordered()
+        return super().live()
 
 
 class _CopiedCampaign(Campaign):
-    def __init__(self, source: Campaign) -> None:
+    def __init__(
+        self, source: Campaign, kind: type[_CopiedRegister[Any]] = _CopiedRegister
+    ) -> None:
         super().__init__()
         for letter, register in source.registers.items():
-            _replace_register(self, letter, _CopiedRegister(register))
+            _replace_register(self, letter, kind(register))
         settings = self._settings.get(source.settings.id)
         assert settings is not None
         self.settings = settings
 
     def copy(self) -> Campaign:
         return _CopiedCampaign(self)
+
+
+def scratch_copy(source: Campaign) -> Campaign:
+    """To try things out on, while `source` holds still. It costs only what is touched."""
+    return _CopiedCampaign(source, _ScratchRegister)
 
 
 def _replace_register(campaign: Campaign, letter: str, register: Register[E]) -> None:

@@ -9,10 +9,15 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/recap")
 @kept
-def recap(visit: Visitor, session: int | None = None, chat: bool = False) -> Response:
-    latest = visit.service.latest_session()
+def recap(
+    visit: Visitor, session: int | None = None, chat: bool = False, part: int = 1
+) -> Response:
+    service = visit.service
+    latest = service.latest_session()
     session = latest if session is None else session
+    parts = service.recap_parts(session)
     if chat:
-        messages = visit.service.recap_to_post(session)
+        messages = service.recap_to_post(session, part)
         return page(visit, "recap_for_chat.html", session=session, messages=messages)
-    return page(visit, "recap.html", news=visit.service.recap_to_read(session), latest=latest)
+    news = service.recap_to_read(session, part)
+    return page(visit, "recap.html", news=news, latest=latest, part=part, parts=parts)

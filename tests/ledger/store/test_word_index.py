@@ -37,7 +37,7 @@ LATE = """
     undo
     project tick Mutiny 2
 """
-# An amend is read at every search, with the entry whose old values it tells.
+# The first search reads each amend, with the entry whose old values it tells.
 AMENDED = {7, 12}
 
 

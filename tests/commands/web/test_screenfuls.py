@@ -1,0 +1,87 @@
+"""A page's work follows what it shows. Calls are counted, as times would vary."""
+
+import re
+
+import pytest
+
+from commands.service import Actor, Service
+from ledger.store import word_index
+from projections.history import recap
+from projections.history.entries import Teller
+from projections.state.trials import Trials
+from tests.benchmarks.campaigns import generate_crowd
+
+SAM = Actor("Sam", gm=False)
+
+
+@pytest.fixture
+def counted(monkeypatch):
+    def count(owner, name):
+        calls, real = [], getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, **k: calls.append(a) or real(*a, **k))
+        return calls
+
+    return count
+
+
+def test_the_parts_of_a_long_recap_tell_each_entry_once(site, monkeypatch):
+    monkeypatch.setattr(recap, "ENTRIES_A_PART", 3)
+    site.gm.play("\n".join(["session start Long", *(f"note Deed{it}" for it in range(7))]))
+    site.gm.play("note Deed7 --before 10 --yes")
+    sam = site.browser("Sam")
+    pages = [sam.get(f"/recap?part={it}").text for it in (1, 2, 3)]
+    assert re.findall(r"Deed(\d)", "".join(pages)) == [*"01723456"]
+    assert "Part 2 of 3" in pages[1]
+    assert "the last is part 3" in sam.get("/recap?part=4").text
+
+
+def test_a_crowd_does_not_use_up_the_trials_of_an_action(tmp_path, counted):
+    generate_crowd(tmp_path / "crowd.campaign", characters=410, things=0)
+    tried = counted(Trials, "attempt")
+    with Service.open(tmp_path / "crowd.campaign", Actor("Player 3", gm=False)) as player:
+        before = player.ledger.campaign.dump()
+        found = {it.action: it for it in player.prospects("Hand 003").actions}
+        assert player.ledger.campaign.dump() == before
+    assert found["craft"].available
+    assert len(tried) < 150
+
+
+def test_trying_actions_leaves_the_gms_campaign_as_it_was(site):
+    with Service.open("crew.campaign", Actor("GM")) as gm:
+        before, scratch = gm.ledger.campaign.dump(), gm.view().scratch()
+        scratch.add(scratch.characters.named("Mara"), "stats", "gold", 5)
+        assert [it.stat("gold") for it in scratch.roster()] == [15, 5]
+        assert gm.ledger.campaign.dump() == before
+
+
+def test_a_search_with_no_match_tells_no_amend_and_unpacks_no_part(site, counted, monkeypatch):
+    monkeypatch.setattr(word_index, "PART", 4)
+    site.gm.play("adjust Mara gold=+3\namend 7 gold=+41 --yes")
+    with Service.open("crew.campaign", SAM) as sam:
+        assert sam.latest(5, text="zebra") == []
+        told, unpacked = counted(Teller, "tell"), counted(word_index.WordIndex, "_parts")
+        assert sam.latest(5, text="zebra") == []
+        assert (told, unpacked) == ([], [])
+        site.gm.play("note zebra\namend 7 gold=+52 --yes")
+        assert [it.entry for it in sam.latest(5, text="zebra")] == [9]
+        site.gm.play("note One\nnote Two\nnote Three")
+        assert [it.entry for it in sam.latest(5, text="zebra")] == [9]
+
+
+def test_an_amend_is_found_by_words_that_only_its_viewer_is_told(site):
+    site.gm.play("note Hello --why Zzslip\namend 7 why=Fine --yes")
+    with Service.open("crew.campaign", Actor("GM")) as gm:
+        assert gm.acting_as(SAM).latest(5, text="Zzslip") == []
+        assert [it.entry for it in gm.latest(5, text="Zzslip")] == [8]
+        assert [it.entry for it in gm.acting_as(SAM).latest(5, text="is now")] == [8]
+
+
+def test_a_ledger_that_holds_still_shares_no_state_between_viewers_or_heads(site):
+    with Service.open("crew.campaign", Actor("GM")) as gm, gm.holding_still():
+        sam = gm.acting_as(SAM)
+        assert sam.view().campaign is sam.view().campaign
+        assert [len(it.projects()) for it in (gm, sam, gm)] == [2, 1, 2]
+        site.gm.play("adjust Mara gold=+1")
+        assert sam.sheet("Mara").stats["gold"] == 10
+        gm.record("adjust", {"who": "Mara", "stats": {"gold": 2}})
+        assert sam.sheet("Mara").stats["gold"] == 13
