@@ -69,11 +69,12 @@ def write_page(view: View, path: Path) -> bool:
             older={"projects": older_projects, "threads": older_threads},
             latest=parts[-1].latest,
             numbers=script_json([it.for_script() for it in numbers.values()]),
-            findable=script_json(
-                findable(sheets, factions, (name for it in parts for name in it.names))
-            ),
             given=script_json(
-                {"rightToLeft": RIGHT_TO_LEFT, "plain": {chr(it): to for it, to in PLAIN.items()}}
+                {
+                    "rightToLeft": RIGHT_TO_LEFT,
+                    "plain": {chr(it): to for it, to in PLAIN.items()},
+                    "cards": findable(sheets, factions, (it for one in parts for it in one.names)),
+                }
             ),
             blocks=(block for it in parts for block in _blocks(it.path)),
         )

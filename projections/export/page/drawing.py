@@ -90,6 +90,6 @@ def _turns(values: Sequence[int]) -> list[tuple[int, int]]:
 
 def short(number: Amount) -> str:
     for size, letter in ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "k")):
-        if abs(number) >= size:
+        if not -size < number < size:
             return f"{number / size:+.3g}{letter}".replace("-", "−")
     return signed(number)

@@ -29,7 +29,7 @@ def test_a_name_that_was_secret_or_taken_back_is_not_in_the_page(played, options
     )
     played(f"export page.html {options}")
     html = Path("page.html").read_text("utf-8")
-    assert "Qq" not in html.partition('id="findable">')[2].partition("</script>")[0]
+    assert "Qq" not in html.partition('id="given">')[2].partition("</script>")[0]
     assert '"former":["Mara"]' in html
 
 

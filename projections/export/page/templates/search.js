@@ -16,7 +16,7 @@ function pattern(word, whole) {
 }
 
 // The sheets and factions on the page.
-const cards = JSON.parse(document.getElementById("findable").textContent);
+const cards = given.cards;
 for (const card of cards) card.words = fold([card.name, card.player, card.former].join(" "));
 const renamed = cards
   .filter((card) => card.former.length && fold(card.name))
