@@ -12,7 +12,7 @@ __all__ = ["Grid", "Subject", "may_type", "read_grid"]
 
 MOST_ROWS, MOST_COLUMNS = 100, 60
 # Rows stop once they would take about this many bytes of a page, however long their words are.
-_MOST_BYTES, _ROW_BYTES, _CELL_BYTES = 80_000, 220, 28
+_MOST_BYTES, _ROW_BYTES, _CELL_BYTES = 120_000, 220, 28
 BY_NAME = "name"
 
 
