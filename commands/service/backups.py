@@ -74,6 +74,10 @@ def back_up_daily(service: Service, day: date) -> None:
     folder = _folder(service)
     if not has_daily(folder, day):
         service.backup(_daily(folder, day))
+    # What a server left that was stopped in the middle of one.
+    for scrap in folder.glob(".daily-*.part*"):
+        if not scrap.name.startswith(f".{_daily(folder, day).name}"):
+            scrap.unlink(missing_ok=True)
     daily = sorted(it.path for it in kept(service) if it.kind == "daily")
     for path in daily[:-DAILY_KEPT]:
         if path != _daily(folder, day) and _is_contained(path, service):

@@ -1,16 +1,20 @@
 """The owner's page that starts a campaign: a new one, one from a backup, or the demo."""
 
-from functools import cache
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
+from commands.service import Actor
 from commands.service.games import describe_game, list_games
 from commands.service.starting import named_gm, restore_campaign, start_campaign
 from commands.web import limits
-from commands.web.owner import Owner
+from commands.web.owner import Owner, OwnersVisit, Served
 from commands.web.rendering import bare_page
 from commands.web.uploads import sent_file
 from commands.web.workers import run_worker
@@ -22,6 +26,8 @@ LARGE_BODIES = {"/start/restore": limits.UPLOAD_BODY_BYTES}
 # It has no rules, so it comes last, and has no demo.
 _BLANK = "blank"
 _games = cache(list_games)
+# For each folder: whose turn it is, and the file that each form made.
+_made: WeakKeyDictionary[Served, tuple[asyncio.Lock, dict[str, Path]]] = WeakKeyDictionary()
 
 
 @owner_router.get("/start")
@@ -34,9 +40,8 @@ async def start(owner: Owner) -> Response:
     try:
         gm = named_gm(owner.typed("gm"))
         name, game, freedom = map(owner.typed, ("name", "game", "freedom"))
-        path = await run_in_threadpool(
-            start_campaign, owner.folder.new_file, name, game, gm, freedom
-        )
+        making = partial(start_campaign, owner.folder.new_file, name, game, gm, freedom)
+        path = await _once(owner, partial(run_in_threadpool, making))
     except BadInput as error:
         return _page(owner, "new", error.cause)
     return await owner.enter(path, gm.name)
@@ -46,7 +51,8 @@ async def start(owner: Owner) -> Response:
 async def restore(owner: Owner) -> Response:
     try:
         gm, file = named_gm(owner.typed("gm")), sent_file(owner.form)
-        path = await run_in_threadpool(restore_campaign, owner.folder.new_file, file, gm)
+        making = partial(restore_campaign, owner.folder.new_file, file, gm)
+        path = await _once(owner, partial(run_in_threadpool, making))
     except BadInput as error:
         return _page(owner, "restore", f"{error.cause} {error.advice}")
     return await owner.enter(path, gm.name)
@@ -57,12 +63,25 @@ async def demo(owner: Owner) -> Response:
     game, gm = describe_game(owner.typed("game")).id, named_gm("GM")
     if game == _BLANK:
         raise BadInput("That game has no demo.", "Choose another.", "no-demo")
+    return await owner.enter(await _once(owner, partial(_demo, owner, game, gm)), gm.name)
+
+
+async def _demo(owner: OwnersVisit, game: str, gm: Actor) -> Path:
     with TemporaryDirectory() as scraps:
         if cause := await run_worker("commands.cli.build_demo", [game, scraps], Path(scraps)):
             raise StoreError(f"No demo was made: {cause}", code="no-demo")
         with next(Path(scraps).glob("*.campaign")).open("rb") as file:
-            path = await run_in_threadpool(restore_campaign, owner.folder.new_file, file, gm)
-    return await owner.enter(path, gm.name)
+            return await run_in_threadpool(restore_campaign, owner.folder.new_file, file, gm)
+
+
+async def _once(owner: OwnersVisit, make: Callable[[], Awaitable[Path]]) -> Path:
+    """A double tap, or a form that is sent again unchanged, makes one campaign."""
+    turn, made = _made.setdefault(owner.folder, (asyncio.Lock(), {}))
+    sent = ascii([(name, getattr(it, "size", it)) for name, it in owner.form.multi_items()])
+    async with turn:
+        if not (sent in made and made[sent].exists()):
+            made[sent] = await make()
+        return made[sent]
 
 
 def _page(owner: Owner, refused: str = "", refusal: str = "") -> Response:
