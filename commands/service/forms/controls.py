@@ -1,6 +1,7 @@
 """A decision's fields as the controls of a form."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from commands.service.forms.posted import FIELD, counted_goods, is_goods
 from commands.service.forms.purses import money
 from commands.service.forms.trust import checks_claims
 from commands.service.service import Service
+from ledger.decisions.characters import AddCharacter
 from ledger.dice.rolling import ROLL_FIELDS
 from ledger.engine.decision import ACTION, Decision, specs
 from ledger.engine.details import CLEAR
@@ -22,6 +24,8 @@ from ledger.text.names import fold
 
 # A form with no more fields than this folds none away.
 _FEW = 3
+# A new character's form lists no more stats than this, beyond those that every sheet has.
+_MOST_OPENING_STATS = 16
 # The fields that are a sum of money.
 _PRICES = ("price", "value")
 
@@ -73,7 +77,9 @@ def controls_for(
         controls.append(control)
     if kind is SetRules:
         controls.append(_self_serve(service, dict(_rows(given.get("settings"))), prefix))
-    return sorted(controls, key=lambda it: not it.required and it.field_name not in kind.positional)
+    # Who plays a new character would be lost under its stats.
+    first = ("player",) if issubclass(kind, AddCharacter) else kind.positional
+    return sorted(controls, key=lambda it: not it.required and it.field_name not in first)
 
 
 def _asked(kind: type[Decision], spec: FieldSpec, given: Mapping[str, Any]) -> bool:
@@ -215,6 +221,9 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
             )
             for it in stats
         ]
+    elif issubclass(kind, AddCharacter) and control.field_name == "stats":
+        control.widget, control.help = "grid", "Leave empty any that do not apply."
+        control.rows = _opening_rows(pickers, given)
     elif control.field_name in _PRICES and len(purses := money(view)) == 1:
         control.widget, key = "grid", purses[0].key
         control.rows = [Row(f"{key}=", given.get(key, ""), purses[0].label, wordy=True)]
@@ -233,6 +242,21 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
     _offer_rows(control)
     control.rows.append(Row())
     control.makes_stats = pickers.actor.gm
+
+
+def _opening_rows(pickers: Pickers, given: Mapping[str, str]) -> list[Row]:
+    """The stats of every sheet in this game, and then those that the party's members have."""
+    view = pickers.view
+    always = [it.key for it in view.rules.game.stats]
+    held = Counter(key for it in view.campaign.roster() if not it.npc for key in it.stats)
+    usual = [key for key, _ in held.most_common() if key not in always]
+    usual = usual or [it.key for it in view.rules.game.known_stats]
+    stats = map(view.rules.stat, dict.fromkeys([*always, *usual[:_MOST_OPENING_STATS]]))
+    return [
+        Row(f"{it.key}=", given.get(it.key, ""), it.label, wordy=bool(it.coins or it.words))
+        for it in stats
+        if not (it.derived or it.text) and pickers.may_name(it.key)
+    ]
 
 
 def _rows_of_words(pickers: Pickers, given: Mapping[str, str]) -> list[Row]:

@@ -4,20 +4,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from commands.service.forms.control import Control, Option
+from commands.service.forms import schedules
+from commands.service.forms.control import Control
 from commands.service.forms.controls import controls_for
 from commands.service.forms.offers import about
 from commands.service.forms.posted import (
     FIELD,
-    RUNS,
-    SCHEDULED,
     WAS,
     Sent,
     field_names,
     fields_from,
     gathered,
     keyed_stamp,
-    last,
     read_fields,
     require_whole_rows,
     stamp_in,
@@ -30,14 +28,16 @@ from commands.service.service import Service
 from ledger.campaign.secrecy import players
 from ledger.decisions.schedules.commands import AddSchedule
 from ledger.engine.decision import Decision, specs
-from ledger.engine.traits import Trait
 from ledger.errors import BadInput, DowntimeError, Forbidden, Refused, RuleRefused
 from ledger.messages.parts import own_text
 from ledger.messages.titles import command_title
 from ledger.rulebook.setup import AddRules
 
-# What a schedule's form starts on.
-_USUALLY_SCHEDULED = "adjust"
+# A player who fills in one of these for the party does not think of it as the party's doing.
+_FOR_THE_PARTY = {
+    "transfer": ("Take from the loot", "Move a thing or some money from the party to a character."),
+    "give": ("Add to the loot", "Put a thing among what the party holds."),
+}
 
 
 @dataclass
@@ -58,12 +58,16 @@ class Form:
     sending: Sending
     # Whether it is short enough to preview at every key.
     follows: bool
+    # Of a payment: all of it in a sentence.
+    sentence: str
 
 
 def opened_form(service: Service, command: str, values: Mapping[str, Any]) -> Form:
     """`values` are by field name or label."""
     kind, values = _permitted(service, command), dict(values)
     require_known(values, field_names(kind))
+    if kind is AddSchedule:
+        return filled_form(service, command, schedules.opening(service, values))
     if "who" in values and "who" not in specs(kind):
         values.setdefault(kind.actor_field, values["who"])
     controls = controls_for(service, command, values)
@@ -107,11 +111,12 @@ def filled_form(
         control.was = carried.get(control.field_name, control.was)
         if error and refusal and error.data.get("field") == control.field_name:
             control.error = f"{refusal.cause} {refusal.advice}"
-    runs, scheduled = _scheduled(service, sent) if kind is AddSchedule else (None, [])
+    runs, scheduled = schedules.what_it_runs(service, sent) if kind is AddSchedule else (None, [])
+    if runs:
+        schedules.put_plainly(controls, sent)
     return Form(
         command,
-        command_title(kind.command),
-        about(view, command),
+        *_heading(service, kind, fields, controls),
         [it for it in controls if not (runs and it.field_name == runs.field_name)],
         runs,
         scheduled,
@@ -122,6 +127,7 @@ def filled_form(
         players(view.campaign),
         sending(service, command, fields, found.report),
         follows=kind is not AddRules,
+        sentence=schedules.sentence(view, sent) if runs and found.report else "",
     )
 
 
@@ -148,10 +154,16 @@ def _permitted(service: Service, command: str) -> type[Decision]:
     return kind
 
 
-def _scheduled(service: Service, sent: Sent) -> tuple[Control, list[Control]]:
-    rules, command = service.view().rules, last(sent, RUNS) or _USUALLY_SCHEDULED
-    runs = Control("do", RUNS, "What happens each time", "one", required=True, values=[command])
-    offered = (it for it in rules.decisions if rules.has(it, Trait.SCHEDULABLE))
-    runs.options = [Option(it, command_title(it)) for it in offered]
-    fields = read_fields(rules, command, sent, SCHEDULED)
-    return runs, controls_for(service, command, fields, SCHEDULED)
+def _heading(
+    service: Service, kind: type[Decision], fields: Mapping[str, Any], controls: list[Control]
+) -> tuple[str, str]:
+    """And the line under it."""
+    view, heading = service.view(), command_title(kind.command)
+    if kind is AddSchedule and "replaces" in fields:
+        return f"Change {fields['replaces']}", "It holds from now on. What it has done stays."
+    if kind is AddSchedule:
+        return heading, "Rent, wages or a villain's clock, carried out as time passes."
+    whose = next((it.value for it in controls if it.widget == "fixed"), "")
+    if whose == view.campaign.party.name and kind.command in _FOR_THE_PARTY:
+        return _FOR_THE_PARTY[kind.command]
+    return f"{whose}: {heading}" if whose else heading, about(view, kind.command)

@@ -15,7 +15,7 @@ from projections.state.options import Options, Prospect
 from projections.state.vocabulary import Vocabulary
 from projections.view import View
 
-_COMMONEST = ("adjust", "set", "project tick", "give", "note", "session start")
+_COMMONEST = ("adjust", "set", "give", "note")
 # By a command's first word. Anything else is among the actions.
 _GROUPS = {
     "Actions": ("do",),
@@ -84,8 +84,8 @@ def about(view: View, command: str) -> str:
 
 def commands(
     service: Service, who: str, but: Container[str] = ()
-) -> tuple[list[Offer], dict[str, list[Offer]]]:
-    """The commonest, and then all by group."""
+) -> tuple[dict[str, list[Offer]], dict[str, list[Offer]]]:
+    """Those that this game and this moment call for, and then all, each by heading."""
     view = service.view()
     offers = {
         command: Offer(
@@ -101,8 +101,23 @@ def commands(
     groups: dict[str, list[Offer]] = {group: [] for group in _GROUPS}
     for offer in sorted(offers.values(), key=lambda it: it.command == "do other"):
         groups[group_of.get(offer.command.split()[0], "Actions")].append(offer)
-    turn = "close" if view.campaign.settings.in_period else "open"
-    return [offers[it] for it in (*_COMMONEST, turn, "advance") if it in offers], groups
+    leading = {
+        heading: [offers[it] for it in listed if it in offers]
+        for heading, listed in _called_for(view, [it.command for it in groups["Actions"]]).items()
+    }
+    return leading, groups
+
+
+def _called_for(view: View, actions: list[str]) -> dict[str, list[str]]:
+    campaign = view.campaign
+    if not campaign.roster():
+        return {"To begin": ["character add", "rules set", "project add"]}
+    project = "project tick" if any(campaign.projects.live()) else "project add"
+    standing = ["standing"] * any(campaign.factions.live())
+    any_time = {"At any time": [*_COMMONEST, project, *standing]}
+    if campaign.settings.in_period:
+        return {"In this downtime": [*actions, "close"], **any_time}
+    return {"Between downtimes": ["open", "session start", "advance", "character add"], **any_time}
 
 
 def own_names(service: Service) -> list[str]:

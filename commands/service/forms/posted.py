@@ -1,11 +1,13 @@
 """A filled form, read back as a decision's fields. The ledger is the one to check them."""
 
 import json
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from itertools import zip_longest
 from typing import Any
 
+from commands.service.forms.purses import COMMAND, signed
 from commands.service.service import Service
 from ledger.decisions.schedules.commands import AddSchedule
 from ledger.engine.decision import Decision, specs
@@ -29,6 +31,8 @@ AMOUNT = "-amount"
 WAS = "-was"
 # A schedule's form holds the form of the command that it runs.
 RUNS, SCHEDULED = "f-runs", "s-"
+# In place of a command, it can hold a payment: who, how much, and of what.
+PAYS, EARNS = "pays", "earns"
 
 
 def gathered(inputs: Iterable[tuple[str, object]]) -> Sent:
@@ -67,7 +71,10 @@ def counted_goods(kind: type[Decision]) -> str:
 def require_whole_rows(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) -> None:
     kind = rules.decision(command)
     if kind is AddSchedule and prefix == FIELD and (runs := last(sent, RUNS)):
-        require_whole_rows(rules, runs, sent, SCHEDULED)
+        if runs not in (PAYS, EARNS):
+            require_whole_rows(rules, runs, sent, SCHEDULED)
+        elif amount := last(sent, SCHEDULED + "amount"):
+            signed(amount, "spend" if runs == PAYS else "gain")
     for spec in specs(kind).values():
         for key, amount in rows_in(sent, prefix + spec.name):
             if not key:
@@ -104,7 +111,10 @@ def read_fields(rules: Rulebook, command: str, sent: Sent, prefix: str = FIELD) 
             value = ALL if ALL in ticked else ",".join(ticked) or OFF
             fields["settings"].append(f"{SELF_SERVE.key}={value}")
     if kind is AddSchedule and prefix == FIELD and (runs := last(sent, RUNS)):
-        fields["do"] = _line(rules.decision(runs), read_fields(rules, runs, sent, SCHEDULED))
+        if runs in (PAYS, EARNS):
+            fields["do"] = _payment_line(runs, sent)
+        else:
+            fields["do"] = _line(rules.decision(runs), read_fields(rules, runs, sent, SCHEDULED))
     return {name: it for name, it in fields.items() if it}
 
 
@@ -160,6 +170,16 @@ def _value(kind: type[Decision], spec: FieldSpec, sent: Sent, name: str) -> Any:
         return EVERYONE
     # A picked name may hold a comma, where typed text is a list with commas.
     return picked if spec.ref or len(picked) != 1 else picked[0]
+
+
+def _payment_line(way: str, sent: Sent) -> str:
+    who = texts(sent, SCHEDULED + "who")
+    stat, amount = (last(sent, SCHEDULED + it) for it in ("stat", "amount"))
+    if not (who and amount):
+        return ""
+    sign = "-" if way == PAYS else "+"
+    change = f"{stat}={sign}{amount.replace('−', '-').removeprefix(sign).strip()}"
+    return shlex.join([COMMAND, "--", EVERYONE if EVERYONE in who else ",".join(who), change])
 
 
 def _line(kind: type[Decision], fields: Mapping[str, Any]) -> str:

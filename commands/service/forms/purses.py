@@ -52,6 +52,10 @@ def _purse(view: View, owner: Character, stat: Stat) -> Purse:
 
 
 def purse_fields(who: str, stat: str, amount: str, way: str) -> dict[str, object]:
+    return {"who": [who], "stats": [f"{stat}={signed(amount, way)}"]}
+
+
+def signed(amount: str, way: str) -> str:
     """The button gives the sign. Another in the amount would turn some or all of it round."""
     if not (sign := _SIGNS.get(way)):
         raise BadInput("Is it spent or gained?", "Tap Spend or Gain.", "missing-field")
@@ -61,4 +65,4 @@ def purse_fields(who: str, stat: str, amount: str, way: str) -> dict[str, object
     if amount[0] in "+-" or (way == "spend" and {"+", "-"} & set(amount)):
         cause = f"An amount to {way} takes no plus or minus."
         raise BadInput(cause, "Leave it out.", "signed-amount", field="amount")
-    return {"who": [who], "stats": [f"{stat}={sign}{amount}"]}
+    return sign + amount

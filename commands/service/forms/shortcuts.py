@@ -9,6 +9,9 @@ from ledger.messages.titles import command_title
 from ledger.rulebook.continuing import continuable
 from projections.state.due import notices
 
+# The form that continues work offers the rest.
+_MOST_CONTINUED = 5
+
 
 class Shortcut(NamedTuple):
     label: str
@@ -55,11 +58,13 @@ def own_books(service: Service, who: str) -> OwnBooks:
         for it in notices(view, character)
         if (found := shortcut(service, command_title(it.command), it.command, who=who))
     ]
+    under_way = continuable(
+        view.campaign, view.rules, character, lambda it: view.history.entry(it).command
+    )
+    own_first = sorted(under_way, key=lambda it: it.owner != character.id)
     pressing += [
         (f"{it.name}: {it.progress:,} of {it.target:,}", found)
-        for it in continuable(
-            view.campaign, view.rules, character, lambda it: view.history.entry(it).command
-        )
+        for it in own_first[:_MOST_CONTINUED]
         if (found := shortcut(service, "Continue", "continue", who=who, project=it.name))
     ]
     return OwnBooks(who, party, purses(service, who), pressing, [it for it in listed if it])

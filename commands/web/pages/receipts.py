@@ -17,10 +17,11 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/receipt")
-def receipt(visit: Visitor, entry: int, back: str = "") -> Response:
-    """`back` is what this entry was the remedy for."""
+def receipt(visit: Visitor, entry: int, back: str = "", again: str = "") -> Response:
+    """`back` is what this entry was the remedy for, and `again` the form that made it."""
     shown = recorded(visit.service, entry)._asdict()
-    return page(visit, "receipt.html", 200, tab="/record", back=own_address(back), **shown)
+    shown |= {"back": own_address(back), "again": own_address(again)}
+    return page(visit, "receipt.html", 200, tab="/record", **shown)
 
 
 @router.get("/choose")
@@ -55,7 +56,9 @@ def buy(visit: Visitor) -> Response:
     who, thing = visit.typed("who"), visit.typed("thing")
     with attempt(visit, link("/shop", who=who), "buy") as tried:
         fields = {"who": who, "thing": thing}
-        return to_outcome(visit, send_fields(visit.service, "buy", fields, visit.sent))
+        return to_outcome(
+            visit, send_fields(visit.service, "buy", fields, visit.sent), link("/shop", who=who)
+        )
     return _shop(visit, who, tried)
 
 

@@ -20,6 +20,8 @@ router = APIRouter(include_in_schema=False)
 # For a browser with no script. No field's name starts so.
 KEY_IN_ADDRESS = "_key"
 _NO_FIELDS = ("command", KEY_IN_ADDRESS, BACK)
+# Nobody records two of these running.
+_ONCE = ("open", "close", "session start", "schedule stop")
 _STAMP = ("secret", "seen_by", "override", "why")
 
 
@@ -27,11 +29,11 @@ _STAMP = ("secret", "seen_by", "override", "why")
 def record(visit: Visitor, who: str = "", find: str = "") -> Response:
     service = visit.service
     if visit.actor.gm:
-        commonest, groups = offers.commands(service, who, but=PAGES)
+        leading, groups = offers.commands(service, who, but=PAGES)
         waiting = len(offers.questions(service, who))
         listed, words = (it for group in groups.values() for it in group), find.lower().split()
         found = {it.command for it in listed if all(word in it.words for word in words)}
-        shown = {"commonest": commonest, "groups": groups, "waiting": waiting, "found": found}
+        shown = {"leading": leading, "groups": groups, "waiting": waiting, "found": found}
         return page(visit, "commands.html", 200, who=who, find=find, **shown)
     if not (own := offers.own_names(service)):
         return page(visit, "act.html", options=None, new_character=new_character(service))
@@ -64,16 +66,24 @@ def submit(visit: Visitor) -> Response:
     if visit.typed("look"):
         return _drawn(visit, filled_form(service, command, sent), sent)
     try:
-        return to_outcome(visit, send_form(service, command, sent))
+        return to_outcome(visit, send_form(service, command, sent), _same_form(visit, command))
     except (BadInput, Refused) as error:
         return _drawn(visit, filled_form(service, command, sent, error), sent, status_of(error))
 
 
-def to_outcome(visit: Visit, entry: int | None) -> Response:
+def to_outcome(visit: Visit, entry: int | None, again: str = "") -> Response:
     """To the receipt, or to the request that waits."""
     if entry is None:
         return go_to("/requests", _back=visit.way_back)
-    return go_to("/receipt", entry=entry, back=visit.way_back)
+    return go_to("/receipt", entry=entry, back=visit.way_back, again=again)
+
+
+def _same_form(visit: Visit, command: str) -> str:
+    """Its address, started afresh: for a player, on the same sheet."""
+    if command in _ONCE or visit.typed(FIELD + "replaces"):
+        return ""
+    whose = {} if visit.actor.gm else {it: visit.typed(FIELD + it) for it in ("who", "from_")}
+    return link("/form", command=command, **whose)
 
 
 def _drawn(visit: Visit, form: Form, sent: Sent, status: int = 200) -> Response:

@@ -18,7 +18,6 @@
       box.append(step("+", "one more", 1));
     }
   }
-  addSteppers();
 
   // A remedy's field may be folded away, and a jump to it would add a step to the history.
   document.addEventListener("click", (event) => {
@@ -33,21 +32,26 @@
 
   const search = document.getElementById("find-command");
   search?.addEventListener("input", () => {
-    const words = search.value.toLowerCase().split(/\s+/);
+    const words = search.value.toLowerCase().split(/\s+/), searching = words.some(Boolean);
+    document.getElementById("leading").hidden = searching;
     for (const it of document.querySelectorAll("[data-words]")) it.hidden = !words.every((word) => it.dataset.words.includes(word));
-    for (const it of document.querySelectorAll("[data-group]")) it.hidden = !it.querySelector("[data-words]:not([hidden])");
+    for (const it of document.querySelectorAll("[data-group]")) {
+      it.hidden = !it.querySelector("[data-words]:not([hidden])");
+      it.open = searching;
+    }
     document.getElementById("no-command").hidden = !!document.querySelector("[data-group]:not([hidden])");
   });
 
-  const form = document.querySelector("form[data-previews]");
-  if (!form) return;
-  let timer, asking;
+  let form, timer, asking;
   function dress() {
-    form.querySelector("[name=look]").hidden = true;
+    asking?.abort();
+    clearTimeout(timer);
+    form = document.querySelector("form[data-previews]");
+    if (form) form.querySelector("[name=look]").hidden = true;
     addSteppers();
   }
   dress();
-  form.addEventListener("redrawn", dress);
+  document.addEventListener("redrawn", dress);
 
   function filled() {
     const query = new URLSearchParams(new FormData(form));
@@ -61,9 +65,9 @@
   }
 
   // The way back from a remedy is to the form as it is now, with what no preview was sent.
-  form.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", ({ target }) => {
     const remedy = target.closest(".remedies a[href*='_back=']");
-    if (!remedy) return;
+    if (!form?.contains(remedy)) return;
     const address = new URL(remedy.href);
     address.searchParams.set("_back", form.matches(".entry-form") ? `${document.body.dataset.root}/form?filled=1&${filled()}` : location.pathname + location.search);
     remedy.href = address;
@@ -92,7 +96,7 @@
       const rows = part.querySelectorAll(".beside"), more = [...fresh.querySelectorAll(".beside")].slice(rows.length);
       rows[rows.length - 1]?.after(...more);
     }
-    for (const id of ["preview", "route", "commit"]) {
+    for (const id of ["preview", "gist", "route", "commit"]) {
       const [part, fresh] = [document, newer].map((it) => it.getElementById(id));
       if (part && part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
     }
@@ -102,8 +106,8 @@
     addSteppers();
   }
 
-  form.addEventListener("input", ({ target }) => {
-    if (target.name === "why") return;
+  document.addEventListener("input", ({ target }) => {
+    if (!form?.contains(target) || target.name === "why") return;
     asking?.abort();
     clearTimeout(timer);
     timer = setTimeout(refresh, target.matches("select, [type=radio], [type=checkbox]") ? 0 : 250);

@@ -54,7 +54,7 @@
       const answer = await fetch(form.getAttribute("action"), { method: "POST", body });
       const newer = new DOMParser().parseFromString(await answer.text(), "text/html");
       form.replaceChildren(...newer.querySelector(".entry-form").childNodes);
-      form.dispatchEvent(new Event("redrawn"));
+      form.dispatchEvent(new Event("redrawn", { bubbles: true }));
     } catch {
       // It stays as it was first drawn, and its preview is of that.
     } finally {
@@ -62,6 +62,26 @@
     }
   }
   if (form && state.held) putBack();
+
+  // Any other form gets back what was typed in it, if it is drawn as it was.
+  const boxes = (form) => [...form.querySelectorAll("input:not([type=hidden], [type=password], [type=file]), select, textarea")];
+  const place = (form) => JSON.stringify([
+    form.getAttribute("action"),
+    [...form.querySelectorAll("[name]:not(button, [name=token], [name=key], [name=head], [name=was])")].map((it) => it.type === "hidden" ? it.value : it.name),
+  ]);
+  for (const other of document.querySelectorAll("form[method=post]:not(.entry-form)")) {
+    state.typed?.[place(other)]?.forEach(([value, checked], at) => {
+      const box = boxes(other)[at];
+      if (box?.matches("[type=checkbox], [type=radio]")) box.checked = checked;
+      else if (box) box.value = value;
+      other.setAttribute("data-touched", "");
+    });
+  }
+
+  function remember(form) {
+    if (form?.matches(".entry-form")) keep({ held: held(form) });
+    else if (form && keyOf(form)) keep({ typed: { ...state.typed, [place(form)]: boxes(form).map((it) => [it.value, it.checked]) } });
+  }
   // Not at every key, as a browser limits how often history may be altered.
-  for (const event of ["change", "submit"]) form?.addEventListener(event, () => keep({ held: held(form) }));
+  for (const event of ["change", "submit"]) document.addEventListener(event, ({ target }) => remember(target.closest("form")));
 })();

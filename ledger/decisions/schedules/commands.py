@@ -1,4 +1,4 @@
-"""Adding a schedule, and stopping one."""
+"""Adding a schedule, replacing one, and stopping one."""
 
 from contextlib import suppress
 from typing import Annotated, Any
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ledger import limits
-from ledger.campaign import PARTY
+from ledger.campaign import PARTY, Campaign, Schedule
 from ledger.decisions.days import Day, read_day
 from ledger.decisions.schedules.lines import read_line, write_line
 from ledger.dice.rolling import RollNeeded
@@ -35,6 +35,22 @@ def _read_interval(typed: object) -> str:
     raise ValueError(f"it must be a number of days from 1 to {limits.STEP_DAYS:,}, or “period”")
 
 
+def running_schedule(campaign: Campaign, name: str) -> Schedule:
+    running = ((it.name, it) for it in campaign.schedules.live())
+    return match(name, running, "running schedule", f"{command('schedule')} lists them.")
+
+
+def _stop(play: Play, schedule: Schedule) -> None:
+    play.draw_on(schedule)
+    if schedule.finished:
+        raise Refused(
+            f"The schedule {schedule} has ended already.",
+            f"{command('schedule')} lists those that run.",
+            "schedule-ended",
+        )
+    play.emit(ScheduleEnded(schedule=schedule.id, status="abandoned"))
+
+
 class _Typed(Record):
     do: Text
 
@@ -51,7 +67,7 @@ class AddSchedule(Decision):
     traits = Trait.BOOKKEEPING
     positional = ("name",)
     example = 'Rent --every 7 --do "adjust Mara gold=-5"'
-    internal = ("runs", "fields")
+    internal = ("runs", "fields", "replaced")
 
     name: Name = Field(description="What to call it.")
     every: Annotated[str, BeforeValidator(_read_interval)] | None = Field(
@@ -63,6 +79,10 @@ class AddSchedule(Decision):
             "The command, in quotes, such as adjust, transfer or project tick.", "What is done."
         )
     )
+    replaces: Annotated[Name | None, Offers("schedule")] = Field(
+        None, description="A schedule that this takes over from, on its next day. The past stays."
+    )
+    replaced: str = ""
     runs: str = ""
     # Pairs, since an amend would merge a mapping with that of the command before.
     fields: list[list[Any]] = Field(default_factory=list)
@@ -70,6 +90,10 @@ class AddSchedule(Decision):
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
         fields = read_day(resolver, fields, "on")
+        fields = {name: it for name, it in fields.items() if name != "replaced"}
+        if fields.get("replaces"):
+            old = running_schedule(resolver.then, str(fields["replaces"]))
+            fields |= {"replaces": old.name, "replaced": old.id}
         # Only a line that has been read already can mention anything.
         if "do" not in fields or ("runs" in fields and mentioned(str(fields["do"]))):
             return fields
@@ -92,7 +116,10 @@ class AddSchedule(Decision):
         everyone = any(it in ([EVERYONE], EVERYONE) for it in sides)
         who = named.pop() if len(named) == 1 and not everyone else None
         today = settled_to(campaign, campaign.character(who)) if who else play.settings.day
-        first, every = self._days(today)
+        old = campaign.schedule(self.replaced) if self.replaced else None
+        first, every = self._days(today, _next_day(campaign, old, today) if old else None)
+        if old:
+            _stop(play, old)
         self._try_out(play)
         play.emit(
             ScheduleAdded(
@@ -109,9 +136,11 @@ class AddSchedule(Decision):
         schedule = campaign.schedule(play.new_id("s"))
         line = either(self.do, in_words(play.rules, self.runs, dict(self.fields)))
         start = f" from day {first:,}" if every else ""
-        return f"New schedule: {schedule}, {schedule.when}{start}: {line}"
+        lead = f"In place of {old}" if old else "New schedule"
+        return f"{lead}: {schedule}, {schedule.when}{start}: {line}"
 
-    def _days(self, today: int) -> tuple[int, int]:
+    def _days(self, today: int, due: int | None) -> tuple[int, int]:
+        """`due` is the next day of the schedule that it replaces."""
         if self.every == PERIOD:
             if self.on:
                 raise BadInput(
@@ -122,7 +151,7 @@ class AddSchedule(Decision):
                     field="on",
                 )
             return 0, 0
-        if not self.every and not self.on:
+        if not (self.every or self.on or due):
             raise BadInput(
                 "When does it fall due?",
                 either(
@@ -142,13 +171,19 @@ class AddSchedule(Decision):
                 today=today,
             )
         every = int(self.every or 0)
-        return self.on or today + every, every
+        return self.on or due or today + every, every
 
     def _try_out(self, play: Play) -> None:
         """Bad input shows now. What the rules refuse today, they may allow on the day."""
         decision = play.rules.as_stored(self.runs, dict(self.fields))
         with suppress(Refused, RollNeeded), play.attempt(keep=False):
             decision.decide(play)
+
+
+def _next_day(campaign: Campaign, schedule: Schedule, today: int) -> int | None:
+    """Never one that it has been carried out on, though its character may be ahead of `today`."""
+    own = settled_to(campaign, campaign.character(schedule.who)) if schedule.who else today
+    return schedule.next_after(max(own, today))
 
 
 class StopSchedule(Decision):
@@ -165,19 +200,10 @@ class StopSchedule(Decision):
 
     @classmethod
     def resolved(cls, fields: dict[str, Any], resolver: Resolver) -> dict[str, Any]:
-        running = ((it.name, it) for it in resolver.then.schedules.live())
-        hint = f"{command('schedule')} lists them."
-        found = match(validated(cls, fields).name, running, "running schedule", hint)
+        found = running_schedule(resolver.then, validated(cls, fields).name)
         return {"name": found.name, "schedule": found.id}
 
     def decide(self, play: Play) -> str:
         schedule = play.campaign.schedule(self.schedule)
-        play.draw_on(schedule)
-        if schedule.finished:
-            raise Refused(
-                f"The schedule {schedule} has ended already.",
-                f"{command('schedule')} lists those that run.",
-                "schedule-ended",
-            )
-        play.emit(ScheduleEnded(schedule=schedule.id, status="abandoned"))
+        _stop(play, schedule)
         return f"The schedule {schedule} stops"

@@ -30,7 +30,7 @@ def test_forms_follow_their_fields_and_record(gm, browser):
         page.get_by_role("button", name="Record").click()
         expect(page.get_by_role("link", name="gold 10 → 8")).to_be_visible()
 
-        page.get_by_role("link", name="Record another").click()
+        page.get_by_role("link", name="Record something else").click()
         page.get_by_role("link", name="Heal").click()
         page.get_by_label("Mara").first.check()
         expect(page.locator(".odds-bars rect")).to_have_count(5)
