@@ -55,6 +55,7 @@ def test_back_past_a_refusal_finds_the_purse_as_it_was_sent(gm, browser):
     with running_server("crew.campaign") as (_, said):
         page = signed_in(browser, said["link"])
         page.goto(said["url"].rstrip("/") + "/purse?who=Mara")
+        page.get_by_label("What for").fill("Tea")
         amount = page.locator("[name=amount]")
         for typed in ("+3", "3"):
             amount.fill(typed)
