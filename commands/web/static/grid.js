@@ -253,7 +253,7 @@
     else if (key in ARROWS) goTo(neighbour(cell, ...ARROWS[key]));
     else if (key === "Home" || key === "End") goTo(shown(cell.parentNode).at(key === "Home" ? 0 : -1));
     else if (key === "Tab" && following(cell, event.shiftKey ? -1 : 1)) goTo(following(cell, event.shiftKey ? -1 : 1));
-    else if (key === "Escape") (editor.hidden || whyLink.hidden ? grid.querySelector(".grid-foot summary") : whyLink).focus();
+    else if (key === "Escape") (editor.hidden || whyLink.hidden ? chooser.previousElementSibling : whyLink).focus();
     else if (cell.matches("th")) { if (key === "Enter") cell.querySelector("a").click(); else return; }
     else if (key === "?" || (key === "Enter" && !isOpen(cell))) whyLink.hidden || whyLink.click();
     else if (key === "Enter" || key === "F2") begin();
