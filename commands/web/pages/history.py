@@ -32,7 +32,7 @@ def log(visit: Visitor, who: str = "", text: str = "", before: int | None = None
         who=who,
         text=text,
         problem=problem,
-        names=[it.name for it in visit.service.characters()],
+        names=visit.service.character_names(),
         newest=before is not None and link("/log", who=who, text=text),
         older=found[PAGE:] and link("/log", who=who, text=text, before=found[PAGE - 1].entry),
     )

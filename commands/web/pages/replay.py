@@ -84,7 +84,7 @@ def compare(
 ) -> Response:
     """Without `new`, up to today."""
     first, second = _point(old, recorded), _point(new, recorded) if new.strip() else None
-    found = visit.service.diff(first.at, second and second.at, as_recorded=recorded)
+    found = visit.service.diff(first.at, second.at if second else None, as_recorded=recorded)
     skip = max(skip, 0)
     end = skip + _CHANGES_A_PAGE
     by_subject = groupby(found.changes[skip:end], lambda it: it.cell[0])

@@ -6,9 +6,10 @@ from threading import Event
 
 import pytest
 
-from commands.service import copies
+from commands.service import Actor, Service, copies
 from commands.service.auditing import fairness
 from commands.service.models.history import Spread
+from commands.service.stepping import step
 from commands.web import verifying
 from commands.web.pages import audit
 from commands.web.site import LEDGERS
@@ -90,6 +91,32 @@ def test_steps_follow_the_corrected_order_or_the_recorded_one(ann):
     assert "3 of 4" in words(steps[2])
     steps = [ann.get(f"/replay?of=Session+2&recorded=true&step={it}") for it in (1, 2, 3, 4)]
     assert [gold(it) for it in steps] == [14, 114, 115, 117]
+
+
+@pytest.mark.parametrize("as_recorded", [False, True])
+def test_the_steps_are_the_replays_entries_whatever_was_corrected(gm, ann, as_recorded):
+    gm.play("""
+        adjust Odo gold=+1 --before 13 --yes
+        adjust Odo gold=+2 --before 10 --yes
+        void 13 --yes
+        session start Lull --before 11 --yes
+        adjust Odo gold=+3
+        undo
+    """)
+    with Service.open("crew.campaign", Actor("Jo", gm=False)) as jo:
+        for session in range(3):
+            told = [it.entry for it in jo.replay(session=session, as_recorded=as_recorded)]
+            steps = [
+                step(jo.ledger, jo.actor, "session", session, it + 1, as_recorded)
+                for it in range(len(told))
+            ]
+            assert [(it.told.entry, it.count) for it in steps] == [(it, len(told)) for it in told]
+
+
+def test_someone_who_came_later_is_said_not_to_be_there_yet(ann):
+    answer = ann.get("/at/2/sheet?who=Odo")
+    assert "Odo is not there yet" in words(answer)
+    assert "--" not in words(answer)
 
 
 def test_two_points_are_compared(ann):
