@@ -98,6 +98,7 @@ class View:
         )
         self._found: dict[str, Entity | None] = {}
         self._unseen: dict[bool, dict[str, Counter[str]]] = {}
+        self._unseen_in: dict[str, Mapping[str, int]] = {}
         for cached in ("_screened", "_unscreened"):
             vars(self).pop(cached, None)
 
@@ -329,25 +330,33 @@ class View:
             return project.contributions
         if visibility.hides_progress(project.id) or not (whole := self._whole(project.id)):
             return {}
-        of_all = project.finished or True in self._unseen
-        if of_all not in self._unseen:
-            self._unseen[of_all] = self._unseen_work(of_all)
-        unseen: Mapping[str, int] = self._unseen[of_all].get(project.id) or {}
+        if (unseen := self._unseen_in.get(project.id)) is None:
+            of_all = project.finished or True in self._unseen
+            if of_all not in self._unseen:
+                projects = None if of_all else self._unscreened.projects.live()
+                self._unseen[of_all] = self._unseen_work(projects)
+            unseen = self._unseen[of_all].get(project.id) or {}
         return {
             who: share
             for who, total in whole.items()
             if (share := total - unseen.get(who, 0)) and not visibility.hides_subject(who)
         }
 
+    def expect_contributions(self, projects: Iterable[Project]) -> None:
+        """For a few projects, so that asking after a finished one need not search all history."""
+        if self._sight.public:
+            whole = [*filter(None, (self._unscreened.projects.peek(it.id) for it in projects))]
+            unseen = self._unseen_work(whole)
+            self._unseen_in |= {it.id: unseen.get(it.id, {}) for it in whole}
+
     def _whole(self, project: str) -> dict[str, int]:
         register = self._screened.projects
         found = register.unscreened(project) if isinstance(register, ScreenedRegister) else None
         return found.contributions if found else {}
 
-    def _unseen_work(self, finished: bool) -> dict[str, Counter[str]]:
-        """By project and character. Without `finished` it covers only unfinished projects."""
+    def _unseen_work(self, projects: list[Project] | None) -> dict[str, Counter[str]]:
+        """By project and character. It covers these projects, or all."""
         history, visibility = self.history, self._sight
-        projects = None if finished else self._unscreened.projects.live()
         words = visibility.private.levels.keys() if visibility.private else ()
         numbers = entries_to_check(history, self._today, projects, words)
         unseen: dict[str, Counter[str]] = defaultdict(Counter)

@@ -133,6 +133,7 @@ def party(ledger: Ledger, actor: Actor, skipped: int = 0) -> Party:
     finished = (it for it in campaign.projects.each(newest_first=True) if it.finished)
     latest = list(islice(finished, _LATEST))
     rest = list(campaign.projects.live())[::-1][max(skipped, 0) :]
+    view.expect_contributions([*rest[:PROJECTS_A_PAGE], *latest])
     return Party(
         cards.sheet_card(view, campaign.party, numbers) if party_sheet(view) else None,
         cards.project_cards(view, rest[:PROJECTS_A_PAGE][::-1], numbers),

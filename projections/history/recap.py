@@ -18,6 +18,7 @@ from ledger.events import (
 from ledger.events.entry import Place, order
 from ledger.events.outcome import Outcome
 from ledger.messages.parts import field, mention, mentioned
+from ledger.store.revision import Revision
 from projections.history.changes import Shown
 from projections.history.entries import Teller, Telling
 from projections.history.ranges import range_of
@@ -33,7 +34,7 @@ from projections.history.recap_parts import (
     ThreadNews,
 )
 from projections.history.recap_results import phrases
-from projections.history.replay import replay
+from projections.history.replay import retold
 from projections.view import View
 from projections.visibility import seen_progress
 
@@ -87,9 +88,10 @@ def recap(
         player=view.viewer.name or None,
     )
     writer = _Writer(view, news, only)
-    for told, stored in _tellings(view, start, end):
+    begun = None if view.as_recorded else view.history.corrected_before(start)
+    for told, stored in _tellings(view, start, end, begun):
         writer.take(told, stored)
-    return writer.finish(end)
+    return writer.finish(end, begun[0] if begun else None)
 
 
 def parts_of(view: View, session: int) -> int:
@@ -112,17 +114,18 @@ def _stretch(view: View, start: Place, end: Place | None, part: int) -> tuple[Pl
     return [start, *cuts][part - 1], [*cuts, end][part - 1]
 
 
-def _campaign_before(view: View, end: Place | None) -> Campaign:
+def _campaign_before(view: View, end: Place | None, replayed: Campaign | None) -> Campaign:
     if end is None or order(end) >= order(view.end):
         return view.campaign
-    history = view.history
-    then = history.recorded(end[0] - 1) if view.as_recorded else history.corrected_before(end)[0]
-    return view.screen(then)
+    return view.screen(replayed or view.history.recorded(end[0] - 1))
 
 
-def _tellings(view: View, start: Place, end: Place | None) -> Iterator[tuple[Telling, _Stored]]:
+def _tellings(
+    view: View, start: Place, end: Place | None, begun: tuple[Campaign, Revision] | None
+) -> Iterator[tuple[Telling, _Stored]]:
     teller = Teller(view, start[0] - 1)
-    standing = (it for it in replay(view, start, end) if it.stands or view.as_recorded)
+    told = (it for _, _, it in retold(view, start, end, begun=begun))
+    standing = (it for it in told if it.stands or view.as_recorded)
     while page := list(islice(standing, 500)):
         entries = view.history.some(sorted(it.entry for it in page))
         stored = {
@@ -180,7 +183,7 @@ class _Writer:
             who = self.only or (cast[0] if alone else PARTY if cast else None)
             self._deed(told, stored.outcome, who, sums)
 
-    def finish(self, end: Place | None) -> Recap:
+    def finish(self, end: Place | None, replayed: Campaign | None) -> Recap:
         news = self.news
         rest = self.causes.sums.pop(_TIME, {})
         for cause, sums in self.causes.sums.items():
@@ -189,7 +192,7 @@ class _Writer:
         news.characters = [self.paragraphs[it] for it in sorted(self.paragraphs, key=origin)]
         news.threads = list(self.threads.values())
         if self.clocks or self.standings:
-            self._totals(_campaign_before(self.view, end))
+            self._totals(_campaign_before(self.view, end, replayed))
         return news
 
     def _sum_up(self, cause: str, changes: list[Shown], sums: Sums) -> None:

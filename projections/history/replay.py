@@ -32,9 +32,14 @@ def replay(
 
 
 def retold(
-    view: View, start: Place = (1,), end: Place | None = None, subject: str | None = None
+    view: View,
+    start: Place = (1,),
+    end: Place | None = None,
+    subject: str | None = None,
+    begun: tuple[Campaign, Revision] | None = None,
 ) -> Iterator[tuple[Teller, Entry, Telling]]:
-    """Every entry is folded, but only those that may concern `subject` are worded."""
+    """Every entry is folded, but only those that may concern `subject` are worded.
+    `begun` is `corrected_before(start)`, from a caller who wants the campaign as it is left."""
     wanted = set(view.history.tagged(subject)) if subject else None
     history, end = view.history, min(end or view.end, view.end, key=order)
     if view.as_recorded:
@@ -44,7 +49,7 @@ def retold(
             if wanted is None or entry.number in wanted:
                 yield teller, entry, teller.tell(entry, changes)
         return
-    campaign, revision = history.corrected_before(start)
+    campaign, revision = begun or history.corrected_before(start)
     teller = Teller(view, start[0] - 1, revision)
     for entry in history.onward(revision, start):
         if order(entry.place) >= order(end):

@@ -1,8 +1,10 @@
 """The entries in which work on a project may have been done out of the players' sight."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ledger.campaign import Campaign, Project
+from ledger.campaign.packed_entities import Box, PackedEntities
 from ledger.campaign.register import Register
 from ledger.store.history import History
 from ledger.store.index import CORRECTIONS, cell_tag
@@ -35,5 +37,10 @@ def _with_hidden_progress(projects: Register[Project]) -> list[Project]:
     packed = Register(Project)
     packed.packed = projects.packed
     unpacked = projects.may_differ(packed)
-    suspects = (it for it, fields in projects.packed.items() if '"hidden_by":0' not in fields)
+    suspects = (it for box in projects.packed.boxes.values() for it in _suspects(box))
     return [it for it in map(projects.peek, {*unpacked, *suspects}) if it and it.hidden_by]
+
+
+@lru_cache(maxsize=256)
+def _suspects(box: Box) -> list[str]:
+    return [it for it, fields in PackedEntities({0: box}).items() if '"hidden_by":0' not in fields]

@@ -35,7 +35,9 @@ def draw_on_named(scene: Scene, action: Part) -> None:
     """An entry is secret if it would speak a secret name: one that was typed, or one that the
     action's own words spell out. That is settled before any step, whichever band comes up.
     A secret that is found and not spoken of hides only the step that touches it."""
-    found, spoken = reached(action, scene.book), None
+    if id(action) not in (reach := scene.book.reach):
+        reach[id(action)] = action, reached(action, scene.book)
+    found, spoken = reach[id(action)][1], None
     for part in found:
         wording, thing = _sought(scene, part)
         renamed = getattr(thing, "covers", {}).get("name")

@@ -81,6 +81,10 @@ class Book(Library):
     asked: Collection[str] = ()
     # The wordings by which its rules look for holdings.
     sought: Collection[str] = ()
+    # By its id, each action that has been taken, and the parts that it may set off.
+    reach: dict[int, tuple[Any, list[Any]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
 
 class Scene(Names):

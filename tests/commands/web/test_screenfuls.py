@@ -9,6 +9,7 @@ from ledger.store import word_index
 from projections.history import recap
 from projections.history.entries import Teller
 from projections.state.trials import Trials
+from projections.visibility import unseen_work
 from tests.benchmarks.campaigns import generate_crowd
 
 SAM = Actor("Sam", gm=False)
@@ -85,3 +86,19 @@ def test_a_ledger_that_holds_still_shares_no_state_between_viewers_or_heads(site
         assert sam.sheet("Mara").stats["gold"] == 10
         gm.record("adjust", {"who": "Mara", "stats": {"gold": 2}})
         assert sam.sheet("Mara").stats["gold"] == 13
+
+
+def test_the_partys_page_credits_only_open_work_without_searching_all_history(site, counted):
+    site.gm.play("""
+        project tick Refit 2 --who Mara
+        project tick Refit 3 --who Odo --secret
+        project add Gate --target 4
+        project tick Gate 1 --who Odo
+        project tick Gate 2 --who Mara --secret
+    """)
+    searches = counted(unseen_work, "may_hold_secrets")
+    with Service.open("crew.campaign", SAM) as sam:
+        party = sam.party()
+    shares = {it.tally.name: it.tally.contributions for it in party.projects + party.finished}
+    assert shares == {"Refit": {"Mara": 2}, "Gate": {"Odo": 1}}
+    assert [among is None for _, among, _ in searches] == [False]
