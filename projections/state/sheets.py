@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, computed_field, model_serializer
 
-from ledger.campaign import PARTY, Character, Condition, Holding
+from ledger.campaign import PARTY, Character, Condition, Holding, Project
 from ledger.campaign.bank import can_spend
 from ledger.campaign.character import record_key
 from ledger.campaign.players import played_by
@@ -28,6 +28,8 @@ from projections.state.stats import detail_item, details_of, stat_item, stats_of
 from projections.view import View
 from projections.visibility import seen_progress
 
+# A longer project is a bar.
+_MOST_SEGMENTS = 12
 # Kinds that a heading leaves as they are: what is not counted, or is had one at a time.
 _NO_PLURAL = (
     *("ammo", "armor", "armour", "cargo", "damage", "equipment", "evidence", "fatigue", "harm"),
@@ -178,18 +180,31 @@ def _line_item(view: View, line: Line | ProjectLine) -> Item:
     if isinstance(line, Line):
         return TextItem(label=line.heading, text=view.say(line.text))
     project = view.campaign.project(line.project)
-    is_hidden = seen_progress(project) is None
     note = f" ({view.say(line.note)})" if line.note else ""
-    fields: dict[str, Any] = {"label": project.name, "value": None, "most": project.target}
-    if not is_hidden:
-        cell = (project.id, "progress", None)
-        fields |= {"value": project.progress, "why": {"project": project.name}, "cell": cell}
+    fields = _project_fields(project)
     if not line.in_days:
         return ClockItem(**fields, text=project.name + note)
-    left, paused = None if is_hidden else project.remaining, project.status != "open"
+    left, paused = None if fields["value"] is None else project.remaining, project.status != "open"
     to_go = "" if left is None else f", {counted(left, 'day')} to go"
     text = project.name + note + to_go + ", paused" * paused
     return WorkItem(**fields, text=text, days_left=left, paused=paused)
+
+
+def own_project_item(project: Project) -> ClockItem | WorkItem:
+    """For one that its game does not put on the sheet, and so does not say what it counts."""
+    fields = _project_fields(project)
+    to_go = "" if fields["value"] is None else f", {project.remaining:,} to go"
+    if project.target <= _MOST_SEGMENTS:
+        return ClockItem(**fields, text=project.name + to_go)
+    return WorkItem(**fields, text=project.name + to_go, days_left=None, paused=False)
+
+
+def _project_fields(project: Project) -> dict[str, Any]:
+    fields: dict[str, Any] = {"label": project.name, "value": None, "most": project.target}
+    if seen_progress(project) is not None:
+        cell = (project.id, "progress", None)
+        fields |= {"value": project.progress, "why": {"project": project.name}, "cell": cell}
+    return fields
 
 
 def _heading(kind: str) -> str:

@@ -1,6 +1,6 @@
 """Sheets, projects and factions, with each number tied to the entries behind it."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from projections.export.page.numbers import Numbers, TracedNumber
 from projections.history.why import inputs_of
 from projections.state.items import DetailItem, Item, StandingItem, StatItem, TextItem
 from projections.state.projects import Tally, tally_of
-from projections.state.sheets import Sheet, party_sheet, sheet_of
+from projections.state.sheets import Sheet, own_project_item, party_sheet, sheet_of
 from projections.state.standings import FactionStandings, factions
 from projections.state.stats import detail_item, stat_item
 from projections.view import View
@@ -22,6 +22,7 @@ from projections.view import View
 E = TypeVar("E", bound=Entity)
 # Finished projects and threads pile up for ever. Older ones are left to the log.
 _MOST_FINISHED = 200
+_PROJECTS = ("clock", "work")
 
 
 class Linked(NamedTuple):
@@ -56,7 +57,8 @@ def sheet_cards(view: View, numbers: Numbers) -> list[SheetCard]:
     """By name, then what the party has in common, then those who are out of play."""
     shown = [*view.campaign.roster(), *([view.campaign.party] if party_sheet(view) else [])]
     shown.sort(key=lambda it: (it.retired, it.id == PARTY, fold(it.name)))
-    return [sheet_card(view, it, numbers) for it in shown]
+    owned = _by_owner(view)
+    return [_sheet_card(view, it, numbers, owned[it.id]) for it in shown]
 
 
 def initials(cards: list[SheetCard]) -> dict[int, str]:
@@ -68,6 +70,17 @@ def initials(cards: list[SheetCard]) -> dict[int, str]:
 
 
 def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
+    return _sheet_card(view, who, numbers, _by_owner(view)[who.id])
+
+
+def _by_owner(view: View) -> dict[str | None, list[Project]]:
+    owned = defaultdict(list)
+    for project in view.campaign.projects.live():
+        owned[project.owner].append(project)
+    return owned
+
+
+def _sheet_card(view: View, who: Character, numbers: Numbers, own: list[Project]) -> SheetCard:
     sheet, unit = sheet_of(view, who), view.rules.game.budget
 
     left, budget = getattr(sheet, f"{unit}_left"), None
@@ -78,6 +91,10 @@ def sheet_card(view: View, who: Character, numbers: Numbers) -> SheetCard:
         section.heading: [_linked(view, who, sheet.stats, item, numbers) for item in section.items]
         for section in sheet.sections
     }
+    listed = {it.label for part in sheet.sections for it in part.items if it.kind in _PROJECTS}
+    for project in (it for it in own if it.name not in listed):
+        linked = _linked(view, who, {}, own_project_item(project), numbers)
+        sections.setdefault("Under way", []).append(linked)
     return SheetCard(sheet, budget, sections, who.id)
 
 

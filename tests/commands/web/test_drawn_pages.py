@@ -43,8 +43,9 @@ def test_a_sheet_has_coins_bars_and_words_with_a_history(gm, serve):
         ("coin", "133"),
         ("coin silver", "5"),
     ]
-    # 11 of 44 hit points.
-    assert re.findall(r'<rect width="(.*?)%', page.text) == ["25.0"]
+    # 11 of 44 hit points, and 9 of 250 days.
+    assert re.findall(r'<rect width="(.*?)%', page.text) == ["25.0", "3.6"]
+    assert "Sylvan (Bree), 241 to go" in words(page)
     assert "/why?who=Bree&stat=class" in links(page, "/why")
     assert 'class="chart"' in sam.get("/why?who=Bree&stat=gold").text
 
