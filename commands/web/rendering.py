@@ -63,6 +63,7 @@ def _templates() -> Environment:
     folder = template_folder()
     assert folder.loader is not None
     folder.loader = ChoiceLoader([PackageLoader(__package__), folder.loader])
+    folder.globals.update(campaign_link=campaign_link)
     folder.globals.update(link=link, notice=notice, new_key=lambda: token_urlsafe(16))
     folder.globals.update(asset=lambda name: campaign_link(asset(name)))
     folder.globals.update(explained=explained, form_title=command_title)

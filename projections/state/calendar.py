@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger.engine.house_rules import date_of
 from projections.state.schedules import schedules
-from projections.state.threads import threads
+from projections.state.threads import hook_of
 from projections.state.timeline import Lane, Stretch, Timeline, timeline
 from projections.view import View
 
@@ -132,7 +132,6 @@ def _due(view: View) -> list[Due]:
     ]
     due += [
         Due(it.due, it.text, it.entry, it.secret, overdue=it.overdue)
-        for it in threads(view, unresolved=True)
-        if it.due
+        for it in (hook_of(view, thread) for thread in view.campaign.threads.live() if thread.due)
     ]
     return sorted(due, key=lambda it: (it.day is None, it.day or 0))
