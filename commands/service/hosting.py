@@ -44,12 +44,19 @@ def end_copied_sign_ins(ledger: Ledger) -> None:
     path, table = ledger.store.path, SignIns(ledger.store)
     if path is None or not path.name.isprintable() or (made_for := table.note(_FILE)) == path.name:
         return
-    copied = table.passes() if made_for and path.with_name(made_for).exists() else []
+    copied = table.digests()
+    if copied and not (made_for and path.with_name(made_for).exists()):
+        # Of files that have no original among them, the first to be used keeps its sign-ins.
+        copied &= {
+            digest
+            for file, theirs in _sign_ins_in(path.parent)
+            if theirs.note(_FILE) == file.name
+            for digest in theirs.digests()
+        }
     try:
         with table.changing():
             if table.note(_FILE) != path.name:
-                for granted in copied:
-                    table.remove_member(granted.member)
+                table.remove_digests(copied)
                 table.set_note(_FILE, path.name)
     except StoreError:
         # A file that takes no writes can still be read by those who are its own members.
