@@ -15,6 +15,7 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.responses import PlainTextResponse
 
+from commands.service import Actor
 from commands.service.members import BROWSER_SECONDS, sign_in_gm
 from commands.web import cookies
 from commands.web.origin import Origin
@@ -148,10 +149,19 @@ async def join(request: Request) -> Response:
 
 
 @router.get("/")
-def campaigns(owner: Owner) -> Response:
+async def campaigns(owner: Owner) -> Response:
     if not (names := owner.folder.names()):
         return go_to("/start")
-    return bare_page("campaigns.html", owner=owner, names=names)
+    titles = {it: await _title(owner.folder, it) for it in names}
+    return bare_page("campaigns.html", owner=owner, titles=titles)
+
+
+async def _title(folder: Served, name: str) -> str:
+    try:
+        async with (await _site(folder, name)).campaign() as campaign:
+            return (await run_in_threadpool(campaign.acting_as(Actor("the owner")).banner)).name
+    except StoreError:
+        return f"{name} (cannot be opened)"
 
 
 @router.post("/enter")

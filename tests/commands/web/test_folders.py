@@ -202,6 +202,7 @@ def test_health_follows_the_store_and_one_bad_file_spoils_no_other(gm, site, hos
     client = host()
     statuses = [client.get(f"{it}/healthz").status_code for it in ("", "/c/crew", "/c/bad", "/c/x")]
     assert statuses == [200, 200, 503, 404]
+    assert "bad (cannot be opened)" in the_owner(client).get("/").text
     Path("crew.campaign").unlink()
     answer = site.stranger().get("/healthz")
     assert (answer.status_code, "crew" in answer.text.lower()) == (503, False)

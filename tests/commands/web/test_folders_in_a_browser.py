@@ -30,7 +30,7 @@ def test_the_owner_enters_and_invites_and_the_player_stays_within(gm, printed):
     with chromium() as browser:
         owner = new_page(browser, DESKTOP)
         owner.goto(printed["link"])
-        entrance = owner.get_by_role("button", name="crew")
+        entrance = owner.get_by_role("button", name="Crew (crew)")
         entrance.wait_for()
         for size in (PHONE, DESKTOP):
             owner.set_viewport_size(size)
