@@ -91,7 +91,8 @@ def test_only_the_owner_passes_at_the_root_and_no_one_else_learns_a_name(gm, hos
     gm.play(CREW)
     client = host()
     kit = joined(client, "crew", gm.json("invite Kit --gm")["link"])
-    token, public = form_token(kit, "/c/crew/sign-out"), ("/static/", "/join", "/c/", "/healthz")
+    token = form_token(kit, "/c/crew/sign-out")
+    public = ("/static/", "/join", "/c/", "/healthz", "/manifest", "/icon-")
     for route in iter_route_contexts(client.app.root_app.routes):
         for method in route.methods - {"HEAD"}:
             for visitor in (kit, Browser(client)):
