@@ -36,7 +36,7 @@ from ledger.store.revision import Revision
 from ledger.text.names import fold
 from projections.points import find_point
 from projections.visibility import SECRET
-from projections.visibility.entries import SeenEntry
+from projections.visibility.entries import SeenEntry, amend_words
 from projections.visibility.filter import Visibility
 from projections.visibility.screened import ScreenedRegister, scratch_copy
 from projections.visibility.unseen_work import entries_to_check
@@ -267,6 +267,10 @@ class View:
     def read(self, entry: Entry, outcome: Outcome) -> SeenEntry:
         """That version of an entry, as the viewer may read it."""
         return SeenEntry(self, self._sight, entry, outcome)
+
+    def amend_to_search(self, amend: Entry) -> str:
+        """Its summary even if it is veiled, with ids for names. It is never to be shown."""
+        return amend_words(self.history, self.rules, amend, self.screened)
 
     def screen(self, campaign: Campaign) -> Campaign:
         return self._sight.campaign(campaign)

@@ -12,7 +12,6 @@ from ledger.store.index import CORRECTIONS
 from ledger.store.word_index import Term, WordIndex
 from ledger.text.names import fold
 from projections.view import View
-from projections.visibility.entries import amend_words
 
 
 @dataclass
@@ -46,7 +45,7 @@ def _caught_up(view: View) -> _Amends:
     for entry in history.some(history.tagged(CORRECTIONS, amends.head)):
         if entry.kind != "amend":
             continue
-        message = amend_words(history, rules, entry, view.screened)
+        message = view.amend_to_search(entry)
         if spell_out(message, str) == spell_out(message, lambda _: "", lambda *_: True):
             amends.fixed[entry.number] = _folded(view.say(message))
         else:

@@ -153,8 +153,10 @@ class _CopiedRegister(Register[E], Generic[E]):
 
     def _clone(self, entity: E) -> E:
         # `Campaign.put` replaces a field or one of its cells, and changes nothing deeper.
-        fields = vars(entity).items()
-        return self.kind(**{key: dict(it) if isinstance(it, dict) else it for key, it in fields})
+        fields: dict[str, Any] = {
+            key: dict(it) if isinstance(it, dict) else it for key, it in vars(entity).items()
+        }
+        return self.kind(**fields)
 
 
 class _ScratchRegister(_CopiedRegister[E], Generic[E]):
