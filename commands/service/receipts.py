@@ -68,6 +68,8 @@ class EntryReport(Report, Sparse):
     entry: int | None
     # None when it hangs on a roll; `forecast` then says how.
     told: Unlisted[Telling | None]
+    # Of its roll, if it has just one. A computed field would be required in the schema.
+    total: int | None = None
     forecast: Unrolled | None = Field(default=None, serialization_alias="roll")
     events: list[dict[str, object]]
     choices: list[Waiting]
@@ -132,12 +134,6 @@ class EntryReport(Report, Sparse):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
-    def total(self) -> int | None:
-        """Of its roll, if it has just one."""
-        return self.rolls[0].total if len(self.rolls) == 1 else None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
     def notes(self) -> list[str]:
         return self.told.notes if self.told else []
 
@@ -168,6 +164,10 @@ class EntryReport(Report, Sparse):
         yield from () if self.asks else ("asks", "claims", "needs", "next_period")
 
 
+def _total(told: Telling | None) -> int | None:
+    return told.rolls[0].total if told and len(told.rolls) == 1 else None
+
+
 def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
     view, entry = View(ledger, campaign=receipt.campaign), receipt.entry
     told = tell(view, entry, receipt) if entry else None
@@ -177,6 +177,7 @@ def entry_report(ledger: Ledger, receipt: Receipt) -> EntryReport:
         conflicts=receipt.conflicts,
         entry=receipt.number,
         told=told,
+        total=_total(told),
         forecast=_unrolled(view, receipt.forecast) if receipt.forecast else None,
         events=[event_json(view, it) for it in told.events] if told else [],
         choices=_choices(view, entry) if entry else [],
@@ -256,6 +257,7 @@ def player_report(ledger: Ledger, seen: View, receipt: Receipt) -> EntryReport:
         written=receipt.written,
         entry=receipt.number,
         told=told,
+        total=_total(told),
         forecast=_unrolled(view, view.forecast(forecast)) if forecast else None,
         events=[event_json(view, it) for it in events],
         choices=[waiting(view, it) for it in choices if it and not it.finished],
