@@ -16,6 +16,8 @@ from projections.state.vocabulary import Vocabulary
 from projections.view import View
 
 _COMMONEST = ("adjust", "set", "give", "note")
+# Record leads with no more actions than this, and looks this many entries back for those in use.
+_MOST_LEADING, _LATELY = 12, 40
 # By a command's first word. Anything else is among the actions.
 _GROUPS = {
     "Actions": ("do",),
@@ -116,8 +118,16 @@ def _called_for(view: View, actions: list[str]) -> dict[str, list[str]]:
     standing = ["standing"] * any(campaign.factions.live())
     any_time = {"At any time": [*_COMMONEST, project, *standing]}
     if campaign.settings.in_period:
-        return {"In this downtime": [*actions, "close"], **any_time}
+        return {"In this downtime": [*_likeliest(view, actions), "close"], **any_time}
     return {"Between downtimes": ["open", "session start", "advance", "character add"], **any_time}
+
+
+def _likeliest(view: View, actions: list[str]) -> list[str]:
+    """Those used lately, and then the game's first. They keep the game's order."""
+    head = view.history.head
+    used = {view.history.entry(it).command for it in range(head, max(head - _LATELY, 0), -1)}
+    kept = sorted(actions, key=lambda it: it not in used)[:_MOST_LEADING]
+    return [it for it in actions if it in kept]
 
 
 def own_names(service: Service) -> list[str]:

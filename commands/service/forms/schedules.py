@@ -166,7 +166,8 @@ def what_it_runs(service: Service, sent: Sent) -> tuple[Control, list[Control]]:
     amount.values = [last(sent, amount.name)]
     coins = [it.name for it in purses[0].coins.coins if it.worth == 1] if purses[0].coins else []
     amount.help = f"Such as {' '.join(['5', *coins[:1]])}, or dice such as 2d6."
-    stat = Control("stat", SCHEDULED + "stat", "Of what", "one", required=True)
+    stat = Control("stat", SCHEDULED + "stat", "Of what", required=True)
+    stat.widget = "one" if purses[1:] else "fixed"
     stat.options = [Option(it.key, it.label) for it in purses]
     stat.values = [last(sent, stat.name) or purses[0].key]
     return runs, [who, amount, stat]
