@@ -235,7 +235,8 @@ def _fill_pairs(control: Control, rows: list[tuple[str, str]], pickers: Pickers)
     listed = {it.key[:-1] for it in control.rows}
     control.options = [it for it in pickers.stats(control.field_name) if it.value not in listed]
     for key, amount in rows:
-        if key in listed:
+        # One that was picked, and has no amount, keeps its own row to be put right.
+        if key in listed and (amount or not issubclass(kind, AddCharacter)):
             listed.remove(key)
         else:
             control.rows.append(Row(key, amount))

@@ -79,6 +79,23 @@ def test_rent_is_changed_from_now_on_and_keeps_its_day(gm, ann):
     assert gold(gm) == 6
 
 
+def test_a_change_of_rent_can_be_amended_and_voided(gm):
+    gm.play("""
+        init Crew --game r10
+        character add Mara gold=20
+        schedule add Rent --every 7 --do "adjust Mara gold=-2"
+        advance --days 10
+        schedule add Rent --replaces Rent --every 7 --do "adjust Mara gold=-3"
+        advance --days 11
+    """)
+    assert gold(gm) == 20 - 2 - 3 - 3
+    gm("amend 5 every=14 --yes")
+    assert gold(gm) == 20 - 2 - 3
+    gm("void 5 --yes")
+    assert gold(gm) == 20 - 2 - 2 - 2
+    gm("verify")
+
+
 def test_coins_are_said_as_coins_and_a_sign_is_refused(gm, serve):
     gm.play("init Crew --game 5e\ncharacter add Mara gold=10")
     ann = serve().browser("Ann", gm=True)

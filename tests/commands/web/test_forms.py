@@ -206,7 +206,7 @@ def test_a_choice_is_answered_from_its_receipt(gm, serve):
 def test_a_schedule_is_made_without_a_command_line(gm, site):
     gm("character add 'Old Tam' gold=9")
     ann = site.browser("Ann", gm=True)
-    rent = {"s-who": "Old Tam", "s-stats": "gold", "s-stats-amount": "-2"}
+    rent = {"f-runs": "adjust", "s-who": "Old Tam", "s-stats": "gold", "s-stats-amount": "-2"}
     send(ann, "schedule add", {"f-name": "Rent", "f-every": "7", **rent})
     send(ann, "close", {})
     send(ann, "advance", {"f-weeks": "1"})

@@ -56,7 +56,8 @@ def test_a_player_is_offered_the_allowed_ratings_and_starts_on_the_best(gm, heis
 def test_a_typed_number_asks_and_stands_out_in_the_queue(heist):
     sam, ann = heist.browser("Sam"), heist.browser("Ann", gm=True)
     shown = look(sam, Form(sam.get(address("do scout"))), {"f-skill": ["sneak", "20"]})
-    assert "They will check: Skill. Ask the GM" in words(shown)
+    assert "They will check: Skill." in words(shown)
+    assert "Ask the GM Preview" in words(shown)
     assert Form(shown).sent["f-skill"] == ["", "20"]
     assert "Skill: 20" in words(sam.post("/form", data=Form(shown).sent))
     assert "On their word alone Skill: 20" in words(ann.get("/requests"))
@@ -110,7 +111,10 @@ def test_half_a_row_is_refused_and_kept(gm, site, keys, amounts, said):
     assert answer.status_code == 422
     assert said in words(answer)
     kept = Form(answer).sent
-    assert (kept["f-stats"], kept["f-stats-amount"]) == ([*keys, ""], [*amounts, ""])
+    rows = zip(kept["f-stats"], kept["f-stats-amount"], strict=True)
+    # The game's own stats have rows of their own, which are empty unless they were filled in.
+    filled = [(key.rstrip("="), it) for key, it in rows if it or key[-1:] not in "="]
+    assert filled == list(zip(keys, amounts, strict=True))
     assert "Pip" not in [it["name"] for it in gm.json("sheet")]
 
 
