@@ -133,7 +133,7 @@ class Stat(Step):
 
 
 class Write(Step):
-    """Sets a stat of words `to` a wording, or with a dash clears it. A list can `add` or `remove`."""
+    """Sets a stat of words `to` a wording. A dash clears it, and a list can `add` or `remove`."""
 
     write: StatName
     to: Wording | None = None
