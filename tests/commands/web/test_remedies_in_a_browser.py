@@ -11,7 +11,7 @@ def test_a_remedy_leads_back_to_the_form_as_it_was(gm, unavailable):
     with running_server("crew.campaign") as (_, served), chromium() as browser:
         page = signed_in(browser, served["link"])
         page.goto(f"{served['url']}/form?command=advance&days=3")
-        page.get_by_text("Period 1 is still open").wait_for()
+        page.locator("#preview").get_by_text("Period 1 is still open").wait_for()
         page.get_by_text("Reason and secrecy").click()
         page.get_by_label("Reason", exact=True).fill("the long thaw")
         assert serious_faults(page) == []
