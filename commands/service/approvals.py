@@ -69,10 +69,11 @@ def preview_request(
 def request_odds(
     ledger: Ledger, actor: Actor, id: int, changes: Fields | None = None
 ) -> "Odds | None":
-    """With these changes. None if no roll is left to make."""
+    """With these changes. None if no roll is left to make, or only the table can make it."""
     from projections.odds.chances import odds
 
-    if not preview_request(ledger, actor, id, changes).forecast:
+    roll = preview_request(ledger, actor, id, changes).forecast
+    if not roll or roll.lacks_dice:
         return None
     decision = _decision(ledger, RequestBook(ledger.store).get(id).asked, changes or {})
     return (

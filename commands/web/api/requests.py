@@ -141,10 +141,11 @@ def claims(visit: Visitor) -> Response:
     return answer(visit.service.claims_to_review())
 
 
-@router.post("/claims/seen", responses=gives(200, list[int], "The entries that were marked."))
+@router.post("/claims/seen", responses=gives(200, list[RequestReport], "Those that are left."))
 def mark_seen(visit: Visitor, seen: Seen | None = None) -> Response:
     """GM only. Takes claims off the list, by their entries' numbers."""
-    return answer(visit.service.mark_seen(seen.entries if seen else None))
+    visit.service.mark_seen(seen.entries if seen else None)
+    return answer(visit.service.claims_to_review())
 
 
 @router.get("/notices", responses=gives(200, list[Notice], "Oldest first."))

@@ -165,8 +165,10 @@ class Table:
     def results(self, entry):
         action, happened = entry.command.removeprefix("do "), entry.outcome.events
         for event in happened:
-            if isinstance(event, events.RollMade) and len(event.sides) > self.book.most_dice:
-                yield f"{len(event.sides)} dice were rolled"
+            dice = len(event.sides) if isinstance(event, events.RollMade) else 0
+            # A bare roll has no effect, so any dice will do.
+            if dice > self.book.most_dice and action != "roll":
+                yield f"{dice} dice were rolled"
             if not isinstance(event, events.StatChanged):
                 continue
             if action in ("transfer", "split", "trade") and event.stat not in self.book.money:

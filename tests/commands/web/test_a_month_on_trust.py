@@ -78,7 +78,7 @@ def week(gm):
 
 def play_the_month(gm, ann, ben, cat, dev):
     dev.start("Make a new character").fill("Name", "Dorn")
-    dev.pick("Stats: 1", "gold").fill("Stats: amount 1", "30").record()
+    dev.fill("Gold", "30").record()
     with week(gm):
         ann.start("Lifestyle").tick("Modest").record()
         ann.start("").purse("Spend", "3 gp 5 sp", "A bribe at the gate")

@@ -62,8 +62,10 @@ def test_readings_of_a_played_campaign_fit_their_schemas(gm, serve, game):
     who = next(it["name"] for it in status["characters"] if it["player"] == "Sam")
     for call in (Checked(site.bot("Sam")), Checked(site.bot("GM", gm=True))):
         plain = {it for method, it in call.routes if method == "get" and "{" not in it}
-        for route in plain - {"/api/why"}:
+        plain -= {"/api/why", "/api/diff"}
+        for route in plain:
             call("get", route)
+        assert call("get", "/api/diff", query={"from": 1})["changes"]
         call("get", "/api/log", query={"limit": 100})
         call("get", "/api/why", query={"who": "Nobody at all"})
         for entry in range(1, status["entry"] + 1, 3):
@@ -74,7 +76,8 @@ def test_readings_of_a_played_campaign_fit_their_schemas(gm, serve, game):
             decision = {"command": f"do {action['action']}", "fields": {"who": who}}
             call("post", "/api/odds", decision)
             call("post", "/api/entries", decision | {"dry_run": True})
-        assert {("get", it) for it in plain - {"/api/why"}} <= call.answered
+        assert {("get", it) for it in plain - {"/api/audit", "/api/claims"}} <= call.answered
+    assert {("get", it) for it in plain} <= call.answered
     call("post", "/api/undo", {"entry": status["entry"], "dry_run": True})
     call("post", "/api/entries/{entry}/void", entry=2)
 
@@ -89,7 +92,10 @@ def test_every_write_fits_its_schema(gm, site):
         return call("post", "/api/requests/{id}/" + verb, body, id=made["request"])
 
     answer(sam, "withdraw", sam("post", "/api/requests", heal))
-    answer(boss, "reject", sam("post", "/api/requests", heal), {"why": "Shut"})
+    refused = sam("post", "/api/requests", heal)
+    answer(boss, "preview", refused)
+    answer(boss, "reject", refused, {"why": "Shut"})
+    answer(sam, "dismiss", refused)
     answer(jo, "decline", sam("post", "/api/entries", trade))
     answer(jo, "accept", sam("post", "/api/entries", trade))
     rolled = {"fields": {"result": "success"}}
@@ -102,6 +108,11 @@ def test_every_write_fits_its_schema(gm, site):
     )
     gm("shop edit Rope --price gold=2")
     answer(sam, "agree", buying)
+    gm("rules set trust=on")
+    bribe = {"command": "adjust", "fields": {"who": "Mara", "stats": {"gold": -1}}}
+    claimed = sam("post", "/api/entries", bribe)["entry"]
+    assert boss("post", "/api/claims/seen") == []
+    sam("post", "/api/entries/{entry}/take-back", entry=claimed)
     noted = boss("post", "/api/entries", {"command": "note", "fields": {"text": "Rain"}})["entry"]
     boss("post", "/api/entries/{entry}/amend", {"fields": {"text": "Snow"}}, entry=noted)
     boss("post", "/api/entries/{entry}/void", entry=noted)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from tests.commands.web.pressing import words
 from tests.projections.state.test_declared_stats import GAME
 
 
@@ -10,9 +11,9 @@ def test_pages_show_and_offer_a_game_s_own_stats(gm, serve):
     gm.play("character add Ash climb=2 stress=5 --player Sam\nfaction add Eels\nopen")
     site = serve()
     sam, boss = site.browser("Sam"), site.browser("Kim", gm=True)
-    assert "Stress 5/9" in sam.get("/sheet?who=Ash").text
-    party = sam.get("/party").text
-    assert "Heat 0/6" in party
+    assert "Stress 5 /9" in words(sam.get("/sheet?who=Ash"))
+    party = words(sam.get("/party"))
+    assert "Heat 0 /6" in party
     assert "Reach 0" in party
     assert "Suspicion" not in party
     why = boss.get("/why?who=Ash&stat=edge").text

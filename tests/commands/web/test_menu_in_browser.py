@@ -24,9 +24,9 @@ def test_a_gm_invites_copies_and_downloads(gm, unavailable):
         look()
         link = page.evaluate("navigator.clipboard.readText()")
         sam = signed_in(browser, link)
-        sam.goto(printed["url"] + "/menu")
+        sam.goto(printed["url"] + "/downloads")
         with sam.expect_download() as download:
-            sam.get_by_role("link", name="Download the workbook").click()
+            sam.get_by_role("link", name="Workbook").click()
         assert download.value.suggested_filename == "tern-quay.xlsx"
         page.goto(printed["url"] + "/members")
         page.get_by_role("link", name="Remove Sam").click()
