@@ -162,7 +162,8 @@ def test_exports_keep_decimals(purse, tmp_path):
     assert cell.value == 12.9999
     assert "0.0###" in cell.number_format
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert re.search(r'href="#why-[^"]+"><span>Gold 12 gp 9 sp 9.99 cp', page)
+    links = re.findall(r'href="#why-[^>]+>(.*?)</a>', page, re.DOTALL)
+    assert "Gold 12 gp 9 sp 9.99 cp" in [re.sub("<[^>]+>", "", it).strip() for it in links]
     assert '"−1 gp 5 sp","12 gp 5 sp"' in page
 
 
