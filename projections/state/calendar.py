@@ -1,7 +1,7 @@
 """A few weeks of the timeline, laid out as a calendar, with what falls due."""
 
+import datetime
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
 from ledger.engine.house_rules import date_of
@@ -31,7 +31,7 @@ class Due(NamedTuple):
 
 class Day(NamedTuple):
     number: int
-    date: date | None
+    date: datetime.date | None
     today: bool
     due: list[Due]
 

@@ -17,6 +17,7 @@ def test_a_remedy_leads_back_to_the_form_as_it_was(gm, unavailable):
         assert serious_faults(page) == []
         page.get_by_role("link", name="Close the period").click()
         page.get_by_role("button", name="Record", exact=True).click()
+        page.get_by_text("Recorded as entry").wait_for()
         page.get_by_role("link", name="Back to what you were doing").click()
         assert page.get_by_label("Reason", exact=True).input_value() == "the long thaw"
         page.get_by_role("button", name="Record", exact=True).click()
