@@ -123,7 +123,9 @@ class Moves:
         lines += [f"adjust {who} luck=+2d6*10", f"adjust {who} {stat}=-d4"]
         schedule = {"name": word, "every": rng.choice([3, 7, 30, "period"])}
         moves = [("schedule add", {**schedule, "do": rng.choice(lines)})] * 2
-        moves += [("schedule stop", {"name": it.name}) for it in campaign.schedules.live()]
+        for running in campaign.schedules.live():
+            changed = {**schedule, "do": rng.choice(lines), "replaces": running.name}
+            moves += [("schedule stop", {"name": running.name}), ("schedule add", changed)]
         moves.append(("rules set", {"settings": {"start-date": "2026-01-01"}}))
         moves.append(("advance", {"days": rng.choice([1, 3, 7]), "no_upkeep": True}))
         moves.append(("advance", {"until": f"2026-0{rng.randint(1, 3)}-15"}))
